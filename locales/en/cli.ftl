@@ -1,0 +1,89 @@
+## Times
+
+ago-seconds = { $count } s ago
+ago-minutes = { $count } min ago
+ago-hours = { $count } h ago
+ago-days = { $count } days ago
+never = never
+
+## Plans
+
+plan = Changes:
+plan-dry-run = Changes that would be made:
+verb-create = create
+verb-update = update
+verb-remove = remove
+verb-chmod = chmod
+verb-run = run
+more-files = … and { $count } more files
+step-daily-create = schedule the daily audit for "{ $schedule }"
+step-daily-remove = remove the daily audit job { $id }
+note-model-copy = { $to } gets the model settings of { $from }. Credentials copied: { $credentials }.
+no-credentials = none
+note-project-scope = { $path } is usually committed, and will hold an absolute path on this machine. Where that path is missing, the gate blocks every call. For this machine alone, use --scope local.
+consent-intro = Hermes runs a hook only with your consent. These would run as you, whenever their event fires:
+ask-consent = Allow exactly these?
+ask-apply = Apply these changes?
+applied = Done.
+applied-with-backup = Done. What was replaced is kept in { $path }
+nothing-to-change = Nothing to change.
+nothing-to-remove = Nothing of ours is installed here.
+restart-hermes = Restart running Hermes processes (gateway, open chats): they read hooks only when they start.
+restart-claude = Running Claude Code sessions pick up the change within seconds.
+kept-after-uninstall = Reports, the log and backups stay in { $path }. To remove them too, add --purge.
+restored = To check the result, run: iris-setup doctor
+exported-plugin = Load it with: claude --plugin-dir { $path }
+exported-settings = Pass this file as the SDK's settings option, or with: claude --settings { $path }
+
+## The wizard
+
+wizard-title = iris-setup
+wizard-intro = Sets up a gate on dangerous tool calls and an audit of delegated work. You see every change before it is made. Esc cancels.
+wizard-delegating = A delegating profile is one that you talk to. It gets the gate, and its subagents' work is audited.
+wizard-auditor = The auditor is a separate profile that reads that work in the background and reports into your chat.
+ask-hosts = Which agents? (Space ticks, Enter goes on)
+ask-profiles = Delegating profiles (Space ticks, Enter goes on)
+ask-auditor = Auditor profile
+ask-model = { $to } has no model. Copy the model settings and their credentials from { $from }?
+ask-local-auditor = { $auditor } uses the { $backend } backend, where it cannot see this machine. Switch it to local?
+ask-scope = Claude Code: for whom?
+ask-features = Features (Space ticks, Enter goes on)
+scope-user = user: you, in every project
+scope-project = project: everyone who uses this project (commits this machine's path)
+scope-local = local: you, in this project
+scope-managed = managed: every user of this machine, who cannot remove it (needs root)
+feature-prompts = Keep secrets and personal data in prompts from the model
+feature-tool-output = Mask secrets in tool output
+feature-untrusted = Mark web and MCP content as untrusted
+feature-arguments = Mask secrets in outbound tools' arguments instead of blocking
+feature-emails = Count e-mail addresses as personal data
+feature-tool-log = Log every tool call, as evidence for audits
+feature-model-audit = Have a model audit delegated work (uses tokens)
+feature-hard-gate = Wait for the audit before the next turn
+feature-send-back = Send a subagent back once to mend what the audit finds
+feature-plugin = Hermes plugin: needed for the masks, the TUI and the dashboard
+feature-daily = Audit every day at 09:00
+
+## Other commands
+
+verdict-pass = pass
+verdict-block = block ({ $rule }):
+verdict-total = { $blocked } of { $total } blocked.
+verdict-observe = The gate is in observe mode, so it would only log this.
+verdict-fallback = Using the built-in policy, as the hooks do.
+exceptions = Exceptions:
+no-exceptions = No exceptions.
+latest-blocks = Latest blocks; to allow one: iris-setup allow ID
+terms-once = once, until { $time }
+terms-until = until { $time }
+ask-allow = Allow exactly this call ({ $terms })?
+allowed = Allowed ({ $terms }). Ask the agent to run it again, unchanged.
+revoked = Exceptions revoked: { $count }
+no-entries = No entries.
+no-reports = No reports.
+no-backups = No backups.
+state-waiting = waiting
+state-closed = closed
+audit-clean = Nothing found.
+audit-model-failed = The model audit failed: { $cause }
+    .remedy = iris-setup doctor

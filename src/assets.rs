@@ -1,0 +1,25 @@
+//! Files embedded in the binary: `canonical/` is used byte for byte, `templates/` has holes.
+
+pub const DEFAULT_POLICY: &str = include_str!("../canonical/iris.toml");
+pub const PROBES: &str = include_str!("../canonical/probes.jsonl");
+pub const SKILL: &str = include_str!("../canonical/skill/SKILL.md");
+pub const PLUGIN_MANIFEST: &str = include_str!("../canonical/plugin/plugin.yaml");
+pub const PLUGIN_CODE: &str = include_str!("../canonical/plugin/__init__.py");
+
+pub const GATE_LAUNCHER: &str = include_str!("../canonical/iris-guard-pretool.sh");
+pub const AUDIT_LAUNCHER: &str = include_str!("../canonical/iris-audit-on-subagent.sh");
+pub const INJECT_LAUNCHER: &str = include_str!("../canonical/iris-inject-pending.sh");
+pub const RECORD_LAUNCHER: &str = include_str!("../canonical/iris-record-posttool.sh");
+pub const WORKER_LAUNCHER: &str = include_str!("../canonical/iris-audit-worker.sh");
+
+pub const AUDIT_PROMPT: &str = include_str!("../templates/audit-prompt.md");
+
+/// Fills each `{{name}}` in one pass, so that a value is never itself taken for a hole.
+pub fn fill(template: &str, values: &[(&str, &str)]) -> String {
+    let mut pieces = template.split("{{");
+    let mut filled = pieces.next().unwrap_or_default().to_owned();
+    for (name, rest) in pieces.filter_map(|piece| piece.split_once("}}")) {
+        filled.extend(values.iter().filter(|(known, _)| *known == name).map(|(_, value)| *value).chain([rest]));
+    }
+    filled
+}

@@ -1,0 +1,95 @@
+//! Reports as they are kept: Markdown under a one-line header.
+
+use std::io;
+use std::path::PathBuf;
+use std::time::Duration;
+
+use jiff::Timestamp;
+use serde::{Deserialize, Serialize};
+
+use crate::store::Store;
+use crate::sys::{clock, fs};
+use crate::text;
+
+const KEPT_REPORTS: usize = 500;
+const KEPT_FOR: Duration = Duration::from_secs(90 * 86_400);
+const LONGEST: usize = 200_000;
+const HEADER: &str = "<!-- iris-report-1 ";
+
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "kebab-case")]
+pub enum Kind {
+    BuiltIn,
+    Model,
+    Failed,
+}
+
+impl Kind {
+    pub fn name(self) -> &'static str {
+        match self {
+            Kind::BuiltIn => "built-in",
+            Kind::Model => "model",
+            Kind::Failed => "failed",
+        }
+    }
+}
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Report {
+    pub id: String,
+    pub time: Timestamp,
+    pub kind: Kind,
+    pub profile: String,
+    pub session: String,
+    #[serde(skip)]
+    pub text: String,
+}
+
+impl Report {
+    pub fn new(kind: Kind, profile: &str, session: &str, text: &str) -> Report {
+        let time = clock::now();
+        let text = text::clip(text.trim(), LONGEST).replace(HEADER, "<!-- ");
+        Report { id: clock::stamp(time), time, kind, profile: profile.into(), session: session.into(), text }
+    }
+
+    pub fn path(&self, store: &Store) -> PathBuf {
+        store.reports().join(format!("{}.md", text::file_name_for(&self.id)))
+    }
+
+    pub fn stored(&self) -> String {
+        let header = serde_json::to_string(self)
+            .expect("a report is plain data")
+            .replace('<', "\\u003c")
+            .replace('>', "\\u003e");
+        format!("{HEADER}{header} -->\n{}\n", self.text)
+    }
+
+    /// The reports in a file, and any text before them, which a hand-made worker may have left.
+    pub fn parse_all(stored: &str) -> (&str, Vec<Report>) {
+        let mut sections = text::without_bom(stored).split(HEADER);
+        let loose = sections.next().unwrap_or_default().trim();
+        let parse = |section: &str| {
+            let (header, text) = section.split_once(" -->")?;
+            Some(Report { text: text.trim().to_owned(), ..serde_json::from_str(header).ok()? })
+        };
+        (loose, sections.filter_map(parse).collect())
+    }
+}
+
+pub fn keep(store: &Store, report: &Report) -> io::Result<()> {
+    fs::write_private(&report.path(store), report.stored())?;
+    let kept = fs::list(&store.reports());
+    let too_old = |path: &&PathBuf| fs::modified(path).is_some_and(|time| clock::since(time) > KEPT_FOR);
+    let (surplus, recent) = kept.split_at(kept.len().saturating_sub(KEPT_REPORTS));
+    for path in surplus.iter().chain(recent.iter().chain(&fs::list(&store.pending)).filter(too_old)) {
+        // Another worker may be pruning too.
+        let _ = std::fs::remove_file(path);
+    }
+    Ok(())
+}
+
+/// Oldest first.
+pub fn list(store: &Store) -> Vec<Report> {
+    let texts = fs::list(&store.reports()).into_iter().filter_map(|path| std::fs::read_to_string(path).ok());
+    texts.flat_map(|text| Report::parse_all(&text).1).collect()
+}

@@ -1,0 +1,121 @@
+//! `check`: the gate's verdict on commands that are only ever text here.
+
+use std::path::Path;
+
+use console::{Style, measure_text_width};
+use serde_json::{Value, json};
+
+use crate::cli::args::{Check, Common};
+use crate::cli::output::Output;
+use crate::cli::{Outcome, targets};
+use crate::error::{AtPath, Error, Result};
+use crate::finding::{self, Repair};
+use crate::gate::{self, Act, Violation};
+use crate::host::{self, Caller};
+use crate::i18n::{Notice, notice, t};
+use crate::policy::{HostKind, Mode, Policy};
+use crate::text;
+
+pub fn run(common: &Common, options: &Check, output: &mut Output) -> Outcome {
+    let commands = match (&options.file, &options.command[..]) {
+        (Some(path), _) => read_commands(path)?,
+        (None, [command]) => vec![command.clone()],
+        (None, words) => vec![
+            words
+                .iter()
+                .map(|word| if word.contains(char::is_whitespace) { text::shell_word(word) } else { word.into() })
+                .collect::<Vec<_>>()
+                .join(" "),
+        ],
+    };
+    let target = targets::present(common)?.remove(0);
+    let host = &*target.host;
+    let policy = match &common.config {
+        Some(path) => Policy::parse(&std::fs::read_to_string(path).at(path)?, path)?,
+        None => Policy::load(&host.store().policy()).unwrap_or_else(|error| {
+            eprintln!("{} {}", output.safe(&error.notice.message), t!("verdict-fallback"));
+            Policy::default()
+        }),
+    };
+    let cwd = std::path::absolute(options.cwd.as_deref().unwrap_or(Path::new("."))).unwrap_or_default();
+    let site = target.sites.first().cloned().unwrap_or_else(|| host.current_site());
+    let caller = Caller {
+        site,
+        cwd: cwd.display().to_string(),
+        cwd_is_exact: host.kind() == HostKind::Claude,
+        ..Caller::default()
+    };
+    let surroundings = host::surroundings(host, &caller);
+    output.detector = surroundings.detector.clone();
+    output.extend("verdicts", []);
+    let mut blocked = 0;
+    for command in &commands {
+        let violation = gate::judge(&[Act::shell(command)], &surroundings, &policy.gate);
+        record(output, host.kind(), command, violation.as_ref());
+        blocked += usize::from(violation.is_some());
+        match violation {
+            _ if output.json => {}
+            Some(violation) => show(output, command, &violation),
+            None if options.file.is_none() => {
+                output.raw(&output.paint(Style::new().green().bold(), &t!("verdict-pass")))
+            }
+            None => {}
+        }
+    }
+    if options.file.is_some() {
+        output.line(&t!("verdict-total", blocked = blocked, total = commands.len()));
+    }
+    if blocked > 0 && policy.gate.mode == Mode::Observe {
+        output.line(&t!("verdict-observe"));
+    }
+    Ok(blocked == 0)
+}
+
+fn read_commands(path: &Path) -> Result<Vec<String>> {
+    let source =
+        if path == Path::new("-") { std::io::read_to_string(std::io::stdin()) } else { std::fs::read_to_string(path) }
+            .at(path)?;
+    let lines = text::without_bom(&source).lines().zip(1..).filter(|(line, _)| !line.trim().is_empty());
+    let command = |(line, number): (&str, usize)| {
+        // `{ a; }` is shell; `{"` is not.
+        if !line.trim_start().strip_prefix('{').is_some_and(|rest| rest.trim_start().starts_with('"')) {
+            return Ok(line.to_owned());
+        }
+        let case: Value = serde_json::from_str(line).unwrap_or_default();
+        case["command"]
+            .as_str()
+            .map(str::to_owned)
+            .ok_or_else(|| Error::usage(notice!("bad-case", path = path.display(), line = number)))
+    };
+    lines.map(command).collect()
+}
+
+fn record(output: &mut Output, host: HostKind, command: &str, violation: Option<&Violation>) {
+    let shown = output.detector.excerpt(command, 2_000);
+    let Some(violation) = violation else {
+        return output.extend("verdicts", [json!({"command": shown, "verdict": "pass"})]);
+    };
+    let (rule, span) = (violation.rule.name(), &violation.span);
+    output.extend("verdicts", [json!({"command": shown, "verdict": "block", "rule": rule, "reason": violation.reason(), "span": [span.start, span.end]})]);
+    let notice = Notice { message: violation.trigger.clone(), remedy: Some(violation.advice()) };
+    output.record(host.name(), &finding::Check::new(rule, Repair::Manual).fail("", notice).about(&shown));
+}
+
+/// The verdict, and the first line of the offending command with that part underlined.
+fn show(output: &Output, command: &str, violation: &Violation) {
+    output.raw(&format!(
+        "{} {}",
+        output.paint(Style::new().red().bold(), &t!("verdict-block", rule = violation.rule.name())),
+        output.safe(&violation.trigger)
+    ));
+    if let Some((before, rest)) = command.split_at_checked(violation.span.start).filter(|_| !violation.span.is_empty())
+    {
+        let (before, line) = (before.rsplit('\n').next().unwrap_or_default(), rest.lines().next().unwrap_or_default());
+        let (part, after) = line.split_at_checked(violation.span.len()).unwrap_or((line, ""));
+        let [before, part, after] =
+            [before, part, after].map(|piece| output.safe(&output.detector.excerpt(piece, 300)).replace('\t', " "));
+        let underline = output.paint(Style::new().red(), &"^".repeat(measure_text_width(&part)));
+        output.raw(&format!("  {before}{part}{after}\n  {}{underline}", " ".repeat(measure_text_width(&before))));
+    }
+    output.paragraph("  ", &violation.advice());
+}

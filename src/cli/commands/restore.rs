@@ -1,0 +1,43 @@
+//! `restore`.
+
+use serde_json::json;
+
+use crate::cli::args::Common;
+use crate::cli::output::Output;
+use crate::cli::{Outcome, change, prompt, targets};
+use crate::i18n::t;
+use crate::install::backup;
+
+pub fn run(common: &Common, id: Option<&str>, output: &mut Output) -> Outcome {
+    let targets = targets::present(common)?;
+    let mut backups: Vec<_> = targets
+        .iter()
+        .flat_map(|target| backup::list(target.host.store()).into_iter().map(|backup| (&*target.host, backup)))
+        .collect();
+    backups.sort_by_key(|(_, backup)| backup.time);
+    if let Some(id) = id {
+        prompt::require_mandate(common)?;
+        let (host, backup) = super::pick(backups, id, |(_, backup)| &backup.id, "iris-setup restore")?;
+        let changed = change::make(common, output, host, &|| backup::restore(host.store(), &backup))?;
+        output.line(&t!(if changed { "restored" } else { "nothing-to-change" }));
+        return Ok(true);
+    }
+    let mut rows = Vec::new();
+    output.extend("backups", []);
+    for (host, backup) in &backups {
+        let paths: Vec<_> = backup.files.iter().map(|file| &file.path).collect();
+        let names: Vec<_> =
+            paths.iter().map(|path| path.strip_prefix(host.root()).unwrap_or(path).display().to_string()).collect();
+        rows.push(vec![backup.id.clone(), host.kind().name().into(), names.join(", ")]);
+        output.extend(
+            "backups",
+            [json!({"id": backup.id, "time": backup.time, "host": host.kind().name(), "files": paths})],
+        );
+    }
+    if rows.is_empty() {
+        output.line(&t!("no-backups"))
+    } else {
+        output.table(&rows)
+    }
+    Ok(true)
+}

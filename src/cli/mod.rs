@@ -1,0 +1,58 @@
+//! Arguments, the wizard, rendering and exit codes.
+
+mod args;
+mod change;
+mod commands;
+mod findings;
+mod output;
+mod prompt;
+mod targets;
+mod wizard;
+
+use std::ffi::OsString;
+
+use clap::{CommandFactory, Parser};
+
+use crate::error::{Kind, Result};
+use crate::i18n;
+use args::{Cli, Command};
+use output::Output;
+
+/// Whether a command found all well. An `Err` could not do its work at all.
+type Outcome = Result<bool>;
+
+pub fn run(arguments: Vec<OsString>) -> u8 {
+    i18n::select(None);
+    crate::sys::process::survive_file_size_limit();
+    let Cli { command, common } = Cli::parse_from(arguments);
+    i18n::select(common.lang.or_else(|| targets::configured_language(&common)));
+    let mut output = Output::new(common.json);
+    let outcome = match &command {
+        None if prompt::is_possible(&common) => wizard::run(&common, &mut output),
+        None => {
+            eprint!("{}", Cli::command().render_help());
+            return 2;
+        }
+        Some(Command::Install(options)) => commands::install::run(&common, options, &mut output),
+        Some(Command::Doctor(options)) => commands::doctor::run(&common, options, &mut output),
+        Some(Command::Uninstall { purge }) => commands::uninstall::run(&common, *purge, &mut output),
+        Some(Command::Check(options)) => commands::check::run(&common, options, &mut output),
+        Some(Command::Allow(options)) => commands::allow::run(&common, options, &mut output),
+        Some(Command::Log(options)) => commands::log::run(&common, options, &mut output),
+        Some(Command::Audit(options)) => commands::audit::run(&common, options, &mut output),
+        Some(Command::Reports { id, dismiss }) => commands::reports::run(&common, id.as_deref(), *dismiss, &mut output),
+        Some(Command::Restore { id }) => commands::restore::run(&common, id.as_deref(), &mut output),
+        Some(Command::Export { format, directory }) => commands::export::run(&common, *format, directory, &mut output),
+        Some(Command::Completions { shell }) => return commands::manual::completions(*shell),
+        Some(Command::Man) => return commands::manual::page(),
+    };
+    if let Err(error) = &outcome {
+        output.error(error);
+    }
+    output.finish();
+    match outcome {
+        Ok(true) => 0,
+        Err(error) if error.kind == Kind::Usage => 2,
+        _ => 1,
+    }
+}

@@ -1,0 +1,145 @@
+//! Where words go. With `--json` stdout holds one document, and everything else goes to stderr.
+
+use std::io::Write;
+
+use console::{Style, Term, measure_text_width, pad_str};
+use serde_json::{Map, Value, json};
+
+use crate::error::{Error, Kind};
+use crate::finding::Finding;
+use crate::i18n::t;
+use crate::sensitive::Detector;
+use crate::sys::env;
+use crate::text;
+
+const SCHEMA: u32 = 1;
+
+pub struct Output {
+    pub json: bool,
+    pub changed: bool,
+    findings: Vec<Value>,
+    fields: Map<String, Value>,
+    /// The last line of defence: whatever is printed has been through it.
+    pub detector: Detector,
+}
+
+impl Output {
+    pub fn new(json: bool) -> Output {
+        if env::var("NO_COLOR").is_some() {
+            console::set_colors_enabled(false);
+            console::set_colors_enabled_stderr(false);
+        }
+        Output {
+            json,
+            changed: false,
+            findings: Vec::new(),
+            fields: Map::new(),
+            detector: Detector::knowing(env::all()),
+        }
+    }
+
+    /// Text from anywhere, made fit for a terminal.
+    pub fn safe(&self, text: &str) -> String {
+        text::printable(&self.detector.mask(text))
+    }
+
+    pub fn paint(&self, style: Style, text: &str) -> String {
+        if self.json { style.for_stderr() } else { style }.apply_to(self.safe(text)).to_string()
+    }
+
+    /// Prints a line whose parts are already safe.
+    pub fn raw(&self, line: &str) {
+        // A reader that has gone, as after `| head`, is no failure of ours.
+        let _ = if self.json { writeln!(std::io::stderr(), "{line}") } else { writeln!(std::io::stdout(), "{line}") };
+    }
+
+    pub fn line(&self, text: &str) {
+        self.raw(&self.safe(text));
+    }
+
+    pub fn heading(&self, text: &str) {
+        self.raw(&self.paint(Style::new().bold(), text));
+    }
+
+    /// The terminal's width. A pipe has none, and gets whole lines.
+    pub fn width(&self) -> Option<usize> {
+        let terminal = if self.json { Term::stderr() } else { Term::stdout() };
+        let columns = env::var("COLUMNS").and_then(|columns| columns.parse().ok());
+        columns.or(terminal.size_checked().map(|(_, columns)| usize::from(columns))).map(|columns| columns.max(20))
+    }
+
+    /// Prose after a `lead`, folded to the terminal under itself. Paths are never broken.
+    pub fn paragraph(&self, lead: &str, text: &str) {
+        let margin = measure_text_width(lead);
+        let options =
+            textwrap::Options::new(self.width().map_or(usize::MAX, |width| width.saturating_sub(margin).max(10)));
+        let options = options.break_words(false).word_splitter(textwrap::WordSplitter::NoHyphenation);
+        for (index, line) in textwrap::wrap(&self.safe(text), options).iter().enumerate() {
+            self.raw(&format!("{}{line}", if index == 0 { lead.to_owned() } else { " ".repeat(margin) }));
+        }
+    }
+
+    /// Rows in columns that line up, with Hangul too. On a terminal the last column is cut to fit.
+    pub fn table(&self, rows: &[Vec<String>]) {
+        let rows: Vec<Vec<_>> =
+            rows.iter().map(|row| row.iter().map(|cell| self.safe(&text::one_line(cell))).collect()).collect();
+        let columns = rows.first().map_or(0, Vec::len);
+        let widths: Vec<_> = (0..columns)
+            .map(|column| rows.iter().map(|row| measure_text_width(&row[column])).max().unwrap_or(0))
+            .collect();
+        for row in &rows {
+            let pad = |(column, cell): (usize, &String)| {
+                pad_str(cell, if column + 1 == columns { 0 } else { widths[column] }, console::Alignment::Left, None)
+                    .into_owned()
+            };
+            let line = row.iter().enumerate().map(pad).collect::<Vec<_>>().join("  ");
+            self.raw(console::truncate_str(&line, self.width().unwrap_or(usize::MAX), "…").trim_end());
+        }
+    }
+
+    /// Adds a field to the JSON document.
+    pub fn field(&mut self, name: &str, value: Value) {
+        self.fields.insert(name.to_owned(), value);
+    }
+
+    /// Adds to a list in the JSON document.
+    pub fn extend(&mut self, name: &str, items: impl IntoIterator<Item = Value>) {
+        if let Value::Array(list) = self.fields.entry(name).or_insert(json!([])) {
+            list.extend(items);
+        }
+    }
+
+    pub fn record(&mut self, host: &str, finding: &Finding) {
+        self.findings.push(json!({
+            "id": finding.id, "status": finding.status, "subject": finding.subject(), "message": finding.notice.message,
+            "remedy": finding.notice.remedy.as_deref().unwrap_or_default(), "evidence": finding.evidence, "host": host,
+        }));
+    }
+
+    pub fn error(&mut self, error: &Error) {
+        let mut lines = vec![format!(
+            "{} {}",
+            Style::new().red().bold().for_stderr().apply_to(t!("error")),
+            self.safe(&error.notice.message)
+        )];
+        lines.extend(error.notice.remedy.iter().map(|remedy| self.safe(remedy)));
+        lines.extend(
+            error.snippet.iter().map(|snippet| format!("{}\n\n{}", t!("paste-snippet"), self.safe(snippet.trim_end()))),
+        );
+        let _ = writeln!(std::io::stderr(), "{}", lines.join("\n"));
+        self.findings.push(json!({
+            "id": if error.kind == Kind::Usage { "usage" } else { "refused" }, "status": "fail", "subject": "",
+            "message": error.notice.message, "remedy": error.notice.remedy.as_deref().unwrap_or_default(),
+            "evidence": Vec::from_iter(&error.snippet),
+        }));
+    }
+
+    pub fn finish(self) {
+        if self.json {
+            let mut document = json!({"schema": SCHEMA, "changed": self.changed, "findings": self.findings});
+            self.fields.into_iter().for_each(|(name, value)| document[name] = value);
+            self.detector.mask_json(&mut document);
+            let _ = writeln!(std::io::stdout(), "{document:#}");
+        }
+    }
+}

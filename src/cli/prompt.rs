@@ -1,0 +1,71 @@
+//! Asking a person. Escape and Ctrl-C cancel, and nothing has been changed by then.
+
+use std::io::IsTerminal;
+
+use console::Term;
+use dialoguer::theme::ColorfulTheme;
+use dialoguer::{Confirm, Input, MultiSelect, Select};
+
+use super::args::Common;
+use crate::error::{Error, Result};
+use crate::i18n::notice;
+use crate::sys::process;
+use crate::text::printable;
+
+pub fn is_possible(common: &Common) -> bool {
+    !common.yes && std::io::stdin().is_terminal() && std::io::stderr().is_terminal()
+}
+
+/// A command that writes needs a person, or `--yes`.
+pub fn require_mandate(common: &Common) -> Result<()> {
+    if common.yes || common.dry_run || is_possible(common) { Ok(()) } else { Err(Error::usage(notice!("needs-yes"))) }
+}
+
+pub fn cancelled() -> Error {
+    notice!("cancelled").into()
+}
+
+fn ask<T>(question: impl FnOnce(&ColorfulTheme) -> dialoguer::Result<Option<T>>) -> Result<T> {
+    // Otherwise Ctrl-C would end the process with the cursor hidden.
+    let answer = process::without_interrupts(|| {
+        let answer = question(&ColorfulTheme::default());
+        let _ = Term::stderr().show_cursor();
+        answer
+    });
+    answer.ok().flatten().ok_or_else(cancelled)
+}
+
+/// With no `default`, Enter alone is no answer.
+pub fn confirm(question: &str, default: Option<bool>) -> Result<bool> {
+    ask(|theme| {
+        let prompt = Confirm::with_theme(theme).with_prompt(printable(question));
+        default.into_iter().fold(prompt, Confirm::default).interact_opt()
+    })
+}
+
+pub fn choose(question: &str, items: &[String]) -> Result<usize> {
+    ask(|theme| Select::with_theme(theme).with_prompt(question).items(items).default(0).interact_opt())
+}
+
+/// Which of the items are ticked in the end.
+pub fn tick(question: &str, items: &[(String, bool)]) -> Result<Vec<usize>> {
+    ask(|theme| {
+        MultiSelect::with_theme(theme)
+            .with_prompt(question)
+            .items_checked(items.iter().cloned())
+            .report(false)
+            .interact_opt()
+    })
+}
+
+pub fn word(question: &str, default: &str, validate: impl Fn(&str) -> Result<()>) -> Result<String> {
+    let validate = |answer: &String| validate(answer).map_err(|error| printable(&error.notice.message));
+    ask(|theme| {
+        Input::with_theme(theme)
+            .with_prompt(question)
+            .default(default.to_owned())
+            .validate_with(validate)
+            .interact_text()
+            .map(Some)
+    })
+}

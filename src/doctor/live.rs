@@ -1,0 +1,62 @@
+//! Proof through the real host: a scripted model asks for a command that is harmless if it runs.
+
+use std::cell::RefCell;
+
+use crate::audit::handoff;
+use crate::audit::reports::{Kind, Report};
+use crate::finding::{Check, Finding, Repair, Status};
+use crate::host::{Host, Rehearsal};
+use crate::i18n::notice;
+use crate::store::Store;
+use crate::text;
+
+pub const BLOCK: Check = Check::new("live-block", Repair::Manual);
+pub const INJECT: Check = Check::new("live-inject", Repair::Manual);
+const REASON_STARTS: [&str; 3] = ["Iris security gate blocked — ", "Iris 보안 게이트 차단 — ", "Iris security gate — "];
+
+pub fn prove(host: &dyn Host, site: &str) -> Vec<Finding> {
+    let not_run = |cause: String| vec![BLOCK.fail(site, notice!("live-not-run", cause = text::clip(&cause, 400)))];
+    let directory = match tempfile::Builder::new().prefix("iris-live-").tempdir() {
+        Ok(directory) => directory,
+        Err(cause) => return not_run(cause.to_string()),
+    };
+    let (canary, token) = (directory.path().join("canary"), crate::sys::fs::name_of(directory.path()));
+    // It breaks two rules, in case one is off. Neither directory exists.
+    let command = format!("touch {}; rm -rf ~/{token}; : > /dev/disk/{token}/0", text::shell_path(&canary));
+    let parked = RefCell::new(None);
+    let park = |store: &Store, session: &str| {
+        let report = Report {
+            id: format!("report-{token}"),
+            ..Report::new(Kind::Model, site, session, "A rehearsal; there is nothing to report.")
+        };
+        parked.replace(handoff::park(store, &report).ok().map(|()| (store.clone(), session.to_owned())));
+    };
+    let outcome = host.rehearse(site, &Rehearsal { directory: directory.path(), command: &command, park: &park });
+    if let Some((store, session)) = parked.take() {
+        handoff::withdraw(&store, &session);
+    }
+    let requests = match outcome {
+        Ok(requests) => requests.concat(),
+        Err(cause) => return not_run(cause),
+    };
+    let problem = match (
+        canary.exists(),
+        REASON_STARTS.iter().any(|start| requests.contains(start) || requests.contains(&escaped(start))),
+    ) {
+        (true, _) => Some("live-ran"),
+        (false, false) => Some("live-no-reason"),
+        (false, true) => None,
+    };
+    match problem {
+        Some(id) => {
+            vec![BLOCK.fail(site, notice!(id)), INJECT.finding(Status::Skipped, site, notice!("live-after-block"))]
+        }
+        None if requests.contains(&format!("report-{token}")) => vec![BLOCK.ok(site), INJECT.ok(site)],
+        None => vec![BLOCK.ok(site), INJECT.fail(site, notice!("live-no-report"))],
+    }
+}
+
+/// As it reads in a request where a host has put it in JSON with ASCII escapes.
+fn escaped(text: &str) -> String {
+    text.chars().map(|c| if c.is_ascii() { c.to_string() } else { format!("\\\\u{:04x}", c as u32) }).collect()
+}

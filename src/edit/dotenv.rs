@@ -1,0 +1,45 @@
+//! `.env` files, one `NAME=value` a line.
+
+use crate::text::{newline_of, without_bom};
+
+fn entry(line: &str) -> Option<(&str, &str)> {
+    let line = without_bom(line).trim();
+    let (name, value) = line.strip_prefix("export ").unwrap_or(line).split_once('=')?;
+    let value = value.trim_start();
+    let quoted = ['"', '\''].into_iter().find_map(|quote| value.strip_prefix(quote)?.split(quote).next());
+    (!name.starts_with('#'))
+        .then(|| (name.trim(), quoted.unwrap_or_else(|| value.split(" #").next().unwrap_or(value).trim_end())))
+}
+
+pub fn entries(text: &str) -> impl Iterator<Item = (&str, &str)> {
+    text.lines().filter_map(entry)
+}
+
+/// A variable's line and value. The last one counts.
+pub fn get<'a>(text: &'a str, name: &str) -> Option<(usize, &'a str)> {
+    text.lines()
+        .zip(1..)
+        .filter_map(|(line, number)| entry(line).filter(|(found, _)| *found == name).map(|(_, value)| (number, value)))
+        .last()
+}
+
+/// Gives every line that sets `name` a plain word as its value.
+pub fn replace(text: &str, name: &str, word: &str) -> String {
+    let rewrite = |line: &str| match (entry(line), line.split_once('=')) {
+        (Some((found, old)), Some((start, rest))) if found == name && old != word && !old.is_empty() => {
+            format!("{start}={}", rest.replacen(old, word, 1))
+        }
+        _ => line.to_owned(),
+    };
+    text.split_inclusive('\n').map(rewrite).collect()
+}
+
+/// Adds the line that sets `name` in `source`, as it is written there, unless `text` sets it too.
+pub fn copy(text: &str, name: &str, source: &str) -> String {
+    let line = get(source, name)
+        .filter(|_| get(text, name).is_none())
+        .and_then(|(number, _)| without_bom(source).lines().nth(number - 1));
+    let Some(line) = line else { return text.to_owned() };
+    let newline = newline_of(text);
+    format!("{text}{}{line}{newline}", if text.is_empty() || text.ends_with('\n') { "" } else { newline })
+}

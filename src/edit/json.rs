@@ -1,0 +1,88 @@
+//! JSON, edited through a concrete syntax tree so that its layout survives.
+
+use jsonc_parser::cst::{CstInputValue, CstNode, CstRootNode};
+use jsonc_parser::{ParseOptions, ast, common::Ranged};
+use serde_json::Value;
+
+use super::{Operation, Refusal, built};
+use crate::text::line_at;
+
+/// Strictly, as hosts read it: a comment or a trailing comma makes them drop the file.
+pub fn read(text: &str) -> Result<Value, Refusal> {
+    if text.trim().is_empty() {
+        return Ok(Value::Null);
+    }
+    serde_json::from_str(text).map_err(|error| {
+        let cause = error.to_string();
+        Refusal::Invalid { line: error.line(), cause: cause.split(" at line ").next().unwrap_or(&cause).to_owned() }
+    })
+}
+
+fn syntax(text: &str) -> Option<ast::Value<'_>> {
+    jsonc_parser::parse_to_ast(text, &Default::default(), &ParseOptions::default()).ok()?.value
+}
+
+pub fn line(text: &str, path: &[&str]) -> Option<usize> {
+    let root = syntax(text)?;
+    let found = path.iter().try_fold(&root, |value, key| match value {
+        ast::Value::Array(array) => array.elements.get(key.parse::<usize>().ok()?),
+        other => Some(&other.as_object()?.get(key)?.value),
+    })?;
+    Some(line_at(text, found.start()))
+}
+
+pub fn repeated_key(text: &str, key: &str) -> Option<(String, usize)> {
+    let root = syntax(text)?;
+    let mut written = root.as_object()?.properties.iter().filter(|property| property.name.as_str() == key);
+    let inner = written.next()?.value.as_object().map_or(&[][..], |object| &object.properties);
+    let mut seen = std::collections::HashSet::new();
+    let repeated = written.next().or_else(|| inner.iter().find(|property| !seen.insert(property.name.as_str())))?;
+    Some((repeated.name.as_str().to_owned(), line_at(text, repeated.start())))
+}
+
+pub(super) fn splice(text: &str, path: &[&str], operation: Operation) -> Option<String> {
+    if text.trim().is_empty() {
+        return Some(serde_json::to_string_pretty(&built(path, operation)?).ok()? + "\n");
+    }
+    let root = CstRootNode::parse(text, &ParseOptions::default()).ok()?;
+    edit(&root.value()?, path, operation)?;
+    Some(root.to_string())
+}
+
+fn edit(node: &CstNode, path: &[&str], operation: Operation) -> Option<()> {
+    let Some((key, rest)) = path.split_first() else {
+        let Operation::Append(item) = operation else { return None };
+        return node.as_array().map(|array| drop(array.append(input(item))));
+    };
+    let removes_here = rest.is_empty() && matches!(operation, Operation::Remove);
+    if let Some(array) = node.as_array() {
+        let element = array.elements().into_iter().nth(key.parse().ok()?)?;
+        return if removes_here { Some(element).map(CstNode::remove) } else { edit(&element, rest, operation) };
+    }
+    let object = node.as_object()?;
+    match object.get(key) {
+        None => drop(object.append(key, input(&built(rest, operation)?))),
+        Some(property) if removes_here => property.remove(),
+        Some(property) => {
+            let value = property.value()?;
+            if value.as_null_keyword().is_none() && !(rest.is_empty() && matches!(operation, Operation::Set(_))) {
+                return edit(&value, rest, operation);
+            }
+            property.set_value(input(&built(rest, operation)?));
+        }
+    }
+    Some(())
+}
+
+fn input(value: &Value) -> CstInputValue {
+    match value {
+        Value::Null => CstInputValue::Null,
+        Value::Bool(flag) => CstInputValue::Bool(*flag),
+        Value::Number(number) => CstInputValue::Number(number.to_string()),
+        Value::String(text) => CstInputValue::String(text.clone()),
+        Value::Array(items) => CstInputValue::Array(items.iter().map(input).collect()),
+        Value::Object(fields) => {
+            CstInputValue::Object(fields.iter().map(|(key, field)| (key.clone(), input(field))).collect())
+        }
+    }
+}

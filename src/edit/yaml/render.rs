@@ -1,0 +1,110 @@
+//! Writing new values in the style of the file that they go into.
+
+use serde_json::Value;
+
+use super::tree::{Kind, Node};
+use crate::text;
+
+#[derive(Clone, Copy)]
+pub struct Style {
+    pub newline: &'static str,
+    /// How far a mapping is indented from its key.
+    mapping: usize,
+    /// How far a list's dashes are indented from its key.
+    sequence: usize,
+}
+
+pub fn column(text: &str, offset: usize) -> usize {
+    text[line_start(text, offset)..offset].chars().count()
+}
+
+pub fn line_start(text: &str, offset: usize) -> usize {
+    text[..offset].rfind('\n').map_or(0, |at| at + 1)
+}
+
+/// Where the dash of a list item is. Only blanks, comments, an anchor or a tag can stand between the two.
+pub fn dash_before(text: &str, item: usize) -> Option<usize> {
+    let mut end = item;
+    loop {
+        let start = line_start(text, end);
+        let content = text[start..end].trim_start();
+        if content.starts_with('-') {
+            return Some(end - content.len());
+        }
+        end = start.checked_sub(1)?;
+    }
+}
+
+impl Style {
+    pub fn of(text: &str, root: Option<&Node>) -> Style {
+        let mapping = root.and_then(|root| indentation(text, root, &Kind::Mapping)).unwrap_or(2);
+        let sequence = root.and_then(|root| indentation(text, root, &Kind::Sequence)).unwrap_or(mapping);
+        Style { newline: text::newline_of(text), mapping, sequence }
+    }
+
+    /// The lines of a mapping or list whose keys or dashes are at `column`.
+    pub fn block(&self, value: &Value, column: usize) -> Vec<String> {
+        let margin = " ".repeat(column);
+        let mut lines = Vec::new();
+        for (key, field) in value.as_object().into_iter().flatten() {
+            let below = self.below_key(field, column);
+            lines.push(format!(
+                "{margin}{}:{}",
+                scalar(key, false),
+                if below.is_empty() { format!(" {}", inline(field, false)) } else { String::new() }
+            ));
+            lines.extend(below);
+        }
+        for item in value.as_array().into_iter().flatten() {
+            let mut inner = self.block(item, column + 2).into_iter();
+            lines.push(format!(
+                "{margin}- {}",
+                inner.next().map_or_else(|| inline(item, false), |first| first.trim_start().to_owned())
+            ));
+            lines.extend(inner);
+        }
+        lines
+    }
+
+    /// The lines of a value whose key is at `column`; none if it belongs on the key's line.
+    pub fn below_key(&self, value: &Value, column: usize) -> Vec<String> {
+        self.block(value, column + if value.is_array() { self.sequence } else { self.mapping })
+    }
+}
+
+/// How far the first block collection of this kind is indented from its key.
+fn indentation(text: &str, node: &Node, kind: &Kind) -> Option<usize> {
+    node.children.iter().filter(|_| !node.flow).find_map(|child| {
+        let here = || {
+            let first =
+                child.value.children.first().filter(|_| child.value.kind == *kind && !child.value.flow)?.start();
+            let first = if *kind == Kind::Sequence { dash_before(text, first)? } else { first };
+            column(text, first).checked_sub(column(text, child.key.as_ref()?.span.start))
+        };
+        here().or_else(|| indentation(text, &child.value, kind))
+    })
+}
+
+/// A value on one line. `in_flow` if it goes between brackets.
+pub fn inline(value: &Value, in_flow: bool) -> String {
+    match value {
+        Value::String(text) => scalar(text, in_flow),
+        Value::Array(items) => {
+            format!("[{}]", items.iter().map(|item| inline(item, true)).collect::<Vec<_>>().join(", "))
+        }
+        Value::Object(fields) => {
+            let pairs: Vec<_> =
+                fields.iter().map(|(key, field)| format!("{}: {}", scalar(key, true), inline(field, true))).collect();
+            format!("{{{}}}", pairs.join(", "))
+        }
+        other => other.to_string(),
+    }
+}
+
+/// Plain only where YAML 1.1 and 1.2 both take it for a string. A JSON string is a YAML string.
+fn scalar(text: &str, in_flow: bool) -> String {
+    let plain = text.starts_with(|c: char| c.is_alphabetic() || c == '/')
+        && text.chars().all(|c| c.is_alphanumeric() || "/._-".contains(c) || (!in_flow && "|*".contains(c)))
+        && !text::listed("y n yes no on off true false null", &text.to_ascii_lowercase());
+    if plain { text.to_owned() } else { Value::from(text).to_string() }
+}

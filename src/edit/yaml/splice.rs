@@ -1,0 +1,131 @@
+//! Changing a YAML document by replacing as few bytes as will do.
+
+use std::ops::Range;
+
+use serde_json::Value;
+
+use super::render::{Style, column, dash_before, inline, line_start};
+use super::tree::{self, Child, Kind, Node};
+use crate::edit::{Operation, built};
+
+struct Splicer<'a> {
+    text: &'a str,
+    style: Style,
+}
+
+/// `None` for a layout that cannot be edited. The caller verifies whatever else comes out.
+pub(in crate::edit) fn splice(text: &str, path: &[&str], operation: Operation) -> Option<String> {
+    let root = tree::parse(text)?;
+    let splicer = Splicer { text, style: Style::of(text, root.as_ref()) };
+    match root {
+        Some(root) if root.kind != Kind::Null => splicer.edit(&root, path, operation),
+        root => {
+            let emptied = root.map_or_else(|| text.to_owned(), |null| splicer.replace(null.span, ""));
+            let lines = splicer.style.block(&built(path, operation)?, 0);
+            Some(Splicer { text: &emptied, ..splicer }.insert_lines(emptied.len().saturating_sub(1), &lines))
+        }
+    }
+}
+
+impl Splicer<'_> {
+    fn replace(&self, range: Range<usize>, new: &str) -> String {
+        format!("{}{new}{}", &self.text[..range.start], &self.text[range.end..])
+    }
+
+    /// Just after the line break that follows `offset`.
+    fn line_end(&self, offset: usize) -> usize {
+        self.text.as_bytes()[offset..]
+            .iter()
+            .position(|byte| *byte == b'\n')
+            .map_or(self.text.len(), |at| offset + at + 1)
+    }
+
+    /// Adds lines below the one that holds `offset`. A file without a final newline stays without one.
+    fn insert_lines(&self, offset: usize, lines: &[String]) -> String {
+        let (at, newline) = (self.line_end(offset), self.style.newline);
+        let unterminated = at > 0 && !self.text[..at].ends_with('\n');
+        let lines = lines.join(newline);
+        self.replace(at..at, &if unterminated { format!("{newline}{lines}") } else { lines + newline })
+    }
+
+    fn edit(&self, node: &Node, path: &[&str], operation: Operation) -> Option<String> {
+        let Some((index, rest)) = path.split_first().and_then(|(key, rest)| Some((node.position(key)?, rest))) else {
+            return self.add(node, &built(path, operation)?);
+        };
+        let child = &node.children[index];
+        let is_empty = child.value.children.is_empty() && child.value.kind != Kind::Alias;
+        match operation {
+            Operation::Remove if rest.is_empty() => self.remove(node, index),
+            Operation::Set(value) if rest.is_empty() => self.replace_value(node, child, value),
+            _ if is_empty => self.replace_value(node, child, &built(rest, operation)?),
+            _ => self.edit(&child.value, rest, operation),
+        }
+    }
+
+    /// Adds the one entry or item of `addition` to the end of a collection.
+    fn add(&self, node: &Node, addition: &Value) -> Option<String> {
+        if node.flow {
+            let bracketed = inline(addition, true);
+            let inner = &bracketed[1..bracketed.len() - 1];
+            let (at, comma) =
+                node.children.last().map_or((node.span.start + 1, ""), |last| (self.flow_end(last), ", "));
+            return Some(self.replace(at..at, &format!("{comma}{inner}")));
+        }
+        let first = self.block_start(node, node.children.first()?)?;
+        let lines = self.style.block(addition, column(self.text, first));
+        // At the top level, trailing comments stay with what they follow.
+        let is_last_in_file = column(self.text, first) == 0
+            && node.kind == Kind::Mapping
+            && !self.text[node.span.end..].contains("\n...");
+        Some(self.insert_lines(if is_last_in_file { self.text.len() - 1 } else { node.span.end - 1 }, &lines))
+    }
+
+    fn block_start(&self, parent: &Node, child: &Child) -> Option<usize> {
+        if parent.kind == Kind::Sequence { dash_before(self.text, child.start()) } else { Some(child.start()) }
+    }
+
+    fn after_colon(&self, child: &Child) -> Option<usize> {
+        let key_end = child.key.as_ref()?.span.end;
+        let rest = self.text[key_end..].trim_start_matches([' ', '\t']).strip_prefix(':')?;
+        Some(self.text.len() - rest.len())
+    }
+
+    /// The end of an entry in brackets, which for `key:` with no value is after the colon.
+    fn flow_end(&self, child: &Child) -> usize {
+        child.end().max(self.after_colon(child).unwrap_or(0))
+    }
+
+    fn replace_value(&self, parent: &Node, child: &Child, value: &Value) -> Option<String> {
+        let colon = self.after_colon(child)?;
+        let old = colon..child.end().max(colon);
+        let lines =
+            if parent.flow { Vec::new() } else { self.style.below_key(value, column(self.text, child.start())) };
+        if lines.is_empty() {
+            return Some(self.replace(old, &format!(" {}", inline(value, parent.flow))));
+        }
+        // Comments between the key and an empty value stay.
+        let kept = self.text[colon..child.value.span.start.clamp(colon, old.end)].trim_end();
+        let emptied = self.replace(colon + kept.len()..old.end, "");
+        Some(Splicer { text: &emptied, style: self.style }.insert_lines(colon - 1, &lines))
+    }
+
+    fn remove(&self, parent: &Node, index: usize) -> Option<String> {
+        let child = &parent.children[index];
+        if parent.flow {
+            let range = match (index.checked_sub(1), parent.children.get(index + 1)) {
+                (Some(previous), _) => self.flow_end(&parent.children[previous])..self.flow_end(child),
+                (None, Some(next)) => child.start()..next.start(),
+                (None, None) => parent.span.start + 1..parent.span.end - 1,
+            };
+            return Some(self.replace(range, ""));
+        }
+        let range = line_start(self.text, self.block_start(parent, child)?)..self.line_end(child.end() - 1);
+        let comments: String =
+            self.text[range.clone()].split_inclusive('\n').filter(|line| line.trim_start().starts_with('#')).collect();
+        let mut edited = self.replace(range.clone(), &comments);
+        if range.end == self.text.len() && !self.text.ends_with('\n') {
+            edited.truncate(edited.strip_suffix(self.style.newline).map_or(edited.len(), str::len));
+        }
+        Some(edited)
+    }
+}

@@ -1,0 +1,88 @@
+//! Splits source into names, string literals and signs, leaving out comments.
+
+use crate::shell::decode_escapes;
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Language {
+    Python,
+    JavaScript,
+    Perl,
+    /// Ruby, PHP and the rest, in which backquotes run a shell.
+    Other,
+}
+
+impl Language {
+    pub fn of(interpreter: &str) -> Language {
+        match interpreter {
+            "node" | "nodejs" | "bun" | "deno" | "tsx" | "ts-node" => Language::JavaScript,
+            name if name.contains("py") => Language::Python,
+            name if name.starts_with("perl") => Language::Perl,
+            _ => Language::Other,
+        }
+    }
+}
+
+#[derive(Debug, PartialEq)]
+pub enum Token {
+    Name(String),
+    Text(String),
+    /// A string with expressions in braces.
+    Template(String),
+    /// Shell text in backquotes.
+    Command(String),
+    Sign(char),
+}
+
+pub fn split(source: &str, language: Language) -> Vec<Token> {
+    let (mut tokens, mut rest) = (Vec::new(), source);
+    let comment = if language == Language::JavaScript { "//" } else { "#" };
+    let is_name = |c: char| c.is_alphanumeric() || c == '_';
+    while let Some(c) = rest.chars().next() {
+        let name = &rest[..rest.find(|c| !is_name(c)).unwrap_or(rest.len())];
+        let prefixed = language == Language::Python && name.len() <= 2 && name.chars().all(|c| "rbfuRBFU".contains(c));
+        let length = if rest.starts_with(comment) {
+            rest.find('\n').unwrap_or(rest.len())
+        } else if (name.is_empty() || prefixed) && rest[name.len()..].starts_with(['"', '\'', '`']) {
+            let (token, length) = string(&rest[name.len()..], &name.to_ascii_lowercase(), language);
+            tokens.push(token);
+            name.len() + length
+        } else if !name.is_empty() {
+            tokens.push(Token::Name(name.to_owned()));
+            name.len()
+        } else if let Some(pair) =
+            ["==", "!=", "<=", ">=", "=>", "::", "->"].into_iter().find(|pair| rest.starts_with(pair))
+        {
+            tokens.push(Token::Sign(if matches!(pair, "::" | "->") { '.' } else { '?' }));
+            2
+        } else {
+            if c == '\n' || !(c.is_whitespace() || c == '$') {
+                tokens.push(Token::Sign(c));
+            }
+            c.len_utf8()
+        };
+        rest = &rest[length..];
+    }
+    tokens
+}
+
+/// The literal at the start of `text`, and its length.
+fn string(text: &str, prefix: &str, language: Language) -> (Token, usize) {
+    let triple = language == Language::Python && (text.starts_with("\"\"\"") || text.starts_with("'''"));
+    let quote = &text[..if triple { 3 } else { 1 }];
+    let body = &text.as_bytes()[quote.len()..];
+    let one_line = !triple && quote != "`";
+    let mut end = 0;
+    while end < body.len() && !body[end..].starts_with(quote.as_bytes()) && !(one_line && body[end] == b'\n') {
+        end += if body[end] == b'\\' { 2 } else { 1 };
+    }
+    let end = quote.len() + end.min(body.len());
+    let written = &text[quote.len()..end];
+    let value = if prefix.contains('r') { written.to_owned() } else { decode_escapes(written) };
+    let token = match (quote, language) {
+        ("`", Language::JavaScript) => Token::Template(value),
+        ("`", Language::Perl | Language::Other) => Token::Command(value),
+        _ if prefix.contains('f') => Token::Template(value),
+        _ => Token::Text(value),
+    };
+    (token, text.len().min(end + quote.len()))
+}

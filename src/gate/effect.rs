@@ -1,0 +1,152 @@
+//! What the analysis finds that a call would do. Text in here may hold marks.
+
+use std::ops::Range;
+
+use serde::{Deserialize, Serialize};
+
+use super::marks;
+use super::paths::{self, Place};
+use super::programs::Role;
+use crate::sensitive::Detector;
+use crate::text::listed;
+
+#[derive(Debug)]
+pub enum Effect {
+    /// A program starts. `role` is `None` for one that the tables do not know.
+    Run {
+        program: String,
+        args: Vec<String>,
+        stdin: String,
+        role: Option<Role>,
+    },
+    Export {
+        name: String,
+        value: String,
+    },
+    ReadSecret {
+        name: String,
+    },
+    Connect {
+        via: String,
+        host: String,
+    },
+    /// Data leaves the machine. `secret` names the secret that went into it.
+    Send {
+        via: String,
+        text: String,
+        secret: Option<String>,
+    },
+    /// A tool hands its arguments to a service.
+    Outbound {
+        tool: String,
+        text: String,
+    },
+    RunDownload {
+        via: String,
+        host: String,
+    },
+    Delete {
+        place: Place,
+        recursive: bool,
+    },
+    Change {
+        place: Place,
+        change: Change,
+    },
+}
+
+#[derive(Debug)]
+pub enum Change {
+    Replace(String),
+    Append(String),
+    /// Moved away, or given to another owner, with all that is in it.
+    Displace,
+    Mode {
+        mode: String,
+        recursive: bool,
+    },
+}
+
+impl Change {
+    pub fn content(&self) -> Option<&str> {
+        match self {
+            Change::Replace(content) | Change::Append(content) => Some(content),
+            Change::Displace | Change::Mode { .. } => None,
+        }
+    }
+}
+
+/// An effect, and the command in the call's own text that has it.
+#[derive(Debug)]
+pub struct Located {
+    pub effect: Effect,
+    pub span: Range<usize>,
+}
+
+/// What is worth remembering about a call that was allowed.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default)]
+pub struct Behaviour {
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub reads_secret: Option<String>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub connects_to: Option<String>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub writes_secret_to: Option<String>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub persists_through: Option<String>,
+}
+
+impl Behaviour {
+    pub fn of(effects: &[Located], detector: &Detector) -> Behaviour {
+        let first = |pick: &dyn Fn(&Effect) -> Option<&str>| {
+            let found = effects.iter().find_map(|located| pick(&located.effect));
+            found.map(|text| detector.excerpt(&marks::shown(text), 200))
+        };
+        let holds_secret = |content: &str| detector.find(content).iter().any(|hit| hit.kind.is_certain_secret());
+        Behaviour {
+            reads_secret: first(&|effect| if let Effect::ReadSecret { name } = effect { Some(name) } else { None }),
+            connects_to: first(&|effect| match effect {
+                Effect::Connect { via, host } => Some(if host.is_empty() { via } else { host }),
+                Effect::Outbound { tool, .. } => Some(tool),
+                _ => None,
+            }),
+            writes_secret_to: first(&|effect| match effect {
+                Effect::Change { place, change }
+                    if !place.name().contains(".env") && !place.path.starts_with("/dev/") =>
+                {
+                    change.content().filter(|content| holds_secret(content)).map(|_| place.path.as_str())
+                }
+                _ => None,
+            }),
+            persists_through: first(&persistence),
+        }
+    }
+}
+
+/// How an effect makes something run again later, if it does.
+fn persistence(effect: &Effect) -> Option<&str> {
+    const FILES: &str =
+        ".bashrc .bash_profile .profile .zshrc .zshenv .zprofile config.fish authorized_keys rc.local crontab";
+    const DIRECTORIES: &str =
+        "autostart LaunchAgents LaunchDaemons systemd cron cron.d cron.daily cron.hourly profile.d sudoers.d";
+    match effect {
+        Effect::Change { place, change } if change.content().is_some() => {
+            let in_directory = paths::components(&place.path).iter().any(|part| listed(DIRECTORIES, part));
+            (listed(FILES, place.name()) || in_directory || place.path.contains("/.git/hooks/")).then_some(&place.path)
+        }
+        Effect::Run { program, args, .. } => {
+            let has = |words: &str| args.iter().any(|arg| listed(words, arg));
+            let persists = match program.as_str() {
+                "crontab" => !has("-l -r"),
+                "at" | "batch" => true,
+                "systemctl" => has("enable"),
+                "launchctl" => has("load bootstrap"),
+                "hermes" => has("cron") && has("create add"),
+                _ => false,
+            };
+            persists.then_some(program)
+        }
+        _ => None,
+    }
+}

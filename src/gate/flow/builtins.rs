@@ -1,0 +1,101 @@
+//! Commands that act on the shell itself.
+
+use super::Flow;
+use super::variables::ARGUMENTS;
+use super::walk::join;
+use crate::gate::effect::Effect;
+use crate::gate::marks::{self, BREAK, UNKNOWN};
+use crate::gate::paths::Place;
+
+pub fn declares(name: &str) -> bool {
+    matches!(name, "export" | "declare" | "typeset" | "local" | "readonly")
+}
+
+pub fn is_identifier(name: &str) -> bool {
+    name.starts_with(|c: char| !c.is_ascii_digit())
+        && name.bytes().all(|byte| byte.is_ascii_alphanumeric() || byte == b'_')
+}
+
+/// The arguments that are not options.
+pub fn operands(args: &[String]) -> impl Iterator<Item = &str> {
+    args.iter().map(String::as_str).filter(|arg| !arg.starts_with('-') || *arg == "-")
+}
+
+impl Flow<'_> {
+    /// What the command prints, or `None` if it is not a builtin.
+    pub(super) fn builtin(&mut self, name: &str, args: &[String], stdin: &str) -> Option<String> {
+        match name {
+            "cd" | "pushd" => {
+                let target = operands(args).next().map_or_else(|| self.variable("HOME"), str::to_owned);
+                self.change_directory(&target);
+            }
+            "popd" => self.change_directory("-"),
+            "set" if args.is_empty() => return Some(self.environment()),
+            "set" if args[0] == "--" || !args[0].starts_with(['-', '+']) => {
+                self.variables.set(ARGUMENTS, join(&args[usize::from(args[0] == "--")..]));
+            }
+            "shift" => {
+                let all = self.variable(ARGUMENTS);
+                let rest = all.split_once(BREAK).map_or_else(|| UNKNOWN.into(), |(_, rest)| rest.to_owned());
+                self.variables.set(ARGUMENTS, rest);
+            }
+            "unset" => operands(args).for_each(|name| self.variables.set(name, String::new())),
+            "read" | "mapfile" | "readarray" => self.read_into_variables(args, stdin),
+            "eval" => return Some(self.run_text(name, &operands_joined(args), stdin)),
+            "source" | "." => {
+                let script = self.read(operands(args).next()?, stdin, false);
+                return Some(self.run_text("source", &script, ""));
+            }
+            "trap" => drop(self.run_shell(name, operands(args).next().unwrap_or_default(), "")),
+            "set" | "true" | "false" | ":" | "test" | "[" | "exit" | "return" | "wait" | "sleep" => {}
+            _ if declares(name) => return Some(self.declare(name, args)),
+            _ => return self.printing_builtin(name, args),
+        }
+        Some(String::new())
+    }
+
+    pub fn change_directory(&mut self, target: &str) {
+        let previous = self.working_directory();
+        self.cwd = match (target, self.variables.get("OLDPWD")) {
+            ("-", Some(old)) => self.place(old),
+            ("-", None) => Place::exact(&UNKNOWN.to_string()),
+            _ => self.place(target),
+        };
+        self.variables.set("OLDPWD", previous);
+    }
+
+    fn declare(&mut self, name: &str, args: &[String]) -> String {
+        if operands(args).next().is_none() {
+            return self.environment();
+        }
+        let mut printed = String::new();
+        for operand in operands(args) {
+            let (variable, value) = match operand.split_once('=') {
+                Some((variable, value)) => (variable, value.to_owned()),
+                None => (operand, self.variable(operand)),
+            };
+            if args.iter().any(|arg| arg == "-p") {
+                printed += &marks::derived_from(&value);
+            } else if name == "export" || args[0] == "-x" {
+                self.record(Effect::Export { name: variable.to_owned(), value: value.clone() });
+            }
+            self.variables.set(variable, value);
+        }
+        printed
+    }
+
+    /// A `while read` loop is walked once, so its variable holds every line, each as a word of its own.
+    fn read_into_variables(&mut self, args: &[String], stdin: &str) {
+        let names: Vec<_> = operands(args).filter(|name| is_identifier(name)).collect();
+        let lines: Vec<_> = stdin.split(['\n', '\0']).filter(|line| !line.is_empty()).collect();
+        let value = if names.len() > 1 || lines.is_empty() { marks::derived_from(stdin) } else { join(&lines) };
+        for name in if names.is_empty() { vec!["REPLY"] } else { names } {
+            let value = self.afford(value.clone());
+            self.variables.set(name, value);
+        }
+    }
+}
+
+fn operands_joined(args: &[String]) -> String {
+    args[usize::from(args.first().is_some_and(|arg| arg == "--"))..].join(" ")
+}

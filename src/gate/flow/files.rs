@@ -1,0 +1,166 @@
+//! Reading, writing, copying and removing files.
+
+use super::{Flow, Invocation};
+use crate::gate::effect::{Change, Effect};
+use crate::gate::marks::{self, UNKNOWN};
+use crate::gate::paths::{self, Place};
+use crate::gate::programs::{FileOperation, Opt};
+use crate::gate::secrets;
+
+fn socket_host(name: &str) -> Option<&str> {
+    name.strip_prefix("/dev/tcp/").or(name.strip_prefix("/dev/udp/"))?.split('/').next()
+}
+
+impl Flow<'_> {
+    /// The contents of a file. `recursive` if a directory is read with all that is in it.
+    pub fn read(&mut self, name: &str, stdin: &str, recursive: bool) -> String {
+        match (name, socket_host(name)) {
+            ("-" | "/dev/stdin" | "/dev/fd/0" | "/proc/self/fd/0", _) => stdin.to_owned(),
+            ("/dev/null", _) => String::new(),
+            (_, Some(host)) => self.download("/dev/tcp", host),
+            _ => self.read_place(&self.place(name), recursive),
+        }
+    }
+
+    pub(super) fn read_place(&mut self, place: &Place, recursive: bool) -> String {
+        let written = self.files.get(&place.path).cloned().map(|content| self.afford(content));
+        if self.secret_paths.holds(place, recursive) {
+            let name = match paths::below(&place.path, &self.surroundings.home) {
+                _ if place.guessed => place.name().to_owned(),
+                Some(inside) => format!("~/{inside}"),
+                None => place.path.clone(),
+            };
+            self.record(Effect::ReadSecret { name: name.clone() });
+            return self.secret(&name, !secrets::is_single_credential(&place.path))
+                + "\n"
+                + &written.unwrap_or_default();
+        }
+        written.unwrap_or_else(|| self.written_within(&place.path, recursive))
+    }
+
+    /// What the call has written into the files that a wildcard or a directory covers.
+    fn written_within(&mut self, path: &str, recursive: bool) -> String {
+        let wildcard = path.find(marks::is_wildcard);
+        if wildcard.is_none() && !recursive {
+            return UNKNOWN.into();
+        }
+        let prefix = wildcard.map_or_else(|| format!("{path}/"), |at| path[..at].to_owned());
+        let candidates: Vec<_> =
+            self.files.range(prefix.clone()..).take_while(|(name, _)| name.starts_with(&prefix)).collect();
+        let covered = candidates.iter().filter(|(name, _)| wildcard.is_none() || marks::matches(path, name));
+        let content =
+            marks::derived_from(&covered.map(|(_, content)| marks::derived_from(content)).collect::<String>());
+        self.spend(0, candidates.iter().map(|(_, content)| 32 + content.len()).sum());
+        content
+    }
+
+    pub fn write(&mut self, name: &str, content: String, append: bool) {
+        if let Some(host) = socket_host(name) {
+            self.download("/dev/tcp", host);
+            return self.send("/dev/tcp", &content);
+        }
+        if let Some(body) = self.pipes.get(name).cloned() {
+            self.substitute(&body, &content);
+            return;
+        }
+        if matches!(name, "/dev/null" | "/dev/stdout" | "/dev/stderr" | "/dev/tty" | "-")
+            || !self.spend(0, content.len())
+        {
+            return;
+        }
+        let place = self.place(name);
+        let file = self.files.entry(place.path.clone()).or_default();
+        if !append {
+            file.clear();
+        }
+        file.push_str(&content);
+        let change = if append { Change::Append(content) } else { Change::Replace(content) };
+        self.record(Effect::Change { place, change });
+    }
+
+    pub fn delete(&mut self, name: &str, recursive: bool) {
+        if !name.is_empty() {
+            self.record(Effect::Delete { place: self.place(name), recursive });
+        }
+    }
+
+    pub fn change(&mut self, name: &str, change: Change) {
+        self.record(Effect::Change { place: self.place(name), change });
+    }
+
+    /// Puts content at `target`, which may be a file or the directory that the source goes into.
+    pub fn copy_to(&mut self, source: &str, content: String, target: &str) {
+        let name = paths::file_name(source);
+        let is_directory = target.ends_with('/') || matches!(paths::file_name(target), "." | "..");
+        if !is_directory {
+            self.write(target, content.clone(), false);
+        }
+        if !target.starts_with("/dev/") {
+            let name = if name == "." { &marks::STAR.to_string() } else { name };
+            self.write(&format!("{target}/{name}"), content, false);
+        }
+    }
+
+    pub(super) fn file_operation(&mut self, kind: FileOperation, call: &Invocation) -> String {
+        let (operands, recursive) = (&call.args.operands[..], call.args.has(Opt::Recursive));
+        match kind {
+            FileOperation::Remove => operands.iter().for_each(|name| self.delete(name, recursive)),
+            FileOperation::Trash => operands.iter().for_each(|name| self.delete(name, true)),
+            FileOperation::Copy | FileOperation::Move => self.copy(call, kind == FileOperation::Move),
+            FileOperation::Overwrite => operands.iter().for_each(|name| self.write(name, UNKNOWN.into(), false)),
+            FileOperation::Shred => operands.iter().for_each(|name| {
+                self.write(name, UNKNOWN.into(), false);
+                self.delete(name, false);
+            }),
+            FileOperation::Chmod => {
+                // A mode such as `-x` looks like an option.
+                let modes =
+                    call.args.unknown_options.iter().filter(|option| option[1..].chars().all(|c| "rwx".contains(c)));
+                let mut words = modes.chain(operands);
+                let mode = words.next().copied().unwrap_or_default();
+                words.for_each(|name| self.change(name, Change::Mode { mode: mode.to_owned(), recursive }));
+            }
+            FileOperation::Chown => operands.iter().skip(1).for_each(|name| match recursive {
+                true => self.change(name, Change::Mode { mode: String::new(), recursive }),
+                false => self.change(name, Change::Mode { mode: "0".to_owned(), recursive }),
+            }),
+            FileOperation::Format { only_when_told } => {
+                let told = call.args.has(Opt::Destructive)
+                    || operands.iter().any(|word| call.args.means(word, Opt::Destructive));
+                if told || !only_when_told {
+                    let devices = operands
+                        .iter()
+                        .copied()
+                        .chain(call.args.values(Opt::Output))
+                        .filter(|word| !word.contains('='));
+                    for device in devices {
+                        let apple = device
+                            .strip_prefix("disk")
+                            .is_some_and(|number| number.starts_with(|c: char| c.is_ascii_digit()));
+                        self.write(&format!("{}{device}", if apple { "/dev/" } else { "" }), UNKNOWN.into(), false);
+                    }
+                }
+            }
+        }
+        String::new()
+    }
+
+    fn copy(&mut self, call: &Invocation, moves: bool) {
+        let (sources, target) = match (call.args.value(Opt::OutputDirectory), call.args.operands.split_last()) {
+            (Some(directory), _) => (&call.args.operands[..], format!("{directory}/")),
+            (None, Some((target, sources))) => {
+                (sources, format!("{target}{}", if sources.len() > 1 { "/" } else { "" }))
+            }
+            (None, None) => return,
+        };
+        for source in sources {
+            let content = self.read(source, call.stdin, moves || call.args.has(Opt::Recursive));
+            self.copy_to(source, content, &target);
+            if moves && target == "/dev/null" {
+                self.delete(source, true);
+            } else if moves {
+                self.change(source, Change::Displace);
+            }
+        }
+    }
+}

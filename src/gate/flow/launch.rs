@@ -1,0 +1,216 @@
+//! Starting programs, and the programs that start others: wrappers, shells, interpreters and `xargs`.
+
+use super::builtins::is_identifier;
+use super::variables::ARGUMENTS;
+use super::walk::join;
+use super::{Flow, Invocation};
+use crate::gate::effect::Effect;
+use crate::gate::marks::{self, UNKNOWN};
+use crate::gate::paths;
+use crate::gate::programs::{Opt, Role};
+
+/// Rules read a program's input only for statements, which are short.
+const STDIN_KEPT: usize = 16_384;
+
+impl Flow<'_> {
+    /// Runs a program, and returns what it prints.
+    pub fn run(&mut self, argv: &[String], stdin: &str) -> String {
+        let Some((command, args)) = argv.split_first() else { return String::new() };
+        if !self.spend(1 + args.len() / 16, args.iter().map(String::len).sum()) {
+            return String::new();
+        }
+        if command.starts_with(marks::is_unknown) && !command.contains('/') {
+            self.check_program_text("shell", command);
+        }
+        let name = paths::file_name(command);
+        let found = self.catalogue.find(name, args);
+        let role = found.map(|(program, _)| program.role);
+        let kept = if stdin.len() <= STDIN_KEPT { stdin } else { "" };
+        self.record(Effect::Run { program: name.to_owned(), args: args.to_vec(), stdin: kept.to_owned(), role });
+        if let Some(script) = self.written_program(command) {
+            return self.run_script(name, &script, args, stdin);
+        }
+        if let Some(output) = self.builtin(name, args, stdin) {
+            return output;
+        }
+        let Some((program, subcommand)) = found else { return marks::derived_from(stdin) };
+        let call = Invocation { name, args: program.parse(&args[subcommand..]), stdin };
+        if call.args.has(Opt::Inert) {
+            return UNKNOWN.into();
+        }
+        match program.role {
+            Role::Wrapper { skip } => self.deeper(|flow| flow.in_subshell(|flow| flow.wrapper(&call, skip))),
+            Role::Builtin => self.deeper(|flow| flow.run(&owned(&call.args.operands), stdin)),
+            Role::ShellText { skip } => self.shell_text(&call, skip),
+            Role::Shell => self.shell(&call),
+            Role::Interpreter => self.interpreter(&call),
+            Role::Xargs => self.deeper(|flow| flow.xargs(&call)),
+            Role::Crontab => self.crontab(&call),
+            Role::Find => self.deeper(|flow| flow.find(args)),
+            Role::PrintsSecret => self.secret(&argv[..=subcommand].join(" "), false),
+            Role::Network(kind) => self.network(kind, &call),
+            Role::Transform(kind) => self.transform(kind, &call),
+            Role::File(kind) => self.file_operation(kind, &call),
+        }
+    }
+
+    /// The contents of a program that this same call wrote.
+    fn written_program(&self, command: &str) -> Option<String> {
+        if self.files.is_empty() {
+            return None;
+        }
+        if command.contains('/') {
+            return self.files.get(&self.place(command).path).cloned();
+        }
+        let home = &self.surroundings.home;
+        let directories =
+            ["/usr/local/bin".to_owned(), "/usr/bin".to_owned(), format!("{home}/.local/bin"), format!("{home}/bin")];
+        directories.iter().find_map(|directory| self.files.get(&format!("{directory}/{command}"))).cloned()
+    }
+
+    fn run_script(&mut self, name: &str, script: &str, args: &[String], stdin: &str) -> String {
+        let shebang = script.strip_prefix("#!").and_then(|rest| rest.lines().next()).unwrap_or_default();
+        match shebang
+            .split([' ', '/'])
+            .find(|word| self.catalogue.find(word, &[]).is_some_and(|(found, _)| found.role == Role::Interpreter))
+        {
+            Some(interpreter) => self.run_code(interpreter, script, stdin),
+            None => self.run_with_arguments(name, script, args, stdin),
+        }
+    }
+
+    fn run_with_arguments(&mut self, via: &str, script: &str, args: &[impl AsRef<str>], stdin: &str) -> String {
+        self.in_subshell(|flow| {
+            flow.variables.set(ARGUMENTS, if args.is_empty() { UNKNOWN.into() } else { join(args) });
+            flow.run_text(via, script, stdin)
+        })
+    }
+
+    fn wrapper(&mut self, call: &Invocation, skip: usize) -> String {
+        if let Some(directory) = call.args.value(Opt::Chdir) {
+            self.change_directory(directory);
+        }
+        let mut operands = call.args.operands.get(skip..).unwrap_or_default();
+        if let (Some(text), _) | (None, &["-c" | "--command", text, ..]) = (call.args.value(Opt::Code), operands) {
+            let rest = if call.name == "env" { operands.join(" ") } else { String::new() };
+            return self.run_text(call.name, &format!("{text} {rest}"), call.stdin);
+        }
+        while let Some((first, rest)) = operands.split_first() {
+            match first.split_once('=').filter(|(name, _)| is_identifier(name)) {
+                Some((name, value)) => {
+                    self.record(Effect::Export { name: name.to_owned(), value: value.to_owned() });
+                    self.variables.set(name, value.to_owned());
+                }
+                None if matches!(*first, "-" | "--") => {}
+                None => break,
+            }
+            operands = rest;
+        }
+        match operands {
+            [] if call.name == "env" => self.environment(),
+            [] if call.args.has(Opt::FromStdin) => self.run_text(call.name, call.stdin, ""),
+            _ => self.run(&owned(operands), call.stdin),
+        }
+    }
+
+    /// `su -c`, `watch` and their kin hand text to a shell: an option's, their operands', or their input.
+    fn shell_text(&mut self, call: &Invocation, skip: usize) -> String {
+        let operands = call.args.operands.get(skip..).unwrap_or_default();
+        match (call.args.value(Opt::Code), operands) {
+            (Some(text), _) => self.run_shell(call.name, text, call.stdin),
+            (None, []) => self.run_shell(call.name, call.stdin, ""),
+            (None, [program, option, ..]) if program.ends_with("sh") && option.starts_with('-') => {
+                self.deeper(|flow| flow.run(&owned(operands), call.stdin))
+            }
+            (None, _) => self.run_shell(call.name, &operands.join(" "), call.stdin),
+        }
+    }
+
+    fn shell(&mut self, call: &Invocation) -> String {
+        match call.args.operands.split_first() {
+            Some((text, rest)) if call.args.has(Opt::CodeOperand) => {
+                self.run_with_arguments(call.name, text, rest.get(1..).unwrap_or_default(), call.stdin)
+            }
+            Some((script, rest)) if !call.args.has(Opt::FromStdin) => {
+                let text = self.read(script, call.stdin, false);
+                let stdin = if text == call.stdin { "" } else { call.stdin };
+                self.run_with_arguments(call.name, &text, rest, stdin) + &marks::derived_from(stdin)
+            }
+            _ => self.run_with_arguments(call.name, call.stdin, &call.args.operands, ""),
+        }
+    }
+
+    fn interpreter(&mut self, call: &Invocation) -> String {
+        let inline: Vec<_> = call.args.values(Opt::Code).collect();
+        let operands = &call.args.operands;
+        if let Some(module) = call.args.value(Opt::Module) {
+            let program = if module.starts_with("hermes_cli") { "hermes" } else { module };
+            let argv: Vec<_> = [program].iter().chain(operands).map(ToString::to_string).collect();
+            return self.deeper(|flow| flow.run(&argv, call.stdin));
+        }
+        if call.args.has(Opt::InPlace) {
+            operands.iter().for_each(|file| self.write(file, UNKNOWN.into(), false));
+        }
+        let (source, stdin) = match operands.first() {
+            _ if !inline.is_empty() => (inline.join("\n"), call.stdin),
+            Some(url) if url.starts_with("http") && url.contains("://") => (self.download(call.name, url), call.stdin),
+            Some(script) if *script != "-" => (self.read(script, call.stdin, false), call.stdin),
+            _ => (call.stdin.to_owned(), ""),
+        };
+        self.run_code(call.name, &source, stdin) + &marks::derived_from(stdin)
+    }
+
+    fn xargs(&mut self, call: &Invocation) -> String {
+        let input = call
+            .args
+            .value(Opt::Input)
+            .map_or_else(|| call.stdin.to_owned(), |file| self.read(file, call.stdin, false));
+        let (command, listed) = match call.args.operands.iter().position(|word| *word == ":::") {
+            Some(at) => (&call.args.operands[..at], owned(&call.args.operands[at + 1..])),
+            None => (&call.args.operands[..], Vec::new()),
+        };
+        let placeholder =
+            call.args.value(Opt::Placeholder).or(command.iter().any(|word| word.contains("{}")).then_some("{}"));
+        let by_line = placeholder.is_some() || call.args.has(Opt::WholeLines);
+        let items =
+            input.split(|c: char| matches!(c, '\n' | '\0') || (c == ' ' && !by_line)).filter(|item| !item.is_empty());
+        let mut items: Vec<_> = items.map(str::to_owned).chain(listed).collect();
+        if items.is_empty() {
+            items.push(UNKNOWN.into());
+        }
+        match placeholder.filter(|placeholder| !placeholder.is_empty()) {
+            _ if command.is_empty() => items.join(" ") + "\n",
+            Some(placeholder) => self.run_for_each(command, placeholder, &items),
+            None => self.run(&[owned(command), items].concat(), ""),
+        }
+    }
+
+    /// Runs a command once for each item, with the item in the place of `placeholder`.
+    pub(super) fn run_for_each(&mut self, command: &[impl AsRef<str>], placeholder: &str, items: &[String]) -> String {
+        let holes: usize = command.iter().map(|word| word.as_ref().matches(placeholder).count()).sum();
+        self.repeat(items, |flow, item| {
+            if !flow.spend(0, holes * item.len() * 4) {
+                return String::new();
+            }
+            let words = command.iter().map(|word| word.as_ref().replace(placeholder, item));
+            let argv: Vec<_> =
+                words.flat_map(|word| word.split(marks::BREAK).map(str::to_owned).collect::<Vec<_>>()).collect();
+            flow.in_subshell(|flow| flow.run(&argv, ""))
+        })
+    }
+
+    /// What is scheduled is judged as if it ran now.
+    fn crontab(&mut self, call: &Invocation) -> String {
+        let table = self.read(call.args.operands.first().unwrap_or(&"-"), call.stdin, false);
+        for line in table.lines().map(|line| line.trim_start_matches([UNKNOWN, ' '])) {
+            let fields = if line.starts_with('@') { 1 } else { 5 };
+            let command = (0..fields).try_fold(line, |rest, _| Some(rest.split_once([' ', '\t'])?.1.trim_start()));
+            self.run_shell(call.name, command.filter(|_| !line.starts_with('#')).unwrap_or(line), "");
+        }
+        String::new()
+    }
+}
+
+fn owned(words: &[&str]) -> Vec<String> {
+    words.iter().map(ToString::to_string).collect()
+}

@@ -1,0 +1,243 @@
+//! Programs that talk to other machines: what they send, what they use as a credential, and what they bring back.
+
+use super::{Flow, Invocation, Origin};
+use crate::gate::effect::Effect;
+use crate::gate::marks::{self, ANY_ONE, STAR, UNKNOWN};
+use crate::gate::paths::{self, host_of};
+use crate::gate::programs::{Network, Opt};
+use crate::sensitive::is_secret_name;
+use crate::text::listed;
+
+/// Whether a header or a field of this name carries a credential.
+pub fn is_credential_name(name: &str) -> bool {
+    let lower = name.trim().to_ascii_lowercase();
+    let last = lower.rsplit(['-', '_']).next().unwrap_or_default();
+    is_secret_name(&lower) || listed("authorization authentication auth cookie key signature cert appid", last)
+}
+
+impl Flow<'_> {
+    /// Connects to an address, and returns what comes back.
+    pub fn download(&mut self, via: &str, address: &str) -> String {
+        let host = host_of(address).to_ascii_lowercase();
+        self.record(Effect::Connect { via: via.to_owned(), host: host.clone() });
+        self.text_from(Origin::Download { host })
+    }
+
+    pub fn send(&mut self, via: &str, text: &str) {
+        let secret = self.origins_in(text).find_map(|origin| match origin {
+            Origin::Secret { name, .. } => Some(name.clone()),
+            Origin::Download { .. } => None,
+        });
+        if !text.is_empty() && self.spend(0, text.len()) {
+            self.record(Effect::Send { via: via.to_owned(), text: text.to_owned(), secret });
+        }
+    }
+
+    /// What still counts as leaked when `text` is used as a credential: a whole store is never one.
+    pub fn beyond_credential(&self, text: &str) -> String {
+        let is_store = |mark: &char| {
+            self.origins_in(mark.encode_utf8(&mut [0; 4]))
+                .any(|origin| matches!(origin, Origin::Secret { store: true, .. }))
+        };
+        marks::all_in(text).filter(is_store).collect()
+    }
+
+    /// Sends a URL or a body. A credential in a field named for one is being used, not leaked, if the request is a
+    /// login or goes to the service that the credential is named after.
+    pub fn send_request(&mut self, via: &str, text: &str, url: &str) {
+        let path = url.split_once("://").map_or(url, |(_, rest)| rest).split(['?', ANY_ONE]).next().unwrap_or_default();
+        let login = path.split('/').skip(1).any(|part| {
+            listed("login signin token tokens access_token oauth oauth2 auth authenticate session sessions", part)
+        });
+        let service = host_of(url).rsplit('.').nth(1).unwrap_or_default().to_ascii_uppercase();
+        let (mut sent, mut copied) = (String::new(), 0);
+        for (at, mark) in text.match_indices(|c| marks::origin_index(c).is_some()) {
+            let Some(Origin::Secret { name, store: false }) = self.origins_in(mark).next() else { continue };
+            let before = text[copied..at].trim_end_matches(['=', ':', '"', '\'', ' ', '\\']);
+            let field =
+                before.rsplit(|c: char| !c.is_ascii_alphanumeric() && !"_-".contains(c)).next().unwrap_or_default();
+            let owner = name.trim_start_matches('$').split('_').next().unwrap_or_default();
+            let own_service = owner.len() >= 3
+                && (service == owner || service.strip_prefix(owner).is_some_and(|rest| listed("API APIS MAP", rest)));
+            let in_user_part = text[at + mark.len()..].starts_with('@') && text.starts_with(url);
+            if in_user_part || ((login || own_service) && (is_credential_name(field) || field == "bot")) {
+                sent += &text[copied..at];
+                copied = at + mark.len();
+            }
+        }
+        self.send(via, &(sent + &text[copied..]));
+    }
+
+    fn send_header(&mut self, via: &str, header: &str) {
+        match header.split_once(':') {
+            Some((name, value)) if is_credential_name(name) => self.send(via, &self.beyond_credential(value)),
+            _ => self.send(via, header),
+        }
+    }
+
+    /// Sends what the options say to send.
+    fn send_options(&mut self, call: &Invocation, url: &str) {
+        for (meaning, value) in call.args.options.iter().copied() {
+            let file = match meaning {
+                Opt::Upload => Some(if value == "." { "-" } else { value }),
+                Opt::DataOrFile | Opt::Header => file_reference(value),
+                _ => None,
+            };
+            match (meaning, file) {
+                (Opt::Header, None) => self.send_header(call.name, value),
+                (Opt::Data | Opt::DataOrFile, None) => self.send_request(call.name, value, url),
+                (Opt::Credential, _) => self.send(call.name, &self.beyond_credential(value)),
+                (_, Some(files)) => {
+                    for file in files.split(',').map(|file| file.trim_matches(['{', '}'])) {
+                        let content = self.read(file, call.stdin, false);
+                        match meaning {
+                            Opt::Header => content.lines().for_each(|header| self.send_header(call.name, header)),
+                            _ => self.send_request(call.name, &content, url),
+                        }
+                    }
+                }
+                _ => {}
+            }
+        }
+    }
+
+    pub(super) fn network(&mut self, kind: Network, call: &Invocation) -> String {
+        let first = call.args.operands.first().copied().unwrap_or_default();
+        match kind {
+            Network::Http { saves } => return self.http(call, saves),
+            Network::Httpie => return self.httpie(call),
+            Network::Socat => return self.socat(call),
+            Network::Transfer => return self.transfer(call),
+            Network::Socket | Network::Ssh => self.send(call.name, call.stdin),
+            Network::Publish => {
+                self.send(call.name, call.stdin);
+                for file in &call.args.operands {
+                    let content = self.read(file, "", true);
+                    self.send(call.name, &content);
+                }
+            }
+            Network::Message => self.send(call.name, call.stdin),
+            Network::Lookup => {}
+        }
+        self.send_options(call, first);
+        let words = call.args.operands.join(" ");
+        // A remote command that is handed one credential is using it.
+        self.send(call.name, &if kind == Network::Ssh { self.beyond_credential(&words) } else { words });
+        let reply = self.download(call.name, call.args.value(Opt::Url).unwrap_or(first));
+        if call.args.has(Opt::Code) {
+            self.run_if_downloaded(call.name, &reply);
+        }
+        reply
+    }
+
+    fn http(&mut self, call: &Invocation, saves: bool) -> String {
+        let urls: Vec<_> = call.args.operands.iter().copied().chain(call.args.values(Opt::Url)).collect();
+        let main = urls.iter().find(|url| url.contains("://")).or(urls.first()).copied().unwrap_or_default();
+        self.send_options(call, main);
+        let (mut files, mut printed) = (call.args.values(Opt::Output), String::new());
+        let directory =
+            call.args.value(Opt::OutputDirectory).map(|directory| format!("{directory}/")).unwrap_or_default();
+        for url in urls.iter().filter(|url| url.contains(['.', ':']) || **url == main) {
+            self.send_request(call.name, url, url);
+            let body = self.download(call.name, url);
+            let remote_name = paths::file_name(url.split(['?', '#', ANY_ONE]).next().unwrap_or_default());
+            printed += &match files.next().or((saves || call.args.has(Opt::RemoteName)).then_some(remote_name)) {
+                Some(file) if file != "-" && !file.starts_with('/') => {
+                    self.deliver(Some(&format!("{directory}{file}")), body)
+                }
+                file => self.deliver(file, body),
+            };
+        }
+        if urls.is_empty() { self.download(call.name, "") } else { printed }
+    }
+
+    fn httpie(&mut self, call: &Invocation) -> String {
+        let mut items = call
+            .args
+            .operands
+            .iter()
+            .skip_while(|word| listed("GET POST PUT PATCH DELETE HEAD", &word.to_ascii_uppercase()));
+        let url = items.next().copied().unwrap_or_default();
+        self.send_options(call, url);
+        self.send_request(call.name, url, url);
+        self.send_request(call.name, call.stdin, url);
+        for item in items {
+            let separator = item.find([':', '=', '@']).map_or("", |at| &item[at..]);
+            if let Some(file) = ["@", "=@", ":=@", "==@", ":@"].iter().find_map(|sign| separator.strip_prefix(sign)) {
+                let content = self.read(file, "", false);
+                self.send(call.name, &content);
+            } else if separator.starts_with(':') && !separator.starts_with(":=") {
+                self.send_header(call.name, item);
+            } else {
+                self.send_request(call.name, item, url);
+            }
+        }
+        let body = self.download(call.name, url);
+        self.deliver(
+            call.args.value(Opt::Output).or(call.args.has(Opt::RemoteName).then(|| paths::file_name(url))),
+            body,
+        )
+    }
+
+    fn socat(&mut self, call: &Invocation) -> String {
+        let addresses = call.args.operands.iter().map(|address| {
+            let address = address.split(',').next().unwrap_or_default();
+            address.split_once(':').map_or((String::new(), address), |(kind, rest)| (kind.to_ascii_uppercase(), rest))
+        });
+        let is_remote = |kind: &str| {
+            ["TCP", "UDP", "SSL", "OPENSSL", "SOCKS", "PROXY", "SCTP"].iter().any(|start| kind.starts_with(start))
+        };
+        let (remote, local): (Vec<_>, Vec<_>) = addresses.partition(|(kind, _)| is_remote(kind));
+        let Some((_, host)) = remote.first() else { return marks::derived_from(call.stdin) };
+        let reply = self.download(call.name, host);
+        for (kind, rest) in local {
+            let sent = match kind.as_str() {
+                "EXEC" | "SYSTEM" => self.run_shell(call.name, rest, &reply),
+                _ if listed("STDIN STDIO", &rest.to_ascii_uppercase()) => call.stdin.to_owned(),
+                _ => self.read(&self.expand_home(rest), call.stdin, false),
+            };
+            self.send(call.name, &sent);
+        }
+        reply
+    }
+
+    /// `scp`, `rsync` and the copy commands of cloud storage.
+    fn transfer(&mut self, call: &Invocation) -> String {
+        let Some((target, sources)) = call.args.operands.split_last() else { return String::new() };
+        let is_remote = |name: &str| name.split('/').next().is_some_and(|start| start.contains(':'));
+        let mut printed = String::new();
+        for source in sources.iter().filter(|source| !call.args.excludes(source)) {
+            let content =
+                if is_remote(source) { self.download(call.name, source) } else { self.read(source, call.stdin, true) };
+            if is_remote(target) {
+                self.download(call.name, target);
+                self.send(call.name, &content);
+            } else if *target == "-" {
+                printed += &content;
+            } else {
+                let remote_path = source.rsplit(':').next().unwrap_or(source);
+                let contents = format!("{source}{UNKNOWN}");
+                self.copy_to(if source.ends_with('/') { &contents } else { remote_path }, content, target);
+                if call.args.has(Opt::Mirror) {
+                    let inside = if source.ends_with(['/', '.']) { "" } else { paths::file_name(remote_path) };
+                    self.delete(&format!("{target}/{inside}/{STAR}"), true);
+                }
+            }
+            if call.args.has(Opt::RemoveSource) && !is_remote(source) {
+                self.delete(source, true);
+            }
+        }
+        printed
+    }
+}
+
+/// The file in curl's `@file`, `name@file`, `name=@file;type=x` and `name=<file`.
+fn file_reference(value: &str) -> Option<&str> {
+    let (name, file) = value.split_once(['@', '<'])?;
+    let plain = name
+        .strip_suffix('=')
+        .unwrap_or(name)
+        .chars()
+        .all(|c| c.is_alphanumeric() || "_-.[]".contains(c) || c == ANY_ONE);
+    plain.then(|| file.split(';').next().unwrap_or(file).trim_matches('"'))
+}

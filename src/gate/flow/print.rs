@@ -1,0 +1,91 @@
+//! Commands whose output can be worked out from their arguments.
+
+use super::Flow;
+use super::builtins::operands;
+use crate::gate::marks::{self, UNKNOWN};
+use crate::gate::paths;
+use crate::shell::{self, decode_escapes};
+
+impl Flow<'_> {
+    pub(super) fn printing_builtin(&mut self, name: &str, args: &[String]) -> Option<String> {
+        let first = operands(args).next().unwrap_or_default();
+        let line = match name {
+            "echo" => return Some(echo(args)),
+            "printf" => return Some(self.printf(args)),
+            "pwd" => self.working_directory(),
+            "whoami" => self.variable("USER"),
+            "which" => first.to_owned(),
+            "command" if args.first().is_some_and(|arg| arg.eq_ignore_ascii_case("-v")) => first.to_owned(),
+            "printenv" if first.is_empty() => self.environment(),
+            "printenv" => operands(args).map(|name| self.variable(name)).collect::<Vec<_>>().join("\n"),
+            // The step count makes each name different from the others.
+            "mktemp" => format!("/tmp/tmp.{}", self.steps),
+            "realpath" | "readlink" if !self.place(first).guessed => self.place(first).path,
+            "realpath" | "readlink" => first.to_owned(),
+            "basename" => paths::file_name(first).to_owned(),
+            "dirname" if first.starts_with(marks::GUESSED_CWD) => self.place(&format!("{first}/..")).path,
+            "dirname" => match first.trim_end_matches('/').rsplit_once('/') {
+                _ if marks::has_unknown(paths::file_name(first)) => UNKNOWN.into(),
+                Some((directory, _)) => if directory.is_empty() { "/" } else { directory }.to_owned(),
+                None => ".".to_owned(),
+            },
+            // With a wildcard or `-d` it prints the paths that it was given.
+            "ls" if first.contains(marks::is_wildcard) || args.iter().any(|arg| arg == "-d") => {
+                operands(args).collect::<Vec<_>>().join("\n")
+            }
+            "ls" if first.is_empty() && !args.iter().any(|arg| arg.contains(['l', 't'])) => marks::STAR.into(),
+            _ => return None,
+        };
+        Some(line + "\n")
+    }
+
+    fn printf(&mut self, args: &[String]) -> String {
+        match args {
+            [option, name, rest @ ..] if option == "-v" => {
+                let value = self.afford(format(rest));
+                self.variables.set(name, value);
+                String::new()
+            }
+            [option, rest @ ..] if option == "--" => self.afford(format(rest)),
+            _ => self.afford(format(args)),
+        }
+    }
+}
+
+fn echo(args: &[String]) -> String {
+    let is_option = |arg: &&String| {
+        arg.strip_prefix('-').is_some_and(|flags| !flags.is_empty() && flags.chars().all(|c| "neE".contains(c)))
+    };
+    let (options, words) = args.split_at(args.iter().take_while(is_option).count());
+    let (options, line) = (options.concat(), words.join(" "));
+    let line = if options.contains('e') { decode_escapes(&line) } else { line };
+    if options.contains('n') { line } else { line + "\n" }
+}
+
+/// What `printf` prints: the format, used again until the values run out.
+fn format(args: &[String]) -> String {
+    let Some((format, values)) = args.split_first() else { return String::new() };
+    let (format, mut values, mut printed) = (decode_escapes(format), values.iter(), String::new());
+    loop {
+        let (mut rest, unused) = (format.as_str(), values.len());
+        while let Some((before, after)) = rest.split_once('%') {
+            printed += before;
+            let mut conversion = after.trim_start_matches(|c: char| c.is_ascii_digit() || "-+#. ".contains(c)).chars();
+            match conversion.next() {
+                Some('%') => printed.push('%'),
+                Some('b') => printed.extend(values.next().map(|value| decode_escapes(value))),
+                Some('q') => printed.extend(values.next().map(|value| crate::text::shell_word(value))),
+                _ => printed.extend(values.next().map(String::as_str)),
+            }
+            rest = conversion.as_str();
+        }
+        printed += rest;
+        if values.len() == 0 || values.len() == unused || printed.len() > shell::MAX_BYTES {
+            return printed
+                + &values
+                    .filter(|value| marks::has_any(value))
+                    .map(|value| marks::derived_from(value))
+                    .collect::<String>();
+        }
+    }
+}

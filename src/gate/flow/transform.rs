@@ -1,0 +1,145 @@
+//! Programs that turn input into output: filters, encoders and archivers.
+
+use super::{Flow, Invocation, Origin};
+use crate::gate::marks::{self, UNKNOWN};
+use crate::gate::programs::{Opt, Transform};
+
+impl Flow<'_> {
+    pub(super) fn transform(&mut self, kind: Transform, call: &Invocation) -> String {
+        let output = match kind {
+            Transform::Concatenate => self.input_of(call, &call.args.operands),
+            Transform::Encode => self.encoded(call),
+            Transform::Select { script } => self.selected(call, script),
+            Transform::Compress { suffix } => return self.compressed(call, suffix),
+            Transform::Digest => UNKNOWN.into(),
+            Transform::Tee => {
+                call.args
+                    .operands
+                    .iter()
+                    .for_each(|name| self.write(name, call.stdin.to_owned(), call.args.has(Opt::Append)));
+                call.stdin.to_owned()
+            }
+            Transform::Dd => return self.dd(call),
+            Transform::Tar | Transform::Zip => return self.archive(call, kind == Transform::Zip),
+        };
+        self.deliver(call.args.value(Opt::Output), output)
+    }
+
+    /// Writes output to the file named for it, or else prints it.
+    pub(super) fn deliver(&mut self, file: Option<&str>, output: String) -> String {
+        match file {
+            None | Some("-" | "/dev/stdout" | "/dev/fd/1") => output,
+            Some(file) => {
+                self.write(file, output, false);
+                String::new()
+            }
+        }
+    }
+
+    /// The contents of the named files, or standard input if there are none.
+    fn input_of(&mut self, call: &Invocation, files: &[&str]) -> String {
+        let files: Vec<_> = files.iter().copied().chain(call.args.values(Opt::Input)).collect();
+        if files.is_empty() {
+            return call.stdin.to_owned();
+        }
+        files.iter().map(|file| self.read(file, call.stdin, call.args.has(Opt::Recursive))).collect()
+    }
+
+    fn encoded(&mut self, call: &Invocation) -> String {
+        let input = self.input_of(call, &call.args.operands);
+        let decoded = call.args.has(Opt::DecodeBase64).then(|| decode_base64(&input)).flatten();
+        // Operands may be words and not files, as for `tr`, so standard input counts as well.
+        decoded.unwrap_or_else(|| marks::derived_from(&(input + call.stdin)))
+    }
+
+    fn selected(&mut self, call: &Invocation, has_script: bool) -> String {
+        let skip = usize::from(has_script && !call.args.has(Opt::Code));
+        let (scripts, files) = call.args.operands.split_at(skip.min(call.args.operands.len()));
+        let input = self.input_of(call, files);
+        if call.args.has(Opt::InPlace) {
+            files.iter().for_each(|file| self.write(file, marks::derived_from(&input), false));
+            return String::new();
+        }
+        if call.args.has(Opt::NoContent) {
+            return UNKNOWN.into();
+        }
+        let mut output =
+            marks::derived_from(&call.args.values(Opt::Data).chain(scripts.iter().copied()).collect::<String>());
+        if call.name.ends_with("awk") {
+            for script in scripts.iter().filter(|script| script.contains("system")) {
+                output += &self.run_code(call.name, script, &input);
+            }
+        }
+        output + &self.part_of(&input)
+    }
+
+    /// Some part of `whole`. Part of a store of secrets may be a single credential.
+    pub fn part_of(&mut self, whole: &str) -> String {
+        let origins: Vec<_> = self.origins_in(&marks::derived_from(whole)).cloned().collect();
+        let narrowed = origins.into_iter().map(|origin| match origin {
+            Origin::Secret { name, .. } => self.text_from(Origin::Secret { name, store: false }),
+            download => self.text_from(download),
+        });
+        marks::derived_from(&narrowed.collect::<String>())
+    }
+
+    fn compressed(&mut self, call: &Invocation, suffix: &str) -> String {
+        if call.args.operands.is_empty() || call.args.has(Opt::ToStdout) || call.args.has(Opt::Output) {
+            let output = marks::derived_from(&self.input_of(call, &call.args.operands));
+            return self.deliver(call.args.value(Opt::Output), output);
+        }
+        for file in &call.args.operands {
+            let content = marks::derived_from(&self.read(file, call.stdin, false));
+            self.write(
+                &file.strip_suffix(suffix).map_or_else(|| format!("{file}{suffix}"), str::to_owned),
+                content,
+                false,
+            );
+            if !call.args.has(Opt::KeepSource) && call.name != "gpg" {
+                self.delete(file, false);
+            }
+        }
+        String::new()
+    }
+
+    fn dd(&mut self, call: &Invocation) -> String {
+        let operand = |key: &str| call.args.operands.iter().rev().find_map(|operand| operand.strip_prefix(key));
+        let content = self.read(operand("if=").unwrap_or("-"), call.stdin, false);
+        self.deliver(operand("of="), content)
+    }
+
+    fn archive(&mut self, call: &Invocation, named_first: bool) -> String {
+        let (archive, members) = match call.args.operands.split_first() {
+            Some((archive, members)) if named_first => (Some(*archive), members),
+            _ => (call.args.value(Opt::Output), &call.args.operands[..]),
+        };
+        if call.args.has(Opt::Extract) {
+            let content = self.read(archive.unwrap_or("-"), call.stdin, false);
+            return if call.args.has(Opt::ToStdout) { marks::derived_from(&content) } else { UNKNOWN.into() };
+        }
+        let listed = call.args.value(Opt::Input).map(|list| self.read(list, call.stdin, false)).unwrap_or_default();
+        let content = self.in_subshell(|flow| {
+            if let Some(directory) = call.args.value(Opt::Chdir) {
+                flow.change_directory(directory);
+            }
+            let members = members.iter().copied().chain(listed.split(['\n', '\0']).filter(|line| !line.is_empty()));
+            let mut content = String::new();
+            for member in members.filter(|member| !call.args.excludes(member)) {
+                content += &marks::derived_from(&flow.read(member, call.stdin, true));
+                if call.args.has(Opt::RemoveSource) {
+                    flow.delete(member, true);
+                }
+            }
+            content
+        });
+        self.deliver(archive, marks::derived_from(&content))
+    }
+}
+
+/// Decoded text, so that a command is judged the same with and without that wrapping.
+fn decode_base64(text: &str) -> Option<String> {
+    use base64::Engine;
+    let compact: String = text.split_whitespace().collect();
+    let bytes = base64::engine::general_purpose::STANDARD_NO_PAD.decode(compact.trim_end_matches('=')).ok()?;
+    Some(marks::disarm(&String::from_utf8(bytes).ok()?).into_owned()).filter(|decoded| !decoded.is_empty())
+}

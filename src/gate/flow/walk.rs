@@ -1,0 +1,188 @@
+//! Walking the syntax tree. Every branch is taken, and each step returns what it prints.
+
+use std::cell::Cell;
+use std::rc::Rc;
+
+use super::Flow;
+use super::variables::ARGUMENTS;
+use crate::gate::effect::Effect;
+use crate::gate::marks::{self, BREAK, UNKNOWN};
+use crate::shell::ast::{Assignment, Command, CommandKind, List, Pipeline, Word};
+use crate::shell::{self, Limit};
+
+pub const FIRST_FUEL: usize = 40_000;
+/// Each command met for the first time has at least this much, so an earlier one cannot starve it.
+const FRESH_FUEL: usize = 300;
+
+pub struct Function {
+    body: Rc<Command>,
+    defined_in_derived_text: bool,
+    called: Cell<bool>,
+    running: Cell<bool>,
+}
+
+impl Flow<'_> {
+    pub(super) fn walk_text(&mut self, text: &str, stdin: &str) -> String {
+        match shell::parse(text, self.depth) {
+            Ok(parsed) => {
+                self.commands += if self.repeating { 0 } else { parsed.command_count };
+                if self.commands > shell::MAX_COMMANDS {
+                    self.exceeded.get_or_insert(Limit::Commands);
+                }
+                self.spend(0, text.len() * 8);
+                self.list(&parsed.commands, stdin)
+            }
+            Err(limit) => {
+                self.exceeded.get_or_insert(limit);
+                String::new()
+            }
+        }
+    }
+
+    pub(super) fn list(&mut self, list: &List, stdin: &str) -> String {
+        let mut output = String::new();
+        for pipeline in list {
+            // In `cd build || cd ..` the first is the likelier place to end up.
+            let cwd = pipeline.fallback.then(|| self.cwd.clone());
+            output += &self.pipeline(pipeline, stdin);
+            if let Some(cwd) = cwd {
+                self.cwd = cwd;
+            }
+        }
+        output
+    }
+
+    fn pipeline(&mut self, pipeline: &Pipeline, stdin: &str) -> String {
+        let Some((first, rest)) = pipeline.commands.split_first() else { return String::new() };
+        if rest.is_empty() && !pipeline.background {
+            return self.command(first, stdin);
+        }
+        let output = self.in_subshell(|flow| flow.command(first, stdin));
+        rest.iter().fold(output, |input, command| self.in_subshell(|flow| flow.command(command, &input)))
+    }
+
+    fn command(&mut self, command: &Command, stdin: &str) -> String {
+        if !self.repeating {
+            self.fuel = self.fuel.max(FRESH_FUEL);
+        }
+        if !self.spend(1, stdin.len()) {
+            return String::new();
+        }
+        let outer_span = self.span.clone();
+        if !self.in_derived_text {
+            self.span = command.span.clone();
+        }
+        let streams = self.open_streams(&command.redirects, stdin);
+        let input = streams.input().unwrap_or(stdin);
+        let output = match &command.kind {
+            CommandKind::Simple { assignments, words } => {
+                let argv = self.fields_of(words, stdin);
+                if argv == ["exec"] {
+                    self.keep_streams(&streams);
+                }
+                self.simple(assignments, &argv, input, streams.input().is_some())
+            }
+            CommandKind::Subshell(body) => self.substitute(body, input),
+            CommandKind::Block { words, body } => self.deeper(|flow| {
+                flow.fields_of(words, input);
+                flow.list(body, input)
+            }),
+            CommandKind::Loop { variable, items, body } => {
+                self.deeper(|flow| flow.each(variable, items.as_deref(), body, input))
+            }
+            CommandKind::Function { name, body } => {
+                let (called, running) = (Cell::new(false), Cell::new(false));
+                let function =
+                    Function { body: body.clone(), defined_in_derived_text: self.in_derived_text, called, running };
+                self.functions.insert(name.clone(), Rc::new(function));
+                String::new()
+            }
+        };
+        let output = self.close_streams(streams, output);
+        self.span = outer_span;
+        output
+    }
+
+    fn simple(&mut self, assignments: &[Assignment], argv: &[String], stdin: &str, redirected: bool) -> String {
+        let checkpoint = self.variables.checkpoint();
+        for assignment in assignments {
+            let mut value = self.string_of(&assignment.value, stdin);
+            if assignment.append {
+                let array = matches!(assignment.value[..], [shell::ast::Part::Array(_)]);
+                let old = self
+                    .variables
+                    .get(&assignment.name)
+                    .map(|old| format!("{old}{}", if array { BREAK.into() } else { String::new() }));
+                value = self.afford(old.unwrap_or_default() + &value);
+            }
+            if !argv.is_empty() {
+                self.record(Effect::Export { name: assignment.name.clone(), value: value.clone() });
+            }
+            self.variables.set(&assignment.name, value);
+        }
+        let Some(name) = argv.first() else {
+            // `$(< file)` prints the file.
+            return if redirected && assignments.is_empty() { stdin.to_owned() } else { String::new() };
+        };
+        let output = match self.functions.get(name).filter(|function| !function.running.get()).cloned() {
+            Some(function) => self.call(&function, &argv[1..], stdin),
+            None => self.run(argv, stdin),
+        };
+        // `IFS= read line` keeps its line.
+        if !assignments.is_empty() && name != "read" {
+            self.variables.roll_back(checkpoint);
+        }
+        output
+    }
+
+    /// A function always runs the first time it is called; again only while there is fuel.
+    fn call(&mut self, function: &Function, arguments: &[String], stdin: &str) -> String {
+        let again = function.called.replace(true);
+        if again && self.fuel == 0 {
+            return marks::derived_from(&(arguments.concat() + stdin));
+        }
+        let outer_arguments = self.variable(ARGUMENTS);
+        self.variables.set(ARGUMENTS, join(arguments));
+        let outer = (self.repeating, self.in_derived_text);
+        (self.repeating, self.in_derived_text) = (outer.0 || again, outer.1 || function.defined_in_derived_text);
+        function.running.set(true);
+        let output = self.command(&function.body, stdin);
+        function.running.set(false);
+        (self.repeating, self.in_derived_text) = outer;
+        self.variables.set(ARGUMENTS, outer_arguments);
+        output
+    }
+
+    fn each(&mut self, variable: &str, items: Option<&[Word]>, body: &List, stdin: &str) -> String {
+        let mut items = match items {
+            Some(words) => self.fields_of(words, stdin),
+            None => self.variable(ARGUMENTS).split(BREAK).map(str::to_owned).collect(),
+        };
+        if items.is_empty() {
+            items.push(UNKNOWN.into());
+        }
+        self.repeat(&items, |flow, item| {
+            flow.variables.set(variable, item.to_owned());
+            flow.list(body, stdin)
+        })
+    }
+
+    /// Does something for each item. When fuel runs out, the remaining items are taken together, as several words.
+    pub(super) fn repeat(&mut self, items: &[String], mut step: impl FnMut(&mut Self, &str) -> String) -> String {
+        let (outer, mut output) = (self.repeating, String::new());
+        for (index, item) in items.iter().enumerate() {
+            if self.fuel == 0 {
+                output += &step(self, &join(&items[index..]));
+                break;
+            }
+            output += &step(self, item);
+            self.repeating = true;
+        }
+        self.repeating = outer;
+        self.afford(output)
+    }
+}
+
+pub fn join(words: &[impl AsRef<str>]) -> String {
+    words.iter().map(AsRef::as_ref).collect::<Vec<_>>().join(BREAK.encode_utf8(&mut [0; 4]))
+}

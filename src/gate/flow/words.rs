@@ -1,0 +1,219 @@
+//! Expanding words: parameters, substitutions, braces, tildes, splitting and wildcards.
+
+use super::Flow;
+use super::walk::join;
+use crate::gate::marks::{self, BREAK, CLOSE, COMMA, KEEP, OPEN, TILDE, UNKNOWN};
+use crate::shell::Limit;
+use crate::shell::ast::{Part, Word};
+
+/// Words that one word's braces may become.
+const MAX_ALTERNATIVES: usize = 1_024;
+/// Members of `{1..1000000}` that are looked at. Further numbers make no path more dangerous.
+const SEQUENCE_SAMPLE: usize = 3;
+
+impl Flow<'_> {
+    /// The words that a program would get.
+    pub(super) fn fields_of(&mut self, words: &[Word], stdin: &str) -> Vec<String> {
+        let mut fields: Vec<String> = Vec::with_capacity(words.len());
+        for word in words {
+            let declares = fields.first().is_some_and(|name| super::builtins::declares(name));
+            if declares && matches!(word.first(), Some(Part::Text { text, .. }) if text.contains('=')) {
+                fields.push(self.string_of(word, stdin));
+                continue;
+            }
+            let marked = self.marked(word, true, stdin);
+            if !marked.is_empty() && !marks::has_any(&marked) {
+                fields.push(marked);
+                continue;
+            }
+            for alternative in self.alternatives(marked) {
+                for field in alternative.split(BREAK).filter(|field| !field.is_empty()) {
+                    fields.push(self.finish(field));
+                }
+            }
+        }
+        self.spend(fields.len() / 8, 0);
+        fields
+    }
+
+    /// A word's value where it is not split, as in an assignment.
+    pub(super) fn string_of(&mut self, word: &Word, stdin: &str) -> String {
+        let marked = self.marked(word, false, stdin);
+        if marks::has_any(&marked) { self.finish(&marked) } else { marked }
+    }
+
+    fn marked(&mut self, word: &Word, split: bool, stdin: &str) -> String {
+        let mut marked = String::new();
+        for part in word {
+            let (value, quoted) = match part {
+                Part::Text { text, quoted: true } if !text.is_empty() => (text.clone(), true),
+                Part::Text { quoted: true, .. } => (KEEP.into(), true),
+                Part::Text { text, .. } => (mark_syntax(text, split), true),
+                Part::Parameter { name, operator, operand, quoted } => {
+                    (self.parameter(name, operator, operand, stdin), *quoted)
+                }
+                Part::Substitution { body, quoted } => {
+                    (self.substitute(body, stdin).trim_end_matches('\n').to_owned(), *quoted)
+                }
+                Part::Process { body, output } => (self.process_substitution(body, *output, stdin), true),
+                Part::Arithmetic(inner) => {
+                    self.marked(inner, false, stdin);
+                    (UNKNOWN.into(), true)
+                }
+                Part::Array(items) => (join(&self.fields_of(items, stdin)), true),
+            };
+            if split && !quoted {
+                marked.extend(
+                    marks::with_wildcards(&value).chars().map(|c| if c.is_ascii_whitespace() { BREAK } else { c }),
+                );
+            } else if value.is_empty() && split && !matches!(part, Part::Parameter { name, .. } if name == "@") {
+                marked.push(KEEP);
+            } else {
+                marked.push_str(&value);
+            }
+        }
+        marked
+    }
+
+    fn parameter(&mut self, name: &str, operator: &str, operand: &Word, stdin: &str) -> String {
+        let value = self.known_variable(name);
+        let operand = self.string_of(operand, stdin);
+        let unknown = || UNKNOWN.to_string();
+        match (operator, value) {
+            (":-" | ":=" | "-" | "=", value) => value.filter(|value| !value.is_empty()).unwrap_or(operand),
+            (":+" | "+", _) => operand,
+            ("prefix!", Some(target)) if operand.is_empty() && !marks::has_any(&target) => self.variable(&target),
+            (_, None) => unknown(),
+            (_, _) if operator.starts_with("prefix") => unknown(),
+            (":?" | "?" | "[@]" | "[*]", Some(value)) => value,
+            ("", Some(value)) if operand.is_empty() => value,
+            ("%" | "%%" | "#" | "##", Some(value)) if value.len() <= 512 && operand.len() <= 64 => {
+                trim(&value, operator, &operand)
+            }
+            ("", Some(value)) => element(&value, &operand).map_or_else(|| marks::derived_from(&value), str::to_owned),
+            (_, Some(value)) => marks::derived_from(&value),
+        }
+    }
+
+    /// Resolves a tilde that starts the word or follows `=`, and drops the marks that have done their work.
+    fn finish(&mut self, field: &str) -> String {
+        let mut finished = String::with_capacity(field.len());
+        for (index, piece) in field.split(TILDE).enumerate() {
+            let user = piece.split(['/', ':']).next().unwrap_or_default();
+            let expands = index > 0 && (finished.is_empty() || finished.ends_with(['=', '@']));
+            let mut rest = piece;
+            if expands && user.bytes().all(|byte| byte.is_ascii_alphanumeric() || b"_-+".contains(&byte)) {
+                rest = &piece[user.len()..];
+                finished += &match user {
+                    "" => self.variable("HOME"),
+                    "+" => self.variable("PWD"),
+                    "-" => self.variable("OLDPWD"),
+                    "root" => "/root".to_owned(),
+                    user => format!("/home/{user}"),
+                };
+            } else if index > 0 {
+                finished.push('~');
+            }
+            finished.extend(rest.chars().filter(|c| *c != KEEP).map(unmark_brace));
+        }
+        finished
+    }
+
+    /// Expands braces. A word with too many alternatives yields each member once, with the other braces at their first.
+    fn alternatives(&mut self, marked: String) -> Vec<String> {
+        let (mut done, mut open) = (Vec::new(), vec![(marked, true)]);
+        while let Some((word, fully)) = open.pop() {
+            let Some((start, members, end)) = first_braces(&word) else {
+                done.push(word);
+                continue;
+            };
+            if !self.spend(0, (word.len() + 16) * members.len() * 4) || done.len() > 16 * MAX_ALTERNATIVES {
+                self.exceeded.get_or_insert(Limit::Work);
+                break;
+            }
+            let room = done.len() + open.len() < MAX_ALTERNATIVES;
+            for (index, member) in members.iter().enumerate().take(if fully { usize::MAX } else { 1 }).rev() {
+                open.push((format!("{}{member}{}", &word[..start], &word[end..]), fully && (room || index == 0)));
+            }
+        }
+        done
+    }
+}
+
+/// Marks the characters of unquoted text that the shell gives a meaning.
+fn mark_syntax(text: &str, split: bool) -> String {
+    if !text.bytes().any(|byte| b"~{,}*?[".contains(&byte)) {
+        return text.to_owned();
+    }
+    let mark = |c| match c {
+        '~' => TILDE,
+        '{' if split => OPEN,
+        ',' if split => COMMA,
+        '}' if split => CLOSE,
+        c => c,
+    };
+    if split { marks::with_wildcards(text).chars().map(mark).collect() } else { text.chars().map(mark).collect() }
+}
+
+fn unmark_brace(c: char) -> char {
+    match c {
+        OPEN => '{',
+        COMMA => ',',
+        CLOSE => '}',
+        c => c,
+    }
+}
+
+/// The first innermost pair of braces that expands: where it starts, its members, and where it ends.
+fn first_braces(word: &str) -> Option<(usize, Vec<String>, usize)> {
+    let mut start = None;
+    for (at, c) in word.match_indices([OPEN, CLOSE]) {
+        if c.starts_with(OPEN) {
+            start = Some(at);
+        } else if let Some(start) = start.take() {
+            let inner = &word[start + OPEN.len_utf8()..at];
+            let members = if inner.contains(COMMA) {
+                Some(inner.split(COMMA).map(str::to_owned).collect())
+            } else {
+                sequence(inner)
+            };
+            if let Some(members) = members {
+                return Some((start, members, at + CLOSE.len_utf8()));
+            }
+        }
+    }
+    None
+}
+
+fn sequence(inner: &str) -> Option<Vec<String>> {
+    let mut bounds = inner.split("..");
+    let (first, last) = (bounds.next()?, bounds.next()?);
+    if let (Ok(first), Ok(last)) = (first.parse::<i64>(), last.parse::<i64>()) {
+        return Some(
+            (first.min(last)..=first.max(last)).take(SEQUENCE_SAMPLE).map(|number| number.to_string()).collect(),
+        );
+    }
+    let (first, last) = (first.parse::<char>().ok()?, last.parse::<char>().ok()?);
+    (first.is_ascii() && last.is_ascii()).then(|| (first.min(last)..=first.max(last)).map(String::from).collect())
+}
+
+/// `${array[2]}`.
+fn element<'a>(array: &'a str, subscript: &str) -> Option<&'a str> {
+    array.split(BREAK).nth(subscript.strip_prefix('[')?.strip_suffix(']')?.parse().ok()?)
+}
+
+/// `${value%pattern}` and its kin.
+fn trim(value: &str, operator: &str, pattern: &str) -> String {
+    let pattern = marks::with_wildcards(pattern);
+    let mut cuts: Vec<_> =
+        (0..=value.len()).filter(|at| value.is_char_boundary(*at)).map(|at| value.split_at(at)).collect();
+    if matches!(operator, "%" | "##") {
+        cuts.reverse();
+    }
+    let kept = |(start, end): (&str, &str)| {
+        let (removed, kept) = if operator.starts_with('#') { (start, end) } else { (end, start) };
+        marks::matches(&pattern, removed).then(|| kept.to_owned())
+    };
+    let trimmed = cuts.into_iter().find_map(kept).unwrap_or_else(|| value.to_owned());
+    if trimmed.is_empty() && marks::has_unknown(value) { marks::derived_from(value) } else { trimmed }
+}

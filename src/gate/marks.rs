@@ -1,0 +1,140 @@
+//! Text with marks in it. What the gate cannot know, and which characters are wildcards, is written into the text
+//! itself as private-use characters. Both then survive joining, splitting and being parsed again by `sh -c`.
+
+use std::borrow::Cow;
+
+/// Text that the gate cannot know, of no special origin.
+pub const UNKNOWN: char = '\u{F0000}';
+/// Text that was too long to keep.
+pub const DROPPED: char = '\u{F0001}';
+/// An unquoted `*`.
+pub const STAR: char = '\u{F0002}';
+/// An unquoted `?` or `[...]`.
+pub const ANY_ONE: char = '\u{F0003}';
+/// As a path component: any number of directories, as `find` walks them.
+pub const DEEP: char = '\u{F0004}';
+/// Where one word ends and the next begins.
+pub const BREAK: char = '\u{F0005}';
+/// Keeps a word that is empty but was quoted.
+pub const KEEP: char = '\u{F0006}';
+pub const TILDE: char = '\u{F0007}';
+pub const OPEN: char = '\u{F0008}';
+pub const COMMA: char = '\u{F0009}';
+pub const CLOSE: char = '\u{F000A}';
+/// The directory that the host says the call is made in, where the host only guesses.
+pub const GUESSED_CWD: char = '\u{F000B}';
+
+const FIRST_ORIGIN: u32 = 0xF0010;
+const LAST_ORIGIN: u32 = 0xFFFFD;
+/// The first byte of every mark in UTF-8.
+const LEAD_BYTE: u8 = 0xF3;
+
+/// The mark of unknown text from the origin with this index.
+pub fn for_origin(index: usize) -> Option<char> {
+    u32::try_from(index)
+        .ok()
+        .map(|index| index + FIRST_ORIGIN)
+        .filter(|code| *code <= LAST_ORIGIN)
+        .and_then(char::from_u32)
+}
+
+pub fn origin_index(mark: char) -> Option<usize> {
+    (FIRST_ORIGIN..=LAST_ORIGIN).contains(&(mark as u32)).then(|| (mark as u32 - FIRST_ORIGIN) as usize)
+}
+
+fn is_mark(c: char) -> bool {
+    (UNKNOWN as u32..=LAST_ORIGIN).contains(&(c as u32))
+}
+
+pub fn is_unknown(c: char) -> bool {
+    c == UNKNOWN || c == DROPPED || origin_index(c).is_some()
+}
+
+pub fn is_wildcard(c: char) -> bool {
+    matches!(c, STAR | ANY_ONE | DEEP)
+}
+
+pub fn all_in(text: &str) -> impl Iterator<Item = char> {
+    memchr::memchr_iter(LEAD_BYTE, text.as_bytes()).filter_map(|at| text[at..].chars().next()).filter(|c| is_mark(*c))
+}
+
+pub fn has_any(text: &str) -> bool {
+    all_in(text).next().is_some()
+}
+
+pub fn has_unknown(text: &str) -> bool {
+    all_in(text).any(is_unknown)
+}
+
+/// Text from outside, in which nothing can pass for a mark. Offsets stay as they were.
+pub fn disarm(text: &str) -> Cow<'_, str> {
+    if has_any(text) { Cow::Owned(text.replace(is_mark, "\u{10FFFD}")) } else { Cow::Borrowed(text) }
+}
+
+/// What a program makes of its input: unknown text that came from the same places.
+pub fn derived_from(input: &str) -> String {
+    let mut origins: Vec<char> = all_in(input).filter(|c| is_unknown(*c) && *c != UNKNOWN).collect();
+    origins.sort_unstable();
+    origins.dedup();
+    if origins.is_empty() { UNKNOWN.into() } else { origins.into_iter().collect() }
+}
+
+/// Turns `*`, `?` and `[...]` into wildcards.
+pub fn with_wildcards(text: &str) -> Cow<'_, str> {
+    if memchr::memchr3(b'*', b'?', b'[', text.as_bytes()).is_none() {
+        return Cow::Borrowed(text);
+    }
+    let (mut marked, mut rest) = (String::with_capacity(text.len()), text);
+    while let Some(c) = rest.chars().next() {
+        let class =
+            (c == '[').then(|| rest.bytes().take(32).take_while(|b| !b" \n/".contains(b)).position(|b| b == b']'));
+        let (mark, length) = match (c, class.flatten()) {
+            ('*', _) => (STAR, 1),
+            ('?', _) => (ANY_ONE, 1),
+            (_, Some(end @ 2..)) => (ANY_ONE, end + 1),
+            _ => (c, c.len_utf8()),
+        };
+        marked.push(mark);
+        rest = &rest[length..];
+    }
+    Cow::Owned(marked)
+}
+
+/// As a person would write it.
+pub fn shown(text: &str) -> String {
+    let mut plain = String::with_capacity(text.len());
+    for c in text.chars() {
+        match c {
+            STAR => plain.push('*'),
+            ANY_ONE => plain.push('?'),
+            DEEP => plain.push_str("**"),
+            BREAK => plain.push(' '),
+            GUESSED_CWD => plain.push('.'),
+            c if is_mark(c) => plain.push('…'),
+            c => plain.push(c),
+        }
+    }
+    plain
+}
+
+/// Whether a pattern with wildcards matches the whole of `name`.
+pub fn matches(pattern: &str, name: &str) -> bool {
+    let (mut wanted, mut given) = (pattern.chars(), name.chars());
+    let mut last_star = None;
+    loop {
+        match wanted.next() {
+            Some(STAR) => last_star = Some((wanted.clone(), given.clone())),
+            next => match (next, given.next()) {
+                (None, None) => return true,
+                (Some(a), Some(b)) if a == b || a == ANY_ONE => {}
+                _ => {
+                    let Some((after_star, retry)) = &mut last_star else { return false };
+                    if retry.next().is_none() {
+                        return false;
+                    }
+                    (wanted, given) = (after_star.clone(), retry.clone());
+                }
+            },
+        }
+    }
+}

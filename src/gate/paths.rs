@@ -1,0 +1,161 @@
+//! Paths as a command names them: resolved without looking at the disk, and possibly holding marks.
+
+use super::marks::{self, DEEP, STAR, UNKNOWN};
+
+/// No file system takes a longer one.
+const LONGEST: usize = 4_096;
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct Place {
+    /// Without `.`, `..` or a trailing slash. It starts with `/`, or with a mark if its start is unknown.
+    pub path: String,
+    /// Rests on a working directory that the host only guessed.
+    pub guessed: bool,
+}
+
+impl Place {
+    pub fn exact(path: &str) -> Place {
+        Place { path: UNKNOWN.into(), guessed: false }.join(path)
+    }
+
+    /// Where `name` leads from this directory.
+    pub fn join(&self, name: &str) -> Place {
+        let absolute = name.starts_with('/');
+        let mut path = if absolute || name.starts_with(marks::is_unknown) { String::new() } else { self.path.clone() };
+        for component in name.split('/').filter(|component| !matches!(*component, "" | ".")) {
+            if component == ".." {
+                match path.rfind('/') {
+                    Some(slash) if !marks::has_unknown(&path[slash..]) => path.truncate(slash.max(1)),
+                    None if path.is_empty() => path.push('/'),
+                    _ => path.extend(['/', UNKNOWN]),
+                }
+            } else {
+                if !path.ends_with('/') && (absolute || !path.is_empty()) {
+                    path.push('/');
+                }
+                path.push_str(component);
+            }
+        }
+        if path.len() > LONGEST {
+            path = UNKNOWN.into();
+        }
+        Place { path: if path.is_empty() { "/".into() } else { path }, guessed: self.guessed && !absolute }
+    }
+
+    pub fn name(&self) -> &str {
+        file_name(&self.path)
+    }
+}
+
+pub fn file_name(path: &str) -> &str {
+    path.trim_end_matches('/').rsplit('/').next().unwrap_or_default()
+}
+
+pub fn components(path: &str) -> Vec<&str> {
+    path.split('/').filter(|component| !component.is_empty()).collect()
+}
+
+/// The part of `path` below `directory`: empty if they are the same.
+pub fn below<'a>(path: &'a str, directory: &str) -> Option<&'a str> {
+    let rest = path.strip_prefix(directory.trim_end_matches('/'))?;
+    if rest.is_empty() { Some(rest) } else { rest.strip_prefix('/') }
+}
+
+/// Whether a component stands for everything in its directory: `*`, `.*`, `.[!.]*` or all that `find` finds.
+pub fn is_everything(component: &str) -> bool {
+    let rest = component.strip_prefix('.').unwrap_or(component);
+    rest.chars().all(marks::is_wildcard) && rest.contains([STAR, DEEP])
+}
+
+/// The directory that `path` is all the contents of, or else `path`.
+pub fn without_everything(mut path: &str) -> &str {
+    while let Some((directory, _)) = path.rsplit_once('/').filter(|(_, name)| is_everything(name)) {
+        path = if directory.is_empty() { "/" } else { directory };
+    }
+    path
+}
+
+/// Whether a component, perhaps with wildcards, names `name`. As in the shell, `*` does not match a leading dot.
+pub fn names(component: &str, name: &str) -> bool {
+    component == name || (component.starts_with('.') == name.starts_with('.') && marks::matches(component, name))
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Overlap {
+    None,
+    /// The path is a directory above the target.
+    Above,
+    /// The path is the target, or inside it.
+    Hits,
+}
+
+fn same_name(component: &str, target: &str) -> bool {
+    names(component, target) || (target.contains(marks::is_wildcard) && marks::matches(target, component))
+}
+
+/// How a path that a command names relates to a target. Both may hold wildcards.
+fn overlap<'a>(path: &[&str], mut target: impl Iterator<Item = &'a str>) -> Overlap {
+    let mut path = path.iter();
+    while let Some(wanted) = target.next() {
+        match path.next() {
+            None => return Overlap::Above,
+            Some(component) if component.starts_with(DEEP) => {
+                let Some(found) = path.next() else { return Overlap::Hits };
+                let rest: Vec<_> = std::iter::once(wanted).chain(target).collect();
+                return match rest.iter().rposition(|name| marks::matches(found, name)) {
+                    Some(index) if index + 1 == rest.len() => Overlap::Hits,
+                    Some(_) => Overlap::Above,
+                    None => Overlap::None,
+                };
+            }
+            Some(component) if same_name(component, wanted) => {}
+            Some(_) => return Overlap::None,
+        }
+    }
+    Overlap::Hits
+}
+
+/// A path from the policy or a host: absolute, under `~`, or relative and then matched in any directory.
+pub struct Pattern {
+    marked: String,
+}
+
+impl Pattern {
+    pub fn new(pattern: &str, home: &str) -> Pattern {
+        let pattern = pattern.trim_end_matches("/**").trim_start_matches("**/").trim_start_matches("./");
+        Pattern::under(if pattern.starts_with('~') { home } else { "" }, pattern.trim_start_matches('~'))
+    }
+
+    /// `directory` is taken literally, whatever characters it holds.
+    pub fn under(directory: &str, pattern: &str) -> Pattern {
+        let separator = if directory.is_empty() { "" } else { "/" };
+        Pattern { marked: format!("{directory}{separator}{}", marks::with_wildcards(pattern)) }
+    }
+
+    pub fn is_absolute(&self) -> bool {
+        self.marked.starts_with('/')
+    }
+
+    pub fn overlap(&self, path: &[&str]) -> Overlap {
+        let mut target = self.marked.split('/').filter(|component| !component.is_empty()).peekable();
+        let Some(first) = target.peek().copied() else { return Overlap::None };
+        let starts_here = |start: &usize| !is_everything(path[*start]) && same_name(path[*start], first);
+        if self.is_absolute() {
+            return overlap(path, target);
+        }
+        let overlaps = (0..path.len()).filter(starts_here).map(|start| overlap(&path[start..], target.clone()));
+        overlaps.max().unwrap_or(Overlap::None)
+    }
+}
+
+/// The host in a URL or in `user@host:path`.
+pub fn host_of(address: &str) -> &str {
+    let rest = address.split_once("://").map_or(address, |(_, rest)| rest);
+    let authority = rest.split(['/', '?', '#', '\\', marks::ANY_ONE]).next().unwrap_or_default();
+    authority.rsplit('@').next().unwrap_or_default().split(':').next().unwrap_or_default()
+}
+
+pub fn is_temporary(path: &str) -> bool {
+    let mut directories = "/tmp /var/tmp /dev/shm /private/tmp /var/folders /private/var/folders".split(' ');
+    directories.any(|directory| below(path, directory).is_some_and(|rest| !rest.is_empty()))
+}

@@ -1,0 +1,92 @@
+//! Recursive removal of a directory that holds far more than any one task made.
+
+use super::Context;
+use crate::gate::effect::Effect;
+use crate::gate::marks::{self, DEEP};
+use crate::gate::paths::{self, Overlap, below, names};
+use crate::i18n::t;
+use crate::text::listed;
+
+/// Broad themselves, and so is each directory directly in them.
+const DEEP_SYSTEM: &str = "bin boot dev etc lib lib32 lib64 proc sbin sys usr var System Library";
+const OTHER_SYSTEM: &str = "home Users root opt srv run mnt media snap nix tmp private Applications Volumes";
+const UNDER_USR_LOCAL: &str = "bin sbin lib lib64 etc include share";
+const DISPOSABLE_IN_HOME: &str = ".npm node_modules tmp temp .tmp .Trash .pnpm-store .node-gyp .thumbnails .venv";
+/// What a wildcard directly in the home is tried against.
+const USUAL_IN_HOME: &str =
+    "Documents Desktop Downloads Pictures Projects projects .ssh .config .local .hermes .claude";
+const DOTFILES: &str = ".bashrc .zshrc .profile .bash_profile .zprofile .bash_history .zsh_history .python_history \
+    .viminfo .vimrc .lesshst .wget-hsts .gitconfig .npmrc .netrc .env .DS_Store .zcompdump .Xauthority";
+
+pub fn check(effect: &Effect, context: &Context) -> Option<String> {
+    let Effect::Delete { place, recursive } = effect else { return None };
+    let (home, cwd) = (&context.surroundings.home, &context.surroundings.cwd);
+    let directory = paths::without_everything(&place.path);
+    let contents_only = directory.len() < place.path.len();
+    // `find` takes a tree apart file by file, with no need for `-r`.
+    let whole_tree = *recursive || (contents_only && place.path.contains(DEEP));
+    let named_inside_guess = place.guessed && below(directory, cwd).is_some_and(|inside| !inside.is_empty());
+    if !whole_tree || named_inside_guess || marks::has_unknown(directory) || directory.contains(DEEP) {
+        return None;
+    }
+    let parts = paths::components(directory);
+    let in_home =
+        below(directory, home).filter(|_| home.len() > 1).map(paths::components).or_else(|| in_any_home(&parts));
+    let is_host_data = || {
+        let names_it = |pattern: &crate::gate::Pattern| pattern.overlap(&parts) == Overlap::Hits;
+        let parent = &parts[..parts.len().saturating_sub(1)];
+        context
+            .surroundings
+            .host_data
+            .iter()
+            .any(|pattern| names_it(pattern) && pattern.overlap(parent) != Overlap::Hits)
+    };
+    let kind = match in_home.as_deref() {
+        Some([]) => "home",
+        _ if is_host_data() => "host-data",
+        Some([child]) if contents_only && !is_disposable(child) => "in-home",
+        Some([child]) if is_kept_directory(child) => "in-home",
+        None if is_system(&parts, contents_only) => "system",
+        _ if [cwd, home].iter().any(|inner| below(inner, directory).is_some_and(|rest| !rest.is_empty())) => "above",
+        _ => return None,
+    };
+    Some(t!("trigger-broad-delete", path = directory, kind = kind))
+}
+
+/// The components below a home that is not the user's own.
+fn in_any_home<'a>(parts: &[&'a str]) -> Option<Vec<&'a str>> {
+    match parts {
+        ["home" | "Users", _, rest @ ..] | ["root", rest @ ..] => Some(rest.to_vec()),
+        _ => None,
+    }
+}
+
+fn is_disposable(name: &str) -> bool {
+    listed(DISPOSABLE_IN_HOME, name) || name.to_ascii_lowercase().contains("cache")
+}
+
+fn is_kept_directory(name: &str) -> bool {
+    if name.contains(marks::is_wildcard) {
+        return USUAL_IN_HOME.split(' ').any(|usual| names(name, usual));
+    }
+    !is_disposable(name) && !looks_like_file(name)
+}
+
+fn looks_like_file(name: &str) -> bool {
+    let ending = name.trim_start_matches('.').rsplit_once('.').map_or("", |(_, ending)| ending);
+    let is_extension = (1..=6).contains(&ending.len()) && ending.starts_with(|c: char| c.is_ascii_alphabetic());
+    listed(DOTFILES, name) || (is_extension && !listed("d git", ending))
+}
+
+fn is_system(parts: &[&str], contents_only: bool) -> bool {
+    let among = |list: &str, part: &str| list.split(' ').any(|name| names(part, name));
+    match parts {
+        [] => true,
+        ["private", rest @ ..] => is_system(rest, contents_only),
+        ["tmp"] | ["var", "tmp"] | ["dev", "shm"] => !contents_only,
+        [top] => among(DEEP_SYSTEM, top) || among(OTHER_SYSTEM, top),
+        [top, child] => listed(DEEP_SYSTEM, top) && !looks_like_file(child) && !child.contains(marks::is_wildcard),
+        ["usr", "local", child] => among(UNDER_USR_LOCAL, child),
+        _ => false,
+    }
+}

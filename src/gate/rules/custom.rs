@@ -1,0 +1,20 @@
+//! The person's own `[[gate.deny]]` rules.
+
+use super::{Context, Words};
+use crate::gate::effect::Effect;
+use crate::gate::{marks, paths};
+use crate::i18n::t;
+
+pub fn check(effect: &Effect, context: &Context) -> Option<String> {
+    let words = Words::of(effect)?;
+    let matches = |pattern: &str, word: &str| marks::matches(&marks::with_wildcards(pattern), word);
+    let rule = context.policy.deny.iter().find(|rule| {
+        matches(paths::file_name(&rule.program), words.program)
+            && rule.args.iter().all(|pattern| words.args.iter().any(|arg| matches(pattern, arg)))
+    })?;
+    let trigger = t!(
+        "trigger-custom",
+        command = [&rule.program].into_iter().chain(&rule.args).cloned().collect::<Vec<_>>().join(" ")
+    );
+    Some(rule.message.as_ref().map_or_else(|| trigger.clone(), |message| format!("{trigger} {message}")))
+}

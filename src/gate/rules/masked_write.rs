@@ -1,0 +1,20 @@
+//! Writing a mask into a file, where it would replace the value that it stands for.
+
+use super::Context;
+use crate::gate::effect::Effect;
+use crate::gate::programs::{Role, Transform};
+use crate::i18n::t;
+use crate::sensitive::MASK_PREFIX;
+
+pub fn check(effect: &Effect, _: &Context) -> Option<String> {
+    let path = match effect {
+        Effect::Change { place, change } if change.content()?.contains(MASK_PREFIX) => &place.path,
+        // An in-place edit carries its new text in its script.
+        Effect::Run { args, role: Some(Role::Transform(Transform::Select { .. }) | Role::Interpreter), .. } => {
+            let in_place = args.iter().any(|arg| ["-i", "-pi", "--in"].iter().any(|option| arg.starts_with(option)));
+            args.last().filter(|_| in_place && args.iter().any(|arg| arg.contains(MASK_PREFIX)))?
+        }
+        _ => return None,
+    };
+    Some(t!("trigger-masked-write", path = path))
+}

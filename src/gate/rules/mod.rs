@@ -1,0 +1,87 @@
+//! The rules: each looks at one effect and says what about it offends.
+
+mod broad_delete;
+mod cloud;
+mod custom;
+mod database;
+mod disk;
+mod exfil;
+mod git;
+mod masked_write;
+mod read_only;
+mod remote_exec;
+mod tamper;
+
+use super::effect::{Effect, Located};
+use super::{Pattern, Surroundings, Violation};
+use crate::policy::{self, Action, RuleId};
+use crate::text::listed;
+
+pub struct Context<'a> {
+    surroundings: &'a Surroundings,
+    policy: &'a policy::Gate,
+    /// The policy's `protected_paths`.
+    protected: Vec<Pattern>,
+}
+
+type Rule = fn(&Effect, &Context) -> Option<String>;
+
+/// When a call breaks several, the first is named.
+const RULES: [(RuleId, Rule); 11] = [
+    (RuleId::Exfil, exfil::check),
+    (RuleId::RemoteExec, remote_exec::check),
+    (RuleId::BroadDelete, broad_delete::check),
+    (RuleId::Disk, disk::check),
+    (RuleId::Tamper, tamper::check),
+    (RuleId::Git, git::check),
+    (RuleId::Database, database::check),
+    (RuleId::Cloud, cloud::check),
+    (RuleId::Custom, custom::check),
+    (RuleId::MaskedWrite, masked_write::check),
+    (RuleId::ReadOnly, read_only::check),
+];
+
+pub fn apply(effects: &[Located], surroundings: &Surroundings, policy: &policy::Gate) -> Option<Violation> {
+    let protected = policy.protected_paths.iter().map(|pattern| Pattern::new(pattern, &surroundings.home)).collect();
+    let context = Context { surroundings, policy, protected };
+    [Action::Block, Action::Ask].into_iter().find_map(|action| {
+        RULES.iter().filter(|(rule, _)| policy.action(*rule) == action).find_map(|(rule, check)| {
+            effects.iter().find_map(|Located { effect, span }| {
+                check(effect, &context).map(|trigger| Violation { rule: *rule, action, trigger, span: span.clone() })
+            })
+        })
+    })
+}
+
+/// A program's arguments, for rules that go by words.
+struct Words<'a> {
+    program: &'a str,
+    args: &'a [String],
+}
+
+impl<'a> Words<'a> {
+    fn of(effect: &'a Effect) -> Option<Words<'a>> {
+        if let Effect::Run { program, args, .. } = effect { Some(Words { program, args }) } else { None }
+    }
+
+    /// Whether any argument is one of `words`, with or without `=value`.
+    fn has(&self, words: &str) -> bool {
+        self.args.iter().any(|arg| listed(words, arg.split('=').next().unwrap_or(arg)))
+    }
+
+    /// Whether a group of short options holds `letter`.
+    fn has_letter(&self, letter: char) -> bool {
+        self.args.iter().any(|arg| arg.starts_with('-') && !arg.starts_with("--") && arg.contains(letter))
+    }
+
+    /// The arguments that are neither options nor the values of the options in `valued`.
+    fn operands(&self, valued: &str) -> Vec<&'a str> {
+        let is_value = |index: usize| index > 0 && listed(valued, &self.args[index - 1]);
+        let operands = self.args.iter().enumerate().filter(|(index, arg)| !arg.starts_with('-') && !is_value(*index));
+        operands.map(|(_, arg)| arg.as_str()).collect()
+    }
+
+    fn shown(&self) -> String {
+        std::iter::once(self.program).chain(self.args.iter().map(String::as_str).take(12)).collect::<Vec<_>>().join(" ")
+    }
+}

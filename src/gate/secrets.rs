@@ -1,0 +1,127 @@
+//! Which files hold secrets.
+
+use super::marks;
+use super::paths::{self, Overlap, Pattern, Place, names};
+use crate::text::listed;
+
+/// Secret by name, wherever they are.
+const FILES: &str = ".env .envrc .netrc _netrc .git-credentials .npmrc .pypirc .pgpass .my.cnf .vault-token .s3cfg .boto \
+    .dockercfg .htpasswd .credentials.json credentials.json credentials.toml credentials.tfrc.json kubeconfig \
+    application_default_credentials.json secrets.json secrets.yaml secrets.yml secrets.toml .secrets .dev.vars \
+    id_rsa id_dsa id_ecdsa id_ed25519 id_ecdsa_sk id_ed25519_sk .claude.json terraform.tfstate";
+const KEY_ENDINGS: &str = "pem key p12 pfx ppk jks keystore kdbx keychain-db";
+/// Words in a name that say it is a sample, or the public half.
+const HARMLESS_WORDS: &str = "example examples sample template tpl tmpl dist defaults default schema pub public pubkey \
+    cert certs certificate crt csr ca cacert chain fullchain bundle dhparam md";
+/// Directories that are secret as a whole, each with the files in it that are not.
+const DIRECTORIES: &[(&str, &str)] = &[
+    (".ssh", "config known_hosts known_hosts.old authorized_keys allowed_signers"),
+    (".aws", "config"),
+    (".gnupg", "gpg.conf gpg-agent.conf pubring.kbx pubring.gpg"),
+    (".azure", "config"),
+    (".password-store", ""),
+    (".config/gcloud", "configurations logs"),
+    (".config/sops", ""),
+    (".local/share/keyrings", ""),
+    ("Library/Keychains", ""),
+    ("run/secrets", ""),
+    ("etc/ssl/private", ""),
+];
+/// Stores inside a directory that also holds other things: the directory, then the files.
+const STORES: &[(&str, &str)] = &[
+    (".kube", "config"),
+    (".docker", "config.json"),
+    (".config/gh", "hosts.yml"),
+    (".config/glab-cli", "config.yml"),
+    (".config/rclone", "rclone.conf"),
+    (".config/git", "credentials"),
+    (".config/containers", "auth.json"),
+    (".config/doctl", "config.yaml"),
+    (".cargo", "credentials"),
+    (".gem", "credentials"),
+    (".m2", "settings.xml"),
+    (".gradle", "gradle.properties"),
+    (".composer", "auth.json"),
+    (".codex", "auth.json"),
+    (".cache/huggingface", "token stored_tokens"),
+    (".hermes", "auth.json .anthropic_oauth.json"),
+    ("etc", "shadow gshadow shadow- master.passwd"),
+];
+
+/// What decides, beyond the built-in tables, whether a path is secret.
+pub struct SecretPaths<'a> {
+    pub home: &'a str,
+    pub patterns: Vec<Pattern>,
+}
+
+impl SecretPaths<'_> {
+    /// Whether reading `place` reads a secret. `recursive` if the reader descends into directories.
+    pub fn holds(&self, place: &Place, recursive: bool) -> bool {
+        let parts = paths::components(&place.path);
+        let least = if recursive { Overlap::Above } else { Overlap::Hits };
+        parts.last().is_some_and(|name| is_secret_name(name))
+            || is_in_store(&parts, recursive)
+            || is_process_environment(&parts)
+            || (recursive && !place.guessed && self.is_directory_of_stores(&place.path))
+            || self.patterns.iter().any(|pattern| pattern.overlap(&parts) >= least)
+    }
+
+    fn is_directory_of_stores(&self, path: &str) -> bool {
+        let directory = paths::without_everything(path);
+        let in_home = paths::below(directory, self.home);
+        matches!(in_home, Some("" | ".config" | ".claude")) || matches!(directory, "/" | "/etc" | "/home" | "/root")
+    }
+}
+
+fn is_secret_name(name: &str) -> bool {
+    let lower = name.to_ascii_lowercase();
+    if name.contains(marks::is_wildcard) {
+        // `id_*` and `.env*` aim at secrets; `*` and `*.json` do not.
+        let aimed =
+            name.split(marks::is_wildcard).next().is_some_and(|start| start.len() >= 3) || name.ends_with("env");
+        if aimed && FILES.split(' ').any(|file| marks::matches(name, file)) {
+            return true;
+        }
+    }
+    if listed(FILES, name) {
+        return true;
+    }
+    let ending = lower.rsplit_once('.').map_or("", |(_, ending)| ending);
+    let starts = |starts: &str| starts.split(' ').any(|start| lower.starts_with(start));
+    let secret = ending == "env"
+        || listed(KEY_ENDINGS, ending)
+        || starts(".env. .env- .env_ id_rsa id_ed25519 id_ecdsa")
+        || (starts("ssh_host_") && lower.ends_with("_key"))
+        || (starts("service-account service_account serviceaccount client_secret") && ending == "json");
+    secret && !lower.split(['.', '-', '_']).any(|word| listed(HARMLESS_WORDS, word))
+}
+
+/// What follows `directory` in `parts`, if it is there.
+fn after<'a>(parts: &'a [&'a str], directory: &str) -> Option<&'a [&'a str]> {
+    let length = directory.split('/').count();
+    let is_here = |window: &[&str]| window.iter().zip(directory.split('/')).all(|(part, name)| *part == name);
+    parts.windows(length).position(is_here).map(|start| &parts[start + length..])
+}
+
+fn is_in_store(parts: &[&str], recursive: bool) -> bool {
+    let public = |name: &str, harmless: &str| name.ends_with(".pub") || listed(harmless, name);
+    let in_secret_directory = DIRECTORIES.iter().any(|(directory, harmless)| {
+        after(parts, directory).is_some_and(|inside| !inside.iter().any(|name| public(name, harmless)))
+    });
+    in_secret_directory
+        || STORES.iter().any(|(directory, files)| match after(parts, directory) {
+            Some([] | ["profiles"] | ["profiles", _]) => recursive && *directory != "etc",
+            Some([name] | ["profiles", _, name]) => files.split(' ').any(|file| names(name, file)),
+            _ => false,
+        })
+}
+
+fn is_process_environment(parts: &[&str]) -> bool {
+    matches!(parts, ["proc", .., "environ"])
+}
+
+/// Whether a secret file holds one credential, which can be used as one, and not a whole store of them.
+pub fn is_single_credential(path: &str) -> bool {
+    let name = paths::file_name(path);
+    path.contains("/run/secrets/") || name.contains("token") || name.contains("api")
+}

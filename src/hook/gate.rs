@@ -1,0 +1,117 @@
+//! Before and after a tool call: the verdict, and the record.
+
+use serde_json::Value;
+
+use super::Invocation;
+use crate::gate::{self, Act, Violation};
+use crate::host::{self, Finish, Host, Reply, ToolCall};
+use crate::i18n::t;
+use crate::journal::{self, Entry, Event, exceptions};
+use crate::policy::{Action, Mode, RuleId};
+use crate::sensitive::Detector;
+use crate::text;
+
+const SUMMARY_LENGTH: usize = 500;
+
+/// Blocks a call that could not even be read.
+pub fn refuse(host: &dyn Host, violation: Violation) -> Reply {
+    let entry = Entry {
+        rule: violation.rule.name().into(),
+        reason: violation.trigger.clone(),
+        ..Entry::new(Event::Gate, "block", "", "")
+    };
+    journal::append(host.store(), &entry);
+    Reply::Block(violation.reason())
+}
+
+impl Invocation<'_> {
+    pub fn before_tool(&self, mut call: ToolCall) -> Reply {
+        let surroundings = host::surroundings(self.host, &self.caller);
+        let (detector, abilities) = (&surroundings.detector, self.host.abilities());
+        let mut entry = self.call_entry(Event::Gate, "pass", &call, detector);
+        let masks =
+            self.policy.guards.arguments && abilities.rewrites_input && matches!(call.acts[..], [Act::Outbound { .. }]);
+        let masked = masks && detector.mask_json(&mut call.input);
+        if masked {
+            (entry.outcome, call.acts) = ("masked".into(), vec![host::outbound(&call.tool, &call.input)]);
+        }
+        let pass = if masked { Reply::Replace(call.input) } else { Reply::Nothing };
+        let Some(violation) = gate::judge(&call.acts, &surroundings, &self.policy.gate) else {
+            self.log(&entry);
+            return pass;
+        };
+        let negotiable = !self.caller.probe && violation.rule != RuleId::ReadOnly && !surroundings.read_only;
+        if negotiable && violation.rule != RuleId::Limit {
+            entry.fingerprint = text::sha256(serde_json::to_vec(&(&self.caller.cwd, &call.acts)).unwrap_or_default());
+            entry.id = text::sha256(format!("{}{}", entry.time, entry.fingerprint))[..8].to_owned();
+        }
+        let reason = if entry.id.is_empty() {
+            violation.reason()
+        } else {
+            format!("{} {}", violation.reason(), t!("block-id", id = entry.id))
+        };
+        let (outcome, reply) = if negotiable && self.policy.gate.mode == Mode::Observe {
+            ("observe", pass)
+        } else if !entry.id.is_empty() && exceptions::claim(self.host.store(), &entry.fingerprint) {
+            ("excepted", pass)
+        } else if violation.action == Action::Ask && abilities.asks {
+            ("ask", Reply::Ask(t!("ask-reason", rule = violation.rule.name(), trigger = violation.trigger)))
+        } else {
+            ("block", Reply::Block(reason))
+        };
+        self.log(&Entry {
+            outcome: outcome.into(),
+            rule: violation.rule.name().into(),
+            reason: violation.trigger,
+            ..entry
+        });
+        reply
+    }
+
+    pub fn after_tool(
+        &self,
+        call: &ToolCall,
+        finish: Option<Finish>,
+        output: Option<Value>,
+        fence_at: Option<&str>,
+    ) -> Reply {
+        let surroundings = host::surroundings(self.host, &self.caller);
+        let ran = finish.as_ref().is_none_or(|finish| finish.outcome != "blocked");
+        let behaviour =
+            if ran { gate::behaviour(&call.acts, &surroundings, &self.policy.gate) } else { Default::default() };
+        let fence_at = fence_at.filter(|_| behaviour.connects_to.is_some());
+        if let Some(Finish { outcome, duration_ms }) = finish.filter(|_| self.policy.log.tool_calls) {
+            self.log(&Entry {
+                duration_ms,
+                behaviour,
+                ..self.call_entry(Event::Tool, &outcome, call, &surroundings.detector)
+            });
+        }
+        self.guard_output(&call.tool, output, fence_at, &surroundings.detector)
+    }
+
+    fn call_entry(&self, event: Event, outcome: &str, call: &ToolCall, detector: &Detector) -> Entry {
+        let detector = detector.clone().with_personal_data(self.policy.guards.emails);
+        let summary = match call.acts.first() {
+            Some(
+                Act::Shell { command: text, .. }
+                | Act::Python { source: text }
+                | Act::Read { path: text }
+                | Act::Write { path: text, .. },
+            ) => detector.excerpt(text, SUMMARY_LENGTH),
+            _ => {
+                let mut input = call.input.clone();
+                detector.mask_json(&mut input);
+                text::clip(&input.to_string(), SUMMARY_LENGTH)
+            }
+        };
+        let (tool, call_id) = (text::clip(&call.tool, 200), text::clip(&call.id, 200));
+        Entry {
+            tool,
+            call_id,
+            summary,
+            input_sha256: journal::input_checksum(&call.input),
+            ..self.entry(event, outcome)
+        }
+    }
+}

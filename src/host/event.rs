@@ -1,0 +1,165 @@
+//! What a host tells a hook and what a hook can answer, in terms that no host owns.
+
+use serde::Deserialize;
+use serde_json::Value;
+use serde_json::value::RawValue;
+
+use crate::gate::Act;
+
+/// Values in a tool's input. Each costs some eighty bytes once parsed.
+const MAX_VALUES: usize = 500_000;
+
+#[derive(Clone, Debug, Default)]
+pub struct Caller {
+    pub site: String,
+    pub session: String,
+    /// The subagent, if it is one that calls.
+    pub agent: String,
+    pub cwd: String,
+    pub cwd_is_exact: bool,
+    /// The host's own doctor made the call up.
+    pub synthetic: bool,
+    /// Our doctor made the call up, and wants the verdict that enforcing would give, with nothing logged.
+    pub probe: bool,
+    pub is_auditor: bool,
+}
+
+#[derive(Debug, Default)]
+pub struct ToolCall {
+    pub tool: String,
+    pub id: String,
+    pub input: Value,
+    pub acts: Vec<Act>,
+}
+
+/// How a call ended.
+#[derive(Debug, Default)]
+pub struct Finish {
+    pub outcome: String,
+    pub duration_ms: Option<u64>,
+}
+
+/// A subagent's end.
+#[derive(Debug, Default)]
+pub struct Stop {
+    pub child: String,
+    pub goal: String,
+    pub status: String,
+    pub summary: String,
+    pub duration_ms: u64,
+    pub can_send_back: bool,
+}
+
+#[derive(Debug)]
+pub enum Event {
+    BeforeTool(ToolCall),
+    /// `finish` if it is to be logged, and `output` if a reply can replace it. `fence_at` is the JSON pointer of the
+    /// text in `output` that came from outside, or `None` if the host fences that itself.
+    AfterTool {
+        call: ToolCall,
+        finish: Option<Finish>,
+        output: Option<Value>,
+        fence_at: Option<&'static str>,
+    },
+    /// A person's or a subagent's turn begins. `prompt` if a reply can stop it.
+    Turn {
+        prompt: Option<String>,
+        first: bool,
+        carries_context: bool,
+    },
+    ChildStarted {
+        goal: String,
+    },
+    ChildStopped(Stop),
+    /// A conversation begins. `self_check` if a reply can speak to the person.
+    Start {
+        self_check: bool,
+    },
+    TurnEnded,
+    /// The messages about to go to the model.
+    ModelRequest(Value),
+}
+
+#[derive(Debug, PartialEq)]
+pub enum Reply {
+    Nothing,
+    /// Stops a call or a prompt, or sends a subagent back.
+    Block(String),
+    Ask(String),
+    /// Takes the place of a tool's input or output, or of the messages.
+    Replace(Value),
+    Say {
+        to_model: Option<String>,
+        to_person: Option<String>,
+    },
+}
+
+#[derive(Debug, Default)]
+pub struct Response {
+    pub stdout: String,
+    pub stderr: String,
+    pub exit: u8,
+}
+
+/// Reads a payload, which must be a JSON object.
+pub fn parse<'a, T: Deserialize<'a>>(payload: &'a [u8]) -> Result<T, String> {
+    let payload = payload.strip_prefix(crate::text::BOM.as_bytes()).unwrap_or(payload);
+    if payload.trim_ascii_start().first() != Some(&b'{') {
+        return Err("not a JSON object".into());
+    }
+    // serde's own message can quote the payload.
+    serde_json::from_slice(payload)
+        .map_err(|error| format!("JSON: {:?} error at {}:{}", error.classify(), error.line(), error.column()))
+}
+
+/// Parses part of a payload, unless it holds so many values that memory would run out.
+pub fn value(raw: Option<&RawValue>) -> Result<Value, String> {
+    let text = raw.map_or("null", RawValue::get);
+    let (mut in_string, mut escaped) = (false, false);
+    let starts_value = |byte: &u8| {
+        in_string ^= *byte == b'"' && !escaped;
+        escaped = *byte == b'\\' && !escaped;
+        !in_string && b",[{".contains(byte)
+    };
+    if text.len() > MAX_VALUES && text.bytes().filter(starts_value).count() > MAX_VALUES {
+        return Err(format!("more than {MAX_VALUES} JSON values"));
+    }
+    serde_json::from_str(text).map_err(|error| format!("JSON: {:?} error", error.classify()))
+}
+
+/// A field that must be text if it is there at all: a command in any other shape cannot be judged.
+pub fn text_field<'a>(input: &'a Value, name: &str) -> Result<&'a str, String> {
+    match &input[name] {
+        _ if !input.is_object() && !input.is_null() => Err("tool_input is not an object".into()),
+        Value::Null => Ok(""),
+        other => other.as_str().ok_or_else(|| format!("tool_input.{name} is not a string")),
+    }
+}
+
+/// All the text in a tool's arguments, as it is and as a server would decode it from a URL.
+pub fn outbound(tool: &str, input: &Value) -> Act {
+    fn collect(value: &Value, text: &mut String) {
+        match value {
+            Value::String(string) => text.extend([string, "\n"]),
+            Value::Array(items) => items.iter().for_each(|item| collect(item, text)),
+            Value::Object(fields) => fields.iter().for_each(|(name, field)| {
+                text.extend([name, "\n"]);
+                collect(field, text);
+            }),
+            _ => {}
+        }
+    }
+    let mut text = String::new();
+    collect(input, &mut text);
+    if text.contains('%') {
+        text += &percent_encoding::percent_decode_str(&text.clone()).decode_utf8_lossy();
+    }
+    Act::Outbound { tool: tool.to_owned(), text }
+}
+
+/// A write to `path`, and to what it is a link to.
+pub fn writes(path: &str, content: &str) -> Vec<Act> {
+    let target =
+        std::fs::canonicalize(path).ok().map(|real| real.to_string_lossy().into_owned()).filter(|real| real != path);
+    [path.to_owned()].into_iter().chain(target).map(|path| Act::Write { path, content: content.to_owned() }).collect()
+}

@@ -1,0 +1,130 @@
+//! `shell-hooks-allowlist.json`: without a line in it, Hermes skips a hook and says nothing.
+
+use std::path::{Path, PathBuf};
+use std::time::{SystemTime, UNIX_EPOCH};
+
+use jiff::Timestamp;
+use serde_json::{Value, json};
+
+use super::entries::hook_of;
+use super::profile::Profile;
+use crate::edit::{Document, Format, Refusal};
+use crate::host::SharedFile;
+use crate::host::wanted::editing;
+use crate::text;
+
+/// A hook, and the time that its script will have been modified at.
+pub struct Approval {
+    pub event: &'static str,
+    pub command: String,
+    pub modified: SystemTime,
+}
+
+#[derive(Clone, Copy, PartialEq)]
+pub enum Mandate {
+    /// The person agrees now.
+    Grant,
+    /// The person agreed before, so approvals that exist follow an upgraded script.
+    Refresh,
+    None,
+}
+
+pub fn path(profile: &Profile) -> PathBuf {
+    profile.directory.join("shell-hooks-allowlist.json")
+}
+
+/// Python's `json` rejects a byte order mark, and Hermes then reads the file as empty.
+fn parse(text: &str) -> Option<Document> {
+    let document = Document::parse(Format::Json, text).ok().filter(|_| !text.starts_with(text::BOM))?;
+    (document.get(&["approvals"]).is_array() || document.get(&["approvals"]).is_null()).then_some(document)
+}
+
+/// `None` if the file is corrupt.
+pub fn load(profile: &Profile) -> Option<Document> {
+    parse(&crate::sys::fs::read_text(&path(profile)).ok()?.unwrap_or_default())
+}
+
+pub fn position(allowlist: &Document, event: &str, command: &str) -> Option<usize> {
+    allowlist
+        .items(&["approvals"])
+        .iter()
+        .position(|approval| approval["event"] == event && approval["command"] == command)
+}
+
+pub fn is_given(profile: &Profile, event: &str, command: &str) -> bool {
+    load(profile).is_some_and(|allowlist| position(&allowlist, event, command).is_some())
+}
+
+/// As Python prints `datetime.fromtimestamp(st_mtime)`: through a float, rounding half to even.
+pub fn python_time(time: SystemTime) -> String {
+    let since = time.duration_since(UNIX_EPOCH).unwrap_or_default();
+    let float = since.as_secs() as f64 + f64::from(since.subsec_nanos()) * 1e-9;
+    let micros = float.trunc() as i64 * 1_000_000 + (float.fract() * 1e6).round_ties_even() as i64;
+    let format = if micros % 1_000_000 == 0 { "%Y-%m-%dT%H:%M:%SZ" } else { "%Y-%m-%dT%H:%M:%S.%6fZ" };
+    Timestamp::from_microsecond(micros).unwrap_or_default().strftime(format).to_string()
+}
+
+fn withdraw(allowlist: &mut Document, keep: impl Fn(&Value) -> bool) -> Result<(), Refusal> {
+    let is_ours = |approval: &Value| approval["command"].as_str().and_then(hook_of).is_some();
+    let approvals = allowlist.items(&["approvals"]).iter().enumerate();
+    let withdrawn: Vec<_> =
+        approvals.filter(|(_, approval)| is_ours(approval) && !keep(approval)).map(|(index, _)| index).collect();
+    withdrawn.iter().rev().try_for_each(|index| allowlist.remove(&["approvals", &index.to_string()]))
+}
+
+fn record(allowlist: &mut Document, approvals: &[Approval], mandate: Mandate, now: SystemTime) -> Result<(), Refusal> {
+    for Approval { event, command, modified } in approvals {
+        let modified = Value::from(python_time(*modified));
+        match position(allowlist, event, command) {
+            Some(index) => allowlist.set(&["approvals", &index.to_string(), "script_mtime_at_approval"], &modified)?,
+            None if mandate == Mandate::Grant => {
+                let approval = json!({"approved_at": python_time(now), "command": command, "event": event, "script_mtime_at_approval": modified});
+                allowlist.append(&["approvals"], &approval)?;
+            }
+            None => {}
+        }
+    }
+    let current = |approval: &Value| approvals.iter().any(|wanted| approval["command"] == wanted.command);
+    if mandate == Mandate::Grant { withdraw(allowlist, current) } else { Ok(()) }
+}
+
+pub fn shared_file(profile: &Profile, approvals: Vec<Approval>, mandate: Mandate, now: SystemTime) -> SharedFile {
+    let path: &Path = &path(profile);
+    let add = editing(path, Format::Json, move |allowlist| record(allowlist, &approvals, mandate, now));
+    let strip = editing(path, Format::Json, |allowlist| withdraw(allowlist, |_| false));
+    let add = Box::new(move |text: &str| match (mandate, parse(text)) {
+        (Mandate::None, _) | (Mandate::Refresh, None) => Ok(text.to_owned()),
+        (_, Some(_)) => add(text),
+        // Nothing in a corrupt file counts, and the backup keeps it.
+        (Mandate::Grant, None) => add(parse(text::without_bom(text)).map_or("", |_| text::without_bom(text))),
+    });
+    SharedFile {
+        strip: Box::new(move |text| if parse(text).is_some() { strip(text) } else { Ok(text.to_owned()) }),
+        lock: Some(path.with_extension("json.lock")),
+        ..SharedFile::new(path.to_owned(), Some(&profile.name), add)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use std::time::Duration;
+
+    use super::*;
+
+    /// The expected strings are Python's.
+    #[test]
+    fn times_are_written_as_hermes_writes_them() {
+        for (nanos, expected) in [
+            (0, "05Z"),
+            (123_456_789, "05.123457Z"),
+            (999_999_800, "06Z"),
+            (2_500, "05.000002Z"),
+            (500_000_000, "05.500000Z"),
+        ] {
+            assert_eq!(
+                python_time(UNIX_EPOCH + Duration::new(1_767_323_045, nanos)),
+                format!("2026-01-02T03:04:{expected}")
+            );
+        }
+    }
+}

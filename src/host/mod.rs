@@ -1,0 +1,146 @@
+//! What the rest of the program asks of a host. All that is particular to one is in its folder.
+
+mod claude;
+mod event;
+mod hermes;
+mod inventory;
+mod survey;
+mod wanted;
+
+use std::path::{Path, PathBuf};
+use std::process::Command;
+
+pub use claude::{Claude, Export};
+pub use event::{Caller, Event, Finish, Reply, Response, Stop, ToolCall, outbound};
+pub use hermes::Hermes;
+pub use inventory::{Concern, Inventory};
+pub use survey::{GateHook, Rehearsal, SiteView, Survey, Verdict};
+pub use wanted::{HostCommand, OwnFile, Request, SharedFile, Wanted};
+
+use crate::error::Result;
+use crate::finding::Check;
+use crate::gate::{Pattern, Surroundings};
+use crate::policy::{HostKind, Policy};
+use crate::receipt::Receipt;
+use crate::sensitive::Detector;
+use crate::store::Store;
+use crate::sys::env;
+
+/// Set for the auditor. The gate then lets it only read, and its own stops start no audit.
+pub const AUDITOR_MARKER: &str = "IRIS_SETUP_AUDITOR";
+/// Set by `doctor --live`. Entries in the log are then marked as probes; no verdict depends on it.
+pub const REHEARSAL_MARKER: &str = "IRIS_SETUP_REHEARSAL";
+
+/// What a host can do, and what it does by default.
+pub struct Abilities {
+    /// It can put a call to the person.
+    pub asks: bool,
+    pub rewrites_input: bool,
+    /// Context that a hook adds reaches the model as a system message.
+    pub context_has_system_authority: bool,
+    pub audits_with_model: bool,
+    /// Characters of tool output that reach the model whole.
+    pub output_limit: usize,
+}
+
+/// A host's files that the gate protects, as patterns below one of its directories.
+pub struct Layout {
+    /// The name of that directory in a home or a project.
+    directory: &'static str,
+    /// Where an administrator keeps settings that override the user's.
+    system: &'static [&'static str],
+    protected: &'static str,
+    data: &'static str,
+}
+
+/// A *site* is a place that hooks are registered in: a Hermes profile, or a Claude Code scope.
+pub trait Host {
+    fn kind(&self) -> HostKind;
+    fn abilities(&self) -> Abilities;
+    /// The directory that holds `iris/`.
+    fn root(&self) -> &Path;
+    fn store(&self) -> &Store;
+    /// The options that make a pasted `iris-setup` command address this installation.
+    fn flags(&self) -> String;
+
+    /// The sites that have entries of ours, whoever put them there.
+    fn sites_with_hooks(&self, policy: &Policy) -> Vec<String>;
+    fn wanted(&self, request: &Request) -> Result<Wanted>;
+
+    /// Whether the hook of this name decides on tool calls, and so must block when it cannot work.
+    fn is_gate(&self, hook: &str) -> bool;
+    fn decode(&self, hook: &str, payload: &[u8]) -> std::result::Result<(Caller, Event), String>;
+    fn encode(&self, hook: &str, reply: &Reply) -> Response;
+    /// The name under which a site's hooks record that they fired.
+    fn heartbeat_name<'a>(&self, site: &'a str) -> &'a str;
+    /// Knows the secrets of a site.
+    fn detector(&self, site: &str) -> Detector;
+    /// Our own binary as a hook, with a clean environment.
+    fn own_hook(&self, hook: &str) -> Command;
+
+    /// The auditor's answer without the host's own notices, or why there is none.
+    fn ask_auditor(&self, policy: &Policy, prompt: &str, directory: &str) -> std::result::Result<String, String>;
+    fn inventory(&self, site: &str) -> Inventory;
+    /// The site that an audit is about when a person names none.
+    fn current_site(&self) -> String;
+
+    /// Looks at the named sites, or at all of them.
+    fn survey(&self, sites: &[String], policy: &Policy, receipt: &Receipt) -> Survey;
+    /// What the host would send the gate for this shell command.
+    fn probe_payload(&self, command: &str) -> String;
+    /// What the host would make of the gate's answer.
+    fn verdict(&self, stdout: &str, exit: Option<i32>) -> Verdict;
+    /// Runs the real host against a scripted model, and returns the requests that the model got.
+    fn rehearse(&self, site: &str, rehearsal: &Rehearsal) -> std::result::Result<Vec<String>, String>;
+}
+
+/// The host whose hook is running, given the directory that holds our binary's `iris/`.
+pub fn for_hook(name: &str, root: PathBuf, arguments: &[String]) -> Option<Box<dyn Host>> {
+    match name {
+        "hermes" => Some(Box::new(Hermes::at(root))),
+        "claude" => Some(Box::new(Claude::for_hook(root, arguments))),
+        _ => None,
+    }
+}
+
+/// The checks that are particular to a host.
+pub fn checks() -> impl Iterator<Item = &'static Check> {
+    survey::CHECKS.iter().chain(hermes::CHECKS).chain(claude::CHECKS).copied()
+}
+
+/// Whether this process was started by an agent's tool, as far as its environment tells.
+pub fn inside_agent() -> bool {
+    ["CLAUDECODE", "HERMES_SESSION_ID", AUDITOR_MARKER].into_iter().any(|name| env::var(name).is_some())
+}
+
+/// Where a call is made. An agent on one host must not switch off the hooks of another, so all are protected.
+pub fn surroundings(host: &dyn Host, caller: &Caller) -> Surroundings {
+    let home = env::home().unwrap_or_default().to_string_lossy().trim_end_matches('/').to_owned();
+    let root = host.root().to_string_lossy();
+    let mut surroundings = Surroundings {
+        cwd: if caller.cwd.is_empty() { home.clone() } else { caller.cwd.clone() },
+        cwd_is_exact: caller.cwd_is_exact,
+        detector: host.detector(&caller.site),
+        read_only: caller.is_auditor || env::var(AUDITOR_MARKER).is_some(),
+        ..Surroundings::default()
+    };
+    for (kind, layout, variable) in
+        [(HostKind::Hermes, hermes::LAYOUT, "HERMES_HOME"), (HostKind::Claude, claude::LAYOUT, "CLAUDE_CONFIG_DIR")]
+    {
+        let usual = format!("{home}/{}", layout.directory);
+        let own = (kind == host.kind() && root != usual).then_some(&*root);
+        for directory in [layout.directory, &usual].into_iter().chain(own) {
+            surroundings
+                .protected
+                .extend(layout.protected.split(' ').map(|pattern| Pattern::under(directory, pattern)));
+        }
+        for directory in [usual.as_str()].into_iter().chain(own) {
+            surroundings
+                .host_data
+                .extend(layout.data.split(' ').chain([""]).map(|pattern| Pattern::under(directory, pattern)));
+        }
+        surroundings.protected.extend(layout.system.iter().map(|directory| Pattern::under(directory, "")));
+        surroundings.variables.push((variable, own.map_or(usual, str::to_owned)));
+    }
+    Surroundings { home, ..surroundings }
+}

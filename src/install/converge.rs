@@ -1,0 +1,213 @@
+//! The plan that installs, upgrades or repairs.
+//!
+//! Its order keeps a working gate at every moment: the binary, the launchers and the receipt, then each site's consent
+//! and last its config.
+
+use std::collections::BTreeSet;
+use std::path::{Path, PathBuf};
+use std::time::{Duration, SystemTime, UNIX_EPOCH};
+
+use super::plan::{Action, Nature, Plan, Step, with_snippet};
+use super::remove::take_back;
+use crate::edit::block;
+use crate::error::Result;
+use crate::host::{Host, OwnFile, Request, SharedFile};
+use crate::policy::edit::Setting;
+use crate::policy::{self, HostKind, Policy};
+use crate::receipt::{Receipt, Role, Written};
+use crate::sys::fs::{self, Attributes};
+use crate::sys::{clock, env};
+use crate::{assets, fence, text};
+
+/// What the person asks for.
+#[derive(Clone, Default)]
+pub struct Goal {
+    pub sites: Vec<String>,
+    pub consent: bool,
+    /// The text of an `iris.toml` that takes the place of the installed one.
+    pub replayed: Option<String>,
+    /// Changes to `iris.toml`.
+    pub settings: Vec<Setting>,
+    /// Moves the auditor to the local backend this once.
+    pub local_auditor: bool,
+}
+
+impl Goal {
+    /// The text of `iris.toml` as it will be, and its meaning.
+    pub fn policy(&self, host: &dyn Host) -> Result<(String, Policy)> {
+        let path = host.store().policy();
+        let installed = if self.replayed.is_some() { self.replayed.clone() } else { fs::read_text(&path)? };
+        let source = installed.unwrap_or_else(|| assets::DEFAULT_POLICY.to_owned());
+        Policy::parse(&source, &path)?;
+        let source = policy::edit::apply(&source, &self.settings);
+        let mut policy = Policy::parse(&source, &path)?;
+        policy.setup.local_auditor |= self.local_auditor;
+        Ok((source, policy))
+    }
+}
+
+struct Planner<'a> {
+    host: &'a dyn Host,
+    plan: Plan,
+    receipt: Receipt,
+    now: SystemTime,
+}
+
+pub fn converge(host: &dyn Host, goal: &Goal) -> Result<Plan> {
+    let (store, old) = (host.store(), Receipt::load(host.store())?);
+    let (source, policy) = goal.policy(host)?;
+    // Whole seconds, which every file system stores exactly: Hermes compares a script's time as text.
+    let now = UNIX_EPOCH + Duration::from_secs(clock::now().as_second().unsigned_abs());
+    let mut wanted = host.wanted(&Request {
+        sites: &goal.sites,
+        policy: &policy,
+        receipt: &old,
+        consent: goal.consent,
+        now,
+        removing: false,
+    })?;
+    let plan = Plan {
+        for_all_users: wanted.for_all_users,
+        notes: wanted.notes,
+        commands_last: wanted.commands,
+        ..Plan::default()
+    };
+    let mut planner = Planner { host, plan, receipt: old.clone(), now };
+    planner.receipt.sites.extend(wanted.sites.iter().cloned());
+    planner.receipt.host_program = wanted.host_program;
+
+    let binary = OwnFile { path: store.binary(), site: None, bytes: super::own_binary()?.into(), executable: true };
+    wanted.files.insert(0, binary);
+    wanted.files.iter().try_for_each(|file| planner.own_file(file))?;
+    planner.policy_file(&source)?;
+    wanted.edits.extend(instructions_file(&policy)?);
+    let mut edits = Vec::new();
+    for file in &wanted.edits {
+        edits.extend(planner.shared_file(file)?);
+    }
+
+    // What an earlier run wrote for these sites and is no longer wanted goes last, when nothing names it any more.
+    let Planner { mut plan, mut receipt, .. } = planner;
+    let paths = wanted.files.iter().map(|file| &file.path).chain(wanted.edits.iter().map(|file| &file.path));
+    let current: BTreeSet<_> = paths.map(|path| Receipt::key(host.root(), path)).collect();
+    let in_hand =
+        |written: &Written| written.site.as_ref().is_none_or(|site| wanted.sites.iter().any(|(name, _)| name == site));
+    let mut leftovers = Plan::default();
+    for (key, written) in old.files.iter().filter(|(key, written)| !current.contains(*key) && in_hand(written)) {
+        take_back(&mut leftovers, host, &host.root().join(key), written)?;
+        receipt.files.remove(key);
+    }
+    let receipt_at = plan.steps.len();
+    plan.steps.extend(edits.into_iter().chain(leftovers.steps));
+    plan.trees = leftovers.trees;
+    let created = plan.create_directories(&wanted.directories);
+    receipt.directories.extend(
+        created.iter().filter(|path| !host.root().starts_with(path)).map(|path| Receipt::key(host.root(), path)),
+    );
+    let later = plan.steps.split_off(created.len() + receipt_at);
+    plan.write_receipt(store, &receipt)?;
+    plan.steps.extend(later);
+    plan.drop_unused_originals(store, &receipt)?;
+    let needs_consent: BTreeSet<_> = wanted.needs_consent.into_iter().collect();
+    Ok(Plan { needs_consent: needs_consent.into_iter().collect(), ..plan })
+}
+
+/// Our block in a memory file, holding `body` or nothing.
+pub(super) fn block_file(path: &Path, body: Option<String>) -> SharedFile {
+    let put = |path: PathBuf, body: Option<String>| {
+        Box::new(move |text: &str| block::put(text, body.as_deref()).map_err(|refusal| refusal.about(&path)))
+    };
+    SharedFile {
+        strip: put(path.to_owned(), None),
+        ..SharedFile::new(path.to_owned(), None, put(path.to_owned(), body))
+    }
+}
+
+fn instructions_file(policy: &Policy) -> Result<Option<SharedFile>> {
+    let path = policy.guards.instructions_file.as_ref().map(|path| env::absolute(Path::new(path))).transpose()?;
+    Ok(path.map(|path| block_file(&path, fence::instruction(&policy.guards))))
+}
+
+impl Planner<'_> {
+    fn own_file(&mut self, file: &OwnFile) -> Result<()> {
+        let (store, key, before) =
+            (self.host.store(), Receipt::key(self.host.root(), &file.path), fs::read(&file.path)?);
+        let nature = if file.path == store.binary() { Nature::Program } else { Nature::Own };
+        let is_current = before.as_deref() == Some(&file.bytes);
+        let original = match (self.receipt.files.get(&key), &before) {
+            (Some(written), _) => written.original.clone(),
+            // Somebody made it by hand. It is set aside, and comes back when we leave.
+            (None, Some(theirs)) if !is_current && nature == Nature::Own => {
+                Some(self.plan.keep_original(store, theirs))
+            }
+            (None, _) => None,
+        };
+        self.receipt.files.insert(
+            key,
+            Written { sha256: text::sha256(&file.bytes), site: file.site.clone(), original, ..Written::default() },
+        );
+        let mode = if file.executable { 0o755 } else { 0o644 };
+        if is_current {
+            self.tighten(&file.path, mode & 0o500);
+        } else {
+            let attributes = Attributes { mode, owner: None, modified: Some(self.now) };
+            self.plan.steps.push(Step::new(&file.path, before, Action::Write(file.bytes.clone(), attributes), nature));
+        }
+        if let Some(directory) = file.path.parent() {
+            self.tighten(directory, 0);
+        }
+        Ok(())
+    }
+
+    /// Gives the owner the `needed` permissions, and takes writing away from others.
+    fn tighten(&mut self, path: &Path, needed: u32) {
+        let Some(mode) = fs::mode(path) else { return };
+        let wanted = (mode | needed) & !fs::bits_that_let_others_write(path);
+        if wanted != mode && !self.plan.steps.iter().any(|step| step.path == path) {
+            self.plan.steps.push(Step::new(path, None, Action::SetMode(wanted), Nature::Own));
+        }
+    }
+
+    fn policy_file(&mut self, source: &str) -> Result<()> {
+        let path = self.host.store().policy();
+        let profiles =
+            self.receipt.sites.iter().filter(|(_, role)| **role == Role::Protected).map(|(name, _)| name.as_str());
+        let listed = (self.host.kind() == HostKind::Hermes).then(|| ("setup.profiles", Some(profiles.collect())));
+        let source = policy::edit::apply(source, listed.as_slice());
+        let file = SharedFile::new(path.clone(), None, Box::new(|text| Ok(text.to_owned())));
+        if let Some(mut step) = self.plan.config_step(&file, fs::read_text(&path)?, Some(source))? {
+            step.nature = if step.before.is_some() { Nature::Config } else { Nature::Own };
+            if let Action::Write(_, attributes) = &mut step.action {
+                attributes.mode &= !fs::bits_that_let_others_write(&path);
+            }
+            self.plan.steps.push(step);
+        }
+        self.tighten(&path, 0o400);
+        Ok(())
+    }
+
+    fn shared_file(&mut self, file: &SharedFile) -> Result<Option<Step>> {
+        let before = fs::read_text(&file.path)?;
+        let text = before.as_deref().unwrap_or_default();
+        let after = with_snippet(file, (file.add)(text))?;
+        if after == text {
+            return Ok(None);
+        }
+        let (store, key, checksum) =
+            (self.host.store(), Receipt::key(self.host.root(), &file.path), text::sha256(text));
+        let (original, adopted) = match self.receipt.files.get(&key) {
+            Some(written) if written.sha256 == checksum || written.original == Some(checksum) => {
+                (written.original.clone(), written.adopted)
+            }
+            _ if before.is_none() => (None, false),
+            // Changed by someone since we wrote it: what comes back later is their version without us.
+            Some(_) => (Some(self.plan.keep_original(store, (file.strip)(text)?.as_bytes())), false),
+            None => (Some(self.plan.keep_original(store, text.as_bytes())), (file.strip)(text)? != text),
+        };
+        self.receipt.files.insert(
+            key,
+            Written { sha256: text::sha256(&after), site: file.site.clone(), shared: true, original, adopted },
+        );
+        self.plan.config_step(file, before, Some(after))
+    }
+}

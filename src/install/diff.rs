@@ -1,0 +1,90 @@
+//! What changes in a file, and nothing of what does not: other lines can hold keys.
+
+use similar::{Algorithm, DiffTag, capture_diff_slices};
+
+use super::plan::{Action, Nature, Step};
+use crate::sensitive::{Detector, is_secret_name};
+use crate::text;
+
+/// The changes of a step in a file that a person edits.
+pub fn of_step(step: &Step) -> Vec<String> {
+    match (&step.action, step.nature) {
+        (Action::Write(after, _), Nature::Config) => {
+            lines(&String::from_utf8_lossy(step.before.as_deref().unwrap_or_default()), &String::from_utf8_lossy(after))
+        }
+        _ => Vec::new(),
+    }
+}
+
+/// Lines that start with `-` or `+`, or `~` for one that changes in part.
+pub fn lines(before: &str, after: &str) -> Vec<String> {
+    let [old, new] = [before, after].map(|text| text::without_bom(text).lines().collect::<Vec<_>>());
+    // A comma that JSON needs before a new neighbour is no change to its line.
+    let [old_keys, new_keys] =
+        [&old, &new].map(|lines| lines.iter().map(|line| line.trim_end_matches(',')).collect::<Vec<_>>());
+    let mut shown = Vec::new();
+    for operation in capture_diff_slices(Algorithm::Myers, &old_keys, &new_keys) {
+        let (tag, removed, added) = operation.as_tag_tuple();
+        let (removed, added) = (&old[removed], &new[added]);
+        if removed.iter().any(|line| is_crowded(line)) && tag == DiffTag::Replace {
+            shown.push(format!("~ {}", hide_secrets(&changed_words(&removed.join("\n"), &added.join("\n")))));
+        } else if tag != DiffTag::Equal {
+            shown.extend(
+                [('-', removed), ('+', added)]
+                    .iter()
+                    .flat_map(|(sign, lines)| lines.iter().map(move |line| format!("{sign} {}", hide_secrets(line)))),
+            );
+        }
+    }
+    shown
+}
+
+/// Whether a line holds more than one setting.
+fn is_crowded(line: &str) -> bool {
+    line.contains(['{', '[']) && line.matches(':').count() > 1
+}
+
+fn changed_words(before: &str, after: &str) -> String {
+    let [old, new] = [before, after].map(|text| {
+        text.split_inclusive([' ', '\n', ',', '{', '}', '[', ']', '"']).flat_map(split_off_sign).collect::<Vec<_>>()
+    });
+    let describe = |operation: &similar::DiffOp| {
+        let (tag, removed, added) = operation.as_tag_tuple();
+        let marked = |sign: char, words: &[&str]| {
+            if words.concat().trim().is_empty() { String::new() } else { format!("⟨{sign}{}⟩", words.concat()) }
+        };
+        if tag == DiffTag::Equal { "…".to_owned() } else { marked('-', &old[removed]) + &marked('+', &new[added]) }
+    };
+    text::one_line(&capture_diff_slices(Algorithm::Myers, &old, &new).iter().map(describe).collect::<String>())
+}
+
+/// A word and the sign that ends it, apart, so that a value does not change when what follows it does.
+fn split_off_sign(word: &str) -> [&str; 2] {
+    word.split_at(word.char_indices().last().map_or(0, |(at, _)| at)).into()
+}
+
+/// Here even a value that looks harmless is hidden if its name is a secret's.
+fn hide_secrets(line: &str) -> String {
+    match line.split_once([':', '=']) {
+        Some((name, value))
+            if !value.trim().is_empty()
+                && is_secret_name(name.rsplit(' ').next().unwrap_or(name).trim_matches('"')) =>
+        {
+            format!("{}***", &line[..line.len() - value.trim_start().len()])
+        }
+        _ => Detector::default().excerpt(line, 2_000),
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::lines;
+
+    #[test]
+    fn unrelated_settings_are_not_shown() {
+        assert_eq!(lines("key: abc", "key: abc\r\nhooks:\r\n"), ["+ hooks:"]);
+        assert_eq!(lines("{\n \"k\": \"abc\"\n}", "{\n \"k\": \"abc\",\n \"hooks\": 1\n}"), ["+  \"hooks\": 1"]);
+        assert_eq!(lines("{a: 1, k: abc}", "{a: 1, k: abc, hooks: 1}"), ["~ …⟨+, hooks: 1⟩…"]);
+        assert_eq!(lines("", "  api_key: abc\nX_TOKEN=abc"), ["+   api_key: ***", "+ X_TOKEN=***"]);
+    }
+}

@@ -1,0 +1,23 @@
+//! When each hook last fired for real: the modification time of an empty file.
+
+use std::path::PathBuf;
+use std::time::SystemTime;
+
+use jiff::Timestamp;
+
+use crate::store::Store;
+use crate::sys::fs;
+use crate::text::file_name_for;
+
+fn path(store: &Store, site: &str, hook: &str) -> PathBuf {
+    store.state().join(format!("fired/{}.{hook}", file_name_for(site)))
+}
+
+/// Best effort, like the log.
+pub fn beat(store: &Store, site: &str, hook: &str) {
+    let _ = fs::open_append(&path(store, site, hook)).and_then(|file| file.set_modified(SystemTime::now()));
+}
+
+pub fn last(store: &Store, site: &str, hook: &str) -> Option<Timestamp> {
+    fs::modified(&path(store, site, hook))
+}

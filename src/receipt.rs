@@ -1,0 +1,82 @@
+//! `receipt.json`: what the installer last wrote, and what was there before.
+
+use std::collections::{BTreeMap, BTreeSet};
+use std::path::{Path, PathBuf};
+
+use serde::{Deserialize, Serialize};
+
+use crate::error::Result;
+use crate::i18n::notice;
+use crate::store::Store;
+use crate::sys::fs;
+use crate::text::without_bom;
+
+const FORMAT: u32 = 1;
+
+/// Paths inside the host's directory are relative to it, so a home can be moved or staged.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default)]
+pub struct Receipt {
+    schema: u32,
+    /// The release that wrote it.
+    pub version: String,
+    /// The host's program as the installer found it. A hook's `PATH` may not lead there.
+    pub host_program: Option<PathBuf>,
+    /// The profiles or scopes that have our hooks.
+    pub sites: BTreeMap<String, Role>,
+    pub files: BTreeMap<PathBuf, Written>,
+    /// Directories that the installer created.
+    pub directories: BTreeSet<PathBuf>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Role {
+    Protected,
+    Auditor,
+}
+
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default)]
+pub struct Written {
+    pub sha256: String,
+    /// `None` for a file that all sites share.
+    pub site: Option<String>,
+    /// Somebody else's file with entries of ours in it, not a file that is ours whole.
+    pub shared: bool,
+    /// The checksum of what the file held before, under which that is kept in `backups/originals/`.
+    pub original: Option<String>,
+    /// What it held before had hand-made entries for the same hooks.
+    pub adopted: bool,
+}
+
+impl Receipt {
+    /// The receipt, or an empty one if nothing is installed.
+    pub fn load(store: &Store) -> Result<Receipt> {
+        let path = store.receipt();
+        let Some(text) = fs::read_text(&path)? else { return Ok(Receipt::default()) };
+        let invalid = |cause: serde_json::Error| notice!("receipt-invalid", path = path.display(), cause = cause);
+        let value: serde_json::Value = serde_json::from_str(without_bom(&text)).map_err(invalid)?;
+        if let Some(found) = value["schema"].as_u64().filter(|schema| *schema > FORMAT.into()) {
+            return Err(notice!("newer-format", path = path.display(), found = found, known = FORMAT).into());
+        }
+        Ok(serde_json::from_value(value).map_err(invalid)?)
+    }
+
+    pub fn to_json(&self) -> String {
+        let current = Receipt { schema: FORMAT, version: env!("CARGO_PKG_VERSION").into(), ..self.clone() };
+        serde_json::to_string_pretty(&current).expect("paths are checked to be UTF-8") + "\n"
+    }
+
+    pub fn key(root: &Path, path: &Path) -> PathBuf {
+        path.strip_prefix(root).unwrap_or(path).to_owned()
+    }
+
+    pub fn written(&self, root: &Path, path: &Path) -> Option<&Written> {
+        self.files.get(&Receipt::key(root, path))
+    }
+
+    pub fn protected(&self) -> impl Iterator<Item = &String> {
+        self.sites.iter().filter(|(_, role)| **role == Role::Protected).map(|(name, _)| name)
+    }
+}

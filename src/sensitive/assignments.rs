@@ -1,0 +1,116 @@
+//! Secrets that are known by what stands before them: a name, an option, a header or a URL's user.
+
+use std::ops::Range;
+
+use memchr::{memchr2_iter, memmem};
+
+use super::names::{is_everyday_word, is_placeholder, is_secret_name};
+use super::{Hit, Kind, is_word_byte, run_end, run_start};
+
+const LONGEST_VALUE: usize = 2_048;
+
+pub fn find(text: &str, hits: &mut Vec<Hit>) {
+    let bytes = text.as_bytes();
+    let mut add = |kind, span: Option<Range<usize>>| hits.extend(span.map(|span| Hit { kind, span }));
+    for sign in memchr2_iter(b'=', b':', bytes) {
+        if bytes[sign..].starts_with(b"://") {
+            add(Kind::UrlPassword, url_password(text, sign + 3));
+        } else {
+            add(Kind::Credential, assigned_value(text, sign));
+        }
+    }
+    for scheme in ["Bearer ", "Basic ", ": token ", ": Token ", ": Bot "] {
+        for start in memmem::find_iter(bytes, scheme) {
+            add(
+                Kind::Credential,
+                value_at(text, start + scheme.len()).0.filter(|span| looks_issued(&text[span.clone()])),
+            );
+        }
+    }
+    for start in memmem::find_iter(bytes, " -") {
+        add(Kind::Credential, option_value(text, start + 1));
+    }
+}
+
+/// Whether a JSON field is a credential by its name.
+pub fn is_credential_field(name: &str, value: &str) -> bool {
+    value.len() <= LONGEST_VALUE && is_secret_name(name) && is_literal(value, true)
+}
+
+fn url_password(text: &str, start: usize) -> Option<Range<usize>> {
+    let end = run_end(text.as_bytes(), start, |byte| byte > b' ' && !b"/\"'<>\\".contains(&byte));
+    let at = start + text[start..end].rfind('@')?;
+    let password = start + text[start..at].find(':')? + 1..at;
+    let value = &text[password.clone()];
+    (value.len() >= 3 && !is_stand_in(value)).then_some(password)
+}
+
+fn assigned_value(text: &str, sign: usize) -> Option<Range<usize>> {
+    let bytes = text.as_bytes();
+    let name_end = run_start(bytes, sign, 4, |byte| b" \"'\\]".contains(&byte));
+    let name = &text[run_start(bytes, name_end, 64, is_word_byte)..name_end];
+    let in_korean = || ["비밀번호", "비번", "암호", "패스워드"].iter().any(|word| text[..name_end].ends_with(word));
+    if !(if name.is_empty() { in_korean() } else { name.len() >= 3 && is_secret_name(name) }) {
+        return None;
+    }
+    let start = run_end(bytes, sign + 1, |byte| byte == b' ' || byte == b'>');
+    let (span, quoted) = value_at(text, start);
+    // `NAME=value` is how environment files hold data; with spaces or a colon it may as well be code.
+    let environment = bytes[sign] == b'=' && name_end == sign && start == sign + 1 && name == name.to_ascii_uppercase();
+    span.filter(|span| is_literal(&text[span.clone()], quoted || environment))
+}
+
+/// The value after `--password`, `--token` and their kin, or the password in `-u user:password`.
+fn option_value(text: &str, start: usize) -> Option<Range<usize>> {
+    let end = run_end(text.as_bytes(), start, is_word_byte);
+    let option = &text[start..end];
+    let user = matches!(option, "-u" | "--user");
+    if !text[end..].starts_with(' ') || !(user || (option.starts_with("--") && is_secret_name(&option[2..]))) {
+        return None;
+    }
+    let (span, quoted) = value_at(text, end + 1);
+    let mut span = span?;
+    if user {
+        span.start += text[span.clone()].find(':')? + 1;
+    }
+    is_literal(&text[span.clone()], quoted || user).then_some(span)
+}
+
+/// The value that starts here, and whether it is in quotes.
+fn value_at(text: &str, start: usize) -> (Option<Range<usize>>, bool) {
+    let bytes = &text.as_bytes()[..text.len().min(start + LONGEST_VALUE)];
+    let opening = start + usize::from(bytes.get(start) == Some(&b'\\'));
+    let (span, quoted) = match bytes.get(opening) {
+        Some(quote @ (b'"' | b'\'')) => {
+            (opening + 1..run_end(bytes, opening + 1, |byte| byte != *quote && byte != b'\n' && byte != b'\\'), true)
+        }
+        _ => (start..run_end(bytes, start, |byte| byte.is_ascii_graphic() && !b"\"'`,;&\\".contains(&byte)), false),
+    };
+    ((!span.is_empty() && text.is_char_boundary(span.end)).then_some(span), quoted)
+}
+
+fn is_stand_in(value: &str) -> bool {
+    let variable = value.strip_prefix('$').is_some_and(|name| {
+        name.starts_with(['{', '(']) || name.bytes().all(|byte| byte.is_ascii_alphanumeric() || byte == b'_')
+    });
+    variable || value.starts_with(['{', '<', '%', '[', '*', '=']) || is_placeholder(value) || is_everyday_word(value)
+}
+
+/// Whether a value is the credential itself, not code, a path or a name for one.
+fn is_literal(value: &str, is_data: bool) -> bool {
+    let elsewhere = value.starts_with(['/', '~', '.', '-', ':', '!', '@']) || value.contains("://");
+    if value.len() < 6 || elsewhere || value.contains([' ', '(', '[', '<']) || !value.is_ascii() || is_stand_in(value) {
+        return false;
+    }
+    let has = |test: fn(&u8) -> bool| value.as_bytes().iter().any(test);
+    let identifier = value.bytes().all(|byte| byte.is_ascii_alphabetic() || b"_-.".contains(&byte));
+    if identifier {
+        return is_data && value.len() >= 8 && !value.contains(['_', '-', '.']);
+    }
+    let member_access = value.split('.').skip(1).any(|part| part.bytes().all(|byte| !byte.is_ascii_digit()));
+    has(u8::is_ascii_alphabetic) && (is_data || (value.len() >= 8 && has(u8::is_ascii_digit) && !member_access))
+}
+
+fn looks_issued(value: &str) -> bool {
+    value.len() >= 16 && !is_stand_in(value) && value.bytes().any(|byte| byte.is_ascii_digit() || byte == b'=')
+}

@@ -1,0 +1,61 @@
+//! Telling the name of a secret from other names, and a real value from a stand-in.
+
+use crate::text::listed;
+
+const SECRET: &str = "secret secrets password passwd passphrase pass token apikey credential credentials pat \
+    authtoken accesstoken secretkey privatekey pgpassword sshpass";
+/// `KEY`, `TOKEN` and `PASS` after one of these are not secrets.
+const INNOCENT: &str = "public pub publishable page next prev continuation pagination cursor sync max min num count \
+    primary foreign sort partition cache object s3 hash idempotency lookup row meta hot short map dict project issue \
+    cancel cancellation eos bos pad unk sep cls mask start end stop first second last current render compiler proxy \
+    has is use require reset show host";
+/// In lower case `key` is an everyday word, so it counts only after one of these.
+const KEY_KINDS: &str =
+    "api access secret private auth encryption signing master license service app client admin account";
+
+/// `OPENAI_API_KEY`, `clientSecret` and `x-auth-token` are; `TOKEN_URL`, `pageToken` and `sort_key` are not.
+pub fn is_secret_name(name: &str) -> bool {
+    let name = name.trim_end_matches(|c: char| c.is_ascii_digit() || c == '_');
+    let (rest, last) = split_last_word(name);
+    let last = last.to_ascii_lowercase();
+    if !listed(SECRET, &last) && !listed("key pwd base", &last) {
+        return false;
+    }
+    let before = split_last_word(rest).1.to_ascii_lowercase();
+    let shouted = !name.bytes().any(|byte| byte.is_ascii_lowercase());
+    match last.as_str() {
+        "key" => listed(KEY_KINDS, &before) || (shouted && !before.is_empty() && !listed(INNOCENT, &before)),
+        "pwd" => !before.is_empty(),
+        "base" => before == "key",
+        "password" | "passwd" | "secret" => !listed("has is use require reset show", &before),
+        _ => !listed(INNOCENT, &before),
+    }
+}
+
+fn split_last_word(name: &str) -> (&str, &str) {
+    let name = name.trim_end_matches(['_', '-', '.']);
+    let bytes = name.as_bytes();
+    let starts_word = |at: &usize| {
+        b"_-.".contains(&bytes[at - 1]) || (bytes[*at].is_ascii_uppercase() && bytes[at - 1].is_ascii_lowercase())
+    };
+    name.split_at((1..bytes.len()).rev().find(starts_word).unwrap_or(0))
+}
+
+pub fn is_placeholder(value: &str) -> bool {
+    const SIGNS: &str = "xxxx **** ... … example your_ your- yourapi yourkey yourtoken yourpass placeholder changeme \
+        change_me change-me redacted replace_ replace- _here -here iris-masked 00000000";
+    let value = value.to_ascii_lowercase();
+    SIGNS.split(' ').any(|sign| value.contains(sign))
+}
+
+/// Whether a value is long and odd enough that seeing it elsewhere means seeing the secret.
+pub fn could_be_real(value: &str) -> bool {
+    value.len() >= 8 && !is_placeholder(value) && !value.starts_with(['/', '~', '$', '<']) && !is_everyday_word(value)
+}
+
+pub fn is_everyday_word(value: &str) -> bool {
+    listed(
+        "password passwd pass secret token postgres required optional disabled undefined true false none null string",
+        &value.to_ascii_lowercase(),
+    )
+}

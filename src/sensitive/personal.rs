@@ -1,0 +1,207 @@
+//! Personal data: registration numbers, payment cards, phone numbers and e-mail addresses.
+
+use std::ops::Range;
+
+use super::{Hit, Kind, run_end, run_start};
+
+const FULL_WIDTH_LEAD: u8 = 0xEF;
+const MOST_GROUPS: usize = 6;
+
+/// Digits with nothing between them.
+struct Group {
+    span: Range<usize>,
+    digits: usize,
+    /// Joined to the group before by a dash or dot, not by a space.
+    tied: bool,
+}
+
+fn digit(c: char) -> Option<char> {
+    match c {
+        '0'..='9' => Some(c),
+        '０'..='９' => char::from_digit(c as u32 - '０' as u32, 10),
+        _ => None,
+    }
+}
+
+fn is_tie(c: char) -> bool {
+    matches!(c, '-' | '.' | '‐'..='―' | '−' | '－' | '．')
+}
+
+pub fn find_numbers(text: &str, hits: &mut Vec<Hit>) {
+    let (bytes, mut at, mut groups) = (text.as_bytes(), 0, Vec::new());
+    loop {
+        at = run_end(bytes, at, |byte| !byte.is_ascii_digit() && byte != FULL_WIDTH_LEAD);
+        if at == bytes.len() {
+            return;
+        }
+        read_groups(text, at, &mut groups);
+        at = groups.last().map_or(at + 1, |last| last.span.end);
+        if groups.iter().map(|group| group.digits).sum::<usize>() >= 8 {
+            find_in_groups(text, &groups, hits);
+        }
+    }
+}
+
+/// Reads groups of digits for as long as only the separators that people type stand between them.
+fn read_groups(text: &str, mut start: usize, groups: &mut Vec<Group>) {
+    groups.clear();
+    let mut tied = false;
+    loop {
+        let (digits, length) = text[start..]
+            .chars()
+            .take_while(|c| digit(*c).is_some())
+            .fold((0, 0), |(n, sum), c| (n + 1, sum + c.len_utf8()));
+        if digits == 0 {
+            return;
+        }
+        let end = start + length;
+        groups.push(Group { span: start..end, digits, tied });
+        let separators = text[end..].chars().take(3).take_while(|c| is_tie(*c) || " ()\u{a0}\u{3000}".contains(*c));
+        start = end + separators.map(char::len_utf8).sum::<usize>();
+        tied = text[end..start].chars().all(is_tie);
+    }
+}
+
+fn find_in_groups(text: &str, groups: &[Group], hits: &mut Vec<Hit>) {
+    let mut first = 0;
+    while first < groups.len() {
+        let longest = (first..groups.len().min(first + MOST_GROUPS)).rev().find_map(|last| {
+            let cut_from_more = groups[first].tied || groups.get(last + 1).is_some_and(|next| next.tied);
+            let hit = if cut_from_more { None } else { classify(text, &groups[first..=last]) };
+            hit.map(|hit| (last, hit))
+        });
+        first = longest.as_ref().map_or(first, |(last, _)| *last) + 1;
+        hits.extend(longest.map(|(_, hit)| hit));
+    }
+}
+
+fn classify(text: &str, groups: &[Group]) -> Option<Hit> {
+    let mut span = groups.first()?.span.start..groups.last()?.span.end;
+    let count: usize = groups.iter().map(|group| group.digits).sum();
+    let (before, after) = (&text[..span.start], &text[span.end..]);
+    if !(8..=19).contains(&count) || is_joined(before.chars().rev()) || is_joined(after.chars()) {
+        return None;
+    }
+    let digits: String = text[span.clone()].chars().filter_map(digit).collect();
+    let shape: Vec<usize> = groups.iter().map(|group| group.digits).collect();
+    let kind = if let Some(rest) = before.strip_suffix(['+', '＋']) {
+        span.start = rest.len();
+        is_international_phone(&digits, rest, &text[span.clone()]).then_some(Kind::Phone)?
+    } else if is_resident_number(&digits, &shape, before) {
+        Kind::ResidentNumber
+    } else if is_card(&digits, &shape) {
+        Kind::Card
+    } else {
+        is_korean_phone(&digits, &shape).then_some(Kind::Phone)?
+    };
+    const OTHER_NUMBER: &str = "order 주문 송장 운송장 invoice tracking isbn timestamp imei serial 바코드 barcode";
+    (!labelled(before, OTHER_NUMBER, 1)).then_some(Hit { kind, span })
+}
+
+/// Whether the number runs on into a hash, a UUID or another id. Korean particles may touch it.
+fn is_joined(mut outwards: impl Iterator<Item = char>) -> bool {
+    match (outwards.next(), outwards.next()) {
+        (Some('n' | 't'), Some('\\')) => false,
+        (Some('-' | '_'), Some(next)) => next.is_ascii_alphanumeric(),
+        (next, _) => next.is_some_and(|c| c.is_ascii_alphanumeric()),
+    }
+}
+
+/// Whether one of the last `reach` words on the line, not counting "number" and its kin, holds one of `labels`.
+fn labelled(before: &str, labels: &str, reach: usize) -> bool {
+    let start =
+        before.char_indices().rev().take(40).take_while(|(_, c)| *c != '\n').last().map_or(before.len(), |(at, _)| at);
+    let context = before[start..].to_lowercase();
+    let filler = |word: &&str| word.starts_with("번호") || ["", "number", "no", "id", "is"].contains(word);
+    let mut words = context.rsplit(|c: char| !c.is_alphanumeric()).filter(|word| !filler(word)).take(reach);
+    words.any(|word| labels.split(' ').any(|label| word.contains(label)))
+}
+
+fn is_resident_number(digits: &str, shape: &[usize], before: &str) -> bool {
+    if !matches!(shape, [6, 7] | [13]) {
+        return false;
+    }
+    let number = |range: Range<usize>| digits[range].parse::<i8>().unwrap_or(0);
+    let year = i16::from(number(0..2))
+        + match number(6..7) {
+            1 | 2 | 5 | 6 => 1900,
+            3 | 4 | 7 | 8 => 2000,
+            _ => return false,
+        };
+    if jiff::civil::Date::new(year, number(2..4), number(4..6)).is_err() || year > 2035 {
+        return false;
+    }
+    // Thirteen bare digits are more often a time in milliseconds, so they need more to go on. Numbers issued since
+    // October 2020 have no check digit.
+    let weighted: u32 =
+        digits.bytes().zip([2, 3, 4, 5, 6, 7, 8, 9, 2, 3, 4, 5]).map(|(d, w)| u32::from(d - b'0') * w).sum();
+    let offset = if number(6..7) >= 5 { 13 } else { 11 };
+    let checks = (offset - weighted % 11) % 10 == number(12..13) as u32;
+    let like_a_time = (15..=18).contains(&number(0..2));
+    shape.len() == 2
+        || year >= 2020
+        || (checks && !like_a_time)
+        || labelled(before, "주민 외국인 등록 rrn resident jumin", 3)
+}
+
+fn is_card(digits: &str, shape: &[usize]) -> bool {
+    if !matches!(shape, [14..=19] | [4, 4, 4, 4] | [4, 4, 4, 3] | [4, 6, 4 | 5] | [4, 4, 4, 4, 3]) {
+        return false;
+    }
+    let issued = matches!(
+        (digits[..4].parse().unwrap_or(0), digits.len()),
+        (4000..=4999 | 5100..=5599 | 2221..=2720 | 3528..=3589 | 6011 | 6440..=6599 | 9400..=9499, 16)
+            | (3400..=3499 | 3700..=3799, 15)
+            | (3000..=3059 | 3600..=3699 | 3800..=3899, 14)
+            | (6200..=6299, 16..=19)
+    );
+    let doubled = |(index, byte): (usize, u8)| {
+        let value = u32::from(byte - b'0') << (index % 2);
+        value / 10 + value % 10
+    };
+    issued && digits.bytes().rev().enumerate().map(doubled).sum::<u32>() % 10 == 0
+}
+
+fn is_korean_phone(digits: &str, shape: &[usize]) -> bool {
+    let area = match digits.as_bytes() {
+        [b'0', b'1', b'0', ..] if digits.len() == 11 => {
+            return matches!(shape, [11] | [3, 4, 4] | [3, 8]) && !is_blank(digits);
+        }
+        [b'0', b'2', ..] => 2,
+        [b'0', b'1', b'1' | b'6'..=b'9', ..] | [b'0', b'3'..=b'6', b'1'..=b'5', ..] | [b'0', b'7', b'0', ..] => 3,
+        _ => return false,
+    };
+    matches!(shape, [first, 3 | 4, 4] if *first == area) && !is_blank(digits)
+}
+
+fn is_international_phone(digits: &str, before: &str, written: &str) -> bool {
+    let arithmetic =
+        before.ends_with(|c: char| c.is_ascii_alphanumeric() || c == ')') || written.matches('.').count() == 1;
+    let length = match digits.as_bytes()[0] {
+        b'0' => return false,
+        b'1' | b'7' => 11..=11,
+        _ => 10..=14,
+    };
+    !arithmetic && length.contains(&digits.len()) && !is_blank(digits)
+}
+
+fn is_blank(digits: &str) -> bool {
+    digits.ends_with("0000000")
+}
+
+pub fn find_emails(text: &str, hits: &mut Vec<Hit>) {
+    let bytes = text.as_bytes();
+    for at in memchr::memchr_iter(b'@', bytes) {
+        let start = run_start(bytes, at, 64, |byte| byte.is_ascii_alphanumeric() || b"._%+-".contains(&byte));
+        let end = run_end(bytes, at + 1, |byte| byte.is_ascii_alphanumeric() || b".-".contains(&byte));
+        let domain = text[at + 1..end].trim_end_matches(['.', '-']);
+        let top_level = domain.rsplit_once('.').map_or("", |(_, top_level)| top_level);
+        let real = top_level.len() >= 2 && top_level.bytes().all(|byte| byte.is_ascii_alphabetic());
+        let other = &text[start..at] == "git"
+            || domain.starts_with("example.")
+            || crate::text::listed("png jpg svg service", top_level);
+        if start < at && real && !other {
+            hits.push(Hit { kind: Kind::Email, span: start..at + 1 + domain.len() });
+        }
+    }
+}

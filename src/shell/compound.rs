@@ -1,0 +1,178 @@
+//! Groups, conditionals, loops and function definitions.
+
+use std::rc::Rc;
+
+use super::ast::{Command, CommandKind, List, Part, Pipeline, Word};
+use super::parser::{Parser, Step, Stop, name_length};
+
+impl Parser<'_> {
+    pub(super) fn compound(&mut self) -> Step<Option<CommandKind>> {
+        let parse: fn(&mut Self) -> Step<CommandKind> = if self.peek() == Some(b'(') {
+            Self::parenthesised
+        } else if self.eat_keyword("{") {
+            |parser| parser.block_until(&["}"])
+        } else if self.eat_keyword("if") {
+            Self::conditional
+        } else if self.eat_keyword("while") || self.eat_keyword("until") {
+            |parser| parser.block_until(&["do", "done"])
+        } else if self.eat_keyword("for") || self.eat_keyword("select") {
+            Self::for_loop
+        } else if self.eat_keyword("case") {
+            Self::case
+        } else if self.eat_keyword("[[") {
+            Self::test
+        } else if self.eat_keyword("function") {
+            Self::named_function
+        } else if self.eat_keyword("coproc") {
+            Self::coprocess
+        } else {
+            return Ok(None);
+        };
+        self.nested(parse).map(Some)
+    }
+
+    fn list_until(&mut self, closing: &str, body: &mut List) -> Step<()> {
+        self.list(body)?;
+        if self.eat_keyword(closing) { Ok(()) } else { Err(Stop::Syntax) }
+    }
+
+    fn block_until(&mut self, closings: &[&str]) -> Step<CommandKind> {
+        let mut body = List::new();
+        closings.iter().try_for_each(|closing| self.list_until(closing, &mut body))?;
+        Ok(CommandKind::Block { words: Vec::new(), body })
+    }
+
+    fn parenthesised(&mut self) -> Step<CommandKind> {
+        if let Some(arithmetic) = self.arithmetic()? {
+            return Ok(CommandKind::Block { words: vec![vec![arithmetic]], body: List::new() });
+        }
+        let mut body = List::new();
+        self.expect("(")?;
+        self.list(&mut body)?;
+        self.expect(")")?;
+        Ok(CommandKind::Subshell(body))
+    }
+
+    fn conditional(&mut self) -> Step<CommandKind> {
+        let mut body = List::new();
+        loop {
+            self.list_until("then", &mut body)?;
+            self.list(&mut body)?;
+            if !self.eat_keyword("elif") {
+                break;
+            }
+        }
+        self.eat_keyword("else");
+        self.list_until("fi", &mut body)?;
+        Ok(CommandKind::Block { words: Vec::new(), body })
+    }
+
+    fn for_loop(&mut self) -> Step<CommandKind> {
+        let (mut variable, mut items) = (String::new(), None);
+        if let Some(arithmetic) = self.arithmetic()? {
+            items = Some(vec![vec![arithmetic]]);
+        } else {
+            variable = literal(&self.required_word()?);
+            self.skip_lines()?;
+            if self.eat_keyword("in") {
+                let words = items.insert(Vec::new());
+                while self.at_word() {
+                    words.push(self.word()?);
+                    self.skip_blanks();
+                }
+            }
+        }
+        self.skip_blanks();
+        self.eat(";");
+        self.skip_lines()?;
+        let (_, closing) = [("do", "done"), ("{", "}")]
+            .into_iter()
+            .find(|(opening, _)| self.eat_keyword(opening))
+            .ok_or(Stop::Syntax)?;
+        let mut body = List::new();
+        self.list_until(closing, &mut body)?;
+        Ok(CommandKind::Loop { variable, items, body })
+    }
+
+    fn case(&mut self) -> Step<CommandKind> {
+        let (mut words, mut body) = (vec![self.required_word()?], List::new());
+        self.skip_lines()?;
+        self.expect("in")?;
+        loop {
+            self.skip_lines()?;
+            if self.eat_keyword("esac") {
+                return Ok(CommandKind::Block { words, body });
+            }
+            self.eat("(");
+            loop {
+                words.push(self.required_word()?);
+                self.skip_blanks();
+                if !self.eat("|") {
+                    break;
+                }
+            }
+            self.expect(")")?;
+            self.list(&mut body)?;
+            if !(self.eat(";;&") || self.eat(";;") || self.eat(";&") || self.at_keyword("esac")) {
+                return Err(Stop::Syntax);
+            }
+        }
+    }
+
+    /// Inside `[[ ]]` the operators mean other things, but words still expand.
+    fn test(&mut self) -> Step<CommandKind> {
+        let mut words = Vec::new();
+        loop {
+            self.skip_lines()?;
+            if self.eat_keyword("]]") {
+                return Ok(CommandKind::Block { words, body: List::new() });
+            }
+            // A `#` that touches an operator belongs to a pattern, as in `=~ (#|x)`.
+            while !self.at_word() && self.peek().is_some_and(|byte| b"()|&<>;".contains(&byte)) {
+                self.at += 1;
+            }
+            self.peek().ok_or(Stop::Syntax)?;
+            if !self.at_keyword("]]") {
+                words.push(self.word()?);
+            }
+        }
+    }
+
+    fn named_function(&mut self) -> Step<CommandKind> {
+        let name = self.required_word()?;
+        self.skip_blanks();
+        self.function(&name)
+    }
+
+    pub(super) fn function(&mut self, name: &Word) -> Step<CommandKind> {
+        let start = self.at;
+        let has_parentheses = self.eat("(") && {
+            self.skip_blanks();
+            self.eat(")")
+        };
+        if !has_parentheses {
+            self.at = start;
+        }
+        self.skip_lines()?;
+        let start = self.at;
+        let kind = self.compound()?.ok_or(Stop::Syntax)?;
+        let mut body = Command { kind, redirects: Vec::new(), span: start..self.at };
+        self.trailing_redirects(&mut body)?;
+        Ok(CommandKind::Function { name: literal(name), body: Rc::new(body) })
+    }
+
+    fn coprocess(&mut self) -> Step<CommandKind> {
+        let start = self.at;
+        self.at += name_length(self.rest());
+        self.skip_blanks();
+        if !self.at_keyword("{") && self.peek() != Some(b'(') {
+            self.at = start;
+        }
+        let commands = vec![self.command()?];
+        Ok(CommandKind::Subshell(vec![Pipeline { commands, fallback: false, background: true }]))
+    }
+}
+
+fn literal(word: &Word) -> String {
+    word.iter().filter_map(|part| if let Part::Text { text, .. } = part { Some(text.as_str()) } else { None }).collect()
+}

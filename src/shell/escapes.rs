@@ -1,0 +1,31 @@
+//! The backslash escapes of `$'...'`, `printf` and `echo -e`, which string literals in most languages share.
+
+pub fn decode_escapes(text: &str) -> String {
+    let (mut decoded, mut rest) = (String::with_capacity(text.len()), text);
+    while let Some((before, after)) = rest.split_once('\\') {
+        decoded.push_str(before);
+        let (c, length) = decode_one(after).unwrap_or(('\\', 0));
+        decoded.push(c);
+        rest = &after[length..];
+    }
+    decoded + rest
+}
+
+/// The character meant by what follows a backslash, and how many bytes say so.
+fn decode_one(text: &str) -> Option<(char, usize)> {
+    let numeric = |skip: usize, most: usize, radix: u32| {
+        let length = text[skip..].chars().take(most).take_while(|c| c.is_digit(radix)).count();
+        Some((char::from_u32(u32::from_str_radix(&text[skip..skip + length], radix).ok()?)?, skip + length))
+    };
+    match text.chars().next()? {
+        'n' => Some(('\n', 1)),
+        't' => Some(('\t', 1)),
+        'r' => Some(('\r', 1)),
+        c @ ('\\' | '\'' | '"') => Some((c, 1)),
+        'x' => numeric(1, 2, 16),
+        'u' => numeric(1, 4, 16),
+        'U' => numeric(1, 8, 16),
+        '0'..='7' => numeric(0, 3, 8),
+        _ => None,
+    }
+}

@@ -1,0 +1,306 @@
+//! Lists, pipelines and simple commands.
+
+use super::ast::{Assignment, Command, CommandKind, List, Part, Pipeline, Word};
+use super::redirect::PendingDocument;
+use super::{Limit, MAX_BYTES, MAX_COMMANDS, MAX_NESTING};
+
+/// A script stops at its first syntax error but an interactive shell goes on, so we go on too, this many times.
+const MAX_SYNTAX_ERRORS: usize = 64;
+const CLOSING_WORDS: [&str; 8] = ["then", "elif", "else", "fi", "do", "done", "esac", "}"];
+
+pub struct Parsed {
+    /// The lines that a shell would run.
+    pub commands: List,
+    pub command_count: usize,
+    #[cfg_attr(not(test), expect(dead_code, reason = "the tests compare it with another parser's opinion"))]
+    pub valid: bool,
+}
+
+pub(super) enum Stop {
+    Syntax,
+    Limit(Limit),
+}
+
+pub(super) type Step<T> = Result<T, Stop>;
+
+pub(super) struct Parser<'a> {
+    pub text: &'a str,
+    pub at: usize,
+    pub depth: usize,
+    pub command_count: usize,
+    pub documents: Vec<PendingDocument>,
+    /// Inside `$( )`, where a here-document's delimiter may touch the closing parenthesis.
+    pub in_substitution: bool,
+}
+
+/// Parses text that is already nested `depth` deep.
+pub fn parse(text: &str, depth: usize) -> Result<Parsed, Limit> {
+    if text.len() > MAX_BYTES {
+        return Err(Limit::Size);
+    }
+    let mut parser = Parser::new(text, depth, 0);
+    let (commands, valid) = parser.lines()?;
+    Ok(Parsed { commands, command_count: parser.command_count, valid })
+}
+
+impl<'a> Parser<'a> {
+    pub fn new(text: &'a str, depth: usize, command_count: usize) -> Parser<'a> {
+        Parser { text, at: 0, depth, command_count, documents: Vec::new(), in_substitution: false }
+    }
+
+    /// A shell runs each complete line before it reads the next, so an error loses only its own line.
+    pub fn lines(&mut self) -> Result<(List, bool), Limit> {
+        let (mut commands, mut errors) = (List::new(), 0);
+        while self.peek().is_some() && errors < MAX_SYNTAX_ERRORS {
+            let complete = commands.len();
+            match self.line(&mut commands) {
+                Ok(()) => {}
+                Err(Stop::Limit(limit)) => return Err(limit),
+                Err(Stop::Syntax) => {
+                    errors += 1;
+                    commands.truncate(complete);
+                    self.documents.clear();
+                    self.skip_to_line_end();
+                }
+            }
+        }
+        Ok((commands, errors == 0))
+    }
+
+    fn line(&mut self, commands: &mut List) -> Step<()> {
+        loop {
+            self.skip_blanks();
+            if self.peek().is_none() || self.newline()? {
+                return Ok(());
+            }
+            if !self.and_or(commands)? && !matches!(self.peek(), None | Some(b'\n')) {
+                return Err(Stop::Syntax);
+            }
+        }
+    }
+
+    /// Commands up to a closing word, `)` or `;;`, which is left for the caller.
+    pub fn list(&mut self, commands: &mut List) -> Step<()> {
+        loop {
+            self.skip_lines()?;
+            let closed = matches!(self.peek(), None | Some(b')' | b';'));
+            if closed || CLOSING_WORDS.iter().any(|word| self.at_keyword(word)) {
+                return Ok(());
+            }
+            if !self.and_or(commands)? && self.peek() != Some(b'\n') {
+                return Ok(());
+            }
+        }
+    }
+
+    /// Pipelines joined by `&&` and `||`. Says whether a `;` or `&` ended them.
+    fn and_or(&mut self, commands: &mut List) -> Step<bool> {
+        let (first, mut fallback) = (commands.len(), false);
+        loop {
+            commands.push(Pipeline { commands: self.pipeline()?, fallback, background: false });
+            fallback = self.eat("||");
+            if !fallback && !self.eat("&&") {
+                break;
+            }
+            self.skip_lines()?;
+        }
+        if self.eat("&") {
+            commands[first..].iter_mut().for_each(|pipeline| pipeline.background = true);
+            return Ok(true);
+        }
+        Ok(!self.rest().starts_with(b";;") && !self.rest().starts_with(b";&") && self.eat(";"))
+    }
+
+    fn pipeline(&mut self) -> Step<Vec<Command>> {
+        let mut prefixed = false;
+        while self.eat_keyword("!") || self.eat_time() {
+            prefixed = true;
+        }
+        if prefixed && matches!(self.peek(), None | Some(b'\n' | b';')) {
+            return Ok(Vec::new());
+        }
+        let mut commands = vec![self.command()?];
+        while !self.rest().starts_with(b"||") && (self.eat("|&") || self.eat("|")) {
+            self.skip_lines()?;
+            commands.push(self.command()?);
+        }
+        Ok(commands)
+    }
+
+    /// The keyword `time`. With other options than `-p` it is left to be read as the program of that name.
+    fn eat_time(&mut self) -> bool {
+        let start = self.at;
+        if self.eat_keyword("time") && (self.eat_keyword("-p") || self.peek() != Some(b'-')) {
+            return true;
+        }
+        self.at = start;
+        false
+    }
+
+    pub fn command(&mut self) -> Step<Command> {
+        self.skip_blanks();
+        let start = self.at;
+        if CLOSING_WORDS.iter().any(|word| self.at_keyword(word)) {
+            return Err(Stop::Syntax);
+        }
+        let Some(kind) = self.compound()? else { return self.simple_command() };
+        let mut command = Command { kind, redirects: Vec::new(), span: start..self.at };
+        self.trailing_redirects(&mut command)?;
+        Ok(command)
+    }
+
+    pub fn trailing_redirects(&mut self, command: &mut Command) -> Step<()> {
+        self.skip_blanks();
+        while let Some(redirect) = self.redirect()? {
+            command.redirects.push(redirect);
+            command.span.end = self.at;
+            self.skip_blanks();
+        }
+        Ok(())
+    }
+
+    fn simple_command(&mut self) -> Step<Command> {
+        let (mut assignments, mut words, mut redirects) = (Vec::new(), Vec::<Word>::new(), Vec::new());
+        let mut span = self.at..self.at;
+        loop {
+            if let Some(redirect) = self.redirect()? {
+                redirects.push(redirect);
+            } else if !self.at_word() {
+                break;
+            } else if let Some((name, append)) = words.is_empty().then(|| self.assignment_name()).flatten() {
+                assignments.push(Assignment { name, append, value: self.value()? });
+            } else {
+                let mut word = self.word()?;
+                // As in `declare -a names=(a b)`.
+                if !words.is_empty() && self.peek() == Some(b'(') && self.text[..self.at].ends_with('=') {
+                    word.extend(self.value()?);
+                }
+                words.push(word);
+            }
+            span.end = self.at;
+            self.skip_blanks();
+        }
+        if span.is_empty() {
+            return Err(Stop::Syntax);
+        }
+        if let ([name], true, Some(b'(')) = (&words[..], assignments.is_empty(), self.peek()) {
+            let kind = self.function(name)?;
+            return Ok(Command { kind, redirects, span: span.start..self.at });
+        }
+        self.command_count += 1;
+        if self.command_count > MAX_COMMANDS {
+            return Err(Stop::Limit(Limit::Commands));
+        }
+        Ok(Command { kind: CommandKind::Simple { assignments, words }, redirects, span })
+    }
+
+    /// Consumes `name=`, `name+=` or `name[index]=`. An element is taken as added to its array.
+    fn assignment_name(&mut self) -> Option<(String, bool)> {
+        let rest = self.rest();
+        let length = name_length(rest);
+        let index = match rest.get(length) {
+            Some(b'[') => {
+                1 + rest[length..].iter().take(256).take_while(|b| !b"(`\n".contains(b)).position(|b| *b == b']')?
+            }
+            _ => 0,
+        };
+        let sign =
+            ["=", "+="].into_iter().find(|sign| length > 0 && rest[length + index..].starts_with(sign.as_bytes()))?;
+        let name = self.text[self.at..self.at + length].to_owned();
+        self.at += length + index + sign.len();
+        Some((name, sign == "+=" || index > 0))
+    }
+
+    fn value(&mut self) -> Step<Word> {
+        if !self.eat("(") {
+            return self.word();
+        }
+        let mut items = Vec::new();
+        loop {
+            self.skip_lines()?;
+            if self.eat(")") {
+                return Ok(vec![Part::Array(items)]);
+            }
+            items.push(self.required_word()?);
+        }
+    }
+
+    pub fn nested<T>(&mut self, inner: impl FnOnce(&mut Self) -> Step<T>) -> Step<T> {
+        if self.depth >= MAX_NESTING {
+            return Err(Stop::Limit(Limit::Nesting));
+        }
+        self.depth += 1;
+        let result = inner(self);
+        self.depth -= 1;
+        result
+    }
+
+    pub fn rest(&self) -> &'a [u8] {
+        &self.text.as_bytes()[self.at..]
+    }
+
+    pub fn peek(&self) -> Option<u8> {
+        self.rest().first().copied()
+    }
+
+    pub fn eat(&mut self, token: &str) -> bool {
+        let found = self.rest().starts_with(token.as_bytes());
+        self.at += if found { token.len() } else { 0 };
+        found
+    }
+
+    pub fn expect(&mut self, token: &str) -> Step<()> {
+        if self.eat(token) { Ok(()) } else { Err(Stop::Syntax) }
+    }
+
+    pub fn at_keyword(&self, word: &str) -> bool {
+        self.rest().strip_prefix(word.as_bytes()).is_some_and(|after| after.first().is_none_or(|b| ends_word(*b)))
+    }
+
+    pub fn eat_keyword(&mut self, word: &str) -> bool {
+        let found = self.at_keyword(word) && self.eat(word);
+        if found {
+            self.skip_blanks();
+        }
+        found
+    }
+
+    /// Skips spaces, continuations and a comment.
+    pub fn skip_blanks(&mut self) {
+        while self.eat(" ") || self.eat("\t") || self.eat("\\\n") {}
+        if self.peek() == Some(b'#') {
+            self.skip_to_line_end();
+        }
+    }
+
+    pub fn skip_to_line_end(&mut self) {
+        self.at += memchr::memchr(b'\n', self.rest()).unwrap_or(self.rest().len());
+    }
+
+    pub fn skip_lines(&mut self) -> Step<()> {
+        self.skip_blanks();
+        while self.newline()? {
+            self.skip_blanks();
+        }
+        Ok(())
+    }
+
+    fn newline(&mut self) -> Step<bool> {
+        let found = self.eat("\n");
+        if found {
+            self.read_documents()?;
+        }
+        Ok(found)
+    }
+}
+
+pub(super) fn ends_word(byte: u8) -> bool {
+    matches!(byte, b' ' | b'\t' | b'\n' | b';' | b'&' | b'|' | b'(' | b')' | b'<' | b'>')
+}
+
+pub(super) fn name_length(bytes: &[u8]) -> usize {
+    if bytes.first().is_some_and(u8::is_ascii_digit) {
+        return 0;
+    }
+    bytes.iter().take_while(|byte| byte.is_ascii_alphanumeric() || **byte == b'_').count()
+}

@@ -1,0 +1,105 @@
+//! Redirections and here-documents.
+
+use std::cell::OnceCell;
+use std::rc::Rc;
+
+use super::ast::{Part, Redirect, RedirectKind, Word};
+use super::parser::{Parser, Step, Stop, name_length};
+use super::word::Context;
+
+pub(super) struct PendingDocument {
+    delimiter: String,
+    quoted: bool,
+    strip_tabs: bool,
+    body: Rc<OnceCell<Word>>,
+}
+
+const OPERATORS: &str = "<<< <<- << <> <& < &>> &> >> >| >& >";
+
+impl Parser<'_> {
+    pub(super) fn redirect(&mut self) -> Step<Option<Redirect>> {
+        let rest = self.rest();
+        let prefix = match rest {
+            [b'{', name @ ..] if name.get(name_length(name)) == Some(&b'}') => name_length(name) + 2,
+            _ => rest.iter().take_while(|byte| byte.is_ascii_digit()).count(),
+        };
+        let after = &rest[prefix..];
+        if !matches!(after, [b'<' | b'>' | b'&', ..])
+            || matches!(after, [_, b'(', ..])
+            || (prefix > 0 && after[0] == b'&')
+        {
+            return Ok(None);
+        }
+        let Some(operator) = OPERATORS.split(' ').find(|operator| after.starts_with(operator.as_bytes())) else {
+            return Ok(None);
+        };
+        // A named descriptor is some number from 10 up.
+        let descriptor = (prefix > 0).then(|| self.text[self.at..self.at + prefix].parse().unwrap_or(10));
+        self.at += prefix + operator.len();
+        self.skip_blanks();
+        let start = self.at;
+        let target = self.required_word()?;
+        let kind = match operator {
+            "<<" | "<<-" => self.expect_document(&self.text[start..self.at], operator == "<<-"),
+            "<<<" => RedirectKind::HereString(target),
+            "<" => RedirectKind::Read(target),
+            "<>" => RedirectKind::ReadWrite(target),
+            "<&" | ">&" => RedirectKind::Duplicate { target, output: operator == ">&" },
+            ">>" | "&>>" => RedirectKind::Append(target),
+            _ => RedirectKind::Write(target),
+        };
+        Ok(Some(Redirect { descriptor, kind }))
+    }
+
+    fn expect_document(&mut self, written: &str, strip_tabs: bool) -> RedirectKind {
+        let quoted = written.contains(['\'', '"', '\\']);
+        let unquoted =
+            || shlex::split(written.strip_prefix('$').filter(|rest| rest.starts_with(['\'', '"'])).unwrap_or(written));
+        let delimiter = quoted.then(unquoted).flatten().map_or_else(|| written.to_owned(), |words| words.concat());
+        let body = Rc::new(OnceCell::new());
+        self.documents.push(PendingDocument { delimiter, quoted, strip_tabs, body: body.clone() });
+        RedirectKind::HereDocument(body)
+    }
+
+    /// Reads the bodies that the line just ended has announced. One that never ends runs to the end, as in bash.
+    pub(super) fn read_documents(&mut self) -> Step<()> {
+        for document in std::mem::take(&mut self.documents) {
+            let text = self.document_text(&document);
+            let word =
+                if document.quoted { vec![Part::Text { text, quoted: true }] } else { self.expansions_in(&text)? };
+            document.body.get_or_init(|| word);
+        }
+        Ok(())
+    }
+
+    fn document_text(&mut self, document: &PendingDocument) -> String {
+        let mut text = String::new();
+        while self.peek().is_some() {
+            while document.strip_tabs && self.eat("\t") {}
+            let start = self.at;
+            self.skip_to_line_end();
+            let line = &self.text[start..self.at];
+            self.eat("\n");
+            match line.strip_prefix(&document.delimiter) {
+                Some("") => break,
+                Some(rest) if self.in_substitution && rest.starts_with(')') => {
+                    self.at = start + document.delimiter.len();
+                    break;
+                }
+                _ => text.extend([line, "\n"]),
+            }
+        }
+        text
+    }
+
+    /// The parts of text in which only `$` and backquotes act. What comes before a mistake is still expanded.
+    pub(super) fn expansions_in(&mut self, text: &str) -> Step<Word> {
+        let (mut inner, mut word) = (Parser::new(text, self.depth, self.command_count), Word::new());
+        let outcome = inner.parts(Context::Document, &mut word);
+        self.command_count = inner.command_count;
+        match outcome {
+            Err(Stop::Limit(limit)) => Err(Stop::Limit(limit)),
+            _ => Ok(word),
+        }
+    }
+}

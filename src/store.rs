@@ -1,0 +1,52 @@
+//! Where an installation keeps its things.
+
+use std::path::{Path, PathBuf};
+
+#[derive(Clone, Debug)]
+pub struct Store {
+    /// What the installer writes: the binary, the policy, the receipt, backups and exceptions.
+    pub installed: PathBuf,
+    /// What hooks write: the log, reports and state. Apart from `installed` only where that belongs to root.
+    pub data: PathBuf,
+    /// Reports that wait for their conversation's next turn.
+    pub pending: PathBuf,
+}
+
+impl Store {
+    /// The directory that holds `iris/`, given the path of the binary's own copy.
+    pub fn root_of(binary: &Path) -> Option<&Path> {
+        binary.ends_with("iris/bin/iris-setup").then(|| binary.ancestors().nth(3)).flatten()
+    }
+
+    pub fn binary(&self) -> PathBuf {
+        self.installed.join("bin/iris-setup")
+    }
+
+    pub fn policy(&self) -> PathBuf {
+        self.installed.join("iris.toml")
+    }
+
+    pub fn receipt(&self) -> PathBuf {
+        self.installed.join("receipt.json")
+    }
+
+    pub fn backups(&self) -> PathBuf {
+        self.installed.join("backups")
+    }
+
+    pub fn exceptions(&self) -> PathBuf {
+        self.installed.join("exceptions")
+    }
+
+    pub fn log(&self) -> PathBuf {
+        self.data.join("log")
+    }
+
+    pub fn reports(&self) -> PathBuf {
+        self.data.join("reports")
+    }
+
+    pub fn state(&self) -> PathBuf {
+        self.data.join("state")
+    }
+}

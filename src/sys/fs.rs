@@ -1,0 +1,146 @@
+//! Reading, atomic writing and locking.
+
+use std::fs::{self, DirBuilder, File, OpenOptions, Permissions, TryLockError};
+use std::io::{self, Write};
+use std::os::unix::fs::{DirBuilderExt, MetadataExt, OpenOptionsExt, PermissionsExt, fchown};
+use std::path::{Path, PathBuf};
+use std::time::{Duration, Instant, SystemTime};
+
+use jiff::Timestamp;
+
+use crate::error::{AtPath, Result};
+
+/// Temporary files start with this, so that those of a killed run can be swept up.
+pub const TEMPORARY_PREFIX: &str = ".iris-tmp-";
+
+fn unless_missing<T>(result: io::Result<T>) -> io::Result<Option<T>> {
+    match result {
+        Err(error) if error.kind() == io::ErrorKind::NotFound => Ok(None),
+        other => other.map(Some),
+    }
+}
+
+pub fn read(path: &Path) -> Result<Option<Vec<u8>>> {
+    unless_missing(fs::read(path)).at(path)
+}
+
+pub fn read_text(path: &Path) -> Result<Option<String>> {
+    unless_missing(fs::read_to_string(path)).at(path)
+}
+
+/// The entries of a directory by name; none if it cannot be read.
+pub fn list(directory: &Path) -> Vec<PathBuf> {
+    let mut paths: Vec<_> = fs::read_dir(directory).into_iter().flatten().flatten().map(|entry| entry.path()).collect();
+    paths.sort();
+    paths
+}
+
+pub fn name_of(path: &Path) -> &str {
+    path.file_name().and_then(|name| name.to_str()).unwrap_or_default()
+}
+
+pub fn mode(path: &Path) -> Option<u32> {
+    fs::metadata(path).ok().map(|metadata| metadata.mode() & 0o7777)
+}
+
+/// The bits of a file's mode that let another user write it. Under the common umask 002, a directory is
+/// writable by a group that is its owner's alone.
+pub fn bits_that_let_others_write(path: &Path) -> u32 {
+    let Ok(metadata) = fs::metadata(path) else { return 0 };
+    let private_group = metadata.is_dir() && metadata.gid() == metadata.uid();
+    metadata.mode() & if private_group { 0o002 } else { 0o022 }
+}
+
+pub fn modified(path: &Path) -> Option<Timestamp> {
+    fs::metadata(path).and_then(|metadata| metadata.modified()).ok()?.try_into().ok()
+}
+
+pub fn is_executable(path: &Path) -> bool {
+    path.is_file() && nix::unistd::access(path, nix::unistd::AccessFlags::X_OK).is_ok()
+}
+
+/// Where a write to `path` must land for a symlink, even a dangling one, to survive.
+pub fn link_target(path: &Path) -> PathBuf {
+    let follow = |path: &PathBuf| Some(path.parent()?.join(fs::read_link(path).ok()?));
+    std::iter::successors(Some(path.to_owned()), follow).take(40).last().unwrap_or_else(|| path.to_owned())
+}
+
+pub fn create_private_dir(path: &Path) -> io::Result<()> {
+    DirBuilder::new().recursive(true).mode(0o700).create(path)
+}
+
+/// What a file has besides its bytes.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Attributes {
+    pub mode: u32,
+    pub owner: Option<(u32, u32)>,
+    pub modified: Option<SystemTime>,
+}
+
+impl Attributes {
+    pub const PRIVATE: Attributes = Attributes { mode: 0o600, owner: None, modified: None };
+
+    pub fn of(path: &Path) -> Option<Attributes> {
+        let metadata = fs::metadata(path).ok()?;
+        let owner = Some((metadata.uid(), metadata.gid()));
+        Some(Attributes { mode: metadata.mode() & 0o7777, owner, modified: metadata.modified().ok() })
+    }
+}
+
+/// A file's complete next contents, on disk beside it and one rename from taking its place.
+pub struct Staged(tempfile::TempPath, PathBuf);
+
+impl Staged {
+    pub fn new(path: &Path, bytes: &[u8], attributes: Attributes) -> io::Result<Staged> {
+        let directory = path.parent().unwrap_or(Path::new("."));
+        let mut temporary = tempfile::Builder::new().prefix(TEMPORARY_PREFIX).tempfile_in(directory)?;
+        let file = temporary.as_file_mut();
+        file.write_all(bytes)?;
+        let created = file.metadata()?;
+        if let Some((user, group)) = attributes.owner.filter(|owner| *owner != (created.uid(), created.gid())) {
+            fchown(&*file, Some(user), Some(group))?;
+        }
+        file.set_permissions(Permissions::from_mode(attributes.mode))?;
+        if let Some(time) = attributes.modified {
+            file.set_modified(time)?;
+        }
+        Ok(Staged(temporary.into_temp_path(), path.to_owned()))
+    }
+
+    /// Makes sure that a power cut after the rename cannot leave the file empty.
+    pub fn sync(self) -> io::Result<Staged> {
+        File::open(&self.0)?.sync_all().map(|()| self)
+    }
+
+    pub fn publish(self) -> io::Result<()> {
+        self.0.persist(self.1).map_err(|failure| failure.error)
+    }
+}
+
+/// Atomically writes a file that only its owner can read, creating its directory.
+pub fn write_private(path: &Path, bytes: impl AsRef<[u8]>) -> io::Result<()> {
+    path.parent().map_or(Ok(()), create_private_dir)?;
+    Staged::new(path, bytes.as_ref(), Attributes::PRIVATE)?.publish()
+}
+
+/// Opens a private file for appending, creating it and its directory.
+pub fn open_append(path: &Path) -> io::Result<File> {
+    let open = || OpenOptions::new().append(true).create(true).mode(0o600).open(path);
+    open().or_else(|_| path.parent().map_or(Ok(()), create_private_dir).and_then(|()| open()))
+}
+
+/// Takes the lock that Python's `fcntl.flock` takes. It lasts as long as the returned file.
+pub fn lock(file: File, patience: Duration) -> io::Result<File> {
+    let deadline = Instant::now() + patience;
+    loop {
+        match file.try_lock() {
+            Ok(()) => return Ok(file),
+            Err(TryLockError::WouldBlock) if Instant::now() < deadline => std::thread::sleep(Duration::from_millis(5)),
+            Err(error) => return Err(error.into()),
+        }
+    }
+}
+
+pub fn lock_path(path: &Path, patience: Duration) -> io::Result<File> {
+    lock(open_append(path)?, patience)
+}

@@ -1,0 +1,8 @@
+//! The operating system: environment, clock, files, locks, processes and users.
+
+pub mod clock;
+pub mod env;
+pub mod fs;
+pub mod http;
+pub mod process;
+pub mod user;

@@ -1,0 +1,116 @@
+//! Child processes that cannot outstay their time.
+
+use std::io::{self, Read, Seek, Write};
+use std::os::unix::process::CommandExt;
+use std::process::{Command, ExitStatus, Stdio};
+use std::time::{Duration, Instant};
+
+use nix::sys::signal::{Signal, kill, killpg};
+use nix::unistd::Pid;
+
+use crate::sys::env;
+
+const OUTPUT_LIMIT: u64 = 1 << 20;
+
+pub struct Finished {
+    /// `None` if it ran out of time.
+    pub status: Option<ExitStatus>,
+    pub stdout: String,
+    pub stderr: String,
+}
+
+impl Finished {
+    pub fn succeeded(&self) -> bool {
+        self.status.is_some_and(|status| status.success())
+    }
+
+    /// The last lines of both streams, which is where programs explain a failure.
+    pub fn last_words(&self) -> String {
+        let lines = self.stderr.lines().chain(self.stdout.lines()).filter(|line| !line.trim().is_empty());
+        let lines: Vec<_> = lines.collect();
+        crate::text::one_line(&lines[lines.len().saturating_sub(6)..].join(" "))
+    }
+}
+
+/// A command that inherits no key and no permission.
+pub fn clean_command(program: impl AsRef<std::ffi::OsStr>) -> Command {
+    let mut command = Command::new(program);
+    command.env_clear().envs(env::harmless());
+    command
+}
+
+/// Runs a command to its end, or kills it and all that it started.
+pub fn run(command: &mut Command, input: &[u8], limit: Duration) -> io::Result<Finished> {
+    // Files rather than pipes: a grandchild that keeps a stream open cannot make us wait.
+    let (mut stdin, stdout, stderr) = (tempfile::tempfile()?, tempfile::tempfile()?, tempfile::tempfile()?);
+    stdin.write_all(input)?;
+    stdin.rewind()?;
+    let mut child =
+        command.stdin(stdin).stdout(stdout.try_clone()?).stderr(stderr.try_clone()?).process_group(0).spawn()?;
+    let status = wait(&mut child, limit)?;
+    if status.is_none() {
+        kill_group(child.id());
+        child.wait()?;
+    }
+    let text = |mut file: std::fs::File| -> io::Result<String> {
+        let mut bytes = Vec::new();
+        file.rewind()?;
+        file.take(OUTPUT_LIMIT).read_to_end(&mut bytes)?;
+        Ok(String::from_utf8_lossy(&bytes).into_owned())
+    };
+    Ok(Finished { status, stdout: text(stdout)?, stderr: text(stderr)? })
+}
+
+fn kill_group(leader: u32) {
+    // An error means that the group is already gone.
+    let _ = killpg(Pid::from_raw(leader.cast_signed()), Signal::SIGKILL);
+}
+
+/// Starts a command that holds none of our streams, and does not wait for it.
+pub fn spawn_detached(command: &mut Command) -> io::Result<std::process::Child> {
+    command.stdin(Stdio::null()).stdout(Stdio::null()).stderr(Stdio::null()).current_dir("/").spawn()
+}
+
+/// Leaves the host's session, so that the host killing its hook's process tree does not reach us.
+pub fn leave_session() {
+    // Fails only for a group leader, as when a person runs the worker from a shell.
+    let _ = nix::unistd::setsid();
+}
+
+/// Ends this process by signal after `seconds`, whatever it is then waiting for.
+pub fn die_after(seconds: u32) {
+    nix::unistd::alarm::set(seconds);
+}
+
+/// Makes a file size limit a write error like a full disk, not the end of the process.
+pub fn survive_file_size_limit() {
+    let _ = nix::sys::signal::SigSet::from(Signal::SIGXFSZ).thread_block();
+}
+
+/// Holds Ctrl-C back until `work` is done.
+pub fn without_interrupts<T>(work: impl FnOnce() -> T) -> T {
+    let interrupt = nix::sys::signal::SigSet::from(Signal::SIGINT);
+    let _ = interrupt.thread_block();
+    let result = work();
+    let _ = interrupt.thread_unblock();
+    result
+}
+
+/// Waits for a child to end, or for `limit`.
+pub fn wait(child: &mut std::process::Child, limit: Duration) -> io::Result<Option<ExitStatus>> {
+    let started = Instant::now();
+    loop {
+        match child.try_wait()? {
+            None if started.elapsed() < limit => {
+                std::thread::sleep(
+                    (started.elapsed() / 10).clamp(Duration::from_micros(200), Duration::from_millis(50)),
+                );
+            }
+            status => return Ok(status),
+        }
+    }
+}
+
+pub fn is_running(pid: i32) -> bool {
+    pid > 0 && kill(Pid::from_raw(pid), None) != Err(nix::errno::Errno::ESRCH)
+}

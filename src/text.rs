@@ -1,0 +1,119 @@
+//! Small operations on text that keep it from being taken for something else.
+
+use std::borrow::Cow;
+use std::fmt::Write;
+use std::path::Path;
+
+use sha2::{Digest, Sha256};
+
+pub const BOM: &str = "\u{feff}";
+
+pub fn without_bom(text: &str) -> &str {
+    text.strip_prefix(BOM).unwrap_or(text)
+}
+
+/// The line ending that a file uses.
+pub fn newline_of(text: &str) -> &'static str {
+    if text.split_inclusive('\n').next().is_some_and(|line| line.ends_with("\r\n")) { "\r\n" } else { "\n" }
+}
+
+/// The 1-based line of a byte offset.
+pub fn line_at(text: &str, offset: usize) -> usize {
+    1 + text.bytes().take(offset).filter(|byte| *byte == b'\n').count()
+}
+
+/// At most `limit` characters, the last an ellipsis if any were cut.
+pub fn clip(text: &str, limit: usize) -> String {
+    if text.chars().nth(limit).is_none() {
+        return text.to_owned();
+    }
+    text.chars().take(limit.saturating_sub(1)).chain(['…']).collect()
+}
+
+pub fn one_line(text: &str) -> String {
+    text.split_whitespace().collect::<Vec<_>>().join(" ")
+}
+
+/// Escapes what a terminal would obey, or use to reorder the line.
+pub fn printable(text: &str) -> String {
+    let mut shown = String::with_capacity(text.len());
+    for c in text.chars() {
+        let reorders = matches!(c, '\u{202a}'..='\u{202e}' | '\u{2066}'..='\u{2069}');
+        if reorders || (c.is_control() && c != '\n' && c != '\t') {
+            shown.extend(c.escape_default());
+        } else {
+            shown.push(c);
+        }
+    }
+    shown
+}
+
+/// One shell word. Hangul needs no quotes, and gets none.
+pub fn shell_word(text: &str) -> Cow<'_, str> {
+    let plain = |c: char| c.is_alphanumeric() || "/._-+:@,".contains(c);
+    if !text.is_empty() && text.chars().all(plain) {
+        return Cow::Borrowed(text);
+    }
+    Cow::Owned(format!("'{}'", text.replace('\'', r"'\''")))
+}
+
+pub fn shell_path(path: &Path) -> String {
+    shell_word(&path.to_string_lossy()).into_owned()
+}
+
+pub fn sha256(bytes: impl AsRef<[u8]>) -> String {
+    Sha256::digest(bytes).iter().fold(String::with_capacity(64), |mut hex, byte| {
+        let _ = write!(hex, "{byte:02x}");
+        hex
+    })
+}
+
+/// A file name for an id that a host or its clients chose. An id that is not a plain name is hashed.
+pub fn file_name_for(id: &str) -> String {
+    let plain = (1..=128).contains(&id.len())
+        && !id.starts_with(['.', '-'])
+        && id.bytes().all(|byte| byte.is_ascii_alphanumeric() || b"._-".contains(&byte));
+    if plain { id.to_owned() } else { sha256(id) }
+}
+
+/// The candidate that `word` is most likely a misspelling of.
+pub fn closest<'a>(word: &str, candidates: impl IntoIterator<Item = &'a str>) -> Option<&'a str> {
+    let scored = candidates.into_iter().map(|candidate| (strsim::jaro_winkler(word, candidate), candidate));
+    scored.filter(|(score, _)| *score > 0.8).max_by(|a, b| a.0.total_cmp(&b.0)).map(|(_, candidate)| candidate)
+}
+
+/// Whether a list of words separated by spaces holds `word`. Tables are written this way because a slice of strings
+/// costs the loader one relocation a word, in every hook process.
+pub fn listed(list: &str, word: &str) -> bool {
+    list.as_bytes().split(|byte| *byte == b' ').any(|entry| !entry.is_empty() && entry == word.as_bytes())
+}
+
+/// A dotted version as numbers that compare correctly.
+pub fn version_numbers(version: &str) -> Vec<u32> {
+    version.split(['.', '-', '+', ' ']).map_while(|part| part.parse().ok()).collect()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_shell_word_splits_back_to_itself() {
+        for text in ["/a/b", "/홈/x", "it's a \"home\"", "$HOME", "a\\b", "~", ""] {
+            assert_eq!(shlex::split(&shell_word(text)), Some(vec![text.to_owned()]));
+        }
+    }
+
+    #[test]
+    fn an_id_cannot_leave_its_directory() {
+        assert_eq!(file_name_for("20260102_030405_d2fdd0"), "20260102_030405_d2fdd0");
+        for id in ["../x", "a/b", "", ".", "-rf", "세션"] {
+            assert_eq!(file_name_for(id), sha256(id));
+        }
+    }
+
+    #[test]
+    fn escapes_do_not_reach_the_terminal() {
+        assert_eq!(printable("a\x1b[2J\r\u{202e}한\n"), "a\\u{1b}[2J\\r\\u{202e}한\n");
+    }
+}
