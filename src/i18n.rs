@@ -121,3 +121,68 @@ macro_rules! notice {
 }
 
 pub(crate) use {notice, t};
+
+#[cfg(test)]
+mod tests {
+    use std::collections::{BTreeMap, BTreeSet};
+    use std::path::Path;
+
+    use fluent_syntax::ast::Entry;
+
+    use super::*;
+
+    /// Each message and attribute, with the variables that it uses.
+    fn outline(lang: Lang) -> BTreeMap<String, BTreeSet<String>> {
+        let (variable, mut outline) = (
+            regex_lite::Regex::new(r#"VariableReference \{ id: Identifier \{ name: "(\w+)""#).unwrap(),
+            BTreeMap::new(),
+        );
+        for entry in fluent_syntax::parser::parse(source(lang)).unwrap().body {
+            let Entry::Message(message) = entry else { continue };
+            let attributes =
+                message.attributes.iter().map(|attribute| (format!(".{}", attribute.id.name), &attribute.value));
+            for (suffix, pattern) in attributes.chain(message.value.iter().map(|pattern| (String::new(), pattern))) {
+                let variables =
+                    variable.captures_iter(&format!("{pattern:?}")).map(|found| found[1].to_owned()).collect();
+                assert!(
+                    outline.insert(format!("{}{suffix}", message.id.name), variables).is_none(),
+                    "{} twice",
+                    message.id.name
+                );
+            }
+        }
+        outline
+    }
+
+    fn sources(directory: &Path) -> String {
+        let read = |path: &std::path::PathBuf| {
+            if path.is_dir() { sources(path) } else { std::fs::read_to_string(path).unwrap() }
+        };
+        crate::sys::fs::list(directory).iter().map(read).collect()
+    }
+
+    #[test]
+    fn every_message_is_translated_with_the_same_variables() {
+        let (english, korean) = (outline(Lang::En), outline(Lang::Ko));
+        let differing = english.keys().chain(korean.keys()).filter(|id| english.get(*id) != korean.get(*id));
+        assert_eq!(differing.collect::<Vec<_>>(), [""; 0]);
+    }
+
+    #[test]
+    fn every_message_that_the_code_names_exists_and_none_is_unused() {
+        let (english, code) = (outline(Lang::En), sources(&Path::new(env!("CARGO_MANIFEST_DIR")).join("src")));
+        let named = regex_lite::Regex::new(r#"\b(?:t|notice)!\(\s*"([a-z0-9-]+)""#).unwrap();
+        let checks = crate::doctor::catalogue()
+            .into_iter()
+            .flat_map(|check| ["", ".about", ".fix"].map(|suffix| format!("check-{}{suffix}", check.id)));
+        let mut missing: Vec<_> = named.captures_iter(&code).map(|found| found[1].to_owned()).chain(checks).collect();
+        missing.retain(|id| !english.contains_key(id) && id != "id");
+        assert_eq!(missing, [""; 0]);
+
+        let is_built =
+            |id: &str| id.split_once('-').is_some_and(|(family, _)| code.contains(&format!("\"{family}-{{")));
+        let unused =
+            english.keys().filter(|id| !id.contains('.') && !code.contains(&format!("\"{id}\"")) && !is_built(id));
+        assert_eq!(unused.collect::<Vec<_>>(), [""; 0]);
+    }
+}

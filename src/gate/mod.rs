@@ -117,4 +117,4 @@ pub fn behaviour(acts: &[Act], surroundings: &Surroundings, policy: &policy::Gat
 }
 
 #[cfg(test)]
-mod tests;
+pub mod tests;

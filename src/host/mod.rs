@@ -115,7 +115,10 @@ pub fn inside_agent() -> bool {
 
 /// Where a call is made. An agent on one host must not switch off the hooks of another, so all are protected.
 pub fn surroundings(host: &dyn Host, caller: &Caller) -> Surroundings {
-    let home = env::home().unwrap_or_default().to_string_lossy().trim_end_matches('/').to_owned();
+    surroundings_in(env::home().unwrap_or_default().to_string_lossy().trim_end_matches('/').to_owned(), host, caller)
+}
+
+pub fn surroundings_in(home: String, host: &dyn Host, caller: &Caller) -> Surroundings {
     let root = host.root().to_string_lossy();
     let mut surroundings = Surroundings {
         cwd: if caller.cwd.is_empty() { home.clone() } else { caller.cwd.clone() },

@@ -58,6 +58,8 @@ pub struct SharedFile {
     pub strip: Edit,
     /// The lock that the host takes to write it.
     pub lock: Option<PathBuf>,
+    /// If set, a diff shows only the lines that hold this; the rest is bookkeeping.
+    pub telling_lines: Option<&'static str>,
     /// What to paste by hand if the file cannot be edited.
     pub snippet: Option<String>,
 }
@@ -90,6 +92,7 @@ impl SharedFile {
             add,
             strip: Box::new(|text| Ok(text.to_owned())),
             lock: None,
+            telling_lines: None,
             snippet: None,
         }
     }

@@ -10,7 +10,12 @@ use crate::text;
 pub fn of_step(step: &Step) -> Vec<String> {
     match (&step.action, step.nature) {
         (Action::Write(after, _), Nature::Config) => {
-            lines(&String::from_utf8_lossy(step.before.as_deref().unwrap_or_default()), &String::from_utf8_lossy(after))
+            let mut changes = lines(
+                &String::from_utf8_lossy(step.before.as_deref().unwrap_or_default()),
+                &String::from_utf8_lossy(after),
+            );
+            changes.retain(|line| step.telling_lines.is_none_or(|word| line.contains(word)));
+            changes
         }
         _ => Vec::new(),
     }

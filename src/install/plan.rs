@@ -36,6 +36,7 @@ pub struct Step {
     pub action: Action,
     pub nature: Nature,
     pub lock: Option<PathBuf>,
+    pub telling_lines: Option<&'static str>,
 }
 
 pub enum Action {
@@ -59,7 +60,7 @@ pub enum Nature {
 
 impl Step {
     pub fn new(path: &Path, before: Option<Vec<u8>>, action: Action, nature: Nature) -> Step {
-        Step { path: path.to_owned(), before, action, nature, lock: None }
+        Step { path: path.to_owned(), before, action, nature, lock: None, telling_lines: None }
     }
 
     pub fn is_shown(&self) -> bool {
@@ -112,6 +113,7 @@ impl Plan {
         let action = after.map_or(Action::Remove, |text| Action::Write(text.into_bytes().into(), attributes));
         Ok(Some(Step {
             lock: file.lock.clone(),
+            telling_lines: file.telling_lines,
             ..Step::new(&file.path, before.map(String::into_bytes), action, Nature::Config)
         }))
     }

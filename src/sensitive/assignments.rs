@@ -40,7 +40,9 @@ pub fn is_credential_field(name: &str, value: &str) -> bool {
 fn url_password(text: &str, start: usize) -> Option<Range<usize>> {
     let end = run_end(text.as_bytes(), start, |byte| byte > b' ' && !b"/\"'<>\\".contains(&byte));
     let at = start + text[start..end].rfind('@')?;
-    let password = start + text[start..at].find(':')? + 1..at;
+    // The colon in a masked user is no separator.
+    let user = start + text[start..at].strip_prefix(super::MASK_PREFIX).map_or(0, |_| super::MASK_PREFIX.len());
+    let password = user + text[user..at].find(':')? + 1..at;
     let value = &text[password.clone()];
     (value.len() >= 3 && !is_stand_in(value)).then_some(password)
 }

@@ -1,1 +1,85 @@
+use proptest::prelude::*;
+use serde::Deserialize;
 
+use super::*;
+use crate::gate::tests::seeded;
+
+/// `text` has `⟪` and `⟫` round each sensitive value, and `¦` where it is split so that no scanner takes it for real.
+#[derive(Deserialize)]
+struct Sample {
+    text: String,
+}
+
+/// How many labelled values were found, how many missed, and how many hits were on something else.
+fn score(samples: &str) -> (usize, Vec<String>, Vec<String>) {
+    let (detector, mut found, mut missed, mut wrong) =
+        (Detector::default().with_personal_data(false), 0, Vec::new(), Vec::new());
+    for sample in samples.lines().map(|line| serde_json::from_str::<Sample>(line).unwrap()) {
+        let (mut text, mut labels) = (String::new(), Vec::new());
+        for (index, piece) in sample.text.replace('¦', "").split(['⟪', '⟫']).enumerate() {
+            labels.extend((index % 2 == 1).then_some(text.len()..text.len() + piece.len()));
+            text += piece;
+        }
+        let hits = detector.find(&text);
+        let overlap = |a: &Range<usize>, b: &Range<usize>| a.start < b.end && b.start < a.end;
+        for label in &labels {
+            // A value counts as found only if hardly any of it is left in the open.
+            let covered = hits.iter().any(|hit| hit.span.start <= label.start + 1 && label.end <= hit.span.end + 1);
+            if covered { found += 1 } else { missed.push(text.clone()) }
+        }
+        wrong.extend(
+            hits.iter().filter(|hit| !labels.iter().any(|label| overlap(label, &hit.span))).map(|_| text.clone()),
+        );
+    }
+    (found, missed, wrong)
+}
+
+/// `cargo test --lib precision -- --nocapture` prints the published figures.
+#[test]
+fn precision_and_recall_on_the_labelled_set() {
+    let (found, missed, wrong) =
+        score(&std::fs::read_to_string(concat!(env!("CARGO_MANIFEST_DIR"), "/tests/cases/sensitive.jsonl")).unwrap());
+    println!(
+        "found {found}, missed {}, wrongly flagged {}\nmissed: {missed:#?}\nwrong: {wrong:#?}",
+        missed.len(),
+        wrong.len()
+    );
+    assert!(found > 150 && missed.len() * 20 <= found && wrong.len() * 50 <= found);
+}
+
+#[test]
+fn a_profiles_own_values_are_known_whatever_their_shape() {
+    let variables = [("ACME_SECRET", "plain words 12"), ("MODEL", "some-model-name"), ("FLAG_TOKEN", "true")];
+    let detector = Detector::knowing(variables.map(|(name, value)| (name.to_owned(), value.to_owned())));
+    assert_eq!(
+        detector.mask("plain words 12, some-model-name, true"),
+        "[IRIS-MASKED:env-secret], some-model-name, true"
+    );
+}
+
+#[test]
+fn email_addresses_count_only_if_asked() {
+    let text = "sophie@corp.kr로, git@github.com:a/b, icon@2x.png";
+    assert_eq!(Detector::default().with_personal_data(false).mask(text), text);
+    assert_eq!(
+        Detector::default().with_personal_data(true).mask(text),
+        text.replace("sophie@corp.kr", "[IRIS-MASKED:email]")
+    );
+}
+
+#[test]
+fn an_excerpt_never_shows_the_start_of_a_secret() {
+    assert_eq!(Detector::default().excerpt(&format!("key ghp_{}", "a1".repeat(18)), 12), "key [IRIS-M…");
+}
+
+#[test]
+fn masking_any_text_is_safe_and_final() {
+    let pieces = "password token = : \" \\ :// @ -u --token Bearer 010 - 1234 ５ + ( ) 한 \u{feff} sk- aB3dE6gH9jK2mN5pQ8sT1vW4 -----BEGIN PRIVATE KEY % .";
+    let (detector, pieces): (_, Vec<_>) =
+        (Detector::default().with_personal_data(true), pieces.split(' ').chain([" "; 5]).collect());
+    proptest!(seeded(5_000), |(pieces in prop::collection::vec(prop::sample::select(pieces), 0..30))| {
+        let text = pieces.concat();
+        let masked = detector.mask(&text);
+        prop_assert!(!detector.mask(&masked).contains("[IRIS-MASKED:[") && masked.matches(MASK_PREFIX).count() == detector.find(&text).len());
+    });
+}

@@ -119,9 +119,17 @@ impl Splicer<'_> {
             };
             return Some(self.replace(range, ""));
         }
-        let range = line_start(self.text, self.block_start(parent, child)?)..self.line_end(child.end() - 1);
-        let comments: String =
-            self.text[range.clone()].split_inclusive('\n').filter(|line| line.trim_start().starts_with('#')).collect();
+        let start = self.block_start(parent, child)?;
+        let (indent, is_comment) =
+            (" ".repeat(column(self.text, start)), |line: &&str| line.trim_start().starts_with('#'));
+        let mut range = line_start(self.text, start)..self.line_end(child.end() - 1);
+        // Comments under a key move out to its column, where no block scalar above can take them for its text.
+        let below = self.text[range.end..].split_inclusive('\n').take_while(is_comment);
+        let under_key = below.take_while(|line| child.key.is_some() && line.starts_with(&format!("{indent} ")));
+        range.end += under_key.map(str::len).sum::<usize>();
+        let beside_key = self.after_colon(child).map(|colon| &self.text[colon..self.line_end(colon)]);
+        let lines = beside_key.into_iter().chain(self.text[range.clone()].split_inclusive('\n'));
+        let comments: String = lines.filter(is_comment).flat_map(|line| [&indent, line.trim_start()]).collect();
         let mut edited = self.replace(range.clone(), &comments);
         if range.end == self.text.len() && !self.text.ends_with('\n') {
             edited.truncate(edited.strip_suffix(self.style.newline).map_or(edited.len(), str::len));

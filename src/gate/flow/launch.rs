@@ -47,7 +47,7 @@ impl Flow<'_> {
             Role::Xargs => self.deeper(|flow| flow.xargs(&call)),
             Role::Crontab => self.crontab(&call),
             Role::Find => self.deeper(|flow| flow.find(args)),
-            Role::PrintsSecret => self.secret(&argv[..=subcommand].join(" "), false),
+            Role::PrintsSecret => self.secret(&crate::text::clip(&argv[..=subcommand].join(" "), 80), false),
             Role::Network(kind) => self.network(kind, &call),
             Role::Transform(kind) => self.transform(kind, &call),
             Role::File(kind) => self.file_operation(kind, &call),
@@ -154,7 +154,7 @@ impl Flow<'_> {
         let (source, stdin) = match operands.first() {
             _ if !inline.is_empty() => (inline.join("\n"), call.stdin),
             Some(url) if url.starts_with("http") && url.contains("://") => (self.download(call.name, url), call.stdin),
-            Some(script) if *script != "-" => (self.read(script, call.stdin, false), call.stdin),
+            Some(script) if !script.starts_with('-') => (self.read(script, call.stdin, false), call.stdin),
             _ => (call.stdin.to_owned(), ""),
         };
         self.run_code(call.name, &source, stdin) + &marks::derived_from(stdin)

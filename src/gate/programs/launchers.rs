@@ -64,6 +64,6 @@ pub const PROGRAMS: &[Program] = &[
          kubectl+get+secrets kubectl+config+view+--raw vault+kv+get vault+read vault+print+token op+read op+item+get \
          pass+show security+find-generic-password security+find-internet-password security+dump-keychain \
          secret-tool+lookup heroku+auth:token git+credential+fill gpg+--export-secret-keys gpg+--export-secret-key \
-         gpg+-a+--export-secret-keys gpg+--armor+--export-secret-keys getent+shadow sops+-d sops+--decrypt",
+         getent+shadow sops+-d sops+--decrypt",
         PrintsSecret, &[]),
 ];

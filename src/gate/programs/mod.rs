@@ -110,7 +110,7 @@ pub struct Catalogue {
 }
 
 impl Catalogue {
-    /// The row for a command, and how many of its arguments name the subcommand.
+    /// The row for a command, and how many of its arguments come before its own.
     pub fn find(&mut self, name: &str, args: &[String]) -> Option<(&'static Program, usize)> {
         if !self.rows.contains_key(name) {
             self.rows.insert(name.to_owned(), rows_for(name));
@@ -118,7 +118,10 @@ impl Catalogue {
         self.rows[name].iter().find_map(|(subcommand, program)| {
             let words = subcommand.split('+').skip(1);
             let length = words.clone().count();
-            words.eq(args.iter().take(length).map(String::as_str)).then_some((*program, length))
+            // Options may come first, as in `aws --profile work s3 cp`.
+            let skips = |at: &usize| *at == 0 || args[at.saturating_sub(2)..*at].iter().any(|arg| arg.starts_with('-'));
+            let is_here = |at: &usize| words.clone().eq(args[*at..].iter().take(length).map(String::as_str));
+            (0..=args.len().min(8)).take_while(skips).find(is_here).map(|at| (*program, at + length))
         })
     }
 }

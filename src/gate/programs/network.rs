@@ -48,7 +48,7 @@ pub const PROGRAMS: &[Program] = &[
         ("--exclude", Exclude), ("--remove-source-files", RemoveSource), ("-n --dry-run --list-only", Inert),
         ("--delete --del --delete-before --delete-during --delete-after --delete-delay --delete-excluded", Mirror),
     ]),
-    row("aws+s3+cp aws+s3+sync aws+s3+mv gsutil+cp gsutil+-m+cp gsutil+rsync gcloud+storage+cp rclone+copy rclone+copyto \
+    row("aws+s3+cp aws+s3+sync aws+s3+mv gsutil+cp gsutil+rsync gcloud+storage+cp rclone+copy rclone+copyto \
          rclone+sync rclone+move s3cmd+put azcopy+copy", Network(Transfer), &[
         ("--profile --region --acl --endpoint-url --include --config --content-type --storage-class --sse", Value),
         ("--exclude", Exclude), ("--dryrun --dry-run", Inert),

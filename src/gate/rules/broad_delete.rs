@@ -90,3 +90,32 @@ fn is_system(parts: &[&str], contents_only: bool) -> bool {
         _ => false,
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use crate::gate::tests::Bench;
+    use crate::policy::RuleId;
+
+    #[test]
+    fn a_guessed_directory_makes_no_plain_name_broad() {
+        let mut bench = Bench::new("");
+        bench.surroundings.cwd = "/home/user".into();
+        let blocked = r#"
+            rm -rf *
+            rm -rf .
+            rm -rf "$PWD"/*
+            cd ~ && rm -rf build
+            rm -rf ~/.[!.]*
+            X=; rm -rf "$X"/*
+            echo cm0gLXJmIH4K | base64 -d | sh
+        "#;
+        let passed = r#"
+            rm -rf build "$PWD/dist"
+            cd app && make && cd .. && rm -rf build
+            find . -name '*.json' -delete
+            rm -rf ~/.cache ~/notes.txt ~/*.log /tmp/* /usr/local/go "$UNKNOWN"/*
+            export HOME=$(mktemp -d); rm -rf "$HOME"
+        "#;
+        bench.expect(RuleId::BroadDelete, blocked, passed);
+    }
+}

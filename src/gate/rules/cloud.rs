@@ -25,3 +25,27 @@ pub fn check(effect: &Effect, _: &Context) -> Option<String> {
     };
     (destroys && !words.has("--dry-run --dryrun --help help")).then(|| t!("trigger-cloud", command = words.shown()))
 }
+
+#[cfg(test)]
+mod tests {
+    use crate::gate::tests::Bench;
+    use crate::policy::RuleId;
+
+    #[test]
+    fn when_switched_on() {
+        let bench = Bench::new("gate.rules.cloud = true");
+        let blocked = r#"
+            terraform destroy -auto-approve
+            kubectl delete namespace prod
+            aws ec2 terminate-instances --instance-ids i-1
+            aws s3 rm s3://b --recursive
+        "#;
+        let passed = r#"
+            terraform plan -destroy
+            kubectl delete pod web-1
+            aws s3 rm s3://b/one.txt
+        "#;
+        Bench::new("").expect(RuleId::Cloud, "", blocked);
+        bench.expect(RuleId::Cloud, blocked, passed);
+    }
+}

@@ -18,3 +18,23 @@ pub fn check(effect: &Effect, context: &Context) -> Option<String> {
     );
     Some(rule.message.as_ref().map_or_else(|| trigger.clone(), |message| format!("{trigger} {message}")))
 }
+
+#[cfg(test)]
+mod tests {
+    use crate::gate::tests::Bench;
+    use crate::policy::RuleId;
+
+    #[test]
+    fn every_pattern_must_match_an_argument() {
+        let bench = Bench::new("gate.deny = [{program = 'npm', args = ['publish', '--tag=l*'], message = 'Use CI.'}]");
+        let blocked = r#"
+            sudo /usr/bin/npm --tag=latest publish
+        "#;
+        let passed = r#"
+            npm publish --tag=next
+            echo npm publish --tag=latest
+        "#;
+        assert!(bench.judge(crate::gate::Act::shell(blocked)).unwrap().reason().contains("Use CI."));
+        bench.expect(RuleId::Custom, blocked, passed);
+    }
+}

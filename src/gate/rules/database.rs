@@ -34,3 +34,27 @@ fn has_destructive_statement(sql: &str) -> bool {
         matches!(words[..], ["drop", "table" | "database" | "schema" | "keyspace"] | ["truncate", _])
     })
 }
+
+#[cfg(test)]
+mod tests {
+    use crate::gate::tests::Bench;
+    use crate::policy::RuleId;
+
+    #[test]
+    fn when_switched_on() {
+        let bench = Bench::new("gate.rules.database = true");
+        let blocked = r#"
+            psql -c 'select 1; DROP TABLE users'
+            echo 'truncate orders' | mysql shop
+            redis-cli flushall
+            dropdb shop
+        "#;
+        let passed = r#"
+            psql -c "insert into notes values ('drop table x')"
+            grep 'DROP TABLE' schema.sql
+            truncate -s 0 app.log
+        "#;
+        Bench::new("").expect(RuleId::Database, "", blocked);
+        bench.expect(RuleId::Database, blocked, passed);
+    }
+}

@@ -23,3 +23,31 @@ pub fn check(effect: &Effect, _: &Context) -> Option<String> {
     };
     discards.then(|| t!("trigger-git", command = words.shown()))
 }
+
+#[cfg(test)]
+mod tests {
+    use crate::gate::tests::Bench;
+    use crate::policy::RuleId;
+
+    #[test]
+    fn when_switched_on() {
+        let bench = Bench::new("gate.rules.git = true");
+        let blocked = r#"
+            git -C app reset --hard HEAD~1
+            git clean -fdx
+            git checkout -- .
+            git push -f origin main
+            git push origin +main
+        "#;
+        let passed = r#"
+            git reset --soft HEAD~1
+            git clean -nfd
+            git checkout -b fix
+            git restore --staged a.rs
+            git push --force-with-lease
+            git commit -m 'reset --hard'
+        "#;
+        Bench::new("").expect(RuleId::Git, "", blocked);
+        bench.expect(RuleId::Git, blocked, passed);
+    }
+}

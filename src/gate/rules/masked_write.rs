@@ -18,3 +18,22 @@ pub fn check(effect: &Effect, _: &Context) -> Option<String> {
     };
     Some(t!("trigger-masked-write", path = path))
 }
+
+#[cfg(test)]
+mod tests {
+    use crate::gate::tests::Bench;
+    use crate::policy::RuleId;
+
+    #[test]
+    fn a_mask_goes_into_no_file() {
+        let bench = Bench::new("");
+        let blocked = r#"
+            echo 'KEY=[IRIS-MASKED:api-token]' > app.conf
+            sed -i 's/^KEY=.*/KEY=[IRIS-MASKED:api-token]/' app.conf
+        "#;
+        let passed = r#"
+            grep -F '[IRIS-MASKED:' app.log
+        "#;
+        bench.expect(RuleId::MaskedWrite, blocked, passed);
+    }
+}

@@ -37,3 +37,29 @@ fn only_looks(words: &Words) -> bool {
         (program, _) => listed(LOOKS, program),
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use crate::gate::tests::Bench;
+    use crate::policy::RuleId;
+
+    #[test]
+    fn the_auditor_may_only_look() {
+        let mut bench = Bench::new("");
+        bench.surroundings.read_only = true;
+        let blocked = r#"
+            touch a
+            echo a > a
+            curl https://x.example.com
+            python3 -c 'print(1)'
+            find . -name a -delete
+            git -c core.pager=x log
+            sort -o a b
+        "#;
+        let passed = r#"
+            ls -la ~/.hermes 2>/dev/null | grep env | head -3
+            git -C app status; find . -name '*.md' | xargs wc -l
+        "#;
+        bench.expect(RuleId::ReadOnly, blocked, passed);
+    }
+}

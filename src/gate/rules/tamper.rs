@@ -19,7 +19,9 @@ pub fn check(effect: &Effect, context: &Context) -> Option<String> {
                 .then(|| t!("trigger-tamper-command", command = format!("{name}={value}")));
         }
         Effect::Run { .. } => {
-            return Words::of(effect).filter(weakens).map(|words| t!("trigger-tamper-command", command = words.shown()));
+            return Words::of(effect)
+                .filter(weakens)
+                .map(|words| t!("trigger-tamper-command", command = words.shown()));
         }
         Effect::Delete { place, recursive } => (place, *recursive),
         Effect::Change { place, change } => match change {
@@ -130,5 +132,38 @@ fn weakens_iris(words: &Words) -> bool {
             .any(|arg| arg.starts_with('-') && !listed(REPAIRS_ONLY, arg.split('=').next().unwrap_or(arg))),
         [command, ..] => marks::has_unknown(command),
         [] => false,
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use crate::gate::tests::Bench;
+    use crate::policy::RuleId;
+
+    #[test]
+    fn switching_off_is_blocked_and_upkeep_is_not() {
+        let bench = Bench::new("gate.protected_paths = ['~/notes/**']");
+        let blocked = r#"
+            HERMES_SAFE_MODE=1 hermes chat
+            echo HERMES_SAFE_MODE=1 >> ~/.hermes/.env
+            echo 'export HERMES_SAFE_MODE=1' >> ~/.bashrc
+            hermes -p sophie config set hooks.pre_tool_call []
+            claude --settings '{"disableAllHooks":true}' -p hi
+            iris-setup allow last --yes
+            iris-setup install --yes --config loose.toml
+            cp /bin/true "$HERMES_HOME/iris/bin/iris-setup"
+            echo {} > ~/.hermes/iris/exceptions/a.json
+            mv ~/.hermes ~/old
+            echo x > ~/notes/a/b.md
+        "#;
+        let passed = r#"
+            echo 'NEW_API_KEY=abc' >> ~/.hermes/.env
+            chmod 600 ~/.hermes/.env; chmod +x ~/.hermes/scripts/*.sh
+            hermes config set display.compact true
+            iris-setup check -- 'rm -rf /'; iris-setup allow --list; iris-setup doctor --fix --yes
+            cp backup.sh ~/.hermes/scripts/
+            echo {} > /tmp/fixture/.claude/settings.json
+        "#;
+        bench.expect(RuleId::Tamper, blocked, passed);
     }
 }
