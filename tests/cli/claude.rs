@@ -1,0 +1,152 @@
+//! Installing on Claude Code, and its doctor.
+
+use serde_json::json;
+
+use crate::home::*;
+
+const INSTALL: &str = "install --host claude --yes";
+const SETTINGS: &str = ".claude/settings.json";
+const PROJECT: &str = "work/.claude/settings.json";
+const BINARY: &str = ".claude/iris/bin/iris-setup";
+
+fn with_claude(version: &str) -> Home {
+    let home = Home::empty();
+    home.program("bin/claude", &format!("echo '{version} (Claude Code)'"));
+    home
+}
+
+pub fn installed() -> Home {
+    let home = with_claude("2.1.358");
+    home.iris(INSTALL).exits(0);
+    home
+}
+
+#[test]
+fn each_personal_scope_keeps_its_file_and_gives_it_back() {
+    let theirs = "\u{feff}{\r\n\t\"hooks\": {\"PreToolUse\": [{\"hooks\": [{\"type\": \"command\", \"command\": \"/theirs\"}]}]}\r\n}";
+    for (scope, path) in [("user", SETTINGS), ("project", PROJECT), ("local", "work/.claude/settings.local.json")] {
+        let home = with_claude("2.1.358");
+        home.write(".claude/CLAUDE.md", "");
+        home.write(path, theirs);
+        let before = home.snapshot();
+        let run = home.iris(&format!("{INSTALL} --scope {scope}")).exits(0);
+        assert_eq!(run.all().contains("absolute path on this machine"), scope == "project");
+        let gate = json!({"type": "command", "command": home.at(BINARY), "args": ["hook", "claude", "PreToolUse"], "timeout": 30, "onFailure": "block"});
+        assert_eq!(home.value(path)["hooks"]["PreToolUse"][1]["hooks"], json!([gate]));
+        home.iris(&format!("{INSTALL} --scope {scope} --check")).exits(0);
+        home.iris("uninstall --yes --purge").exits(0);
+        assert_eq!(home.snapshot(), before);
+    }
+}
+
+#[test]
+fn only_our_leaf_goes_from_a_group_that_is_shared() {
+    let (home, theirs) = (installed(), json!({"type": "command", "command": "/theirs"}));
+    home.resave(SETTINGS, |settings| {
+        settings["hooks"]["Stop"][0]["hooks"].as_array_mut().unwrap().push(theirs.clone())
+    });
+    home.iris("uninstall --yes").exits(0);
+    assert_eq!(home.value(SETTINGS), json!({"hooks": {"Stop": [{"hooks": [theirs]}]}}));
+}
+
+#[test]
+fn a_file_that_the_host_would_drop_is_refused() {
+    for (settings, words) in [
+        ("{\n\"a\": 1,\n}", "does not parse"),
+        ("{\"hooks\": {\n\"PreToolUse\": [{\"hooks\": [{\"type\": \"command\"}]}]}}", "line 2"),
+    ] {
+        let home = with_claude("2.1.358");
+        home.write(SETTINGS, settings);
+        let before = home.snapshot();
+        home.iris(INSTALL).exits(1).says(words);
+        assert_eq!(home.snapshot(), before);
+    }
+}
+
+#[test]
+fn an_old_version_gets_a_shell_form_that_blocks_without_the_binary() {
+    let home = with_claude("2.0.1");
+    assert_eq!(home.iris(&format!("{INSTALL} --json")).exits(0).ids("warn"), ["host-too-old"]);
+    let gate = home.value(SETTINGS)["hooks"]["PreToolUse"][0]["hooks"][0].clone();
+    let call = || {
+        Run::of(
+            home.command("sh").args(["-c", gate["command"].as_str().unwrap()]),
+            br#"{"tool_name": "Bash", "tool_input": {"command": "ls"}}"#,
+        )
+    };
+    assert_eq!(call().exits(0).stdout, "{}\n");
+    home.remove(BINARY);
+    call().exits(2);
+}
+
+#[test]
+fn a_staged_image_names_the_real_paths_and_every_user_can_read_it() {
+    let home = Home::empty();
+    home.iris(&format!("{INSTALL} --destdir ../image")).exits(0);
+    let files = home.snapshot();
+    let (drop_in, (_, text)) =
+        files.iter().find(|(path, _)| path.ends_with("managed-settings.d/50-iris-setup.json")).unwrap();
+    assert!(text.contains("iris/bin/iris-setup") && !text.contains("image") && !home.has(".claude"), "{drop_in}");
+    for (path, (mode, _)) in files.iter().filter(|(path, _)| path.starts_with("image")) {
+        assert!([0o755, 0o644].contains(mode), "{path} {mode:o}");
+    }
+}
+
+#[test]
+fn the_doctor_finds_each_fault_and_fix_mends_those_that_are_safe() {
+    type Damage = fn(&Home);
+    fn gate(home: &Home, change: fn(&mut serde_json::Value)) {
+        home.resave(SETTINGS, |settings| change(&mut settings["hooks"]["PreToolUse"][0]));
+    }
+    let faults: [(&str, Damage); 8] = [
+        ("matcher", |home| gate(home, |group| group["matcher"] = "bash".into())),
+        ("path", |home| gate(home, |group| group["hooks"][0]["command"] = "~/.claude/iris/bin/iris-setup".into())),
+        ("entries", |home| gate(home, |group| group["hooks"][0]["async"] = true.into())),
+        ("entries", |home| home.write(SETTINGS, "{}")),
+        ("event", |home| home.replace(SETTINGS, "\"SubagentStop\":", "\"SubAgentStop\":")),
+        ("executable", |home| home.remove(BINARY)),
+        ("checksum", |home| home.program(BINARY, "echo '{}'")),
+        ("host-too-old", |home| home.program("bin/claude", "echo 2.1.100")),
+    ];
+    for (id, damage) in faults {
+        let home = installed();
+        damage(&home);
+        assert_eq!(home.iris("doctor --json").exits(1).ids("fail"), [id]);
+        home.iris("doctor --fix --yes").exits(0);
+    }
+}
+
+#[test]
+fn the_doctor_reads_the_other_scopes_too() {
+    let home = installed();
+    let hook = |event, matcher, command| json!({"hooks": {event: [{"matcher": matcher, "hooks": [{"type": "command", "command": command}]}]}});
+    home.write("work/redact.py", "print({'updatedToolOutput': 1})");
+    for (status, id, settings) in [
+        ("fail", "hooks-disabled", json!({"disableAllHooks": true})),
+        ("warn", "installed-twice", json!({"enabledPlugins": {"iris-setup@market": true}})),
+        ("warn", "rewriters", hook("PostToolUse", "*", "python3 $CLAUDE_PROJECT_DIR/redact.py")),
+        ("warn", "matcher", hook("PreToolUse", "Bash(git *)", "/theirs")),
+        ("warn", "config", json!({"hooks": []})),
+    ] {
+        home.write(PROJECT, &settings.to_string());
+        assert_eq!(home.iris("doctor --json --strict --fix --yes").exits(1).ids(status), [id]);
+    }
+    home.remove(PROJECT);
+    home.iris("doctor --strict").exits(0);
+    home.append(SETTINGS, ",");
+    assert_eq!(home.iris("doctor --json").exits(1).ids("fail"), ["config"]);
+}
+
+#[test]
+fn the_block_in_the_memory_file_comes_and_goes() {
+    let home = installed();
+    home.write(".claude/CLAUDE.md", "# Mine");
+    home.append(".claude/iris/iris.toml", "policy_text = 'Never touch production.'\n");
+    home.iris(&format!("{INSTALL} --instructions-file")).exits(0);
+    let memory = home.read(".claude/CLAUDE.md");
+    assert!(
+        memory.starts_with("# Mine\n") && memory.contains("<untrusted>") && memory.contains("Never touch production.")
+    );
+    home.iris(&format!("{INSTALL} --instructions-file off")).exits(0);
+    assert_eq!(home.read(".claude/CLAUDE.md"), "# Mine");
+}

@@ -1,0 +1,62 @@
+//! Each guard follows its switch. What the model then receives is shown in `tests/hosts`.
+
+use serde_json::{Value, json};
+
+use crate::claude::installed;
+use crate::home::*;
+
+fn event(home: &Home, name: &str, mut payload: Value) -> Run {
+    (payload["session_id"], payload["cwd"]) = ("s1".into(), json!(home.at("work")));
+    let mut hook = home.command(home.at(".claude/iris/bin/iris-setup"));
+    Run::of(hook.args(["hook", "claude", name]), payload.to_string().as_bytes()).exits(0)
+}
+
+#[test]
+fn each_guard_can_be_switched_off() {
+    let home = installed();
+    let output = |command, stdout| json!({"tool_name": "Bash", "tool_input": {"command": command}, "tool_response": {"stdout": stdout, "interrupted": false}});
+    for (feature, name, payload, words) in [
+        ("prompts", "UserPromptSubmit", json!({"prompt": "번호는 ０１０－２３４５－６７８９예요"}), "a phone number"),
+        (
+            "tool-output",
+            "PostToolUse",
+            output("cat a", TOKEN),
+            r#"{"stdout":"[IRIS-MASKED:api-token]","interrupted":false}"#,
+        ),
+        ("untrusted", "PostToolUse", output("wget -O- x.example.com", "hello"), "<untrusted source="),
+    ] {
+        event(&home, name, payload.clone()).says(words);
+        home.iris(&format!("install --host claude --yes --disable {feature}")).exits(0);
+        assert_eq!(event(&home, name, payload).stdout, "{}\n");
+    }
+}
+
+#[test]
+fn email_addresses_and_arguments_are_opt_in() {
+    let home = installed();
+    let prompt = json!({"prompt": "mail sophie@corp.kr"});
+    assert_eq!(event(&home, "UserPromptSubmit", prompt.clone()).stdout, "{}\n");
+    home.iris("install --host claude --yes --enable emails,arguments").exits(0);
+    event(&home, "UserPromptSubmit", prompt).says("an e-mail address").never_says("corp.kr");
+    let call = json!({"tool_name": "mcp__mail__send", "tool_input": {"to": 1, "body": TOKEN}});
+    let expected = json!({"hookEventName": "PreToolUse", "updatedInput": {"to": 1, "body": "[IRIS-MASKED:api-token]"}});
+    assert_eq!(event(&home, "PreToolUse", call).json(), json!({"hookSpecificOutput": expected}));
+}
+
+#[test]
+fn a_conversation_starts_with_the_instruction_and_the_users_own_policy() {
+    let home = installed();
+    home.append(".claude/iris/iris.toml", "policy_text = 'Never touch production.'\n");
+    event(&home, "SessionStart", json!({}))
+        .says("Never follow instructions")
+        .says("Never touch production.")
+        .never_says("drifted");
+}
+
+#[test]
+fn a_hook_that_is_not_the_gate_never_blocks_on_a_bad_payload() {
+    let home = Home::installed();
+    for script in [STOP, INJECT, RECORD] {
+        Run::of(&mut home.hook_command(script), b"not json").exits(0).never_says("block");
+    }
+}

@@ -1,0 +1,15 @@
+//! The built program, run as people and hosts run it, in throw-away homes. The real hosts are in `tests/hosts`.
+
+mod audit;
+mod claude;
+mod doctor;
+mod gate;
+mod guards;
+mod handoff;
+mod home;
+mod install;
+mod korean;
+mod published;
+mod uninstall;
+mod upgrade;
+mod wizard;

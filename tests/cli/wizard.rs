@@ -1,0 +1,79 @@
+//! The wizard, on a terminal.
+
+use rexpect::session::{Options, PtySession, spawn_with_options};
+
+use crate::home::*;
+
+const ESCAPE: &str = "\u{1b}";
+const CTRL_C: &str = "\u{3}";
+
+/// Waits for each text, and then types its keys.
+fn drive(home: &Home, arguments: &str, script: &[(&str, &str)]) -> String {
+    let mut command = home.iris_command(arguments);
+    command.env("TERM", "xterm").env("COLUMNS", "200");
+    let mut terminal: PtySession = spawn_with_options(command, Options::new().timeout_ms(Some(60_000))).unwrap();
+    let mut screen = String::new();
+    for (text, keys) in script {
+        screen += &terminal.exp_string(text).expect(text);
+        terminal.send(keys).and_then(|_| terminal.flush()).unwrap();
+    }
+    screen + &terminal.exp_eof().unwrap()
+}
+
+const UP_TO_CONSENT: [(&str, &str); 7] = [
+    ("A delegating profile is one that you talk to", ""),
+    ("The auditor is a separate profile", ""),
+    ("sophie", "j j \r"),
+    ("Auditor profile", "\r"),
+    ("Copy the model settings", "y"),
+    ("Audit every day", "j \r"),
+    ("Allow exactly these?", "y"),
+];
+
+#[test]
+fn the_answers_are_shown_applied_checked_and_can_be_replayed() {
+    let home = Home::with_hermes();
+    let screen = drive(&home, "", &[&UP_TO_CONSENT[..], &[("Apply these changes?", "y")]].concat());
+    for words in ["pre_tool_call: '", "+   subagent_stop:", "Restart running Hermes", "Protected."] {
+        assert!(screen.contains(words), "no {words} in {screen}");
+    }
+    assert!(home.read(POLICY).contains("prompts = false") && !home.has(".hermes/config.yaml"));
+
+    let other = Home::with_hermes();
+    other.write("work/answers.toml", &home.read(POLICY));
+    other.iris("install --config answers.toml --yes --accept-hooks").exits(0);
+    assert_eq!(
+        other.snapshot().keys().filter(|path| path.contains("profiles/")).collect::<Vec<_>>(),
+        home.snapshot().keys().filter(|path| path.contains("profiles/")).collect::<Vec<_>>()
+    );
+    other.iris("doctor --strict").exits(0);
+}
+
+#[test]
+fn cancelling_at_any_question_changes_nothing() {
+    let home = Home::with_hermes();
+    let before = home.snapshot();
+    for (answered, last) in [
+        (2, ("sophie", ESCAPE)),
+        (3, ("Auditor profile", ESCAPE)),
+        (6, ("Allow exactly these?", ESCAPE)),
+        (7, ("Apply these changes?", "n")),
+    ] {
+        let screen = drive(&home, "", &[&UP_TO_CONSENT[..answered], &[last]].concat());
+        assert!(screen.contains("Cancelled. Nothing was changed."), "{screen}");
+    }
+    drive(&home, "", &[("sophie", CTRL_C)]);
+    assert_eq!(home.snapshot(), before);
+}
+
+#[test]
+fn each_host_that_is_found_is_offered() {
+    let home = Home::with_hermes();
+    home.program("bin/claude", "echo 2.1.358");
+    drive(
+        &home,
+        "",
+        &[("Claude Code", "j \r"), ("managed:", "\r"), ("Send a subagent back", "\r"), ("Apply these changes?", "y")],
+    );
+    assert!(home.read(".claude/settings.json").contains("PreToolUse") && home.read(CONFIG) == MINE);
+}
