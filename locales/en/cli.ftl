@@ -38,7 +38,7 @@ exported-settings = Pass this file as the SDK's settings option, or with: claude
 ## The wizard
 
 wizard-title = iris-setup
-wizard-intro = Sets up a gate on dangerous tool calls and an audit of delegated work. You see every change before it is made. Esc cancels.
+wizard-intro = Sets up a gate on dangerous tool calls and an audit of delegated work. You see every change before it is made. Ctrl-C cancels.
 wizard-delegating = A delegating profile is one that you talk to. It gets the gate, and its subagents' work is audited.
 wizard-auditor = The auditor is a separate profile that reads that work in the background and reports into your chat.
 ask-hosts = Which agents? (Space ticks, Enter goes on)

@@ -32,7 +32,7 @@ exported-plugin = 불러오기: claude --plugin-dir { $path }
 exported-settings = 이 파일을 SDK의 settings 옵션에 넘기거나 다음처럼 쓰세요: claude --settings { $path }
 
 wizard-title = iris-setup 설치 마법사
-wizard-intro = 위험한 도구 호출을 막는 게이트와 위임 작업 감사를 설치합니다. 바꾸기 전에 모든 변경 사항을 보여 드립니다. Esc를 누르면 취소합니다.
+wizard-intro = 위험한 도구 호출을 막는 게이트와 위임 작업 감사를 설치합니다. 바꾸기 전에 모든 변경 사항을 보여 드립니다. Ctrl-C를 누르면 취소합니다.
 wizard-delegating = 위임 프로필은 평소 대화하는 프로필입니다. 게이트가 설치되고, 서브에이전트의 작업이 감사 대상이 됩니다.
 wizard-auditor = 감사 프로필은 그 작업을 백그라운드에서 살펴보고 대화로 보고하는 별도의 프로필입니다.
 ask-hosts = 어떤 에이전트에 설치할까요? (Space 선택, Enter 다음)

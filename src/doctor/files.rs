@@ -46,8 +46,12 @@ pub fn check(examination: &Examination) -> Vec<Finding> {
         required.iter().filter_map(|(path, executable)| unusable(examination, path, *executable)).collect();
     let directories = files.iter().filter_map(|file| file.path.parent());
     let policy_path = host.store().policy();
-    let mut exposed: Vec<_> =
-        files.iter().map(|file| file.path.as_path()).chain(directories).chain([policy_path.as_path()]).collect();
+    let mut exposed: Vec<_> = files
+        .iter()
+        .map(|file| file.path.as_path())
+        .chain(directories)
+        .chain(policy_path.ancestors().take(2))
+        .collect();
     exposed.sort();
     exposed.dedup();
     let exposed = exposed.into_iter().filter(|path| fs::bits_that_let_others_write(path) != 0).map(|path| {

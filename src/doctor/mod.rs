@@ -75,6 +75,10 @@ pub fn examine(host: &dyn Host, chosen: &[String], auditor: Option<&str>) -> Dia
     findings.extend(probes::check(&examination, &findings));
     findings.extend(activity::check(&examination));
     findings.extend(reports::check(&examination));
+    // Evidence quotes scripts that all sites share, and any site's secret could be in one.
+    for line in findings.iter_mut().flat_map(|finding| &mut finding.evidence) {
+        examination.sites.iter().for_each(|site| *line = host.detector(&site.name).mask(line).into_owned());
+    }
     let protected = examination.sites.into_iter().filter(|site| site.role == crate::receipt::Role::Protected);
     Diagnosis { findings, protected: protected.map(|site| site.name).collect() }
 }

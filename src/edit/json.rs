@@ -57,7 +57,11 @@ fn edit(node: &CstNode, path: &[&str], operation: Operation) -> Option<()> {
     let removes_here = rest.is_empty() && matches!(operation, Operation::Remove);
     if let Some(array) = node.as_array() {
         let element = array.elements().into_iter().nth(key.parse().ok()?)?;
-        return if removes_here { Some(element).map(CstNode::remove) } else { edit(&element, rest, operation) };
+        if removes_here {
+            element.remove();
+            return Some(());
+        }
+        return edit(&element, rest, operation);
     }
     let object = node.as_object()?;
     match object.get(key) {

@@ -102,7 +102,8 @@ fn respond(host: &dyn Host, name: &str, arguments: &[String]) -> Result<Reply, S
         return Ok(Reply::Nothing);
     }
     caller.synthetic |= env::var(REHEARSAL_MARKER).is_some();
-    if !caller.synthetic && !caller.probe && !(caller.session.is_empty() && caller.cwd.is_empty()) {
+    let typed_by_hand = caller.session.is_empty() && caller.cwd.is_empty();
+    if !(caller.synthetic || caller.probe || typed_by_hand) {
         heartbeat::beat(host.store(), host.heartbeat_name(&caller.site), name);
     }
     let invocation = Invocation { host, policy, caller };

@@ -183,6 +183,7 @@ impl Planner<'_> {
             self.plan.steps.push(step);
         }
         self.tighten(&path, 0o400);
+        self.tighten(&self.host.store().installed, 0);
         Ok(())
     }
 

@@ -10,7 +10,7 @@ use crate::text;
 pub fn of_step(step: &Step) -> Vec<String> {
     match (&step.action, step.nature) {
         (Action::Write(after, _), Nature::Config) => {
-            let mut changes = lines(
+            let mut changes = settings(
                 &String::from_utf8_lossy(step.before.as_deref().unwrap_or_default()),
                 &String::from_utf8_lossy(after),
             );
@@ -21,8 +21,17 @@ pub fn of_step(step: &Step) -> Vec<String> {
     }
 }
 
-/// Lines that start with `-` or `+`, or `~` for one that changes in part.
+/// The lines that differ, starting with `-` or `+`.
 pub fn lines(before: &str, after: &str) -> Vec<String> {
+    differences(before, after, |_| false)
+}
+
+/// The same for a config. Of a line with several settings only the changed words are shown, after a `~`.
+fn settings(before: &str, after: &str) -> Vec<String> {
+    differences(before, after, |line| line.contains(['{', '[']) && line.matches(':').count() > 1)
+}
+
+fn differences(before: &str, after: &str, is_crowded: fn(&str) -> bool) -> Vec<String> {
     let [old, new] = [before, after].map(|text| text::without_bom(text).lines().collect::<Vec<_>>());
     // A comma that JSON needs before a new neighbour is no change to its line.
     let [old_keys, new_keys] =
@@ -42,11 +51,6 @@ pub fn lines(before: &str, after: &str) -> Vec<String> {
         }
     }
     shown
-}
-
-/// Whether a line holds more than one setting.
-fn is_crowded(line: &str) -> bool {
-    line.contains(['{', '[']) && line.matches(':').count() > 1
 }
 
 fn changed_words(before: &str, after: &str) -> String {
@@ -83,13 +87,13 @@ fn hide_secrets(line: &str) -> String {
 
 #[cfg(test)]
 mod tests {
-    use super::lines;
+    use super::settings;
 
     #[test]
     fn unrelated_settings_are_not_shown() {
-        assert_eq!(lines("key: abc", "key: abc\r\nhooks:\r\n"), ["+ hooks:"]);
-        assert_eq!(lines("{\n \"k\": \"abc\"\n}", "{\n \"k\": \"abc\",\n \"hooks\": 1\n}"), ["+  \"hooks\": 1"]);
-        assert_eq!(lines("{a: 1, k: abc}", "{a: 1, k: abc, hooks: 1}"), ["~ …⟨+, hooks: 1⟩…"]);
-        assert_eq!(lines("", "  api_key: abc\nX_TOKEN=abc"), ["+   api_key: ***", "+ X_TOKEN=***"]);
+        assert_eq!(settings("key: abc", "key: abc\r\nhooks:\r\n"), ["+ hooks:"]);
+        assert_eq!(settings("{\n \"k\": \"abc\"\n}", "{\n \"k\": \"abc\",\n \"hooks\": 1\n}"), ["+  \"hooks\": 1"]);
+        assert_eq!(settings("{a: 1, k: abc}", "{a: 1, k: abc, hooks: 1}"), ["~ …⟨+, hooks: 1⟩…"]);
+        assert_eq!(settings("", "  api_key: abc\nX_TOKEN=abc"), ["+   api_key: ***", "+ X_TOKEN=***"]);
     }
 }

@@ -27,6 +27,14 @@ pub fn find(text: &str, hits: &mut Vec<Hit>) {
             );
         }
     }
+    for word in ["assword", "ASSWORD", "비밀번호", "비번"] {
+        for start in memmem::find_iter(bytes, word) {
+            add(Kind::Credential, stated_password(text, start + word.len()));
+        }
+    }
+    for start in memmem::find_iter(bytes, "value: ") {
+        add(Kind::Credential, value_under_name(text, start));
+    }
     for start in memmem::find_iter(bytes, " -") {
         add(Kind::Credential, option_value(text, start + 1));
     }
@@ -52,7 +60,8 @@ fn assigned_value(text: &str, sign: usize) -> Option<Range<usize>> {
     let name_end = run_start(bytes, sign, 4, |byte| b" \"'\\]".contains(&byte));
     let name = &text[run_start(bytes, name_end, 64, is_word_byte)..name_end];
     let in_korean = || ["비밀번호", "비번", "암호", "패스워드"].iter().any(|word| text[..name_end].ends_with(word));
-    if !(if name.is_empty() { in_korean() } else { name.len() >= 3 && is_secret_name(name) }) {
+    let abbreviated = || name.eq_ignore_ascii_case("pw") || name.eq_ignore_ascii_case("pwd");
+    if !(if name.is_empty() { in_korean() } else { abbreviated() || (name.len() >= 3 && is_secret_name(name)) }) {
         return None;
     }
     let start = run_end(bytes, sign + 1, |byte| byte == b' ' || byte == b'>');
@@ -60,6 +69,31 @@ fn assigned_value(text: &str, sign: usize) -> Option<Range<usize>> {
     // `NAME=value` is how environment files hold data; with spaces or a colon it may as well be code.
     let environment = bytes[sign] == b'=' && name_end == sign && start == sign + 1 && name == name.to_ascii_uppercase();
     span.filter(|span| is_literal(&text[span.clone()], quoted || environment))
+}
+
+/// The value that follows the word "password" with no sign between: in a sentence, SQL, Gradle or XML.
+fn stated_password(text: &str, word_end: usize) -> Option<Range<usize>> {
+    let rest = &text.as_bytes()[word_end..text.len().min(word_end + 60)];
+    let link = [">", " is ", "는 ", "은 "].into_iter().find(|link| rest.starts_with(link.as_bytes()));
+    let length = match (link, rest) {
+        (Some(link), _) => link.len(),
+        (_, [b' ', b'"' | b'\'', ..]) => 1,
+        _ if rest.starts_with(b" for ") => memmem::find(rest, b" is ")? + 4,
+        _ => return None,
+    };
+    let (span, quoted) = value_at(text, word_end + length);
+    let start = span.clone()?.start;
+    let value = text[span?].split("</").next()?;
+    is_literal(value, quoted).then_some(start..start + value.len())
+}
+
+/// Kubernetes and its kin write `name: DB_PASSWORD`, and `value: …` on the next line.
+fn value_under_name(text: &str, label: usize) -> Option<Range<usize>> {
+    let name_end = run_start(text.as_bytes(), label, 64, |byte| b" \r\n\"'".contains(&byte));
+    let name_start = run_start(text.as_bytes(), name_end, 64, is_word_byte);
+    let is_named = text[..name_start].trim_end_matches(['"', '\'']).ends_with("name: ");
+    let span = value_at(text, label + "value: ".len()).0?;
+    (is_named && is_secret_name(&text[name_start..name_end]) && is_literal(&text[span.clone()], true)).then_some(span)
 }
 
 /// The value after `--password`, `--token` and their kin, or the password in `-u user:password`.

@@ -91,6 +91,9 @@ fn classify(text: &str, groups: &[Group]) -> Option<Hit> {
         Kind::ResidentNumber
     } else if is_card(&digits, &shape) {
         Kind::Card
+    } else if shape == [3, 3, 4] && before.ends_with('(') && text[groups[0].span.end..].starts_with(')') {
+        // North America's own way of writing it.
+        Kind::Phone
     } else {
         is_korean_phone(&digits, &shape).then_some(Kind::Phone)?
     };
@@ -168,6 +171,7 @@ fn is_korean_phone(digits: &str, shape: &[usize]) -> bool {
             return matches!(shape, [11] | [3, 4, 4] | [3, 8]) && !is_blank(digits);
         }
         [b'0', b'2', ..] => 2,
+        [b'0', b'5', b'0', b'2'..=b'8', ..] => 4,
         [b'0', b'1', b'1' | b'6'..=b'9', ..] | [b'0', b'3'..=b'6', b'1'..=b'5', ..] | [b'0', b'7', b'0', ..] => 3,
         _ => return false,
     };

@@ -12,11 +12,15 @@ const FORMATS: &[(&str, usize)] = &[
     ("sk_live_ sk_test_ rk_live_ rk_test_ whsec_ glpat- glrt- GOCSPX-", 20),
     ("ghp_ gho_ ghu_ ghs_ ghr_ github_pat_ npm_", 30),
     ("xoxb- xoxp- xoxa- xoxs- xoxr- xapp-", 15),
+    ("dapi figd_ sq0atp- sq0csp- PMAK- glsa_ sntrys_ ATATT", 32),
     ("AIza", 35),
     ("AGE-SECRET-KEY-", 50),
 ];
 /// The same, for tokens that have dots in them.
 const DOTTED: &str = "eyJ SG. ya29. hvs.";
+/// URLs whose last part lets anybody post.
+const WEBHOOKS: [&str; 2] = ["https://hooks.slack.com/services/", "https://discord.com/api/webhooks/"];
+
 const SHORTEST: usize = 20;
 
 pub fn find(text: &str, hits: &mut Vec<Hit>) {
@@ -34,6 +38,14 @@ pub fn find(text: &str, hits: &mut Vec<Hit>) {
         }
     }
     find_private_keys(text, hits);
+    for prefix in WEBHOOKS {
+        for start in memmem::find_iter(bytes, prefix) {
+            let span = start..run_end(bytes, start + prefix.len(), |byte| is_word_byte(byte) || byte == b'/');
+            if span.len() >= prefix.len() + 2 * SHORTEST && !is_placeholder(&text[span.clone()]) {
+                hits.push(Hit { kind: Kind::Token, span });
+            }
+        }
+    }
 }
 
 fn is_token_byte(byte: u8) -> bool {
@@ -67,8 +79,8 @@ fn is_token(word: &str) -> bool {
     if let Some(rest) = word.strip_prefix("AKIA").or(word.strip_prefix("ASIA")) {
         return rest.len() == 16 && rest.bytes().all(|byte| byte.is_ascii_uppercase() || byte.is_ascii_digit());
     }
-    let has_prefix = b"sxpgrhntldGA".contains(&word.as_bytes()[0])
-        && FORMATS.iter().any(|(prefixes, shortest)| {
+    let has_prefix =
+        FORMATS.iter().filter(|(prefixes, _)| prefixes.contains(&word[..3])).any(|(prefixes, shortest)| {
             prefixes.split(' ').any(|prefix| word.len() >= prefix.len() + shortest && word.starts_with(prefix))
         });
     // `sk-learn-is-a-library-for-python` and `npm_config_registry_of_choice` are made of short words.
