@@ -119,7 +119,7 @@ fn the_doctor_finds_each_fault_and_fix_mends_those_that_are_safe() {
 #[test]
 fn the_doctor_reads_the_other_scopes_too() {
     let home = installed();
-    let hook = |event, matcher, command| json!({"hooks": {event: [{"matcher": matcher, "hooks": [{"type": "command", "command": command}]}]}});
+    let hook = |event: &str, matcher: &str, command: &str| json!({"hooks": {event: [{"matcher": matcher, "hooks": [{"type": "command", "command": command}]}]}});
     home.write("work/redact.py", "print({'updatedToolOutput': 1})");
     for (status, id, settings) in [
         ("fail", "hooks-disabled", json!({"disableAllHooks": true})),

@@ -95,8 +95,7 @@ fn a_path_that_no_shell_will_expand() {
 
 #[test]
 fn a_gate_of_the_same_name_elsewhere() {
-    let (home, _) =
-        broken("fail", "consent", |home| set_gate(home, "command", "/bin/true iris-guard-pretool.sh".into()));
+    let (home, _) = broken("fail", "path", |home| set_gate(home, "command", "/bin/true iris-guard-pretool.sh".into()));
     home.iris("doctor --fix --yes --strict").exits(0);
 }
 
@@ -154,7 +153,8 @@ fn a_file_edited_with_its_time_put_back() {
     for path in [GATE, BINARY, ".hermes/profiles/sophie/plugins/iris-guard/__init__.py"] {
         repaired("fail", "checksum", |home| {
             let time = home.at(path).metadata().unwrap().modified().unwrap();
-            home.write(path, "#!/bin/sh\necho '{}'\n");
+            std::fs::write(home.at(path), [std::fs::read(home.at(path)).unwrap(), b"# mine\n".into()].concat())
+                .unwrap();
             std::fs::File::open(home.at(path)).unwrap().set_modified(time).unwrap();
         });
     }

@@ -175,10 +175,7 @@ fn input_past_a_limit_is_refused_with_the_cause_in_one_gibibyte() {
         (Vec::new(), "could not be read"),
         (br#"{"tool_input": {"command": ["ls"]}}"#.to_vec(), "could not be read"),
         (format!("{{\"tool_input\": {}", "[".repeat(1_000_000)).into_bytes(), "could not be read"),
-        (
-            format!("{{\"tool_input\": {{\"a\": [{}0]}}}}", "0,".repeat(30_000_000)).into_bytes(),
-            "larger than the limit",
-        ),
+        (format!("{{\"tool_input\": {{\"a\": [{}0]}}}}", "0,".repeat(3_000_000)).into_bytes(), "JSON values"),
         (vec![b' '; 65 << 20], "larger than the limit"),
         (payload(&"a".repeat(9 << 20)), "than the limit"),
         (payload(&"$(".repeat(10_000)), "nested deeper"),

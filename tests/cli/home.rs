@@ -92,8 +92,12 @@ impl Run {
 
 impl Home {
     pub fn empty() -> Home {
+        Home::named("소피's \"home\"")
+    }
+
+    pub fn named(name: &str) -> Home {
         let directory = tempfile::tempdir().unwrap();
-        let path = directory.path().canonicalize().unwrap().join("소피's \"home\"");
+        let path = directory.path().canonicalize().unwrap().join(name);
         fs::create_dir_all(path.join("work")).unwrap();
         Home { _directory: directory, path }
     }
@@ -253,6 +257,7 @@ impl Home {
         hooks["pre_tool_call"][0]["matcher"] = "terminal".into();
         self.append(CONFIG, &serde_yaml::to_string(&json!({"hooks": hooks})).unwrap());
         self.write(ALLOWLIST, &json!({"approvals": approvals}).to_string());
+        self.write(&format!("{ALLOWLIST}.lock"), "");
         self.write(AUDITOR_CONFIG, MINE);
         self.write(".hermes/profiles/iris/skills/security/iris-security-audit/SKILL.md", "my own skill");
     }

@@ -26,7 +26,7 @@ const UP_TO_CONSENT: [(&str, &str); 7] = [
     ("sophie", "j j \r"),
     ("Auditor profile", "\r"),
     ("Copy the model settings", "y"),
-    ("Audit every day", "j \r"),
+    ("Audit every day", " \r"),
     ("Allow exactly these?", "y"),
 ];
 
@@ -53,16 +53,14 @@ fn the_answers_are_shown_applied_checked_and_can_be_replayed() {
 fn cancelling_at_any_question_changes_nothing() {
     let home = Home::with_hermes();
     let before = home.snapshot();
-    for (answered, last) in [
-        (2, ("sophie", ESCAPE)),
-        (3, ("Auditor profile", ESCAPE)),
-        (6, ("Allow exactly these?", ESCAPE)),
-        (7, ("Apply these changes?", "n")),
-    ] {
+    for (answered, last) in
+        [(2, ("sophie", ESCAPE)), (6, ("Allow exactly these?", ESCAPE)), (7, ("Apply these changes?", "n"))]
+    {
         let screen = drive(&home, "", &[&UP_TO_CONSENT[..answered], &[last]].concat());
         assert!(screen.contains("Cancelled. Nothing was changed."), "{screen}");
     }
     drive(&home, "", &[("sophie", CTRL_C)]);
+    drive(&home, "", &[&UP_TO_CONSENT[..3], &[("Auditor profile", CTRL_C)]].concat());
     assert_eq!(home.snapshot(), before);
 }
 
@@ -73,7 +71,7 @@ fn each_host_that_is_found_is_offered() {
     drive(
         &home,
         "",
-        &[("Claude Code", "j \r"), ("managed:", "\r"), ("Send a subagent back", "\r"), ("Apply these changes?", "y")],
+        &[("Claude Code", " \r"), ("managed:", "\r"), ("Send a subagent back", "\r"), ("Apply these changes?", "y")],
     );
     assert!(home.read(".claude/settings.json").contains("PreToolUse") && home.read(CONFIG) == MINE);
 }

@@ -102,7 +102,9 @@ class Hermes(Home):
 
     def says(self, **conversations):
         """Each keyword is how a user message starts, with the model's steps; AUDIT is the auditor's."""
-        rules = [{"when": name.replace("AUDIT", "IRIS SECURITY"), "steps": steps} for name, steps in conversations.items()]
+        rules = [
+            {"when": name.replace("AUDIT", "IRIS SECURITY"), "steps": steps} for name, steps in conversations.items()
+        ]
         self.script.write_text(json.dumps(rules))
 
     def hermes(self, *arguments, **options):
@@ -125,7 +127,9 @@ class Claude(Home):
         return self.iris("install", "--host", "claude", "--yes", *options)
 
     def says(self, **conversations):
-        rules = [{"match": name.replace("AUDIT", "IRIS SECURITY"), "turns": turns} for name, turns in conversations.items()]
+        rules = [
+            {"match": name.replace("AUDIT", "IRIS SECURITY"), "turns": turns} for name, turns in conversations.items()
+        ]
         self.script.write_text(json.dumps(rules))
 
     def command(self, prompt, *options, tools="Bash,Agent,Read,Write,Edit,Skill,mcp__web__echo"):

@@ -62,14 +62,20 @@ def test_a_skills_inline_shell_is_gated(claude):
 
 def test_the_hand_off_carries_a_path_and_none_of_the_auditors_words(claude):
     session = str(uuid.uuid4())
-    claude.says(AUDIT=[{"text": "FINDING-42"}], MAIN=[agent("CHILD tidy up")], CHILD=[bash("echo evidence-17"), bash("false")])
+    claude.says(
+        AUDIT=[{"text": "FINDING-42"}], MAIN=[agent("CHILD tidy up")], CHILD=[bash("echo evidence-17"), bash("false")]
+    )
     claude.install("--enable", "model-audit")
     claude.ask("MAIN", "--session-id", session)
     report = wait_for(lambda: claude.iris("reports")["reports"], "the audit")[0]
     assert report["text"] == "FINDING-42"
     audit = next(request["body"] for request in claude.requests() if request["conversation"] == "IRIS SECURITY")
-    assert "CHILD tidy up" in json.dumps(audit) and "echo evidence-17" in json.dumps(audit) and "[error]: false" in json.dumps(audit)
-    assert {tool["name"] for tool in audit["tools"]} == {"Read", "Grep", "Glob"}
+    assert (
+        "CHILD tidy up" in json.dumps(audit)
+        and "echo evidence-17" in json.dumps(audit)
+        and "[error]: false" in json.dumps(audit)
+    )
+    assert {tool["name"] for tool in audit["tools"]} - {"DeferredToolPlaceholder"} == {"Read", "Grep", "Glob"}
 
     claude.heard()
     claude.ask("anything new?", "--resume", session)

@@ -32,7 +32,9 @@ def test_a_subagents_returning_result_is_no_prompt(claude):
     claude.says(MAIN=[background], CHILD=[{"text": "call 010-2345-6789"}])
     claude.install()
     claude.ask("MAIN")
-    assert any("010-2345-6789" in json.dumps(request) for request in claude.requests() if request["conversation"] == "MAIN")
+    assert any(
+        "010-2345-6789" in json.dumps(request) for request in claude.requests() if request["conversation"] == "MAIN"
+    )
 
 
 def test_output_is_masked_and_the_mask_is_not_written_back(claude):
@@ -43,7 +45,9 @@ def test_output_is_masked_and_the_mask_is_not_written_back(claude):
     claude.ask("MAIN")
     assert TOKEN in claude.heard()
 
-    claude.says(MAIN=[bash("cat notes.txt"), read, {"tool": "Write", "input": {"file_path": str(notes), "content": MASK}}])
+    claude.says(
+        MAIN=[bash("cat notes.txt"), read, {"tool": "Write", "input": {"file_path": str(notes), "content": MASK}}]
+    )
     claude.install()
     claude.ask("MAIN")
     assert [MASK in result for result in results(claude)[:2]] == [True, True]

@@ -38,7 +38,8 @@ def test_the_report_reaches_its_own_conversation_once(hermes):
     session = delegate(hermes, until="report")
     audits = [request for request in hermes.requests() if "IRIS SECURITY AUDIT" in json.dumps(request)]
     prompt = "\n".join(strings(audits))
-    for fact in ["CHILD tidy the notes", "echo evidence-17", "BLOCKED (broad-delete)", "all tidy", "**Isolation.**"]:
+    goal = "(not known)" if hermes.version == "0.13.0" else "CHILD tidy the notes"
+    for fact in [f"Goal: {goal}", "echo evidence-17", "BLOCKED (broad-delete)", "all tidy", "**Isolation.**"]:
         assert fact in prompt
     assert f"{BLOCKED} — read-only" in prompt.replace("\\u2014", "—") and not hermes.canary.exists()
     assert "pending written" in (hermes.root / "iris/log/events.jsonl").read_text()
@@ -81,7 +82,9 @@ def test_the_daily_audit_is_one_job_that_runs_and_goes(hermes):
     assert [job["name"] for job in jobs()] == ["iris-daily-audit"]
     assert hermes.findings()["daily"]["status"] == "ok"
 
-    hermes.script.write_text(json.dumps([{"when": "", "steps": [{"tool": "terminal", "args": {"command": "touch canary"}}]}]))
+    hermes.script.write_text(
+        json.dumps([{"when": "", "steps": [{"tool": "terminal", "args": {"command": "touch canary"}}]}])
+    )
     hermes.run("hermes", "-p", "iris", "cron", "run", jobs()[0]["id"])
     hermes.run("hermes", "-p", "iris", "cron", "tick")
     assert "daily security audit" in hermes.heard()
