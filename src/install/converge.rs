@@ -92,10 +92,10 @@ pub fn converge(host: &dyn Host, goal: &Goal) -> Result<Plan> {
     let current: BTreeSet<_> = paths.map(|path| Receipt::key(host.root(), path)).collect();
     let in_hand =
         |written: &Written| written.site.as_ref().is_none_or(|site| wanted.sites.iter().any(|(name, _)| name == site));
+    let is_leftover = |key: &PathBuf, written: &Written| !current.contains(key) && in_hand(written);
     let mut leftovers = Plan::default();
-    for (key, written) in old.files.iter().filter(|(key, written)| !current.contains(*key) && in_hand(written)) {
+    for (key, written) in old.files.iter().filter(|(key, written)| is_leftover(key, written)) {
         take_back(&mut leftovers, host, &host.root().join(key), written)?;
-        receipt.files.remove(key);
     }
     let receipt_at = plan.steps.len();
     plan.steps.extend(edits.into_iter().chain(leftovers.steps));
@@ -107,6 +107,9 @@ pub fn converge(host: &dyn Host, goal: &Goal) -> Result<Plan> {
     let later = plan.steps.split_off(created.len() + receipt_at);
     plan.write_receipt(store, &receipt)?;
     plan.steps.extend(later);
+    // The receipt lists leftovers until they are gone, so that the run after a kill still finds them.
+    receipt.files.retain(|key, written| !is_leftover(key, written));
+    plan.write_receipt(store, &receipt)?;
     plan.drop_unused_originals(store, &receipt)?;
     let needs_consent: BTreeSet<_> = wanted.needs_consent.into_iter().collect();
     Ok(Plan { needs_consent: needs_consent.into_iter().collect(), ..plan })

@@ -123,15 +123,15 @@ impl Plan {
         Ok(())
     }
 
+    /// A second write in one plan follows on from the first, which is the one that is shown and backed up.
     pub fn write_receipt(&mut self, store: &Store, receipt: &Receipt) -> Result<()> {
-        let (before, after) = (fs::read(&store.receipt())?, receipt.to_json().into_bytes());
+        let (path, after) = (store.receipt(), receipt.to_json().into_bytes());
+        let (before, nature) = match self.steps.iter().rfind(|step| step.path == path).map(|step| &step.action) {
+            Some(Action::Write(planned, _)) => (Some(planned.to_vec()), Nature::Internal),
+            _ => (fs::read(&path)?, Nature::Own),
+        };
         if before.as_ref() != Some(&after) {
-            self.steps.push(Step::new(
-                &store.receipt(),
-                before,
-                Action::Write(after.into(), self.new_file_attributes()),
-                Nature::Own,
-            ));
+            self.steps.push(Step::new(&path, before, Action::Write(after.into(), self.new_file_attributes()), nature));
         }
         Ok(())
     }
