@@ -197,21 +197,20 @@ impl Planner<'_> {
         if after == text {
             return Ok(None);
         }
-        let (store, key, checksum) =
-            (self.host.store(), Receipt::key(self.host.root(), &file.path), text::sha256(text));
+        let (store, key) = (self.host.store(), Receipt::key(self.host.root(), &file.path));
+        let (checksum, sha256) = (text::sha256(text), text::sha256(&after));
+        // A run that was killed may have recorded this very edit without making it.
+        let is_known = |written: &Written| {
+            [&checksum, &sha256].contains(&&written.sha256) || written.original.as_ref() == Some(&checksum)
+        };
         let (original, adopted) = match self.receipt.files.get(&key) {
-            Some(written) if written.sha256 == checksum || written.original == Some(checksum) => {
-                (written.original.clone(), written.adopted)
-            }
+            Some(written) if is_known(written) => (written.original.clone(), written.adopted),
             _ if before.is_none() => (None, false),
             // Changed by someone since we wrote it: what comes back later is their version without us.
             Some(_) => (Some(self.plan.keep_original(store, (file.strip)(text)?.as_bytes())), false),
             None => (Some(self.plan.keep_original(store, text.as_bytes())), (file.strip)(text)? != text),
         };
-        self.receipt.files.insert(
-            key,
-            Written { sha256: text::sha256(&after), site: file.site.clone(), shared: true, original, adopted },
-        );
+        self.receipt.files.insert(key, Written { sha256, site: file.site.clone(), shared: true, original, adopted });
         self.plan.config_step(file, before, Some(after))
     }
 }

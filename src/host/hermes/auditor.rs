@@ -45,7 +45,9 @@ type Settings = Vec<(Vec<&'static str>, Value)>;
 /// Adds the auditor's own files to what is wanted, and returns the values to set in its config.
 pub fn add(hermes: &Hermes, auditor: &Profile, request: &Request, wanted: &mut Wanted) -> Result<Settings> {
     let skill = auditor.directory.join("skills").join(SKILL).join("SKILL.md");
-    let is_ours = request.receipt.written(&hermes.root, &skill).is_some();
+    // A run that was killed may have written it and not yet the receipt.
+    let is_ours = request.receipt.written(&hermes.root, &skill).is_some()
+        || std::fs::read(&skill).is_ok_and(|bytes| bytes == assets::SKILL.as_bytes());
     if is_ours || skill_directory(auditor).is_none() {
         wanted.files.push(OwnFile::text(skill, Some(&auditor.name), assets::SKILL));
     }
