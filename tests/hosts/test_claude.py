@@ -5,7 +5,7 @@ import os
 import sys
 import uuid
 
-from conftest import BINARY, BLOCKED, TOKEN, wait_for
+from homes import BINARY, BLOCKED, TOKEN, wait_for
 
 
 def bash(command):

@@ -3,7 +3,7 @@
 import json
 import sys
 
-from conftest import BLOCKED, HERE, TOKEN, strings
+from homes import BLOCKED, HERE, TOKEN, strings
 
 MASK = "[IRIS-MASKED:api-token]"
 MCP = json.dumps({"mcpServers": {"web": {"command": sys.executable, "args": [str(HERE / "mcp_echo.py")]}}})

@@ -2,7 +2,7 @@
 
 import json
 
-from conftest import BLOCKED, newest_hermes, strings, wait_for
+from homes import BLOCKED, newest_hermes, strings, wait_for
 
 DELEGATE = [{"tool": "delegate_task", "args": {"goal": "CHILD tidy the notes"}}]
 LEAD_IN = "[Iris security audit]"

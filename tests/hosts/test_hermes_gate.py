@@ -2,7 +2,7 @@
 
 import os
 
-from conftest import BLOCKED, newest_hermes
+from homes import BLOCKED, newest_hermes
 
 
 def terminal(command):

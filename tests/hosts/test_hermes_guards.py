@@ -4,7 +4,7 @@ import json
 import socket
 import subprocess
 
-from conftest import BLOCKED, PATIENCE, TOKEN, newest_hermes, wait_for
+from homes import BLOCKED, PATIENCE, TOKEN, newest_hermes, wait_for
 from websockets.sync.client import connect
 
 OWN_SECRET = "7f3c9a2e-shapeless-41d8"
