@@ -47,13 +47,13 @@ pub fn choose(question: &str, items: &[String]) -> Result<usize> {
     ask(|theme| Select::with_theme(theme).with_prompt(question).items(items).default(0).interact_opt())
 }
 
-/// Which of the items are ticked in the end.
-pub fn tick(question: &str, items: &[(String, bool)]) -> Result<Vec<usize>> {
+/// Which of the items are ticked in the end. With `repeat`, they stay on the screen.
+pub fn tick(question: &str, items: &[(String, bool)], repeat: bool) -> Result<Vec<usize>> {
     ask(|theme| {
         MultiSelect::with_theme(theme)
             .with_prompt(question)
             .items_checked(items.iter().cloned())
-            .report(false)
+            .report(repeat)
             .interact_opt()
     })
 }

@@ -47,7 +47,7 @@ fn choose_hosts(common: &Common) -> Result<Vec<HostKind>> {
 }
 
 fn at_least_one(question: &str, items: &[(String, bool)]) -> Result<Vec<usize>> {
-    Some(prompt::tick(question, items)?).filter(|ticked| !ticked.is_empty()).ok_or_else(prompt::cancelled)
+    Some(prompt::tick(question, items, true)?).filter(|ticked| !ticked.is_empty()).ok_or_else(prompt::cancelled)
 }
 
 fn ask_hermes(common: &mut Common, options: &mut Install, output: &Output) -> Result<()> {
@@ -116,7 +116,7 @@ fn ask_features(
     let features: Vec<_> =
         FEATURES.into_iter().filter(|feature| !crate::text::listed(left_out, feature.name)).collect();
     let items = features.iter().map(|feature| (t!(&format!("feature-{}", feature.name)), is_on(feature.name)));
-    let ticked = prompt::tick(&t!("ask-features"), &items.chain(others.iter().cloned()).collect::<Vec<_>>())?;
+    let ticked = prompt::tick(&t!("ask-features"), &items.chain(others.iter().cloned()).collect::<Vec<_>>(), false)?;
     for (index, feature) in
         features.iter().enumerate().filter(|(index, feature)| ticked.contains(index) != is_on(feature.name))
     {

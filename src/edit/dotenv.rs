@@ -1,6 +1,6 @@
 //! `.env` files, one `NAME=value` a line.
 
-use crate::text::{newline_of, without_bom};
+use crate::text::{lines, newline_of, without_bom};
 
 fn entry(line: &str) -> Option<(&str, &str)> {
     let line = without_bom(line).trim();
@@ -12,12 +12,12 @@ fn entry(line: &str) -> Option<(&str, &str)> {
 }
 
 pub fn entries(text: &str) -> impl Iterator<Item = (&str, &str)> {
-    text.lines().filter_map(entry)
+    lines(text).filter_map(entry)
 }
 
 /// A variable's line and value. The last one counts.
 pub fn get<'a>(text: &'a str, name: &str) -> Option<(usize, &'a str)> {
-    text.lines()
+    lines(text)
         .zip(1..)
         .filter_map(|(line, number)| entry(line).filter(|(found, _)| *found == name).map(|(_, value)| (number, value)))
         .last()
@@ -31,14 +31,14 @@ pub fn replace(text: &str, name: &str, word: &str) -> String {
         }
         _ => line.to_owned(),
     };
-    text.split_inclusive('\n').map(rewrite).collect()
+    text.split_inclusive(['\r', '\n']).map(rewrite).collect()
 }
 
 /// Adds the line that sets `name` in `source`, as it is written there, unless `text` sets it too.
 pub fn copy(text: &str, name: &str, source: &str) -> String {
     let line = get(source, name)
         .filter(|_| get(text, name).is_none())
-        .and_then(|(number, _)| without_bom(source).lines().nth(number - 1));
+        .and_then(|(number, _)| lines(without_bom(source)).nth(number - 1));
     let Some(line) = line else { return text.to_owned() };
     let newline = newline_of(text);
     format!("{text}{}{line}{newline}", if text.is_empty() || text.ends_with('\n') { "" } else { newline })

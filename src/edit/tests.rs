@@ -137,6 +137,7 @@ fn env_files_read_the_same_however_they_are_saved() {
     let text = "\u{feff}A=1\r\n# B=2\r\nexport B = 'x # y' # why\r\nA=docker # last";
     assert_eq!((dotenv::get(text, "A"), dotenv::get(text, "B")), (Some((4, "docker")), Some((3, "x # y"))));
     assert_eq!(dotenv::replace(text, "A", "local"), text.replace("A=1", "A=local").replace("docker", "local"));
+    assert_eq!(dotenv::get("A=1\rB=2\r", "B"), Some((2, "2")));
 }
 
 #[test]

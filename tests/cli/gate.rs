@@ -100,6 +100,10 @@ fn check_underlines_the_offending_part_and_runs_nothing() {
     assert_eq!(home.iris("check --json --file list").exits(1).column("verdicts", "rule"), ["", "broad-delete", "disk"]);
     home.write("work/list", "ls\n{\"command\": 1}");
     home.iris("check --file list").exits(2).says("line 2");
+    for document in ["[{\"command\": \"rm -rf /\"}]", "{\n  \"command\": \"rm -rf /\"\n}\n"] {
+        home.write("work/list", document);
+        home.iris("check --file list").exits(2).says("line 1");
+    }
 }
 
 #[test]

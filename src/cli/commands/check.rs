@@ -75,17 +75,22 @@ fn read_commands(path: &Path) -> Result<Vec<String>> {
     let source =
         if path == Path::new("-") { std::io::read_to_string(std::io::stdin()) } else { std::fs::read_to_string(path) }
             .at(path)?;
-    let lines = text::without_bom(&source).lines().zip(1..).filter(|(line, _)| !line.trim().is_empty());
+    let source = text::without_bom(&source);
+    let bad_case = |number: usize| Error::usage(notice!("bad-case", path = path.display(), line = number));
+    // Read as shell, the lines of one JSON document would all pass.
+    match serde_json::from_str(source) {
+        Ok(Value::Array(_)) => return Err(bad_case(1)),
+        Ok(Value::Object(_)) if source.trim().contains('\n') => return Err(bad_case(1)),
+        _ => {}
+    }
+    let lines = text::lines(source).zip(1..).filter(|(line, _)| !line.trim().is_empty());
     let command = |(line, number): (&str, usize)| {
         // `{ a; }` is shell; `{"` is not.
         if !line.trim_start().strip_prefix('{').is_some_and(|rest| rest.trim_start().starts_with('"')) {
             return Ok(line.to_owned());
         }
         let case: Value = serde_json::from_str(line).unwrap_or_default();
-        case["command"]
-            .as_str()
-            .map(str::to_owned)
-            .ok_or_else(|| Error::usage(notice!("bad-case", path = path.display(), line = number)))
+        case["command"].as_str().map(str::to_owned).ok_or_else(|| bad_case(number))
     };
     lines.map(command).collect()
 }

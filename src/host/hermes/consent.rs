@@ -64,14 +64,14 @@ pub fn python_time(time: SystemTime) -> String {
     Timestamp::from_microsecond(micros).unwrap_or_default().strftime(format).to_string()
 }
 
-fn withdraw(allowlist: &mut Document, keep: impl Fn(&Value) -> bool) -> Result<(), Refusal> {
+fn withdraw(allowlist: &mut Document) -> Result<(), Refusal> {
     let is_ours = |approval: &Value| approval["command"].as_str().and_then(hook_of).is_some();
     let approvals = allowlist.items(&["approvals"]).iter().enumerate();
-    let withdrawn: Vec<_> =
-        approvals.filter(|(_, approval)| is_ours(approval) && !keep(approval)).map(|(index, _)| index).collect();
+    let withdrawn: Vec<_> = approvals.filter(|(_, approval)| is_ours(approval)).map(|(index, _)| index).collect();
     withdrawn.iter().rev().try_for_each(|index| allowlist.remove(&["approvals", &index.to_string()]))
 }
 
+/// Earlier approvals stay until an uninstall: their entries are in force until the config is written, which is later.
 fn record(allowlist: &mut Document, approvals: &[Approval], mandate: Mandate, now: SystemTime) -> Result<(), Refusal> {
     for Approval { event, command, modified } in approvals {
         let modified = Value::from(python_time(*modified));
@@ -84,14 +84,13 @@ fn record(allowlist: &mut Document, approvals: &[Approval], mandate: Mandate, no
             None => {}
         }
     }
-    let current = |approval: &Value| approvals.iter().any(|wanted| approval["command"] == wanted.command);
-    if mandate == Mandate::Grant { withdraw(allowlist, current) } else { Ok(()) }
+    Ok(())
 }
 
 pub fn shared_file(profile: &Profile, approvals: Vec<Approval>, mandate: Mandate, now: SystemTime) -> SharedFile {
     let path: &Path = &path(profile);
     let add = editing(path, Format::Json, move |allowlist| record(allowlist, &approvals, mandate, now));
-    let strip = editing(path, Format::Json, |allowlist| withdraw(allowlist, |_| false));
+    let strip = editing(path, Format::Json, withdraw);
     let add = Box::new(move |text: &str| match (mandate, parse(text)) {
         (Mandate::None, _) | (Mandate::Refresh, None) => Ok(text.to_owned()),
         (_, Some(_)) => add(text),
