@@ -84,6 +84,7 @@ impl Invocation<'_> {
             self.log(&Entry {
                 duration_ms,
                 behaviour,
+                input_sha256: journal::input_checksum(&call.input),
                 ..self.call_entry(Event::Tool, &outcome, call, &surroundings.detector)
             });
         }
@@ -106,12 +107,6 @@ impl Invocation<'_> {
             }
         };
         let (tool, call_id) = (text::clip(&call.tool, 200), text::clip(&call.id, 200));
-        Entry {
-            tool,
-            call_id,
-            summary,
-            input_sha256: journal::input_checksum(&call.input),
-            ..self.entry(event, outcome)
-        }
+        Entry { tool, call_id, summary, ..self.entry(event, outcome) }
     }
 }
