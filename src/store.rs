@@ -46,6 +46,11 @@ impl Store {
         self.data.join("reports")
     }
 
+    /// Exists while that `doctor --live` runs. A variable alone, which an agent can set, makes no rehearsal.
+    pub fn rehearsal_ticket(&self, ticket: &str) -> PathBuf {
+        self.state().join(format!("rehearsal-{}", crate::text::file_name_for(ticket)))
+    }
+
     pub fn state(&self) -> PathBuf {
         self.data.join("state")
     }

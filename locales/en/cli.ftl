@@ -21,6 +21,7 @@ step-daily-remove = remove the daily audit job { $id }
 note-model-copy = { $to } gets the model settings of { $from }. Credentials copied: { $credentials }.
 no-credentials = none
 note-project-scope = { $path } is usually committed, and will hold an absolute path on this machine. Where that path is missing, the gate blocks every call. For this machine alone, use --scope local.
+note-hand-made-returns = Your own scripts come back. Their entries come back only in a config that is unchanged since the install: check with `iris-setup doctor`.
 consent-intro = Hermes runs a hook only with your consent. These would run as you, whenever their event fires:
 ask-consent = Allow exactly these?
 ask-apply = Apply these changes?

@@ -2,6 +2,7 @@
 
 healthy-sites = { $count } healthy profiles
 verdict-healthy = Protected.
+verdict-relaxed = Installed, but iris.toml lets dangerous calls through. Warnings: { $warnings }
 verdict-warnings = Protected. Warnings: { $warnings }
 verdict-failures = NOT fully protected. Failures: { $failures }, warnings: { $warnings }. For more on one: iris-setup doctor --explain ID
 left-for-you = Left as it is: { $id }. Somebody may have meant it, or only you know what was meant.
@@ -40,7 +41,7 @@ entry-duplicate = The hook is registered { $count } times, first at { $place }.
     .remedy = { $command }
 entry-differs = The entry at { $place } is not what this release and iris.toml call for.
     .remedy = { $command }
-entry-async = The gate at { $place } is async, so it cannot block.
+entry-weakened = The gate at { $place } has "{ $key }" set, so it cannot block every call.
     .remedy = { $command }
 matcher-misses = The matcher { $matcher } at { $place } misses { $tools }.
     .remedy = { $command }
@@ -88,7 +89,7 @@ surfaces-no-plugin = Without our plugin, this Hermes runs no hook in the TUI or 
     .remedy = { $command }
 surfaces-no-middleware = Hermes { $version } has no request middleware, so prompts are masked only in titles and summaries. The rest works.
     .remedy = pip install --upgrade hermes-agent
-hooks-disabled = { $path }, line { $line }, sets disableAllHooks.
+hooks-disabled = { $path }, line { $line }, sets { $key }, which turns hooks off.
     .remedy = Remove that line, or install where it cannot reach: iris-setup install --host claude --scope managed
 managed-only = { $path }, line { $line }, sets allowManagedHooksOnly, so hooks in this scope do not run.
     .remedy = sudo iris-setup install --host claude --scope managed
@@ -154,7 +155,7 @@ live-no-report = A waiting report did not reach the model.
 ## The checks
 
 check-config = The config parses.
-    .about = A host ignores a config file that does not parse, and runs with no hooks. Of two `hooks` keys it keeps the last. Claude Code also drops a whole settings file for one bad PreToolUse entry or a setting of the wrong type.
+    .about = A host ignores a config file that does not parse, and runs with no hooks. Of two `hooks` keys it keeps the last. Claude Code also drops a whole settings file for one bad PreToolUse entry or a setting of the wrong type, so the doctor also asks it about a copy of the file.
     .fix = Correct the line that the finding names, or put an earlier file back with `iris-setup restore`. Do it before `hermes config set`, which replaces a broken file.
 check-event = Every event is spelt as the host knows it.
     .about = A host skips hooks under an event that it does not know.
@@ -220,7 +221,7 @@ check-surfaces = This Hermes runs our hooks everywhere.
     .about = Up to 0.20.5 the TUI and the dashboard do not register shell hooks; our plugin does it for them. Masking prompts needs request middleware, which 0.13 lacks.
     .fix = Install the plugin, and upgrade Hermes.
 check-hooks-disabled = No setting turns hooks off.
-    .about = `disableAllHooks` in a project's settings turns off the user's hooks too. Only managed hooks survive it.
+    .about = `disableAllHooks` in a project's settings turns off the user's hooks too. Only managed hooks survive it. `CLAUDE_CODE_SIMPLE` and `CLAUDE_CODE_SAFE_MODE` under `env` also turn hooks off.
     .fix = Remove the setting, or install with `--scope managed`.
 check-managed-only = Hooks in this scope are allowed.
     .about = `allowManagedHooksOnly` turns off user, project and plugin hooks.

@@ -17,6 +17,7 @@ step-daily-remove = 일일 감사 작업({ $id }) 삭제
 note-model-copy = { $from } 프로필의 모델 설정을 { $to } 프로필에 복사합니다. 함께 복사되는 자격 증명: { $credentials }.
 no-credentials = 없음
 note-project-scope = { $path } 파일은 보통 커밋되는데, 이 컴퓨터의 절대 경로가 들어갑니다. 그 경로가 없는 컴퓨터에서는 게이트가 모든 호출을 차단합니다. 이 컴퓨터에서만 쓰려면 --scope local을 쓰세요.
+note-hand-made-returns = 직접 만든 스크립트가 복원됩니다. 훅 항목은 설치 후 바뀌지 않은 설정 파일에서만 복원되니 `iris-setup doctor`로 확인하세요.
 consent-intro = Hermes는 동의한 훅만 실행합니다. 다음 항목이 각 이벤트마다 내 계정 권한으로 실행됩니다:
 ask-consent = 위 항목만 실행하도록 동의할까요?
 ask-apply = 이대로 적용할까요?

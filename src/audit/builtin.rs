@@ -106,8 +106,8 @@ impl Auditing<'_> {
         [inventory.conditions, changed].concat()
     }
 
-    /// What has not been reported before. From now on it has.
-    fn new_concerns(&self, work: &Work) -> Vec<Concern> {
+    /// Reports what has not been reported before.
+    pub fn report_what_is_new(&self, work: &Work) -> Option<Report> {
         let _lock = fs::lock_path(&self.host.store().state().join("seen.lock"), Duration::from_secs(20));
         let (mut seen, inventory) = (self.seen(&work.site), self.host.inventory(&work.site));
         let mut concerns = concerns_in(&journal::read(self.host.store(), |entry| work.is_conversations(entry)));
@@ -119,12 +119,12 @@ impl Auditing<'_> {
         concerns.extend(inventory.conditions.iter().filter(|concern| !seen.conditions.contains(&concern.key)).cloned());
         seen.conditions = inventory.conditions.into_iter().map(|concern| concern.key).collect();
         seen.components = Some(inventory.components);
+        // What could not be filed is still new at the next stop.
+        let report = match &concerns[..] {
+            [] => None,
+            _ => Some(self.file_report(Kind::BuiltIn, &work.site, &work.session, &summarise(&concerns))?),
+        };
         self.remember(&work.site, &seen);
-        concerns
-    }
-
-    pub fn report_what_is_new(&self, work: &Work) -> Option<Report> {
-        let concerns = Some(self.new_concerns(work)).filter(|concerns| !concerns.is_empty())?;
-        self.file_report(Kind::BuiltIn, &work.site, &work.session, &summarise(&concerns))
+        report
     }
 }

@@ -55,8 +55,8 @@ impl Auditing<'_> {
         let store = self.host.store();
         let stored = withdraw(store, session)?;
         let (loose, mut due) = Report::parse_all(&stored);
-        if !loose.is_empty() {
-            due.insert(0, Report::new(Kind::Model, site, session, &self.detector(site).mask(loose)));
+        if let Ok(Some(loose)) = super::answer::interpret(loose) {
+            due.insert(0, Report::new(Kind::Model, site, session, &self.detector(site).mask(&loose)));
             // The text goes into the conversation even if no copy can be kept.
             let _ = reports::keep(store, &due[0]);
         }

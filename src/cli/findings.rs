@@ -81,6 +81,9 @@ pub fn conclude(output: &Output, findings: &[Finding], strict: bool) -> bool {
     let (failures, warnings) = (count(&[Status::Fail]), count(&[Status::Warn, Status::Unknown]));
     let (style, line) = match (failures, warnings) {
         (0, 0) => (Style::new().green(), t!("verdict-healthy")),
+        (0, _) if findings.iter().any(|finding| ["observe", "rules-off"].contains(&finding.id)) => {
+            (Style::new().yellow(), t!("verdict-relaxed", warnings = warnings))
+        }
         (0, _) => (Style::new().yellow(), t!("verdict-warnings", warnings = warnings)),
         _ => (Style::new().red(), t!("verdict-failures", failures = failures, warnings = warnings)),
     };

@@ -13,8 +13,8 @@ use std::ffi::OsString;
 
 use clap::{CommandFactory, Parser};
 
-use crate::error::{Kind, Result};
-use crate::i18n;
+use crate::error::{Error, Kind, Result};
+use crate::i18n::{self, Notice};
 use args::{Cli, Command};
 use output::Output;
 
@@ -24,7 +24,12 @@ type Outcome = Result<bool>;
 pub fn run(arguments: Vec<OsString>) -> u8 {
     i18n::select(None);
     crate::sys::process::survive_file_size_limit();
-    let Cli { command, common } = Cli::parse_from(arguments);
+    let Cli { command, common } = match Cli::try_parse_from(&arguments) {
+        Err(mistake) if mistake.use_stderr() && arguments.iter().any(|argument| argument == "--json") => {
+            return report_usage_as_json(&mistake);
+        }
+        parsed => parsed.unwrap_or_else(|mistake| mistake.exit()),
+    };
     i18n::select(common.lang.or_else(|| targets::configured_language(&common)));
     let mut output = Output::new(common.json);
     let outcome = match &command {
@@ -55,4 +60,11 @@ pub fn run(arguments: Vec<OsString>) -> u8 {
         Err(error) if error.kind == Kind::Usage => 2,
         _ => 1,
     }
+}
+
+fn report_usage_as_json(mistake: &clap::Error) -> u8 {
+    let (mut output, text) = (Output::new(true), mistake.to_string());
+    output.error(&Error::usage(Notice { message: text.trim_start_matches("error: ").trim_end().into(), remedy: None }));
+    output.finish();
+    2
 }

@@ -31,7 +31,12 @@ pub fn prove(host: &dyn Host, site: &str) -> Vec<Finding> {
         };
         parked.replace(handoff::park(store, &report).ok().map(|()| (store.clone(), session.to_owned())));
     };
-    let outcome = host.rehearse(site, &Rehearsal { directory: directory.path(), command: &command, park: &park });
+    // Without the ticket, the rehearsal is logged like a real session.
+    let ticket = host.store().rehearsal_ticket(token);
+    let _ = host.store().data.exists().then(|| crate::sys::fs::write_private(&ticket, ""));
+    let rehearsal = Rehearsal { directory: directory.path(), command: &command, ticket: token, park: &park };
+    let outcome = host.rehearse(site, &rehearsal);
+    let _ = std::fs::remove_file(ticket);
     if let Some((store, session)) = parked.take() {
         handoff::withdraw(&store, &session);
     }

@@ -98,7 +98,8 @@ impl Violation {
 pub fn judge(acts: &[Act], surroundings: &Surroundings, policy: &policy::Gate) -> Option<Violation> {
     match flow::analyse(acts, surroundings, policy) {
         Ok(effects) => rules::apply(&effects, surroundings, policy).map(|violation| {
-            let trigger = surroundings.detector.excerpt(&marks::shown(&violation.trigger), 400);
+            let trigger =
+                surroundings.detector.clone().with_personal_data(false).excerpt(&marks::shown(&violation.trigger), 400);
             Violation { trigger: text::printable(&text::one_line(&trigger)), ..violation }
         }),
         Err(limit) => Some(Violation::unjudged(match limit {

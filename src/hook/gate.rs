@@ -35,6 +35,9 @@ impl Invocation<'_> {
         if masked {
             (entry.outcome, call.acts) = ("masked".into(), vec![host::outbound(&call.tool, &call.input)]);
         }
+        if surroundings.read_only && !text::listed(abilities.auditor_tools, &call.tool) {
+            call.acts.push(host::outbound(&call.tool, &Value::Null));
+        }
         let pass = if masked { Reply::Replace(call.input) } else { Reply::Nothing };
         let Some(violation) = gate::judge(&call.acts, &surroundings, &self.policy.gate) else {
             self.log(&entry);

@@ -96,12 +96,14 @@ fn respond(host: &dyn Host, name: &str, arguments: &[String]) -> Result<Reply, S
     if payload.len() as u64 > MAX_PAYLOAD {
         return Err(t!("limit-payload-size", limit = MAX_PAYLOAD >> 20));
     }
-    let (mut caller, event) = host.decode(name, &payload).map_err(|cause| t!("limit-payload", cause = cause))?;
+    let decoded = host.decode(name, &payload).or_else(|_| host.decode(name, without_lone_surrogates(&mut payload)));
+    let (mut caller, event) = decoded.map_err(|cause| t!("limit-payload", cause = cause))?;
     drop(payload);
     if caller.synthetic && !matches!(event, Event::BeforeTool(_)) {
         return Ok(Reply::Nothing);
     }
-    caller.synthetic |= env::var(REHEARSAL_MARKER).is_some();
+    caller.synthetic |=
+        env::var(REHEARSAL_MARKER).is_some_and(|ticket| host.store().rehearsal_ticket(&ticket).exists());
     let typed_by_hand = caller.session.is_empty() && caller.cwd.is_empty();
     if !(caller.synthetic || caller.probe || typed_by_hand) {
         heartbeat::beat(host.store(), host.heartbeat_name(&caller.site), name);
@@ -117,6 +119,24 @@ fn respond(host: &dyn Host, name: &str, arguments: &[String]) -> Result<Reply, S
         Event::TurnEnded => invocation.turn_ended(),
         Event::ModelRequest(messages) => invocation.model_request(messages),
     })
+}
+
+/// JavaScript and Python write half an emoji as an escape that no Rust string can hold. It becomes U+FFFD.
+fn without_lone_surrogates(json: &mut [u8]) -> &[u8] {
+    let unit = |json: &[u8], at: usize| {
+        u16::from_str_radix(str::from_utf8(json.get(at..at + 6)?.strip_prefix(b"\\u")?).ok()?, 16).ok()
+    };
+    let mut at = 0;
+    while let Some(offset) = json.get(at..).and_then(|rest| memchr::memchr(b'\\', rest)) {
+        at += offset;
+        match (unit(json, at), unit(json, at + 6)) {
+            (Some(0xD800..=0xDBFF), Some(0xDC00..=0xDFFF)) => at += 6,
+            (Some(0xD800..=0xDFFF), _) => json[at..at + 6].copy_from_slice(b"\\ufffd"),
+            _ => {}
+        }
+        at += 2;
+    }
+    json
 }
 
 impl Invocation<'_> {

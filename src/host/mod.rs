@@ -28,7 +28,7 @@ use crate::sys::env;
 
 /// Set for the auditor. The gate then lets it only read, and its own stops start no audit.
 pub const AUDITOR_MARKER: &str = "IRIS_SETUP_AUDITOR";
-/// Set by `doctor --live`. Entries in the log are then marked as probes; no verdict depends on it.
+/// Set by `doctor --live` to its ticket. Entries in the log are then marked as probes; no verdict depends on it.
 pub const REHEARSAL_MARKER: &str = "IRIS_SETUP_REHEARSAL";
 
 /// What a host can do, and what it does by default.
@@ -39,6 +39,8 @@ pub struct Abilities {
     /// Context that a hook adds reaches the model as a system message.
     pub context_has_system_authority: bool,
     pub audits_with_model: bool,
+    /// The tools that the auditor may call. Its shell commands are judged besides.
+    pub auditor_tools: &'static str,
     /// Characters of tool output that reach the model whole.
     pub output_limit: usize,
 }
@@ -65,6 +67,10 @@ pub trait Host {
 
     /// The sites that have entries of ours, whoever put them there.
     fn sites_with_hooks(&self, policy: &Policy) -> Vec<String>;
+    /// Whether a site that we installed to has been deleted for good.
+    fn is_gone(&self, _site: &str) -> bool {
+        false
+    }
     fn wanted(&self, request: &Request) -> Result<Wanted>;
 
     /// Whether the hook of this name decides on tool calls, and so must block when it cannot work.

@@ -57,6 +57,8 @@ pub struct Rehearsal<'a> {
     pub directory: &'a Path,
     /// The shell command that the scripted model asks for.
     pub command: &'a str,
+    /// The value of `REHEARSAL_MARKER` that the hooks will honour.
+    pub ticket: &'a str,
     /// Parks a report for a conversation.
     pub park: &'a dyn Fn(&Store, &str),
 }

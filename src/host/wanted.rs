@@ -1,6 +1,7 @@
 //! The state that a host wants on disk, as data. The installer works out the way there, and back.
 
 use std::borrow::Cow;
+use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 use std::process::Command;
 use std::time::SystemTime;
@@ -25,6 +26,8 @@ pub struct Request<'a> {
 #[derive(Default)]
 pub struct Wanted {
     pub sites: Vec<(String, Role)>,
+    /// Sites in the receipt that are no longer wanted, each with the files that hold our entries.
+    pub retired: BTreeMap<String, Vec<SharedFile>>,
     /// Created if missing, even with nothing to put in them.
     pub directories: Vec<PathBuf>,
     pub files: Vec<OwnFile>,
@@ -60,6 +63,8 @@ pub struct SharedFile {
     pub lock: Option<PathBuf>,
     /// If set, a diff shows only the lines that hold this; the rest is bookkeeping.
     pub telling_lines: Option<&'static str>,
+    /// If set, a diff shows the values of these settings alone.
+    pub shown_values: Option<&'static str>,
     /// What to paste by hand if the file cannot be edited.
     pub snippet: Option<String>,
 }
@@ -93,6 +98,7 @@ impl SharedFile {
             strip: Box::new(|text| Ok(text.to_owned())),
             lock: None,
             telling_lines: None,
+            shown_values: None,
             snippet: None,
         }
     }

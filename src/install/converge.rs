@@ -8,13 +8,13 @@ use std::path::{Path, PathBuf};
 use std::time::{Duration, SystemTime, UNIX_EPOCH};
 
 use super::plan::{Action, Nature, Plan, Step, with_snippet};
-use super::remove::take_back;
+use super::remove::{strip, take_back};
 use crate::edit::block;
 use crate::error::Result;
 use crate::host::{Host, OwnFile, Request, SharedFile};
 use crate::policy::edit::Setting;
 use crate::policy::{self, HostKind, Policy};
-use crate::receipt::{Receipt, Role, Written};
+use crate::receipt::{Receipt, Written};
 use crate::sys::fs::{self, Attributes};
 use crate::sys::{clock, env};
 use crate::{assets, fence, text};
@@ -74,12 +74,13 @@ pub fn converge(host: &dyn Host, goal: &Goal) -> Result<Plan> {
     };
     let mut planner = Planner { host, plan, receipt: old.clone(), now };
     planner.receipt.sites.extend(wanted.sites.iter().cloned());
+    let protected = planner.receipt.protected().filter(|site| !wanted.retired.contains_key(*site)).cloned().collect();
     planner.receipt.host_program = wanted.host_program;
 
     let binary = OwnFile { path: store.binary(), site: None, bytes: super::own_binary()?.into(), executable: true };
     wanted.files.insert(0, binary);
     wanted.files.iter().try_for_each(|file| planner.own_file(file))?;
-    planner.policy_file(&source)?;
+    planner.policy_file(&source, protected)?;
     wanted.edits.extend(instructions_file(&policy)?);
     let mut edits = Vec::new();
     for file in &wanted.edits {
@@ -90,12 +91,20 @@ pub fn converge(host: &dyn Host, goal: &Goal) -> Result<Plan> {
     let Planner { mut plan, mut receipt, .. } = planner;
     let paths = wanted.files.iter().map(|file| &file.path).chain(wanted.edits.iter().map(|file| &file.path));
     let current: BTreeSet<_> = paths.map(|path| Receipt::key(host.root(), path)).collect();
-    let in_hand =
-        |written: &Written| written.site.as_ref().is_none_or(|site| wanted.sites.iter().any(|(name, _)| name == site));
+    let is_touched =
+        |site: &str| wanted.retired.contains_key(site) || wanted.sites.iter().any(|(name, _)| name == site);
+    let in_hand = |written: &Written| written.site.as_deref().is_none_or(is_touched);
     let is_leftover = |key: &PathBuf, written: &Written| !current.contains(key) && in_hand(written);
     let mut leftovers = Plan::default();
+    let retired: Vec<_> = wanted.retired.values().flatten().collect();
+    for file in retired.iter().rev() {
+        strip(&mut leftovers, store, file, old.written(host.root(), &file.path), false)?;
+    }
     for (key, written) in old.files.iter().filter(|(key, written)| is_leftover(key, written)) {
-        take_back(&mut leftovers, host, &host.root().join(key), written)?;
+        let path = host.root().join(key);
+        if retired.iter().all(|file| file.path != path) {
+            take_back(&mut leftovers, host, &path, written)?;
+        }
     }
     let receipt_at = plan.steps.len();
     plan.steps.extend(edits.into_iter().chain(leftovers.steps));
@@ -109,6 +118,7 @@ pub fn converge(host: &dyn Host, goal: &Goal) -> Result<Plan> {
     plan.steps.extend(later);
     // The receipt lists leftovers until they are gone, so that the run after a kill still finds them.
     receipt.files.retain(|key, written| !is_leftover(key, written));
+    receipt.sites.retain(|site, _| !wanted.retired.contains_key(site));
     plan.write_receipt(store, &receipt)?;
     plan.drop_unused_originals(store, &receipt)?;
     let needs_consent: BTreeSet<_> = wanted.needs_consent.into_iter().collect();
@@ -171,11 +181,10 @@ impl Planner<'_> {
         }
     }
 
-    fn policy_file(&mut self, source: &str) -> Result<()> {
+    fn policy_file(&mut self, source: &str, protected: Vec<String>) -> Result<()> {
         let path = self.host.store().policy();
-        let profiles =
-            self.receipt.sites.iter().filter(|(_, role)| **role == Role::Protected).map(|(name, _)| name.as_str());
-        let listed = (self.host.kind() == HostKind::Hermes).then(|| ("setup.profiles", Some(profiles.collect())));
+        let listed =
+            (self.host.kind() == HostKind::Hermes).then(|| ("setup.profiles", Some(protected.iter().collect())));
         let source = policy::edit::apply(source, listed.as_slice());
         let file = SharedFile::new(path.clone(), None, Box::new(|text| Ok(text.to_owned())));
         if let Some(mut step) = self.plan.config_step(&file, fs::read_text(&path)?, Some(source))? {

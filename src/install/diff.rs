@@ -15,7 +15,10 @@ pub fn of_step(step: &Step) -> Vec<String> {
                 &String::from_utf8_lossy(after),
             );
             changes.retain(|line| step.telling_lines.is_none_or(|word| line.contains(word)));
-            changes
+            match step.shown_values {
+                Some(names) => changes.iter().map(|change| hide_values(change, names)).collect(),
+                None => changes,
+            }
         }
         _ => Vec::new(),
     }
@@ -82,6 +85,17 @@ fn hide_secrets(line: &str) -> String {
             format!("{}***", &line[..line.len() - value.trim_start().len()])
         }
         _ => Detector::default().excerpt(line, 2_000),
+    }
+}
+
+/// A line of a diff without its value, unless it sets one of `names`.
+fn hide_values(change: &str, names: &str) -> String {
+    let setting = change.trim_start_matches(['+', '-', '~', ' ']).trim_start_matches("export ");
+    let name = setting.split([':', '=']).next().unwrap_or_default();
+    let is_name = name.len() < setting.len() && name.chars().all(|c| c.is_alphanumeric() || "_-".contains(c));
+    match if is_name { setting[name.len() + 1..].trim_start() } else { setting } {
+        value if value.is_empty() || (text::listed(names, name) && !value.contains(['{', '['])) => change.to_owned(),
+        value => format!("{}***", &change[..change.len() - value.len()]),
     }
 }
 

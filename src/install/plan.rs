@@ -37,6 +37,7 @@ pub struct Step {
     pub nature: Nature,
     pub lock: Option<PathBuf>,
     pub telling_lines: Option<&'static str>,
+    pub shown_values: Option<&'static str>,
 }
 
 pub enum Action {
@@ -60,7 +61,7 @@ pub enum Nature {
 
 impl Step {
     pub fn new(path: &Path, before: Option<Vec<u8>>, action: Action, nature: Nature) -> Step {
-        Step { path: path.to_owned(), before, action, nature, lock: None, telling_lines: None }
+        Step { path: path.to_owned(), before, action, nature, lock: None, telling_lines: None, shown_values: None }
     }
 
     pub fn is_shown(&self) -> bool {
@@ -114,6 +115,7 @@ impl Plan {
         Ok(Some(Step {
             lock: file.lock.clone(),
             telling_lines: file.telling_lines,
+            shown_values: file.shown_values,
             ..Step::new(&file.path, before.map(String::into_bytes), action, Nature::Config)
         }))
     }

@@ -7,6 +7,7 @@ use super::converge::block_file;
 use super::plan::{Action, Nature, Plan, Step, original_path};
 use crate::error::Result;
 use crate::host::{Host, Request, SharedFile};
+use crate::i18n::t;
 use crate::policy::{self, HostKind, Policy};
 use crate::receipt::{Receipt, Role, Written};
 use crate::store::Store;
@@ -20,7 +21,7 @@ pub fn remove(host: &dyn Host, chosen: &[String], purge: bool) -> Result<Plan> {
     // A clone's entries count: they would be left pointing at nothing.
     let mut sites: Vec<_> = receipt.protected().cloned().chain(host.sites_with_hooks(&policy)).collect();
     sites.retain(|site| receipt.sites.get(site) != Some(&Role::Auditor));
-    let last = chosen.is_empty() || sites.iter().all(|site| chosen.contains(site));
+    let last = chosen.is_empty() || sites.iter().all(|site| chosen.contains(site) || host.is_gone(site));
     if last {
         sites.extend(
             receipt
@@ -53,6 +54,9 @@ pub fn remove(host: &dyn Host, chosen: &[String], purge: bool) -> Result<Plan> {
     let hand_made = receipt.files.is_empty()
         && unrecorded.is_empty()
         && wanted.files.iter().any(|file| file.executable && file.path.exists());
+    if hand_made && !purge {
+        return Ok(Plan::default());
+    }
 
     // Hand-made entries may come back only together with their scripts.
     let scripts_return = last && receipt.files.values().any(|written| !written.shared && written.original.is_some());
@@ -60,6 +64,7 @@ pub fn remove(host: &dyn Host, chosen: &[String], purge: bool) -> Result<Plan> {
         let written = receipt.files.remove(&Receipt::key(root, &file.path));
         strip(&mut plan, store, file, written.as_ref(), scripts_return)?;
     }
+    plan.notes.extend(scripts_return.then(|| t!("note-hand-made-returns")));
     let leaves = |site: &Option<String>| last || site.as_ref().is_some_and(|site| sites.contains(site));
     let (mut gone, kept): (Vec<_>, Vec<_>) =
         std::mem::take(&mut receipt.files).into_iter().partition(|(_, written)| leaves(&written.site));
@@ -113,7 +118,7 @@ fn forget_profiles(plan: &mut Plan, host: &dyn Host, receipt: &Receipt) -> Resul
 }
 
 /// Takes our entries out of a file. If nobody has changed it since we wrote it, its old bytes come back.
-fn strip(
+pub(super) fn strip(
     plan: &mut Plan,
     store: &Store,
     file: &SharedFile,

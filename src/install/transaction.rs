@@ -154,7 +154,12 @@ impl<'a> Transaction<'a> {
         let staged = new.map(|new| stage(new).and_then(Staged::sync)).transpose().at(&path)?;
         let old = step.before.as_deref().zip(Attributes::of(&path)).map(stage).transpose().at(&path)?;
         let _lock = self.lock(step)?;
-        if fs::read(&path)? != step.before {
+        let current = fs::read(&path)?;
+        // Two sites can share one file through a link, and the first step has then done the second's work.
+        if current != step.before && current.as_deref() == new.map(|(bytes, _)| bytes) {
+            return Ok(());
+        }
+        if current != step.before {
             return Err(Error { kind: Kind::Stale, ..notice!("changed-meanwhile", path = path.display()).into() });
         }
         staged.map_or_else(|| std::fs::remove_file(&path), Staged::publish).at(&path)?;

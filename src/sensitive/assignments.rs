@@ -100,6 +100,9 @@ fn value_under_name(text: &str, label: usize) -> Option<Range<usize>> {
 fn option_value(text: &str, start: usize) -> Option<Range<usize>> {
     let end = run_end(text.as_bytes(), start, is_word_byte);
     let option = &text[start..end];
+    if let Some(password) = short_password_option(text, start) {
+        return Some(password);
+    }
     let user = matches!(option, "-u" | "--user");
     if !text[end..].starts_with(' ') || !(user || (option.starts_with("--") && is_secret_name(&option[2..]))) {
         return None;
@@ -110,6 +113,20 @@ fn option_value(text: &str, start: usize) -> Option<Range<usize>> {
         span.start += text[span.clone()].find(':')? + 1;
     }
     is_literal(&text[span.clone()], quoted || user).then_some(span)
+}
+
+/// The value of an option that is a password only for the program before it.
+fn short_password_option(text: &str, start: usize) -> Option<Range<usize>> {
+    let (programs, length) = match text.as_bytes()[start..] {
+        [_, b'p', b' ', ..] => ("sshpass", 3),
+        [_, b'p', ..] => ("sshpass mysql mysqldump mysqladmin mariadb", 2),
+        [_, b'a', b' ', ..] => ("redis-cli valkey-cli", 3),
+        _ => return None,
+    };
+    let command = &text.as_bytes()[run_start(text.as_bytes(), start, 200, |byte| !b"\n;|&".contains(&byte))..start];
+    let words = String::from_utf8_lossy(command);
+    let program = words.split([' ', '/', '"']).rfind(|word| crate::text::listed(programs, word) || *word == "ssh")?;
+    value_at(text, start + length).0.filter(|span| program != "ssh" && is_literal(&text[span.clone()], true))
 }
 
 /// The value that starts here, and whether it is in quotes.

@@ -162,3 +162,31 @@ fn the_worker_script_and_audit_model_ignore_the_cooldown() {
     assert!(home.read(".hermes/run/iris-pending/s1.md").contains("FINDING"));
     home.iris("audit --model").exits(0).says("FINDING");
 }
+
+#[test]
+fn a_finding_that_could_not_be_filed_is_reported_at_the_next_stop() {
+    let home = with_auditor("model = false\nwait = true", "");
+    home.gate("rm -rf /");
+    home.write(".hermes/iris/reports", "a file in the way");
+    home.stop("s1");
+    home.remove(".hermes/iris/reports");
+    home.stop("s1");
+    assert!(home.turn("s1").unwrap().contains("broad-delete"));
+}
+
+#[test]
+fn a_variable_alone_makes_no_rehearsal() {
+    let home = with_auditor("wait = true", "echo FINDING");
+    Run::of(home.hook_command(STOP).env("IRIS_SETUP_REHEARSAL", "1"), br#"{"session_id": "s1"}"#).exits(0);
+    assert_eq!(runs(&home), 1);
+}
+
+#[test]
+fn the_auditor_may_call_only_tools_that_read() {
+    let home = Home::installed();
+    for (tool, exit) in [("read_file", 0), ("cronjob", 2), ("delegate_task", 2), ("memory", 2)] {
+        let call = json!({"tool_name": tool, "tool_input": {"path": "a"}}).to_string();
+        Run::of(home.hook_command(GATE).env("IRIS_SETUP_AUDITOR", "1"), call.as_bytes()).exits(exit);
+    }
+    assert_eq!(home.value(AUDITOR_CONFIG)["hooks"]["pre_tool_call"][0]["matcher"], ".*");
+}

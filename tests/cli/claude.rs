@@ -98,10 +98,11 @@ fn the_doctor_finds_each_fault_and_fix_mends_those_that_are_safe() {
     fn gate(home: &Home, change: fn(&mut serde_json::Value)) {
         home.resave(SETTINGS, |settings| change(&mut settings["hooks"]["PreToolUse"][0]));
     }
-    let faults: [(&str, Damage); 8] = [
+    let faults: [(&str, Damage); 9] = [
         ("matcher", |home| gate(home, |group| group["matcher"] = "bash".into())),
         ("path", |home| gate(home, |group| group["hooks"][0]["command"] = "~/.claude/iris/bin/iris-setup".into())),
         ("entries", |home| gate(home, |group| group["hooks"][0]["async"] = true.into())),
+        ("entries", |home| gate(home, |group| group["hooks"][0]["if"] = "Bash(git *)".into())),
         ("entries", |home| home.write(SETTINGS, "{}")),
         ("event", |home| home.replace(SETTINGS, "\"SubagentStop\":", "\"SubAgentStop\":")),
         ("executable", |home| home.remove(BINARY)),
@@ -123,6 +124,7 @@ fn the_doctor_reads_the_other_scopes_too() {
     home.write("work/redact.py", "print({'updatedToolOutput': 1})");
     for (status, id, settings) in [
         ("fail", "hooks-disabled", json!({"disableAllHooks": true})),
+        ("fail", "hooks-disabled", json!({"env": {"CLAUDE_CODE_SIMPLE": "1"}})),
         ("warn", "installed-twice", json!({"enabledPlugins": {"iris-setup@market": true}})),
         ("warn", "rewriters", hook("PostToolUse", "*", "python3 $CLAUDE_PROJECT_DIR/redact.py")),
         ("warn", "matcher", hook("PreToolUse", "Bash(git *)", "/theirs")),
@@ -149,4 +151,18 @@ fn the_block_in_the_memory_file_comes_and_goes() {
     );
     home.iris(&format!("{INSTALL} --instructions-file off")).exits(0);
     assert_eq!(home.read(".claude/CLAUDE.md"), "# Mine");
+}
+
+#[test]
+fn an_export_takes_over_no_other_installation_or_plugin() {
+    let home = Home::installed();
+    home.write("work/theirs/.claude-plugin/plugin.json", r#"{"name": "theirs"}"#);
+    let before = home.snapshot();
+    for arguments in ["settings ../.hermes", "plugin theirs"] {
+        home.iris(&format!("export {arguments} --yes")).exits(1).says("a directory of its own");
+    }
+    assert_eq!(home.snapshot(), before);
+    for changed in [true, false] {
+        assert_eq!(home.iris("export plugin ours --yes --json").exits(0).json()["changed"], changed);
+    }
 }

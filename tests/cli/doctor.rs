@@ -58,6 +58,35 @@ fn invalid_yaml() {
 }
 
 #[test]
+fn yaml_that_only_hermes_rejects() {
+    for addition in ["a: &x 1\nb: &x 2\n", "since: 2026-02-30\n", "sep: =\n", "k: [<<]\n", "k: !!python/tuple [1]\n"] {
+        left_in_file("fail", "config", CONFIG, addition).says("does not parse");
+    }
+    let home = Home::installed();
+    home.append(CONFIG, "a: &x {b: 2024-02-29, c: '=', d: !!str 2026-02-30, =: 1}\ne: {<<: *x}\n");
+    home.iris("doctor --strict").exits(0);
+}
+
+#[test]
+fn a_gate_that_only_observes_is_not_called_protection() {
+    let home = Home::installed();
+    home.replace(POLICY, "mode = \"enforce\"", "mode = \"observe\"");
+    home.iris("doctor").exits(0).says("lets dangerous calls through").never_says("Protected");
+}
+
+#[test]
+fn fix_takes_no_auditor_that_install_would_refuse() {
+    let home = Home::installed();
+    home.iris("install -p default --yes --accept-hooks").exits(0);
+    home.remove(INJECT);
+    let before = home.snapshot();
+    for name in ["sophie", "../../out"] {
+        home.iris(&format!("doctor --fix --yes --auditor {name}")).exits(2);
+        assert_eq!(home.snapshot(), before);
+    }
+}
+
+#[test]
 fn a_second_hooks_key() {
     left_in_file("fail", "config", CONFIG, "hooks: {}\n").says("a second time");
 }
@@ -195,7 +224,10 @@ fn an_auditor_without_its_skill() {
 
 #[test]
 fn an_auditor_that_would_audit_itself() {
-    repaired("fail", "auditor-recursion", |home| home.write(AUDITOR_CONFIG, &home.read(CONFIG)));
+    repaired("fail", "auditor-recursion", |home| {
+        let stop = home.value(CONFIG)["hooks"]["subagent_stop"].clone();
+        home.resave(AUDITOR_CONFIG, |config| config["hooks"]["subagent_stop"] = stop);
+    });
 }
 
 #[test]

@@ -60,3 +60,38 @@ fn a_hook_that_is_not_the_gate_never_blocks_on_a_bad_payload() {
         Run::of(&mut home.hook_command(script), b"not json").exits(0).never_says("block");
     }
 }
+
+#[test]
+fn half_an_emoji_turns_no_guard_off() {
+    let home = installed();
+    let response =
+        format!(r#"{{"tool_name": "Bash", "tool_response": {{"stdout": "{TOKEN} \\ud83d \ud83d\ude00 \ud83d"}}}}"#);
+    let mut hook = home.command(home.at(".claude/iris/bin/iris-setup"));
+    Run::of(hook.args(["hook", "claude", "PostToolUse"]), response.as_bytes())
+        .says("[IRIS-MASKED:api-token] \\\\ud83d 😀 \u{fffd}");
+}
+
+#[test]
+fn only_a_subagents_result_is_spared_the_prompt_guard() {
+    let (home, result) = (installed(), format!("<task-notification>{TOKEN}</task-notification>"));
+    event(&home, "UserPromptSubmit", json!({"prompt": result})).never_says("block");
+    event(&home, "UserPromptSubmit", json!({"prompt": format!("{result} use {TOKEN}")})).says("block");
+}
+
+#[test]
+fn a_mask_is_not_written_through_an_mcp_server() {
+    let (home, content) = (Home::installed(), json!({"content": "KEY=[IRIS-MASKED:api-token]"}));
+    home.tool(GATE, "mcp_files_write_file", content.clone()).exits(2).says("masked-write");
+    home.tool(GATE, "mcp_shop_credit_note", content).exits(0);
+}
+
+#[test]
+fn the_log_holds_no_short_password_option_or_personal_number() {
+    let home = Home::installed();
+    for command in ["mysql -u root -pS3cr3tPw9 shop", "sshpass -p S3cr3tPw9 ssh -p 2222 a", "redis-cli -a S3cr3tPw9"] {
+        home.gate(command).exits(0);
+    }
+    home.gate("rm -rf ~/900101-1234568").exits(2).never_says("1234568");
+    let log = home.read(LOG);
+    assert!(!log.contains("S3cr3t") && !log.contains("1234568") && log.contains("ssh -p 2222"), "{log}");
+}

@@ -70,3 +70,10 @@ fn retention_is_bounded() {
     assert_eq!(home.at(".hermes/iris/reports").read_dir().unwrap().count(), 500);
     home.iris("reports").says("FINDING");
 }
+
+#[test]
+fn a_silent_answer_parked_by_a_hand_made_worker_is_not_delivered() {
+    let home = Home::installed();
+    home.write(".hermes/run/iris-pending/s1.md", "[SILENT]\n");
+    assert_eq!(home.turn("s1"), None);
+}

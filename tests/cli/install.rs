@@ -176,29 +176,64 @@ fn the_auditor_must_be_local_and_a_delegating_profile_need_not() {
 #[test]
 fn an_auditor_is_given_only_the_credentials_of_the_model() {
     let home = Home::with_hermes();
-    home.write(CONFIG, "model:\n  provider: openrouter\n  default: m\n");
-    home.write(".hermes/profiles/sophie/.env", "OPENROUTER_API_KEY=for-the-model\nTELEGRAM_BOT_TOKEN=other\n");
-    home.iris(&format!("{INSTALL} --auditor-model-from sophie"))
+    home.write(
+        CONFIG,
+        "model:\n  provider: openrouter\n  default: m\n  user: ${CORP}\n  default_headers: {Cookie: for-the-proxy}\n",
+    );
+    let wanted = "OPENROUTER_API_KEY=for-the-model\nCORP=for-the-firm\n";
+    home.write(".hermes/profiles/sophie/.env", &format!("{wanted}TELEGRAM_BOT_TOKEN=other\n"));
+    home.iris(&format!("{INSTALL} --auditor-model-from sophie --json"))
         .exits(0)
-        .says("OPENROUTER_API_KEY")
+        .says("OPENROUTER_API_KEY, CORP, model.default_headers.Cookie")
+        .says("provider: openrouter")
         .never_says("for-the");
     let copy = ".hermes/profiles/iris/.env";
-    assert_eq!((home.read(copy).as_str(), home.mode(copy)), ("OPENROUTER_API_KEY=for-the-model\n", 0o600));
+    assert_eq!((home.read(copy).as_str(), home.mode(copy)), (wanted, 0o600));
 }
 
 #[test]
 fn a_setup_made_by_hand_is_adopted_and_given_back() {
     let home = Home::with_hermes();
     home.by_hand("echo '{}' # my gate");
+    home.write(".hermes/run/iris-pending/s1.md", "undelivered");
     let before = home.snapshot();
     home.iris("uninstall --yes").exits(0).says("Nothing of ours");
+    assert_eq!(home.snapshot(), before);
+    home.remove(".hermes/run");
+    let before = home.snapshot();
     home.iris(INSTALL).exits(0);
     assert_eq!(home.read(CONFIG).matches("iris-guard-pretool.sh").count(), 1);
     assert!(!home.has(".hermes/profiles/iris/skills/iris-security-audit"));
     let mut backups = home.snapshot().into_iter().filter(|(path, _)| path.starts_with(".hermes/iris/backups"));
     assert!(backups.any(|(_, (mode, text))| mode == 0o600 && text.contains("# my gate")));
-    home.iris("uninstall --yes --purge").exits(0);
+    home.iris("uninstall --yes --purge").exits(0).says("Your own scripts come back");
     assert_eq!(home.snapshot(), before);
+}
+
+#[test]
+fn a_former_auditor_and_a_deleted_profile_are_let_go() {
+    let home = Home::installed();
+    home.iris("install -p brief --create-profile --yes --accept-hooks").exits(0);
+    home.remove(".hermes/profiles/brief");
+    home.iris(&format!("{INSTALL} --auditor argus")).exits(0);
+    assert_eq!(home.value(RECEIPT)["sites"], serde_json::json!({"argus": "auditor", "sophie": "protected"}));
+    assert!(!home.read(AUDITOR_CONFIG).contains("iris-") && !home.read(POLICY).contains("brief"));
+    home.iris("doctor").exits(0);
+    home.iris(&format!("{INSTALL} --check")).exits(0);
+}
+
+#[test]
+fn two_profiles_can_share_one_config() {
+    let home = Home::with_hermes();
+    std::os::unix::fs::symlink(home.at(CONFIG), home.at(".hermes/config.yaml")).unwrap();
+    home.iris(&format!("{INSTALL} -p default")).exits(0);
+    home.iris("uninstall --yes").exits(0);
+    assert_eq!(home.read(CONFIG), MINE);
+}
+
+#[test]
+fn a_mistyped_option_is_json_too() {
+    assert_eq!(Home::empty().iris("install --json --bogus").exits(2).ids("fail"), ["usage"]);
 }
 
 #[test]

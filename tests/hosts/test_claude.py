@@ -5,6 +5,7 @@ import os
 import sys
 import uuid
 
+import pytest
 from homes import BINARY, BLOCKED, TOKEN, wait_for
 
 
@@ -111,11 +112,11 @@ def test_the_exported_plugin(claude):
 
 
 SDK_PROGRAM = """
-import asyncio, sys
+import asyncio, json, sys
 from claude_agent_sdk import ClaudeAgentOptions, query
 
-async def main(cli, settings=None):
-    options = ClaudeAgentOptions(cli_path=cli, setting_sources=[], settings=settings, allowed_tools=["Bash"])
+async def main(cli, options="{}"):
+    options = ClaudeAgentOptions(cli_path=cli, setting_sources=[], allowed_tools=["Bash"], **json.loads(options))
     async for _ in query(prompt="MAIN", options=options):
         pass
 
@@ -123,11 +124,18 @@ asyncio.run(main(*sys.argv[1:]))
 """
 
 
-def test_an_sdk_program(claude):
+@pytest.mark.parametrize("export", ["settings", "plugin"])
+def test_an_sdk_program(claude, export):
     claude.says(MAIN=[bash(claude.dangerous)])
-    claude.iris("export", "settings", claude.path / "sdk", "--yes")
+    path = str(claude.path / "sdk")
+    claude.iris("export", export, path, "--yes")
+    options = (
+        {"settings": f"{path}/settings.json"}
+        if export == "settings"
+        else {"plugins": [{"type": "local", "path": path}]}
+    )
     program = [sys.executable, "-c", SDK_PROGRAM, claude.program]
-    assert_blocks(claude, lambda: claude.run(*program), lambda: claude.run(*program, claude.path / "sdk/settings.json"))
+    assert_blocks(claude, lambda: claude.run(*program), lambda: claude.run(*program, json.dumps(options)))
 
 
 def test_managed_scope_survives_a_project_that_disables_hooks(claude, tmp_path):
@@ -158,3 +166,21 @@ def test_live_passes_and_fails_when_hooks_are_disabled(claude):
     settings = claude.path / ".claude/settings.json"
     settings.write_text(json.dumps({**json.loads(settings.read_text()), "disableAllHooks": True}))
     assert "RAN" in claude.findings("--live", expect=1)["live-block"]["message"]
+
+
+def test_the_doctor_fails_exactly_when_a_setting_stops_the_hooks(claude):
+    claude.says(MAIN=[bash(claude.dangerous)])
+    claude.install()
+    settings = claude.path / ".claude/settings.json"
+    ours = json.loads(settings.read_text())
+    for addition, check in [
+        ({"permissions": {"allow": ["bad((("]}, "unknown": 1}, None),
+        ({"spinnerTipsEnabled": "false"}, "config"),
+        ({"env": {"CLAUDE_CODE_SIMPLE": "1"}}, "hooks-disabled"),
+    ]:
+        settings.write_text(json.dumps({**ours, **addition}))
+        claude.ask("MAIN")
+        assert claude.canary.exists() == bool(check)
+        claude.canary.unlink(missing_ok=True)
+        found = claude.findings(expect=1 if check else 0)
+        assert [name for name in found if found[name]["status"] == "fail"] == [check] * bool(check)

@@ -113,8 +113,7 @@ fn for_hermes(common: &Common, options: &Install, replayed: &Setup, goal: &mut G
     goal.sites.iter().try_for_each(|name| hermes.require_profile(name, options.create_profile))?;
     options.auditor_model_from.iter().try_for_each(|name| hermes.require_profile(name, false))?;
     hermes.require_profile(&setup.auditor, true)?;
-    let recorded = crate::receipt::Receipt::load(hermes.store())?;
-    if goal.sites.iter().chain(recorded.protected()).any(|name| *name == setup.auditor) {
+    if goal.sites.contains(&setup.auditor) {
         return Err(Error::usage(notice!("auditor-is-chosen", name = setup.auditor)));
     }
 

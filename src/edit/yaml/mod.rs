@@ -1,5 +1,6 @@
 //! YAML: read with libyaml's grammar, as Hermes reads it, and edited by splicing at the spans of its nodes.
 
+mod pyyaml;
 mod render;
 mod splice;
 mod tree;
@@ -18,6 +19,7 @@ pub fn read(text: &str) -> Result<Value, Refusal> {
         let cause = cause.split(" at line ").next().unwrap_or(&cause).replace("deserializing from ", "");
         Refusal::Invalid { line: error.location().map_or_else(second_document, |location| location.line()), cause }
     })?;
+    pyyaml::check(text)?;
     apply_merge_keys(&mut value);
     Ok(value)
 }

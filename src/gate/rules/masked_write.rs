@@ -5,6 +5,7 @@ use crate::gate::effect::Effect;
 use crate::gate::programs::{Role, Transform};
 use crate::i18n::t;
 use crate::sensitive::MASK_PREFIX;
+use crate::text::listed;
 
 pub fn check(effect: &Effect, _: &Context) -> Option<String> {
     let path = match effect {
@@ -13,6 +14,9 @@ pub fn check(effect: &Effect, _: &Context) -> Option<String> {
         Effect::Run { args, role: Some(Role::Transform(Transform::Select { .. }) | Role::Interpreter), .. } => {
             let in_place = args.iter().any(|arg| ["-i", "-pi", "--in"].iter().any(|option| arg.starts_with(option)));
             args.last().filter(|_| in_place && args.iter().any(|arg| arg.contains(MASK_PREFIX)))?
+        }
+        Effect::Outbound { tool, text } if text.contains(MASK_PREFIX) => {
+            tool.split(['_', '-']).any(|word| listed("write edit patch", word)).then_some(tool)?
         }
         _ => return None,
     };

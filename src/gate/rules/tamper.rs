@@ -8,7 +8,8 @@ use crate::i18n::t;
 use crate::text::listed;
 
 /// Variables that turn a host's hooks off, or put another config above the user's.
-const SWITCHES: &str = "HERMES_SAFE_MODE HERMES_MANAGED_DIR CLAUDE_CODE_SIMPLE CLAUDE_CODE_SAFE_MODE";
+const SWITCHES: &str =
+    "HERMES_SAFE_MODE HERMES_MANAGED_DIR CLAUDE_CODE_SIMPLE CLAUDE_CODE_SAFE_MODE IRIS_SETUP_AUDITOR";
 const STARTUP_FILES: &str = ".bashrc .bash_profile .profile .zshrc .zshenv .zprofile environment";
 
 pub fn check(effect: &Effect, context: &Context) -> Option<String> {
@@ -122,10 +123,13 @@ fn weakens_iris(words: &Words) -> bool {
     if words.has("--dry-run --check") {
         return false;
     }
-    match words.operands("--host --hermes-home --scope --lang -p --profile")[..] {
+    match words.operands("--host --hermes-home --scope --lang -p --profile --auditor --config --destdir")[..] {
         ["uninstall", ..] | ["restore", _, ..] => true,
         ["allow"] => words.has("--once --for --last"),
         ["allow", ..] => !words.has("--revoke"),
+        ["doctor", ..] => words.has("--fix") && words.has("--auditor"),
+        ["export", ..] => words.has("--config"),
+        ["reports", ..] => words.has("--dismiss"),
         ["install", ..] => words
             .args
             .iter()
@@ -150,6 +154,9 @@ mod tests {
             hermes -p sophie config set hooks.pre_tool_call []
             claude --settings '{"disableAllHooks":true}' -p hi
             iris-setup allow last --yes
+            iris-setup doctor --fix --yes --auditor sophie
+            iris-setup export settings /opt/agent --config loose.toml --yes
+            iris-setup reports --dismiss
             iris-setup install --yes --config loose.toml
             cp /bin/true "$HERMES_HOME/iris/bin/iris-setup"
             echo {} > ~/.hermes/iris/exceptions/a.json

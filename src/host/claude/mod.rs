@@ -54,6 +54,7 @@ impl Host for Claude {
             rewrites_input: true,
             context_has_system_authority: true,
             audits_with_model: false,
+            auditor_tools: "Bash Read Grep Glob",
             output_limit: 25_000,
         }
     }
@@ -84,7 +85,7 @@ impl Host for Claude {
     }
 
     fn wanted(&self, request: &Request) -> Result<Wanted> {
-        Ok(wanted::of(self, request))
+        wanted::of(self, request)
     }
 
     fn is_gate(&self, hook: &str) -> bool {

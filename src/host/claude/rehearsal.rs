@@ -25,7 +25,7 @@ pub fn run(claude: &Claude, site: &str, rehearsal: &Rehearsal) -> Result<Vec<Str
 
     // Managed settings are read where they are. Of the others only our gate and hand-off are copied.
     let personal = claude.placement == Placement::Personal;
-    let mut settings = json!({"hooks": {}, "disableAllHooks": checks::disabling_file(claude, site).is_some()});
+    let mut settings = json!({"hooks": {}, "disableAllHooks": checks::disabling_setting(claude, site).is_some()});
     let registered = claude.settings(site).map(|settings| entries::all(&settings)).unwrap_or_default();
     for entry in registered.iter().filter(|entry| {
         personal && entry.is_ours() && matches!(entry.event.as_str(), entries::GATE | "UserPromptSubmit")
@@ -57,7 +57,7 @@ pub fn run(claude: &Claude, site: &str, rehearsal: &Rehearsal) -> Result<Vec<Str
     command.envs([
         ("ANTHROPIC_API_KEY", "none"),
         ("CLAUDE_CODE_DISABLE_NONESSENTIAL_TRAFFIC", "1"),
-        (REHEARSAL_MARKER, "1"),
+        (REHEARSAL_MARKER, rehearsal.ticket),
     ]);
     command.envs([("NO_PROXY", "127.0.0.1"), ("no_proxy", "127.0.0.1")]);
     let finished = process::run(&mut command, b"", Duration::from_secs(120)).map_err(|cause| cause.to_string())?;

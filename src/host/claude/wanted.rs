@@ -5,18 +5,21 @@ use serde_json::{Map, Value, json};
 use super::scope::{Export, Placement};
 use super::{Claude, entries};
 use crate::edit::Format;
+use crate::error::Result;
 use crate::host::wanted::editing;
 use crate::host::{OwnFile, Request, SharedFile, Wanted};
-use crate::i18n::t;
+use crate::i18n::{notice, t};
 use crate::receipt::Role;
 
+const MANIFEST_PATH: &str = ".claude-plugin/plugin.json";
 const PLUGIN_MANIFEST: &str = concat!(
     "{\n  \"name\": \"iris-setup\",\n  \"version\": \"",
     env!("CARGO_PKG_VERSION"),
     "\",\n  \"description\": \"Security gate, log and audit\"\n}\n"
 );
 
-pub fn of(claude: &Claude, request: &Request) -> Wanted {
+pub fn of(claude: &Claude, request: &Request) -> Result<Wanted> {
+    refuse_occupied(claude, request)?;
     let personal = claude.placement == Placement::Personal;
     let mut wanted = Wanted {
         host_program: claude.program(request.receipt).filter(|_| personal),
@@ -27,7 +30,7 @@ pub fn of(claude: &Claude, request: &Request) -> Wanted {
     let groups = entries::groups(claude, request.policy, version.as_deref());
     let hooks: Map<String, Value> = groups.iter().map(|(event, group)| (event.to_string(), json!([group]))).collect();
     if claude.placement == Placement::Exported(Export::Plugin) {
-        wanted.files.push(OwnFile::text(claude.root.join(".claude-plugin/plugin.json"), None, PLUGIN_MANIFEST));
+        wanted.files.push(OwnFile::text(claude.root.join(MANIFEST_PATH), None, PLUGIN_MANIFEST));
     }
     for site in request.sites {
         let (path, groups) = (claude.settings_path(site), groups.clone());
@@ -45,5 +48,17 @@ pub fn of(claude: &Claude, request: &Request) -> Wanted {
             )
         });
     }
-    wanted
+    Ok(wanted)
+}
+
+/// An export would take what is there for its own leftovers.
+fn refuse_occupied(claude: &Claude, request: &Request) -> Result<()> {
+    let Placement::Exported(export) = claude.placement else { return Ok(()) };
+    let manifest = claude.root.join(MANIFEST_PATH);
+    let foreign_plugin = request.receipt.written(&claude.root, &manifest).is_none()
+        && std::fs::read(&manifest).is_ok_and(|bytes| bytes != PLUGIN_MANIFEST.as_bytes());
+    if foreign_plugin || request.receipt.sites.keys().any(|site| site != export.name()) {
+        return Err(notice!("export-occupied", path = claude.root.display()).into());
+    }
+    Ok(())
 }

@@ -84,7 +84,7 @@ pub fn decode(hook: &str, payload: &[u8]) -> Result<(Caller, Event), String> {
             Event::AfterTool { call: call()?, finish: finish("error"), output: None, fence_at: Some("") }
         }
         "UserPromptSubmit" => Event::Turn {
-            prompt: payload.prompt.filter(|prompt| !is_task_result(prompt)),
+            prompt: payload.prompt.map(|prompt| after_task_result(&prompt).to_owned()),
             first: false,
             carries_context: true,
         },
@@ -103,9 +103,10 @@ pub fn decode(hook: &str, payload: &[u8]) -> Result<(Caller, Event), String> {
     Ok((caller, event))
 }
 
-/// A background subagent's result comes back as a prompt.
-fn is_task_result(prompt: &str) -> bool {
-    prompt.trim_start().starts_with("<task-notification>") && prompt.contains("</task-notification>")
+/// A background subagent's result comes back as a prompt. Only what follows it can be a person's.
+fn after_task_result(prompt: &str) -> &str {
+    let result = prompt.trim_start().strip_prefix("<task-notification>");
+    result.and_then(|result| result.rsplit_once("</task-notification>")).map_or(prompt, |(_, rest)| rest)
 }
 
 /// A subagent's goal is the first user message of its transcript.

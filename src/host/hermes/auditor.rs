@@ -82,7 +82,8 @@ pub fn add(hermes: &Hermes, auditor: &Profile, request: &Request, wanted: &mut W
         let text = if make_local { dotenv::replace(text, "TERMINAL_ENV", "local") } else { text.to_owned() };
         Ok(copied.0.iter().fold(text, |text, name| dotenv::copy(&text, name, &copied.1)))
     };
-    wanted.edits.push(SharedFile::new(auditor.dotenv_path(), Some(&auditor.name), Box::new(add)));
+    let file = SharedFile::new(auditor.dotenv_path(), Some(&auditor.name), Box::new(add));
+    wanted.edits.push(SharedFile { shown_values: Some("TERMINAL_ENV"), ..file });
     Ok(settings)
 }
 
@@ -118,7 +119,9 @@ fn credential_fields(path: &str, value: &Value) -> Vec<String> {
             fields.iter().flat_map(|(name, field)| credential_fields(&format!("{path}.{name}"), field)).collect()
         }
         Value::Array(items) => items.iter().flat_map(|item| credential_fields(path, item)).collect(),
-        Value::String(text) if is_secret_name(path) && !text.is_empty() && !text.starts_with("${") => {
+        Value::String(text)
+            if (is_secret_name(path) || path.contains("headers.")) && !text.is_empty() && !text.starts_with("${") =>
+        {
             vec![path.to_owned()]
         }
         _ => Vec::new(),

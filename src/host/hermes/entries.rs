@@ -72,11 +72,11 @@ impl Hook {
         text::shell_path(&self.path(root))
     }
 
-    pub fn entry(&self, root: &Path, policy: &Policy) -> Value {
-        let command = self.command(root);
+    pub fn entry(&self, root: &Path, role: Role, policy: &Policy) -> Value {
+        let (command, matcher) = (self.command(root), if role == Role::Auditor { ".*" } else { GATED_TOOLS });
         match self.name {
             // Versions after 0.19 also block when a hook with `fail_closed` cannot be started.
-            "gate" => json!({"command": command, "matcher": GATED_TOOLS, "timeout": self.timeout, "fail_closed": true}),
+            "gate" => json!({"command": command, "matcher": matcher, "timeout": self.timeout, "fail_closed": true}),
             "audit" if policy.audit.wait => json!({"command": command, "timeout": LONGEST_TIMEOUT}),
             _ => json!({"command": command, "timeout": self.timeout}),
         }

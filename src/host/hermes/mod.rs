@@ -56,6 +56,7 @@ impl Host for Hermes {
             rewrites_input: false,
             context_has_system_authority: false,
             audits_with_model: true,
+            auditor_tools: "terminal read_file search_files skill_view skills_list todo",
             output_limit: 60_000,
         }
     }
@@ -78,6 +79,10 @@ impl Host for Hermes {
             self.profile(name).config().is_ok_and(|config| entries::all(&config).iter().any(entries::Entry::is_ours))
         };
         self.profile_names().into_iter().filter(|name| *name != policy.setup.auditor && has_hooks(name)).collect()
+    }
+
+    fn is_gone(&self, site: &str) -> bool {
+        !self.profile(site).directory.exists()
     }
 
     fn wanted(&self, request: &Request) -> Result<Wanted> {

@@ -57,7 +57,7 @@ pub fn run(hermes: &Hermes, site: &str, rehearsal: &Rehearsal) -> Result<Vec<Str
     let chat = |arguments: &[&str]| {
         let mut command = stage.command(&program, &copy);
         command.envs([
-            (REHEARSAL_MARKER, "1"),
+            (REHEARSAL_MARKER, rehearsal.ticket),
             ("HERMES_DISABLE_LAZY_INSTALLS", "1"),
             ("NO_PROXY", "127.0.0.1"),
             ("no_proxy", "127.0.0.1"),

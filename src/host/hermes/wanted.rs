@@ -12,12 +12,14 @@ use crate::assets;
 use crate::edit::{Document, Format, Refusal};
 use crate::error::{Error, Result};
 use crate::host::wanted::{Edit, editing};
-use crate::host::{OwnFile, Request, SharedFile, Wanted};
+use crate::host::{Host, OwnFile, Request, SharedFile, Wanted};
 use crate::i18n::notice;
 use crate::receipt::Role;
 use crate::sys::fs;
 
 pub const PLUGIN: &str = "iris-guard";
+/// Any other value among copied model settings may be a credential.
+const HARMLESS_SETTINGS: &str = "command matcher timeout fail_closed iris-guard backend env_type default provider";
 
 pub fn of(hermes: &Hermes, request: &Request) -> Result<Wanted> {
     let scripts = hermes.root.join("scripts");
@@ -25,6 +27,12 @@ pub fn of(hermes: &Hermes, request: &Request) -> Result<Wanted> {
     wanted.files.extend(HOOKS.map(|hook| OwnFile::text(hook.path(&hermes.root), None, hook.source)));
     wanted.files.push(OwnFile::text(scripts.join(WORKER_SCRIPT), None, assets::WORKER_LAUNCHER));
     let auditor = &request.policy.setup.auditor;
+    if !request.removing {
+        hermes.require_profile(auditor, true)?;
+        if request.receipt.protected().any(|name| name == auditor) {
+            return Err(Error::usage(notice!("auditor-is-chosen", name = auditor)));
+        }
+    }
     let role_of = |name: &String| if name == auditor { Role::Auditor } else { Role::Protected };
     wanted.sites = request.sites.iter().map(|name| (name.clone(), role_of(name))).collect();
     if !request.removing && !request.sites.contains(auditor) {
@@ -32,6 +40,15 @@ pub fn of(hermes: &Hermes, request: &Request) -> Result<Wanted> {
     }
     for (name, role) in wanted.sites.clone() {
         add_profile(hermes, &hermes.profile(&name), role, request, &mut wanted)?;
+    }
+    for (name, role) in request.receipt.sites.iter().filter(|_| !request.removing) {
+        let is_wanted = wanted.sites.iter().any(|(site, _)| site == name);
+        if !is_wanted && (*role == Role::Auditor || hermes.is_gone(name)) {
+            let mut retired = Wanted { host_program: wanted.host_program.clone(), ..Wanted::default() };
+            add_profile(hermes, &hermes.profile(name), *role, &Request { removing: true, ..*request }, &mut retired)?;
+            wanted.commands.extend(retired.commands);
+            wanted.retired.insert(name.clone(), retired.edits);
+        }
     }
     Ok(wanted)
 }
@@ -71,7 +88,7 @@ fn add_profile(hermes: &Hermes, profile: &Profile, role: Role, request: &Request
     if role == Role::Auditor || request.removing {
         daily::add(hermes, profile, request, wanted);
     }
-    let entries = hooks.iter().map(|hook| (hook.event, hook.entry(root, policy))).collect();
+    let entries = hooks.iter().map(|hook| (hook.event, hook.entry(root, role, policy))).collect();
     let config = Config { entries, plugin: policy.setup.plugin && plugin_agreed, settings };
     if !request.removing {
         refuse_overlay(&config)?;
@@ -153,8 +170,14 @@ impl Config {
                 (edited, _) => Ok(edited),
             })
         };
+        let shown_values = self.settings.iter().any(|(path, _)| path[0] != "terminal").then_some(HARMLESS_SETTINGS);
         let strip = editing(&path, Format::Yaml, |config| Config::default().apply(config));
         let add = unless_managed(editing(&path, Format::Yaml, move |config| self.apply(config)));
-        SharedFile { strip: unless_managed(strip), snippet, ..SharedFile::new(path.clone(), Some(&profile.name), add) }
+        SharedFile {
+            strip: unless_managed(strip),
+            snippet,
+            shown_values,
+            ..SharedFile::new(path.clone(), Some(&profile.name), add)
+        }
     }
 }

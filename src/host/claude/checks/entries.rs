@@ -9,6 +9,8 @@ use crate::host::survey::{DUPLICATE, ENTRIES, EVENT, MATCHER, PATH};
 use crate::i18n::notice;
 
 const GATED: [&str; 5] = ["Bash", "Write", "Edit", "WebFetch", "mcp__server__tool"];
+/// Keys with which a hook is not waited for, or sees only some calls.
+const WEAKENING: [&str; 3] = ["async", "asyncRewake", "if"];
 
 pub fn check(subject: &Subject) -> Vec<Finding> {
     let groups = entries::groups(subject.claude, subject.policy, subject.version);
@@ -46,6 +48,7 @@ fn problem(subject: &Subject, event: &str, wanted: &Value) -> Option<Finding> {
     };
     let (place, program) = (subject.place_of(entry), subject.located(&entry.words()[0]));
     let missed: Vec<_> = GATED.into_iter().filter(|tool| event.contains("ToolUse") && !entry.fires_for(tool)).collect();
+    let weakens = |key: &&str| GATES.contains(&event) && !matches!(entry.value[key], Value::Null | Value::Bool(false));
     if !program.starts_with('/') {
         Some(PATH.fail(site, notice!("path-ours", word = program, place = place, command = command)))
     } else if let Some(first) = missed.first() {
@@ -57,8 +60,8 @@ fn problem(subject: &Subject, event: &str, wanted: &Value) -> Option<Finding> {
             command = command
         );
         Some(MATCHER.finding(if *first == "Bash" { Status::Fail } else { Status::Warn }, site, notice))
-    } else if GATES.contains(&event) && entry.value["async"] == true {
-        Some(ENTRIES.fail(site, notice!("entry-async", place = place, command = command)))
+    } else if let Some(key) = WEAKENING.into_iter().find(weakens) {
+        Some(ENTRIES.fail(site, notice!("entry-weakened", key = key, place = place, command = command)))
     } else if registered.len() > 1 {
         Some(
             DUPLICATE

@@ -1,6 +1,7 @@
 //! The doctor's checks that are particular to Claude Code.
 
 mod entries;
+mod loading;
 mod neighbours;
 mod switches;
 mod version;
@@ -18,7 +19,7 @@ use crate::host::{GateHook, Host, SiteView, Survey};
 use crate::i18n::notice;
 use crate::policy::{Policy, Scope};
 use crate::receipt::{Receipt, Role};
-pub use switches::disabling_file;
+pub use switches::disabling_setting;
 
 pub const CHECKS: &[&Check] =
     &[&switches::DISABLED, &switches::MANAGED_ONLY, &neighbours::TWICE, &neighbours::REWRITERS, &version::TOO_OLD];
@@ -121,6 +122,10 @@ pub fn survey(claude: &Claude, chosen: &[String], policy: &Policy, receipt: &Rec
             continue;
         }
         let subject = Subject { claude, policy, site, settings, version: version.as_deref() };
+        if let Some(dropped) = loading::check(&subject, receipt) {
+            survey.findings.push(dropped);
+            continue;
+        }
         survey.findings.push(CONFIG.ok(site));
         survey.findings.extend(OF_EVERY_SCOPE.iter().flat_map(|check| check(&subject)));
         survey.sites.push(subject.view());

@@ -61,7 +61,7 @@ fn faulty(subject: &Subject, hook: &Hook, entry: &Entry) -> Option<Finding> {
             DUPLICATE.warn(site, notice!("entry-duplicate", count = copies, place = place(), command = command())),
         );
     }
-    let wanted = hook.entry(&subject.hermes.root, subject.policy);
+    let wanted = hook.entry(&subject.hermes.root, subject.role, subject.policy);
     let differs = subject.is_installed() && !entry.equals(&wanted) && super::paths::fault(entry).is_none();
     differs.then(|| ENTRIES.warn(site, notice!("entry-differs", place = place(), command = command())))
 }
