@@ -76,11 +76,27 @@ fn hooks(home: &Home, table: &mut Table) {
     let shellfirm = variable("SHELLFIRM").expect("SHELLFIRM names shellfirm's program");
     let mut peer = home.call(shellfirm, "check --hook claude-code", bash_call(), "");
     assert_eq!(peer.run().1, "", "shellfirm runs without complaint");
+    // What no gate behind a launcher can beat.
+    let hollow = Home::new();
+    for (from, to) in [(home.at(GATE), GATE), ("/bin/true".into(), ".hermes/iris/bin/iris-setup")] {
+        std::fs::create_dir_all(hollow.at(to).with_file_name(""))
+            .and_then(|()| std::fs::copy(from, hollow.at(to)))
+            .expect("a copy");
+    }
+    let mut floor = hollow.call(hollow.at(GATE), "", bash_call(), "block");
 
-    let times = in_turns(1_000, [&mut empty, &mut hermes, &mut claude, &mut inject, &mut guide, &mut peer]);
-    let names = ["/bin/true", "Hermes gate", "Claude Code gate", "inject", "the guide's gate", "shellfirm"];
+    let times = in_turns(1_000, [&mut empty, &mut floor, &mut hermes, &mut claude, &mut inject, &mut guide, &mut peer]);
+    let names = [
+        "/bin/true",
+        "the launcher around /bin/true",
+        "Hermes gate",
+        "Claude Code gate",
+        "inject",
+        "the guide's gate",
+        "shellfirm",
+    ];
     names.into_iter().zip(times).for_each(|(name, time)| table.row(name, time, "ms", ..));
-    let [empty, hermes_time, claude_time, inject_time, _, peer_time] = times;
+    let [empty, _, hermes_time, claude_time, inject_time, _, peer_time] = times;
     table.row("Hermes gate / true", hermes_time / empty, "times", ..2.5);
     table.row("Claude Code gate / true", claude_time / empty, "times", ..1.8);
     table.row("inject / true", inject_time / empty, "times", ..3.0);

@@ -121,7 +121,9 @@ pub fn value(raw: Option<&RawValue>) -> Result<Value, String> {
         escaped = *byte == b'\\' && !escaped;
         !in_string && b",[{".contains(byte)
     };
-    if text.len() > MAX_VALUES && text.bytes().filter(starts_value).nth(MAX_VALUES).is_some() {
+    let may_be_many =
+        text.len() > MAX_VALUES && memchr::memchr3_iter(b',', b'[', b'{', text.as_bytes()).nth(MAX_VALUES).is_some();
+    if may_be_many && text.bytes().filter(starts_value).nth(MAX_VALUES).is_some() {
         return Err(format!("more than {MAX_VALUES} JSON values"));
     }
     serde_json::from_str(text).map_err(|error| format!("JSON: {:?} error", error.classify()))
