@@ -57,7 +57,7 @@ fn url_password(text: &str, start: usize) -> Option<Range<usize>> {
 
 fn assigned_value(text: &str, sign: usize) -> Option<Range<usize>> {
     let bytes = text.as_bytes();
-    let name_end = run_start(bytes, sign, 4, |byte| b" \"'\\]".contains(&byte));
+    let name_end = run_start(bytes, sign, 4, |byte| matches!(byte, b' ' | b'"' | b'\'' | b'\\' | b']'));
     let name = &text[run_start(bytes, name_end, 64, is_word_byte)..name_end];
     let in_korean = || ["비밀번호", "비번", "암호", "패스워드"].iter().any(|word| text[..name_end].ends_with(word));
     let abbreviated = || name.eq_ignore_ascii_case("pw") || name.eq_ignore_ascii_case("pwd");

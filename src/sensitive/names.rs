@@ -2,8 +2,29 @@
 
 use crate::text::listed;
 
-const SECRET: &str = "secret secrets password passwd passphrase pass token apikey credential credentials pat \
-    authtoken accesstoken secretkey privatekey pgpassword sshpass";
+/// What a secret's name ends with. It is looked up at every `=` and `:`, so it is not a list in a string.
+const LAST_WORDS: [&str; 20] = [
+    "secret",
+    "secrets",
+    "password",
+    "passwd",
+    "passphrase",
+    "pass",
+    "token",
+    "apikey",
+    "credential",
+    "credentials",
+    "pat",
+    "authtoken",
+    "accesstoken",
+    "secretkey",
+    "privatekey",
+    "pgpassword",
+    "sshpass",
+    "key",
+    "pwd",
+    "base",
+];
 /// `KEY`, `TOKEN` and `PASS` after one of these are not secrets.
 const INNOCENT: &str = "public pub publishable page next prev continuation pagination cursor sync max min num count \
     primary foreign sort partition cache object s3 hash idempotency lookup row meta hot short map dict project issue \
@@ -17,15 +38,13 @@ const KEY_KINDS: &str =
 pub fn is_secret_name(name: &str) -> bool {
     let name = name.trim_end_matches(|c: char| c.is_ascii_digit() || c == '_');
     let (rest, last) = split_last_word(name);
-    let last = last.to_ascii_lowercase();
-    if !listed(SECRET, &last) && !listed("key pwd base", &last) {
-        return false;
-    }
+    let Some(last) = LAST_WORDS.into_iter().find(|word| word.eq_ignore_ascii_case(last)) else { return false };
     let before = split_last_word(rest).1.to_ascii_lowercase();
     let shouted = !name.bytes().any(|byte| byte.is_ascii_lowercase());
-    match last.as_str() {
-        "key" => listed(KEY_KINDS, &before) || (shouted && !before.is_empty() && !listed(INNOCENT, &before)),
-        "pwd" => !before.is_empty(),
+    match last {
+        "key" | "pwd" if before.is_empty() => false,
+        "key" => listed(KEY_KINDS, &before) || (shouted && !listed(INNOCENT, &before)),
+        "pwd" => true,
         "base" => before == "key",
         "password" | "passwd" | "secret" => !listed("has is use require reset show", &before),
         _ => !listed(INNOCENT, &before),

@@ -6,6 +6,8 @@ use super::{Hit, Kind, run_end, run_start};
 
 const FULL_WIDTH_LEAD: u8 = 0xEF;
 const MOST_GROUPS: usize = 6;
+/// A short number in Seoul.
+const FEWEST_DIGITS: usize = 9;
 
 /// Digits with nothing between them.
 struct Group {
@@ -36,7 +38,7 @@ pub fn find_numbers(text: &str, hits: &mut Vec<Hit>) {
         }
         read_groups(text, at, &mut groups);
         at = groups.last().map_or(at + 1, |last| last.span.end);
-        if groups.iter().map(|group| group.digits).sum::<usize>() >= 8 {
+        if groups.iter().map(|group| group.digits).sum::<usize>() >= FEWEST_DIGITS {
             find_in_groups(text, &groups, hits);
         }
     }
@@ -56,7 +58,10 @@ fn read_groups(text: &str, mut start: usize, groups: &mut Vec<Group>) {
         }
         let end = start + length;
         groups.push(Group { span: start..end, digits, tied });
-        let separators = text[end..].chars().take(3).take_while(|c| is_tie(*c) || " ()\u{a0}\u{3000}".contains(*c));
+        let separators = text[end..]
+            .chars()
+            .take(3)
+            .take_while(|c| is_tie(*c) || matches!(c, ' ' | '(' | ')' | '\u{a0}' | '\u{3000}'));
         start = end + separators.map(char::len_utf8).sum::<usize>();
         tied = text[end..start].chars().all(is_tie);
     }
@@ -79,7 +84,11 @@ fn classify(text: &str, groups: &[Group]) -> Option<Hit> {
     let mut span = groups.first()?.span.start..groups.last()?.span.end;
     let count: usize = groups.iter().map(|group| group.digits).sum();
     let (before, after) = (&text[..span.start], &text[span.end..]);
-    if !(8..=19).contains(&count) || is_joined(before.chars().rev()) || is_joined(after.chars()) {
+    if !(FEWEST_DIGITS..=19).contains(&count) || is_joined(before.chars().rev()) || is_joined(after.chars()) {
+        return None;
+    }
+    // Dates and times are the commonest long numbers, and only an international phone number ends like them.
+    if groups.last()?.digits < 3 && !before.ends_with(['+', '＋']) {
         return None;
     }
     let digits: String = text[span.clone()].chars().filter_map(digit).collect();
