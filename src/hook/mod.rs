@@ -87,6 +87,7 @@ fn respond(host: &dyn Host, name: &str, arguments: &[String]) -> Result<Reply, S
         }
         return Ok(Reply::Nothing);
     }
+    process::widen_input_pipe();
     let mut payload = Vec::new();
     std::io::stdin()
         .lock()

@@ -87,6 +87,12 @@ pub fn survive_file_size_limit() {
     let _ = nix::sys::signal::SigSet::from(Signal::SIGXFSZ).thread_block();
 }
 
+/// Lets a host write a long conversation to us with fewer waits.
+pub fn widen_input_pipe() {
+    #[cfg(target_os = "linux")]
+    let _ = nix::fcntl::fcntl(io::stdin(), nix::fcntl::FcntlArg::F_SETPIPE_SZ(256 << 10));
+}
+
 /// Holds Ctrl-C back until `work` is done.
 pub fn without_interrupts<T>(work: impl FnOnce() -> T) -> T {
     let interrupt = nix::sys::signal::SigSet::from(Signal::SIGINT);
