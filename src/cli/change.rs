@@ -66,6 +66,9 @@ pub fn make(
         output.heading(&t!(if common.dry_run { "plan-dry-run" } else { "plan" }));
         show(output, &plan, common.dry_run || prompt::is_possible(common));
     }
+    if common.dry_run && !common.accept_hooks && !plan.needs_consent.is_empty() {
+        output.paragraph("  ! ", &t!("note-needs-consent"));
+    }
     if common.dry_run || plan.is_empty() {
         output.field("dry_run", common.dry_run.into());
         record(output, &plan);

@@ -123,6 +123,13 @@ fn a_path_that_no_shell_will_expand() {
 }
 
 #[test]
+fn a_path_that_works_only_with_this_home() {
+    let home = Home::installed();
+    set_gate(&home, "command", "~/.hermes/scripts/iris-guard-pretool.sh".into());
+    home.iris("doctor").exits(1).says("works now").never_says("no shell expands");
+}
+
+#[test]
 fn a_gate_of_the_same_name_elsewhere() {
     let (home, _) = broken("fail", "path", |home| set_gate(home, "command", "/bin/true iris-guard-pretool.sh".into()));
     home.iris("doctor --fix --yes --strict").exits(0);

@@ -119,6 +119,8 @@ fn an_exception_is_for_one_exact_call_and_only_a_person_grants_it() {
     home.gate("rm -rf ~/other").exits(2);
     assert_eq!(at_once(8, |_| home.gate(DANGEROUS).code).iter().filter(|code| **code == 0).count(), 1);
 
+    let probe = json!({"tool_input": {"command": "rm -rf ~/probe"}, "session_id": "test-session", "cwd": "/"});
+    home.hook(GATE, probe).exits(2);
     home.iris("allow last --for 10m --yes").exits(0);
     assert_eq!([home.gate(DANGEROUS).code, home.gate(DANGEROUS).code], [0, 0]);
     let id = home.iris("allow --json").column("exceptions", "id").concat();
@@ -126,6 +128,15 @@ fn an_exception_is_for_one_exact_call_and_only_a_person_grants_it() {
     home.gate(DANGEROUS).exits(2);
     home.iris("allow last --for 0s --yes").exits(0);
     home.gate(DANGEROUS).exits(2);
+}
+
+#[test]
+fn check_names_its_policy_when_there_are_two() {
+    let home = Home::installed();
+    home.iris("check -- ls").exits(0).never_says("iris.toml");
+    home.iris("install --host claude --yes").exits(0);
+    home.iris("check -- ls").exits(0).says(".hermes/iris/iris.toml");
+    home.iris("check --host claude -- ls").exits(0).never_says("iris.toml");
 }
 
 #[test]

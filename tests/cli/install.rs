@@ -211,6 +211,14 @@ fn a_setup_made_by_hand_is_adopted_and_given_back() {
 }
 
 #[test]
+fn a_preview_names_what_it_leaves_out() {
+    let home = Home::with_hermes();
+    home.by_hand("echo '{}'");
+    home.iris("install -p default --dry-run").exits(0).says("this install: sophie").says("Add --accept-hooks");
+    home.iris("install -p sophie --dry-run --accept-hooks").exits(0).never_says("this install").never_says("Add --");
+}
+
+#[test]
 fn a_former_auditor_and_a_deleted_profile_are_let_go() {
     let home = Home::installed();
     home.iris("install -p brief --create-profile --yes --accept-hooks").exits(0);

@@ -22,7 +22,7 @@ pub fn run(common: &Common, options: &Allow, output: &mut Output) -> Outcome {
     let targets = targets::present(common)?;
     let stores: Vec<_> = targets.iter().map(|target| target.host.store()).collect();
     let blocks_in = |store| {
-        journal::read(store, |entry| entry.is_block() && !entry.id.is_empty())
+        journal::read(store, |entry| entry.is_block() && !entry.probe && !entry.id.is_empty())
             .into_iter()
             .map(move |entry| (store, entry))
     };

@@ -28,12 +28,15 @@ pub fn run(common: &Common, options: &Check, output: &mut Output) -> Outcome {
                 .join(" "),
         ],
     };
-    let target = targets::present(common)?.remove(0);
-    let host = &*target.host;
+    let present = targets::present(common)?;
+    let (target, host) = (&present[0], &*present[0].host);
+    if common.config.is_none() && present.iter().any(|other| other.host.kind() != host.kind()) {
+        eprintln!("{}", output.safe(&t!("verdict-policy", path = host.store().policy().display())));
+    }
     let policy = match &common.config {
         Some(path) => Policy::parse(&std::fs::read_to_string(path).at(path)?, path)?,
         None => Policy::load(&host.store().policy()).unwrap_or_else(|error| {
-            eprintln!("{} {}", output.safe(&error.notice.message), t!("verdict-fallback"));
+            eprintln!("{}\n{}", output.safe(&error.notice.message), t!("verdict-fallback"));
             Policy::default()
         }),
     };

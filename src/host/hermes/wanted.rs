@@ -13,9 +13,10 @@ use crate::edit::{Document, Format, Refusal};
 use crate::error::{Error, Result};
 use crate::host::wanted::{Edit, editing};
 use crate::host::{Host, OwnFile, Request, SharedFile, Wanted};
-use crate::i18n::notice;
+use crate::i18n::{notice, t};
 use crate::receipt::Role;
 use crate::sys::fs;
+use crate::text;
 
 pub const PLUGIN: &str = "iris-guard";
 /// Any other value among copied model settings may be a credential.
@@ -49,6 +50,11 @@ pub fn of(hermes: &Hermes, request: &Request) -> Result<Wanted> {
             wanted.commands.extend(retired.commands);
             wanted.retired.insert(name.clone(), retired.edits);
         }
+    }
+    let mut left_out = hermes.sites_with_hooks(request.policy);
+    left_out.retain(|name| !request.sites.contains(name) && !request.receipt.sites.contains_key(name));
+    if !request.removing && !left_out.is_empty() {
+        wanted.notes.push(t!("note-left-out", profiles = text::clip(&left_out.join(", "), 200)));
     }
     Ok(wanted)
 }

@@ -23,16 +23,15 @@ pub fn fault(entry: &Entry) -> Option<Fault> {
 
 pub fn check(subject: &Subject) -> Vec<Finding> {
     let problems = subject.entries.iter().filter_map(|entry| {
-        let word = fault(entry)?.word;
+        let Fault { word, runs_anyway } = fault(entry)?;
         let place = subject.place_of(entry);
         if entry.is_ours() {
-            return Some(
-                PATH.fail(
-                    subject.name(),
-                    notice!("path-ours", word = word, place = place, command = subject.fix_command()),
-                )
-                .about(&entry.event),
-            );
+            let command = subject.fix_command();
+            let notice = match runs_anyway {
+                true => notice!("path-fragile", word = word, place = place, command = command),
+                false => notice!("path-ours", word = word, place = place, command = command),
+            };
+            return Some(PATH.fail(subject.name(), notice).about(&entry.event));
         }
         let is_the_gate = subject.gate().is_some_and(|gate| std::ptr::eq(gate, entry));
         let status = if is_the_gate { Status::Fail } else { Status::Warn };
