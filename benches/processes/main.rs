@@ -37,7 +37,7 @@ impl Home {
     }
 
     fn iris(&self, arguments: &str) -> Call {
-        let program = variable("IRIS_BINARY").unwrap_or_else(|| env!("CARGO_BIN_EXE_iris-setup").into());
+        let program = variable("STATIC_BINARY").unwrap_or_else(|| env!("CARGO_BIN_EXE_iris-setup").into());
         self.call(program, arguments, Value::Null, "probes")
     }
 
@@ -97,7 +97,8 @@ fn hooks(home: &Home, table: &mut Table) {
     ];
     names.into_iter().zip(times).for_each(|(name, time)| table.row(name, time, "ms", ..));
     let [empty, _, hermes_time, claude_time, inject_time, _, peer_time] = times;
-    table.row("Hermes gate / true", hermes_time / empty, "times", ..2.5);
+    let is_static = variable("STATIC_BINARY").is_some();
+    table.row("Hermes gate / true", hermes_time / empty, "times", ..if is_static { 2.0 } else { 2.5 });
     table.row("Claude Code gate / true", claude_time / empty, "times", ..1.8);
     table.row("inject / true", inject_time / empty, "times", ..3.0);
     table.row("shellfirm / Hermes gate", peer_time / hermes_time, "times", 5.0..);
