@@ -45,6 +45,12 @@ pub struct Hermes {
     pointed_at: Option<String>,
 }
 
+impl Hermes {
+    fn has_our_hooks(&self, name: &str) -> bool {
+        self.profile(name).config().is_ok_and(|config| entries::all(&config).iter().any(entries::Entry::is_ours))
+    }
+}
+
 impl Host for Hermes {
     fn kind(&self) -> HostKind {
         HostKind::Hermes
@@ -75,10 +81,10 @@ impl Host for Hermes {
     }
 
     fn sites_with_hooks(&self, policy: &Policy) -> Vec<String> {
-        let has_hooks = |name: &String| {
-            self.profile(name).config().is_ok_and(|config| entries::all(&config).iter().any(entries::Entry::is_ours))
-        };
-        self.profile_names().into_iter().filter(|name| *name != policy.setup.auditor && has_hooks(name)).collect()
+        self.profile_names()
+            .into_iter()
+            .filter(|name| *name != policy.setup.auditor && self.has_our_hooks(name))
+            .collect()
     }
 
     fn is_gone(&self, site: &str) -> bool {

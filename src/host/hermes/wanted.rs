@@ -42,7 +42,16 @@ pub fn of(hermes: &Hermes, request: &Request) -> Result<Wanted> {
     for (name, role) in wanted.sites.clone() {
         add_profile(hermes, &hermes.profile(&name), role, request, &mut wanted)?;
     }
-    for (name, role) in request.receipt.sites.iter().filter(|_| !request.removing) {
+    if !request.removing {
+        retire_former_sites(hermes, request, &mut wanted)?;
+        wanted.notes.extend(left_out_note(hermes, request));
+    }
+    Ok(wanted)
+}
+
+/// A former auditor, and a profile that has been deleted.
+fn retire_former_sites(hermes: &Hermes, request: &Request, wanted: &mut Wanted) -> Result<()> {
+    for (name, role) in &request.receipt.sites {
         let is_wanted = wanted.sites.iter().any(|(site, _)| site == name);
         if !is_wanted && (*role == Role::Auditor || hermes.is_gone(name)) {
             let mut retired = Wanted { host_program: wanted.host_program.clone(), ..Wanted::default() };
@@ -51,12 +60,18 @@ pub fn of(hermes: &Hermes, request: &Request) -> Result<Wanted> {
             wanted.retired.insert(name.clone(), retired.edits);
         }
     }
-    let mut left_out = hermes.sites_with_hooks(request.policy);
-    left_out.retain(|name| !request.sites.contains(name) && !request.receipt.sites.contains_key(name));
-    if !request.removing && !left_out.is_empty() {
-        wanted.notes.push(t!("note-left-out", profiles = text::clip(&left_out.join(", "), 200)));
-    }
-    Ok(wanted)
+    Ok(())
+}
+
+fn left_out_note(hermes: &Hermes, request: &Request) -> Option<String> {
+    let is_covered = |name: &String| {
+        *name == request.policy.setup.auditor
+            || request.sites.contains(name)
+            || request.receipt.sites.contains_key(name)
+    };
+    let mut left_out = hermes.profile_names();
+    left_out.retain(|name| !is_covered(name) && hermes.has_our_hooks(name));
+    (!left_out.is_empty()).then(|| t!("note-left-out", profiles = text::clip(&left_out.join(", "), 200)))
 }
 
 fn add_profile(hermes: &Hermes, profile: &Profile, role: Role, request: &Request, wanted: &mut Wanted) -> Result<()> {
