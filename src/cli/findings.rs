@@ -3,6 +3,7 @@
 use console::Style;
 
 use super::output::Output;
+use crate::doctor;
 use crate::finding::{Finding, Status};
 use crate::host::Host;
 use crate::i18n::t;
@@ -81,7 +82,7 @@ pub fn conclude(output: &Output, findings: &[Finding], strict: bool) -> bool {
     let (failures, warnings) = (count(&[Status::Fail]), count(&[Status::Warn, Status::Unknown]));
     let (style, line) = match (failures, warnings) {
         (0, 0) => (Style::new().green(), t!("verdict-healthy")),
-        (0, _) if findings.iter().any(|finding| ["observe", "rules-off"].contains(&finding.id)) => {
+        (0, _) if findings.iter().any(doctor::relaxes_the_gate) => {
             (Style::new().yellow(), t!("verdict-relaxed", warnings = warnings))
         }
         (0, _) => (Style::new().yellow(), t!("verdict-warnings", warnings = warnings)),

@@ -83,6 +83,10 @@ pub fn examine(host: &dyn Host, chosen: &[String], auditor: Option<&str>) -> Dia
     Diagnosis { findings, protected: protected.map(|site| site.name).collect() }
 }
 
+pub fn relaxes_the_gate(finding: &Finding) -> bool {
+    [policy::OBSERVE.id, policy::RULES_OFF.id].contains(&finding.id)
+}
+
 /// The quick check at the start of a session.
 pub fn first_drift(host: &dyn Host) -> Option<Finding> {
     read(host, &[], None).1.into_iter().find(Finding::failed)

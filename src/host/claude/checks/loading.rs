@@ -36,8 +36,8 @@ pub fn check(subject: &Subject, receipt: &Receipt) -> Option<Finding> {
         return None;
     }
 
-    let complaints = report.lines().filter_map(|line| line.split_once("settings.json › ")?.1.split_once(": "));
-    let (key, cause) = complaints.into_iter().find(|(_, cause)| !HARMLESS.iter().any(|word| cause.contains(word)))?;
+    let mut complaints = report.lines().filter_map(|line| line.split_once("settings.json › ")?.1.split_once(": "));
+    let (key, cause) = complaints.find(|(_, cause)| !HARMLESS.iter().any(|word| cause.contains(word)))?;
     let (path, line) = (claude.settings_path(subject.site), subject.settings.line(&Vec::from_iter(key.split('.'))));
     let cause = text::clip(cause.trim_end_matches('.'), 200);
     Some(
