@@ -8,6 +8,7 @@ use crate::home::*;
 fn with_auditor(audit_settings: &str, body: &str) -> Home {
     let home = Home::installed();
     home.write(POLICY, &format!("[audit]\n{audit_settings}"));
+    home.write("runs", "");
     home.program(
         "bin/hermes",
         &format!("cd; echo $$ >> runs; printf '%s\\n' \"$@\" >> prompts; env > environment\n{body}"),

@@ -148,7 +148,9 @@ fn hooks_only_on_the_auditor() {
 
 #[test]
 fn a_managed_config_that_overrides_ours() {
-    left_in_file("fail", "managed", "etc/hermes/config.yaml", "hooks:\n  pre_tool_call: []\n");
+    let path = "etc/hermes/config.yaml";
+    let take_over = |home: &Home| home.write(path, "hooks:\n  pre_tool_call: []\n");
+    left("fail", "managed", take_over, |home| home.write(path, ""));
 }
 
 #[test]
@@ -321,7 +323,9 @@ fn a_healthy_report_fits_a_narrow_screen_and_failures_come_first() {
     home.iris("install -y --accept-hooks --create-profile -p a -p b -p c -p d -p e -p z").exits(0);
     let narrow =
         Run::of(home.iris_command("doctor").env("COLUMNS", "60").env("CLICOLOR_FORCE", "1").env("NO_COLOR", "1"), b"");
+    // A path is never folded, and this one is as long as the machine makes it.
     let narrow = narrow.exits(0).never_says("\u{1b}").stdout;
+    let narrow = narrow.replace(home.path.to_str().unwrap(), "~");
     assert!(narrow.lines().count() <= 24 && narrow.lines().all(|line| line.chars().count() <= 60), "{narrow}");
     home.remove(".hermes/profiles/z/shell-hooks-allowlist.json");
     assert!(home.iris("doctor").exits(1).stdout.starts_with("z\n  ✗ consent"));

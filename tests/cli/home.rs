@@ -9,6 +9,8 @@ use std::process::{Command, Stdio};
 use std::time::{Duration, Instant};
 
 use serde_json::{Value, json};
+use sha2::{Digest, Sha256};
+use walkdir::WalkDir;
 
 pub const INSTALL: &str = "install -p sophie --yes --accept-hooks";
 pub const CONFIG: &str = ".hermes/profiles/sophie/config.yaml";
@@ -179,6 +181,7 @@ impl Home {
         self.chmod(path, 0o755);
     }
 
+    #[track_caller]
     pub fn append(&self, path: &str, text: &str) {
         self.write(path, &(self.read(path) + text));
     }
@@ -203,9 +206,9 @@ impl Home {
         serde_yaml::from_str(self.read(path).trim_start_matches('\u{feff}')).unwrap()
     }
 
-    /// Empty if there is no such file.
+    #[track_caller]
     pub fn read(&self, path: &str) -> String {
-        fs::read_to_string(self.at(path)).unwrap_or_default()
+        fs::read_to_string(self.at(path)).expect(path)
     }
 
     pub fn remove(&self, path: &str) {
@@ -224,15 +227,22 @@ impl Home {
         fs::metadata(self.at(path)).unwrap().mode() & 0o777
     }
 
-    /// Every path in the home, with its mode and text.
+    /// Every path in the home, with its mode and its text, or words that stand for what it holds.
     pub fn snapshot(&self) -> BTreeMap<String, (u32, String)> {
-        let (mut files, mut directories) = (BTreeMap::new(), vec![self.path.clone()]);
-        while let Some(directory) = directories.pop() {
-            for path in fs::read_dir(directory).unwrap().map(|entry| entry.unwrap().path()) {
-                let name = path.strip_prefix(&self.path).unwrap().to_str().unwrap().to_owned();
-                files.insert(name.clone(), (self.mode(&name), self.read(&name)));
-                directories.extend(path.is_dir().then_some(path));
-            }
+        let mut files = BTreeMap::new();
+        for entry in WalkDir::new(&self.path).min_depth(1) {
+            let entry = entry.unwrap();
+            let content = if entry.file_type().is_file() {
+                let text = String::from_utf8(fs::read(entry.path()).unwrap());
+                text.unwrap_or_else(|binary| format!("(binary {})", sha256(binary.as_bytes())))
+            } else if entry.file_type().is_symlink() {
+                format!("(link to {})", fs::read_link(entry.path()).unwrap().display())
+            } else {
+                "(directory or device)".to_owned()
+            };
+            let name = entry.path().strip_prefix(&self.path).unwrap().to_string_lossy();
+            let mode = entry.path().symlink_metadata().unwrap().mode() & 0o777;
+            files.insert(name.into_owned(), (mode, content));
         }
         files
     }
@@ -284,6 +294,10 @@ pub fn at_once<T: Send>(count: usize, work: impl Fn(usize) -> T + Sync) -> Vec<T
         };
         (0..count).map(spawn).collect::<Vec<_>>().into_iter().map(|thread| thread.join().unwrap()).collect()
     })
+}
+
+pub fn sha256(bytes: &[u8]) -> String {
+    Sha256::digest(bytes).iter().map(|byte| format!("{byte:02x}")).collect()
 }
 
 pub fn project_file(path: &str) -> String {

@@ -225,7 +225,7 @@ fn a_former_auditor_and_a_deleted_profile_are_let_go() {
     home.remove(".hermes/profiles/brief");
     home.iris(&format!("{INSTALL} --auditor argus")).exits(0);
     assert_eq!(home.value(RECEIPT)["sites"], serde_json::json!({"argus": "auditor", "sophie": "protected"}));
-    assert!(!home.read(AUDITOR_CONFIG).contains("iris-") && !home.read(POLICY).contains("brief"));
+    assert!(!home.has(AUDITOR_CONFIG) && !home.read(POLICY).contains("brief"));
     home.iris("doctor").exits(0);
     home.iris(&format!("{INSTALL} --check")).exits(0);
 }

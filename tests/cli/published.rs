@@ -1,15 +1,13 @@
 //! What the project publishes about itself is true of the program.
 
-use sha2::{Digest, Sha256};
-
 use crate::home::*;
 
 #[test]
 fn the_checksums_are_those_of_the_canonical_files() {
     let sums = project_file("canonical/SHA256SUMS");
     for (sum, name) in sums.lines().map(|line| line.split_once("  ").unwrap()) {
-        let digest = Sha256::digest(project_file(&format!("canonical/{name}")));
-        assert_eq!(digest.iter().map(|byte| format!("{byte:02x}")).collect::<String>(), sum, "{name}");
+        let text = project_file(&format!("canonical/{name}"));
+        assert_eq!(sha256(text.as_bytes()), sum, "{name}");
     }
     let assets = project_file("src/assets.rs");
     let mut embedded = assets.split("\"../canonical/").skip(1).filter_map(|rest| rest.split('"').next());

@@ -40,6 +40,7 @@ class Home:
     def start_model(self, arguments):
         self.script, self.log, port = self.path / "script.json", self.path / "requests.jsonl", self.path / "port"
         self.script.write_text("[]")
+        self.log.write_text("")
         self.mock = subprocess.Popen([sys.executable, *arguments(self.script), "--log", self.log, "--port-file", port])
         wait_for(port.exists, "the scripted model")
         self.url = f"http://127.0.0.1:{port.read_text()}"
@@ -65,8 +66,7 @@ class Home:
         return [entry for entry in entries if outcome in (None, entry["outcome"])]
 
     def requests(self):
-        lines = self.log.read_text().splitlines() if self.log.exists() else []
-        return [json.loads(line) for line in lines]
+        return [json.loads(line) for line in self.log.read_text().splitlines()]
 
     def heard(self):
         """All that the model has been sent since the last call."""
