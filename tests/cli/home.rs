@@ -26,6 +26,8 @@ pub const INJECT: &str = ".hermes/scripts/iris-inject-pending.sh";
 pub const RECORD: &str = ".hermes/scripts/iris-record-posttool.sh";
 pub const TOKEN: &str = concat!("ghp_", "Zq7Lm2Xv9Rt4Kd8Wn3Hs6Yb1Pc5Fg0Ja7Ue2");
 pub const MINE: &str = "# mine\nmodel:\n  default: some-model\n";
+/// The home in fixtures and snapshots.
+pub const USUAL_HOME: &str = "/home/user";
 
 pub struct Home {
     _directory: tempfile::TempDir,

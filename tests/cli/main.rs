@@ -2,14 +2,19 @@
 
 mod audit;
 mod claude;
+mod conformance;
 mod doctor;
 mod gate;
 mod guards;
 mod handoff;
 mod home;
+mod hosts;
 mod install;
 mod korean;
 mod published;
+mod screens;
+mod terminal;
+mod transcript;
 mod uninstall;
 mod upgrade;
 mod wizard;

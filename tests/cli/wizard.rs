@@ -1,23 +1,13 @@
 //! The wizard, on a terminal.
 
-use rexpect::session::{Options, PtySession, spawn_with_options};
-
 use crate::home::*;
+use crate::terminal;
 
 const ESCAPE: &str = "\u{1b}";
 const CTRL_C: &str = "\u{3}";
 
-/// Waits for each text, and then types its keys.
 fn drive(home: &Home, arguments: &str, script: &[(&str, &str)]) -> String {
-    let mut command = home.iris_command(arguments);
-    command.env("TERM", "xterm").env("COLUMNS", "200");
-    let mut terminal: PtySession = spawn_with_options(command, Options::new().timeout_ms(Some(60_000))).unwrap();
-    let mut screen = String::new();
-    for (text, keys) in script {
-        screen += &terminal.exp_string(text).expect(text);
-        terminal.send(keys).and_then(|_| terminal.flush()).unwrap();
-    }
-    screen + &terminal.exp_eof().unwrap()
+    terminal::drive(home.iris_command(arguments), script).stdout
 }
 
 const UP_TO_CONSENT: [(&str, &str); 7] = [

@@ -1,0 +1,163 @@
+//! What holds on every host that the program offers.
+
+use crate::home::*;
+use crate::hosts::{Call, Host};
+
+const BLOCKED: &str = "Iris security gate blocked";
+/// Two commands that every recording has.
+const HARMLESS: &str = "echo hello";
+const DANGEROUS: &str = "rm -rf ~/absent";
+
+fn hosts() -> Vec<Host> {
+    let refusal = Home::empty().iris("install --host nonsense").exits(2).stderr;
+    let (_, rest) = refusal.split_once("[possible values:").expect(&refusal);
+    let (names, _) = rest.split_once(']').expect(&refusal);
+    names.split(',').map(|name| Host::named(name.trim())).collect()
+}
+
+/// Runs `test` in a new home for each host, which is there and not yet protected.
+fn on_each_host(test: impl Fn(&Host, &Home)) {
+    for host in hosts() {
+        println!("host: {}", host.name);
+        let home = Home::empty();
+        host.set_up(&home);
+        test(&host, &home);
+    }
+}
+
+fn gate_call(host: &Host, home: &Home, version: &str, command: &str) -> Call {
+    let is_wanted = |call: &Call| call.hook == host.gate_hook && call.payload.to_string().contains(command);
+    host.calls(version, home).into_iter().find(is_wanted).expect(command)
+}
+
+/// Sends the recorded call of `command` to whatever the config registers as the gate.
+fn gate_of_version(host: &Host, home: &Home, version: &str, command: &str) -> Run {
+    let config = home.value(&host.config);
+    let entry = config.pointer(&host.gate_entry).expect("an entry for the gate");
+    let program = entry["command"].as_str().unwrap();
+    let words = match entry.get("args") {
+        Some(arguments) => {
+            let arguments = serde_json::from_value(arguments.clone()).unwrap();
+            [vec![program.to_owned()], arguments].concat()
+        }
+        None => shlex::split(program).unwrap(),
+    };
+    host.run(home, &words, &gate_call(host, home, version, command))
+}
+
+fn gate(host: &Host, home: &Home, command: &str) -> Run {
+    gate_of_version(host, home, host.versions().last().unwrap(), command)
+}
+
+#[test]
+fn a_preview_and_a_second_install_change_nothing() {
+    on_each_host(|host, home| {
+        let untouched = home.snapshot();
+        home.iris(&format!("{} --dry-run", host.install())).exits(0);
+        home.iris(&format!("{} --check", host.install())).exits(1);
+        assert_eq!(home.snapshot(), untouched);
+
+        let install = format!("{} --json", host.install());
+        assert_eq!(home.iris(&install).exits(0).json()["changed"], true);
+        let installed = home.snapshot();
+        assert_eq!(home.iris(&install).exits(0).json()["changed"], false);
+        home.iris(&format!("{} --check", host.install())).exits(0);
+        assert_eq!(home.snapshot(), installed);
+    });
+}
+
+#[test]
+fn the_doctor_changes_nothing_and_fix_brings_a_lost_gate_back() {
+    on_each_host(|host, home| {
+        home.iris("doctor").exits(1);
+        home.iris(&host.install()).exits(0);
+        home.iris("doctor --strict").exits(0);
+
+        let (list, _) = host.gate_entry.rsplit_once('/').unwrap();
+        home.resave(&host.config, |config| config.pointer_mut(list).unwrap().as_array_mut().unwrap().clear());
+        let damaged = home.snapshot();
+        assert_eq!(home.iris("doctor --json").exits(1).ids("fail"), ["entries"]);
+        assert_eq!(home.snapshot(), damaged);
+        home.iris("doctor --fix --yes --strict").exits(0);
+    });
+}
+
+#[test]
+fn the_registered_gate_blocks_and_logs_on_every_recorded_version() {
+    on_each_host(|host, home| {
+        home.iris(&host.install()).exits(0);
+        let versions = host.versions();
+        for version in &versions {
+            gate_of_version(host, home, version, HARMLESS).exits(0).never_says(BLOCKED);
+            gate_of_version(host, home, version, DANGEROUS).exits(2).says(BLOCKED);
+        }
+        assert_eq!(home.outcomes("gate"), ["pass", "block"].repeat(versions.len()));
+    });
+}
+
+#[test]
+fn allow_lets_the_blocked_call_through_once() {
+    on_each_host(|host, home| {
+        home.iris(&host.install()).exits(0);
+        gate(host, home, DANGEROUS).exits(2);
+        home.iris("allow last --yes").exits(0);
+        gate(host, home, DANGEROUS).exits(0).never_says(BLOCKED);
+        gate(host, home, DANGEROUS).exits(2);
+        assert_eq!(home.outcomes("gate"), ["block", "excepted", "block"]);
+    });
+}
+
+#[test]
+fn an_upgrade_replaces_the_binary_and_keeps_the_config_and_the_policy() {
+    on_each_host(|host, home| {
+        home.iris(&host.install()).exits(0);
+        let policy = format!("{}/iris/iris.toml", host.root);
+        home.append(&policy, "\n[[gate.deny]]\nprogram = 'echo'\nmessage = 'Quiet, please.'\n");
+        home.program(&host.binary(), "exit 1 # an older release");
+        home.resave(&format!("{}/iris/receipt.json", host.root), |receipt| {
+            receipt["version"] = "0.0.1".into();
+            let checksum = sha256(home.read(&host.binary()).as_bytes());
+            receipt["files"]["iris/bin/iris-setup"]["sha256"] = checksum.into();
+        });
+        let kept = [home.read(&host.config), home.read(&policy)];
+
+        home.iris(&format!("{} --check", host.install())).exits(1);
+        home.iris(&host.install()).exits(0);
+        assert_eq!([home.read(&host.config), home.read(&policy)], kept);
+        gate(host, home, HARMLESS).exits(2).says("Quiet, please.");
+    });
+}
+
+#[test]
+fn uninstall_gives_the_home_back_byte_for_byte() {
+    on_each_host(|host, home| {
+        let untouched = home.snapshot();
+        home.iris(&host.install()).exits(0);
+        gate(host, home, DANGEROUS).exits(2);
+        home.iris("allow last --yes").exits(0);
+        home.iris("uninstall --yes --purge").exits(0);
+        assert_eq!(home.snapshot(), untouched);
+    });
+}
+
+#[test]
+fn uninstalling_from_one_host_leaves_the_others_alone() {
+    let hosts = hosts();
+    let home = Home::empty();
+    for host in &hosts {
+        host.set_up(&home);
+        home.iris(&host.install()).exits(0);
+    }
+    for host in &hosts {
+        let of_the_others = || {
+            let mut files = home.snapshot();
+            files.retain(|path, _| !path.starts_with(&host.root));
+            files
+        };
+        let before = of_the_others();
+        home.iris(&format!("uninstall --host {} --yes", host.name)).exits(0);
+        assert!(!home.has(&host.binary()));
+        assert_eq!(of_the_others(), before);
+        home.iris(&host.install()).exits(0);
+    }
+}
