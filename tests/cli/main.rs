@@ -12,6 +12,7 @@ mod hosts;
 mod install;
 mod korean;
 mod published;
+mod readme;
 mod screens;
 mod terminal;
 mod transcript;
