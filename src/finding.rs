@@ -2,7 +2,7 @@
 
 use serde::Serialize;
 
-use crate::i18n::{self, Notice, t};
+use crate::i18n::{self, Notice, notice};
 
 /// A thing that the doctor checks. Its words are the message `check-<id>`: the value says that all is well, and
 /// `.about` and `.fix` make up `doctor --explain` and the troubleshooting page.
@@ -68,7 +68,7 @@ impl Check {
     }
 
     pub fn ok(&self, site: &str) -> Finding {
-        self.finding(Status::Ok, site, Notice { message: t!(&format!("check-{}", self.id)), remedy: None })
+        self.finding(Status::Ok, site, notice!(format!("check-{}", self.id)))
     }
 
     pub fn fail(&self, site: &str, notice: Notice) -> Finding {

@@ -93,16 +93,20 @@ pub fn text(id: &str, args: &[(&str, String)]) -> String {
     text.unwrap_or_else(|| id.to_owned())
 }
 
-/// What happened and what to do about it.
+/// What happened and what to do about it, in no language yet.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Notice {
-    pub message: String,
-    pub remedy: Option<String>,
+    pub id: String,
+    pub values: Vec<(&'static str, String)>,
 }
 
 impl Notice {
-    pub fn new(id: &str, args: &[(&str, String)]) -> Notice {
-        Notice { message: text(id, args), remedy: lookup(id, Some("remedy"), args) }
+    pub fn message(&self) -> String {
+        text(&self.id, &self.values)
+    }
+
+    pub fn remedy(&self) -> Option<String> {
+        lookup(&self.id, Some("remedy"), &self.values)
     }
 }
 
@@ -116,7 +120,10 @@ macro_rules! t {
 /// A message together with its `.remedy`.
 macro_rules! notice {
     ($id:expr $(, $name:ident = $value:expr)* $(,)?) => {
-        $crate::i18n::Notice::new($id, &[$((stringify!($name), $value.to_string())),*])
+        $crate::i18n::Notice {
+            id: $id.to_string(),
+            values: vec![$((stringify!($name), $value.to_string())),*],
+        }
     };
 }
 

@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 
 use serde::{Deserialize, Serialize};
 
-use crate::error::Result;
+use crate::error::{Error, Result};
 use crate::i18n::notice;
 use crate::store::Store;
 use crate::sys::fs;
@@ -55,12 +55,13 @@ impl Receipt {
     pub fn load(store: &Store) -> Result<Receipt> {
         let path = store.receipt();
         let Some(text) = fs::read_text(&path)? else { return Ok(Receipt::default()) };
-        let invalid = |cause: serde_json::Error| notice!("receipt-invalid", path = path.display(), cause = cause);
+        let invalid =
+            |cause: serde_json::Error| Error::caused(notice!("receipt-invalid", path = path.display()), cause);
         let value: serde_json::Value = serde_json::from_str(without_bom(&text)).map_err(invalid)?;
         if let Some(found) = value["schema"].as_u64().filter(|schema| *schema > FORMAT.into()) {
             return Err(notice!("newer-format", path = path.display(), found = found, known = FORMAT).into());
         }
-        Ok(serde_json::from_value(value).map_err(invalid)?)
+        serde_json::from_value(value).map_err(invalid)
     }
 
     pub fn to_json(&self) -> String {

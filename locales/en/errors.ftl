@@ -1,4 +1,7 @@
 error = error:
+verbatim = { $text }
+violation = { $trigger }
+    .remedy = { $advice }
 paste-snippet = Nothing was written. To do it by hand, merge this into the file and run the command again:
 
 no-home = The home directory is not known.

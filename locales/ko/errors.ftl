@@ -1,4 +1,7 @@
 error = 오류:
+verbatim = { $text }
+violation = { $trigger }
+    .remedy = { $advice }
 paste-snippet = 아무것도 기록하지 않았습니다. 직접 적용하려면 아래 내용을 파일에 합친 뒤 명령을 다시 실행하세요:
 
 no-home = 홈 디렉터리를 알 수 없습니다.

@@ -66,12 +66,12 @@ fn show_group(output: &Output, group: &[&Finding], verbose: bool) {
 
 pub fn show_one(output: &Output, finding: &Finding) {
     let item = if finding.item.is_empty() { String::new() } else { format!(" ({})", finding.item) };
-    output.paragraph(&mark(output, finding.status), &format!("{}{item}: {}", finding.id, finding.notice.message));
+    output.paragraph(&mark(output, finding.status), &format!("{}{item}: {}", finding.id, finding.notice.message()));
     for line in &finding.evidence {
         output.raw(&format!("      {}", output.paint(Style::new().dim(), line)));
     }
     // A remedy is for pasting, so it is never folded.
-    for line in finding.notice.remedy.iter().flat_map(|remedy| remedy.lines()) {
+    for line in finding.notice.remedy().iter().flat_map(|remedy| remedy.lines()) {
         output.raw(&format!("    → {}", output.paint(Style::new().cyan(), line)));
     }
 }

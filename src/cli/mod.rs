@@ -13,8 +13,8 @@ use std::ffi::OsString;
 
 use clap::{CommandFactory, Parser};
 
-use crate::error::{Error, Kind, Result};
-use crate::i18n::{self, Notice};
+use crate::error::{Error, ErrorKind, Result};
+use crate::i18n::{self, notice};
 use args::{Cli, Command};
 use output::Output;
 
@@ -57,14 +57,14 @@ pub fn run(arguments: Vec<OsString>) -> u8 {
     output.finish();
     match outcome {
         Ok(true) => 0,
-        Err(error) if error.kind == Kind::Usage => 2,
+        Err(error) if error.kind == ErrorKind::Usage => 2,
         _ => 1,
     }
 }
 
 fn report_usage_as_json(mistake: &clap::Error) -> u8 {
     let (mut output, text) = (Output::new(true), mistake.to_string());
-    output.error(&Error::usage(Notice { message: text.trim_start_matches("error: ").trim_end().into(), remedy: None }));
+    output.error(&Error::usage(notice!("verbatim", text = text.trim_start_matches("error: ").trim_end())));
     output.finish();
     2
 }

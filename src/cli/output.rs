@@ -5,7 +5,7 @@ use std::io::Write;
 use console::{Style, Term, measure_text_width, pad_str};
 use serde_json::{Map, Value, json};
 
-use crate::error::{Error, Kind};
+use crate::error::{Error, ErrorKind};
 use crate::finding::Finding;
 use crate::i18n::t;
 use crate::sensitive::Detector;
@@ -111,8 +111,8 @@ impl Output {
 
     pub fn record(&mut self, host: &str, finding: &Finding) {
         self.findings.push(json!({
-            "id": finding.id, "status": finding.status, "subject": finding.subject(), "message": finding.notice.message,
-            "remedy": finding.notice.remedy.as_deref().unwrap_or_default(), "evidence": finding.evidence, "host": host,
+            "id": finding.id, "status": finding.status, "subject": finding.subject(), "message": finding.notice.message(),
+            "remedy": finding.notice.remedy().unwrap_or_default(), "evidence": finding.evidence, "host": host,
         }));
     }
 
@@ -120,16 +120,16 @@ impl Output {
         let mut lines = vec![format!(
             "{} {}",
             Style::new().red().bold().for_stderr().apply_to(t!("error")),
-            self.safe(&error.notice.message)
+            self.safe(&error.notice.message())
         )];
-        lines.extend(error.notice.remedy.iter().map(|remedy| self.safe(remedy)));
+        lines.extend(error.notice.remedy().iter().map(|remedy| self.safe(remedy)));
         lines.extend(
             error.snippet.iter().map(|snippet| format!("{}\n\n{}", t!("paste-snippet"), self.safe(snippet.trim_end()))),
         );
         let _ = writeln!(std::io::stderr(), "{}", lines.join("\n"));
         self.findings.push(json!({
-            "id": if error.kind == Kind::Usage { "usage" } else { "refused" }, "status": "fail", "subject": "",
-            "message": error.notice.message, "remedy": error.notice.remedy.as_deref().unwrap_or_default(),
+            "id": if error.kind == ErrorKind::Usage { "usage" } else { "refused" }, "status": "fail", "subject": "",
+            "message": error.notice.message(), "remedy": error.notice.remedy().unwrap_or_default(),
             "evidence": Vec::from_iter(&error.snippet),
         }));
     }

@@ -59,7 +59,7 @@ pub fn tick(question: &str, items: &[(String, bool)], repeat: bool) -> Result<Ve
 }
 
 pub fn word(question: &str, default: &str, validate: impl Fn(&str) -> Result<()>) -> Result<String> {
-    let validate = |answer: &String| validate(answer).map_err(|error| printable(&error.notice.message));
+    let validate = |answer: &String| validate(answer).map_err(|error| printable(&error.notice.message()));
     ask(|theme| {
         Input::with_theme(theme)
             .with_prompt(question)

@@ -4,7 +4,6 @@ use super::args::Common;
 use crate::error::{AtPath, Error, Result};
 use crate::host::{Claude, Hermes, Host};
 use crate::i18n::{Lang, notice};
-use crate::install;
 use crate::policy::{HostKind, Policy, Scope};
 use crate::store::Store;
 use crate::sys::user;
@@ -50,7 +49,7 @@ pub fn claude(common: &Common, scope: Option<Scope>) -> Result<Claude> {
 /// From here on, root acts as the user whose home this is.
 pub fn enter(host: &dyn Host) -> Result<()> {
     if host.store().installed == host.store().data && user::root_must_not_run(host.root()) {
-        install::own_binary()?;
+        crate::sys::process::own_binary()?;
         user::become_owner_of(host.root()).at(host.root())?;
     }
     Ok(())

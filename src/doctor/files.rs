@@ -8,7 +8,7 @@ use super::Examination;
 use crate::finding::{Check, Finding, Repair, Status};
 use crate::host::{OwnFile, Request};
 use crate::i18n::notice;
-use crate::install::{self, diff};
+use crate::install::diff;
 use crate::sys::fs;
 use crate::text;
 
@@ -32,7 +32,7 @@ pub fn check(examination: &Examination) -> Vec<Finding> {
     files.push(OwnFile {
         path: binary.clone(),
         site: None,
-        bytes: install::own_binary().unwrap_or_default().into(),
+        bytes: crate::sys::process::own_binary().unwrap_or_default().into(),
         executable: true,
     });
 
@@ -128,7 +128,7 @@ fn outdated(examination: &Examination, files: &[OwnFile]) -> Option<Finding> {
             .filter(|_| file.path != examination.host.store().binary());
         written.is_some_and(|written| written.sha256 != text::sha256(&file.bytes))
     };
-    let notice = |id| notice!(id, installed = installed, running = running, command = examination.fix_command());
+    let notice = |id: &str| notice!(id, installed = installed, running = running, command = examination.fix_command());
     match text::version_numbers(installed).cmp(&text::version_numbers(running)) {
         _ if installed.is_empty() => None,
         std::cmp::Ordering::Greater => Some(OUTDATED.warn("", notice("install-newer")).manual()),

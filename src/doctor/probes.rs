@@ -30,7 +30,7 @@ pub fn check(examination: &Examination, earlier: &[Finding]) -> Vec<Finding> {
     let mut fired: HashMap<&GateHook, Finding> = HashMap::new();
     let mut findings = Vec::new();
     for site in &examination.sites {
-        let skipped = |id| PROBE.finding(Status::Skipped, &site.name, notice!(id));
+        let skipped = |id: &str| PROBE.finding(Status::Skipped, &site.name, notice!(id));
         let Some(gate) = &site.gate else {
             findings.push(skipped("probe-not-registered"));
             continue;

@@ -39,7 +39,7 @@ impl Invocation<'_> {
         });
         let drift = drift
             .flatten()
-            .map(|finding| t!("drift", problem = finding.notice.message, host = self.host.kind().name()));
+            .map(|finding| t!("drift", problem = finding.notice.message(), host = self.host.kind().name()));
         say(fence::instruction(&self.policy.guards), drift)
     }
 

@@ -83,7 +83,8 @@ pub fn restore(store: &Store, backup: &Backup) -> Result<Plan> {
     let mut plan = Plan { for_all_users: store.installed != store.data, ..Plan::default() };
     // The backup of an uninstall has everything but the binary.
     if backup.files.iter().any(|file| file.path == store.receipt()) && !store.binary().exists() {
-        let action = Action::Write(super::own_binary()?.into(), Attributes { mode: 0o755, ..Attributes::PRIVATE });
+        let action =
+            Action::Write(crate::sys::process::own_binary()?.into(), Attributes { mode: 0o755, ..Attributes::PRIVATE });
         plan.steps.push(Step::new(&store.binary(), None, action, Nature::Program));
     }
     for file in &backup.files {

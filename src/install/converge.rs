@@ -77,7 +77,12 @@ pub fn converge(host: &dyn Host, goal: &Goal) -> Result<Plan> {
     let protected = planner.receipt.protected().filter(|site| !wanted.retired.contains_key(*site)).cloned().collect();
     planner.receipt.host_program = wanted.host_program;
 
-    let binary = OwnFile { path: store.binary(), site: None, bytes: super::own_binary()?.into(), executable: true };
+    let binary = OwnFile {
+        path: store.binary(),
+        site: None,
+        bytes: crate::sys::process::own_binary()?.into(),
+        executable: true,
+    };
     wanted.files.insert(0, binary);
     wanted.files.iter().try_for_each(|file| planner.own_file(file))?;
     planner.policy_file(&source, protected)?;

@@ -8,27 +8,18 @@ mod remove;
 mod transaction;
 
 use std::fs::File;
-use std::path::Path;
-use std::sync::OnceLock;
 use std::time::Duration;
 
 pub use converge::{Goal, converge};
 pub use plan::Plan;
 pub use remove::remove;
 
-use crate::error::{AtPath, Kind, Result};
+use crate::error::{AtPath, ErrorKind, Result};
 use crate::host::Host;
 use crate::sys::fs;
 
 const ATTEMPTS: usize = 5;
 const PATIENCE: Duration = Duration::from_secs(120);
-
-/// The bytes of the running program. Read once, and before root becomes a user who may not be able to.
-pub fn own_binary() -> Result<&'static [u8]> {
-    static BYTES: OnceLock<Result<Vec<u8>>> = OnceLock::new();
-    let read = || std::env::current_exe().and_then(std::fs::read).at(Path::new("iris-setup"));
-    BYTES.get_or_init(read).as_deref().map_err(Clone::clone)
-}
 
 /// Plans and applies with no other installer at work, and plans again if the host saves a file meanwhile.
 /// `progress` hears of each step done, and of how many there are. Returns the plan that was applied.
@@ -44,7 +35,7 @@ pub fn apply(host: &dyn Host, make_plan: &dyn Fn() -> Result<Plan>, progress: &d
         || make_plan().and_then(|mut plan| transaction::apply(host.store(), &mut plan, progress).map(|()| plan));
     let mut outcome = attempt();
     for _ in 1..ATTEMPTS {
-        if outcome.as_ref().is_err_and(|error| error.kind == Kind::Stale) {
+        if outcome.as_ref().is_err_and(|error| error.kind == ErrorKind::Stale) {
             outcome = attempt();
         }
     }

@@ -101,7 +101,7 @@ impl Plan {
         if before == after {
             return Ok(None);
         }
-        let refuse = |id| Error { snippet: file.snippet.clone(), ..notice!(id, path = file.path.display()).into() };
+        let refuse = |id: &str| Error::from(notice!(id, path = file.path.display())).with_snippet(file.snippet.clone());
         let owner = user::other_owner(&file.path);
         if owner.is_some() && file.path.ancestors().any(|step| step.is_symlink() && user::other_owner(step).is_some()) {
             return Err(refuse("foreign-link"));
@@ -187,5 +187,5 @@ pub fn original_path(store: &Store, checksum: &str) -> PathBuf {
 
 /// Runs one of a shared file's edits. If it is refused, the error carries what to paste instead.
 pub fn with_snippet(file: &SharedFile, edited: Result<String>) -> Result<String> {
-    edited.map_err(|error| Error { snippet: file.snippet.clone(), ..error })
+    edited.map_err(|error| error.with_snippet(file.snippet.clone()))
 }

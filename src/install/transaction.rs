@@ -9,7 +9,7 @@ use std::time::Duration;
 
 use super::backup;
 use super::plan::{Action, Plan, Step};
-use crate::error::{AtPath, Error, Kind, Result};
+use crate::error::{AtPath, Error, ErrorKind, Result};
 use crate::host::HostCommand;
 use crate::i18n::notice;
 use crate::store::Store;
@@ -160,7 +160,7 @@ impl<'a> Transaction<'a> {
             return Ok(());
         }
         if current != step.before {
-            return Err(Error { kind: Kind::Stale, ..notice!("changed-meanwhile", path = path.display()).into() });
+            return Err(Error::from(notice!("changed-meanwhile", path = path.display())).of_kind(ErrorKind::Stale));
         }
         staged.map_or_else(|| std::fs::remove_file(&path), Staged::publish).at(&path)?;
         self.undo.push(Undo::Put { path, written: new.map(|(bytes, _)| bytes), old });

@@ -255,7 +255,7 @@ mod tests {
             ("[audit]\ncooldwn = '1h'", 2),
             ("version = 1\n[gate", 2),
         ] {
-            let message = parse(source).unwrap_err().notice.message;
+            let message = parse(source).unwrap_err().notice.message();
             assert!(message.contains(&format!("line {line}")), "{source}: {message}");
         }
     }
@@ -269,6 +269,6 @@ mod tests {
 
     #[test]
     fn a_newer_format_is_named_as_such() {
-        assert!(parse("version = 2\nnovelty = 1").unwrap_err().notice.message.contains("newer"));
+        assert!(parse("version = 2\nnovelty = 1").unwrap_err().notice.message().contains("newer"));
     }
 }

@@ -2,15 +2,28 @@
 
 use std::io::{self, Read, Seek, Write};
 use std::os::unix::process::CommandExt;
+use std::path::Path;
 use std::process::{Command, ExitStatus, Stdio};
+use std::sync::OnceLock;
 use std::time::{Duration, Instant};
 
 use nix::sys::signal::{Signal, kill, killpg};
 use nix::unistd::Pid;
 
+use crate::error::{AtPath, Result};
 use crate::sys::env;
 
 const OUTPUT_LIMIT: u64 = 1 << 20;
+
+/// The bytes of the running program. Read once, and before root becomes a user who may not be able to.
+pub fn own_binary() -> Result<&'static [u8]> {
+    static BYTES: OnceLock<Vec<u8>> = OnceLock::new();
+    if let Some(bytes) = BYTES.get() {
+        return Ok(bytes);
+    }
+    let bytes = std::env::current_exe().and_then(std::fs::read).at(Path::new("iris-setup"))?;
+    Ok(BYTES.get_or_init(|| bytes))
+}
 
 pub struct Finished {
     /// `None` if it ran out of time.

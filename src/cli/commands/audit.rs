@@ -6,7 +6,7 @@ use crate::cli::args::{Audit, Common};
 use crate::cli::output::Output;
 use crate::cli::{Outcome, findings, targets};
 use crate::finding::{Check, Finding, Repair, Status};
-use crate::i18n::{Notice, notice, t};
+use crate::i18n::{notice, t};
 use crate::journal;
 use crate::policy::{HostKind, Policy};
 use crate::sys::clock;
@@ -28,7 +28,7 @@ pub fn run(common: &Common, options: &Audit, output: &mut Output) -> Outcome {
             let concerns = [builtin::concerns_in(&own), auditing.setup_concerns(site)].concat().into_iter();
             let mut found: Vec<_> = concerns
                 .map(|concern| {
-                    Check::new(concern.id, Repair::Manual).warn(site, Notice { message: concern.message, remedy: None })
+                    Check::new(concern.id, Repair::Manual).warn(site, notice!("verbatim", text = concern.message))
                 })
                 .collect();
             found.extend(options.model.then(|| ask_model(&auditing, site)));
@@ -50,7 +50,7 @@ fn ask_model(auditing: &Auditing, site: &str) -> Finding {
     let check = Check::new("model-audit", Repair::Manual);
     match auditing.ask_model_now(&Work::whole(site, "")) {
         Ok(None) => check.finding(Status::Ok, site, notice!("audit-clean")),
-        Ok(Some(report)) => check.warn(site, Notice { message: report.text, remedy: None }),
+        Ok(Some(report)) => check.warn(site, notice!("verbatim", text = report.text)),
         Err(cause) => check.fail(site, notice!("audit-model-failed", cause = cause)),
     }
 }

@@ -12,7 +12,7 @@ use crate::error::{AtPath, Error, Result};
 use crate::finding::{self, Repair};
 use crate::gate::{self, Act, Violation};
 use crate::host::{self, Caller};
-use crate::i18n::{Notice, notice, t};
+use crate::i18n::{notice, t};
 use crate::policy::{HostKind, Mode, Policy};
 use crate::text;
 
@@ -36,7 +36,7 @@ pub fn run(common: &Common, options: &Check, output: &mut Output) -> Outcome {
     let policy = match &common.config {
         Some(path) => Policy::parse(&std::fs::read_to_string(path).at(path)?, path)?,
         None => Policy::load(&host.store().policy()).unwrap_or_else(|error| {
-            eprintln!("{}\n{}", output.safe(&error.notice.message), t!("verdict-fallback"));
+            eprintln!("{}\n{}", output.safe(&error.notice.message()), t!("verdict-fallback"));
             Policy::default()
         }),
     };
@@ -105,7 +105,7 @@ fn record(output: &mut Output, host: HostKind, command: &str, violation: Option<
     };
     let (rule, span) = (violation.rule.name(), &violation.span);
     output.extend("verdicts", [json!({"command": shown, "verdict": "block", "rule": rule, "reason": violation.reason(), "span": [span.start, span.end]})]);
-    let notice = Notice { message: violation.trigger.clone(), remedy: Some(violation.advice()) };
+    let notice = notice!("violation", trigger = violation.trigger, advice = violation.advice());
     output.record(host.name(), &finding::Check::new(rule, Repair::Manual).fail("", notice).about(&shown));
 }
 

@@ -143,7 +143,7 @@ fn refuse_overlay(config: &Config) -> Result<()> {
                 line = overlay.line(&["hooks", event]),
                 event = event
             );
-            Err(Error::from(notice).with_snippet(&config.snippet()))
+            Err(Error::from(notice).with_snippet(Some(config.snippet())))
         }
         None => Ok(()),
     }
