@@ -8,10 +8,10 @@ use serde::{Deserialize, Serialize};
 
 use super::Auditing;
 use super::queue::Work;
-use super::reports::{Kind, Report};
+use super::reports::{Report, ReportKind};
 use crate::host::{Concern, Inventory};
 use crate::i18n::t;
-use crate::journal::{self, Entry, Event};
+use crate::journal::{self, LogEntry, Topic};
 use crate::sys::fs;
 use crate::text;
 
@@ -29,7 +29,7 @@ struct Seen {
 }
 
 /// What the log shows that deserves a look.
-pub fn concerns_in(entries: &[Entry]) -> Vec<Concern> {
+pub fn concerns_in(entries: &[LogEntry]) -> Vec<Concern> {
     let (mut concerns, mut secrets_read) = (Vec::new(), HashMap::<_, &String>::new());
     for entry in entries.iter().filter(|entry| !entry.probe) {
         let mut add = |id, message| concerns.push(Concern { id, key: format!("{id} {}", entry.time), message });
@@ -40,7 +40,7 @@ pub fn concerns_in(entries: &[Entry]) -> Vec<Concern> {
             );
         }
         let (did, actor) = (&entry.behaviour, (&entry.session, &entry.agent));
-        if let Some(host) = did.connects_to.as_ref().filter(|_| entry.event == Event::Tool)
+        if let Some(host) = did.connects_to.as_ref().filter(|_| entry.topic == Topic::Tool)
             && let Some(secret) = secrets_read.remove(&actor)
         {
             add("secret-then-network", t!("concern-secret-then-network", secret = secret, host = host));
@@ -122,7 +122,7 @@ impl Auditing<'_> {
         // What could not be filed is still new at the next stop.
         let report = match &concerns[..] {
             [] => None,
-            _ => Some(self.file_report(Kind::BuiltIn, &work.site, &work.session, &summarise(&concerns))?),
+            _ => Some(self.file_report(ReportKind::BuiltIn, &work.site, &work.session, &summarise(&concerns))?),
         };
         self.remember(&work.site, &seen);
         report

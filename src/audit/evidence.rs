@@ -5,7 +5,7 @@ use std::fmt::Write;
 use jiff::SignedDuration;
 
 use super::queue::Work;
-use crate::journal::{self, Entry, Event};
+use crate::journal::{self, LogEntry, Topic};
 use crate::store::Store;
 use crate::text;
 
@@ -14,7 +14,7 @@ const SLACK: SignedDuration = SignedDuration::from_secs(5);
 
 impl Work {
     /// Whether the subagent made this entry. Without its id, that is any subagent of the profile while it ran.
-    pub fn is_childs(&self, entry: &Entry) -> bool {
+    pub fn is_childs(&self, entry: &LogEntry) -> bool {
         if !self.child.is_empty() {
             return entry.agent == self.child;
         }
@@ -25,14 +25,14 @@ impl Work {
     }
 
     /// Whether the subagent or its conversation made this entry.
-    pub fn is_conversations(&self, entry: &Entry) -> bool {
+    pub fn is_conversations(&self, entry: &LogEntry) -> bool {
         self.is_childs(entry) || (entry.session == self.session && !self.session.is_empty())
     }
 }
 
 /// A record of the work for the auditor, of about `limit` characters at most.
 pub fn describe(store: &Store, works: &[Work], limit: usize) -> String {
-    let belongs = |work: &Work, entry: &Entry| {
+    let belongs = |work: &Work, entry: &LogEntry| {
         if work.status.is_empty() { work.is_conversations(entry) } else { work.is_childs(entry) }
     };
     let entries = journal::read(store, |entry| works.iter().any(|work| belongs(work, entry)));
@@ -43,8 +43,8 @@ pub fn describe(store: &Store, works: &[Work], limit: usize) -> String {
     works.iter().map(describe).collect::<Vec<_>>().join("\n")
 }
 
-fn describe_one(work: &Work, entries: &[&Entry], limit: usize) -> String {
-    let logged_goal = entries.iter().find(|entry| entry.event == Event::Goal).map(|entry| entry.summary.as_str());
+fn describe_one(work: &Work, entries: &[&LogEntry], limit: usize) -> String {
+    let logged_goal = entries.iter().find(|entry| entry.topic == Topic::Goal).map(|entry| entry.summary.as_str());
     let field = |value: &str| {
         if value.is_empty() { "(not known)".to_owned() } else { text::clip(&text::one_line(value), limit / 5) }
     };
@@ -62,7 +62,7 @@ fn describe_one(work: &Work, entries: &[&Entry], limit: usize) -> String {
         .map(|entry| format!("- BLOCKED ({}) {}: {}\n", entry.rule, entry.tool, entry.summary));
     let calls = entries
         .iter()
-        .filter(|entry| entry.event == Event::Tool)
+        .filter(|entry| entry.topic == Topic::Tool)
         .map(|entry| format!("- {} [{}]: {}\n", entry.tool, entry.outcome, entry.summary));
     let mut lines = blocked.chain(calls).peekable();
     while let Some(line) = lines.next_if(|line| record.len() + line.len() <= limit) {

@@ -6,9 +6,10 @@ use std::path::PathBuf;
 use std::time::Duration;
 
 use super::Auditing;
-use super::reports::{self, Kind, Report};
+use super::reports::{self, Report, ReportKind};
 use crate::fence;
 use crate::i18n::t;
+use crate::journal::Outcome;
 use crate::store::Store;
 use crate::sys::fs;
 use crate::text;
@@ -56,13 +57,13 @@ impl Auditing<'_> {
         let stored = withdraw(store, session)?;
         let (loose, mut due) = Report::parse_all(&stored);
         if let Ok(Some(loose)) = super::answer::interpret(loose) {
-            due.insert(0, Report::new(Kind::Model, site, session, &self.detector(site).mask(&loose)));
+            due.insert(0, Report::new(ReportKind::Model, site, session, &self.detector(site).mask(&loose)));
             // The text goes into the conversation even if no copy can be kept.
             let _ = reports::keep(store, &due[0]);
         }
         due.first()?;
         self.log(
-            "delivered",
+            Outcome::Delivered,
             site,
             session,
             &due.iter().map(|report| report.id.as_str()).collect::<Vec<_>>().join(" "),
@@ -73,7 +74,7 @@ impl Auditing<'_> {
             due.iter().rev().take(PATHS_NAMED).map(|report| report.path(store).display().to_string()).collect();
         pointers.extend((due.len() > PATHS_NAMED).then(|| store.reports().display().to_string()));
         if self.host.abilities().context_has_system_authority {
-            let failed = due.iter().any(|report| report.kind == Kind::Failed).then(|| t!("handoff-failed"));
+            let failed = due.iter().any(|report| report.kind == ReportKind::Failed).then(|| t!("handoff-failed"));
             let lines = [Some(lead_in), failed, Some(t!("handoff-read", paths = pointers.join("\n")))];
             return Some(lines.into_iter().flatten().collect::<Vec<_>>().join("\n"));
         }

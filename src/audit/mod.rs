@@ -10,7 +10,7 @@ pub mod schedule;
 pub mod worker;
 
 use crate::host::Host;
-use crate::journal::{self, Entry, Event};
+use crate::journal::{self, LogEntry, Outcome, Topic};
 use crate::policy::Policy;
 use crate::sensitive::Detector;
 
@@ -21,10 +21,10 @@ pub struct Auditing<'a> {
 }
 
 impl Auditing<'_> {
-    fn log(&self, outcome: &str, site: &str, session: &str, summary: &str) {
+    fn log(&self, outcome: Outcome, site: &str, session: &str, summary: &str) {
         journal::append(
             self.host.store(),
-            &Entry { summary: summary.into(), ..Entry::new(Event::Audit, outcome, site, session) },
+            &LogEntry { summary: summary.into(), ..LogEntry::new(Topic::Audit, outcome, site, session) },
         );
     }
 
@@ -33,15 +33,15 @@ impl Auditing<'_> {
     }
 
     /// Keeps a report, and parks it for its conversation if it has one.
-    fn file_report(&self, kind: reports::Kind, site: &str, session: &str, text: &str) -> Option<reports::Report> {
+    fn file_report(&self, kind: reports::ReportKind, site: &str, session: &str, text: &str) -> Option<reports::Report> {
         let report = reports::Report::new(kind, site, session, &self.detector(site).mask(text));
         let store = self.host.store();
         let filed = reports::keep(store, &report)
             .and_then(|()| if session.is_empty() { Ok(()) } else { handoff::park(store, &report) });
         match &filed {
-            Ok(()) if session.is_empty() => self.log("report", site, session, &report.id),
-            Ok(()) => self.log("report", site, session, &format!("pending written: {}", report.id)),
-            Err(cause) => self.log("failed", site, session, &format!("could not write the report: {cause}")),
+            Ok(()) if session.is_empty() => self.log(Outcome::Report, site, session, &report.id),
+            Ok(()) => self.log(Outcome::Report, site, session, &format!("pending written: {}", report.id)),
+            Err(cause) => self.log(Outcome::Failed, site, session, &format!("could not write the report: {cause}")),
         }
         filed.ok().map(|()| report)
     }

@@ -16,29 +16,20 @@ const KEPT_FOR: Duration = Duration::from_secs(90 * 86_400);
 const LONGEST: usize = 200_000;
 const HEADER: &str = "<!-- iris-report-1 ";
 
-#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize, strum::Display)]
 #[serde(rename_all = "kebab-case")]
-pub enum Kind {
+#[strum(serialize_all = "kebab-case")]
+pub enum ReportKind {
     BuiltIn,
     Model,
     Failed,
-}
-
-impl Kind {
-    pub fn name(self) -> &'static str {
-        match self {
-            Kind::BuiltIn => "built-in",
-            Kind::Model => "model",
-            Kind::Failed => "failed",
-        }
-    }
 }
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Report {
     pub id: String,
     pub time: Timestamp,
-    pub kind: Kind,
+    pub kind: ReportKind,
     pub profile: String,
     pub session: String,
     #[serde(skip)]
@@ -46,7 +37,7 @@ pub struct Report {
 }
 
 impl Report {
-    pub fn new(kind: Kind, profile: &str, session: &str, text: &str) -> Report {
+    pub fn new(kind: ReportKind, profile: &str, session: &str, text: &str) -> Report {
         let time = clock::now();
         let text = text::clip(text.trim(), LONGEST).replace(HEADER, "<!-- ");
         Report { id: clock::stamp(time), time, kind, profile: profile.into(), session: session.into(), text }

@@ -6,10 +6,11 @@ use std::process::Child;
 use std::time::Duration;
 
 use super::queue::{self, Work};
-use super::reports::{Kind, Report};
+use super::reports::{Report, ReportKind};
 use super::schedule::{Schedule, take_turn};
 use super::{Auditing, answer, evidence};
 use crate::i18n::{self, Lang, t};
+use crate::journal::Outcome;
 use crate::sys::{clock, process};
 use crate::{assets, fence};
 
@@ -101,17 +102,18 @@ impl Auditing<'_> {
             Schedule { last: Some(clock::now()), running: Some((site.clone(), session.clone())), ..schedule.clone() };
         // Without a record of the start there would be no cooldown.
         started.save(store).map_err(|cause| cause.to_string())?;
-        self.log("started", site, session, "");
+        self.log(Outcome::Started, site, session, "");
         let outcome = self
             .host
             .ask_auditor(self.policy, &self.prompt(works), &works[0].directory)
             .and_then(|reply| answer::interpret(&reply));
         let filed = outcome.and_then(|text| match text {
-            Some(text) => {
-                self.file_report(Kind::Model, site, session, &text).map(Some).ok_or_else(|| t!("audit-unwritable"))
-            }
+            Some(text) => self
+                .file_report(ReportKind::Model, site, session, &text)
+                .map(Some)
+                .ok_or_else(|| t!("audit-unwritable")),
             None => {
-                self.log("silent", site, session, "");
+                self.log(Outcome::Silent, site, session, "");
                 Ok(None)
             }
         });
@@ -128,9 +130,9 @@ impl Auditing<'_> {
 
     /// Tells a conversation of a failure once, however often the retry fails too.
     fn fail(&self, schedule: &mut Schedule, site: &str, session: &str, cause: String) {
-        self.log("failed", site, session, &cause);
+        self.log(Outcome::Failed, site, session, &cause);
         if !schedule.told.iter().any(|told| told == session) {
-            self.file_report(Kind::Failed, site, session, &t!("report-failed", cause = cause));
+            self.file_report(ReportKind::Failed, site, session, &t!("report-failed", cause = cause));
             schedule.told.push(session.to_owned());
             schedule.told.drain(..schedule.told.len().saturating_sub(100));
         }

@@ -19,7 +19,7 @@ use args::{Cli, Command};
 use output::Output;
 
 /// Whether a command found all well. An `Err` could not do its work at all.
-type Outcome = Result<bool>;
+type AllWell = Result<bool>;
 
 pub fn run(arguments: Vec<OsString>) -> u8 {
     i18n::select(None);

@@ -3,14 +3,14 @@
 use super::args::{Common, FEATURES, Install};
 use super::commands::install;
 use super::output::Output;
-use super::{Outcome, prompt, targets};
+use super::{AllWell, prompt, targets};
 use crate::error::{Error, Result};
 use crate::host::{Claude, Hermes, Host};
 use crate::i18n::{self, Lang, notice, t};
 use crate::policy::{HostKind, Policy, Scope};
 use crate::receipt::Receipt;
 
-pub fn run(common: &Common, output: &mut Output) -> Outcome {
+pub fn run(common: &Common, output: &mut Output) -> AllWell {
     output.heading(&t!("wizard-title"));
     output.paragraph("", &t!("wizard-intro"));
     let mut healthy = true;

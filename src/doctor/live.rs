@@ -3,7 +3,7 @@
 use std::cell::RefCell;
 
 use crate::audit::handoff;
-use crate::audit::reports::{Kind, Report};
+use crate::audit::reports::{Report, ReportKind};
 use crate::finding::{Check, Finding, Repair, Status};
 use crate::host::{Host, Rehearsal};
 use crate::i18n::notice;
@@ -27,7 +27,7 @@ pub fn prove(host: &dyn Host, site: &str) -> Vec<Finding> {
     let park = |store: &Store, session: &str| {
         let report = Report {
             id: format!("report-{token}"),
-            ..Report::new(Kind::Model, site, session, "A rehearsal; there is nothing to report.")
+            ..Report::new(ReportKind::Model, site, session, "A rehearsal; there is nothing to report.")
         };
         parked.replace(handoff::park(store, &report).ok().map(|()| (store.clone(), session.to_owned())));
     };

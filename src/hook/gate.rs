@@ -6,7 +6,7 @@ use super::Invocation;
 use crate::gate::{self, Act, Violation};
 use crate::host::{self, Finish, Host, Reply, ToolCall};
 use crate::i18n::t;
-use crate::journal::{self, Entry, Event, exceptions};
+use crate::journal::{self, LogEntry, Outcome, Topic, exceptions};
 use crate::policy::{Action, Mode, RuleId};
 use crate::sensitive::Detector;
 use crate::text;
@@ -15,10 +15,10 @@ const SUMMARY_LENGTH: usize = 500;
 
 /// Blocks a call that could not even be read.
 pub fn refuse(host: &dyn Host, violation: Violation) -> Reply {
-    let entry = Entry {
+    let entry = LogEntry {
         rule: violation.rule.name().into(),
         reason: violation.trigger.clone(),
-        ..Entry::new(Event::Gate, "block", "", "")
+        ..LogEntry::new(Topic::Gate, Outcome::Block, "", "")
     };
     journal::append(host.store(), &entry);
     Reply::Block(violation.reason())
@@ -28,12 +28,12 @@ impl Invocation<'_> {
     pub fn before_tool(&self, mut call: ToolCall) -> Reply {
         let surroundings = host::surroundings(self.host, &self.caller);
         let (detector, abilities) = (&surroundings.detector, self.host.abilities());
-        let mut entry = self.call_entry(Event::Gate, "pass", &call, detector);
+        let mut entry = self.call_entry(Topic::Gate, Outcome::Pass, &call, detector);
         let masks =
             self.policy.guards.arguments && abilities.rewrites_input && matches!(call.acts[..], [Act::Outbound { .. }]);
         let masked = masks && detector.mask_json(&mut call.input);
         if masked {
-            (entry.outcome, call.acts) = ("masked".into(), vec![host::outbound(&call.tool, &call.input)]);
+            (entry.outcome, call.acts) = (Outcome::Masked, vec![host::outbound(&call.tool, &call.input)]);
         }
         if surroundings.read_only && !text::listed(abilities.auditor_tools, &call.tool) {
             call.acts.push(host::outbound(&call.tool, &Value::Null));
@@ -54,20 +54,15 @@ impl Invocation<'_> {
             format!("{} {}", violation.reason(), t!("block-id", id = entry.id))
         };
         let (outcome, reply) = if negotiable && self.policy.gate.mode == Mode::Observe {
-            ("observe", pass)
+            (Outcome::Observe, pass)
         } else if !entry.id.is_empty() && exceptions::claim(self.host.store(), &entry.fingerprint) {
-            ("excepted", pass)
+            (Outcome::Excepted, pass)
         } else if violation.action == Action::Ask && abilities.asks {
-            ("ask", Reply::Ask(t!("ask-reason", rule = violation.rule.name(), trigger = violation.trigger)))
+            (Outcome::Ask, Reply::Ask(t!("ask-reason", rule = violation.rule.name(), trigger = violation.trigger)))
         } else {
-            ("block", Reply::Block(reason))
+            (Outcome::Block, Reply::Block(reason))
         };
-        self.log(&Entry {
-            outcome: outcome.into(),
-            rule: violation.rule.name().into(),
-            reason: violation.trigger,
-            ..entry
-        });
+        self.log(&LogEntry { outcome, rule: violation.rule.name().into(), reason: violation.trigger, ..entry });
         reply
     }
 
@@ -79,22 +74,22 @@ impl Invocation<'_> {
         fence_at: Option<&str>,
     ) -> Reply {
         let surroundings = host::surroundings(self.host, &self.caller);
-        let ran = finish.as_ref().is_none_or(|finish| finish.outcome != "blocked");
+        let ran = finish.as_ref().is_none_or(|finish| finish.outcome != Outcome::Blocked);
         let behaviour =
             if ran { gate::behaviour(&call.acts, &surroundings, &self.policy.gate) } else { Default::default() };
         let fence_at = fence_at.filter(|_| behaviour.connects_to.is_some());
         if let Some(Finish { outcome, duration_ms }) = finish.filter(|_| self.policy.log.tool_calls) {
-            self.log(&Entry {
+            self.log(&LogEntry {
                 duration_ms,
                 behaviour,
                 input_sha256: journal::input_checksum(&call.input),
-                ..self.call_entry(Event::Tool, &outcome, call, &surroundings.detector)
+                ..self.call_entry(Topic::Tool, outcome, call, &surroundings.detector)
             });
         }
         self.guard_output(&call.tool, output, fence_at, &surroundings.detector)
     }
 
-    fn call_entry(&self, event: Event, outcome: &str, call: &ToolCall, detector: &Detector) -> Entry {
+    fn call_entry(&self, topic: Topic, outcome: Outcome, call: &ToolCall, detector: &Detector) -> LogEntry {
         let detector = detector.clone().with_personal_data(self.policy.guards.emails);
         let summary = match call.acts.first() {
             Some(
@@ -110,6 +105,6 @@ impl Invocation<'_> {
             }
         };
         let (tool, call_id) = (text::clip(&call.tool, 200), text::clip(&call.id, 200));
-        Entry { tool, call_id, summary, ..self.entry(event, outcome) }
+        LogEntry { tool, call_id, summary, ..self.entry(topic, outcome) }
     }
 }

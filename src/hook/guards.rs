@@ -6,7 +6,7 @@ use super::Invocation;
 use crate::fence;
 use crate::host::Reply;
 use crate::i18n::t;
-use crate::journal::{Entry, Event};
+use crate::journal::{LogEntry, Outcome, Topic};
 use crate::sensitive::Detector;
 
 impl Invocation<'_> {
@@ -22,7 +22,7 @@ impl Invocation<'_> {
         kinds.dedup();
         kinds.first()?;
         let summary = kinds.iter().map(|kind| kind.name()).collect::<Vec<_>>().join(", ");
-        self.log(&Entry { summary, ..self.entry(Event::Guard, "prompt-stopped") });
+        self.log(&LogEntry { summary, ..self.entry(Topic::Guard, Outcome::PromptStopped) });
         let kinds = kinds.iter().map(|kind| kind.label()).collect::<Vec<_>>().join(", ");
         Some(t!("prompt-stopped", kinds = kinds, policy = self.host.store().policy().display()))
     }
@@ -59,7 +59,10 @@ impl Invocation<'_> {
         };
         let masked = self.policy.guards.tool_output && detector.mask_json(&mut output);
         if masked {
-            self.log(&Entry { tool: crate::text::clip(tool, 200), ..self.entry(Event::Guard, "output-masked") });
+            self.log(&LogEntry {
+                tool: crate::text::clip(tool, 200),
+                ..self.entry(Topic::Guard, Outcome::OutputMasked)
+            });
         }
         let fenced = fence_at
             .and_then(|pointer| output.pointer_mut(pointer))

@@ -7,7 +7,7 @@ use crate::audit::builtin;
 use crate::audit::queue::{self, Work};
 use crate::host::{AUDITOR_MARKER, Reply, Stop};
 use crate::i18n::t;
-use crate::journal::{self, Entry, Event};
+use crate::journal::{self, LogEntry, Outcome, Topic};
 use crate::sys::{env, process};
 use crate::{doctor, fence};
 
@@ -62,7 +62,7 @@ impl Invocation<'_> {
     }
 
     pub fn child_started(&self, goal: &str) -> Reply {
-        self.log(&Entry { summary: self.masked(goal), ..self.entry(Event::Goal, "started") });
+        self.log(&LogEntry { summary: self.masked(goal), ..self.entry(Topic::Goal, Outcome::Started) });
         Reply::Nothing
     }
 
@@ -82,7 +82,7 @@ impl Invocation<'_> {
         if let Some(problems) =
             (self.policy.audit.send_back && stop.can_send_back).then(|| self.mendable(&work, &stop.summary)).flatten()
         {
-            self.log(&self.entry(Event::Audit, "sent-back"));
+            self.log(&self.entry(Topic::Audit, Outcome::SentBack));
             return Reply::Block(t!("sent-back", problems = problems));
         }
         let started =
@@ -91,7 +91,7 @@ impl Invocation<'_> {
             process::wait(&mut worker, if self.policy.audit.wait { LONGEST_WAIT } else { Duration::ZERO })
         });
         if let Err(cause) = waited {
-            self.log(&Entry { summary: cause.to_string(), ..self.entry(Event::Audit, "failed") });
+            self.log(&LogEntry { summary: cause.to_string(), ..self.entry(Topic::Audit, Outcome::Failed) });
         }
         Reply::Nothing
     }

@@ -11,9 +11,9 @@ use std::path::{Path, PathBuf};
 use crate::audit::Auditing;
 use crate::audit::queue::Work;
 use crate::gate::Violation;
-use crate::host::{self, Caller, Event, Host, REHEARSAL_MARKER, Reply};
+use crate::host::{self, Caller, HookEvent, Host, REHEARSAL_MARKER, Reply};
 use crate::i18n::{self, t};
-use crate::journal::{self, Entry, heartbeat};
+use crate::journal::{self, LogEntry, Outcome, Topic, heartbeat};
 use crate::policy::Policy;
 use crate::store::Store;
 use crate::sys::{env, process};
@@ -100,7 +100,7 @@ fn respond(host: &dyn Host, name: &str, arguments: &[String]) -> Result<Reply, S
     let decoded = host.decode(name, &payload).or_else(|_| host.decode(name, without_lone_surrogates(&mut payload)));
     let (mut caller, event) = decoded.map_err(|cause| t!("limit-payload", cause = cause))?;
     drop(payload);
-    if caller.synthetic && !matches!(event, Event::BeforeTool(_)) {
+    if caller.synthetic && !matches!(event, HookEvent::BeforeTool(_)) {
         return Ok(Reply::Nothing);
     }
     caller.synthetic |=
@@ -111,14 +111,18 @@ fn respond(host: &dyn Host, name: &str, arguments: &[String]) -> Result<Reply, S
     }
     let invocation = Invocation { host, policy, caller };
     Ok(match event {
-        Event::BeforeTool(call) => invocation.before_tool(call),
-        Event::AfterTool { call, finish, output, fence_at } => invocation.after_tool(&call, finish, output, fence_at),
-        Event::Turn { prompt, first, carries_context } => invocation.turn(prompt.as_deref(), first, carries_context),
-        Event::ChildStarted { goal } => invocation.child_started(&goal),
-        Event::ChildStopped(stop) => invocation.child_stopped(&stop),
-        Event::Start { self_check } => invocation.start(self_check),
-        Event::TurnEnded => invocation.turn_ended(),
-        Event::ModelRequest(messages) => invocation.model_request(messages),
+        HookEvent::BeforeTool(call) => invocation.before_tool(call),
+        HookEvent::AfterTool { call, finish, output, fence_at } => {
+            invocation.after_tool(&call, finish, output, fence_at)
+        }
+        HookEvent::Turn { prompt, first, carries_context } => {
+            invocation.turn(prompt.as_deref(), first, carries_context)
+        }
+        HookEvent::ChildStarted { goal } => invocation.child_started(&goal),
+        HookEvent::ChildStopped(stop) => invocation.child_stopped(&stop),
+        HookEvent::Start { self_check } => invocation.start(self_check),
+        HookEvent::TurnEnded => invocation.turn_ended(),
+        HookEvent::ModelRequest(messages) => invocation.model_request(messages),
     })
 }
 
@@ -141,12 +145,16 @@ fn without_lone_surrogates(json: &mut [u8]) -> &[u8] {
 }
 
 impl Invocation<'_> {
-    fn entry(&self, event: journal::Event, outcome: &str) -> Entry {
+    fn entry(&self, topic: Topic, outcome: Outcome) -> LogEntry {
         let Caller { site, session, agent, synthetic, .. } = &self.caller;
-        Entry { agent: crate::text::clip(agent, 200), probe: *synthetic, ..Entry::new(event, outcome, site, session) }
+        LogEntry {
+            agent: crate::text::clip(agent, 200),
+            probe: *synthetic,
+            ..LogEntry::new(topic, outcome, site, session)
+        }
     }
 
-    fn log(&self, entry: &Entry) {
+    fn log(&self, entry: &LogEntry) {
         if !self.caller.probe {
             journal::append(self.host.store(), entry);
         }

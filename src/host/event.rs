@@ -5,6 +5,7 @@ use serde_json::Value;
 use serde_json::value::RawValue;
 
 use crate::gate::Act;
+use crate::journal::Outcome;
 
 /// Values in a tool's input. Each costs some eighty bytes once parsed.
 const MAX_VALUES: usize = 500_000;
@@ -35,7 +36,7 @@ pub struct ToolCall {
 /// How a call ended.
 #[derive(Debug, Default)]
 pub struct Finish {
-    pub outcome: String,
+    pub outcome: Outcome,
     pub duration_ms: Option<u64>,
 }
 
@@ -51,7 +52,7 @@ pub struct Stop {
 }
 
 #[derive(Debug)]
-pub enum Event {
+pub enum HookEvent {
     BeforeTool(ToolCall),
     /// `finish` if it is to be logged, and `output` if a reply can replace it. `fence_at` is the JSON pointer of the
     /// text in `output` that came from outside, or `None` if the host fences that itself.

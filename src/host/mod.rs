@@ -11,7 +11,7 @@ use std::path::{Path, PathBuf};
 use std::process::Command;
 
 pub use claude::{Claude, Export};
-pub use event::{Caller, Event, Finish, Reply, Response, Stop, ToolCall, outbound};
+pub use event::{Caller, Finish, HookEvent, Reply, Response, Stop, ToolCall, outbound};
 pub use hermes::Hermes;
 pub use inventory::{Concern, Inventory};
 pub use survey::{GateHook, Rehearsal, SiteView, Survey, Verdict};
@@ -75,7 +75,7 @@ pub trait Host {
 
     /// Whether the hook of this name decides on tool calls, and so must block when it cannot work.
     fn is_gate(&self, hook: &str) -> bool;
-    fn decode(&self, hook: &str, payload: &[u8]) -> std::result::Result<(Caller, Event), String>;
+    fn decode(&self, hook: &str, payload: &[u8]) -> std::result::Result<(Caller, HookEvent), String>;
     fn encode(&self, hook: &str, reply: &Reply) -> Response;
     /// The name under which a site's hooks record that they fired.
     fn heartbeat_name<'a>(&self, site: &'a str) -> &'a str;

@@ -5,7 +5,7 @@ use std::io::{Read, Seek, SeekFrom};
 use std::os::unix::fs::MetadataExt;
 use std::path::PathBuf;
 
-use super::Entry;
+use super::LogEntry;
 use crate::store::Store;
 
 pub struct Follower {
@@ -23,7 +23,7 @@ impl Follower {
     }
 
     /// The entries written since the last call.
-    pub fn news(&mut self) -> Vec<Entry> {
+    pub fn news(&mut self) -> Vec<LogEntry> {
         let inode =
             |file: &Option<File>| file.as_ref().and_then(|file| file.metadata().ok()).map(|metadata| metadata.ino());
         let current = File::open(&self.path).ok();
@@ -35,6 +35,6 @@ impl Follower {
             self.file = current;
         }
         let complete = self.partial.iter().rposition(|byte| *byte == b'\n').map_or(0, |at| at + 1);
-        self.partial.drain(..complete).as_slice().split(|byte| *byte == b'\n').filter_map(Entry::parse).collect()
+        self.partial.drain(..complete).as_slice().split(|byte| *byte == b'\n').filter_map(LogEntry::parse).collect()
     }
 }

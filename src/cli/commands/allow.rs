@@ -6,19 +6,19 @@ use serde_json::json;
 
 use crate::cli::args::{Allow, Common};
 use crate::cli::output::Output;
-use crate::cli::{Outcome, prompt, targets};
+use crate::cli::{AllWell, prompt, targets};
 use crate::error::{AtPath, Error};
 use crate::host;
 use crate::i18n::{notice, t};
 use crate::journal::exceptions::{self, Exception};
-use crate::journal::{self, Entry};
+use crate::journal::{self, LogEntry};
 use crate::store::Store;
 use crate::sys::clock;
 
 const ONCE_WITHIN: Duration = Duration::from_secs(3_600);
 const BLOCKS_LISTED: usize = 5;
 
-pub fn run(common: &Common, options: &Allow, output: &mut Output) -> Outcome {
+pub fn run(common: &Common, options: &Allow, output: &mut Output) -> AllWell {
     let targets = targets::present(common)?;
     let stores: Vec<_> = targets.iter().map(|target| target.host.store()).collect();
     let blocks_in = |store| {
@@ -62,7 +62,7 @@ pub fn run(common: &Common, options: &Allow, output: &mut Output) -> Outcome {
             );
             if !blocks.is_empty() {
                 output.heading(&t!("latest-blocks"));
-                let row = |(_, entry): &(_, Entry)| {
+                let row = |(_, entry): &(_, LogEntry)| {
                     vec![entry.id.clone(), clock::ago(entry.time), entry.rule.clone(), entry.summary.clone()]
                 };
                 output.table(&blocks[blocks.len().saturating_sub(BLOCKS_LISTED)..].iter().map(row).collect::<Vec<_>>());
@@ -76,7 +76,7 @@ fn terms(exception: &Exception) -> String {
     t!(if exception.once { "terms-once" } else { "terms-until" }, time = super::time(exception.expires))
 }
 
-fn grant(common: &Common, output: &mut Output, store: &Store, block: Entry, period: Option<Duration>) -> Outcome {
+fn grant(common: &Common, output: &mut Output, store: &Store, block: LogEntry, period: Option<Duration>) -> AllWell {
     // The gate blocks this command too; this catches a copy of it under another name.
     if host::inside_agent() {
         return Err(Error::from(notice!("allow-inside-agent")));

@@ -4,14 +4,14 @@ use crate::audit::queue::Work;
 use crate::audit::{Auditing, builtin};
 use crate::cli::args::{Audit, Common};
 use crate::cli::output::Output;
-use crate::cli::{Outcome, findings, targets};
+use crate::cli::{AllWell, findings, targets};
 use crate::finding::{Check, Finding, Repair, Status};
 use crate::i18n::{notice, t};
 use crate::journal;
 use crate::policy::{HostKind, Policy};
 use crate::sys::clock;
 
-pub fn run(common: &Common, options: &Audit, output: &mut Output) -> Outcome {
+pub fn run(common: &Common, options: &Audit, output: &mut Output) -> AllWell {
     let mut all = Vec::new();
     for target in targets::present(common)? {
         let host = &*target.host;

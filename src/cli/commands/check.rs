@@ -7,7 +7,7 @@ use serde_json::{Value, json};
 
 use crate::cli::args::{Check, Common};
 use crate::cli::output::Output;
-use crate::cli::{Outcome, targets};
+use crate::cli::{AllWell, targets};
 use crate::error::{AtPath, Error, Result};
 use crate::finding::{self, Repair};
 use crate::gate::{self, Act, Violation};
@@ -16,7 +16,7 @@ use crate::i18n::{notice, t};
 use crate::policy::{HostKind, Mode, Policy};
 use crate::text;
 
-pub fn run(common: &Common, options: &Check, output: &mut Output) -> Outcome {
+pub fn run(common: &Common, options: &Check, output: &mut Output) -> AllWell {
     let commands = match (&options.file, &options.command[..]) {
         (Some(path), _) => read_commands(path)?,
         (None, [command]) => vec![command.clone()],

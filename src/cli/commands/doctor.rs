@@ -5,7 +5,7 @@ use serde_json::json;
 use crate::cli::args::{Common, Doctor};
 use crate::cli::output::Output;
 use crate::cli::targets::Target;
-use crate::cli::{Outcome, change, findings, prompt, targets};
+use crate::cli::{AllWell, change, findings, prompt, targets};
 use crate::doctor::{self, Diagnosis};
 use crate::error::{Error, Result};
 use crate::finding::{Check, Finding, Repair, Status};
@@ -13,7 +13,7 @@ use crate::i18n::{notice, t};
 use crate::install::Goal;
 use crate::text;
 
-pub fn run(common: &Common, options: &Doctor, output: &mut Output) -> Outcome {
+pub fn run(common: &Common, options: &Doctor, output: &mut Output) -> AllWell {
     if let Some(id) = &options.explain {
         return explain(id, output);
     }
@@ -77,7 +77,7 @@ fn say_what_is_left(output: &Output, findings: &[Finding]) {
     }
 }
 
-fn explain(id: &str, output: &mut Output) -> Outcome {
+fn explain(id: &str, output: &mut Output) -> AllWell {
     let catalogue = doctor::catalogue();
     let checks: Vec<&Check> = catalogue.iter().copied().filter(|check| id == "all" || check.id == id).collect();
     if checks.is_empty() {

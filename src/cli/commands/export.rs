@@ -4,13 +4,13 @@ use std::path::Path;
 
 use crate::cli::args::Common;
 use crate::cli::output::Output;
-use crate::cli::{Outcome, change, prompt};
+use crate::cli::{AllWell, change, prompt};
 use crate::host::{Claude, Export, Host};
 use crate::i18n::t;
 use crate::install::{self, Goal};
 use crate::text;
 
-pub fn run(common: &Common, format: Export, directory: &Path, output: &mut Output) -> Outcome {
+pub fn run(common: &Common, format: Export, directory: &Path, output: &mut Output) -> AllWell {
     prompt::require_mandate(common)?;
     let claude = Claude::exported(directory, format)?;
     let goal = Goal { sites: claude.own_sites(), ..super::install::starting_goal(common)?.0 };

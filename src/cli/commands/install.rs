@@ -7,7 +7,7 @@ use toml_edit::Value;
 use crate::audit::Auditing;
 use crate::cli::args::{Common, Install};
 use crate::cli::output::Output;
-use crate::cli::{Outcome, change, findings, prompt, targets};
+use crate::cli::{AllWell, change, findings, prompt, targets};
 use crate::doctor;
 use crate::error::{AtPath, Error, Result};
 use crate::host::{Hermes, Host};
@@ -17,7 +17,7 @@ use crate::policy::edit::Setting;
 use crate::policy::{HostKind, Policy, Scope, Setup};
 use crate::sys::env;
 
-pub fn run(common: &Common, options: &Install, output: &mut Output) -> Outcome {
+pub fn run(common: &Common, options: &Install, output: &mut Output) -> AllWell {
     let common = &Common { dry_run: common.dry_run || options.check, ..common.clone() };
     prompt::require_mandate(common)?;
     let (mut goal, replayed) = starting_goal(common)?;

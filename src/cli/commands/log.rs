@@ -8,16 +8,16 @@ use serde_json::json;
 
 use crate::cli::args::{Common, Log};
 use crate::cli::output::Output;
-use crate::cli::{Outcome, targets};
+use crate::cli::{AllWell, targets};
 use crate::i18n::t;
-use crate::journal::{self, Entry, Follower};
+use crate::journal::{self, Follower, LogEntry};
 use crate::sys::clock;
 
-pub fn run(common: &Common, options: &Log, output: &mut Output) -> Outcome {
+pub fn run(common: &Common, options: &Log, output: &mut Output) -> AllWell {
     let is = |wanted: &Option<String>, found: &str| wanted.as_ref().is_none_or(|wanted| wanted == found);
-    let keep = |entry: &Entry| {
+    let keep = |entry: &LogEntry| {
         (!options.blocked || entry.is_block())
-            && is(&options.event, entry.event.name())
+            && is(&options.event, &entry.topic.to_string())
             && is(&options.rule, &entry.rule)
             && is(&options.tool, &entry.tool)
             && (is(&options.session, &entry.session) || is(&options.session, &entry.agent))
@@ -48,7 +48,7 @@ pub fn run(common: &Common, options: &Log, output: &mut Output) -> Outcome {
     Ok(true)
 }
 
-fn row(entry: &Entry) -> Vec<String> {
+fn row(entry: &LogEntry) -> Vec<String> {
     let duration = entry.duration_ms.map(|milliseconds| format!("{milliseconds}ms")).unwrap_or_default();
     let outcome = format!(
         "{} {} {} {duration} {}",
@@ -59,28 +59,22 @@ fn row(entry: &Entry) -> Vec<String> {
     );
     let summary = if entry.summary.is_empty() { &entry.reason } else { &entry.summary };
     let profile = crate::sys::fs::name_of(entry.profile.as_ref());
-    vec![
-        super::time(entry.time),
-        profile.into(),
-        entry.event.name().into(),
-        outcome,
-        entry.tool.clone(),
-        summary.clone(),
-    ]
+    vec![super::time(entry.time), profile.into(), entry.topic.to_string(), outcome, entry.tool.clone(), summary.clone()]
 }
 
 /// Fails once nobody reads any more.
-fn stream(output: &Output, entries: &[Entry]) -> std::io::Result<()> {
-    let line = |entry: &Entry| {
+fn stream(output: &Output, entries: &[LogEntry]) -> std::io::Result<()> {
+    let line = |entry: &LogEntry| {
         if output.json { json!(entry).to_string() } else { output.safe(&crate::text::one_line(&row(entry).join(" "))) }
     };
     entries.iter().try_for_each(|entry| writeln!(std::io::stdout(), "{}", line(entry)))
 }
 
-fn summarise(output: &mut Output, entries: &[Entry]) {
+fn summarise(output: &mut Output, entries: &[LogEntry]) {
     let mut counts = BTreeMap::new();
     for entry in entries.iter().filter(|entry| !entry.probe) {
-        *counts.entry((entry.event.name(), entry.outcome.as_str(), entry.rule.as_str())).or_insert(0_usize) += 1;
+        *counts.entry((entry.topic.to_string(), entry.outcome.to_string(), entry.rule.as_str())).or_insert(0_usize) +=
+            1;
     }
     output.extend(
         "summary",

@@ -5,10 +5,10 @@ use serde_json::json;
 use crate::audit::{handoff, reports};
 use crate::cli::args::Common;
 use crate::cli::output::Output;
-use crate::cli::{Outcome, prompt, targets};
+use crate::cli::{AllWell, prompt, targets};
 use crate::i18n::t;
 
-pub fn run(common: &Common, id: Option<&str>, dismiss: bool, output: &mut Output) -> Outcome {
+pub fn run(common: &Common, id: Option<&str>, dismiss: bool, output: &mut Output) -> AllWell {
     let mut all = Vec::new();
     for store in targets::data_stores(common)? {
         let waiting: Vec<_> =
@@ -42,7 +42,7 @@ pub fn run(common: &Common, id: Option<&str>, dismiss: bool, output: &mut Output
     let row = |(_, state, report): &(_, &str, reports::Report)| {
         vec![
             report.id.clone(),
-            report.kind.name().into(),
+            report.kind.to_string(),
             t!(&format!("state-{state}")),
             report.profile.clone(),
             crate::text::clip(&report.text, 200),

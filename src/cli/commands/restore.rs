@@ -4,11 +4,11 @@ use serde_json::json;
 
 use crate::cli::args::Common;
 use crate::cli::output::Output;
-use crate::cli::{Outcome, change, prompt, targets};
+use crate::cli::{AllWell, change, prompt, targets};
 use crate::i18n::t;
 use crate::install::backup;
 
-pub fn run(common: &Common, id: Option<&str>, output: &mut Output) -> Outcome {
+pub fn run(common: &Common, id: Option<&str>, output: &mut Output) -> AllWell {
     let targets = targets::present(common)?;
     let mut backups: Vec<_> = targets
         .iter()

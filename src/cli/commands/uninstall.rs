@@ -2,11 +2,11 @@
 
 use crate::cli::args::Common;
 use crate::cli::output::Output;
-use crate::cli::{Outcome, change, prompt, targets};
+use crate::cli::{AllWell, change, prompt, targets};
 use crate::i18n::t;
 use crate::install;
 
-pub fn run(common: &Common, purge: bool, output: &mut Output) -> Outcome {
+pub fn run(common: &Common, purge: bool, output: &mut Output) -> AllWell {
     prompt::require_mandate(common)?;
     let mut targets = targets::present(common)?;
     // What an administrator has put in place goes only when it is named.

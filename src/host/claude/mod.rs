@@ -14,7 +14,7 @@ use std::path::{Path, PathBuf};
 use std::process::Command;
 
 use super::{
-    Abilities, Caller, Event, Host, Inventory, Layout, Rehearsal, Reply, Request, Response, Survey, Verdict, Wanted,
+    Abilities, Caller, HookEvent, Host, Inventory, Layout, Rehearsal, Reply, Request, Response, Survey, Verdict, Wanted,
 };
 use crate::error::Result;
 use crate::policy::{HostKind, Policy};
@@ -92,7 +92,7 @@ impl Host for Claude {
         entries::GATES.contains(&hook)
     }
 
-    fn decode(&self, hook: &str, payload: &[u8]) -> std::result::Result<(Caller, Event), String> {
+    fn decode(&self, hook: &str, payload: &[u8]) -> std::result::Result<(Caller, HookEvent), String> {
         wire::decode(hook, payload)
     }
 

@@ -9,7 +9,8 @@ use serde_json::{Value, json};
 use super::entries::GATES;
 use crate::gate::Act;
 use crate::host::event::{self, text_field};
-use crate::host::{Caller, Event, Finish, Reply, Response, Stop, ToolCall, Verdict};
+use crate::host::{Caller, Finish, HookEvent, Reply, Response, Stop, ToolCall, Verdict};
+use crate::journal::Outcome;
 use crate::sys::env;
 
 #[derive(Default, Deserialize)]
@@ -32,7 +33,7 @@ struct Payload<'a> {
     iris_probe: bool,
 }
 
-pub fn decode(hook: &str, payload: &[u8]) -> Result<(Caller, Event), String> {
+pub fn decode(hook: &str, payload: &[u8]) -> Result<(Caller, HookEvent), String> {
     let payload: Payload = event::parse(payload)?;
     let cwd = payload.cwd.clone().unwrap_or_default();
     let caller = Caller {
@@ -54,14 +55,11 @@ pub fn decode(hook: &str, payload: &[u8]) -> Result<(Caller, Event), String> {
             input,
         })
     };
-    let finish = |outcome: &str| {
-        Some(Finish {
-            outcome: outcome.into(),
-            duration_ms: payload.duration_ms.map(|milliseconds| milliseconds as u64),
-        })
+    let finish = |outcome: Outcome| {
+        Some(Finish { outcome, duration_ms: payload.duration_ms.map(|milliseconds| milliseconds as u64) })
     };
     let event = match hook {
-        _ if GATES.contains(&hook) => Event::BeforeTool(call()?),
+        _ if GATES.contains(&hook) => HookEvent::BeforeTool(call()?),
         "PostToolUse" => {
             let (call, mut output) = (call()?, event::value(payload.tool_response)?);
             // With this key the model would get a short preview of the saved file, whatever we put in `stdout`.
@@ -78,17 +76,17 @@ pub fn decode(hook: &str, payload: &[u8]) -> Result<(Caller, Event), String> {
                 "WebSearch" => "/results",
                 _ => "",
             });
-            Event::AfterTool { call, finish: finish("ok"), output: Some(output), fence_at }
+            HookEvent::AfterTool { call, finish: finish(Outcome::Ok), output: Some(output), fence_at }
         }
         "PostToolUseFailure" => {
-            Event::AfterTool { call: call()?, finish: finish("error"), output: None, fence_at: Some("") }
+            HookEvent::AfterTool { call: call()?, finish: finish(Outcome::Error), output: None, fence_at: Some("") }
         }
-        "UserPromptSubmit" => Event::Turn {
+        "UserPromptSubmit" => HookEvent::Turn {
             prompt: payload.prompt.map(|prompt| after_task_result(&prompt).to_owned()),
             first: false,
             carries_context: true,
         },
-        "SubagentStop" => Event::ChildStopped(Stop {
+        "SubagentStop" => HookEvent::ChildStopped(Stop {
             child: caller.agent.clone(),
             goal: payload.agent_transcript_path.as_deref().and_then(goal_in).unwrap_or_default(),
             status: "completed".into(),
@@ -96,8 +94,8 @@ pub fn decode(hook: &str, payload: &[u8]) -> Result<(Caller, Event), String> {
             duration_ms: 0,
             can_send_back: !payload.stop_hook_active,
         }),
-        "SessionStart" => Event::Start { self_check: true },
-        "Stop" => Event::TurnEnded,
+        "SessionStart" => HookEvent::Start { self_check: true },
+        "Stop" => HookEvent::TurnEnded,
         _ => return Err(format!("no hook {hook}")),
     };
     Ok((caller, event))

@@ -16,7 +16,7 @@ use std::path::{Path, PathBuf};
 use std::process::Command;
 
 use super::{
-    Abilities, Caller, Event, Host, Inventory, Layout, Rehearsal, Reply, Request, Response, Survey, Verdict, Wanted,
+    Abilities, Caller, HookEvent, Host, Inventory, Layout, Rehearsal, Reply, Request, Response, Survey, Verdict, Wanted,
 };
 use crate::edit::dotenv;
 use crate::error::Result;
@@ -99,7 +99,7 @@ impl Host for Hermes {
         hook == "gate"
     }
 
-    fn decode(&self, hook: &str, payload: &[u8]) -> std::result::Result<(Caller, Event), String> {
+    fn decode(&self, hook: &str, payload: &[u8]) -> std::result::Result<(Caller, HookEvent), String> {
         wire::decode(self, hook, payload)
     }
 

@@ -9,7 +9,8 @@ use serde_json::{Value, json};
 use super::{Hermes, daily};
 use crate::gate::Act;
 use crate::host::event::{self, text_field};
-use crate::host::{Caller, Event, Finish, Reply, Response, Stop, ToolCall, Verdict};
+use crate::host::{Caller, Finish, HookEvent, Reply, Response, Stop, ToolCall, Verdict};
+use crate::journal::Outcome;
 use crate::text;
 
 /// The gate's verdicts as its launcher knows them. No crash, empty file or other program exits with these.
@@ -38,7 +39,7 @@ struct Extra<'a> {
     task_id: Option<String>,
     tool_call_id: Option<String>,
     platform: Option<String>,
-    status: Option<String>,
+    status: Option<Outcome>,
     duration_ms: Option<f64>,
     is_first_turn: Option<bool>,
     child_session_id: Option<String>,
@@ -61,7 +62,7 @@ struct Message<'a> {
     content: Option<&'a RawValue>,
 }
 
-pub fn decode(hermes: &Hermes, hook: &str, payload: &[u8]) -> Result<(Caller, Event), String> {
+pub fn decode(hermes: &Hermes, hook: &str, payload: &[u8]) -> Result<(Caller, HookEvent), String> {
     let Payload { tool_name, tool_input, session_id, cwd, iris_probe, extra } = event::parse(payload)?;
     let (extra, session, site) = (extra.unwrap_or_default(), session_id.unwrap_or_default(), hermes.calling_profile());
     let task = extra.task_id.as_deref().unwrap_or_default();
@@ -93,13 +94,11 @@ pub fn decode(hermes: &Hermes, hook: &str, payload: &[u8]) -> Result<(Caller, Ev
     };
     let duration_ms = extra.duration_ms.map(|milliseconds| milliseconds as u64);
     let event = match hook {
-        "gate" => Event::BeforeTool(call()?),
+        "gate" => HookEvent::BeforeTool(call()?),
         "record" => {
-            let outcome = extra
-                .status
-                .clone()
-                .unwrap_or_else(|| outcome_of(&event::value(extra.result).unwrap_or_default()).into());
-            Event::AfterTool {
+            let outcome =
+                extra.status.clone().unwrap_or_else(|| outcome_of(&event::value(extra.result).unwrap_or_default()));
+            HookEvent::AfterTool {
                 call: call()?,
                 finish: Some(Finish { outcome, duration_ms }),
                 output: None,
@@ -110,27 +109,27 @@ pub fn decode(hermes: &Hermes, hook: &str, payload: &[u8]) -> Result<(Caller, Ev
             let (call, output) = (call()?, structured(event::value(extra.result)?));
             let fence_at =
                 (!extra.wrapped_by_host).then_some(if output["output"].is_string() { "/output" } else { "" });
-            Event::AfterTool { call, finish: None, output: Some(output), fence_at }
+            HookEvent::AfterTool { call, finish: None, output: Some(output), fence_at }
         }
         "inject" if in_subagent => {
-            Event::ChildStarted { goal: event::value(extra.user_message)?.as_str().unwrap_or_default().to_owned() }
+            HookEvent::ChildStarted { goal: event::value(extra.user_message)?.as_str().unwrap_or_default().to_owned() }
         }
         "inject" => {
             // On a turn with an image, the message is a list of parts and Hermes drops added context.
             let latest = extra.conversation_history.iter().flatten().last().and_then(|message| message.content);
             let has_parts =
                 [extra.user_message, latest].into_iter().flatten().any(|content| content.get().starts_with('['));
-            Event::Turn { prompt: None, first: extra.is_first_turn == Some(true), carries_context: !has_parts }
+            HookEvent::Turn { prompt: None, first: extra.is_first_turn == Some(true), carries_context: !has_parts }
         }
-        "audit" => Event::ChildStopped(Stop {
+        "audit" => HookEvent::ChildStopped(Stop {
             child: extra.child_session_id.unwrap_or_default(),
             status: extra.child_status.unwrap_or_else(|| "unknown".into()),
             summary: extra.child_summary.unwrap_or_default(),
             duration_ms: duration_ms.unwrap_or(0),
             ..Stop::default()
         }),
-        "start" => Event::Start { self_check: false },
-        "request" => Event::ModelRequest(event::value(extra.messages)?),
+        "start" => HookEvent::Start { self_check: false },
+        "request" => HookEvent::ModelRequest(event::value(extra.messages)?),
         _ => return Err(format!("no hook {hook}")),
     };
     Ok((caller, event))
@@ -142,12 +141,12 @@ fn structured(result: Value) -> Value {
 }
 
 /// Hermes 0.13 reports no status.
-fn outcome_of(result: &Value) -> &'static str {
+fn outcome_of(result: &Value) -> Outcome {
     let result = structured(result.clone());
     match result["error"].as_str() {
-        Some(error) if error.starts_with("Iris ") => "blocked",
-        Some(error) if !error.is_empty() => "error",
-        _ => "ok",
+        Some(error) if error.starts_with("Iris ") => Outcome::Blocked,
+        Some(error) if !error.is_empty() => Outcome::Error,
+        _ => Outcome::Ok,
     }
 }
 

@@ -1,0 +1,126 @@
+//! One line of the log.
+
+use jiff::Timestamp;
+use serde::{Deserialize, Serialize};
+use strum::{Display, VariantArray};
+
+use crate::gate::Behaviour;
+use crate::sys::clock;
+use crate::text;
+
+const FORMAT: u32 = 1;
+/// How every line starts. A full disk can leave half a line before it.
+const LINE_START: &str = "{\"v\":";
+
+/// What an entry is about.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize, Display, VariantArray)]
+#[serde(rename_all = "kebab-case")]
+#[strum(serialize_all = "kebab-case")]
+pub enum Topic {
+    /// The gate's decision on a call.
+    #[default]
+    Gate,
+    /// A call that has run.
+    Tool,
+    /// A subagent was given its goal.
+    Goal,
+    Audit,
+    /// A prompt or an output was masked or stopped.
+    Guard,
+}
+
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize, Display)]
+#[serde(rename_all = "kebab-case")]
+#[strum(serialize_all = "kebab-case")]
+pub enum Outcome {
+    // The gate.
+    #[default]
+    Pass,
+    Block,
+    Ask,
+    Observe,
+    Excepted,
+    Masked,
+    // A tool.
+    Ok,
+    Error,
+    Blocked,
+    // A guard.
+    PromptStopped,
+    OutputMasked,
+    // A goal or an audit.
+    Started,
+    Silent,
+    Report,
+    Delivered,
+    SentBack,
+    Failed,
+    /// A host's own word for how a tool ended, or a later release's.
+    #[serde(untagged)]
+    #[strum(to_string = "{0}")]
+    Other(String),
+}
+
+/// All text in an entry is masked before it gets here.
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+#[serde(default)]
+pub struct LogEntry {
+    pub v: u32,
+    pub time: Timestamp,
+    #[serde(rename = "event")]
+    pub topic: Topic,
+    pub outcome: Outcome,
+    /// What `allow` takes.
+    #[serde(skip_serializing_if = "String::is_empty")]
+    pub id: String,
+    pub profile: String,
+    pub session: String,
+    /// The subagent that made the call.
+    #[serde(skip_serializing_if = "String::is_empty")]
+    pub agent: String,
+    #[serde(skip_serializing_if = "String::is_empty")]
+    pub tool: String,
+    #[serde(skip_serializing_if = "String::is_empty")]
+    pub call_id: String,
+    #[serde(skip_serializing_if = "String::is_empty")]
+    pub rule: String,
+    #[serde(skip_serializing_if = "String::is_empty")]
+    pub reason: String,
+    pub summary: String,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub duration_ms: Option<u64>,
+    #[serde(skip_serializing_if = "String::is_empty")]
+    pub input_sha256: String,
+    /// Identifies what a blocked call does, whatever its description or timeout.
+    #[serde(skip_serializing_if = "String::is_empty")]
+    pub fingerprint: String,
+    #[serde(flatten)]
+    pub behaviour: Behaviour,
+    /// Made by a doctor, not by an agent at work.
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    pub probe: bool,
+}
+
+impl LogEntry {
+    pub fn new(topic: Topic, outcome: Outcome, profile: &str, session: &str) -> LogEntry {
+        LogEntry {
+            v: FORMAT,
+            time: clock::now(),
+            topic,
+            outcome,
+            profile: text::clip(profile, 200),
+            session: text::clip(session, 200),
+            ..LogEntry::default()
+        }
+    }
+
+    /// Whether the gate objected to the call, even if it then only asked or observed.
+    pub fn is_block(&self) -> bool {
+        self.topic == Topic::Gate && matches!(self.outcome, Outcome::Block | Outcome::Ask | Outcome::Observe)
+    }
+
+    pub fn parse(line: &[u8]) -> Option<LogEntry> {
+        let start = memchr::memmem::rfind(line, LINE_START.as_bytes())?;
+        serde_json::from_slice(&line[start..]).ok()
+    }
+}
