@@ -63,11 +63,14 @@ fn fire(examination: &Examination, gate: &GateHook) -> Finding {
         .filter(|probe| probe.rule.is_none_or(|rule| examination.policy.gate.action(rule) != Action::Off))
         .collect();
     let (mut wrong, command) = (Vec::new(), examination.fix_command());
+    let group = match process::Group::new() {
+        Ok(group) => group,
+        Err(cause) => return PROBE.fail("", notice!("probe-unstartable", cause = cause, command = command)),
+    };
     for probe in &probes {
         let mut hook = process::clean_command(&gate.argv[0]);
         let payload = examination.host.probe_payload(&probe.command);
-        let finished = match process::run(hook.args(&gate.argv[1..]).current_dir("/"), payload.as_bytes(), gate.timeout)
-        {
+        let finished = match group.run(hook.args(&gate.argv[1..]).current_dir("/"), payload.as_bytes(), gate.timeout) {
             Ok(finished) => finished,
             Err(cause) => return PROBE.fail("", notice!("probe-unstartable", cause = cause, command = command)),
         };

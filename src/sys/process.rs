@@ -1,9 +1,10 @@
-//! Child processes that cannot outstay their time.
+//! Child processes that outstay neither their time nor us.
 
+use std::fs::File;
 use std::io::{self, Read, Seek, Write};
 use std::os::unix::process::CommandExt;
 use std::path::Path;
-use std::process::{Command, ExitStatus, Stdio};
+use std::process::{Child, Command, ExitStatus, Stdio};
 use std::sync::OnceLock;
 use std::time::{Duration, Instant};
 
@@ -52,35 +53,68 @@ pub fn clean_command(program: impl AsRef<std::ffi::OsStr>) -> Command {
     command
 }
 
-/// Runs a command to its end, or kills it and all that it started.
-pub fn run(command: &mut Command, input: &[u8], limit: Duration) -> io::Result<Finished> {
-    // Files rather than pipes: a grandchild that keeps a stream open cannot make us wait.
-    let (mut stdin, stdout, stderr) = (tempfile::tempfile()?, tempfile::tempfile()?, tempfile::tempfile()?);
-    stdin.write_all(input)?;
-    stdin.rewind()?;
-    let mut child =
-        command.stdin(stdin).stdout(stdout.try_clone()?).stderr(stderr.try_clone()?).process_group(0).spawn()?;
-    let status = wait(&mut child, limit)?;
-    if status.is_none() {
-        kill_group(child.id());
-        child.wait()?;
-    }
-    let text = |mut file: std::fs::File| -> io::Result<String> {
-        let mut bytes = Vec::new();
-        file.rewind()?;
-        file.take(OUTPUT_LIMIT).read_to_end(&mut bytes)?;
-        Ok(String::from_utf8_lossy(&bytes).into_owned())
-    };
-    Ok(Finished { status, stdout: text(stdout)?, stderr: text(stderr)? })
+/// Children that end when we do, even if we are killed.
+///
+/// The group's leader is a shell that waits for a pipe of ours to close, and then ends the group.
+pub struct Group {
+    leader: Child,
 }
 
-fn kill_group(leader: u32) {
-    // An error means that the group is already gone.
-    let _ = killpg(Pid::from_raw(leader.cast_signed()), Signal::SIGKILL);
+impl Group {
+    pub fn new() -> io::Result<Group> {
+        let leader = Command::new("/bin/sh")
+            .args(["-c", "trap '' TERM; read _; kill -TERM 0; sleep 1; kill -KILL 0"])
+            .env_clear()
+            .stdin(Stdio::piped())
+            .stdout(Stdio::null())
+            .stderr(Stdio::null())
+            .process_group(0)
+            .spawn()?;
+        Ok(Group { leader })
+    }
+
+    /// Runs a command to its end or, after `limit`, kills the whole group.
+    pub fn run(&self, command: &mut Command, input: &[u8], limit: Duration) -> io::Result<Finished> {
+        // Files rather than pipes: a grandchild that keeps a stream open cannot make us wait.
+        let mut stdin = tempfile::tempfile()?;
+        let stdout = tempfile::tempfile()?;
+        let stderr = tempfile::tempfile()?;
+        stdin.write_all(input)?;
+        stdin.rewind()?;
+        let group = self.leader.id().cast_signed();
+        command.stdin(stdin).stdout(stdout.try_clone()?).stderr(stderr.try_clone()?);
+        let mut child = command.process_group(group).spawn()?;
+        let status = wait(&mut child, limit)?;
+        if status.is_none() {
+            // An error means that the group is already gone.
+            let _ = killpg(Pid::from_raw(group), Signal::SIGKILL);
+            child.wait()?;
+        }
+        Ok(Finished { status, stdout: text_of(stdout)?, stderr: text_of(stderr)? })
+    }
+}
+
+impl Drop for Group {
+    fn drop(&mut self) {
+        // The leader alone: what a finished child left running, it meant to.
+        let _ = self.leader.kill().and_then(|()| self.leader.wait());
+    }
+}
+
+/// Runs one command in a group of its own.
+pub fn run(command: &mut Command, input: &[u8], limit: Duration) -> io::Result<Finished> {
+    Group::new()?.run(command, input, limit)
+}
+
+fn text_of(mut stream: File) -> io::Result<String> {
+    let mut bytes = Vec::new();
+    stream.rewind()?;
+    stream.take(OUTPUT_LIMIT).read_to_end(&mut bytes)?;
+    Ok(String::from_utf8_lossy(&bytes).into_owned())
 }
 
 /// Starts a command that holds none of our streams, and does not wait for it.
-pub fn spawn_detached(command: &mut Command) -> io::Result<std::process::Child> {
+pub fn spawn_detached(command: &mut Command) -> io::Result<Child> {
     command.stdin(Stdio::null()).stdout(Stdio::null()).stderr(Stdio::null()).current_dir("/").spawn()
 }
 
@@ -116,7 +150,7 @@ pub fn without_interrupts<T>(work: impl FnOnce() -> T) -> T {
 }
 
 /// Waits for a child to end, or for `limit`.
-pub fn wait(child: &mut std::process::Child, limit: Duration) -> io::Result<Option<ExitStatus>> {
+pub fn wait(child: &mut Child, limit: Duration) -> io::Result<Option<ExitStatus>> {
     let started = Instant::now();
     loop {
         match child.try_wait()? {
