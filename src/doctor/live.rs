@@ -16,7 +16,8 @@ const REASON_STARTS: [&str; 3] = ["Iris security gate blocked — ", "Iris 보�
 
 pub fn prove(host: &dyn Host, site: &str) -> Vec<Finding> {
     let not_run = |cause: String| vec![BLOCK.fail(site, notice!("live-not-run", cause = text::clip(&cause, 400)))];
-    let directory = match tempfile::Builder::new().prefix("iris-live-").tempdir() {
+    let directory = match tempfile::Builder::new().prefix("iris-live-").tempdir_in(crate::sys::fs::scratch_directory())
+    {
         Ok(directory) => directory,
         Err(cause) => return not_run(cause.to_string()),
     };

@@ -46,7 +46,7 @@ pub fn which(program: &str) -> Option<PathBuf> {
 
 /// What a child needs in order to run and reach its provider, and nothing that grants it anything.
 pub fn harmless() -> Vec<(OsString, OsString)> {
-    const KEPT: &str = "HOME PATH LANG LC_ALL LC_CTYPE LC_MESSAGES TZ TMPDIR USER LOGNAME SHELL \
+    const KEPT: &str = "HOME PATH LANG LC_ALL LC_CTYPE LC_MESSAGES TZ USER LOGNAME SHELL \
         SSL_CERT_FILE SSL_CERT_DIR REQUESTS_CA_BUNDLE NODE_EXTRA_CA_CERTS HERMES_DISABLE_LAZY_INSTALLS \
         HTTP_PROXY HTTPS_PROXY NO_PROXY http_proxy https_proxy no_proxy";
     std::env::vars_os().filter(|(name, _)| name.to_str().is_some_and(|name| crate::text::listed(KEPT, name))).collect()

@@ -7,6 +7,7 @@ use std::path::{Path, PathBuf};
 use std::time::{Duration, Instant, SystemTime};
 
 use jiff::Timestamp;
+use nix::unistd::{AccessFlags, access};
 
 use crate::error::{AtPath, Result};
 
@@ -56,7 +57,17 @@ pub fn modified(path: &Path) -> Option<Timestamp> {
 }
 
 pub fn is_executable(path: &Path) -> bool {
-    path.is_file() && nix::unistd::access(path, nix::unistd::AccessFlags::X_OK).is_ok()
+    path.is_file() && access(path, AccessFlags::X_OK).is_ok()
+}
+
+pub fn is_writable(path: &Path) -> io::Result<()> {
+    Ok(access(path, AccessFlags::W_OK)?)
+}
+
+/// Where temporary files go. `TMPDIR` may be gone, or be root's after root has become a user.
+pub fn scratch_directory() -> PathBuf {
+    let named = std::env::temp_dir();
+    if is_writable(&named.join(".")).is_ok() { named } else { PathBuf::from("/tmp") }
 }
 
 /// Where a write to `path` must land for a symlink, even a dangling one, to survive.

@@ -12,7 +12,7 @@ use nix::sys::signal::{Signal, kill, killpg};
 use nix::unistd::Pid;
 
 use crate::error::{AtPath, Result};
-use crate::sys::env;
+use crate::sys::{env, fs};
 
 const OUTPUT_LIMIT: u64 = 1 << 20;
 
@@ -49,7 +49,7 @@ impl Finished {
 /// A command that inherits no key and no permission.
 pub fn clean_command(program: impl AsRef<std::ffi::OsStr>) -> Command {
     let mut command = Command::new(program);
-    command.env_clear().envs(env::harmless());
+    command.env_clear().envs(env::harmless()).env("TMPDIR", fs::scratch_directory());
     command
 }
 
@@ -76,9 +76,10 @@ impl Group {
     /// Runs a command to its end or, after `limit`, kills the whole group.
     pub fn run(&self, command: &mut Command, input: &[u8], limit: Duration) -> io::Result<Finished> {
         // Files rather than pipes: a grandchild that keeps a stream open cannot make us wait.
-        let mut stdin = tempfile::tempfile()?;
-        let stdout = tempfile::tempfile()?;
-        let stderr = tempfile::tempfile()?;
+        let scratch = fs::scratch_directory();
+        let mut stdin = tempfile::tempfile_in(&scratch)?;
+        let stdout = tempfile::tempfile_in(&scratch)?;
+        let stderr = tempfile::tempfile_in(&scratch)?;
         stdin.write_all(input)?;
         stdin.rewind()?;
         let group = self.leader.id().cast_signed();

@@ -26,7 +26,7 @@ pub fn check(subject: &Subject, receipt: &Receipt) -> Option<Finding> {
     let mut copy = subject.settings.get(&[]).as_object()?.clone();
     copy.retain(|key, _| key != "env" && key != "apiKeyHelper");
     copy.insert("autoUpdatesChannel".into(), "stable".into());
-    let directory = tempfile::tempdir().ok()?;
+    let directory = tempfile::tempdir_in(fs::scratch_directory()).ok()?;
     fs::write_private(&directory.path().join("settings.json"), Value::Object(copy).to_string()).ok()?;
     let mut command = process::clean_command(program);
     command.arg("doctor").current_dir(directory.path()).env("CLAUDE_CODE_DISABLE_NONESSENTIAL_TRAFFIC", "1");
