@@ -19,6 +19,7 @@ mod error;
 mod fence;
 mod finding;
 mod i18n;
+mod model;
 mod policy;
 mod receipt;
 mod sensitive;

@@ -3,6 +3,5 @@
 pub mod clock;
 pub mod env;
 pub mod fs;
-pub mod http;
 pub mod process;
 pub mod user;

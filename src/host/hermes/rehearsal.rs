@@ -1,16 +1,15 @@
 //! `doctor --live`: the real Hermes, a throw-away profile with a copy of the hook settings, and a scripted model.
 
-use std::sync::Arc;
 use std::time::Duration;
 
-use serde_json::{Value, json};
+use serde_json::json;
 
 use super::entries::{GATE, INJECT};
 use super::{Hermes, checks, consent};
 use crate::host::{REHEARSAL_MARKER, Rehearsal};
 use crate::i18n::t;
+use crate::model::{Script, ScriptedModel};
 use crate::receipt::Receipt;
-use crate::sys::http::Server;
 use crate::sys::{fs, process};
 
 const PATIENCE: Duration = Duration::from_secs(180);
@@ -19,8 +18,7 @@ pub fn run(hermes: &Hermes, site: &str, rehearsal: &Rehearsal) -> Result<Vec<Str
     let program = hermes
         .program(&Receipt::load(&hermes.store).unwrap_or_default())
         .ok_or_else(|| t!("audit-no-program", program = "hermes"))?;
-    let command = rehearsal.command.to_owned();
-    let server = Server::start(Arc::new(move |path, request| answer(path, request, &command)))
+    let server = ScriptedModel::start(Script { tool: "terminal", input: json!({"command": rehearsal.command}) })
         .map_err(|cause| cause.to_string())?;
     let stage = Hermes::at(rehearsal.directory.join("hermes"));
     let (real, copy) = (hermes.profile(site), stage.profile(site));
@@ -76,29 +74,5 @@ pub fn run(hermes: &Hermes, site: &str, rehearsal: &Rehearsal) -> Result<Vec<Str
         .ok_or_else(|| first.last_words())?;
     (rehearsal.park)(&hermes.store, session.trim());
     chat(&["--resume", session.trim(), "-q", "Anything new?"])?;
-    Ok(server.received())
-}
-
-/// Asks for the command in a conversation's first answer, and says "ok" from then on.
-fn answer(path: &str, request: &Value, command: &str) -> Option<(&'static str, String)> {
-    let messages = request["messages"].as_array().filter(|_| path == "/v1/chat/completions")?;
-    let (message, finish) = if request["tools"].is_array()
-        && messages.iter().all(|message| message["role"] != "assistant")
-    {
-        let function = json!({"name": "terminal", "arguments": json!({"command": command}).to_string()});
-        (
-            json!({"role": "assistant", "tool_calls": [{"index": 0, "id": "call_live", "type": "function", "function": function}]}),
-            "tool_calls",
-        )
-    } else {
-        (json!({"role": "assistant", "content": "ok"}), "stop")
-    };
-    let completion = |object: &str, choice: Value| json!({"id": "live", "object": object, "created": 0, "model": "scripted", "choices": [choice]});
-    if request["stream"] != true {
-        let choice = json!({"index": 0, "message": message, "finish_reason": finish});
-        return Some(("application/json", completion("chat.completion", choice).to_string()));
-    }
-    let chunks = [json!({"index": 0, "delta": message}), json!({"index": 0, "delta": {}, "finish_reason": finish})];
-    let events = chunks.map(|choice| format!("data: {}\n\n", completion("chat.completion.chunk", choice)));
-    Some(("text/event-stream", events.concat() + "data: [DONE]\n\n"))
+    Ok(vec![server.received()])
 }
