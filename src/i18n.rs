@@ -165,7 +165,7 @@ mod tests {
         let read = |path: &std::path::PathBuf| {
             if path.is_dir() { sources(path) } else { std::fs::read_to_string(path).unwrap() }
         };
-        crate::sys::fs::list(directory).iter().map(read).collect()
+        crate::sys::fs::list_or_nothing(directory).iter().map(read).collect()
     }
 
     #[test]

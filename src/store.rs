@@ -18,6 +18,11 @@ impl Store {
         binary.ends_with("iris/bin/iris-setup").then(|| binary.ancestors().nth(3)).flatten()
     }
 
+    /// Whether one person installs, and every user runs the hooks and keeps data of their own.
+    pub fn is_for_all_users(&self) -> bool {
+        self.installed != self.data
+    }
+
     pub fn binary(&self) -> PathBuf {
         self.installed.join("bin/iris-setup")
     }
@@ -32,6 +37,15 @@ impl Store {
 
     pub fn backups(&self) -> PathBuf {
         self.installed.join("backups")
+    }
+
+    /// What files held before we first touched them.
+    pub fn originals(&self) -> PathBuf {
+        self.backups().join("originals")
+    }
+
+    pub fn original(&self, checksum: &str) -> PathBuf {
+        self.originals().join(crate::text::file_name_for(checksum))
     }
 
     pub fn exceptions(&self) -> PathBuf {

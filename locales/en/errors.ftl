@@ -22,12 +22,18 @@ foreign-link = { $path } is reached through another user's symlink, which root d
     .remedy = Run the command as that user.
 changed-meanwhile = Another program keeps changing { $path }.
     .remedy = Stop it, and run the command again.
+rollback-stopped =
+    { $cause } Not all of the changes could be taken back. These files stay changed:
+      { $paths }
+    .remedy = Mend the cause and run the command again, which finishes the work. To go back instead: iris-setup uninstall, or iris-setup restore
 host-command = Hermes could not do this: { $step }. It said: { $words }
     .remedy = A schedule is a cron expression such as "0 9 * * *". No file was changed.
 newer-format = { $path } is in format { $found }, from a newer iris-setup; this one knows format { $known }.
     .remedy = Upgrade iris-setup. Nothing was changed.
 receipt-invalid = { $path } is damaged: { $cause }.
     .remedy = Move it away and run iris-setup install again, which writes a new one.
+json-damaged = { $path } is damaged: { $cause }.
+    .remedy = Correct the file, or move it away.
 policy-invalid = { $path }, line { $line }: { $cause }
     .remedy = Correct that line. Until then the hooks use the built-in policy.
 bad-duration = "{ $text }" is not a duration; write one like 90s, 30m, 1h or 2d

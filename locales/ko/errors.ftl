@@ -22,12 +22,18 @@ foreign-link = { $path } 경로에 다른 사용자의 심볼릭 링크가 있�
     .remedy = 그 사용자 계정으로 실행하세요.
 changed-meanwhile = 다른 프로그램이 { $path } 파일을 계속 바꾸고 있습니다.
     .remedy = 그 프로그램을 멈춘 뒤 다시 실행하세요.
+rollback-stopped =
+    { $cause } 변경 사항을 모두 되돌리지는 못했습니다. 다음 파일은 변경된 상태로 남아 있습니다:
+      { $paths }
+    .remedy = 원인을 해결하고 같은 명령을 다시 실행하면 작업이 마무리됩니다. 되돌리려면: iris-setup uninstall 또는 iris-setup restore
 host-command = Hermes가 작업을 수행하지 못했습니다: { $step }. Hermes의 출력: { $words }
     .remedy = 일정은 "0 9 * * *" 같은 cron 식으로 적습니다. 바뀐 파일은 없습니다.
 newer-format = { $path } 파일은 더 새로운 iris-setup이 쓴 { $found }번 형식입니다. 이 버전은 { $known }번 형식까지 읽습니다.
     .remedy = iris-setup을 업그레이드하세요. 바뀐 것은 없습니다.
 receipt-invalid = { $path } 파일이 손상되었습니다: { $cause }.
     .remedy = 파일을 다른 곳으로 옮기고 iris-setup install을 다시 실행하면 새로 만들어집니다.
+json-damaged = { $path } 파일이 손상되었습니다: { $cause }.
+    .remedy = 파일을 고치거나 다른 곳으로 옮기세요.
 policy-invalid = { $path } { $line }번째 줄: { $cause }
     .remedy = 해당 줄을 고치세요. 그때까지 훅은 내장 정책을 사용합니다.
 bad-duration = "{ $text }" 값은 기간이 아닙니다. 90s, 30m, 1h, 2d처럼 적으세요

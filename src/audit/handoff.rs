@@ -46,7 +46,7 @@ pub fn withdraw(store: &Store, session: &str) -> Option<String> {
 
 /// Each conversation's file, and the reports in it.
 pub fn waiting(store: &Store) -> Vec<(PathBuf, Vec<Report>)> {
-    let files = fs::list(&store.pending).into_iter().filter(|path| fs::name_of(path).ends_with(".md"));
+    let files = fs::list_or_nothing(&store.pending).into_iter().filter(|path| fs::name_of(path).ends_with(".md"));
     files.map(|path| (path.clone(), Report::parse_all(&std::fs::read_to_string(path).unwrap_or_default()).1)).collect()
 }
 

@@ -42,7 +42,7 @@ fn directory(store: &Store) -> PathBuf {
 pub fn push(store: &Store, work: &Work) -> io::Result<PathBuf> {
     let path = directory(store).join(format!("{}-{}.json", clock::stamp(work.finished), std::process::id()));
     fs::write_private(&path, serde_json::to_vec(work)?)?;
-    fs::list(&directory(store)).iter().rev().skip(LONGEST_QUEUE).for_each(remove);
+    fs::list_or_nothing(&directory(store)).iter().rev().skip(LONGEST_QUEUE).for_each(remove);
     Ok(path)
 }
 
@@ -52,7 +52,7 @@ pub fn load(path: &PathBuf) -> Option<Work> {
 
 /// Oldest first.
 pub fn list(store: &Store) -> Vec<(PathBuf, Work)> {
-    let paths = fs::list(&directory(store)).into_iter().filter(|path| fs::name_of(path).ends_with(".json"));
+    let paths = fs::list_or_nothing(&directory(store)).into_iter().filter(|path| fs::name_of(path).ends_with(".json"));
     paths.filter_map(|path| load(&path).map(|work| (path, work))).collect()
 }
 

@@ -69,10 +69,10 @@ impl Report {
 
 pub fn keep(store: &Store, report: &Report) -> io::Result<()> {
     fs::write_private(&report.path(store), report.stored())?;
-    let kept = fs::list(&store.reports());
+    let kept = fs::list_or_nothing(&store.reports());
     let too_old = |path: &&PathBuf| fs::modified(path).is_some_and(|time| clock::since(time) > KEPT_FOR);
     let (surplus, recent) = kept.split_at(kept.len().saturating_sub(KEPT_REPORTS));
-    for path in surplus.iter().chain(recent.iter().chain(&fs::list(&store.pending)).filter(too_old)) {
+    for path in surplus.iter().chain(recent.iter().chain(&fs::list_or_nothing(&store.pending)).filter(too_old)) {
         // Another worker may be pruning too.
         let _ = std::fs::remove_file(path);
     }
@@ -81,6 +81,6 @@ pub fn keep(store: &Store, report: &Report) -> io::Result<()> {
 
 /// Oldest first.
 pub fn list(store: &Store) -> Vec<Report> {
-    let texts = fs::list(&store.reports()).into_iter().filter_map(|path| std::fs::read_to_string(path).ok());
+    let texts = fs::list_or_nothing(&store.reports()).into_iter().filter_map(|path| std::fs::read_to_string(path).ok());
     texts.flat_map(|text| Report::parse_all(&text).1).collect()
 }

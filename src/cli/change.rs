@@ -16,7 +16,7 @@ use crate::install::{self, Goal, Plan, diff};
 const FILES_LISTED: usize = 40;
 
 fn show(output: &Output, plan: &Plan, in_full: bool) {
-    let shown: Vec<_> = plan.steps.iter().filter(|step| step.is_shown()).collect();
+    let shown: Vec<_> = plan.steps().filter(|step| step.is_shown()).collect();
     let verbs =
         ["create", "update", "remove", "chmod"].map(|verb| console::measure_text_width(&t!(&format!("verb-{verb}"))));
     let line = |verb: &str, what: &str| {
@@ -42,8 +42,7 @@ fn show(output: &Output, plan: &Plan, in_full: bool) {
 fn record(output: &mut Output, plan: &Plan) {
     output.changed |= !plan.is_empty();
     let steps = plan
-        .steps
-        .iter()
+        .steps()
         .filter(|step| step.is_shown())
         .map(|step| json!({"action": step.verb(), "path": step.path, "diff": diff::of_step(step)}));
     let trees = plan.trees.iter().map(|tree| json!({"action": "remove", "path": tree}));
@@ -78,8 +77,8 @@ pub fn make(
         return Err(prompt::cancelled());
     }
     let style = ProgressStyle::with_template("{bar:30} {pos}/{len}").unwrap_or_else(|_| ProgressStyle::default_bar());
-    let bar = ProgressBar::new(plan.steps.len() as u64).with_style(style);
-    let applied = install::apply(host, make_plan, &|done, total| {
+    let bar = ProgressBar::new(plan.steps().count() as u64).with_style(style);
+    let applied = install::apply(host.root(), host.store(), make_plan, &|done, total| {
         bar.set_length(total as u64);
         bar.set_position(done as u64);
     });

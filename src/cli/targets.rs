@@ -48,7 +48,7 @@ pub fn claude(common: &Common, scope: Option<Scope>) -> Result<Claude> {
 
 /// From here on, root acts as the user whose home this is.
 pub fn enter(host: &dyn Host) -> Result<()> {
-    if host.store().installed == host.store().data && user::root_must_not_run(host.root()) {
+    if !host.store().is_for_all_users() && user::root_must_not_run(host.root()) {
         crate::sys::process::own_binary()?;
         user::become_owner_of(host.root()).at(host.root())?;
     }

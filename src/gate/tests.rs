@@ -14,7 +14,7 @@ pub struct Case {
 }
 
 pub fn cases() -> Vec<Case> {
-    let files = crate::sys::fs::list(concat!(env!("CARGO_MANIFEST_DIR"), "/tests/cases").as_ref());
+    let files = crate::sys::fs::list_or_nothing(concat!(env!("CARGO_MANIFEST_DIR"), "/tests/cases").as_ref());
     let files = files.into_iter().filter(|path| {
         crate::sys::fs::name_of(path).starts_with("gate") && path.extension().is_some_and(|ending| ending == "jsonl")
     });

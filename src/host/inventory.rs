@@ -121,7 +121,7 @@ fn checksum(file: &Path) -> String {
 }
 
 fn files_below(directory: &Path, depth: usize) -> Vec<PathBuf> {
-    let entries = fs::list(directory)
+    let entries = fs::list_or_nothing(directory)
         .into_iter()
         .filter(|path| !text::listed("__pycache__ .git node_modules", fs::name_of(path)));
     entries
@@ -141,8 +141,10 @@ fn files_below(directory: &Path, depth: usize) -> Vec<PathBuf> {
 pub fn directories_with(directory: &Path, manifest: &str) -> Vec<PathBuf> {
     let (mut found, mut level) = (Vec::new(), vec![directory.to_owned()]);
     for _ in 0..3 {
-        let below =
-            level.iter().flat_map(|directory| fs::list(directory)).filter(|path| !fs::name_of(path).starts_with('.'));
+        let below = level
+            .iter()
+            .flat_map(|directory| fs::list_or_nothing(directory))
+            .filter(|path| !fs::name_of(path).starts_with('.'));
         let (holding, others): (Vec<_>, Vec<_>) = below.partition(|path| path.join(manifest).is_file());
         found.extend(holding);
         level = others;

@@ -15,7 +15,7 @@ pub use event::{Caller, Finish, HookEvent, Reply, Response, Stop, ToolCall, outb
 pub use hermes::Hermes;
 pub use inventory::{Concern, Inventory};
 pub use survey::{GateHook, Rehearsal, SiteView, Survey, Verdict};
-pub use wanted::{HostCommand, OwnFile, Request, SharedFile, Wanted};
+pub use wanted::{HostCommand, OwnFile, Request, SharedFile, Shown, Wanted};
 
 use crate::error::Result;
 use crate::finding::Check;

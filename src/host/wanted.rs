@@ -39,8 +39,6 @@ pub struct Wanted {
     /// What the person should know before agreeing.
     pub notes: Vec<String>,
     pub host_program: Option<PathBuf>,
-    /// Every user must be able to read the installation.
-    pub for_all_users: bool,
 }
 
 /// A file that is ours whole.
@@ -61,12 +59,19 @@ pub struct SharedFile {
     pub strip: Edit,
     /// The lock that the host takes to write it.
     pub lock: Option<PathBuf>,
-    /// If set, a diff shows only the lines that hold this; the rest is bookkeeping.
-    pub telling_lines: Option<&'static str>,
-    /// If set, a diff shows the values of these settings alone.
-    pub shown_values: Option<&'static str>,
+    pub shown: Shown,
     /// What to paste by hand if the file cannot be edited.
     pub snippet: Option<String>,
+}
+
+/// How much of a file's changes a diff shows.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Shown {
+    All,
+    /// Only the lines that hold this; the rest is bookkeeping.
+    LinesWith(&'static str),
+    /// The values of these settings alone; any other may be a credential.
+    ValuesOf(&'static [&'static str]),
 }
 
 /// A change that only the host's own program can make.
@@ -74,7 +79,7 @@ pub struct HostCommand {
     pub summary: String,
     pub command: Command,
     /// Hosts exit 0 on failure, so the outcome is looked up.
-    pub succeeded: Box<dyn Fn() -> bool>,
+    pub succeeded: Box<dyn Fn() -> Result<bool>>,
 }
 
 impl OwnFile {
@@ -97,8 +102,7 @@ impl SharedFile {
             add,
             strip: Box::new(|text| Ok(text.to_owned())),
             lock: None,
-            telling_lines: None,
-            shown_values: None,
+            shown: Shown::All,
             snippet: None,
         }
     }

@@ -1,15 +1,11 @@
 //! The plan that installs, upgrades or repairs.
-//!
-//! Its order keeps a working gate at every moment: the binary, the launchers and the receipt, then each site's consent
-//! and last its config.
 
 use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 use std::time::{Duration, SystemTime, UNIX_EPOCH};
 
-use super::plan::{Action, Nature, Plan, Step, with_snippet};
-use super::remove::{strip, take_back};
-use crate::edit::block;
+use super::plan::{FileAction, Nature, Phase, Plan, Step};
+use super::remove::{block_file, strip, take_back};
 use crate::error::Result;
 use crate::host::{Host, OwnFile, Request, SharedFile};
 use crate::policy::edit::Setting;
@@ -66,12 +62,10 @@ pub fn converge(host: &dyn Host, goal: &Goal) -> Result<Plan> {
         now,
         removing: false,
     })?;
-    let plan = Plan {
-        for_all_users: wanted.for_all_users,
-        notes: wanted.notes,
-        commands_last: wanted.commands,
-        ..Plan::default()
-    };
+    let mut plan = Plan::default();
+    plan.notes = wanted.notes;
+    plan.commands_last = wanted.commands;
+    plan.needs_consent.extend(wanted.needs_consent);
     let mut planner = Planner { host, plan, receipt: old.clone(), now };
     planner.receipt.sites.extend(wanted.sites.iter().cloned());
     let protected = planner.receipt.protected().filter(|site| !wanted.retired.contains_key(*site)).cloned().collect();
@@ -87,10 +81,7 @@ pub fn converge(host: &dyn Host, goal: &Goal) -> Result<Plan> {
     wanted.files.iter().try_for_each(|file| planner.own_file(file))?;
     planner.policy_file(&source, protected)?;
     wanted.edits.extend(instructions_file(&policy)?);
-    let mut edits = Vec::new();
-    for file in &wanted.edits {
-        edits.extend(planner.shared_file(file)?);
-    }
+    wanted.edits.iter().try_for_each(|file| planner.shared_file(file))?;
 
     // What an earlier run wrote for these sites and is no longer wanted goes last, when nothing names it any more.
     let Planner { mut plan, mut receipt, .. } = planner;
@@ -100,45 +91,27 @@ pub fn converge(host: &dyn Host, goal: &Goal) -> Result<Plan> {
         |site: &str| wanted.retired.contains_key(site) || wanted.sites.iter().any(|(name, _)| name == site);
     let in_hand = |written: &Written| written.site.as_deref().is_none_or(is_touched);
     let is_leftover = |key: &PathBuf, written: &Written| !current.contains(key) && in_hand(written);
-    let mut leftovers = Plan::default();
     let retired: Vec<_> = wanted.retired.values().flatten().collect();
     for file in retired.iter().rev() {
-        strip(&mut leftovers, store, file, old.written(host.root(), &file.path), false)?;
+        strip(&mut plan, store, file, old.written(host.root(), &file.path), false)?;
     }
     for (key, written) in old.files.iter().filter(|(key, written)| is_leftover(key, written)) {
         let path = host.root().join(key);
         if retired.iter().all(|file| file.path != path) {
-            take_back(&mut leftovers, host, &path, written)?;
+            take_back(&mut plan, host, &path, written)?;
         }
     }
-    let receipt_at = plan.steps.len();
-    plan.steps.extend(edits.into_iter().chain(leftovers.steps));
-    plan.trees = leftovers.trees;
     let created = plan.create_directories(&wanted.directories);
     receipt.directories.extend(
         created.iter().filter(|path| !host.root().starts_with(path)).map(|path| Receipt::key(host.root(), path)),
     );
-    let later = plan.steps.split_off(created.len() + receipt_at);
-    plan.write_receipt(store, &receipt)?;
-    plan.steps.extend(later);
+    plan.write_receipt(Phase::Intent, store, &receipt)?;
     // The receipt lists leftovers until they are gone, so that the run after a kill still finds them.
     receipt.files.retain(|key, written| !is_leftover(key, written));
     receipt.sites.retain(|site, _| !wanted.retired.contains_key(site));
-    plan.write_receipt(store, &receipt)?;
-    plan.drop_unused_originals(store, &receipt)?;
-    let needs_consent: BTreeSet<_> = wanted.needs_consent.into_iter().collect();
-    Ok(Plan { needs_consent: needs_consent.into_iter().collect(), ..plan })
-}
-
-/// Our block in a memory file, holding `body` or nothing.
-pub(super) fn block_file(path: &Path, body: Option<String>) -> SharedFile {
-    let put = |path: PathBuf, body: Option<String>| {
-        Box::new(move |text: &str| block::put(text, body.as_deref()).map_err(|refusal| refusal.about(&path)))
-    };
-    SharedFile {
-        strip: put(path.to_owned(), None),
-        ..SharedFile::new(path.to_owned(), None, put(path.to_owned(), body))
-    }
+    plan.write_receipt(Phase::Record, store, &receipt)?;
+    plan.drop_spare_originals(store, &receipt)?;
+    Ok(plan)
 }
 
 fn instructions_file(policy: &Policy) -> Result<Option<SharedFile>> {
@@ -169,7 +142,10 @@ impl Planner<'_> {
             self.tighten(&file.path, mode & 0o500);
         } else {
             let attributes = Attributes { mode, owner: None, modified: Some(self.now) };
-            self.plan.steps.push(Step::new(&file.path, before, Action::Write(file.bytes.clone(), attributes), nature));
+            self.plan.add(
+                Phase::Files,
+                Step::new(&file.path, before, FileAction::Write(file.bytes.clone(), attributes), nature),
+            );
         }
         if let Some(directory) = file.path.parent() {
             self.tighten(directory, 0);
@@ -181,8 +157,8 @@ impl Planner<'_> {
     fn tighten(&mut self, path: &Path, needed: u32) {
         let Some(mode) = fs::mode(path) else { return };
         let wanted = (mode | needed) & !fs::bits_that_let_others_write(path);
-        if wanted != mode && !self.plan.steps.iter().any(|step| step.path == path) {
-            self.plan.steps.push(Step::new(path, None, Action::SetMode(wanted), Nature::Own));
+        if wanted != mode && !self.plan.steps_in(Phase::Files).iter().any(|step| step.path == path) {
+            self.plan.add(Phase::Files, Step::new(path, None, FileAction::SetMode(wanted), Nature::Own));
         }
     }
 
@@ -192,24 +168,26 @@ impl Planner<'_> {
             (self.host.kind() == HostKind::Hermes).then(|| ("setup.profiles", Some(protected.iter().collect())));
         let source = policy::edit::apply(source, listed.as_slice());
         let file = SharedFile::new(path.clone(), None, Box::new(|text| Ok(text.to_owned())));
-        if let Some(mut step) = self.plan.config_step(&file, fs::read_text(&path)?, Some(source))? {
-            step.nature = if step.before.is_some() { Nature::Config } else { Nature::Own };
-            if let Action::Write(_, attributes) = &mut step.action {
+        if let Some(mut step) = Step::for_config(self.host.store(), &file, fs::read_text(&path)?, Some(source))? {
+            if step.before.is_none() {
+                step.nature = Nature::Own;
+            }
+            if let FileAction::Write(_, attributes) = &mut step.action {
                 attributes.mode &= !fs::bits_that_let_others_write(&path);
             }
-            self.plan.steps.push(step);
+            self.plan.add(Phase::Files, step);
         }
         self.tighten(&path, 0o400);
         self.tighten(&self.host.store().installed, 0);
         Ok(())
     }
 
-    fn shared_file(&mut self, file: &SharedFile) -> Result<Option<Step>> {
+    fn shared_file(&mut self, file: &SharedFile) -> Result<()> {
         let before = fs::read_text(&file.path)?;
         let text = before.as_deref().unwrap_or_default();
-        let after = with_snippet(file, (file.add)(text))?;
+        let after = (file.add)(text).map_err(|error| error.with_snippet(file.snippet.clone()))?;
         if after == text {
-            return Ok(None);
+            return Ok(());
         }
         let (store, key) = (self.host.store(), Receipt::key(self.host.root(), &file.path));
         let (checksum, sha256) = (text::sha256(text), text::sha256(&after));
@@ -225,6 +203,8 @@ impl Planner<'_> {
             None => (Some(self.plan.keep_original(store, text.as_bytes())), (file.strip)(text)? != text),
         };
         self.receipt.files.insert(key, Written { sha256, site: file.site.clone(), shared: true, original, adopted });
-        self.plan.config_step(file, before, Some(after))
+        let step = Step::for_config(store, file, before, Some(after));
+        self.plan.add(Phase::Entries, step.map_err(|error| error.with_snippet(file.snippet.clone()))?);
+        Ok(())
     }
 }

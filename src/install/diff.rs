@@ -2,25 +2,20 @@
 
 use similar::{Algorithm, DiffTag, capture_diff_slices};
 
-use super::plan::{Action, Nature, Step};
+use super::plan::{Nature, Step};
+use crate::host::Shown;
 use crate::sensitive::{Detector, is_secret_name};
 use crate::text;
 
 /// The changes of a step in a file that a person edits.
 pub fn of_step(step: &Step) -> Vec<String> {
-    match (&step.action, step.nature) {
-        (Action::Write(after, _), Nature::Config) => {
-            let mut changes = settings(
-                &String::from_utf8_lossy(step.before.as_deref().unwrap_or_default()),
-                &String::from_utf8_lossy(after),
-            );
-            changes.retain(|line| step.telling_lines.is_none_or(|word| line.contains(word)));
-            match step.shown_values {
-                Some(names) => changes.iter().map(|change| hide_values(change, names)).collect(),
-                None => changes,
-            }
-        }
-        _ => Vec::new(),
+    let (Some(after), Nature::Config(shown)) = (step.written(), step.nature) else { return Vec::new() };
+    let before = String::from_utf8_lossy(step.before.as_deref().unwrap_or_default());
+    let changes = settings(&before, &String::from_utf8_lossy(after)).into_iter();
+    match shown {
+        Shown::All => changes.collect(),
+        Shown::LinesWith(word) => changes.filter(|line| line.contains(word)).collect(),
+        Shown::ValuesOf(names) => changes.map(|line| hide_values(&line, names)).collect(),
     }
 }
 
@@ -89,14 +84,15 @@ fn hide_secrets(line: &str) -> String {
 }
 
 /// A line of a diff without its value, unless it sets one of `names`.
-fn hide_values(change: &str, names: &str) -> String {
+fn hide_values(change: &str, names: &[&str]) -> String {
     let setting = change.trim_start_matches(['+', '-', '~', ' ']).trim_start_matches("export ");
     let name = setting.split([':', '=']).next().unwrap_or_default();
     let is_name = name.len() < setting.len() && name.chars().all(|c| c.is_alphanumeric() || "_-".contains(c));
-    match if is_name { setting[name.len() + 1..].trim_start() } else { setting } {
-        value if value.is_empty() || (text::listed(names, name) && !value.contains(['{', '['])) => change.to_owned(),
-        value => format!("{}***", &change[..change.len() - value.len()]),
+    let value = if is_name { setting[name.len() + 1..].trim_start() } else { setting };
+    if value.is_empty() || (names.contains(&name) && !value.contains(['{', '['])) {
+        return change.to_owned();
     }
+    format!("{}***", &change[..change.len() - value.len()])
 }
 
 #[cfg(test)]

@@ -1,10 +1,10 @@
 //! The plan that uninstalls. Entries go before the files that they name, and the receipt goes last.
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::time::SystemTime;
 
-use super::converge::block_file;
-use super::plan::{Action, Nature, Plan, Step, original_path};
+use super::plan::{FileAction, Nature, Phase, Plan, Step};
+use crate::edit::block;
 use crate::error::Result;
 use crate::host::{Host, Request, SharedFile};
 use crate::i18n::t;
@@ -43,7 +43,8 @@ pub fn remove(host: &dyn Host, chosen: &[String], purge: bool) -> Result<Plan> {
         now: SystemTime::now(),
         removing: true,
     })?;
-    let mut plan = Plan { commands_first: wanted.commands, for_all_users: wanted.for_all_users, ..Plan::default() };
+    let mut plan = Plan::default();
+    plan.commands_first = wanted.commands;
     // A setup made by hand that we never touched is not ours to remove.
     let is_ours = |path: &Path, bytes: &[u8]| std::fs::read(path).is_ok_and(|found| found == bytes);
     let unrecorded: Vec<_> = wanted
@@ -81,16 +82,16 @@ pub fn remove(host: &dyn Host, chosen: &[String], purge: bool) -> Result<Plan> {
         remove_shared(&mut plan, store, purge)?;
     } else {
         forget_profiles(&mut plan, host, &receipt)?;
-        plan.write_receipt(store, &receipt)?;
+        plan.write_receipt(Phase::Record, store, &receipt)?;
     }
-    plan.drop_unused_originals(store, &receipt)?;
+    plan.drop_spare_originals(store, &receipt)?;
     Ok(plan)
 }
 
 fn remove_shared(plan: &mut Plan, store: &Store, purge: bool) -> Result<()> {
-    plan.remove_own(&store.binary(), Nature::Program)?;
-    plan.remove_own(&store.policy(), Nature::Own)?;
-    plan.remove_own(&store.receipt(), Nature::Own)?;
+    plan.remove_own(Phase::Record, &store.binary(), Nature::Program)?;
+    plan.remove_own(Phase::Record, &store.policy(), Nature::Own)?;
+    plan.remove_own(Phase::Record, &store.receipt(), Nature::Own)?;
     plan.trees.push(store.exceptions());
     // Elsewhere the data is each user's own, and may serve another installation.
     if store.data == store.installed {
@@ -108,12 +109,13 @@ fn forget_profiles(plan: &mut Plan, host: &dyn Host, receipt: &Receipt) -> Resul
     let Some(source) = fs::read_text(&path)?.filter(|_| host.kind() == HostKind::Hermes) else { return Ok(()) };
     let edited =
         policy::edit::apply(&source, &[("setup.profiles", Some(receipt.protected().map(String::as_str).collect()))]);
-    let step = plan.config_step(
+    let step = Step::for_config(
+        host.store(),
         &SharedFile::new(path, None, Box::new(|text| Ok(text.to_owned()))),
         Some(source),
         Some(edited),
     )?;
-    plan.steps.extend(step);
+    plan.add(Phase::Record, step);
     Ok(())
 }
 
@@ -130,7 +132,7 @@ pub(super) fn strip(
         written.filter(|written| written.sha256 == text::sha256(&text) && (!written.adopted || scripts_return));
     let original = untouched
         .and_then(|written| written.original.as_ref())
-        .map(|checksum| fs::read_text(&original_path(store, checksum)));
+        .map(|checksum| fs::read_text(&store.original(checksum)));
     let created_by_us = written.is_some_and(|written| written.original.is_none());
     let after = match original.transpose()?.flatten() {
         Some(original) => Some(original),
@@ -143,9 +145,12 @@ pub(super) fn strip(
         },
     };
     let removes_file = after.is_none();
-    let step = plan.config_step(file, Some(text), after)?;
-    plan.steps.extend(step);
-    file.lock.iter().filter(|_| removes_file).try_for_each(|lock| plan.remove_own(lock, Nature::Internal))
+    let step = Step::for_config(store, file, Some(text), after)?;
+    plan.add(Phase::Entries, step);
+    file.lock
+        .iter()
+        .filter(|_| removes_file)
+        .try_for_each(|lock| plan.remove_own(Phase::Entries, lock, Nature::Internal))
 }
 
 /// Takes back a file that the receipt lists: ours goes, and whatever it had replaced comes back.
@@ -157,18 +162,25 @@ pub(super) fn take_back(plan: &mut Plan, host: &dyn Host, path: &Path, written: 
     plan.trees.extend(
         Some(path.with_file_name("__pycache__")).filter(|cache| path.ends_with("__init__.py") && cache.exists()),
     );
-    let original = written
-        .original
-        .as_ref()
-        .map(|checksum| fs::read(&original_path(host.store(), checksum)))
-        .transpose()?
-        .flatten();
+    let original =
+        written.original.as_ref().map(|checksum| fs::read(&host.store().original(checksum))).transpose()?.flatten();
     match (original, Attributes::of(path)) {
         (Some(bytes), Some(attributes)) => {
-            let action = Action::Write(bytes.into(), Attributes { modified: None, ..attributes });
-            plan.steps.push(Step::new(path, fs::read(path)?, action, Nature::Own));
+            let action = FileAction::Write(bytes.into(), Attributes { modified: None, ..attributes });
+            plan.add(Phase::Leftovers, Step::new(path, fs::read(path)?, action, Nature::Own));
             Ok(())
         }
-        _ => plan.remove_own(path, Nature::Own),
+        _ => plan.remove_own(Phase::Leftovers, path, Nature::Own),
+    }
+}
+
+/// Our block in a memory file, holding `body` or nothing.
+pub(super) fn block_file(path: &Path, body: Option<String>) -> SharedFile {
+    let put = |path: PathBuf, body: Option<String>| {
+        Box::new(move |text: &str| block::put(text, body.as_deref()).map_err(|refusal| refusal.about(&path)))
+    };
+    SharedFile {
+        strip: put(path.to_owned(), None),
+        ..SharedFile::new(path.to_owned(), None, put(path.to_owned(), body))
     }
 }

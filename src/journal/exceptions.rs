@@ -33,17 +33,17 @@ fn load(path: &std::path::Path) -> Option<Exception> {
 }
 
 pub fn list(store: &Store) -> Vec<Exception> {
-    fs::list(&store.exceptions()).iter().filter_map(|path| load(path)).collect()
+    fs::list_or_nothing(&store.exceptions()).iter().filter_map(|path| load(path)).collect()
 }
 
 pub fn grant(store: &Store, exception: &Exception) -> io::Result<()> {
-    for expired in fs::list(&store.exceptions()).into_iter().filter(|path| load(path).is_none()) {
+    for expired in fs::list_or_nothing(&store.exceptions()).into_iter().filter(|path| load(path).is_none()) {
         std::fs::remove_file(expired)?;
     }
     let path = path(store, &exception.fingerprint);
     fs::write_private(&path, serde_json::to_vec(exception)?)?;
     // Where root grants and users run the hooks, they must be able to read it.
-    if store.installed != store.data {
+    if store.is_for_all_users() {
         std::fs::set_permissions(store.exceptions(), PermissionsExt::from_mode(0o755))?;
         std::fs::set_permissions(path, PermissionsExt::from_mode(0o644))?;
     }

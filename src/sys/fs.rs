@@ -8,8 +8,11 @@ use std::time::{Duration, Instant, SystemTime};
 
 use jiff::Timestamp;
 use nix::unistd::{AccessFlags, access};
+use serde::de::DeserializeOwned;
 
-use crate::error::{AtPath, Result};
+use crate::error::{AtPath, Error, Result};
+use crate::i18n::notice;
+use crate::text::without_bom;
 
 /// Temporary files start with this, so that those of a killed run can be swept up.
 pub const TEMPORARY_PREFIX: &str = ".iris-tmp-";
@@ -29,8 +32,21 @@ pub fn read_text(path: &Path) -> Result<Option<String>> {
     unless_missing(fs::read_to_string(path)).at(path)
 }
 
-/// The entries of a directory by name; none if it cannot be read.
-pub fn list(directory: &Path) -> Vec<PathBuf> {
+pub fn read_json<T: DeserializeOwned>(path: &Path) -> Result<Option<T>> {
+    let Some(text) = read_text(path)? else { return Ok(None) };
+    serde_json::from_str(without_bom(&text))
+        .map_err(|cause| Error::caused(notice!("json-damaged", path = path.display()), cause))
+}
+
+/// The entries of a directory by name; none if it is not there.
+pub fn list(directory: &Path) -> Result<Vec<PathBuf>> {
+    let entries = unless_missing(fs::read_dir(directory)).at(directory)?.into_iter().flatten();
+    let mut paths = entries.map(|entry| Ok(entry?.path())).collect::<io::Result<Vec<_>>>().at(directory)?;
+    paths.sort();
+    Ok(paths)
+}
+
+pub fn list_or_nothing(directory: &Path) -> Vec<PathBuf> {
     let mut paths: Vec<_> = fs::read_dir(directory).into_iter().flatten().flatten().map(|entry| entry.path()).collect();
     paths.sort();
     paths

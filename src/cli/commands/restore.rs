@@ -10,10 +10,10 @@ use crate::install::backup;
 
 pub fn run(common: &Common, id: Option<&str>, output: &mut Output) -> AllWell {
     let targets = targets::present(common)?;
-    let mut backups: Vec<_> = targets
-        .iter()
-        .flat_map(|target| backup::list(target.host.store()).into_iter().map(|backup| (&*target.host, backup)))
-        .collect();
+    let mut backups = Vec::new();
+    for target in &targets {
+        backups.extend(backup::list(target.host.store())?.into_iter().map(|backup| (&*target.host, backup)));
+    }
     backups.sort_by_key(|(_, backup)| backup.time);
     if let Some(id) = id {
         prompt::require_mandate(common)?;

@@ -10,9 +10,8 @@ pub fn run(common: &Common, purge: bool, output: &mut Output) -> AllWell {
     prompt::require_mandate(common)?;
     let mut targets = targets::present(common)?;
     // What an administrator has put in place goes only when it is named.
-    targets.retain(|target| {
-        target.host.store().installed == target.host.store().data || common.scope.is_some() || common.destdir.is_some()
-    });
+    targets
+        .retain(|target| !target.host.store().is_for_all_users() || common.scope.is_some() || common.destdir.is_some());
     let mut changed = false;
     for target in targets {
         let (host, store) = (&*target.host, target.host.store());

@@ -163,7 +163,7 @@ impl Claude {
     pub(super) fn settings_in_force(&self, project: &Path) -> Vec<(PathBuf, bool)> {
         let managed =
             if let Placement::Managed { .. } = self.placement { self.root.clone() } else { managed_directory(None) };
-        let drop_ins = fs::list(&managed.join("managed-settings.d"))
+        let drop_ins = fs::list_or_nothing(&managed.join("managed-settings.d"))
             .into_iter()
             .filter(|path| fs::name_of(path).ends_with(".json"));
         let mut personal = vec![

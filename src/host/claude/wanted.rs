@@ -21,11 +21,7 @@ const PLUGIN_MANIFEST: &str = concat!(
 pub fn of(claude: &Claude, request: &Request) -> Result<Wanted> {
     refuse_occupied(claude, request)?;
     let personal = claude.placement == Placement::Personal;
-    let mut wanted = Wanted {
-        host_program: claude.program(request.receipt).filter(|_| personal),
-        for_all_users: !personal,
-        ..Wanted::default()
-    };
+    let mut wanted = Wanted { host_program: claude.program(request.receipt).filter(|_| personal), ..Wanted::default() };
     let version = if request.sites.is_empty() || request.removing { None } else { claude.version(request.receipt) };
     let groups = entries::groups(claude, request.policy, version.as_deref());
     let hooks: Map<String, Value> = groups.iter().map(|(event, group)| (event.to_string(), json!([group]))).collect();

@@ -83,7 +83,7 @@ pub fn add(hermes: &Hermes, auditor: &Profile, request: &Request, wanted: &mut W
         Ok(copied.0.iter().fold(text, |text, name| dotenv::copy(&text, name, &copied.1)))
     };
     let file = SharedFile::new(auditor.dotenv_path(), Some(&auditor.name), Box::new(add));
-    wanted.edits.push(SharedFile { shown_values: Some("TERMINAL_ENV"), ..file });
+    wanted.edits.push(SharedFile { shown: crate::host::Shown::ValuesOf(&["TERMINAL_ENV"]), ..file });
     Ok(settings)
 }
 

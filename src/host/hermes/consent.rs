@@ -100,7 +100,7 @@ pub fn shared_file(profile: &Profile, approvals: Vec<Approval>, mandate: Mandate
     SharedFile {
         strip: Box::new(move |text| if parse(text).is_some() { strip(text) } else { Ok(text.to_owned()) }),
         lock: Some(path.with_extension("json.lock")),
-        telling_lines: Some("\"command\""),
+        shown: crate::host::Shown::LinesWith("\"command\""),
         ..SharedFile::new(path.to_owned(), Some(&profile.name), add)
     }
 }

@@ -52,7 +52,7 @@ pub fn add(hermes: &Hermes, auditor: &Profile, request: &Request, wanted: &mut W
             "local",
         ]);
         let (summary, auditor) = (t!("step-daily-create", schedule = schedule), auditor.clone());
-        let succeeded = Box::new(move || jobs(&auditor).iter().any(|job| runs_on(job, &schedule)));
+        let succeeded = Box::new(move || Ok(jobs(&auditor).iter().any(|job| runs_on(job, &schedule))));
         wanted.commands.push(HostCommand { summary, command, succeeded });
     }
     for id in surplus.iter().filter_map(|job| job["id"].as_str().map(str::to_owned)) {
@@ -62,7 +62,7 @@ pub fn add(hermes: &Hermes, auditor: &Profile, request: &Request, wanted: &mut W
         wanted.commands.push(HostCommand {
             summary,
             command,
-            succeeded: Box::new(move || jobs(&auditor).iter().all(|job| job["id"] != id)),
+            succeeded: Box::new(move || Ok(jobs(&auditor).iter().all(|job| job["id"] != id))),
         });
     }
 }

@@ -57,7 +57,7 @@ impl Hermes {
     }
 
     pub fn profile_names(&self) -> Vec<String> {
-        let named = fs::list(&self.root.join("profiles")).into_iter().filter(|path| path.is_dir());
+        let named = fs::list_or_nothing(&self.root.join("profiles")).into_iter().filter(|path| path.is_dir());
         let named =
             named.map(|path| fs::name_of(&path).to_owned()).filter(|name| is_valid_name(name) && name != DEFAULT);
         [DEFAULT.to_owned()].into_iter().chain(named).collect()

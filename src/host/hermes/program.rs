@@ -31,9 +31,10 @@ impl Hermes {
     pub(super) fn version(&self, program: &Path) -> Option<String> {
         let real = std::fs::canonicalize(program).ok()?;
         let environments = [real.parent()?.parent()?.to_owned(), self.root.join("hermes-agent/venv")];
-        let pythons = environments.iter().flat_map(|environment| fs::list(&environment.join("lib")));
-        let mut packages = pythons
-            .flat_map(|python| ["site-packages", "dist-packages"].map(|name| fs::list(&python.join(name))).concat());
+        let pythons = environments.iter().flat_map(|environment| fs::list_or_nothing(&environment.join("lib")));
+        let mut packages = pythons.flat_map(|python| {
+            ["site-packages", "dist-packages"].map(|name| fs::list_or_nothing(&python.join(name))).concat()
+        });
         packages.find_map(|package| {
             Some(fs::name_of(&package).strip_prefix("hermes_agent-")?.strip_suffix(".dist-info")?.to_owned())
         })

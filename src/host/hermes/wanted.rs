@@ -12,7 +12,7 @@ use crate::assets;
 use crate::edit::{Document, Format, Refusal};
 use crate::error::{Error, Result};
 use crate::host::wanted::{Edit, editing};
-use crate::host::{Host, OwnFile, Request, SharedFile, Wanted};
+use crate::host::{Host, OwnFile, Request, SharedFile, Shown, Wanted};
 use crate::i18n::{notice, t};
 use crate::receipt::Role;
 use crate::sys::fs;
@@ -20,7 +20,8 @@ use crate::text;
 
 pub const PLUGIN: &str = "iris-guard";
 /// Any other value among copied model settings may be a credential.
-const HARMLESS_SETTINGS: &str = "command matcher timeout fail_closed iris-guard backend env_type default provider";
+const HARMLESS_SETTINGS: &[&str] =
+    &["command", "matcher", "timeout", "fail_closed", PLUGIN, "backend", "env_type", "default", "provider"];
 
 pub fn of(hermes: &Hermes, request: &Request) -> Result<Wanted> {
     let scripts = hermes.root.join("scripts");
@@ -191,13 +192,14 @@ impl Config {
                 (edited, _) => Ok(edited),
             })
         };
-        let shown_values = self.settings.iter().any(|(path, _)| path[0] != "terminal").then_some(HARMLESS_SETTINGS);
+        let copies_model = self.settings.iter().any(|(path, _)| path[0] != "terminal");
+        let shown = if copies_model { Shown::ValuesOf(HARMLESS_SETTINGS) } else { Shown::All };
         let strip = editing(&path, Format::Yaml, |config| Config::default().apply(config));
         let add = unless_managed(editing(&path, Format::Yaml, move |config| self.apply(config)));
         SharedFile {
             strip: unless_managed(strip),
             snippet,
-            shown_values,
+            shown,
             ..SharedFile::new(path.clone(), Some(&profile.name), add)
         }
     }
