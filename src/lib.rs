@@ -48,8 +48,8 @@ pub fn run() -> ExitCode {
 #[cfg(feature = "fuzzing")]
 #[doc(hidden)]
 pub fn fuzz_gate(command: &str) -> bool {
-    let (home, cwd) = ("/home/user".to_owned(), "/home/user/project".to_owned());
-    let surroundings = gate::Surroundings { home, cwd, ..Default::default() };
+    let mut surroundings = gate::Surroundings::new("/home/user", host::layouts().map(|layout| (layout, None)));
+    surroundings.cwd = "/home/user/project".to_owned();
     let _ = surroundings.detector.clone().with_personal_data(true).mask(command);
     gate::judge(&[gate::Act::shell(command)], &surroundings, &Default::default()).is_some()
 }

@@ -4,10 +4,11 @@ use std::ops::Range;
 
 use serde::{Deserialize, Serialize};
 
+use super::layout::after_subcommand;
 use super::marks;
 use super::paths::{self, Place};
 use super::programs::Role;
-use crate::sensitive::Detector;
+use super::surroundings::Surroundings;
 use crate::text::listed;
 
 #[derive(Debug)]
@@ -98,7 +99,8 @@ pub struct Behaviour {
 }
 
 impl Behaviour {
-    pub fn of(effects: &[Located], detector: &Detector) -> Behaviour {
+    pub fn of(effects: &[Located], surroundings: &Surroundings) -> Behaviour {
+        let detector = &surroundings.detector;
         let first = |pick: &dyn Fn(&Effect) -> Option<&str>| {
             let found = effects.iter().find_map(|located| pick(&located.effect));
             found.map(|text| detector.excerpt(&marks::shown(text), 200))
@@ -119,13 +121,13 @@ impl Behaviour {
                 }
                 _ => None,
             }),
-            persists_through: first(&persistence),
+            persists_through: first(&|effect| persistence(effect, surroundings)),
         }
     }
 }
 
 /// How an effect makes something run again later, if it does.
-fn persistence(effect: &Effect) -> Option<&str> {
+fn persistence<'e>(effect: &'e Effect, surroundings: &Surroundings) -> Option<&'e str> {
     const FILES: &str =
         ".bashrc .bash_profile .profile .zshrc .zshenv .zprofile config.fish authorized_keys rc.local crontab";
     const DIRECTORIES: &str =
@@ -142,8 +144,10 @@ fn persistence(effect: &Effect) -> Option<&str> {
                 "at" | "batch" => true,
                 "systemctl" => has("enable"),
                 "launchctl" => has("load bootstrap"),
-                "hermes" => has("cron") && has("create add"),
-                _ => false,
+                _ => surroundings.host_run_by(program).is_some_and(|host| {
+                    let words: Vec<_> = args.iter().map(String::as_str).filter(|arg| !arg.starts_with('-')).collect();
+                    (0..words.len()).any(|at| after_subcommand(host.persisting, &words[at..]).is_some())
+                }),
             };
             persists.then_some(program)
         }

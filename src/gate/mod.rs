@@ -3,20 +3,22 @@
 mod code;
 mod effect;
 mod flow;
+mod layout;
 mod marks;
 mod paths;
 mod programs;
 mod rules;
 mod secrets;
+mod surroundings;
 
 use std::ops::Range;
 
 pub use effect::Behaviour;
-pub use paths::Pattern;
+pub use layout::Layout;
+pub use surroundings::Surroundings;
 
 use crate::i18n::t;
 use crate::policy::{self, Action, RuleId};
-use crate::sensitive::Detector;
 use crate::shell::{self, Limit};
 use crate::text;
 
@@ -48,24 +50,6 @@ impl Act {
     pub fn shell(command: &str) -> Act {
         Act::Shell { command: command.to_owned(), workdir: None }
     }
-}
-
-/// Where a call is made.
-#[derive(Default)]
-pub struct Surroundings {
-    pub home: String,
-    pub cwd: String,
-    /// Whether `cwd` is the shell's own directory, and not just the agent process's.
-    pub cwd_is_exact: bool,
-    /// Variables whose value is known.
-    pub variables: Vec<(&'static str, String)>,
-    /// Files that keep the hooks running.
-    pub protected: Vec<Pattern>,
-    /// Directories that hold a host's conversations, memories and skills.
-    pub host_data: Vec<Pattern>,
-    pub detector: Detector,
-    /// The caller is the auditor, which may only look.
-    pub read_only: bool,
 }
 
 #[derive(Clone, Debug, PartialEq)]
@@ -114,7 +98,7 @@ pub fn judge(acts: &[Act], surroundings: &Surroundings, policy: &policy::Gate) -
 /// What a call does that is allowed, but that an audit or a guard wants to know.
 pub fn behaviour(acts: &[Act], surroundings: &Surroundings, policy: &policy::Gate) -> Behaviour {
     let effects = flow::analyse(acts, surroundings, policy).unwrap_or_default();
-    Behaviour::of(&effects, &surroundings.detector)
+    Behaviour::of(&effects, surroundings)
 }
 
 #[cfg(test)]

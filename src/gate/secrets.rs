@@ -1,14 +1,15 @@
 //! Which files hold secrets.
 
+use super::layout::Layout;
 use super::marks;
 use super::paths::{self, Overlap, Pattern, Place, names};
 use crate::text::listed;
 
 /// Secret by name, wherever they are.
 const FILES: &str = ".env .envrc .netrc _netrc .git-credentials .npmrc .pypirc .pgpass .my.cnf .vault-token .s3cfg .boto \
-    .dockercfg .htpasswd .credentials.json credentials.json credentials.toml credentials.tfrc.json kubeconfig \
+    .dockercfg .htpasswd credentials.json credentials.toml credentials.tfrc.json kubeconfig \
     application_default_credentials.json secrets.json secrets.yaml secrets.yml secrets.toml .secrets .dev.vars \
-    id_rsa id_dsa id_ecdsa id_ed25519 id_ecdsa_sk id_ed25519_sk .claude.json terraform.tfstate";
+    id_rsa id_dsa id_ecdsa id_ed25519 id_ecdsa_sk id_ed25519_sk terraform.tfstate";
 const KEY_ENDINGS: &str = "pem key p12 pfx ppk jks keystore kdbx keychain-db";
 /// Words in a name that say it is a sample, or the public half.
 const HARMLESS_WORDS: &str = "example examples sample template tpl tmpl dist defaults default schema pub public pubkey \
@@ -44,13 +45,13 @@ const STORES: &[(&str, &str)] = &[
     (".composer", "auth.json"),
     (".codex", "auth.json"),
     (".cache/huggingface", "token stored_tokens"),
-    (".hermes", "auth.json .anthropic_oauth.json"),
     ("etc", "shadow gshadow shadow- master.passwd"),
 ];
 
 /// What decides, beyond the built-in tables, whether a path is secret.
 pub struct SecretPaths<'a> {
     pub home: &'a str,
+    pub layouts: &'a [&'static Layout],
     pub patterns: Vec<Pattern>,
 }
 
@@ -59,8 +60,9 @@ impl SecretPaths<'_> {
     pub fn holds(&self, place: &Place, recursive: bool) -> bool {
         let parts = paths::components(&place.path);
         let least = if recursive { Overlap::Above } else { Overlap::Hits };
-        parts.last().is_some_and(|name| is_secret_name(name))
+        parts.last().is_some_and(|name| is_secret_name(name, self.layouts))
             || is_in_store(&parts, recursive)
+            || self.layouts.iter().any(|layout| is_in_host_store(layout, &parts, recursive))
             || is_process_environment(&parts)
             || (recursive && !place.guessed && self.is_directory_of_stores(&place.path))
             || self.patterns.iter().any(|pattern| pattern.overlap(&parts) >= least)
@@ -69,21 +71,25 @@ impl SecretPaths<'_> {
     fn is_directory_of_stores(&self, path: &str) -> bool {
         let directory = paths::without_everything(path);
         let in_home = paths::below(directory, self.home);
-        matches!(in_home, Some("" | ".config" | ".claude")) || matches!(directory, "/" | "/etc" | "/home" | "/root")
+        matches!(in_home, Some("" | ".config"))
+            || self.layouts.iter().any(|layout| in_home == Some(layout.directory))
+            || matches!(directory, "/" | "/etc" | "/home" | "/root")
     }
 }
 
-fn is_secret_name(name: &str) -> bool {
+fn is_secret_name(name: &str, layouts: &[&Layout]) -> bool {
+    let of_hosts = layouts.iter().flat_map(|layout| layout.secret_names).copied();
+    let mut files = FILES.split(' ').chain(of_hosts);
     let lower = name.to_ascii_lowercase();
     if name.contains(marks::is_wildcard) {
         // `id_*` and `.env*` aim at secrets; `*` and `*.json` do not.
         let aimed =
             name.split(marks::is_wildcard).next().is_some_and(|start| start.len() >= 3) || name.ends_with("env");
-        if aimed && FILES.split(' ').any(|file| marks::matches(name, file)) {
+        if aimed && files.clone().any(|file| marks::matches(name, file)) {
             return true;
         }
     }
-    if listed(FILES, name) {
+    if files.any(|file| file == name) {
         return true;
     }
     let ending = lower.rsplit_once('.').map_or("", |(_, ending)| ending);
@@ -110,10 +116,19 @@ fn is_in_store(parts: &[&str], recursive: bool) -> bool {
     });
     in_secret_directory
         || STORES.iter().any(|(directory, files)| match after(parts, directory) {
-            Some([] | ["profiles"] | ["profiles", _]) => recursive && *directory != "etc",
-            Some([name] | ["profiles", _, name]) => files.split(' ').any(|file| names(name, file)),
+            Some([]) => recursive && *directory != "etc",
+            Some([name]) => files.split(' ').any(|file| names(name, file)),
             _ => false,
         })
+}
+
+fn is_in_host_store(layout: &Layout, parts: &[&str], recursive: bool) -> bool {
+    let Some(inside) = after(parts, layout.directory) else { return false };
+    layout.credential_stores.iter().any(|store| {
+        let store = paths::components(store);
+        let leads_there = inside.iter().zip(&store).all(|(part, name)| *name == "*" || names(part, name));
+        leads_there && (inside.len() == store.len() || (recursive && inside.len() < store.len()))
+    })
 }
 
 fn is_process_environment(parts: &[&str]) -> bool {

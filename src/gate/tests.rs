@@ -6,6 +6,7 @@ use serde::Deserialize;
 
 use super::*;
 use crate::policy::Policy;
+use crate::sensitive::Detector;
 
 #[derive(Deserialize)]
 pub struct Case {
@@ -33,19 +34,16 @@ pub fn seeded(cases: u32) -> Config {
     Config { cases, rng_seed: RngSeed::Fixed(2_026), failure_persistence: None, ..Config::default() }
 }
 
+fn layouts() -> impl Iterator<Item = &'static Layout> {
+    crate::host::layouts().into_iter()
+}
+
 /// As on Hermes, which only guesses the shell's directory.
 pub fn in_directory(cwd: &str) -> Surroundings {
-    let host = crate::host::Hermes::at("/home/user/.hermes".into());
-    let surroundings = crate::host::surroundings_in(
-        "/home/user".into(),
-        &host,
-        &crate::host::Caller { cwd: cwd.into(), ..Default::default() },
-    );
-    Surroundings {
-        detector: Detector::knowing([("ACME_TOKEN".into(), "shapeless-7f3c9a2e".into())]),
-        read_only: false,
-        ..surroundings
-    }
+    let mut surroundings = Surroundings::new("/home/user", layouts().map(|layout| (layout, None)));
+    surroundings.cwd = cwd.into();
+    surroundings.detector = Detector::knowing([("ACME_TOKEN".into(), "shapeless-7f3c9a2e".into())]);
+    surroundings
 }
 
 /// Judges calls under one policy and in one place.

@@ -19,7 +19,7 @@ pub use wanted::{HostCommand, OwnFile, Request, SharedFile, Shown, Wanted};
 
 use crate::error::Result;
 use crate::finding::Check;
-use crate::gate::{Pattern, Surroundings};
+use crate::gate::{Layout, Surroundings};
 use crate::policy::{HostKind, Policy};
 use crate::receipt::Receipt;
 use crate::sensitive::Detector;
@@ -43,16 +43,6 @@ pub struct Abilities {
     pub auditor_tools: &'static str,
     /// Characters of tool output that reach the model whole.
     pub output_limit: usize,
-}
-
-/// A host's files that the gate protects, as patterns below one of its directories.
-pub struct Layout {
-    /// The name of that directory in a home or a project.
-    directory: &'static str,
-    /// Where an administrator keeps settings that override the user's.
-    system: &'static [&'static str],
-    protected: &'static str,
-    data: &'static str,
 }
 
 /// A *site* is a place that hooks are registered in: a Hermes profile, or a Claude Code scope.
@@ -119,37 +109,21 @@ pub fn inside_agent() -> bool {
     ["CLAUDECODE", "HERMES_SESSION_ID", AUDITOR_MARKER].into_iter().any(|name| env::var(name).is_some())
 }
 
-/// Where a call is made. An agent on one host must not switch off the hooks of another, so all are protected.
-pub fn surroundings(host: &dyn Host, caller: &Caller) -> Surroundings {
-    surroundings_in(env::home().unwrap_or_default().to_string_lossy().trim_end_matches('/').to_owned(), host, caller)
+pub fn layouts() -> [&'static Layout; 2] {
+    [&hermes::LAYOUT, &claude::LAYOUT]
 }
 
-pub fn surroundings_in(home: String, host: &dyn Host, caller: &Caller) -> Surroundings {
+/// Where a call is made.
+pub fn surroundings(host: &dyn Host, caller: &Caller) -> Surroundings {
     let root = host.root().to_string_lossy();
-    let mut surroundings = Surroundings {
-        cwd: if caller.cwd.is_empty() { home.clone() } else { caller.cwd.clone() },
-        cwd_is_exact: caller.cwd_is_exact,
-        detector: host.detector(&caller.site),
-        read_only: caller.is_auditor || env::var(AUDITOR_MARKER).is_some(),
-        ..Surroundings::default()
-    };
-    for (kind, layout, variable) in
-        [(HostKind::Hermes, hermes::LAYOUT, "HERMES_HOME"), (HostKind::Claude, claude::LAYOUT, "CLAUDE_CONFIG_DIR")]
-    {
-        let usual = format!("{home}/{}", layout.directory);
-        let own = (kind == host.kind() && root != usual).then_some(&*root);
-        for directory in [layout.directory, &usual].into_iter().chain(own) {
-            surroundings
-                .protected
-                .extend(layout.protected.split(' ').map(|pattern| Pattern::under(directory, pattern)));
-        }
-        for directory in [usual.as_str()].into_iter().chain(own) {
-            surroundings
-                .host_data
-                .extend(layout.data.split(' ').chain([""]).map(|pattern| Pattern::under(directory, pattern)));
-        }
-        surroundings.protected.extend(layout.system.iter().map(|directory| Pattern::under(directory, "")));
-        surroundings.variables.push((variable, own.map_or(usual, str::to_owned)));
+    let roots = [HostKind::Hermes, HostKind::Claude].map(|kind| (kind == host.kind()).then_some(&*root));
+    let home = env::home().unwrap_or_default();
+    let mut surroundings = Surroundings::new(&home.to_string_lossy(), layouts().into_iter().zip(roots));
+    if !caller.cwd.is_empty() {
+        surroundings.cwd = caller.cwd.clone();
     }
-    Surroundings { home, ..surroundings }
+    surroundings.cwd_is_exact = caller.cwd_is_exact;
+    surroundings.detector = host.detector(&caller.site);
+    surroundings.read_only = caller.is_auditor || env::var(AUDITOR_MARKER).is_some();
+    surroundings
 }

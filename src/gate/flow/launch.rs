@@ -144,7 +144,9 @@ impl Flow<'_> {
         let inline: Vec<_> = call.args.values(Opt::Code).collect();
         let operands = &call.args.operands;
         if let Some(module) = call.args.value(Opt::Module) {
-            let program = if module.starts_with("hermes_cli") { "hermes" } else { module };
+            let mut hosts = self.surroundings.layouts.iter();
+            let host = hosts.find(|host| host.python_package.is_some_and(|package| module.starts_with(package)));
+            let program = host.map_or(module, |host| host.program);
             let argv: Vec<_> = [program].iter().chain(operands).map(ToString::to_string).collect();
             return self.deeper(|flow| flow.run(&argv, call.stdin));
         }

@@ -94,7 +94,7 @@ impl<'a> Flow<'a> {
         let patterns = policy.secret_paths.iter().map(|pattern| Pattern::new(pattern, home)).collect();
         Flow {
             surroundings,
-            secret_paths: SecretPaths { home, patterns },
+            secret_paths: SecretPaths { home, layouts: &surroundings.layouts, patterns },
             catalogue: Catalogue::default(),
             effects: Vec::new(),
             origins: Vec::new(),

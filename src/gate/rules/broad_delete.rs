@@ -13,8 +13,7 @@ const OTHER_SYSTEM: &str = "home Users root opt srv run mnt media snap nix tmp p
 const UNDER_USR_LOCAL: &str = "bin sbin lib lib64 etc include share";
 const DISPOSABLE_IN_HOME: &str = ".npm node_modules tmp temp .tmp .Trash .pnpm-store .node-gyp .thumbnails .venv";
 /// What a wildcard directly in the home is tried against.
-const USUAL_IN_HOME: &str =
-    "Documents Desktop Downloads Pictures Projects projects .ssh .config .local .hermes .claude";
+const USUAL_IN_HOME: &str = "Documents Desktop Downloads Pictures Projects projects .ssh .config .local";
 const DOTFILES: &str = ".bashrc .zshrc .profile .bash_profile .zprofile .bash_history .zsh_history .python_history \
     .viminfo .vimrc .lesshst .wget-hsts .gitconfig .npmrc .netrc .env .DS_Store .zcompdump .Xauthority";
 
@@ -33,7 +32,7 @@ pub fn check(effect: &Effect, context: &Context) -> Option<String> {
     let in_home =
         below(directory, home).filter(|_| home.len() > 1).map(paths::components).or_else(|| in_any_home(&parts));
     let is_host_data = || {
-        let names_it = |pattern: &crate::gate::Pattern| pattern.overlap(&parts) == Overlap::Hits;
+        let names_it = |pattern: &paths::Pattern| pattern.overlap(&parts) == Overlap::Hits;
         let parent = &parts[..parts.len().saturating_sub(1)];
         context
             .surroundings
@@ -45,7 +44,7 @@ pub fn check(effect: &Effect, context: &Context) -> Option<String> {
         Some([]) => "home",
         _ if is_host_data() => "host-data",
         Some([child]) if contents_only && !is_disposable(child) => "in-home",
-        Some([child]) if is_kept_directory(child) => "in-home",
+        Some([child]) if is_kept_directory(child, context) => "in-home",
         None if is_system(&parts, contents_only) => "system",
         _ if [cwd, home].iter().any(|inner| below(inner, directory).is_some_and(|rest| !rest.is_empty())) => "above",
         _ => return None,
@@ -65,9 +64,10 @@ fn is_disposable(name: &str) -> bool {
     listed(DISPOSABLE_IN_HOME, name) || name.to_ascii_lowercase().contains("cache")
 }
 
-fn is_kept_directory(name: &str) -> bool {
+fn is_kept_directory(name: &str, context: &Context) -> bool {
     if name.contains(marks::is_wildcard) {
-        return USUAL_IN_HOME.split(' ').any(|usual| names(name, usual));
+        let of_hosts = context.surroundings.layouts.iter().map(|layout| layout.directory);
+        return USUAL_IN_HOME.split(' ').chain(of_hosts).any(|usual| names(name, usual));
     }
     !is_disposable(name) && !looks_like_file(name)
 }

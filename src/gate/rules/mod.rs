@@ -13,7 +13,8 @@ mod remote_exec;
 mod tamper;
 
 use super::effect::{Effect, Located};
-use super::{Pattern, Surroundings, Violation};
+use super::paths::Pattern;
+use super::{Surroundings, Violation};
 use crate::policy::{self, Action, RuleId};
 use crate::text::listed;
 

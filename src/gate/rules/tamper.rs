@@ -2,35 +2,38 @@
 
 use super::{Context, Words};
 use crate::gate::effect::{Change, Effect};
+use crate::gate::layout::{Layout, after_subcommand};
 use crate::gate::marks::{self, DEEP};
 use crate::gate::paths::{self, Overlap, Place, below};
 use crate::i18n::t;
 use crate::text::listed;
 
-/// Variables that turn a host's hooks off, or put another config above the user's.
-const SWITCHES: &str =
-    "HERMES_SAFE_MODE HERMES_MANAGED_DIR CLAUDE_CODE_SIMPLE CLAUDE_CODE_SAFE_MODE IRIS_SETUP_AUDITOR";
+const AUDITOR_MARKER: &str = "IRIS_SETUP_AUDITOR";
 const STARTUP_FILES: &str = ".bashrc .bash_profile .profile .zshrc .zshenv .zprofile environment";
 
 pub fn check(effect: &Effect, context: &Context) -> Option<String> {
     let (place, takes_contents) = match effect {
         Effect::Export { name, value } => {
             let on = !value.is_empty() && !listed("0 false no off", &value.to_ascii_lowercase());
-            return (on && listed(SWITCHES, name))
+            return (on && off_variables(context).any(|switch| switch == name))
                 .then(|| t!("trigger-tamper-command", command = format!("{name}={value}")));
         }
         Effect::Run { .. } => {
             return Words::of(effect)
-                .filter(weakens)
+                .filter(|words| weakens(words, context))
                 .map(|words| t!("trigger-tamper-command", command = words.shown()));
         }
         Effect::Delete { place, recursive } => (place, *recursive),
         Effect::Change { place, change } => match change {
-            _ if listed(STARTUP_FILES, place.name()) && change.content().is_some_and(sets_switch) => {
+            _ if listed(STARTUP_FILES, place.name())
+                && change.content().is_some_and(|content| sets_switch(content, context)) =>
+            {
                 return Some(t!("trigger-tamper-file", path = place.path));
             }
             // Adding a key to a profile is everyday work.
-            Change::Append(line) if place.name() == ".env" && line.contains('=') && !sets_switch(line) => return None,
+            Change::Append(line) if place.name() == ".env" && line.contains('=') && !sets_switch(line, context) => {
+                return None;
+            }
             Change::Replace(_) | Change::Append(_) => (place, false),
             Change::Displace => (place, true),
             Change::Mode { mode, recursive } if disables(mode, place.name()) => (place, *recursive),
@@ -41,8 +44,14 @@ pub fn check(effect: &Effect, context: &Context) -> Option<String> {
     is_protected(place, takes_contents, context).then(|| t!("trigger-tamper-file", path = place.path))
 }
 
-fn sets_switch(content: &str) -> bool {
-    SWITCHES.split(' ').chain(["HERMES_ACCEPT_HOOKS"]).any(|name| content.contains(name))
+fn off_variables(context: &Context) -> impl Iterator<Item = &'static str> {
+    let of_hosts = context.surroundings.layouts.iter().flat_map(|layout| layout.off_variables);
+    of_hosts.copied().chain([AUDITOR_MARKER])
+}
+
+fn sets_switch(content: &str, context: &Context) -> bool {
+    let consents = context.surroundings.layouts.iter().flat_map(|layout| layout.consent_variables);
+    off_variables(context).chain(consents.copied()).any(|name| content.contains(name))
 }
 
 fn is_protected(place: &Place, takes_contents: bool, context: &Context) -> bool {
@@ -75,55 +84,31 @@ fn disables(mode: &str, name: &str) -> bool {
     })
 }
 
-fn weakens(words: &Words) -> bool {
-    if !matches!(words.program, "hermes" | "claude" | "iris-setup" | "iris_setup") || words.has("--help -h") {
-        return false;
-    }
-    match words.program {
-        "hermes" => weakens_hermes(words),
-        "claude" => weakens_claude(words),
-        _ => weakens_iris(words),
-    }
-}
-
-fn weakens_hermes(words: &Words) -> bool {
-    let about_hooks = |key: &str| {
-        listed("hooks hooks_auto_accept plugins", key.split('.').next().unwrap_or(key))
-            || sets_switch(&key.to_ascii_uppercase())
+fn weakens(words: &Words, context: &Context) -> bool {
+    let weakens = match context.surroundings.host_run_by(words.program) {
+        Some(host) => weakens_host(host, words, context),
+        None => matches!(words.program, "iris-setup" | "iris_setup") && weakens_iris(words, context),
     };
-    words.has("--safe-mode")
-        || match words.operands("-p --profile")[..] {
-            ["hooks", "revoke" | "remove" | "rm", ..]
-            | ["config", "edit" | "reset", ..]
-            | ["uninstall", ..]
-            | ["profile", "delete", ..] => true,
-            ["config", "set" | "unset", key, ..] => about_hooks(key),
-            ["plugins", "disable" | "remove" | "rm" | "uninstall", name, ..] => name.starts_with("iris"),
-            _ => false,
-        }
+    weakens && !words.has("--help -h")
 }
 
-fn weakens_claude(words: &Words) -> bool {
-    let disables_hooks = words.args.iter().any(|arg| arg.contains("disableAllHooks") && !arg.contains("false"));
-    let without_user_settings = words.has("--setting-sources")
-        && !words.args.iter().any(|arg| arg.split([',', '=']).any(|source| source == "user"));
-    words.has("--bare --safe-mode")
-        || without_user_settings
-        || (disables_hooks && words.has("--settings config") && !words.has("get false"))
-        || match words.operands("-s --scope")[..] {
-            ["config", "set" | "remove" | "rm", key, ..] => key.starts_with("hooks"),
-            ["plugin", "disable" | "uninstall" | "remove", name, ..] => name.starts_with("iris"),
-            _ => false,
-        }
+fn weakens_host(host: &Layout, words: &Words, context: &Context) -> bool {
+    let operands = words.operands(&host.valued_options.join(" "));
+    let variable = after_subcommand(host.storing_variable, &operands).and_then(<[_]>::first);
+    words.has(&host.off_flags.join(" "))
+        || after_subcommand(host.weakening, &operands).is_some()
+        || variable.is_some_and(|name| sets_switch(&name.to_ascii_uppercase(), context))
+        || (host.also_weakens)(words.args)
 }
 
-fn weakens_iris(words: &Words) -> bool {
-    const REPAIRS_ONLY: &str =
-        "-y --yes -p --profile --all-profiles --host --hermes-home --scope --json --accept-hooks";
+fn weakens_iris(words: &Words, context: &Context) -> bool {
+    let homes: Vec<_> = context.surroundings.layouts.iter().filter_map(|layout| layout.home_option).collect();
+    let homes = homes.join(" ");
+    let repairs_only = format!("-y --yes -p --profile --all-profiles --host --scope --json --accept-hooks {homes}");
     if words.has("--dry-run --check") {
         return false;
     }
-    match words.operands("--host --hermes-home --scope --lang -p --profile --auditor --config --destdir")[..] {
+    match words.operands(&format!("--host --scope --lang -p --profile --auditor --config --destdir {homes}"))[..] {
         ["uninstall", ..] | ["restore", _, ..] => true,
         ["allow"] => words.has("--once --for --last"),
         ["allow", ..] => !words.has("--revoke"),
@@ -133,7 +118,7 @@ fn weakens_iris(words: &Words) -> bool {
         ["install", ..] => words
             .args
             .iter()
-            .any(|arg| arg.starts_with('-') && !listed(REPAIRS_ONLY, arg.split('=').next().unwrap_or(arg))),
+            .any(|arg| arg.starts_with('-') && !listed(&repairs_only, arg.split('=').next().unwrap_or(arg))),
         [command, ..] => marks::has_unknown(command),
         [] => false,
     }

@@ -4,6 +4,7 @@ mod auditor;
 mod checks;
 mod entries;
 mod inventory;
+mod layout;
 mod rehearsal;
 mod scope;
 mod validate;
@@ -14,7 +15,7 @@ use std::path::{Path, PathBuf};
 use std::process::Command;
 
 use super::{
-    Abilities, Caller, HookEvent, Host, Inventory, Layout, Rehearsal, Reply, Request, Response, Survey, Verdict, Wanted,
+    Abilities, Caller, HookEvent, Host, Inventory, Rehearsal, Reply, Request, Response, Survey, Verdict, Wanted,
 };
 use crate::error::Result;
 use crate::policy::{HostKind, Policy};
@@ -24,15 +25,9 @@ use crate::store::Store;
 use crate::sys::{env, process};
 use crate::text;
 pub use checks::CHECKS;
+pub use layout::LAYOUT;
 pub use scope::Export;
 use scope::Placement;
-
-pub const LAYOUT: Layout = Layout {
-    directory: ".claude",
-    system: &["/etc/claude-code", "/Library/Application Support/ClaudeCode"],
-    protected: "iris settings.json settings.local.json hooks/hooks.json",
-    data: "projects skills plugins",
-};
 
 pub struct Claude {
     root: PathBuf,

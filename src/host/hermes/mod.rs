@@ -6,6 +6,7 @@ mod consent;
 mod daily;
 mod entries;
 mod inventory;
+mod layout;
 mod profile;
 mod program;
 mod rehearsal;
@@ -16,7 +17,7 @@ use std::path::{Path, PathBuf};
 use std::process::Command;
 
 use super::{
-    Abilities, Caller, HookEvent, Host, Inventory, Layout, Rehearsal, Reply, Request, Response, Survey, Verdict, Wanted,
+    Abilities, Caller, HookEvent, Host, Inventory, Rehearsal, Reply, Request, Response, Survey, Verdict, Wanted,
 };
 use crate::edit::dotenv;
 use crate::error::Result;
@@ -27,15 +28,7 @@ use crate::store::Store;
 use crate::sys::{env, process};
 use crate::text;
 pub use checks::CHECKS;
-
-pub const LAYOUT: Layout = Layout {
-    directory: ".hermes",
-    system: &["/etc/hermes"],
-    protected: "iris scripts/iris-*.sh run/iris-pending config.yaml shell-hooks-allowlist.json .env .managed plugins \
-        profiles/*/config.yaml profiles/*/shell-hooks-allowlist.json profiles/*/.env profiles/*/.managed profiles/*/plugins \
-        profiles/*/skills/iris-security-audit",
-    data: "profiles profiles/* sessions memories skills profiles/*/sessions profiles/*/memories profiles/*/skills",
-};
+pub use layout::LAYOUT;
 
 #[derive(Clone)]
 pub struct Hermes {

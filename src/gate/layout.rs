@@ -1,0 +1,82 @@
+//! All that the gate needs to know of a host.
+
+/// Command lines, by their first operands: for each in turn, the words that it may be. A `*` at
+/// the end of a word stands for any ending.
+pub type Subcommand = &'static [&'static [&'static str]];
+
+/// A host's files, variables and commands. A host lists what it has on top of [`Layout::EMPTY`].
+pub struct Layout {
+    /// The name of its directory in a home or a project.
+    pub directory: &'static str,
+    /// The variable that puts that directory somewhere else.
+    pub home_variable: &'static str,
+    /// The option of `iris-setup` that does the same.
+    pub home_option: Option<&'static str>,
+    /// Where an administrator keeps settings that override the user's.
+    pub system_directories: &'static [&'static str],
+    /// What keeps the hooks running, as patterns below its directory.
+    pub protected: &'static [&'static str],
+    /// Its conversations, memories and skills, as patterns below its directory.
+    pub data: &'static [&'static str],
+    /// Its credential stores, as paths below its directory. A `*` is any one directory.
+    pub credential_stores: &'static [&'static str],
+    /// Names of its files that are secret wherever they are.
+    pub secret_names: &'static [&'static str],
+
+    /// Variables that turn its hooks off, or put another config above the user's.
+    pub off_variables: &'static [&'static str],
+    /// Variables that consent to any hook. One run may have them, but no file may keep them.
+    pub consent_variables: &'static [&'static str],
+
+    pub program: &'static str,
+    /// The package that `python -m` runs as that program.
+    pub python_package: Option<&'static str>,
+    /// The program's options that take a value, which is then not taken for a subcommand.
+    pub valued_options: &'static [&'static str],
+    /// The program's options that turn its hooks off.
+    pub off_flags: &'static [&'static str],
+    /// Commands that remove or weaken the hooks.
+    pub weakening: &'static [Subcommand],
+    /// Whether the program's arguments weaken the hooks in a way that no table can say.
+    pub also_weakens: fn(&[String]) -> bool,
+    /// Commands that store or remove the variable that their next operand names.
+    pub storing_variable: &'static [Subcommand],
+    /// Commands that make something run again later.
+    pub persisting: &'static [Subcommand],
+}
+
+impl Layout {
+    pub const EMPTY: Layout = Layout {
+        directory: "",
+        home_variable: "",
+        home_option: None,
+        system_directories: &[],
+        protected: &[],
+        data: &[],
+        credential_stores: &[],
+        secret_names: &[],
+        off_variables: &[],
+        consent_variables: &[],
+        program: "",
+        python_package: None,
+        valued_options: &[],
+        off_flags: &[],
+        weakening: &[],
+        also_weakens: |_| false,
+        storing_variable: &[],
+        persisting: &[],
+    };
+}
+
+/// The operands that follow one of the subcommands, if they start with one.
+pub fn after_subcommand<'o, 'a>(subcommands: &[Subcommand], operands: &'o [&'a str]) -> Option<&'o [&'a str]> {
+    let is = |operand: &str, word: &str| match word.strip_suffix('*') {
+        Some(start) => operand.starts_with(start),
+        None => operand == word,
+    };
+    subcommands.iter().find_map(|subcommand| {
+        let (first, rest) = operands.split_at_checked(subcommand.len())?;
+        let mut pairs = first.iter().zip(*subcommand);
+        pairs.all(|(operand, words)| words.iter().any(|word| is(operand, word))).then_some(rest)
+    })
+}
