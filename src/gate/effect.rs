@@ -7,19 +7,12 @@ use serde::{Deserialize, Serialize};
 use super::layout::after_subcommand;
 use super::marks;
 use super::paths::{self, Place};
-use super::programs::Role;
+use super::programs::{Args, Row};
 use super::surroundings::Surroundings;
 use crate::text::listed;
 
-#[derive(Debug)]
 pub enum Effect {
-    /// A program starts. `role` is `None` for one that the tables do not know.
-    Run {
-        program: String,
-        args: Vec<String>,
-        stdin: String,
-        role: Option<Role>,
-    },
+    Run(Run),
     Export {
         name: String,
         value: String,
@@ -56,7 +49,33 @@ pub enum Effect {
     },
 }
 
-#[derive(Debug)]
+/// A program starts.
+#[derive(Default)]
+pub struct Run {
+    pub program: String,
+    pub args: Vec<String>,
+    pub stdin: String,
+    /// `None` for a program that the tables do not know.
+    pub row: Option<&'static Row>,
+}
+
+impl Run {
+    pub fn words(&self) -> impl Iterator<Item = &str> {
+        self.args.iter().map(String::as_str)
+    }
+
+    /// Its options and operands, given the options that take a value.
+    pub fn parse(&self, valued: &[&str]) -> Args<'_> {
+        Args::parse(self.words(), valued)
+    }
+
+    /// The start of its command line.
+    pub fn summary(&self) -> String {
+        let words = std::iter::once(self.program.as_str()).chain(self.words().take(12));
+        words.collect::<Vec<_>>().join(" ")
+    }
+}
+
 pub enum Change {
     Replace(String),
     Append(String),
@@ -78,7 +97,6 @@ impl Change {
 }
 
 /// An effect, and the command in the call's own text that has it.
-#[derive(Debug)]
 pub struct Located {
     pub effect: Effect,
     pub span: Range<usize>,
@@ -137,20 +155,19 @@ fn persistence<'e>(effect: &'e Effect, surroundings: &Surroundings) -> Option<&'
             let in_directory = paths::components(&place.path).iter().any(|part| listed(DIRECTORIES, part));
             (listed(FILES, place.name()) || in_directory || place.path.contains("/.git/hooks/")).then_some(&place.path)
         }
-        Effect::Run { program, args, .. } => {
-            let has = |words: &str| args.iter().any(|arg| listed(words, arg));
-            let persists = match program.as_str() {
-                "crontab" => !has("-l -r"),
-                "at" | "batch" => true,
-                "systemctl" => has("enable"),
-                "launchctl" => has("load bootstrap"),
-                _ => surroundings.host_run_by(program).is_some_and(|host| {
-                    let words: Vec<_> = args.iter().map(String::as_str).filter(|arg| !arg.starts_with('-')).collect();
-                    (0..words.len()).any(|at| after_subcommand(host.persisting, &words[at..]).is_some())
-                }),
-            };
-            persists.then_some(program)
-        }
+        Effect::Run(run) if schedules(run, surroundings) => Some(&run.program),
         _ => None,
+    }
+}
+
+fn schedules(run: &Run, surroundings: &Surroundings) -> bool {
+    match run.program.as_str() {
+        "at" | "batch" => true,
+        "crontab" => !run.parse(&["-u"]).has_option(&["-l", "-r"]),
+        "systemctl" => run.parse(&[]).has_operand(&["enable"]),
+        "launchctl" => run.parse(&[]).has_operand(&["load", "bootstrap"]),
+        program => surroundings
+            .host_run_by(program)
+            .is_some_and(|host| after_subcommand(host.persisting, &run.parse(host.valued_options).operands).is_some()),
     }
 }

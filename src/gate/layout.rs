@@ -1,5 +1,7 @@
 //! All that the gate needs to know of a host.
 
+use super::programs::Args;
+
 /// Command lines, by their first operands: for each in turn, the words that it may be. A `*` at
 /// the end of a word stands for any ending.
 pub type Subcommand = &'static [&'static [&'static str]];
@@ -38,7 +40,7 @@ pub struct Layout {
     /// Commands that remove or weaken the hooks.
     pub weakening: &'static [Subcommand],
     /// Whether the program's arguments weaken the hooks in a way that no table can say.
-    pub also_weakens: fn(&[String]) -> bool,
+    pub also_weakens: fn(&Args) -> bool,
     /// Commands that store or remove the variable that their next operand names.
     pub storing_variable: &'static [Subcommand],
     /// Commands that make something run again later.

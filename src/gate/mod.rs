@@ -15,6 +15,7 @@ use std::ops::Range;
 
 pub use effect::Behaviour;
 pub use layout::Layout;
+pub use programs::Args;
 pub use surroundings::Surroundings;
 
 use crate::i18n::t;

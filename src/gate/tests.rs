@@ -173,6 +173,22 @@ fn the_offending_command_is_pointed_at_and_no_secret_is_repeated() {
     );
 }
 
+#[test]
+fn scheduling_is_noticed_however_its_options_are_written() {
+    let bench = Bench::new("");
+    for (command, expected) in [
+        ("crontab -ulee jobs", Some("crontab")),
+        ("crontab -lu lee", None),
+        ("crontab -ir", None),
+        ("systemctl --user enable --now a", Some("systemctl")),
+        ("hermes -wp sophie cron add daily hello", Some("hermes")),
+        ("hermes -p cron skills add a", None),
+    ] {
+        let found = behaviour(&[Act::shell(command)], &bench.surroundings, &bench.policy);
+        assert_eq!(found.persists_through.as_deref(), expected, "{command}");
+    }
+}
+
 const FRAGMENTS: &str = "rm -rf ~ / * .. $a ${ } $( ) ` ' \" \\ \n ; | && < > << <( { , = a=( E eval sh -c xargs find -exec {} \
     for in do done if then fi case esac f() [[ ]] (( )) curl -d @.env python3 open( tar printf %s cd 한 \u{F0010} $' # :- % [ ]";
 

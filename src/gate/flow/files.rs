@@ -114,8 +114,12 @@ impl Flow<'_> {
             }),
             FileOperation::Chmod => {
                 // A mode such as `-x` looks like an option.
-                let modes =
-                    call.args.unknown_options.iter().filter(|option| option[1..].chars().all(|c| "rwx".contains(c)));
+                let modes = call
+                    .args
+                    .options
+                    .iter()
+                    .map(|(written, _)| written)
+                    .filter(|option| option[1..].chars().all(|c| "rwx".contains(c)));
                 let mut words = modes.chain(operands);
                 let mode = words.next().copied().unwrap_or_default();
                 words.for_each(|name| self.change(name, Change::Mode { mode: mode.to_owned(), recursive }));
@@ -126,7 +130,7 @@ impl Flow<'_> {
             }),
             FileOperation::Format { only_when_told } => {
                 let told = call.args.has(Opt::Destructive)
-                    || operands.iter().any(|word| call.args.means(word, Opt::Destructive));
+                    || operands.iter().any(|word| call.row.meaning(word) == Some(Opt::Destructive));
                 if told || !only_when_told {
                     let devices = operands
                         .iter()

@@ -4,10 +4,10 @@ use super::builtins::is_identifier;
 use super::variables::ARGUMENTS;
 use super::walk::join;
 use super::{Flow, Invocation};
-use crate::gate::effect::Effect;
+use crate::gate::effect::{Effect, Run};
 use crate::gate::marks::{self, UNKNOWN};
 use crate::gate::paths;
-use crate::gate::programs::{Opt, Role};
+use crate::gate::programs::{Args, Opt, Role};
 
 /// Rules read a program's input only for statements, which are short.
 const STDIN_KEPT: usize = 16_384;
@@ -24,24 +24,25 @@ impl Flow<'_> {
         }
         let name = paths::file_name(command);
         let found = self.catalogue.find(name, args);
-        let role = found.map(|(program, _)| program.role);
+        let row = found.map(|(row, _)| row);
         let kept = if stdin.len() <= STDIN_KEPT { stdin } else { "" };
-        self.record(Effect::Run { program: name.to_owned(), args: args.to_vec(), stdin: kept.to_owned(), role });
+        self.record(Effect::Run(Run { program: name.to_owned(), args: args.to_vec(), stdin: kept.to_owned(), row }));
         if let Some(script) = self.written_program(command) {
             return self.run_script(name, &script, args, stdin);
         }
         if let Some(output) = self.builtin(name, args, stdin) {
             return output;
         }
-        let Some((program, subcommand)) = found else { return marks::derived_from(stdin) };
-        let call = Invocation { name, args: program.parse(&args[subcommand..]), stdin };
+        let Some((row, subcommand)) = found else { return marks::derived_from(stdin) };
+        let call = Invocation { name, row, args: Args::by_row(row, &args[subcommand..]), stdin };
         if call.args.has(Opt::Inert) {
             return UNKNOWN.into();
         }
-        match program.role {
+        match row.role {
             Role::Wrapper { skip } => self.deeper(|flow| flow.in_subshell(|flow| flow.wrapper(&call, skip))),
             Role::Builtin => self.deeper(|flow| flow.run(&owned(&call.args.operands), stdin)),
-            Role::ShellText { skip } => self.shell_text(&call, skip),
+            Role::ShellText => self.shell_text(&call, &call.args.operands),
+            Role::ShellByOption => self.shell_text(&call, &[]),
             Role::Shell => self.shell(&call),
             Role::Interpreter => self.interpreter(&call),
             Role::Xargs => self.deeper(|flow| flow.xargs(&call)),
@@ -114,8 +115,7 @@ impl Flow<'_> {
     }
 
     /// `su -c`, `watch` and their kin hand text to a shell: an option's, their operands', or their input.
-    fn shell_text(&mut self, call: &Invocation, skip: usize) -> String {
-        let operands = call.args.operands.get(skip..).unwrap_or_default();
+    fn shell_text(&mut self, call: &Invocation, operands: &[&str]) -> String {
         match (call.args.value(Opt::Code), operands) {
             (Some(text), _) => self.run_shell(call.name, text, call.stdin),
             (None, []) => self.run_shell(call.name, call.stdin, ""),

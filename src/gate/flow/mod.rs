@@ -16,9 +16,9 @@ use std::collections::{BTreeMap, HashMap};
 use std::ops::Range;
 use std::rc::Rc;
 
-use super::effect::{Change, Effect, Located};
-use super::paths::{Pattern, Place};
-use super::programs::{Args, Catalogue, Role};
+use super::effect::{Change, Effect, Located, Run};
+use super::paths::{self, Pattern, Place};
+use super::programs::{Args, Catalogue, Opt, Row};
 use super::secrets::SecretPaths;
 use super::{Act, Surroundings, code, marks};
 use crate::policy;
@@ -76,8 +76,16 @@ pub(super) struct Flow<'a> {
 /// A program being run.
 struct Invocation<'a> {
     name: &'a str,
+    row: &'static Row,
     args: Args<'a>,
     stdin: &'a str,
+}
+
+impl Invocation<'_> {
+    fn excludes(&self, path: &str) -> bool {
+        let mut patterns = self.args.values(Opt::Exclude).take(64);
+        patterns.any(|pattern| marks::matches(&marks::with_wildcards(pattern), paths::file_name(path)))
+    }
 }
 
 pub fn analyse(acts: &[Act], surroundings: &Surroundings, policy: &policy::Gate) -> Result<Vec<Located>, Limit> {
@@ -251,12 +259,7 @@ impl<'a> Flow<'a> {
             self.exceeded.get_or_insert(Limit::Size);
         }
         self.check_program_text(via, source);
-        self.record(Effect::Run {
-            program: via.to_owned(),
-            args: Vec::new(),
-            stdin: String::new(),
-            role: Some(Role::Interpreter),
-        });
+        self.record(Effect::Run(Run { program: via.to_owned(), ..Run::default() }));
         if !self.spend(1, source.len()) {
             return String::new();
         }

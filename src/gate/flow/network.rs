@@ -77,7 +77,7 @@ impl Flow<'_> {
 
     /// Sends what the options say to send.
     fn send_options(&mut self, call: &Invocation, url: &str) {
-        for (meaning, value) in call.args.options.iter().copied() {
+        for (meaning, value) in call.args.meanings.iter().copied() {
             let file = match meaning {
                 Opt::Upload => Some(if value == "." { "-" } else { value }),
                 Opt::DataOrFile | Opt::Header => file_reference(value),
@@ -206,7 +206,7 @@ impl Flow<'_> {
         let Some((target, sources)) = call.args.operands.split_last() else { return String::new() };
         let is_remote = |name: &str| name.split('/').next().is_some_and(|start| start.contains(':'));
         let mut printed = String::new();
-        for source in sources.iter().filter(|source| !call.args.excludes(source)) {
+        for source in sources.iter().filter(|source| !call.excludes(source)) {
             let content =
                 if is_remote(source) { self.download(call.name, source) } else { self.read(source, call.stdin, true) };
             if is_remote(target) {

@@ -124,7 +124,7 @@ impl Flow<'_> {
             }
             let members = members.iter().copied().chain(listed.split(['\n', '\0']).filter(|line| !line.is_empty()));
             let mut content = String::new();
-            for member in members.filter(|member| !call.args.excludes(member)) {
+            for member in members.filter(|member| !call.excludes(member)) {
                 content += &marks::derived_from(&flow.read(member, call.stdin, true));
                 if call.args.has(Opt::RemoveSource) {
                     flow.delete(member, true);

@@ -1,70 +1,50 @@
-//! Sorting a program's arguments into options and operands, by its row.
+//! Sorting a program's arguments into options and operands, for the walk and for the rules.
 
-use super::{Network, Program, Role, Transform};
-use crate::gate::{marks, paths};
-use crate::text::listed;
+use std::iter::Peekable;
 
-/// What an option means. Those before `Inert` take a value.
-#[derive(Clone, Copy, Debug, PartialEq, PartialOrd)]
-pub enum Opt {
-    /// A value of no consequence, listed so that it is not taken for an operand.
-    Value,
-    /// Text that goes into the output, or is sent.
-    Data,
-    /// The same, or `@file`.
-    DataOrFile,
-    /// A name, then text that goes into the output.
-    NamedData,
-    /// A name, then a file that is read.
-    NamedInput,
-    Upload,
-    Header,
-    Credential,
-    Url,
-    Input,
-    Output,
-    OutputDirectory,
-    Chdir,
-    Exclude,
-    /// A program, or a filter's script.
-    Code,
-    Module,
-    Placeholder,
+use super::row::{Network, Opt, Role, Row, Transform};
 
-    /// The program does nothing: help, a listing, a dry run.
-    Inert,
-    /// A long flag with a single dash, listed so that it is not read letter by letter.
-    Flag,
-    /// The first operand is the program's text.
-    CodeOperand,
-    /// The program's text comes from its input.
-    FromStdin,
-    WholeLines,
-    Recursive,
-    InPlace,
-    Append,
-    NoContent,
-    DecodeBase64,
-    ToStdout,
-    Extract,
-    RemoteName,
-    KeepSource,
-    RemoveSource,
-    /// Deletes from the target whatever the source lacks.
-    Mirror,
-    Destructive,
-}
+/// No program has more short options worth writing together.
+const LONGEST_CLUSTER: usize = 32;
 
+#[derive(Default)]
 pub struct Args<'a> {
-    program: &'static Program,
-    pub options: Vec<(Opt, &'a str)>,
-    pub unknown_options: Vec<&'a str>,
+    /// Each option as written, and its value. `-ypsophie` is `-yp` and `sophie`.
+    pub options: Vec<(&'a str, &'a str)>,
+    /// What the options mean by the program's row, each with its value.
+    pub meanings: Vec<(Opt, &'a str)>,
     pub operands: Vec<&'a str>,
 }
 
 impl<'a> Args<'a> {
+    /// By a row of the tables.
+    pub fn by_row(row: &Row, words: &'a [String]) -> Args<'a> {
+        let own_operands = match row.role {
+            Role::Wrapper { .. } | Role::Builtin | Role::ShellText | Role::Shell | Role::Interpreter | Role::Xargs => 1,
+            Role::Network(Network::Ssh) => 2,
+            _ => usize::MAX,
+        };
+        let mut sorter = Sorter::new(words.iter().map(String::as_str), |option| row.meaning(option));
+        sorter.plus_starts_option = row.role == Role::Shell;
+        let is_tar = row.role == Role::Transform(Transform::Tar);
+        if is_tar && let Some(letters) = sorter.rest.next_if(|word| !word.starts_with('-')) {
+            sorter.cluster(letters);
+        }
+        sorter.finish(own_operands)
+    }
+
+    /// Knowing only which options take a value.
+    pub fn parse(words: impl Iterator<Item = &'a str>, valued: &[&str]) -> Args<'a> {
+        Sorter::new(words, |option| valued.contains(&option).then_some(Opt::Value)).finish(usize::MAX)
+    }
+
+    /// The same, for the options before a subcommand. It and all that follows are the operands.
+    pub fn parse_leading(words: impl Iterator<Item = &'a str>, valued: &[&str]) -> Args<'a> {
+        Sorter::new(words, |option| valued.contains(&option).then_some(Opt::Value)).finish(1)
+    }
+
     pub fn values(&self, meaning: Opt) -> impl Iterator<Item = &'a str> {
-        self.options.iter().filter(move |(found, _)| *found == meaning).map(|(_, value)| *value)
+        self.meanings.iter().filter(move |(found, _)| *found == meaning).map(|(_, value)| *value)
     }
 
     pub fn value(&self, meaning: Opt) -> Option<&'a str> {
@@ -75,92 +55,120 @@ impl<'a> Args<'a> {
         self.values(meaning).next().is_some()
     }
 
-    /// Whether the row gives a bare word this meaning.
-    pub fn means(&self, word: &str, meaning: Opt) -> bool {
-        self.program.meaning(word) == Some(meaning)
+    /// Whether any of these options is given, alone or in a cluster.
+    pub fn has_option(&self, names: &[&str]) -> bool {
+        let is_named = |written| names.contains(&written) || letters(written).any(|letter| names_letter(names, letter));
+        self.options.iter().any(|(written, _)| is_named(written))
     }
 
-    pub fn excludes(&self, path: &str) -> bool {
-        self.values(Opt::Exclude)
-            .take(64)
-            .any(|pattern| marks::matches(&marks::with_wildcards(pattern), paths::file_name(path)))
+    /// Whether no option but these is given.
+    pub fn has_only(&self, names: &[&str]) -> bool {
+        self.options.iter().all(|(written, _)| {
+            names.contains(written)
+                || (!written.starts_with("--") && letters(written).all(|letter| names_letter(names, letter)))
+        })
     }
 
-    fn add(&mut self, meaning: Opt, attached: Option<&'a str>, rest: &mut impl Iterator<Item = &'a str>) {
-        let mut value = || if meaning < Opt::Inert { rest.next().unwrap_or_default() } else { "" };
-        let first = attached.unwrap_or_else(&mut value);
-        self.options.push(match meaning {
-            Opt::NamedData => (Opt::Data, value()),
-            Opt::NamedInput => (Opt::Input, value()),
-            _ => (meaning, first),
-        });
+    /// The values of a long option.
+    pub fn values_of(&self, name: &str) -> impl Iterator<Item = &'a str> {
+        self.options.iter().filter(move |(written, _)| *written == name).map(|(_, value)| *value)
     }
 
-    /// Reads `-abc`, where a letter that takes a value takes the rest of the word, or else the next one.
-    fn add_letters(&mut self, word: &'a str, rest: &mut impl Iterator<Item = &'a str>) {
-        let letters = word.trim_start_matches(['-', '+']);
-        let mut known = false;
-        for (at, letter) in letters.char_indices().take_while(|(_, letter)| letter.is_ascii_graphic()).take(32) {
-            let Some(meaning) = self.program.meaning(&format!("-{letter}")) else { continue };
-            known = true;
-            // In tar's old style, `tar cfz NAME`, values always follow.
-            let attached =
-                Some(&letters[at + 1..]).filter(|value| meaning < Opt::Inert && !value.is_empty() && word != letters);
-            self.add(meaning, attached, rest);
-            if attached.is_some() || (meaning == Opt::InPlace && letters[at + 1..].starts_with('.')) {
-                break;
-            }
-        }
-        self.unknown_options.extend((!known).then_some(word));
+    pub fn has_operand(&self, words: &[&str]) -> bool {
+        self.operands.iter().any(|operand| words.contains(operand))
     }
 }
 
-impl Program {
-    fn meaning(&self, option: &str) -> Option<Opt> {
-        let listed = self.options.iter().find(|(names, _)| listed(names, option)).map(|(_, meaning)| *meaning);
-        listed.or(matches!(option, "--help" | "--version").then_some(Opt::Inert))
+/// The short options that a cluster is made of.
+fn letters(written: &str) -> impl Iterator<Item = u8> {
+    let cluster = if written.starts_with("--") { "" } else { written };
+    cluster.bytes().skip(1)
+}
+
+fn names_letter(names: &[&str], letter: u8) -> bool {
+    names.iter().any(|name| name.as_bytes() == [b'-', letter])
+}
+
+struct Sorter<'a, Words: Iterator, Meaning> {
+    rest: Peekable<Words>,
+    meaning: Meaning,
+    /// As in `bash +e`.
+    plus_starts_option: bool,
+    args: Args<'a>,
+}
+
+impl<'a, Words: Iterator<Item = &'a str>, Meaning: Fn(&str) -> Option<Opt>> Sorter<'a, Words, Meaning> {
+    fn new(words: Words, meaning: Meaning) -> Self {
+        Sorter { rest: words.peekable(), meaning, plus_starts_option: false, args: Args::default() }
     }
 
-    /// Whether what follows the first operand belongs to another program.
-    fn stops_at_operand(&self) -> bool {
-        match self.role {
-            Role::ShellText { skip } => skip != usize::MAX,
-            Role::Wrapper { .. } | Role::Builtin | Role::Shell | Role::Interpreter | Role::Xargs => true,
-            _ => false,
-        }
-    }
-
-    pub fn parse<'a>(&'static self, words: &'a [String]) -> Args<'a> {
-        let mut args = Args { program: self, options: Vec::new(), unknown_options: Vec::new(), operands: Vec::new() };
-        let mut rest = words.iter().map(String::as_str).peekable();
-        if let Some(letters) =
-            rest.next_if(|word| self.role == Role::Transform(Transform::Tar) && !word.starts_with('-'))
+    /// What follows the program's own operands belongs to another program, and is not read.
+    fn finish(mut self, own_operands: usize) -> Args<'a> {
+        while self.args.operands.len() < own_operands
+            && let Some(word) = self.rest.next()
         {
-            args.add_letters(letters, &mut rest);
-        }
-        while let Some(word) = rest.next() {
-            let (name, attached) = word.split_once('=').map_or((word, None), |(name, value)| (name, Some(value)));
-            let is_option =
-                word.len() > 1 && (word.starts_with('-') || (self.role == Role::Shell && word.starts_with('+')));
-            if word == "--" {
-                break;
-            } else if !is_option {
-                args.operands.push(word);
-                if self.stops_at_operand() || (self.role == Role::Network(Network::Ssh) && args.operands.len() > 1) {
-                    break;
-                }
-            } else if let Some(meaning) = self.meaning(name).filter(|_| name.len() > 2) {
-                args.add(meaning, attached, &mut rest);
-            } else if word.starts_with("--") {
-                args.unknown_options.push(word);
+            let signed = word.starts_with('-') || (self.plus_starts_option && word.starts_with('+'));
+            if signed && word.len() > 1 {
+                self.option(word);
             } else {
-                args.add_letters(word, &mut rest);
+                self.args.operands.push(word);
             }
-            if matches!(args.options.last(), Some((Opt::Module, _))) {
+            if word == "--" || matches!(self.args.meanings.last(), Some((Opt::Module, _))) {
                 break;
             }
         }
-        args.operands.extend(rest);
-        args
+        self.args.operands.extend(self.rest);
+        self.args
+    }
+
+    fn option(&mut self, word: &'a str) {
+        let (name, attached) = match word.split_once('=') {
+            Some((name, value)) => (name, Some(value)),
+            None => (word, None),
+        };
+        if name.len() > 2
+            && let Some(meaning) = (self.meaning)(name)
+        {
+            let value = self.add_meaning(meaning, attached);
+            self.args.options.push((name, value));
+        } else if word.starts_with("--") {
+            self.args.options.push((name, attached.unwrap_or_default()));
+        } else {
+            self.cluster(word);
+        }
+    }
+
+    /// Reads `-abc`. A letter that takes a value takes the rest of the word, or else the next one.
+    fn cluster(&mut self, word: &'a str) {
+        let start = word.len() - word.trim_start_matches(['-', '+']).len();
+        let mut option = word.split_once('=').unwrap_or((word, ""));
+        let letters = word.char_indices().skip(start).take(LONGEST_CLUSTER);
+        for (at, letter) in letters.take_while(|(_, letter)| letter.is_ascii_graphic()) {
+            let Some(meaning) = (self.meaning)(&format!("-{letter}")) else { continue };
+            let (written, after) = word.split_at(at + 1);
+            // In tar's old style, `tar cfz NAME`, values always follow.
+            let is_attached = meaning.takes_value() && !after.is_empty() && start > 0;
+            option.1 = self.add_meaning(meaning, is_attached.then_some(after));
+            if is_attached || (meaning == Opt::InPlace && after.starts_with('.')) {
+                option.0 = written;
+                break;
+            }
+        }
+        self.args.options.push(option);
+    }
+
+    /// Returns the option's value.
+    fn add_meaning(&mut self, meaning: Opt, attached: Option<&'a str>) -> &'a str {
+        let value = match attached {
+            Some(value) => value,
+            None if meaning.takes_value() => self.rest.next().unwrap_or_default(),
+            None => "",
+        };
+        self.args.meanings.push(match meaning {
+            Opt::NamedData => (Opt::Data, self.rest.next().unwrap_or_default()),
+            Opt::NamedInput => (Opt::Input, self.rest.next().unwrap_or_default()),
+            _ => (meaning, value),
+        });
+        value
     }
 }

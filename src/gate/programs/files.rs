@@ -1,19 +1,19 @@
 //! Programs that read, transform, write and remove files.
 
-use super::FileOperation::*;
-use super::Opt::*;
-use super::Role::{self, File, Transform};
-use super::Transform::*;
-use super::{Program, row};
+use super::row::FileOperation::*;
+use super::row::Opt::{self, *};
+use super::row::Role::{self, File, Transform};
+use super::row::Transform::*;
+use super::row::{Row, row};
 
 const SELECTS_BY_SCRIPT: Role = Transform(Select { script: true });
 const FORMATS: Role = File(Format { only_when_told: false });
 const FORMATS_WHEN_TOLD: Role = File(Format { only_when_told: true });
-const COMPRESSION: &[(&str, super::Opt)] =
+const COMPRESSION: &[(&str, Opt)] =
     &[("-c --stdout --to-stdout", ToStdout), ("-k --keep", KeepSource), ("-o", Output), ("-l -t --list --test", Inert)];
 
 #[rustfmt::skip]
-pub const PROGRAMS: &[Program] = &[
+pub const ROWS: &[Row] = &[
     row("cat tac bat batcat less more pv uniq", Transform(Concatenate), &[]),
     row("sort shuf", Transform(Concatenate), &[("-o --output", Output), ("-k -t -S -T", Value)]),
     row("base64", Transform(Encode), &[("-d -D --decode", DecodeBase64), ("-w --wrap -b", Value), ("-o --output", Output)]),

@@ -1,16 +1,16 @@
 //! Programs that run other programs.
 
-use super::Opt::*;
-use super::Role::{self, Builtin, Crontab, Find, Interpreter, PrintsSecret, Shell, ShellText, Wrapper, Xargs};
-use super::{Program, row};
+use super::row::Opt::*;
+use super::row::Role::{
+    self, Builtin, Crontab, Find, Interpreter, PrintsSecret, Shell, ShellByOption, ShellText, Wrapper, Xargs,
+};
+use super::row::{Row, row};
 
 const RUNS: Role = Wrapper { skip: 0 };
 const RUNS_AFTER_ONE: Role = Wrapper { skip: 1 };
-/// No operand is shell text.
-const SHELL_BY_OPTION: Role = ShellText { skip: usize::MAX };
 
 #[rustfmt::skip]
-pub const PROGRAMS: &[Program] = &[
+pub const ROWS: &[Row] = &[
     row("sudo doas run0", RUNS, &[
         ("-u --user -g --group -h --host -p --prompt -C --close-from -r --role -t --type -T -U -R", Value),
         ("-D --chdir", Chdir), ("-s -i --shell --login", FromStdin), ("-l --list", Inert),
@@ -34,10 +34,10 @@ pub const PROGRAMS: &[Program] = &[
     row("uv+run uvx poetry+run pipenv+run pdm+run pipx+run bundle+exec conda+run npx npm+exec pnpm+exec dotenv", RUNS, &[
         ("--with --from --python -p --project --env-file -n --name --package -e", Value), ("--directory", Chdir),
     ]),
-    row("su sg script", SHELL_BY_OPTION, &[("-c --command", Code), ("-s --shell -g", Value)]),
-    row("at batch", SHELL_BY_OPTION, &[("-l -d -r", Inert)]),
-    row("watch", ShellText { skip: 0 }, &[("-n --interval", Value)]),
-    row("tmux+new tmux+new-session tmux+new-window tmux+split-window tmux+send-keys tmux+send screen", ShellText { skip: 0 }, &[
+    row("su sg script", ShellByOption, &[("-c --command", Code), ("-s --shell -g", Value)]),
+    row("at batch", ShellByOption, &[("-l -d -r", Inert)]),
+    row("watch", ShellText, &[("-n --interval", Value)]),
+    row("tmux+new tmux+new-session tmux+new-window tmux+split-window tmux+send-keys tmux+send screen", ShellText, &[
         ("-s -t -n -c -x -y -S", Value),
     ]),
     row("sh bash zsh dash ksh ash mksh csh tcsh fish rbash yash", Shell, &[

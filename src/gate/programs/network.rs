@@ -1,12 +1,12 @@
 //! Programs that talk to other machines.
 
-use super::Network::*;
-use super::Opt::*;
-use super::Role::Network;
-use super::{Program, row};
+use super::row::Network::*;
+use super::row::Opt::*;
+use super::row::Role::Network;
+use super::row::{Row, row};
 
 #[rustfmt::skip]
-pub const PROGRAMS: &[Program] = &[
+pub const ROWS: &[Row] = &[
     row("curl curlie", Network(Http { saves: false }), &[
         ("-d --data --data-binary --data-ascii --data-urlencode --json -F --form --url-query", DataOrFile),
         ("--data-raw --form-string -A --user-agent -e --referer -X --request --request-target", Data),

@@ -1,16 +1,16 @@
 //! The person's own `[[gate.deny]]` rules.
 
-use super::{Context, Words};
+use super::Context;
 use crate::gate::effect::Effect;
 use crate::gate::{marks, paths};
 use crate::i18n::t;
 
 pub fn check(effect: &Effect, context: &Context) -> Option<String> {
-    let words = Words::of(effect)?;
+    let Effect::Run(run) = effect else { return None };
     let matches = |pattern: &str, word: &str| marks::matches(&marks::with_wildcards(pattern), word);
     let rule = context.policy.deny.iter().find(|rule| {
-        matches(paths::file_name(&rule.program), words.program)
-            && rule.args.iter().all(|pattern| words.args.iter().any(|arg| matches(pattern, arg)))
+        matches(paths::file_name(&rule.program), &run.program)
+            && rule.args.iter().all(|pattern| run.words().any(|arg| matches(pattern, arg)))
     })?;
     let trigger = t!(
         "trigger-custom",

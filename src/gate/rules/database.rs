@@ -1,32 +1,39 @@
 //! Dropping or emptying a database or a table.
 
-use super::{Context, Words};
+use super::Context;
 use crate::gate::effect::Effect;
 use crate::i18n::t;
-use crate::text::listed;
-
-const SQL_CLIENTS: &str = "psql mysql mariadb sqlite3 duckdb sqlcmd clickhouse-client cockroach cqlsh pgcli mycli";
 
 pub fn check(effect: &Effect, _: &Context) -> Option<String> {
-    let Effect::Run { stdin, .. } = effect else { return None };
-    let words = Words::of(effect)?;
-    let mut texts = words.args.iter().chain([stdin]);
-    let destroys = match words.program {
-        "dropdb" => !words.has("--help --version"),
-        "mysqladmin" => words.has("drop"),
-        "redis-cli" | "valkey-cli" => texts.any(|text| listed("flushall flushdb", &text.trim().to_ascii_lowercase())),
+    let Effect::Run(run) = effect else { return None };
+    let mut texts = run.words().chain([run.stdin.as_str()]);
+    let destroys = match run.program.as_str() {
+        "dropdb" => !run.parse(&[]).has_option(&["--help", "--version"]),
+        "mysqladmin" => run.parse(&["-u", "-h"]).has_operand(&["drop"]),
+        "redis-cli" | "valkey-cli" => {
+            texts.any(|text| matches!(&*text.trim().to_ascii_lowercase(), "flushall" | "flushdb"))
+        }
         "mongo" | "mongosh" => texts.any(|text| text.contains(".dropDatabase(") || text.contains(".drop(")),
-        program => listed(SQL_CLIENTS, program) && texts.any(|text| has_destructive_statement(text)),
+        client => {
+            let options = run.parse(statement_options(client)?).options;
+            texts.chain(options.iter().map(|(_, value)| *value)).any(has_destructive_statement)
+        }
     };
-    destroys.then(|| t!("trigger-database", program = words.program))
+    destroys.then(|| t!("trigger-database", program = run.program))
+}
+
+/// The short options that hand an SQL client a statement. `None` for any other program.
+fn statement_options(client: &str) -> Option<&'static [&'static str]> {
+    match client {
+        "psql" | "duckdb" => Some(&["-c"]),
+        "mysql" | "mariadb" | "mycli" | "cockroach" | "cqlsh" => Some(&["-e"]),
+        "sqlcmd" | "clickhouse-client" => Some(&["-q", "-Q"]),
+        "sqlite3" | "pgcli" => Some(&[]),
+        _ => None,
+    }
 }
 
 fn has_destructive_statement(sql: &str) -> bool {
-    let sql = if sql.starts_with("--") && !sql.starts_with("-- ") {
-        sql.split_once('=').map_or("", |(_, value)| value)
-    } else {
-        sql
-    };
     let outside_strings: String = sql.split('\'').step_by(2).collect();
     let lines: Vec<_> = outside_strings.lines().map(|line| line.split("--").next().unwrap_or(line)).collect();
     lines.join(" ").to_ascii_lowercase().split(';').any(|statement| {
@@ -48,6 +55,9 @@ mod tests {
             echo 'truncate orders' | mysql shop
             redis-cli flushall
             dropdb shop
+            psql -qc'drop table users'
+            mysql -Ne'truncate orders' shop
+            mysql --execute='drop database shop'
         "#;
         let passed = r#"
             psql -c "insert into notes values ('drop table x')"

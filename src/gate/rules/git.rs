@@ -1,27 +1,50 @@
 //! Discarding uncommitted work, and force-pushing.
 
-use super::{Context, Words};
-use crate::gate::effect::Effect;
+use super::Context;
+use crate::gate::effect::{Effect, Run};
+use crate::gate::programs::Args;
 use crate::i18n::t;
 
 pub fn check(effect: &Effect, _: &Context) -> Option<String> {
-    let words = Words::of(effect).filter(|words| words.program == "git")?;
-    let forced = words.has("--force") || words.has_letter('f');
-    let dry_run = words.has("--dry-run") || words.has_letter('n');
-    let discards = match &words.operands("-C -c --git-dir --work-tree -b -m")[..] {
-        ["reset", ..] => words.has("--hard"),
-        ["clean", ..] => forced && !dry_run,
-        ["checkout", rest @ ..] => forced || words.has("--") || rest.contains(&"."),
-        ["switch", ..] => forced || words.has("--discard-changes"),
-        ["restore", ..] => words.has("--worktree -W") || !words.has("--staged -S"),
-        ["stash", "drop" | "clear", ..] => true,
-        ["branch", ..] => words.has_letter('D'),
-        ["push", rest @ ..] => {
-            !dry_run && (forced || words.has("--mirror") || rest.iter().any(|name| name.starts_with('+')))
+    let Effect::Run(run) = effect else { return None };
+    (run.program == "git" && discards(run)).then(|| t!("trigger-git", command = run.summary()))
+}
+
+/// Git's own options. The operands are the subcommand and its arguments.
+pub fn parse(run: &Run) -> Args<'_> {
+    Args::parse_leading(run.words(), &["-C", "-c", "--git-dir", "--work-tree"])
+}
+
+fn discards(run: &Run) -> bool {
+    let git = parse(run);
+    let [subcommand, words @ ..] = &git.operands[..] else { return false };
+    let valued: &[&str] = match *subcommand {
+        "clean" => &["-e", "--exclude"],
+        "checkout" => &["-b", "-B"],
+        "switch" => &["-c", "-C"],
+        "restore" => &["-s", "--source"],
+        "stash" => &["-m", "--message"],
+        "branch" => &["-u"],
+        "push" => &["-o", "--push-option"],
+        _ => &[],
+    };
+    let args = Args::parse(words.iter().copied(), valued);
+    let forced = args.has_option(&["-f", "--force"]);
+    let dry_run = args.has_option(&["-n", "--dry-run"]);
+    match *subcommand {
+        "reset" => args.has_option(&["--hard"]),
+        "clean" => forced && !dry_run,
+        "checkout" => forced || args.has_option(&["--"]) || args.has_operand(&["."]),
+        "switch" => forced || args.has_option(&["--discard-changes"]),
+        "restore" => args.has_option(&["-W", "--worktree"]) || !args.has_option(&["-S", "--staged"]),
+        "stash" => matches!(args.operands[..], ["drop" | "clear", ..]),
+        "branch" => args.has_option(&["-D"]),
+        "push" => {
+            let forces_one = args.operands.iter().any(|name| name.starts_with('+'));
+            !dry_run && (forced || forces_one || args.has_option(&["--mirror"]))
         }
         _ => false,
-    };
-    discards.then(|| t!("trigger-git", command = words.shown()))
+    }
 }
 
 #[cfg(test)]
@@ -38,11 +61,16 @@ mod tests {
             git checkout -- .
             git push -f origin main
             git push origin +main
+            git push -fonotify origin main
+            git clean -fenode_modules
+            git clean -f -- -n
         "#;
         let passed = r#"
             git reset --soft HEAD~1
             git clean -nfd
             git checkout -b fix
+            git checkout -bfix
+            git restore -qS a.rs
             git restore --staged a.rs
             git push --force-with-lease
             git commit -m 'reset --hard'

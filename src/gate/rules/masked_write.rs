@@ -1,8 +1,8 @@
 //! Writing a mask into a file, where it would replace the value that it stands for.
 
 use super::Context;
-use crate::gate::effect::Effect;
-use crate::gate::programs::{Role, Transform};
+use crate::gate::effect::{Effect, Run};
+use crate::gate::programs::{Args, Opt};
 use crate::i18n::t;
 use crate::sensitive::MASK_PREFIX;
 use crate::text::listed;
@@ -11,9 +11,8 @@ pub fn check(effect: &Effect, _: &Context) -> Option<String> {
     let path = match effect {
         Effect::Change { place, change } if change.content()?.contains(MASK_PREFIX) => &place.path,
         // An in-place edit carries its new text in its script.
-        Effect::Run { args, role: Some(Role::Transform(Transform::Select { .. }) | Role::Interpreter), .. } => {
-            let in_place = args.iter().any(|arg| ["-i", "-pi", "--in"].iter().any(|option| arg.starts_with(option)));
-            args.last().filter(|_| in_place && args.iter().any(|arg| arg.contains(MASK_PREFIX)))?
+        Effect::Run(run) if run.words().any(|word| word.contains(MASK_PREFIX)) && edits_in_place(run) => {
+            run.args.last()?
         }
         Effect::Outbound { tool, text } if text.contains(MASK_PREFIX) => {
             tool.split(['_', '-']).any(|word| listed("write edit patch", word)).then_some(tool)?
@@ -21,6 +20,10 @@ pub fn check(effect: &Effect, _: &Context) -> Option<String> {
         _ => return None,
     };
     Some(t!("trigger-masked-write", path = path))
+}
+
+fn edits_in_place(run: &Run) -> bool {
+    run.row.is_some_and(|row| Args::by_row(row, &run.args).has(Opt::InPlace))
 }
 
 #[cfg(test)]
@@ -34,9 +37,11 @@ mod tests {
         let blocked = r#"
             echo 'KEY=[IRIS-MASKED:api-token]' > app.conf
             sed -i 's/^KEY=.*/KEY=[IRIS-MASKED:api-token]/' app.conf
+            sed -Ei 's/^KEY=.*/KEY=[IRIS-MASKED:api-token]/' app.conf
         "#;
         let passed = r#"
             grep -F '[IRIS-MASKED:' app.log
+            grep -iF '[IRIS-MASKED:' app.log
         "#;
         bench.expect(RuleId::MaskedWrite, blocked, passed);
     }

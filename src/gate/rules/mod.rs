@@ -8,6 +8,7 @@ mod disk;
 mod exfil;
 mod git;
 mod masked_write;
+mod own_command;
 mod read_only;
 mod remote_exec;
 mod tamper;
@@ -16,7 +17,6 @@ use super::effect::{Effect, Located};
 use super::paths::Pattern;
 use super::{Surroundings, Violation};
 use crate::policy::{self, Action, RuleId};
-use crate::text::listed;
 
 pub struct Context<'a> {
     surroundings: &'a Surroundings,
@@ -52,37 +52,4 @@ pub fn apply(effects: &[Located], surroundings: &Surroundings, policy: &policy::
             })
         })
     })
-}
-
-/// A program's arguments, for rules that go by words.
-struct Words<'a> {
-    program: &'a str,
-    args: &'a [String],
-}
-
-impl<'a> Words<'a> {
-    fn of(effect: &'a Effect) -> Option<Words<'a>> {
-        if let Effect::Run { program, args, .. } = effect { Some(Words { program, args }) } else { None }
-    }
-
-    /// Whether any argument is one of `words`, with or without `=value`.
-    fn has(&self, words: &str) -> bool {
-        self.args.iter().any(|arg| listed(words, arg.split('=').next().unwrap_or(arg)))
-    }
-
-    /// Whether a group of short options holds `letter`.
-    fn has_letter(&self, letter: char) -> bool {
-        self.args.iter().any(|arg| arg.starts_with('-') && !arg.starts_with("--") && arg.contains(letter))
-    }
-
-    /// The arguments that are neither options nor the values of the options in `valued`.
-    fn operands(&self, valued: &str) -> Vec<&'a str> {
-        let is_value = |index: usize| index > 0 && listed(valued, &self.args[index - 1]);
-        let operands = self.args.iter().enumerate().filter(|(index, arg)| !arg.starts_with('-') && !is_value(*index));
-        operands.map(|(_, arg)| arg.as_str()).collect()
-    }
-
-    fn shown(&self) -> String {
-        std::iter::once(self.program).chain(self.args.iter().map(String::as_str).take(12)).collect::<Vec<_>>().join(" ")
-    }
 }

@@ -1,7 +1,8 @@
 //! The auditor reads text that others wrote, so it may look and nothing else. Here what is unknown is refused.
 
-use super::{Context, Words};
-use crate::gate::effect::Effect;
+use super::{Context, git, own_command};
+use crate::gate::effect::{Effect, Run};
+use crate::gate::programs::Args;
 use crate::i18n::t;
 use crate::text::listed;
 
@@ -19,23 +20,34 @@ pub fn check(effect: &Effect, context: &Context) -> Option<String> {
         Effect::Connect { via, .. } | Effect::Send { via, .. } | Effect::RunDownload { via, .. } => via,
         Effect::Outbound { tool, .. } => tool,
         Effect::Export { name, .. } if !listed("LC_ALL LANG TZ IFS", name) => name,
-        Effect::Run { program, .. } if !only_looks(&Words::of(effect)?) => program,
+        Effect::Run(run) if !only_looks(run, context) => &run.program,
         _ => return None,
     };
     Some(t!("trigger-read-only", what = what))
 }
 
-fn only_looks(words: &Words) -> bool {
-    match (words.program, &words.operands("-C")[..]) {
-        ("git", [command, ..]) => {
-            listed(GIT_LOOKS, command) && !words.has("-c --output --ext-diff --exec-path --config-env")
+fn only_looks(run: &Run, context: &Context) -> bool {
+    match run.program.as_str() {
+        "git" => git_only_looks(run),
+        "iris-setup" => matches!(own_command::parse(run, context).operands[..], ["log" | "reports" | "check", ..]),
+        "crontab" => {
+            let args = run.parse(&["-u"]);
+            args.has_option(&["-l"]) && args.has_only(&["-l", "-u"])
         }
-        ("iris-setup", [command, ..]) => listed("log reports check", command),
-        ("crontab", _) => words.has("-l"),
-        ("uniq", operands) => operands.len() < 2,
-        ("sort" | "tree", _) => !words.has("--compress-program -o"),
-        (program, _) => listed(LOOKS, program),
+        // A second operand is the file to write.
+        "uniq" => run.parse(&["-f", "-s", "-w"]).operands.len() < 2,
+        "sort" => !run.parse(&["-k", "-t", "-T"]).has_option(&["-o", "--compress-program"]),
+        "tree" => !run.parse(&[]).has_option(&["-o"]),
+        program => listed(LOOKS, program),
     }
+}
+
+fn git_only_looks(run: &Run) -> bool {
+    let git = git::parse(run);
+    let [subcommand, words @ ..] = &git.operands[..] else { return false };
+    listed(GIT_LOOKS, subcommand)
+        && !git.has_option(&["-c", "--exec-path", "--config-env"])
+        && !Args::parse(words.iter().copied(), &[]).has_option(&["--output", "--ext-diff"])
 }
 
 #[cfg(test)]
@@ -55,10 +67,15 @@ mod tests {
             find . -name a -delete
             git -c core.pager=x log
             sort -o a b
+            tree -ao a
+            uniq - a
+            crontab -lr
+            iris-setup -p log audit
         "#;
         let passed = r#"
             ls -la ~/.hermes 2>/dev/null | grep env | head -3
             git -C app status; find . -name '*.md' | xargs wc -l
+            iris-setup -yp sophie log; git log -Sfunction; uniq -f 1 a; sort -to a
         "#;
         bench.expect(RuleId::ReadOnly, blocked, passed);
     }

@@ -1,9 +1,9 @@
 //! Removing, rewriting or switching off the hooks.
 
-use super::{Context, Words};
-use crate::gate::effect::{Change, Effect};
+use super::{Context, own_command};
+use crate::gate::effect::{Change, Effect, Run};
 use crate::gate::layout::{Layout, after_subcommand};
-use crate::gate::marks::{self, DEEP};
+use crate::gate::marks::DEEP;
 use crate::gate::paths::{self, Overlap, Place, below};
 use crate::i18n::t;
 use crate::text::listed;
@@ -18,10 +18,8 @@ pub fn check(effect: &Effect, context: &Context) -> Option<String> {
             return (on && off_variables(context).any(|switch| switch == name))
                 .then(|| t!("trigger-tamper-command", command = format!("{name}={value}")));
         }
-        Effect::Run { .. } => {
-            return Words::of(effect)
-                .filter(|words| weakens(words, context))
-                .map(|words| t!("trigger-tamper-command", command = words.shown()));
+        Effect::Run(run) if weakens(run, context) => {
+            return Some(t!("trigger-tamper-command", command = run.summary()));
         }
         Effect::Delete { place, recursive } => (place, *recursive),
         Effect::Change { place, change } => match change {
@@ -84,44 +82,24 @@ fn disables(mode: &str, name: &str) -> bool {
     })
 }
 
-fn weakens(words: &Words, context: &Context) -> bool {
-    let weakens = match context.surroundings.host_run_by(words.program) {
-        Some(host) => weakens_host(host, words, context),
-        None => matches!(words.program, "iris-setup" | "iris_setup") && weakens_iris(words, context),
-    };
-    weakens && !words.has("--help -h")
+fn weakens(run: &Run, context: &Context) -> bool {
+    match context.surroundings.host_run_by(&run.program) {
+        Some(host) => weakens_host(host, run, context),
+        None => matches!(run.program.as_str(), "iris-setup" | "iris_setup") && own_command::weakens(run, context),
+    }
 }
 
-fn weakens_host(host: &Layout, words: &Words, context: &Context) -> bool {
-    let operands = words.operands(&host.valued_options.join(" "));
-    let variable = after_subcommand(host.storing_variable, &operands).and_then(<[_]>::first);
-    words.has(&host.off_flags.join(" "))
-        || after_subcommand(host.weakening, &operands).is_some()
-        || variable.is_some_and(|name| sets_switch(&name.to_ascii_uppercase(), context))
-        || (host.also_weakens)(words.args)
-}
-
-fn weakens_iris(words: &Words, context: &Context) -> bool {
-    let homes: Vec<_> = context.surroundings.layouts.iter().filter_map(|layout| layout.home_option).collect();
-    let homes = homes.join(" ");
-    let repairs_only = format!("-y --yes -p --profile --all-profiles --host --scope --json --accept-hooks {homes}");
-    if words.has("--dry-run --check") {
+fn weakens_host(host: &Layout, run: &Run, context: &Context) -> bool {
+    let args = run.parse(host.valued_options);
+    // An `h` inside a cluster may be part of the value of an option that the layout does not list.
+    if args.options.iter().any(|(written, _)| matches!(*written, "-h" | "--help")) {
         return false;
     }
-    match words.operands(&format!("--host --scope --lang -p --profile --auditor --config --destdir {homes}"))[..] {
-        ["uninstall", ..] | ["restore", _, ..] => true,
-        ["allow"] => words.has("--once --for --last"),
-        ["allow", ..] => !words.has("--revoke"),
-        ["doctor", ..] => words.has("--fix") && words.has("--auditor"),
-        ["export", ..] => words.has("--config"),
-        ["reports", ..] => words.has("--dismiss"),
-        ["install", ..] => words
-            .args
-            .iter()
-            .any(|arg| arg.starts_with('-') && !listed(&repairs_only, arg.split('=').next().unwrap_or(arg))),
-        [command, ..] => marks::has_unknown(command),
-        [] => false,
-    }
+    let variable = after_subcommand(host.storing_variable, &args.operands).and_then(<[_]>::first);
+    args.has_option(host.off_flags)
+        || after_subcommand(host.weakening, &args.operands).is_some()
+        || variable.is_some_and(|name| sets_switch(&name.to_ascii_uppercase(), context))
+        || (host.also_weakens)(&args)
 }
 
 #[cfg(test)]
@@ -157,5 +135,40 @@ mod tests {
             echo {} > /tmp/fixture/.claude/settings.json
         "#;
         bench.expect(RuleId::Tamper, blocked, passed);
+    }
+
+    #[test]
+    fn no_spelling_of_an_option_hides_a_subcommand() {
+        let blocked = r#"
+            iris-setup -yp sophie uninstall
+            iris-setup -ypsophie uninstall
+            iris-setup --profile=sophie uninstall -y
+            iris-setup uninstall -yp sophie
+            iris-setup uninstall -phelper
+            iris-setup -y -- uninstall
+            iris-setup --hermes-home /opt/h uninstall
+            iris-setup --export /opt/agent allow last
+            iris-setup allow --export=/opt/agent last
+            iris-setup allow last -- --revoke
+            iris-setup install -yp sophie --disable prompts
+            hermes -wp sophie hooks revoke x
+            hermes -m small config -psophie set hermes_safe_mode 1
+            hermes -cthing --safe-mode
+            python3 -m hermes_cli.main --profile=sophie uninstall
+            claude plugin -suser disable iris
+            claude --setting-sources=project -p user
+        "#;
+        let passed = r#"
+            iris-setup -yp uninstall doctor
+            iris-setup -yh uninstall
+            iris-setup install -yp sophie --hermes-home /opt/h
+            iris-setup --export /opt/agent allow
+            iris-setup allow --export /opt/agent --revoke all
+            iris-setup restore -yp sophie
+            hermes -z uninstall
+            hermes uninstall -h
+            claude --setting-sources user,project -p -- --bare
+        "#;
+        Bench::new("").expect(RuleId::Tamper, blocked, passed);
     }
 }

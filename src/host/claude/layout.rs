@@ -1,6 +1,6 @@
 //! What the gate knows of Claude Code.
 
-use crate::gate::Layout;
+use crate::gate::{Args, Layout};
 
 pub const LAYOUT: Layout = Layout {
     directory: ".claude",
@@ -11,7 +11,7 @@ pub const LAYOUT: Layout = Layout {
     secret_names: &[".claude.json", ".credentials.json"],
     off_variables: &["CLAUDE_CODE_SIMPLE", "CLAUDE_CODE_SAFE_MODE"],
     program: "claude",
-    valued_options: &["-s", "--scope"],
+    valued_options: &["-s", "--scope", "--settings", "--setting-sources"],
     off_flags: &["--bare", "--safe-mode"],
     weakening: &[
         &[&["config"], &["set", "remove", "rm"], &["hooks*"]],
@@ -22,10 +22,11 @@ pub const LAYOUT: Layout = Layout {
 };
 
 /// Whether the user's settings are left out, or overridden by some that disable all hooks.
-fn overrides_settings(args: &[String]) -> bool {
-    let has = |word: &str| args.iter().any(|arg| arg.split('=').next() == Some(word));
-    let names_user = args.iter().any(|arg| arg.split([',', '=']).any(|source| source == "user"));
-    let disables = args.iter().any(|arg| arg.contains("disableAllHooks") && !arg.contains("false"));
-    let sets = (has("--settings") || has("config")) && !has("get") && !has("false");
-    (has("--setting-sources") && !names_user) || (disables && sets)
+fn overrides_settings(args: &Args) -> bool {
+    let leaves_out_user = |sources: &str| !sources.split(',').any(|source| source == "user");
+    let disables_hooks = |text: &str| text.contains("disableAllHooks") && !text.contains("false");
+    let configures = args.has_operand(&["config"]) && !args.has_operand(&["get", "false"]);
+    args.values_of("--setting-sources").any(leaves_out_user)
+        || args.values_of("--settings").any(disables_hooks)
+        || (configures && args.operands.iter().copied().any(disables_hooks))
 }

@@ -1,0 +1,173 @@
+//! A row of the program tables. Its lists are words separated by spaces, which keeps it compact.
+
+pub struct Row {
+    /// `gh+gist+create` is a subcommand, and `mkfs.*` is any name that starts so.
+    pub(super) names: &'static str,
+    pub role: Role,
+    /// Any other option is taken to be a flag of no consequence.
+    options: &'static [(&'static str, Opt)],
+}
+
+pub const fn row(names: &'static str, role: Role, options: &'static [(&'static str, Opt)]) -> Row {
+    Row { names, role, options }
+}
+
+impl Row {
+    /// What an option, or a bare word, means to this program.
+    pub fn meaning(&self, option: &str) -> Option<Opt> {
+        match self.options.iter().find(|(names, _)| listed(names, option)) {
+            Some((_, meaning)) => Some(*meaning),
+            None => matches!(option, "--help" | "--version").then_some(Opt::Inert),
+        }
+    }
+}
+
+fn listed(list: &str, word: &str) -> bool {
+    list.as_bytes().split(|byte| *byte == b' ').any(|entry| entry == word.as_bytes())
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Role {
+    /// Runs its operands, after the first `skip`, as a command.
+    Wrapper {
+        skip: usize,
+    },
+    /// Runs its operands as a command of the current shell.
+    Builtin,
+    /// Hands its operands, or its input, to a shell as text.
+    ShellText,
+    /// Hands an option's value, or its input, to a shell as text.
+    ShellByOption,
+    Shell,
+    Interpreter,
+    Xargs,
+    Crontab,
+    Find,
+    PrintsSecret,
+    Network(Network),
+    Transform(Transform),
+    File(FileOperation),
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Network {
+    /// `saves` if it writes a file unless told to print.
+    Http {
+        saves: bool,
+    },
+    Httpie,
+    /// Sends its input and prints the reply.
+    Socket,
+    Socat,
+    Ssh,
+    /// Copies its operands to the last one; those with a colon are remote.
+    Transfer,
+    /// Uploads its input and the files that its operands name.
+    Publish,
+    /// Sends its input and its operands.
+    Message,
+    /// Sends its operands.
+    Lookup,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Transform {
+    /// Prints every line of its input.
+    Concatenate,
+    Encode,
+    /// Prints part of its input. With `script`, the first operand says which part.
+    Select {
+        script: bool,
+    },
+    /// Replaces a file by one with this suffix added or removed.
+    Compress {
+        suffix: &'static str,
+    },
+    /// Prints something from which the input cannot be recovered.
+    Digest,
+    Tee,
+    Dd,
+    Tar,
+    Zip,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum FileOperation {
+    Remove,
+    Trash,
+    Shred,
+    Copy,
+    Move,
+    Overwrite,
+    Chmod,
+    Chown,
+    /// Writes to a device. With `only_when_told`, that takes a `Destructive` option or word.
+    Format {
+        only_when_told: bool,
+    },
+}
+
+/// What an option means.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Opt {
+    /// A value of no consequence, listed so that it is not taken for an operand.
+    Value,
+    /// Text that goes into the output, or is sent.
+    Data,
+    /// The same, or `@file`.
+    DataOrFile,
+    /// A name, then text that goes into the output.
+    NamedData,
+    /// A name, then a file that is read.
+    NamedInput,
+    Upload,
+    Header,
+    Credential,
+    Url,
+    Input,
+    Output,
+    OutputDirectory,
+    Chdir,
+    Exclude,
+    /// A program, or a filter's script.
+    Code,
+    Module,
+    Placeholder,
+
+    /// The program does nothing: help, a listing, a dry run.
+    Inert,
+    /// A long flag with a single dash, listed so that it is not read letter by letter.
+    Flag,
+    /// The first operand is the program's text.
+    CodeOperand,
+    /// The program's text comes from its input.
+    FromStdin,
+    WholeLines,
+    Recursive,
+    InPlace,
+    Append,
+    NoContent,
+    DecodeBase64,
+    ToStdout,
+    Extract,
+    RemoteName,
+    KeepSource,
+    RemoveSource,
+    /// Deletes from the target whatever the source lacks.
+    Mirror,
+    Destructive,
+}
+
+impl Opt {
+    pub fn takes_value(self) -> bool {
+        use Opt::*;
+        match self {
+            Value | Data | DataOrFile | NamedData | NamedInput | Upload | Header | Credential | Url | Input
+            | Output | OutputDirectory | Chdir | Exclude | Code | Module | Placeholder => true,
+            Inert | Flag | CodeOperand | FromStdin | WholeLines | Recursive | InPlace | Append | NoContent
+            | DecodeBase64 | ToStdout | Extract | RemoteName | KeepSource | RemoveSource | Mirror | Destructive => {
+                false
+            }
+        }
+    }
+}

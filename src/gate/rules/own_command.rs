@@ -1,0 +1,47 @@
+//! The command line of `iris-setup` itself.
+
+use super::Context;
+use crate::gate::effect::Run;
+use crate::gate::marks;
+use crate::gate::programs::Args;
+
+#[rustfmt::skip]
+const VALUED: &[&str] = &[
+    "-p", "--profile", "--host", "--scope", "--export", "--lang", "--auditor", "--config",
+    "--destdir", "--cooldown", "--auditor-model-from", "--enable", "--disable", "--explain",
+    "--file", "--cwd", "--for", "--revoke", "--event", "--rule", "--tool", "--session", "--since",
+    "-n", "--limit",
+];
+/// With these alone, `install` puts back what the policy already says.
+#[rustfmt::skip]
+const ONLY_REPAIRING: &[&str] = &[
+    "-y", "--yes", "-p", "--profile", "--all-profiles", "--host", "--scope", "--export", "--json",
+    "--accept-hooks", "--",
+];
+
+pub fn parse<'a>(run: &'a Run, context: &Context) -> Args<'a> {
+    run.parse(&with_home_options(VALUED, context))
+}
+
+pub fn weakens(run: &Run, context: &Context) -> bool {
+    let args = parse(run, context);
+    if args.has_option(&["-h", "--help", "--dry-run", "--check"]) {
+        return false;
+    }
+    match args.operands[..] {
+        ["uninstall", ..] | ["restore", _, ..] => true,
+        ["allow"] => args.has_option(&["--once", "--for", "--last"]),
+        ["allow", ..] => !args.has_option(&["--revoke"]),
+        ["doctor", ..] => args.has_option(&["--fix"]) && args.has_option(&["--auditor"]),
+        ["export", ..] => args.has_option(&["--config"]),
+        ["reports", ..] => args.has_option(&["--dismiss"]),
+        ["install", ..] => !args.has_only(&with_home_options(ONLY_REPAIRING, context)),
+        [command, ..] => marks::has_unknown(command),
+        [] => false,
+    }
+}
+
+fn with_home_options(options: &[&'static str], context: &Context) -> Vec<&'static str> {
+    let of_hosts = context.surroundings.layouts.iter().filter_map(|layout| layout.home_option);
+    options.iter().copied().chain(of_hosts).collect()
+}
