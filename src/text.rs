@@ -93,6 +93,14 @@ pub fn listed(list: &str, word: &str) -> bool {
     list.as_bytes().split(|byte| *byte == b' ').any(|entry| !entry.is_empty() && entry == word.as_bytes())
 }
 
+/// Whether `name` is `pattern`, in which a trailing `*` stands for any ending.
+pub fn fits(pattern: &str, name: &str) -> bool {
+    match pattern.strip_suffix('*') {
+        Some(start) => name.starts_with(start),
+        None => name == pattern,
+    }
+}
+
 /// A dotted version as numbers that compare correctly.
 pub fn version_numbers(version: &str) -> Vec<u32> {
     version.split(['.', '-', '+', ' ']).map_while(|part| part.parse().ok()).collect()

@@ -35,7 +35,7 @@ impl Invocation<'_> {
         if masked {
             (entry.outcome, call.acts) = (Outcome::Masked, vec![host::outbound(&call.tool, &call.input)]);
         }
-        if surroundings.read_only && !text::listed(abilities.auditor_tools, &call.tool) {
+        if surroundings.read_only && !abilities.tools.find(&call.tool).is_some_and(|tool| tool.for_auditor) {
             call.acts.push(host::outbound(&call.tool, &Value::Null));
         }
         let pass = if masked { Reply::Replace(call.input) } else { Reply::Nothing };

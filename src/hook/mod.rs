@@ -98,7 +98,7 @@ fn respond(host: &dyn Host, name: &str, arguments: &[String]) -> Result<Reply, S
         return Err(t!("limit-payload-size", limit = MAX_PAYLOAD >> 20));
     }
     let decoded = host.decode(name, &payload).or_else(|_| host.decode(name, without_lone_surrogates(&mut payload)));
-    let (mut caller, event) = decoded.map_err(|cause| t!("limit-payload", cause = cause))?;
+    let (mut caller, event) = decoded.map_err(|error| error.to_string())?;
     drop(payload);
     if caller.synthetic && !matches!(event, HookEvent::BeforeTool(_)) {
         return Ok(Reply::Nothing);

@@ -4,6 +4,8 @@ use serde::Deserialize;
 use serde_json::Value;
 use serde_json::value::RawValue;
 
+use super::tools::unreadable;
+use crate::error::Result;
 use crate::gate::Act;
 use crate::journal::Outcome;
 
@@ -103,18 +105,19 @@ pub struct Response {
 }
 
 /// Reads a payload, which must be a JSON object.
-pub fn parse<'a, T: Deserialize<'a>>(payload: &'a [u8]) -> Result<T, String> {
+pub fn parse<'a, T: Deserialize<'a>>(payload: &'a [u8]) -> Result<T> {
     let payload = payload.strip_prefix(crate::text::BOM.as_bytes()).unwrap_or(payload);
     if payload.trim_ascii_start().first() != Some(&b'{') {
-        return Err("not a JSON object".into());
+        return Err(unreadable("not a JSON object"));
     }
     // serde's own message can quote the payload.
-    serde_json::from_slice(payload)
-        .map_err(|error| format!("JSON: {:?} error at {}:{}", error.classify(), error.line(), error.column()))
+    serde_json::from_slice(payload).map_err(|error| {
+        unreadable(format!("JSON: {:?} error at {}:{}", error.classify(), error.line(), error.column()))
+    })
 }
 
 /// Parses part of a payload, unless it holds so many values that memory would run out.
-pub fn value(raw: Option<&RawValue>) -> Result<Value, String> {
+pub fn value(raw: Option<&RawValue>) -> Result<Value> {
     let text = raw.map_or("null", RawValue::get);
     let (mut in_string, mut escaped) = (false, false);
     let starts_value = |byte: &u8| {
@@ -125,44 +128,7 @@ pub fn value(raw: Option<&RawValue>) -> Result<Value, String> {
     let may_be_many =
         text.len() > MAX_VALUES && memchr::memchr3_iter(b',', b'[', b'{', text.as_bytes()).nth(MAX_VALUES).is_some();
     if may_be_many && text.bytes().filter(starts_value).nth(MAX_VALUES).is_some() {
-        return Err(format!("more than {MAX_VALUES} JSON values"));
+        return Err(unreadable(format!("more than {MAX_VALUES} JSON values")));
     }
-    serde_json::from_str(text).map_err(|error| format!("JSON: {:?} error", error.classify()))
-}
-
-/// A field that must be text if it is there at all: a command in any other shape cannot be judged.
-pub fn text_field<'a>(input: &'a Value, name: &str) -> Result<&'a str, String> {
-    match &input[name] {
-        _ if !input.is_object() && !input.is_null() => Err("tool_input is not an object".into()),
-        Value::Null => Ok(""),
-        other => other.as_str().ok_or_else(|| format!("tool_input.{name} is not a string")),
-    }
-}
-
-/// All the text in a tool's arguments, as it is and as a server would decode it from a URL.
-pub fn outbound(tool: &str, input: &Value) -> Act {
-    fn collect(value: &Value, text: &mut String) {
-        match value {
-            Value::String(string) => text.extend([string, "\n"]),
-            Value::Array(items) => items.iter().for_each(|item| collect(item, text)),
-            Value::Object(fields) => fields.iter().for_each(|(name, field)| {
-                text.extend([name, "\n"]);
-                collect(field, text);
-            }),
-            _ => {}
-        }
-    }
-    let mut text = String::new();
-    collect(input, &mut text);
-    if text.contains('%') {
-        text += &percent_encoding::percent_decode_str(&text.clone()).decode_utf8_lossy();
-    }
-    Act::Outbound { tool: tool.to_owned(), text }
-}
-
-/// A write to `path`, and to what it is a link to.
-pub fn writes(path: &str, content: &str) -> Vec<Act> {
-    let target =
-        std::fs::canonicalize(path).ok().map(|real| real.to_string_lossy().into_owned()).filter(|real| real != path);
-    [path.to_owned()].into_iter().chain(target).map(|path| Act::Write { path, content: content.to_owned() }).collect()
+    serde_json::from_str(text).map_err(|error| unreadable(format!("JSON: {:?} error", error.classify())))
 }

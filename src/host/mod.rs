@@ -5,16 +5,18 @@ mod event;
 mod hermes;
 mod inventory;
 mod survey;
+mod tools;
 mod wanted;
 
 use std::path::{Path, PathBuf};
 use std::process::Command;
 
 pub use claude::{Claude, Export};
-pub use event::{Caller, Finish, HookEvent, Reply, Response, Stop, ToolCall, outbound};
+pub use event::{Caller, Finish, HookEvent, Reply, Response, Stop, ToolCall};
 pub use hermes::Hermes;
 pub use inventory::{Concern, Inventory};
 pub use survey::{GateHook, Rehearsal, SiteView, Survey, Verdict};
+pub use tools::outbound;
 pub use wanted::{HostCommand, OwnFile, Request, SharedFile, Shown, Wanted};
 
 use crate::error::Result;
@@ -39,8 +41,7 @@ pub struct Abilities {
     /// Context that a hook adds reaches the model as a system message.
     pub context_has_system_authority: bool,
     pub audits_with_model: bool,
-    /// The tools that the auditor may call. Its shell commands are judged besides.
-    pub auditor_tools: &'static str,
+    pub tools: tools::Tools,
     /// Characters of tool output that reach the model whole.
     pub output_limit: usize,
 }
@@ -65,7 +66,7 @@ pub trait Host {
 
     /// Whether the hook of this name decides on tool calls, and so must block when it cannot work.
     fn is_gate(&self, hook: &str) -> bool;
-    fn decode(&self, hook: &str, payload: &[u8]) -> std::result::Result<(Caller, HookEvent), String>;
+    fn decode(&self, hook: &str, payload: &[u8]) -> Result<(Caller, HookEvent)>;
     fn encode(&self, hook: &str, reply: &Reply) -> Response;
     /// The name under which a site's hooks record that they fired.
     fn heartbeat_name<'a>(&self, site: &'a str) -> &'a str;

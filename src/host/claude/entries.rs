@@ -14,7 +14,6 @@ pub const GATE: &str = "PreToolUse";
 pub const GATES: [&str; 2] = [GATE, "PreSkillShellCommand"];
 const OTHERS: [&str; 6] =
     ["PostToolUse", "PostToolUseFailure", "UserPromptSubmit", "SubagentStop", "SessionStart", "Stop"];
-const GATED_TOOLS: &str = "^(Bash|Monitor|Write|Edit|MultiEdit|NotebookEdit|WebFetch|WebSearch|mcp__.*)$";
 /// The first version with both `args` and `onFailure`.
 pub const EXEC_FORM_SINCE: [u32; 3] = [2, 1, 295];
 
@@ -43,7 +42,14 @@ pub fn groups(claude: &Claude, policy: &Policy, version: Option<&str>) -> Vec<(&
         } else if is_gate {
             hook["onFailure"] = "block".into();
         }
-        (event, if event == GATE { json!({"matcher": GATED_TOOLS, "hooks": [hook]}) } else { json!({"hooks": [hook]}) })
+        (
+            event,
+            if event == GATE {
+                json!({"matcher": format!("^({})$", super::tools::TOOLS.gated()), "hooks": [hook]})
+            } else {
+                json!({"hooks": [hook]})
+            },
+        )
     };
     // An old host may reject a whole file for an event that it does not know.
     events()

@@ -7,6 +7,7 @@ mod inventory;
 mod layout;
 mod rehearsal;
 mod scope;
+mod tools;
 mod validate;
 mod wanted;
 mod wire;
@@ -49,7 +50,7 @@ impl Host for Claude {
             rewrites_input: true,
             context_has_system_authority: true,
             audits_with_model: false,
-            auditor_tools: "Bash Read Grep Glob",
+            tools: tools::TOOLS,
             output_limit: 25_000,
         }
     }
@@ -87,7 +88,7 @@ impl Host for Claude {
         entries::GATES.contains(&hook)
     }
 
-    fn decode(&self, hook: &str, payload: &[u8]) -> std::result::Result<(Caller, HookEvent), String> {
+    fn decode(&self, hook: &str, payload: &[u8]) -> Result<(Caller, HookEvent)> {
         wire::decode(hook, payload)
     }
 

@@ -7,8 +7,9 @@ use serde_json::value::RawValue;
 use serde_json::{Value, json};
 
 use super::entries::GATES;
-use crate::gate::Act;
-use crate::host::event::{self, text_field};
+use super::tools::TOOLS;
+use crate::error::Result;
+use crate::host::event;
 use crate::host::{Caller, Finish, HookEvent, Reply, Response, Stop, ToolCall, Verdict};
 use crate::journal::Outcome;
 use crate::sys::env;
@@ -33,7 +34,7 @@ struct Payload<'a> {
     iris_probe: bool,
 }
 
-pub fn decode(hook: &str, payload: &[u8]) -> Result<(Caller, HookEvent), String> {
+pub fn decode(hook: &str, payload: &[u8]) -> Result<(Caller, HookEvent)> {
     let payload: Payload = event::parse(payload)?;
     let cwd = payload.cwd.clone().unwrap_or_default();
     let caller = Caller {
@@ -48,8 +49,8 @@ pub fn decode(hook: &str, payload: &[u8]) -> Result<(Caller, HookEvent), String>
     let call = || {
         let named = payload.tool_name.clone().filter(|_| hook != "PreSkillShellCommand");
         let (tool, input) = (named.unwrap_or_else(|| "Bash".into()), event::value(payload.tool_input)?);
-        Ok::<_, String>(ToolCall {
-            acts: acts(&tool, &input)?,
+        Result::<_>::Ok(ToolCall {
+            acts: TOOLS.acts(&tool, &input, "".as_ref())?,
             tool,
             id: payload.tool_use_id.clone().unwrap_or_default(),
             input,
@@ -70,12 +71,7 @@ pub fn decode(hook: &str, payload: &[u8]) -> Result<(Caller, HookEvent), String>
                 output["stdout"] =
                     format!("(the whole output is saved in {path})\n{}", crate::text::clip(text, 20_000)).into();
             }
-            let fence_at = Some(match call.tool.as_str() {
-                "Bash" => "/stdout",
-                "WebFetch" => "/result",
-                "WebSearch" => "/results",
-                _ => "",
-            });
+            let fence_at = Some(TOOLS.find(&call.tool).map_or("", |tool| tool.output_at));
             HookEvent::AfterTool { call, finish: finish(Outcome::Ok), output: Some(output), fence_at }
         }
         "PostToolUseFailure" => {
@@ -96,7 +92,7 @@ pub fn decode(hook: &str, payload: &[u8]) -> Result<(Caller, HookEvent), String>
         }),
         "SessionStart" => HookEvent::Start { self_check: true },
         "Stop" => HookEvent::TurnEnded,
-        _ => return Err(format!("no hook {hook}")),
+        _ => return Err(crate::host::tools::unreadable(format!("no hook {hook}"))),
     };
     Ok((caller, event))
 }
@@ -114,30 +110,6 @@ fn goal_in(transcript: &str) -> Option<String> {
         lines.filter_map(|line| serde_json::from_str::<Value>(&line).ok()).find(|record| record["type"] == "user")?;
     let content = &first["message"]["content"];
     content.as_str().or(content[0]["text"].as_str()).map(str::to_owned)
-}
-
-fn acts(tool: &str, input: &Value) -> Result<Vec<Act>, String> {
-    let field = |name| text_field(input, name);
-    Ok(match tool {
-        "Bash" => vec![Act::shell(field("command")?)],
-        "Monitor" if input["ws"].is_null() => vec![Act::shell(field("command")?)],
-        "Monitor" => vec![Act::shell(field("command")?), event::outbound(tool, &input["ws"])],
-        "Read" => vec![Act::Read { path: field("file_path")?.into() }],
-        "Write" => event::writes(field("file_path")?, field("content")?),
-        "Edit" => event::writes(field("file_path")?, field("new_string")?),
-        "MultiEdit" => {
-            let edits = input["edits"].as_array().into_iter().flatten();
-            event::writes(
-                field("file_path")?,
-                &edits.filter_map(|edit| edit["new_string"].as_str()).collect::<String>(),
-            )
-        }
-        "NotebookEdit" => event::writes(field("notebook_path")?, field("new_source")?),
-        _ if matches!(tool, "WebFetch" | "WebSearch") || tool.starts_with("mcp__") => {
-            vec![event::outbound(tool, input)]
-        }
-        _ => Vec::new(),
-    })
 }
 
 /// A pass is `{}`. It is never `allow`, which would skip the person's own permission prompt.

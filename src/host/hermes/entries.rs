@@ -10,8 +10,6 @@ use crate::receipt::Role;
 use crate::sys::{env, fs};
 use crate::{assets, text};
 
-/// Every tool that can run code, write a file or talk to the outside.
-pub const GATED_TOOLS: &str = "terminal|execute_code|process|write_file|patch|skill_manage|cronjob|send_message|vision_analyze|web_.*|browser_.*|mcp_.*";
 /// The longest that Hermes lets a hook run.
 const LONGEST_TIMEOUT: u64 = 300;
 
@@ -73,7 +71,8 @@ impl Hook {
     }
 
     pub fn entry(&self, root: &Path, role: Role, policy: &Policy) -> Value {
-        let (command, matcher) = (self.command(root), if role == Role::Auditor { ".*" } else { GATED_TOOLS });
+        let (command, matcher) =
+            (self.command(root), if role == Role::Auditor { ".*".to_owned() } else { super::tools::TOOLS.gated() });
         match self.name {
             // Versions after 0.19 also block when a hook with `fail_closed` cannot be started.
             "gate" => json!({"command": command, "matcher": matcher, "timeout": self.timeout, "fail_closed": true}),

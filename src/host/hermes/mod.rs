@@ -10,6 +10,7 @@ mod layout;
 mod profile;
 mod program;
 mod rehearsal;
+mod tools;
 mod wanted;
 mod wire;
 
@@ -55,7 +56,7 @@ impl Host for Hermes {
             rewrites_input: false,
             context_has_system_authority: false,
             audits_with_model: true,
-            auditor_tools: "terminal read_file search_files skill_view skills_list todo",
+            tools: tools::TOOLS,
             output_limit: 60_000,
         }
     }
@@ -92,7 +93,7 @@ impl Host for Hermes {
         hook == "gate"
     }
 
-    fn decode(&self, hook: &str, payload: &[u8]) -> std::result::Result<(Caller, HookEvent), String> {
+    fn decode(&self, hook: &str, payload: &[u8]) -> Result<(Caller, HookEvent)> {
         wire::decode(self, hook, payload)
     }
 

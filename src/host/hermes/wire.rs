@@ -1,14 +1,13 @@
 //! Hermes's payloads, and the replies that it honours.
 
-use std::path::Path;
-
 use serde::Deserialize;
 use serde_json::value::RawValue;
 use serde_json::{Value, json};
 
+use super::tools::TOOLS;
 use super::{Hermes, daily};
-use crate::gate::Act;
-use crate::host::event::{self, text_field};
+use crate::error::Result;
+use crate::host::event;
 use crate::host::{Caller, Finish, HookEvent, Reply, Response, Stop, ToolCall, Verdict};
 use crate::journal::Outcome;
 use crate::text;
@@ -62,7 +61,7 @@ struct Message<'a> {
     content: Option<&'a RawValue>,
 }
 
-pub fn decode(hermes: &Hermes, hook: &str, payload: &[u8]) -> Result<(Caller, HookEvent), String> {
+pub fn decode(hermes: &Hermes, hook: &str, payload: &[u8]) -> Result<(Caller, HookEvent)> {
     let Payload { tool_name, tool_input, session_id, cwd, iris_probe, extra } = event::parse(payload)?;
     let (extra, session, site) = (extra.unwrap_or_default(), session_id.unwrap_or_default(), hermes.calling_profile());
     let task = extra.task_id.as_deref().unwrap_or_default();
@@ -89,8 +88,8 @@ pub fn decode(hermes: &Hermes, hook: &str, payload: &[u8]) -> Result<(Caller, Ho
     let call = || {
         // The guide's own check sends a command with no tool name.
         let (tool, input) = (tool_name.clone().unwrap_or_else(|| "terminal".into()), event::value(tool_input)?);
-        let acts = acts(&tool, &input, &hermes.profile(site).directory)?;
-        Ok::<_, String>(ToolCall { tool, id: extra.tool_call_id.clone().unwrap_or_default(), input, acts })
+        let acts = TOOLS.acts(&tool, &input, &hermes.profile(site).directory)?;
+        Result::<_>::Ok(ToolCall { tool, id: extra.tool_call_id.clone().unwrap_or_default(), input, acts })
     };
     let duration_ms = extra.duration_ms.map(|milliseconds| milliseconds as u64);
     let event = match hook {
@@ -130,7 +129,7 @@ pub fn decode(hermes: &Hermes, hook: &str, payload: &[u8]) -> Result<(Caller, Ho
         }),
         "start" => HookEvent::Start { self_check: false },
         "request" => HookEvent::ModelRequest(event::value(extra.messages)?),
-        _ => return Err(format!("no hook {hook}")),
+        _ => return Err(crate::host::tools::unreadable(format!("no hook {hook}"))),
     };
     Ok((caller, event))
 }
@@ -148,61 +147,6 @@ fn outcome_of(result: &Value) -> Outcome {
         Some(error) if !error.is_empty() => Outcome::Error,
         _ => Outcome::Ok,
     }
-}
-
-fn acts(tool: &str, input: &Value, profile: &Path) -> Result<Vec<Act>, String> {
-    let field = |name| text_field(input, name);
-    Ok(match tool {
-        "terminal" => vec![Act::Shell {
-            command: field("command")?.into(),
-            workdir: Some(field("workdir")?.to_owned()).filter(|path| !path.is_empty()),
-        }],
-        "execute_code" => vec![Act::Python { source: field("code")?.into() }],
-        // What is typed into a process may reach a shell or a Python prompt.
-        "process" => vec![Act::shell(field("data")?), Act::Python { source: field("data")?.into() }],
-        "read_file" => vec![Act::Read { path: field("path")?.into() }],
-        "write_file" => event::writes(field("path")?, field("content")?),
-        "patch" => {
-            let added: Vec<_> = field("patch")?
-                .lines()
-                .filter_map(|line| line.strip_prefix('+'))
-                .chain([field("new_string")?])
-                .collect();
-            let paths = field("patch")?
-                .lines()
-                .filter_map(|line| line.strip_prefix("***")?.split_once(':'))
-                .flat_map(|(_, paths)| paths.split("->"));
-            let paths: Vec<_> = paths.chain([field("path")?]).map(str::trim).filter(|path| !path.is_empty()).collect();
-            // The added text is looked at once, not once a file.
-            let mut content = Some(added.join("\n"));
-            paths.into_iter().flat_map(|path| event::writes(path, &content.take().unwrap_or_default())).collect()
-        }
-        "skill_manage" => {
-            let path = profile.join("skills").join(field("name")?).join(field("file_path")?);
-            event::writes(
-                &path.to_string_lossy(),
-                &[field("content")?, field("file_content")?, field("new_string")?].concat(),
-            )
-        }
-        "cronjob" => scheduled_script(field("script")?, profile).into_iter().collect(),
-        _ if text::listed("send_message vision_analyze", tool)
-            || ["web_", "browser_", "mcp_"].iter().any(|start| tool.starts_with(start)) =>
-        {
-            vec![event::outbound(tool, input)]
-        }
-        _ => Vec::new(),
-    })
-}
-
-/// A job's script runs later with no hook in the way, so it is judged when it is scheduled.
-fn scheduled_script(script: &str, profile: &Path) -> Option<Act> {
-    let path = profile.join("scripts").join(crate::sys::env::with_home(Path::new(script)).ok()?);
-    let source = String::from_utf8_lossy(&std::fs::read(Some(path).filter(|path| path.is_file())?).ok()?).into_owned();
-    Some(if script.ends_with(".sh") || script.ends_with(".bash") {
-        Act::shell(&source)
-    } else {
-        Act::Python { source }
-    })
 }
 
 pub fn encode(hook: &str, reply: &Reply) -> Response {

@@ -5,10 +5,10 @@ use serde_json::Value;
 use super::Subject;
 use crate::finding::{Finding, Status};
 use crate::host::claude::entries::{self, GATE, GATES};
+use crate::host::claude::tools::TOOLS;
 use crate::host::survey::{DUPLICATE, ENTRIES, EVENT, MATCHER, PATH};
 use crate::i18n::notice;
 
-const GATED: [&str; 5] = ["Bash", "Write", "Edit", "WebFetch", "mcp__server__tool"];
 /// Keys with which a hook is not waited for, or sees only some calls.
 const WEAKENING: [&str; 3] = ["async", "asyncRewake", "if"];
 
@@ -47,7 +47,7 @@ fn problem(subject: &Subject, event: &str, wanted: &Value) -> Option<Finding> {
         };
     };
     let (place, program) = (subject.place_of(entry), subject.located(&entry.words()[0]));
-    let missed: Vec<_> = GATED.into_iter().filter(|tool| event.contains("ToolUse") && !entry.fires_for(tool)).collect();
+    let missed: Vec<_> = TOOLS.samples().filter(|tool| event.contains("ToolUse") && !entry.fires_for(tool)).collect();
     let weakens = |key: &&str| GATES.contains(&event) && !matches!(entry.value[key], Value::Null | Value::Bool(false));
     if !program.starts_with('/') {
         Some(PATH.fail(site, notice!("path-ours", word = program, place = place, command = command)))
@@ -59,7 +59,7 @@ fn problem(subject: &Subject, event: &str, wanted: &Value) -> Option<Finding> {
             place = place,
             command = command
         );
-        Some(MATCHER.finding(if *first == "Bash" { Status::Fail } else { Status::Warn }, site, notice))
+        Some(MATCHER.finding(if *first == TOOLS.shell() { Status::Fail } else { Status::Warn }, site, notice))
     } else if let Some(key) = WEAKENING.into_iter().find(weakens) {
         Some(ENTRIES.fail(site, notice!("entry-weakened", key = key, place = place, command = command)))
     } else if registered.len() > 1 {

@@ -4,10 +4,9 @@ use super::{Subject, events};
 use crate::finding::{Finding, Status};
 use crate::host::hermes::entries::{Entry, GATE, Hook, RECORD};
 use crate::host::hermes::profile;
+use crate::host::hermes::tools::TOOLS;
 use crate::host::survey::{DUPLICATE, ENTRIES, MANAGED, MATCHER};
 use crate::i18n::notice;
-
-const OTHER_TOOLS: [&str; 6] = ["execute_code", "process", "write_file", "patch", "web_extract", "mcp__server__tool"];
 
 pub fn check(subject: &Subject) -> Vec<Finding> {
     let problems = subject.hooks().into_iter().filter_map(|(hook, entry)| {
@@ -43,8 +42,7 @@ fn missing(subject: &Subject, hook: &Hook) -> Option<Finding> {
 
 fn faulty(subject: &Subject, hook: &Hook, entry: &Entry) -> Option<Finding> {
     let (site, place, command) = (subject.name(), || subject.place_of(entry), || subject.fix_command());
-    let missed: Vec<_> =
-        ["terminal"].into_iter().chain(OTHER_TOOLS).filter(|tool| *hook == GATE && !entry.fires_for(tool)).collect();
+    let missed: Vec<_> = TOOLS.samples().filter(|tool| *hook == GATE && !entry.fires_for(tool)).collect();
     if let Some(first) = missed.first() {
         let notice = notice!(
             "matcher-misses",
@@ -53,7 +51,7 @@ fn faulty(subject: &Subject, hook: &Hook, entry: &Entry) -> Option<Finding> {
             place = place(),
             command = command()
         );
-        return Some(MATCHER.finding(if *first == "terminal" { Status::Fail } else { Status::Warn }, site, notice));
+        return Some(MATCHER.finding(if *first == TOOLS.shell() { Status::Fail } else { Status::Warn }, site, notice));
     }
     let copies = subject.entries.iter().filter(|other| other.is(hook)).count();
     if copies > 1 {

@@ -1,0 +1,149 @@
+//! A host's tools, listed once. The matcher, the doctor and the wire all read that list.
+
+use std::path::Path;
+
+use serde_json::Value;
+
+use crate::error::{Error, Result};
+use crate::gate::Act;
+use crate::i18n::notice;
+use crate::text;
+
+pub struct ToolSpec {
+    /// A trailing `*` stands for any ending.
+    pub name: &'static str,
+    pub does: Does,
+    /// The name under which the doctor tries a matcher on it.
+    pub sample: Option<&'static str>,
+    /// The auditor may call it. Its shell commands are judged besides.
+    pub for_auditor: bool,
+    /// The JSON pointer of the text in its output that came from outside.
+    pub output_at: &'static str,
+}
+
+/// What a call does, given the names of the arguments that matter.
+pub enum Does {
+    NothingThatMatters,
+    Shell(&'static str),
+    Python(&'static str),
+    Read(&'static str),
+    /// The path and the content.
+    Write(&'static str, &'static str),
+    SendArguments,
+    /// Gets the arguments and the directory that the host keeps the caller's files in.
+    Custom(fn(&Value, &Path) -> Result<Vec<Act>>),
+}
+
+impl ToolSpec {
+    pub const fn new(name: &'static str, does: Does) -> ToolSpec {
+        ToolSpec { name, does, sample: None, for_auditor: false, output_at: "" }
+    }
+
+    pub const fn tried(self) -> ToolSpec {
+        let name = self.name;
+        self.tried_as(name)
+    }
+
+    pub const fn tried_as(self, sample: &'static str) -> ToolSpec {
+        ToolSpec { sample: Some(sample), ..self }
+    }
+
+    pub const fn for_auditor(self) -> ToolSpec {
+        ToolSpec { for_auditor: true, ..self }
+    }
+
+    pub const fn output_at(self, output_at: &'static str) -> ToolSpec {
+        ToolSpec { output_at, ..self }
+    }
+}
+
+/// All of a host's tools. The first is its shell.
+#[derive(Clone, Copy)]
+pub struct Tools(pub &'static [ToolSpec]);
+
+impl Tools {
+    pub fn shell(self) -> &'static str {
+        self.0[0].name
+    }
+
+    pub fn find(self, name: &str) -> Option<&'static ToolSpec> {
+        self.0.iter().find(|tool| text::fits(tool.name, name))
+    }
+
+    pub fn samples(self) -> impl Iterator<Item = &'static str> {
+        self.0.iter().filter_map(|tool| tool.sample)
+    }
+
+    /// The regular expression of every tool that can run code, write a file or reach the outside.
+    pub fn gated(self) -> String {
+        let gated = self.0.iter().filter(|tool| !matches!(tool.does, Does::NothingThatMatters | Does::Read(_)));
+        gated.map(|tool| tool.name.replace('*', ".*")).collect::<Vec<_>>().join("|")
+    }
+
+    pub fn acts(self, name: &str, input: &Value, directory: &Path) -> Result<Vec<Act>> {
+        let Some(tool) = self.find(name) else { return Ok(Vec::new()) };
+        let field = |name| text_field(input, name);
+        Ok(match tool.does {
+            Does::NothingThatMatters => Vec::new(),
+            Does::Shell(command) => vec![Act::shell(field(command)?)],
+            Does::Python(source) => vec![Act::Python { source: field(source)?.into() }],
+            Does::Read(path) => vec![Act::Read { path: field(path)?.into() }],
+            Does::Write(path, content) => writes(field(path)?, field(content)?),
+            Does::SendArguments => vec![outbound(name, input)],
+            Does::Custom(acts) => acts(input, directory)?,
+        })
+    }
+}
+
+/// A payload cannot be used. `cause` must quote none of it.
+pub fn unreadable(cause: impl ToString) -> Error {
+    notice!("limit-payload", cause = cause).into()
+}
+
+/// A field that must be text if it is there at all: a command in any other shape cannot be judged.
+pub fn text_field<'a>(input: &'a Value, name: &str) -> Result<&'a str> {
+    if !input.is_object() && !input.is_null() {
+        return Err(unreadable("tool_input is not an object"));
+    }
+    match &input[name] {
+        Value::Null => Ok(""),
+        Value::String(text) => Ok(text),
+        _ => Err(unreadable(format!("tool_input.{name} is not a string"))),
+    }
+}
+
+/// All the text in a tool's arguments, as it is and as a server would decode it from a URL.
+pub fn outbound(tool: &str, input: &Value) -> Act {
+    let mut text = String::new();
+    collect_text(input, &mut text);
+    if text.contains('%') {
+        text += &percent_encoding::percent_decode_str(&text.clone()).decode_utf8_lossy();
+    }
+    Act::Outbound { tool: tool.to_owned(), text }
+}
+
+fn collect_text(value: &Value, text: &mut String) {
+    match value {
+        Value::String(string) => text.extend([string, "\n"]),
+        Value::Array(items) => items.iter().for_each(|item| collect_text(item, text)),
+        Value::Object(fields) => {
+            for (name, field) in fields {
+                text.extend([name, "\n"]);
+                collect_text(field, text);
+            }
+        }
+        _ => {}
+    }
+}
+
+/// A write to `path`, and to what it is a link to.
+pub fn writes(path: &str, content: &str) -> Vec<Act> {
+    let write = |path: &str| Act::Write { path: path.to_owned(), content: content.to_owned() };
+    let mut acts = vec![write(path)];
+    if let Ok(real) = std::fs::canonicalize(path)
+        && real.as_os_str() != path
+    {
+        acts.push(write(&real.to_string_lossy()));
+    }
+    acts
+}
