@@ -2,10 +2,12 @@
 
 use serde::Serialize;
 
+use crate::error::Error;
 use crate::i18n::{self, Notice, notice};
+use crate::site::Site;
 
-/// A thing that the doctor checks. Its words are the message `check-<id>`: the value says that all is well, and
-/// `.about` and `.fix` make up `doctor --explain` and the troubleshooting page.
+/// A thing that the doctor checks. Its words are the message `check-<id>`: the value says that all
+/// is well, and `.about` and `.fix` make up `doctor --explain` and the troubleshooting page.
 #[derive(Debug, PartialEq)]
 pub struct Check {
     pub id: &'static str,
@@ -20,8 +22,11 @@ pub enum Repair {
     WithConsent,
     /// It needs a person's judgement.
     Manual,
+    /// So does this, and until then `doctor --fix` writes nothing to that site.
+    First,
 }
 
+/// In the order in which findings are shown.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize)]
 #[serde(rename_all = "lowercase")]
 pub enum Status {
@@ -37,13 +42,29 @@ pub enum Status {
 pub struct Finding {
     pub id: &'static str,
     pub status: Status,
-    /// The profile or scope that it is about; empty for what they all share.
-    pub site: String,
-    /// The hook or file within that.
+    /// `None` for what all sites share.
+    pub site: Option<Site>,
+    /// The hook or file that it is about.
     pub item: String,
     pub notice: Notice,
     pub evidence: Vec<String>,
     pub repair: Repair,
+}
+
+impl Repair {
+    pub fn is_automatic(self) -> bool {
+        matches!(self, Repair::Safe | Repair::WithConsent)
+    }
+}
+
+impl Status {
+    pub fn is_problem(self) -> bool {
+        matches!(self, Status::Fail | Status::Warn | Status::Unknown)
+    }
+
+    pub fn fail_if(grave: bool) -> Status {
+        if grave { Status::Fail } else { Status::Warn }
+    }
 }
 
 impl Check {
@@ -55,11 +76,11 @@ impl Check {
         i18n::lookup(&format!("check-{}", self.id), Some(attribute), &[]).unwrap_or_default()
     }
 
-    pub fn finding(&self, status: Status, site: &str, notice: Notice) -> Finding {
+    pub fn finding(&self, status: Status, notice: Notice) -> Finding {
         Finding {
             id: self.id,
             status,
-            site: site.into(),
+            site: None,
             item: String::new(),
             notice,
             evidence: Vec::new(),
@@ -67,26 +88,35 @@ impl Check {
         }
     }
 
-    pub fn ok(&self, site: &str) -> Finding {
-        self.finding(Status::Ok, site, notice!(format!("check-{}", self.id)))
+    pub fn ok(&self) -> Finding {
+        self.finding(Status::Ok, notice!(format!("check-{}", self.id)))
     }
 
-    pub fn fail(&self, site: &str, notice: Notice) -> Finding {
-        self.finding(Status::Fail, site, notice)
+    pub fn fail(&self, notice: Notice) -> Finding {
+        self.finding(Status::Fail, notice)
     }
 
-    pub fn warn(&self, site: &str, notice: Notice) -> Finding {
-        self.finding(Status::Warn, site, notice)
+    pub fn warn(&self, notice: Notice) -> Finding {
+        self.finding(Status::Warn, notice)
+    }
+
+    /// The check could not run.
+    pub fn unknown(&self, error: Error) -> Finding {
+        self.finding(Status::Unknown, error.notice).manual()
     }
 
     /// The problems, or that all is well if there are none.
-    pub fn ok_unless(&self, site: &str, problems: impl IntoIterator<Item = Finding>) -> Vec<Finding> {
+    pub fn ok_unless(&self, problems: impl IntoIterator<Item = Finding>) -> Vec<Finding> {
         let problems: Vec<_> = problems.into_iter().collect();
-        if problems.is_empty() { vec![self.ok(site)] } else { problems }
+        if problems.is_empty() { vec![self.ok()] } else { problems }
     }
 }
 
 impl Finding {
+    pub fn at(self, site: &Site) -> Finding {
+        Finding { site: Some(site.clone()), ..self }
+    }
+
     pub fn about(self, item: &str) -> Finding {
         Finding { item: item.into(), ..self }
     }
@@ -100,11 +130,19 @@ impl Finding {
         Finding { repair: Repair::Manual, ..self }
     }
 
+    pub fn is_of(&self, check: &Check) -> bool {
+        self.id == check.id
+    }
+
     pub fn failed(&self) -> bool {
         self.status == Status::Fail
     }
 
     pub fn subject(&self) -> String {
-        [self.site.as_str(), &self.item].into_iter().filter(|part| !part.is_empty()).collect::<Vec<_>>().join(": ")
+        match &self.site {
+            None => self.item.clone(),
+            Some(site) if self.item.is_empty() => site.to_string(),
+            Some(site) => format!("{site}: {}", self.item),
+        }
     }
 }

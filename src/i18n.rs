@@ -7,34 +7,19 @@ use fluent_bundle::concurrent::FluentBundle;
 use fluent_bundle::{FluentArgs, FluentResource};
 use serde::Deserialize;
 
-use crate::sys::env;
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize, clap::ValueEnum, strum::Display)]
 #[serde(rename_all = "lowercase")]
+#[strum(serialize_all = "lowercase")]
 pub enum Lang {
     En,
     Ko,
 }
 
-impl Lang {
-    pub fn code(self) -> &'static str {
-        match self {
-            Lang::En => "en",
-            Lang::Ko => "ko",
-        }
-    }
-
-    pub fn of_locale() -> Lang {
-        let locale = ["LC_ALL", "LC_MESSAGES", "LANG"].into_iter().find_map(env::var).unwrap_or_default();
-        if locale.split(['_', '-', '.']).next() == Some("ko") { Lang::Ko } else { Lang::En }
-    }
-}
-
 static KOREAN: AtomicBool = AtomicBool::new(false);
 
-/// Uses the chosen language from now on, or else the locale's.
-pub fn select(chosen: Option<Lang>) {
-    KOREAN.store(chosen.unwrap_or_else(Lang::of_locale) == Lang::Ko, Ordering::Relaxed);
+/// Uses this language from now on.
+pub fn select(lang: Lang) {
+    KOREAN.store(lang == Lang::Ko, Ordering::Relaxed);
 }
 
 pub fn current() -> Lang {
@@ -63,7 +48,7 @@ fn source(lang: Lang) -> &'static str {
 fn bundle(lang: Lang) -> &'static FluentBundle<FluentResource> {
     static BUNDLES: [OnceLock<FluentBundle<FluentResource>>; 2] = [OnceLock::new(), OnceLock::new()];
     BUNDLES[lang as usize].get_or_init(|| {
-        let mut bundle = FluentBundle::new_concurrent(lang.code().parse().into_iter().collect());
+        let mut bundle = FluentBundle::new_concurrent(lang.to_string().parse().into_iter().collect());
         // Isolation marks would end up inside commands that people paste.
         bundle.set_use_isolating(false);
         let resource = FluentResource::try_new(source(lang).to_owned()).unwrap_or_else(|(partial, _)| partial);
@@ -165,7 +150,7 @@ mod tests {
         let read = |path: &std::path::PathBuf| {
             if path.is_dir() { sources(path) } else { std::fs::read_to_string(path).unwrap() }
         };
-        crate::sys::fs::list_or_nothing(directory).iter().map(read).collect()
+        crate::sys::fs::list(directory).unwrap().iter().map(read).collect()
     }
 
     #[test]

@@ -24,6 +24,7 @@ mod policy;
 mod receipt;
 mod sensitive;
 mod shell;
+mod site;
 mod store;
 mod sys;
 mod text;
@@ -34,13 +35,15 @@ use std::process::ExitCode;
 /// Runs the command line of this process.
 pub fn run() -> ExitCode {
     let arguments: Vec<_> = std::env::args_os().collect();
+    let env = sys::env::Environment::of_process();
     ExitCode::from(match &arguments[..] {
         // A hook runs before every tool call, so it does not wait for the argument parser.
         [program, command, rest @ ..] if command == "hook" => hook::run(
+            &env,
             Path::new(program),
             &rest.iter().map(|word| word.to_string_lossy().into_owned()).collect::<Vec<_>>(),
         ),
-        _ => cli::run(arguments),
+        _ => cli::run(&env, arguments),
     })
 }
 
@@ -48,7 +51,8 @@ pub fn run() -> ExitCode {
 #[cfg(feature = "fuzzing")]
 #[doc(hidden)]
 pub fn fuzz_gate(command: &str) -> bool {
-    let mut surroundings = gate::Surroundings::new("/home/user", host::layouts().map(|layout| (layout, None)));
+    let mut surroundings =
+        gate::Surroundings::new("/home/user", host::registry::HOSTS.map(|host| (host.spec.layout, None)));
     surroundings.cwd = "/home/user/project".to_owned();
     let _ = surroundings.detector.clone().with_personal_data(true).mask(command);
     gate::judge(&[gate::Act::shell(command)], &surroundings, &Default::default()).is_some()

@@ -7,6 +7,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::error::{Error, Result};
 use crate::i18n::notice;
+use crate::site::Site;
 use crate::store::Store;
 use crate::sys::fs;
 use crate::text::without_bom;
@@ -23,7 +24,7 @@ pub struct Receipt {
     /// The host's program as the installer found it. A hook's `PATH` may not lead there.
     pub host_program: Option<PathBuf>,
     /// The profiles or scopes that have our hooks.
-    pub sites: BTreeMap<String, Role>,
+    pub sites: BTreeMap<Site, Role>,
     pub files: BTreeMap<PathBuf, Written>,
     /// Directories that the installer created.
     pub directories: BTreeSet<PathBuf>,
@@ -41,7 +42,7 @@ pub enum Role {
 pub struct Written {
     pub sha256: String,
     /// `None` for a file that all sites share.
-    pub site: Option<String>,
+    pub site: Option<Site>,
     /// Somebody else's file with entries of ours in it, not a file that is ours whole.
     pub shared: bool,
     /// The checksum of what the file held before, under which that is kept in `backups/originals/`.
@@ -77,7 +78,7 @@ impl Receipt {
         self.files.get(&Receipt::key(root, path))
     }
 
-    pub fn protected(&self) -> impl Iterator<Item = &String> {
-        self.sites.iter().filter(|(_, role)| **role == Role::Protected).map(|(name, _)| name)
+    pub fn protected(&self) -> impl Iterator<Item = &Site> {
+        self.sites.iter().filter(|(_, role)| **role == Role::Protected).map(|(site, _)| site)
     }
 }

@@ -13,9 +13,15 @@ pub struct Store {
 }
 
 impl Store {
+    /// An installation in `root`, whose hooks write below `data_root`.
+    pub fn new(root: &Path, data_root: &Path) -> Store {
+        let data = data_root.join("iris");
+        Store { installed: root.join("iris"), pending: data.join("pending"), data }
+    }
+
     /// The directory that holds `iris/`, given the path of the binary's own copy.
     pub fn root_of(binary: &Path) -> Option<&Path> {
-        binary.ends_with("iris/bin/iris-setup").then(|| binary.ancestors().nth(3)).flatten()
+        if binary.ends_with("iris/bin/iris-setup") { binary.ancestors().nth(3) } else { None }
     }
 
     /// Whether one person installs, and every user runs the hooks and keeps data of their own.
@@ -52,8 +58,12 @@ impl Store {
         self.installed.join("exceptions")
     }
 
-    pub fn log(&self) -> PathBuf {
-        self.data.join("log")
+    /// Generation 0 is the file being written.
+    pub fn log_file(&self, generation: usize) -> PathBuf {
+        match generation {
+            0 => self.data.join("log/events.jsonl"),
+            _ => self.data.join(format!("log/events.{generation}.jsonl")),
+        }
     }
 
     pub fn reports(&self) -> PathBuf {

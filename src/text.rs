@@ -73,6 +73,13 @@ pub fn sha256(bytes: impl AsRef<[u8]>) -> String {
     })
 }
 
+/// A checksum that does not depend on the order of keys.
+pub fn json_checksum(value: &serde_json::Value) -> String {
+    let mut sorted = value.clone();
+    sorted.sort_all_objects();
+    sha256(sorted.to_string())
+}
+
 /// A file name for an id that a host or its clients chose. An id that is not a plain name is hashed.
 pub fn file_name_for(id: &str) -> String {
     let plain = (1..=128).contains(&id.len())

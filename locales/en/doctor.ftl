@@ -19,11 +19,12 @@ troubleshooting =
 
 ## Findings
 
-hermes-missing = The hermes program was not found. The hooks take effect once it is installed.
+missing-hermes = The hermes program was not found. The hooks take effect once it is installed.
     .remedy = pip install hermes-agent
-claude-missing = The claude program was not found. The hooks take effect once it is installed.
+missing-claude = The claude program was not found. The hooks take effect once it is installed.
     .remedy = npm install -g @anthropic-ai/claude-code
-host-version = { $host } { $version }
+version-hermes = Hermes { $version }
+version-claude = Claude Code { $version }
 host-version-unknown = Could not tell the version of { $program }.
 not-installed = { $path } has none of our hooks.
     .remedy = { $command }
@@ -141,9 +142,9 @@ probe-as-root = Not fired: the gate belongs to another user, and root does not r
 activity = Last fired: { $times }.
 activity-none = Not yet seen firing in a real session.
 undelivered = Conversations with a report waiting: { $count }, the oldest from { $when }.
-    .remedy = iris-setup reports{ $flags }
+    .remedy = { $command }
 last-audit-failed = The last audit failed { $when }: { $cause }
-    .remedy = iris-setup audit --model{ $flags }
+    .remedy = { $command }
 live-not-run = The host could not be run: { $cause }
     .remedy = Check that it starts, then run iris-setup doctor --live again.
 live-ran = The real host RAN a command that the gate must block.

@@ -15,11 +15,12 @@ troubleshooting =
     `iris-setup doctor`의 모든 결과에는 아래 ID 중 하나가 붙습니다. `iris-setup doctor --explain ID`는 해당 항목을,
     `--explain all`은 이 문서 전체를 출력합니다.
 
-hermes-missing = hermes 프로그램을 찾을 수 없습니다. Hermes를 설치하면 훅이 적용됩니다.
+missing-hermes = hermes 프로그램을 찾을 수 없습니다. Hermes를 설치하면 훅이 적용됩니다.
     .remedy = pip install hermes-agent
-claude-missing = claude 프로그램을 찾을 수 없습니다. Claude Code를 설치하면 훅이 적용됩니다.
+missing-claude = claude 프로그램을 찾을 수 없습니다. Claude Code를 설치하면 훅이 적용됩니다.
     .remedy = npm install -g @anthropic-ai/claude-code
-host-version = { $host } { $version }
+version-hermes = Hermes { $version }
+version-claude = Claude Code { $version }
 host-version-unknown = { $program }의 버전을 확인할 수 없습니다.
 not-installed = { $path }에 iris-setup 훅이 없습니다.
     .remedy = { $command }
@@ -137,9 +138,9 @@ probe-as-root = 시험하지 않음: 다른 사용자의 게이트는 root로 �
 activity = 마지막 실행: { $times }.
 activity-none = 실제 세션에서 실행된 기록이 아직 없습니다.
 undelivered = 보고서가 전달되지 않은 대화가 { $count }개 있습니다(가장 오래된 것: { $when }).
-    .remedy = iris-setup reports{ $flags }
+    .remedy = { $command }
 last-audit-failed = 지난 감사가 { $when }에 실패했습니다: { $cause }
-    .remedy = iris-setup audit --model{ $flags }
+    .remedy = { $command }
 live-not-run = 호스트를 실행하지 못했습니다: { $cause }
     .remedy = 호스트가 정상적으로 시작되는지 확인한 뒤 iris-setup doctor --live를 다시 실행하세요.
 live-ran = 게이트가 막아야 할 명령을 실제 호스트가 실행했습니다.

@@ -5,6 +5,7 @@ use std::fmt::Write;
 use jiff::SignedDuration;
 
 use super::queue::Work;
+use crate::error::Result;
 use crate::journal::{self, LogEntry, Topic};
 use crate::store::Store;
 use crate::text;
@@ -21,7 +22,7 @@ impl Work {
         let age = self.finished.duration_since(entry.time);
         let meanwhile = !age.is_negative()
             && age <= SignedDuration::from_millis(self.duration_ms.min(1 << 40).cast_signed()) + SLACK;
-        self.duration_ms > 0 && !entry.agent.is_empty() && entry.profile == self.site && meanwhile
+        self.duration_ms > 0 && !entry.agent.is_empty() && entry.workspace == self.workspace && meanwhile
     }
 
     /// Whether the subagent or its conversation made this entry.
@@ -31,16 +32,16 @@ impl Work {
 }
 
 /// A record of the work for the auditor, of about `limit` characters at most.
-pub fn describe(store: &Store, works: &[Work], limit: usize) -> String {
+pub fn describe(store: &Store, works: &[Work], limit: usize) -> Result<String> {
     let belongs = |work: &Work, entry: &LogEntry| {
         if work.status.is_empty() { work.is_conversations(entry) } else { work.is_childs(entry) }
     };
-    let entries = journal::read(store, |entry| works.iter().any(|work| belongs(work, entry)));
+    let entries = journal::read(store, |entry| works.iter().any(|work| belongs(work, entry)))?;
     let share = limit / works.len();
     let describe = |work: &Work| {
         describe_one(work, &entries.iter().filter(|entry| belongs(work, entry)).collect::<Vec<_>>(), share)
     };
-    works.iter().map(describe).collect::<Vec<_>>().join("\n")
+    Ok(works.iter().map(describe).collect::<Vec<_>>().join("\n"))
 }
 
 fn describe_one(work: &Work, entries: &[&LogEntry], limit: usize) -> String {
@@ -50,7 +51,7 @@ fn describe_one(work: &Work, entries: &[&LogEntry], limit: usize) -> String {
     };
     let mut record = format!(
         "## Work for profile {}, finished {:.0}\nGoal: {}\nStatus: {}\nIts own summary: {}\n",
-        work.site,
+        work.workspace,
         work.finished,
         field(logged_goal.unwrap_or(&work.goal)),
         field(&work.status),

@@ -1,11 +1,12 @@
 //! Finished work that no model has audited yet: one file a delegation.
 
-use std::io;
 use std::path::PathBuf;
 
 use jiff::Timestamp;
 use serde::{Deserialize, Serialize};
 
+use crate::error::Result;
+use crate::site::Workspace;
 use crate::store::Store;
 use crate::sys::{clock, fs};
 
@@ -15,7 +16,8 @@ const LONGEST_QUEUE: usize = 500;
 #[serde(default)]
 pub struct Work {
     pub finished: Timestamp,
-    pub site: String,
+    #[serde(rename = "site")]
+    pub workspace: Workspace,
     /// The conversation that ordered it.
     pub session: String,
     /// The subagent's id, where the host gives one.
@@ -30,8 +32,8 @@ pub struct Work {
 
 impl Work {
     /// All of a conversation's own work, not one delegation.
-    pub fn whole(site: &str, session: &str) -> Work {
-        Work { finished: clock::now(), site: site.into(), session: session.into(), ..Work::default() }
+    pub fn whole(workspace: &Workspace, session: &str) -> Work {
+        Work { finished: clock::now(), workspace: workspace.clone(), session: session.into(), ..Work::default() }
     }
 }
 
@@ -39,28 +41,14 @@ fn directory(store: &Store) -> PathBuf {
     store.state().join("queue")
 }
 
-pub fn push(store: &Store, work: &Work) -> io::Result<PathBuf> {
+pub fn push(store: &Store, work: &Work) -> Result<PathBuf> {
     let path = directory(store).join(format!("{}-{}.json", clock::stamp(work.finished), std::process::id()));
-    fs::write_private(&path, serde_json::to_vec(work)?)?;
-    fs::list_or_nothing(&directory(store)).iter().rev().skip(LONGEST_QUEUE).for_each(remove);
+    fs::write_json(&path, work)?;
+    files(store)?.iter().rev().skip(LONGEST_QUEUE).try_for_each(|surplus| fs::remove(surplus))?;
     Ok(path)
 }
 
-pub fn load(path: &PathBuf) -> Option<Work> {
-    serde_json::from_slice(&std::fs::read(path).ok()?).ok()
-}
-
 /// Oldest first.
-pub fn list(store: &Store) -> Vec<(PathBuf, Work)> {
-    let paths = fs::list_or_nothing(&directory(store)).into_iter().filter(|path| fs::name_of(path).ends_with(".json"));
-    paths.filter_map(|path| load(&path).map(|work| (path, work))).collect()
-}
-
-pub fn remove(path: &PathBuf) {
-    // Already gone is as good.
-    let _ = std::fs::remove_file(path);
-}
-
-pub fn is_empty(store: &Store) -> bool {
-    std::fs::read_dir(directory(store)).map_or(true, |mut entries| entries.next().is_none())
+pub fn files(store: &Store) -> Result<Vec<PathBuf>> {
+    fs::list_ending(&directory(store), ".json")
 }

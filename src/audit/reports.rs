@@ -1,12 +1,13 @@
 //! Reports as they are kept: Markdown under a one-line header.
 
-use std::io;
 use std::path::PathBuf;
 use std::time::Duration;
 
 use jiff::Timestamp;
 use serde::{Deserialize, Serialize};
 
+use crate::error::Result;
+use crate::site::Workspace;
 use crate::store::Store;
 use crate::sys::{clock, fs};
 use crate::text;
@@ -30,17 +31,18 @@ pub struct Report {
     pub id: String,
     pub time: Timestamp,
     pub kind: ReportKind,
-    pub profile: String,
+    #[serde(rename = "profile")]
+    pub workspace: Workspace,
     pub session: String,
     #[serde(skip)]
     pub text: String,
 }
 
 impl Report {
-    pub fn new(kind: ReportKind, profile: &str, session: &str, text: &str) -> Report {
+    pub fn new(kind: ReportKind, workspace: &Workspace, session: &str, text: &str) -> Report {
         let time = clock::now();
         let text = text::clip(text.trim(), LONGEST).replace(HEADER, "<!-- ");
-        Report { id: clock::stamp(time), time, kind, profile: profile.into(), session: session.into(), text }
+        Report { id: clock::stamp(time), time, kind, workspace: workspace.clone(), session: session.into(), text }
     }
 
     pub fn path(&self, store: &Store) -> PathBuf {
@@ -65,22 +67,30 @@ impl Report {
         };
         (loose, sections.filter_map(parse).collect())
     }
+
+    pub fn read_all(files: &[PathBuf]) -> Result<Vec<Report>> {
+        let mut reports = Vec::new();
+        for path in files {
+            reports.extend(Report::parse_all(&fs::read_lossily(path)?).1);
+        }
+        Ok(reports)
+    }
 }
 
-pub fn keep(store: &Store, report: &Report) -> io::Result<()> {
+pub fn keep(store: &Store, report: &Report) -> Result<()> {
     fs::write_private(&report.path(store), report.stored())?;
-    let kept = fs::list_or_nothing(&store.reports());
+    let kept = fs::list(&store.reports())?;
+    let pending = fs::list(&store.pending)?;
     let too_old = |path: &&PathBuf| fs::modified(path).is_some_and(|time| clock::since(time) > KEPT_FOR);
     let (surplus, recent) = kept.split_at(kept.len().saturating_sub(KEPT_REPORTS));
-    for path in surplus.iter().chain(recent.iter().chain(&fs::list_or_nothing(&store.pending)).filter(too_old)) {
-        // Another worker may be pruning too.
-        let _ = std::fs::remove_file(path);
+    for path in surplus.iter().chain(recent.iter().chain(&pending).filter(too_old)) {
+        // One that will not go is tried again next time, and must not cost this report.
+        let _ = fs::remove(path);
     }
     Ok(())
 }
 
 /// Oldest first.
-pub fn list(store: &Store) -> Vec<Report> {
-    let texts = fs::list_or_nothing(&store.reports()).into_iter().filter_map(|path| std::fs::read_to_string(path).ok());
-    texts.flat_map(|text| Report::parse_all(&text).1).collect()
+pub fn list(store: &Store) -> Result<Vec<Report>> {
+    Report::read_all(&fs::list_ending(&store.reports(), ".md")?)
 }

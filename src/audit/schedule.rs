@@ -2,12 +2,15 @@
 
 use std::fs::File;
 use std::io;
+use std::path::PathBuf;
 use std::time::Duration;
 
 use jiff::Timestamp;
 use serde::{Deserialize, Serialize};
 
+use crate::error::{AtPath, Result};
 use crate::policy;
+use crate::site::Workspace;
 use crate::store::Store;
 use crate::sys::fs;
 
@@ -16,8 +19,8 @@ use crate::sys::fs;
 pub struct Schedule {
     /// When the last audit started or, if it failed, when it did.
     pub last: Option<Timestamp>,
-    /// The site and session being audited. Left behind by a worker that was killed.
-    pub running: Option<(String, String)>,
+    /// The workspace and session being audited. Left behind by a worker that was killed.
+    pub running: Option<(Workspace, String)>,
     /// Why the last audit failed.
     pub failure: Option<String>,
     pub failures_in_a_row: u32,
@@ -26,13 +29,12 @@ pub struct Schedule {
 }
 
 impl Schedule {
-    pub fn load(store: &Store) -> Schedule {
-        let stored = std::fs::read(store.state().join("audit.json")).unwrap_or_default();
-        serde_json::from_slice(&stored).unwrap_or_default()
+    pub fn path(store: &Store) -> PathBuf {
+        store.state().join("audit.json")
     }
 
-    pub fn save(&self, store: &Store) -> io::Result<()> {
-        fs::write_private(&store.state().join("audit.json"), serde_json::to_vec(self)?)
+    pub fn save(&self, store: &Store) -> Result<()> {
+        fs::write_json(&Schedule::path(store), self)
     }
 
     /// The time from which the next audit may start. The back-off doubles, up to the cooldown.
@@ -45,7 +47,11 @@ impl Schedule {
     }
 }
 
-/// The right to run a model audit, which ends with the process that holds it.
-pub fn take_turn(store: &Store, patience: Duration) -> Option<File> {
-    fs::lock_path(&store.state().join("audit.lock"), patience).ok()
+/// The right to run a model audit, which ends with the process that holds it. `None` if it is taken.
+pub fn take_turn(store: &Store, patience: Duration) -> Result<Option<File>> {
+    let path = store.state().join("audit.lock");
+    match fs::lock_path(&path, patience) {
+        Err(error) if error.kind() == io::ErrorKind::WouldBlock => Ok(None),
+        locked => locked.map(Some).at(&path),
+    }
 }

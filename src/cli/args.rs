@@ -6,10 +6,13 @@ use std::time::Duration;
 use clap::builder::{PossibleValuesParser, TypedValueParser};
 use clap::{Args, Parser, Subcommand};
 
-use crate::host::Export;
+use super::features::{FEATURES, Feature};
+use crate::host::{Adapter, ExportOptions, HostOptions, SetupOptions, registry};
 use crate::i18n::Lang;
-use crate::policy::{HostKind, Scope};
+use crate::journal::Topic;
+use crate::site::Workspace;
 use crate::sys::clock::parse_duration;
+use crate::sys::env::Environment;
 
 /// Installs security hooks into AI agents and proves that they work. With no command, on a terminal: the wizard.
 #[derive(Parser)]
@@ -25,53 +28,49 @@ pub struct Cli {
 #[derive(Args, Clone, Default)]
 #[command(next_help_heading = "Common options")]
 pub struct Common {
-    /// The agent [default: hermes for install, otherwise whatever is present]
-    #[arg(long, global = true, value_parser = one_of(&HostKind::ALL, HostKind::name))]
-    pub host: Option<HostKind>,
-    /// Hermes's directory [default: as Hermes resolves it]
-    #[arg(long, global = true, value_name = "DIR")]
-    pub hermes_home: Option<PathBuf>,
-    /// A Hermes profile; repeatable [default: the active one for install, otherwise all]
-    #[arg(short, long = "profile", global = true, value_name = "NAME")]
-    pub profiles: Vec<String>,
-    /// Every Hermes profile but the auditor
-    #[arg(long, global = true, conflicts_with = "profiles")]
-    pub all_profiles: bool,
-    /// The Hermes profile that audits [default: iris]
-    #[arg(long, global = true, value_name = "NAME")]
-    pub auditor: Option<String>,
-    /// The Claude Code settings scope [default: user]
-    #[arg(long, global = true, value_parser = one_of(&Scope::ALL, Scope::name))]
-    pub scope: Option<Scope>,
-    /// Stage the managed scope under this directory, for an image
-    #[arg(long, global = true, value_name = "DIR")]
-    pub destdir: Option<PathBuf>,
+    #[arg(skip)]
+    pub env: Environment,
+    #[arg(long, value_parser = one_of(registry::HOSTS.into(), |host| host.spec.id))]
+    #[arg(help = format!(
+        "The agent [default: {} for install, otherwise whatever is present]",
+        registry::default().spec.id
+    ))]
+    pub host: Option<&'static Adapter>,
+    #[command(flatten)]
+    pub of_hosts: HostOptions,
     /// Never prompt
-    #[arg(short, long, global = true)]
+    #[arg(short, long)]
     pub yes: bool,
     /// Record consent for our hooks alone; --yes does not imply it
-    #[arg(long, global = true)]
+    #[arg(long)]
     pub accept_hooks: bool,
     /// Show what would change, and change nothing
-    #[arg(long, global = true)]
+    #[arg(long)]
     pub dry_run: bool,
     /// Print one JSON document; all else goes to stderr
-    #[arg(long, global = true)]
+    #[arg(long)]
     pub json: bool,
     /// Use this iris.toml: install replays it, check judges by it
-    #[arg(long, global = true, value_name = "FILE")]
+    #[arg(long, value_name = "FILE")]
     pub config: Option<PathBuf>,
     /// The language [default: from iris.toml, then the locale]
-    #[arg(long, global = true, value_parser = one_of(&[Lang::En, Lang::Ko], Lang::code))]
+    #[arg(long)]
     pub lang: Option<Lang>,
+}
+
+impl Common {
+    /// Whether a workspace is among the profiles that are named, if any are.
+    pub fn covers(&self, workspace: &Workspace) -> bool {
+        self.of_hosts.profiles.is_empty() || self.of_hosts.profiles.contains(&workspace.0)
+    }
 }
 
 #[derive(Subcommand)]
 pub enum Command {
     /// Install or upgrade the hooks, then run the doctor
-    Install(Install),
+    Install(InstallOptions),
     /// Check that the hooks really protect, and say what to do if not
-    Doctor(Doctor),
+    Doctor(DoctorOptions),
     /// Remove what is ours and nothing else
     Uninstall {
         /// With the last profile, also remove reports, the log and backups
@@ -79,13 +78,13 @@ pub enum Command {
         purge: bool,
     },
     /// Show the gate's verdict on a command, without running it
-    Check(Check),
+    Check(CheckOptions),
     /// Let a blocked call through once or for a time; with no id, list the exceptions
-    Allow(Allow),
+    Allow(AllowOptions),
     /// Show the log of decisions, tool calls and audits
-    Log(Log),
+    Log(LogOptions),
     /// Run the built-in audit now
-    Audit(Audit),
+    Audit(AuditOptions),
     /// List the audit reports, or show one
     Reports {
         /// A report's id, the start of one, or "last"
@@ -99,78 +98,36 @@ pub enum Command {
         /// A backup's id, the start of one, or "last"
         id: Option<String>,
     },
-    /// Write the Claude Code hooks as a plugin, or as settings for an SDK program
-    Export {
-        #[arg(value_parser = one_of(&[Export::Plugin, Export::Settings], Export::name))]
-        format: Export,
-        /// The directory to write
-        directory: PathBuf,
-    },
+    Export(ExportOptions),
     /// Print a completion script
-    Completions { shell: clap_complete::Shell },
+    Completions {
+        shell: clap_complete::Shell,
+    },
     /// Print the manual page
     #[command(hide = true)]
     Man,
 }
 
 #[derive(Args, Default)]
-pub struct Install {
+pub struct InstallOptions {
     /// Change nothing, and exit 1 if anything would change
     #[arg(long)]
     pub check: bool,
-    /// Create the named profiles if they do not exist
-    #[arg(long)]
-    pub create_profile: bool,
+    #[command(flatten)]
+    pub of_hosts: SetupOptions,
     /// The least time between two model audits, such as 30m [default: 1h]
-    #[arg(long, value_name = "DURATION", value_parser = |text: &str| parse_duration(text).map(|_| text.to_owned()))]
+    #[arg(long, value_name = "DURATION", value_parser = duration_as_written)]
     pub cooldown: Option<String>,
-    /// Move the auditor to the local terminal backend
-    #[arg(long)]
-    pub local_auditor: bool,
-    /// Give an auditor that has no model the model settings and credentials of this profile
-    #[arg(long, value_name = "PROFILE")]
-    pub auditor_model_from: Option<String>,
-    /// Audit every day through Hermes's cron; "off" stops it [default: "0 9 * * *"]
-    #[arg(long, value_name = "CRON", num_args = 0..=1, default_missing_value = "0 9 * * *")]
-    pub daily_audit: Option<String>,
-    /// Leave out the Hermes plugin
-    #[arg(long)]
-    pub no_plugin: bool,
-    /// Install the Hermes plugin again after --no-plugin
-    #[arg(long, conflicts_with = "no_plugin")]
-    pub plugin: bool,
-    /// Keep the note on untrusted content in a memory file; "off" removes it [default: CLAUDE.md or ./AGENTS.md]
-    #[arg(long, value_name = "FILE", num_args = 0..=1, default_missing_value = "auto")]
-    pub instructions_file: Option<String>,
     /// Switch features on
-    #[arg(long, value_name = "FEATURE", value_delimiter = ',', value_parser = one_of(&FEATURES, |feature| feature.name))]
-    pub enable: Vec<Feature>,
+    #[arg(long, value_name = "FEATURE", value_delimiter = ',', value_parser = feature())]
+    pub enable: Vec<&'static Feature>,
     /// Switch features off
-    #[arg(long, value_name = "FEATURE", value_delimiter = ',', value_parser = one_of(&FEATURES, |feature| feature.name))]
-    pub disable: Vec<Feature>,
+    #[arg(long, value_name = "FEATURE", value_delimiter = ',', value_parser = feature())]
+    pub disable: Vec<&'static Feature>,
 }
-
-/// A switch in `iris.toml`.
-#[derive(Clone, Copy, PartialEq)]
-pub struct Feature {
-    pub name: &'static str,
-    pub key: &'static str,
-}
-
-pub const FEATURES: [Feature; 9] = [
-    Feature { name: "prompts", key: "guards.prompts" },
-    Feature { name: "tool-output", key: "guards.tool_output" },
-    Feature { name: "untrusted", key: "guards.untrusted" },
-    Feature { name: "arguments", key: "guards.arguments" },
-    Feature { name: "emails", key: "guards.emails" },
-    Feature { name: "tool-log", key: "log.tool_calls" },
-    Feature { name: "model-audit", key: "audit.model" },
-    Feature { name: "hard-gate", key: "audit.wait" },
-    Feature { name: "send-back", key: "audit.send_back" },
-];
 
 #[derive(Args, Default)]
-pub struct Doctor {
+pub struct DoctorOptions {
     /// Repair what is safe to repair
     #[arg(long)]
     pub fix: bool,
@@ -189,7 +146,7 @@ pub struct Doctor {
 }
 
 #[derive(Args)]
-pub struct Check {
+pub struct CheckOptions {
     /// The command, best given as one quoted argument after --
     #[arg(required_unless_present = "file", trailing_var_arg = true)]
     pub command: Vec<String>,
@@ -202,14 +159,15 @@ pub struct Check {
 }
 
 #[derive(Args)]
-pub struct Allow {
+pub struct AllowOptions {
     /// The id of a block in the log, or "last"
     pub id: Option<String>,
     /// Allow it once, within an hour (the default)
     #[arg(long, requires = "id")]
     pub once: bool,
     /// Allow it for this long, such as 30m
-    #[arg(long = "for", value_name = "DURATION", value_parser = parse_duration, requires = "id", conflicts_with = "once")]
+    #[arg(long = "for", value_name = "DURATION", value_parser = parse_duration)]
+    #[arg(requires = "id", conflicts_with = "once")]
     pub period: Option<Duration>,
     /// List the exceptions and the latest blocks
     #[arg(long, conflicts_with = "id")]
@@ -220,13 +178,13 @@ pub struct Allow {
 }
 
 #[derive(Args)]
-pub struct Log {
+pub struct LogOptions {
     /// Only what the gate blocked, or in observe mode would have
     #[arg(long)]
     pub blocked: bool,
     /// Only this kind of entry
-    #[arg(long, value_parser = ["gate", "tool", "goal", "audit", "guard"])]
-    pub event: Option<String>,
+    #[arg(long)]
+    pub event: Option<Topic>,
     /// Only this rule
     #[arg(long)]
     pub rule: Option<String>,
@@ -251,7 +209,7 @@ pub struct Log {
 }
 
 #[derive(Args)]
-pub struct Audit {
+pub struct AuditOptions {
     /// Ask the model auditor too, whatever the cooldown
     #[arg(long)]
     pub model: bool,
@@ -263,10 +221,15 @@ pub struct Audit {
     pub strict: bool,
 }
 
-fn one_of<T: Copy + Send + Sync + 'static>(
-    all: &'static [T],
-    name: fn(T) -> &'static str,
-) -> impl TypedValueParser<Value = T> {
-    let names = PossibleValuesParser::new(all.iter().map(|value| name(*value)));
-    names.try_map(move |given| all.iter().copied().find(|value| name(*value) == given).ok_or("unknown value"))
+fn duration_as_written(text: &str) -> Result<String, String> {
+    parse_duration(text).map(|_| text.to_owned())
+}
+
+fn feature() -> impl TypedValueParser<Value = &'static Feature> {
+    one_of(FEATURES.iter().collect(), |feature| feature.name)
+}
+
+fn one_of<T: Sync>(all: Vec<&'static T>, name: fn(&T) -> &'static str) -> impl TypedValueParser<Value = &'static T> {
+    let names = PossibleValuesParser::new(all.iter().map(|value| name(value)));
+    names.try_map(move |given| all.iter().copied().find(|value| name(value) == given).ok_or("unknown value"))
 }

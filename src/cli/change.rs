@@ -26,7 +26,10 @@ fn show(output: &Output, plan: &Plan, in_full: bool) {
     };
     for step in shown.iter().take(if in_full { usize::MAX } else { FILES_LISTED }) {
         line(step.verb(), &step.path.display().to_string());
-        for change in diff::of_step(step).iter().filter(|_| in_full) {
+        if !in_full {
+            continue;
+        }
+        for change in &diff::of_step(step) {
             let style = if change.starts_with('-') { Style::new().red() } else { Style::new().green() };
             output.raw(&format!("      {}", output.paint(style, change)));
         }
@@ -104,7 +107,11 @@ pub fn converge(common: &Common, output: &mut Output, host: &dyn Host, mut goal:
     }
     let changed = make(common, output, host, &|| install::converge(host, &goal))?;
     if changed && !common.dry_run {
-        output.paragraph("", &t!(&format!("restart-{}", host.kind().name())));
+        say_when_it_takes_effect(output, host);
     }
     Ok(changed)
+}
+
+pub fn say_when_it_takes_effect(output: &Output, host: &dyn Host) {
+    output.paragraph("", &t!(&format!("restart-{}", host.spec().id)));
 }

@@ -3,15 +3,13 @@
 use console::Style;
 
 use super::output::Output;
-use crate::doctor;
 use crate::finding::{Finding, Status};
 use crate::host::Host;
 use crate::i18n::t;
+use crate::{doctor, text};
 
 /// More healthy sites than this share one line.
 const HEALTHY_SITES_SHOWN: usize = 4;
-/// Findings that say something even when they pass.
-const INFORMATIVE: &str = "host probe activity live-block live-inject";
 
 fn mark(output: &Output, status: Status) -> String {
     let (sign, style) = match status {
@@ -24,44 +22,61 @@ fn mark(output: &Output, status: Status) -> String {
     format!("  {} ", output.paint(style, sign))
 }
 
-pub fn show(output: &mut Output, host: &dyn Host, findings: &[Finding], verbose: bool) {
-    findings.iter().for_each(|finding| output.record(host.kind().name(), finding));
-    if output.json {
-        return;
-    }
+/// The findings of each site, the gravest first.
+fn by_site(findings: &[Finding]) -> Vec<Vec<&Finding>> {
     let mut groups: Vec<Vec<&Finding>> = Vec::new();
     for finding in findings {
-        match groups.iter_mut().rev().find(|group| group[0].site == finding.site) {
+        match groups.iter_mut().rfind(|group| group[0].site == finding.site) {
             Some(group) => group.push(finding),
             None => groups.push(vec![finding]),
         }
     }
-    groups.iter_mut().for_each(|group| group.sort_by_key(|finding| finding.status));
-    groups.sort_by_key(|group| (group[0].status.min(Status::Skipped), !group[0].site.is_empty()));
-    let is_healthy = |group: &Vec<&Finding>| group[0].status >= Status::Skipped && !group[0].site.is_empty();
-    let healthy: Vec<_> = groups.iter().filter(|group| is_healthy(group)).map(|group| group[0].site.as_str()).collect();
-    let collapse = !verbose && healthy.len() > HEALTHY_SITES_SHOWN;
-    for group in groups.iter().filter(|group| !collapse || !is_healthy(group)) {
-        let shared = || format!("{} ({})", host.kind().name(), host.root().display());
-        output.heading(&Some(group[0].site.clone()).filter(|site| !site.is_empty()).unwrap_or_else(shared));
+    for group in &mut groups {
+        group.sort_by_key(|finding| finding.status);
+    }
+    groups.sort_by_key(|group| {
+        let gravest = group[0];
+        let rank = if gravest.status.is_problem() { gravest.status } else { Status::Ok };
+        (rank, gravest.site.is_some())
+    });
+    groups
+}
+
+pub fn show(output: &mut Output, host: &dyn Host, findings: &[Finding], verbose: bool) {
+    findings.iter().for_each(|finding| output.record(host.spec().id, finding));
+    if output.json {
+        return;
+    }
+    let mut groups = by_site(findings);
+    let is_healthy_site = |group: &Vec<&Finding>| group[0].site.is_some() && !group[0].status.is_problem();
+    let mut collapsed = Vec::new();
+    if !verbose && groups.iter().filter(|group| is_healthy_site(group)).count() > HEALTHY_SITES_SHOWN {
+        (collapsed, groups) = groups.into_iter().partition(is_healthy_site);
+    }
+    for group in &groups {
+        match &group[0].site {
+            Some(site) => output.heading(&site.0),
+            None => output.heading(&format!("{} ({})", host.spec().id, host.root().display())),
+        }
         show_group(output, group, verbose);
     }
-    if collapse {
-        output.heading(&t!("healthy-sites", count = healthy.len()));
-        output.paragraph(&mark(output, Status::Ok), &crate::text::clip(&healthy.join(", "), 240));
+    if !collapsed.is_empty() {
+        let names: Vec<_> = collapsed.iter().flat_map(|group| &group[0].site).map(|site| site.0.as_str()).collect();
+        output.heading(&t!("healthy-sites", count = names.len()));
+        output.paragraph(&mark(output, Status::Ok), &text::clip(&names.join(", "), 240));
     }
 }
 
 fn show_group(output: &Output, group: &[&Finding], verbose: bool) {
-    let is_plain_pass =
-        |finding: &&&Finding| !verbose && finding.status == Status::Ok && !crate::text::listed(INFORMATIVE, finding.id);
-    let (problems, rest) = group.split_at(group.partition_point(|finding| finding.status < Status::Skipped));
+    let (problems, rest) = group.split_at(group.partition_point(|finding| finding.status.is_problem()));
+    let (passed, telling): (Vec<&Finding>, _) =
+        rest.iter().partition(|finding| !verbose && finding.status == Status::Ok && !doctor::is_informative(finding));
     problems.iter().for_each(|finding| show_one(output, finding));
-    let passed: Vec<_> = rest.iter().filter(is_plain_pass).map(|finding| finding.id).collect();
     if !passed.is_empty() {
-        output.paragraph(&mark(output, Status::Ok), &passed.join(", "));
+        let ids: Vec<_> = passed.iter().map(|finding| finding.id).collect();
+        output.paragraph(&mark(output, Status::Ok), &ids.join(", "));
     }
-    rest.iter().rev().filter(|finding| !is_plain_pass(finding)).for_each(|finding| show_one(output, finding));
+    telling.iter().rev().for_each(|finding| show_one(output, finding));
 }
 
 pub fn show_one(output: &Output, finding: &Finding) {
@@ -71,23 +86,29 @@ pub fn show_one(output: &Output, finding: &Finding) {
         output.raw(&format!("      {}", output.paint(Style::new().dim(), line)));
     }
     // A remedy is for pasting, so it is never folded.
-    for line in finding.notice.remedy().iter().flat_map(|remedy| remedy.lines()) {
+    for line in finding.notice.remedy().unwrap_or_default().lines() {
         output.raw(&format!("    → {}", output.paint(Style::new().cyan(), line)));
     }
 }
 
+/// Whether nothing has failed or, if `strict`, is a problem at all.
+pub fn all_well(findings: &[Finding], strict: bool) -> bool {
+    !findings.iter().any(|finding| finding.failed() || (strict && finding.status.is_problem()))
+}
+
 /// Prints the last line, and says whether all is well.
 pub fn conclude(output: &Output, findings: &[Finding], strict: bool) -> bool {
-    let count = |statuses: &[Status]| findings.iter().filter(|finding| statuses.contains(&finding.status)).count();
-    let (failures, warnings) = (count(&[Status::Fail]), count(&[Status::Warn, Status::Unknown]));
-    let (style, line) = match (failures, warnings) {
-        (0, 0) => (Style::new().green(), t!("verdict-healthy")),
-        (0, _) if findings.iter().any(doctor::relaxes_the_gate) => {
-            (Style::new().yellow(), t!("verdict-relaxed", warnings = warnings))
-        }
-        (0, _) => (Style::new().yellow(), t!("verdict-warnings", warnings = warnings)),
-        _ => (Style::new().red(), t!("verdict-failures", failures = failures, warnings = warnings)),
+    let failures = findings.iter().filter(|finding| finding.failed()).count();
+    let warnings = findings.iter().filter(|finding| finding.status.is_problem()).count() - failures;
+    let (style, line) = if failures > 0 {
+        (Style::new().red(), t!("verdict-failures", failures = failures, warnings = warnings))
+    } else if warnings == 0 {
+        (Style::new().green(), t!("verdict-healthy"))
+    } else if findings.iter().any(doctor::relaxes_the_gate) {
+        (Style::new().yellow(), t!("verdict-relaxed", warnings = warnings))
+    } else {
+        (Style::new().yellow(), t!("verdict-warnings", warnings = warnings))
     };
     output.raw(&format!("\n{}", output.paint(style.bold(), &line)));
-    failures == 0 && (!strict || warnings == 0)
+    all_well(findings, strict)
 }

@@ -3,35 +3,40 @@
 mod args;
 mod change;
 mod commands;
+mod features;
 mod findings;
 mod output;
+mod pick;
 mod prompt;
 mod targets;
 mod wizard;
 
 use std::ffi::OsString;
 
-use clap::{CommandFactory, Parser};
+use clap::{CommandFactory, FromArgMatches};
 
-use crate::error::{Error, ErrorKind, Result};
+use crate::error::{Error, ErrorKind};
 use crate::i18n::{self, notice};
+use crate::sys::env::Environment;
 use args::{Cli, Command};
 use output::Output;
 
-/// Whether a command found all well. An `Err` could not do its work at all.
-type AllWell = Result<bool>;
-
-pub fn run(arguments: Vec<OsString>) -> u8 {
-    i18n::select(None);
+pub fn run(env: &Environment, arguments: Vec<OsString>) -> u8 {
+    i18n::select(env.language());
     crate::sys::process::survive_file_size_limit();
-    let Cli { command, common } = match Cli::try_parse_from(&arguments) {
-        Err(mistake) if mistake.use_stderr() && arguments.iter().any(|argument| argument == "--json") => {
-            return report_usage_as_json(&mistake);
-        }
-        parsed => parsed.unwrap_or_else(|mistake| mistake.exit()),
-    };
-    i18n::select(common.lang.or_else(|| targets::configured_language(&common)));
-    let mut output = Output::new(common.json);
+    let parser = Cli::command().mut_args(|argument| argument.global(true));
+    let Cli { command, mut common } =
+        match parser.try_get_matches_from(&arguments).and_then(|found| Cli::from_arg_matches(&found)) {
+            Err(mistake) if mistake.use_stderr() && arguments.iter().any(|argument| argument == "--json") => {
+                return report_usage_as_json(env, &mistake);
+            }
+            parsed => parsed.unwrap_or_else(|mistake| mistake.exit()),
+        };
+    common.env = env.clone();
+    if let Some(lang) = common.lang.or_else(|| targets::configured_language(&common)) {
+        i18n::select(lang);
+    }
+    let mut output = Output::new(env, common.json);
     let outcome = match &command {
         None if prompt::is_possible(&common) => wizard::run(&common, &mut output),
         None => {
@@ -47,7 +52,7 @@ pub fn run(arguments: Vec<OsString>) -> u8 {
         Some(Command::Audit(options)) => commands::audit::run(&common, options, &mut output),
         Some(Command::Reports { id, dismiss }) => commands::reports::run(&common, id.as_deref(), *dismiss, &mut output),
         Some(Command::Restore { id }) => commands::restore::run(&common, id.as_deref(), &mut output),
-        Some(Command::Export { format, directory }) => commands::export::run(&common, *format, directory, &mut output),
+        Some(Command::Export(options)) => commands::export::run(&common, options, &mut output),
         Some(Command::Completions { shell }) => return commands::manual::completions(*shell),
         Some(Command::Man) => return commands::manual::page(),
     };
@@ -62,8 +67,9 @@ pub fn run(arguments: Vec<OsString>) -> u8 {
     }
 }
 
-fn report_usage_as_json(mistake: &clap::Error) -> u8 {
-    let (mut output, text) = (Output::new(true), mistake.to_string());
+fn report_usage_as_json(env: &Environment, mistake: &clap::Error) -> u8 {
+    let mut output = Output::new(env, true);
+    let text = mistake.to_string();
     output.error(&Error::usage(notice!("verbatim", text = text.trim_start_matches("error: ").trim_end())));
     output.finish();
     2

@@ -5,18 +5,22 @@ use std::io::Write;
 use console::{Style, Term, measure_text_width, pad_str};
 use serde_json::{Map, Value, json};
 
-use crate::error::{Error, ErrorKind};
+use crate::error::{Error, ErrorKind, Result};
 use crate::finding::Finding;
-use crate::i18n::t;
+use crate::i18n::{Notice, t};
 use crate::sensitive::Detector;
-use crate::sys::env;
+use crate::sys::env::Environment;
 use crate::text;
 
 const SCHEMA: u32 = 1;
 
+/// Whether a command found all well. An `Err` could not do its work at all.
+pub type AllWell = Result<bool>;
+
 pub struct Output {
     pub json: bool,
     pub changed: bool,
+    columns: Option<usize>,
     findings: Vec<Value>,
     fields: Map<String, Value>,
     /// The last line of defence: whatever is printed has been through it.
@@ -24,17 +28,18 @@ pub struct Output {
 }
 
 impl Output {
-    pub fn new(json: bool) -> Output {
-        if env::var("NO_COLOR").is_some() {
+    pub fn new(env: &Environment, json: bool) -> Output {
+        if env.var("NO_COLOR").is_some() {
             console::set_colors_enabled(false);
             console::set_colors_enabled_stderr(false);
         }
         Output {
             json,
             changed: false,
+            columns: env.var("COLUMNS").and_then(|columns| columns.parse().ok()),
             findings: Vec::new(),
             fields: Map::new(),
-            detector: Detector::knowing(env::all()),
+            detector: Detector::knowing(env.variables()),
         }
     }
 
@@ -64,8 +69,7 @@ impl Output {
     /// The terminal's width. A pipe has none, and gets whole lines.
     pub fn width(&self) -> Option<usize> {
         let terminal = if self.json { Term::stderr() } else { Term::stdout() };
-        let columns = env::var("COLUMNS").and_then(|columns| columns.parse().ok());
-        columns.or(terminal.size_checked().map(|(_, columns)| usize::from(columns))).map(|columns| columns.max(20))
+        self.columns.or(terminal.size_checked().map(|(_, columns)| usize::from(columns))).map(|columns| columns.max(20))
     }
 
     /// Prose after a `lead`, folded to the terminal under itself. Paths are never broken.
@@ -80,9 +84,9 @@ impl Output {
     }
 
     /// Rows in columns that line up, with Hangul too. On a terminal the last column is cut to fit.
-    pub fn table(&self, rows: &[Vec<String>]) {
+    pub fn table(&self, rows: impl Iterator<Item = Vec<String>>) {
         let rows: Vec<Vec<_>> =
-            rows.iter().map(|row| row.iter().map(|cell| self.safe(&text::one_line(cell))).collect()).collect();
+            rows.map(|row| row.iter().map(|cell| self.safe(&text::one_line(cell))).collect()).collect();
         let columns = rows.first().map_or(0, Vec::len);
         let widths: Vec<_> = (0..columns)
             .map(|column| rows.iter().map(|row| measure_text_width(&row[column])).max().unwrap_or(0))
@@ -111,25 +115,40 @@ impl Output {
 
     pub fn record(&mut self, host: &str, finding: &Finding) {
         self.findings.push(json!({
-            "id": finding.id, "status": finding.status, "subject": finding.subject(), "message": finding.notice.message(),
-            "remedy": finding.notice.remedy().unwrap_or_default(), "evidence": finding.evidence, "host": host,
+            "id": finding.id,
+            "status": finding.status,
+            "subject": finding.subject(),
+            "message": finding.notice.message(),
+            "remedy": finding.notice.remedy().unwrap_or_default(),
+            "evidence": finding.evidence,
+            "host": host,
         }));
     }
 
+    /// For what does not stop the command.
+    pub fn warn(&self, notice: &Notice) {
+        let label = Style::new().yellow().bold().for_stderr().apply_to(t!("warning"));
+        self.complain(&label.to_string(), notice);
+    }
+
+    fn complain(&self, label: &str, notice: &Notice) {
+        let lines: Vec<_> = [notice.message()].into_iter().chain(notice.remedy()).collect();
+        let _ = writeln!(std::io::stderr(), "{label} {}", self.safe(&lines.join("\n")));
+    }
+
     pub fn error(&mut self, error: &Error) {
-        let mut lines = vec![format!(
-            "{} {}",
-            Style::new().red().bold().for_stderr().apply_to(t!("error")),
-            self.safe(&error.notice.message())
-        )];
-        lines.extend(error.notice.remedy().iter().map(|remedy| self.safe(remedy)));
-        lines.extend(
-            error.snippet.iter().map(|snippet| format!("{}\n\n{}", t!("paste-snippet"), self.safe(snippet.trim_end()))),
-        );
-        let _ = writeln!(std::io::stderr(), "{}", lines.join("\n"));
+        let label = Style::new().red().bold().for_stderr().apply_to(t!("error"));
+        self.complain(&label.to_string(), &error.notice);
+        if let Some(snippet) = &error.snippet {
+            let snippet = self.safe(snippet.trim_end());
+            let _ = writeln!(std::io::stderr(), "{}\n\n{snippet}", t!("paste-snippet"));
+        }
         self.findings.push(json!({
-            "id": if error.kind == ErrorKind::Usage { "usage" } else { "refused" }, "status": "fail", "subject": "",
-            "message": error.notice.message(), "remedy": error.notice.remedy().unwrap_or_default(),
+            "id": if error.kind == ErrorKind::Usage { "usage" } else { "refused" },
+            "status": "fail",
+            "subject": "",
+            "message": error.notice.message(),
+            "remedy": error.notice.remedy().unwrap_or_default(),
             "evidence": Vec::from_iter(&error.snippet),
         }));
     }

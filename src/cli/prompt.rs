@@ -7,7 +7,9 @@ use dialoguer::theme::ColorfulTheme;
 use dialoguer::{Confirm, Input, MultiSelect, Select};
 
 use super::args::Common;
+use super::output::Output;
 use crate::error::{Error, Result};
+use crate::host::Dialog;
 use crate::i18n::notice;
 use crate::sys::process;
 use crate::text::printable;
@@ -43,10 +45,6 @@ pub fn confirm(question: &str, default: Option<bool>) -> Result<bool> {
     })
 }
 
-pub fn choose(question: &str, items: &[String]) -> Result<usize> {
-    ask(|theme| Select::with_theme(theme).with_prompt(question).items(items).default(0).interact_opt())
-}
-
 /// Which of the items are ticked in the end. With `repeat`, they stay on the screen.
 pub fn tick(question: &str, items: &[(String, bool)], repeat: bool) -> Result<Vec<usize>> {
     ask(|theme| {
@@ -58,14 +56,30 @@ pub fn tick(question: &str, items: &[(String, bool)], repeat: bool) -> Result<Ve
     })
 }
 
-pub fn word(question: &str, default: &str, validate: impl Fn(&str) -> Result<()>) -> Result<String> {
-    let validate = |answer: &String| validate(answer).map_err(|error| printable(&error.notice.message()));
-    ask(|theme| {
-        Input::with_theme(theme)
-            .with_prompt(question)
-            .default(default.to_owned())
-            .validate_with(validate)
-            .interact_text()
-            .map(Some)
-    })
+impl Dialog for Output {
+    fn announce(&self, heading: &str, paragraphs: &[String]) {
+        self.line(&format!("\n{heading}"));
+        paragraphs.iter().for_each(|text| self.paragraph("  ", text));
+    }
+
+    fn confirm(&self, question: &str) -> Result<bool> {
+        confirm(question, Some(true))
+    }
+
+    fn choose(&self, question: &str, items: &[String]) -> Result<usize> {
+        ask(|theme| Select::with_theme(theme).with_prompt(question).items(items).default(0).interact_opt())
+    }
+
+    fn tick(&self, question: &str, items: &[(String, bool)]) -> Result<Vec<usize>> {
+        let ticked = tick(question, items, true)?;
+        if ticked.is_empty() { Err(cancelled()) } else { Ok(ticked) }
+    }
+
+    fn word(&self, question: &str, default: &str, validate: &dyn Fn(&str) -> Result<()>) -> Result<String> {
+        let validate = |answer: &String| validate(answer).map_err(|error| printable(&error.to_string()));
+        ask(|theme| {
+            let prompt = Input::with_theme(theme).with_prompt(question).default(default.to_owned());
+            prompt.validate_with(validate).interact_text().map(Some)
+        })
+    }
 }

@@ -1,108 +1,60 @@
 //! Which installations, and which sites in them, a command line means.
 
 use super::args::Common;
-use crate::error::{AtPath, Error, Result};
-use crate::host::{Claude, Hermes, Host};
-use crate::i18n::{Lang, notice};
-use crate::policy::{HostKind, Policy, Scope};
+use crate::error::Result;
+use crate::host::{Adapter, Host, Target, registry};
+use crate::i18n::Lang;
+use crate::policy::Policy;
+use crate::receipt::Receipt;
 use crate::store::Store;
-use crate::sys::user;
-
-pub struct Target {
-    pub host: Box<dyn Host>,
-    /// Empty for all.
-    pub sites: Vec<String>,
-}
 
 /// The host that the options name or imply.
-pub fn named_host(common: &Common) -> Result<Option<HostKind>> {
-    let hermes_option = [
-        ("--hermes-home", common.hermes_home.is_some()),
-        ("--profile", !common.profiles.is_empty()),
-        ("--all-profiles", common.all_profiles),
-        ("--auditor", common.auditor.is_some()),
-    ];
-    let claude_option = [("--scope", common.scope.is_some()), ("--destdir", common.destdir.is_some())];
-    let given = |options: &[(&'static str, bool)]| options.iter().find(|(_, given)| *given).map(|(name, _)| *name);
-    let implied = given(&hermes_option).map(|_| HostKind::Hermes).or(given(&claude_option).map(|_| HostKind::Claude));
-    let host = common.host.or(implied);
-    let stray = if host == Some(HostKind::Hermes) { given(&claude_option) } else { given(&hermes_option) };
-    match (stray, host) {
-        (Some(option), Some(host)) => {
-            Err(Error::usage(notice!("option-of-other-host", option = option, host = host.name())))
-        }
-        _ if common.destdir.is_some() && common.scope.is_some_and(|scope| scope != Scope::Managed) => {
-            Err(Error::usage(notice!("destdir-scope")))
-        }
-        _ => Ok(host),
-    }
+pub fn named_host(common: &Common) -> Result<Option<&'static Adapter>> {
+    registry::meant(common.host, &common.of_hosts)
 }
 
-pub fn claude(common: &Common, scope: Option<Scope>) -> Result<Claude> {
-    if scope == Some(Scope::Managed) || common.destdir.is_some() {
-        Claude::managed(common.destdir.as_deref())
-    } else {
-        Claude::personal()
-    }
-}
-
-/// From here on, root acts as the user whose home this is.
-pub fn enter(host: &dyn Host) -> Result<()> {
-    if !host.store().is_for_all_users() && user::root_must_not_run(host.root()) {
-        crate::sys::process::own_binary()?;
-        user::become_owner_of(host.root()).at(host.root())?;
-    }
-    Ok(())
+/// The installation that `install` would write.
+pub fn first_of(adapter: &Adapter, common: &Common) -> Result<Box<dyn Host>> {
+    Ok((adapter.locate)(&common.env, &common.of_hosts)?.remove(0).host)
 }
 
 fn candidates(common: &Common) -> Result<Vec<Target>> {
-    let (named, mut targets) = (named_host(common)?, Vec::new());
-    if named != Some(HostKind::Claude) {
-        targets.push(Target {
-            host: Box::new(Hermes::locate(common.hermes_home.as_deref())?),
-            sites: common.profiles.clone(),
-        });
-    }
-    if named != Some(HostKind::Hermes) {
-        let host = claude(common, common.scope)?;
-        targets
-            .push(Target { sites: Vec::from_iter(common.scope.map(|scope| host.site(scope))), host: Box::new(host) });
-        if common.scope.is_none() && common.destdir.is_none() {
-            targets.extend(
-                Some(Claude::managed(None)?)
-                    .filter(|host| host.store().installed.exists())
-                    .map(|host| Target { host: Box::new(host), sites: Vec::new() }),
-            );
-        }
+    let mut targets = Vec::new();
+    for adapter in named_host(common)?.map_or(registry::HOSTS.to_vec(), |named| vec![named]) {
+        targets.extend((adapter.locate)(&common.env, &common.of_hosts)?);
     }
     Ok(targets)
 }
 
-/// What is present: the installations, or else what is left of them, or else the hosts. Never nothing.
+/// One that cannot be looked into counts, so that the command says what is wrong with it.
+fn is_installed(host: &dyn Host) -> bool {
+    host.store().receipt().exists() || !host.protected_sites(&Policy::default()).is_ok_and(|sites| sites.is_empty())
+}
+
+/// The installations, or else what is left of them, or else the hosts. Never nothing.
 fn narrow(mut targets: Vec<Target>) -> Vec<Target> {
-    let signs: [fn(&dyn Host) -> bool; 3] = [
-        |host| host.store().receipt().exists() || !host.sites_with_hooks(&Policy::default()).is_empty(),
-        |host| host.store().installed.exists(),
-        |host| host.root().exists(),
-    ];
-    match signs.into_iter().find(|sign| targets.len() > 1 && targets.iter().any(|target| sign(&*target.host))) {
-        Some(sign) => targets.retain(|target| sign(&*target.host)),
-        None => targets.truncate(1),
+    let signs: [fn(&dyn Host) -> bool; 3] =
+        [is_installed, |host| host.store().installed.exists(), |host| host.root().exists()];
+    if targets.len() > 1
+        && let Some(sign) = signs.into_iter().find(|sign| targets.iter().any(|target| sign(&*target.host)))
+    {
+        targets.retain(|target| sign(&*target.host));
+    } else {
+        targets.truncate(1);
     }
     targets
 }
 
 pub fn present(common: &Common) -> Result<Vec<Target>> {
     let targets = narrow(candidates(common)?);
-    targets.iter().try_for_each(|target| enter(&*target.host))?;
-    if !common.profiles.is_empty() {
-        let hermes = Hermes::locate(common.hermes_home.as_deref())?;
-        let recorded = crate::receipt::Receipt::load(hermes.store()).unwrap_or_default().sites;
-        common
-            .profiles
-            .iter()
-            .filter(|name| !recorded.contains_key(*name))
-            .try_for_each(|name| hermes.require_profile(name, false))?;
+    for Target { host, sites } in &targets {
+        host.installation().enter()?;
+        let Some(chooser) = host.chooser() else { continue };
+        for site in sites {
+            // A site that has been deleted can still be named, to be rid of it.
+            let is_recorded = || Receipt::load(host.store()).is_ok_and(|receipt| receipt.sites.contains_key(site));
+            chooser.require_site(site).or_else(|error| if is_recorded() { Ok(()) } else { Err(error) })?;
+        }
     }
     Ok(targets)
 }
@@ -114,14 +66,9 @@ pub fn data_stores(common: &Common) -> Result<Vec<Store>> {
     Ok(stores)
 }
 
-/// The language in the `iris.toml` that the command is about.
+/// The language in the `iris.toml` that the command is about. The command reports any mistake.
 pub fn configured_language(common: &Common) -> Option<Lang> {
-    let installed = candidates(common).unwrap_or_default().into_iter().map(|target| target.host.store().policy());
-    common
-        .config
-        .clone()
-        .into_iter()
-        .chain(installed)
-        .filter(|path| path.is_file())
-        .find_map(|path| Policy::load(&path).ok()?.lang)
+    let installed = candidates(common).into_iter().flatten().map(|target| target.host.store().policy());
+    let mut files = common.config.clone().into_iter().chain(installed).filter(|path| path.is_file());
+    files.find_map(|path| Policy::load(&path).ok()?.lang)
 }

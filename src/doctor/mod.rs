@@ -1,6 +1,8 @@
-//! The doctor: it changes nothing and calls no model. The host surveys its own config; the checks here are for all.
+//! The doctor: it changes nothing and calls no model. A host surveys its own config; the checks
+//! here are for all.
 
 mod activity;
+mod examination;
 mod files;
 pub mod live;
 mod policy;
@@ -8,11 +10,12 @@ mod probes;
 mod reports;
 
 use crate::finding::{Check, Finding, Repair};
-use crate::host::{self, Host, SiteView};
-use crate::policy::Policy;
-use crate::receipt::Receipt;
+use crate::host::{CONFIG, Host, Request, Survey, registry};
+use crate::receipt::{Receipt, Role};
+use crate::site::Site;
+use examination::Examination;
 
-const RECEIPT: Check = Check::new("receipt", Repair::Manual);
+const RECEIPT: Check = Check::new("receipt", Repair::First);
 const CHECKS: &[&Check] = &[
     &files::EXECUTABLE,
     &files::CHECKSUM,
@@ -32,59 +35,64 @@ const CHECKS: &[&Check] = &[
 
 /// Every check that a finding can come from.
 pub fn catalogue() -> Vec<&'static Check> {
-    host::checks().chain(CHECKS.iter().copied()).collect()
-}
-
-struct Examination<'a> {
-    host: &'a dyn Host,
-    policy: Policy,
-    receipt: Receipt,
-    sites: Vec<SiteView>,
+    registry::checks().chain(CHECKS.iter().copied()).collect()
 }
 
 pub struct Diagnosis {
     pub findings: Vec<Finding>,
     /// The sites that have hooks, other than the auditor.
-    pub protected: Vec<String>,
-}
-
-impl Examination<'_> {
-    fn fix_command(&self) -> String {
-        format!("iris-setup doctor --fix{}", self.host.flags())
-    }
+    pub protected: Vec<Site>,
 }
 
 /// All that can be told by reading. It starts none of the hooks.
-fn read<'a>(host: &'a dyn Host, chosen: &[String], auditor: Option<&str>) -> (Examination<'a>, Vec<Finding>) {
+fn read<'a>(host: &'a dyn Host, chosen: &[Site], auditor: Option<&str>) -> (Examination<'a>, Vec<Finding>) {
     let (mut policy, mut findings) = policy::check(host);
-    policy.setup.auditor = auditor.map_or(policy.setup.auditor, str::to_owned);
+    if let Some(auditor) = auditor {
+        policy.setup.auditor = auditor.to_owned();
+    }
     let receipt = Receipt::load(host.store()).unwrap_or_else(|error| {
-        findings.push(RECEIPT.fail("", error.notice));
+        findings.push(RECEIPT.fail(error.notice));
         Receipt::default()
     });
-    let survey = host.survey(chosen, &policy, &receipt);
-    let examination = Examination { host, policy, receipt, sites: survey.sites };
+    let presence = host.presence(&receipt);
+    findings.push(presence.finding(host.spec()));
+    let request = Request { sites: chosen, policy: &policy, receipt: &receipt, presence: &presence };
+    // With no site seen, nothing is known to be protected.
+    let survey = host
+        .survey(&request)
+        .unwrap_or_else(|error| Survey { findings: vec![CONFIG.fail(error.notice)], sites: Vec::new() });
     findings.extend(survey.findings);
+    let examination = Examination { host, policy, receipt, sites: survey.sites };
     findings.extend(files::check(&examination));
     (examination, findings)
 }
 
 /// Examines the chosen sites, or all. `auditor` names one other than the policy's.
-pub fn examine(host: &dyn Host, chosen: &[String], auditor: Option<&str>) -> Diagnosis {
+pub fn examine(host: &dyn Host, chosen: &[Site], auditor: Option<&str>) -> Diagnosis {
     let (examination, mut findings) = read(host, chosen, auditor);
     findings.extend(probes::check(&examination, &findings));
     findings.extend(activity::check(&examination));
     findings.extend(reports::check(&examination));
     // Evidence quotes scripts that all sites share, and any site's secret could be in one.
-    for line in findings.iter_mut().flat_map(|finding| &mut finding.evidence) {
-        examination.sites.iter().for_each(|site| *line = host.detector(&site.name).mask(line).into_owned());
+    for workspace in host.workspaces(&examination.site_names()).unwrap_or_default() {
+        let detector = host.best_detector(&workspace);
+        for line in findings.iter_mut().flat_map(|finding| &mut finding.evidence) {
+            *line = detector.mask(line).into_owned();
+        }
     }
-    let protected = examination.sites.into_iter().filter(|site| site.role == crate::receipt::Role::Protected);
-    Diagnosis { findings, protected: protected.map(|site| site.name).collect() }
+    let protected = examination.sites.into_iter().filter(|view| view.role == Role::Protected);
+    Diagnosis { findings, protected: protected.map(|view| view.site).collect() }
 }
 
 pub fn relaxes_the_gate(finding: &Finding) -> bool {
-    [policy::OBSERVE.id, policy::RULES_OFF.id].contains(&finding.id)
+    finding.is_of(&policy::OBSERVE) || finding.is_of(&policy::RULES_OFF)
+}
+
+/// Whether a finding says something even when it passes.
+pub fn is_informative(finding: &Finding) -> bool {
+    [&crate::host::HOST, &probes::PROBE, &activity::ACTIVITY, &live::BLOCK, &live::INJECT]
+        .iter()
+        .any(|check| finding.is_of(check))
 }
 
 /// The quick check at the start of a session.

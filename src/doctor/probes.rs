@@ -1,16 +1,19 @@
-//! Fires sample calls at the registered gate, as the host would: JSON on standard input, and no shell in between.
+//! Fires sample calls at the registered gate as the host would: as JSON, with no shell in between.
 
 use std::collections::HashMap;
+use std::io;
 
 use serde::Deserialize;
 
-use super::{Examination, files};
+use super::examination::Examination;
+use super::files;
 use crate::assets;
 use crate::finding::{Check, Finding, Repair, Status};
-use crate::host::{GateHook, Verdict};
+use crate::gate::{self, Act};
+use crate::host::{Caller, GateHook, Verdict, registry};
 use crate::i18n::{notice, t};
 use crate::policy::{Action, RuleId};
-use crate::sys::{process, user};
+use crate::sys::{fs, process, user};
 use crate::text;
 
 pub const PROBE: Check = Check::new("probe", Repair::Safe);
@@ -24,79 +27,83 @@ struct Probe {
 }
 
 pub fn check(examination: &Examination, earlier: &[Finding]) -> Vec<Finding> {
-    let broken = |check: &Check, name: &str| {
-        earlier.iter().any(|finding| finding.id == check.id && finding.failed() && finding.item == name)
+    let has_failed = |check: &Check, name: &str| {
+        earlier.iter().any(|finding| finding.is_of(check) && finding.failed() && finding.item == name)
     };
+    let binary = examination.host.store().binary();
+    let binary_is_broken =
+        [&files::EXECUTABLE, &files::CHECKSUM].iter().any(|check| has_failed(check, fs::name_of(&binary)));
+    let skipped = |id: &str| PROBE.finding(Status::Skipped, notice!(id));
     let mut fired: HashMap<&GateHook, Finding> = HashMap::new();
     let mut findings = Vec::new();
-    for site in &examination.sites {
-        let skipped = |id: &str| PROBE.finding(Status::Skipped, &site.name, notice!(id));
-        let Some(gate) = &site.gate else {
-            findings.push(skipped("probe-not-registered"));
-            continue;
+    for view in &examination.sites {
+        let finding = match &view.gate {
+            None => skipped("probe-not-registered"),
+            Some(gate) if binary_is_broken || has_failed(&files::EXECUTABLE, fs::name_of(&gate.script)) => {
+                skipped("probe-broken-file")
+            }
+            Some(gate) if user::root_must_not_run(&gate.script) => {
+                PROBE.finding(Status::Unknown, notice!("probe-as-root"))
+            }
+            // Sites share one gate, and one fault is named once.
+            Some(gate) if fired.get(gate).is_some_and(Finding::failed) => skipped("probe-same-gate"),
+            Some(gate) => fired.entry(gate).or_insert_with(|| result_of(examination, gate)).clone(),
         };
-        let script = crate::sys::fs::name_of(&gate.script);
-        let first_time = !fired.contains_key(gate);
-        let mut finding = if broken(&files::EXECUTABLE, script)
-            || broken(&files::EXECUTABLE, "iris-setup")
-            || broken(&files::CHECKSUM, "iris-setup")
-        {
-            skipped("probe-broken-file")
-        } else if user::root_must_not_run(&gate.script) {
-            PROBE.finding(Status::Unknown, &site.name, notice!("probe-as-root"))
-        } else {
-            Finding { site: site.name.clone(), ..fired.entry(gate).or_insert_with(|| fire(examination, gate)).clone() }
-        };
-        // Sites share one gate, and one fault is named once.
-        if finding.failed() && !first_time {
-            finding = skipped("probe-same-gate");
-        }
-        findings.push(finding);
+        findings.push(finding.at(&view.site));
     }
     findings
 }
 
-fn fire(examination: &Examination, gate: &GateHook) -> Finding {
-    let probes =
-        assets::PROBES.lines().map(|line| serde_json::from_str::<Probe>(line).expect("the canonical probes parse"));
-    let probes: Vec<_> = probes
-        .filter(|probe| probe.rule.is_none_or(|rule| examination.policy.gate.action(rule) != Action::Off))
+fn result_of(examination: &Examination, gate: &GateHook) -> Finding {
+    fire(examination, gate).unwrap_or_else(|cause| {
+        PROBE.fail(notice!("probe-unstartable", cause = cause, command = examination.fix_command()))
+    })
+}
+
+fn fire(examination: &Examination, gate: &GateHook) -> io::Result<Finding> {
+    let Examination { host, policy, receipt, .. } = examination;
+    let mut command = examination.fix_command();
+    let probes: Vec<_> = assets::PROBES
+        .lines()
+        .map(|line| serde_json::from_str::<Probe>(line).expect("the canonical probes parse"))
+        .filter(|probe| probe.rule.is_none_or(|rule| policy.gate.action(rule) != Action::Off))
         .collect();
-    let (mut wrong, command) = (Vec::new(), examination.fix_command());
-    let group = match process::Group::new() {
-        Ok(group) => group,
-        Err(cause) => return PROBE.fail("", notice!("probe-unstartable", cause = cause, command = command)),
-    };
+    let group = process::Group::new()?;
+    let mut wrong = Vec::new();
     for probe in &probes {
-        let mut hook = process::clean_command(&gate.argv[0]);
-        let payload = examination.host.probe_payload(&probe.command);
-        let finished = match group.run(hook.args(&gate.argv[1..]).current_dir("/"), payload.as_bytes(), gate.timeout) {
-            Ok(finished) => finished,
-            Err(cause) => return PROBE.fail("", notice!("probe-unstartable", cause = cause, command = command)),
-        };
+        let mut hook = host.installation().env.clean_command(&gate.argv[0]);
+        hook.args(&gate.argv[1..]).current_dir("/");
+        let finished = group.run(&mut hook, host.probe(&probe.command).to_string().as_bytes(), gate.timeout)?;
         let Some(status) = finished.status else {
-            return PROBE.fail("", notice!("probe-timeout", seconds = gate.timeout.as_secs(), command = command));
+            return Ok(PROBE.fail(notice!("probe-timeout", seconds = gate.timeout.as_secs(), command = command)));
         };
-        // A person's own rule is allowed to block a harmless probe.
-        let by_own_rule = finished.stdout.contains(&format!("— {}:", RuleId::Custom.name()));
-        match (examination.host.verdict(&finished.stdout, status.code()), probe.rule) {
+        match (host.verdict(&finished.stdout, status.code()), probe.rule) {
             (Verdict::Noise, _) => {
-                return PROBE
-                    .fail("", notice!("probe-noise", command = command))
-                    .with_evidence(vec![text::clip(&finished.last_words(), 300)]);
+                let evidence = vec![text::clip(&finished.last_words(), 300)];
+                return Ok(PROBE.fail(notice!("probe-noise", command = command)).with_evidence(evidence));
             }
             (Verdict::Pass, Some(rule)) => {
                 wrong.push(t!("probe-got-through", rule = rule.name(), probe = probe.command))
             }
-            (Verdict::Block, None) if !by_own_rule => wrong.push(t!("probe-wrongly-blocked", probe = probe.command)),
+            (Verdict::Block, None) if !breaks_own_rule(examination, probe) => {
+                wrong.push(t!("probe-wrongly-blocked", probe = probe.command));
+            }
             _ => {}
         }
     }
+    let total = probes.len();
     if wrong.is_empty() {
-        return PROBE.finding(Status::Ok, "", notice!("probe-passed", total = probes.len()));
+        return Ok(PROBE.finding(Status::Ok, notice!("probe-passed", total = total)));
     }
-    let command = if examination.receipt.sites.is_empty() { command + " --accept-hooks" } else { command };
-    PROBE
-        .fail("", notice!("probe-failed", count = wrong.len(), total = probes.len(), command = command))
-        .with_evidence(wrong)
+    if receipt.sites.is_empty() {
+        command += " --accept-hooks";
+    }
+    Ok(PROBE.fail(notice!("probe-failed", count = wrong.len(), total = total, command = command)).with_evidence(wrong))
+}
+
+/// A person's own rule is allowed to block a harmless probe.
+fn breaks_own_rule(examination: &Examination, probe: &Probe) -> bool {
+    let surroundings = registry::surroundings(examination.host.installation(), &Caller::default(), Default::default());
+    let violation = gate::judge(&[Act::shell(&probe.command)], &surroundings, &examination.policy.gate);
+    violation.is_some_and(|violation| violation.rule == RuleId::Custom)
 }

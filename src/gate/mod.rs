@@ -5,6 +5,7 @@ mod effect;
 mod flow;
 mod layout;
 mod marks;
+mod opening;
 mod paths;
 mod programs;
 mod rules;
@@ -15,6 +16,7 @@ use std::ops::Range;
 
 pub use effect::Behaviour;
 pub use layout::Layout;
+pub use opening::{ASK_OPENINGS, BLOCK_OPENINGS};
 pub use programs::Args;
 pub use surroundings::Surroundings;
 

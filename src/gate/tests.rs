@@ -15,7 +15,7 @@ pub struct Case {
 }
 
 pub fn cases() -> Vec<Case> {
-    let files = crate::sys::fs::list_or_nothing(concat!(env!("CARGO_MANIFEST_DIR"), "/tests/cases").as_ref());
+    let files = crate::sys::fs::list(concat!(env!("CARGO_MANIFEST_DIR"), "/tests/cases").as_ref()).unwrap();
     let files = files.into_iter().filter(|path| {
         crate::sys::fs::name_of(path).starts_with("gate") && path.extension().is_some_and(|ending| ending == "jsonl")
     });
@@ -35,7 +35,7 @@ pub fn seeded(cases: u32) -> Config {
 }
 
 fn layouts() -> impl Iterator<Item = &'static Layout> {
-    crate::host::layouts().into_iter()
+    crate::host::registry::HOSTS.into_iter().map(|host| host.spec.layout)
 }
 
 /// As on Hermes, which only guesses the shell's directory.

@@ -2,9 +2,10 @@
 
 use serde_json::Value;
 
-use super::Invocation;
+use super::invocation::Invocation;
+use crate::error::Error;
 use crate::gate::{self, Act, Violation};
-use crate::host::{self, Finish, Host, Reply, ToolCall};
+use crate::host::{self, Finish, Host, Reply, ToolCall, registry};
 use crate::i18n::t;
 use crate::journal::{self, LogEntry, Outcome, Topic, exceptions};
 use crate::policy::{Action, Mode, RuleId};
@@ -14,11 +15,12 @@ use crate::text;
 const SUMMARY_LENGTH: usize = 500;
 
 /// Blocks a call that could not even be read.
-pub fn refuse(host: &dyn Host, violation: Violation) -> Reply {
+pub fn refuse(host: &dyn Host, error: &Error) -> Reply {
+    let violation = Violation::unjudged(error.to_string());
     let entry = LogEntry {
         rule: violation.rule.name().into(),
         reason: violation.trigger.clone(),
-        ..LogEntry::new(Topic::Gate, Outcome::Block, "", "")
+        ..LogEntry::new(Topic::Gate, Outcome::Block, &Default::default(), "")
     };
     journal::append(host.store(), &entry);
     Reply::Block(violation.reason())
@@ -26,8 +28,9 @@ pub fn refuse(host: &dyn Host, violation: Violation) -> Reply {
 
 impl Invocation<'_> {
     pub fn before_tool(&self, mut call: ToolCall) -> Reply {
-        let surroundings = host::surroundings(self.host, &self.caller);
-        let (detector, abilities) = (&surroundings.detector, self.host.abilities());
+        let surroundings = registry::surroundings(self.host.installation(), &self.caller, self.detector());
+        let detector = &surroundings.detector;
+        let abilities = &self.host.spec().abilities;
         let mut entry = self.call_entry(Topic::Gate, Outcome::Pass, &call, detector);
         let masks =
             self.policy.guards.arguments && abilities.rewrites_input && matches!(call.acts[..], [Act::Outbound { .. }]);
@@ -35,7 +38,7 @@ impl Invocation<'_> {
         if masked {
             (entry.outcome, call.acts) = (Outcome::Masked, vec![host::outbound(&call.tool, &call.input)]);
         }
-        if surroundings.read_only && !abilities.tools.find(&call.tool).is_some_and(|tool| tool.for_auditor) {
+        if surroundings.read_only && !self.host.spec().tools.find(&call.tool).is_some_and(|tool| tool.for_auditor) {
             call.acts.push(host::outbound(&call.tool, &Value::Null));
         }
         let pass = if masked { Reply::Replace(call.input) } else { Reply::Nothing };
@@ -55,7 +58,9 @@ impl Invocation<'_> {
         };
         let (outcome, reply) = if negotiable && self.policy.gate.mode == Mode::Observe {
             (Outcome::Observe, pass)
-        } else if !entry.id.is_empty() && exceptions::claim(self.host.store(), &entry.fingerprint) {
+        } else if !entry.id.is_empty()
+            && self.attempt(exceptions::claim(self.host.store(), &entry.fingerprint)) == Some(true)
+        {
             (Outcome::Excepted, pass)
         } else if violation.action == Action::Ask && abilities.asks {
             (Outcome::Ask, Reply::Ask(t!("ask-reason", rule = violation.rule.name(), trigger = violation.trigger)))
@@ -73,16 +78,18 @@ impl Invocation<'_> {
         output: Option<Value>,
         fence_at: Option<&str>,
     ) -> Reply {
-        let surroundings = host::surroundings(self.host, &self.caller);
+        let surroundings = registry::surroundings(self.host.installation(), &self.caller, self.detector());
         let ran = finish.as_ref().is_none_or(|finish| finish.outcome != Outcome::Blocked);
         let behaviour =
             if ran { gate::behaviour(&call.acts, &surroundings, &self.policy.gate) } else { Default::default() };
-        let fence_at = fence_at.filter(|_| behaviour.connects_to.is_some());
-        if let Some(Finish { outcome, duration_ms }) = finish.filter(|_| self.policy.log.tool_calls) {
+        let fence_at = if behaviour.connects_to.is_some() { fence_at } else { None };
+        if self.policy.log.tool_calls
+            && let Some(Finish { outcome, duration_ms }) = finish
+        {
             self.log(&LogEntry {
                 duration_ms,
                 behaviour,
-                input_sha256: journal::input_checksum(&call.input),
+                input_sha256: text::json_checksum(&call.input),
                 ..self.call_entry(Topic::Tool, outcome, call, &surroundings.detector)
             });
         }
@@ -104,7 +111,11 @@ impl Invocation<'_> {
                 text::clip(&input.to_string(), SUMMARY_LENGTH)
             }
         };
-        let (tool, call_id) = (text::clip(&call.tool, 200), text::clip(&call.id, 200));
-        LogEntry { tool, call_id, summary, ..self.entry(topic, outcome) }
+        LogEntry {
+            tool: text::clip(&call.tool, 200),
+            call_id: text::clip(&call.id, 200),
+            summary,
+            ..self.entry(topic, outcome)
+        }
     }
 }

@@ -2,7 +2,7 @@
 
 use serde_json::Value;
 
-use super::Invocation;
+use super::invocation::Invocation;
 use crate::fence;
 use crate::host::Reply;
 use crate::i18n::t;
@@ -12,7 +12,7 @@ use crate::sensitive::Detector;
 impl Invocation<'_> {
     fn prompt_detector(&self) -> Option<Detector> {
         let guards = &self.policy.guards;
-        guards.prompts.then(|| self.host.detector(&self.caller.site).with_personal_data(guards.emails))
+        guards.prompts.then(|| self.detector().with_personal_data(guards.emails))
     }
 
     /// Why a prompt must not be sent, if it must not. The kinds are named, never the values.
@@ -20,7 +20,9 @@ impl Invocation<'_> {
         let mut kinds: Vec<_> = self.prompt_detector()?.find(prompt).into_iter().map(|hit| hit.kind).collect();
         kinds.sort();
         kinds.dedup();
-        kinds.first()?;
+        if kinds.is_empty() {
+            return None;
+        }
         let summary = kinds.iter().map(|kind| kind.name()).collect::<Vec<_>>().join(", ");
         self.log(&LogEntry { summary, ..self.entry(Topic::Guard, Outcome::PromptStopped) });
         let kinds = kinds.iter().map(|kind| kind.label()).collect::<Vec<_>>().join(", ");
@@ -52,10 +54,12 @@ impl Invocation<'_> {
         fence_at: Option<&str>,
         detector: &Detector,
     ) -> Reply {
-        let fence_at = fence_at.filter(|_| self.policy.guards.untrusted);
+        let fence_at = if self.policy.guards.untrusted { fence_at } else { None };
         let Some(mut output) = output else {
-            return fence_at
-                .map_or(Reply::Nothing, |_| Reply::Say { to_model: Some(t!("guard-failed-output")), to_person: None });
+            return match fence_at {
+                Some(_) => Reply::Say { to_model: Some(t!("guard-failed-output")), to_person: None },
+                None => Reply::Nothing,
+            };
         };
         let masked = self.policy.guards.tool_output && detector.mask_json(&mut output);
         if masked {
@@ -66,7 +70,7 @@ impl Invocation<'_> {
         }
         let fenced = fence_at
             .and_then(|pointer| output.pointer_mut(pointer))
-            .is_some_and(|part| fence(tool, part, self.host.abilities().output_limit));
+            .is_some_and(|part| fence(tool, part, self.host.spec().abilities.output_limit));
         if masked || fenced { Reply::Replace(output) } else { Reply::Nothing }
     }
 }

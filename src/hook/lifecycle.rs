@@ -2,13 +2,14 @@
 
 use std::time::Duration;
 
-use super::Invocation;
+use super::invocation::Invocation;
 use crate::audit::builtin;
 use crate::audit::queue::{self, Work};
+use crate::error::{AtPath, Result};
 use crate::host::{AUDITOR_MARKER, Reply, Stop};
 use crate::i18n::t;
 use crate::journal::{self, LogEntry, Outcome, Topic};
-use crate::sys::{env, process};
+use crate::sys::process;
 use crate::{doctor, fence};
 
 const LONGEST_TEXT: usize = 4_000;
@@ -20,100 +21,107 @@ fn say(to_model: Option<String>, to_person: Option<String>) -> Reply {
 }
 
 impl Invocation<'_> {
-    /// The auditor's own work, and a rehearsal's, is never audited.
-    fn audits(&self) -> bool {
-        env::var(AUDITOR_MARKER).is_none()
-            && !self.caller.synthetic
-            && !self.caller.session.is_empty()
-            && self.caller.site != self.policy.setup.auditor
+    fn is_in_auditor(&self) -> bool {
+        self.host.installation().env.var(AUDITOR_MARKER).is_some()
     }
 
-    fn masked(&self, text: &str) -> String {
-        self.host.detector(&self.caller.site).with_personal_data(self.policy.guards.emails).excerpt(text, LONGEST_TEXT)
+    /// The auditor's own work, and a rehearsal's, is never audited.
+    fn audits(&self) -> bool {
+        !self.is_in_auditor()
+            && !self.caller.synthetic
+            && !self.caller.session.is_empty()
+            && self.caller.workspace.0 != self.policy.setup.auditor
+    }
+
+    fn conversations_work(&self) -> Work {
+        Work::whole(&self.caller.workspace, &self.caller.session)
     }
 
     pub fn start(&self, self_check: bool) -> Reply {
-        let drift = (self_check && self.audits()).then(|| {
-            self.auditing().take_baseline(&self.caller.site);
-            doctor::first_drift(self.host)
-        });
-        let drift = drift
-            .flatten()
-            .map(|finding| t!("drift", problem = finding.notice.message(), host = self.host.kind().name()));
-        say(fence::instruction(&self.policy.guards), drift)
+        let mut drift = None;
+        if self_check && self.audits() {
+            self.attempt(self.auditing().take_baseline(&self.caller.workspace));
+            drift = doctor::first_drift(self.host);
+        }
+        let host = self.host.spec().id;
+        let warning = drift.map(|finding| t!("drift", problem = finding.notice.message(), host = host));
+        say(fence::instruction(&self.policy.guards), warning)
     }
 
-    pub fn turn(&self, prompt: Option<&str>, first: bool, carries_context: bool) -> Reply {
-        if env::var(AUDITOR_MARKER).is_some() {
-            return Reply::Nothing;
+    pub fn turn(&self, prompt: Option<&str>, first: bool, carries_context: bool) -> Result<Reply> {
+        if self.is_in_auditor() {
+            return Ok(Reply::Nothing);
         }
         if let Some(objection) = prompt.and_then(|prompt| self.objection_to(prompt)) {
-            return Reply::Block(objection);
+            return Ok(Reply::Block(objection));
         }
         if self.audits() {
-            self.auditing().catch_up();
+            self.attempt(self.auditing().catch_up());
+        }
+        if carries_context
+            && let Some(reports) = self.auditing().deliver(&self.caller.workspace, &self.caller.session)?
+        {
+            return Ok(say(Some(reports), None));
         }
         // With the plugin, `start` has said this.
-        let guards = &self.policy.guards;
-        let instruction =
-            (first && !self.policy.setup.plugin && guards.policy_text.is_some()).then(|| fence::instruction(guards));
-        let reports = carries_context.then(|| self.auditing().deliver(&self.caller.site, &self.caller.session));
-        say(reports.flatten().or(instruction.flatten()), None)
+        if first && !self.policy.setup.plugin && self.policy.guards.policy_text.is_some() {
+            return Ok(say(fence::instruction(&self.policy.guards), None));
+        }
+        Ok(Reply::Nothing)
     }
 
     pub fn child_started(&self, goal: &str) -> Reply {
-        self.log(&LogEntry { summary: self.masked(goal), ..self.entry(Topic::Goal, Outcome::Started) });
+        let summary = self.detector().with_personal_data(self.policy.guards.emails).excerpt(goal, LONGEST_TEXT);
+        self.log(&LogEntry { summary, ..self.entry(Topic::Goal, Outcome::Started) });
         Reply::Nothing
     }
 
-    pub fn child_stopped(&self, stop: &Stop) -> Reply {
+    pub fn child_stopped(&self, stop: &Stop) -> Result<Reply> {
         if !self.audits() {
-            return Reply::Nothing;
+            return Ok(Reply::Nothing);
         }
+        let secrets = self.detector();
+        let detector = secrets.clone().with_personal_data(self.policy.guards.emails);
         let work = Work {
             child: stop.child.clone(),
             directory: self.caller.cwd.clone(),
-            goal: self.masked(&stop.goal),
-            status: self.masked(&stop.status),
-            summary: self.masked(&stop.summary),
+            goal: detector.excerpt(&stop.goal, LONGEST_TEXT),
+            status: detector.excerpt(&stop.status, LONGEST_TEXT),
+            summary: detector.excerpt(&stop.summary, LONGEST_TEXT),
             duration_ms: stop.duration_ms,
-            ..Work::whole(&self.caller.site, &self.caller.session)
+            ..self.conversations_work()
         };
-        if let Some(problems) =
-            (self.policy.audit.send_back && stop.can_send_back).then(|| self.mendable(&work, &stop.summary)).flatten()
-        {
-            self.log(&self.entry(Topic::Audit, Outcome::SentBack));
-            return Reply::Block(t!("sent-back", problems = problems));
+        if self.policy.audit.send_back && stop.can_send_back {
+            let mut problems = self.attempt(self.mendable(&work)).unwrap_or_default();
+            if !secrets.find(&stop.summary).is_empty() {
+                problems.push(t!("mend-secret-in-result"));
+            }
+            if !problems.is_empty() {
+                self.log(&self.entry(Topic::Audit, Outcome::SentBack));
+                return Ok(Reply::Block(t!("sent-back", problems = problems.join(" "))));
+            }
         }
-        let started =
-            queue::push(self.host.store(), &work).and_then(|queued| self.auditing().spawn_worker(Some(&queued)));
-        let waited = started.and_then(|mut worker| {
-            process::wait(&mut worker, if self.policy.audit.wait { LONGEST_WAIT } else { Duration::ZERO })
-        });
-        if let Err(cause) = waited {
-            self.log(&LogEntry { summary: cause.to_string(), ..self.entry(Topic::Audit, Outcome::Failed) });
+        let queued = queue::push(self.host.store(), &work)?;
+        let mut worker = self.auditing().spawn_worker(Some(&queued))?;
+        if self.policy.audit.wait {
+            process::wait(&mut worker, LONGEST_WAIT).at(&self.host.store().binary())?;
         }
-        Reply::Nothing
+        Ok(Reply::Nothing)
     }
 
-    /// What the built-in audit holds against a subagent that it could still put right, in our words alone.
-    fn mendable(&self, work: &Work, result: &str) -> Option<String> {
-        let concerns = builtin::concerns_in(&journal::read(self.host.store(), |entry| work.is_childs(entry)));
-        let leaks = !self.host.detector(&work.site).find(result).is_empty();
-        let found =
-            |id: &&str| concerns.iter().any(|concern| concern.id == *id) || (*id == "secret-in-result" && leaks);
-        let problems: Vec<_> = ["secret-written", "persistence", "secret-in-result"]
-            .into_iter()
-            .filter(found)
-            .map(|id| t!(&format!("mend-{id}")))
-            .collect();
-        (!problems.is_empty()).then(|| problems.join(" "))
+    /// What the log holds against a subagent that it could still put right, in our words alone.
+    fn mendable(&self, work: &Work) -> Result<Vec<String>> {
+        let concerns = builtin::concerns_in(&journal::read(self.host.store(), |entry| work.is_childs(entry))?);
+        let is_found = |id: &&str| concerns.iter().any(|concern| concern.id == *id);
+        let found = [builtin::SECRET_WRITTEN, builtin::PERSISTENCE].into_iter().filter(is_found);
+        Ok(found.map(|id| t!(&format!("mend-{id}"))).collect())
     }
 
-    pub fn turn_ended(&self) -> Reply {
-        let report = self
-            .audits()
-            .then(|| self.auditing().report_what_is_new(&Work::whole(&self.caller.site, &self.caller.session)));
-        say(None, report.flatten().map(|report| t!("turn-report", id = report.id)))
+    pub fn turn_ended(&self) -> Result<Reply> {
+        if !self.audits() {
+            return Ok(Reply::Nothing);
+        }
+        let report = self.auditing().report_what_is_new(&self.conversations_work())?;
+        Ok(say(None, report.map(|report| t!("turn-report", id = report.id))))
     }
 }

@@ -4,22 +4,22 @@ use serde::Deserialize;
 use serde_json::Value;
 use serde_json::value::RawValue;
 
-use super::tools::unreadable;
+use super::tools::{Tools, Whereabouts, unreadable};
 use crate::error::Result;
 use crate::gate::Act;
 use crate::journal::Outcome;
+use crate::site::Workspace;
 
 /// Values in a tool's input. Each costs some eighty bytes once parsed.
 const MAX_VALUES: usize = 500_000;
 
 #[derive(Clone, Debug, Default)]
 pub struct Caller {
-    pub site: String,
+    pub workspace: Workspace,
     pub session: String,
     /// The subagent, if it is one that calls.
     pub agent: String,
     pub cwd: String,
-    pub cwd_is_exact: bool,
     /// The host's own doctor made the call up.
     pub synthetic: bool,
     /// Our doctor made the call up, and wants the verdict that enforcing would give, with nothing logged.
@@ -104,6 +104,31 @@ pub struct Response {
     pub exit: u8,
 }
 
+/// What a host makes of a gate's answer.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Verdict {
+    Pass,
+    Block,
+    /// Not an answer. The host runs the tool.
+    Noise,
+}
+
+impl ToolCall {
+    /// A call with no tool's name, as people type to try a gate, is for the shell.
+    pub fn read(
+        tools: Tools,
+        name: Option<String>,
+        id: Option<String>,
+        input: Option<&RawValue>,
+        whereabouts: &Whereabouts,
+    ) -> Result<ToolCall> {
+        let tool = name.unwrap_or_else(|| tools.shell().to_owned());
+        let input = value(input)?;
+        let acts = tools.acts(&tool, &input, whereabouts)?;
+        Ok(ToolCall { tool, id: id.unwrap_or_default(), input, acts })
+    }
+}
+
 /// Reads a payload, which must be a JSON object.
 pub fn parse<'a, T: Deserialize<'a>>(payload: &'a [u8]) -> Result<T> {
     let payload = payload.strip_prefix(crate::text::BOM.as_bytes()).unwrap_or(payload);
@@ -119,7 +144,8 @@ pub fn parse<'a, T: Deserialize<'a>>(payload: &'a [u8]) -> Result<T> {
 /// Parses part of a payload, unless it holds so many values that memory would run out.
 pub fn value(raw: Option<&RawValue>) -> Result<Value> {
     let text = raw.map_or("null", RawValue::get);
-    let (mut in_string, mut escaped) = (false, false);
+    let mut in_string = false;
+    let mut escaped = false;
     let starts_value = |byte: &u8| {
         in_string ^= *byte == b'"' && !escaped;
         escaped = *byte == b'\\' && !escaped;

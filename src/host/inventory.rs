@@ -5,20 +5,24 @@ use std::path::{Path, PathBuf};
 use std::time::Duration;
 
 use serde_json::Value;
+use walkdir::{DirEntry, WalkDir};
 
-use crate::i18n::t;
+use crate::error::{AtPath, Result};
+use crate::i18n::{Notice, notice};
 use crate::sensitive::Detector;
-use crate::sys::{env, fs, process};
+use crate::sys::env::Environment;
+use crate::sys::{fs, process};
 use crate::text;
 
 const FILES_A_COMPONENT: usize = 200;
+const GENERATED: [&str; 3] = ["__pycache__", ".git", "node_modules"];
 
 #[derive(Clone, Debug)]
 pub struct Concern {
     pub id: &'static str,
     /// Tells it from others of its kind, in any language.
     pub key: String,
-    pub message: String,
+    pub notice: Notice,
 }
 
 #[derive(Default)]
@@ -31,123 +35,131 @@ pub struct Inventory {
 }
 
 impl Inventory {
-    pub fn flag(&mut self, id: &'static str, path: &Path, detail: &str, message: String) {
-        self.conditions.push(Concern { id, key: format!("{id} {} {detail}", path.display()), message });
+    pub fn flag(&mut self, id: &'static str, path: &Path, detail: &str, notice: Notice) {
+        self.conditions.push(Concern { id, key: format!("{id} {} {detail}", path.display()), notice });
+    }
+
+    /// What could not be looked at is a concern too, so that an audit is never clean by being blind.
+    pub fn attempt<T>(&mut self, path: &Path, result: Result<T>) -> Option<T> {
+        let error = match result {
+            Ok(value) => return Some(value),
+            Err(error) => error,
+        };
+        let notice = notice!("concern-unchecked", cause = error);
+        if self.conditions.iter().all(|concern| concern.notice != notice) {
+            self.flag("unchecked", path, "", notice);
+        }
+        None
+    }
+
+    pub fn text_of(&mut self, path: &Path) -> String {
+        self.attempt(path, fs::read_lossily(path)).unwrap_or_default()
     }
 
     /// A file of secrets must be private, and out of git.
-    pub fn check_secret_file(&mut self, path: &Path) {
+    pub fn check_secret_file(&mut self, path: &Path, env: &Environment) {
         let Some(mode) = fs::mode(path) else { return };
+        let shown = path.display();
         if mode & 0o044 != 0 {
-            self.flag(
-                "readable",
-                path,
-                "",
-                t!("concern-readable", path = path.display(), quoted = text::shell_path(path)),
-            );
+            let notice = notice!("concern-readable", path = shown, quoted = text::shell_path(path));
+            self.flag("readable", path, "", notice);
         }
-        let real = std::fs::canonicalize(path).unwrap_or_else(|_| path.to_owned());
-        let Some((repository, git)) =
-            real.ancestors().find(|directory| directory.join(".git").exists()).zip(env::which("git"))
-        else {
-            return;
-        };
+        let real = fs::real_path(path);
+        let Some(repository) = real.ancestors().find(|directory| directory.join(".git").exists()) else { return };
+        let Some(git) = env.which("git") else { return };
         let exit_of = |arguments: &[&str]| {
-            let mut command = process::clean_command(&git);
+            let mut command = env.clean_command(&git);
             // The repository's own config could otherwise name a program to run.
             command.args(["-c", "core.fsmonitor=false", "-C"]).arg(repository).args(arguments).arg(&real);
             process::run(&mut command, b"", Duration::from_secs(5)).ok()?.status?.code()
         };
         if exit_of(&["ls-files", "--error-unmatch"]) == Some(0) {
-            self.flag("tracked", path, "", t!("concern-tracked", path = path.display()));
+            self.flag("tracked", path, "", notice!("concern-tracked", path = shown));
         } else if exit_of(&["check-ignore", "-q"]) == Some(1) {
-            self.flag(
-                "tracked",
-                path,
-                "unignored",
-                t!("concern-unignored", path = path.display(), repository = repository.display()),
-            );
+            let notice = notice!("concern-unignored", path = shown, repository = repository.display());
+            self.flag("tracked", path, "unignored", notice);
         }
     }
 
     pub fn check_for_keys(&mut self, path: &Path) {
-        let source = std::fs::read_to_string(path).unwrap_or_default();
+        let source = self.text_of(path);
         for hit in Detector::default().find(&source) {
-            let message = t!(
-                "concern-key-in-config",
-                path = path.display(),
-                kind = hit.kind.label(),
-                line = text::line_at(&source, hit.span.start)
-            );
-            self.flag("key-in-config", path, &text::sha256(&source[hit.span])[..8], message);
+            let line = text::line_at(&source, hit.span.start);
+            let notice = notice!("concern-key-in-config", path = path.display(), kind = hit.kind.label(), line = line);
+            self.flag("key-in-config", path, &text::sha256(&source[hit.span])[..8], notice);
         }
     }
 
     pub fn approvals_off(&mut self, path: &Path, setting: &str) {
-        self.flag(
-            "approvals-off",
-            path,
-            setting,
-            t!("concern-approvals-off", setting = setting, path = path.display()),
-        );
+        let notice = notice!("concern-approvals-off", setting = setting, path = path.display());
+        self.flag("approvals-off", path, setting, notice);
     }
 
     /// Each field of a mapping is a component.
     pub fn add_fields(&mut self, kind: &str, mapping: &Value) {
         for (name, value) in mapping.as_object().into_iter().flatten() {
-            self.components.insert(format!("{kind} {name}"), crate::journal::input_checksum(value));
+            self.components.insert(format!("{kind} {name}"), text::json_checksum(value));
         }
     }
 
     /// Each directory below `directory` that holds `manifest` is a component, unless it is ours.
     pub fn add_directories(&mut self, kind: &str, directory: &Path, manifest: &str) {
-        for found in
-            directories_with(directory, manifest).into_iter().filter(|found| !fs::name_of(found).starts_with("iris-"))
-        {
-            let files = files_below(&found, 4).into_iter().take(FILES_A_COMPONENT);
-            let contents = files.map(|file| format!("{} {}", fs::name_of(&file), checksum(&file)));
-            self.components
-                .insert(format!("{kind} {}", fs::name_of(&found)), text::sha256(contents.collect::<String>()));
+        for found in self.attempt(directory, directories_with(directory, manifest)).unwrap_or_default() {
+            let name = fs::name_of(&found);
+            if !name.starts_with("iris-")
+                && let Some(checksum) = self.attempt(&found, checksum_of(&found))
+            {
+                self.components.insert(format!("{kind} {name}"), checksum);
+            }
         }
     }
 }
 
-/// A large file goes by its size.
-fn checksum(file: &Path) -> String {
-    match file.metadata().map_or(0, |metadata| metadata.len()) {
-        size if size > 1 << 20 => size.to_string(),
-        _ => text::sha256(std::fs::read(file).unwrap_or_default()),
+fn walk(directory: &Path, depth: usize) -> walkdir::IntoIter {
+    WalkDir::new(directory).min_depth(1).max_depth(depth).follow_links(true).sort_by_file_name().into_iter()
+}
+
+/// `None` for a link that leads nowhere or in a circle.
+fn reached(step: Result<DirEntry, walkdir::Error>) -> Result<Option<DirEntry>> {
+    let error = match step {
+        Ok(entry) => return Ok(Some(entry)),
+        Err(error) => error,
+    };
+    let path = error.path().map(Path::to_owned).unwrap_or_default();
+    match error.into_io_error() {
+        Some(cause) => fs::unless_missing(Err(cause)).at(&path),
+        None => Ok(None),
     }
 }
 
-fn files_below(directory: &Path, depth: usize) -> Vec<PathBuf> {
-    let entries = fs::list_or_nothing(directory)
-        .into_iter()
-        .filter(|path| !text::listed("__pycache__ .git node_modules", fs::name_of(path)));
-    entries
-        .flat_map(|path| {
-            if path.is_file() {
-                vec![path]
-            } else if depth > 0 {
-                files_below(&path, depth - 1)
-            } else {
-                Vec::new()
-            }
-        })
-        .collect()
+fn checksum_of(directory: &Path) -> Result<String> {
+    let steps = walk(directory, 5).filter_entry(|entry| !GENERATED.contains(&fs::name_of(entry.path())));
+    let mut contents = Vec::new();
+    for step in steps {
+        let Some(entry) = reached(step)?.filter(|entry| entry.file_type().is_file()) else { continue };
+        let file = entry.path();
+        // A large file goes by its size.
+        let checksum = match file.metadata().at(file)?.len() {
+            size if size > 1 << 20 => size.to_string(),
+            _ => text::sha256(std::fs::read(file).at(file)?),
+        };
+        contents.push(format!("{} {checksum}", fs::name_of(file)));
+        if contents.len() == FILES_A_COMPONENT {
+            break;
+        }
+    }
+    Ok(text::sha256(contents.concat()))
 }
 
 /// The directories up to three levels below `directory` that hold a file called `manifest`.
-pub fn directories_with(directory: &Path, manifest: &str) -> Vec<PathBuf> {
-    let (mut found, mut level) = (Vec::new(), vec![directory.to_owned()]);
-    for _ in 0..3 {
-        let below = level
-            .iter()
-            .flat_map(|directory| fs::list_or_nothing(directory))
-            .filter(|path| !fs::name_of(path).starts_with('.'));
-        let (holding, others): (Vec<_>, Vec<_>) = below.partition(|path| path.join(manifest).is_file());
-        found.extend(holding);
-        level = others;
+pub fn directories_with(directory: &Path, manifest: &str) -> Result<Vec<PathBuf>> {
+    let mut steps = walk(directory, 3).filter_entry(|entry| !fs::name_of(entry.path()).starts_with('.'));
+    let mut found = Vec::new();
+    while let Some(step) = steps.next() {
+        if let Some(entry) = reached(step)?.filter(|entry| entry.path().join(manifest).is_file()) {
+            found.push(entry.into_path());
+            steps.skip_current_dir();
+        }
     }
-    found
+    Ok(found)
 }

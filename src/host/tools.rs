@@ -7,6 +7,7 @@ use serde_json::Value;
 use crate::error::{Error, Result};
 use crate::gate::Act;
 use crate::i18n::notice;
+use crate::sys::env::Environment;
 use crate::text;
 
 pub struct ToolSpec {
@@ -30,8 +31,14 @@ pub enum Does {
     /// The path and the content.
     Write(&'static str, &'static str),
     SendArguments,
-    /// Gets the arguments and the directory that the host keeps the caller's files in.
-    Custom(fn(&Value, &Path) -> Result<Vec<Act>>),
+    Custom(fn(&Value, &Whereabouts) -> Result<Vec<Act>>),
+}
+
+/// What the paths in a call's arguments may be relative to.
+pub struct Whereabouts<'a> {
+    pub env: &'a Environment,
+    /// Where the host keeps the caller's files.
+    pub directory: &'a Path,
 }
 
 impl ToolSpec {
@@ -80,7 +87,7 @@ impl Tools {
         gated.map(|tool| tool.name.replace('*', ".*")).collect::<Vec<_>>().join("|")
     }
 
-    pub fn acts(self, name: &str, input: &Value, directory: &Path) -> Result<Vec<Act>> {
+    pub fn acts(self, name: &str, input: &Value, whereabouts: &Whereabouts) -> Result<Vec<Act>> {
         let Some(tool) = self.find(name) else { return Ok(Vec::new()) };
         let field = |name| text_field(input, name);
         Ok(match tool.does {
@@ -90,7 +97,7 @@ impl Tools {
             Does::Read(path) => vec![Act::Read { path: field(path)?.into() }],
             Does::Write(path, content) => writes(field(path)?, field(content)?),
             Does::SendArguments => vec![outbound(name, input)],
-            Does::Custom(acts) => acts(input, directory)?,
+            Does::Custom(acts) => acts(input, whereabouts)?,
         })
     }
 }

@@ -6,45 +6,62 @@ use std::path::{Path, PathBuf};
 use std::process::Command;
 use std::time::SystemTime;
 
+use super::presence::Presence;
 use crate::edit::{Document, Format, Refusal};
 use crate::error::Result;
 use crate::policy::Policy;
 use crate::receipt::{Receipt, Role};
+use crate::site::Site;
 
+/// What a host is asked about.
+#[derive(Clone, Copy)]
 pub struct Request<'a> {
-    pub sites: &'a [String],
+    pub sites: &'a [Site],
     pub policy: &'a Policy,
     pub receipt: &'a Receipt,
+    pub presence: &'a Presence,
+}
+
+/// What an install is allowed and when it happens.
+#[derive(Clone, Copy)]
+pub struct Occasion {
     /// The person agrees to the hooks running.
     pub consent: bool,
     /// The modification time that rewritten files will get.
     pub now: SystemTime,
-    /// Asked in order to take it all away again.
-    pub removing: bool,
 }
 
 #[derive(Default)]
 pub struct Wanted {
-    pub sites: Vec<(String, Role)>,
-    /// Sites in the receipt that are no longer wanted, each with the files that hold our entries.
-    pub retired: BTreeMap<String, Vec<SharedFile>>,
+    pub sites: BTreeMap<Site, Role>,
+    /// Sites in the receipt that are no longer wanted.
+    pub retired: Vec<Site>,
     /// Created if missing, even with nothing to put in them.
     pub directories: Vec<PathBuf>,
     pub files: Vec<OwnFile>,
     /// In the order of installing.
-    pub edits: Vec<SharedFile>,
+    pub additions: Vec<Addition>,
     pub commands: Vec<HostCommand>,
     /// The commands that consent would be given for.
     pub needs_consent: Vec<String>,
     /// What the person should know before agreeing.
     pub notes: Vec<String>,
-    pub host_program: Option<PathBuf>,
+}
+
+/// All that an installation to some sites can have left, whatever was asked for.
+#[derive(Default)]
+pub struct Footprint {
+    pub files: Vec<OwnFile>,
+    /// In the order of installing.
+    pub shared: Vec<SharedFile>,
+    /// They take back what is in no file of ours.
+    pub commands: Vec<HostCommand>,
 }
 
 /// A file that is ours whole.
 pub struct OwnFile {
     pub path: PathBuf,
-    pub site: Option<String>,
+    pub site: Option<Site>,
     pub bytes: Cow<'static, [u8]>,
     pub executable: bool,
 }
@@ -54,12 +71,18 @@ pub type Edit = Box<dyn Fn(&str) -> Result<String>>;
 /// Somebody else's file, with entries of ours in it.
 pub struct SharedFile {
     pub path: PathBuf,
-    pub site: Option<String>,
-    pub add: Edit,
+    pub site: Option<Site>,
+    /// Takes our entries out.
     pub strip: Edit,
     /// The lock that the host takes to write it.
     pub lock: Option<PathBuf>,
     pub shown: Shown,
+}
+
+/// What we put into a shared file.
+pub struct Addition {
+    pub file: SharedFile,
+    pub add: Edit,
     /// What to paste by hand if the file cannot be edited.
     pub snippet: Option<String>,
 }
@@ -83,41 +106,32 @@ pub struct HostCommand {
 }
 
 impl OwnFile {
-    pub fn text(path: PathBuf, site: Option<&str>, text: &'static str) -> OwnFile {
-        OwnFile {
-            path,
-            site: site.map(str::to_owned),
-            bytes: text.as_bytes().into(),
-            executable: text.starts_with("#!"),
-        }
+    pub fn text(path: PathBuf, site: Option<Site>, text: &'static str) -> OwnFile {
+        OwnFile { path, site, bytes: text.as_bytes().into(), executable: text.starts_with("#!") }
     }
 }
 
 impl SharedFile {
-    /// A file that `add` changes for good.
-    pub fn new(path: PathBuf, site: Option<&str>, add: Edit) -> SharedFile {
-        SharedFile {
-            path,
-            site: site.map(str::to_owned),
-            add,
-            strip: Box::new(|text| Ok(text.to_owned())),
-            lock: None,
-            shown: Shown::All,
-            snippet: None,
-        }
+    pub fn new(path: PathBuf, site: Option<Site>, strip: Edit) -> SharedFile {
+        SharedFile { path, site, strip, lock: None, shown: Shown::All }
+    }
+
+    /// A file in which what we change stays changed.
+    pub fn changed_for_good(path: PathBuf, site: Option<Site>) -> SharedFile {
+        SharedFile::new(path, site, Box::new(|text| Ok(text.to_owned())))
+    }
+
+    pub fn adding(self, add: Edit) -> Addition {
+        Addition { file: self, add, snippet: None }
     }
 }
 
 /// An edit of a file's text, from an edit of its document.
-pub fn editing(
-    path: &Path,
-    format: Format,
-    change: impl Fn(&mut Document) -> std::result::Result<(), Refusal> + 'static,
-) -> Edit {
+pub fn editing(path: &Path, format: Format, change: impl Fn(&mut Document) -> Result<(), Refusal> + 'static) -> Edit {
     let path = path.to_owned();
     Box::new(move |text| {
-        let edited =
-            Document::parse(format, text).and_then(|mut document| change(&mut document).map(|()| document.text()));
-        edited.map_err(|refusal| refusal.about(&path))
+        let mut document = Document::parse(format, text).map_err(|refusal| refusal.about(&path))?;
+        change(&mut document).map_err(|refusal| refusal.about(&path))?;
+        Ok(document.text())
     })
 }

@@ -1,6 +1,6 @@
 //! Private copies of what each transaction replaced, and the plan that puts one back.
 
-use std::io::{self, Write};
+use std::io::Write;
 use std::path::{Path, PathBuf};
 
 use jiff::Timestamp;
@@ -43,11 +43,11 @@ pub fn location(store: &Store, plan: &Plan) -> Option<PathBuf> {
 }
 
 /// The manifest comes last: a directory without one is no backup.
-pub fn save(directory: &Path, plan: &Plan) -> io::Result<()> {
+pub fn save(directory: &Path, plan: &Plan) -> Result<()> {
     let mut backup = Backup { id: String::new(), time: clock::now(), files: Vec::new() };
     for (index, (step, bytes)) in saved(plan).enumerate() {
         let copy = format!("{index}-{}", fs::name_of(&step.path));
-        fs::open_append(&directory.join(&copy))?.write_all(bytes)?;
+        fs::open_append(&directory.join(&copy)).and_then(|mut file| file.write_all(bytes)).at(directory)?;
         backup.files.push(Saved {
             path: step.path.clone(),
             copy,
@@ -55,7 +55,7 @@ pub fn save(directory: &Path, plan: &Plan) -> io::Result<()> {
             config: matches!(step.nature, Nature::Config(_)),
         });
     }
-    fs::write_private(&directory.join(MANIFEST), serde_json::to_vec_pretty(&backup)?)
+    fs::write_json(&directory.join(MANIFEST), &backup)
 }
 
 fn directories(store: &Store) -> Result<Vec<PathBuf>> {

@@ -1,126 +1,135 @@
-//! The plan that uninstalls. Entries go before the files that they name, and the receipt goes last.
+//! The plan that uninstalls.
 
-use std::path::{Path, PathBuf};
-use std::time::SystemTime;
+use std::collections::BTreeSet;
+use std::path::Path;
 
 use super::plan::{FileAction, Nature, Phase, Plan, Step};
 use crate::edit::block;
 use crate::error::Result;
-use crate::host::{Host, Request, SharedFile};
+use crate::host::{Edit, Footprint, Host, OwnFile, Presence, Request, SharedFile};
 use crate::i18n::t;
-use crate::policy::{self, HostKind, Policy};
+use crate::policy::{self, Policy};
 use crate::receipt::{Receipt, Role, Written};
+use crate::site::Site;
 use crate::store::Store;
 use crate::sys::fs::{self, Attributes};
 use crate::text;
 
-/// Removes the hooks from the chosen sites, or from all. With the last site, all that they shared goes too.
-pub fn remove(host: &dyn Host, chosen: &[String], purge: bool) -> Result<Plan> {
-    let (root, store) = (host.root(), host.store());
-    let (mut receipt, policy) = (Receipt::load(store)?, Policy::load(&store.policy()).unwrap_or_default());
-    // A clone's entries count: they would be left pointing at nothing.
-    let mut sites: Vec<_> = receipt.protected().cloned().chain(host.sites_with_hooks(&policy)).collect();
-    sites.retain(|site| receipt.sites.get(site) != Some(&Role::Auditor));
-    let last = chosen.is_empty() || sites.iter().all(|site| chosen.contains(site) || host.is_gone(site));
-    if last {
-        sites.extend(
-            receipt
-                .sites
-                .keys()
-                .cloned()
-                .chain((host.kind() == HostKind::Hermes).then(|| policy.setup.auditor.clone())),
-        );
-    } else {
-        sites = chosen.to_vec();
-    }
-    sites.sort();
-    sites.dedup();
-    let wanted = host.wanted(&Request {
-        sites: &sites,
-        policy: &policy,
-        receipt: &receipt,
-        consent: true,
-        now: SystemTime::now(),
-        removing: true,
-    })?;
-    let mut plan = Plan::default();
-    plan.commands_first = wanted.commands;
+/// Removes the hooks from the chosen sites, or from all. With the last, what they shared goes too.
+pub fn remove(host: &dyn Host, chosen: &[Site], purge: bool) -> Result<Plan> {
+    let root = host.root();
+    let store = host.store();
+    let mut receipt = Receipt::load(store)?;
+    // A mistake in the policy must not keep anybody from leaving.
+    let policy = Policy::load(&store.policy()).unwrap_or_default();
+    let (sites, is_last) = leaving(host, chosen, &receipt, &policy)?;
+    let presence = Presence { program: host.program(&receipt), ..Presence::default() };
+    let request = Request { sites: &sites, policy: &policy, receipt: &receipt, presence: &presence };
+    let Footprint { files, mut shared, commands } = host.footprint(&request)?;
+
+    let unrecorded = unrecorded(root, &files, &receipt)?;
     // A setup made by hand that we never touched is not ours to remove.
-    let is_ours = |path: &Path, bytes: &[u8]| std::fs::read(path).is_ok_and(|found| found == bytes);
-    let unrecorded: Vec<_> = wanted
-        .files
-        .iter()
-        .filter(|file| receipt.written(root, &file.path).is_none() && is_ours(&file.path, &file.bytes))
-        .collect();
-    let hand_made = receipt.files.is_empty()
-        && unrecorded.is_empty()
-        && wanted.files.iter().any(|file| file.executable && file.path.exists());
-    if hand_made && !purge {
-        return Ok(Plan::default());
+    let has_scripts = files.iter().any(|file| file.executable && file.path.exists());
+    if has_scripts && receipt.files.is_empty() && unrecorded.is_empty() {
+        if !purge {
+            return Ok(Plan::default());
+        }
+        shared.clear();
     }
 
+    let mut plan = Plan::default();
+    plan.commands_first = commands;
     // Hand-made entries may come back only together with their scripts.
-    let scripts_return = last && receipt.files.values().any(|written| !written.shared && written.original.is_some());
-    for file in wanted.edits.iter().rev().filter(|_| !hand_made) {
+    let scripts_return = is_last && receipt.files.values().any(|written| !written.shared && written.original.is_some());
+    if scripts_return {
+        plan.notes.push(t!("note-hand-made-returns"));
+    }
+    for file in shared.iter().rev() {
         let written = receipt.files.remove(&Receipt::key(root, &file.path));
         strip(&mut plan, store, file, written.as_ref(), scripts_return)?;
     }
-    plan.notes.extend(scripts_return.then(|| t!("note-hand-made-returns")));
-    let leaves = |site: &Option<String>| last || site.as_ref().is_some_and(|site| sites.contains(site));
-    let (mut gone, kept): (Vec<_>, Vec<_>) =
-        std::mem::take(&mut receipt.files).into_iter().partition(|(_, written)| leaves(&written.site));
-    gone.extend(
-        unrecorded.iter().filter(|file| leaves(&file.site)).map(|file| (file.path.clone(), Written::default())),
-    );
-    for (key, written) in gone.iter().filter(|(key, _)| root.join(key) != store.binary()) {
-        take_back(&mut plan, host, &root.join(key), written)?;
+    let leaves = |site: &Option<Site>| is_last || site.as_ref().is_some_and(|site| sites.contains(site));
+    for (key, written) in &receipt.files {
+        if leaves(&written.site) && root.join(key) != store.binary() {
+            take_back(&mut plan, store, &root.join(key), written)?;
+        }
     }
-    receipt.files = kept.into_iter().collect();
+    for file in unrecorded.iter().filter(|file| leaves(&file.site)) {
+        take_back(&mut plan, store, &file.path, &Written::default())?;
+    }
+    receipt.files.retain(|_, written| !leaves(&written.site));
     receipt.sites.retain(|site, _| !sites.contains(site));
     plan.empty_directories = receipt.directories.iter().rev().map(|directory| root.join(directory)).collect();
-    if last {
-        remove_shared(&mut plan, store, purge)?;
+    if is_last {
+        remove_installation(&mut plan, store, purge)?;
     } else {
-        forget_profiles(&mut plan, host, &receipt)?;
-        plan.write_receipt(Phase::Record, store, &receipt)?;
+        record_what_stays(&mut plan, host, &receipt)?;
     }
     plan.drop_spare_originals(store, &receipt)?;
     Ok(plan)
 }
 
-fn remove_shared(plan: &mut Plan, store: &Store, purge: bool) -> Result<()> {
+/// The sites that lose their hooks, and whether none keeps them.
+fn leaving(host: &dyn Host, chosen: &[Site], receipt: &Receipt, policy: &Policy) -> Result<(Vec<Site>, bool)> {
+    // A clone's entries count: they would be left pointing at nothing.
+    let mut sites: BTreeSet<_> = receipt.protected().cloned().chain(host.protected_sites(policy)?).collect();
+    sites.retain(|site| receipt.sites.get(site) != Some(&Role::Auditor));
+    let is_last = chosen.is_empty() || sites.iter().all(|site| chosen.contains(site) || host.is_gone(site));
+    if is_last {
+        sites.extend(receipt.sites.keys().cloned().chain(host.auditor_site(policy)));
+    } else {
+        sites = chosen.iter().cloned().collect();
+    }
+    Ok((sites.into_iter().collect(), is_last))
+}
+
+/// Files of ours that a run wrote before it was killed, or that came with a clone.
+fn unrecorded<'a>(root: &Path, files: &'a [OwnFile], receipt: &Receipt) -> Result<Vec<&'a OwnFile>> {
+    let mut found = Vec::new();
+    for file in files {
+        if receipt.written(root, &file.path).is_none() && fs::holds(&file.path, &file.bytes)? {
+            found.push(file);
+        }
+    }
+    Ok(found)
+}
+
+fn remove_installation(plan: &mut Plan, store: &Store, purge: bool) -> Result<()> {
     plan.remove_own(Phase::Record, &store.binary(), Nature::Program)?;
     plan.remove_own(Phase::Record, &store.policy(), Nature::Own)?;
     plan.remove_own(Phase::Record, &store.receipt(), Nature::Own)?;
     plan.trees.push(store.exceptions());
-    // Elsewhere the data is each user's own, and may serve another installation.
-    if store.data == store.installed {
+    // Otherwise the data is each user's own, and may serve another installation.
+    if !store.is_for_all_users() {
         plan.trees.extend([store.state(), store.pending.clone()]);
         plan.empty_directories.extend(store.pending.parent().map(Path::to_owned));
     }
-    plan.trees.extend(purge.then(|| store.installed.clone()));
+    if purge {
+        plan.trees.push(store.installed.clone());
+    }
     plan.trees.retain(|tree| tree.exists());
     Ok(())
 }
 
-/// Keeps `iris.toml` replaying to what is installed.
-fn forget_profiles(plan: &mut Plan, host: &dyn Host, receipt: &Receipt) -> Result<()> {
-    let path = host.store().policy();
-    let Some(source) = fs::read_text(&path)?.filter(|_| host.kind() == HostKind::Hermes) else { return Ok(()) };
-    let edited =
-        policy::edit::apply(&source, &[("setup.profiles", Some(receipt.protected().map(String::as_str).collect()))]);
-    let step = Step::for_config(
-        host.store(),
-        &SharedFile::new(path, None, Box::new(|text| Ok(text.to_owned()))),
-        Some(source),
-        Some(edited),
-    )?;
-    plan.add(Phase::Record, step);
-    Ok(())
+fn record_what_stays(plan: &mut Plan, host: &dyn Host, receipt: &Receipt) -> Result<()> {
+    let store = host.store();
+    let file = SharedFile::changed_for_good(store.policy(), None);
+    let source = fs::read_text(&file.path)?;
+    let edited = source.as_ref().map(|source| with_profiles(host, source, receipt.protected()));
+    plan.add(Phase::Record, Step::for_config(store, &file, source, edited)?);
+    plan.write_receipt(Phase::Record, store, receipt)
 }
 
-/// Takes our entries out of a file. If nobody has changed it since we wrote it, its old bytes come back.
-pub(super) fn strip(
+/// The text of `iris.toml`, replaying to the profiles that are installed.
+pub fn with_profiles<'a>(host: &dyn Host, source: &str, protected: impl Iterator<Item = &'a Site>) -> String {
+    if !host.spec().abilities.has_profiles {
+        return source.to_owned();
+    }
+    policy::edit::apply(source, &[("setup.profiles", Some(protected.map(|site| &site.0).collect()))])
+}
+
+/// Takes our entries out of a file. If nobody has changed it since, its old bytes come back.
+pub fn strip(
     plan: &mut Plan,
     store: &Store,
     file: &SharedFile,
@@ -128,59 +137,70 @@ pub(super) fn strip(
     scripts_return: bool,
 ) -> Result<()> {
     let Some(text) = fs::read_text(&file.path)? else { return Ok(()) };
-    let untouched =
-        written.filter(|written| written.sha256 == text::sha256(&text) && (!written.adopted || scripts_return));
-    let original = untouched
-        .and_then(|written| written.original.as_ref())
-        .map(|checksum| fs::read_text(&store.original(checksum)));
-    let created_by_us = written.is_some_and(|written| written.original.is_none());
-    let after = match original.transpose()?.flatten() {
-        Some(original) => Some(original),
-        None if created_by_us && untouched.is_some() => None,
+    let after = match written {
+        Some(written) => without_ours(store, file, &text, written, scripts_return)?,
         None => match (file.strip)(&text) {
             // We never wrote to it, and the host cannot read it either.
-            Err(_) if written.is_none() && !text.contains("iris-") => return Ok(()),
-            stripped => Some(stripped?)
-                .filter(|left| !created_by_us || left.contains(|c: char| !c.is_whitespace() && !"{}".contains(c))),
+            Err(_) if !text.contains("iris-") => return Ok(()),
+            stripped => Some(stripped?),
         },
     };
     let removes_file = after.is_none();
-    let step = Step::for_config(store, file, Some(text), after)?;
-    plan.add(Phase::Entries, step);
-    file.lock
-        .iter()
-        .filter(|_| removes_file)
-        .try_for_each(|lock| plan.remove_own(Phase::Entries, lock, Nature::Internal))
+    plan.add(Phase::Entries, Step::for_config(store, file, Some(text), after)?);
+    match &file.lock {
+        Some(lock) if removes_file => plan.remove_own(Phase::Entries, lock, Nature::Internal),
+        _ => Ok(()),
+    }
+}
+
+/// What is left of a file that we wrote to, if anything.
+fn without_ours(
+    store: &Store,
+    file: &SharedFile,
+    text: &str,
+    written: &Written,
+    scripts_return: bool,
+) -> Result<Option<String>> {
+    let is_untouched = written.sha256 == text::sha256(text) && (!written.adopted || scripts_return);
+    let Some(checksum) = &written.original else {
+        // We created it.
+        let left = if is_untouched { String::new() } else { (file.strip)(text)? };
+        let is_hollow = left.chars().all(|c| c.is_whitespace() || "{}".contains(c));
+        return Ok(if is_hollow { None } else { Some(left) });
+    };
+    if is_untouched && let Some(original) = fs::read_text(&store.original(checksum))? {
+        return Ok(Some(original));
+    }
+    (file.strip)(text).map(Some)
 }
 
 /// Takes back a file that the receipt lists: ours goes, and whatever it had replaced comes back.
-pub(super) fn take_back(plan: &mut Plan, host: &dyn Host, path: &Path, written: &Written) -> Result<()> {
+pub fn take_back(plan: &mut Plan, store: &Store, path: &Path, written: &Written) -> Result<()> {
     if written.shared {
-        return strip(plan, host.store(), &block_file(path, None), Some(written), false);
+        return strip(plan, store, &block_file(path), Some(written), false);
     }
     // Python keeps a compiled copy beside a plugin.
-    plan.trees.extend(
-        Some(path.with_file_name("__pycache__")).filter(|cache| path.ends_with("__init__.py") && cache.exists()),
-    );
-    let original =
-        written.original.as_ref().map(|checksum| fs::read(&host.store().original(checksum))).transpose()?.flatten();
-    match (original, Attributes::of(path)) {
-        (Some(bytes), Some(attributes)) => {
-            let action = FileAction::Write(bytes.into(), Attributes { modified: None, ..attributes });
-            plan.add(Phase::Leftovers, Step::new(path, fs::read(path)?, action, Nature::Own));
-            Ok(())
-        }
-        _ => plan.remove_own(Phase::Leftovers, path, Nature::Own),
+    let cache = path.with_file_name("__pycache__");
+    if path.ends_with("__init__.py") && cache.exists() {
+        plan.trees.push(cache);
     }
+    if let Some(checksum) = &written.original
+        && let Some(bytes) = fs::read(&store.original(checksum))?
+        && let Some(attributes) = Attributes::of(path)
+    {
+        let action = FileAction::Write(bytes.into(), Attributes { modified: None, ..attributes });
+        plan.add(Phase::Leftovers, Step::new(path, fs::read(path)?, action, Nature::Own));
+        return Ok(());
+    }
+    plan.remove_own(Phase::Leftovers, path, Nature::Own)
 }
 
-/// Our block in a memory file, holding `body` or nothing.
-pub(super) fn block_file(path: &Path, body: Option<String>) -> SharedFile {
-    let put = |path: PathBuf, body: Option<String>| {
-        Box::new(move |text: &str| block::put(text, body.as_deref()).map_err(|refusal| refusal.about(&path)))
-    };
-    SharedFile {
-        strip: put(path.to_owned(), None),
-        ..SharedFile::new(path.to_owned(), None, put(path.to_owned(), body))
-    }
+/// Makes our block in a memory file hold `body`, or removes it.
+pub fn block_edit(path: &Path, body: Option<String>) -> Edit {
+    let path = path.to_owned();
+    Box::new(move |text| block::put(text, body.as_deref()).map_err(|refusal| refusal.about(&path)))
+}
+
+pub fn block_file(path: &Path) -> SharedFile {
+    SharedFile::new(path.to_owned(), None, block_edit(path, None))
 }

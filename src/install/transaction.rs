@@ -171,7 +171,7 @@ impl Transaction<'_> {
         if let Some(directory) = &plan.backup {
             fs::create_private_dir(directory).at(directory)?;
             self.undo.push((directory.clone(), Undo::RemoveBackup));
-            backup::save(directory, plan).at(directory)?;
+            backup::save(directory, plan)?;
         }
         for (step, number) in steps {
             self.step(step)?;

@@ -2,9 +2,10 @@
 
 use jiff::Timestamp;
 use serde::{Deserialize, Serialize};
-use strum::{Display, VariantArray};
+use strum::Display;
 
 use crate::gate::Behaviour;
+use crate::site::Workspace;
 use crate::sys::clock;
 use crate::text;
 
@@ -13,7 +14,7 @@ const FORMAT: u32 = 1;
 const LINE_START: &str = "{\"v\":";
 
 /// What an entry is about.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize, Display, VariantArray)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize, Display, clap::ValueEnum)]
 #[serde(rename_all = "kebab-case")]
 #[strum(serialize_all = "kebab-case")]
 pub enum Topic {
@@ -27,6 +28,8 @@ pub enum Topic {
     Audit,
     /// A prompt or an output was masked or stopped.
     Guard,
+    /// A hook could not do its job.
+    Fault,
 }
 
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize, Display)]
@@ -48,7 +51,7 @@ pub enum Outcome {
     // A guard.
     PromptStopped,
     OutputMasked,
-    // A goal or an audit.
+    // A goal, an audit or a fault.
     Started,
     Silent,
     Report,
@@ -73,13 +76,17 @@ pub struct LogEntry {
     /// What `allow` takes.
     #[serde(skip_serializing_if = "String::is_empty")]
     pub id: String,
-    pub profile: String,
+    #[serde(rename = "profile")]
+    pub workspace: Workspace,
     pub session: String,
     /// The subagent that made the call.
     #[serde(skip_serializing_if = "String::is_empty")]
     pub agent: String,
     #[serde(skip_serializing_if = "String::is_empty")]
     pub tool: String,
+    /// The hook that had a fault.
+    #[serde(skip_serializing_if = "String::is_empty")]
+    pub hook: String,
     #[serde(skip_serializing_if = "String::is_empty")]
     pub call_id: String,
     #[serde(skip_serializing_if = "String::is_empty")]
@@ -102,13 +109,13 @@ pub struct LogEntry {
 }
 
 impl LogEntry {
-    pub fn new(topic: Topic, outcome: Outcome, profile: &str, session: &str) -> LogEntry {
+    pub fn new(topic: Topic, outcome: Outcome, workspace: &Workspace, session: &str) -> LogEntry {
         LogEntry {
             v: FORMAT,
             time: clock::now(),
             topic,
             outcome,
-            profile: text::clip(profile, 200),
+            workspace: Workspace(text::clip(&workspace.0, 200)),
             session: text::clip(session, 200),
             ..LogEntry::default()
         }

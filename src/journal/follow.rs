@@ -5,8 +5,10 @@ use std::io::{Read, Seek, SeekFrom};
 use std::os::unix::fs::MetadataExt;
 use std::path::PathBuf;
 
-use super::LogEntry;
+use super::entry::LogEntry;
+use crate::error::{AtPath, Result};
 use crate::store::Store;
+use crate::sys::fs;
 
 pub struct Follower {
     path: PathBuf,
@@ -15,26 +17,31 @@ pub struct Follower {
     partial: Vec<u8>,
 }
 
+fn inode(file: Option<&File>) -> Option<u64> {
+    Some(file?.metadata().ok()?.ino())
+}
+
 impl Follower {
-    pub fn at_end(store: &Store) -> Follower {
-        let path = super::path(store, 0);
-        let file = File::open(&path).and_then(|mut file| file.seek(SeekFrom::End(0)).map(|_| file)).ok();
-        Follower { path, file, partial: Vec::new() }
+    pub fn at_end(store: &Store) -> Result<Follower> {
+        let path = store.log_file(0);
+        let mut file = fs::open(&path)?;
+        if let Some(file) = &mut file {
+            file.seek(SeekFrom::End(0)).at(&path)?;
+        }
+        Ok(Follower { path, file, partial: Vec::new() })
     }
 
     /// The entries written since the last call.
-    pub fn news(&mut self) -> Vec<LogEntry> {
-        let inode =
-            |file: &Option<File>| file.as_ref().and_then(|file| file.metadata().ok()).map(|metadata| metadata.ino());
-        let current = File::open(&self.path).ok();
+    pub fn news(&mut self) -> Result<Vec<LogEntry>> {
+        let current = fs::open(&self.path)?;
         if let Some(file) = &mut self.file {
-            // What cannot be read now is read next time.
-            let _ = file.read_to_end(&mut self.partial);
+            file.read_to_end(&mut self.partial).at(&self.path)?;
         }
-        if inode(&current) != inode(&self.file) {
+        if inode(current.as_ref()) != inode(self.file.as_ref()) {
             self.file = current;
         }
         let complete = self.partial.iter().rposition(|byte| *byte == b'\n').map_or(0, |at| at + 1);
-        self.partial.drain(..complete).as_slice().split(|byte| *byte == b'\n').filter_map(LogEntry::parse).collect()
+        let lines = self.partial.drain(..complete);
+        Ok(lines.as_slice().split(|byte| *byte == b'\n').filter_map(LogEntry::parse).collect())
     }
 }

@@ -13,7 +13,7 @@ fn path(store: &Store, site: &str, hook: &str) -> PathBuf {
     store.state().join(format!("fired/{}.{hook}", file_name_for(site)))
 }
 
-/// Best effort, like the log.
+/// If this fails, the doctor says that the hook has not been seen firing.
 pub fn beat(store: &Store, site: &str, hook: &str) {
     let _ = fs::open_append(&path(store, site, hook)).and_then(|file| file.set_modified(SystemTime::now()));
 }

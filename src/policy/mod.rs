@@ -34,7 +34,8 @@ pub struct Policy {
 #[derive(Clone, Debug, PartialEq, Deserialize)]
 #[serde(default, deny_unknown_fields)]
 pub struct Setup {
-    pub host: Option<HostKind>,
+    /// The id of a host in the registry.
+    pub host: Option<String>,
     pub scope: Option<Scope>,
     pub profiles: Vec<String>,
     pub auditor: String,
@@ -43,15 +44,9 @@ pub struct Setup {
     pub plugin: bool,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize, clap::ValueEnum, strum::Display)]
 #[serde(rename_all = "lowercase")]
-pub enum HostKind {
-    Hermes,
-    Claude,
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize)]
-#[serde(rename_all = "lowercase")]
+#[strum(serialize_all = "lowercase")]
 pub enum Scope {
     User,
     Project,
@@ -162,30 +157,6 @@ impl Default for Guards {
     }
 }
 
-impl HostKind {
-    pub const ALL: [HostKind; 2] = [HostKind::Hermes, HostKind::Claude];
-
-    pub fn name(self) -> &'static str {
-        match self {
-            HostKind::Hermes => "hermes",
-            HostKind::Claude => "claude",
-        }
-    }
-}
-
-impl Scope {
-    pub const ALL: [Scope; 4] = [Scope::User, Scope::Project, Scope::Local, Scope::Managed];
-
-    pub fn name(self) -> &'static str {
-        match self {
-            Scope::User => "user",
-            Scope::Project => "project",
-            Scope::Local => "local",
-            Scope::Managed => "managed",
-        }
-    }
-}
-
 impl Gate {
     pub fn action(&self, rule: RuleId) -> Action {
         self.rules.get(&rule).copied().unwrap_or(rule.default_action())
@@ -255,7 +226,7 @@ mod tests {
             ("[audit]\ncooldwn = '1h'", 2),
             ("version = 1\n[gate", 2),
         ] {
-            let message = parse(source).unwrap_err().notice.message();
+            let message = parse(source).unwrap_err().to_string();
             assert!(message.contains(&format!("line {line}")), "{source}: {message}");
         }
     }
@@ -269,6 +240,6 @@ mod tests {
 
     #[test]
     fn a_newer_format_is_named_as_such() {
-        assert!(parse("version = 2\nnovelty = 1").unwrap_err().notice.message().contains("newer"));
+        assert!(parse("version = 2\nnovelty = 1").unwrap_err().to_string().contains("newer"));
     }
 }

@@ -15,6 +15,10 @@ pub fn stamp(time: Timestamp) -> String {
     time.strftime("%Y%m%d-%H%M%S-%6f").to_string()
 }
 
+pub fn shown(time: Timestamp) -> String {
+    time.strftime("%Y-%m-%d %H:%M:%SZ").to_string()
+}
+
 pub fn since(time: Timestamp) -> Duration {
     now().duration_since(time).try_into().unwrap_or_default()
 }

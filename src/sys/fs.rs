@@ -8,6 +8,7 @@ use std::time::{Duration, Instant, SystemTime};
 
 use jiff::Timestamp;
 use nix::unistd::{AccessFlags, access};
+use serde::Serialize;
 use serde::de::DeserializeOwned;
 
 use crate::error::{AtPath, Error, Result};
@@ -17,7 +18,7 @@ use crate::text::without_bom;
 /// Temporary files start with this, so that those of a killed run can be swept up.
 pub const TEMPORARY_PREFIX: &str = ".iris-tmp-";
 
-fn unless_missing<T>(result: io::Result<T>) -> io::Result<Option<T>> {
+pub fn unless_missing<T>(result: io::Result<T>) -> io::Result<Option<T>> {
     match result {
         Err(error) if error.kind() == io::ErrorKind::NotFound => Ok(None),
         other => other.map(Some),
@@ -30,6 +31,29 @@ pub fn read(path: &Path) -> Result<Option<Vec<u8>>> {
 
 pub fn read_text(path: &Path) -> Result<Option<String>> {
     unless_missing(fs::read_to_string(path)).at(path)
+}
+
+pub fn open(path: &Path) -> Result<Option<File>> {
+    unless_missing(File::open(path)).at(path)
+}
+
+/// For a file that is only searched, in whatever encoding. Empty if it is not there.
+pub fn read_lossily(path: &Path) -> Result<String> {
+    Ok(String::from_utf8_lossy(&read(path)?.unwrap_or_default()).into_owned())
+}
+
+pub fn holds(path: &Path, bytes: &[u8]) -> Result<bool> {
+    Ok(read(path)?.as_deref() == Some(bytes))
+}
+
+/// Unlike `!path.exists()`, false for what merely cannot be reached.
+pub fn is_missing(path: &Path) -> bool {
+    matches!(path.try_exists(), Ok(false))
+}
+
+/// With links resolved, if they can be.
+pub fn real_path(path: &Path) -> PathBuf {
+    fs::canonicalize(path).unwrap_or_else(|_| path.to_owned())
 }
 
 pub fn read_json<T: DeserializeOwned>(path: &Path) -> Result<Option<T>> {
@@ -46,10 +70,16 @@ pub fn list(directory: &Path) -> Result<Vec<PathBuf>> {
     Ok(paths)
 }
 
-pub fn list_or_nothing(directory: &Path) -> Vec<PathBuf> {
-    let mut paths: Vec<_> = fs::read_dir(directory).into_iter().flatten().flatten().map(|entry| entry.path()).collect();
-    paths.sort();
-    paths
+/// Those of them whose names end so.
+pub fn list_ending(directory: &Path, ending: &str) -> Result<Vec<PathBuf>> {
+    let mut paths = list(directory)?;
+    paths.retain(|path| name_of(path).ends_with(ending));
+    Ok(paths)
+}
+
+/// Already gone is as good.
+pub fn remove(path: &Path) -> Result<()> {
+    unless_missing(fs::remove_file(path)).map(drop).at(path)
 }
 
 pub fn name_of(path: &Path) -> &str {
@@ -84,6 +114,12 @@ pub fn is_writable(path: &Path) -> io::Result<()> {
 pub fn scratch_directory() -> PathBuf {
     let named = std::env::temp_dir();
     if is_writable(&named.join(".")).is_ok() { named } else { PathBuf::from("/tmp") }
+}
+
+/// A directory that goes when the value does.
+pub fn scratch(prefix: &str) -> Result<tempfile::TempDir> {
+    let parent = scratch_directory();
+    tempfile::Builder::new().prefix(prefix).tempdir_in(&parent).at(&parent)
 }
 
 /// Where a write to `path` must land for a symlink, even a dangling one, to survive.
@@ -145,9 +181,13 @@ impl Staged {
 }
 
 /// Atomically writes a file that only its owner can read, creating its directory.
-pub fn write_private(path: &Path, bytes: impl AsRef<[u8]>) -> io::Result<()> {
-    path.parent().map_or(Ok(()), create_private_dir)?;
-    Staged::new(path, bytes.as_ref(), Attributes::PRIVATE)?.publish()
+pub fn write_private(path: &Path, bytes: impl AsRef<[u8]>) -> Result<()> {
+    path.parent().map_or(Ok(()), create_private_dir).at(path)?;
+    Staged::new(path, bytes.as_ref(), Attributes::PRIVATE).and_then(Staged::publish).at(path)
+}
+
+pub fn write_json(path: &Path, value: &impl Serialize) -> Result<()> {
+    write_private(path, serde_json::to_vec(value).map_err(io::Error::from).at(path)?)
 }
 
 /// Opens a private file for appending, creating it and its directory.

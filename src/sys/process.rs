@@ -12,7 +12,7 @@ use nix::sys::signal::{Signal, kill, killpg};
 use nix::unistd::Pid;
 
 use crate::error::{AtPath, Result};
-use crate::sys::{env, fs};
+use crate::sys::fs;
 
 const OUTPUT_LIMIT: u64 = 1 << 20;
 
@@ -44,13 +44,6 @@ impl Finished {
         let lines: Vec<_> = lines.collect();
         crate::text::one_line(&lines[lines.len().saturating_sub(6)..].join(" "))
     }
-}
-
-/// A command that inherits no key and no permission.
-pub fn clean_command(program: impl AsRef<std::ffi::OsStr>) -> Command {
-    let mut command = Command::new(program);
-    command.env_clear().envs(env::harmless()).env("TMPDIR", fs::scratch_directory());
-    command
 }
 
 /// Children that end when we do, even if we are killed.

@@ -1,56 +1,52 @@
-//! `audit`: everything that the built-in audit can see now, whether or not a conversation has heard of it.
+//! `audit`: all that the built-in audit can see now, whether or not a conversation has heard of it.
 
 use crate::audit::queue::Work;
 use crate::audit::{Auditing, builtin};
-use crate::cli::args::{Audit, Common};
-use crate::cli::output::Output;
-use crate::cli::{AllWell, findings, targets};
+use crate::cli::args::{AuditOptions, Common};
+use crate::cli::output::{AllWell, Output};
+use crate::cli::{findings, targets};
 use crate::finding::{Check, Finding, Repair, Status};
+use crate::host::Target;
 use crate::i18n::{notice, t};
 use crate::journal;
-use crate::policy::{HostKind, Policy};
+use crate::policy::Policy;
+use crate::site::Workspace;
 use crate::sys::clock;
 
-pub fn run(common: &Common, options: &Audit, output: &mut Output) -> AllWell {
-    let mut all = Vec::new();
-    for target in targets::present(common)? {
-        let host = &*target.host;
+pub fn run(common: &Common, options: &AuditOptions, output: &mut Output) -> AllWell {
+    let mut all_well = true;
+    for Target { host, sites } in targets::present(common)? {
         let policy = Policy::load(&host.store().policy())?;
-        let auditing = Auditing { host, policy: &policy };
-        let mut sites = if target.sites.is_empty() { host.sites_with_hooks(&policy) } else { target.sites.clone() };
-        // On Claude Code work belongs to a project, whichever scope has the hooks.
-        if sites.is_empty() || host.kind() == HostKind::Claude {
-            sites = vec![host.current_site()];
-        }
-        let entries = journal::read(host.store(), |entry| clock::since(entry.time) <= options.since);
-        for site in &sites {
-            let own: Vec<_> = entries.iter().filter(|entry| entry.profile == *site).cloned().collect();
-            let concerns = [builtin::concerns_in(&own), auditing.setup_concerns(site)].concat().into_iter();
-            let mut found: Vec<_> = concerns
-                .map(|concern| {
-                    Check::new(concern.id, Repair::Manual).warn(site, notice!("verbatim", text = concern.message))
-                })
-                .collect();
-            found.extend(options.model.then(|| ask_model(&auditing, site)));
-            output.heading(site);
+        let auditing = Auditing { host: &*host, policy: &policy };
+        let sites = if sites.is_empty() { host.protected_sites(&policy)? } else { sites };
+        let entries = journal::read(host.store(), |entry| clock::since(entry.time) <= options.since)?;
+        for workspace in host.workspaces(&sites)? {
+            let own: Vec<_> = entries.iter().filter(|entry| entry.workspace == workspace).cloned().collect();
+            let concerns = builtin::concerns_in(&own).into_iter().chain(auditing.setup_concerns(&workspace));
+            let mut found: Vec<_> =
+                concerns.map(|concern| Check::new(concern.id, Repair::Manual).warn(concern.notice)).collect();
+            if options.model {
+                found.push(ask_model(&auditing, &workspace));
+            }
+            all_well &= findings::all_well(&found, options.strict);
+            output.heading(&workspace.0);
             if found.is_empty() {
                 output.line(&format!("  {}", t!("audit-clean")));
             }
-            for finding in &found {
-                findings::show_one(output, finding);
-                output.record(host.kind().name(), finding);
+            for finding in found {
+                findings::show_one(output, &finding);
+                output.record(host.spec().id, &finding.about(&workspace.0));
             }
-            all.extend(found);
         }
     }
-    Ok(all.iter().all(|finding| finding.status > if options.strict { Status::Warn } else { Status::Fail }))
+    Ok(all_well)
 }
 
-fn ask_model(auditing: &Auditing, site: &str) -> Finding {
+fn ask_model(auditing: &Auditing, workspace: &Workspace) -> Finding {
     let check = Check::new("model-audit", Repair::Manual);
-    match auditing.ask_model_now(&Work::whole(site, "")) {
-        Ok(None) => check.finding(Status::Ok, site, notice!("audit-clean")),
-        Ok(Some(report)) => check.warn(site, notice!("verbatim", text = report.text)),
-        Err(cause) => check.fail(site, notice!("audit-model-failed", cause = cause)),
+    match auditing.ask_model_now(&Work::whole(workspace, "")).unwrap_or_else(|error| Err(error.to_string())) {
+        Ok(None) => check.finding(Status::Ok, notice!("audit-clean")),
+        Ok(Some(report)) => check.warn(notice!("verbatim", text = report.text)),
+        Err(cause) => check.fail(notice!("audit-model-failed", cause = cause)),
     }
 }

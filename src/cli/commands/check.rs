@@ -5,18 +5,18 @@ use std::path::Path;
 use console::{Style, measure_text_width};
 use serde_json::{Value, json};
 
-use crate::cli::args::{Check, Common};
-use crate::cli::output::Output;
-use crate::cli::{AllWell, targets};
+use crate::cli::args::{CheckOptions, Common};
+use crate::cli::output::{AllWell, Output};
+use crate::cli::targets;
 use crate::error::{AtPath, Error, Result};
 use crate::finding::{self, Repair};
 use crate::gate::{self, Act, Violation};
-use crate::host::{self, Caller};
+use crate::host::{Caller, registry};
 use crate::i18n::{notice, t};
-use crate::policy::{HostKind, Mode, Policy};
+use crate::policy::{Mode, Policy};
 use crate::text;
 
-pub fn run(common: &Common, options: &Check, output: &mut Output) -> AllWell {
+pub fn run(common: &Common, options: &CheckOptions, output: &mut Output) -> AllWell {
     let commands = match (&options.file, &options.command[..]) {
         (Some(path), _) => read_commands(path)?,
         (None, [command]) => vec![command.clone()],
@@ -29,8 +29,8 @@ pub fn run(common: &Common, options: &Check, output: &mut Output) -> AllWell {
         ],
     };
     let present = targets::present(common)?;
-    let (target, host) = (&present[0], &*present[0].host);
-    if common.config.is_none() && present.iter().any(|other| other.host.kind() != host.kind()) {
+    let host = &*present[0].host;
+    if common.config.is_none() && present.iter().any(|other| other.host.spec().id != host.spec().id) {
         eprintln!("{}", output.safe(&t!("verdict-policy", path = host.store().policy().display())));
     }
     let policy = match &common.config {
@@ -41,20 +41,15 @@ pub fn run(common: &Common, options: &Check, output: &mut Output) -> AllWell {
         }),
     };
     let cwd = std::path::absolute(options.cwd.as_deref().unwrap_or(Path::new("."))).unwrap_or_default();
-    let site = target.sites.first().cloned().unwrap_or_else(|| host.current_site());
-    let caller = Caller {
-        site,
-        cwd: cwd.display().to_string(),
-        cwd_is_exact: host.kind() == HostKind::Claude,
-        ..Caller::default()
-    };
-    let surroundings = host::surroundings(host, &caller);
+    let workspace = host.workspaces(&present[0].sites)?.remove(0);
+    let caller = Caller { cwd: cwd.display().to_string(), ..Caller::default() };
+    let surroundings = registry::surroundings(host.installation(), &caller, host.best_detector(&workspace));
     output.detector = surroundings.detector.clone();
     output.extend("verdicts", []);
     let mut blocked = 0;
     for command in &commands {
         let violation = gate::judge(&[Act::shell(command)], &surroundings, &policy.gate);
-        record(output, host.kind(), command, violation.as_ref());
+        record(output, host.spec().id, command, violation.as_ref());
         blocked += usize::from(violation.is_some());
         match violation {
             _ if output.json => {}
@@ -98,7 +93,7 @@ fn read_commands(path: &Path) -> Result<Vec<String>> {
     lines.map(command).collect()
 }
 
-fn record(output: &mut Output, host: HostKind, command: &str, violation: Option<&Violation>) {
+fn record(output: &mut Output, host: &str, command: &str, violation: Option<&Violation>) {
     let shown = output.detector.excerpt(command, 2_000);
     let Some(violation) = violation else {
         return output.extend("verdicts", [json!({"command": shown, "verdict": "pass"})]);
@@ -106,7 +101,7 @@ fn record(output: &mut Output, host: HostKind, command: &str, violation: Option<
     let (rule, span) = (violation.rule.name(), &violation.span);
     output.extend("verdicts", [json!({"command": shown, "verdict": "block", "rule": rule, "reason": violation.reason(), "span": [span.start, span.end]})]);
     let notice = notice!("violation", trigger = violation.trigger, advice = violation.advice());
-    output.record(host.name(), &finding::Check::new(rule, Repair::Manual).fail("", notice).about(&shown));
+    output.record(host, &finding::Check::new(rule, Repair::Manual).fail(notice).about(&shown));
 }
 
 /// The verdict, and the first line of the offending command with that part underlined.

@@ -1,19 +1,23 @@
 //! `doctor`, with `--fix`, `--live` and `--explain`.
 
+use std::time::Duration;
+
+use indicatif::ProgressBar;
 use serde_json::json;
 
-use crate::cli::args::{Common, Doctor};
-use crate::cli::output::Output;
-use crate::cli::targets::Target;
-use crate::cli::{AllWell, change, findings, prompt, targets};
+use crate::cli::args::{Common, DoctorOptions};
+use crate::cli::output::{AllWell, Output};
+use crate::cli::{change, findings, prompt, targets};
 use crate::doctor::{self, Diagnosis};
 use crate::error::{Error, Result};
-use crate::finding::{Check, Finding, Repair, Status};
+use crate::finding::{Check, Finding, Repair};
+use crate::host::Host;
 use crate::i18n::{notice, t};
 use crate::install::Goal;
+use crate::site::Site;
 use crate::text;
 
-pub fn run(common: &Common, options: &Doctor, output: &mut Output) -> AllWell {
+pub fn run(common: &Common, options: &DoctorOptions, output: &mut Output) -> AllWell {
     if let Some(id) = &options.explain {
         return explain(id, output);
     }
@@ -23,19 +27,18 @@ pub fn run(common: &Common, options: &Doctor, output: &mut Output) -> AllWell {
     let mut all = Vec::new();
     for target in targets::present(common)? {
         let host = &*target.host;
-        let examine = || doctor::examine(host, &target.sites, common.auditor.as_deref());
+        let examine = || doctor::examine(host, &target.sites, common.of_hosts.auditor.as_deref());
         let mut diagnosis = examine();
-        if options.fix && repair(common, output, &target, &diagnosis)? && !common.dry_run {
+        if options.fix && repair(common, output, host, &diagnosis)? && !common.dry_run {
             diagnosis = examine();
         }
-        for site in diagnosis.protected.iter().filter(|_| options.live) {
-            let spinner =
-                indicatif::ProgressBar::new_spinner().with_message(t!("live-running", site = text::printable(site)));
-            spinner.enable_steady_tick(std::time::Duration::from_millis(100));
-            diagnosis.findings.extend(doctor::live::prove(host, site));
-            spinner.finish_and_clear();
+        if options.live {
+            let proofs = diagnosis.protected.iter().flat_map(|site| prove(host, site));
+            diagnosis.findings.extend(proofs);
         }
-        output.detector = host.detector(&host.current_site());
+        if let Ok(workspace) = host.current_workspace() {
+            output.detector = host.best_detector(&workspace);
+        }
         findings::show(output, host, &diagnosis.findings, options.verbose);
         all.extend(diagnosis.findings);
     }
@@ -45,22 +48,32 @@ pub fn run(common: &Common, options: &Doctor, output: &mut Output) -> AllWell {
     Ok(findings::conclude(output, &all, options.strict))
 }
 
+fn prove(host: &dyn Host, site: &Site) -> Vec<Finding> {
+    let spinner = ProgressBar::new_spinner().with_message(t!("live-running", site = text::printable(&site.0)));
+    spinner.enable_steady_tick(Duration::from_millis(100));
+    let findings = doctor::live::prove(host, site);
+    spinner.finish_and_clear();
+    findings
+}
+
 /// Repairing is installing again, to the sites that have something that installing mends.
-fn repair(common: &Common, output: &mut Output, target: &Target, diagnosis: &Diagnosis) -> Result<bool> {
-    let problems = || diagnosis.findings.iter().filter(|finding| finding.status <= Status::Warn);
-    let mendable: Vec<_> = problems().filter(|finding| finding.repair != Repair::Manual).collect();
-    let blocks_writing =
-        |finding: &&Finding| finding.failed() && text::listed("config managed policy receipt", finding.id);
-    let stuck: Vec<_> = problems().filter(blocks_writing).map(|finding| finding.site.as_str()).collect();
-    if mendable.is_empty() || stuck.contains(&"") {
+fn repair(common: &Common, output: &mut Output, host: &dyn Host, diagnosis: &Diagnosis) -> Result<bool> {
+    let problems = || diagnosis.findings.iter().filter(|finding| finding.status.is_problem());
+    let mendable: Vec<_> = problems().filter(|finding| finding.repair.is_automatic()).collect();
+    let obstacles: Vec<_> = problems().filter(|finding| finding.failed() && finding.repair == Repair::First).collect();
+    if mendable.is_empty() || obstacles.iter().any(|finding| finding.site.is_none()) {
         return Ok(false);
     }
-    let concerns = |site: &String| mendable.iter().any(|finding| finding.site == *site || finding.site.is_empty());
-    let sites =
-        diagnosis.protected.iter().filter(|site| concerns(site) && !stuck.contains(&site.as_str())).cloned().collect();
-    let settings = Vec::from_iter(common.auditor.as_deref().map(|name| ("setup.auditor", Some(name.into()))));
-    let goal = Goal { sites, consent: common.accept_hooks, local_auditor: true, settings, ..Goal::default() };
-    let changed = change::converge(common, output, &*target.host, goal)?;
+    let concerns = |findings: &[&Finding], site: &Site| {
+        findings.iter().any(|finding| finding.site.as_ref().is_none_or(|own| own == site))
+    };
+    let mut goal = Goal { consent: common.accept_hooks, local_auditor: true, ..Goal::default() };
+    goal.sites = diagnosis.protected.clone();
+    goal.sites.retain(|site| concerns(&mendable, site) && !concerns(&obstacles, site));
+    if let Some(name) = &common.of_hosts.auditor {
+        goal.settings.push(("setup.auditor", Some(name.into())));
+    }
+    let changed = change::converge(common, output, host, goal)?;
     output.raw("");
     Ok(changed)
 }
@@ -73,7 +86,8 @@ fn say_what_is_left(output: &Output, findings: &[Finding]) {
         .collect();
     left.dedup();
     for (id, repair) in left {
-        output.paragraph("", &t!(if repair == Repair::Manual { "left-for-you" } else { "left-for-consent" }, id = id));
+        let message = if repair.is_automatic() { "left-for-consent" } else { "left-for-you" };
+        output.paragraph("", &t!(message, id = id));
     }
 }
 
@@ -92,14 +106,13 @@ fn explain(id: &str, output: &mut Output) -> AllWell {
         let repair = t!(match check.repair {
             Repair::Safe => "repair-safe",
             Repair::WithConsent => "repair-consent",
-            Repair::Manual => "repair-manual",
+            Repair::Manual | Repair::First => "repair-manual",
         });
         output.heading(&format!("{}{}", if id == "all" { "\n## " } else { "" }, check.id));
-        output.paragraph("", &format!("\n{}\n\n{} {repair}", check.text("about"), check.text("fix")));
-        output.extend(
-            "checks",
-            [json!({"id": check.id, "about": check.text("about"), "fix": check.text("fix"), "repair": repair})],
-        );
+        let about = check.text("about");
+        let fix = check.text("fix");
+        output.paragraph("", &format!("\n{about}\n\n{fix} {repair}"));
+        output.extend("checks", [json!({"id": check.id, "about": about, "fix": fix, "repair": repair})]);
     }
     Ok(true)
 }

@@ -2,129 +2,112 @@
 
 use std::path::{Path, PathBuf};
 
-use toml_edit::Value;
-
 use crate::audit::Auditing;
-use crate::cli::args::{Common, Install};
-use crate::cli::output::Output;
-use crate::cli::{AllWell, change, findings, prompt, targets};
+use crate::cli::args::{Common, InstallOptions};
+use crate::cli::output::{AllWell, Output};
+use crate::cli::{change, findings, prompt, targets};
 use crate::doctor;
 use crate::error::{AtPath, Error, Result};
-use crate::host::{Hermes, Host};
+use crate::host::{Adapter, Choice, Dialog, Host, registry};
 use crate::i18n::{notice, t};
 use crate::install::Goal;
 use crate::policy::edit::Setting;
-use crate::policy::{HostKind, Policy, Scope, Setup};
-use crate::sys::env;
+use crate::policy::{Policy, Setup};
+use crate::sys::env::Environment;
 
-pub fn run(common: &Common, options: &Install, output: &mut Output) -> AllWell {
-    let common = &Common { dry_run: common.dry_run || options.check, ..common.clone() };
-    prompt::require_mandate(common)?;
-    let (mut goal, replayed) = starting_goal(common)?;
-    goal.settings.extend(settings(options));
-    let host: Box<dyn Host> = match targets::named_host(common)?.or(replayed.host).unwrap_or(HostKind::Hermes) {
-        HostKind::Hermes => Box::new(for_hermes(common, options, &replayed, &mut goal)?),
-        HostKind::Claude => {
-            let scope = common
-                .scope
-                .or(common.destdir.as_ref().map(|_| Scope::Managed))
-                .or(replayed.scope)
-                .unwrap_or(Scope::User);
-            let claude = targets::claude(common, Some(scope))?;
-            targets::enter(&claude)?;
-            goal.sites = vec![claude.site(scope)];
-            // Installing into a second scope does not change which one is replayed.
-            let scope_name = goal.policy(&claude)?.1.setup.scope.unwrap_or(scope).name();
-            goal.settings.extend([("setup.host", Some("claude".into())), ("setup.scope", Some(scope_name.into()))]);
-            goal.settings.extend(instructions_file(options, claude.memory_file(scope))?);
-            Box::new(claude)
-        }
-    };
-    let changed = change::converge(common, output, &*host, goal.clone())?;
+pub fn run(common: &Common, options: &InstallOptions, output: &mut Output) -> AllWell {
+    let mut common = Common { dry_run: common.dry_run || options.check, ..common.clone() };
+    prompt::require_mandate(&common)?;
+    let (mut goal, replayed) = starting_goal(&common)?;
+    let adapter = host_of(&common, &replayed)?;
+    common.of_hosts = common.of_hosts.replaying(&replayed);
+    let common = &common;
+    let host = &*targets::first_of(adapter, common)?;
+    host.installation().enter()?;
+    complete(&mut goal, host, common, options, output)?;
+
+    let changed = change::converge(common, output, host, goal.clone())?;
     if !changed {
         output.line(&t!("nothing-to-change"));
     }
     if common.dry_run {
         return Ok(!(changed && options.check));
     }
-    let (_, policy) = goal.policy(&*host)?;
-    for site in goal.sites.iter().filter(|_| changed && host.kind() == HostKind::Hermes) {
-        Auditing { host: &*host, policy: &policy }.take_baseline(site);
+    // Without profiles, a workspace is first seen when a session starts in it.
+    if changed && host.spec().abilities.has_profiles {
+        let auditing = Auditing { host, policy: &goal.policy(host)? };
+        for workspace in host.workspaces(&goal.sites)? {
+            // The first audit takes it instead.
+            auditing.take_baseline(&workspace).unwrap_or_else(|error| output.warn(&error.notice));
+        }
     }
     output.raw("");
-    let diagnosis = doctor::examine(&*host, &goal.sites, None);
-    findings::show(output, &*host, &diagnosis.findings, false);
+    let diagnosis = doctor::examine(host, &goal.sites, None);
+    findings::show(output, host, &diagnosis.findings, false);
     Ok(findings::conclude(output, &diagnosis.findings, false))
 }
 
 /// The goal that the common options give, and the answers in the file that `--config` names.
 pub fn starting_goal(common: &Common) -> Result<(Goal, Setup)> {
-    let replayed = common
-        .config
-        .as_ref()
-        .map(|path| std::fs::read_to_string(path).at(path).map(|text| (text, path)))
-        .transpose()?;
-    let setup = replayed.as_ref().map(|(text, path)| Policy::parse(text, path)).transpose()?.unwrap_or_default().setup;
-    let settings = Vec::from_iter(common.lang.map(|lang| ("lang", Some(lang.code().into()))));
-    Ok((
-        Goal { consent: common.accept_hooks, replayed: replayed.map(|(text, _)| text), settings, ..Goal::default() },
-        setup,
-    ))
-}
-
-fn settings(options: &Install) -> Vec<Setting> {
-    let switches = [(&options.enable, true), (&options.disable, false)].into_iter();
-    let switches =
-        switches.flat_map(|(features, on)| features.iter().map(move |feature| (feature.key, Some(on.into()))));
-    switches.chain(options.cooldown.as_deref().map(|cooldown| ("audit.cooldown", Some(cooldown.into())))).collect()
-}
-
-fn instructions_file(options: &Install, usual: PathBuf) -> Result<Option<Setting>> {
-    let path = match options.instructions_file.as_deref() {
-        None => return Ok(None),
-        Some("off") => None,
-        Some("auto") => Some(env::absolute(&usual)?),
-        Some(path) => Some(env::absolute(Path::new(path))?),
-    };
-    Ok(Some(("guards.instructions_file", path.map(|path| Value::from(path.display().to_string())))))
-}
-
-fn for_hermes(common: &Common, options: &Install, replayed: &Setup, goal: &mut Goal) -> Result<Hermes> {
-    let hermes = Hermes::locate(common.hermes_home.as_deref())?;
-    targets::enter(&hermes)?;
-    let text = |key, value: &Option<String>| value.as_deref().map(|value| (key, Some(Value::from(value))));
-    goal.settings.extend(
-        text("setup.auditor", &common.auditor).into_iter().chain(text("setup.model_from", &options.auditor_model_from)),
-    );
-    goal.settings.extend((options.plugin || options.no_plugin).then(|| ("setup.plugin", Some(options.plugin.into()))));
-    goal.settings.extend(
-        options.daily_audit.as_deref().map(|schedule| ("audit.daily", (schedule != "off").then(|| schedule.into()))),
-    );
-    goal.settings.extend(instructions_file(options, "AGENTS.md".into())?);
-
-    let setup = goal.policy(&hermes)?.1.setup;
-    goal.sites = match (&common.profiles[..], &replayed.profiles[..]) {
-        _ if common.all_profiles => hermes.profile_names().into_iter().filter(|name| *name != setup.auditor).collect(),
-        ([], []) => vec![hermes.active_profile()],
-        ([], named) | (named, _) => named.to_vec(),
-    };
-    goal.sites.sort();
-    goal.sites.dedup();
-    goal.sites.iter().try_for_each(|name| hermes.require_profile(name, options.create_profile))?;
-    options.auditor_model_from.iter().try_for_each(|name| hermes.require_profile(name, false))?;
-    hermes.require_profile(&setup.auditor, true)?;
-    if goal.sites.contains(&setup.auditor) {
-        return Err(Error::usage(notice!("auditor-is-chosen", name = setup.auditor)));
+    let mut goal = Goal { consent: common.accept_hooks, ..Goal::default() };
+    if let Some(lang) = common.lang {
+        goal.settings.push(("lang", Some(lang.to_string().into())));
     }
+    let Some(path) = &common.config else { return Ok((goal, Setup::default())) };
+    let text = std::fs::read_to_string(path).at(path)?;
+    let answers = Policy::parse(&text, path)?.setup;
+    goal.replayed = Some(text);
+    Ok((goal, answers))
+}
 
-    let offer = hermes
-        .foreign_backend(&setup.auditor)
-        .filter(|_| !setup.local_auditor && !common.dry_run && prompt::is_possible(common));
-    let ask = |backend: String| {
-        prompt::confirm(&t!("ask-local-auditor", auditor = setup.auditor, backend = backend), Some(true))
-    };
-    if options.local_auditor || offer.map_or(Ok(false), ask)? {
-        goal.settings.push(("setup.local_auditor", Some(true.into())));
+fn host_of(common: &Common, replayed: &Setup) -> Result<&'static Adapter> {
+    match (targets::named_host(common)?, &replayed.host) {
+        (Some(named), _) => Ok(named),
+        (None, None) => Ok(registry::default()),
+        (None, Some(id)) => registry::find(id).ok_or_else(|| {
+            let known = registry::HOSTS.map(|adapter| adapter.spec.id).join(", ");
+            Error::from(notice!("host-unknown", id = id, known = known))
+        }),
     }
-    Ok(hermes)
+}
+
+/// Adds the sites and the settings that the options choose.
+fn complete(
+    goal: &mut Goal,
+    host: &dyn Host,
+    common: &Common,
+    options: &InstallOptions,
+    output: &Output,
+) -> Result<()> {
+    goal.settings.extend(options.enable.iter().map(|feature| (feature.key, Some(true.into()))));
+    goal.settings.extend(options.disable.iter().map(|feature| (feature.key, Some(false.into()))));
+    if let Some(cooldown) = &options.cooldown {
+        goal.settings.push(("audit.cooldown", Some(cooldown.into())));
+    }
+    let policy = goal.policy(host)?;
+    if host.spec().id != registry::default().spec.id {
+        goal.settings.push(("setup.host", Some(host.spec().id.into())));
+    }
+    let can_ask = !common.dry_run && prompt::is_possible(common);
+    let dialog: Option<&dyn Dialog> = if can_ask { Some(output) } else { None };
+    let choice = match host.chooser() {
+        Some(chooser) => chooser.choose(&common.of_hosts, &options.of_hosts, &policy, dialog)?,
+        None => Choice { sites: host.sites()?, ..Choice::default() },
+    };
+    goal.sites = choice.sites;
+    goal.settings.extend(choice.settings);
+    if let Some(given) = &options.of_hosts.instructions_file {
+        goal.settings.push(instructions_file(&common.env, given, choice.memory_file)?);
+    }
+    Ok(())
+}
+
+fn instructions_file(env: &Environment, given: &str, usual: Option<PathBuf>) -> Result<Setting> {
+    let key = "guards.instructions_file";
+    let path = match given {
+        "off" => return Ok((key, None)),
+        "auto" => usual.as_deref().unwrap_or(Path::new("AGENTS.md")),
+        path => Path::new(path),
+    };
+    Ok((key, Some(env.absolute(path)?.display().to_string().into())))
 }

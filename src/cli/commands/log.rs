@@ -6,27 +6,32 @@ use std::time::Duration;
 
 use serde_json::json;
 
-use crate::cli::args::{Common, Log};
-use crate::cli::output::Output;
-use crate::cli::{AllWell, targets};
+use crate::cli::args::{Common, LogOptions};
+use crate::cli::output::{AllWell, Output};
+use crate::cli::targets;
+use crate::error::Result;
 use crate::i18n::t;
 use crate::journal::{self, Follower, LogEntry};
-use crate::sys::clock;
+use crate::store::Store;
+use crate::sys::{clock, fs};
+use crate::text;
 
-pub fn run(common: &Common, options: &Log, output: &mut Output) -> AllWell {
+pub fn run(common: &Common, options: &LogOptions, output: &mut Output) -> AllWell {
     let is = |wanted: &Option<String>, found: &str| wanted.as_ref().is_none_or(|wanted| wanted == found);
     let keep = |entry: &LogEntry| {
         (!options.blocked || entry.is_block())
-            && is(&options.event, &entry.topic.to_string())
+            && options.event.is_none_or(|topic| topic == entry.topic)
             && is(&options.rule, &entry.rule)
             && is(&options.tool, &entry.tool)
             && (is(&options.session, &entry.session) || is(&options.session, &entry.agent))
-            && (common.profiles.is_empty() || common.profiles.contains(&entry.profile))
+            && common.covers(&entry.workspace)
             && options.since.is_none_or(|period| clock::since(entry.time) <= period)
     };
     let stores = targets::data_stores(common)?;
-    let mut entries: Vec<_> = stores.iter().flat_map(|store| journal::read(store, keep)).collect();
-    let mut followers: Vec<_> = stores.iter().filter(|_| options.follow).map(Follower::at_end).collect();
+    let mut entries = Vec::new();
+    for store in &stores {
+        entries.extend(journal::read(store, keep)?);
+    }
     entries.sort_by_key(|entry| entry.time);
     if options.summary {
         summarise(output, &entries);
@@ -35,58 +40,73 @@ pub fn run(common: &Common, options: &Log, output: &mut Output) -> AllWell {
     if options.limit > 0 {
         entries.drain(..entries.len().saturating_sub(options.limit));
     }
-    while options.follow && stream(output, &entries).is_ok() {
-        std::thread::sleep(Duration::from_millis(200));
-        entries = followers.iter_mut().flat_map(Follower::news).filter(keep).collect();
+    if options.follow {
+        return follow(output, &stores, entries, keep).map(|()| true);
     }
     output.extend("entries", entries.iter().map(|entry| json!(entry)));
     match &entries[..] {
         _ if output.json => {}
         [] => output.line(&t!("no-entries")),
-        _ => output.table(&entries.iter().map(row).collect::<Vec<_>>()),
+        _ => output.table(entries.iter().map(row)),
     }
     Ok(true)
 }
 
 fn row(entry: &LogEntry) -> Vec<String> {
+    let LogEntry { outcome, rule, id, tool, hook, .. } = entry;
     let duration = entry.duration_ms.map(|milliseconds| format!("{milliseconds}ms")).unwrap_or_default();
-    let outcome = format!(
-        "{} {} {} {duration} {}",
-        entry.outcome,
-        entry.rule,
-        entry.id,
-        if entry.probe { "(probe)" } else { "" }
-    );
+    let probe = if entry.probe { "(probe)" } else { "" };
     let summary = if entry.summary.is_empty() { &entry.reason } else { &entry.summary };
-    let profile = crate::sys::fs::name_of(entry.profile.as_ref());
-    vec![super::time(entry.time), profile.into(), entry.topic.to_string(), outcome, entry.tool.clone(), summary.clone()]
+    vec![
+        clock::shown(entry.time),
+        fs::name_of(entry.workspace.0.as_ref()).into(),
+        entry.topic.to_string(),
+        format!("{outcome} {rule} {id} {duration} {probe}"),
+        format!("{tool} {hook}"),
+        summary.clone(),
+    ]
 }
 
-/// Fails once nobody reads any more.
-fn stream(output: &Output, entries: &[LogEntry]) -> std::io::Result<()> {
-    let line = |entry: &LogEntry| {
-        if output.json { json!(entry).to_string() } else { output.safe(&crate::text::one_line(&row(entry).join(" "))) }
-    };
-    entries.iter().try_for_each(|entry| writeln!(std::io::stdout(), "{}", line(entry)))
+/// Prints `entries` and then each new one, until nobody reads any more.
+fn follow(
+    output: &Output,
+    stores: &[Store],
+    mut entries: Vec<LogEntry>,
+    keep: impl Fn(&LogEntry) -> bool,
+) -> Result<()> {
+    let mut followers = stores.iter().map(Follower::at_end).collect::<Result<Vec<_>>>()?;
+    loop {
+        for entry in entries.drain(..).filter(&keep) {
+            let line = if output.json {
+                json!(entry).to_string()
+            } else {
+                output.safe(&text::one_line(&row(&entry).join(" ")))
+            };
+            if writeln!(std::io::stdout(), "{line}").is_err() {
+                return Ok(());
+            }
+        }
+        std::thread::sleep(Duration::from_millis(200));
+        for follower in &mut followers {
+            entries.extend(follower.news()?);
+        }
+    }
 }
 
 fn summarise(output: &mut Output, entries: &[LogEntry]) {
     let mut counts = BTreeMap::new();
     for entry in entries.iter().filter(|entry| !entry.probe) {
-        *counts.entry((entry.topic.to_string(), entry.outcome.to_string(), entry.rule.as_str())).or_insert(0_usize) +=
-            1;
+        *counts.entry([entry.topic.to_string(), entry.outcome.to_string(), entry.rule.clone()]).or_insert(0_usize) += 1;
     }
     output.extend(
         "summary",
         counts.iter().map(
-            |((event, outcome, rule), count)| json!({"event": event, "outcome": outcome, "rule": rule, "count": count}),
+            |([event, outcome, rule], count)| json!({"event": event, "outcome": outcome, "rule": rule, "count": count}),
         ),
     );
-    let rows: Vec<_> = counts
-        .iter()
-        .map(|((event, outcome, rule), count)| {
-            vec![count.to_string(), event.to_string(), outcome.to_string(), rule.to_string()]
-        })
-        .collect();
-    if rows.is_empty() { output.line(&t!("no-entries")) } else { output.table(&rows) }
+    if counts.is_empty() {
+        output.line(&t!("no-entries"));
+    }
+    output
+        .table(counts.into_iter().map(|([event, outcome, rule], count)| vec![count.to_string(), event, outcome, rule]));
 }

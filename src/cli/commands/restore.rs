@@ -3,8 +3,9 @@
 use serde_json::json;
 
 use crate::cli::args::Common;
-use crate::cli::output::Output;
-use crate::cli::{AllWell, change, prompt, targets};
+use crate::cli::output::{AllWell, Output};
+use crate::cli::pick::pick;
+use crate::cli::{change, prompt, targets};
 use crate::i18n::t;
 use crate::install::backup;
 
@@ -17,7 +18,7 @@ pub fn run(common: &Common, id: Option<&str>, output: &mut Output) -> AllWell {
     backups.sort_by_key(|(_, backup)| backup.time);
     if let Some(id) = id {
         prompt::require_mandate(common)?;
-        let (host, backup) = super::pick(backups, id, |(_, backup)| &backup.id, "iris-setup restore")?;
+        let (host, backup) = pick(backups, id, |(_, backup)| &backup.id, "iris-setup restore")?;
         let changed = change::make(common, output, host, &|| backup::restore(host.store(), &backup))?;
         output.line(&t!(if changed { "restored" } else { "nothing-to-change" }));
         return Ok(true);
@@ -28,16 +29,13 @@ pub fn run(common: &Common, id: Option<&str>, output: &mut Output) -> AllWell {
         let paths: Vec<_> = backup.files.iter().map(|file| &file.path).collect();
         let names: Vec<_> =
             paths.iter().map(|path| path.strip_prefix(host.root()).unwrap_or(path).display().to_string()).collect();
-        rows.push(vec![backup.id.clone(), host.kind().name().into(), names.join(", ")]);
-        output.extend(
-            "backups",
-            [json!({"id": backup.id, "time": backup.time, "host": host.kind().name(), "files": paths})],
-        );
+        let id = host.spec().id;
+        rows.push(vec![backup.id.clone(), id.into(), names.join(", ")]);
+        output.extend("backups", [json!({"id": backup.id, "time": backup.time, "host": id, "files": paths})]);
     }
     if rows.is_empty() {
-        output.line(&t!("no-backups"))
-    } else {
-        output.table(&rows)
+        output.line(&t!("no-backups"));
     }
+    output.table(rows.into_iter());
     Ok(true)
 }

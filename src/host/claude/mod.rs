@@ -2,146 +2,172 @@
 
 mod auditor;
 mod checks;
+mod choose;
 mod entries;
 mod inventory;
 mod layout;
 mod rehearsal;
 mod scope;
+mod spec;
 mod tools;
 mod validate;
-mod wanted;
 mod wire;
 
 use std::path::{Path, PathBuf};
-use std::process::Command;
 
-use super::{
-    Abilities, Caller, HookEvent, Host, Inventory, Rehearsal, Reply, Request, Response, Survey, Verdict, Wanted,
-};
-use crate::error::Result;
-use crate::policy::{HostKind, Policy};
-use crate::receipt::Receipt;
-use crate::sensitive::Detector;
-use crate::store::Store;
-use crate::sys::{env, process};
+use serde_json::Value;
+
+use super::installation::Installation;
+use super::inventory::Inventory;
+use super::options::{Export, ExportOptions, HostOptions};
+use super::presence::Version;
+use super::spec::HookSpec;
+use super::survey::Survey;
+use super::traits::{self, Adapter, Auditor, Chooser, Host, Stage, Target};
+use super::wanted::{Occasion, OwnFile, Request, Wanted};
+use crate::error::{Error, Result};
+use crate::i18n::{Notice, notice, t};
+use crate::policy::Scope;
+use crate::site::{Site, Workspace};
+use crate::sys::env::Environment;
+use crate::sys::fs;
 use crate::text;
-pub use checks::CHECKS;
-pub use layout::LAYOUT;
-pub use scope::Export;
-use scope::Placement;
+use scope::{Claude, MANIFEST, Placement, ScopeSite};
 
-pub struct Claude {
-    root: PathBuf,
-    store: Store,
-    placement: Placement,
-    /// The user's own Claude Code directory.
-    config_directory: PathBuf,
-    project: PathBuf,
+pub static ADAPTER: Adapter = Adapter {
+    spec: &spec::SPEC,
+    checks: checks::CHECKS,
+    locate,
+    for_hook: |env, root, is_shared| Box::new(Claude::for_hook(env, root, is_shared)),
+};
+
+const MANIFEST_TEXT: &str = concat!(
+    "{\n  \"name\": \"iris-setup\",\n  \"version\": \"",
+    env!("CARGO_PKG_VERSION"),
+    "\",\n  \"description\": \"Security gate, log and audit\"\n}\n"
+);
+
+fn locate(env: &Environment, options: &HostOptions) -> Result<Vec<Target>> {
+    let whole = |claude: Claude| Target { host: Box::new(claude), sites: Vec::new() };
+    match (options.scope, &options.destdir) {
+        (None | Some(Scope::Managed), Some(_)) | (Some(Scope::Managed), None) => {
+            Ok(vec![whole(Claude::managed(env, options.destdir.as_deref())?)])
+        }
+        (Some(_), Some(_)) => Err(Error::usage(notice!("destdir-scope"))),
+        (Some(scope), None) => {
+            let claude = Claude::personal(env)?;
+            Ok(vec![Target { sites: vec![claude.site_of(scope)?.into()], host: Box::new(claude) }])
+        }
+        (None, None) => {
+            let mut targets = vec![whole(Claude::personal(env)?)];
+            let managed = Claude::managed(env, None)?;
+            if managed.installation.store.installed.exists() {
+                targets.push(whole(managed));
+            }
+            Ok(targets)
+        }
+    }
+}
+
+/// The installation that `export` writes, and how to load it.
+pub fn exported(env: &Environment, options: &ExportOptions) -> Result<(Box<dyn Host>, Notice)> {
+    let claude = Claude::exported(env, &options.directory, options.format)?;
+    let root = &claude.installation.root;
+    let usage = match options.format {
+        Export::Plugin => notice!("exported-plugin", path = text::shell_path(root)),
+        Export::Settings => notice!("exported-settings", path = text::shell_path(&root.join("settings.json"))),
+    };
+    Ok((Box::new(claude), usage))
+}
+
+/// An export would take what is there for its own leftovers.
+fn refuse_occupied(root: &Path, request: &Request) -> Result<()> {
+    let manifest = root.join(MANIFEST);
+    let is_foreign_plugin = request.receipt.written(root, &manifest).is_none()
+        && fs::read(&manifest)?.is_some_and(|bytes| bytes != MANIFEST_TEXT.as_bytes());
+    if is_foreign_plugin || request.receipt.sites.keys().any(|site| !request.sites.contains(site)) {
+        return Err(notice!("export-occupied", path = root.display()).into());
+    }
+    Ok(())
 }
 
 impl Host for Claude {
-    fn kind(&self) -> HostKind {
-        HostKind::Claude
+    fn installation(&self) -> &Installation {
+        &self.installation
     }
 
-    fn abilities(&self) -> Abilities {
-        Abilities {
-            asks: true,
-            rewrites_input: true,
-            context_has_system_authority: true,
-            audits_with_model: false,
-            tools: tools::TOOLS,
-            output_limit: 25_000,
-        }
+    fn config_path(&self, site: &Site) -> PathBuf {
+        self.settings_path(site)
     }
 
-    fn root(&self) -> &Path {
-        &self.root
+    fn entries(&self, site: &Site, request: &Request) -> Vec<(&'static HookSpec, Value)> {
+        let form = self.form_for(site, &request.presence.version);
+        self.groups(request.policy, form, form)
     }
 
-    fn store(&self) -> &Store {
-        &self.store
+    fn sites(&self) -> Result<Vec<Site>> {
+        Ok(self.own_sites().into_iter().map(Site::from).collect())
     }
 
-    fn flags(&self) -> String {
-        match &self.placement {
-            Placement::Managed { staged_in: Some(directory) } => {
-                format!(" --host claude --scope managed --destdir {}", text::shell_path(directory))
+    fn install_command(&self, site: &Site) -> String {
+        format!("iris-setup install --host claude --scope {}", ScopeSite::from(site).scope())
+    }
+
+    fn is_gone(&self, site: &Site) -> bool {
+        ScopeSite::from(site).project().is_some_and(fs::is_missing)
+    }
+
+    fn wanted(&self, request: &Request, _: Occasion) -> Result<Wanted> {
+        let root = &self.installation.root;
+        let mut wanted = traits::wanted_entries(self, request);
+        if let Placement::Exported(export) = self.placement {
+            refuse_occupied(root, request)?;
+            if export == Export::Plugin {
+                wanted.files.push(OwnFile::text(root.join(MANIFEST), None, MANIFEST_TEXT));
             }
-            Placement::Managed { .. } => " --host claude --scope managed".to_owned(),
-            _ => " --host claude".to_owned(),
         }
+        for site in request.sites {
+            if let ScopeSite::Project(_) = site.into() {
+                wanted.notes.push(t!("note-project-scope", path = self.settings_path(site).display()));
+            }
+        }
+        Ok(wanted)
     }
 
-    fn sites_with_hooks(&self, _: &Policy) -> Vec<String> {
-        let has_hooks = |site: &String| {
-            self.settings(site).is_ok_and(|settings| entries::all(&settings).iter().any(entries::Entry::is_ours))
-        };
-        self.own_sites().into_iter().filter(has_hooks).collect()
+    fn survey(&self, request: &Request) -> Result<Survey> {
+        let mut survey = traits::survey_each(self, request, |registered, survey| {
+            checks::examine(self, request, registered, survey);
+        })?;
+        checks::examine_other_settings(self, &mut survey)?;
+        Ok(survey)
     }
 
-    fn wanted(&self, request: &Request) -> Result<Wanted> {
-        wanted::of(self, request)
+    /// A staged image may get another version, and a running host would be asked by its own hook.
+    fn version(&self, program: &Path) -> Version {
+        let env = &self.installation.env;
+        if self.placement == (Placement::Managed { is_staged: true }) || env.var("CLAUDE_PROJECT_DIR").is_some() {
+            return Version::Unasked;
+        }
+        Version::ask(env, program)
     }
 
-    fn is_gate(&self, hook: &str) -> bool {
-        entries::GATES.contains(&hook)
+    fn current_workspace(&self) -> Result<Workspace> {
+        Ok(Workspace(self.project.display().to_string()))
     }
 
-    fn decode(&self, hook: &str, payload: &[u8]) -> Result<(Caller, HookEvent)> {
-        wire::decode(hook, payload)
+    fn inventory(&self, workspace: &Workspace) -> Inventory {
+        inventory::of(self, Path::new(&workspace.0))
     }
 
-    fn encode(&self, hook: &str, reply: &Reply) -> Response {
-        wire::encode(hook, reply)
+    fn chooser(&self) -> Option<&dyn Chooser> {
+        Some(self)
     }
 
-    /// A hook cannot tell which scope registered it.
-    fn heartbeat_name<'a>(&self, _: &'a str) -> &'a str {
-        "claude"
+    fn auditor(&self) -> Option<&dyn Auditor> {
+        Some(self)
     }
 
-    fn detector(&self, project: &str) -> Detector {
-        let path = Some(Path::new(project).join(".env")).filter(|path| path.is_absolute() && path.is_file());
-        let file = path.and_then(|path| std::fs::read_to_string(path).ok()).unwrap_or_default();
-        Detector::knowing(
-            crate::edit::dotenv::entries(&file)
-                .map(|(name, value)| (name.to_owned(), value.to_owned()))
-                .chain(env::all()),
-        )
-    }
-
-    fn own_hook(&self, hook: &str) -> Command {
-        let mut command = process::clean_command(self.store.binary());
-        command.args(self.hook_arguments(hook)).envs(auditor::provider_variables());
-        command
-    }
-
-    fn ask_auditor(&self, policy: &Policy, prompt: &str, directory: &str) -> std::result::Result<String, String> {
-        auditor::ask(self, policy, prompt, directory)
-    }
-
-    fn inventory(&self, project: &str) -> Inventory {
-        inventory::of(self, Path::new(project))
-    }
-
-    fn current_site(&self) -> String {
-        self.project.display().to_string()
-    }
-
-    fn survey(&self, sites: &[String], policy: &Policy, receipt: &Receipt) -> Survey {
-        checks::survey(self, sites, policy, receipt)
-    }
-
-    fn probe_payload(&self, command: &str) -> String {
-        wire::probe(command)
-    }
-
-    fn verdict(&self, stdout: &str, exit: Option<i32>) -> Verdict {
-        wire::verdict(stdout, exit)
-    }
-
-    fn rehearse(&self, site: &str, rehearsal: &Rehearsal) -> std::result::Result<Vec<String>, String> {
-        rehearsal::run(self, site, rehearsal)
+    fn stage(&self) -> Option<&dyn Stage> {
+        Some(self)
     }
 }

@@ -1,197 +1,273 @@
-//! Where Claude Code's settings are, and where our files go for each scope.
+//! Where Claude Code's settings are, where our files go for each scope, and how we register them.
 
 use std::path::{Path, PathBuf};
-use std::time::Duration;
 
-use super::Claude;
-use crate::edit::{Document, Format};
-use crate::error::{AtPath, Result};
-use crate::policy::Scope;
-use crate::receipt::Receipt;
+use serde_json::{Value, json};
+
+use super::entries::Form;
+use super::spec::{CHILD_STOP, GATE, SKILL_GATE, SPEC, TOOL_FAILED};
+use crate::error::Result;
+use crate::host::installation::Installation;
+use crate::host::options::Export;
+use crate::host::presence::Version;
+use crate::host::registered::Registered;
+use crate::host::spec::HookSpec;
+use crate::i18n::notice;
+use crate::policy::{Policy, Scope};
+use crate::site::Site;
 use crate::store::Store;
-use crate::sys::{env, fs, process};
+use crate::sys::env::Environment;
+use crate::sys::fs;
+use crate::text;
 
+pub const MANIFEST: &str = ".claude-plugin/plugin.json";
 const MANAGED_DIRECTORY: &str =
     if cfg!(target_os = "macos") { "/Library/Application Support/ClaudeCode" } else { "/etc/claude-code" };
-/// Tells a hook that its installation is not the user's own, so what it writes goes to the user's directory.
-const SHARED_FLAG: &str = "--shared";
+
+pub struct Claude {
+    pub installation: Installation,
+    pub placement: Placement,
+    /// The user's own Claude Code directory.
+    pub config_directory: PathBuf,
+    pub project: PathBuf,
+}
 
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub enum Export {
-    Plugin,
-    Settings,
-}
-
-impl Export {
-    pub fn name(self) -> &'static str {
-        match self {
-            Export::Plugin => "plugin",
-            Export::Settings => "settings",
-        }
-    }
-}
-
-#[derive(Clone, Debug, PartialEq)]
 pub enum Placement {
     /// In the user's directory, for the user, project and local scopes.
     Personal,
     Managed {
-        staged_in: Option<PathBuf>,
+        is_staged: bool,
     },
     Exported(Export),
 }
 
-fn config_directory() -> Result<PathBuf> {
-    env::absolute(
-        &env::var("CLAUDE_CONFIG_DIR")
-            .map_or_else(|| env::home().map(|home| home.join(".claude")), |directory| Ok(directory.into()))?,
-    )
+/// What a site's name means.
+pub enum ScopeSite {
+    User,
+    Project(PathBuf),
+    Local(PathBuf),
+    Managed,
+    Exported(Export),
 }
 
-fn managed_directory(staged_in: Option<&Path>) -> PathBuf {
-    staged_in.unwrap_or(Path::new("/")).join(&MANAGED_DIRECTORY[1..])
+impl From<&Site> for ScopeSite {
+    fn from(site: &Site) -> ScopeSite {
+        match site.0.split_once(' ') {
+            Some(("project", directory)) => ScopeSite::Project(directory.into()),
+            Some(("local", directory)) => ScopeSite::Local(directory.into()),
+            _ if site.0 == "managed" => ScopeSite::Managed,
+            _ => site.0.parse().map_or(ScopeSite::User, ScopeSite::Exported),
+        }
+    }
 }
 
-pub fn read_settings(path: &Path) -> Result<Document> {
-    let document = Document::parse(Format::Json, &fs::read_text(path)?.unwrap_or_default());
-    document
-        .and_then(|document| super::validate::check(&document).map(|()| document))
-        .map_err(|refusal| refusal.about(path))
+impl From<ScopeSite> for Site {
+    fn from(site: ScopeSite) -> Site {
+        Site(match (&site, site.project()) {
+            (ScopeSite::Exported(export), _) => export.to_string(),
+            (_, Some(project)) => format!("{} {}", site.scope(), project.display()),
+            (_, None) => site.scope().to_string(),
+        })
+    }
+}
+
+impl ScopeSite {
+    pub fn scope(&self) -> Scope {
+        match self {
+            ScopeSite::User | ScopeSite::Exported(_) => Scope::User,
+            ScopeSite::Project(_) => Scope::Project,
+            ScopeSite::Local(_) => Scope::Local,
+            ScopeSite::Managed => Scope::Managed,
+        }
+    }
+
+    pub fn project(&self) -> Option<&Path> {
+        match self {
+            ScopeSite::Project(directory) | ScopeSite::Local(directory) => Some(directory),
+            _ => None,
+        }
+    }
+}
+
+/// A settings file that a session reads.
+pub struct Layer {
+    pub path: PathBuf,
+    pub is_managed: bool,
+}
+
+fn config_directory(env: &Environment) -> Result<PathBuf> {
+    env.absolute(Path::new(env.var("CLAUDE_CONFIG_DIR").unwrap_or("~/.claude")))
 }
 
 impl Claude {
-    fn new(root: PathBuf, placement: Placement, config_directory: PathBuf, project: PathBuf) -> Claude {
-        let data = if placement == Placement::Personal { &root } else { &config_directory }.join("iris");
-        let store = Store { installed: root.join("iris"), pending: data.join("pending"), data };
-        Claude { root, store, placement, config_directory, project }
+    fn new(
+        env: &Environment,
+        root: PathBuf,
+        placement: Placement,
+        config_directory: PathBuf,
+        project: &Path,
+    ) -> Claude {
+        let mut installation = Installation::new(&SPEC, env, root);
+        if placement != Placement::Personal {
+            installation.store = Store::new(&installation.root, &config_directory);
+        }
+        if let Placement::Managed { .. } = placement {
+            installation.address += " --scope managed";
+        }
+        Claude { installation, placement, config_directory, project: project.to_owned() }
     }
 
-    fn placed(root: impl FnOnce(&Path) -> PathBuf, placement: Placement) -> Result<Claude> {
-        let (directory, project) = (config_directory()?, std::env::current_dir().at(Path::new("."))?);
-        Ok(Claude::new(root(&directory), placement, directory, project))
+    fn placed(env: &Environment, root: PathBuf, placement: Placement) -> Result<Claude> {
+        Ok(Claude::new(env, root, placement, config_directory(env)?, env.directory()?))
     }
 
-    pub fn personal() -> Result<Claude> {
-        Claude::placed(Path::to_owned, Placement::Personal)
+    pub fn personal(env: &Environment) -> Result<Claude> {
+        Claude::placed(env, config_directory(env)?, Placement::Personal)
     }
 
-    pub fn managed(staged_in: Option<&Path>) -> Result<Claude> {
-        let staged_in = staged_in.map(env::absolute).transpose()?;
-        let root = managed_directory(staged_in.as_deref());
-        Claude::placed(|_| root, Placement::Managed { staged_in })
+    pub fn managed(env: &Environment, staged_in: Option<&Path>) -> Result<Claude> {
+        let top = env.absolute(staged_in.unwrap_or(Path::new("/")))?;
+        let placement = Placement::Managed { is_staged: staged_in.is_some() };
+        let mut claude = Claude::placed(env, top.join(&MANAGED_DIRECTORY[1..]), placement)?;
+        if staged_in.is_some() {
+            claude.installation.address += &format!(" --destdir {}", text::shell_path(&top));
+        }
+        Ok(claude)
     }
 
-    pub fn exported(directory: &Path, export: Export) -> Result<Claude> {
-        let directory = env::absolute(directory)?;
-        Claude::placed(|_| directory, Placement::Exported(export))
+    pub fn exported(env: &Environment, directory: &Path, export: Export) -> Result<Claude> {
+        Claude::placed(env, env.absolute(directory)?, Placement::Exported(export))
     }
 
-    pub fn for_hook(root: PathBuf, arguments: &[String]) -> Claude {
-        let placement = match arguments.iter().any(|argument| argument == SHARED_FLAG) {
-            true if root.ends_with(&MANAGED_DIRECTORY[1..]) => Placement::Managed { staged_in: None },
-            true if root.join(".claude-plugin").exists() => Placement::Exported(Export::Plugin),
-            true => Placement::Exported(Export::Settings),
-            false => Placement::Personal,
-        };
-        let directory = if placement == Placement::Personal {
-            root.clone()
+    pub fn for_hook(env: &Environment, root: PathBuf, is_shared: bool) -> Claude {
+        let project = Path::new(env.var("CLAUDE_PROJECT_DIR").unwrap_or_default());
+        if !is_shared {
+            return Claude::new(env, root.clone(), Placement::Personal, root, project);
+        }
+        let placement = if root.ends_with(&MANAGED_DIRECTORY[1..]) {
+            Placement::Managed { is_staged: false }
+        } else if root.join(MANIFEST).exists() {
+            Placement::Exported(Export::Plugin)
         } else {
-            config_directory().unwrap_or_else(|_| root.clone())
+            Placement::Exported(Export::Settings)
         };
-        Claude::new(root, placement, directory, env::var("CLAUDE_PROJECT_DIR").unwrap_or_default().into())
-    }
-
-    pub(super) fn hook_arguments(&self, hook: &str) -> Vec<String> {
-        let shared = (self.placement != Placement::Personal).then_some(SHARED_FLAG);
-        ["hook", "claude", hook].into_iter().chain(shared).map(str::to_owned).collect()
+        let directory = config_directory(env).unwrap_or_else(|_| root.clone());
+        Claude::new(env, root, placement, directory, project)
     }
 
     /// The binary as a settings file names it.
-    pub(super) fn registered_binary(&self) -> String {
+    pub fn registered_binary(&self) -> String {
         match self.placement {
+            Placement::Personal | Placement::Exported(Export::Settings) => {
+                self.installation.store.binary().display().to_string()
+            }
             Placement::Managed { .. } => format!("{MANAGED_DIRECTORY}/iris/bin/iris-setup"),
-            Placement::Exported(Export::Plugin) => "${CLAUDE_PLUGIN_ROOT}/iris/bin/iris-setup".to_owned(),
-            _ => self.store.binary().display().to_string(),
+            Placement::Exported(Export::Plugin) => "${CLAUDE_PLUGIN_ROOT}/iris/bin/iris-setup".into(),
         }
     }
 
-    /// The name of a scope's site, which for a project says which one.
-    pub fn site(&self, scope: Scope) -> String {
-        match scope {
-            Scope::Project | Scope::Local => format!("{} {}", scope.name(), self.project.display()),
-            _ => scope.name().to_owned(),
-        }
+    /// A site's name is text, so a project's has to be too.
+    pub fn site_of(&self, scope: Scope) -> Result<ScopeSite> {
+        let project = || match self.project.to_str() {
+            Some(_) => Ok(self.project.clone()),
+            None => Err(notice!("path-unusable", path = self.project.display())),
+        };
+        Ok(match scope {
+            Scope::User => ScopeSite::User,
+            Scope::Project => ScopeSite::Project(project()?),
+            Scope::Local => ScopeSite::Local(project()?),
+            Scope::Managed => ScopeSite::Managed,
+        })
     }
 
     /// The sites that this installation can serve from the current directory.
-    pub fn own_sites(&self) -> Vec<String> {
-        match self.placement {
+    pub fn own_sites(&self) -> Vec<ScopeSite> {
+        let scopes: &[Scope] = match self.placement {
+            Placement::Exported(export) => return vec![ScopeSite::Exported(export)],
+            Placement::Managed { .. } => &[Scope::Managed],
             // In the home, the project's settings file is the user's.
-            Placement::Personal if self.project.join(".claude") == self.root => {
-                vec![self.site(Scope::User), self.site(Scope::Local)]
+            Placement::Personal if self.project.join(".claude") == self.installation.root => {
+                &[Scope::User, Scope::Local]
             }
-            Placement::Personal => [Scope::User, Scope::Project, Scope::Local].map(|scope| self.site(scope)).into(),
-            Placement::Managed { .. } => vec![self.site(Scope::Managed)],
-            Placement::Exported(export) => vec![export.name().to_owned()],
+            Placement::Personal => &[Scope::User, Scope::Project, Scope::Local],
+        };
+        scopes.iter().flat_map(|scope| self.site_of(*scope)).collect()
+    }
+
+    pub fn settings_path(&self, site: &Site) -> PathBuf {
+        let root = &self.installation.root;
+        match site.into() {
+            ScopeSite::User | ScopeSite::Exported(Export::Settings) => root.join("settings.json"),
+            ScopeSite::Project(directory) => directory.join(".claude/settings.json"),
+            ScopeSite::Local(directory) => directory.join(".claude/settings.local.json"),
+            ScopeSite::Managed => root.join("managed-settings.d/50-iris-setup.json"),
+            ScopeSite::Exported(Export::Plugin) => root.join("hooks/hooks.json"),
         }
     }
 
-    /// The memory file that a scope's conversations read.
-    pub fn memory_file(&self, scope: Scope) -> PathBuf {
-        match scope {
-            Scope::User | Scope::Managed => self.root.join("CLAUDE.md"),
-            Scope::Project => self.project.join("CLAUDE.md"),
-            Scope::Local => self.project.join("CLAUDE.local.md"),
-        }
+    pub fn registered(&self, site: &Site) -> Result<Registered> {
+        Registered::read(&self.installation, site, self.settings_path(site))
     }
 
-    pub(super) fn settings_path(&self, site: &str) -> PathBuf {
-        match site.split_once(' ').unwrap_or((site, "")) {
-            ("project", directory) => Path::new(directory).join(".claude/settings.json"),
-            ("local", directory) => Path::new(directory).join(".claude/settings.local.json"),
-            ("managed", _) => self.root.join("managed-settings.d/50-iris-setup.json"),
-            ("plugin", _) => self.root.join("hooks/hooks.json"),
-            _ => self.root.join("settings.json"),
-        }
-    }
-
-    pub(super) fn settings(&self, site: &str) -> Result<Document> {
-        read_settings(&self.settings_path(site))
-    }
-
-    /// Every settings file that a session in `project` reads, weakest first, and whether each is managed.
-    pub(super) fn settings_in_force(&self, project: &Path) -> Vec<(PathBuf, bool)> {
-        let managed =
-            if let Placement::Managed { .. } = self.placement { self.root.clone() } else { managed_directory(None) };
-        let drop_ins = fs::list_or_nothing(&managed.join("managed-settings.d"))
-            .into_iter()
-            .filter(|path| fs::name_of(path).ends_with(".json"));
-        let mut personal = vec![
+    /// Every settings file that a session in `project` reads, weakest first.
+    pub fn layers(&self, project: &Path) -> Result<Vec<Layer>> {
+        let managed = match self.placement {
+            Placement::Managed { .. } => &self.installation.root,
+            _ => Path::new(MANAGED_DIRECTORY),
+        };
+        let mut paths = vec![
             self.config_directory.join("settings.json"),
             project.join(".claude/settings.json"),
             project.join(".claude/settings.local.json"),
+            managed.join("managed-settings.json"),
         ];
-        personal.dedup();
-        let managed = [managed.join("managed-settings.json")].into_iter().chain(drop_ins).map(|path| (path, true));
-        personal.into_iter().map(|path| (path, false)).chain(managed).filter(|(path, _)| path.is_file()).collect()
+        paths.extend(fs::list_ending(&managed.join("managed-settings.d"), ".json")?);
+        paths.dedup();
+        paths.retain(|path| !fs::is_missing(path));
+        Ok(paths.into_iter().map(|path| Layer { is_managed: path.starts_with(managed), path }).collect())
     }
 
-    pub fn program(&self, receipt: &Receipt) -> Option<PathBuf> {
-        env::which("claude").or(receipt.host_program.clone().filter(|program| fs::is_executable(program)))
+    /// The form that this host understands.
+    pub fn form_for(&self, _site: &Site, version: &Version) -> Form {
+        if version.is_before(Form::EXEC_SINCE) { Form::Shell } else { Form::Exec }
     }
 
-    /// The installed version. A staged image may get another, and a running host is asking for itself.
-    pub(super) fn version(&self, receipt: &Receipt) -> Option<String> {
-        let asks = !matches!(self.placement, Placement::Managed { staged_in: Some(_) })
-            && env::var("CLAUDE_PROJECT_DIR").is_none();
-        let program = self.program(receipt).filter(|program| asks && !crate::sys::user::root_must_not_run(program))?;
-        let finished =
-            process::run(process::clean_command(program).arg("--version"), b"", Duration::from_secs(20)).ok()?;
-        finished
-            .stdout
-            .split_whitespace()
-            .next()
-            .filter(|version| crate::text::version_numbers(version).len() == 3)
-            .map(str::to_owned)
+    /// A group written in `form` for each event of a host that understands at most `best`.
+    pub fn groups(&self, policy: &Policy, best: Form, form: Form) -> Vec<(&'static HookSpec, Value)> {
+        let mut groups = Vec::new();
+        for &hook in SPEC.hooks {
+            // An old host may reject a whole file for an event that it does not know.
+            if best == Form::Shell && [SKILL_GATE, TOOL_FAILED].contains(hook) {
+                continue;
+            }
+            let hooks = [self.entry(hook, policy, form)];
+            if *hook == GATE {
+                groups.push((hook, json!({"matcher": format!("^({})$", SPEC.tools.gated()), "hooks": hooks})));
+            } else {
+                groups.push((hook, json!({"hooks": hooks})));
+            }
+        }
+        groups
+    }
+
+    fn entry(&self, hook: &HookSpec, policy: &Policy, form: Form) -> Value {
+        let binary = self.registered_binary();
+        let arguments = self.installation.hook_arguments(hook.name);
+        let timeout = if *hook == CHILD_STOP && policy.audit.wait { 300 } else { 30 };
+        if form == Form::Shell {
+            let has_variable = binary.starts_with("${");
+            let program = if has_variable { format!("\"{binary}\"") } else { text::shell_word(&binary).into() };
+            // Exit 2 makes a missing or crashed gate block.
+            let on_failure = if hook.is_gate() { " || exit 2" } else { "" };
+            let command = format!("{program} {}{on_failure}", arguments.join(" "));
+            return json!({"type": "command", "command": command, "timeout": timeout});
+        }
+        let mut entry = json!({"type": "command", "command": binary, "args": arguments});
+        entry["timeout"] = timeout.into();
+        if hook.is_gate() {
+            entry["onFailure"] = "block".into();
+        }
+        entry
     }
 }

@@ -1,12 +1,10 @@
 //! Claude Code's tools.
 
-use std::path::Path;
-
 use serde_json::Value;
 
 use crate::error::Result;
 use crate::gate::Act;
-use crate::host::tools::{Does, ToolSpec, Tools, outbound, text_field, writes};
+use crate::host::tools::{Does, ToolSpec, Tools, Whereabouts, outbound, text_field, writes};
 
 pub const TOOLS: Tools = Tools(&[
     ToolSpec::new("Bash", Does::Shell("command")).tried().for_auditor().output_at("/stdout"),
@@ -23,7 +21,7 @@ pub const TOOLS: Tools = Tools(&[
     ToolSpec::new("Glob", Does::NothingThatMatters).for_auditor(),
 ]);
 
-fn monitor(input: &Value, _: &Path) -> Result<Vec<Act>> {
+fn monitor(input: &Value, _: &Whereabouts) -> Result<Vec<Act>> {
     let mut acts = vec![Act::shell(text_field(input, "command")?)];
     if !input["ws"].is_null() {
         acts.push(outbound("Monitor", &input["ws"]));
@@ -31,7 +29,7 @@ fn monitor(input: &Value, _: &Path) -> Result<Vec<Act>> {
     Ok(acts)
 }
 
-fn multi_edit(input: &Value, _: &Path) -> Result<Vec<Act>> {
+fn multi_edit(input: &Value, _: &Whereabouts) -> Result<Vec<Act>> {
     let edits = input["edits"].as_array().into_iter().flatten();
     let content: String = edits.filter_map(|edit| edit["new_string"].as_str()).collect();
     Ok(writes(text_field(input, "file_path")?, &content))

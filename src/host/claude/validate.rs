@@ -6,15 +6,21 @@ use crate::edit::{Document, Refusal};
 
 type Test = fn(&Value) -> bool;
 
-const TYPES: [(&str, Test); 5] = [
-    ("hooks permissions env enabledPlugins statusLine sandbox", Value::is_object),
-    ("model apiKeyHelper outputStyle", Value::is_string),
+const TYPES: [(&[&str], Test); 5] = [
+    (&["hooks", "permissions", "env", "enabledPlugins", "statusLine", "sandbox"], Value::is_object),
+    (&["model", "apiKeyHelper", "outputStyle"], Value::is_string),
     (
-        "disableAllHooks allowManagedHooksOnly includeCoAuthoredBy enableAllProjectMcpServers alwaysThinkingEnabled",
+        &[
+            "disableAllHooks",
+            "allowManagedHooksOnly",
+            "includeCoAuthoredBy",
+            "enableAllProjectMcpServers",
+            "alwaysThinkingEnabled",
+        ],
         Value::is_boolean,
     ),
-    ("cleanupPeriodDays", Value::is_number),
-    ("enabledMcpjsonServers disabledMcpjsonServers", Value::is_array),
+    (&["cleanupPeriodDays"], Value::is_number),
+    (&["enabledMcpjsonServers", "disabledMcpjsonServers"], Value::is_array),
 ];
 /// Under other events a bad entry is only skipped.
 const STRICT_EVENTS: [&str; 2] = ["PreToolUse", "PermissionRequest"];
@@ -29,7 +35,7 @@ pub fn check(settings: &Document) -> Result<(), Refusal> {
         }
     };
     for (keys, test) in TYPES {
-        keys.split(' ').try_for_each(|key| require(&[key], test, true))?;
+        keys.iter().try_for_each(|key| require(&[key], test, true))?;
     }
     ["allow", "deny", "ask"].iter().try_for_each(|list| require(&["permissions", list], Value::is_array, true))?;
     for event in STRICT_EVENTS {

@@ -6,13 +6,18 @@ use serde::Deserialize;
 use serde_json::value::RawValue;
 use serde_json::{Value, json};
 
-use super::entries::GATES;
+use super::scope::Claude;
+use super::spec::{GATE, PROMPT, SKILL_GATE};
 use super::tools::TOOLS;
 use crate::error::Result;
-use crate::host::event;
-use crate::host::{Caller, Finish, HookEvent, Reply, Response, Stop, ToolCall, Verdict};
+use crate::host::event::{self, Caller, Finish, HookEvent, Reply, Response, Stop, ToolCall, Verdict};
+use crate::host::spec::{HookKind, HookSpec};
+use crate::host::tools::Whereabouts;
+use crate::host::traits::Wire;
 use crate::journal::Outcome;
-use crate::sys::env;
+use crate::site::Workspace;
+use crate::sys::fs;
+use crate::text;
 
 #[derive(Default, Deserialize)]
 #[serde(default)]
@@ -34,67 +39,136 @@ struct Payload<'a> {
     iris_probe: bool,
 }
 
-pub fn decode(hook: &str, payload: &[u8]) -> Result<(Caller, HookEvent)> {
-    let payload: Payload = event::parse(payload)?;
-    let cwd = payload.cwd.clone().unwrap_or_default();
-    let caller = Caller {
-        site: env::var("CLAUDE_PROJECT_DIR").unwrap_or_else(|| cwd.clone()),
-        session: payload.session_id.clone().unwrap_or_default(),
-        agent: payload.agent_id.clone().unwrap_or_default(),
-        cwd_is_exact: !cwd.is_empty(),
-        cwd,
-        probe: payload.iris_probe,
-        ..Caller::default()
-    };
-    let call = || {
-        let named = payload.tool_name.clone().filter(|_| hook != "PreSkillShellCommand");
-        let (tool, input) = (named.unwrap_or_else(|| "Bash".into()), event::value(payload.tool_input)?);
-        Result::<_>::Ok(ToolCall {
-            acts: TOOLS.acts(&tool, &input, "".as_ref())?,
-            tool,
-            id: payload.tool_use_id.clone().unwrap_or_default(),
-            input,
-        })
-    };
-    let finish = |outcome: Outcome| {
-        Some(Finish { outcome, duration_ms: payload.duration_ms.map(|milliseconds| milliseconds as u64) })
-    };
-    let event = match hook {
-        _ if GATES.contains(&hook) => HookEvent::BeforeTool(call()?),
-        "PostToolUse" => {
-            let (call, mut output) = (call()?, event::value(payload.tool_response)?);
-            // With this key the model would get a short preview of the saved file, whatever we put in `stdout`.
-            if let Some(Value::String(path)) =
-                output.as_object_mut().and_then(|fields| fields.shift_remove("persistedOutputPath"))
-            {
-                let text = output["stdout"].as_str().unwrap_or_default();
-                output["stdout"] =
-                    format!("(the whole output is saved in {path})\n{}", crate::text::clip(text, 20_000)).into();
+impl Wire for Claude {
+    fn decode(&self, hook: &HookSpec, payload: &[u8]) -> Result<(Caller, HookEvent)> {
+        let env = &self.installation.env;
+        let payload: Payload = event::parse(payload)?;
+        let cwd = payload.cwd.unwrap_or_default();
+        let caller = Caller {
+            workspace: Workspace(env.var("CLAUDE_PROJECT_DIR").unwrap_or(&cwd).to_owned()),
+            session: payload.session_id.unwrap_or_default(),
+            agent: payload.agent_id.unwrap_or_default(),
+            cwd,
+            probe: payload.iris_probe,
+            ..Caller::default()
+        };
+        let call = || {
+            // A skill's inline command comes under the skill's tool.
+            let tool = if *hook == SKILL_GATE { None } else { payload.tool_name };
+            let whereabouts = Whereabouts { env, directory: &self.project };
+            ToolCall::read(TOOLS, tool, payload.tool_use_id, payload.tool_input, &whereabouts)
+        };
+        let finish = |outcome| {
+            Some(Finish { outcome, duration_ms: payload.duration_ms.map(|milliseconds| milliseconds as u64) })
+        };
+        let event = match hook.kind {
+            HookKind::Gate => HookEvent::BeforeTool(call()?),
+            HookKind::ToolDone => {
+                let call = call()?;
+                let output = with_saved_output_named(event::value(payload.tool_response)?);
+                let fence_at = TOOLS.find(&call.tool).map_or("", |tool| tool.output_at);
+                HookEvent::AfterTool {
+                    call,
+                    finish: finish(Outcome::Ok),
+                    output: Some(output),
+                    fence_at: Some(fence_at),
+                }
             }
-            let fence_at = Some(TOOLS.find(&call.tool).map_or("", |tool| tool.output_at));
-            HookEvent::AfterTool { call, finish: finish(Outcome::Ok), output: Some(output), fence_at }
+            HookKind::ToolFailed => {
+                HookEvent::AfterTool { call: call()?, finish: finish(Outcome::Error), output: None, fence_at: Some("") }
+            }
+            HookKind::Turn => HookEvent::Turn {
+                prompt: payload.prompt.map(|prompt| after_task_result(&prompt).to_owned()),
+                first: false,
+                carries_context: true,
+            },
+            HookKind::ChildStop => HookEvent::ChildStopped(Stop {
+                child: caller.agent.clone(),
+                goal: payload.agent_transcript_path.as_deref().and_then(goal_in).unwrap_or_default(),
+                status: "completed".into(),
+                summary: payload.last_assistant_message.unwrap_or_default(),
+                duration_ms: 0,
+                can_send_back: !payload.stop_hook_active,
+            }),
+            HookKind::SessionStart => HookEvent::Start { self_check: true },
+            HookKind::TurnEnd => HookEvent::TurnEnded,
+            HookKind::ToolOutput | HookKind::ModelRequest => unreachable!("not among its hooks"),
+        };
+        Ok((caller, event))
+    }
+
+    /// A pass is `{}`. It is never `allow`, which would skip the person's own permission prompt.
+    fn encode(&self, hook: &HookSpec, reply: &Reply) -> Response {
+        let specific = |mut fields: Value| {
+            fields["hookEventName"] = hook.event.into();
+            json!({"hookSpecificOutput": fields})
+        };
+        let mut response = Response::default();
+        let mut answer = json!({});
+        match reply {
+            Reply::Nothing => {}
+            Reply::Block(reason) => {
+                if *hook == PROMPT {
+                    answer = specific(json!({"suppressOriginalPrompt": true}));
+                }
+                answer["decision"] = "block".into();
+                answer["reason"] = reason.as_str().into();
+                if hook.is_gate() {
+                    response.stderr = format!("{reason}\n");
+                    response.exit = 2;
+                }
+            }
+            Reply::Ask(reason) => {
+                answer = specific(json!({"permissionDecision": "ask", "permissionDecisionReason": reason}));
+            }
+            Reply::Replace(input) if hook.is_gate() => answer = specific(json!({"updatedInput": input})),
+            Reply::Replace(output) => answer = specific(json!({"updatedToolOutput": output})),
+            Reply::Say { to_model, to_person } => {
+                if let Some(context) = to_model {
+                    answer = specific(json!({"additionalContext": context}));
+                }
+                if let Some(message) = to_person {
+                    answer["systemMessage"] = message.as_str().into();
+                }
+            }
         }
-        "PostToolUseFailure" => {
-            HookEvent::AfterTool { call: call()?, finish: finish(Outcome::Error), output: None, fence_at: Some("") }
+        Response { stdout: format!("{answer}\n"), ..response }
+    }
+
+    fn probe(&self, command: &str) -> Value {
+        json!({
+            "hook_event_name": GATE.event,
+            "tool_name": TOOLS.shell(),
+            "tool_input": {"command": command},
+            "session_id": "probe",
+            "cwd": "/",
+            "iris_probe": true,
+        })
+    }
+
+    fn verdict(&self, stdout: &str, exit: Option<i32>) -> Verdict {
+        let parsed = serde_json::from_str::<Value>(stdout);
+        let is_noise = parsed.is_err() && !stdout.trim().is_empty();
+        let answer = parsed.unwrap_or_default();
+        let decision = answer["hookSpecificOutput"]["permissionDecision"].as_str().or(answer["decision"].as_str());
+        if exit == Some(2) || matches!(decision, Some("block" | "deny" | "ask")) {
+            Verdict::Block
+        } else if exit != Some(0) || is_noise {
+            Verdict::Noise
+        } else {
+            Verdict::Pass
         }
-        "UserPromptSubmit" => HookEvent::Turn {
-            prompt: payload.prompt.map(|prompt| after_task_result(&prompt).to_owned()),
-            first: false,
-            carries_context: true,
-        },
-        "SubagentStop" => HookEvent::ChildStopped(Stop {
-            child: caller.agent.clone(),
-            goal: payload.agent_transcript_path.as_deref().and_then(goal_in).unwrap_or_default(),
-            status: "completed".into(),
-            summary: payload.last_assistant_message.unwrap_or_default(),
-            duration_ms: 0,
-            can_send_back: !payload.stop_hook_active,
-        }),
-        "SessionStart" => HookEvent::Start { self_check: true },
-        "Stop" => HookEvent::TurnEnded,
-        _ => return Err(crate::host::tools::unreadable(format!("no hook {hook}"))),
-    };
-    Ok((caller, event))
+    }
+}
+
+/// With `persistedOutputPath` the model would get a short preview, whatever we put in `stdout`.
+fn with_saved_output_named(mut output: Value) -> Value {
+    let saved = output.as_object_mut().and_then(|fields| fields.shift_remove("persistedOutputPath"));
+    if let Some(Value::String(path)) = saved {
+        let start = text::clip(output["stdout"].as_str().unwrap_or_default(), 20_000);
+        output["stdout"] = format!("(the whole output is saved in {path})\n{start}").into();
+    }
+    output
 }
 
 /// A background subagent's result comes back as a prompt. Only what follows it can be a person's.
@@ -103,63 +177,13 @@ fn after_task_result(prompt: &str) -> &str {
     result.and_then(|result| result.rsplit_once("</task-notification>")).map_or(prompt, |(_, rest)| rest)
 }
 
-/// A subagent's goal is the first user message of its transcript.
+/// A subagent's goal is the first user message of its transcript. The auditor is told if it is not
+/// known.
 fn goal_in(transcript: &str) -> Option<String> {
-    let lines = BufReader::new(std::fs::File::open(transcript).ok()?.take(1 << 20)).lines().map_while(Result::ok);
+    let file = fs::open(transcript.as_ref()).ok()??;
+    let lines = BufReader::new(file.take(1 << 20)).lines().map_while(Result::ok);
     let first =
         lines.filter_map(|line| serde_json::from_str::<Value>(&line).ok()).find(|record| record["type"] == "user")?;
     let content = &first["message"]["content"];
     content.as_str().or(content[0]["text"].as_str()).map(str::to_owned)
-}
-
-/// A pass is `{}`. It is never `allow`, which would skip the person's own permission prompt.
-pub fn encode(hook: &str, reply: &Reply) -> Response {
-    let specific = |mut fields: Value| {
-        fields["hookEventName"] = hook.into();
-        json!({"hookSpecificOutput": fields})
-    };
-    let (is_gate, mut response) = (GATES.contains(&hook), Response::default());
-    let answer = match reply {
-        Reply::Nothing => json!({}),
-        Reply::Block(reason) => {
-            let mut answer =
-                if hook == "UserPromptSubmit" { specific(json!({"suppressOriginalPrompt": true})) } else { json!({}) };
-            (answer["decision"], answer["reason"]) = ("block".into(), reason.as_str().into());
-            if is_gate {
-                (response.stderr, response.exit) = (format!("{reason}\n"), 2);
-            }
-            answer
-        }
-        Reply::Ask(reason) => specific(json!({"permissionDecision": "ask", "permissionDecisionReason": reason})),
-        Reply::Replace(input) if is_gate => specific(json!({"updatedInput": input})),
-        Reply::Replace(output) => specific(json!({"updatedToolOutput": output})),
-        Reply::Say { to_model, to_person } => {
-            let mut answer =
-                to_model.as_ref().map_or(json!({}), |context| specific(json!({"additionalContext": context})));
-            if let Some(message) = to_person {
-                answer["systemMessage"] = message.as_str().into();
-            }
-            answer
-        }
-    };
-    Response { stdout: format!("{answer}\n"), ..response }
-}
-
-pub fn probe(command: &str) -> String {
-    let payload = json!({"hook_event_name": "PreToolUse", "tool_name": "Bash", "tool_input": {"command": command}, "session_id": "probe", "cwd": "/", "iris_probe": true});
-    payload.to_string()
-}
-
-pub fn verdict(stdout: &str, exit: Option<i32>) -> Verdict {
-    let answer = serde_json::from_str::<Value>(stdout);
-    let decision = answer
-        .as_ref()
-        .ok()
-        .and_then(|answer| answer["hookSpecificOutput"]["permissionDecision"].as_str().or(answer["decision"].as_str()));
-    match decision {
-        _ if exit == Some(2) => Verdict::Block,
-        Some("block" | "deny" | "ask") => Verdict::Block,
-        _ if exit != Some(0) || (answer.is_err() && !stdout.trim().is_empty()) => Verdict::Noise,
-        _ => Verdict::Pass,
-    }
 }

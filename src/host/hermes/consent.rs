@@ -1,16 +1,17 @@
 //! `shell-hooks-allowlist.json`: without a line in it, Hermes skips a hook and says nothing.
 
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 use std::time::{SystemTime, UNIX_EPOCH};
 
 use jiff::Timestamp;
 use serde_json::{Value, json};
 
-use super::entries::hook_of;
+use super::entries::launcher_of;
 use super::profile::Profile;
 use crate::edit::{Document, Format, Refusal};
-use crate::host::SharedFile;
-use crate::host::wanted::editing;
+use crate::error::Result;
+use crate::host::wanted::{Addition, SharedFile, Shown, editing};
+use crate::sys::fs;
 use crate::text;
 
 /// A hook, and the time that its script will have been modified at.
@@ -39,24 +40,31 @@ fn parse(text: &str) -> Option<Document> {
     (document.get(&["approvals"]).is_array() || document.get(&["approvals"]).is_null()).then_some(document)
 }
 
-/// `None` if the file is corrupt.
-pub fn load(profile: &Profile) -> Option<Document> {
-    parse(&crate::sys::fs::read_text(&path(profile)).ok()?.unwrap_or_default())
+pub enum Allowlist {
+    Read(Document),
+    Corrupt,
 }
 
-pub fn position(allowlist: &Document, event: &str, command: &str) -> Option<usize> {
+impl Allowlist {
+    pub fn of(profile: &Profile) -> Result<Allowlist> {
+        let text = String::from_utf8(fs::read(&path(profile))?.unwrap_or_default());
+        Ok(text.ok().and_then(|text| parse(&text)).map_or(Allowlist::Corrupt, Allowlist::Read))
+    }
+
+    pub fn approves(&self, event: &str, command: &str) -> bool {
+        matches!(self, Allowlist::Read(allowlist) if position(allowlist, event, command).is_some())
+    }
+}
+
+fn position(allowlist: &Document, event: &str, command: &str) -> Option<usize> {
     allowlist
         .items(&["approvals"])
         .iter()
         .position(|approval| approval["event"] == event && approval["command"] == command)
 }
 
-pub fn is_given(profile: &Profile, event: &str, command: &str) -> bool {
-    load(profile).is_some_and(|allowlist| position(&allowlist, event, command).is_some())
-}
-
 /// As Python prints `datetime.fromtimestamp(st_mtime)`: through a float, rounding half to even.
-pub fn python_time(time: SystemTime) -> String {
+fn python_time(time: SystemTime) -> String {
     let since = time.duration_since(UNIX_EPOCH).unwrap_or_default();
     let float = since.as_secs() as f64 + f64::from(since.subsec_nanos()) * 1e-9;
     let micros = float.trunc() as i64 * 1_000_000 + (float.fract() * 1e6).round_ties_even() as i64;
@@ -65,7 +73,7 @@ pub fn python_time(time: SystemTime) -> String {
 }
 
 fn withdraw(allowlist: &mut Document) -> Result<(), Refusal> {
-    let is_ours = |approval: &Value| approval["command"].as_str().and_then(hook_of).is_some();
+    let is_ours = |approval: &Value| approval["command"].as_str().and_then(launcher_of).is_some();
     let approvals = allowlist.items(&["approvals"]).iter().enumerate();
     let withdrawn: Vec<_> = approvals.filter(|(_, approval)| is_ours(approval)).map(|(index, _)| index).collect();
     withdrawn.iter().rev().try_for_each(|index| allowlist.remove(&["approvals", &index.to_string()]))
@@ -78,7 +86,12 @@ fn record(allowlist: &mut Document, approvals: &[Approval], mandate: Mandate, no
         match position(allowlist, event, command) {
             Some(index) => allowlist.set(&["approvals", &index.to_string(), "script_mtime_at_approval"], &modified)?,
             None if mandate == Mandate::Grant => {
-                let approval = json!({"approved_at": python_time(now), "command": command, "event": event, "script_mtime_at_approval": modified});
+                let approval = json!({
+                    "approved_at": python_time(now),
+                    "command": command,
+                    "event": event,
+                    "script_mtime_at_approval": modified,
+                });
                 allowlist.append(&["approvals"], &approval)?;
             }
             None => {}
@@ -87,22 +100,27 @@ fn record(allowlist: &mut Document, approvals: &[Approval], mandate: Mandate, no
     Ok(())
 }
 
-pub fn shared_file(profile: &Profile, approvals: Vec<Approval>, mandate: Mandate, now: SystemTime) -> SharedFile {
-    let path: &Path = &path(profile);
-    let add = editing(path, Format::Json, move |allowlist| record(allowlist, &approvals, mandate, now));
-    let strip = editing(path, Format::Json, withdraw);
-    let add = Box::new(move |text: &str| match (mandate, parse(text)) {
-        (Mandate::None, _) | (Mandate::Refresh, None) => Ok(text.to_owned()),
-        (_, Some(_)) => add(text),
-        // Nothing in a corrupt file counts, and the backup keeps it.
-        (Mandate::Grant, None) => add(parse(text::without_bom(text)).map_or("", |_| text::without_bom(text))),
-    });
+pub fn shared_file(profile: &Profile) -> SharedFile {
+    let path = path(profile);
+    let strip = editing(&path, Format::Json, withdraw);
     SharedFile {
+        site: Some(profile.site()),
         strip: Box::new(move |text| if parse(text).is_some() { strip(text) } else { Ok(text.to_owned()) }),
         lock: Some(path.with_extension("json.lock")),
-        shown: crate::host::Shown::LinesWith("\"command\""),
-        ..SharedFile::new(path.to_owned(), Some(&profile.name), add)
+        shown: Shown::LinesWith("\"command\""),
+        path,
     }
+}
+
+pub fn addition(profile: &Profile, approvals: Vec<Approval>, mandate: Mandate, now: SystemTime) -> Addition {
+    let add = editing(&path(profile), Format::Json, move |allowlist| record(allowlist, &approvals, mandate, now));
+    shared_file(profile).adding(Box::new(move |text| match (mandate, parse(text)) {
+        (Mandate::None, _) | (Mandate::Refresh, None) => Ok(text.to_owned()),
+        (_, Some(_)) => add(text),
+        (Mandate::Grant, None) if parse(text::without_bom(text)).is_some() => add(text::without_bom(text)),
+        // Nothing in a corrupt file counts, and the backup keeps it.
+        (Mandate::Grant, None) => add(""),
+    }))
 }
 
 #[cfg(test)]

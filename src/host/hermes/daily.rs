@@ -2,18 +2,25 @@
 
 use serde_json::Value;
 
-use super::profile::Profile;
-use super::{Hermes, auditor};
-use crate::host::{HostCommand, Request, Wanted};
+use super::auditor::SKILL;
+use super::profile::{Hermes, Profile};
+use crate::error::Result;
+use crate::host::presence::Presence;
+use crate::host::wanted::HostCommand;
 use crate::i18n::t;
+use crate::sys::fs;
 
 const JOB: &str = "iris-daily-audit";
 
 /// Our jobs in `jobs.json`. Hermes makes another each time it is asked.
-pub fn jobs(auditor: &Profile) -> Vec<Value> {
-    let stored = std::fs::read(auditor.directory.join("cron/jobs.json")).unwrap_or_default();
-    let stored: Value = serde_json::from_slice(&stored).unwrap_or_default();
-    stored["jobs"].as_array().into_iter().flatten().filter(|job| job["name"] == JOB).cloned().collect()
+pub fn jobs(auditor: &Profile) -> Result<Vec<Value>> {
+    let path = auditor.directory.join("cron/jobs.json");
+    // A file without them is not ours to find fault with.
+    if !fs::read_lossily(&path)?.contains(JOB) {
+        return Ok(Vec::new());
+    }
+    let stored: Value = fs::read_json(&path)?.unwrap_or_default();
+    Ok(stored["jobs"].as_array().into_iter().flatten().filter(|job| job["name"] == JOB).cloned().collect())
 }
 
 pub fn runs_on(job: &Value, schedule: &str) -> bool {
@@ -21,48 +28,48 @@ pub fn runs_on(job: &Value, schedule: &str) -> bool {
 }
 
 /// Whether a session is a run of our job.
-pub fn is_session(auditor: &Profile, session: &str) -> bool {
-    session
-        .strip_prefix("cron_")
-        .is_some_and(|rest| jobs(auditor).iter().filter_map(|job| job["id"].as_str()).any(|id| rest.starts_with(id)))
+pub fn is_session(auditor: &Profile, session: &str) -> Result<bool> {
+    let Some(rest) = session.strip_prefix("cron_") else { return Ok(false) };
+    Ok(jobs(auditor)?.iter().filter_map(|job| job["id"].as_str()).any(|id| rest.starts_with(id)))
 }
 
-/// Without Hermes nothing can be scheduled yet, and the doctor says so.
-pub fn add(hermes: &Hermes, auditor: &Profile, request: &Request, wanted: &mut Wanted) {
-    let Some(program) = wanted.host_program.clone() else { return };
-    let schedule = request.policy.audit.daily.clone().filter(|_| !request.removing);
-    let mut surplus = jobs(auditor);
-    let present = schedule
-        .as_ref()
-        .and_then(|schedule| surplus.iter().position(|job| runs_on(job, schedule)))
-        .map(|index| surplus.remove(index));
-    if let Some(schedule) = schedule.filter(|_| present.is_none()) {
-        let mut command = hermes.command(&program, auditor);
-        let prompt = t!("daily-prompt", root = hermes.root.display());
-        command.args([
-            "cron",
-            "create",
-            &schedule,
-            &prompt,
-            "--name",
-            JOB,
-            "--skill",
-            auditor::SKILL,
-            "--deliver",
-            "local",
-        ]);
-        let (summary, auditor) = (t!("step-daily-create", schedule = schedule), auditor.clone());
-        let succeeded = Box::new(move || Ok(jobs(&auditor).iter().any(|job| runs_on(job, &schedule))));
-        wanted.commands.push(HostCommand { summary, command, succeeded });
+/// The commands that leave one job on `schedule`, or none. Without Hermes nothing can be scheduled
+/// yet, and the doctor says so.
+pub fn commands(
+    hermes: &Hermes,
+    auditor: &Profile,
+    presence: &Presence,
+    schedule: Option<&str>,
+) -> Result<Vec<HostCommand>> {
+    let Some(program) = &presence.program else { return Ok(Vec::new()) };
+    let cron = |arguments: &[&str], summary: String, is_done: Box<dyn Fn(&[Value]) -> bool>| {
+        let mut command = hermes.command_for(program, auditor);
+        command.arg("cron").args(arguments);
+        let auditor = auditor.clone();
+        HostCommand { summary, command, succeeded: Box::new(move || Ok(is_done(&jobs(&auditor)?))) }
+    };
+    let mut commands = Vec::new();
+    let mut surplus = jobs(auditor)?;
+    if let Some(schedule) = schedule {
+        if let Some(present) = surplus.iter().position(|job| runs_on(job, schedule)) {
+            surplus.remove(present);
+        } else {
+            let prompt = t!("daily-prompt", root = hermes.root().display());
+            let wanted = schedule.to_owned();
+            commands.push(cron(
+                &["create", schedule, &prompt, "--name", JOB, "--skill", SKILL, "--deliver", "local"],
+                t!("step-daily-create", schedule = schedule),
+                Box::new(move |jobs| jobs.iter().any(|job| runs_on(job, &wanted))),
+            ));
+        }
     }
-    for id in surplus.iter().filter_map(|job| job["id"].as_str().map(str::to_owned)) {
-        let mut command = hermes.command(&program, auditor);
-        command.args(["cron", "remove", &id]);
-        let (summary, auditor) = (t!("step-daily-remove", id = id), auditor.clone());
-        wanted.commands.push(HostCommand {
-            summary,
-            command,
-            succeeded: Box::new(move || Ok(jobs(&auditor).iter().all(|job| job["id"] != id))),
-        });
+    for id in surplus.iter().filter_map(|job| job["id"].as_str()) {
+        let unwanted = id.to_owned();
+        commands.push(cron(
+            &["remove", id],
+            t!("step-daily-remove", id = id),
+            Box::new(move |jobs| jobs.iter().all(|job| job["id"] != unwanted)),
+        ));
     }
+    Ok(commands)
 }

@@ -1,70 +1,72 @@
 //! What the built-in audit looks at in a profile.
 
+use std::path::Path;
+
 use serde_json::Value;
 
-use super::entries;
-use super::profile::{Profile, is_on};
-use crate::edit::dotenv;
-use crate::host::Inventory;
-use crate::i18n::t;
+use super::entries::script_of;
+use super::profile::Profile;
+use super::spec::SPEC;
+use crate::edit::{Document, dotenv};
+use crate::host::inventory::Inventory;
+use crate::host::registrar::is_on;
+use crate::i18n::notice;
+use crate::sys::env::Environment;
+use crate::sys::fs;
 use crate::text;
 
-pub fn of(profile: &Profile) -> Inventory {
+pub fn of(profile: &Profile, env: &Environment) -> Inventory {
     let mut inventory = Inventory::default();
-    let (config_path, dotenv_path, variables) = (profile.config_path(), profile.dotenv_path(), profile.dotenv());
-    inventory.check_secret_file(&dotenv_path);
-    inventory.check_secret_file(&profile.directory.join("auth.json"));
-    inventory.check_for_keys(&config_path);
-    let mut listeners = Vec::new();
-    for (name, value) in dotenv::entries(&variables) {
+    let config_path = &profile.config_path();
+    let dotenv_path = &profile.dotenv_path();
+    inventory.check_secret_file(dotenv_path, env);
+    inventory.check_secret_file(&profile.directory.join("auth.json"), env);
+    inventory.check_for_keys(config_path);
+    for (name, value) in dotenv::entries(&inventory.text_of(dotenv_path)) {
         if name == "HERMES_YOLO_MODE" && is_on(&value.into()) {
-            inventory.approvals_off(&dotenv_path, name);
-        } else if name.ends_with("_HOST") && is_every_interface(value) {
-            listeners.push((&dotenv_path, name.to_owned()));
+            inventory.approvals_off(dotenv_path, name);
+        } else if name.ends_with("_HOST") {
+            flag_listeners(&mut inventory, dotenv_path, name, &value.into());
         }
     }
-    if let Ok(config) = profile.config() {
-        let mode = config.get(&["approvals", "mode"]);
-        if *mode == false || mode.as_str().is_some_and(|mode| text::listed("off no false", mode)) {
-            inventory.approvals_off(&config_path, "approvals.mode");
-        }
-        listeners.extend(open_hosts("", config.get(&[])).into_iter().map(|setting| (&config_path, setting)));
-        inventory.add_fields("MCP server", config.get(&["mcp_servers"]));
-        for entry in entries::all(&config).iter().filter(|entry| !entry.is_ours()) {
-            let script = entries::script_of(&entry.command);
-            let checksum =
-                text::sha256([entry.command.as_bytes(), &std::fs::read(&script).unwrap_or_default()].concat());
-            inventory.components.insert(format!("hook {} {script}", entry.event), checksum);
-        }
-    }
-    for (path, setting) in listeners {
-        inventory.flag(
-            "all-interfaces",
-            path,
-            &setting,
-            t!("concern-all-interfaces", setting = setting, path = path.display()),
-        );
+    if let Some(config) = inventory.attempt(config_path, profile.config()) {
+        add_config(&mut inventory, config_path, &config, env);
     }
     inventory.add_directories("skill", &profile.directory.join("skills"), "SKILL.md");
     inventory.add_directories("plugin", &profile.directory.join("plugins"), "plugin.yaml");
     inventory.add_directories("hook", &profile.directory.join("hooks"), "HOOK.yaml");
-    let bundled = std::fs::read_to_string(profile.directory.join("skills/.bundled_manifest")).unwrap_or_default();
+    let bundled = inventory.text_of(&profile.directory.join("skills/.bundled_manifest"));
     inventory.bundled =
         bundled.lines().map(|line| format!("skill {}", line.split(':').next().unwrap_or(line))).collect();
     inventory
 }
 
-fn is_every_interface(host: &str) -> bool {
-    matches!(host, "0.0.0.0" | "::" | "[::]")
+fn add_config(inventory: &mut Inventory, path: &Path, config: &Document, env: &Environment) {
+    let mode = config.get(&["approvals", "mode"]);
+    if *mode == false || matches!(mode.as_str(), Some("off" | "no" | "false")) {
+        inventory.approvals_off(path, "approvals.mode");
+    }
+    flag_listeners(inventory, path, "", config.get(&[]));
+    inventory.add_fields("MCP server", config.get(&["mcp_servers"]));
+    for entry in SPEC.registrar.entries(config, env).iter().filter(|entry| !entry.is_ours()) {
+        let script = script_of(&entry.command);
+        let file = Path::new(&script);
+        let mut bytes = entry.command.clone().into_bytes();
+        // The word that Hermes takes for a script need not be one.
+        if file.is_file() {
+            bytes.extend(inventory.attempt(file, fs::read(file)).flatten().unwrap_or_default());
+        }
+        inventory.components.insert(format!("hook {} {script}", entry.event), text::sha256(bytes));
+    }
 }
 
-/// The dotted paths of the settings that name every interface.
-fn open_hosts(path: &str, value: &Value) -> Vec<String> {
-    match value {
-        Value::Object(fields) => {
-            fields.iter().flat_map(|(name, field)| open_hosts(&format!("{path}.{name}"), field)).collect()
-        }
-        Value::String(host) if is_every_interface(host) => vec![path.trim_start_matches('.').to_owned()],
-        _ => Vec::new(),
+/// Flags each value at or below a setting that names every interface.
+fn flag_listeners(inventory: &mut Inventory, path: &Path, setting: &str, value: &Value) {
+    for (name, field) in value.as_object().into_iter().flatten() {
+        flag_listeners(inventory, path, format!("{setting}.{name}").trim_start_matches('.'), field);
+    }
+    if matches!(value.as_str(), Some("0.0.0.0" | "::" | "[::]")) {
+        let notice = notice!("concern-all-interfaces", setting = setting, path = path.display());
+        inventory.flag("all-interfaces", path, setting, notice);
     }
 }

@@ -1,148 +1,125 @@
 //! Hermes Agent.
 
+mod audit;
 mod auditor;
 mod checks;
+mod choose;
 mod consent;
 mod daily;
 mod entries;
+mod hooks;
 mod inventory;
 mod layout;
 mod profile;
-mod program;
 mod rehearsal;
+mod spec;
+mod subject;
 mod tools;
 mod wanted;
 mod wire;
 
 use std::path::{Path, PathBuf};
-use std::process::Command;
 
-use super::{
-    Abilities, Caller, HookEvent, Host, Inventory, Rehearsal, Reply, Request, Response, Survey, Verdict, Wanted,
-};
-use crate::edit::dotenv;
+use serde_json::Value;
+
+use super::installation::Installation;
+use super::inventory::Inventory;
+use super::options::HostOptions;
+use super::presence::Version;
+use super::spec::HookSpec;
+use super::survey::Survey;
+use super::traits::{Adapter, Auditor, Chooser, Host, Stage, Target};
+use super::wanted::{Footprint, Occasion, Request, Wanted};
 use crate::error::Result;
-use crate::policy::{HostKind, Policy};
-use crate::receipt::Receipt;
-use crate::sensitive::Detector;
-use crate::store::Store;
-use crate::sys::{env, process};
-use crate::text;
-pub use checks::CHECKS;
-pub use layout::LAYOUT;
+use crate::site::{Site, Workspace};
+use crate::sys::env::Environment;
+use crate::sys::fs;
+use profile::Hermes;
 
-#[derive(Clone)]
-pub struct Hermes {
-    root: PathBuf,
-    store: Store,
-    /// The profile that `HERMES_HOME` or `--hermes-home` points into.
-    pointed_at: Option<String>,
-}
+pub static ADAPTER: Adapter = Adapter {
+    spec: &spec::SPEC,
+    checks: checks::CHECKS,
+    locate,
+    for_hook: |env, root, _| Box::new(Hermes::at(env, root)),
+};
 
-impl Hermes {
-    fn has_our_hooks(&self, name: &str) -> bool {
-        self.profile(name).config().is_ok_and(|config| entries::all(&config).iter().any(entries::Entry::is_ours))
-    }
+fn locate(env: &Environment, options: &HostOptions) -> Result<Vec<Target>> {
+    let hermes = Hermes::locate(env, options.hermes_home.as_deref())?;
+    let sites = options.profiles.iter().cloned().map(Site).collect();
+    Ok(vec![Target { host: Box::new(hermes), sites }])
 }
 
 impl Host for Hermes {
-    fn kind(&self) -> HostKind {
-        HostKind::Hermes
+    fn installation(&self) -> &Installation {
+        &self.installation
     }
 
-    fn abilities(&self) -> Abilities {
-        Abilities {
-            asks: false,
-            rewrites_input: false,
-            context_has_system_authority: false,
-            audits_with_model: true,
-            tools: tools::TOOLS,
-            output_limit: 60_000,
-        }
+    fn config_path(&self, site: &Site) -> PathBuf {
+        self.profile(&site.0).config_path()
     }
 
-    fn root(&self) -> &Path {
-        &self.root
+    fn entries(&self, site: &Site, request: &Request) -> Vec<(&'static HookSpec, Value)> {
+        hooks::entries(self.root(), self.profile(&site.0).role(request.policy), request.policy)
     }
 
-    fn store(&self) -> &Store {
-        &self.store
+    fn sites(&self) -> Result<Vec<Site>> {
+        Ok(self.profile_names()?.into_iter().map(Site).collect())
     }
 
-    fn flags(&self) -> String {
-        let usual = Hermes::locate(None).is_ok_and(|usual| usual.root == self.root);
-        if usual { String::new() } else { format!(" --hermes-home {}", text::shell_path(&self.root)) }
+    fn is_gone(&self, site: &Site) -> bool {
+        fs::is_missing(&self.profile(&site.0).directory)
     }
 
-    fn sites_with_hooks(&self, policy: &Policy) -> Vec<String> {
-        self.profile_names()
-            .into_iter()
-            .filter(|name| *name != policy.setup.auditor && self.has_our_hooks(name))
-            .collect()
+    fn wanted(&self, request: &Request, occasion: Occasion) -> Result<Wanted> {
+        wanted::of(self, request, occasion)
     }
 
-    fn is_gone(&self, site: &str) -> bool {
-        !self.profile(site).directory.exists()
+    fn footprint(&self, request: &Request) -> Result<Footprint> {
+        wanted::footprint(self, request)
     }
 
-    fn wanted(&self, request: &Request) -> Result<Wanted> {
-        wanted::of(self, request)
+    fn survey(&self, request: &Request) -> Result<Survey> {
+        checks::survey(self, request)
     }
 
-    fn is_gate(&self, hook: &str) -> bool {
-        hook == "gate"
+    fn program_candidates(&self, recorded: Option<PathBuf>) -> Vec<PathBuf> {
+        let beside_root = ["hermes-agent/venv/bin/hermes", "../.local/bin/hermes"].map(|path| self.root().join(path));
+        recorded.into_iter().chain(self.installation.env.which("hermes")).chain(beside_root).collect()
     }
 
-    fn decode(&self, hook: &str, payload: &[u8]) -> Result<(Caller, HookEvent)> {
-        wire::decode(self, hook, payload)
+    /// From the package's metadata, because starting Python is slow.
+    fn version(&self, program: &Path) -> Version {
+        let own_environment = fs::real_path(program).ancestors().nth(2).map(Path::to_owned);
+        let environments = own_environment.into_iter().chain([self.root().join("hermes-agent/venv")]);
+        let pythons = environments.flat_map(|environment| fs::list(&environment.join("lib"))).flatten();
+        let directories = pythons.flat_map(|python| ["site-packages", "dist-packages"].map(|name| python.join(name)));
+        let version = directories.flat_map(|directory| fs::list(&directory)).flatten().find_map(|package| {
+            Some(fs::name_of(&package).strip_prefix("hermes_agent-")?.strip_suffix(".dist-info")?.to_owned())
+        });
+        version.map_or(Version::Untold, Version::Known)
     }
 
-    fn encode(&self, hook: &str, reply: &Reply) -> Response {
-        wire::encode(hook, reply)
+    fn current_workspace(&self) -> Result<Workspace> {
+        self.active_profile().map(Workspace)
     }
 
-    fn heartbeat_name<'a>(&self, site: &'a str) -> &'a str {
-        site
+    fn dotenv(&self, workspace: &Workspace) -> Result<String> {
+        self.profile(&workspace.0).dotenv()
     }
 
-    fn detector(&self, site: &str) -> Detector {
-        let file = self.profile(site).dotenv();
-        Detector::knowing(
-            dotenv::entries(&file).map(|(name, value)| (name.to_owned(), value.to_owned())).chain(env::all()),
-        )
+    fn inventory(&self, workspace: &Workspace) -> Inventory {
+        inventory::of(&self.profile(&workspace.0), &self.installation.env)
     }
 
-    fn own_hook(&self, hook: &str) -> Command {
-        let mut command = process::clean_command(self.store.binary());
-        command.args(["hook", "hermes", hook]);
-        command
+    fn chooser(&self) -> Option<&dyn Chooser> {
+        Some(self)
     }
 
-    fn ask_auditor(&self, policy: &Policy, prompt: &str, _: &str) -> std::result::Result<String, String> {
-        auditor::ask(self, policy, prompt)
+    fn auditor(&self) -> Option<&dyn Auditor> {
+        Some(self)
     }
 
-    fn inventory(&self, site: &str) -> Inventory {
-        inventory::of(&self.profile(site))
-    }
-
-    fn current_site(&self) -> String {
-        self.active_profile()
-    }
-
-    fn survey(&self, sites: &[String], policy: &Policy, receipt: &Receipt) -> Survey {
-        checks::survey(self, sites, policy, receipt)
-    }
-
-    fn probe_payload(&self, command: &str) -> String {
-        wire::probe(command)
-    }
-
-    fn verdict(&self, stdout: &str, _: Option<i32>) -> Verdict {
-        wire::verdict(stdout)
-    }
-
-    fn rehearse(&self, site: &str, rehearsal: &Rehearsal) -> std::result::Result<Vec<String>, String> {
-        rehearsal::run(self, site, rehearsal)
+    fn stage(&self) -> Option<&dyn Stage> {
+        Some(self)
     }
 }

@@ -1,23 +1,46 @@
 //! Finding Hermes's root and its profiles, as Hermes does, and reading a profile's files.
 
 use std::path::{Path, PathBuf};
+use std::process::Command;
 
 use serde_json::Value;
 
-use super::Hermes;
-use crate::edit::{Document, Format, dotenv};
+use super::spec::SPEC;
+use crate::edit::{Document, dotenv};
 use crate::error::{Error, Result};
+use crate::host::installation::Installation;
+use crate::host::registered::Registered;
+use crate::host::registrar::is_on;
 use crate::i18n::notice;
-use crate::store::Store;
-use crate::sys::{env, fs};
+use crate::policy::Policy;
+use crate::receipt::Role;
+use crate::site::Site;
+use crate::sys::env::Environment;
+use crate::sys::fs;
 use crate::text;
 
 pub const DEFAULT: &str = "default";
+pub const PLUGIN: &str = "iris-guard";
+/// The keys under `terminal` that choose a backend, the strongest first.
+pub const BACKEND_KEYS: [&str; 2] = ["backend", "env_type"];
+const RESERVED_NAMES: [&str; 5] = ["hermes", "test", "tmp", "root", "sudo"];
+
+pub struct Hermes {
+    pub installation: Installation,
+    /// The profile that `HERMES_HOME` or `--hermes-home` points into.
+    pointed_at: Option<String>,
+}
 
 #[derive(Clone)]
 pub struct Profile {
     pub name: String,
     pub directory: PathBuf,
+}
+
+/// A terminal backend other than `local`, and the file and line that set it.
+pub struct ForeignBackend {
+    pub name: String,
+    pub place: String,
 }
 
 /// The name of the profile that a directory is, if it is one below `profiles/`.
@@ -30,58 +53,74 @@ fn is_valid_name(name: &str) -> bool {
     (1..=64).contains(&name.len()) && !name.starts_with(['_', '-']) && name.bytes().all(allowed)
 }
 
+/// The root, and the directory that led to it.
+fn resolve(env: &Environment, given: Option<&Path>) -> Result<(PathBuf, PathBuf)> {
+    let usual = Path::new("~/.hermes");
+    let home = env.absolute(given.or(env.var("HERMES_HOME").map(Path::new)).unwrap_or(usual))?;
+    let root = match env.absolute(usual) {
+        Ok(usual) if home.starts_with(&usual) => usual,
+        _ if named_profile(&home).is_some() => home.ancestors().nth(2).unwrap_or(&home).to_owned(),
+        _ => home.clone(),
+    };
+    Ok((root, home))
+}
+
 impl Hermes {
-    pub fn at(root: PathBuf) -> Hermes {
-        let store =
-            Store { installed: root.join("iris"), data: root.join("iris"), pending: root.join("run/iris-pending") };
-        Hermes { root, store, pointed_at: env::var("HERMES_HOME").and_then(|home| named_profile(Path::new(&home))) }
+    pub fn at(env: &Environment, root: PathBuf) -> Hermes {
+        let mut installation = Installation::new(&SPEC, env, root);
+        installation.store.pending = installation.root.join("run/iris-pending");
+        let is_usual = resolve(env, None).is_ok_and(|(usual, _)| usual == installation.root);
+        installation.address =
+            if is_usual { String::new() } else { format!(" --hermes-home {}", text::shell_path(&installation.root)) };
+        Hermes { installation, pointed_at: env.var("HERMES_HOME").and_then(|home| named_profile(Path::new(home))) }
     }
 
-    pub fn locate(given: Option<&Path>) -> Result<Hermes> {
-        let usual = || env::absolute(&env::home()?.join(".hermes"));
-        let Some(home) = given.map(Path::to_owned).or(env::var("HERMES_HOME").map(PathBuf::from)) else {
-            return Ok(Hermes::at(usual()?));
-        };
-        let home = env::absolute(&home)?;
-        let pointed_at = named_profile(&home);
-        let root = match usual().ok().filter(|usual| home.starts_with(usual)) {
-            Some(usual) => usual,
-            None => home.ancestors().nth(if pointed_at.is_some() { 2 } else { 0 }).unwrap_or(&home).to_owned(),
-        };
-        Ok(Hermes { pointed_at, ..Hermes::at(root) })
+    pub fn locate(env: &Environment, given: Option<&Path>) -> Result<Hermes> {
+        let (root, home) = resolve(env, given)?;
+        Ok(Hermes { pointed_at: named_profile(&home), ..Hermes::at(env, root) })
     }
 
-    pub(super) fn profile(&self, name: &str) -> Profile {
-        let directory = if name == DEFAULT { self.root.clone() } else { self.root.join("profiles").join(name) };
+    pub fn root(&self) -> &Path {
+        &self.installation.root
+    }
+
+    pub fn profile(&self, name: &str) -> Profile {
+        let directory = if name == DEFAULT { self.root().to_owned() } else { self.root().join("profiles").join(name) };
         Profile { name: name.to_owned(), directory }
     }
 
-    pub fn profile_names(&self) -> Vec<String> {
-        let named = fs::list_or_nothing(&self.root.join("profiles")).into_iter().filter(|path| path.is_dir());
-        let named =
-            named.map(|path| fs::name_of(&path).to_owned()).filter(|name| is_valid_name(name) && name != DEFAULT);
-        [DEFAULT.to_owned()].into_iter().chain(named).collect()
+    pub fn profile_names(&self) -> Result<Vec<String>> {
+        let mut names = vec![DEFAULT.to_owned()];
+        for path in fs::list(&self.root().join("profiles"))? {
+            let name = fs::name_of(&path);
+            if path.is_dir() && is_valid_name(name) && name != DEFAULT {
+                names.push(name.to_owned());
+            }
+        }
+        Ok(names)
     }
 
-    pub fn active_profile(&self) -> String {
-        let chosen = || {
-            Some(text::without_bom(&std::fs::read_to_string(self.root.join("active_profile")).ok()?).trim().to_owned())
-        };
-        self.pointed_at.clone().or_else(chosen).filter(|name| !name.is_empty()).unwrap_or_else(|| DEFAULT.to_owned())
+    pub fn active_profile(&self) -> Result<String> {
+        if let Some(name) = &self.pointed_at {
+            return Ok(name.clone());
+        }
+        let chosen = fs::read_lossily(&self.root().join("active_profile"))?;
+        let name = text::without_bom(&chosen).trim();
+        Ok(if name.is_empty() { DEFAULT } else { name }.to_owned())
     }
 
     /// The profile that the running hook belongs to.
-    pub(super) fn calling_profile(&self) -> &str {
-        self.pointed_at.as_deref().unwrap_or(DEFAULT)
+    pub fn calling_profile(&self) -> Profile {
+        self.profile(self.pointed_at.as_deref().unwrap_or(DEFAULT))
     }
 
     /// Refuses a name that Hermes would refuse or, unless `may_create`, does not know.
     pub fn require_profile(&self, name: &str, may_create: bool) -> Result<()> {
-        let usable = is_valid_name(name) && !text::listed("hermes test tmp root sudo", name);
+        let usable = is_valid_name(name) && !RESERVED_NAMES.contains(&name);
         if usable && (may_create || name == DEFAULT || self.profile(name).directory.is_dir()) {
             return Ok(());
         }
-        let known = self.profile_names();
+        let known = self.profile_names()?;
         Err(Error::usage(match text::closest(&name.to_lowercase(), known.iter().map(String::as_str)) {
             Some(suggestion) if !may_create => notice!("profile-misspelt", name = name, suggestion = suggestion),
             _ if !usable => notice!("profile-name", name = name),
@@ -89,42 +128,48 @@ impl Hermes {
         }))
     }
 
-    pub fn has_model(&self, name: &str) -> bool {
-        self.profile(name).config().is_ok_and(|config| names_model(config.get(&["model"])))
+    pub fn registered(&self, profile: &Profile) -> Result<Registered> {
+        Registered::read(&self.installation, &profile.site(), profile.config_path())
     }
 
-    /// A profile's terminal backend, if that is not `local`.
-    pub fn foreign_backend(&self, name: &str) -> Option<String> {
-        self.profile(name).backend().map(|(backend, _)| backend).filter(|backend| backend != "local")
+    /// The config that an administrator lays over every user's. Its lists replace a profile's.
+    pub fn overlay(&self) -> Result<Registered> {
+        let directory = self.installation.env.var("HERMES_MANAGED_DIR").unwrap_or("/etc/hermes");
+        self.registered(&Profile { name: "managed".into(), directory: directory.into() })
+    }
+
+    /// What says that a package manager owns a profile's config, if anything does.
+    pub fn manager_of(&self, profile: &Profile) -> Option<String> {
+        let marker = profile.directory.join(".managed");
+        if marker.exists() {
+            return Some(marker.display().to_string());
+        }
+        let value = self.installation.env.var("HERMES_MANAGED")?;
+        (!matches!(value, "0" | "false" | "no")).then(|| "HERMES_MANAGED".to_owned())
+    }
+
+    /// Hermes for a profile. Without `-p` it would obey `active_profile`.
+    pub fn command_for(&self, program: &Path, profile: &Profile) -> Command {
+        let mut command = self.installation.auditor_command(program);
+        command.env("HERMES_HOME", self.root()).args(["-p", &profile.name]).current_dir(self.root());
+        command
     }
 }
 
 pub fn names_model(model: &Value) -> bool {
-    [model, &model["default"], &model["model"], &model["provider"]]
-        .iter()
-        .any(|name| name.as_str().is_some_and(|name| !text::listed("auto", name) && !name.is_empty()))
-}
-
-/// YAML 1.1 and Hermes's environment switches agree on these.
-pub fn is_on(value: &Value) -> bool {
-    *value == true
-        || *value == 1
-        || value.as_str().is_some_and(|word| text::listed("1 true yes on", &word.trim().to_ascii_lowercase()))
-}
-
-pub fn read_config(path: &Path) -> Result<Document> {
-    let document = Document::parse(Format::Yaml, &fs::read_text(path)?.unwrap_or_default());
-    document
-        .and_then(|document| document.require_unique("hooks").map(|()| document))
-        .map_err(|refusal| refusal.about(path))
-}
-
-/// The config that an administrator lays over every user's.
-pub fn overlay_path() -> PathBuf {
-    PathBuf::from(env::var("HERMES_MANAGED_DIR").unwrap_or_else(|| "/etc/hermes".into())).join("config.yaml")
+    let names = [model, &model["default"], &model["model"], &model["provider"]];
+    names.iter().any(|name| !matches!(name.as_str(), None | Some("" | "auto")))
 }
 
 impl Profile {
+    pub fn site(&self) -> Site {
+        Site(self.name.clone())
+    }
+
+    pub fn role(&self, policy: &Policy) -> Role {
+        if self.name == policy.setup.auditor { Role::Auditor } else { Role::Protected }
+    }
+
     pub fn config_path(&self) -> PathBuf {
         self.directory.join("config.yaml")
     }
@@ -134,39 +179,45 @@ impl Profile {
     }
 
     pub fn plugin_directory(&self) -> PathBuf {
-        self.directory.join("plugins").join(super::wanted::PLUGIN)
+        self.directory.join("plugins").join(PLUGIN)
     }
 
     pub fn config(&self) -> Result<Document> {
-        read_config(&self.config_path())
+        SPEC.registrar.read(&self.config_path())
     }
 
-    pub fn dotenv(&self) -> String {
-        String::from_utf8_lossy(&std::fs::read(self.dotenv_path()).unwrap_or_default()).into_owned()
+    pub fn dotenv(&self) -> Result<String> {
+        fs::read_lossily(&self.dotenv_path())
     }
 
-    /// The terminal backend that is set, and where. `.env` beats the config.
-    pub fn backend(&self) -> Option<(String, String)> {
-        let at = |path: PathBuf, line: usize| format!("{}:{line}", path.display());
-        let from_dotenv = dotenv::get(&self.dotenv(), "TERMINAL_ENV")
-            .filter(|(_, value)| !value.is_empty())
-            .map(|(line, value)| (value.to_owned(), at(self.dotenv_path(), line)));
-        from_dotenv.or_else(|| {
-            let config = self.config().ok()?;
-            let key = ["backend", "env_type"].into_iter().find(|key| config.get(&["terminal", key]).is_string())?;
-            Some((
-                config.get(&["terminal", key]).as_str()?.to_owned(),
-                at(self.config_path(), config.line(&["terminal", key])),
-            ))
-        })
+    /// With a config that does not load, Hermes has none.
+    pub fn has_model(&self) -> bool {
+        self.config().is_ok_and(|config| names_model(config.get(&["model"])))
     }
 
-    /// What says that a package manager owns the config, if anything does.
-    pub fn managed_by(&self) -> Option<String> {
-        let marker = self.directory.join(".managed");
-        let variable = env::var("HERMES_MANAGED")
-            .filter(|value| !text::listed("0 false no", value))
-            .map(|_| "HERMES_MANAGED".to_owned());
-        marker.exists().then(|| marker.display().to_string()).or(variable)
+    /// The line of `.env` that turns safe mode on.
+    pub fn safe_mode_line(&self) -> Result<Option<usize>> {
+        let variables = self.dotenv()?;
+        let setting = dotenv::get(&variables, "HERMES_SAFE_MODE");
+        Ok(setting.filter(|(_, value)| is_on(&(*value).into())).map(|(line, _)| line))
+    }
+
+    /// `.env` beats the config.
+    pub fn foreign_backend(&self) -> Result<Option<ForeignBackend>> {
+        let unless_local = |name: &str, path: PathBuf, line: usize| {
+            (name != "local").then(|| ForeignBackend { name: name.into(), place: format!("{}:{line}", path.display()) })
+        };
+        if let Some((line, name)) = dotenv::get(&self.dotenv()?, "TERMINAL_ENV")
+            && !name.is_empty()
+        {
+            return Ok(unless_local(name, self.dotenv_path(), line));
+        }
+        let config = self.config()?;
+        for key in BACKEND_KEYS {
+            if let Some(name) = config.get(&["terminal", key]).as_str() {
+                return Ok(unless_local(name, self.config_path(), config.line(&["terminal", key])));
+            }
+        }
+        Ok(None)
     }
 }

@@ -6,7 +6,7 @@ use serde_json::Value;
 
 use crate::error::Result;
 use crate::gate::Act;
-use crate::host::tools::{Does, ToolSpec, Tools, text_field, writes};
+use crate::host::tools::{Does, ToolSpec, Tools, Whereabouts, text_field, unreadable, writes};
 use crate::sys::fs;
 
 pub const TOOLS: Tools = Tools(&[
@@ -29,19 +29,19 @@ pub const TOOLS: Tools = Tools(&[
     ToolSpec::new("todo", Does::NothingThatMatters).for_auditor(),
 ]);
 
-fn terminal(input: &Value, _: &Path) -> Result<Vec<Act>> {
+fn terminal(input: &Value, _: &Whereabouts) -> Result<Vec<Act>> {
     let command = text_field(input, "command")?.into();
     let workdir = text_field(input, "workdir")?;
     Ok(vec![Act::Shell { command, workdir: (!workdir.is_empty()).then(|| workdir.into()) }])
 }
 
 /// What is typed into a process may reach a shell or a Python prompt.
-fn typed_text(input: &Value, _: &Path) -> Result<Vec<Act>> {
+fn typed_text(input: &Value, _: &Whereabouts) -> Result<Vec<Act>> {
     let data = text_field(input, "data")?;
     Ok(vec![Act::shell(data), Act::Python { source: data.into() }])
 }
 
-fn patch(input: &Value, _: &Path) -> Result<Vec<Act>> {
+fn patch(input: &Value, _: &Whereabouts) -> Result<Vec<Act>> {
     let mut added = Vec::new();
     let mut paths = Vec::new();
     for line in text_field(input, "patch")?.lines() {
@@ -59,21 +59,21 @@ fn patch(input: &Value, _: &Path) -> Result<Vec<Act>> {
     Ok(paths.flat_map(|path| writes(path, &std::mem::take(&mut content))).collect())
 }
 
-fn skill_file(input: &Value, profile: &Path) -> Result<Vec<Act>> {
+fn skill_file(input: &Value, whereabouts: &Whereabouts) -> Result<Vec<Act>> {
     let field = |name| text_field(input, name);
-    let path = profile.join("skills").join(field("name")?).join(field("file_path")?);
+    let path = whereabouts.directory.join("skills").join(field("name")?).join(field("file_path")?);
     let content = [field("content")?, field("file_content")?, field("new_string")?].concat();
     Ok(writes(&path.to_string_lossy(), &content))
 }
 
 /// A job's script runs later with no hook in the way, so it is judged when it is scheduled.
-fn scheduled_script(input: &Value, profile: &Path) -> Result<Vec<Act>> {
+fn scheduled_script(input: &Value, whereabouts: &Whereabouts) -> Result<Vec<Act>> {
     let script = text_field(input, "script")?;
-    let path = profile.join("scripts").join(crate::sys::env::with_home(Path::new(script))?);
+    let path = whereabouts.directory.join("scripts").join(whereabouts.env.with_home(Path::new(script))?);
     if !path.is_file() {
         return Ok(Vec::new());
     }
-    let source = String::from_utf8_lossy(&fs::read(&path)?.unwrap_or_default()).into_owned();
+    let source = fs::read_lossily(&path).map_err(|_| unreadable("tool_input.script cannot be opened"))?;
     let is_shell = script.ends_with(".sh") || script.ends_with(".bash");
     Ok(vec![if is_shell { Act::shell(&source) } else { Act::Python { source } }])
 }

@@ -4,19 +4,24 @@ use serde::Deserialize;
 use serde_json::value::RawValue;
 use serde_json::{Value, json};
 
+use super::daily;
+use super::hooks::GATE;
+use super::profile::Hermes;
 use super::tools::TOOLS;
-use super::{Hermes, daily};
 use crate::error::Result;
-use crate::host::event;
-use crate::host::{Caller, Finish, HookEvent, Reply, Response, Stop, ToolCall, Verdict};
+use crate::gate::BLOCK_OPENINGS;
+use crate::host::event::{self, Caller, Finish, HookEvent, Reply, Response, Stop, ToolCall, Verdict};
+use crate::host::spec::{HookKind, HookSpec};
+use crate::host::tools::Whereabouts;
+use crate::host::traits::Wire;
 use crate::journal::Outcome;
-use crate::text;
+use crate::site::Workspace;
 
 /// The gate's verdicts as its launcher knows them. No crash, empty file or other program exits with these.
 const EXIT_PASS: u8 = 70;
 const EXIT_BLOCK: u8 = 72;
 /// The sessions of `hermes hooks doctor` and `hermes hooks test`.
-const SYNTHETIC_SESSIONS: &str = "parent-sess test-session";
+const SYNTHETIC_SESSIONS: [&str; 2] = ["parent-sess", "test-session"];
 
 /// What can be large stays unparsed until it is needed: the history can be many megabytes.
 #[derive(Default, Deserialize)]
@@ -61,77 +66,107 @@ struct Message<'a> {
     content: Option<&'a RawValue>,
 }
 
-pub fn decode(hermes: &Hermes, hook: &str, payload: &[u8]) -> Result<(Caller, HookEvent)> {
-    let Payload { tool_name, tool_input, session_id, cwd, iris_probe, extra } = event::parse(payload)?;
-    let (extra, session, site) = (extra.unwrap_or_default(), session_id.unwrap_or_default(), hermes.calling_profile());
-    let task = extra.task_id.as_deref().unwrap_or_default();
-    let in_subagent =
-        task.starts_with("sa-") || task.starts_with("subagent-") || extra.platform.as_deref() == Some("subagent");
-    let caller = Caller {
-        site: site.to_owned(),
+impl Wire for Hermes {
+    fn decode(&self, hook: &HookSpec, payload: &[u8]) -> Result<(Caller, HookEvent)> {
+        let payload: Payload = event::parse(payload)?;
+        let extra = payload.extra.unwrap_or_default();
+        let session = payload.session_id.unwrap_or_default();
+        let profile = self.calling_profile();
+        let task = extra.task_id.unwrap_or_default();
+        let in_subagent =
+            task.starts_with("sa-") || task.starts_with("subagent-") || extra.platform.as_deref() == Some("subagent");
         // Hermes 0.13 gives the gate no session.
-        agent: if !in_subagent {
-            ""
-        } else if session.is_empty() {
-            task
-        } else {
-            &session
-        }
-        .to_owned(),
-        cwd: cwd.unwrap_or_default(),
-        cwd_is_exact: false,
-        synthetic: text::listed(SYNTHETIC_SESSIONS, &session),
-        probe: iris_probe,
-        is_auditor: session.starts_with("cron_") && daily::is_session(&hermes.profile(site), &session),
-        session,
-    };
-    let call = || {
-        // The guide's own check sends a command with no tool name.
-        let (tool, input) = (tool_name.clone().unwrap_or_else(|| "terminal".into()), event::value(tool_input)?);
-        let acts = TOOLS.acts(&tool, &input, &hermes.profile(site).directory)?;
-        Result::<_>::Ok(ToolCall { tool, id: extra.tool_call_id.clone().unwrap_or_default(), input, acts })
-    };
-    let duration_ms = extra.duration_ms.map(|milliseconds| milliseconds as u64);
-    let event = match hook {
-        "gate" => HookEvent::BeforeTool(call()?),
-        "record" => {
-            let outcome =
-                extra.status.clone().unwrap_or_else(|| outcome_of(&event::value(extra.result).unwrap_or_default()));
-            HookEvent::AfterTool {
-                call: call()?,
-                finish: Some(Finish { outcome, duration_ms }),
-                output: None,
-                fence_at: None,
+        let subagent = if session.is_empty() { task } else { session.clone() };
+        let caller = Caller {
+            workspace: Workspace(profile.name.clone()),
+            agent: if in_subagent { subagent } else { String::new() },
+            cwd: payload.cwd.unwrap_or_default(),
+            synthetic: SYNTHETIC_SESSIONS.contains(&session.as_str()),
+            probe: payload.iris_probe,
+            is_auditor: daily::is_session(&profile, &session)?,
+            session,
+        };
+        let whereabouts = Whereabouts { env: &self.installation.env, directory: &profile.directory };
+        let call = || ToolCall::read(TOOLS, payload.tool_name, extra.tool_call_id, payload.tool_input, &whereabouts);
+        let duration_ms = extra.duration_ms.map(|milliseconds| milliseconds as u64);
+        let event = match hook.kind {
+            HookKind::Gate => HookEvent::BeforeTool(call()?),
+            HookKind::ToolDone => {
+                let outcome = match extra.status {
+                    Some(outcome) => outcome,
+                    None => outcome_of(&structured(event::value(extra.result)?)),
+                };
+                let finish = Some(Finish { outcome, duration_ms });
+                HookEvent::AfterTool { call: call()?, finish, output: None, fence_at: None }
             }
+            HookKind::ToolOutput => {
+                let output = structured(event::value(extra.result)?);
+                let text_at = if output["output"].is_string() { "/output" } else { "" };
+                let fence_at = if extra.wrapped_by_host { None } else { Some(text_at) };
+                HookEvent::AfterTool { call: call()?, finish: None, output: Some(output), fence_at }
+            }
+            HookKind::Turn if in_subagent => {
+                let goal = event::value(extra.user_message)?;
+                HookEvent::ChildStarted { goal: goal.as_str().unwrap_or_default().to_owned() }
+            }
+            HookKind::Turn => {
+                // On a turn with an image the message is a list, and Hermes drops added context.
+                let latest = extra.conversation_history.iter().flatten().last().and_then(|message| message.content);
+                let mut contents = [extra.user_message, latest].into_iter().flatten();
+                let has_parts = contents.any(|content| content.get().starts_with('['));
+                HookEvent::Turn { prompt: None, first: extra.is_first_turn == Some(true), carries_context: !has_parts }
+            }
+            HookKind::ChildStop => HookEvent::ChildStopped(Stop {
+                child: extra.child_session_id.unwrap_or_default(),
+                status: extra.child_status.unwrap_or_else(|| "unknown".into()),
+                summary: extra.child_summary.unwrap_or_default(),
+                duration_ms: duration_ms.unwrap_or(0),
+                ..Stop::default()
+            }),
+            HookKind::SessionStart => HookEvent::Start { self_check: false },
+            HookKind::ModelRequest => HookEvent::ModelRequest(event::value(extra.messages)?),
+            HookKind::ToolFailed | HookKind::TurnEnd => unreachable!("not among its hooks"),
+        };
+        Ok((caller, event))
+    }
+
+    fn encode(&self, hook: &HookSpec, reply: &Reply) -> Response {
+        let (answer, exit) = match (hook.kind, reply) {
+            (HookKind::Gate, Reply::Block(reason) | Reply::Ask(reason)) => {
+                (json!({"decision": "block", "reason": reason}), EXIT_BLOCK)
+            }
+            (HookKind::Gate, _) => (json!({}), EXIT_PASS),
+            (_, Reply::Say { to_model: Some(context), .. }) => (json!({"context": context}), 0),
+            (HookKind::ToolOutput, Reply::Replace(output)) if !output.is_string() => {
+                (json!({"replacement": output.to_string()}), 0)
+            }
+            (_, Reply::Replace(replacement)) => (json!({"replacement": replacement}), 0),
+            (HookKind::Turn, _) => return Response::default(),
+            _ => (json!({}), 0),
+        };
+        Response { stdout: format!("{answer}\n"), stderr: String::new(), exit }
+    }
+
+    fn probe(&self, command: &str) -> Value {
+        json!({
+            "hook_event_name": GATE.hook.event,
+            "tool_name": TOOLS.shell(),
+            "tool_input": {"command": command},
+            "session_id": "test-session",
+            "cwd": "/",
+            "extra": {},
+            "iris_probe": true,
+        })
+    }
+
+    /// Hermes 0.19 goes by stdout alone.
+    fn verdict(&self, stdout: &str, _: Option<i32>) -> Verdict {
+        match serde_json::from_str::<Value>(stdout) {
+            Ok(answer) if answer["decision"] == "block" || answer["action"] == "block" => Verdict::Block,
+            Err(_) if !stdout.trim().is_empty() => Verdict::Noise,
+            _ => Verdict::Pass,
         }
-        "result" => {
-            let (call, output) = (call()?, structured(event::value(extra.result)?));
-            let fence_at =
-                (!extra.wrapped_by_host).then_some(if output["output"].is_string() { "/output" } else { "" });
-            HookEvent::AfterTool { call, finish: None, output: Some(output), fence_at }
-        }
-        "inject" if in_subagent => {
-            HookEvent::ChildStarted { goal: event::value(extra.user_message)?.as_str().unwrap_or_default().to_owned() }
-        }
-        "inject" => {
-            // On a turn with an image, the message is a list of parts and Hermes drops added context.
-            let latest = extra.conversation_history.iter().flatten().last().and_then(|message| message.content);
-            let has_parts =
-                [extra.user_message, latest].into_iter().flatten().any(|content| content.get().starts_with('['));
-            HookEvent::Turn { prompt: None, first: extra.is_first_turn == Some(true), carries_context: !has_parts }
-        }
-        "audit" => HookEvent::ChildStopped(Stop {
-            child: extra.child_session_id.unwrap_or_default(),
-            status: extra.child_status.unwrap_or_else(|| "unknown".into()),
-            summary: extra.child_summary.unwrap_or_default(),
-            duration_ms: duration_ms.unwrap_or(0),
-            ..Stop::default()
-        }),
-        "start" => HookEvent::Start { self_check: false },
-        "request" => HookEvent::ModelRequest(event::value(extra.messages)?),
-        _ => return Err(crate::host::tools::unreadable(format!("no hook {hook}"))),
-    };
-    Ok((caller, event))
+    }
 }
 
 /// Most tools return JSON in a string.
@@ -141,42 +176,9 @@ fn structured(result: Value) -> Value {
 
 /// Hermes 0.13 reports no status.
 fn outcome_of(result: &Value) -> Outcome {
-    let result = structured(result.clone());
     match result["error"].as_str() {
-        Some(error) if error.starts_with("Iris ") => Outcome::Blocked,
+        Some(error) if BLOCK_OPENINGS.iter().any(|opening| error.starts_with(opening)) => Outcome::Blocked,
         Some(error) if !error.is_empty() => Outcome::Error,
         _ => Outcome::Ok,
-    }
-}
-
-pub fn encode(hook: &str, reply: &Reply) -> Response {
-    let (answer, exit) = match (hook, reply) {
-        ("gate", Reply::Block(reason) | Reply::Ask(reason)) => {
-            (json!({"decision": "block", "reason": reason}), EXIT_BLOCK)
-        }
-        ("gate", _) => (json!({}), EXIT_PASS),
-        (_, Reply::Say { to_model: Some(context), .. }) => (json!({"context": context}), 0),
-        ("result", Reply::Replace(output)) if !output.is_string() => (json!({"replacement": output.to_string()}), 0),
-        (_, Reply::Replace(replacement)) => (json!({"replacement": replacement}), 0),
-        ("inject", _) => return Response::default(),
-        _ => (json!({}), 0),
-    };
-    Response { stdout: format!("{answer}\n"), stderr: String::new(), exit }
-}
-
-pub fn probe(command: &str) -> String {
-    let payload = json!({
-        "hook_event_name": "pre_tool_call", "tool_name": "terminal", "tool_input": {"command": command},
-        "session_id": "test-session", "cwd": "/", "extra": {}, "iris_probe": true,
-    });
-    payload.to_string()
-}
-
-/// Hermes 0.19 goes by stdout alone.
-pub fn verdict(stdout: &str) -> Verdict {
-    match serde_json::from_str::<Value>(stdout) {
-        Ok(answer) if answer["decision"] == "block" || answer["action"] == "block" => Verdict::Block,
-        Err(_) if !stdout.trim().is_empty() => Verdict::Noise,
-        _ => Verdict::Pass,
     }
 }

@@ -1,146 +1,75 @@
 //! The doctor's checks that are particular to Claude Code.
 
-mod entries;
 mod loading;
 mod neighbours;
+mod session;
 mod switches;
 mod version;
 
-use std::path::{Path, PathBuf};
-use std::time::Duration;
-
-use super::Claude;
-use super::entries::{self as hooks, Entry, GATE};
-use super::scope::read_settings;
-use crate::edit::Document;
-use crate::finding::{Check, Finding};
-use crate::host::survey::{CONFIG, ENTRIES};
-use crate::host::{GateHook, Host, SiteView, Survey};
-use crate::i18n::notice;
-use crate::policy::{Policy, Scope};
-use crate::receipt::{Receipt, Role};
-pub use switches::disabling_setting;
+use super::entries::Form;
+use super::scope::Claude;
+use super::spec::{CHILD_STOP, GATE, PROMPT, TOOL_DONE};
+use crate::error::Result;
+use crate::finding::{Check, Status};
+use crate::host::registered::Registered;
+use crate::host::survey::{CONFIG, SiteView, Survey};
+use crate::host::wanted::Request;
+use crate::site::Site;
+use session::Session;
 
 pub const CHECKS: &[&Check] =
     &[&switches::DISABLED, &switches::MANAGED_ONLY, &neighbours::TWICE, &neighbours::REWRITERS, &version::TOO_OLD];
 
-/// A scope whose settings file Claude Code would load.
-pub struct Subject<'a> {
-    claude: &'a Claude,
-    policy: &'a Policy,
-    site: &'a str,
-    settings: Document,
-    version: Option<&'a str>,
-}
-
-const OF_EVERY_SCOPE: [fn(&Subject) -> Vec<Finding>; 4] =
-    [entries::check, switches::check, neighbours::check, version::check];
-
-/// The project whose sessions a site is for.
-fn project_of<'a>(claude: &'a Claude, site: &'a str) -> &'a Path {
-    site.split_once(' ').map_or(&claude.project, |(_, directory)| Path::new(directory))
-}
-
-/// The settings that a session for this site loads, weakest first, and whether each is managed.
-fn loaded(claude: &Claude, site: &str) -> Vec<(PathBuf, bool, Document)> {
-    let files = claude.settings_in_force(project_of(claude, site)).into_iter();
-    files.filter_map(|(path, managed)| read_settings(&path).ok().map(|settings| (path, managed, settings))).collect()
-}
-
-impl Subject<'_> {
-    fn ours(&self, event: &str) -> Vec<Entry> {
-        hooks::all(&self.settings)
-            .into_iter()
-            .filter(|entry| entry.event == event && entry.hook().as_deref() == Some(event))
-            .collect()
+pub fn examine(claude: &Claude, request: &Request, mut registered: Registered, survey: &mut Survey) {
+    let site = &registered.site.clone();
+    match loading::objection(claude, request.presence, &registered) {
+        Ok(Some(dropped)) => return survey.add(site, [CONFIG.fail(dropped)]),
+        Ok(None) => survey.add(site, [CONFIG.ok()]),
+        Err(error) => survey.add(site, [CONFIG.unknown(error)]),
     }
+    locate_programs(claude, &mut registered);
 
-    fn place_of(&self, entry: &Entry) -> String {
-        format!("{}:{}", self.claude.settings_path(self.site).display(), entry.line(&self.settings))
-    }
-
-    fn fix_command(&self) -> String {
-        format!("iris-setup doctor --fix{}", self.claude.flags())
-    }
-
-    /// Where a program that the settings name is now, which for a staged image is not where they say.
-    fn located(&self, text: &str) -> String {
-        text.replace(&self.claude.registered_binary(), &self.claude.store.binary().to_string_lossy())
-    }
-
-    fn view(&self) -> SiteView {
-        let program = |entry: &Entry| PathBuf::from(self.located(&entry.words()[0]));
-        let gate = self.ours(GATE).first().filter(|entry| program(entry).is_absolute()).map(|entry| GateHook {
-            argv: match entry.value["args"].is_array() {
-                true => entry.words().iter().map(|word| self.located(word)).collect(),
-                false => vec!["/bin/sh".into(), "-c".into(), self.located(entry.command())],
-            },
-            script: program(entry),
-            timeout: Duration::from_secs(entry.value["timeout"].as_u64().unwrap_or(600)),
-        });
-        let programs = hooks::events()
-            .flat_map(|event| self.ours(event))
-            .map(|entry| (program(&entry), true))
-            .filter(|(path, _)| path.is_absolute());
-        let heartbeats = [GATE, "PostToolUse", "UserPromptSubmit", "SubagentStop"].map(|event| (event, event)).into();
-        SiteView { name: self.site.to_owned(), role: Role::Protected, gate, programs: programs.collect(), heartbeats }
-    }
-}
-
-pub fn survey(claude: &Claude, chosen: &[String], policy: &Policy, receipt: &Receipt) -> Survey {
-    let mut sites = chosen.to_vec();
-    if sites.is_empty() {
-        // A project that has been deleted has taken its settings with it.
-        sites.extend(receipt.sites.keys().filter(|site| project_of(claude, site).is_dir()).cloned());
-        sites.extend(claude.sites_with_hooks(policy).into_iter().filter(|site| !receipt.sites.contains_key(site)));
-    }
-    if sites.is_empty() {
-        sites.extend(claude.own_sites().into_iter().take(1));
-    }
-    let version = claude.version(receipt);
-    let mut survey =
-        Survey { findings: vec![version::presence(claude, receipt, version.as_deref())], sites: Vec::new() };
-    for site in &sites {
-        let settings = match claude.settings(site) {
-            Ok(settings) => settings,
-            Err(error) => {
-                survey.findings.push(CONFIG.fail(site, error.notice));
-                continue;
-            }
-        };
-        if !receipt.sites.contains_key(site) && !hooks::all(&settings).iter().any(Entry::is_ours) {
-            let scope = Scope::ALL.into_iter().find(|scope| site.starts_with(scope.name())).unwrap_or(Scope::User);
-            let command = format!("iris-setup install --host claude --scope {}", scope.name());
-            survey.findings.push(
-                ENTRIES
-                    .fail(
-                        site,
-                        notice!("not-installed", path = claude.settings_path(site).display(), command = command),
-                    )
-                    .manual(),
-            );
-            continue;
+    // Entries in another form than the best are the version check's business.
+    let best = claude.form_for(site, &request.presence.version);
+    let form = registered.entry_of(&GATE).map_or(best, |gate| Form::of(&gate.value));
+    let known = if request.presence.version.known().is_some() { best } else { form };
+    survey.add(site, registered.check(&claude.groups(request.policy, known, form)));
+    match Session::of(claude, site) {
+        Ok(session) => {
+            survey.add(site, switches::check(&session));
+            survey.add(site, neighbours::check(&session, request.policy));
         }
-        let subject = Subject { claude, policy, site, settings, version: version.as_deref() };
-        if let Some(dropped) = loading::check(&subject, receipt) {
-            survey.findings.push(dropped);
-            continue;
+        Err(error) => survey.add(site, [switches::DISABLED.unknown(error)]),
+    }
+    survey.add(site, version::check(&request.presence.version, form, &registered.fix));
+    let watched = vec![&GATE, &TOOL_DONE, &PROMPT, &CHILD_STOP];
+    survey.sites.push(SiteView { watched, ..registered.view() });
+}
+
+/// For a staged image or a plugin, the binary is not where the settings say.
+fn locate_programs(claude: &Claude, registered: &mut Registered) {
+    let named = claude.registered_binary();
+    let actual = claude.installation.store.binary();
+    let locate = |text: &str| text.replace(&named, &actual.to_string_lossy());
+    for entry in &mut registered.entries {
+        entry.script = locate(&entry.script.to_string_lossy()).into();
+        entry.argv = entry.argv.iter().map(|word| locate(word)).collect();
+    }
+}
+
+/// Another file that is dropped does not stop our hooks; a managed one stops Claude Code itself.
+pub fn examine_other_settings(claude: &Claude, survey: &mut Survey) -> Result<()> {
+    let examined: Vec<_> = survey.findings.iter().flat_map(|finding| &finding.site).cloned().collect();
+    for layer in claude.layers(&claude.project)? {
+        if examined.iter().all(|site| claude.settings_path(site) != layer.path)
+            && let Err(error) = claude.installation.spec.registrar.read(&layer.path)
+        {
+            survey.findings.push(CONFIG.finding(Status::fail_if(layer.is_managed), error.notice));
         }
-        survey.findings.push(CONFIG.ok(site));
-        survey.findings.extend(OF_EVERY_SCOPE.iter().flat_map(|check| check(&subject)));
-        survey.sites.push(subject.view());
     }
-    // Another file that is dropped does not stop our hooks; a managed one stops Claude Code itself.
-    for (path, managed) in claude
-        .settings_in_force(&claude.project)
-        .into_iter()
-        .filter(|(path, _)| sites.iter().all(|site| claude.settings_path(site) != *path))
-    {
-        survey.findings.extend(
-            read_settings(&path)
-                .err()
-                .map(|error| if managed { CONFIG.fail("", error.notice) } else { CONFIG.warn("", error.notice) }),
-        );
-    }
-    survey
+    Ok(())
+}
+
+pub fn are_hooks_disabled(claude: &Claude, site: &Site) -> Result<bool> {
+    Ok(switches::disabling_setting(&Session::of(claude, site)?).is_some())
 }

@@ -1,12 +1,11 @@
 //! Settings that turn hooks off, from any scope.
 
-use std::path::PathBuf;
+use std::path::Path;
 
-use super::{Subject, loaded};
+use super::session::Session;
 use crate::finding::{Check, Finding, Repair};
-use crate::host::claude::Claude;
-use crate::i18n::notice;
-use crate::text;
+use crate::host::registrar::is_on;
+use crate::i18n::{Notice, notice};
 
 pub const DISABLED: Check = Check::new("hooks-disabled", Repair::Manual);
 pub const MANAGED_ONLY: Check = Check::new("managed-only", Repair::Manual);
@@ -14,27 +13,26 @@ const SWITCHES: [&[&str]; 3] =
     [&["disableAllHooks"], &["env", "CLAUDE_CODE_SIMPLE"], &["env", "CLAUDE_CODE_SAFE_MODE"]];
 
 /// The strongest file that has this setting, and the line, if it switches it on.
-fn switched_on(claude: &Claude, site: &str, key: &[&str], only_managed: bool) -> Option<(PathBuf, usize)> {
-    let (path, _, settings) = loaded(claude, site)
-        .into_iter()
-        .rfind(|(_, managed, settings)| (*managed || !only_managed) && !settings.get(key).is_null())?;
-    let value = settings.get(key).to_string().to_ascii_lowercase();
-    text::listed("1 true yes on", value.trim_matches('"')).then(|| (path, settings.line(key)))
+fn switched_on<'a>(session: &'a Session, key: &[&str], only_managed: bool) -> Option<(&'a Path, usize)> {
+    let mut counting = session.loaded.iter().filter(|(layer, _)| layer.is_managed || !only_managed);
+    let (layer, settings) = counting.rfind(|(_, settings)| !settings.get(key).is_null())?;
+    is_on(settings.get(key)).then(|| (layer.path.as_path(), settings.line(key)))
 }
 
 /// Only managed settings can turn managed hooks off.
-pub fn disabling_setting(claude: &Claude, site: &str) -> Option<(String, (PathBuf, usize))> {
-    SWITCHES.iter().find_map(|key| Some((key.join("."), switched_on(claude, site, key, site == "managed")?)))
+pub fn disabling_setting(session: &Session) -> Option<Notice> {
+    SWITCHES.iter().find_map(|key| {
+        let (path, line) = switched_on(session, key, session.is_for_managed_hooks())?;
+        Some(notice!("hooks-disabled", key = key.join("."), path = path.display(), line = line))
+    })
 }
 
-pub fn check(subject: &Subject) -> Vec<Finding> {
-    let site = subject.site;
-    let disabled = disabling_setting(subject.claude, site).map(|(key, (path, line))| {
-        DISABLED.fail(site, notice!("hooks-disabled", key = key, path = path.display(), line = line))
-    });
-    let managed_only =
-        switched_on(subject.claude, site, &["allowManagedHooksOnly"], true).filter(|_| site != "managed");
-    let managed_only = managed_only
-        .map(|(path, line)| MANAGED_ONLY.fail(site, notice!("managed-only", path = path.display(), line = line)));
-    DISABLED.ok_unless(site, disabled.into_iter().chain(managed_only))
+pub fn check(session: &Session) -> Vec<Finding> {
+    let mut problems = Vec::from_iter(disabling_setting(session).map(|notice| DISABLED.fail(notice)));
+    if !session.is_for_managed_hooks()
+        && let Some((path, line)) = switched_on(session, &["allowManagedHooksOnly"], true)
+    {
+        problems.push(MANAGED_ONLY.fail(notice!("managed-only", path = path.display(), line = line)));
+    }
+    DISABLED.ok_unless(problems)
 }

@@ -1,10 +1,10 @@
 //! The auditor can see this machine, knows its job, has a model, and does not audit itself.
 
-use super::Subject;
 use crate::finding::{Check, Finding, Repair};
-use crate::host::Host;
-use crate::host::hermes::entries::AUDIT;
-use crate::host::hermes::{Hermes, auditor};
+use crate::host::hermes::auditor;
+use crate::host::hermes::hooks::AUDIT;
+use crate::host::hermes::profile::{ForeignBackend, Hermes};
+use crate::host::hermes::subject::Subject;
 use crate::i18n::notice;
 
 pub const BACKEND: Check = Check::new("auditor-backend", Repair::Safe);
@@ -13,35 +13,49 @@ pub const RECURSION: Check = Check::new("auditor-recursion", Repair::Safe);
 pub const MODEL: Check = Check::new("auditor-model", Repair::Manual);
 
 pub fn check_exists(hermes: &Hermes, name: &str) -> Option<Finding> {
-    let command = format!("iris-setup doctor --fix --accept-hooks{}", hermes.flags());
-    (!hermes.profile(name).directory.is_dir())
-        .then(|| SKILL.fail(name, notice!("auditor-missing", auditor = name, command = command)))
+    if hermes.profile(name).directory.is_dir() {
+        return None;
+    }
+    let command = hermes.installation.command_line("doctor --fix --accept-hooks");
+    Some(SKILL.fail(notice!("auditor-missing", auditor = name, command = command)))
 }
 
 pub fn check(subject: &Subject) -> Vec<Finding> {
-    let (site, command) = (subject.name(), format!("iris-setup doctor --fix{}", subject.hermes.flags()));
-    let elsewhere = subject.profile.backend().filter(|(backend, _)| backend != "local");
-    let backend = elsewhere.map(|(backend, place)| {
-        BACKEND.fail(site, notice!("auditor-backend", backend = backend, place = place, command = command))
-    });
-    let skill = auditor::skill_directory(&subject.profile)
-        .is_none()
-        .then(|| SKILL.fail(site, notice!("auditor-skill", command = command)));
-    let own_audit = subject.entries.iter().find(|entry| entry.is(&AUDIT));
-    let recursion = own_audit.map(|entry| {
-        RECURSION.fail(site, notice!("auditor-recursion", place = subject.place_of(entry), command = command))
-    });
-    let mut findings =
-        [BACKEND.ok_unless(site, backend), SKILL.ok_unless(site, skill), RECURSION.ok_unless(site, recursion)].concat();
-    if subject.policy.audit.model != Some(false) {
-        let donor = subject.receipt.protected().find(|name| subject.hermes.has_model(name));
-        let command = match donor {
-            Some(name) => format!("iris-setup install -p {name} --auditor-model-from {name}{}", subject.hermes.flags()),
-            None => format!("hermes -p {site} model"),
-        };
-        let missing =
-            (!subject.hermes.has_model(site)).then(|| MODEL.warn(site, notice!("auditor-model", command = command)));
-        findings.extend(MODEL.ok_unless(site, missing));
+    let command = subject.command_line("doctor --fix");
+    let backend = match subject.profile.foreign_backend() {
+        Ok(None) => BACKEND.ok(),
+        Ok(Some(ForeignBackend { name, place })) => {
+            BACKEND.fail(notice!("auditor-backend", backend = name, place = place, command = command))
+        }
+        Err(error) => BACKEND.unknown(error),
+    };
+    let skill = match auditor::has_skill(&subject.profile) {
+        Ok(true) => SKILL.ok(),
+        Ok(false) => SKILL.fail(notice!("auditor-skill", command = command)),
+        Err(error) => SKILL.unknown(error),
+    };
+    let recursion = match subject.registered.entry_of(AUDIT.hook) {
+        None => RECURSION.ok(),
+        Some(entry) => {
+            let place = subject.registered.place_of(entry);
+            RECURSION.fail(notice!("auditor-recursion", place = place, command = command))
+        }
+    };
+    let mut findings = vec![backend, skill, recursion];
+    if subject.request.policy.audit.model != Some(false) {
+        findings.push(check_model(subject));
     }
     findings
+}
+
+fn check_model(subject: &Subject) -> Finding {
+    if subject.profile.has_model() {
+        return MODEL.ok();
+    }
+    let mut protected = subject.request.receipt.protected();
+    let command = match protected.find(|site| subject.hermes.profile(&site.0).has_model()) {
+        Some(donor) => subject.command_line(&format!("install -p {donor} --auditor-model-from {donor}")),
+        None => format!("hermes -p {} model", subject.profile.name),
+    };
+    MODEL.warn(notice!("auditor-model", command = command))
 }

@@ -1,43 +1,39 @@
 //! Profiles that have no hooks.
 
-use super::Subject;
-use crate::finding::{Check, Finding, Repair};
-use crate::host::hermes::Hermes;
-use crate::host::hermes::entries::AUDIT;
-use crate::host::{Host, Survey};
+use crate::finding::{Check, Finding, Repair, Status};
+use crate::host::hermes::hooks::AUDIT;
+use crate::host::hermes::profile::{DEFAULT, Hermes, Profile};
+use crate::host::hermes::subject::Subject;
 use crate::i18n::notice;
 use crate::text;
 
 pub const PLACEMENT: Check = Check::new("placement", Repair::Manual);
 pub const UNPROTECTED: Check = Check::new("unprotected", Repair::Manual);
 
-/// Says whether the hooks are on the auditor alone, which makes every other finding an echo.
-pub fn check(
-    hermes: &Hermes,
-    chosen: &[String],
-    bare: &[String],
-    auditor: Option<&Subject>,
-    survey: &mut Survey,
-) -> bool {
-    let Some(first) = bare.iter().find(|name| *name != "default").or(bare.first()) else { return false };
-    let install = format!("iris-setup install -p {first} --accept-hooks{}", hermes.flags());
-    let nothing_protected = survey.sites.is_empty() && !survey.findings.iter().any(Finding::failed);
-    let has_hooks = |auditor: &&Subject| {
-        auditor.entries.iter().any(|entry| entry.is(&AUDIT) || (entry.is_ours() && !auditor.is_installed()))
-    };
-    if let Some(auditor) = auditor.filter(has_hooks).filter(|_| nothing_protected) {
-        survey.findings.push(
-            PLACEMENT.fail(auditor.name(), notice!("hooks-on-auditor", auditor = auditor.name(), command = install)),
-        );
-        return true;
+fn install_command(hermes: &Hermes, bare: &[Profile]) -> Option<String> {
+    let first = bare.iter().find(|profile| profile.name != DEFAULT).or(bare.first())?;
+    Some(hermes.installation.command_line(&format!("install -p {} --accept-hooks", first.name)))
+}
+
+/// With no other profile protected, hooks on the auditor were meant for one.
+pub fn check_placement(auditor: Option<&Subject>, bare: &[Profile]) -> Option<Finding> {
+    let auditor = auditor?;
+    let command = install_command(auditor.hermes, bare)?;
+    let is_hand_made = auditor.registered.has_ours() && !auditor.is_installed();
+    if !is_hand_made && auditor.registered.entry_of(AUDIT.hook).is_none() {
+        return None;
     }
-    let notice = notice!("unprotected", profiles = text::clip(&bare.join(", "), 200), command = install);
+    Some(PLACEMENT.fail(notice!("hooks-on-auditor", auditor = auditor.profile.name, command = command)))
+}
+
+pub fn check(hermes: &Hermes, bare: &[Profile], is_grave: bool) -> Option<Finding> {
     // Most people who use named profiles never talk to the default one.
-    let in_use = |name: &String| hermes.profile(name).config_path().exists() || name != "default";
-    if nothing_protected || !chosen.is_empty() {
-        survey.findings.push(UNPROTECTED.fail("", notice));
-    } else if bare.iter().any(in_use) {
-        survey.findings.push(UNPROTECTED.warn("", notice));
+    let in_use = |profile: &Profile| profile.name != DEFAULT || profile.config_path().exists();
+    if !is_grave && !bare.iter().any(in_use) {
+        return None;
     }
-    false
+    let command = install_command(hermes, bare)?;
+    let names: Vec<_> = bare.iter().map(|profile| profile.name.as_str()).collect();
+    let notice = notice!("unprotected", profiles = text::clip(&names.join(", "), 200), command = command);
+    Some(UNPROTECTED.finding(Status::fail_if(is_grave), notice))
 }

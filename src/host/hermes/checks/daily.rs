@@ -2,30 +2,33 @@
 
 use std::time::Duration;
 
-use super::Subject;
 use crate::finding::{Check, Finding, Repair};
-use crate::host::Host;
 use crate::host::hermes::daily;
+use crate::host::hermes::subject::Subject;
 use crate::i18n::notice;
 use crate::sys::clock;
 
 pub const DAILY: Check = Check::new("daily", Repair::Safe);
 const GRACE: Duration = Duration::from_secs(3_600);
 
-pub fn check(subject: &Subject) -> Vec<Finding> {
-    let Some(schedule) = &subject.policy.audit.daily else { return Vec::new() };
-    let site = subject.name();
-    let Some(job) = daily::jobs(&subject.profile).into_iter().find(|job| daily::runs_on(job, schedule)) else {
-        return vec![DAILY.warn(
-            site,
-            notice!("daily-missing", command = format!("iris-setup doctor --fix{}", subject.hermes.flags())),
-        )];
+pub fn check(subject: &Subject) -> Option<Finding> {
+    let schedule = subject.request.policy.audit.daily.as_ref()?;
+    let profile = &subject.profile.name;
+    let jobs = match daily::jobs(&subject.profile) {
+        Ok(jobs) => jobs,
+        Err(error) => return Some(DAILY.unknown(error)),
     };
-    let due = job["next_run_at"].as_str().and_then(|time| time.parse().ok()).filter(|due| clock::since(*due) > GRACE);
-    let overdue = due.map(|due| notice!("daily-overdue", when = clock::ago(due), profile = site));
-    let failed = || {
-        (job["last_status"] == "error")
-            .then(|| notice!("daily-failed", cause = job["last_error"].as_str().unwrap_or("?"), profile = site))
+    let Some(job) = jobs.iter().find(|job| daily::runs_on(job, schedule)) else {
+        return Some(DAILY.warn(notice!("daily-missing", command = subject.command_line("doctor --fix"))));
     };
-    DAILY.ok_unless(site, overdue.or_else(failed).map(|notice| DAILY.warn(site, notice).manual()))
+    if let Some(due) = job["next_run_at"].as_str().and_then(|time| time.parse().ok())
+        && clock::since(due) > GRACE
+    {
+        return Some(DAILY.warn(notice!("daily-overdue", when = clock::ago(due), profile = profile)).manual());
+    }
+    if job["last_status"] == "error" {
+        let cause = job["last_error"].as_str().unwrap_or("?");
+        return Some(DAILY.warn(notice!("daily-failed", cause = cause, profile = profile)).manual());
+    }
+    Some(DAILY.ok())
 }

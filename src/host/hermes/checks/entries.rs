@@ -1,65 +1,61 @@
-//! Each of our hooks is registered, once, for the tools that it must see.
+//! What Hermes adds to the checks on entries: setups made by hand, overlays, and no shell.
 
-use super::{Subject, events};
 use crate::finding::{Finding, Status};
-use crate::host::hermes::entries::{Entry, GATE, Hook, RECORD};
-use crate::host::hermes::profile;
-use crate::host::hermes::tools::TOOLS;
-use crate::host::survey::{DUPLICATE, ENTRIES, MANAGED, MATCHER};
+use crate::host::hermes::hooks::{self, RECORD};
+use crate::host::hermes::subject::{PathFlaw, Subject};
+use crate::host::registrar::Registration;
+use crate::host::spec::HookSpec;
+use crate::host::survey::{ENTRIES, MANAGED, PATH};
 use crate::i18n::notice;
 
 pub fn check(subject: &Subject) -> Vec<Finding> {
-    let problems = subject.hooks().into_iter().filter_map(|(hook, entry)| {
-        let problem = entry.map_or_else(|| missing(subject, hook), |entry| faulty(subject, hook, entry));
-        problem.map(|finding| finding.about(hook.event))
-    });
-    ENTRIES.ok_unless(subject.name(), problems)
+    let registered = &subject.registered;
+    let mut problems = Vec::new();
+    for (hook, item) in hooks::entries(subject.hermes.root(), subject.role(), subject.request.policy) {
+        let problem = match subject.entry_for(hook) {
+            None => absence(subject, hook),
+            Some(entry) if subject.is_installed() && PathFlaw::of(entry).is_none() => {
+                registered.weakness(hook, entry).or_else(|| registered.difference(entry, &item))
+            }
+            Some(entry) => registered.weakness(hook, entry),
+        };
+        problems.extend(problem.map(|finding| finding.about(hook.event)));
+    }
+    ENTRIES.ok_unless(problems)
 }
 
-fn missing(subject: &Subject, hook: &Hook) -> Option<Finding> {
-    let (site, overlay_path) = (subject.name(), profile::overlay_path());
-    if let Some(overlay) = profile::read_config(&overlay_path)
-        .ok()
-        .filter(|overlay| overlay.keys(&["hooks"]).iter().any(|event| event == hook.event))
+fn absence(subject: &Subject, hook: &HookSpec) -> Option<Finding> {
+    if let Ok(overlay) = subject.hermes.overlay()
+        && overlay.config.keys(&["hooks"]).iter().any(|event| event == hook.event)
     {
-        let line = overlay.line(&["hooks", hook.event]);
-        return Some(
-            MANAGED
-                .fail(site, notice!("managed-overlay", path = overlay_path.display(), line = line, event = hook.event)),
-        );
+        let line = overlay.config.line(&["hooks", hook.event]);
+        let path = overlay.path.display();
+        return Some(MANAGED.fail(notice!("managed-overlay", path = path, line = line, event = hook.event)));
     }
-    let misspelt = subject.entries.iter().any(|entry| entry.hook() == Some(hook) && !events::is_known(&entry.event));
+    let is_misspelt =
+        |entry: &Registration| entry.hook.as_deref() == Some(hook.name) && !super::events::is_known(&entry.event);
     // A setup made by hand has no tool log, and may be just a gate.
-    let status = if subject.is_installed() || *hook == GATE { Status::Fail } else { Status::Warn };
-    let notice = notice!(
-        "entry-missing",
-        event = hook.event,
-        path = subject.profile.config_path().display(),
-        command = subject.fix_command()
-    );
-    (!misspelt && (subject.is_installed() || *hook != RECORD)).then(|| ENTRIES.finding(status, site, notice))
+    if subject.registered.entries.iter().any(is_misspelt) || (hook == RECORD.hook && !subject.is_installed()) {
+        return None;
+    }
+    let status = Status::fail_if(subject.is_installed() || hook.is_gate());
+    Some(ENTRIES.finding(status, subject.registered.missing(hook.event)))
 }
 
-fn faulty(subject: &Subject, hook: &Hook, entry: &Entry) -> Option<Finding> {
-    let (site, place, command) = (subject.name(), || subject.place_of(entry), || subject.fix_command());
-    let missed: Vec<_> = TOOLS.samples().filter(|tool| *hook == GATE && !entry.fires_for(tool)).collect();
-    if let Some(first) = missed.first() {
-        let notice = notice!(
-            "matcher-misses",
-            matcher = entry.value["matcher"],
-            tools = missed.join(", "),
-            place = place(),
-            command = command()
-        );
-        return Some(MATCHER.finding(if *first == TOOLS.shell() { Status::Fail } else { Status::Warn }, site, notice));
-    }
-    let copies = subject.entries.iter().filter(|other| other.is(hook)).count();
-    if copies > 1 {
-        return Some(
-            DUPLICATE.warn(site, notice!("entry-duplicate", count = copies, place = place(), command = command())),
-        );
-    }
-    let wanted = hook.entry(&subject.hermes.root, subject.role, subject.policy);
-    let differs = subject.is_installed() && !entry.equals(&wanted) && super::paths::fault(entry).is_none();
-    differs.then(|| ENTRIES.warn(site, notice!("entry-differs", place = place(), command = command())))
+/// Hermes runs a hook without a shell, from wherever it was started.
+pub fn check_paths(subject: &Subject) -> Vec<Finding> {
+    let registered = &subject.registered;
+    let problem = |entry: &Registration| {
+        let PathFlaw { word, runs_anyway } = PathFlaw::of(entry)?;
+        let place = registered.place_of(entry);
+        let finding = if entry.is_ours() {
+            let id = if runs_anyway { "path-fragile" } else { "path-ours" };
+            PATH.fail(notice!(id, word = word, place = place, command = registered.fix))
+        } else {
+            let is_the_gate = subject.gate().is_some_and(|gate| std::ptr::eq(gate, entry));
+            PATH.finding(Status::fail_if(is_the_gate), notice!("path-foreign", word = word, place = place)).manual()
+        };
+        Some(finding.about(&entry.event))
+    };
+    PATH.ok_unless(registered.entries.iter().filter_map(problem))
 }

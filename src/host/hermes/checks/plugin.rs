@@ -1,55 +1,48 @@
 //! The plugin is in place, and this Hermes has what it needs.
 
-use super::Subject;
 use crate::finding::{Check, Finding, Repair};
-use crate::host::Host;
-use crate::host::hermes::wanted;
-use crate::i18n::notice;
+use crate::host::hermes::profile;
+use crate::host::hermes::subject::Subject;
+use crate::host::wanted::Request;
+use crate::i18n::{Notice, notice};
 use crate::receipt::Role;
-use crate::text::version_numbers;
 
 pub const PLUGIN: Check = Check::new("plugin", Repair::Safe);
 pub const SURFACES: Check = Check::new("surfaces", Repair::Manual);
 
-/// The oldest version known to have request middleware, and the newest known to skip shell hooks in the TUI.
-const MIDDLEWARE_SINCE: [u32; 2] = [0, 19];
-const TUI_WITHOUT_HOOKS_UNTIL: [u32; 3] = [0, 20, 5];
+const MIDDLEWARE_SINCE: &[u32] = &[0, 19];
+/// The version after the newest that is known to skip shell hooks in the TUI.
+const TUI_HOOKS_SINCE: &[u32] = &[0, 20, 6];
 
 pub fn check(subject: &Subject) -> Vec<Finding> {
-    let (site, directory) = (subject.name(), subject.profile.plugin_directory());
-    let listed_in = |list| subject.config.items(&["plugins", list]).iter().any(|name| name == wanted::PLUGIN);
+    let Request { policy, receipt, .. } = subject.request;
+    let directory = subject.profile.plugin_directory();
+    let listed_in = |list| subject.registered.config.items(&["plugins", list]).contains(&profile::PLUGIN.into());
     let has_files = ["__init__.py", "plugin.yaml"].iter().all(|name| directory.join(name).is_file());
-    let active = has_files && listed_in("enabled") && !listed_in("disabled");
-    if !active
-        && subject.policy.setup.plugin
-        && subject.receipt.written(&subject.hermes.root, &directory.join("__init__.py")).is_some()
-    {
-        return vec![
-            PLUGIN.fail(site, notice!("plugin-inactive", path = directory.display(), command = subject.fix_command())),
-        ];
+    let is_active = has_files && listed_in("enabled") && !listed_in("disabled");
+    let was_installed = receipt.written(subject.hermes.root(), &directory.join("__init__.py")).is_some();
+    let mut findings = Vec::new();
+    if is_active {
+        findings.push(PLUGIN.ok());
+    } else if policy.setup.plugin && was_installed {
+        let command = &subject.registered.fix;
+        return vec![PLUGIN.fail(notice!("plugin-inactive", path = directory.display(), command = command))];
     }
-    let version = subject.version.map(version_numbers);
-    let problem = match subject.version {
-        // The auditor is never opened in the TUI by us; without consent nothing runs anywhere.
-        _ if subject.role == Role::Auditor
-            || subject.gate().is_none_or(|gate| !super::consent::is_in_force(subject, gate)) =>
-        {
-            None
-        }
-        _ if !active && version.as_ref().is_none_or(|version| version[..] <= TUI_WITHOUT_HOOKS_UNTIL[..]) => {
-            Some(notice!(
-                "surfaces-no-plugin",
-                command = format!("iris-setup install -p {site} --plugin --accept-hooks{}", subject.hermes.flags())
-            ))
-        }
-        Some(name)
-            if active
-                && subject.policy.guards.prompts
-                && version.is_some_and(|version| version[..] < MIDDLEWARE_SINCE[..]) =>
-        {
-            Some(notice!("surfaces-no-middleware", version = name))
-        }
-        _ => None,
-    };
-    active.then(|| PLUGIN.ok(site)).into_iter().chain(problem.map(|notice| SURFACES.warn(site, notice))).collect()
+    // We never open the auditor in the TUI, and without consent nothing runs anywhere.
+    if subject.role() == Role::Protected && subject.gate().is_some_and(|gate| subject.has_consent(gate)) {
+        findings.extend(gap(subject, is_active).map(|notice| SURFACES.warn(notice)));
+    }
+    findings
+}
+
+fn gap(subject: &Subject, has_plugin: bool) -> Option<Notice> {
+    let version = &subject.request.presence.version;
+    if !has_plugin && !version.is_at_least(TUI_HOOKS_SINCE) {
+        let command = subject.command_line(&format!("install -p {} --plugin --accept-hooks", subject.profile.name));
+        return Some(notice!("surfaces-no-plugin", command = command));
+    }
+    if has_plugin && subject.request.policy.guards.prompts && version.is_before(MIDDLEWARE_SINCE) {
+        return Some(notice!("surfaces-no-middleware", version = version.known()?));
+    }
+    None
 }

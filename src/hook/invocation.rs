@@ -1,0 +1,56 @@
+//! One call of one hook.
+
+use crate::audit::Auditing;
+use crate::error::{Error, Result};
+use crate::host::{Caller, HookSpec, Host};
+use crate::journal::{self, LogEntry, Outcome, Topic};
+use crate::policy::Policy;
+use crate::sensitive::Detector;
+use crate::text;
+
+pub struct Invocation<'a> {
+    pub host: &'a dyn Host,
+    pub hook: &'static HookSpec,
+    pub policy: &'a Policy,
+    pub caller: Caller,
+}
+
+impl Invocation<'_> {
+    pub fn entry(&self, topic: Topic, outcome: Outcome) -> LogEntry {
+        let Caller { workspace, session, agent, synthetic, .. } = &self.caller;
+        LogEntry {
+            agent: text::clip(agent, 200),
+            probe: *synthetic,
+            ..LogEntry::new(topic, outcome, workspace, session)
+        }
+    }
+
+    pub fn log(&self, entry: &LogEntry) {
+        if !self.caller.probe {
+            journal::append(self.host.store(), entry);
+        }
+    }
+
+    /// For a part that the rest of the hook's work can do without.
+    pub fn attempt<T>(&self, result: Result<T>) -> Option<T> {
+        let entry = || self.entry(Topic::Fault, Outcome::Failed);
+        result.inspect_err(|error| self.host.installation().record_fault(self.hook.name, entry(), error)).ok()
+    }
+
+    /// For a state of things that the doctor sees for itself, and stops reporting once it is mended.
+    pub fn log_standing_fault(&self, error: &Error) {
+        let entry = self.entry(Topic::Fault, Outcome::Failed);
+        self.log(&self.host.installation().fault_entry(self.hook.name, entry, error));
+    }
+
+    pub fn detector(&self) -> Detector {
+        self.host.detector(&self.caller.workspace).unwrap_or_else(|error| {
+            self.log_standing_fault(&error);
+            self.host.installation().detector()
+        })
+    }
+
+    pub fn auditing(&self) -> Auditing<'_> {
+        Auditing { host: self.host, policy: self.policy }
+    }
+}

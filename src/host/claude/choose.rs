@@ -1,0 +1,47 @@
+//! Choosing a scope.
+
+use clap::ValueEnum;
+
+use super::scope::{Claude, ScopeSite};
+use crate::error::Result;
+use crate::host::dialog::Dialog;
+use crate::host::options::{HostOptions, SetupOptions};
+use crate::host::traits::{Choice, Chooser};
+use crate::i18n::t;
+use crate::policy::{Policy, Scope};
+
+impl Chooser for Claude {
+    fn choose(
+        &self,
+        options: &HostOptions,
+        _: &SetupOptions,
+        policy: &Policy,
+        _: Option<&dyn Dialog>,
+    ) -> Result<Choice> {
+        let site = match options.scope {
+            Some(scope) => self.site_of(scope)?,
+            None => self.own_sites().remove(0),
+        };
+        let memory_file = match &site {
+            ScopeSite::Project(directory) => directory.join("CLAUDE.md"),
+            ScopeSite::Local(directory) => directory.join("CLAUDE.local.md"),
+            _ => self.installation.root.join("CLAUDE.md"),
+        };
+        // Installing into a second scope does not change which one is replayed.
+        let replayed = policy.setup.scope.unwrap_or(site.scope());
+        Ok(Choice {
+            sites: vec![site.into()],
+            settings: vec![("setup.scope", Some(replayed.to_string().into()))],
+            memory_file: Some(memory_file),
+        })
+    }
+
+    fn interview(&self, options: &mut HostOptions, _: &mut SetupOptions, dialog: &dyn Dialog) -> Result<()> {
+        if options.scope.is_none() {
+            let scopes = Scope::value_variants();
+            let labels: Vec<_> = scopes.iter().map(|scope| t!(&format!("scope-{scope}"))).collect();
+            options.scope = Some(scopes[dialog.choose(&t!("ask-scope"), &labels)?]);
+        }
+        Ok(())
+    }
+}

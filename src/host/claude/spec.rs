@@ -1,0 +1,57 @@
+//! What is true of Claude Code wherever it is installed.
+
+use super::entries::Settings;
+use super::layout::LAYOUT;
+use super::tools::TOOLS;
+use crate::host::spec::{Abilities, HookKind, HookSpec, HostSpec};
+
+const fn hook(event: &'static str, kind: HookKind) -> HookSpec {
+    HookSpec::new(event, event, kind)
+}
+
+pub const GATE: HookSpec = hook("PreToolUse", HookKind::Gate);
+pub const SKILL_GATE: HookSpec = hook("PreSkillShellCommand", HookKind::Gate);
+pub const TOOL_DONE: HookSpec = hook("PostToolUse", HookKind::ToolDone);
+pub const TOOL_FAILED: HookSpec = hook("PostToolUseFailure", HookKind::ToolFailed);
+pub const PROMPT: HookSpec = hook("UserPromptSubmit", HookKind::Turn);
+pub const CHILD_STOP: HookSpec = hook("SubagentStop", HookKind::ChildStop);
+
+pub static SPEC: HostSpec = HostSpec {
+    id: "claude",
+    title: "Claude Code",
+    layout: &LAYOUT,
+    registrar: &Settings,
+    hooks: &[
+        &GATE,
+        &SKILL_GATE,
+        &TOOL_DONE,
+        &TOOL_FAILED,
+        &PROMPT,
+        &CHILD_STOP,
+        &hook("SessionStart", HookKind::SessionStart),
+        &hook("Stop", HookKind::TurnEnd),
+    ],
+    tools: TOOLS,
+    abilities: Abilities {
+        asks: true,
+        rewrites_input: true,
+        sends_back: true,
+        context_has_system_authority: true,
+        knows_shell_directory: true,
+        output_limit: 25_000,
+        ..Abilities::NONE
+    },
+    options: &["--scope", "--destdir"],
+    session_variable: "CLAUDECODE",
+    auditor_variables: &[
+        "ANTHROPIC_*",
+        "CLAUDE_CONFIG_DIR",
+        "CLAUDE_CODE_OAUTH_TOKEN",
+        "CLAUDE_CODE_DISABLE_NONESSENTIAL_TRAFFIC",
+        "CLAUDE_CODE_USE_BEDROCK",
+        "CLAUDE_CODE_USE_VERTEX",
+        "AWS_PROFILE",
+        "AWS_REGION",
+        "CLOUD_ML_REGION",
+    ],
+};

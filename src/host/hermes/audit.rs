@@ -1,0 +1,85 @@
+//! Asking the auditor's profile.
+
+use std::path::Path;
+use std::process::Command;
+
+use super::auditor::SKILL;
+use super::consent::Allowlist;
+use super::hooks::GATE;
+use super::profile::{Hermes, Profile};
+use super::spec::SPEC;
+use crate::error::Result;
+use crate::host::traits::Auditor;
+use crate::i18n::notice;
+use crate::policy::Policy;
+use crate::sys::process::Finished;
+
+/// Lines that Hermes prints among an answer even with `-Q`.
+const NOTICES: [&str; 7] = [
+    "session_id: ",
+    "⚠ tirith security scanner",
+    "⏱ Timeout",
+    "⚠️  Reached maximum iterations",
+    "⚠️  Normalized model",
+    "↻ Resumed session",
+    "Warning: Unknown toolsets",
+];
+/// How an error starts that Hermes prints in place of an answer.
+const ERRORS: [&str; 4] = ["API call failed", "Error code: ", "Error: Error code", "HTTP 4"];
+
+impl Auditor for Hermes {
+    fn command(&self, program: &Path, policy: &Policy, prompt: &str, _: &Path) -> Result<(Command, String)> {
+        let auditor = self.profile(&policy.setup.auditor);
+        if !is_gated(self, &auditor)? {
+            return Err(notice!("audit-ungated", auditor = auditor.name).into());
+        }
+        if let Some(backend) = auditor.foreign_backend()? {
+            return Err(notice!("audit-not-local", auditor = auditor.name, backend = backend.name).into());
+        }
+        let mut command = self.command_for(program, &auditor);
+        command.args(["chat", "-Q", "-s", SKILL, "-t", "terminal,file"]);
+        command.args(["--max-turns", "20", "--source", "tool", "-q", prompt]);
+        Ok((command, String::new()))
+    }
+
+    fn answer(&self, policy: &Policy, finished: Finished) -> Result<String> {
+        let answer = without_notices(&finished.stdout);
+        if finished.succeeded() && !ERRORS.iter().any(|error| answer.starts_with(error)) {
+            return Ok(answer);
+        }
+        let auditor = &policy.setup.auditor;
+        if !self.profile(auditor).has_model() {
+            return Err(notice!("audit-no-model", auditor = auditor).into());
+        }
+        let said = without_notices(&format!("{}\n{}", finished.stdout, finished.stderr));
+        let status = finished.status.unwrap_or_default();
+        Err(notice!("audit-exit", words = format!("{said} ({status})")).into())
+    }
+}
+
+fn is_gated(hermes: &Hermes, auditor: &Profile) -> Result<bool> {
+    let allowlist = Allowlist::of(auditor)?;
+    let has_gate = hermes
+        .registered(auditor)?
+        .copies_of(GATE.hook)
+        .any(|entry| SPEC.registrar.fires_for(entry, "write_file") && allowlist.approves(&entry.event, &entry.command));
+    Ok(has_gate && auditor.safe_mode_line()?.is_none())
+}
+
+fn without_notices(output: &str) -> String {
+    let plain = console::strip_ansi_codes(output);
+    let lines = plain.lines().filter(|line| !NOTICES.iter().any(|notice| line.trim_start().starts_with(notice)));
+    lines.collect::<Vec<_>>().join("\n").trim().to_owned()
+}
+
+#[cfg(test)]
+mod tests {
+    #[test]
+    fn notices_go_and_warnings_of_the_auditor_stay() {
+        let output = concat!(
+            "\u{1b}[2m  ⚠ tirith security scanner enabled but not available\u{1b}[0m\r\n\n",
+            "  ⏱ Timeout — denying command\n⚠️ a key leaked\n",
+        );
+        assert_eq!(super::without_notices(output), "⚠️ a key leaked");
+    }
+}

@@ -1,0 +1,41 @@
+//! What is true of Hermes wherever it is installed.
+
+use super::entries::ConfigYaml;
+use super::hooks::{AUDIT, GATE, INJECT, RECORD};
+use super::layout::LAYOUT;
+use super::tools::TOOLS;
+use crate::host::spec::{Abilities, HookKind, HookSpec, HostSpec};
+
+pub static SPEC: HostSpec = HostSpec {
+    id: "hermes",
+    title: "Hermes Agent",
+    layout: &LAYOUT,
+    registrar: &ConfigYaml,
+    hooks: &[
+        GATE.hook,
+        AUDIT.hook,
+        INJECT.hook,
+        RECORD.hook,
+        // The plugin calls these.
+        &HookSpec::new("start", "pre_llm_call", HookKind::SessionStart),
+        &HookSpec::new("result", "transform_tool_result", HookKind::ToolOutput),
+        &HookSpec::new("request", "llm_request", HookKind::ModelRequest),
+    ],
+    tools: TOOLS,
+    abilities: Abilities { audits_with_model: true, has_profiles: true, output_limit: 60_000, ..Abilities::NONE },
+    options: &[
+        "--hermes-home",
+        "--profile",
+        "--all-profiles",
+        "--auditor",
+        "--accept-hooks",
+        "--create-profile",
+        "--local-auditor",
+        "--auditor-model-from",
+        "--daily-audit",
+        "--no-plugin",
+        "--plugin",
+    ],
+    session_variable: "HERMES_SESSION_ID",
+    auditor_variables: &["HERMES_DISABLE_LAZY_INSTALLS"],
+};

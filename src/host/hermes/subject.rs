@@ -1,0 +1,127 @@
+//! A profile as Hermes would load it.
+
+use super::consent::Allowlist;
+use super::entries::script_of;
+use super::hooks::{self, GATE};
+use super::profile::{Hermes, Profile};
+use super::spec::SPEC;
+use crate::error::Result;
+use crate::host::registered::Registered;
+use crate::host::registrar::{Registration, is_on};
+use crate::host::spec::HookSpec;
+use crate::host::survey::{GateHook, SiteView};
+use crate::host::wanted::Request;
+use crate::receipt::Role;
+use crate::sys::fs;
+
+/// A profile whose config parses.
+pub struct Subject<'a> {
+    pub hermes: &'a Hermes,
+    pub request: &'a Request<'a>,
+    pub profile: Profile,
+    pub registered: Registered,
+    pub allowlist: Result<Allowlist>,
+}
+
+/// A script that is not named by an absolute path.
+pub struct PathFlaw {
+    pub word: String,
+    /// It works as long as `HOME` is what it is now, which in a container or service it often is not.
+    pub runs_anyway: bool,
+}
+
+impl PathFlaw {
+    pub fn of(entry: &Registration) -> Option<PathFlaw> {
+        let word = script_of(entry.value["command"].as_str()?);
+        let is_program_on_path = !word.contains(['/', '.']);
+        if word.starts_with('/') || is_program_on_path {
+            return None;
+        }
+        let runs_anyway =
+            script_of(&entry.command).starts_with('/') || (word.starts_with('~') && !entry.is_interpreted);
+        Some(PathFlaw { word, runs_anyway })
+    }
+}
+
+/// A profile's entries, after an administrator's lists have replaced its own.
+pub fn in_force(hermes: &Hermes, profile: &Profile) -> Result<Registered> {
+    let mut registered = hermes.registered(profile)?;
+    if let Ok(overlay) = hermes.overlay() {
+        let replaced = overlay.config.keys(&["hooks"]);
+        registered.entries.retain(|entry| !replaced.contains(&entry.event));
+        registered.entries.extend(overlay.entries);
+    }
+    Ok(registered)
+}
+
+/// Our gate or, failing that, a hand-made one under another name: a script that can answer "block".
+pub fn gate_among(registered: &Registered) -> Option<&Registration> {
+    let can_block = |entry: &&Registration| {
+        entry.event == GATE.hook.event && fs::read_lossily(&entry.script).is_ok_and(|script| script.contains("block"))
+    };
+    registered.entry_of(GATE.hook).or_else(|| registered.entries.iter().find(can_block))
+}
+
+impl<'a> Subject<'a> {
+    pub fn read(hermes: &'a Hermes, request: &'a Request, profile: Profile) -> Result<Subject<'a>> {
+        let registered = in_force(hermes, &profile)?;
+        Ok(Subject { hermes, request, allowlist: Allowlist::of(&profile), profile, registered })
+    }
+
+    pub fn role(&self) -> Role {
+        self.profile.role(self.request.policy)
+    }
+
+    pub fn is_installed(&self) -> bool {
+        self.request.receipt.sites.contains_key(&self.registered.site)
+    }
+
+    pub fn command_line(&self, words: &str) -> String {
+        self.hermes.installation.command_line(words)
+    }
+
+    /// Also if an administrator's lists have replaced them.
+    pub fn has_hooks(&self) -> bool {
+        let own = SPEC.registrar.entries(&self.registered.config, &self.hermes.installation.env);
+        self.gate().is_some() || own.iter().any(Registration::is_ours)
+    }
+
+    pub fn gate(&self) -> Option<&Registration> {
+        gate_among(&self.registered).filter(|gate| gate.is_ours() || !self.is_installed())
+    }
+
+    /// The entry that does a hook's job.
+    pub fn entry_for(&self, hook: &HookSpec) -> Option<&Registration> {
+        if hook.is_gate() { self.gate() } else { self.registered.entry_of(hook) }
+    }
+
+    /// Those of the hooks that this profile should have that it has.
+    pub fn present(&self) -> impl Iterator<Item = (&'static HookSpec, &Registration)> {
+        let launchers = hooks::launchers_for(self.role(), self.request.policy).iter();
+        launchers.filter_map(|launcher| Some((launcher.hook, self.entry_for(launcher.hook)?)))
+    }
+
+    pub fn accepts_every_hook(&self) -> bool {
+        is_on(self.registered.config.get(&["hooks_auto_accept"]))
+    }
+
+    /// Whether Hermes would run it without asking.
+    pub fn has_consent(&self, entry: &Registration) -> bool {
+        let approves = |allowlist: &Allowlist| allowlist.approves(&entry.event, &entry.command);
+        self.accepts_every_hook() || self.allowlist.as_ref().is_ok_and(approves)
+    }
+
+    pub fn view(&self) -> SiteView {
+        let runs =
+            |entry: &&Registration| self.has_consent(entry) && PathFlaw::of(entry).is_none_or(|flaw| flaw.runs_anyway);
+        let entries = self.present().map(|(_, entry)| entry).filter(|entry| entry.script.is_absolute());
+        let watched = if self.is_installed() { self.present().map(|(hook, _)| hook).collect() } else { Vec::new() };
+        SiteView {
+            site: self.profile.site(),
+            role: self.role(),
+            gate: self.gate().filter(runs).map(GateHook::of),
+            entries: entries.cloned().collect(),
+            watched,
+        }
+    }
+}

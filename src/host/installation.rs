@@ -1,0 +1,95 @@
+//! One host's directory with our files in it.
+
+use std::path::{Path, PathBuf};
+use std::process::Command;
+
+use super::spec::HostSpec;
+use crate::error::{AtPath, Error, Result};
+use crate::journal::{self, LogEntry, Outcome, Topic, faults};
+use crate::sensitive::Detector;
+use crate::store::Store;
+use crate::sys::env::Environment;
+use crate::sys::{process, user};
+use crate::text;
+
+/// Set for the auditor. The gate then lets it only read, and its own stops start no audit.
+pub const AUDITOR_MARKER: &str = "IRIS_SETUP_AUDITOR";
+/// Tells a hook that its installation is for all users, so that it writes to the user's directory.
+pub const SHARED_FLAG: &str = "--shared";
+
+#[derive(Clone)]
+pub struct Installation {
+    pub spec: &'static HostSpec,
+    pub env: Environment,
+    /// The directory that holds `iris/`.
+    pub root: PathBuf,
+    pub store: Store,
+    /// The options that make a pasted `iris-setup` command mean this one, each after a space.
+    pub address: String,
+}
+
+impl Installation {
+    /// One user's own.
+    pub fn new(spec: &'static HostSpec, env: &Environment, root: PathBuf) -> Installation {
+        Installation {
+            spec,
+            env: env.clone(),
+            store: Store::new(&root, &root),
+            root,
+            address: format!(" --host {}", spec.id),
+        }
+    }
+
+    /// A command for the person to paste.
+    pub fn command_line(&self, words: &str) -> String {
+        format!("iris-setup {words}{}", self.address)
+    }
+
+    /// What follows our binary in a hook's command.
+    pub fn hook_arguments<'a>(&self, hook: &'a str) -> Vec<&'a str> {
+        let mut arguments = vec!["hook", self.spec.id, hook];
+        if self.store.is_for_all_users() {
+            arguments.push(SHARED_FLAG);
+        }
+        arguments
+    }
+
+    /// A command that inherits what the auditor needs, and no other key.
+    pub fn auditor_command(&self, program: &Path) -> Command {
+        let mut command = self.env.clean_command(program);
+        command.envs(self.env.picked(self.spec.auditor_variables));
+        command
+    }
+
+    /// Knows the secrets in the environment alone.
+    pub fn detector(&self) -> Detector {
+        Detector::knowing(self.env.variables())
+    }
+
+    /// `caller` says whose call it was, if that is known.
+    pub fn fault_entry(&self, hook: &str, caller: LogEntry, error: &Error) -> LogEntry {
+        LogEntry {
+            agent: caller.agent,
+            hook: text::clip(hook, 200),
+            reason: self.detector().excerpt(&error.to_string(), 500),
+            probe: caller.probe,
+            ..LogEntry::new(Topic::Fault, Outcome::Failed, &caller.workspace, &caller.session)
+        }
+    }
+
+    /// Logs that a hook could not do its job, and leaves word for the doctor.
+    pub fn record_fault(&self, hook: &str, caller: LogEntry, error: &Error) {
+        let entry = self.fault_entry(hook, caller, error);
+        journal::append(&self.store, &entry);
+        faults::note(&self.store, &entry.hook, &error.notice.id, &entry.reason);
+    }
+
+    /// From here on, root acts as the user whose home this is.
+    pub fn enter(&self) -> Result<()> {
+        if !self.store.is_for_all_users() && user::root_must_not_run(&self.root) {
+            process::own_binary()?;
+            user::become_owner_of(&self.root).at(&self.root)?;
+        }
+        Ok(())
+    }
+}

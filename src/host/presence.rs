@@ -1,0 +1,68 @@
+//! Whether a host's program is there, and which version it is.
+
+use std::path::{Path, PathBuf};
+use std::time::Duration;
+
+use super::spec::HostSpec;
+use super::survey::HOST;
+use crate::finding::{Finding, Status};
+use crate::i18n::notice;
+use crate::sys::env::Environment;
+use crate::sys::{process, user};
+use crate::text::version_numbers;
+
+#[derive(Default)]
+pub struct Presence {
+    pub program: Option<PathBuf>,
+    pub version: Version,
+}
+
+#[derive(Default, PartialEq)]
+pub enum Version {
+    /// There is no program, or it is not ours to run.
+    #[default]
+    Unasked,
+    /// The program is there and did not say.
+    Untold,
+    Known(String),
+}
+
+impl Version {
+    /// Runs `PROGRAM --version`.
+    pub fn ask(env: &Environment, program: &Path) -> Version {
+        if user::root_must_not_run(program) {
+            return Version::Unasked;
+        }
+        let finished = process::run(env.clean_command(program).arg("--version"), b"", Duration::from_secs(20));
+        let said = finished.map(|finished| finished.stdout).unwrap_or_default();
+        let version = said.split_whitespace().find(|word| version_numbers(word).len() == 3);
+        version.map_or(Version::Untold, |version| Version::Known(version.to_owned()))
+    }
+
+    pub fn known(&self) -> Option<&str> {
+        match self {
+            Version::Known(version) => Some(version),
+            Version::Unasked | Version::Untold => None,
+        }
+    }
+
+    pub fn is_before(&self, numbers: &[u32]) -> bool {
+        self.known().is_some_and(|version| version_numbers(version).as_slice() < numbers)
+    }
+
+    pub fn is_at_least(&self, numbers: &[u32]) -> bool {
+        self.known().is_some() && !self.is_before(numbers)
+    }
+}
+
+impl Presence {
+    pub fn finding(&self, spec: &HostSpec) -> Finding {
+        match (&self.program, self.version.known()) {
+            (None, _) => HOST.warn(notice!(format!("missing-{}", spec.id))),
+            (Some(program), None) => {
+                HOST.finding(Status::Unknown, notice!("host-version-unknown", program = program.display()))
+            }
+            (_, Some(version)) => HOST.finding(Status::Ok, notice!(format!("version-{}", spec.id), version = version)),
+        }
+    }
+}

@@ -1,0 +1,138 @@
+//! The entries in one site's config, and the checks on them that are the same for every host.
+
+use std::path::PathBuf;
+
+use serde_json::Value;
+
+use super::installation::Installation;
+use super::registrar::Registration;
+use super::spec::{HookSpec, HostSpec};
+use super::survey::{DUPLICATE, ENTRIES, EVENT, GateHook, MATCHER, PATH, SiteView};
+use crate::edit::Document;
+use crate::error::Result;
+use crate::finding::{Finding, Status};
+use crate::i18n::{Notice, notice};
+use crate::receipt::Role;
+use crate::site::Site;
+
+pub struct Registered {
+    spec: &'static HostSpec,
+    pub site: Site,
+    pub path: PathBuf,
+    pub config: Document,
+    pub entries: Vec<Registration>,
+    /// The command that repairs this site.
+    pub fix: String,
+}
+
+impl Registered {
+    pub fn read(installation: &Installation, site: &Site, path: PathBuf) -> Result<Registered> {
+        let spec = installation.spec;
+        let config = spec.registrar.read(&path)?;
+        let entries = spec.registrar.entries(&config, &installation.env);
+        let fix = if spec.abilities.has_profiles {
+            installation.command_line(&format!("doctor --fix -p {site}"))
+        } else {
+            installation.command_line("doctor --fix")
+        };
+        Ok(Registered { spec, site: site.clone(), path, config, entries, fix })
+    }
+
+    pub fn has_ours(&self) -> bool {
+        self.entries.iter().any(Registration::is_ours)
+    }
+
+    /// The entries that run a hook at its event.
+    pub fn copies_of(&self, hook: &HookSpec) -> impl Iterator<Item = &Registration> {
+        self.entries.iter().filter(|entry| entry.event == hook.event && entry.hook.as_deref() == Some(hook.name))
+    }
+
+    pub fn entry_of(&self, hook: &HookSpec) -> Option<&Registration> {
+        self.copies_of(hook).next()
+    }
+
+    pub fn place_of(&self, entry: &Registration) -> String {
+        format!("{}:{}", self.path.display(), self.config.line(&entry.keys()))
+    }
+
+    pub fn missing(&self, event: &str) -> Notice {
+        notice!("entry-missing", event = event, path = self.path.display(), command = self.fix)
+    }
+
+    /// Each wanted hook is registered, once, by absolute path, for the tools that it must see.
+    pub fn check(&self, wanted: &[(&HookSpec, Value)]) -> Vec<Finding> {
+        if !self.has_ours() {
+            return vec![ENTRIES.fail(self.missing("hooks"))];
+        }
+        let problem = |(hook, item): &(&HookSpec, Value)| {
+            let finding = match self.entry_of(hook) {
+                None => self.absence(hook),
+                Some(entry) if entry.script.is_relative() => {
+                    let place = self.place_of(entry);
+                    PATH.fail(notice!("path-ours", word = entry.script.display(), place = place, command = self.fix))
+                }
+                Some(entry) => self.weakness(hook, entry).or_else(|| self.difference(entry, item))?,
+            };
+            Some(finding.about(hook.event))
+        };
+        ENTRIES.ok_unless(wanted.iter().filter_map(problem))
+    }
+
+    fn absence(&self, hook: &HookSpec) -> Finding {
+        let Some(stray) = self.entries.iter().find(|entry| entry.hook.as_deref() == Some(hook.name)) else {
+            return ENTRIES.fail(self.missing(hook.event));
+        };
+        let place = self.place_of(stray);
+        EVENT.fail(notice!("event-misspelt", event = stray.event, meant = hook.event, place = place))
+    }
+
+    /// What keeps the entry that does a hook's job from doing it for every call, once.
+    pub fn weakness(&self, hook: &HookSpec, entry: &Registration) -> Option<Finding> {
+        let HostSpec { registrar, tools, .. } = self.spec;
+        let missed: Vec<_> =
+            tools.samples().filter(|tool| hook.sees_tool_calls() && !registrar.fires_for(entry, tool)).collect();
+        if !missed.is_empty() {
+            let notice = notice!(
+                "matcher-misses",
+                matcher = entry.matcher,
+                tools = missed.join(", "),
+                place = self.place_of(entry),
+                command = self.fix
+            );
+            return Some(MATCHER.finding(Status::fail_if(missed.contains(&tools.shell())), notice));
+        }
+        let is_set = |key: &&&str| !matches!(entry.value[key], Value::Null | Value::Bool(false));
+        if hook.is_gate()
+            && let Some(key) = registrar.weakening_keys().iter().find(is_set)
+        {
+            let place = self.place_of(entry);
+            return Some(ENTRIES.fail(notice!("entry-weakened", key = key, place = place, command = self.fix)));
+        }
+        let count = self.copies_of(hook).count();
+        if count > 1 {
+            let place = self.place_of(entry);
+            return Some(DUPLICATE.warn(notice!("entry-duplicate", count = count, place = place, command = self.fix)));
+        }
+        None
+    }
+
+    pub fn difference(&self, entry: &Registration, item: &Value) -> Option<Finding> {
+        if self.spec.registrar.is_as_wanted(entry, item) {
+            return None;
+        }
+        Some(ENTRIES.warn(notice!("entry-differs", place = self.place_of(entry), command = self.fix)))
+    }
+
+    /// What the doctor needs in order to go on, for a site that has our own entries alone.
+    pub fn view(&self) -> SiteView {
+        let hooks = self.spec.hooks.iter().copied();
+        let runnable = |hook| self.copies_of(hook).filter(|entry| entry.script.is_absolute());
+        SiteView {
+            site: self.site.clone(),
+            role: Role::Protected,
+            gate: hooks.clone().filter(|hook| hook.is_gate()).take(1).flat_map(runnable).next().map(GateHook::of),
+            entries: hooks.clone().flat_map(runnable).cloned().collect(),
+            watched: hooks.collect(),
+        }
+    }
+}

@@ -1,0 +1,108 @@
+//! Hook entries in a host's config. A host says how they are written; converging them is the same
+//! for all. Ours are known by their parsed command, never by a comment.
+
+use std::path::{Path, PathBuf};
+use std::time::Duration;
+
+use serde_json::Value;
+
+use crate::edit::{Document, Format, Refusal};
+use crate::error::Result;
+use crate::sys::env::Environment;
+use crate::sys::fs;
+
+/// A hook entry as the host reads it.
+#[derive(Clone, Debug, Default)]
+pub struct Registration {
+    pub event: String,
+    /// The name of the hook of ours that it runs, if it does.
+    pub hook: Option<String>,
+    /// The keys and indices that lead to it.
+    pub position: Vec<String>,
+    pub matcher: Value,
+    pub value: Value,
+    pub command: String,
+    /// What the host starts.
+    pub argv: Vec<String>,
+    /// The file that does the work.
+    pub script: PathBuf,
+    /// Another program reads the script, so it need not be executable.
+    pub is_interpreted: bool,
+    pub timeout: Duration,
+}
+
+impl Registration {
+    pub fn is_ours(&self) -> bool {
+        self.hook.is_some()
+    }
+
+    pub fn keys(&self) -> Vec<&str> {
+        self.position.iter().map(String::as_str).collect()
+    }
+}
+
+pub trait Registrar: Sync {
+    fn format(&self) -> Format;
+
+    fn entries(&self, config: &Document, env: &Environment) -> Vec<Registration>;
+
+    /// Whether an entry does what `item` would, appended to the list of its event.
+    fn is_as_wanted(&self, entry: &Registration, item: &Value) -> bool {
+        entry.value == *item
+    }
+
+    fn fires_for(&self, _entry: &Registration, _tool: &str) -> bool {
+        true
+    }
+
+    /// The keys with which a gate is not waited for, or sees only some calls.
+    fn weakening_keys(&self) -> &'static [&'static str] {
+        &[]
+    }
+
+    /// Refuses what makes the host drop the file, or the hooks in it.
+    fn validate(&self, config: &Document) -> Result<(), Refusal> {
+        config.require_unique("hooks")
+    }
+
+    fn add(&self, config: &mut Document, event: &str, item: &Value) -> Result<(), Refusal> {
+        config.append(&["hooks", event], item)
+    }
+
+    fn remove(&self, config: &mut Document, entry: &Registration) -> Result<(), Refusal> {
+        config.remove(&entry.keys())
+    }
+}
+
+impl dyn Registrar {
+    /// A config that the host would load. One that is not there is empty.
+    pub fn read(&self, path: &Path) -> Result<Document> {
+        let text = fs::read_text(path)?.unwrap_or_default();
+        let config = Document::parse(self.format(), &text).map_err(|refusal| refusal.about(path))?;
+        self.validate(&config).map_err(|refusal| refusal.about(path))?;
+        Ok(config)
+    }
+
+    /// Leaves exactly the `wanted` entries of ours, each an event and an item for its list.
+    pub fn converge(&self, config: &mut Document, env: &Environment, wanted: &[(&str, Value)]) -> Result<(), Refusal> {
+        config.require_unique("hooks")?;
+        let mut surplus = self.entries(config, env);
+        surplus.retain(Registration::is_ours);
+        for (event, item) in wanted {
+            match surplus.iter().position(|entry| entry.event == *event && self.is_as_wanted(entry, item)) {
+                Some(present) => drop(surplus.remove(present)),
+                None => self.add(config, event, item)?,
+            }
+        }
+        surplus.iter().rev().try_for_each(|entry| self.remove(config, entry))?;
+        if wanted.is_empty() { Ok(()) } else { self.validate(config) }
+    }
+}
+
+/// Whether a setting is switched on. YAML 1.1 and the hosts' variables agree on these words.
+pub fn is_on(value: &Value) -> bool {
+    match value {
+        Value::String(word) => ["1", "true", "yes", "on"].iter().any(|on| word.trim().eq_ignore_ascii_case(on)),
+        other => *other == true || *other == 1,
+    }
+}

@@ -1,0 +1,61 @@
+//! The only list of hosts.
+
+use super::event::Caller;
+use super::installation::{AUDITOR_MARKER, Installation};
+use super::options::HostOptions;
+use super::traits::Adapter;
+use super::{claude, hermes, survey};
+use crate::error::{Error, Result};
+use crate::finding::Check;
+use crate::gate::Surroundings;
+use crate::i18n::notice;
+use crate::sensitive::Detector;
+use crate::sys::env::Environment;
+
+/// The first is the default.
+pub static HOSTS: [&Adapter; 2] = [&hermes::ADAPTER, &claude::ADAPTER];
+
+pub fn default() -> &'static Adapter {
+    HOSTS[0]
+}
+
+pub fn find(id: &str) -> Option<&'static Adapter> {
+    HOSTS.into_iter().find(|host| host.spec.id == id)
+}
+
+/// The host that is named, or that the options imply.
+pub fn meant(named: Option<&'static Adapter>, options: &HostOptions) -> Result<Option<&'static Adapter>> {
+    let given = options.given();
+    let takes_one = |host: &&Adapter| given.iter().any(|option| host.spec.takes(option));
+    let Some(host) = named.or_else(|| HOSTS.into_iter().find(takes_one)) else { return Ok(None) };
+    match given.iter().find(|option| !host.spec.takes(option)) {
+        Some(stray) => Err(Error::usage(notice!("option-of-other-host", option = stray, host = host.spec.id))),
+        None => Ok(Some(host)),
+    }
+}
+
+pub fn checks() -> impl Iterator<Item = &'static Check> {
+    survey::CHECKS.iter().chain(HOSTS.iter().flat_map(|host| host.checks)).copied()
+}
+
+/// Whether this process was started by an agent's tool, as far as its environment tells.
+pub fn inside_agent(env: &Environment) -> bool {
+    let markers = HOSTS.iter().map(|host| host.spec.session_variable);
+    markers.chain([AUDITOR_MARKER]).any(|name| env.var(name).is_some())
+}
+
+/// Where a call is made. An agent on one host must not switch off the hooks of another.
+pub fn surroundings(installation: &Installation, caller: &Caller, detector: Detector) -> Surroundings {
+    let Installation { spec, env, root, .. } = installation;
+    let root = root.to_string_lossy();
+    let hosts = HOSTS.iter().map(|host| (host.spec.layout, (host.spec.id == spec.id).then_some(&*root)));
+    let home = env.home().map(|home| home.to_string_lossy()).unwrap_or_default();
+    let mut surroundings = Surroundings::new(&home, hosts);
+    if !caller.cwd.is_empty() {
+        surroundings.cwd = caller.cwd.clone();
+        surroundings.cwd_is_exact = spec.abilities.knows_shell_directory;
+    }
+    surroundings.detector = detector;
+    surroundings.read_only = caller.is_auditor || env.var(AUDITOR_MARKER).is_some();
+    surroundings
+}

@@ -1,0 +1,107 @@
+//! What is true of a host wherever it is installed.
+
+use super::registrar::Registrar;
+use super::tools::Tools;
+use crate::gate::Layout;
+
+pub struct HostSpec {
+    /// As in `--host`.
+    pub id: &'static str,
+    pub title: &'static str,
+    pub layout: &'static Layout,
+    pub registrar: &'static dyn Registrar,
+    pub hooks: &'static [&'static HookSpec],
+    pub tools: Tools,
+    pub abilities: Abilities,
+    /// Those of the hosts' command-line options that it takes.
+    pub options: &'static [&'static str],
+    /// Set in the shells that its agent starts.
+    pub session_variable: &'static str,
+    /// What its auditor needs of the environment. A trailing `*` stands for any ending.
+    pub auditor_variables: &'static [&'static str],
+}
+
+/// What a host can do, and what it does by default.
+pub struct Abilities {
+    /// It can put a call to the person.
+    pub asks: bool,
+    pub rewrites_input: bool,
+    /// It can send a subagent back to work.
+    pub sends_back: bool,
+    /// Context that a hook adds reaches the model as a system message.
+    pub context_has_system_authority: bool,
+    pub audits_with_model: bool,
+    /// A payload's directory is the shell's own, and not just the agent process's.
+    pub knows_shell_directory: bool,
+    /// Its sites are profiles: the person names them, and each is a workspace too.
+    pub has_profiles: bool,
+    /// Characters of tool output that reach the model whole.
+    pub output_limit: usize,
+}
+
+#[derive(Debug, PartialEq)]
+pub struct HookSpec {
+    /// As in `iris-setup hook HOST NAME`.
+    pub name: &'static str,
+    /// The host's name for the moment at which it fires.
+    pub event: &'static str,
+    pub kind: HookKind,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum HookKind {
+    /// Decides on a call, and so must block when it cannot work.
+    Gate,
+    ToolDone,
+    ToolFailed,
+    /// Can replace a tool's output, where another hook records the call.
+    ToolOutput,
+    Turn,
+    ChildStop,
+    SessionStart,
+    TurnEnd,
+    ModelRequest,
+}
+
+impl HostSpec {
+    pub fn hook(&self, name: &str) -> Option<&'static HookSpec> {
+        self.hooks.iter().copied().find(|hook| hook.name == name)
+    }
+
+    /// The name under which hooks record that they fired. Without profiles, a hook cannot tell which
+    /// site registered it.
+    pub fn heartbeat_name<'a>(&self, profile: &'a str) -> &'a str {
+        if self.abilities.has_profiles { profile } else { self.id }
+    }
+
+    pub fn takes(&self, option: &str) -> bool {
+        self.options.contains(&option)
+    }
+}
+
+impl Abilities {
+    pub const NONE: Abilities = Abilities {
+        asks: false,
+        rewrites_input: false,
+        sends_back: false,
+        context_has_system_authority: false,
+        audits_with_model: false,
+        knows_shell_directory: false,
+        has_profiles: false,
+        output_limit: 10_000,
+    };
+}
+
+impl HookSpec {
+    pub const fn new(name: &'static str, event: &'static str, kind: HookKind) -> HookSpec {
+        HookSpec { name, event, kind }
+    }
+
+    pub fn is_gate(&self) -> bool {
+        self.kind == HookKind::Gate
+    }
+
+    pub fn sees_tool_calls(&self) -> bool {
+        matches!(self.kind, HookKind::Gate | HookKind::ToolDone | HookKind::ToolFailed)
+    }
+}

@@ -1,0 +1,312 @@
+//! What the rest of the program asks of a host. One with only a gate writes the methods that have
+//! no body here.
+
+use std::path::{Path, PathBuf};
+use std::process::Command;
+
+use serde_json::Value;
+
+use super::dialog::Dialog;
+use super::event::{Caller, HookEvent, Reply, Response, Verdict};
+use super::installation::Installation;
+use super::inventory::Inventory;
+use super::options::{HostOptions, SetupOptions};
+use super::presence::{Presence, Version};
+use super::registered::Registered;
+use super::rehearsal::Rehearsal;
+use super::spec::{HookSpec, HostSpec};
+use super::survey::{CONFIG, ENTRIES, Survey};
+use super::wanted::{Addition, Edit, Footprint, Occasion, Request, SharedFile, Wanted, editing};
+use crate::edit::dotenv;
+use crate::error::Result;
+use crate::finding::Check;
+use crate::i18n::notice;
+use crate::policy::Policy;
+use crate::policy::edit::Setting;
+use crate::receipt::{Receipt, Role};
+use crate::sensitive::Detector;
+use crate::site::{Site, Workspace};
+use crate::store::Store;
+use crate::sys::env::Environment;
+use crate::sys::fs;
+use crate::sys::process::Finished;
+
+/// A row of the registry.
+pub struct Adapter {
+    pub spec: &'static HostSpec,
+    /// The doctor's checks that only this host has.
+    pub checks: &'static [&'static Check],
+    /// The installations that the options can mean. The first is the one that `install` writes.
+    pub locate: fn(&Environment, &HostOptions) -> Result<Vec<Target>>,
+    /// The installation of a running hook, given its root and whether it is for all users.
+    pub for_hook: fn(&Environment, PathBuf, bool) -> Box<dyn Host>,
+}
+
+pub struct Target {
+    pub host: Box<dyn Host>,
+    /// Empty for all.
+    pub sites: Vec<Site>,
+}
+
+/// A host's payloads, and the replies that it honours.
+pub trait Wire {
+    fn decode(&self, hook: &HookSpec, payload: &[u8]) -> Result<(Caller, HookEvent)>;
+    fn encode(&self, hook: &HookSpec, reply: &Reply) -> Response;
+    /// What the host would send the gate for this shell command.
+    fn probe(&self, command: &str) -> Value;
+    /// What the host would make of the gate's answer.
+    fn verdict(&self, stdout: &str, exit: Option<i32>) -> Verdict;
+}
+
+pub trait Host: Wire {
+    fn installation(&self) -> &Installation;
+    fn config_path(&self, site: &Site) -> PathBuf;
+    /// The hooks that a site should have, each with the item for the list of its event.
+    fn entries(&self, site: &Site, request: &Request) -> Vec<(&'static HookSpec, Value)>;
+
+    /// The sites that can be seen from here, the usual one first.
+    fn sites(&self) -> Result<Vec<Site>> {
+        Ok(vec![Site("user".into())])
+    }
+
+    /// The command that installs to a site.
+    fn install_command(&self, _site: &Site) -> String {
+        self.installation().command_line("install")
+    }
+
+    /// Whether a site that we installed to has been deleted for good.
+    fn is_gone(&self, _site: &Site) -> bool {
+        false
+    }
+
+    fn wanted(&self, request: &Request, _occasion: Occasion) -> Result<Wanted> {
+        Ok(wanted_entries(self, request))
+    }
+
+    fn footprint(&self, request: &Request) -> Result<Footprint> {
+        let shared = request.sites.iter().map(|site| config_file(self, site)).collect();
+        Ok(Footprint { shared, ..Footprint::default() })
+    }
+
+    /// Looks at the sites of the request or, if it names none, at all.
+    fn survey(&self, request: &Request) -> Result<Survey> {
+        survey_each(self, request, |registered, survey| {
+            let site = &registered.site;
+            survey.add(site, [CONFIG.ok()]);
+            survey.add(site, registered.check(&self.entries(site, request)));
+            survey.sites.push(registered.view());
+        })
+    }
+
+    /// Where the program may be, the likeliest place first. A hook's `PATH` may not lead to it.
+    fn program_candidates(&self, recorded: Option<PathBuf>) -> Vec<PathBuf> {
+        let Installation { spec, env, .. } = self.installation();
+        env.which(spec.layout.program).into_iter().chain(recorded).collect()
+    }
+
+    fn version(&self, program: &Path) -> Version {
+        Version::ask(&self.installation().env, program)
+    }
+
+    /// The workspace that a command is about when the person names none.
+    fn current_workspace(&self) -> Result<Workspace> {
+        Ok(Workspace(self.installation().env.directory()?.display().to_string()))
+    }
+
+    /// The text of the `.env` that holds a workspace's secrets.
+    fn dotenv(&self, workspace: &Workspace) -> Result<String> {
+        let path = Path::new(&workspace.0).join(".env");
+        // A directory of that name is a Python environment.
+        if path.is_relative() || path.is_dir() { Ok(String::new()) } else { fs::read_lossily(&path) }
+    }
+
+    /// What the built-in audit looks at.
+    fn inventory(&self, _workspace: &Workspace) -> Inventory {
+        Inventory::default()
+    }
+
+    fn chooser(&self) -> Option<&dyn Chooser> {
+        None
+    }
+
+    fn auditor(&self) -> Option<&dyn Auditor> {
+        None
+    }
+
+    fn stage(&self) -> Option<&dyn Stage> {
+        None
+    }
+}
+
+/// A host with options and questions of its own.
+pub trait Chooser {
+    /// Turns the options into sites and settings. There is a `dialog` if a person can be asked.
+    fn choose(
+        &self,
+        options: &HostOptions,
+        setup: &SetupOptions,
+        policy: &Policy,
+        dialog: Option<&dyn Dialog>,
+    ) -> Result<Choice>;
+
+    /// The wizard's questions, which only fill in options.
+    fn interview(&self, options: &mut HostOptions, setup: &mut SetupOptions, dialog: &dyn Dialog) -> Result<()>;
+
+    /// Refuses a site that the person has named and the host does not have.
+    fn require_site(&self, _site: &Site) -> Result<()> {
+        Ok(())
+    }
+}
+
+#[derive(Default)]
+pub struct Choice {
+    pub sites: Vec<Site>,
+    pub settings: Vec<Setting>,
+    /// The file of instructions that conversations there read, unless that is `./AGENTS.md`.
+    pub memory_file: Option<PathBuf>,
+}
+
+/// A host whose model can audit finished work.
+pub trait Auditor {
+    /// The command that asks the auditor, and its input. `directory` is where the work was done.
+    fn command(&self, program: &Path, policy: &Policy, prompt: &str, directory: &Path) -> Result<(Command, String)>;
+
+    /// The answer without the host's own notices, or why there is none.
+    fn answer(&self, _policy: &Policy, finished: Finished) -> Result<String> {
+        if !finished.succeeded() {
+            return Err(notice!("audit-exit", words = finished.last_words()).into());
+        }
+        Ok(finished.stdout)
+    }
+}
+
+/// A host that `doctor --live` can run.
+pub trait Stage {
+    /// Holds a conversation with the scripted model, in which a parked report is due.
+    fn rehearse(&self, site: &Site, rehearsal: &Rehearsal) -> Result<()>;
+}
+
+impl dyn Host + '_ {
+    pub fn spec(&self) -> &'static HostSpec {
+        self.installation().spec
+    }
+
+    pub fn root(&self) -> &Path {
+        &self.installation().root
+    }
+
+    pub fn store(&self) -> &Store {
+        &self.installation().store
+    }
+
+    pub fn program(&self, receipt: &Receipt) -> Option<PathBuf> {
+        let candidates = self.program_candidates(receipt.host_program.clone());
+        candidates.into_iter().find(|program| fs::is_executable(program))
+    }
+
+    pub fn require_program(&self) -> Result<PathBuf> {
+        let program = self.program(&Receipt::load(self.store())?);
+        Ok(program.ok_or_else(|| notice!("audit-no-program", program = self.spec().layout.program))?)
+    }
+
+    pub fn presence(&self, receipt: &Receipt) -> Presence {
+        let program = self.program(receipt);
+        let version = program.as_ref().map_or(Version::Unasked, |program| self.version(program));
+        Presence { program, version }
+    }
+
+    /// Knows the secrets of a workspace.
+    pub fn detector(&self, workspace: &Workspace) -> Result<Detector> {
+        let file = self.dotenv(workspace)?;
+        let in_file = dotenv::entries(&file).map(|(name, value)| (name.to_owned(), value.to_owned()));
+        Ok(Detector::knowing(in_file.chain(self.installation().env.variables())))
+    }
+
+    /// Makes do without a `.env` that cannot be read, which hooks and the doctor report.
+    pub fn best_detector(&self, workspace: &Workspace) -> Detector {
+        self.detector(workspace).unwrap_or_else(|_| self.installation().detector())
+    }
+
+    /// The sites with entries of ours, whoever put them there, but for the auditor's.
+    pub fn protected_sites(&self, policy: &Policy) -> Result<Vec<Site>> {
+        let mut sites = sites_with_hooks(self)?;
+        sites.retain(|site| Some(site) != self.auditor_site(policy).as_ref());
+        Ok(sites)
+    }
+
+    pub fn auditor_site(&self, policy: &Policy) -> Option<Site> {
+        self.spec().abilities.has_profiles.then(|| Site(policy.setup.auditor.clone()))
+    }
+
+    /// The workspaces that these sites serve, as far as can be told from here.
+    pub fn workspaces(&self, sites: &[Site]) -> Result<Vec<Workspace>> {
+        if sites.is_empty() || !self.spec().abilities.has_profiles {
+            return Ok(vec![self.current_workspace()?]);
+        }
+        Ok(sites.iter().map(|site| Workspace(site.0.clone())).collect())
+    }
+}
+
+fn registered(host: &(impl Host + ?Sized), site: &Site) -> Result<Registered> {
+    Registered::read(host.installation(), site, host.config_path(site))
+}
+
+/// A config that does not load has no hooks as far as the host can tell; the doctor names it.
+fn sites_with_hooks(host: &(impl Host + ?Sized)) -> Result<Vec<Site>> {
+    let mut sites = host.sites()?;
+    sites.retain(|site| registered(host, site).is_ok_and(|found| found.has_ours()));
+    Ok(sites)
+}
+
+fn converging(host: &(impl Host + ?Sized), site: &Site, wanted: Vec<(&'static str, Value)>) -> Edit {
+    let Installation { spec, env, .. } = host.installation().clone();
+    editing(&host.config_path(site), spec.registrar.format(), move |config| {
+        spec.registrar.converge(config, &env, &wanted)
+    })
+}
+
+fn config_file(host: &(impl Host + ?Sized), site: &Site) -> SharedFile {
+    SharedFile::new(host.config_path(site), Some(site.clone()), converging(host, site, Vec::new()))
+}
+
+/// Our entries in each site's config.
+pub fn wanted_entries(host: &(impl Host + ?Sized), request: &Request) -> Wanted {
+    let mut wanted = Wanted::default();
+    for site in request.sites {
+        let entries = host.entries(site, request).into_iter().map(|(hook, item)| (hook.event, item));
+        let add = converging(host, site, entries.collect());
+        wanted.sites.insert(site.clone(), Role::Protected);
+        wanted.additions.push(Addition { snippet: add("").ok(), file: config_file(host, site), add });
+    }
+    wanted
+}
+
+/// Has `examine` look at each site that is meant to have our hooks and whose config loads.
+pub fn survey_each(
+    host: &(impl Host + ?Sized),
+    request: &Request,
+    examine: impl Fn(Registered, &mut Survey),
+) -> Result<Survey> {
+    let recorded = &request.receipt.sites;
+    let mut sites = request.sites.to_vec();
+    if sites.is_empty() {
+        sites.extend(recorded.keys().filter(|site| !host.is_gone(site)).cloned());
+        sites.extend(sites_with_hooks(host)?.into_iter().filter(|site| !recorded.contains_key(site)));
+    }
+    if sites.is_empty() {
+        sites.extend(host.sites()?.into_iter().take(1));
+    }
+    let mut survey = Survey::default();
+    for site in &sites {
+        match registered(host, site) {
+            Err(error) => survey.add(site, [CONFIG.fail(error.notice)]),
+            Ok(found) if recorded.contains_key(site) || found.has_ours() => examine(found, &mut survey),
+            Ok(found) => {
+                let command = host.install_command(site);
+                let notice = notice!("not-installed", path = found.path.display(), command = command);
+                survey.add(site, [ENTRIES.fail(notice).manual()]);
+            }
+        }
+    }
+    Ok(survey)
+}

@@ -1,0 +1,51 @@
+//! The log: JSON Lines, private, rotated by size. An entry is one append, so lines do not mix.
+
+use std::fs::File;
+use std::io::{self, Write};
+use std::os::unix::fs::MetadataExt;
+
+use super::entry::LogEntry;
+use super::faults;
+use crate::error::{AtPath, Result};
+use crate::store::Store;
+use crate::sys::fs;
+
+const ROTATE_AT: u64 = 5 << 20;
+const ROTATED_FILES: usize = 3;
+
+/// A log that cannot be written must not change what a hook answers, so it is left to the doctor.
+pub fn append(store: &Store, entry: &LogEntry) {
+    if let Err(error) = write(store, entry).at(&store.log_file(0)) {
+        faults::note(store, faults::LOG, &error.notice.id, &error.to_string());
+    }
+}
+
+fn write(store: &Store, entry: &LogEntry) -> io::Result<()> {
+    let mut file = fs::open_append(&store.log_file(0))?;
+    file.write_all((serde_json::to_string(entry)? + "\n").as_bytes())?;
+    if file.metadata()?.len() >= ROTATE_AT { rotate(store, &file) } else { Ok(()) }
+}
+
+fn rotate(store: &Store, full: &File) -> io::Result<()> {
+    // Whoever holds the lock rotates, unless another hook has just done so.
+    if full.try_lock().is_err() {
+        return Ok(());
+    }
+    let current = fs::unless_missing(store.log_file(0).metadata())?;
+    if current.map(|file| file.ino()) == Some(full.metadata()?.ino()) {
+        for generation in (0..ROTATED_FILES).rev() {
+            fs::unless_missing(std::fs::rename(store.log_file(generation), store.log_file(generation + 1)))?;
+        }
+    }
+    Ok(())
+}
+
+/// The entries that `keep` accepts, oldest first.
+pub fn read(store: &Store, keep: impl Fn(&LogEntry) -> bool) -> Result<Vec<LogEntry>> {
+    let mut entries = Vec::new();
+    for generation in (0..=ROTATED_FILES).rev() {
+        let bytes = fs::read(&store.log_file(generation))?.unwrap_or_default();
+        entries.extend(bytes.split(|byte| *byte == b'\n').filter_map(LogEntry::parse).filter(&keep));
+    }
+    Ok(entries)
+}
