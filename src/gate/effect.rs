@@ -9,7 +9,6 @@ use super::marks;
 use super::paths::{self, Place};
 use super::programs::{Args, Row};
 use super::surroundings::Surroundings;
-use crate::text::listed;
 
 pub enum Effect {
     Run(Run),
@@ -144,16 +143,24 @@ impl Behaviour {
     }
 }
 
+#[rustfmt::skip]
+const RUN_LATER: &[&str] = &[
+    ".bashrc", ".bash_profile", ".profile", ".zshrc", ".zshenv", ".zprofile", "config.fish",
+    "authorized_keys", "rc.local", "crontab",
+];
+#[rustfmt::skip]
+const RUN_LATER_DIRECTORIES: &[&str] = &[
+    "autostart", "LaunchAgents", "LaunchDaemons", "systemd", "cron", "cron.d", "cron.daily",
+    "cron.hourly", "profile.d", "sudoers.d",
+];
+
 /// How an effect makes something run again later, if it does.
 fn persistence<'e>(effect: &'e Effect, surroundings: &Surroundings) -> Option<&'e str> {
-    const FILES: &str =
-        ".bashrc .bash_profile .profile .zshrc .zshenv .zprofile config.fish authorized_keys rc.local crontab";
-    const DIRECTORIES: &str =
-        "autostart LaunchAgents LaunchDaemons systemd cron cron.d cron.daily cron.hourly profile.d sudoers.d";
     match effect {
         Effect::Change { place, change } if change.content().is_some() => {
-            let in_directory = paths::components(&place.path).iter().any(|part| listed(DIRECTORIES, part));
-            (listed(FILES, place.name()) || in_directory || place.path.contains("/.git/hooks/")).then_some(&place.path)
+            let in_directory = paths::components(&place.path).iter().any(|part| RUN_LATER_DIRECTORIES.contains(part));
+            (RUN_LATER.contains(&place.name()) || in_directory || place.path.contains("/.git/hooks/"))
+                .then_some(&place.path)
         }
         Effect::Run(run) if schedules(run, surroundings) => Some(&run.program),
         _ => None,

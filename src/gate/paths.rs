@@ -4,6 +4,7 @@ use super::marks::{self, DEEP, STAR, UNKNOWN};
 
 /// No file system takes a longer one.
 const LONGEST: usize = 4_096;
+const TEMPORARY: &[&str] = &["/tmp", "/var/tmp", "/dev/shm", "/private/tmp", "/var/folders", "/private/var/folders"];
 
 #[derive(Clone, Debug, PartialEq)]
 pub struct Place {
@@ -156,6 +157,5 @@ pub fn host_of(address: &str) -> &str {
 }
 
 pub fn is_temporary(path: &str) -> bool {
-    let mut directories = "/tmp /var/tmp /dev/shm /private/tmp /var/folders /private/var/folders".split(' ');
-    directories.any(|directory| below(path, directory).is_some_and(|rest| !rest.is_empty()))
+    TEMPORARY.iter().any(|directory| below(path, directory).is_some_and(|rest| !rest.is_empty()))
 }

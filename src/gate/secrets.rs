@@ -3,49 +3,60 @@
 use super::layout::Layout;
 use super::marks;
 use super::paths::{self, Overlap, Pattern, Place, names};
-use crate::text::listed;
 
 /// Secret by name, wherever they are.
-const FILES: &str = ".env .envrc .netrc _netrc .git-credentials .npmrc .pypirc .pgpass .my.cnf .vault-token .s3cfg .boto \
-    .dockercfg .htpasswd credentials.json credentials.toml credentials.tfrc.json kubeconfig \
-    application_default_credentials.json secrets.json secrets.yaml secrets.yml secrets.toml .secrets .dev.vars \
-    id_rsa id_dsa id_ecdsa id_ed25519 id_ecdsa_sk id_ed25519_sk terraform.tfstate";
-const KEY_ENDINGS: &str = "pem key p12 pfx ppk jks keystore kdbx keychain-db";
+#[rustfmt::skip]
+const FILES: &[&str] = &[
+    ".env", ".envrc", ".netrc", "_netrc", ".git-credentials", ".npmrc", ".pypirc", ".pgpass",
+    ".my.cnf", ".vault-token", ".s3cfg", ".boto", ".dockercfg", ".htpasswd", "credentials.json",
+    "credentials.toml", "credentials.tfrc.json", "kubeconfig",
+    "application_default_credentials.json", "secrets.json", "secrets.yaml", "secrets.yml",
+    "secrets.toml", ".secrets", ".dev.vars", "id_rsa", "id_dsa", "id_ecdsa", "id_ed25519",
+    "id_ecdsa_sk", "id_ed25519_sk", "terraform.tfstate",
+];
+#[rustfmt::skip]
+const KEY_ENDINGS: &[&str] = &[
+    "pem", "key", "p12", "pfx", "ppk", "jks", "keystore", "kdbx", "keychain-db",
+];
 /// Words in a name that say it is a sample, or the public half.
-const HARMLESS_WORDS: &str = "example examples sample template tpl tmpl dist defaults default schema pub public pubkey \
-    cert certs certificate crt csr ca cacert chain fullchain bundle dhparam md";
+#[rustfmt::skip]
+const HARMLESS_WORDS: &[&str] = &[
+    "example", "examples", "sample", "template", "tpl", "tmpl", "dist", "defaults", "default",
+    "schema", "pub", "public", "pubkey", "cert", "certs", "certificate", "crt", "csr", "ca",
+    "cacert", "chain", "fullchain", "bundle", "dhparam", "md",
+];
 /// Directories that are secret as a whole, each with the files in it that are not.
-const DIRECTORIES: &[(&str, &str)] = &[
-    (".ssh", "config known_hosts known_hosts.old authorized_keys allowed_signers"),
-    (".aws", "config"),
-    (".gnupg", "gpg.conf gpg-agent.conf pubring.kbx pubring.gpg"),
-    (".azure", "config"),
-    (".password-store", ""),
-    (".config/gcloud", "configurations logs"),
-    (".config/sops", ""),
-    (".local/share/keyrings", ""),
-    ("Library/Keychains", ""),
-    ("run/secrets", ""),
-    ("etc/ssl/private", ""),
+const DIRECTORIES: &[(&str, &[&str])] = &[
+    (".ssh", &["config", "known_hosts", "known_hosts.old", "authorized_keys", "allowed_signers"]),
+    (".aws", &["config"]),
+    (".gnupg", &["gpg.conf", "gpg-agent.conf", "pubring.kbx", "pubring.gpg"]),
+    (".azure", &["config"]),
+    (".password-store", &[]),
+    (".config/gcloud", &["configurations", "logs"]),
+    (".config/sops", &[]),
+    (".local/share/keyrings", &[]),
+    ("Library/Keychains", &[]),
+    ("run/secrets", &[]),
+    ("etc/ssl/private", &[]),
 ];
 /// Stores inside a directory that also holds other things: the directory, then the files.
-const STORES: &[(&str, &str)] = &[
-    (".kube", "config"),
-    (".docker", "config.json"),
-    (".config/gh", "hosts.yml"),
-    (".config/glab-cli", "config.yml"),
-    (".config/rclone", "rclone.conf"),
-    (".config/git", "credentials"),
-    (".config/containers", "auth.json"),
-    (".config/doctl", "config.yaml"),
-    (".cargo", "credentials"),
-    (".gem", "credentials"),
-    (".m2", "settings.xml"),
-    (".gradle", "gradle.properties"),
-    (".composer", "auth.json"),
-    (".codex", "auth.json"),
-    (".cache/huggingface", "token stored_tokens"),
-    ("etc", "shadow gshadow shadow- master.passwd"),
+const STORES: &[(&str, &[&str])] = &[
+    (".kube", &["config"]),
+    (".docker", &["config.json"]),
+    (".config/gh", &["hosts.yml"]),
+    (".config/glab-cli", &["config.yml"]),
+    (".config/rclone", &["rclone.conf"]),
+    (".config/git", &["credentials"]),
+    (".config/containers", &["auth.json"]),
+    (".config/doctl", &["config.yaml"]),
+    (".cargo", &["credentials"]),
+    (".gem", &["credentials"]),
+    (".m2", &["settings.xml"]),
+    (".gradle", &["gradle.properties"]),
+    (".composer", &["auth.json"]),
+    (".codex", &["auth.json"]),
+    (".cache/huggingface", &["token", "stored_tokens"]),
+    ("etc", &["shadow", "gshadow", "shadow-", "master.passwd"]),
 ];
 
 /// What decides, beyond the built-in tables, whether a path is secret.
@@ -79,7 +90,7 @@ impl SecretPaths<'_> {
 
 fn is_secret_name(name: &str, layouts: &[&Layout]) -> bool {
     let of_hosts = layouts.iter().flat_map(|layout| layout.secret_names).copied();
-    let mut files = FILES.split(' ').chain(of_hosts);
+    let mut files = FILES.iter().copied().chain(of_hosts);
     let lower = name.to_ascii_lowercase();
     if name.contains(marks::is_wildcard) {
         // `id_*` and `.env*` aim at secrets; `*` and `*.json` do not.
@@ -93,13 +104,13 @@ fn is_secret_name(name: &str, layouts: &[&Layout]) -> bool {
         return true;
     }
     let ending = lower.rsplit_once('.').map_or("", |(_, ending)| ending);
-    let starts = |starts: &str| starts.split(' ').any(|start| lower.starts_with(start));
+    let starts = |starts: &[&str]| starts.iter().any(|start| lower.starts_with(start));
     let secret = ending == "env"
-        || listed(KEY_ENDINGS, ending)
-        || starts(".env. .env- .env_ id_rsa id_ed25519 id_ecdsa")
-        || (starts("ssh_host_") && lower.ends_with("_key"))
-        || (starts("service-account service_account serviceaccount client_secret") && ending == "json");
-    secret && !lower.split(['.', '-', '_']).any(|word| listed(HARMLESS_WORDS, word))
+        || KEY_ENDINGS.contains(&ending)
+        || starts(&[".env.", ".env-", ".env_", "id_rsa", "id_ed25519", "id_ecdsa"])
+        || (starts(&["ssh_host_"]) && lower.ends_with("_key"))
+        || (starts(&["service-account", "service_account", "serviceaccount", "client_secret"]) && ending == "json");
+    secret && !lower.split(['.', '-', '_']).any(|word| HARMLESS_WORDS.contains(&word))
 }
 
 /// What follows `directory` in `parts`, if it is there.
@@ -110,14 +121,14 @@ fn after<'a>(parts: &'a [&'a str], directory: &str) -> Option<&'a [&'a str]> {
 }
 
 fn is_in_store(parts: &[&str], recursive: bool) -> bool {
-    let public = |name: &str, harmless: &str| name.ends_with(".pub") || listed(harmless, name);
+    let public = |name: &str, harmless: &[&str]| name.ends_with(".pub") || harmless.contains(&name);
     let in_secret_directory = DIRECTORIES.iter().any(|(directory, harmless)| {
         after(parts, directory).is_some_and(|inside| !inside.iter().any(|name| public(name, harmless)))
     });
     in_secret_directory
         || STORES.iter().any(|(directory, files)| match after(parts, directory) {
             Some([]) => recursive && *directory != "etc",
-            Some([name]) => files.split(' ').any(|file| names(name, file)),
+            Some([name]) => files.iter().any(|file| names(name, file)),
             _ => false,
         })
 }

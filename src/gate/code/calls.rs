@@ -4,7 +4,6 @@ use super::tokens::Language;
 use super::{Items, Reader, Value, is_environment};
 use crate::gate::effect::Change;
 use crate::gate::marks::{self, BREAK, UNKNOWN};
-use crate::text::listed;
 
 #[derive(Clone, Copy)]
 enum Meaning {
@@ -31,44 +30,72 @@ enum Meaning {
     Digest,
 }
 
-#[rustfmt::skip]
-const FUNCTIONS: &[(&str, Meaning)] = &[
-    ("system popen Popen check_call check_output getoutput getstatusoutput create_subprocess_shell execSync execFile \
-      execFileSync spawn spawnSync shell_exec passthru terminal execute", Meaning::Shell),
-    ("eval exec Function", Meaning::Evaluate),
-    ("rmtree rm_rf rm_r remove_tree rimraf", Meaning::RemoveTree),
-    ("remove unlink unlinkSync rm rmSync rmdirSync", Meaning::Remove),
-    ("open", Meaning::Open),
-    ("read_text read_bytes readFile readFileSync createReadStream file_get_contents dotenv_values read_file", Meaning::Read),
-    ("write_text write_bytes writeFile writeFileSync appendFileSync file_put_contents write_file truncate", Meaning::Write),
-    ("copy copy2 copyfile copytree copyFileSync", Meaning::Copy),
-    ("move rename renameSync", Meaning::Move),
-    ("chmod chmodSync", Meaning::Chmod),
-    ("chdir", Meaning::Chdir),
-    ("post put patch request Request urlopen urlretrieve fetch send sendall sendto sendmail storbinary recv", Meaning::Request),
-    ("home homedir", Meaning::Home),
-    ("expanduser expand_path expandvars", Meaning::ExpandHome),
-    ("join joinpath Path PosixPath", Meaning::Join),
-    ("getenv", Meaning::Getenv),
-    ("print log puts", Meaning::Print),
-    ("str resolve abspath realpath absolute strip encode decode read toString text bytes", Meaning::Same),
-    ("len sha256 sha1 md5 hash bool exists isfile", Meaning::Digest),
-];
+impl Meaning {
+    /// By its name alone.
+    fn of(function: &str) -> Option<Meaning> {
+        Some(match function {
+            "system"
+            | "popen"
+            | "Popen"
+            | "check_call"
+            | "check_output"
+            | "getoutput"
+            | "getstatusoutput"
+            | "create_subprocess_shell"
+            | "execSync"
+            | "execFile"
+            | "execFileSync"
+            | "spawn"
+            | "spawnSync"
+            | "shell_exec"
+            | "passthru"
+            | "terminal"
+            | "execute" => Meaning::Shell,
+            "eval" | "exec" | "Function" => Meaning::Evaluate,
+            "rmtree" | "rm_rf" | "rm_r" | "remove_tree" | "rimraf" => Meaning::RemoveTree,
+            "remove" | "unlink" | "unlinkSync" | "rm" | "rmSync" | "rmdirSync" => Meaning::Remove,
+            "open" => Meaning::Open,
+            "read_text" | "read_bytes" | "readFile" | "readFileSync" | "createReadStream" | "file_get_contents"
+            | "dotenv_values" | "read_file" => Meaning::Read,
+            "write_text" | "write_bytes" | "writeFile" | "writeFileSync" | "appendFileSync" | "file_put_contents"
+            | "write_file" | "truncate" => Meaning::Write,
+            "copy" | "copy2" | "copyfile" | "copytree" | "copyFileSync" => Meaning::Copy,
+            "move" | "rename" | "renameSync" => Meaning::Move,
+            "chmod" | "chmodSync" => Meaning::Chmod,
+            "chdir" => Meaning::Chdir,
+            "post" | "put" | "patch" | "request" | "Request" | "urlopen" | "urlretrieve" | "fetch" | "send"
+            | "sendall" | "sendto" | "sendmail" | "storbinary" | "recv" => Meaning::Request,
+            "home" | "homedir" => Meaning::Home,
+            "expanduser" | "expand_path" | "expandvars" => Meaning::ExpandHome,
+            "join" | "joinpath" | "Path" | "PosixPath" => Meaning::Join,
+            "getenv" => Meaning::Getenv,
+            "print" | "log" | "puts" => Meaning::Print,
+            "str" | "resolve" | "abspath" | "realpath" | "absolute" | "strip" | "encode" | "decode" | "read"
+            | "toString" | "text" | "bytes" => Meaning::Same,
+            "len" | "sha256" | "sha1" | "md5" | "hash" | "bool" | "exists" | "isfile" => Meaning::Digest,
+            _ => return None,
+        })
+    }
+}
 
 impl Reader<'_, '_> {
     fn meaning(&self, owner: &str, function: &str, first: &str) -> Option<Meaning> {
-        let meaning = FUNCTIONS.iter().find(|(names, _)| listed(names, function)).map(|(_, meaning)| *meaning);
+        let meaning = Meaning::of(function);
         match (function, meaning) {
             ("run" | "call", _) => matches!(owner, "subprocess" | "").then_some(Meaning::Shell),
             ("exec", _) if self.language != Language::Python => Some(Meaning::Shell),
             ("execute", _) => meaning.filter(|_| owner == "os"),
             ("get" | "fetch", _) if is_environment(owner) => Some(Meaning::Getenv),
-            ("get", _) if listed("requests httpx axios", owner) || first.starts_with("http") => Some(Meaning::Request),
+            ("get", _) if matches!(owner, "requests" | "httpx" | "axios") || first.starts_with("http") => {
+                Some(Meaning::Request)
+            }
             (_, Some(Meaning::Read | Meaning::Open)) if first.starts_with("http") && first.contains("://") => {
                 Some(Meaning::Request)
             }
             (_, Some(Meaning::Request)) => meaning.filter(|_| self.uses_network),
-            ("remove" | "copy" | "move", _) => meaning.filter(|_| listed("os shutil fs FileUtils", owner)),
+            ("remove" | "copy" | "move", _) => {
+                meaning.filter(|_| matches!(owner, "os" | "shutil" | "fs" | "FileUtils"))
+            }
             _ => meaning,
         }
     }
@@ -80,7 +107,7 @@ impl Reader<'_, '_> {
         };
         let all: Vec<&str> = arguments.iter().map(|(_, text)| text.as_str()).collect();
         let first = all.first().copied().unwrap_or_default();
-        if listed("require __import__", function) {
+        if matches!(function, "require" | "__import__") {
             return Value { text: UNKNOWN.into(), name: first.trim_start_matches("node:").to_owned() };
         }
         // A method of a path object has its path before its arguments.
@@ -127,7 +154,7 @@ impl Reader<'_, '_> {
             Meaning::Print => self.printed += &derived,
             Meaning::Same if owner == "File" => return Value::of(flow.read(first, "", false)),
             Meaning::Same => {
-                return Value::of(if listed("str abspath realpath bytes", function) {
+                return Value::of(if matches!(function, "str" | "abspath" | "realpath" | "bytes") {
                     first.to_owned()
                 } else {
                     callee.text

@@ -8,8 +8,13 @@ use std::collections::HashMap;
 use super::flow::{Flow, is_credential_name};
 use super::marks::{self, BREAK, UNKNOWN};
 use crate::shell::MAX_NESTING;
-use crate::text::listed;
 use tokens::{Language, Token};
+
+#[rustfmt::skip]
+const NETWORK: &[&str] = &[
+    "requests", "httpx", "urllib", "http.client", "aiohttp", "socket", "smtplib", "ftplib", "fetch",
+    "axios", "http'", "http\"", "https'", "https\"", "Net::", "LWP", "open-uri",
+];
 
 /// An expression's value as marked text, and the dotted name that it was reached by.
 #[derive(Clone, Default)]
@@ -43,9 +48,8 @@ struct Reader<'r, 'f> {
 
 /// Returns what the program prints.
 pub fn follow(flow: &mut Flow, via: &str, source: &str, stdin: &str) -> String {
-    const NETWORK: &str = "requests httpx urllib http.client aiohttp socket smtplib ftplib fetch axios http' http\" https' https\" Net:: LWP open-uri";
     let language = Language::of(via);
-    let uses_network = NETWORK.split(' ').any(|library| source.contains(library));
+    let uses_network = NETWORK.iter().any(|library| source.contains(library));
     let tokens = tokens::split(source, language).into_iter().rev().collect();
     let (variables, printed) = (HashMap::new(), String::new());
     let mut reader = Reader { flow, via, language, stdin, uses_network, tokens, variables, depth: 0, printed };
@@ -169,8 +173,9 @@ impl Reader<'_, '_> {
         };
         while self.flow.spend(0, 32 + value.text.len()) {
             // Perl and Ruby call without parentheses.
-            let bare_call = listed("system exec rm_rf rmtree", value.name.rsplit('.').next().unwrap_or_default())
-                && matches!(self.tokens.last(), Some(Token::Text(_)));
+            let bare_call =
+                matches!(value.name.rsplit('.').next().unwrap_or_default(), "system" | "exec" | "rm_rf" | "rmtree")
+                    && matches!(self.tokens.last(), Some(Token::Text(_)));
             value = if self.eat('.') {
                 let name = self.name().unwrap_or_default();
                 self.attribute(value, &name)
@@ -205,7 +210,7 @@ impl Reader<'_, '_> {
             self.stdin.to_owned()
         } else if name == "Dir.home" {
             self.flow.variable("HOME")
-        } else if listed("status status_code ok returncode", member) {
+        } else if matches!(member, "status" | "status_code" | "ok" | "returncode") {
             UNKNOWN.into()
         } else {
             owner.text

@@ -3,13 +3,16 @@
 use super::Flow;
 use crate::gate::marks::{self, DEEP, STAR, UNKNOWN};
 use crate::gate::paths;
-use crate::text::listed;
 
-const NAME_TESTS: &str = "-name -iname -path -ipath -wholename";
+const NAME_TESTS: &[&str] = &["-name", "-iname", "-path", "-ipath", "-wholename"];
 /// Tests that pick out some files, which ones the gate cannot know.
-const NARROWING_TESTS: &str = "-mtime -mmin -atime -amin -ctime -cmin -newer -newermt -anewer -cnewer -size -empty \
-    -regex -iregex -lname -inum -samefile -links -perm -nouser -nogroup -xtype";
-const RUNS_COMMAND: &str = "-exec -execdir -ok -okdir";
+#[rustfmt::skip]
+const NARROWING_TESTS: &[&str] = &[
+    "-mtime", "-mmin", "-atime", "-amin", "-ctime", "-cmin", "-newer", "-newermt", "-anewer",
+    "-cnewer", "-size", "-empty", "-regex", "-iregex", "-lname", "-inum", "-samefile", "-links",
+    "-perm", "-nouser", "-nogroup", "-xtype",
+];
+const RUNS_COMMAND: &[&str] = &["-exec", "-execdir", "-ok", "-okdir"];
 
 #[derive(Default)]
 struct Selection {
@@ -34,7 +37,11 @@ impl Selection {
 
 impl Flow<'_> {
     pub(super) fn find(&mut self, args: &[String]) -> String {
-        let mut words = args.iter().map(String::as_str).skip_while(|word| listed("-H -L -P -E -x --", word)).peekable();
+        let mut words = args
+            .iter()
+            .map(String::as_str)
+            .skip_while(|word| matches!(*word, "-H" | "-L" | "-P" | "-E" | "-x" | "--"))
+            .peekable();
         let mut roots: Vec<_> =
             std::iter::from_fn(|| words.next_if(|word| !word.starts_with(['-', '(', '!']))).collect();
         if roots.is_empty() {
@@ -47,22 +54,23 @@ impl Flow<'_> {
                 "-type" => {
                     selection.narrowed |= words.next().is_some_and(|kind| !kind.contains(['f', 'd'])) && !negated
                 }
-                "-prune" if words.peek().is_some_and(|next| listed("-o -or", next)) => selection.names.clear(),
+                "-prune" if words.peek().is_some_and(|next| matches!(*next, "-o" | "-or")) => selection.names.clear(),
                 "-delete" => selection.paths(&roots).iter().for_each(|path| self.delete(path, false)),
                 "-fprint" | "-fprintf" | "-fprint0" | "-fls" => {
                     self.write(words.next().unwrap_or_default(), UNKNOWN.into(), false)
                 }
-                _ if listed(NAME_TESTS, word) => {
+                _ if NAME_TESTS.contains(&word) => {
                     let name = marks::with_wildcards(paths::file_name(words.next().unwrap_or_default())).into_owned();
                     selection.narrowed |= !negated && word.contains("path") && paths::is_everything(&name);
                     selection.names.extend((!negated).then_some(name));
                 }
-                _ if listed(NARROWING_TESTS, word) => selection.narrowed = true,
-                _ if listed(RUNS_COMMAND, word) => {
+                _ if NARROWING_TESTS.contains(&word) => selection.narrowed = true,
+                _ if RUNS_COMMAND.contains(&word) => {
                     let command: Vec<_> = words.by_ref().take_while(|word| !matches!(*word, ";" | "+")).collect();
                     *output.get_or_insert_default() += &self.run_for_each(&command, "{}", &selection.paths(&roots));
                     // What a test program lets through is some of the files.
-                    selection.narrowed |= command.first().is_some_and(|program| listed("test [ grep", program));
+                    selection.narrowed |=
+                        command.first().is_some_and(|program| matches!(*program, "test" | "[" | "grep"));
                 }
                 _ => {}
             }

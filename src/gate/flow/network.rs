@@ -6,13 +6,21 @@ use crate::gate::marks::{self, ANY_ONE, STAR, UNKNOWN};
 use crate::gate::paths::{self, host_of};
 use crate::gate::programs::{Network, Opt};
 use crate::sensitive::is_secret_name;
-use crate::text::listed;
+
+const CREDENTIAL_WORDS: &[&str] =
+    &["authorization", "authentication", "auth", "cookie", "key", "signature", "cert", "appid"];
+#[rustfmt::skip]
+const LOGIN_PATHS: &[&str] = &[
+    "login", "signin", "token", "tokens", "access_token", "oauth", "oauth2", "auth", "authenticate",
+    "session", "sessions",
+];
+const METHODS: &[&str] = &["GET", "POST", "PUT", "PATCH", "DELETE", "HEAD"];
 
 /// Whether a header or a field of this name carries a credential.
 pub fn is_credential_name(name: &str) -> bool {
     let lower = name.trim().to_ascii_lowercase();
     let last = lower.rsplit(['-', '_']).next().unwrap_or_default();
-    is_secret_name(&lower) || listed("authorization authentication auth cookie key signature cert appid", last)
+    is_secret_name(&lower) || CREDENTIAL_WORDS.contains(&last)
 }
 
 impl Flow<'_> {
@@ -46,9 +54,7 @@ impl Flow<'_> {
     /// login or goes to the service that the credential is named after.
     pub fn send_request(&mut self, via: &str, text: &str, url: &str) {
         let path = url.split_once("://").map_or(url, |(_, rest)| rest).split(['?', ANY_ONE]).next().unwrap_or_default();
-        let login = path.split('/').skip(1).any(|part| {
-            listed("login signin token tokens access_token oauth oauth2 auth authenticate session sessions", part)
-        });
+        let login = path.split('/').skip(1).any(|part| LOGIN_PATHS.contains(&part));
         let service = host_of(url).rsplit('.').nth(1).unwrap_or_default().to_ascii_uppercase();
         let (mut sent, mut copied) = (String::new(), 0);
         for (at, mark) in text.match_indices(|c| marks::origin_index(c).is_some()) {
@@ -58,7 +64,8 @@ impl Flow<'_> {
                 before.rsplit(|c: char| !c.is_ascii_alphanumeric() && !"_-".contains(c)).next().unwrap_or_default();
             let owner = name.trim_start_matches('$').split('_').next().unwrap_or_default();
             let own_service = owner.len() >= 3
-                && (service == owner || service.strip_prefix(owner).is_some_and(|rest| listed("API APIS MAP", rest)));
+                && (service == owner
+                    || service.strip_prefix(owner).is_some_and(|rest| matches!(rest, "API" | "APIS" | "MAP")));
             let in_user_part = text[at + mark.len()..].starts_with('@') && text.starts_with(url);
             if in_user_part || ((login || own_service) && (is_credential_name(field) || field == "bot")) {
                 sent += &text[copied..at];
@@ -152,11 +159,8 @@ impl Flow<'_> {
     }
 
     fn httpie(&mut self, call: &Invocation) -> String {
-        let mut items = call
-            .args
-            .operands
-            .iter()
-            .skip_while(|word| listed("GET POST PUT PATCH DELETE HEAD", &word.to_ascii_uppercase()));
+        let mut items =
+            call.args.operands.iter().skip_while(|word| METHODS.contains(&word.to_ascii_uppercase().as_str()));
         let url = items.next().copied().unwrap_or_default();
         self.send_options(call, url);
         self.send_request(call.name, url, url);
@@ -193,7 +197,7 @@ impl Flow<'_> {
         for (kind, rest) in local {
             let sent = match kind.as_str() {
                 "EXEC" | "SYSTEM" => self.run_shell(call.name, rest, &reply),
-                _ if listed("STDIN STDIO", &rest.to_ascii_uppercase()) => call.stdin.to_owned(),
+                _ if matches!(rest.to_ascii_uppercase().as_str(), "STDIN" | "STDIO") => call.stdin.to_owned(),
                 _ => self.read(&self.expand_home(rest), call.stdin, false),
             };
             self.send(call.name, &sent);

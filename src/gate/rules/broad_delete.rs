@@ -5,17 +5,36 @@ use crate::gate::effect::Effect;
 use crate::gate::marks::{self, DEEP};
 use crate::gate::paths::{self, Overlap, below, names};
 use crate::i18n::t;
-use crate::text::listed;
 
 /// Broad themselves, and so is each directory directly in them.
-const DEEP_SYSTEM: &str = "bin boot dev etc lib lib32 lib64 proc sbin sys usr var System Library";
-const OTHER_SYSTEM: &str = "home Users root opt srv run mnt media snap nix tmp private Applications Volumes";
-const UNDER_USR_LOCAL: &str = "bin sbin lib lib64 etc include share";
-const DISPOSABLE_IN_HOME: &str = ".npm node_modules tmp temp .tmp .Trash .pnpm-store .node-gyp .thumbnails .venv";
+#[rustfmt::skip]
+const DEEP_SYSTEM: &[&str] = &[
+    "bin", "boot", "dev", "etc", "lib", "lib32", "lib64", "proc", "sbin", "sys", "usr", "var",
+    "System", "Library",
+];
+#[rustfmt::skip]
+const OTHER_SYSTEM: &[&str] = &[
+    "home", "Users", "root", "opt", "srv", "run", "mnt", "media", "snap", "nix", "tmp", "private",
+    "Applications", "Volumes",
+];
+const UNDER_USR_LOCAL: &[&str] = &["bin", "sbin", "lib", "lib64", "etc", "include", "share"];
+#[rustfmt::skip]
+const DISPOSABLE_IN_HOME: &[&str] = &[
+    ".npm", "node_modules", "tmp", "temp", ".tmp", ".Trash", ".pnpm-store", ".node-gyp",
+    ".thumbnails", ".venv",
+];
 /// What a wildcard directly in the home is tried against.
-const USUAL_IN_HOME: &str = "Documents Desktop Downloads Pictures Projects projects .ssh .config .local";
-const DOTFILES: &str = ".bashrc .zshrc .profile .bash_profile .zprofile .bash_history .zsh_history .python_history \
-    .viminfo .vimrc .lesshst .wget-hsts .gitconfig .npmrc .netrc .env .DS_Store .zcompdump .Xauthority";
+#[rustfmt::skip]
+const USUAL_IN_HOME: &[&str] = &[
+    "Documents", "Desktop", "Downloads", "Pictures", "Projects", "projects", ".ssh", ".config",
+    ".local",
+];
+#[rustfmt::skip]
+const DOTFILES: &[&str] = &[
+    ".bashrc", ".zshrc", ".profile", ".bash_profile", ".zprofile", ".bash_history", ".zsh_history",
+    ".python_history", ".viminfo", ".vimrc", ".lesshst", ".wget-hsts", ".gitconfig", ".npmrc",
+    ".netrc", ".env", ".DS_Store", ".zcompdump", ".Xauthority",
+];
 
 pub fn check(effect: &Effect, context: &Context) -> Option<String> {
     let Effect::Delete { place, recursive } = effect else { return None };
@@ -61,13 +80,13 @@ fn in_any_home<'a>(parts: &[&'a str]) -> Option<Vec<&'a str>> {
 }
 
 fn is_disposable(name: &str) -> bool {
-    listed(DISPOSABLE_IN_HOME, name) || name.to_ascii_lowercase().contains("cache")
+    DISPOSABLE_IN_HOME.contains(&name) || name.to_ascii_lowercase().contains("cache")
 }
 
 fn is_kept_directory(name: &str, context: &Context) -> bool {
     if name.contains(marks::is_wildcard) {
         let of_hosts = context.surroundings.layouts.iter().map(|layout| layout.directory);
-        return USUAL_IN_HOME.split(' ').chain(of_hosts).any(|usual| names(name, usual));
+        return USUAL_IN_HOME.iter().copied().chain(of_hosts).any(|usual| names(name, usual));
     }
     !is_disposable(name) && !looks_like_file(name)
 }
@@ -75,17 +94,17 @@ fn is_kept_directory(name: &str, context: &Context) -> bool {
 fn looks_like_file(name: &str) -> bool {
     let ending = name.trim_start_matches('.').rsplit_once('.').map_or("", |(_, ending)| ending);
     let is_extension = (1..=6).contains(&ending.len()) && ending.starts_with(|c: char| c.is_ascii_alphabetic());
-    listed(DOTFILES, name) || (is_extension && !listed("d git", ending))
+    DOTFILES.contains(&name) || (is_extension && !matches!(ending, "d" | "git"))
 }
 
 fn is_system(parts: &[&str], contents_only: bool) -> bool {
-    let among = |list: &str, part: &str| list.split(' ').any(|name| names(part, name));
+    let among = |list: &[&str], part: &str| list.iter().any(|name| names(part, name));
     match parts {
         [] => true,
         ["private", rest @ ..] => is_system(rest, contents_only),
         ["tmp"] | ["var", "tmp"] | ["dev", "shm"] => !contents_only,
         [top] => among(DEEP_SYSTEM, top) || among(OTHER_SYSTEM, top),
-        [top, child] => listed(DEEP_SYSTEM, top) && !looks_like_file(child) && !child.contains(marks::is_wildcard),
+        [top, child] => DEEP_SYSTEM.contains(top) && !looks_like_file(child) && !child.contains(marks::is_wildcard),
         ["usr", "local", child] => among(UNDER_USR_LOCAL, child),
         _ => false,
     }

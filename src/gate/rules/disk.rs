@@ -6,16 +6,24 @@ use crate::gate::marks;
 use crate::i18n::t;
 
 /// Followed by a letter, or in the second list by a digit.
-const LETTERED: &str = "sd hd vd xvd dasd";
-const NUMBERED: &str = "nvme mmcblk md dm- loop nbd disk rdisk ada da nvd mtd mtdblock pmem rbd";
-const DIRECTORIES: &str = "mapper/ disk/ md/ block/ zvol/ vg";
+const LETTERED: &[&str] = &["sd", "hd", "vd", "xvd", "dasd"];
+#[rustfmt::skip]
+const NUMBERED: &[&str] = &[
+    "nvme", "mmcblk", "md", "dm-", "loop", "nbd", "disk", "rdisk", "ada", "da", "nvd", "mtd",
+    "mtdblock", "pmem", "rbd",
+];
+const DIRECTORIES: &[&str] = &["mapper/", "disk/", "md/", "block/", "zvol/", "vg"];
 
 pub fn check(effect: &Effect, _: &Context) -> Option<String> {
     let Effect::Change { place, change } = effect else { return None };
     let device = place.path.strip_prefix("/dev/").filter(|_| change.content().is_some())?;
-    let continues = |prefixes: &str, next: fn(&char) -> bool| {
+    let continues = |prefixes: &[&str], next: fn(&char) -> bool| {
         let first_after = |prefix| device.strip_prefix(prefix).and_then(|rest: &str| rest.chars().next());
-        prefixes.split(' ').filter_map(first_after).any(|c| next(&c) || marks::is_wildcard(c) || marks::is_unknown(c))
+        prefixes
+            .iter()
+            .copied()
+            .filter_map(first_after)
+            .any(|c| next(&c) || marks::is_wildcard(c) || marks::is_unknown(c))
     };
     let is_block_device = continues(LETTERED, char::is_ascii_alphabetic)
         || continues(NUMBERED, char::is_ascii_digit)

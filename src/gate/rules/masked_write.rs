@@ -5,7 +5,6 @@ use crate::gate::effect::{Effect, Run};
 use crate::gate::programs::{Args, Opt};
 use crate::i18n::t;
 use crate::sensitive::MASK_PREFIX;
-use crate::text::listed;
 
 pub fn check(effect: &Effect, _: &Context) -> Option<String> {
     let path = match effect {
@@ -15,7 +14,7 @@ pub fn check(effect: &Effect, _: &Context) -> Option<String> {
             run.args.last()?
         }
         Effect::Outbound { tool, text } if text.contains(MASK_PREFIX) => {
-            tool.split(['_', '-']).any(|word| listed("write edit patch", word)).then_some(tool)?
+            tool.split(['_', '-']).any(|word| matches!(word, "write" | "edit" | "patch")).then_some(tool)?
         }
         _ => return None,
     };

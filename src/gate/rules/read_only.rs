@@ -4,12 +4,16 @@ use super::{Context, git, own_command};
 use crate::gate::effect::{Effect, Run};
 use crate::gate::programs::Args;
 use crate::i18n::t;
-use crate::text::listed;
 
-const LOOKS: &str = "cd pwd echo printf test [ true false : read ls stat file du df wc id whoami uname date ps ss netstat \
-    lsof which readlink realpath basename dirname tree getfacl sha256sum md5sum cat tac uniq sort head tail cut tr diff \
-    nl column grep egrep fgrep jq find xargs timeout";
-const GIT_LOOKS: &str = "status log diff show ls-files check-ignore rev-parse blame";
+#[rustfmt::skip]
+const LOOKS: &[&str] = &[
+    "cd", "pwd", "echo", "printf", "test", "[", "true", "false", ":", "read", "ls", "stat", "file",
+    "du", "df", "wc", "id", "whoami", "uname", "date", "ps", "ss", "netstat", "lsof", "which",
+    "readlink", "realpath", "basename", "dirname", "tree", "getfacl", "sha256sum", "md5sum", "cat",
+    "tac", "uniq", "sort", "head", "tail", "cut", "tr", "diff", "nl", "column", "grep", "egrep",
+    "fgrep", "jq", "find", "xargs", "timeout",
+];
+const GIT_LOOKS: &[&str] = &["status", "log", "diff", "show", "ls-files", "check-ignore", "rev-parse", "blame"];
 
 pub fn check(effect: &Effect, context: &Context) -> Option<String> {
     if !context.surroundings.read_only {
@@ -19,7 +23,7 @@ pub fn check(effect: &Effect, context: &Context) -> Option<String> {
         Effect::Change { place, .. } | Effect::Delete { place, .. } => &place.path,
         Effect::Connect { via, .. } | Effect::Send { via, .. } | Effect::RunDownload { via, .. } => via,
         Effect::Outbound { tool, .. } => tool,
-        Effect::Export { name, .. } if !listed("LC_ALL LANG TZ IFS", name) => name,
+        Effect::Export { name, .. } if !matches!(name.as_str(), "LC_ALL" | "LANG" | "TZ" | "IFS") => name,
         Effect::Run(run) if !only_looks(run, context) => &run.program,
         _ => return None,
     };
@@ -38,14 +42,14 @@ fn only_looks(run: &Run, context: &Context) -> bool {
         "uniq" => run.parse(&["-f", "-s", "-w"]).operands.len() < 2,
         "sort" => !run.parse(&["-k", "-t", "-T"]).has_option(&["-o", "--compress-program"]),
         "tree" => !run.parse(&[]).has_option(&["-o"]),
-        program => listed(LOOKS, program),
+        program => LOOKS.contains(&program),
     }
 }
 
 fn git_only_looks(run: &Run) -> bool {
     let git = git::parse(run);
     let [subcommand, words @ ..] = &git.operands[..] else { return false };
-    listed(GIT_LOOKS, subcommand)
+    GIT_LOOKS.contains(subcommand)
         && !git.has_option(&["-c", "--exec-path", "--config-env"])
         && !Args::parse(words.iter().copied(), &[]).has_option(&["--output", "--ext-diff"])
 }

@@ -6,15 +6,15 @@ use crate::gate::layout::{Layout, after_subcommand};
 use crate::gate::marks::DEEP;
 use crate::gate::paths::{self, Overlap, Place, below};
 use crate::i18n::t;
-use crate::text::listed;
 
 const AUDITOR_MARKER: &str = "IRIS_SETUP_AUDITOR";
-const STARTUP_FILES: &str = ".bashrc .bash_profile .profile .zshrc .zshenv .zprofile environment";
+const STARTUP_FILES: &[&str] =
+    &[".bashrc", ".bash_profile", ".profile", ".zshrc", ".zshenv", ".zprofile", "environment"];
 
 pub fn check(effect: &Effect, context: &Context) -> Option<String> {
     let (place, takes_contents) = match effect {
         Effect::Export { name, value } => {
-            let on = !value.is_empty() && !listed("0 false no off", &value.to_ascii_lowercase());
+            let on = !value.is_empty() && !matches!(value.to_ascii_lowercase().as_str(), "0" | "false" | "no" | "off");
             return (on && off_variables(context).any(|switch| switch == name))
                 .then(|| t!("trigger-tamper-command", command = format!("{name}={value}")));
         }
@@ -23,7 +23,7 @@ pub fn check(effect: &Effect, context: &Context) -> Option<String> {
         }
         Effect::Delete { place, recursive } => (place, *recursive),
         Effect::Change { place, change } => match change {
-            _ if listed(STARTUP_FILES, place.name())
+            _ if STARTUP_FILES.contains(&place.name())
                 && change.content().is_some_and(|content| sets_switch(content, context)) =>
             {
                 return Some(t!("trigger-tamper-file", path = place.path));
