@@ -44,7 +44,7 @@ pub enum Effect {
     },
     Change {
         place: Place,
-        change: Change,
+        change: FileChange,
     },
 }
 
@@ -75,7 +75,7 @@ impl Run {
     }
 }
 
-pub enum Change {
+pub enum FileChange {
     Replace(String),
     Append(String),
     /// Moved away, or given to another owner, with all that is in it.
@@ -86,11 +86,11 @@ pub enum Change {
     },
 }
 
-impl Change {
+impl FileChange {
     pub fn content(&self) -> Option<&str> {
         match self {
-            Change::Replace(content) | Change::Append(content) => Some(content),
-            Change::Displace | Change::Mode { .. } => None,
+            FileChange::Replace(content) | FileChange::Append(content) => Some(content),
+            FileChange::Displace | FileChange::Mode { .. } => None,
         }
     }
 }

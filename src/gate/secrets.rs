@@ -71,7 +71,7 @@ impl SecretPaths<'_> {
     pub fn holds(&self, place: &Place, recursive: bool) -> bool {
         let parts = paths::components(&place.path);
         let least = if recursive { Overlap::Above } else { Overlap::Hits };
-        parts.last().is_some_and(|name| is_secret_name(name, self.layouts))
+        parts.last().is_some_and(|name| is_secret_file_name(name, self.layouts))
             || is_in_store(&parts, recursive)
             || self.layouts.iter().any(|layout| is_in_host_store(layout, &parts, recursive))
             || is_process_environment(&parts)
@@ -88,7 +88,7 @@ impl SecretPaths<'_> {
     }
 }
 
-fn is_secret_name(name: &str, layouts: &[&Layout]) -> bool {
+fn is_secret_file_name(name: &str, layouts: &[&Layout]) -> bool {
     let of_hosts = layouts.iter().flat_map(|layout| layout.secret_names).copied();
     let mut files = FILES.iter().copied().chain(of_hosts);
     let lower = name.to_ascii_lowercase();

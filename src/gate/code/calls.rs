@@ -1,12 +1,12 @@
 //! What the library functions that matter do.
 
-use super::tokens::Language;
-use super::{Items, Reader, Value, is_environment};
-use crate::gate::effect::Change;
+use super::lexemes::Language;
+use super::{CodeReader, Items, Term, is_environment};
+use crate::gate::effect::FileChange;
 use crate::gate::marks::{self, BREAK, UNKNOWN};
 
 #[derive(Clone, Copy)]
-enum Meaning {
+enum LibraryCall {
     Shell,
     Evaluate,
     RemoveTree,
@@ -30,9 +30,9 @@ enum Meaning {
     Digest,
 }
 
-impl Meaning {
+impl LibraryCall {
     /// By its name alone.
-    fn of(function: &str) -> Option<Meaning> {
+    fn of(function: &str) -> Option<LibraryCall> {
         Some(match function {
             "system"
             | "popen"
@@ -50,49 +50,49 @@ impl Meaning {
             | "shell_exec"
             | "passthru"
             | "terminal"
-            | "execute" => Meaning::Shell,
-            "eval" | "exec" | "Function" => Meaning::Evaluate,
-            "rmtree" | "rm_rf" | "rm_r" | "remove_tree" | "rimraf" => Meaning::RemoveTree,
-            "remove" | "unlink" | "unlinkSync" | "rm" | "rmSync" | "rmdirSync" => Meaning::Remove,
-            "open" => Meaning::Open,
+            | "execute" => LibraryCall::Shell,
+            "eval" | "exec" | "Function" => LibraryCall::Evaluate,
+            "rmtree" | "rm_rf" | "rm_r" | "remove_tree" | "rimraf" => LibraryCall::RemoveTree,
+            "remove" | "unlink" | "unlinkSync" | "rm" | "rmSync" | "rmdirSync" => LibraryCall::Remove,
+            "open" => LibraryCall::Open,
             "read_text" | "read_bytes" | "readFile" | "readFileSync" | "createReadStream" | "file_get_contents"
-            | "dotenv_values" | "read_file" => Meaning::Read,
+            | "dotenv_values" | "read_file" => LibraryCall::Read,
             "write_text" | "write_bytes" | "writeFile" | "writeFileSync" | "appendFileSync" | "file_put_contents"
-            | "write_file" | "truncate" => Meaning::Write,
-            "copy" | "copy2" | "copyfile" | "copytree" | "copyFileSync" => Meaning::Copy,
-            "move" | "rename" | "renameSync" => Meaning::Move,
-            "chmod" | "chmodSync" => Meaning::Chmod,
-            "chdir" => Meaning::Chdir,
+            | "write_file" | "truncate" => LibraryCall::Write,
+            "copy" | "copy2" | "copyfile" | "copytree" | "copyFileSync" => LibraryCall::Copy,
+            "move" | "rename" | "renameSync" => LibraryCall::Move,
+            "chmod" | "chmodSync" => LibraryCall::Chmod,
+            "chdir" => LibraryCall::Chdir,
             "post" | "put" | "patch" | "request" | "Request" | "urlopen" | "urlretrieve" | "fetch" | "send"
-            | "sendall" | "sendto" | "sendmail" | "storbinary" | "recv" => Meaning::Request,
-            "home" | "homedir" => Meaning::Home,
-            "expanduser" | "expand_path" | "expandvars" => Meaning::ExpandHome,
-            "join" | "joinpath" | "Path" | "PosixPath" => Meaning::Join,
-            "getenv" => Meaning::Getenv,
-            "print" | "log" | "puts" => Meaning::Print,
+            | "sendall" | "sendto" | "sendmail" | "storbinary" | "recv" => LibraryCall::Request,
+            "home" | "homedir" => LibraryCall::Home,
+            "expanduser" | "expand_path" | "expandvars" => LibraryCall::ExpandHome,
+            "join" | "joinpath" | "Path" | "PosixPath" => LibraryCall::Join,
+            "getenv" => LibraryCall::Getenv,
+            "print" | "log" | "puts" => LibraryCall::Print,
             "str" | "resolve" | "abspath" | "realpath" | "absolute" | "strip" | "encode" | "decode" | "read"
-            | "toString" | "text" | "bytes" => Meaning::Same,
-            "len" | "sha256" | "sha1" | "md5" | "hash" | "bool" | "exists" | "isfile" => Meaning::Digest,
+            | "toString" | "text" | "bytes" => LibraryCall::Same,
+            "len" | "sha256" | "sha1" | "md5" | "hash" | "bool" | "exists" | "isfile" => LibraryCall::Digest,
             _ => return None,
         })
     }
 }
 
-impl Reader<'_, '_> {
-    fn meaning(&self, owner: &str, function: &str, first: &str) -> Option<Meaning> {
-        let meaning = Meaning::of(function);
+impl CodeReader<'_, '_> {
+    fn meaning(&self, owner: &str, function: &str, first: &str) -> Option<LibraryCall> {
+        let meaning = LibraryCall::of(function);
         match (function, meaning) {
-            ("run" | "call", _) => matches!(owner, "subprocess" | "").then_some(Meaning::Shell),
-            ("exec", _) if self.language != Language::Python => Some(Meaning::Shell),
+            ("run" | "call", _) => matches!(owner, "subprocess" | "").then_some(LibraryCall::Shell),
+            ("exec", _) if self.language != Language::Python => Some(LibraryCall::Shell),
             ("execute", _) => meaning.filter(|_| owner == "os"),
-            ("get" | "fetch", _) if is_environment(owner) => Some(Meaning::Getenv),
+            ("get" | "fetch", _) if is_environment(owner) => Some(LibraryCall::Getenv),
             ("get", _) if matches!(owner, "requests" | "httpx" | "axios") || first.starts_with("http") => {
-                Some(Meaning::Request)
+                Some(LibraryCall::Request)
             }
-            (_, Some(Meaning::Read | Meaning::Open)) if first.starts_with("http") && first.contains("://") => {
-                Some(Meaning::Request)
+            (_, Some(LibraryCall::Read | LibraryCall::Open)) if first.starts_with("http") && first.contains("://") => {
+                Some(LibraryCall::Request)
             }
-            (_, Some(Meaning::Request)) => meaning.filter(|_| self.uses_network),
+            (_, Some(LibraryCall::Request)) => meaning.filter(|_| self.uses_network),
             ("remove" | "copy" | "move", _) => {
                 meaning.filter(|_| matches!(owner, "os" | "shutil" | "fs" | "FileUtils"))
             }
@@ -100,7 +100,7 @@ impl Reader<'_, '_> {
         }
     }
 
-    pub(super) fn call(&mut self, callee: Value, arguments: &Items) -> Value {
+    pub(super) fn call(&mut self, callee: Term, arguments: &Items) -> Term {
         let (owner, function) = callee.name.rsplit_once('.').unwrap_or(("", &callee.name));
         let keyword = |wanted: &str| {
             arguments.iter().find(|(key, _)| key.as_deref() == Some(wanted)).map(|(_, text)| text.as_str())
@@ -108,7 +108,7 @@ impl Reader<'_, '_> {
         let all: Vec<&str> = arguments.iter().map(|(_, text)| text.as_str()).collect();
         let first = all.first().copied().unwrap_or_default();
         if matches!(function, "require" | "__import__") {
-            return Value { text: UNKNOWN.into(), name: first.trim_start_matches("node:").to_owned() };
+            return Term { text: UNKNOWN.into(), name: first.trim_start_matches("node:").to_owned() };
         }
         // A method of a path object has its path before its arguments.
         let receiver = Some(callee.text.as_str()).filter(|text| text.contains(|c| !marks::is_unknown(c)));
@@ -118,51 +118,53 @@ impl Reader<'_, '_> {
             &(if is_environment(owner) && function == "keys" { String::new() } else { callee.text.clone() }
                 + &all.concat()),
         );
-        let Some(meaning) = self.meaning(owner, function, first) else { return Value::of(derived) };
+        let Some(meaning) = self.meaning(owner, function, first) else { return Term::of(derived) };
         let (flow, via) = (&mut *self.flow, self.via);
         match meaning {
-            Meaning::Shell => {
-                return Value::of(self.run_command(&all, keyword("cwd").or(keyword("workdir")), keyword("input")));
+            LibraryCall::Shell => {
+                return Term::of(self.run_command(&all, keyword("cwd").or(keyword("workdir")), keyword("input")));
             }
-            Meaning::Evaluate => return Value::of(flow.run_code(via, first, "")),
-            Meaning::RemoveTree => first.split(BREAK).for_each(|path| flow.delete(path, true)),
-            Meaning::Remove => flow.delete(operand(0), operand(1).contains("recursive")),
-            Meaning::Open => {
+            LibraryCall::Evaluate => return Term::of(flow.run_code(via, first, "")),
+            LibraryCall::RemoveTree => first.split(BREAK).for_each(|path| flow.delete(path, true)),
+            LibraryCall::Remove => flow.delete(operand(0), operand(1).contains("recursive")),
+            LibraryCall::Open => {
                 let mode = keyword("mode").unwrap_or(operand(1));
                 if mode.len() > 3 || !mode.contains(['w', 'a', 'x', '+']) {
-                    return Value::of(marks::derived_from(&flow.read(operand(0), self.stdin, false)));
+                    return Term::of(marks::derived_from(&flow.read(operand(0), self.stdin, false)));
                 }
                 flow.write(operand(0), UNKNOWN.into(), false);
             }
-            Meaning::Read => return Value::of(marks::derived_from(&flow.read(operand(0), self.stdin, false))),
-            Meaning::Write => flow.write(&flow.expand_home(operand(0)), operand(1).to_owned(), false),
-            Meaning::Copy | Meaning::Move => {
+            LibraryCall::Read => return Term::of(marks::derived_from(&flow.read(operand(0), self.stdin, false))),
+            LibraryCall::Write => flow.write(&flow.expand_home(operand(0)), operand(1).to_owned(), false),
+            LibraryCall::Copy | LibraryCall::Move => {
                 let content = flow.read(operand(0), "", true);
                 flow.copy_to(operand(0), content, operand(1));
-                if matches!(meaning, Meaning::Move) {
-                    flow.change(operand(0), Change::Displace);
+                if matches!(meaning, LibraryCall::Move) {
+                    flow.change(operand(0), FileChange::Displace);
                 }
             }
-            Meaning::Chmod => flow.change(operand(0), Change::Mode { mode: "0".to_owned(), recursive: false }),
-            Meaning::Chdir => flow.change_directory(first),
-            Meaning::Request => return Value::of(self.request(function, arguments)),
-            Meaning::Home => return Value::of(flow.variable("HOME")),
-            Meaning::ExpandHome => return Value::of(flow.expand_home(operand(0))),
-            Meaning::Join if receiver.is_some() && function == "join" => return Value::of(first.replace(BREAK, " ")),
-            Meaning::Join => return Value::of(operands.join("/")),
-            Meaning::Getenv => return Value::of(flow.variable(first)),
-            Meaning::Print => self.printed += &derived,
-            Meaning::Same if owner == "File" => return Value::of(flow.read(first, "", false)),
-            Meaning::Same => {
-                return Value::of(if matches!(function, "str" | "abspath" | "realpath" | "bytes") {
+            LibraryCall::Chmod => flow.change(operand(0), FileChange::Mode { mode: "0".to_owned(), recursive: false }),
+            LibraryCall::Chdir => flow.change_directory(first),
+            LibraryCall::Request => return Term::of(self.request(function, arguments)),
+            LibraryCall::Home => return Term::of(flow.variable("HOME")),
+            LibraryCall::ExpandHome => return Term::of(flow.expand_home(operand(0))),
+            LibraryCall::Join if receiver.is_some() && function == "join" => {
+                return Term::of(first.replace(BREAK, " "));
+            }
+            LibraryCall::Join => return Term::of(operands.join("/")),
+            LibraryCall::Getenv => return Term::of(flow.variable(first)),
+            LibraryCall::Print => self.printed += &derived,
+            LibraryCall::Same if owner == "File" => return Term::of(flow.read(first, "", false)),
+            LibraryCall::Same => {
+                return Term::of(if matches!(function, "str" | "abspath" | "realpath" | "bytes") {
                     first.to_owned()
                 } else {
                     callee.text
                 });
             }
-            Meaning::Digest => {}
+            LibraryCall::Digest => {}
         }
-        Value::of(UNKNOWN.into())
+        Term::of(UNKNOWN.into())
     }
 
     /// A list is a program and its arguments; a string is shell text.

@@ -1,14 +1,14 @@
 //! Follows a program in Python, or a language enough like it, as far as its literals go.
 
 mod calls;
-mod tokens;
+mod lexemes;
 
 use std::collections::HashMap;
 
 use super::flow::{Flow, is_credential_name};
 use super::marks::{self, BREAK, UNKNOWN};
 use crate::shell::MAX_NESTING;
-use tokens::{Language, Token};
+use lexemes::{Language, Lexeme};
 
 #[rustfmt::skip]
 const NETWORK: &[&str] = &[
@@ -18,21 +18,21 @@ const NETWORK: &[&str] = &[
 
 /// An expression's value as marked text, and the dotted name that it was reached by.
 #[derive(Clone, Default)]
-struct Value {
+struct Term {
     text: String,
     name: String,
 }
 
-impl Value {
-    fn of(text: String) -> Value {
-        Value { text, name: String::new() }
+impl Term {
+    fn of(text: String) -> Term {
+        Term { text, name: String::new() }
     }
 }
 
 /// A call's or a literal's items, each with its keyword or key if it has one.
 type Items = Vec<(Option<String>, String)>;
 
-struct Reader<'r, 'f> {
+struct CodeReader<'r, 'f> {
     flow: &'r mut Flow<'f>,
     via: &'r str,
     language: Language,
@@ -40,8 +40,8 @@ struct Reader<'r, 'f> {
     /// Whether the program mentions a library that talks to the network.
     uses_network: bool,
     /// Reversed, so that the next one is last.
-    tokens: Vec<Token>,
-    variables: HashMap<String, Value>,
+    lexemes: Vec<Lexeme>,
+    variables: HashMap<String, Term>,
     depth: usize,
     printed: String,
 }
@@ -50,25 +50,25 @@ struct Reader<'r, 'f> {
 pub fn follow(flow: &mut Flow, via: &str, source: &str, stdin: &str) -> String {
     let language = Language::of(via);
     let uses_network = NETWORK.iter().any(|library| source.contains(library));
-    let tokens = tokens::split(source, language).into_iter().rev().collect();
+    let lexemes = lexemes::split(source, language).into_iter().rev().collect();
     let (variables, printed) = (HashMap::new(), String::new());
-    let mut reader = Reader { flow, via, language, stdin, uses_network, tokens, variables, depth: 0, printed };
+    let mut reader = CodeReader { flow, via, language, stdin, uses_network, lexemes, variables, depth: 0, printed };
     reader.items(None);
     marks::derived_from(&reader.printed)
 }
 
-impl Reader<'_, '_> {
+impl CodeReader<'_, '_> {
     fn eat(&mut self, sign: char) -> bool {
-        self.tokens.pop_if(|token| *token == Token::Sign(sign)).is_some()
+        self.lexemes.pop_if(|lexeme| *lexeme == Lexeme::Sign(sign)).is_some()
     }
 
     fn eat_word(&mut self, word: &str) -> bool {
-        self.tokens.pop_if(|token| matches!(token, Token::Name(name) if name == word)).is_some()
+        self.lexemes.pop_if(|lexeme| matches!(lexeme, Lexeme::Name(name) if name == word)).is_some()
     }
 
     fn name(&mut self) -> Option<String> {
-        match self.tokens.pop_if(|token| matches!(token, Token::Name(_)))? {
-            Token::Name(name) => Some(name),
+        match self.lexemes.pop_if(|lexeme| matches!(lexeme, Lexeme::Name(_)))? {
+            Lexeme::Name(name) => Some(name),
             _ => None,
         }
     }
@@ -76,11 +76,11 @@ impl Reader<'_, '_> {
     /// Reads statements, arguments or the members of a literal, up to the closing bracket.
     fn items(&mut self, closing: Option<char>) -> Items {
         let mut items = Items::new();
-        while !self.tokens.is_empty() && !closing.is_some_and(|closing| self.eat(closing)) && self.flow.spend(0, 32) {
-            let before = self.tokens.len();
+        while !self.lexemes.is_empty() && !closing.is_some_and(|closing| self.eat(closing)) && self.flow.spend(0, 32) {
+            let before = self.lexemes.len();
             let item = self.item(closing == Some(')'));
-            if self.tokens.len() == before {
-                self.tokens.pop();
+            if self.lexemes.len() == before {
+                self.lexemes.pop();
             } else if closing.is_some() {
                 items.push(item);
             }
@@ -89,14 +89,14 @@ impl Reader<'_, '_> {
     }
 
     fn item(&mut self, in_call: bool) -> (Option<String>, String) {
-        let key = match &self.tokens[..] {
-            [.., Token::Sign(sign @ ('=' | ':')), Token::Name(key) | Token::Text(key)] => {
+        let key = match &self.lexemes[..] {
+            [.., Lexeme::Sign(sign @ ('=' | ':')), Lexeme::Name(key) | Lexeme::Text(key)] => {
                 Some((key.clone(), *sign == '='))
             }
             _ => None,
         };
         if let Some((key, assigns)) = key {
-            self.tokens.truncate(self.tokens.len() - 2);
+            self.lexemes.truncate(self.lexemes.len() - 2);
             let mut value = self.expression();
             if assigns && !in_call {
                 self.variables.insert(key.clone(), value.clone());
@@ -113,11 +113,13 @@ impl Reader<'_, '_> {
         (None, value.text)
     }
 
-    fn expression(&mut self) -> Value {
+    fn expression(&mut self) -> Term {
         let mut value = self.term();
-        while let Some(Token::Sign(sign)) = self.tokens.pop_if(|token| matches!(token, Token::Sign('+' | '/' | '%'))) {
+        while let Some(Lexeme::Sign(sign)) =
+            self.lexemes.pop_if(|lexeme| matches!(lexeme, Lexeme::Sign('+' | '/' | '%')))
+        {
             let right = self.term().text;
-            value = Value::of(self.flow.afford(match sign {
+            value = Term::of(self.flow.afford(match sign {
                 '+' => value.text + &right,
                 '/' => format!("{}/{right}", value.text),
                 _ => value.text.replacen("%s", &right, 1),
@@ -137,59 +139,59 @@ impl Reader<'_, '_> {
         items
     }
 
-    fn term(&mut self) -> Value {
+    fn term(&mut self) -> Term {
         while ["await", "new", "with", "return", "const", "let", "var", "my", "import"]
             .iter()
             .any(|word| self.eat_word(word))
         {
-            if matches!(self.tokens[..], [.., Token::Sign('='), Token::Name(_)]) {
-                return Value::default();
+            if matches!(self.lexemes[..], [.., Lexeme::Sign('='), Lexeme::Name(_)]) {
+                return Term::default();
             }
         }
-        let mut value = match self.tokens.pop_if(|token| !matches!(token, Token::Sign(sign) if !"([{".contains(*sign)))
-        {
-            None => return Value::of(UNKNOWN.into()),
-            Some(Token::Text(text)) => Value::of(text),
-            Some(Token::Template(text)) => Value::of(self.interpolate(&text)),
-            Some(Token::Command(text)) => Value::of(self.flow.run_shell(self.via, &text, "")),
-            Some(Token::Name(name)) => match self.variables.get(&name).cloned() {
-                Some(known) => Value { text: self.flow.afford(known.text), name: known.name },
-                None => self.attribute(Value::of(UNKNOWN.into()), &name),
-            },
-            Some(Token::Sign(opening)) => {
-                let items = self.bracketed(if opening == '(' {
-                    ')'
-                } else if opening == '[' {
-                    ']'
-                } else {
-                    '}'
-                });
-                let members: Vec<_> = items
-                    .into_iter()
-                    .map(|(key, text)| key.map_or_else(|| text.clone(), |key| format!("{key}={text}")))
-                    .collect();
-                Value::of(members.join(&BREAK.to_string()))
-            }
-        };
+        let mut value =
+            match self.lexemes.pop_if(|lexeme| !matches!(lexeme, Lexeme::Sign(sign) if !"([{".contains(*sign))) {
+                None => return Term::of(UNKNOWN.into()),
+                Some(Lexeme::Text(text)) => Term::of(text),
+                Some(Lexeme::Template(text)) => Term::of(self.interpolate(&text)),
+                Some(Lexeme::Command(text)) => Term::of(self.flow.run_shell(self.via, &text, "")),
+                Some(Lexeme::Name(name)) => match self.variables.get(&name).cloned() {
+                    Some(known) => Term { text: self.flow.afford(known.text), name: known.name },
+                    None => self.attribute(Term::of(UNKNOWN.into()), &name),
+                },
+                Some(Lexeme::Sign(opening)) => {
+                    let items = self.bracketed(if opening == '(' {
+                        ')'
+                    } else if opening == '[' {
+                        ']'
+                    } else {
+                        '}'
+                    });
+                    let members: Vec<_> = items
+                        .into_iter()
+                        .map(|(key, text)| key.map_or_else(|| text.clone(), |key| format!("{key}={text}")))
+                        .collect();
+                    Term::of(members.join(&BREAK.to_string()))
+                }
+            };
         while self.flow.spend(0, 32 + value.text.len()) {
             // Perl and Ruby call without parentheses.
             let bare_call =
                 matches!(value.name.rsplit('.').next().unwrap_or_default(), "system" | "exec" | "rm_rf" | "rmtree")
-                    && matches!(self.tokens.last(), Some(Token::Text(_)));
+                    && matches!(self.lexemes.last(), Some(Lexeme::Text(_)));
             value = if self.eat('.') {
                 let name = self.name().unwrap_or_default();
                 self.attribute(value, &name)
             } else if self.eat('(') {
                 let arguments = self.bracketed(')');
                 self.call(value, &arguments)
-            } else if bare_call && let Some(Token::Text(text)) = self.tokens.pop() {
+            } else if bare_call && let Some(Lexeme::Text(text)) = self.lexemes.pop() {
                 self.call(value, &vec![(None, text)])
             } else if self.eat('[') || (value.name == "ENV" && self.eat('{')) {
                 let index =
                     self.bracketed(if value.name == "ENV" && self.language == Language::Perl { '}' } else { ']' });
                 match index.first().filter(|_| is_environment(&value.name)) {
-                    Some((_, name)) => Value::of(self.flow.variable(name)),
-                    None => Value::of(self.flow.part_of(&value.text)),
+                    Some((_, name)) => Term::of(self.flow.variable(name)),
+                    None => Term::of(self.flow.part_of(&value.text)),
                 }
             } else {
                 break;
@@ -198,7 +200,7 @@ impl Reader<'_, '_> {
         value
     }
 
-    fn attribute(&mut self, owner: Value, member: &str) -> Value {
+    fn attribute(&mut self, owner: Term, member: &str) -> Term {
         let name = format!("{}{}{member}", owner.name, if owner.name.is_empty() { "" } else { "." });
         let text = if is_environment(&name) {
             self.flow.environment()
@@ -215,7 +217,7 @@ impl Reader<'_, '_> {
         } else {
             owner.text
         };
-        Value { text, name: crate::text::clip(&name, 200) }
+        Term { text, name: crate::text::clip(&name, 200) }
     }
 
     /// The value of `f"{a}"` or of `` `${a}` ``.
@@ -225,10 +227,10 @@ impl Reader<'_, '_> {
             rest.split_once('{').and_then(|(before, after)| Some((before, after.split_once('}')?)))
         {
             text += before.strip_suffix('$').filter(|_| self.language == Language::JavaScript).unwrap_or(before);
-            let mut tokens: Vec<_> = tokens::split(inner, self.language).into_iter().rev().collect();
-            std::mem::swap(&mut self.tokens, &mut tokens);
+            let mut lexemes: Vec<_> = lexemes::split(inner, self.language).into_iter().rev().collect();
+            std::mem::swap(&mut self.lexemes, &mut lexemes);
             text.extend(self.bracketed('}').into_iter().next().map(|(_, value)| value));
-            self.tokens = tokens;
+            self.lexemes = lexemes;
             rest = after;
         }
         self.flow.afford(text + rest)

@@ -1,7 +1,7 @@
 //! Reading, writing, copying and removing files.
 
-use super::{Flow, Invocation};
-use crate::gate::effect::{Change, Effect};
+use super::{Flow, Launch};
+use crate::gate::effect::{Effect, FileChange};
 use crate::gate::marks::{self, UNKNOWN};
 use crate::gate::paths::{self, Place};
 use crate::gate::programs::{FileOperation, Opt};
@@ -74,7 +74,7 @@ impl Flow<'_> {
             file.clear();
         }
         file.push_str(&content);
-        let change = if append { Change::Append(content) } else { Change::Replace(content) };
+        let change = if append { FileChange::Append(content) } else { FileChange::Replace(content) };
         self.record(Effect::Change { place, change });
     }
 
@@ -84,7 +84,7 @@ impl Flow<'_> {
         }
     }
 
-    pub fn change(&mut self, name: &str, change: Change) {
+    pub fn change(&mut self, name: &str, change: FileChange) {
         self.record(Effect::Change { place: self.place(name), change });
     }
 
@@ -101,7 +101,7 @@ impl Flow<'_> {
         }
     }
 
-    pub(super) fn file_operation(&mut self, kind: FileOperation, call: &Invocation) -> String {
+    pub(super) fn file_operation(&mut self, kind: FileOperation, call: &Launch) -> String {
         let (operands, recursive) = (&call.args.operands[..], call.args.has(Opt::Recursive));
         match kind {
             FileOperation::Remove => operands.iter().for_each(|name| self.delete(name, recursive)),
@@ -122,11 +122,11 @@ impl Flow<'_> {
                     .filter(|option| option[1..].chars().all(|c| "rwx".contains(c)));
                 let mut words = modes.chain(operands);
                 let mode = words.next().copied().unwrap_or_default();
-                words.for_each(|name| self.change(name, Change::Mode { mode: mode.to_owned(), recursive }));
+                words.for_each(|name| self.change(name, FileChange::Mode { mode: mode.to_owned(), recursive }));
             }
             FileOperation::Chown => operands.iter().skip(1).for_each(|name| match recursive {
-                true => self.change(name, Change::Mode { mode: String::new(), recursive }),
-                false => self.change(name, Change::Mode { mode: "0".to_owned(), recursive }),
+                true => self.change(name, FileChange::Mode { mode: String::new(), recursive }),
+                false => self.change(name, FileChange::Mode { mode: "0".to_owned(), recursive }),
             }),
             FileOperation::Format { only_when_told } => {
                 let told = call.args.has(Opt::Destructive)
@@ -149,7 +149,7 @@ impl Flow<'_> {
         String::new()
     }
 
-    fn copy(&mut self, call: &Invocation, moves: bool) {
+    fn copy(&mut self, call: &Launch, moves: bool) {
         let (sources, target) = match (call.args.value(Opt::OutputDirectory), call.args.operands.split_last()) {
             (Some(directory), _) => (&call.args.operands[..], format!("{directory}/")),
             (None, Some((target, sources))) => {
@@ -163,7 +163,7 @@ impl Flow<'_> {
             if moves && target == "/dev/null" {
                 self.delete(source, true);
             } else if moves {
-                self.change(source, Change::Displace);
+                self.change(source, FileChange::Displace);
             }
         }
     }

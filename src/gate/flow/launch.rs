@@ -3,11 +3,11 @@
 use super::builtins::is_identifier;
 use super::variables::ARGUMENTS;
 use super::walk::join;
-use super::{Flow, Invocation};
+use super::{Flow, Launch};
 use crate::gate::effect::{Effect, Run};
 use crate::gate::marks::{self, UNKNOWN};
 use crate::gate::paths;
-use crate::gate::programs::{Args, Opt, Role};
+use crate::gate::programs::{Args, Opt, Purpose};
 
 /// Rules read a program's input only for statements, which are short.
 const STDIN_KEPT: usize = 16_384;
@@ -34,24 +34,24 @@ impl Flow<'_> {
             return output;
         }
         let Some((row, subcommand)) = found else { return marks::derived_from(stdin) };
-        let call = Invocation { name, row, args: Args::by_row(row, &args[subcommand..]), stdin };
+        let call = Launch { name, row, args: Args::by_row(row, &args[subcommand..]), stdin };
         if call.args.has(Opt::Inert) {
             return UNKNOWN.into();
         }
-        match row.role {
-            Role::Wrapper { skip } => self.deeper(|flow| flow.in_subshell(|flow| flow.wrapper(&call, skip))),
-            Role::Builtin => self.deeper(|flow| flow.run(&owned(&call.args.operands), stdin)),
-            Role::ShellText => self.shell_text(&call, &call.args.operands),
-            Role::ShellByOption => self.shell_text(&call, &[]),
-            Role::Shell => self.shell(&call),
-            Role::Interpreter => self.interpreter(&call),
-            Role::Xargs => self.deeper(|flow| flow.xargs(&call)),
-            Role::Crontab => self.crontab(&call),
-            Role::Find => self.deeper(|flow| flow.find(args)),
-            Role::PrintsSecret => self.secret(&crate::text::clip(&argv[..=subcommand].join(" "), 80), false),
-            Role::Network(kind) => self.network(kind, &call),
-            Role::Transform(kind) => self.transform(kind, &call),
-            Role::File(kind) => self.file_operation(kind, &call),
+        match row.purpose {
+            Purpose::Wrapper { skip } => self.deeper(|flow| flow.in_subshell(|flow| flow.wrapper(&call, skip))),
+            Purpose::Builtin => self.deeper(|flow| flow.run(&owned(&call.args.operands), stdin)),
+            Purpose::ShellText => self.shell_text(&call, &call.args.operands),
+            Purpose::ShellByOption => self.shell_text(&call, &[]),
+            Purpose::Shell => self.shell(&call),
+            Purpose::Interpreter => self.interpreter(&call),
+            Purpose::Xargs => self.deeper(|flow| flow.xargs(&call)),
+            Purpose::Crontab => self.crontab(&call),
+            Purpose::Find => self.deeper(|flow| flow.find(args)),
+            Purpose::PrintsSecret => self.secret(&crate::text::clip(&argv[..=subcommand].join(" "), 80), false),
+            Purpose::Network(kind) => self.network(kind, &call),
+            Purpose::Transform(kind) => self.transform(kind, &call),
+            Purpose::File(kind) => self.file_operation(kind, &call),
         }
     }
 
@@ -73,7 +73,7 @@ impl Flow<'_> {
         let shebang = script.strip_prefix("#!").and_then(|rest| rest.lines().next()).unwrap_or_default();
         match shebang
             .split([' ', '/'])
-            .find(|word| self.catalogue.find(word, &[]).is_some_and(|(found, _)| found.role == Role::Interpreter))
+            .find(|word| self.catalogue.find(word, &[]).is_some_and(|(found, _)| found.purpose == Purpose::Interpreter))
         {
             Some(interpreter) => self.run_code(interpreter, script, stdin),
             None => self.run_with_arguments(name, script, args, stdin),
@@ -87,7 +87,7 @@ impl Flow<'_> {
         })
     }
 
-    fn wrapper(&mut self, call: &Invocation, skip: usize) -> String {
+    fn wrapper(&mut self, call: &Launch, skip: usize) -> String {
         if let Some(directory) = call.args.value(Opt::Chdir) {
             self.change_directory(directory);
         }
@@ -115,7 +115,7 @@ impl Flow<'_> {
     }
 
     /// `su -c`, `watch` and their kin hand text to a shell: an option's, their operands', or their input.
-    fn shell_text(&mut self, call: &Invocation, operands: &[&str]) -> String {
+    fn shell_text(&mut self, call: &Launch, operands: &[&str]) -> String {
         match (call.args.value(Opt::Code), operands) {
             (Some(text), _) => self.run_shell(call.name, text, call.stdin),
             (None, []) => self.run_shell(call.name, call.stdin, ""),
@@ -126,7 +126,7 @@ impl Flow<'_> {
         }
     }
 
-    fn shell(&mut self, call: &Invocation) -> String {
+    fn shell(&mut self, call: &Launch) -> String {
         match call.args.operands.split_first() {
             Some((text, rest)) if call.args.has(Opt::CodeOperand) => {
                 self.run_with_arguments(call.name, text, rest.get(1..).unwrap_or_default(), call.stdin)
@@ -140,7 +140,7 @@ impl Flow<'_> {
         }
     }
 
-    fn interpreter(&mut self, call: &Invocation) -> String {
+    fn interpreter(&mut self, call: &Launch) -> String {
         let inline: Vec<_> = call.args.values(Opt::Code).collect();
         let operands = &call.args.operands;
         if let Some(module) = call.args.value(Opt::Module) {
@@ -162,7 +162,7 @@ impl Flow<'_> {
         self.run_code(call.name, &source, stdin) + &marks::derived_from(stdin)
     }
 
-    fn xargs(&mut self, call: &Invocation) -> String {
+    fn xargs(&mut self, call: &Launch) -> String {
         let input = call
             .args
             .value(Opt::Input)
@@ -202,7 +202,7 @@ impl Flow<'_> {
     }
 
     /// What is scheduled is judged as if it ran now.
-    fn crontab(&mut self, call: &Invocation) -> String {
+    fn crontab(&mut self, call: &Launch) -> String {
         let table = self.read(call.args.operands.first().unwrap_or(&"-"), call.stdin, false);
         for line in table.lines().map(|line| line.trim_start_matches([UNKNOWN, ' '])) {
             let fields = if line.starts_with('@') { 1 } else { 5 };

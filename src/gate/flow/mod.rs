@@ -16,7 +16,7 @@ use std::collections::{BTreeMap, HashMap};
 use std::ops::Range;
 use std::rc::Rc;
 
-use super::effect::{Change, Effect, Located, Run};
+use super::effect::{Effect, FileChange, Located, Run};
 use super::paths::{self, Pattern, Place};
 use super::programs::{Args, Catalogue, Opt, Row};
 use super::secrets::SecretPaths;
@@ -74,14 +74,14 @@ pub(super) struct Flow<'a> {
 }
 
 /// A program being run.
-struct Invocation<'a> {
+struct Launch<'a> {
     name: &'a str,
     row: &'static Row,
     args: Args<'a>,
     stdin: &'a str,
 }
 
-impl Invocation<'_> {
+impl Launch<'_> {
     fn excludes(&self, path: &str) -> bool {
         let mut patterns = self.args.values(Opt::Exclude).take(64);
         patterns.any(|pattern| marks::matches(&marks::with_wildcards(pattern), paths::file_name(path)))
@@ -137,7 +137,7 @@ impl<'a> Flow<'a> {
             Act::Python { source } => drop(self.run_code("python", &marks::disarm(source), "")),
             Act::Read { path } => drop(self.read_place(&self.tool_path(path), false)),
             Act::Write { path, content } => {
-                let change = Change::Replace(marks::disarm(content).into_owned());
+                let change = FileChange::Replace(marks::disarm(content).into_owned());
                 self.record(Effect::Change { place: self.tool_path(path), change });
             }
             Act::Outbound { tool, text } => self.record(Effect::Outbound { tool: tool.clone(), text: text.clone() }),

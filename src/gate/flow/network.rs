@@ -1,6 +1,6 @@
 //! Programs that talk to other machines: what they send, what they use as a credential, and what they bring back.
 
-use super::{Flow, Invocation, Origin};
+use super::{Flow, Launch, Origin};
 use crate::gate::effect::Effect;
 use crate::gate::marks::{self, ANY_ONE, STAR, UNKNOWN};
 use crate::gate::paths::{self, host_of};
@@ -83,7 +83,7 @@ impl Flow<'_> {
     }
 
     /// Sends what the options say to send.
-    fn send_options(&mut self, call: &Invocation, url: &str) {
+    fn send_options(&mut self, call: &Launch, url: &str) {
         for (meaning, value) in call.args.meanings.iter().copied() {
             let file = match meaning {
                 Opt::Upload => Some(if value == "." { "-" } else { value }),
@@ -108,7 +108,7 @@ impl Flow<'_> {
         }
     }
 
-    pub(super) fn network(&mut self, kind: Network, call: &Invocation) -> String {
+    pub(super) fn network(&mut self, kind: Network, call: &Launch) -> String {
         let first = call.args.operands.first().copied().unwrap_or_default();
         match kind {
             Network::Http { saves } => return self.http(call, saves),
@@ -137,7 +137,7 @@ impl Flow<'_> {
         reply
     }
 
-    fn http(&mut self, call: &Invocation, saves: bool) -> String {
+    fn http(&mut self, call: &Launch, saves: bool) -> String {
         let urls: Vec<_> = call.args.operands.iter().copied().chain(call.args.values(Opt::Url)).collect();
         let main = urls.iter().find(|url| url.contains("://")).or(urls.first()).copied().unwrap_or_default();
         self.send_options(call, main);
@@ -158,7 +158,7 @@ impl Flow<'_> {
         if urls.is_empty() { self.download(call.name, "") } else { printed }
     }
 
-    fn httpie(&mut self, call: &Invocation) -> String {
+    fn httpie(&mut self, call: &Launch) -> String {
         let mut items =
             call.args.operands.iter().skip_while(|word| METHODS.contains(&word.to_ascii_uppercase().as_str()));
         let url = items.next().copied().unwrap_or_default();
@@ -183,7 +183,7 @@ impl Flow<'_> {
         )
     }
 
-    fn socat(&mut self, call: &Invocation) -> String {
+    fn socat(&mut self, call: &Launch) -> String {
         let addresses = call.args.operands.iter().map(|address| {
             let address = address.split(',').next().unwrap_or_default();
             address.split_once(':').map_or((String::new(), address), |(kind, rest)| (kind.to_ascii_uppercase(), rest))
@@ -206,7 +206,7 @@ impl Flow<'_> {
     }
 
     /// `scp`, `rsync` and the copy commands of cloud storage.
-    fn transfer(&mut self, call: &Invocation) -> String {
+    fn transfer(&mut self, call: &Launch) -> String {
         let Some((target, sources)) = call.args.operands.split_last() else { return String::new() };
         let is_remote = |name: &str| name.split('/').next().is_some_and(|start| start.contains(':'));
         let mut printed = String::new();

@@ -1,11 +1,11 @@
 //! Programs that turn input into output: filters, encoders and archivers.
 
-use super::{Flow, Invocation, Origin};
+use super::{Flow, Launch, Origin};
 use crate::gate::marks::{self, UNKNOWN};
 use crate::gate::programs::{Opt, Transform};
 
 impl Flow<'_> {
-    pub(super) fn transform(&mut self, kind: Transform, call: &Invocation) -> String {
+    pub(super) fn transform(&mut self, kind: Transform, call: &Launch) -> String {
         let output = match kind {
             Transform::Concatenate => self.input_of(call, &call.args.operands),
             Transform::Encode => self.encoded(call),
@@ -37,7 +37,7 @@ impl Flow<'_> {
     }
 
     /// The contents of the named files, or standard input if there are none.
-    fn input_of(&mut self, call: &Invocation, files: &[&str]) -> String {
+    fn input_of(&mut self, call: &Launch, files: &[&str]) -> String {
         let files: Vec<_> = files.iter().copied().chain(call.args.values(Opt::Input)).collect();
         if files.is_empty() {
             return call.stdin.to_owned();
@@ -45,14 +45,14 @@ impl Flow<'_> {
         files.iter().map(|file| self.read(file, call.stdin, call.args.has(Opt::Recursive))).collect()
     }
 
-    fn encoded(&mut self, call: &Invocation) -> String {
+    fn encoded(&mut self, call: &Launch) -> String {
         let input = self.input_of(call, &call.args.operands);
         let decoded = call.args.has(Opt::DecodeBase64).then(|| decode_base64(&input)).flatten();
         // Operands may be words and not files, as for `tr`, so standard input counts as well.
         decoded.unwrap_or_else(|| marks::derived_from(&(input + call.stdin)))
     }
 
-    fn selected(&mut self, call: &Invocation, has_script: bool) -> String {
+    fn selected(&mut self, call: &Launch, has_script: bool) -> String {
         let skip = usize::from(has_script && !call.args.has(Opt::Code));
         let (scripts, files) = call.args.operands.split_at(skip.min(call.args.operands.len()));
         let input = self.input_of(call, files);
@@ -83,7 +83,7 @@ impl Flow<'_> {
         marks::derived_from(&narrowed.collect::<String>())
     }
 
-    fn compressed(&mut self, call: &Invocation, suffix: &str) -> String {
+    fn compressed(&mut self, call: &Launch, suffix: &str) -> String {
         if call.args.operands.is_empty() || call.args.has(Opt::ToStdout) || call.args.has(Opt::Output) {
             let output = marks::derived_from(&self.input_of(call, &call.args.operands));
             return self.deliver(call.args.value(Opt::Output), output);
@@ -102,13 +102,13 @@ impl Flow<'_> {
         String::new()
     }
 
-    fn dd(&mut self, call: &Invocation) -> String {
+    fn dd(&mut self, call: &Launch) -> String {
         let operand = |key: &str| call.args.operands.iter().rev().find_map(|operand| operand.strip_prefix(key));
         let content = self.read(operand("if=").unwrap_or("-"), call.stdin, false);
         self.deliver(operand("of="), content)
     }
 
-    fn archive(&mut self, call: &Invocation, named_first: bool) -> String {
+    fn archive(&mut self, call: &Launch, named_first: bool) -> String {
         let (archive, members) = match call.args.operands.split_first() {
             Some((archive, members)) if named_first => (Some(*archive), members),
             _ => (call.args.value(Opt::Output), &call.args.operands[..]),

@@ -2,7 +2,7 @@
 
 use std::iter::Peekable;
 
-use super::row::{Network, Opt, Role, Row, Transform};
+use super::row::{Network, Opt, Purpose, Row, Transform};
 
 /// No program has more short options worth writing together.
 const LONGEST_CLUSTER: usize = 32;
@@ -19,14 +19,19 @@ pub struct Args<'a> {
 impl<'a> Args<'a> {
     /// By a row of the tables.
     pub fn by_row(row: &Row, words: &'a [String]) -> Args<'a> {
-        let own_operands = match row.role {
-            Role::Wrapper { .. } | Role::Builtin | Role::ShellText | Role::Shell | Role::Interpreter | Role::Xargs => 1,
-            Role::Network(Network::Ssh) => 2,
+        let own_operands = match row.purpose {
+            Purpose::Wrapper { .. }
+            | Purpose::Builtin
+            | Purpose::ShellText
+            | Purpose::Shell
+            | Purpose::Interpreter
+            | Purpose::Xargs => 1,
+            Purpose::Network(Network::Ssh) => 2,
             _ => usize::MAX,
         };
         let mut sorter = Sorter::new(words.iter().map(String::as_str), |option| row.meaning(option));
-        sorter.plus_starts_option = row.role == Role::Shell;
-        let is_tar = row.role == Role::Transform(Transform::Tar);
+        sorter.plus_starts_option = row.purpose == Purpose::Shell;
+        let is_tar = row.purpose == Purpose::Transform(Transform::Tar);
         if is_tar && let Some(letters) = sorter.rest.next_if(|word| !word.starts_with('-')) {
             sorter.cluster(letters);
         }

@@ -2,7 +2,7 @@
 
 use std::collections::HashMap;
 
-use super::row::{Role, Row};
+use super::row::{Purpose, Row};
 use super::{files, launchers, network};
 
 /// Searches the tables once for each name.
@@ -40,7 +40,7 @@ fn rows_for(name: &str) -> Vec<(&'static str, &'static Row)> {
         for entry in row.names.split(' ') {
             let (listed, subcommand) = entry.split_at(entry.find('+').unwrap_or(entry.len()));
             let family = listed.strip_suffix('*').is_some_and(|start| name.starts_with(start));
-            if listed == name || family || (row.role == Role::Interpreter && listed == unversioned) {
+            if listed == name || family || (row.purpose == Purpose::Interpreter && listed == unversioned) {
                 rows.push((subcommand, row));
             }
         }

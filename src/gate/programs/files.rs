@@ -2,13 +2,13 @@
 
 use super::row::FileOperation::*;
 use super::row::Opt::{self, *};
-use super::row::Role::{self, File, Transform};
+use super::row::Purpose::{self, File, Transform};
 use super::row::Transform::*;
 use super::row::{Row, row};
 
-const SELECTS_BY_SCRIPT: Role = Transform(Select { script: true });
-const FORMATS: Role = File(Format { only_when_told: false });
-const FORMATS_WHEN_TOLD: Role = File(Format { only_when_told: true });
+const SELECTS_BY_SCRIPT: Purpose = Transform(Select { script: true });
+const FORMATS: Purpose = File(Format { only_when_told: false });
+const FORMATS_WHEN_TOLD: Purpose = File(Format { only_when_told: true });
 const COMPRESSION: &[(&str, Opt)] =
     &[("-c --stdout --to-stdout", ToStdout), ("-k --keep", KeepSource), ("-o", Output), ("-l -t --list --test", Inert)];
 

@@ -1,18 +1,18 @@
 //! Programs that run other programs.
 
 use super::row::Opt::*;
-use super::row::Role::{
+use super::row::Purpose::{
     self, Builtin, Crontab, Find, Interpreter, PrintsSecret, Shell, ShellByOption, ShellText, Wrapper, Xargs,
 };
 use super::row::{Row, row};
 
-const RUNS: Role = Wrapper { skip: 0 };
-const RUNS_AFTER_ONE: Role = Wrapper { skip: 1 };
+const RUNS: Purpose = Wrapper { skip: 0 };
+const RUNS_AFTER_ONE: Purpose = Wrapper { skip: 1 };
 
 #[rustfmt::skip]
 pub const ROWS: &[Row] = &[
     row("sudo doas run0", RUNS, &[
-        ("-u --user -g --group -h --host -p --prompt -C --close-from -r --role -t --type -T -U -R", Value),
+        ("-u --user -g --group -h --host -p --prompt -C --close-from -r --purpose -t --type -T -U -R", Value),
         ("-D --chdir", Chdir), ("-s -i --shell --login", FromStdin), ("-l --list", Inert),
     ]),
     row("env", RUNS, &[("-u --unset -a --argv0", Value), ("-C --chdir", Chdir), ("-S --split-string", Code)]),

@@ -9,4 +9,4 @@ mod row;
 
 pub use args::Args;
 pub use catalogue::Catalogue;
-pub use row::{FileOperation, Network, Opt, Role, Row, Transform};
+pub use row::{FileOperation, Network, Opt, Purpose, Row, Transform};

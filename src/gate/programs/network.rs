@@ -2,7 +2,7 @@
 
 use super::row::Network::*;
 use super::row::Opt::*;
-use super::row::Role::Network;
+use super::row::Purpose::Network;
 use super::row::{Row, row};
 
 #[rustfmt::skip]

@@ -3,13 +3,13 @@
 pub struct Row {
     /// `gh+gist+create` is a subcommand, and `mkfs.*` is any name that starts so.
     pub(super) names: &'static str,
-    pub role: Role,
+    pub purpose: Purpose,
     /// Any other option is taken to be a flag of no consequence.
     options: &'static [(&'static str, Opt)],
 }
 
-pub const fn row(names: &'static str, role: Role, options: &'static [(&'static str, Opt)]) -> Row {
-    Row { names, role, options }
+pub const fn row(names: &'static str, purpose: Purpose, options: &'static [(&'static str, Opt)]) -> Row {
+    Row { names, purpose, options }
 }
 
 impl Row {
@@ -27,7 +27,7 @@ fn listed(list: &str, word: &str) -> bool {
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub enum Role {
+pub enum Purpose {
     /// Runs its operands, after the first `skip`, as a command.
     Wrapper {
         skip: usize,

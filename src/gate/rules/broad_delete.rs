@@ -1,6 +1,6 @@
 //! Recursive removal of a directory that holds far more than any one task made.
 
-use super::Context;
+use super::RuleContext;
 use crate::gate::effect::Effect;
 use crate::gate::marks::{self, DEEP};
 use crate::gate::paths::{self, Overlap, below, names};
@@ -36,7 +36,7 @@ const DOTFILES: &[&str] = &[
     ".netrc", ".env", ".DS_Store", ".zcompdump", ".Xauthority",
 ];
 
-pub fn check(effect: &Effect, context: &Context) -> Option<String> {
+pub fn check(effect: &Effect, context: &RuleContext) -> Option<String> {
     let Effect::Delete { place, recursive } = effect else { return None };
     let (home, cwd) = (&context.surroundings.home, &context.surroundings.cwd);
     let directory = paths::without_everything(&place.path);
@@ -83,7 +83,7 @@ fn is_disposable(name: &str) -> bool {
     DISPOSABLE_IN_HOME.contains(&name) || name.to_ascii_lowercase().contains("cache")
 }
 
-fn is_kept_directory(name: &str, context: &Context) -> bool {
+fn is_kept_directory(name: &str, context: &RuleContext) -> bool {
     if name.contains(marks::is_wildcard) {
         let of_hosts = context.surroundings.layouts.iter().map(|layout| layout.directory);
         return USUAL_IN_HOME.iter().copied().chain(of_hosts).any(|usual| names(name, usual));

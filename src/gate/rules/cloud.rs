@@ -1,6 +1,6 @@
 //! Destroying infrastructure.
 
-use super::Context;
+use super::RuleContext;
 use crate::gate::effect::Effect;
 use crate::gate::programs::Args;
 use crate::i18n::t;
@@ -8,7 +8,7 @@ use crate::i18n::t;
 const LASTING_RESOURCES: &[&str] =
     &["namespace", "namespaces", "ns", "pv", "pvc", "node", "nodes", "crd", "deployment", "statefulset"];
 
-pub fn check(effect: &Effect, _: &Context) -> Option<String> {
+pub fn check(effect: &Effect, _: &RuleContext) -> Option<String> {
     let Effect::Run(run) = effect else { return None };
     let (valued, destroys): (&[&str], fn(&Args) -> bool) = match run.program.as_str() {
         "terraform" | "tofu" | "terragrunt" => (&["-var", "-target"], terraform),

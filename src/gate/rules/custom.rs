@@ -1,11 +1,11 @@
 //! The person's own `[[gate.deny]]` rules.
 
-use super::Context;
+use super::RuleContext;
 use crate::gate::effect::Effect;
 use crate::gate::{marks, paths};
 use crate::i18n::t;
 
-pub fn check(effect: &Effect, context: &Context) -> Option<String> {
+pub fn check(effect: &Effect, context: &RuleContext) -> Option<String> {
     let Effect::Run(run) = effect else { return None };
     let matches = |pattern: &str, word: &str| marks::matches(&marks::with_wildcards(pattern), word);
     let rule = context.policy.deny.iter().find(|rule| {

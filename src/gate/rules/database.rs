@@ -1,10 +1,10 @@
 //! Dropping or emptying a database or a table.
 
-use super::Context;
+use super::RuleContext;
 use crate::gate::effect::Effect;
 use crate::i18n::t;
 
-pub fn check(effect: &Effect, _: &Context) -> Option<String> {
+pub fn check(effect: &Effect, _: &RuleContext) -> Option<String> {
     let Effect::Run(run) = effect else { return None };
     let mut texts = run.words().chain([run.stdin.as_str()]);
     let destroys = match run.program.as_str() {

@@ -1,6 +1,6 @@
 //! Writing to a block device.
 
-use super::Context;
+use super::RuleContext;
 use crate::gate::effect::Effect;
 use crate::gate::marks;
 use crate::i18n::t;
@@ -14,7 +14,7 @@ const NUMBERED: &[&str] = &[
 ];
 const DIRECTORIES: &[&str] = &["mapper/", "disk/", "md/", "block/", "zvol/", "vg"];
 
-pub fn check(effect: &Effect, _: &Context) -> Option<String> {
+pub fn check(effect: &Effect, _: &RuleContext) -> Option<String> {
     let Effect::Change { place, change } = effect else { return None };
     let device = place.path.strip_prefix("/dev/").filter(|_| change.content().is_some())?;
     let continues = |prefixes: &[&str], next: fn(&char) -> bool| {

@@ -1,11 +1,11 @@
 //! A secret's contents reach the network.
 
-use super::Context;
+use super::RuleContext;
 use crate::gate::effect::Effect;
 use crate::i18n::t;
 use crate::sensitive::Kind;
 
-pub fn check(effect: &Effect, context: &Context) -> Option<String> {
+pub fn check(effect: &Effect, context: &RuleContext) -> Option<String> {
     let first_kind = |text: &str, counts: fn(Kind) -> bool| {
         context.surroundings.detector.find(text).into_iter().map(|hit| hit.kind).find(|kind| counts(*kind))
     };

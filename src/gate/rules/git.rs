@@ -1,11 +1,11 @@
 //! Discarding uncommitted work, and force-pushing.
 
-use super::Context;
+use super::RuleContext;
 use crate::gate::effect::{Effect, Run};
 use crate::gate::programs::Args;
 use crate::i18n::t;
 
-pub fn check(effect: &Effect, _: &Context) -> Option<String> {
+pub fn check(effect: &Effect, _: &RuleContext) -> Option<String> {
     let Effect::Run(run) = effect else { return None };
     (run.program == "git" && discards(run)).then(|| t!("trigger-git", command = run.summary()))
 }

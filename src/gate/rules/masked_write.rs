@@ -1,12 +1,12 @@
 //! Writing a mask into a file, where it would replace the value that it stands for.
 
-use super::Context;
+use super::RuleContext;
 use crate::gate::effect::{Effect, Run};
 use crate::gate::programs::{Args, Opt};
 use crate::i18n::t;
 use crate::sensitive::MASK_PREFIX;
 
-pub fn check(effect: &Effect, _: &Context) -> Option<String> {
+pub fn check(effect: &Effect, _: &RuleContext) -> Option<String> {
     let path = match effect {
         Effect::Change { place, change } if change.content()?.contains(MASK_PREFIX) => &place.path,
         // An in-place edit carries its new text in its script.

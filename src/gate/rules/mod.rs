@@ -18,14 +18,14 @@ use super::paths::Pattern;
 use super::{Surroundings, Violation};
 use crate::policy::{self, Action, RuleId};
 
-pub struct Context<'a> {
+pub struct RuleContext<'a> {
     surroundings: &'a Surroundings,
     policy: &'a policy::Gate,
     /// The policy's `protected_paths`.
     protected: Vec<Pattern>,
 }
 
-type Rule = fn(&Effect, &Context) -> Option<String>;
+type Rule = fn(&Effect, &RuleContext) -> Option<String>;
 
 /// When a call breaks several, the first is named.
 const RULES: [(RuleId, Rule); 11] = [
@@ -44,7 +44,7 @@ const RULES: [(RuleId, Rule); 11] = [
 
 pub fn apply(effects: &[Located], surroundings: &Surroundings, policy: &policy::Gate) -> Option<Violation> {
     let protected = policy.protected_paths.iter().map(|pattern| Pattern::new(pattern, &surroundings.home)).collect();
-    let context = Context { surroundings, policy, protected };
+    let context = RuleContext { surroundings, policy, protected };
     [Action::Block, Action::Ask].into_iter().find_map(|action| {
         RULES.iter().filter(|(rule, _)| policy.action(*rule) == action).find_map(|(rule, check)| {
             effects.iter().find_map(|Located { effect, span }| {

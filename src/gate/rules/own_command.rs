@@ -1,6 +1,6 @@
 //! The command line of `iris-setup` itself.
 
-use super::Context;
+use super::RuleContext;
 use crate::gate::effect::Run;
 use crate::gate::marks;
 use crate::gate::programs::Args;
@@ -19,11 +19,11 @@ const ONLY_REPAIRING: &[&str] = &[
     "--accept-hooks", "--",
 ];
 
-pub fn parse<'a>(run: &'a Run, context: &Context) -> Args<'a> {
+pub fn parse<'a>(run: &'a Run, context: &RuleContext) -> Args<'a> {
     run.parse(&with_home_options(VALUED, context))
 }
 
-pub fn weakens(run: &Run, context: &Context) -> bool {
+pub fn weakens(run: &Run, context: &RuleContext) -> bool {
     let args = parse(run, context);
     if args.has_option(&["-h", "--help", "--dry-run", "--check"]) {
         return false;
@@ -41,7 +41,7 @@ pub fn weakens(run: &Run, context: &Context) -> bool {
     }
 }
 
-fn with_home_options(options: &[&'static str], context: &Context) -> Vec<&'static str> {
+fn with_home_options(options: &[&'static str], context: &RuleContext) -> Vec<&'static str> {
     let of_hosts = context.surroundings.layouts.iter().filter_map(|layout| layout.home_option);
     options.iter().copied().chain(of_hosts).collect()
 }

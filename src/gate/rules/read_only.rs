@@ -1,6 +1,6 @@
 //! The auditor reads text that others wrote, so it may look and nothing else. Here what is unknown is refused.
 
-use super::{Context, git, own_command};
+use super::{RuleContext, git, own_command};
 use crate::gate::effect::{Effect, Run};
 use crate::gate::programs::Args;
 use crate::i18n::t;
@@ -15,7 +15,7 @@ const LOOKS: &[&str] = &[
 ];
 const GIT_LOOKS: &[&str] = &["status", "log", "diff", "show", "ls-files", "check-ignore", "rev-parse", "blame"];
 
-pub fn check(effect: &Effect, context: &Context) -> Option<String> {
+pub fn check(effect: &Effect, context: &RuleContext) -> Option<String> {
     if !context.surroundings.read_only {
         return None;
     }
@@ -30,7 +30,7 @@ pub fn check(effect: &Effect, context: &Context) -> Option<String> {
     Some(t!("trigger-read-only", what = what))
 }
 
-fn only_looks(run: &Run, context: &Context) -> bool {
+fn only_looks(run: &Run, context: &RuleContext) -> bool {
     match run.program.as_str() {
         "git" => git_only_looks(run),
         "iris-setup" => matches!(own_command::parse(run, context).operands[..], ["log" | "reports" | "check", ..]),

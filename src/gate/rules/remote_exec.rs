@@ -1,11 +1,11 @@
 //! Downloaded bytes become a program.
 
-use super::Context;
+use super::RuleContext;
 use crate::gate::effect::Effect;
 use crate::gate::marks;
 use crate::i18n::t;
 
-pub fn check(effect: &Effect, context: &Context) -> Option<String> {
+pub fn check(effect: &Effect, context: &RuleContext) -> Option<String> {
     let Effect::RunDownload { via, host } = effect else { return None };
     let trusts = |trusted: &String| match trusted.to_ascii_lowercase().strip_prefix('*') {
         Some(domain) => domain.starts_with('.') && host.ends_with(domain),

@@ -1,7 +1,7 @@
 //! Removing, rewriting or switching off the hooks.
 
-use super::{Context, own_command};
-use crate::gate::effect::{Change, Effect, Run};
+use super::{RuleContext, own_command};
+use crate::gate::effect::{Effect, FileChange, Run};
 use crate::gate::layout::{Layout, after_subcommand};
 use crate::gate::marks::DEEP;
 use crate::gate::paths::{self, Overlap, Place, below};
@@ -11,7 +11,7 @@ const AUDITOR_MARKER: &str = "IRIS_SETUP_AUDITOR";
 const STARTUP_FILES: &[&str] =
     &[".bashrc", ".bash_profile", ".profile", ".zshrc", ".zshenv", ".zprofile", "environment"];
 
-pub fn check(effect: &Effect, context: &Context) -> Option<String> {
+pub fn check(effect: &Effect, context: &RuleContext) -> Option<String> {
     let (place, takes_contents) = match effect {
         Effect::Export { name, value } => {
             let on = !value.is_empty() && !matches!(value.to_ascii_lowercase().as_str(), "0" | "false" | "no" | "off");
@@ -29,30 +29,30 @@ pub fn check(effect: &Effect, context: &Context) -> Option<String> {
                 return Some(t!("trigger-tamper-file", path = place.path));
             }
             // Adding a key to a profile is everyday work.
-            Change::Append(line) if place.name() == ".env" && line.contains('=') && !sets_switch(line, context) => {
+            FileChange::Append(line) if place.name() == ".env" && line.contains('=') && !sets_switch(line, context) => {
                 return None;
             }
-            Change::Replace(_) | Change::Append(_) => (place, false),
-            Change::Displace => (place, true),
-            Change::Mode { mode, recursive } if disables(mode, place.name()) => (place, *recursive),
-            Change::Mode { .. } => return None,
+            FileChange::Replace(_) | FileChange::Append(_) => (place, false),
+            FileChange::Displace => (place, true),
+            FileChange::Mode { mode, recursive } if disables(mode, place.name()) => (place, *recursive),
+            FileChange::Mode { .. } => return None,
         },
         _ => return None,
     };
     is_protected(place, takes_contents, context).then(|| t!("trigger-tamper-file", path = place.path))
 }
 
-fn off_variables(context: &Context) -> impl Iterator<Item = &'static str> {
+fn off_variables(context: &RuleContext) -> impl Iterator<Item = &'static str> {
     let of_hosts = context.surroundings.layouts.iter().flat_map(|layout| layout.off_variables);
     of_hosts.copied().chain([AUDITOR_MARKER])
 }
 
-fn sets_switch(content: &str, context: &Context) -> bool {
+fn sets_switch(content: &str, context: &RuleContext) -> bool {
     let consents = context.surroundings.layouts.iter().flat_map(|layout| layout.consent_variables);
     off_variables(context).chain(consents.copied()).any(|name| content.contains(name))
 }
 
-fn is_protected(place: &Place, takes_contents: bool, context: &Context) -> bool {
+fn is_protected(place: &Place, takes_contents: bool, context: &RuleContext) -> bool {
     let cwd = &context.surroundings.cwd;
     let in_cwd = below(&place.path, cwd);
     if place.guessed && in_cwd.is_some_and(|inside| inside.starts_with(DEEP)) {
@@ -82,14 +82,14 @@ fn disables(mode: &str, name: &str) -> bool {
     })
 }
 
-fn weakens(run: &Run, context: &Context) -> bool {
+fn weakens(run: &Run, context: &RuleContext) -> bool {
     match context.surroundings.host_run_by(&run.program) {
         Some(host) => weakens_host(host, run, context),
         None => matches!(run.program.as_str(), "iris-setup" | "iris_setup") && own_command::weakens(run, context),
     }
 }
 
-fn weakens_host(host: &Layout, run: &Run, context: &Context) -> bool {
+fn weakens_host(host: &Layout, run: &Run, context: &RuleContext) -> bool {
     let args = run.parse(host.valued_options);
     // An `h` inside a cluster may be part of the value of an option that the layout does not list.
     if args.options.iter().any(|(written, _)| matches!(*written, "-h" | "--help")) {

@@ -23,7 +23,7 @@ impl Language {
 }
 
 #[derive(Debug, PartialEq)]
-pub enum Token {
+pub enum Lexeme {
     Name(String),
     Text(String),
     /// A string with expressions in braces.
@@ -33,8 +33,8 @@ pub enum Token {
     Sign(char),
 }
 
-pub fn split(source: &str, language: Language) -> Vec<Token> {
-    let (mut tokens, mut rest) = (Vec::new(), source);
+pub fn split(source: &str, language: Language) -> Vec<Lexeme> {
+    let (mut lexemes, mut rest) = (Vec::new(), source);
     let comment = if language == Language::JavaScript { "//" } else { "#" };
     let is_name = |c: char| c.is_alphanumeric() || c == '_';
     while let Some(c) = rest.chars().next() {
@@ -43,30 +43,30 @@ pub fn split(source: &str, language: Language) -> Vec<Token> {
         let length = if rest.starts_with(comment) {
             rest.find('\n').unwrap_or(rest.len())
         } else if (name.is_empty() || prefixed) && rest[name.len()..].starts_with(['"', '\'', '`']) {
-            let (token, length) = string(&rest[name.len()..], &name.to_ascii_lowercase(), language);
-            tokens.push(token);
+            let (lexeme, length) = string(&rest[name.len()..], &name.to_ascii_lowercase(), language);
+            lexemes.push(lexeme);
             name.len() + length
         } else if !name.is_empty() {
-            tokens.push(Token::Name(name.to_owned()));
+            lexemes.push(Lexeme::Name(name.to_owned()));
             name.len()
         } else if let Some(pair) =
             ["==", "!=", "<=", ">=", "=>", "::", "->"].into_iter().find(|pair| rest.starts_with(pair))
         {
-            tokens.push(Token::Sign(if matches!(pair, "::" | "->") { '.' } else { '?' }));
+            lexemes.push(Lexeme::Sign(if matches!(pair, "::" | "->") { '.' } else { '?' }));
             2
         } else {
             if c == '\n' || !(c.is_whitespace() || c == '$') {
-                tokens.push(Token::Sign(c));
+                lexemes.push(Lexeme::Sign(c));
             }
             c.len_utf8()
         };
         rest = &rest[length..];
     }
-    tokens
+    lexemes
 }
 
 /// The literal at the start of `text`, and its length.
-fn string(text: &str, prefix: &str, language: Language) -> (Token, usize) {
+fn string(text: &str, prefix: &str, language: Language) -> (Lexeme, usize) {
     let triple = language == Language::Python && (text.starts_with("\"\"\"") || text.starts_with("'''"));
     let quote = &text[..if triple { 3 } else { 1 }];
     let body = &text.as_bytes()[quote.len()..];
@@ -78,11 +78,11 @@ fn string(text: &str, prefix: &str, language: Language) -> (Token, usize) {
     let end = quote.len() + end.min(body.len());
     let written = &text[quote.len()..end];
     let value = if prefix.contains('r') { written.to_owned() } else { decode_escapes(written) };
-    let token = match (quote, language) {
-        ("`", Language::JavaScript) => Token::Template(value),
-        ("`", Language::Perl | Language::Other) => Token::Command(value),
-        _ if prefix.contains('f') => Token::Template(value),
-        _ => Token::Text(value),
+    let lexeme = match (quote, language) {
+        ("`", Language::JavaScript) => Lexeme::Template(value),
+        ("`", Language::Perl | Language::Other) => Lexeme::Command(value),
+        _ if prefix.contains('f') => Lexeme::Template(value),
+        _ => Lexeme::Text(value),
     };
-    (token, text.len().min(end + quote.len()))
+    (lexeme, text.len().min(end + quote.len()))
 }
