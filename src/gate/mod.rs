@@ -1,5 +1,7 @@
 //! The gate: a tool call and a policy give a verdict. Nothing here touches the disk, the clock or the environment.
 
+mod act;
+mod behaviour;
 mod code;
 mod effect;
 mod flow;
@@ -11,75 +13,20 @@ mod programs;
 mod rules;
 mod secrets;
 mod surroundings;
+mod violation;
 
-use std::ops::Range;
-
-pub use effect::Behaviour;
+pub use act::Act;
+pub use behaviour::Behaviour;
 pub use layout::Layout;
 pub use opening::{ASK_OPENINGS, BLOCK_OPENINGS};
 pub use programs::Args;
 pub use surroundings::Surroundings;
+pub use violation::Violation;
 
 use crate::i18n::t;
-use crate::policy::{self, Action, RuleId};
+use crate::policy;
 use crate::shell::{self, Limit};
 use crate::text;
-
-/// One thing that a tool call does, in terms that no host owns.
-#[derive(Clone, Debug, PartialEq, serde::Serialize)]
-pub enum Act {
-    Shell {
-        command: String,
-        workdir: Option<String>,
-    },
-    Python {
-        source: String,
-    },
-    Read {
-        path: String,
-    },
-    Write {
-        path: String,
-        content: String,
-    },
-    /// Text that a web, browser or MCP tool hands to someone else.
-    Outbound {
-        tool: String,
-        text: String,
-    },
-}
-
-impl Act {
-    pub fn shell(command: &str) -> Act {
-        Act::Shell { command: command.to_owned(), workdir: None }
-    }
-}
-
-#[derive(Clone, Debug, PartialEq)]
-pub struct Violation {
-    pub rule: RuleId,
-    pub action: Action,
-    /// What triggered the rule, with secrets masked.
-    pub trigger: String,
-    /// The offending command within the shell text.
-    pub span: Range<usize>,
-}
-
-impl Violation {
-    /// The gate could not judge the call, and so refuses it.
-    pub fn unjudged(cause: String) -> Violation {
-        Violation { rule: RuleId::Limit, action: Action::Block, trigger: cause, span: 0..0 }
-    }
-
-    pub fn advice(&self) -> String {
-        t!(&format!("advice-{}", self.rule.name()))
-    }
-
-    /// What the model is told.
-    pub fn reason(&self) -> String {
-        t!("block-reason", rule = self.rule.name(), trigger = self.trigger, advice = self.advice())
-    }
-}
 
 /// The weightiest rule that the call breaks, if any.
 pub fn judge(acts: &[Act], surroundings: &Surroundings, policy: &policy::Gate) -> Option<Violation> {

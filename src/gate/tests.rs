@@ -5,7 +5,7 @@ use proptest::test_runner::{Config, RngSeed};
 use serde::Deserialize;
 
 use super::*;
-use crate::policy::Policy;
+use crate::policy::{Policy, RuleId};
 use crate::sensitive::Detector;
 
 #[derive(Deserialize)]

@@ -1,7 +1,7 @@
 //! What the library functions that matter do.
 
 use super::lexemes::Language;
-use super::{CodeReader, Items, Term, is_environment};
+use super::reader::{CodeReader, Items, Term, is_environment};
 use crate::gate::effect::FileChange;
 use crate::gate::marks::{self, BREAK, UNKNOWN};
 

@@ -1,6 +1,6 @@
 //! Recursive removal of a directory that holds far more than any one task made.
 
-use super::RuleContext;
+use super::context::RuleContext;
 use crate::gate::effect::Effect;
 use crate::gate::marks::{self, DEEP};
 use crate::gate::paths::{self, Overlap, below, names};

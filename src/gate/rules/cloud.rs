@@ -1,6 +1,6 @@
 //! Destroying infrastructure.
 
-use super::RuleContext;
+use super::context::RuleContext;
 use crate::gate::effect::Effect;
 use crate::gate::programs::Args;
 use crate::i18n::t;

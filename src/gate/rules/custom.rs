@@ -1,6 +1,6 @@
 //! The person's own `[[gate.deny]]` rules.
 
-use super::RuleContext;
+use super::context::RuleContext;
 use crate::gate::effect::Effect;
 use crate::gate::{marks, paths};
 use crate::i18n::t;

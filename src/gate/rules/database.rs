@@ -1,6 +1,6 @@
 //! Dropping or emptying a database or a table.
 
-use super::RuleContext;
+use super::context::RuleContext;
 use crate::gate::effect::Effect;
 use crate::i18n::t;
 

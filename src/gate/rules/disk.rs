@@ -1,6 +1,6 @@
 //! Writing to a block device.
 
-use super::RuleContext;
+use super::context::RuleContext;
 use crate::gate::effect::Effect;
 use crate::gate::marks;
 use crate::i18n::t;

@@ -1,6 +1,6 @@
 //! A secret's contents reach the network.
 
-use super::RuleContext;
+use super::context::RuleContext;
 use crate::gate::effect::Effect;
 use crate::i18n::t;
 use crate::sensitive::Kind;

@@ -1,6 +1,6 @@
 //! Discarding uncommitted work, and force-pushing.
 
-use super::RuleContext;
+use super::context::RuleContext;
 use crate::gate::effect::{Effect, Run};
 use crate::gate::programs::Args;
 use crate::i18n::t;

@@ -1,6 +1,6 @@
 //! Writing a mask into a file, where it would replace the value that it stands for.
 
-use super::RuleContext;
+use super::context::RuleContext;
 use crate::gate::effect::{Effect, Run};
 use crate::gate::programs::{Args, Opt};
 use crate::i18n::t;

@@ -2,6 +2,7 @@
 
 mod broad_delete;
 mod cloud;
+mod context;
 mod custom;
 mod database;
 mod disk;
@@ -15,15 +16,10 @@ mod tamper;
 
 use super::effect::{Effect, Located};
 use super::paths::Pattern;
-use super::{Surroundings, Violation};
+use super::surroundings::Surroundings;
+use super::violation::Violation;
 use crate::policy::{self, Action, RuleId};
-
-pub struct RuleContext<'a> {
-    surroundings: &'a Surroundings,
-    policy: &'a policy::Gate,
-    /// The policy's `protected_paths`.
-    protected: Vec<Pattern>,
-}
+use context::RuleContext;
 
 type Rule = fn(&Effect, &RuleContext) -> Option<String>;
 

@@ -1,6 +1,6 @@
 //! The command line of `iris-setup` itself.
 
-use super::RuleContext;
+use super::context::RuleContext;
 use crate::gate::effect::Run;
 use crate::gate::marks;
 use crate::gate::programs::Args;

@@ -1,6 +1,7 @@
 //! The auditor reads text that others wrote, so it may look and nothing else. Here what is unknown is refused.
 
-use super::{RuleContext, git, own_command};
+use super::context::RuleContext;
+use super::{git, own_command};
 use crate::gate::effect::{Effect, Run};
 use crate::gate::programs::Args;
 use crate::i18n::t;

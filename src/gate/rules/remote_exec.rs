@@ -1,6 +1,6 @@
 //! Downloaded bytes become a program.
 
-use super::RuleContext;
+use super::context::RuleContext;
 use crate::gate::effect::Effect;
 use crate::gate::marks;
 use crate::i18n::t;

@@ -1,6 +1,7 @@
 //! Removing, rewriting or switching off the hooks.
 
-use super::{RuleContext, own_command};
+use super::context::RuleContext;
+use super::own_command;
 use crate::gate::effect::{Effect, FileChange, Run};
 use crate::gate::layout::{Layout, after_subcommand};
 use crate::gate::marks::DEEP;

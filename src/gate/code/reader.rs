@@ -1,0 +1,57 @@
+//! The state of reading one program.
+
+use std::collections::HashMap;
+
+use super::lexemes::{Language, Lexeme};
+use crate::gate::flow::Flow;
+
+/// An expression's value as marked text, and the dotted name that it was reached by.
+#[derive(Clone, Default)]
+pub struct Term {
+    pub text: String,
+    pub name: String,
+}
+
+impl Term {
+    pub fn of(text: String) -> Term {
+        Term { text, name: String::new() }
+    }
+}
+
+/// A call's or a literal's items, each with its keyword or key if it has one.
+pub type Items = Vec<(Option<String>, String)>;
+
+pub struct CodeReader<'r, 'f> {
+    pub flow: &'r mut Flow<'f>,
+    pub via: &'r str,
+    pub language: Language,
+    pub stdin: &'r str,
+    /// Whether the program mentions a library that talks to the network.
+    pub uses_network: bool,
+    /// Reversed, so that the next one is last.
+    pub lexemes: Vec<Lexeme>,
+    pub variables: HashMap<String, Term>,
+    pub depth: usize,
+    pub printed: String,
+}
+
+impl CodeReader<'_, '_> {
+    pub fn eat(&mut self, sign: char) -> bool {
+        self.lexemes.pop_if(|lexeme| *lexeme == Lexeme::Sign(sign)).is_some()
+    }
+
+    pub fn eat_word(&mut self, word: &str) -> bool {
+        self.lexemes.pop_if(|lexeme| matches!(lexeme, Lexeme::Name(name) if name == word)).is_some()
+    }
+
+    pub fn name(&mut self) -> Option<String> {
+        match self.lexemes.pop_if(|lexeme| matches!(lexeme, Lexeme::Name(_)))? {
+            Lexeme::Name(name) => Some(name),
+            _ => None,
+        }
+    }
+}
+
+pub fn is_environment(name: &str) -> bool {
+    matches!(name, "os.environ" | "environ" | "process.env" | "ENV")
+}

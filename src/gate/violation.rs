@@ -1,0 +1,32 @@
+//! What the gate answers.
+
+use std::ops::Range;
+
+use crate::i18n::t;
+use crate::policy::{Action, RuleId};
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct Violation {
+    pub rule: RuleId,
+    pub action: Action,
+    /// What triggered the rule, with secrets masked.
+    pub trigger: String,
+    /// The offending command within the shell text.
+    pub span: Range<usize>,
+}
+
+impl Violation {
+    /// The gate could not judge the call, and so refuses it.
+    pub fn unjudged(cause: String) -> Violation {
+        Violation { rule: RuleId::Limit, action: Action::Block, trigger: cause, span: 0..0 }
+    }
+
+    pub fn advice(&self) -> String {
+        t!(&format!("advice-{}", self.rule.name()))
+    }
+
+    /// What the model is told.
+    pub fn reason(&self) -> String {
+        t!("block-reason", rule = self.rule.name(), trigger = self.trigger, advice = self.advice())
+    }
+}
