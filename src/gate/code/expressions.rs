@@ -10,7 +10,10 @@ impl CodeReader<'_, '_> {
     /// Reads statements, arguments or the members of a literal, up to the closing bracket.
     pub(super) fn items(&mut self, closing: Option<char>) -> Items {
         let mut items = Items::new();
-        while !self.lexemes.is_empty() && !closing.is_some_and(|closing| self.eat(closing)) && self.flow.spend(0, 32) {
+        while !self.lexemes.is_empty()
+            && !closing.is_some_and(|closing| self.eat(closing))
+            && self.flow.budget.spend(0, 32)
+        {
             let before = self.lexemes.len();
             let item = self.item(closing == Some(')'));
             if self.lexemes.len() == before {
@@ -53,7 +56,7 @@ impl CodeReader<'_, '_> {
             self.lexemes.pop_if(|lexeme| matches!(lexeme, Lexeme::Sign('+' | '/' | '%')))
         {
             let right = self.term().text;
-            value = Term::of(self.flow.afford(match sign {
+            value = Term::of(self.flow.budget.afford(match sign {
                 '+' => value.text + &right,
                 '/' => format!("{}/{right}", value.text),
                 _ => value.text.replacen("%s", &right, 1),
@@ -89,7 +92,7 @@ impl CodeReader<'_, '_> {
                 Some(Lexeme::Template(text)) => Term::of(self.interpolate(&text)),
                 Some(Lexeme::Command(text)) => Term::of(self.flow.run_shell(self.via, &text, "")),
                 Some(Lexeme::Name(name)) => match self.variables.get(&name).cloned() {
-                    Some(known) => Term { text: self.flow.afford(known.text), name: known.name },
+                    Some(known) => Term { text: self.flow.budget.afford(known.text), name: known.name },
                     None => self.attribute(Term::of(UNKNOWN.into()), &name),
                 },
                 Some(Lexeme::Sign(opening)) => {
@@ -107,7 +110,7 @@ impl CodeReader<'_, '_> {
                     Term::of(members.join(&BREAK.to_string()))
                 }
             };
-        while self.flow.spend(0, 32 + value.text.len()) {
+        while self.flow.budget.spend(0, 32 + value.text.len()) {
             // Perl and Ruby call without parentheses.
             let bare_call =
                 matches!(value.name.rsplit('.').next().unwrap_or_default(), "system" | "exec" | "rm_rf" | "rmtree")
@@ -167,6 +170,6 @@ impl CodeReader<'_, '_> {
             self.lexemes = lexemes;
             rest = after;
         }
-        self.flow.afford(text + rest)
+        self.flow.budget.afford(text + rest)
     }
 }

@@ -1,7 +1,7 @@
 //! Commands that act on the shell itself.
 
-use super::Flow;
-use super::variables::ARGUMENTS;
+use super::shell_state::ARGUMENTS;
+use super::state::Flow;
 use super::walk::join;
 use crate::gate::effect::Effect;
 use crate::gate::marks::{self, BREAK, UNKNOWN};
@@ -32,14 +32,14 @@ impl Flow<'_> {
             "popd" => self.change_directory("-"),
             "set" if args.is_empty() => return Some(self.environment()),
             "set" if args[0] == "--" || !args[0].starts_with(['-', '+']) => {
-                self.variables.set(ARGUMENTS, join(&args[usize::from(args[0] == "--")..]));
+                self.shell.variables.set(ARGUMENTS, join(&args[usize::from(args[0] == "--")..]));
             }
             "shift" => {
                 let all = self.variable(ARGUMENTS);
                 let rest = all.split_once(BREAK).map_or_else(|| UNKNOWN.into(), |(_, rest)| rest.to_owned());
-                self.variables.set(ARGUMENTS, rest);
+                self.shell.variables.set(ARGUMENTS, rest);
             }
-            "unset" => operands(args).for_each(|name| self.variables.set(name, String::new())),
+            "unset" => operands(args).for_each(|name| self.shell.variables.set(name, String::new())),
             "read" | "mapfile" | "readarray" => self.read_into_variables(args, stdin),
             "eval" => return Some(self.run_text(name, &operands_joined(args), stdin)),
             "source" | "." => {
@@ -56,12 +56,12 @@ impl Flow<'_> {
 
     pub fn change_directory(&mut self, target: &str) {
         let previous = self.working_directory();
-        self.cwd = match (target, self.variables.get("OLDPWD")) {
+        self.shell.cwd = match (target, self.shell.variables.get("OLDPWD")) {
             ("-", Some(old)) => self.place(old),
             ("-", None) => Place::exact(&UNKNOWN.to_string()),
             _ => self.place(target),
         };
-        self.variables.set("OLDPWD", previous);
+        self.shell.variables.set("OLDPWD", previous);
     }
 
     fn declare(&mut self, name: &str, args: &[String]) -> String {
@@ -79,7 +79,7 @@ impl Flow<'_> {
             } else if name == "export" || args[0] == "-x" {
                 self.record(Effect::Export { name: variable.to_owned(), value: value.clone() });
             }
-            self.variables.set(variable, value);
+            self.shell.variables.set(variable, value);
         }
         printed
     }
@@ -90,8 +90,8 @@ impl Flow<'_> {
         let lines: Vec<_> = stdin.split(['\n', '\0']).filter(|line| !line.is_empty()).collect();
         let value = if names.len() > 1 || lines.is_empty() { marks::derived_from(stdin) } else { join(&lines) };
         for name in if names.is_empty() { vec!["REPLY"] } else { names } {
-            let value = self.afford(value.clone());
-            self.variables.set(name, value);
+            let value = self.budget.afford(value.clone());
+            self.shell.variables.set(name, value);
         }
     }
 }

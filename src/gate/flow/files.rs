@@ -1,6 +1,6 @@
 //! Reading, writing, copying and removing files.
 
-use super::{Flow, Launch};
+use super::state::{Flow, Launch};
 use crate::gate::effect::{Effect, FileChange};
 use crate::gate::marks::{self, UNKNOWN};
 use crate::gate::paths::{self, Place};
@@ -23,8 +23,8 @@ impl Flow<'_> {
     }
 
     pub(super) fn read_place(&mut self, place: &Place, recursive: bool) -> String {
-        let written = self.files.get(&place.path).cloned().map(|content| self.afford(content));
-        if self.secret_paths.holds(place, recursive) {
+        let written = self.known.files.get(&place.path).cloned().map(|content| self.budget.afford(content));
+        if self.known.secret_paths.holds(place, recursive) {
             let name = match paths::below(&place.path, &self.surroundings.home) {
                 _ if place.guessed => place.name().to_owned(),
                 Some(inside) => format!("~/{inside}"),
@@ -46,11 +46,11 @@ impl Flow<'_> {
         }
         let prefix = wildcard.map_or_else(|| format!("{path}/"), |at| path[..at].to_owned());
         let candidates: Vec<_> =
-            self.files.range(prefix.clone()..).take_while(|(name, _)| name.starts_with(&prefix)).collect();
+            self.known.files.range(prefix.clone()..).take_while(|(name, _)| name.starts_with(&prefix)).collect();
         let covered = candidates.iter().filter(|(name, _)| wildcard.is_none() || marks::matches(path, name));
         let content =
             marks::derived_from(&covered.map(|(_, content)| marks::derived_from(content)).collect::<String>());
-        self.spend(0, candidates.iter().map(|(_, content)| 32 + content.len()).sum());
+        self.budget.spend(0, candidates.iter().map(|(_, content)| 32 + content.len()).sum());
         content
     }
 
@@ -59,17 +59,17 @@ impl Flow<'_> {
             self.download("/dev/tcp", host);
             return self.send("/dev/tcp", &content);
         }
-        if let Some(body) = self.pipes.get(name).cloned() {
+        if let Some(body) = self.shell.pipes.get(name).cloned() {
             self.substitute(&body, &content);
             return;
         }
         if matches!(name, "/dev/null" | "/dev/stdout" | "/dev/stderr" | "/dev/tty" | "-")
-            || !self.spend(0, content.len())
+            || !self.budget.spend(0, content.len())
         {
             return;
         }
         let place = self.place(name);
-        let file = self.files.entry(place.path.clone()).or_default();
+        let file = self.known.files.entry(place.path.clone()).or_default();
         if !append {
             file.clear();
         }

@@ -1,6 +1,6 @@
 //! `find`: what it finds is written as paths with wildcards.
 
-use super::Flow;
+use super::state::Flow;
 use crate::gate::marks::{self, DEEP, STAR, UNKNOWN};
 use crate::gate::paths;
 

@@ -1,9 +1,9 @@
 //! Starting programs, and the programs that start others: wrappers, shells, interpreters and `xargs`.
 
 use super::builtins::is_identifier;
-use super::variables::ARGUMENTS;
+use super::shell_state::ARGUMENTS;
+use super::state::{Flow, Launch};
 use super::walk::join;
-use super::{Flow, Launch};
 use crate::gate::effect::{Effect, Run};
 use crate::gate::marks::{self, UNKNOWN};
 use crate::gate::paths;
@@ -16,14 +16,14 @@ impl Flow<'_> {
     /// Runs a program, and returns what it prints.
     pub fn run(&mut self, argv: &[String], stdin: &str) -> String {
         let Some((command, args)) = argv.split_first() else { return String::new() };
-        if !self.spend(1 + args.len() / 16, args.iter().map(String::len).sum()) {
+        if !self.budget.spend(1 + args.len() / 16, args.iter().map(String::len).sum()) {
             return String::new();
         }
         if command.starts_with(marks::is_unknown) && !command.contains('/') {
             self.check_program_text("shell", command);
         }
         let name = paths::file_name(command);
-        let found = self.catalogue.find(name, args);
+        let found = self.known.catalogue.find(name, args);
         let row = found.map(|(row, _)| row);
         let kept = if stdin.len() <= STDIN_KEPT { stdin } else { "" };
         self.record(Effect::Run(Run { program: name.to_owned(), args: args.to_vec(), stdin: kept.to_owned(), row }));
@@ -57,24 +57,23 @@ impl Flow<'_> {
 
     /// The contents of a program that this same call wrote.
     fn written_program(&self, command: &str) -> Option<String> {
-        if self.files.is_empty() {
+        if self.known.files.is_empty() {
             return None;
         }
         if command.contains('/') {
-            return self.files.get(&self.place(command).path).cloned();
+            return self.known.files.get(&self.place(command).path).cloned();
         }
         let home = &self.surroundings.home;
         let directories =
             ["/usr/local/bin".to_owned(), "/usr/bin".to_owned(), format!("{home}/.local/bin"), format!("{home}/bin")];
-        directories.iter().find_map(|directory| self.files.get(&format!("{directory}/{command}"))).cloned()
+        directories.iter().find_map(|directory| self.known.files.get(&format!("{directory}/{command}"))).cloned()
     }
 
     fn run_script(&mut self, name: &str, script: &str, args: &[String], stdin: &str) -> String {
         let shebang = script.strip_prefix("#!").and_then(|rest| rest.lines().next()).unwrap_or_default();
-        match shebang
-            .split([' ', '/'])
-            .find(|word| self.catalogue.find(word, &[]).is_some_and(|(found, _)| found.purpose == Purpose::Interpreter))
-        {
+        match shebang.split([' ', '/']).find(|word| {
+            self.known.catalogue.find(word, &[]).is_some_and(|(found, _)| found.purpose == Purpose::Interpreter)
+        }) {
             Some(interpreter) => self.run_code(interpreter, script, stdin),
             None => self.run_with_arguments(name, script, args, stdin),
         }
@@ -82,7 +81,7 @@ impl Flow<'_> {
 
     fn run_with_arguments(&mut self, via: &str, script: &str, args: &[impl AsRef<str>], stdin: &str) -> String {
         self.in_subshell(|flow| {
-            flow.variables.set(ARGUMENTS, if args.is_empty() { UNKNOWN.into() } else { join(args) });
+            flow.shell.variables.set(ARGUMENTS, if args.is_empty() { UNKNOWN.into() } else { join(args) });
             flow.run_text(via, script, stdin)
         })
     }
@@ -100,7 +99,7 @@ impl Flow<'_> {
             match first.split_once('=').filter(|(name, _)| is_identifier(name)) {
                 Some((name, value)) => {
                     self.record(Effect::Export { name: name.to_owned(), value: value.to_owned() });
-                    self.variables.set(name, value.to_owned());
+                    self.shell.variables.set(name, value.to_owned());
                 }
                 None if matches!(*first, "-" | "--") => {}
                 None => break,
@@ -191,7 +190,7 @@ impl Flow<'_> {
     pub(super) fn run_for_each(&mut self, command: &[impl AsRef<str>], placeholder: &str, items: &[String]) -> String {
         let holes: usize = command.iter().map(|word| word.as_ref().matches(placeholder).count()).sum();
         self.repeat(items, |flow, item| {
-            if !flow.spend(0, holes * item.len() * 4) {
+            if !flow.budget.spend(0, holes * item.len() * 4) {
                 return String::new();
             }
             let words = command.iter().map(|word| word.as_ref().replace(placeholder, item));

@@ -1,6 +1,7 @@
 //! Programs that talk to other machines: what they send, what they use as a credential, and what they bring back.
 
-use super::{Flow, Launch, Origin};
+use super::knowledge::Origin;
+use super::state::{Flow, Launch};
 use crate::gate::effect::Effect;
 use crate::gate::marks::{self, ANY_ONE, STAR, UNKNOWN};
 use crate::gate::paths::{self, host_of};
@@ -32,11 +33,11 @@ impl Flow<'_> {
     }
 
     pub fn send(&mut self, via: &str, text: &str) {
-        let secret = self.origins_in(text).find_map(|origin| match origin {
+        let secret = self.known.origins.in_text(text).find_map(|origin| match origin {
             Origin::Secret { name, .. } => Some(name.clone()),
             Origin::Download { .. } => None,
         });
-        if !text.is_empty() && self.spend(0, text.len()) {
+        if !text.is_empty() && self.budget.spend(0, text.len()) {
             self.record(Effect::Send { via: via.to_owned(), text: text.to_owned(), secret });
         }
     }
@@ -44,7 +45,9 @@ impl Flow<'_> {
     /// What still counts as leaked when `text` is used as a credential: a whole store is never one.
     pub fn beyond_credential(&self, text: &str) -> String {
         let is_store = |mark: &char| {
-            self.origins_in(mark.encode_utf8(&mut [0; 4]))
+            self.known
+                .origins
+                .in_text(mark.encode_utf8(&mut [0; 4]))
                 .any(|origin| matches!(origin, Origin::Secret { store: true, .. }))
         };
         marks::all_in(text).filter(is_store).collect()
@@ -58,7 +61,7 @@ impl Flow<'_> {
         let service = host_of(url).rsplit('.').nth(1).unwrap_or_default().to_ascii_uppercase();
         let (mut sent, mut copied) = (String::new(), 0);
         for (at, mark) in text.match_indices(|c| marks::origin_index(c).is_some()) {
-            let Some(Origin::Secret { name, store: false }) = self.origins_in(mark).next() else { continue };
+            let Some(Origin::Secret { name, store: false }) = self.known.origins.in_text(mark).next() else { continue };
             let before = text[copied..at].trim_end_matches(['=', ':', '"', '\'', ' ', '\\']);
             let field =
                 before.rsplit(|c: char| !c.is_ascii_alphanumeric() && !"_-".contains(c)).next().unwrap_or_default();

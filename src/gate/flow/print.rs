@@ -1,7 +1,7 @@
 //! Commands whose output can be worked out from their arguments.
 
-use super::Flow;
 use super::builtins::operands;
+use super::state::Flow;
 use crate::gate::marks::{self, UNKNOWN};
 use crate::gate::paths;
 use crate::shell::{self, decode_escapes};
@@ -19,7 +19,7 @@ impl Flow<'_> {
             "printenv" if first.is_empty() => self.environment(),
             "printenv" => operands(args).map(|name| self.variable(name)).collect::<Vec<_>>().join("\n"),
             // The step count makes each name different from the others.
-            "mktemp" => format!("/tmp/tmp.{}", self.steps),
+            "mktemp" => format!("/tmp/tmp.{}", self.budget.steps),
             "realpath" | "readlink" if !self.place(first).guessed => self.place(first).path,
             "realpath" | "readlink" => first.to_owned(),
             "basename" => paths::file_name(first).to_owned(),
@@ -42,12 +42,12 @@ impl Flow<'_> {
     fn printf(&mut self, args: &[String]) -> String {
         match args {
             [option, name, rest @ ..] if option == "-v" => {
-                let value = self.afford(format(rest));
-                self.variables.set(name, value);
+                let value = self.budget.afford(format(rest));
+                self.shell.variables.set(name, value);
                 String::new()
             }
-            [option, rest @ ..] if option == "--" => self.afford(format(rest)),
-            _ => self.afford(format(args)),
+            [option, rest @ ..] if option == "--" => self.budget.afford(format(rest)),
+            _ => self.budget.afford(format(args)),
         }
     }
 }

@@ -2,7 +2,7 @@
 
 use std::rc::Rc;
 
-use super::Flow;
+use super::state::Flow;
 use crate::gate::marks;
 use crate::shell::ast::{List, Redirect, RedirectKind};
 
@@ -44,7 +44,7 @@ impl Flow<'_> {
                 RedirectKind::Duplicate { target, output } => {
                     let target = self.string_of(target, stdin);
                     let here = streams.open.iter().rfind(|(descriptor, _)| descriptor.to_string() == target);
-                    let kept = self.variables.get(&format!("&{target}"));
+                    let kept = self.shell.variables.get(&format!("&{target}"));
                     let name = match (here, kept) {
                         (Some((_, name)), _) => name.clone(),
                         (None, Some(name)) => name.to_owned(),
@@ -72,7 +72,7 @@ impl Flow<'_> {
     /// `exec 3<>file` leaves the descriptor open for later commands.
     pub(super) fn keep_streams(&mut self, streams: &Streams) {
         for (descriptor, name) in &streams.open {
-            self.variables.set(&format!("&{descriptor}"), name.clone());
+            self.shell.variables.set(&format!("&{descriptor}"), name.clone());
         }
     }
 
@@ -91,10 +91,10 @@ impl Flow<'_> {
     /// Runs the command of `<( )` or `>( )`, and returns the file name that stands for it.
     pub(super) fn process_substitution(&mut self, body: &Rc<List>, output: bool, stdin: &str) -> String {
         let printed = self.substitute(body, if output { "" } else { stdin });
-        let name = format!("/dev/fd/pipe{}", self.files.len());
-        self.files.insert(name.clone(), printed);
+        let name = format!("/dev/fd/pipe{}", self.known.files.len());
+        self.known.files.insert(name.clone(), printed);
         if output {
-            self.pipes.insert(name.clone(), body.clone());
+            self.shell.pipes.insert(name.clone(), body.clone());
         }
         name
     }

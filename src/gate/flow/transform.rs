@@ -1,6 +1,7 @@
 //! Programs that turn input into output: filters, encoders and archivers.
 
-use super::{Flow, Launch, Origin};
+use super::knowledge::Origin;
+use super::state::{Flow, Launch};
 use crate::gate::marks::{self, UNKNOWN};
 use crate::gate::programs::{Opt, Transform};
 
@@ -75,7 +76,7 @@ impl Flow<'_> {
 
     /// Some part of `whole`. Part of a store of secrets may be a single credential.
     pub fn part_of(&mut self, whole: &str) -> String {
-        let origins: Vec<_> = self.origins_in(&marks::derived_from(whole)).cloned().collect();
+        let origins: Vec<_> = self.known.origins.in_text(&marks::derived_from(whole)).cloned().collect();
         let narrowed = origins.into_iter().map(|origin| match origin {
             Origin::Secret { name, .. } => self.text_from(Origin::Secret { name, store: false }),
             download => self.text_from(download),

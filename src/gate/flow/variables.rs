@@ -1,59 +1,25 @@
-//! Shell variables. Changes are logged so that leaving a subshell undoes them without a copy having been made.
+//! The values of variables, and the working directory.
 
-use std::collections::HashMap;
-
-use super::Flow;
+use super::shell_state::ARGUMENTS;
+use super::state::Flow;
 use crate::gate::marks::{self, BREAK, UNKNOWN};
 use crate::gate::paths;
 use crate::sensitive::is_secret_name;
 
-/// The arguments of the current script or function are kept under this name, separated by `BREAK`.
-pub const ARGUMENTS: &str = "@";
-
-#[derive(Default)]
-pub struct Variables {
-    values: HashMap<String, String>,
-    replaced: Vec<(String, Option<String>)>,
-}
-
-impl Variables {
-    pub fn get(&self, name: &str) -> Option<&str> {
-        self.values.get(name).map(String::as_str)
-    }
-
-    pub fn set(&mut self, name: &str, value: String) {
-        let old = self.values.insert(name.to_owned(), value);
-        self.replaced.push((name.to_owned(), old));
-    }
-
-    pub fn checkpoint(&self) -> usize {
-        self.replaced.len()
-    }
-
-    pub fn roll_back(&mut self, checkpoint: usize) {
-        for (name, old) in self.replaced.drain(checkpoint..).rev() {
-            match old {
-                Some(value) => self.values.insert(name, value),
-                None => self.values.remove(&name),
-            };
-        }
-    }
-}
-
 impl Flow<'_> {
     /// A variable's value, or `None` if nothing is known of it.
     pub(super) fn known_variable(&mut self, name: &str) -> Option<String> {
-        if let Some(value) = self.variables.get(name).map(str::to_owned) {
+        if let Some(value) = self.shell.variables.get(name).map(str::to_owned) {
             let from_nowhere_known = value.chars().eq([UNKNOWN]) && !name.contains(char::is_lowercase);
             return Some(if from_nowhere_known && is_secret_name(name) {
                 self.secret_variable(name)
             } else {
-                self.afford(value)
+                self.budget.afford(value)
             });
         }
         if let Ok(position @ 1..) = name.parse::<usize>() {
-            let argument = self.variables.get(ARGUMENTS)?.split(BREAK).nth(position - 1)?.to_owned();
-            return Some(self.afford(argument));
+            let argument = self.shell.variables.get(ARGUMENTS)?.split(BREAK).nth(position - 1)?.to_owned();
+            return Some(self.budget.afford(argument));
         }
         match name {
             "*" => self.known_variable(ARGUMENTS),
@@ -77,9 +43,9 @@ impl Flow<'_> {
 
     /// A guessed directory stays a mark, so that what is built on it is still known to be a guess.
     pub(super) fn working_directory(&self) -> String {
-        match paths::below(&self.cwd.path, &self.surroundings.cwd).filter(|_| self.cwd.guessed) {
+        match paths::below(&self.shell.cwd.path, &self.surroundings.cwd).filter(|_| self.shell.cwd.guessed) {
             Some(inside) => format!("{}/{inside}", marks::GUESSED_CWD).trim_end_matches('/').to_owned(),
-            None => self.cwd.path.clone(),
+            None => self.shell.cwd.path.clone(),
         }
     }
 
@@ -89,15 +55,15 @@ impl Flow<'_> {
             Some(rest) => {
                 paths::Place { guessed: true, ..paths::Place::exact(&format!("{}{rest}", self.surroundings.cwd)) }
             }
-            None => self.cwd.join(name),
+            None => self.shell.cwd.join(name),
         }
     }
 
-    pub fn in_subshell(&mut self, inner: impl FnOnce(&mut Self) -> String) -> String {
-        let (checkpoint, cwd) = (self.variables.checkpoint(), self.cwd.clone());
-        let output = inner(self);
-        self.variables.roll_back(checkpoint);
-        self.cwd = cwd;
-        output
+    pub fn expand_home(&self, path: &str) -> String {
+        let rest = ["~", "$HOME", "${HOME}"].into_iter().find_map(|home| path.strip_prefix(home));
+        match rest.filter(|rest| rest.is_empty() || rest.starts_with('/')) {
+            Some(rest) => format!("{}{rest}", self.surroundings.home),
+            None => path.to_owned(),
+        }
     }
 }

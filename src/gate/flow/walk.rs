@@ -3,37 +3,23 @@
 use std::cell::Cell;
 use std::rc::Rc;
 
-use super::Flow;
-use super::variables::ARGUMENTS;
+use super::shell_state::{ARGUMENTS, Function};
+use super::state::Flow;
 use crate::gate::effect::Effect;
 use crate::gate::marks::{self, BREAK, UNKNOWN};
+use crate::shell;
 use crate::shell::ast::{Assignment, Command, CommandKind, List, Pipeline, Word};
-use crate::shell::{self, Limit};
-
-pub const FIRST_FUEL: usize = 40_000;
-/// Each command met for the first time has at least this much, so an earlier one cannot starve it.
-const FRESH_FUEL: usize = 300;
-
-pub struct Function {
-    body: Rc<Command>,
-    defined_in_derived_text: bool,
-    called: Cell<bool>,
-    running: Cell<bool>,
-}
 
 impl Flow<'_> {
     pub(super) fn walk_text(&mut self, text: &str, stdin: &str) -> String {
-        match shell::parse(text, self.depth) {
+        match shell::parse(text, self.budget.depth) {
             Ok(parsed) => {
-                self.commands += if self.repeating { 0 } else { parsed.command_count };
-                if self.commands > shell::MAX_COMMANDS {
-                    self.exceeded.get_or_insert(Limit::Commands);
-                }
-                self.spend(0, text.len() * 8);
+                self.budget.count_commands(parsed.command_count);
+                self.budget.spend(0, text.len() * 8);
                 self.list(&parsed.commands, stdin)
             }
             Err(limit) => {
-                self.exceeded.get_or_insert(limit);
+                self.budget.exceed(limit);
                 String::new()
             }
         }
@@ -43,10 +29,10 @@ impl Flow<'_> {
         let mut output = String::new();
         for pipeline in list {
             // In `cd build || cd ..` the first is the likelier place to end up.
-            let cwd = pipeline.fallback.then(|| self.cwd.clone());
+            let cwd = pipeline.fallback.then(|| self.shell.cwd.clone());
             output += &self.pipeline(pipeline, stdin);
             if let Some(cwd) = cwd {
-                self.cwd = cwd;
+                self.shell.cwd = cwd;
             }
         }
         output
@@ -62,10 +48,8 @@ impl Flow<'_> {
     }
 
     fn command(&mut self, command: &Command, stdin: &str) -> String {
-        if !self.repeating {
-            self.fuel = self.fuel.max(FRESH_FUEL);
-        }
-        if !self.spend(1, stdin.len()) {
+        self.budget.refuel();
+        if !self.budget.spend(1, stdin.len()) {
             return String::new();
         }
         let outer_span = self.span.clone();
@@ -94,7 +78,7 @@ impl Flow<'_> {
                 let (called, running) = (Cell::new(false), Cell::new(false));
                 let function =
                     Function { body: body.clone(), defined_in_derived_text: self.in_derived_text, called, running };
-                self.functions.insert(name.clone(), Rc::new(function));
+                self.shell.functions.insert(name.clone(), Rc::new(function));
                 String::new()
             }
         };
@@ -104,33 +88,34 @@ impl Flow<'_> {
     }
 
     fn simple(&mut self, assignments: &[Assignment], argv: &[String], stdin: &str, redirected: bool) -> String {
-        let checkpoint = self.variables.checkpoint();
+        let checkpoint = self.shell.variables.checkpoint();
         for assignment in assignments {
             let mut value = self.string_of(&assignment.value, stdin);
             if assignment.append {
                 let array = matches!(assignment.value[..], [shell::ast::Part::Array(_)]);
                 let old = self
+                    .shell
                     .variables
                     .get(&assignment.name)
                     .map(|old| format!("{old}{}", if array { BREAK.into() } else { String::new() }));
-                value = self.afford(old.unwrap_or_default() + &value);
+                value = self.budget.afford(old.unwrap_or_default() + &value);
             }
             if !argv.is_empty() {
                 self.record(Effect::Export { name: assignment.name.clone(), value: value.clone() });
             }
-            self.variables.set(&assignment.name, value);
+            self.shell.variables.set(&assignment.name, value);
         }
         let Some(name) = argv.first() else {
             // `$(< file)` prints the file.
             return if redirected && assignments.is_empty() { stdin.to_owned() } else { String::new() };
         };
-        let output = match self.functions.get(name).filter(|function| !function.running.get()).cloned() {
+        let output = match self.shell.functions.get(name).filter(|function| !function.running.get()).cloned() {
             Some(function) => self.call(&function, &argv[1..], stdin),
             None => self.run(argv, stdin),
         };
         // `IFS= read line` keeps its line.
         if !assignments.is_empty() && name != "read" {
-            self.variables.roll_back(checkpoint);
+            self.shell.variables.roll_back(checkpoint);
         }
         output
     }
@@ -138,18 +123,18 @@ impl Flow<'_> {
     /// A function always runs the first time it is called; again only while there is fuel.
     fn call(&mut self, function: &Function, arguments: &[String], stdin: &str) -> String {
         let again = function.called.replace(true);
-        if again && self.fuel == 0 {
+        if again && !self.budget.has_fuel() {
             return marks::derived_from(&(arguments.concat() + stdin));
         }
         let outer_arguments = self.variable(ARGUMENTS);
-        self.variables.set(ARGUMENTS, join(arguments));
-        let outer = (self.repeating, self.in_derived_text);
-        (self.repeating, self.in_derived_text) = (outer.0 || again, outer.1 || function.defined_in_derived_text);
+        self.shell.variables.set(ARGUMENTS, join(arguments));
+        let outer = (self.budget.repeating, self.in_derived_text);
+        (self.budget.repeating, self.in_derived_text) = (outer.0 || again, outer.1 || function.defined_in_derived_text);
         function.running.set(true);
         let output = self.command(&function.body, stdin);
         function.running.set(false);
-        (self.repeating, self.in_derived_text) = outer;
-        self.variables.set(ARGUMENTS, outer_arguments);
+        (self.budget.repeating, self.in_derived_text) = outer;
+        self.shell.variables.set(ARGUMENTS, outer_arguments);
         output
     }
 
@@ -162,24 +147,24 @@ impl Flow<'_> {
             items.push(UNKNOWN.into());
         }
         self.repeat(&items, |flow, item| {
-            flow.variables.set(variable, item.to_owned());
+            flow.shell.variables.set(variable, item.to_owned());
             flow.list(body, stdin)
         })
     }
 
     /// Does something for each item. When fuel runs out, the remaining items are taken together, as several words.
     pub(super) fn repeat(&mut self, items: &[String], mut step: impl FnMut(&mut Self, &str) -> String) -> String {
-        let (outer, mut output) = (self.repeating, String::new());
+        let (outer, mut output) = (self.budget.repeating, String::new());
         for (index, item) in items.iter().enumerate() {
-            if self.fuel == 0 {
+            if !self.budget.has_fuel() {
                 output += &step(self, &join(&items[index..]));
                 break;
             }
             output += &step(self, item);
-            self.repeating = true;
+            self.budget.repeating = true;
         }
-        self.repeating = outer;
-        self.afford(output)
+        self.budget.repeating = outer;
+        self.budget.afford(output)
     }
 }
 

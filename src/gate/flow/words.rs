@@ -1,6 +1,6 @@
 //! Expanding words: parameters, substitutions, braces, tildes, splitting and wildcards.
 
-use super::Flow;
+use super::state::Flow;
 use super::walk::join;
 use crate::gate::marks::{self, BREAK, CLOSE, COMMA, KEEP, OPEN, TILDE, UNKNOWN};
 use crate::shell::Limit;
@@ -32,7 +32,7 @@ impl Flow<'_> {
                 }
             }
         }
-        self.spend(fields.len() / 8, 0);
+        self.budget.spend(fields.len() / 8, 0);
         fields
     }
 
@@ -127,8 +127,8 @@ impl Flow<'_> {
                 done.push(word);
                 continue;
             };
-            if !self.spend(0, (word.len() + 16) * members.len() * 4) || done.len() > 16 * MAX_ALTERNATIVES {
-                self.exceeded.get_or_insert(Limit::Work);
+            if !self.budget.spend(0, (word.len() + 16) * members.len() * 4) || done.len() > 16 * MAX_ALTERNATIVES {
+                self.budget.exceed(Limit::Work);
                 break;
             }
             let room = done.len() + open.len() < MAX_ALTERNATIVES;

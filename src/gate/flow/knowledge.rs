@@ -1,0 +1,55 @@
+//! What the walk knows of programs, files and data. It holds across shells.
+
+use std::collections::{BTreeMap, HashMap};
+
+use crate::gate::marks;
+use crate::gate::programs::Catalogue;
+use crate::gate::secrets::SecretPaths;
+
+#[derive(Clone, PartialEq, Eq, Hash)]
+pub enum Origin {
+    /// `store` for a whole file or environment, as opposed to one credential.
+    Secret {
+        name: String,
+        store: bool,
+    },
+    Download {
+        host: String,
+    },
+}
+
+pub struct Knowledge<'a> {
+    pub secret_paths: SecretPaths<'a>,
+    pub catalogue: Catalogue,
+    /// The contents of files that the call has written.
+    pub files: BTreeMap<String, String>,
+    pub origins: Origins,
+}
+
+/// The origins met so far. Each has a mark of its own.
+#[derive(Default)]
+pub struct Origins {
+    in_order: Vec<Origin>,
+    marks: HashMap<Origin, char>,
+}
+
+impl Origins {
+    /// `None` if the marks have run out.
+    pub fn mark(&mut self, origin: Origin) -> Option<char> {
+        if let Some(mark) = self.marks.get(&origin) {
+            return Some(*mark);
+        }
+        let mark = marks::for_origin(self.in_order.len())?;
+        self.in_order.push(origin.clone());
+        self.marks.insert(origin, mark);
+        Some(mark)
+    }
+
+    pub fn of(&self, mark: char) -> Option<&Origin> {
+        self.in_order.get(marks::origin_index(mark)?)
+    }
+
+    pub fn in_text(&self, text: &str) -> impl Iterator<Item = &Origin> {
+        marks::all_in(text).filter_map(|mark| self.of(mark))
+    }
+}

@@ -1,0 +1,106 @@
+//! The state of the walk. The other files add the steps.
+
+use std::collections::BTreeMap;
+use std::ops::Range;
+
+use super::budget::Budget;
+use super::knowledge::{Knowledge, Origin, Origins};
+use super::shell_state::ShellState;
+use crate::gate::effect::{Effect, Located};
+use crate::gate::marks;
+use crate::gate::paths::{self, Pattern, Place};
+use crate::gate::programs::{Args, Catalogue, Opt, Row};
+use crate::gate::secrets::SecretPaths;
+use crate::gate::surroundings::Surroundings;
+use crate::policy;
+use crate::shell::{self, Limit};
+
+pub struct Flow<'a> {
+    pub(super) surroundings: &'a Surroundings,
+    pub(super) shell: ShellState,
+    pub(super) known: Knowledge<'a>,
+    pub budget: Budget,
+    pub(super) effects: Vec<Located>,
+    /// The command being walked, in the call's own text.
+    pub(super) span: Range<usize>,
+    /// Walking text that the call built, whose offsets mean nothing to the person.
+    pub(super) in_derived_text: bool,
+}
+
+impl<'a> Flow<'a> {
+    pub(super) fn new(surroundings: &'a Surroundings, policy: &policy::Gate) -> Flow<'a> {
+        let home = &surroundings.home;
+        let patterns = policy.secret_paths.iter().map(|pattern| Pattern::new(pattern, home)).collect();
+        let known = Knowledge {
+            secret_paths: SecretPaths { home, layouts: &surroundings.layouts, patterns },
+            catalogue: Catalogue::default(),
+            files: BTreeMap::new(),
+            origins: Origins::default(),
+        };
+        let cwd = Place { guessed: !surroundings.cwd_is_exact, ..Place::exact(&surroundings.cwd) };
+        Flow {
+            surroundings,
+            shell: ShellState::starting_in(cwd),
+            known,
+            budget: Budget::FULL,
+            effects: Vec::new(),
+            span: 0..0,
+            in_derived_text: false,
+        }
+    }
+
+    pub(super) fn record(&mut self, effect: Effect) {
+        self.effects.push(Located { effect, span: self.span.clone() });
+    }
+
+    pub(super) fn deeper(&mut self, inner: impl FnOnce(&mut Self) -> String) -> String {
+        if self.budget.depth >= shell::MAX_NESTING {
+            self.budget.exceed(Limit::Nesting);
+            return String::new();
+        }
+        self.budget.depth += 1;
+        let output = inner(self);
+        self.budget.depth -= 1;
+        output
+    }
+
+    pub fn in_subshell(&mut self, inner: impl FnOnce(&mut Self) -> String) -> String {
+        let (checkpoint, cwd) = (self.shell.variables.checkpoint(), self.shell.cwd.clone());
+        let output = inner(self);
+        self.shell.variables.roll_back(checkpoint);
+        self.shell.cwd = cwd;
+        output
+    }
+
+    /// Unknown text from this origin.
+    pub(super) fn text_from(&mut self, origin: Origin) -> String {
+        let Some(mark) = self.known.origins.mark(origin) else {
+            self.budget.exceed(Limit::Work);
+            return String::new();
+        };
+        mark.into()
+    }
+
+    pub fn secret(&mut self, name: &str, store: bool) -> String {
+        self.text_from(Origin::Secret { name: name.to_owned(), store })
+    }
+
+    pub fn environment(&mut self) -> String {
+        self.secret("env", true)
+    }
+}
+
+/// A program being run.
+pub struct Launch<'a> {
+    pub name: &'a str,
+    pub row: &'static Row,
+    pub args: Args<'a>,
+    pub stdin: &'a str,
+}
+
+impl Launch<'_> {
+    pub fn excludes(&self, path: &str) -> bool {
+        let mut patterns = self.args.values(Opt::Exclude).take(64);
+        patterns.any(|pattern| marks::matches(&marks::with_wildcards(pattern), paths::file_name(path)))
+    }
+}
