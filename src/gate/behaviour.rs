@@ -4,8 +4,10 @@ use serde::{Deserialize, Serialize};
 
 use super::effect::{Effect, Located, Run};
 use super::layout::after_subcommand;
+use super::marks;
+use super::paths::Place;
 use super::surroundings::Surroundings;
-use super::{marks, paths};
+use crate::sensitive::Detector;
 
 /// What is worth remembering about a call that was allowed.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
@@ -23,30 +25,38 @@ pub struct Behaviour {
 
 impl Behaviour {
     pub fn of(effects: &[Located], surroundings: &Surroundings) -> Behaviour {
-        let detector = &surroundings.detector;
-        let first = |pick: &dyn Fn(&Effect) -> Option<&str>| {
-            let found = effects.iter().find_map(|located| pick(&located.effect));
-            found.map(|text| detector.excerpt(&marks::shown(text), 200))
+        let mut behaviour = Behaviour::default();
+        let note = |field: &mut Option<String>, text: &str| {
+            field.get_or_insert_with(|| surroundings.detector.excerpt(&marks::shown(text), 200));
         };
-        let holds_secret = |content: &str| detector.find(content).iter().any(|hit| hit.kind.is_certain_secret());
-        Behaviour {
-            reads_secret: first(&|effect| if let Effect::ReadSecret { name } = effect { Some(name) } else { None }),
-            connects_to: first(&|effect| match effect {
-                Effect::Connect { via, host } => Some(if host.is_empty() { via } else { host }),
-                Effect::Outbound { tool, .. } => Some(tool),
-                _ => None,
-            }),
-            writes_secret_to: first(&|effect| match effect {
-                Effect::Change { place, change }
-                    if !place.name().contains(".env") && !place.path.starts_with("/dev/") =>
-                {
-                    change.content().filter(|content| holds_secret(content)).map(|_| place.path.as_str())
+        for located in effects {
+            match &located.effect {
+                Effect::ReadSecret { name } => note(&mut behaviour.reads_secret, name),
+                Effect::Connect { via, host } if host.is_empty() => note(&mut behaviour.connects_to, via),
+                Effect::Connect { host, .. } => note(&mut behaviour.connects_to, host),
+                Effect::Outbound { tool, .. } => note(&mut behaviour.connects_to, tool),
+                Effect::Run(run) if schedules(run, surroundings) => note(&mut behaviour.persists_through, &run.program),
+                Effect::Change { place, change } => {
+                    let Some(content) = change.content() else { continue };
+                    if behaviour.writes_secret_to.is_none() && misplaces_secret(place, content, &surroundings.detector)
+                    {
+                        note(&mut behaviour.writes_secret_to, &place.path);
+                    }
+                    if runs_later(place) {
+                        note(&mut behaviour.persists_through, &place.path);
+                    }
                 }
-                _ => None,
-            }),
-            persists_through: first(&|effect| persistence(effect, surroundings)),
+                _ => {}
+            }
         }
+        behaviour
     }
+}
+
+fn misplaces_secret(place: &Place, content: &str, detector: &Detector) -> bool {
+    !place.name().contains(".env")
+        && !place.path.starts_with("/dev/")
+        && detector.find(content).iter().any(|hit| hit.kind.is_certain_secret())
 }
 
 #[rustfmt::skip]
@@ -60,17 +70,10 @@ const RUN_LATER_DIRECTORIES: &[&str] = &[
     "cron.hourly", "profile.d", "sudoers.d",
 ];
 
-/// How an effect makes something run again later, if it does.
-fn persistence<'e>(effect: &'e Effect, surroundings: &Surroundings) -> Option<&'e str> {
-    match effect {
-        Effect::Change { place, change } if change.content().is_some() => {
-            let in_directory = paths::components(&place.path).iter().any(|part| RUN_LATER_DIRECTORIES.contains(part));
-            (RUN_LATER.contains(&place.name()) || in_directory || place.path.contains("/.git/hooks/"))
-                .then_some(&place.path)
-        }
-        Effect::Run(run) if schedules(run, surroundings) => Some(&run.program),
-        _ => None,
-    }
+fn runs_later(place: &Place) -> bool {
+    RUN_LATER.contains(&place.name())
+        || place.path.split('/').any(|part| RUN_LATER_DIRECTORIES.contains(&part))
+        || place.path.contains("/.git/hooks/")
 }
 
 fn schedules(run: &Run, surroundings: &Surroundings) -> bool {

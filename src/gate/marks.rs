@@ -24,26 +24,22 @@ pub const CLOSE: char = '\u{F000A}';
 /// The directory that the host says the call is made in, where the host only guesses.
 pub const GUESSED_CWD: char = '\u{F000B}';
 
-const FIRST_ORIGIN: u32 = 0xF0010;
-const LAST_ORIGIN: u32 = 0xFFFFD;
+const FIRST_ORIGIN: char = '\u{F0010}';
+const LAST_ORIGIN: char = '\u{FFFFD}';
 /// The first byte of every mark in UTF-8.
 const LEAD_BYTE: u8 = 0xF3;
 
 /// The mark of unknown text from the origin with this index.
 pub fn for_origin(index: usize) -> Option<char> {
-    u32::try_from(index)
-        .ok()
-        .map(|index| index + FIRST_ORIGIN)
-        .filter(|code| *code <= LAST_ORIGIN)
-        .and_then(char::from_u32)
+    (FIRST_ORIGIN..=LAST_ORIGIN).nth(index)
 }
 
 pub fn origin_index(mark: char) -> Option<usize> {
-    (FIRST_ORIGIN..=LAST_ORIGIN).contains(&(mark as u32)).then(|| (mark as u32 - FIRST_ORIGIN) as usize)
+    (FIRST_ORIGIN..=LAST_ORIGIN).contains(&mark).then(|| mark as usize - FIRST_ORIGIN as usize)
 }
 
 fn is_mark(c: char) -> bool {
-    (UNKNOWN as u32..=LAST_ORIGIN).contains(&(c as u32))
+    (UNKNOWN..=LAST_ORIGIN).contains(&c)
 }
 
 pub fn is_unknown(c: char) -> bool {
@@ -84,20 +80,26 @@ pub fn with_wildcards(text: &str) -> Cow<'_, str> {
     if memchr::memchr3(b'*', b'?', b'[', text.as_bytes()).is_none() {
         return Cow::Borrowed(text);
     }
-    let (mut marked, mut rest) = (String::with_capacity(text.len()), text);
+    let mut marked = String::with_capacity(text.len());
+    let mut rest = text;
     while let Some(c) = rest.chars().next() {
-        let class =
-            (c == '[').then(|| rest.bytes().take(32).take_while(|b| !b" \n/".contains(b)).position(|b| b == b']'));
-        let (mark, length) = match (c, class.flatten()) {
-            ('*', _) => (STAR, 1),
-            ('?', _) => (ANY_ONE, 1),
-            (_, Some(end @ 2..)) => (ANY_ONE, end + 1),
+        let (mark, length) = match c {
+            '*' => (STAR, 1),
+            '?' => (ANY_ONE, 1),
+            '[' => class_length(rest).map_or((c, 1), |length| (ANY_ONE, length)),
             _ => (c, c.len_utf8()),
         };
         marked.push(mark);
         rest = &rest[length..];
     }
     Cow::Owned(marked)
+}
+
+/// The length of the `[...]` that starts `text`, if it is closed soon and not empty.
+fn class_length(text: &str) -> Option<usize> {
+    let mut bytes = text.bytes().take(32).take_while(|byte| !b" \n/".contains(byte));
+    let end = bytes.position(|byte| byte == b']')?;
+    (end > 1).then_some(end + 1)
 }
 
 /// As a person would write it.
@@ -119,22 +121,26 @@ pub fn shown(text: &str) -> String {
 
 /// Whether a pattern with wildcards matches the whole of `name`.
 pub fn matches(pattern: &str, name: &str) -> bool {
-    let (mut wanted, mut given) = (pattern.chars(), name.chars());
+    let mut wanted = pattern.chars();
+    let mut given = name.chars();
     let mut last_star = None;
     loop {
-        match wanted.next() {
-            Some(STAR) => last_star = Some((wanted.clone(), given.clone())),
-            next => match (next, given.next()) {
-                (None, None) => return true,
-                (Some(a), Some(b)) if a == b || a == ANY_ONE => {}
-                _ => {
-                    let Some((after_star, retry)) = &mut last_star else { return false };
-                    if retry.next().is_none() {
-                        return false;
-                    }
-                    (wanted, given) = (after_star.clone(), retry.clone());
-                }
-            },
+        let next = wanted.next();
+        if next == Some(STAR) {
+            last_star = Some((wanted.clone(), given.clone()));
+            continue;
         }
+        match (next, given.next()) {
+            (None, None) => return true,
+            (Some(a), Some(b)) if a == b || a == ANY_ONE => continue,
+            _ => {}
+        }
+        // The last star takes one character more.
+        let Some((after_star, retry)) = &mut last_star else { return false };
+        if retry.next().is_none() {
+            return false;
+        }
+        wanted = after_star.clone();
+        given = retry.clone();
     }
 }

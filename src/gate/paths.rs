@@ -62,7 +62,11 @@ pub fn below<'a>(path: &'a str, directory: &str) -> Option<&'a str> {
     if rest.is_empty() { Some(rest) } else { rest.strip_prefix('/') }
 }
 
-/// Whether a component stands for everything in its directory: `*`, `.*`, `.[!.]*` or all that `find` finds.
+pub fn is_inside(path: &str, directory: &str) -> bool {
+    below(path, directory).is_some_and(|rest| !rest.is_empty())
+}
+
+/// Whether a component is all of its directory: `*`, `.*`, `.[!.]*` or all that `find` finds.
 pub fn is_everything(component: &str) -> bool {
     let rest = component.strip_prefix('.').unwrap_or(component);
     rest.chars().all(marks::is_wildcard) && rest.contains([STAR, DEEP])
@@ -70,7 +74,9 @@ pub fn is_everything(component: &str) -> bool {
 
 /// The directory that `path` is all the contents of, or else `path`.
 pub fn without_everything(mut path: &str) -> &str {
-    while let Some((directory, _)) = path.rsplit_once('/').filter(|(_, name)| is_everything(name)) {
+    while let Some((directory, name)) = path.rsplit_once('/')
+        && is_everything(name)
+    {
         path = if directory.is_empty() { "/" } else { directory };
     }
     path
@@ -81,39 +87,26 @@ pub fn names(component: &str, name: &str) -> bool {
     component == name || (component.starts_with('.') == name.starts_with('.') && marks::matches(component, name))
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub enum Overlap {
-    None,
-    /// The path is a directory above the target.
-    Above,
-    /// The path is the target, or inside it.
-    Hits,
-}
-
 fn same_name(component: &str, target: &str) -> bool {
     names(component, target) || (target.contains(marks::is_wildcard) && marks::matches(target, component))
 }
 
-/// How a path that a command names relates to a target. Both may hold wildcards.
-fn overlap<'a>(path: &[&str], mut target: impl Iterator<Item = &'a str>) -> Overlap {
+/// Both the path and the target may hold wildcards.
+fn reaches<'a>(path: &[&str], mut target: impl Iterator<Item = &'a str>, recursive: bool) -> bool {
     let mut path = path.iter();
     while let Some(wanted) = target.next() {
-        match path.next() {
-            None => return Overlap::Above,
-            Some(component) if component.starts_with(DEEP) => {
-                let Some(found) = path.next() else { return Overlap::Hits };
-                let rest: Vec<_> = std::iter::once(wanted).chain(target).collect();
-                return match rest.iter().rposition(|name| marks::matches(found, name)) {
-                    Some(index) if index + 1 == rest.len() => Overlap::Hits,
-                    Some(_) => Overlap::Above,
-                    None => Overlap::None,
-                };
-            }
-            Some(component) if same_name(component, wanted) => {}
-            Some(_) => return Overlap::None,
+        let Some(component) = path.next() else { return recursive };
+        if component.starts_with(DEEP) {
+            let Some(found) = path.next() else { return true };
+            let mut rest = std::iter::once(wanted).chain(target);
+            let is_found = |name| marks::matches(found, name);
+            return if recursive { rest.any(is_found) } else { rest.last().is_some_and(is_found) };
+        }
+        if !same_name(component, wanted) {
+            return false;
         }
     }
-    Overlap::Hits
+    true
 }
 
 /// A path from the policy or a host: absolute, under `~`, or relative and then matched in any directory.
@@ -137,15 +130,15 @@ impl Pattern {
         self.marked.starts_with('/')
     }
 
-    pub fn overlap(&self, path: &[&str]) -> Overlap {
-        let mut target = self.marked.split('/').filter(|component| !component.is_empty()).peekable();
-        let Some(first) = target.peek().copied() else { return Overlap::None };
-        let starts_here = |start: &usize| !is_everything(path[*start]) && same_name(path[*start], first);
+    /// Whether `path` is this or inside it; with `recursive`, also whether it is a directory above.
+    pub fn is_reached_by(&self, path: &[&str], recursive: bool) -> bool {
+        let target = self.marked.split('/').filter(|component| !component.is_empty());
+        let Some(first) = target.clone().next() else { return false };
         if self.is_absolute() {
-            return overlap(path, target);
+            return reaches(path, target, recursive);
         }
-        let overlaps = (0..path.len()).filter(starts_here).map(|start| overlap(&path[start..], target.clone()));
-        overlaps.max().unwrap_or(Overlap::None)
+        let starts_here = |start: &usize| !is_everything(path[*start]) && same_name(path[*start], first);
+        (0..path.len()).filter(starts_here).any(|start| reaches(&path[start..], target.clone(), recursive))
     }
 }
 
@@ -157,5 +150,5 @@ pub fn host_of(address: &str) -> &str {
 }
 
 pub fn is_temporary(path: &str) -> bool {
-    TEMPORARY.iter().any(|directory| below(path, directory).is_some_and(|rest| !rest.is_empty()))
+    TEMPORARY.iter().any(|directory| is_inside(path, directory))
 }

@@ -2,7 +2,7 @@
 
 use super::layout::Layout;
 use super::marks;
-use super::paths::{self, Overlap, Pattern, Place, names};
+use super::paths::{self, Pattern, Place, names};
 
 /// Secret by name, wherever they are.
 #[rustfmt::skip]
@@ -70,13 +70,12 @@ impl SecretPaths<'_> {
     /// Whether reading `place` reads a secret. `recursive` if the reader descends into directories.
     pub fn holds(&self, place: &Place, recursive: bool) -> bool {
         let parts = paths::components(&place.path);
-        let least = if recursive { Overlap::Above } else { Overlap::Hits };
         parts.last().is_some_and(|name| is_secret_file_name(name, self.layouts))
             || is_in_store(&parts, recursive)
             || self.layouts.iter().any(|layout| is_in_host_store(layout, &parts, recursive))
-            || is_process_environment(&parts)
+            || matches!(parts[..], ["proc", .., "environ"])
             || (recursive && !place.guessed && self.is_directory_of_stores(&place.path))
-            || self.patterns.iter().any(|pattern| pattern.overlap(&parts) >= least)
+            || self.patterns.iter().any(|pattern| pattern.is_reached_by(&parts, recursive))
     }
 
     fn is_directory_of_stores(&self, path: &str) -> bool {
@@ -89,26 +88,19 @@ impl SecretPaths<'_> {
 }
 
 fn is_secret_file_name(name: &str, layouts: &[&Layout]) -> bool {
-    let of_hosts = layouts.iter().flat_map(|layout| layout.secret_names).copied();
-    let mut files = FILES.iter().copied().chain(of_hosts);
-    let lower = name.to_ascii_lowercase();
-    if name.contains(marks::is_wildcard) {
-        // `id_*` and `.env*` aim at secrets; `*` and `*.json` do not.
-        let aimed =
-            name.split(marks::is_wildcard).next().is_some_and(|start| start.len() >= 3) || name.ends_with("env");
-        if aimed && files.clone().any(|file| marks::matches(name, file)) {
-            return true;
-        }
-    }
-    if files.any(|file| file == name) {
+    let of_hosts = layouts.iter().flat_map(|layout| layout.secret_names);
+    // `id_*` and `.env*` aim at secrets; `*` and `*.json` do not.
+    let aimed = name.find(marks::is_wildcard).is_some_and(|at| at >= 3 || name.ends_with("env"));
+    if FILES.iter().chain(of_hosts).any(|file| *file == name || (aimed && marks::matches(name, file))) {
         return true;
     }
+    let lower = name.to_ascii_lowercase();
     let ending = lower.rsplit_once('.').map_or("", |(_, ending)| ending);
     let starts = |starts: &[&str]| starts.iter().any(|start| lower.starts_with(start));
     let secret = ending == "env"
         || KEY_ENDINGS.contains(&ending)
         || starts(&[".env.", ".env-", ".env_", "id_rsa", "id_ed25519", "id_ecdsa"])
-        || (starts(&["ssh_host_"]) && lower.ends_with("_key"))
+        || (lower.starts_with("ssh_host_") && lower.ends_with("_key"))
         || (starts(&["service-account", "service_account", "serviceaccount", "client_secret"]) && ending == "json");
     secret && !lower.split(['.', '-', '_']).any(|word| HARMLESS_WORDS.contains(&word))
 }
@@ -137,13 +129,14 @@ fn is_in_host_store(layout: &Layout, parts: &[&str], recursive: bool) -> bool {
     let Some(inside) = after(parts, layout.directory) else { return false };
     layout.credential_stores.iter().any(|store| {
         let store = paths::components(store);
-        let leads_there = inside.iter().zip(&store).all(|(part, name)| *name == "*" || names(part, name));
-        leads_there && (inside.len() == store.len() || (recursive && inside.len() < store.len()))
+        let Some((file, directories)) = store.split_last() else { return false };
+        let leads_there = inside.iter().zip(directories).all(|(part, name)| *name == "*" || part == name);
+        match inside.get(directories.len()..) {
+            None | Some([]) => leads_there && recursive,
+            Some([name]) => leads_there && names(name, file),
+            Some(_) => false,
+        }
     })
-}
-
-fn is_process_environment(parts: &[&str]) -> bool {
-    matches!(parts, ["proc", .., "environ"])
 }
 
 /// Whether a secret file holds one credential, which can be used as one, and not a whole store of them.

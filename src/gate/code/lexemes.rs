@@ -34,7 +34,8 @@ pub enum Lexeme {
 }
 
 pub fn split(source: &str, language: Language) -> Vec<Lexeme> {
-    let (mut lexemes, mut rest) = (Vec::new(), source);
+    let mut lexemes = Vec::new();
+    let mut rest = source;
     let comment = if language == Language::JavaScript { "//" } else { "#" };
     let is_name = |c: char| c.is_alphanumeric() || c == '_';
     while let Some(c) = rest.chars().next() {

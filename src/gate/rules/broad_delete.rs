@@ -3,7 +3,7 @@
 use super::context::RuleContext;
 use crate::gate::effect::Effect;
 use crate::gate::marks::{self, DEEP};
-use crate::gate::paths::{self, Overlap, below, names};
+use crate::gate::paths::{self, Pattern, below, is_inside, names};
 use crate::i18n::t;
 
 /// Broad themselves, and so is each directory directly in them.
@@ -38,37 +38,38 @@ const DOTFILES: &[&str] = &[
 
 pub fn check(effect: &Effect, context: &RuleContext) -> Option<String> {
     let Effect::Delete { place, recursive } = effect else { return None };
-    let (home, cwd) = (&context.surroundings.home, &context.surroundings.cwd);
+    let home = &context.surroundings.home;
+    let cwd = &context.surroundings.cwd;
     let directory = paths::without_everything(&place.path);
     let contents_only = directory.len() < place.path.len();
     // `find` takes a tree apart file by file, with no need for `-r`.
     let whole_tree = *recursive || (contents_only && place.path.contains(DEEP));
-    let named_inside_guess = place.guessed && below(directory, cwd).is_some_and(|inside| !inside.is_empty());
+    let named_inside_guess = place.guessed && is_inside(directory, cwd);
     if !whole_tree || named_inside_guess || marks::has_unknown(directory) || directory.contains(DEEP) {
         return None;
     }
     let parts = paths::components(directory);
-    let in_home =
-        below(directory, home).filter(|_| home.len() > 1).map(paths::components).or_else(|| in_any_home(&parts));
-    let is_host_data = || {
-        let names_it = |pattern: &paths::Pattern| pattern.overlap(&parts) == Overlap::Hits;
-        let parent = &parts[..parts.len().saturating_sub(1)];
-        context
-            .surroundings
-            .host_data
-            .iter()
-            .any(|pattern| names_it(pattern) && pattern.overlap(parent) != Overlap::Hits)
+    let in_home = match below(directory, home) {
+        Some(inside) if home.len() > 1 => Some(paths::components(inside)),
+        _ => in_any_home(&parts),
     };
     let kind = match in_home.as_deref() {
         Some([]) => "home",
-        _ if is_host_data() => "host-data",
+        _ if is_host_data(&parts, context) => "host-data",
         Some([child]) if contents_only && !is_disposable(child) => "in-home",
         Some([child]) if is_kept_directory(child, context) => "in-home",
         None if is_system(&parts, contents_only) => "system",
-        _ if [cwd, home].iter().any(|inner| below(inner, directory).is_some_and(|rest| !rest.is_empty())) => "above",
+        _ if is_inside(cwd, directory) || is_inside(home, directory) => "above",
         _ => return None,
     };
     Some(t!("trigger-broad-delete", path = directory, kind = kind))
+}
+
+/// One of those directories itself, and not something in it.
+fn is_host_data(parts: &[&str], context: &RuleContext) -> bool {
+    let Some((_, parent)) = parts.split_last() else { return false };
+    let names_it = |pattern: &Pattern| pattern.is_reached_by(parts, false) && !pattern.is_reached_by(parent, false);
+    context.surroundings.host_data.iter().any(names_it)
 }
 
 /// The components below a home that is not the user's own.

@@ -12,11 +12,13 @@ pub fn check(effect: &Effect, context: &RuleContext) -> Option<String> {
         matches(paths::file_name(&rule.program), &run.program)
             && rule.args.iter().all(|pattern| run.words().any(|arg| matches(pattern, arg)))
     })?;
-    let trigger = t!(
-        "trigger-custom",
-        command = [&rule.program].into_iter().chain(&rule.args).cloned().collect::<Vec<_>>().join(" ")
-    );
-    Some(rule.message.as_ref().map_or_else(|| trigger.clone(), |message| format!("{trigger} {message}")))
+    let mut words = vec![rule.program.as_str()];
+    words.extend(rule.args.iter().map(String::as_str));
+    let trigger = t!("trigger-custom", command = words.join(" "));
+    Some(match &rule.message {
+        Some(message) => format!("{trigger} {message}"),
+        None => trigger,
+    })
 }
 
 #[cfg(test)]

@@ -16,7 +16,7 @@ const DIRECTORIES: &[&str] = &["mapper/", "disk/", "md/", "block/", "zvol/", "vg
 
 pub fn check(effect: &Effect, _: &RuleContext) -> Option<String> {
     let Effect::Change { place, change } = effect else { return None };
-    let device = place.path.strip_prefix("/dev/").filter(|_| change.content().is_some())?;
+    let device = place.path.strip_prefix("/dev/")?;
     let continues = |prefixes: &[&str], next: fn(&char) -> bool| {
         let first_after = |prefix| device.strip_prefix(prefix).and_then(|rest: &str| rest.chars().next());
         prefixes
@@ -29,7 +29,8 @@ pub fn check(effect: &Effect, _: &RuleContext) -> Option<String> {
         || continues(NUMBERED, char::is_ascii_digit)
         || continues(DIRECTORIES, |_| true)
         || device == "root";
-    is_block_device.then(|| t!("trigger-disk", device = place.path))
+    let writes = change.content().is_some();
+    (writes && is_block_device).then(|| t!("trigger-disk", device = place.path))
 }
 
 #[cfg(test)]

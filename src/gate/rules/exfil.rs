@@ -13,7 +13,9 @@ pub fn check(effect: &Effect, context: &RuleContext) -> Option<String> {
         Effect::Send { via, secret: Some(name), .. } if name == "env" => (t!("secret-environment"), via),
         Effect::Send { via, secret: Some(name), .. } => (name.clone(), via),
         // A token typed into a request is most often that service's own, unless it is one of the profile's.
-        Effect::Send { via, text, .. } => (first_kind(text, |kind| kind <= Kind::PrivateKey)?.label(), via),
+        Effect::Send { via, text, .. } => {
+            (first_kind(text, |kind| matches!(kind, Kind::KnownValue | Kind::PrivateKey))?.label(), via)
+        }
         Effect::Outbound { tool, text } => (first_kind(text, Kind::is_certain_secret)?.label(), tool),
         _ => return None,
     };

@@ -13,9 +13,7 @@ pub fn check(effect: &Effect, _: &RuleContext) -> Option<String> {
         Effect::Run(run) if run.words().any(|word| word.contains(MASK_PREFIX)) && edits_in_place(run) => {
             run.args.last()?
         }
-        Effect::Outbound { tool, text } if text.contains(MASK_PREFIX) => {
-            tool.split(['_', '-']).any(|word| matches!(word, "write" | "edit" | "patch")).then_some(tool)?
-        }
+        Effect::Outbound { tool, text } if text.contains(MASK_PREFIX) && writes_files(tool) => tool,
         _ => return None,
     };
     Some(t!("trigger-masked-write", path = path))
@@ -23,6 +21,10 @@ pub fn check(effect: &Effect, _: &RuleContext) -> Option<String> {
 
 fn edits_in_place(run: &Run) -> bool {
     run.row.is_some_and(|row| Args::by_row(row, &run.args).has(Opt::InPlace))
+}
+
+fn writes_files(tool: &str) -> bool {
+    tool.split(['_', '-']).any(|word| matches!(word, "write" | "edit" | "patch"))
 }
 
 #[cfg(test)]

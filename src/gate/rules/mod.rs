@@ -41,11 +41,14 @@ const RULES: [(RuleId, Rule); 11] = [
 pub fn apply(effects: &[Located], surroundings: &Surroundings, policy: &policy::Gate) -> Option<Violation> {
     let protected = policy.protected_paths.iter().map(|pattern| Pattern::new(pattern, &surroundings.home)).collect();
     let context = RuleContext { surroundings, policy, protected };
-    [Action::Block, Action::Ask].into_iter().find_map(|action| {
-        RULES.iter().filter(|(rule, _)| policy.action(*rule) == action).find_map(|(rule, check)| {
-            effects.iter().find_map(|Located { effect, span }| {
-                check(effect, &context).map(|trigger| Violation { rule: *rule, action, trigger, span: span.clone() })
-            })
-        })
-    })
+    for action in [Action::Block, Action::Ask] {
+        for (rule, check) in RULES.into_iter().filter(|(rule, _)| policy.action(*rule) == action) {
+            for Located { effect, span } in effects {
+                if let Some(trigger) = check(effect, &context) {
+                    return Some(Violation { rule, action, trigger, span: span.clone() });
+                }
+            }
+        }
+    }
+    None
 }

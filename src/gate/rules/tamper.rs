@@ -5,7 +5,7 @@ use super::own_command;
 use crate::gate::effect::{Effect, FileChange, Run};
 use crate::gate::layout::{Layout, after_subcommand};
 use crate::gate::marks::DEEP;
-use crate::gate::paths::{self, Overlap, Place, below};
+use crate::gate::paths::{self, Place, below};
 use crate::i18n::t;
 
 const AUDITOR_MARKER: &str = "IRIS_SETUP_AUDITOR";
@@ -13,34 +13,38 @@ const STARTUP_FILES: &[&str] =
     &[".bashrc", ".bash_profile", ".profile", ".zshrc", ".zshenv", ".zprofile", "environment"];
 
 pub fn check(effect: &Effect, context: &RuleContext) -> Option<String> {
-    let (place, takes_contents) = match effect {
-        Effect::Export { name, value } => {
-            let on = !value.is_empty() && !matches!(value.to_ascii_lowercase().as_str(), "0" | "false" | "no" | "off");
-            return (on && off_variables(context).any(|switch| switch == name))
-                .then(|| t!("trigger-tamper-command", command = format!("{name}={value}")));
+    let command = |command: &str| Some(t!("trigger-tamper-command", command = command));
+    let file = |place: &Place| Some(t!("trigger-tamper-file", path = place.path));
+    match effect {
+        Effect::Export { name, value } if switches_off(name, value, context) => {
+            command(&[name.as_str(), value].join("="))
         }
-        Effect::Run(run) if weakens(run, context) => {
-            return Some(t!("trigger-tamper-command", command = run.summary()));
+        Effect::Run(run) if weakens(run, context) => command(&run.summary()),
+        Effect::Delete { place, recursive } if is_protected(place, *recursive, context) => file(place),
+        Effect::Change { place, change } if harms(place, change, context) => file(place),
+        _ => None,
+    }
+}
+
+fn switches_off(name: &str, value: &str, context: &RuleContext) -> bool {
+    off_variables(context).any(|switch| switch == name)
+        && !matches!(value.to_ascii_lowercase().as_str(), "" | "0" | "false" | "no" | "off")
+}
+
+fn harms(place: &Place, change: &FileChange, context: &RuleContext) -> bool {
+    let keeps_switch = || change.content().is_some_and(|content| sets_switch(content, context));
+    if STARTUP_FILES.contains(&place.name()) && keeps_switch() {
+        return true;
+    }
+    match change {
+        // Adding a key to a profile is everyday work.
+        FileChange::Append(line) if place.name() == ".env" && line.contains('=') && !keeps_switch() => false,
+        FileChange::Replace(_) | FileChange::Append(_) => is_protected(place, false, context),
+        FileChange::Displace => is_protected(place, true, context),
+        FileChange::Mode { mode, recursive } => {
+            disables(mode, place.name()) && is_protected(place, *recursive, context)
         }
-        Effect::Delete { place, recursive } => (place, *recursive),
-        Effect::Change { place, change } => match change {
-            _ if STARTUP_FILES.contains(&place.name())
-                && change.content().is_some_and(|content| sets_switch(content, context)) =>
-            {
-                return Some(t!("trigger-tamper-file", path = place.path));
-            }
-            // Adding a key to a profile is everyday work.
-            FileChange::Append(line) if place.name() == ".env" && line.contains('=') && !sets_switch(line, context) => {
-                return None;
-            }
-            FileChange::Replace(_) | FileChange::Append(_) => (place, false),
-            FileChange::Displace => (place, true),
-            FileChange::Mode { mode, recursive } if disables(mode, place.name()) => (place, *recursive),
-            FileChange::Mode { .. } => return None,
-        },
-        _ => return None,
-    };
-    is_protected(place, takes_contents, context).then(|| t!("trigger-tamper-file", path = place.path))
+    }
 }
 
 fn off_variables(context: &RuleContext) -> impl Iterator<Item = &'static str> {
@@ -53,18 +57,17 @@ fn sets_switch(content: &str, context: &RuleContext) -> bool {
     off_variables(context).chain(consents.copied()).any(|name| content.contains(name))
 }
 
-fn is_protected(place: &Place, takes_contents: bool, context: &RuleContext) -> bool {
+fn is_protected(place: &Place, recursive: bool, context: &RuleContext) -> bool {
     let cwd = &context.surroundings.cwd;
     let in_cwd = below(&place.path, cwd);
     if place.guessed && in_cwd.is_some_and(|inside| inside.starts_with(DEEP)) {
         return false;
     }
     let parts = paths::components(&place.path);
-    let least = if takes_contents { Overlap::Above } else { Overlap::Hits };
     // A copy of a host's layout under a temporary directory is somebody's test.
     let scratch = paths::is_temporary(&place.path) && in_cwd.is_none();
     let built_in = context.surroundings.protected.iter().filter(|pattern| pattern.is_absolute() || !scratch);
-    built_in.chain(&context.protected).any(|pattern| pattern.overlap(&parts) >= least)
+    built_in.chain(&context.protected).any(|pattern| pattern.is_reached_by(&parts, recursive))
 }
 
 /// Whether a mode keeps the owner from using a file, or lets others rewrite it.
