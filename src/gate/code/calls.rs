@@ -1,8 +1,7 @@
 //! What the library functions that matter do.
 
 use super::lexemes::Language;
-use super::reader::{CodeReader, Items, Term, is_environment};
-use crate::gate::effect::FileChange;
+use super::reader::{CodeReader, Items, Term, is_environment, with_key};
 use crate::gate::marks::{self, BREAK, UNKNOWN};
 
 #[derive(Clone, Copy)]
@@ -49,8 +48,7 @@ impl LibraryCall {
             | "spawnSync"
             | "shell_exec"
             | "passthru"
-            | "terminal"
-            | "execute" => LibraryCall::Shell,
+            | "terminal" => LibraryCall::Shell,
             "eval" | "exec" | "Function" => LibraryCall::Evaluate,
             "rmtree" | "rm_rf" | "rm_r" | "remove_tree" | "rimraf" => LibraryCall::RemoveTree,
             "remove" | "unlink" | "unlinkSync" | "rm" | "rmSync" | "rmdirSync" => LibraryCall::Remove,
@@ -80,23 +78,20 @@ impl LibraryCall {
 
 impl CodeReader<'_, '_> {
     fn meaning(&self, owner: &str, function: &str, first: &str) -> Option<LibraryCall> {
-        let meaning = LibraryCall::of(function);
-        match (function, meaning) {
-            ("run" | "call", _) => matches!(owner, "subprocess" | "").then_some(LibraryCall::Shell),
-            ("exec", _) if self.language != Language::Python => Some(LibraryCall::Shell),
-            ("execute", _) => meaning.filter(|_| owner == "os"),
-            ("get" | "fetch", _) if is_environment(owner) => Some(LibraryCall::Getenv),
-            ("get", _) if matches!(owner, "requests" | "httpx" | "axios") || first.starts_with("http") => {
-                Some(LibraryCall::Request)
-            }
-            (_, Some(LibraryCall::Read | LibraryCall::Open)) if first.starts_with("http") && first.contains("://") => {
-                Some(LibraryCall::Request)
-            }
-            (_, Some(LibraryCall::Request)) => meaning.filter(|_| self.uses_network),
-            ("remove" | "copy" | "move", _) => {
-                meaning.filter(|_| matches!(owner, "os" | "shutil" | "fs" | "FileUtils"))
-            }
-            _ => meaning,
+        let is_url = first.starts_with("http") && first.contains("://");
+        let fetches = matches!(owner, "requests" | "httpx" | "axios") || first.starts_with("http");
+        match function {
+            "run" | "call" if matches!(owner, "subprocess" | "") => Some(LibraryCall::Shell),
+            "exec" if self.language != Language::Python => Some(LibraryCall::Shell),
+            "execute" if owner == "os" => Some(LibraryCall::Shell),
+            "get" | "fetch" if is_environment(owner) => Some(LibraryCall::Getenv),
+            "get" if fetches => Some(LibraryCall::Request),
+            "remove" | "copy" | "move" if !matches!(owner, "os" | "shutil" | "fs" | "FileUtils") => None,
+            _ => match LibraryCall::of(function)? {
+                LibraryCall::Read | LibraryCall::Open if is_url => Some(LibraryCall::Request),
+                LibraryCall::Request if !self.uses_network => None,
+                meaning => Some(meaning),
+            },
         }
     }
 
@@ -114,17 +109,16 @@ impl CodeReader<'_, '_> {
         let receiver = Some(callee.text.as_str()).filter(|text| text.contains(|c| !marks::is_unknown(c)));
         let operands: Vec<&str> = receiver.into_iter().chain(all.iter().copied()).collect();
         let operand = |index: usize| operands.get(index).copied().unwrap_or_default();
-        let derived = marks::derived_from(
-            &(if is_environment(owner) && function == "keys" { String::new() } else { callee.text.clone() }
-                + &all.concat()),
-        );
+        let lists_names = is_environment(owner) && function == "keys";
+        let source = if lists_names { "" } else { callee.text.as_str() };
+        let derived = marks::derived_from(&[source, &all.concat()].concat());
         let Some(meaning) = self.meaning(owner, function, first) else { return Term::of(derived) };
-        let (flow, via) = (&mut *self.flow, self.via);
+        let flow = &mut *self.flow;
         match meaning {
             LibraryCall::Shell => {
                 return Term::of(self.run_command(&all, keyword("cwd").or(keyword("workdir")), keyword("input")));
             }
-            LibraryCall::Evaluate => return Term::of(flow.run_code(via, first, "")),
+            LibraryCall::Evaluate => return Term::of(flow.run_code(self.via, first, "")),
             LibraryCall::RemoveTree => first.split(BREAK).for_each(|path| flow.delete(path, true)),
             LibraryCall::Remove => flow.delete(operand(0), operand(1).contains("recursive")),
             LibraryCall::Open => {
@@ -132,7 +126,7 @@ impl CodeReader<'_, '_> {
                 if mode.len() > 3 || !mode.contains(['w', 'a', 'x', '+']) {
                     return Term::of(marks::derived_from(&flow.read(operand(0), self.stdin, false)));
                 }
-                flow.write(operand(0), UNKNOWN.into(), false);
+                flow.overwrite(operand(0));
             }
             LibraryCall::Read => return Term::of(marks::derived_from(&flow.read(operand(0), self.stdin, false))),
             LibraryCall::Write => flow.write(&flow.expand_home(operand(0)), operand(1).to_owned(), false),
@@ -140,10 +134,10 @@ impl CodeReader<'_, '_> {
                 let content = flow.read(operand(0), "", true);
                 flow.copy_to(operand(0), content, operand(1));
                 if matches!(meaning, LibraryCall::Move) {
-                    flow.change(operand(0), FileChange::Displace);
+                    flow.displace(operand(0));
                 }
             }
-            LibraryCall::Chmod => flow.change(operand(0), FileChange::Mode { mode: "0".to_owned(), recursive: false }),
+            LibraryCall::Chmod => flow.change_mode(operand(0), "0", false),
             LibraryCall::Chdir => flow.change_directory(first),
             LibraryCall::Request => return Term::of(self.request(function, arguments)),
             LibraryCall::Home => return Term::of(flow.variable("HOME")),
@@ -155,13 +149,10 @@ impl CodeReader<'_, '_> {
             LibraryCall::Getenv => return Term::of(flow.variable(first)),
             LibraryCall::Print => self.printed += &derived,
             LibraryCall::Same if owner == "File" => return Term::of(flow.read(first, "", false)),
-            LibraryCall::Same => {
-                return Term::of(if matches!(function, "str" | "abspath" | "realpath" | "bytes") {
-                    first.to_owned()
-                } else {
-                    callee.text
-                });
+            LibraryCall::Same if matches!(function, "str" | "abspath" | "realpath" | "bytes") => {
+                return Term::of(first.to_owned());
             }
+            LibraryCall::Same => return Term::of(callee.text),
             LibraryCall::Digest => {}
         }
         Term::of(UNKNOWN.into())
@@ -175,7 +166,7 @@ impl CodeReader<'_, '_> {
             }
             _ => arguments.first().copied().unwrap_or_default().to_owned(),
         };
-        let (via, input) = (self.via, input.unwrap_or_default());
+        let input = input.unwrap_or_default();
         let output = self.flow.in_subshell(|flow| {
             if let Some(directory) = directory {
                 flow.change_directory(&flow.expand_home(directory));
@@ -183,7 +174,7 @@ impl CodeReader<'_, '_> {
             if command.contains(BREAK) {
                 flow.run(&command.split(BREAK).map(str::to_owned).collect::<Vec<_>>(), input)
             } else {
-                flow.run_shell(via, &command, input)
+                flow.run_shell(self.via, &command, input)
             }
         });
         self.printed += &marks::derived_from(&output);
@@ -192,16 +183,14 @@ impl CodeReader<'_, '_> {
 
     fn request(&mut self, function: &str, arguments: &Items) -> String {
         let mut texts = arguments.iter().map(|(_, text)| text.as_str());
-        let url = texts.clone().find(|text| text.contains("://")).unwrap_or_default();
-        for (key, text) in arguments.iter().filter(|(key, _)| key.as_deref() != Some("verify")) {
-            self.flow.send_request(
-                self.via,
-                &format!("{}{text}", key.as_ref().map(|key| format!("{key}=")).unwrap_or_default()),
-                url,
-            );
+        let url = texts.find(|text| text.contains("://")).unwrap_or_default();
+        for argument in arguments.iter().filter(|(key, _)| key.as_deref() != Some("verify")) {
+            self.flow.send_request(self.via, &with_key(argument), url);
         }
         let reply = self.flow.download(self.via, url);
-        if let Some(file) = texts.nth(1).filter(|_| function == "urlretrieve") {
+        if function == "urlretrieve"
+            && let Some((_, file)) = arguments.get(1)
+        {
             self.flow.write(file, reply.clone(), false);
         }
         reply

@@ -1,10 +1,13 @@
 //! Statements and expressions, read without a grammar.
 
 use super::lexemes::{self, Language, Lexeme};
-use super::reader::{CodeReader, Items, Term, is_environment};
+use super::reader::{CodeReader, Items, Term, is_environment, with_key};
 use crate::gate::flow::is_credential_name;
 use crate::gate::marks::{BREAK, UNKNOWN};
 use crate::shell::MAX_NESTING;
+
+/// Keywords that change nothing of the value after them.
+const IDLE_WORDS: &[&str] = &["await", "new", "with", "return", "const", "let", "var", "my", "import"];
 
 impl CodeReader<'_, '_> {
     /// Reads statements, arguments or the members of a literal, up to the closing bracket.
@@ -26,25 +29,24 @@ impl CodeReader<'_, '_> {
     }
 
     fn item(&mut self, in_call: bool) -> (Option<String>, String) {
-        let key = match &self.lexemes[..] {
-            [.., Lexeme::Sign(sign @ ('=' | ':')), Lexeme::Name(key) | Lexeme::Text(key)] => {
-                Some((key.clone(), *sign == '='))
-            }
-            _ => None,
-        };
-        if let Some((key, assigns)) = key {
+        if let [.., Lexeme::Sign(sign @ ('=' | ':')), Lexeme::Name(key) | Lexeme::Text(key)] = &self.lexemes[..] {
+            let assigns = *sign == '=' && !in_call;
+            let key = key.clone();
             self.lexemes.truncate(self.lexemes.len() - 2);
             let mut value = self.expression();
-            if assigns && !in_call {
+            if assigns {
                 self.variables.insert(key.clone(), value.clone());
             } else if key == "headers" || is_credential_name(&key) {
                 value.text = self.flow.beyond_credential(&value.text);
             }
             return (Some(key), value.text);
         }
-        let loop_variable = self.eat_word("for").then(|| self.name()).flatten().filter(|_| self.eat_word("in"));
+        let loop_variable = match self.name_after("for") {
+            Some(name) if self.eat_word("in") => Some(name),
+            _ => None,
+        };
         let value = self.expression();
-        if let Some(name) = loop_variable.or_else(|| self.eat_word("as").then(|| self.name()).flatten()) {
+        if let Some(name) = loop_variable.or_else(|| self.name_after("as")) {
             self.variables.insert(name, value.clone());
         }
         (None, value.text)
@@ -77,44 +79,19 @@ impl CodeReader<'_, '_> {
     }
 
     fn term(&mut self) -> Term {
-        while ["await", "new", "with", "return", "const", "let", "var", "my", "import"]
-            .iter()
-            .any(|word| self.eat_word(word))
-        {
+        while IDLE_WORDS.iter().any(|word| self.eat_word(word)) {
             if matches!(self.lexemes[..], [.., Lexeme::Sign('='), Lexeme::Name(_)]) {
                 return Term::default();
             }
         }
-        let mut value =
-            match self.lexemes.pop_if(|lexeme| !matches!(lexeme, Lexeme::Sign(sign) if !"([{".contains(*sign))) {
-                None => return Term::of(UNKNOWN.into()),
-                Some(Lexeme::Text(text)) => Term::of(text),
-                Some(Lexeme::Template(text)) => Term::of(self.interpolate(&text)),
-                Some(Lexeme::Command(text)) => Term::of(self.flow.run_shell(self.via, &text, "")),
-                Some(Lexeme::Name(name)) => match self.variables.get(&name).cloned() {
-                    Some(known) => Term { text: self.flow.budget.afford(known.text), name: known.name },
-                    None => self.attribute(Term::of(UNKNOWN.into()), &name),
-                },
-                Some(Lexeme::Sign(opening)) => {
-                    let items = self.bracketed(if opening == '(' {
-                        ')'
-                    } else if opening == '[' {
-                        ']'
-                    } else {
-                        '}'
-                    });
-                    let members: Vec<_> = items
-                        .into_iter()
-                        .map(|(key, text)| key.map_or_else(|| text.clone(), |key| format!("{key}={text}")))
-                        .collect();
-                    Term::of(members.join(&BREAK.to_string()))
-                }
-            };
+        let starts_term = |lexeme: &mut Lexeme| !matches!(lexeme, Lexeme::Sign(sign) if !"([{".contains(*sign));
+        let Some(first) = self.lexemes.pop_if(starts_term) else { return Term::of(UNKNOWN.into()) };
+        let mut value = self.atom(first);
         while self.flow.budget.spend(0, 32 + value.text.len()) {
             // Perl and Ruby call without parentheses.
-            let bare_call =
-                matches!(value.name.rsplit('.').next().unwrap_or_default(), "system" | "exec" | "rm_rf" | "rmtree")
-                    && matches!(self.lexemes.last(), Some(Lexeme::Text(_)));
+            let function = value.name.rsplit('.').next().unwrap_or_default();
+            let bare_call = matches!(function, "system" | "exec" | "rm_rf" | "rmtree")
+                && matches!(self.lexemes.last(), Some(Lexeme::Text(_)));
             value = if self.eat('.') {
                 let name = self.name().unwrap_or_default();
                 self.attribute(value, &name)
@@ -124,17 +101,42 @@ impl CodeReader<'_, '_> {
             } else if bare_call && let Some(Lexeme::Text(text)) = self.lexemes.pop() {
                 self.call(value, &vec![(None, text)])
             } else if self.eat('[') || (value.name == "ENV" && self.eat('{')) {
-                let index =
-                    self.bracketed(if value.name == "ENV" && self.language == Language::Perl { '}' } else { ']' });
-                match index.first().filter(|_| is_environment(&value.name)) {
-                    Some((_, name)) => Term::of(self.flow.variable(name)),
-                    None => Term::of(self.flow.part_of(&value.text)),
-                }
+                self.subscript(&value)
             } else {
                 break;
             };
         }
         value
+    }
+
+    fn atom(&mut self, first: Lexeme) -> Term {
+        match first {
+            Lexeme::Text(text) => Term::of(text),
+            Lexeme::Template(text) => Term::of(self.interpolate(&text)),
+            Lexeme::Command(text) => Term::of(self.flow.run_shell(self.via, &text, "")),
+            Lexeme::Name(name) => match self.variables.get(&name).cloned() {
+                Some(known) => Term { text: self.flow.budget.afford(known.text), name: known.name },
+                None => self.attribute(Term::of(UNKNOWN.into()), &name),
+            },
+            Lexeme::Sign(opening) => {
+                let closing = match opening {
+                    '(' => ')',
+                    '[' => ']',
+                    _ => '}',
+                };
+                let members: Vec<_> = self.bracketed(closing).iter().map(with_key).collect();
+                Term::of(members.join(&BREAK.to_string()))
+            }
+        }
+    }
+
+    fn subscript(&mut self, owner: &Term) -> Term {
+        let in_braces = owner.name == "ENV" && self.language == Language::Perl;
+        let index = self.bracketed(if in_braces { '}' } else { ']' });
+        Term::of(match index.first() {
+            Some((_, name)) if is_environment(&owner.name) => self.flow.variable(name),
+            _ => self.flow.part_of(&owner.text),
+        })
     }
 
     fn attribute(&mut self, owner: Term, member: &str) -> Term {
@@ -159,11 +161,15 @@ impl CodeReader<'_, '_> {
 
     /// The value of `f"{a}"` or of `` `${a}` ``.
     fn interpolate(&mut self, template: &str) -> String {
-        let (mut text, mut rest) = (String::new(), template);
-        while let Some((before, (inner, after))) =
-            rest.split_once('{').and_then(|(before, after)| Some((before, after.split_once('}')?)))
+        let mut text = String::new();
+        let mut rest = template;
+        while let Some((before, opened)) = rest.split_once('{')
+            && let Some((inner, after)) = opened.split_once('}')
         {
-            text += before.strip_suffix('$').filter(|_| self.language == Language::JavaScript).unwrap_or(before);
+            text += match before.strip_suffix('$') {
+                Some(literal) if self.language == Language::JavaScript => literal,
+                _ => before,
+            };
             let mut lexemes: Vec<_> = lexemes::split(inner, self.language).into_iter().rev().collect();
             std::mem::swap(&mut self.lexemes, &mut lexemes);
             text.extend(self.bracketed('}').into_iter().next().map(|(_, value)| value));

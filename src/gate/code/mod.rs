@@ -23,8 +23,17 @@ pub fn follow(flow: &mut Flow, via: &str, source: &str, stdin: &str) -> String {
     let language = Language::of(via);
     let uses_network = NETWORK.iter().any(|library| source.contains(library));
     let lexemes = lexemes::split(source, language).into_iter().rev().collect();
-    let (variables, printed) = (HashMap::new(), String::new());
-    let mut reader = CodeReader { flow, via, language, stdin, uses_network, lexemes, variables, depth: 0, printed };
+    let mut reader = CodeReader {
+        flow,
+        via,
+        language,
+        stdin,
+        uses_network,
+        lexemes,
+        variables: HashMap::new(),
+        depth: 0,
+        printed: String::new(),
+    };
     reader.items(None);
     marks::derived_from(&reader.printed)
 }

@@ -44,6 +44,11 @@ impl CodeReader<'_, '_> {
         self.lexemes.pop_if(|lexeme| matches!(lexeme, Lexeme::Name(name) if name == word)).is_some()
     }
 
+    /// The name after a keyword, if the keyword is next.
+    pub fn name_after(&mut self, keyword: &str) -> Option<String> {
+        if self.eat_word(keyword) { self.name() } else { None }
+    }
+
     pub fn name(&mut self) -> Option<String> {
         match self.lexemes.pop_if(|lexeme| matches!(lexeme, Lexeme::Name(_)))? {
             Lexeme::Name(name) => Some(name),
@@ -54,4 +59,12 @@ impl CodeReader<'_, '_> {
 
 pub fn is_environment(name: &str) -> bool {
     matches!(name, "os.environ" | "environ" | "process.env" | "ENV")
+}
+
+/// An item as `key=value`, or its value alone.
+pub fn with_key((key, value): &(Option<String>, String)) -> String {
+    match key {
+        Some(key) => format!("{key}={value}"),
+        None => value.clone(),
+    }
 }

@@ -1,9 +1,9 @@
 //! Commands that act on the shell itself.
 
+use super::print::operands;
 use super::shell_state::ARGUMENTS;
 use super::state::Flow;
 use super::walk::join;
-use crate::gate::effect::Effect;
 use crate::gate::marks::{self, BREAK, UNKNOWN};
 use crate::gate::paths::Place;
 
@@ -14,11 +14,6 @@ pub fn declares(name: &str) -> bool {
 pub fn is_identifier(name: &str) -> bool {
     name.starts_with(|c: char| !c.is_ascii_digit())
         && name.bytes().all(|byte| byte.is_ascii_alphanumeric() || byte == b'_')
-}
-
-/// The arguments that are not options.
-pub fn operands(args: &[String]) -> impl Iterator<Item = &str> {
-    args.iter().map(String::as_str).filter(|arg| !arg.starts_with('-') || *arg == "-")
 }
 
 impl Flow<'_> {
@@ -32,7 +27,7 @@ impl Flow<'_> {
             "popd" => self.change_directory("-"),
             "set" if args.is_empty() => return Some(self.environment()),
             "set" if args[0] == "--" || !args[0].starts_with(['-', '+']) => {
-                self.shell.variables.set(ARGUMENTS, join(&args[usize::from(args[0] == "--")..]));
+                self.shell.variables.set(ARGUMENTS, join(without_dashes(args)));
             }
             "shift" => {
                 let all = self.variable(ARGUMENTS);
@@ -41,7 +36,7 @@ impl Flow<'_> {
             }
             "unset" => operands(args).for_each(|name| self.shell.variables.set(name, String::new())),
             "read" | "mapfile" | "readarray" => self.read_into_variables(args, stdin),
-            "eval" => return Some(self.run_text(name, &operands_joined(args), stdin)),
+            "eval" => return Some(self.run_text(name, &without_dashes(args).join(" "), stdin)),
             "source" | "." => {
                 let script = self.read(operands(args).next()?, stdin, false);
                 return Some(self.run_text("source", &script, ""));
@@ -68,18 +63,22 @@ impl Flow<'_> {
         if operands(args).next().is_none() {
             return self.environment();
         }
+        let prints = args.iter().any(|arg| arg == "-p");
+        let exports = !prints && (name == "export" || args[0] == "-x");
         let mut printed = String::new();
         for operand in operands(args) {
             let (variable, value) = match operand.split_once('=') {
                 Some((variable, value)) => (variable, value.to_owned()),
                 None => (operand, self.variable(operand)),
             };
-            if args.iter().any(|arg| arg == "-p") {
+            if prints {
                 printed += &marks::derived_from(&value);
-            } else if name == "export" || args[0] == "-x" {
-                self.record(Effect::Export { name: variable.to_owned(), value: value.clone() });
             }
-            self.shell.variables.set(variable, value);
+            if exports {
+                self.export(variable, value);
+            } else {
+                self.shell.variables.set(variable, value);
+            }
         }
         printed
     }
@@ -96,6 +95,9 @@ impl Flow<'_> {
     }
 }
 
-fn operands_joined(args: &[String]) -> String {
-    args[usize::from(args.first().is_some_and(|arg| arg == "--"))..].join(" ")
+fn without_dashes(args: &[String]) -> &[String] {
+    match args {
+        [first, rest @ ..] if first == "--" => rest,
+        _ => args,
+    }
 }

@@ -11,13 +11,23 @@ fn socket_host(name: &str) -> Option<&str> {
     name.strip_prefix("/dev/tcp/").or(name.strip_prefix("/dev/udp/"))?.split('/').next()
 }
 
+/// On macOS, `disk2` is short for `/dev/disk2`.
+fn device_path(name: &str) -> String {
+    match name.strip_prefix("disk") {
+        Some(number) if number.starts_with(|c: char| c.is_ascii_digit()) => format!("/dev/{name}"),
+        _ => name.to_owned(),
+    }
+}
+
 impl Flow<'_> {
     /// The contents of a file. `recursive` if a directory is read with all that is in it.
     pub fn read(&mut self, name: &str, stdin: &str, recursive: bool) -> String {
-        match (name, socket_host(name)) {
-            ("-" | "/dev/stdin" | "/dev/fd/0" | "/proc/self/fd/0", _) => stdin.to_owned(),
-            ("/dev/null", _) => String::new(),
-            (_, Some(host)) => self.download("/dev/tcp", host),
+        if let Some(host) = socket_host(name) {
+            return self.download("/dev/tcp", host);
+        }
+        match name {
+            "-" | "/dev/stdin" | "/dev/fd/0" | "/proc/self/fd/0" => stdin.to_owned(),
+            "/dev/null" => String::new(),
             _ => self.read_place(&self.place(name), recursive),
         }
     }
@@ -84,7 +94,17 @@ impl Flow<'_> {
         }
     }
 
-    pub fn change(&mut self, name: &str, change: FileChange) {
+    /// Writes what the gate cannot know.
+    pub fn overwrite(&mut self, name: &str) {
+        self.write(name, UNKNOWN.into(), false);
+    }
+
+    pub fn displace(&mut self, name: &str) {
+        self.record(Effect::Change { place: self.place(name), change: FileChange::Displace });
+    }
+
+    pub fn change_mode(&mut self, name: &str, mode: &str, recursive: bool) {
+        let change = FileChange::Mode { mode: mode.to_owned(), recursive };
         self.record(Effect::Change { place: self.place(name), change });
     }
 
@@ -101,61 +121,54 @@ impl Flow<'_> {
         }
     }
 
-    pub(super) fn file_operation(&mut self, kind: FileOperation, call: &Launch) -> String {
-        let (operands, recursive) = (&call.args.operands[..], call.args.has(Opt::Recursive));
-        match kind {
+    pub(super) fn file_operation(&mut self, operation: FileOperation, call: &Launch) {
+        let operands = &call.args.operands;
+        let recursive = call.args.has(Opt::Recursive);
+        match operation {
             FileOperation::Remove => operands.iter().for_each(|name| self.delete(name, recursive)),
             FileOperation::Trash => operands.iter().for_each(|name| self.delete(name, true)),
-            FileOperation::Copy | FileOperation::Move => self.copy(call, kind == FileOperation::Move),
-            FileOperation::Overwrite => operands.iter().for_each(|name| self.write(name, UNKNOWN.into(), false)),
-            FileOperation::Shred => operands.iter().for_each(|name| {
-                self.write(name, UNKNOWN.into(), false);
-                self.delete(name, false);
-            }),
+            FileOperation::Copy => self.copy(call, false),
+            FileOperation::Move => self.copy(call, true),
+            FileOperation::Overwrite => operands.iter().for_each(|name| self.overwrite(name)),
+            FileOperation::Shred => {
+                for name in operands {
+                    self.overwrite(name);
+                    self.delete(name, false);
+                }
+            }
             FileOperation::Chmod => {
                 // A mode such as `-x` looks like an option.
-                let modes = call
-                    .args
-                    .options
-                    .iter()
-                    .map(|(written, _)| written)
-                    .filter(|option| option[1..].chars().all(|c| "rwx".contains(c)));
+                let options = call.args.options.iter().map(|(written, _)| written);
+                let modes = options.filter(|option| option[1..].chars().all(|c| "rwx".contains(c)));
                 let mut words = modes.chain(operands);
                 let mode = words.next().copied().unwrap_or_default();
-                words.for_each(|name| self.change(name, FileChange::Mode { mode: mode.to_owned(), recursive }));
+                words.for_each(|name| self.change_mode(name, mode, recursive));
             }
-            FileOperation::Chown => operands.iter().skip(1).for_each(|name| match recursive {
-                true => self.change(name, FileChange::Mode { mode: String::new(), recursive }),
-                false => self.change(name, FileChange::Mode { mode: "0".to_owned(), recursive }),
-            }),
+            FileOperation::Chown => {
+                // Giving away a whole tree is most often a repair; one file is as good as locked.
+                let mode = if recursive { "" } else { "0" };
+                for name in operands.iter().skip(1) {
+                    self.change_mode(name, mode, recursive);
+                }
+            }
             FileOperation::Format { only_when_told } => {
-                let told = call.args.has(Opt::Destructive)
-                    || operands.iter().any(|word| call.row.meaning(word) == Some(Opt::Destructive));
-                if told || !only_when_told {
-                    let devices = operands
-                        .iter()
-                        .copied()
-                        .chain(call.args.values(Opt::Output))
-                        .filter(|word| !word.contains('='));
-                    for device in devices {
-                        let apple = device
-                            .strip_prefix("disk")
-                            .is_some_and(|number| number.starts_with(|c: char| c.is_ascii_digit()));
-                        self.write(&format!("{}{device}", if apple { "/dev/" } else { "" }), UNKNOWN.into(), false);
+                let destructive = |word: &&str| call.row.meaning(word) == Some(Opt::Destructive);
+                if !only_when_told || call.args.has(Opt::Destructive) || operands.iter().any(destructive) {
+                    for device in operands.iter().filter(|word| !word.contains('=')) {
+                        self.overwrite(&device_path(device));
                     }
                 }
             }
         }
-        String::new()
     }
 
     fn copy(&mut self, call: &Launch, moves: bool) {
-        let (sources, target) = match (call.args.value(Opt::OutputDirectory), call.args.operands.split_last()) {
-            (Some(directory), _) => (&call.args.operands[..], format!("{directory}/")),
-            (None, Some((target, sources))) => {
-                (sources, format!("{target}{}", if sources.len() > 1 { "/" } else { "" }))
-            }
-            (None, None) => return,
+        let operands = &call.args.operands[..];
+        let (sources, target) = match (call.args.value(Opt::OutputDirectory), operands) {
+            (Some(directory), _) => (operands, format!("{directory}/")),
+            (None, [_, target]) => (&operands[..1], target.to_string()),
+            (None, [sources @ .., directory]) => (sources, format!("{directory}/")),
+            (None, []) => return,
         };
         for source in sources {
             let content = self.read(source, call.stdin, moves || call.args.has(Opt::Recursive));
@@ -163,7 +176,7 @@ impl Flow<'_> {
             if moves && target == "/dev/null" {
                 self.delete(source, true);
             } else if moves {
-                self.change(source, FileChange::Displace);
+                self.displace(source);
             }
         }
     }

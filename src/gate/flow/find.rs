@@ -47,7 +47,9 @@ impl Flow<'_> {
         if roots.is_empty() {
             roots.push(".");
         }
-        let (mut selection, mut negated, mut output) = (Selection::default(), false, None::<String>);
+        let mut selection = Selection::default();
+        let mut negated = false;
+        let mut output: Option<String> = None;
         while let Some(word) = words.next() {
             match word {
                 "-maxdepth" => selection.depth = words.next().and_then(|depth| depth.parse().ok()),
@@ -56,13 +58,13 @@ impl Flow<'_> {
                 }
                 "-prune" if words.peek().is_some_and(|next| matches!(*next, "-o" | "-or")) => selection.names.clear(),
                 "-delete" => selection.paths(&roots).iter().for_each(|path| self.delete(path, false)),
-                "-fprint" | "-fprintf" | "-fprint0" | "-fls" => {
-                    self.write(words.next().unwrap_or_default(), UNKNOWN.into(), false)
-                }
+                "-fprint" | "-fprintf" | "-fprint0" | "-fls" => self.overwrite(words.next().unwrap_or_default()),
                 _ if NAME_TESTS.contains(&word) => {
                     let name = marks::with_wildcards(paths::file_name(words.next().unwrap_or_default())).into_owned();
-                    selection.narrowed |= !negated && word.contains("path") && paths::is_everything(&name);
-                    selection.names.extend((!negated).then_some(name));
+                    if !negated {
+                        selection.narrowed |= word.contains("path") && paths::is_everything(&name);
+                        selection.names.push(name);
+                    }
                 }
                 _ if NARROWING_TESTS.contains(&word) => selection.narrowed = true,
                 _ if RUNS_COMMAND.contains(&word) => {

@@ -51,7 +51,10 @@ impl Flow<'_> {
             Purpose::PrintsSecret => self.secret(&crate::text::clip(&argv[..=subcommand].join(" "), 80), false),
             Purpose::Network(kind) => self.network(kind, &call),
             Purpose::Transform(kind) => self.transform(kind, &call),
-            Purpose::File(kind) => self.file_operation(kind, &call),
+            Purpose::File(operation) => {
+                self.file_operation(operation, &call);
+                String::new()
+            }
         }
     }
 
@@ -71,12 +74,14 @@ impl Flow<'_> {
 
     fn run_script(&mut self, name: &str, script: &str, args: &[String], stdin: &str) -> String {
         let shebang = script.strip_prefix("#!").and_then(|rest| rest.lines().next()).unwrap_or_default();
-        match shebang.split([' ', '/']).find(|word| {
-            self.known.catalogue.find(word, &[]).is_some_and(|(found, _)| found.purpose == Purpose::Interpreter)
-        }) {
-            Some(interpreter) => self.run_code(interpreter, script, stdin),
-            None => self.run_with_arguments(name, script, args, stdin),
+        for word in shebang.split([' ', '/']) {
+            if let Some((row, _)) = self.known.catalogue.find(word, &[])
+                && row.purpose == Purpose::Interpreter
+            {
+                return self.run_code(word, script, stdin);
+            }
         }
+        self.run_with_arguments(name, script, args, stdin)
     }
 
     fn run_with_arguments(&mut self, via: &str, script: &str, args: &[impl AsRef<str>], stdin: &str) -> String {
@@ -91,18 +96,21 @@ impl Flow<'_> {
             self.change_directory(directory);
         }
         let mut operands = call.args.operands.get(skip..).unwrap_or_default();
-        if let (Some(text), _) | (None, &["-c" | "--command", text, ..]) = (call.args.value(Opt::Code), operands) {
+        let trailing_code = match operands {
+            ["-c" | "--command", text, ..] => Some(*text),
+            _ => None,
+        };
+        if let Some(text) = call.args.value(Opt::Code).or(trailing_code) {
             let rest = if call.name == "env" { operands.join(" ") } else { String::new() };
             return self.run_text(call.name, &format!("{text} {rest}"), call.stdin);
         }
         while let Some((first, rest)) = operands.split_first() {
-            match first.split_once('=').filter(|(name, _)| is_identifier(name)) {
-                Some((name, value)) => {
-                    self.record(Effect::Export { name: name.to_owned(), value: value.to_owned() });
-                    self.shell.variables.set(name, value.to_owned());
-                }
-                None if matches!(*first, "-" | "--") => {}
-                None => break,
+            if let Some((name, value)) = first.split_once('=')
+                && is_identifier(name)
+            {
+                self.export(name, value.to_owned());
+            } else if !matches!(*first, "-" | "--") {
+                break;
             }
             operands = rest;
         }
@@ -150,7 +158,7 @@ impl Flow<'_> {
             return self.deeper(|flow| flow.run(&argv, call.stdin));
         }
         if call.args.has(Opt::InPlace) {
-            operands.iter().for_each(|file| self.write(file, UNKNOWN.into(), false));
+            operands.iter().for_each(|file| self.overwrite(file));
         }
         let (source, stdin) = match operands.first() {
             _ if !inline.is_empty() => (inline.join("\n"), call.stdin),
@@ -162,40 +170,39 @@ impl Flow<'_> {
     }
 
     fn xargs(&mut self, call: &Launch) -> String {
-        let input = call
-            .args
-            .value(Opt::Input)
-            .map_or_else(|| call.stdin.to_owned(), |file| self.read(file, call.stdin, false));
-        let (command, listed) = match call.args.operands.iter().position(|word| *word == ":::") {
-            Some(at) => (&call.args.operands[..at], owned(&call.args.operands[at + 1..])),
-            None => (&call.args.operands[..], Vec::new()),
-        };
-        let placeholder =
-            call.args.value(Opt::Placeholder).or(command.iter().any(|word| word.contains("{}")).then_some("{}"));
+        let input = self.read(call.args.value(Opt::Input).unwrap_or("-"), call.stdin, false);
+        let mut halves = call.args.operands.splitn(2, |word| *word == ":::");
+        let command = halves.next().unwrap_or_default();
+        let listed = halves.next().unwrap_or_default();
+        let has_braces = command.iter().any(|word| word.contains("{}"));
+        let placeholder = call.args.value(Opt::Placeholder).or(has_braces.then_some("{}"));
         let by_line = placeholder.is_some() || call.args.has(Opt::WholeLines);
-        let items =
-            input.split(|c: char| matches!(c, '\n' | '\0') || (c == ' ' && !by_line)).filter(|item| !item.is_empty());
-        let mut items: Vec<_> = items.map(str::to_owned).chain(listed).collect();
+        let separates = |c: char| matches!(c, '\n' | '\0') || (c == ' ' && !by_line);
+        let piped = input.split(separates).filter(|item| !item.is_empty());
+        let mut items: Vec<_> = piped.chain(listed.iter().copied()).map(str::to_owned).collect();
         if items.is_empty() {
             items.push(UNKNOWN.into());
         }
-        match placeholder.filter(|placeholder| !placeholder.is_empty()) {
-            _ if command.is_empty() => items.join(" ") + "\n",
+        if command.is_empty() {
+            return items.join(" ") + "\n";
+        }
+        match placeholder {
+            None | Some("") => self.run(&[owned(command), items].concat(), ""),
             Some(placeholder) => self.run_for_each(command, placeholder, &items),
-            None => self.run(&[owned(command), items].concat(), ""),
         }
     }
 
     /// Runs a command once for each item, with the item in the place of `placeholder`.
-    pub(super) fn run_for_each(&mut self, command: &[impl AsRef<str>], placeholder: &str, items: &[String]) -> String {
-        let holes: usize = command.iter().map(|word| word.as_ref().matches(placeholder).count()).sum();
+    pub(super) fn run_for_each(&mut self, command: &[&str], placeholder: &str, items: &[String]) -> String {
+        let holes: usize = command.iter().map(|word| word.matches(placeholder).count()).sum();
         self.repeat(items, |flow, item| {
             if !flow.budget.spend(0, holes * item.len() * 4) {
                 return String::new();
             }
-            let words = command.iter().map(|word| word.as_ref().replace(placeholder, item));
-            let argv: Vec<_> =
-                words.flat_map(|word| word.split(marks::BREAK).map(str::to_owned).collect::<Vec<_>>()).collect();
+            let mut argv = Vec::new();
+            for word in command {
+                argv.extend(word.replace(placeholder, item).split(marks::BREAK).map(str::to_owned));
+            }
             flow.in_subshell(|flow| flow.run(&argv, ""))
         })
     }
@@ -204,12 +211,20 @@ impl Flow<'_> {
     fn crontab(&mut self, call: &Launch) -> String {
         let table = self.read(call.args.operands.first().unwrap_or(&"-"), call.stdin, false);
         for line in table.lines().map(|line| line.trim_start_matches([UNKNOWN, ' '])) {
-            let fields = if line.starts_with('@') { 1 } else { 5 };
-            let command = (0..fields).try_fold(line, |rest, _| Some(rest.split_once([' ', '\t'])?.1.trim_start()));
-            self.run_shell(call.name, command.filter(|_| !line.starts_with('#')).unwrap_or(line), "");
+            self.run_shell(call.name, after_schedule(line).unwrap_or(line), "");
         }
         String::new()
     }
+}
+
+/// The command in a line of a crontab.
+fn after_schedule(line: &str) -> Option<&str> {
+    let fields = match line.chars().next()? {
+        '#' => 0,
+        '@' => 1,
+        _ => 5,
+    };
+    (0..fields).try_fold(line, |rest, _| Some(rest.split_once([' ', '\t'])?.1.trim_start()))
 }
 
 fn owned(words: &[&str]) -> Vec<String> {

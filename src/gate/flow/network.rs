@@ -24,6 +24,25 @@ pub fn is_credential_name(name: &str) -> bool {
     is_secret_name(&lower) || CREDENTIAL_WORDS.contains(&last)
 }
 
+fn is_login(url: &str) -> bool {
+    let address = url.split_once("://").map_or(url, |(_, rest)| rest);
+    let path = address.split(['?', ANY_ONE]).next().unwrap_or_default();
+    path.split('/').skip(1).any(|part| LOGIN_PATHS.contains(&part))
+}
+
+/// Whether a credential such as `$GOOGLE_KEY` is named after a service such as `GOOGLEAPIS`.
+fn is_named_after(credential: &str, service: &str) -> bool {
+    let owner = credential.trim_start_matches('$').split('_').next().unwrap_or_default();
+    owner.len() >= 3 && matches!(service.strip_prefix(owner), Some("" | "API" | "APIS" | "MAP"))
+}
+
+fn ends_in_credential_field(text: &str) -> bool {
+    let before_value = text.trim_end_matches(['=', ':', '"', '\'', ' ', '\\']);
+    let ends_name = |c: char| !c.is_ascii_alphanumeric() && !"_-".contains(c);
+    let field = before_value.rsplit(ends_name).next().unwrap_or_default();
+    is_credential_name(field) || field == "bot"
+}
+
 impl Flow<'_> {
     /// Connects to an address, and returns what comes back.
     pub fn download(&mut self, via: &str, address: &str) -> String {
@@ -44,35 +63,25 @@ impl Flow<'_> {
 
     /// What still counts as leaked when `text` is used as a credential: a whole store is never one.
     pub fn beyond_credential(&self, text: &str) -> String {
-        let is_store = |mark: &char| {
-            self.known
-                .origins
-                .in_text(mark.encode_utf8(&mut [0; 4]))
-                .any(|origin| matches!(origin, Origin::Secret { store: true, .. }))
-        };
+        let is_store = |mark: &char| matches!(self.known.origins.of(*mark), Some(Origin::Secret { store: true, .. }));
         marks::all_in(text).filter(is_store).collect()
     }
 
     /// Sends a URL or a body. A credential in a field named for one is being used, not leaked, if the request is a
     /// login or goes to the service that the credential is named after.
     pub fn send_request(&mut self, via: &str, text: &str, url: &str) {
-        let path = url.split_once("://").map_or(url, |(_, rest)| rest).split(['?', ANY_ONE]).next().unwrap_or_default();
-        let login = path.split('/').skip(1).any(|part| LOGIN_PATHS.contains(&part));
+        let login = is_login(url);
         let service = host_of(url).rsplit('.').nth(1).unwrap_or_default().to_ascii_uppercase();
-        let (mut sent, mut copied) = (String::new(), 0);
-        for (at, mark) in text.match_indices(|c| marks::origin_index(c).is_some()) {
-            let Some(Origin::Secret { name, store: false }) = self.known.origins.in_text(mark).next() else { continue };
-            let before = text[copied..at].trim_end_matches(['=', ':', '"', '\'', ' ', '\\']);
-            let field =
-                before.rsplit(|c: char| !c.is_ascii_alphanumeric() && !"_-".contains(c)).next().unwrap_or_default();
-            let owner = name.trim_start_matches('$').split('_').next().unwrap_or_default();
-            let own_service = owner.len() >= 3
-                && (service == owner
-                    || service.strip_prefix(owner).is_some_and(|rest| matches!(rest, "API" | "APIS" | "MAP")));
-            let in_user_part = text[at + mark.len()..].starts_with('@') && text.starts_with(url);
-            if in_user_part || ((login || own_service) && (is_credential_name(field) || field == "bot")) {
+        let mut sent = String::new();
+        let mut copied = 0;
+        for (at, mark) in text.char_indices() {
+            let Some(Origin::Secret { name, store: false }) = self.known.origins.of(mark) else { continue };
+            let end = at + mark.len_utf8();
+            let in_user_part = text[end..].starts_with('@') && text.starts_with(url);
+            let is_due = login || is_named_after(name, &service);
+            if in_user_part || (is_due && ends_in_credential_field(&text[copied..at])) {
                 sent += &text[copied..at];
-                copied = at + mark.len();
+                copied = end;
             }
         }
         self.send(via, &(sent + &text[copied..]));
@@ -88,25 +97,25 @@ impl Flow<'_> {
     /// Sends what the options say to send.
     fn send_options(&mut self, call: &Launch, url: &str) {
         for (meaning, value) in call.args.meanings.iter().copied() {
-            let file = match meaning {
-                Opt::Upload => Some(if value == "." { "-" } else { value }),
+            let files = match meaning {
+                Opt::Upload if value == "." => Some("-"),
+                Opt::Upload => Some(value),
                 Opt::DataOrFile | Opt::Header => file_reference(value),
                 _ => None,
             };
-            match (meaning, file) {
+            match (meaning, files) {
                 (Opt::Header, None) => self.send_header(call.name, value),
                 (Opt::Data | Opt::DataOrFile, None) => self.send_request(call.name, value, url),
                 (Opt::Credential, _) => self.send(call.name, &self.beyond_credential(value)),
-                (_, Some(files)) => {
-                    for file in files.split(',').map(|file| file.trim_matches(['{', '}'])) {
-                        let content = self.read(file, call.stdin, false);
-                        match meaning {
-                            Opt::Header => content.lines().for_each(|header| self.send_header(call.name, header)),
-                            _ => self.send_request(call.name, &content, url),
-                        }
-                    }
-                }
                 _ => {}
+            }
+            for file in files.iter().flat_map(|files| files.split(',')) {
+                let content = self.read(file.trim_matches(['{', '}']), call.stdin, false);
+                if meaning == Opt::Header {
+                    content.lines().for_each(|header| self.send_header(call.name, header));
+                } else {
+                    self.send_request(call.name, &content, url);
+                }
             }
         }
     }
@@ -118,7 +127,7 @@ impl Flow<'_> {
             Network::Httpie => return self.httpie(call),
             Network::Socat => return self.socat(call),
             Network::Transfer => return self.transfer(call),
-            Network::Socket | Network::Ssh => self.send(call.name, call.stdin),
+            Network::Socket | Network::Ssh | Network::Message => self.send(call.name, call.stdin),
             Network::Publish => {
                 self.send(call.name, call.stdin);
                 for file in &call.args.operands {
@@ -126,7 +135,6 @@ impl Flow<'_> {
                     self.send(call.name, &content);
                 }
             }
-            Network::Message => self.send(call.name, call.stdin),
             Network::Lookup => {}
         }
         self.send_options(call, first);
@@ -144,7 +152,8 @@ impl Flow<'_> {
         let urls: Vec<_> = call.args.operands.iter().copied().chain(call.args.values(Opt::Url)).collect();
         let main = urls.iter().find(|url| url.contains("://")).or(urls.first()).copied().unwrap_or_default();
         self.send_options(call, main);
-        let (mut files, mut printed) = (call.args.values(Opt::Output), String::new());
+        let mut files = call.args.values(Opt::Output);
+        let mut printed = String::new();
         let directory =
             call.args.value(Opt::OutputDirectory).map(|directory| format!("{directory}/")).unwrap_or_default();
         for url in urls.iter().filter(|url| url.contains(['.', ':']) || **url == main) {
@@ -180,10 +189,8 @@ impl Flow<'_> {
             }
         }
         let body = self.download(call.name, url);
-        self.deliver(
-            call.args.value(Opt::Output).or(call.args.has(Opt::RemoteName).then(|| paths::file_name(url))),
-            body,
-        )
+        let remote_name = call.args.has(Opt::RemoteName).then(|| paths::file_name(url));
+        self.deliver(call.args.value(Opt::Output).or(remote_name), body)
     }
 
     fn socat(&mut self, call: &Launch) -> String {

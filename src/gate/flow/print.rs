@@ -1,10 +1,14 @@
 //! Commands whose output can be worked out from their arguments.
 
-use super::builtins::operands;
 use super::state::Flow;
 use crate::gate::marks::{self, UNKNOWN};
 use crate::gate::paths;
 use crate::shell::{self, decode_escapes};
+
+/// A builtin's arguments that are not options.
+pub fn operands(args: &[String]) -> impl Iterator<Item = &str> {
+    args.iter().map(String::as_str).filter(|arg| !arg.starts_with('-') || *arg == "-")
+}
 
 impl Flow<'_> {
     pub(super) fn printing_builtin(&mut self, name: &str, args: &[String]) -> Option<String> {
@@ -26,7 +30,8 @@ impl Flow<'_> {
             "dirname" if first.starts_with(marks::GUESSED_CWD) => self.place(&format!("{first}/..")).path,
             "dirname" => match first.trim_end_matches('/').rsplit_once('/') {
                 _ if marks::has_unknown(paths::file_name(first)) => UNKNOWN.into(),
-                Some((directory, _)) => if directory.is_empty() { "/" } else { directory }.to_owned(),
+                Some(("", _)) => "/".to_owned(),
+                Some((directory, _)) => directory.to_owned(),
                 None => ".".to_owned(),
             },
             // With a wildcard or `-d` it prints the paths that it was given.
@@ -57,7 +62,8 @@ fn echo(args: &[String]) -> String {
         arg.strip_prefix('-').is_some_and(|flags| !flags.is_empty() && flags.chars().all(|c| "neE".contains(c)))
     };
     let (options, words) = args.split_at(args.iter().take_while(is_option).count());
-    let (options, line) = (options.concat(), words.join(" "));
+    let options = options.concat();
+    let line = words.join(" ");
     let line = if options.contains('e') { decode_escapes(&line) } else { line };
     if options.contains('n') { line } else { line + "\n" }
 }
@@ -65,9 +71,12 @@ fn echo(args: &[String]) -> String {
 /// What `printf` prints: the format, used again until the values run out.
 fn format(args: &[String]) -> String {
     let Some((format, values)) = args.split_first() else { return String::new() };
-    let (format, mut values, mut printed) = (decode_escapes(format), values.iter(), String::new());
+    let format = decode_escapes(format);
+    let mut values = values.iter();
+    let mut printed = String::new();
     loop {
-        let (mut rest, unused) = (format.as_str(), values.len());
+        let unused = values.len();
+        let mut rest = format.as_str();
         while let Some((before, after)) = rest.split_once('%') {
             printed += before;
             let mut conversion = after.trim_start_matches(|c: char| c.is_ascii_digit() || "-+#. ".contains(c)).chars();
@@ -81,11 +90,10 @@ fn format(args: &[String]) -> String {
         }
         printed += rest;
         if values.len() == 0 || values.len() == unused || printed.len() > shell::MAX_BYTES {
-            return printed
-                + &values
-                    .filter(|value| marks::has_any(value))
-                    .map(|value| marks::derived_from(value))
-                    .collect::<String>();
+            break;
         }
     }
+    let marked = values.filter(|value| marks::has_any(value));
+    printed.extend(marked.map(|value| marks::derived_from(value)));
+    printed
 }

@@ -65,7 +65,8 @@ impl<'a> Flow<'a> {
     }
 
     pub fn in_subshell(&mut self, inner: impl FnOnce(&mut Self) -> String) -> String {
-        let (checkpoint, cwd) = (self.shell.variables.checkpoint(), self.shell.cwd.clone());
+        let checkpoint = self.shell.variables.checkpoint();
+        let cwd = self.shell.cwd.clone();
         let output = inner(self);
         self.shell.variables.roll_back(checkpoint);
         self.shell.cwd = cwd;

@@ -14,10 +14,9 @@ impl Flow<'_> {
             Transform::Compress { suffix } => return self.compressed(call, suffix),
             Transform::Digest => UNKNOWN.into(),
             Transform::Tee => {
-                call.args
-                    .operands
-                    .iter()
-                    .for_each(|name| self.write(name, call.stdin.to_owned(), call.args.has(Opt::Append)));
+                for name in &call.args.operands {
+                    self.write(name, call.stdin.to_owned(), call.args.has(Opt::Append));
+                }
                 call.stdin.to_owned()
             }
             Transform::Dd => return self.dd(call),
@@ -48,9 +47,13 @@ impl Flow<'_> {
 
     fn encoded(&mut self, call: &Launch) -> String {
         let input = self.input_of(call, &call.args.operands);
-        let decoded = call.args.has(Opt::DecodeBase64).then(|| decode_base64(&input)).flatten();
+        if call.args.has(Opt::DecodeBase64)
+            && let Some(decoded) = decode_base64(&input)
+        {
+            return decoded;
+        }
         // Operands may be words and not files, as for `tr`, so standard input counts as well.
-        decoded.unwrap_or_else(|| marks::derived_from(&(input + call.stdin)))
+        marks::derived_from(&(input + call.stdin))
     }
 
     fn selected(&mut self, call: &Launch, has_script: bool) -> String {
@@ -91,11 +94,10 @@ impl Flow<'_> {
         }
         for file in &call.args.operands {
             let content = marks::derived_from(&self.read(file, call.stdin, false));
-            self.write(
-                &file.strip_suffix(suffix).map_or_else(|| format!("{file}{suffix}"), str::to_owned),
-                content,
-                false,
-            );
+            match file.strip_suffix(suffix) {
+                Some(unpacked) => self.write(unpacked, content, false),
+                None => self.write(&format!("{file}{suffix}"), content, false),
+            }
             if !call.args.has(Opt::KeepSource) && call.name != "gpg" {
                 self.delete(file, false);
             }
@@ -142,5 +144,6 @@ fn decode_base64(text: &str) -> Option<String> {
     use base64::Engine;
     let compact: String = text.split_whitespace().collect();
     let bytes = base64::engine::general_purpose::STANDARD_NO_PAD.decode(compact.trim_end_matches('=')).ok()?;
-    Some(marks::disarm(&String::from_utf8(bytes).ok()?).into_owned()).filter(|decoded| !decoded.is_empty())
+    let decoded = String::from_utf8(bytes).ok()?;
+    (!decoded.is_empty()).then(|| marks::disarm(&decoded).into_owned())
 }

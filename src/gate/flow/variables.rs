@@ -2,8 +2,9 @@
 
 use super::shell_state::ARGUMENTS;
 use super::state::Flow;
-use crate::gate::marks::{self, BREAK, UNKNOWN};
-use crate::gate::paths;
+use crate::gate::effect::Effect;
+use crate::gate::marks::{BREAK, GUESSED_CWD, UNKNOWN};
+use crate::gate::paths::{self, Place};
 use crate::sensitive::is_secret_name;
 
 impl Flow<'_> {
@@ -34,7 +35,13 @@ impl Flow<'_> {
     }
 
     pub fn variable(&mut self, name: &str) -> String {
-        self.known_variable(name).unwrap_or_else(|| marks::UNKNOWN.into())
+        self.known_variable(name).unwrap_or_else(|| UNKNOWN.into())
+    }
+
+    /// Sets a variable that the programs started from here will see.
+    pub(super) fn export(&mut self, name: &str, value: String) {
+        self.record(Effect::Export { name: name.to_owned(), value: value.clone() });
+        self.shell.variables.set(name, value);
     }
 
     fn secret_variable(&mut self, name: &str) -> String {
@@ -43,27 +50,25 @@ impl Flow<'_> {
 
     /// A guessed directory stays a mark, so that what is built on it is still known to be a guess.
     pub(super) fn working_directory(&self) -> String {
-        match paths::below(&self.shell.cwd.path, &self.surroundings.cwd).filter(|_| self.shell.cwd.guessed) {
-            Some(inside) => format!("{}/{inside}", marks::GUESSED_CWD).trim_end_matches('/').to_owned(),
-            None => self.shell.cwd.path.clone(),
+        let cwd = &self.shell.cwd;
+        match paths::below(&cwd.path, &self.surroundings.cwd) {
+            Some(inside) if cwd.guessed => format!("{GUESSED_CWD}/{inside}").trim_end_matches('/').to_owned(),
+            _ => cwd.path.clone(),
         }
     }
 
     /// Where a name in a command leads.
-    pub(super) fn place(&self, name: &str) -> paths::Place {
-        match name.strip_prefix(marks::GUESSED_CWD) {
-            Some(rest) => {
-                paths::Place { guessed: true, ..paths::Place::exact(&format!("{}{rest}", self.surroundings.cwd)) }
-            }
+    pub(super) fn place(&self, name: &str) -> Place {
+        match name.strip_prefix(GUESSED_CWD) {
+            Some(rest) => Place { guessed: true, ..Place::exact(&format!("{}{rest}", self.surroundings.cwd)) },
             None => self.shell.cwd.join(name),
         }
     }
 
     pub fn expand_home(&self, path: &str) -> String {
-        let rest = ["~", "$HOME", "${HOME}"].into_iter().find_map(|home| path.strip_prefix(home));
-        match rest.filter(|rest| rest.is_empty() || rest.starts_with('/')) {
-            Some(rest) => format!("{}{rest}", self.surroundings.home),
-            None => path.to_owned(),
+        match ["~", "$HOME", "${HOME}"].into_iter().find_map(|home| path.strip_prefix(home)) {
+            Some(rest) if rest.is_empty() || rest.starts_with('/') => self.surroundings.home.clone() + rest,
+            _ => path.to_owned(),
         }
     }
 }

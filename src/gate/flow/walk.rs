@@ -5,10 +5,9 @@ use std::rc::Rc;
 
 use super::shell_state::{ARGUMENTS, Function};
 use super::state::Flow;
-use crate::gate::effect::Effect;
 use crate::gate::marks::{self, BREAK, UNKNOWN};
 use crate::shell;
-use crate::shell::ast::{Assignment, Command, CommandKind, List, Pipeline, Word};
+use crate::shell::ast::{Assignment, Command, CommandKind, List, Part, Pipeline, Word};
 
 impl Flow<'_> {
     pub(super) fn walk_text(&mut self, text: &str, stdin: &str) -> String {
@@ -29,10 +28,12 @@ impl Flow<'_> {
         let mut output = String::new();
         for pipeline in list {
             // In `cd build || cd ..` the first is the likelier place to end up.
-            let cwd = pipeline.fallback.then(|| self.shell.cwd.clone());
-            output += &self.pipeline(pipeline, stdin);
-            if let Some(cwd) = cwd {
+            if pipeline.fallback {
+                let cwd = self.shell.cwd.clone();
+                output += &self.pipeline(pipeline, stdin);
                 self.shell.cwd = cwd;
+            } else {
+                output += &self.pipeline(pipeline, stdin);
             }
         }
         output
@@ -75,9 +76,12 @@ impl Flow<'_> {
                 self.deeper(|flow| flow.each(variable, items.as_deref(), body, input))
             }
             CommandKind::Function { name, body } => {
-                let (called, running) = (Cell::new(false), Cell::new(false));
-                let function =
-                    Function { body: body.clone(), defined_in_derived_text: self.in_derived_text, called, running };
+                let function = Function {
+                    body: body.clone(),
+                    defined_in_derived_text: self.in_derived_text,
+                    called: Cell::new(false),
+                    running: Cell::new(false),
+                };
                 self.shell.functions.insert(name.clone(), Rc::new(function));
                 String::new()
             }
@@ -92,18 +96,18 @@ impl Flow<'_> {
         for assignment in assignments {
             let mut value = self.string_of(&assignment.value, stdin);
             if assignment.append {
-                let array = matches!(assignment.value[..], [shell::ast::Part::Array(_)]);
-                let old = self
-                    .shell
-                    .variables
-                    .get(&assignment.name)
-                    .map(|old| format!("{old}{}", if array { BREAK.into() } else { String::new() }));
-                value = self.budget.afford(old.unwrap_or_default() + &value);
+                let is_array = matches!(assignment.value[..], [Part::Array(_)]);
+                value = self.budget.afford(match self.shell.variables.get(&assignment.name) {
+                    Some(old) if is_array => join(&[old, &value]),
+                    Some(old) => old.to_owned() + &value,
+                    None => value,
+                });
             }
-            if !argv.is_empty() {
-                self.record(Effect::Export { name: assignment.name.clone(), value: value.clone() });
+            if argv.is_empty() {
+                self.shell.variables.set(&assignment.name, value);
+            } else {
+                self.export(&assignment.name, value);
             }
-            self.shell.variables.set(&assignment.name, value);
         }
         let Some(name) = argv.first() else {
             // `$(< file)` prints the file.
@@ -128,12 +132,15 @@ impl Flow<'_> {
         }
         let outer_arguments = self.variable(ARGUMENTS);
         self.shell.variables.set(ARGUMENTS, join(arguments));
-        let outer = (self.budget.repeating, self.in_derived_text);
-        (self.budget.repeating, self.in_derived_text) = (outer.0 || again, outer.1 || function.defined_in_derived_text);
+        let was_repeating = self.budget.repeating;
+        let was_derived = self.in_derived_text;
+        self.budget.repeating |= again;
+        self.in_derived_text |= function.defined_in_derived_text;
         function.running.set(true);
         let output = self.command(&function.body, stdin);
         function.running.set(false);
-        (self.budget.repeating, self.in_derived_text) = outer;
+        self.budget.repeating = was_repeating;
+        self.in_derived_text = was_derived;
         self.shell.variables.set(ARGUMENTS, outer_arguments);
         output
     }
@@ -154,7 +161,8 @@ impl Flow<'_> {
 
     /// Does something for each item. When fuel runs out, the remaining items are taken together, as several words.
     pub(super) fn repeat(&mut self, items: &[String], mut step: impl FnMut(&mut Self, &str) -> String) -> String {
-        let (outer, mut output) = (self.budget.repeating, String::new());
+        let was_repeating = self.budget.repeating;
+        let mut output = String::new();
         for (index, item) in items.iter().enumerate() {
             if !self.budget.has_fuel() {
                 output += &step(self, &join(&items[index..]));
@@ -163,7 +171,7 @@ impl Flow<'_> {
             output += &step(self, item);
             self.budget.repeating = true;
         }
-        self.budget.repeating = outer;
+        self.budget.repeating = was_repeating;
         self.budget.afford(output)
     }
 }

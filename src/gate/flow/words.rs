@@ -21,7 +21,7 @@ impl Flow<'_> {
                 fields.push(self.string_of(word, stdin));
                 continue;
             }
-            let marked = self.marked(word, true, stdin);
+            let marked = self.expand(word, true, stdin);
             if !marked.is_empty() && !marks::has_any(&marked) {
                 fields.push(marked);
                 continue;
@@ -38,53 +38,54 @@ impl Flow<'_> {
 
     /// A word's value where it is not split, as in an assignment.
     pub(super) fn string_of(&mut self, word: &Word, stdin: &str) -> String {
-        let marked = self.marked(word, false, stdin);
+        let marked = self.expand(word, false, stdin);
         if marks::has_any(&marked) { self.finish(&marked) } else { marked }
     }
 
-    fn marked(&mut self, word: &Word, split: bool, stdin: &str) -> String {
+    fn expand(&mut self, word: &Word, split: bool, stdin: &str) -> String {
         let mut marked = String::new();
         for part in word {
-            let (value, quoted) = match part {
-                Part::Text { text, quoted: true } if !text.is_empty() => (text.clone(), true),
-                Part::Text { quoted: true, .. } => (KEEP.into(), true),
-                Part::Text { text, .. } => (mark_syntax(text, split), true),
-                Part::Parameter { name, operator, operand, quoted } => {
-                    (self.parameter(name, operator, operand, stdin), *quoted)
-                }
-                Part::Substitution { body, quoted } => {
-                    (self.substitute(body, stdin).trim_end_matches('\n').to_owned(), *quoted)
-                }
-                Part::Process { body, output } => (self.process_substitution(body, *output, stdin), true),
-                Part::Arithmetic(inner) => {
-                    self.marked(inner, false, stdin);
-                    (UNKNOWN.into(), true)
-                }
-                Part::Array(items) => (join(&self.fields_of(items, stdin)), true),
-            };
-            if split && !quoted {
-                marked.extend(
-                    marks::with_wildcards(&value).chars().map(|c| if c.is_ascii_whitespace() { BREAK } else { c }),
-                );
-            } else if value.is_empty() && split && !matches!(part, Part::Parameter { name, .. } if name == "@") {
+            let value = self.value_of(part, split, stdin);
+            let is_split =
+                matches!(part, Part::Parameter { quoted: false, .. } | Part::Substitution { quoted: false, .. });
+            let may_vanish = matches!(part, Part::Parameter { name, .. } if name == "@");
+            if split && is_split {
+                let is_space = |c: char| c.is_ascii_whitespace();
+                marked += &marks::with_wildcards(&value).replace(is_space, BREAK.encode_utf8(&mut [0; 4]));
+            } else if split && value.is_empty() && !may_vanish {
                 marked.push(KEEP);
             } else {
-                marked.push_str(&value);
+                marked += &value;
             }
         }
         marked
     }
 
+    fn value_of(&mut self, part: &Part, split: bool, stdin: &str) -> String {
+        match part {
+            Part::Text { text, quoted: true } if text.is_empty() => KEEP.into(),
+            Part::Text { text, quoted: true } => text.clone(),
+            Part::Text { text, .. } => mark_syntax(text, split),
+            Part::Parameter { name, operator, operand, .. } => self.parameter(name, operator, operand, stdin),
+            Part::Substitution { body, .. } => self.substitute(body, stdin).trim_end_matches('\n').to_owned(),
+            Part::Process { body, output } => self.process_substitution(body, *output, stdin),
+            Part::Arithmetic(inner) => {
+                self.expand(inner, false, stdin);
+                UNKNOWN.into()
+            }
+            Part::Array(items) => join(&self.fields_of(items, stdin)),
+        }
+    }
+
     fn parameter(&mut self, name: &str, operator: &str, operand: &Word, stdin: &str) -> String {
         let value = self.known_variable(name);
         let operand = self.string_of(operand, stdin);
-        let unknown = || UNKNOWN.to_string();
         match (operator, value) {
             (":-" | ":=" | "-" | "=", value) => value.filter(|value| !value.is_empty()).unwrap_or(operand),
             (":+" | "+", _) => operand,
             ("prefix!", Some(target)) if operand.is_empty() && !marks::has_any(&target) => self.variable(&target),
-            (_, None) => unknown(),
-            (_, _) if operator.starts_with("prefix") => unknown(),
+            (_, None) => UNKNOWN.into(),
+            _ if operator.starts_with("prefix") => UNKNOWN.into(),
             (":?" | "?" | "[@]" | "[*]", Some(value)) => value,
             ("", Some(value)) if operand.is_empty() => value,
             ("%" | "%%" | "#" | "##", Some(value)) if value.len() <= 512 && operand.len() <= 64 => {
@@ -121,7 +122,8 @@ impl Flow<'_> {
 
     /// Expands braces. A word with too many alternatives yields each member once, with the other braces at their first.
     fn alternatives(&mut self, marked: String) -> Vec<String> {
-        let (mut done, mut open) = (Vec::new(), vec![(marked, true)]);
+        let mut done = Vec::new();
+        let mut open = vec![(marked, true)];
         while let Some((word, fully)) = open.pop() {
             let Some((start, members, end)) = first_braces(&word) else {
                 done.push(word);
@@ -187,13 +189,15 @@ fn first_braces(word: &str) -> Option<(usize, Vec<String>, usize)> {
 
 fn sequence(inner: &str) -> Option<Vec<String>> {
     let mut bounds = inner.split("..");
-    let (first, last) = (bounds.next()?, bounds.next()?);
+    let first = bounds.next()?;
+    let last = bounds.next()?;
     if let (Ok(first), Ok(last)) = (first.parse::<i64>(), last.parse::<i64>()) {
         return Some(
             (first.min(last)..=first.max(last)).take(SEQUENCE_SAMPLE).map(|number| number.to_string()).collect(),
         );
     }
-    let (first, last) = (first.parse::<char>().ok()?, last.parse::<char>().ok()?);
+    let first: char = first.parse().ok()?;
+    let last: char = last.parse().ok()?;
     (first.is_ascii() && last.is_ascii()).then(|| (first.min(last)..=first.max(last)).map(String::from).collect())
 }
 
