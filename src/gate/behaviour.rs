@@ -4,9 +4,9 @@ use serde::{Deserialize, Serialize};
 
 use super::effect::{Effect, Located, Run};
 use super::layout::after_subcommand;
-use super::marks;
 use super::paths::Place;
 use super::surroundings::Surroundings;
+use crate::gate::marks::Marked;
 use crate::sensitive::Detector;
 
 /// What is worth remembering about a call that was allowed.
@@ -26,8 +26,8 @@ pub struct Behaviour {
 impl Behaviour {
     pub fn of(effects: &[Located], surroundings: &Surroundings) -> Behaviour {
         let mut behaviour = Behaviour::default();
-        let note = |field: &mut Option<String>, text: &str| {
-            field.get_or_insert_with(|| surroundings.detector.excerpt(&marks::shown(text), 200));
+        let note = |field: &mut Option<String>, text: &Marked| {
+            field.get_or_insert_with(|| surroundings.detector.excerpt(&text.shown(), 200));
         };
         for located in effects {
             match &located.effect {

@@ -1,37 +1,38 @@
-//! What the analysis finds that a call would do. Text in here may hold marks.
+//! What the analysis finds that a call would do.
 
 use std::ops::Range;
 
 use super::paths::Place;
 use super::programs::{Args, Row};
+use crate::gate::marks::Marked;
 
 pub enum Effect {
     Run(Run),
     Export {
-        name: String,
-        value: String,
+        name: Marked,
+        value: Marked,
     },
     ReadSecret {
-        name: String,
+        name: Marked,
     },
     Connect {
-        via: String,
-        host: String,
+        via: Marked,
+        host: Marked,
     },
     /// Data leaves the machine. `secret` names the secret that went into it.
     Send {
-        via: String,
-        text: String,
-        secret: Option<String>,
+        via: Marked,
+        text: Marked,
+        secret: Option<Marked>,
     },
     /// A tool hands its arguments to a service.
     Outbound {
-        tool: String,
-        text: String,
+        tool: Marked,
+        text: Marked,
     },
     RunDownload {
-        via: String,
-        host: String,
+        via: Marked,
+        host: Marked,
     },
     Delete {
         place: Place,
@@ -46,16 +47,16 @@ pub enum Effect {
 /// A program starts.
 #[derive(Default)]
 pub struct Run {
-    pub program: String,
-    pub args: Vec<String>,
-    pub stdin: String,
+    pub program: Marked,
+    pub args: Vec<Marked>,
+    pub stdin: Marked,
     /// `None` for a program that the tables do not know.
     pub row: Option<&'static Row>,
 }
 
 impl Run {
     pub fn words(&self) -> impl Iterator<Item = &str> {
-        self.args.iter().map(String::as_str)
+        self.args.iter().map(Marked::as_str)
     }
 
     /// Its options and operands, given the options that take a value.
@@ -64,19 +65,19 @@ impl Run {
     }
 
     /// The start of its command line.
-    pub fn summary(&self) -> String {
+    pub fn summary(&self) -> Marked {
         let words = std::iter::once(self.program.as_str()).chain(self.words().take(12));
-        words.collect::<Vec<_>>().join(" ")
+        Marked::new(words.collect::<Vec<_>>().join(" "))
     }
 }
 
 pub enum FileChange {
-    Replace(String),
-    Append(String),
+    Replace(Marked),
+    Append(Marked),
     /// Moved away, or given to another owner, with all that is in it.
     Displace,
     Mode {
-        mode: String,
+        mode: Marked,
         recursive: bool,
     },
 }

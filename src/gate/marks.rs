@@ -1,7 +1,8 @@
 //! Text with marks in it. What the gate cannot know, and which characters are wildcards, is written into the text
 //! itself as private-use characters. Both then survive joining, splitting and being parsed again by `sh -c`.
 
-use std::borrow::Cow;
+use std::borrow::{Borrow, Cow};
+use std::ops::{Add, AddAssign, Deref};
 
 /// Text that the gate cannot know, of no special origin.
 pub const UNKNOWN: char = '\u{F0000}';
@@ -28,6 +29,105 @@ const FIRST_ORIGIN: char = '\u{F0010}';
 const LAST_ORIGIN: char = '\u{FFFFD}';
 /// The first byte of every mark in UTF-8.
 const LEAD_BYTE: u8 = 0xF3;
+
+/// Text that may hold marks. Text from outside the gate becomes one by [`Marked::from_raw`], and
+/// one leaves the gate by [`Marked::shown`]: it has no `Display`, and cannot be serialised.
+#[derive(Clone, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct Marked(String);
+
+/// The input of a command that has none.
+pub static NOTHING: Marked = Marked(String::new());
+
+impl Marked {
+    /// Text from outside, in which nothing may pass for a mark. Offsets stay as they were.
+    pub fn from_raw(text: &str) -> Marked {
+        Marked(if has_any(text) { text.replace(is_mark, "\u{10FFFD}") } else { text.to_owned() })
+    }
+
+    /// Text made of marks, pieces of marked text and the gate's own literals.
+    pub fn new(text: impl Into<String>) -> Marked {
+        Marked(text.into())
+    }
+
+    pub fn unknown() -> Marked {
+        Marked::new(UNKNOWN)
+    }
+
+    /// Several words as one value.
+    pub fn of_words(words: &[impl Borrow<str>]) -> Marked {
+        Marked(words.join(BREAK.encode_utf8(&mut [0; 4])))
+    }
+
+    pub fn words(&self) -> Vec<Marked> {
+        self.split(BREAK).map(Marked::new).collect()
+    }
+
+    pub fn with(mut self, last: char) -> Marked {
+        self.0.push(last);
+        self
+    }
+
+    pub fn as_str(&self) -> &str {
+        &self.0
+    }
+
+    /// As a person would write it.
+    pub fn shown(&self) -> String {
+        let mut plain = String::with_capacity(self.len());
+        for c in self.chars() {
+            match c {
+                STAR => plain.push('*'),
+                ANY_ONE => plain.push('?'),
+                DEEP => plain.push_str("**"),
+                BREAK => plain.push(' '),
+                GUESSED_CWD => plain.push('.'),
+                c if is_mark(c) => plain.push('…'),
+                c => plain.push(c),
+            }
+        }
+        plain
+    }
+}
+
+impl Deref for Marked {
+    type Target = str;
+
+    fn deref(&self) -> &str {
+        &self.0
+    }
+}
+
+impl Borrow<str> for Marked {
+    fn borrow(&self) -> &str {
+        &self.0
+    }
+}
+
+impl PartialEq<str> for Marked {
+    fn eq(&self, literal: &str) -> bool {
+        self.0 == literal
+    }
+}
+
+impl AddAssign<&Marked> for Marked {
+    fn add_assign(&mut self, next: &Marked) {
+        self.0 += next;
+    }
+}
+
+impl Add<&Marked> for Marked {
+    type Output = Marked;
+
+    fn add(self, next: &Marked) -> Marked {
+        Marked(self.0 + next)
+    }
+}
+
+impl FromIterator<Marked> for Marked {
+    fn from_iter<Pieces: IntoIterator<Item = Marked>>(pieces: Pieces) -> Marked {
+        Marked(pieces.into_iter().map(|piece| piece.0).collect())
+    }
+}
 
 /// The mark of unknown text from the origin with this index.
 pub fn for_origin(index: usize) -> Option<char> {
@@ -62,17 +162,12 @@ pub fn has_unknown(text: &str) -> bool {
     all_in(text).any(is_unknown)
 }
 
-/// Text from outside, in which nothing can pass for a mark. Offsets stay as they were.
-pub fn disarm(text: &str) -> Cow<'_, str> {
-    if has_any(text) { Cow::Owned(text.replace(is_mark, "\u{10FFFD}")) } else { Cow::Borrowed(text) }
-}
-
 /// What a program makes of its input: unknown text that came from the same places.
-pub fn derived_from(input: &str) -> String {
+pub fn derived_from(input: &str) -> Marked {
     let mut origins: Vec<char> = all_in(input).filter(|c| is_unknown(*c) && *c != UNKNOWN).collect();
     origins.sort_unstable();
     origins.dedup();
-    if origins.is_empty() { UNKNOWN.into() } else { origins.into_iter().collect() }
+    if origins.is_empty() { Marked::unknown() } else { Marked(origins.into_iter().collect()) }
 }
 
 /// Turns `*`, `?` and `[...]` into wildcards.
@@ -100,23 +195,6 @@ fn class_length(text: &str) -> Option<usize> {
     let mut bytes = text.bytes().take(32).take_while(|byte| !b" \n/".contains(byte));
     let end = bytes.position(|byte| byte == b']')?;
     (end > 1).then_some(end + 1)
-}
-
-/// As a person would write it.
-pub fn shown(text: &str) -> String {
-    let mut plain = String::with_capacity(text.len());
-    for c in text.chars() {
-        match c {
-            STAR => plain.push('*'),
-            ANY_ONE => plain.push('?'),
-            DEEP => plain.push_str("**"),
-            BREAK => plain.push(' '),
-            GUESSED_CWD => plain.push('.'),
-            c if is_mark(c) => plain.push('…'),
-            c => plain.push(c),
-        }
-    }
-    plain
 }
 
 /// Whether a pattern with wildcards matches the whole of `name`.

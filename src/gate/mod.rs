@@ -26,16 +26,11 @@ pub use violation::Violation;
 use crate::i18n::t;
 use crate::policy;
 use crate::shell::{self, Limit};
-use crate::text;
 
 /// The weightiest rule that the call breaks, if any.
 pub fn judge(acts: &[Act], surroundings: &Surroundings, policy: &policy::Gate) -> Option<Violation> {
     match flow::analyse(acts, surroundings, policy) {
-        Ok(effects) => rules::apply(&effects, surroundings, policy).map(|violation| {
-            let trigger =
-                surroundings.detector.clone().with_personal_data(false).excerpt(&marks::shown(&violation.trigger), 400);
-            Violation { trigger: text::printable(&text::one_line(&trigger)), ..violation }
-        }),
+        Ok(effects) => rules::apply(&effects, surroundings, policy),
         Err(limit) => Some(Violation::unjudged(match limit {
             Limit::Size => t!("limit-size", limit = shell::MAX_BYTES >> 20),
             Limit::Nesting => t!("limit-nesting", limit = shell::MAX_NESTING),

@@ -1,6 +1,6 @@
 //! Paths as a command names them: resolved without looking at the disk, and possibly holding marks.
 
-use super::marks::{self, DEEP, STAR, UNKNOWN};
+use crate::gate::marks::{self, DEEP, Marked, STAR, UNKNOWN};
 
 /// No file system takes a longer one.
 const LONGEST: usize = 4_096;
@@ -9,20 +9,21 @@ const TEMPORARY: &[&str] = &["/tmp", "/var/tmp", "/dev/shm", "/private/tmp", "/v
 #[derive(Clone, Debug, PartialEq)]
 pub struct Place {
     /// Without `.`, `..` or a trailing slash. It starts with `/`, or with a mark if its start is unknown.
-    pub path: String,
+    pub path: Marked,
     /// Rests on a working directory that the host only guessed.
     pub guessed: bool,
 }
 
 impl Place {
     pub fn exact(path: &str) -> Place {
-        Place { path: UNKNOWN.into(), guessed: false }.join(path)
+        Place { path: Marked::unknown(), guessed: false }.join(path)
     }
 
     /// Where `name` leads from this directory.
     pub fn join(&self, name: &str) -> Place {
         let absolute = name.starts_with('/');
-        let mut path = if absolute || name.starts_with(marks::is_unknown) { String::new() } else { self.path.clone() };
+        let mut path =
+            if absolute || name.starts_with(marks::is_unknown) { String::new() } else { self.path.to_string() };
         for component in name.split('/').filter(|component| !matches!(*component, "" | ".")) {
             if component == ".." {
                 match path.rfind('/') {
@@ -40,7 +41,10 @@ impl Place {
         if path.len() > LONGEST {
             path = UNKNOWN.into();
         }
-        Place { path: if path.is_empty() { "/".into() } else { path }, guessed: self.guessed && !absolute }
+        if path.is_empty() {
+            path.push('/');
+        }
+        Place { path: Marked::new(path), guessed: self.guessed && !absolute }
     }
 
     pub fn name(&self) -> &str {
@@ -111,11 +115,12 @@ fn reaches<'a>(path: &[&str], mut target: impl Iterator<Item = &'a str>, recursi
 
 /// A path from the policy or a host: absolute, under `~`, or relative and then matched in any directory.
 pub struct Pattern {
-    marked: String,
+    marked: Marked,
 }
 
 impl Pattern {
     pub fn new(pattern: &str, home: &str) -> Pattern {
+        let pattern = Marked::from_raw(pattern);
         let pattern = pattern.trim_end_matches("/**").trim_start_matches("**/").trim_start_matches("./");
         Pattern::under(if pattern.starts_with('~') { home } else { "" }, pattern.trim_start_matches('~'))
     }
@@ -123,7 +128,7 @@ impl Pattern {
     /// `directory` is taken literally, whatever characters it holds.
     pub fn under(directory: &str, pattern: &str) -> Pattern {
         let separator = if directory.is_empty() { "" } else { "/" };
-        Pattern { marked: format!("{directory}{separator}{}", marks::with_wildcards(pattern)) }
+        Pattern { marked: Marked::new(format!("{directory}{separator}{}", marks::with_wildcards(pattern))) }
     }
 
     pub fn is_absolute(&self) -> bool {

@@ -1,8 +1,8 @@
 //! Which files hold secrets.
 
 use super::layout::Layout;
-use super::marks;
 use super::paths::{self, Pattern, Place, names};
+use crate::gate::marks;
 
 /// Secret by name, wherever they are.
 #[rustfmt::skip]

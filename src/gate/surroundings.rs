@@ -2,6 +2,7 @@
 
 use super::layout::Layout;
 use super::paths::Pattern;
+use crate::gate::marks::Marked;
 use crate::sensitive::Detector;
 
 pub struct Surroundings {
@@ -11,10 +12,10 @@ pub struct Surroundings {
     pub detector: Detector,
     /// The caller is the auditor, which may only look.
     pub read_only: bool,
-    pub(super) home: String,
+    pub(super) home: Marked,
     pub(super) layouts: Vec<&'static Layout>,
     /// Variables whose value is known.
-    pub(super) variables: Vec<(&'static str, String)>,
+    pub(super) variables: Vec<(&'static str, Marked)>,
     /// Files that keep the hooks running.
     pub(super) protected: Vec<Pattern>,
     /// Directories that hold a host's conversations, memories and skills.
@@ -31,7 +32,7 @@ impl Surroundings {
             cwd_is_exact: false,
             detector: Detector::default(),
             read_only: false,
-            home: home.to_owned(),
+            home: Marked::from_raw(home),
             layouts: Vec::new(),
             variables: Vec::new(),
             protected: Vec::new(),
@@ -44,18 +45,18 @@ impl Surroundings {
     }
 
     fn add_host(&mut self, layout: &'static Layout, root: Option<&str>) {
-        let usual = format!("{}/{}", self.home, layout.directory);
-        let root = root.unwrap_or(&usual);
+        let usual = Marked::new([&self.home, layout.directory].join("/"));
+        let root = root.map_or_else(|| usual.clone(), Marked::from_raw);
         self.add_root(layout, &usual);
         if root != usual {
-            self.add_root(layout, root);
+            self.add_root(layout, &root);
         }
         // A project may have a directory of the same name.
         self.protected.extend(patterns(layout.directory, layout.protected));
         for directory in layout.system_directories {
             self.protected.push(Pattern::under(directory, ""));
         }
-        self.variables.push((layout.home_variable, root.to_owned()));
+        self.variables.push((layout.home_variable, root));
         self.layouts.push(layout);
     }
 

@@ -189,6 +189,22 @@ fn scheduling_is_noticed_however_its_options_are_written() {
     }
 }
 
+#[test]
+fn no_mark_comes_in_or_goes_out() {
+    let mut bench = Bench::new("");
+    let reason = bench.judge(Act::shell("dd of=/dev/sd$X*")).unwrap().reason();
+    assert!(reason.contains("/dev/sd…*"), "{reason}");
+
+    let outbound = Act::Outbound { tool: format!("fetch{}", marks::STAR), text: String::new() };
+    let found = behaviour(&[Act::shell("cat ~/.ssh/id_*"), outbound], &bench.surroundings, &bench.policy);
+    assert_eq!(found.reads_secret.as_deref(), Some("~/.ssh/id_*"));
+    assert_eq!(found.connects_to.as_deref(), Some("fetch\u{10FFFD}"));
+
+    // A directory whose name only looks like a mark is no unknown place.
+    bench.surroundings.cwd = format!("/home/user/{}", marks::UNKNOWN);
+    assert_eq!(bench.rule("rm -rf .."), Some(RuleId::BroadDelete));
+}
+
 const FRAGMENTS: &str = "rm -rf ~ / * .. $a ${ } $( ) ` ' \" \\ \n ; | && < > << <( { , = a=( E eval sh -c xargs find -exec {} \
     for in do done if then fi case esac f() [[ ]] (( )) curl -d @.env python3 open( tar printf %s cd 한 \u{F0010} $' # :- % [ ]";
 

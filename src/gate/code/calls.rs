@@ -2,7 +2,7 @@
 
 use super::lexemes::Language;
 use super::reader::{CodeReader, Items, Term, is_environment, with_key};
-use crate::gate::marks::{self, BREAK, UNKNOWN};
+use crate::gate::marks::{self, BREAK, Marked, NOTHING};
 
 #[derive(Clone, Copy)]
 enum LibraryCall {
@@ -103,7 +103,7 @@ impl CodeReader<'_, '_> {
         let all: Vec<&str> = arguments.iter().map(|(_, text)| text.as_str()).collect();
         let first = all.first().copied().unwrap_or_default();
         if matches!(function, "require" | "__import__") {
-            return Term { text: UNKNOWN.into(), name: first.trim_start_matches("node:").to_owned() };
+            return Term { text: Marked::unknown(), name: first.trim_start_matches("node:").to_owned() };
         }
         // A method of a path object has its path before its arguments.
         let receiver = Some(callee.text.as_str()).filter(|text| text.contains(|c| !marks::is_unknown(c)));
@@ -118,7 +118,7 @@ impl CodeReader<'_, '_> {
             LibraryCall::Shell => {
                 return Term::of(self.run_command(&all, keyword("cwd").or(keyword("workdir")), keyword("input")));
             }
-            LibraryCall::Evaluate => return Term::of(flow.run_code(self.via, first, "")),
+            LibraryCall::Evaluate => return Term::of(flow.run_code(self.via, &Marked::new(first), &NOTHING)),
             LibraryCall::RemoveTree => first.split(BREAK).for_each(|path| flow.delete(path, true)),
             LibraryCall::Remove => flow.delete(operand(0), operand(1).contains("recursive")),
             LibraryCall::Open => {
@@ -129,9 +129,9 @@ impl CodeReader<'_, '_> {
                 flow.overwrite(operand(0));
             }
             LibraryCall::Read => return Term::of(marks::derived_from(&flow.read(operand(0), self.stdin, false))),
-            LibraryCall::Write => flow.write(&flow.expand_home(operand(0)), operand(1).to_owned(), false),
+            LibraryCall::Write => flow.write(&flow.expand_home(operand(0)), Marked::new(operand(1)), false),
             LibraryCall::Copy | LibraryCall::Move => {
-                let content = flow.read(operand(0), "", true);
+                let content = flow.read(operand(0), &NOTHING, true);
                 flow.copy_to(operand(0), content, operand(1));
                 if matches!(meaning, LibraryCall::Move) {
                     flow.displace(operand(0));
@@ -143,36 +143,36 @@ impl CodeReader<'_, '_> {
             LibraryCall::Home => return Term::of(flow.variable("HOME")),
             LibraryCall::ExpandHome => return Term::of(flow.expand_home(operand(0))),
             LibraryCall::Join if receiver.is_some() && function == "join" => {
-                return Term::of(first.replace(BREAK, " "));
+                return Term::of(Marked::new(first.replace(BREAK, " ")));
             }
-            LibraryCall::Join => return Term::of(operands.join("/")),
+            LibraryCall::Join => return Term::of(Marked::new(operands.join("/"))),
             LibraryCall::Getenv => return Term::of(flow.variable(first)),
             LibraryCall::Print => self.printed += &derived,
-            LibraryCall::Same if owner == "File" => return Term::of(flow.read(first, "", false)),
+            LibraryCall::Same if owner == "File" => return Term::of(flow.read(first, &NOTHING, false)),
             LibraryCall::Same if matches!(function, "str" | "abspath" | "realpath" | "bytes") => {
-                return Term::of(first.to_owned());
+                return Term::of(Marked::new(first));
             }
             LibraryCall::Same => return Term::of(callee.text),
             LibraryCall::Digest => {}
         }
-        Term::of(UNKNOWN.into())
+        Term::of(Marked::unknown())
     }
 
     /// A list is a program and its arguments; a string is shell text.
-    fn run_command(&mut self, arguments: &[&str], directory: Option<&str>, input: Option<&str>) -> String {
+    fn run_command(&mut self, arguments: &[&str], directory: Option<&str>, input: Option<&str>) -> Marked {
         let command = match arguments {
             [program, list, ..] if self.language != Language::Python && !program.contains(' ') => {
-                format!("{program}{BREAK}{list}")
+                Marked::new(format!("{program}{BREAK}{list}"))
             }
-            _ => arguments.first().copied().unwrap_or_default().to_owned(),
+            _ => Marked::new(arguments.first().copied().unwrap_or_default()),
         };
-        let input = input.unwrap_or_default();
+        let input = &Marked::new(input.unwrap_or_default());
         let output = self.flow.in_subshell(|flow| {
             if let Some(directory) = directory {
                 flow.change_directory(&flow.expand_home(directory));
             }
             if command.contains(BREAK) {
-                flow.run(&command.split(BREAK).map(str::to_owned).collect::<Vec<_>>(), input)
+                flow.run(&command.words(), input)
             } else {
                 flow.run_shell(self.via, &command, input)
             }
@@ -181,7 +181,7 @@ impl CodeReader<'_, '_> {
         output
     }
 
-    fn request(&mut self, function: &str, arguments: &Items) -> String {
+    fn request(&mut self, function: &str, arguments: &Items) -> Marked {
         let mut texts = arguments.iter().map(|(_, text)| text.as_str());
         let url = texts.find(|text| text.contains("://")).unwrap_or_default();
         for argument in arguments.iter().filter(|(key, _)| key.as_deref() != Some("verify")) {

@@ -3,7 +3,7 @@
 use super::lexemes::{self, Language, Lexeme};
 use super::reader::{CodeReader, Items, Term, is_environment, with_key};
 use crate::gate::flow::is_credential_name;
-use crate::gate::marks::{BREAK, UNKNOWN};
+use crate::gate::marks::{Marked, NOTHING};
 use crate::shell::MAX_NESTING;
 
 /// Keywords that change nothing of the value after them.
@@ -28,7 +28,7 @@ impl CodeReader<'_, '_> {
         items
     }
 
-    fn item(&mut self, in_call: bool) -> (Option<String>, String) {
+    fn item(&mut self, in_call: bool) -> (Option<Marked>, Marked) {
         if let [.., Lexeme::Sign(sign @ ('=' | ':')), Lexeme::Name(key) | Lexeme::Text(key)] = &self.lexemes[..] {
             let assigns = *sign == '=' && !in_call;
             let key = key.clone();
@@ -36,7 +36,7 @@ impl CodeReader<'_, '_> {
             let mut value = self.expression();
             if assigns {
                 self.variables.insert(key.clone(), value.clone());
-            } else if key == "headers" || is_credential_name(&key) {
+            } else if &key == "headers" || is_credential_name(&key) {
                 value.text = self.flow.beyond_credential(&value.text);
             }
             return (Some(key), value.text);
@@ -60,8 +60,8 @@ impl CodeReader<'_, '_> {
             let right = self.term().text;
             value = Term::of(self.flow.budget.afford(match sign {
                 '+' => value.text + &right,
-                '/' => format!("{}/{right}", value.text),
-                _ => value.text.replacen("%s", &right, 1),
+                '/' => value.text.with('/') + &right,
+                _ => Marked::new(value.text.replacen("%s", &right, 1)),
             }));
         }
         value
@@ -85,7 +85,7 @@ impl CodeReader<'_, '_> {
             }
         }
         let starts_term = |lexeme: &mut Lexeme| !matches!(lexeme, Lexeme::Sign(sign) if !"([{".contains(*sign));
-        let Some(first) = self.lexemes.pop_if(starts_term) else { return Term::of(UNKNOWN.into()) };
+        let Some(first) = self.lexemes.pop_if(starts_term) else { return Term::of(Marked::unknown()) };
         let mut value = self.atom(first);
         while self.flow.budget.spend(0, 32 + value.text.len()) {
             // Perl and Ruby call without parentheses.
@@ -113,10 +113,10 @@ impl CodeReader<'_, '_> {
         match first {
             Lexeme::Text(text) => Term::of(text),
             Lexeme::Template(text) => Term::of(self.interpolate(&text)),
-            Lexeme::Command(text) => Term::of(self.flow.run_shell(self.via, &text, "")),
+            Lexeme::Command(text) => Term::of(self.flow.run_shell(self.via, &text, &NOTHING)),
             Lexeme::Name(name) => match self.variables.get(&name).cloned() {
                 Some(known) => Term { text: self.flow.budget.afford(known.text), name: known.name },
-                None => self.attribute(Term::of(UNKNOWN.into()), &name),
+                None => self.attribute(Term::of(Marked::unknown()), &name),
             },
             Lexeme::Sign(opening) => {
                 let closing = match opening {
@@ -125,7 +125,7 @@ impl CodeReader<'_, '_> {
                     _ => '}',
                 };
                 let members: Vec<_> = self.bracketed(closing).iter().map(with_key).collect();
-                Term::of(members.join(&BREAK.to_string()))
+                Term::of(Marked::of_words(&members))
             }
         }
     }
@@ -146,13 +146,13 @@ impl CodeReader<'_, '_> {
         } else if is_environment(&owner.name) && !member.contains(char::is_lowercase) {
             self.flow.variable(member)
         } else if member == "parent" {
-            owner.text + "/.."
+            owner.text + &Marked::new("/..")
         } else if matches!(name.as_str(), "sys.stdin" | "process.stdin" | "STDIN") {
-            self.stdin.to_owned()
+            self.stdin.clone()
         } else if name == "Dir.home" {
             self.flow.variable("HOME")
         } else if matches!(member, "status" | "status_code" | "ok" | "returncode") {
-            UNKNOWN.into()
+            Marked::unknown()
         } else {
             owner.text
         };
@@ -160,7 +160,7 @@ impl CodeReader<'_, '_> {
     }
 
     /// The value of `f"{a}"` or of `` `${a}` ``.
-    fn interpolate(&mut self, template: &str) -> String {
+    fn interpolate(&mut self, template: &str) -> Marked {
         let mut text = String::new();
         let mut rest = template;
         while let Some((before, opened)) = rest.split_once('{')
@@ -172,10 +172,10 @@ impl CodeReader<'_, '_> {
             };
             let mut lexemes: Vec<_> = lexemes::split(inner, self.language).into_iter().rev().collect();
             std::mem::swap(&mut self.lexemes, &mut lexemes);
-            text.extend(self.bracketed('}').into_iter().next().map(|(_, value)| value));
+            text.extend(self.bracketed('}').first().map(|(_, value)| value.as_str()));
             self.lexemes = lexemes;
             rest = after;
         }
-        self.flow.budget.afford(text + rest)
+        self.flow.budget.afford(Marked::new(text + rest))
     }
 }

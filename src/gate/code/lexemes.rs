@@ -1,5 +1,6 @@
 //! Splits source into names, string literals and signs, leaving out comments.
 
+use crate::gate::marks::Marked;
 use crate::shell::decode_escapes;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -24,12 +25,12 @@ impl Language {
 
 #[derive(Debug, PartialEq)]
 pub enum Lexeme {
-    Name(String),
-    Text(String),
+    Name(Marked),
+    Text(Marked),
     /// A string with expressions in braces.
-    Template(String),
+    Template(Marked),
     /// Shell text in backquotes.
-    Command(String),
+    Command(Marked),
     Sign(char),
 }
 
@@ -48,7 +49,7 @@ pub fn split(source: &str, language: Language) -> Vec<Lexeme> {
             lexemes.push(lexeme);
             name.len() + length
         } else if !name.is_empty() {
-            lexemes.push(Lexeme::Name(name.to_owned()));
+            lexemes.push(Lexeme::Name(Marked::new(name)));
             name.len()
         } else if let Some(pair) =
             ["==", "!=", "<=", ">=", "=>", "::", "->"].into_iter().find(|pair| rest.starts_with(pair))
@@ -78,7 +79,7 @@ fn string(text: &str, prefix: &str, language: Language) -> (Lexeme, usize) {
     }
     let end = quote.len() + end.min(body.len());
     let written = &text[quote.len()..end];
-    let value = if prefix.contains('r') { written.to_owned() } else { decode_escapes(written) };
+    let value = Marked::new(if prefix.contains('r') { written.to_owned() } else { decode_escapes(written) });
     let lexeme = match (quote, language) {
         ("`", Language::JavaScript) => Lexeme::Template(value),
         ("`", Language::Perl | Language::Other) => Lexeme::Command(value),

@@ -8,7 +8,7 @@ mod reader;
 use std::collections::HashMap;
 
 use super::flow::Flow;
-use super::marks;
+use super::marks::{self, Marked};
 use lexemes::Language;
 use reader::CodeReader;
 
@@ -19,7 +19,7 @@ const NETWORK: &[&str] = &[
 ];
 
 /// Returns what the program prints.
-pub fn follow(flow: &mut Flow, via: &str, source: &str, stdin: &str) -> String {
+pub fn follow(flow: &mut Flow, via: &str, source: &str, stdin: &Marked) -> Marked {
     let language = Language::of(via);
     let uses_network = NETWORK.iter().any(|library| source.contains(library));
     let lexemes = lexemes::split(source, language).into_iter().rev().collect();
@@ -32,7 +32,7 @@ pub fn follow(flow: &mut Flow, via: &str, source: &str, stdin: &str) -> String {
         lexemes,
         variables: HashMap::new(),
         depth: 0,
-        printed: String::new(),
+        printed: Marked::default(),
     };
     reader.items(None);
     marks::derived_from(&reader.printed)

@@ -4,35 +4,36 @@ use std::collections::HashMap;
 
 use super::lexemes::{Language, Lexeme};
 use crate::gate::flow::Flow;
+use crate::gate::marks::Marked;
 
 /// An expression's value as marked text, and the dotted name that it was reached by.
 #[derive(Clone, Default)]
 pub struct Term {
-    pub text: String,
+    pub text: Marked,
     pub name: String,
 }
 
 impl Term {
-    pub fn of(text: String) -> Term {
+    pub fn of(text: Marked) -> Term {
         Term { text, name: String::new() }
     }
 }
 
 /// A call's or a literal's items, each with its keyword or key if it has one.
-pub type Items = Vec<(Option<String>, String)>;
+pub type Items = Vec<(Option<Marked>, Marked)>;
 
 pub struct CodeReader<'r, 'f> {
     pub flow: &'r mut Flow<'f>,
     pub via: &'r str,
     pub language: Language,
-    pub stdin: &'r str,
+    pub stdin: &'r Marked,
     /// Whether the program mentions a library that talks to the network.
     pub uses_network: bool,
     /// Reversed, so that the next one is last.
     pub lexemes: Vec<Lexeme>,
-    pub variables: HashMap<String, Term>,
+    pub variables: HashMap<Marked, Term>,
     pub depth: usize,
-    pub printed: String,
+    pub printed: Marked,
 }
 
 impl CodeReader<'_, '_> {
@@ -45,11 +46,11 @@ impl CodeReader<'_, '_> {
     }
 
     /// The name after a keyword, if the keyword is next.
-    pub fn name_after(&mut self, keyword: &str) -> Option<String> {
+    pub fn name_after(&mut self, keyword: &str) -> Option<Marked> {
         if self.eat_word(keyword) { self.name() } else { None }
     }
 
-    pub fn name(&mut self) -> Option<String> {
+    pub fn name(&mut self) -> Option<Marked> {
         match self.lexemes.pop_if(|lexeme| matches!(lexeme, Lexeme::Name(_)))? {
             Lexeme::Name(name) => Some(name),
             _ => None,
@@ -62,9 +63,9 @@ pub fn is_environment(name: &str) -> bool {
 }
 
 /// An item as `key=value`, or its value alone.
-pub fn with_key((key, value): &(Option<String>, String)) -> String {
+pub fn with_key((key, value): &(Option<Marked>, Marked)) -> Marked {
     match key {
-        Some(key) => format!("{key}={value}"),
+        Some(key) => key.clone().with('=') + value,
         None => value.clone(),
     }
 }

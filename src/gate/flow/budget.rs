@@ -1,7 +1,7 @@
 //! What one call may cost. Past a limit the call is refused; out of fuel or room, the walk only
 //! loses detail.
 
-use crate::gate::marks;
+use crate::gate::marks::{self, Marked};
 use crate::shell::{self, Limit};
 
 /// Commands walked, plus bytes handled in units of `BYTES_A_STEP`.
@@ -55,10 +55,10 @@ impl Budget {
     }
 
     /// A value if there is room for it. Otherwise only where it came from is kept.
-    pub fn afford(&mut self, value: String) -> String {
+    pub fn afford(&mut self, value: Marked) -> Marked {
         self.spend(0, value.len());
         if value.len() > SHORT_VALUE && value.len() > self.room.min(shell::MAX_BYTES) {
-            return format!("{}{}", marks::DROPPED, marks::derived_from(&value));
+            return Marked::new(marks::DROPPED) + &marks::derived_from(&value);
         }
         self.room = self.room.saturating_sub(value.len());
         value

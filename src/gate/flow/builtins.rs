@@ -3,8 +3,7 @@
 use super::print::operands;
 use super::shell_state::ARGUMENTS;
 use super::state::Flow;
-use super::walk::join;
-use crate::gate::marks::{self, BREAK, UNKNOWN};
+use crate::gate::marks::{self, BREAK, Marked, NOTHING};
 use crate::gate::paths::Place;
 
 pub fn declares(name: &str) -> bool {
@@ -18,57 +17,57 @@ pub fn is_identifier(name: &str) -> bool {
 
 impl Flow<'_> {
     /// What the command prints, or `None` if it is not a builtin.
-    pub(super) fn builtin(&mut self, name: &str, args: &[String], stdin: &str) -> Option<String> {
+    pub(super) fn builtin(&mut self, name: &str, args: &[Marked], stdin: &Marked) -> Option<Marked> {
         match name {
             "cd" | "pushd" => {
-                let target = operands(args).next().map_or_else(|| self.variable("HOME"), str::to_owned);
+                let target = operands(args).next().map_or_else(|| self.variable("HOME"), Marked::new);
                 self.change_directory(&target);
             }
             "popd" => self.change_directory("-"),
             "set" if args.is_empty() => return Some(self.environment()),
-            "set" if args[0] == "--" || !args[0].starts_with(['-', '+']) => {
-                self.shell.variables.set(ARGUMENTS, join(without_dashes(args)));
+            "set" if &args[0] == "--" || !args[0].starts_with(['-', '+']) => {
+                self.shell.variables.set(ARGUMENTS, Marked::of_words(without_dashes(args)));
             }
             "shift" => {
                 let all = self.variable(ARGUMENTS);
-                let rest = all.split_once(BREAK).map_or_else(|| UNKNOWN.into(), |(_, rest)| rest.to_owned());
+                let rest = all.split_once(BREAK).map_or_else(Marked::unknown, |(_, rest)| Marked::new(rest));
                 self.shell.variables.set(ARGUMENTS, rest);
             }
-            "unset" => operands(args).for_each(|name| self.shell.variables.set(name, String::new())),
+            "unset" => operands(args).for_each(|name| self.shell.variables.set(name, Marked::default())),
             "read" | "mapfile" | "readarray" => self.read_into_variables(args, stdin),
-            "eval" => return Some(self.run_text(name, &without_dashes(args).join(" "), stdin)),
+            "eval" => return Some(self.run_text(name, &Marked::new(without_dashes(args).join(" ")), stdin)),
             "source" | "." => {
                 let script = self.read(operands(args).next()?, stdin, false);
-                return Some(self.run_text("source", &script, ""));
+                return Some(self.run_text("source", &script, &NOTHING));
             }
-            "trap" => drop(self.run_shell(name, operands(args).next().unwrap_or_default(), "")),
+            "trap" => drop(self.run_shell(name, &Marked::new(operands(args).next().unwrap_or_default()), &NOTHING)),
             "set" | "true" | "false" | ":" | "test" | "[" | "exit" | "return" | "wait" | "sleep" => {}
             _ if declares(name) => return Some(self.declare(name, args)),
             _ => return self.printing_builtin(name, args),
         }
-        Some(String::new())
+        Some(Marked::default())
     }
 
     pub fn change_directory(&mut self, target: &str) {
         let previous = self.working_directory();
         self.shell.cwd = match (target, self.shell.variables.get("OLDPWD")) {
             ("-", Some(old)) => self.place(old),
-            ("-", None) => Place::exact(&UNKNOWN.to_string()),
+            ("-", None) => Place::exact(&Marked::unknown()),
             _ => self.place(target),
         };
         self.shell.variables.set("OLDPWD", previous);
     }
 
-    fn declare(&mut self, name: &str, args: &[String]) -> String {
+    fn declare(&mut self, name: &str, args: &[Marked]) -> Marked {
         if operands(args).next().is_none() {
             return self.environment();
         }
         let prints = args.iter().any(|arg| arg == "-p");
-        let exports = !prints && (name == "export" || args[0] == "-x");
-        let mut printed = String::new();
+        let exports = !prints && (name == "export" || &args[0] == "-x");
+        let mut printed = Marked::default();
         for operand in operands(args) {
             let (variable, value) = match operand.split_once('=') {
-                Some((variable, value)) => (variable, value.to_owned()),
+                Some((variable, value)) => (variable, Marked::new(value)),
                 None => (operand, self.variable(operand)),
             };
             if prints {
@@ -84,10 +83,11 @@ impl Flow<'_> {
     }
 
     /// A `while read` loop is walked once, so its variable holds every line, each as a word of its own.
-    fn read_into_variables(&mut self, args: &[String], stdin: &str) {
+    fn read_into_variables(&mut self, args: &[Marked], stdin: &Marked) {
         let names: Vec<_> = operands(args).filter(|name| is_identifier(name)).collect();
         let lines: Vec<_> = stdin.split(['\n', '\0']).filter(|line| !line.is_empty()).collect();
-        let value = if names.len() > 1 || lines.is_empty() { marks::derived_from(stdin) } else { join(&lines) };
+        let value =
+            if names.len() > 1 || lines.is_empty() { marks::derived_from(stdin) } else { Marked::of_words(&lines) };
         for name in if names.is_empty() { vec!["REPLY"] } else { names } {
             let value = self.budget.afford(value.clone());
             self.shell.variables.set(name, value);
@@ -95,7 +95,7 @@ impl Flow<'_> {
     }
 }
 
-fn without_dashes(args: &[String]) -> &[String] {
+fn without_dashes(args: &[Marked]) -> &[Marked] {
     match args {
         [first, rest @ ..] if first == "--" => rest,
         _ => args,

@@ -2,7 +2,7 @@
 
 use super::state::{Flow, Launch};
 use crate::gate::effect::{Effect, FileChange};
-use crate::gate::marks::{self, UNKNOWN};
+use crate::gate::marks::{self, Marked};
 use crate::gate::paths::{self, Place};
 use crate::gate::programs::{FileOperation, Opt};
 use crate::gate::secrets;
@@ -21,50 +21,49 @@ fn device_path(name: &str) -> String {
 
 impl Flow<'_> {
     /// The contents of a file. `recursive` if a directory is read with all that is in it.
-    pub fn read(&mut self, name: &str, stdin: &str, recursive: bool) -> String {
+    pub fn read(&mut self, name: &str, stdin: &Marked, recursive: bool) -> Marked {
         if let Some(host) = socket_host(name) {
             return self.download("/dev/tcp", host);
         }
         match name {
-            "-" | "/dev/stdin" | "/dev/fd/0" | "/proc/self/fd/0" => stdin.to_owned(),
-            "/dev/null" => String::new(),
+            "-" | "/dev/stdin" | "/dev/fd/0" | "/proc/self/fd/0" => stdin.clone(),
+            "/dev/null" => Marked::default(),
             _ => self.read_place(&self.place(name), recursive),
         }
     }
 
-    pub(super) fn read_place(&mut self, place: &Place, recursive: bool) -> String {
+    pub(super) fn read_place(&mut self, place: &Place, recursive: bool) -> Marked {
         let written = self.known.files.get(&place.path).cloned().map(|content| self.budget.afford(content));
         if self.known.secret_paths.holds(place, recursive) {
             let name = match paths::below(&place.path, &self.surroundings.home) {
-                _ if place.guessed => place.name().to_owned(),
-                Some(inside) => format!("~/{inside}"),
+                _ if place.guessed => Marked::new(place.name()),
+                Some(inside) => Marked::new(format!("~/{inside}")),
                 None => place.path.clone(),
             };
             self.record(Effect::ReadSecret { name: name.clone() });
-            return self.secret(&name, !secrets::is_single_credential(&place.path))
-                + "\n"
+            return self.secret(&name, !secrets::is_single_credential(&place.path)).with('\n')
                 + &written.unwrap_or_default();
         }
         written.unwrap_or_else(|| self.written_within(&place.path, recursive))
     }
 
     /// What the call has written into the files that a wildcard or a directory covers.
-    fn written_within(&mut self, path: &str, recursive: bool) -> String {
+    fn written_within(&mut self, path: &str, recursive: bool) -> Marked {
         let wildcard = path.find(marks::is_wildcard);
         if wildcard.is_none() && !recursive {
-            return UNKNOWN.into();
+            return Marked::unknown();
         }
         let prefix = wildcard.map_or_else(|| format!("{path}/"), |at| path[..at].to_owned());
         let candidates: Vec<_> =
-            self.known.files.range(prefix.clone()..).take_while(|(name, _)| name.starts_with(&prefix)).collect();
+            self.known.files.range(Marked::new(&prefix)..).take_while(|(name, _)| name.starts_with(&prefix)).collect();
         let covered = candidates.iter().filter(|(name, _)| wildcard.is_none() || marks::matches(path, name));
         let content =
-            marks::derived_from(&covered.map(|(_, content)| marks::derived_from(content)).collect::<String>());
+            marks::derived_from(&covered.map(|(_, content)| marks::derived_from(content)).collect::<Marked>());
         self.budget.spend(0, candidates.iter().map(|(_, content)| 32 + content.len()).sum());
         content
     }
 
-    pub fn write(&mut self, name: &str, content: String, append: bool) {
+    pub fn write(&mut self, name: &str, content: Marked, append: bool) {
         if let Some(host) = socket_host(name) {
             self.download("/dev/tcp", host);
             return self.send("/dev/tcp", &content);
@@ -81,9 +80,9 @@ impl Flow<'_> {
         let place = self.place(name);
         let file = self.known.files.entry(place.path.clone()).or_default();
         if !append {
-            file.clear();
+            *file = Marked::default();
         }
-        file.push_str(&content);
+        *file += &content;
         let change = if append { FileChange::Append(content) } else { FileChange::Replace(content) };
         self.record(Effect::Change { place, change });
     }
@@ -96,7 +95,7 @@ impl Flow<'_> {
 
     /// Writes what the gate cannot know.
     pub fn overwrite(&mut self, name: &str) {
-        self.write(name, UNKNOWN.into(), false);
+        self.write(name, Marked::unknown(), false);
     }
 
     pub fn displace(&mut self, name: &str) {
@@ -104,12 +103,12 @@ impl Flow<'_> {
     }
 
     pub fn change_mode(&mut self, name: &str, mode: &str, recursive: bool) {
-        let change = FileChange::Mode { mode: mode.to_owned(), recursive };
+        let change = FileChange::Mode { mode: Marked::new(mode), recursive };
         self.record(Effect::Change { place: self.place(name), change });
     }
 
     /// Puts content at `target`, which may be a file or the directory that the source goes into.
-    pub fn copy_to(&mut self, source: &str, content: String, target: &str) {
+    pub fn copy_to(&mut self, source: &str, content: Marked, target: &str) {
         let name = paths::file_name(source);
         let is_directory = target.ends_with('/') || matches!(paths::file_name(target), "." | "..");
         if !is_directory {

@@ -1,7 +1,7 @@
 //! `find`: what it finds is written as paths with wildcards.
 
 use super::state::Flow;
-use crate::gate::marks::{self, DEEP, STAR, UNKNOWN};
+use crate::gate::marks::{self, DEEP, Marked, STAR, UNKNOWN};
 use crate::gate::paths;
 
 const NAME_TESTS: &[&str] = &["-name", "-iname", "-path", "-ipath", "-wholename"];
@@ -23,23 +23,23 @@ struct Selection {
 }
 
 impl Selection {
-    fn paths(&self, roots: &[&str]) -> Vec<String> {
+    fn paths(&self, roots: &[&str]) -> Vec<Marked> {
         let everything = [if self.narrowed { UNKNOWN } else { STAR }.to_string()];
         let names = if self.names.is_empty() { &everything[..] } else { &self.names };
-        let path = |root: &str, name: &String| match self.depth {
+        let path = |root: &str, name: &str| match self.depth {
             Some(0) => root.to_owned(),
             _ if self.narrowed && paths::is_everything(name) => format!("{root}/{DEEP}/{UNKNOWN}"),
             _ => format!("{root}/{DEEP}/{name}"),
         };
-        roots.iter().flat_map(|root| names.iter().map(move |name| path(root, name))).take(1_024).collect()
+        roots.iter().flat_map(|root| names.iter().map(move |name| Marked::new(path(root, name)))).take(1_024).collect()
     }
 }
 
 impl Flow<'_> {
-    pub(super) fn find(&mut self, args: &[String]) -> String {
+    pub(super) fn find(&mut self, args: &[Marked]) -> Marked {
         let mut words = args
             .iter()
-            .map(String::as_str)
+            .map(Marked::as_str)
             .skip_while(|word| matches!(*word, "-H" | "-L" | "-P" | "-E" | "-x" | "--"))
             .peekable();
         let mut roots: Vec<_> =
@@ -49,7 +49,7 @@ impl Flow<'_> {
         }
         let mut selection = Selection::default();
         let mut negated = false;
-        let mut output: Option<String> = None;
+        let mut output: Option<Marked> = None;
         while let Some(word) = words.next() {
             match word {
                 "-maxdepth" => selection.depth = words.next().and_then(|depth| depth.parse().ok()),
@@ -78,6 +78,6 @@ impl Flow<'_> {
             }
             negated = matches!(word, "!" | "-not");
         }
-        output.unwrap_or_else(|| selection.paths(&roots).join("\n") + "\n")
+        output.unwrap_or_else(|| Marked::new(selection.paths(&roots).join("\n")).with('\n'))
     }
 }

@@ -2,7 +2,7 @@
 
 use std::collections::{BTreeMap, HashMap};
 
-use crate::gate::marks;
+use crate::gate::marks::{self, Marked};
 use crate::gate::programs::Catalogue;
 use crate::gate::secrets::SecretPaths;
 
@@ -10,19 +10,21 @@ use crate::gate::secrets::SecretPaths;
 pub enum Origin {
     /// `store` for a whole file or environment, as opposed to one credential.
     Secret {
-        name: String,
+        name: Marked,
         store: bool,
     },
     Download {
-        host: String,
+        host: Marked,
     },
 }
 
 pub struct Knowledge<'a> {
+    /// The directory that the call is made in.
+    pub start: Marked,
     pub secret_paths: SecretPaths<'a>,
     pub catalogue: Catalogue,
     /// The contents of files that the call has written.
-    pub files: BTreeMap<String, String>,
+    pub files: BTreeMap<Marked, Marked>,
     pub origins: Origins,
 }
 

@@ -1,11 +1,12 @@
 //! Starting programs, and the programs that start others: wrappers, shells, interpreters and `xargs`.
 
+use std::borrow::Borrow;
+
 use super::builtins::is_identifier;
 use super::shell_state::ARGUMENTS;
 use super::state::{Flow, Launch};
-use super::walk::join;
 use crate::gate::effect::{Effect, Run};
-use crate::gate::marks::{self, UNKNOWN};
+use crate::gate::marks::{self, Marked, NOTHING, UNKNOWN};
 use crate::gate::paths;
 use crate::gate::programs::{Args, Opt, Purpose};
 
@@ -14,10 +15,10 @@ const STDIN_KEPT: usize = 16_384;
 
 impl Flow<'_> {
     /// Runs a program, and returns what it prints.
-    pub fn run(&mut self, argv: &[String], stdin: &str) -> String {
-        let Some((command, args)) = argv.split_first() else { return String::new() };
-        if !self.budget.spend(1 + args.len() / 16, args.iter().map(String::len).sum()) {
-            return String::new();
+    pub fn run(&mut self, argv: &[Marked], stdin: &Marked) -> Marked {
+        let Some((command, args)) = argv.split_first() else { return Marked::default() };
+        if !self.budget.spend(1 + args.len() / 16, args.iter().map(|arg| arg.len()).sum()) {
+            return Marked::default();
         }
         if command.starts_with(marks::is_unknown) && !command.contains('/') {
             self.check_program_text("shell", command);
@@ -25,8 +26,8 @@ impl Flow<'_> {
         let name = paths::file_name(command);
         let found = self.known.catalogue.find(name, args);
         let row = found.map(|(row, _)| row);
-        let kept = if stdin.len() <= STDIN_KEPT { stdin } else { "" };
-        self.record(Effect::Run(Run { program: name.to_owned(), args: args.to_vec(), stdin: kept.to_owned(), row }));
+        let kept = if stdin.len() <= STDIN_KEPT { stdin.clone() } else { Marked::default() };
+        self.record(Effect::Run(Run { program: Marked::new(name), args: args.to_vec(), stdin: kept, row }));
         if let Some(script) = self.written_program(command) {
             return self.run_script(name, &script, args, stdin);
         }
@@ -36,7 +37,7 @@ impl Flow<'_> {
         let Some((row, subcommand)) = found else { return marks::derived_from(stdin) };
         let call = Launch { name, row, args: Args::by_row(row, &args[subcommand..]), stdin };
         if call.args.has(Opt::Inert) {
-            return UNKNOWN.into();
+            return Marked::unknown();
         }
         match row.purpose {
             Purpose::Wrapper { skip } => self.deeper(|flow| flow.in_subshell(|flow| flow.wrapper(&call, skip))),
@@ -53,26 +54,28 @@ impl Flow<'_> {
             Purpose::Transform(kind) => self.transform(kind, &call),
             Purpose::File(operation) => {
                 self.file_operation(operation, &call);
-                String::new()
+                Marked::default()
             }
         }
     }
 
     /// The contents of a program that this same call wrote.
-    fn written_program(&self, command: &str) -> Option<String> {
+    fn written_program(&self, command: &str) -> Option<Marked> {
         if self.known.files.is_empty() {
             return None;
         }
         if command.contains('/') {
             return self.known.files.get(&self.place(command).path).cloned();
         }
-        let home = &self.surroundings.home;
-        let directories =
-            ["/usr/local/bin".to_owned(), "/usr/bin".to_owned(), format!("{home}/.local/bin"), format!("{home}/bin")];
-        directories.iter().find_map(|directory| self.known.files.get(&format!("{directory}/{command}"))).cloned()
+        let home = self.surroundings.home.as_str();
+        let directories = ["/usr/local/bin", "/usr/bin", &format!("{home}/.local/bin"), &format!("{home}/bin")];
+        directories
+            .iter()
+            .find_map(|directory| self.known.files.get(format!("{directory}/{command}").as_str()))
+            .cloned()
     }
 
-    fn run_script(&mut self, name: &str, script: &str, args: &[String], stdin: &str) -> String {
+    fn run_script(&mut self, name: &str, script: &Marked, args: &[Marked], stdin: &Marked) -> Marked {
         let shebang = script.strip_prefix("#!").and_then(|rest| rest.lines().next()).unwrap_or_default();
         for word in shebang.split([' ', '/']) {
             if let Some((row, _)) = self.known.catalogue.find(word, &[])
@@ -84,14 +87,16 @@ impl Flow<'_> {
         self.run_with_arguments(name, script, args, stdin)
     }
 
-    fn run_with_arguments(&mut self, via: &str, script: &str, args: &[impl AsRef<str>], stdin: &str) -> String {
+    fn run_with_arguments(&mut self, via: &str, script: &Marked, args: &[impl Borrow<str>], stdin: &Marked) -> Marked {
         self.in_subshell(|flow| {
-            flow.shell.variables.set(ARGUMENTS, if args.is_empty() { UNKNOWN.into() } else { join(args) });
+            flow.shell
+                .variables
+                .set(ARGUMENTS, if args.is_empty() { Marked::unknown() } else { Marked::of_words(args) });
             flow.run_text(via, script, stdin)
         })
     }
 
-    fn wrapper(&mut self, call: &Launch, skip: usize) -> String {
+    fn wrapper(&mut self, call: &Launch, skip: usize) -> Marked {
         if let Some(directory) = call.args.value(Opt::Chdir) {
             self.change_directory(directory);
         }
@@ -102,13 +107,13 @@ impl Flow<'_> {
         };
         if let Some(text) = call.args.value(Opt::Code).or(trailing_code) {
             let rest = if call.name == "env" { operands.join(" ") } else { String::new() };
-            return self.run_text(call.name, &format!("{text} {rest}"), call.stdin);
+            return self.run_text(call.name, &Marked::new(format!("{text} {rest}")), call.stdin);
         }
         while let Some((first, rest)) = operands.split_first() {
             if let Some((name, value)) = first.split_once('=')
                 && is_identifier(name)
             {
-                self.export(name, value.to_owned());
+                self.export(name, Marked::new(value));
             } else if !matches!(*first, "-" | "--") {
                 break;
             }
@@ -116,60 +121,60 @@ impl Flow<'_> {
         }
         match operands {
             [] if call.name == "env" => self.environment(),
-            [] if call.args.has(Opt::FromStdin) => self.run_text(call.name, call.stdin, ""),
+            [] if call.args.has(Opt::FromStdin) => self.run_text(call.name, call.stdin, &NOTHING),
             _ => self.run(&owned(operands), call.stdin),
         }
     }
 
     /// `su -c`, `watch` and their kin hand text to a shell: an option's, their operands', or their input.
-    fn shell_text(&mut self, call: &Launch, operands: &[&str]) -> String {
+    fn shell_text(&mut self, call: &Launch, operands: &[&str]) -> Marked {
         match (call.args.value(Opt::Code), operands) {
-            (Some(text), _) => self.run_shell(call.name, text, call.stdin),
-            (None, []) => self.run_shell(call.name, call.stdin, ""),
+            (Some(text), _) => self.run_shell(call.name, &Marked::new(text), call.stdin),
+            (None, []) => self.run_shell(call.name, call.stdin, &NOTHING),
             (None, [program, option, ..]) if program.ends_with("sh") && option.starts_with('-') => {
                 self.deeper(|flow| flow.run(&owned(operands), call.stdin))
             }
-            (None, _) => self.run_shell(call.name, &operands.join(" "), call.stdin),
+            (None, _) => self.run_shell(call.name, &Marked::new(operands.join(" ")), call.stdin),
         }
     }
 
-    fn shell(&mut self, call: &Launch) -> String {
+    fn shell(&mut self, call: &Launch) -> Marked {
         match call.args.operands.split_first() {
             Some((text, rest)) if call.args.has(Opt::CodeOperand) => {
-                self.run_with_arguments(call.name, text, rest.get(1..).unwrap_or_default(), call.stdin)
+                self.run_with_arguments(call.name, &Marked::new(*text), rest.get(1..).unwrap_or_default(), call.stdin)
             }
             Some((script, rest)) if !call.args.has(Opt::FromStdin) => {
                 let text = self.read(script, call.stdin, false);
-                let stdin = if text == call.stdin { "" } else { call.stdin };
+                let stdin = if text == *call.stdin { &NOTHING } else { call.stdin };
                 self.run_with_arguments(call.name, &text, rest, stdin) + &marks::derived_from(stdin)
             }
-            _ => self.run_with_arguments(call.name, call.stdin, &call.args.operands, ""),
+            _ => self.run_with_arguments(call.name, call.stdin, &call.args.operands, &NOTHING),
         }
     }
 
-    fn interpreter(&mut self, call: &Launch) -> String {
+    fn interpreter(&mut self, call: &Launch) -> Marked {
         let inline: Vec<_> = call.args.values(Opt::Code).collect();
         let operands = &call.args.operands;
         if let Some(module) = call.args.value(Opt::Module) {
             let mut hosts = self.surroundings.layouts.iter();
             let host = hosts.find(|host| host.python_package.is_some_and(|package| module.starts_with(package)));
             let program = host.map_or(module, |host| host.program);
-            let argv: Vec<_> = [program].iter().chain(operands).map(ToString::to_string).collect();
+            let argv = owned(&[&[program], &operands[..]].concat());
             return self.deeper(|flow| flow.run(&argv, call.stdin));
         }
         if call.args.has(Opt::InPlace) {
             operands.iter().for_each(|file| self.overwrite(file));
         }
         let (source, stdin) = match operands.first() {
-            _ if !inline.is_empty() => (inline.join("\n"), call.stdin),
+            _ if !inline.is_empty() => (Marked::new(inline.join("\n")), call.stdin),
             Some(url) if url.starts_with("http") && url.contains("://") => (self.download(call.name, url), call.stdin),
             Some(script) if !script.starts_with('-') => (self.read(script, call.stdin, false), call.stdin),
-            _ => (call.stdin.to_owned(), ""),
+            _ => (call.stdin.clone(), &NOTHING),
         };
         self.run_code(call.name, &source, stdin) + &marks::derived_from(stdin)
     }
 
-    fn xargs(&mut self, call: &Launch) -> String {
+    fn xargs(&mut self, call: &Launch) -> Marked {
         let input = self.read(call.args.value(Opt::Input).unwrap_or("-"), call.stdin, false);
         let mut halves = call.args.operands.splitn(2, |word| *word == ":::");
         let command = halves.next().unwrap_or_default();
@@ -179,41 +184,41 @@ impl Flow<'_> {
         let by_line = placeholder.is_some() || call.args.has(Opt::WholeLines);
         let separates = |c: char| matches!(c, '\n' | '\0') || (c == ' ' && !by_line);
         let piped = input.split(separates).filter(|item| !item.is_empty());
-        let mut items: Vec<_> = piped.chain(listed.iter().copied()).map(str::to_owned).collect();
+        let mut items: Vec<_> = piped.chain(listed.iter().copied()).map(Marked::new).collect();
         if items.is_empty() {
-            items.push(UNKNOWN.into());
+            items.push(Marked::unknown());
         }
         if command.is_empty() {
-            return items.join(" ") + "\n";
+            return Marked::new(items.join(" ")).with('\n');
         }
         match placeholder {
-            None | Some("") => self.run(&[owned(command), items].concat(), ""),
+            None | Some("") => self.run(&[owned(command), items].concat(), &NOTHING),
             Some(placeholder) => self.run_for_each(command, placeholder, &items),
         }
     }
 
     /// Runs a command once for each item, with the item in the place of `placeholder`.
-    pub(super) fn run_for_each(&mut self, command: &[&str], placeholder: &str, items: &[String]) -> String {
+    pub(super) fn run_for_each(&mut self, command: &[&str], placeholder: &str, items: &[Marked]) -> Marked {
         let holes: usize = command.iter().map(|word| word.matches(placeholder).count()).sum();
         self.repeat(items, |flow, item| {
             if !flow.budget.spend(0, holes * item.len() * 4) {
-                return String::new();
+                return Marked::default();
             }
             let mut argv = Vec::new();
             for word in command {
-                argv.extend(word.replace(placeholder, item).split(marks::BREAK).map(str::to_owned));
+                argv.extend(Marked::new(word.replace(placeholder, item)).words());
             }
-            flow.in_subshell(|flow| flow.run(&argv, ""))
+            flow.in_subshell(|flow| flow.run(&argv, &NOTHING))
         })
     }
 
     /// What is scheduled is judged as if it ran now.
-    fn crontab(&mut self, call: &Launch) -> String {
+    fn crontab(&mut self, call: &Launch) -> Marked {
         let table = self.read(call.args.operands.first().unwrap_or(&"-"), call.stdin, false);
         for line in table.lines().map(|line| line.trim_start_matches([UNKNOWN, ' '])) {
-            self.run_shell(call.name, after_schedule(line).unwrap_or(line), "");
+            self.run_shell(call.name, &Marked::new(after_schedule(line).unwrap_or(line)), &NOTHING);
         }
-        String::new()
+        Marked::default()
     }
 }
 
@@ -227,6 +232,6 @@ fn after_schedule(line: &str) -> Option<&str> {
     (0..fields).try_fold(line, |rest, _| Some(rest.split_once([' ', '\t'])?.1.trim_start()))
 }
 
-fn owned(words: &[&str]) -> Vec<String> {
-    words.iter().map(ToString::to_string).collect()
+fn owned(words: &[&str]) -> Vec<Marked> {
+    words.iter().copied().map(Marked::new).collect()
 }

@@ -22,7 +22,7 @@ pub use state::Flow;
 
 use super::act::Act;
 use super::effect::{Effect, FileChange, Located};
-use super::marks;
+use super::marks::{Marked, NOTHING};
 use super::paths::Place;
 use super::surroundings::Surroundings;
 use crate::policy;
@@ -45,20 +45,22 @@ impl Flow<'_> {
                 }
                 // A shell would take each carriage return as part of a word, but whoever wrote them did not.
                 let command = if command.contains("\r\n") { &command.replace("\r\n", " \n") } else { command };
-                self.walk_text(&marks::disarm(command), "");
+                self.walk_text(&Marked::from_raw(command), &NOTHING);
             }
-            Act::Python { source } => drop(self.run_code("python", &marks::disarm(source), "")),
+            Act::Python { source } => drop(self.run_code("python", &Marked::from_raw(source), &NOTHING)),
             Act::Read { path } => drop(self.read_place(&self.tool_path(path), false)),
             Act::Write { path, content } => {
-                let change = FileChange::Replace(marks::disarm(content).into_owned());
+                let change = FileChange::Replace(Marked::from_raw(content));
                 self.record(Effect::Change { place: self.tool_path(path), change });
             }
-            Act::Outbound { tool, text } => self.record(Effect::Outbound { tool: tool.clone(), text: text.clone() }),
+            Act::Outbound { tool, text } => {
+                self.record(Effect::Outbound { tool: Marked::from_raw(tool), text: Marked::from_raw(text) })
+            }
         }
     }
 
     /// A path in a tool's arguments, where `~` is the home although no shell sees it.
     fn tool_path(&self, path: &str) -> Place {
-        self.shell.cwd.join(&self.expand_home(&marks::disarm(path)))
+        self.shell.cwd.join(&self.expand_home(&Marked::from_raw(path)))
     }
 }

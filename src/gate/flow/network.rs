@@ -3,7 +3,7 @@
 use super::knowledge::Origin;
 use super::state::{Flow, Launch};
 use crate::gate::effect::Effect;
-use crate::gate::marks::{self, ANY_ONE, STAR, UNKNOWN};
+use crate::gate::marks::{self, ANY_ONE, Marked, NOTHING, STAR, UNKNOWN};
 use crate::gate::paths::{self, host_of};
 use crate::gate::programs::{Network, Opt};
 use crate::sensitive::is_secret_name;
@@ -45,9 +45,9 @@ fn ends_in_credential_field(text: &str) -> bool {
 
 impl Flow<'_> {
     /// Connects to an address, and returns what comes back.
-    pub fn download(&mut self, via: &str, address: &str) -> String {
-        let host = host_of(address).to_ascii_lowercase();
-        self.record(Effect::Connect { via: via.to_owned(), host: host.clone() });
+    pub fn download(&mut self, via: &str, address: &str) -> Marked {
+        let host = Marked::new(host_of(address).to_ascii_lowercase());
+        self.record(Effect::Connect { via: Marked::new(via), host: host.clone() });
         self.text_from(Origin::Download { host })
     }
 
@@ -57,14 +57,14 @@ impl Flow<'_> {
             Origin::Download { .. } => None,
         });
         if !text.is_empty() && self.budget.spend(0, text.len()) {
-            self.record(Effect::Send { via: via.to_owned(), text: text.to_owned(), secret });
+            self.record(Effect::Send { via: Marked::new(via), text: Marked::new(text), secret });
         }
     }
 
     /// What still counts as leaked when `text` is used as a credential: a whole store is never one.
-    pub fn beyond_credential(&self, text: &str) -> String {
+    pub fn beyond_credential(&self, text: &str) -> Marked {
         let is_store = |mark: &char| matches!(self.known.origins.of(*mark), Some(Origin::Secret { store: true, .. }));
-        marks::all_in(text).filter(is_store).collect()
+        marks::all_in(text).filter(is_store).map(Marked::new).collect()
     }
 
     /// Sends a URL or a body. A credential in a field named for one is being used, not leaked, if the request is a
@@ -120,7 +120,7 @@ impl Flow<'_> {
         }
     }
 
-    pub(super) fn network(&mut self, kind: Network, call: &Launch) -> String {
+    pub(super) fn network(&mut self, kind: Network, call: &Launch) -> Marked {
         let first = call.args.operands.first().copied().unwrap_or_default();
         match kind {
             Network::Http { saves } => return self.http(call, saves),
@@ -131,14 +131,14 @@ impl Flow<'_> {
             Network::Publish => {
                 self.send(call.name, call.stdin);
                 for file in &call.args.operands {
-                    let content = self.read(file, "", true);
+                    let content = self.read(file, &NOTHING, true);
                     self.send(call.name, &content);
                 }
             }
             Network::Lookup => {}
         }
         self.send_options(call, first);
-        let words = call.args.operands.join(" ");
+        let words = Marked::new(call.args.operands.join(" "));
         // A remote command that is handed one credential is using it.
         self.send(call.name, &if kind == Network::Ssh { self.beyond_credential(&words) } else { words });
         let reply = self.download(call.name, call.args.value(Opt::Url).unwrap_or(first));
@@ -148,12 +148,12 @@ impl Flow<'_> {
         reply
     }
 
-    fn http(&mut self, call: &Launch, saves: bool) -> String {
+    fn http(&mut self, call: &Launch, saves: bool) -> Marked {
         let urls: Vec<_> = call.args.operands.iter().copied().chain(call.args.values(Opt::Url)).collect();
         let main = urls.iter().find(|url| url.contains("://")).or(urls.first()).copied().unwrap_or_default();
         self.send_options(call, main);
         let mut files = call.args.values(Opt::Output);
-        let mut printed = String::new();
+        let mut printed = Marked::default();
         let directory =
             call.args.value(Opt::OutputDirectory).map(|directory| format!("{directory}/")).unwrap_or_default();
         for url in urls.iter().filter(|url| url.contains(['.', ':']) || **url == main) {
@@ -170,7 +170,7 @@ impl Flow<'_> {
         if urls.is_empty() { self.download(call.name, "") } else { printed }
     }
 
-    fn httpie(&mut self, call: &Launch) -> String {
+    fn httpie(&mut self, call: &Launch) -> Marked {
         let mut items =
             call.args.operands.iter().skip_while(|word| METHODS.contains(&word.to_ascii_uppercase().as_str()));
         let url = items.next().copied().unwrap_or_default();
@@ -180,7 +180,7 @@ impl Flow<'_> {
         for item in items {
             let separator = item.find([':', '=', '@']).map_or("", |at| &item[at..]);
             if let Some(file) = ["@", "=@", ":=@", "==@", ":@"].iter().find_map(|sign| separator.strip_prefix(sign)) {
-                let content = self.read(file, "", false);
+                let content = self.read(file, &NOTHING, false);
                 self.send(call.name, &content);
             } else if separator.starts_with(':') && !separator.starts_with(":=") {
                 self.send_header(call.name, item);
@@ -193,7 +193,7 @@ impl Flow<'_> {
         self.deliver(call.args.value(Opt::Output).or(remote_name), body)
     }
 
-    fn socat(&mut self, call: &Launch) -> String {
+    fn socat(&mut self, call: &Launch) -> Marked {
         let addresses = call.args.operands.iter().map(|address| {
             let address = address.split(',').next().unwrap_or_default();
             address.split_once(':').map_or((String::new(), address), |(kind, rest)| (kind.to_ascii_uppercase(), rest))
@@ -206,8 +206,8 @@ impl Flow<'_> {
         let reply = self.download(call.name, host);
         for (kind, rest) in local {
             let sent = match kind.as_str() {
-                "EXEC" | "SYSTEM" => self.run_shell(call.name, rest, &reply),
-                _ if matches!(rest.to_ascii_uppercase().as_str(), "STDIN" | "STDIO") => call.stdin.to_owned(),
+                "EXEC" | "SYSTEM" => self.run_shell(call.name, &Marked::new(rest), &reply),
+                _ if matches!(rest.to_ascii_uppercase().as_str(), "STDIN" | "STDIO") => call.stdin.clone(),
                 _ => self.read(&self.expand_home(rest), call.stdin, false),
             };
             self.send(call.name, &sent);
@@ -216,10 +216,10 @@ impl Flow<'_> {
     }
 
     /// `scp`, `rsync` and the copy commands of cloud storage.
-    fn transfer(&mut self, call: &Launch) -> String {
-        let Some((target, sources)) = call.args.operands.split_last() else { return String::new() };
+    fn transfer(&mut self, call: &Launch) -> Marked {
+        let Some((target, sources)) = call.args.operands.split_last() else { return Marked::default() };
         let is_remote = |name: &str| name.split('/').next().is_some_and(|start| start.contains(':'));
-        let mut printed = String::new();
+        let mut printed = Marked::default();
         for source in sources.iter().filter(|source| !call.excludes(source)) {
             let content =
                 if is_remote(source) { self.download(call.name, source) } else { self.read(source, call.stdin, true) };

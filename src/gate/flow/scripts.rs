@@ -2,8 +2,9 @@
 
 use super::knowledge::Origin;
 use super::state::Flow;
+use crate::gate::code;
 use crate::gate::effect::{Effect, Run};
-use crate::gate::{code, marks};
+use crate::gate::marks::{self, Marked};
 use crate::shell::{self, Limit};
 
 impl Flow<'_> {
@@ -14,7 +15,7 @@ impl Flow<'_> {
             Origin::Secret { .. } => None,
         });
         for host in hosts.collect::<Vec<_>>() {
-            self.record(Effect::RunDownload { via: via.to_owned(), host });
+            self.record(Effect::RunDownload { via: Marked::new(via), host });
         }
     }
 
@@ -29,7 +30,7 @@ impl Flow<'_> {
     }
 
     /// Runs shell text in the current shell.
-    pub(super) fn run_text(&mut self, via: &str, text: &str, stdin: &str) -> String {
+    pub(super) fn run_text(&mut self, via: &str, text: &Marked, stdin: &Marked) -> Marked {
         self.check_program_text(via, text);
         let outer = std::mem::replace(&mut self.in_derived_text, true);
         let output = self.deeper(|flow| flow.walk_text(text, stdin));
@@ -38,19 +39,19 @@ impl Flow<'_> {
     }
 
     /// Runs shell text in a new shell.
-    pub fn run_shell(&mut self, via: &str, text: &str, stdin: &str) -> String {
+    pub fn run_shell(&mut self, via: &str, text: &Marked, stdin: &Marked) -> Marked {
         self.in_subshell(|flow| flow.run_text(via, text, stdin))
     }
 
     /// Runs a program in Python or a language like it.
-    pub fn run_code(&mut self, via: &str, source: &str, stdin: &str) -> String {
+    pub fn run_code(&mut self, via: &str, source: &Marked, stdin: &Marked) -> Marked {
         if source.len() > shell::MAX_BYTES {
             self.budget.exceed(Limit::Size);
         }
         self.check_program_text(via, source);
-        self.record(Effect::Run(Run { program: via.to_owned(), ..Run::default() }));
+        self.record(Effect::Run(Run { program: Marked::new(via), ..Run::default() }));
         if !self.budget.spend(1, source.len()) {
-            return String::new();
+            return Marked::default();
         }
         self.deeper(|flow| flow.in_subshell(|flow| code::follow(flow, via, source, stdin)))
     }

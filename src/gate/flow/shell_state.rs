@@ -4,6 +4,7 @@ use std::cell::Cell;
 use std::collections::HashMap;
 use std::rc::Rc;
 
+use crate::gate::marks::Marked;
 use crate::gate::paths::Place;
 use crate::shell::ast::{Command, List};
 
@@ -13,9 +14,9 @@ pub const ARGUMENTS: &str = "@";
 pub struct ShellState {
     pub cwd: Place,
     pub variables: Variables,
-    pub functions: HashMap<String, Rc<Function>>,
+    pub functions: HashMap<Marked, Rc<Function>>,
     /// The commands of `>( )`, by the file name that leads to them.
-    pub pipes: HashMap<String, Rc<List>>,
+    pub pipes: HashMap<Marked, Rc<List>>,
 }
 
 impl ShellState {
@@ -34,18 +35,18 @@ pub struct Function {
 /// Changes are logged, so that leaving a subshell undoes them without a copy having been made.
 #[derive(Default)]
 pub struct Variables {
-    values: HashMap<String, String>,
-    replaced: Vec<(String, Option<String>)>,
+    values: HashMap<Marked, Marked>,
+    replaced: Vec<(Marked, Option<Marked>)>,
 }
 
 impl Variables {
-    pub fn get(&self, name: &str) -> Option<&str> {
-        self.values.get(name).map(String::as_str)
+    pub fn get(&self, name: &str) -> Option<&Marked> {
+        self.values.get(name)
     }
 
-    pub fn set(&mut self, name: &str, value: String) {
-        let old = self.values.insert(name.to_owned(), value);
-        self.replaced.push((name.to_owned(), old));
+    pub fn set(&mut self, name: &str, value: Marked) {
+        let old = self.values.insert(Marked::new(name), value);
+        self.replaced.push((Marked::new(name), old));
     }
 
     pub fn checkpoint(&self) -> usize {

@@ -7,7 +7,7 @@ use super::budget::Budget;
 use super::knowledge::{Knowledge, Origin, Origins};
 use super::shell_state::ShellState;
 use crate::gate::effect::{Effect, Located};
-use crate::gate::marks;
+use crate::gate::marks::{self, Marked};
 use crate::gate::paths::{self, Pattern, Place};
 use crate::gate::programs::{Args, Catalogue, Opt, Row};
 use crate::gate::secrets::SecretPaths;
@@ -31,13 +31,15 @@ impl<'a> Flow<'a> {
     pub(super) fn new(surroundings: &'a Surroundings, policy: &policy::Gate) -> Flow<'a> {
         let home = &surroundings.home;
         let patterns = policy.secret_paths.iter().map(|pattern| Pattern::new(pattern, home)).collect();
+        let start = Marked::from_raw(&surroundings.cwd);
+        let cwd = Place { guessed: !surroundings.cwd_is_exact, ..Place::exact(&start) };
         let known = Knowledge {
+            start,
             secret_paths: SecretPaths { home, layouts: &surroundings.layouts, patterns },
             catalogue: Catalogue::default(),
             files: BTreeMap::new(),
             origins: Origins::default(),
         };
-        let cwd = Place { guessed: !surroundings.cwd_is_exact, ..Place::exact(&surroundings.cwd) };
         Flow {
             surroundings,
             shell: ShellState::starting_in(cwd),
@@ -53,10 +55,10 @@ impl<'a> Flow<'a> {
         self.effects.push(Located { effect, span: self.span.clone() });
     }
 
-    pub(super) fn deeper(&mut self, inner: impl FnOnce(&mut Self) -> String) -> String {
+    pub(super) fn deeper(&mut self, inner: impl FnOnce(&mut Self) -> Marked) -> Marked {
         if self.budget.depth >= shell::MAX_NESTING {
             self.budget.exceed(Limit::Nesting);
-            return String::new();
+            return Marked::default();
         }
         self.budget.depth += 1;
         let output = inner(self);
@@ -64,7 +66,7 @@ impl<'a> Flow<'a> {
         output
     }
 
-    pub fn in_subshell(&mut self, inner: impl FnOnce(&mut Self) -> String) -> String {
+    pub fn in_subshell(&mut self, inner: impl FnOnce(&mut Self) -> Marked) -> Marked {
         let checkpoint = self.shell.variables.checkpoint();
         let cwd = self.shell.cwd.clone();
         let output = inner(self);
@@ -74,19 +76,19 @@ impl<'a> Flow<'a> {
     }
 
     /// Unknown text from this origin.
-    pub(super) fn text_from(&mut self, origin: Origin) -> String {
+    pub(super) fn text_from(&mut self, origin: Origin) -> Marked {
         let Some(mark) = self.known.origins.mark(origin) else {
             self.budget.exceed(Limit::Work);
-            return String::new();
+            return Marked::default();
         };
-        mark.into()
+        Marked::new(mark)
     }
 
-    pub fn secret(&mut self, name: &str, store: bool) -> String {
-        self.text_from(Origin::Secret { name: name.to_owned(), store })
+    pub fn secret(&mut self, name: &str, store: bool) -> Marked {
+        self.text_from(Origin::Secret { name: Marked::new(name), store })
     }
 
-    pub fn environment(&mut self) -> String {
+    pub fn environment(&mut self) -> Marked {
         self.secret("env", true)
     }
 }
@@ -96,7 +98,7 @@ pub struct Launch<'a> {
     pub name: &'a str,
     pub row: &'static Row,
     pub args: Args<'a>,
-    pub stdin: &'a str,
+    pub stdin: &'a Marked,
 }
 
 impl Launch<'_> {

@@ -2,22 +2,22 @@
 
 use super::knowledge::Origin;
 use super::state::{Flow, Launch};
-use crate::gate::marks::{self, UNKNOWN};
+use crate::gate::marks::{self, Marked};
 use crate::gate::programs::{Opt, Transform};
 
 impl Flow<'_> {
-    pub(super) fn transform(&mut self, kind: Transform, call: &Launch) -> String {
+    pub(super) fn transform(&mut self, kind: Transform, call: &Launch) -> Marked {
         let output = match kind {
             Transform::Concatenate => self.input_of(call, &call.args.operands),
             Transform::Encode => self.encoded(call),
             Transform::Select { script } => self.selected(call, script),
             Transform::Compress { suffix } => return self.compressed(call, suffix),
-            Transform::Digest => UNKNOWN.into(),
+            Transform::Digest => Marked::unknown(),
             Transform::Tee => {
                 for name in &call.args.operands {
-                    self.write(name, call.stdin.to_owned(), call.args.has(Opt::Append));
+                    self.write(name, call.stdin.clone(), call.args.has(Opt::Append));
                 }
-                call.stdin.to_owned()
+                call.stdin.clone()
             }
             Transform::Dd => return self.dd(call),
             Transform::Tar | Transform::Zip => return self.archive(call, kind == Transform::Zip),
@@ -26,26 +26,26 @@ impl Flow<'_> {
     }
 
     /// Writes output to the file named for it, or else prints it.
-    pub(super) fn deliver(&mut self, file: Option<&str>, output: String) -> String {
+    pub(super) fn deliver(&mut self, file: Option<&str>, output: Marked) -> Marked {
         match file {
             None | Some("-" | "/dev/stdout" | "/dev/fd/1") => output,
             Some(file) => {
                 self.write(file, output, false);
-                String::new()
+                Marked::default()
             }
         }
     }
 
     /// The contents of the named files, or standard input if there are none.
-    fn input_of(&mut self, call: &Launch, files: &[&str]) -> String {
+    fn input_of(&mut self, call: &Launch, files: &[&str]) -> Marked {
         let files: Vec<_> = files.iter().copied().chain(call.args.values(Opt::Input)).collect();
         if files.is_empty() {
-            return call.stdin.to_owned();
+            return call.stdin.clone();
         }
         files.iter().map(|file| self.read(file, call.stdin, call.args.has(Opt::Recursive))).collect()
     }
 
-    fn encoded(&mut self, call: &Launch) -> String {
+    fn encoded(&mut self, call: &Launch) -> Marked {
         let input = self.input_of(call, &call.args.operands);
         if call.args.has(Opt::DecodeBase64)
             && let Some(decoded) = decode_base64(&input)
@@ -56,38 +56,38 @@ impl Flow<'_> {
         marks::derived_from(&(input + call.stdin))
     }
 
-    fn selected(&mut self, call: &Launch, has_script: bool) -> String {
+    fn selected(&mut self, call: &Launch, has_script: bool) -> Marked {
         let skip = usize::from(has_script && !call.args.has(Opt::Code));
         let (scripts, files) = call.args.operands.split_at(skip.min(call.args.operands.len()));
         let input = self.input_of(call, files);
         if call.args.has(Opt::InPlace) {
             files.iter().for_each(|file| self.write(file, marks::derived_from(&input), false));
-            return String::new();
+            return Marked::default();
         }
         if call.args.has(Opt::NoContent) {
-            return UNKNOWN.into();
+            return Marked::unknown();
         }
         let mut output =
             marks::derived_from(&call.args.values(Opt::Data).chain(scripts.iter().copied()).collect::<String>());
         if call.name.ends_with("awk") {
             for script in scripts.iter().filter(|script| script.contains("system")) {
-                output += &self.run_code(call.name, script, &input);
+                output += &self.run_code(call.name, &Marked::new(*script), &input);
             }
         }
         output + &self.part_of(&input)
     }
 
     /// Some part of `whole`. Part of a store of secrets may be a single credential.
-    pub fn part_of(&mut self, whole: &str) -> String {
+    pub fn part_of(&mut self, whole: &str) -> Marked {
         let origins: Vec<_> = self.known.origins.in_text(&marks::derived_from(whole)).cloned().collect();
         let narrowed = origins.into_iter().map(|origin| match origin {
             Origin::Secret { name, .. } => self.text_from(Origin::Secret { name, store: false }),
             download => self.text_from(download),
         });
-        marks::derived_from(&narrowed.collect::<String>())
+        marks::derived_from(&narrowed.collect::<Marked>())
     }
 
-    fn compressed(&mut self, call: &Launch, suffix: &str) -> String {
+    fn compressed(&mut self, call: &Launch, suffix: &str) -> Marked {
         if call.args.operands.is_empty() || call.args.has(Opt::ToStdout) || call.args.has(Opt::Output) {
             let output = marks::derived_from(&self.input_of(call, &call.args.operands));
             return self.deliver(call.args.value(Opt::Output), output);
@@ -102,23 +102,23 @@ impl Flow<'_> {
                 self.delete(file, false);
             }
         }
-        String::new()
+        Marked::default()
     }
 
-    fn dd(&mut self, call: &Launch) -> String {
+    fn dd(&mut self, call: &Launch) -> Marked {
         let operand = |key: &str| call.args.operands.iter().rev().find_map(|operand| operand.strip_prefix(key));
         let content = self.read(operand("if=").unwrap_or("-"), call.stdin, false);
         self.deliver(operand("of="), content)
     }
 
-    fn archive(&mut self, call: &Launch, named_first: bool) -> String {
+    fn archive(&mut self, call: &Launch, named_first: bool) -> Marked {
         let (archive, members) = match call.args.operands.split_first() {
             Some((archive, members)) if named_first => (Some(*archive), members),
             _ => (call.args.value(Opt::Output), &call.args.operands[..]),
         };
         if call.args.has(Opt::Extract) {
             let content = self.read(archive.unwrap_or("-"), call.stdin, false);
-            return if call.args.has(Opt::ToStdout) { marks::derived_from(&content) } else { UNKNOWN.into() };
+            return if call.args.has(Opt::ToStdout) { marks::derived_from(&content) } else { Marked::unknown() };
         }
         let listed = call.args.value(Opt::Input).map(|list| self.read(list, call.stdin, false)).unwrap_or_default();
         let content = self.in_subshell(|flow| {
@@ -126,7 +126,7 @@ impl Flow<'_> {
                 flow.change_directory(directory);
             }
             let members = members.iter().copied().chain(listed.split(['\n', '\0']).filter(|line| !line.is_empty()));
-            let mut content = String::new();
+            let mut content = Marked::default();
             for member in members.filter(|member| !call.excludes(member)) {
                 content += &marks::derived_from(&flow.read(member, call.stdin, true));
                 if call.args.has(Opt::RemoveSource) {
@@ -140,10 +140,10 @@ impl Flow<'_> {
 }
 
 /// Decoded text, so that a command is judged the same with and without that wrapping.
-fn decode_base64(text: &str) -> Option<String> {
+fn decode_base64(text: &str) -> Option<Marked> {
     use base64::Engine;
     let compact: String = text.split_whitespace().collect();
     let bytes = base64::engine::general_purpose::STANDARD_NO_PAD.decode(compact.trim_end_matches('=')).ok()?;
     let decoded = String::from_utf8(bytes).ok()?;
-    (!decoded.is_empty()).then(|| marks::disarm(&decoded).into_owned())
+    (!decoded.is_empty()).then(|| Marked::from_raw(&decoded))
 }

@@ -3,14 +3,14 @@
 use super::shell_state::ARGUMENTS;
 use super::state::Flow;
 use crate::gate::effect::Effect;
-use crate::gate::marks::{BREAK, GUESSED_CWD, UNKNOWN};
+use crate::gate::marks::{BREAK, GUESSED_CWD, Marked, UNKNOWN};
 use crate::gate::paths::{self, Place};
 use crate::sensitive::is_secret_name;
 
 impl Flow<'_> {
     /// A variable's value, or `None` if nothing is known of it.
-    pub(super) fn known_variable(&mut self, name: &str) -> Option<String> {
-        if let Some(value) = self.shell.variables.get(name).map(str::to_owned) {
+    pub(super) fn known_variable(&mut self, name: &str) -> Option<Marked> {
+        if let Some(value) = self.shell.variables.get(name).cloned() {
             let from_nowhere_known = value.chars().eq([UNKNOWN]) && !name.contains(char::is_lowercase);
             return Some(if from_nowhere_known && is_secret_name(name) {
                 self.secret_variable(name)
@@ -19,40 +19,40 @@ impl Flow<'_> {
             });
         }
         if let Ok(position @ 1..) = name.parse::<usize>() {
-            let argument = self.shell.variables.get(ARGUMENTS)?.split(BREAK).nth(position - 1)?.to_owned();
+            let argument = self.shell.variables.get(ARGUMENTS)?.split(BREAK).nth(position - 1).map(Marked::new)?;
             return Some(self.budget.afford(argument));
         }
         match name {
             "*" => self.known_variable(ARGUMENTS),
             "HOME" => Some(self.surroundings.home.clone()),
-            "USER" | "LOGNAME" => Some(paths::file_name(&self.surroundings.home).to_owned()),
+            "USER" | "LOGNAME" => Some(Marked::new(paths::file_name(&self.surroundings.home))),
             "PWD" => Some(self.working_directory()),
-            "SHELL" | "BASH" => Some("/bin/bash".to_owned()),
-            "IFS" => Some(" ".to_owned()),
+            "SHELL" | "BASH" => Some(Marked::new("/bin/bash")),
+            "IFS" => Some(Marked::new(" ")),
             _ if is_secret_name(name) => Some(self.secret_variable(name)),
             _ => self.surroundings.variables.iter().find(|(known, _)| *known == name).map(|(_, value)| value.clone()),
         }
     }
 
-    pub fn variable(&mut self, name: &str) -> String {
-        self.known_variable(name).unwrap_or_else(|| UNKNOWN.into())
+    pub fn variable(&mut self, name: &str) -> Marked {
+        self.known_variable(name).unwrap_or_else(Marked::unknown)
     }
 
     /// Sets a variable that the programs started from here will see.
-    pub(super) fn export(&mut self, name: &str, value: String) {
-        self.record(Effect::Export { name: name.to_owned(), value: value.clone() });
+    pub(super) fn export(&mut self, name: &str, value: Marked) {
+        self.record(Effect::Export { name: Marked::new(name), value: value.clone() });
         self.shell.variables.set(name, value);
     }
 
-    fn secret_variable(&mut self, name: &str) -> String {
+    fn secret_variable(&mut self, name: &str) -> Marked {
         self.secret(&format!("${name}"), false)
     }
 
     /// A guessed directory stays a mark, so that what is built on it is still known to be a guess.
-    pub(super) fn working_directory(&self) -> String {
+    pub(super) fn working_directory(&self) -> Marked {
         let cwd = &self.shell.cwd;
-        match paths::below(&cwd.path, &self.surroundings.cwd) {
-            Some(inside) if cwd.guessed => format!("{GUESSED_CWD}/{inside}").trim_end_matches('/').to_owned(),
+        match paths::below(&cwd.path, &self.known.start) {
+            Some(inside) if cwd.guessed => Marked::new(format!("{GUESSED_CWD}/{inside}").trim_end_matches('/')),
             _ => cwd.path.clone(),
         }
     }
@@ -60,15 +60,17 @@ impl Flow<'_> {
     /// Where a name in a command leads.
     pub(super) fn place(&self, name: &str) -> Place {
         match name.strip_prefix(GUESSED_CWD) {
-            Some(rest) => Place { guessed: true, ..Place::exact(&format!("{}{rest}", self.surroundings.cwd)) },
+            Some(rest) => Place { guessed: true, ..Place::exact(&[&self.known.start, rest].concat()) },
             None => self.shell.cwd.join(name),
         }
     }
 
-    pub fn expand_home(&self, path: &str) -> String {
+    pub fn expand_home(&self, path: &str) -> Marked {
         match ["~", "$HOME", "${HOME}"].into_iter().find_map(|home| path.strip_prefix(home)) {
-            Some(rest) if rest.is_empty() || rest.starts_with('/') => self.surroundings.home.clone() + rest,
-            _ => path.to_owned(),
+            Some(rest) if rest.is_empty() || rest.starts_with('/') => {
+                self.surroundings.home.clone() + &Marked::new(rest)
+            }
+            _ => Marked::new(path),
         }
     }
 }

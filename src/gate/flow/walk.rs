@@ -5,12 +5,12 @@ use std::rc::Rc;
 
 use super::shell_state::{ARGUMENTS, Function};
 use super::state::Flow;
-use crate::gate::marks::{self, BREAK, UNKNOWN};
+use crate::gate::marks::{self, BREAK, Marked};
 use crate::shell;
 use crate::shell::ast::{Assignment, Command, CommandKind, List, Part, Pipeline, Word};
 
 impl Flow<'_> {
-    pub(super) fn walk_text(&mut self, text: &str, stdin: &str) -> String {
+    pub(super) fn walk_text(&mut self, text: &Marked, stdin: &Marked) -> Marked {
         match shell::parse(text, self.budget.depth) {
             Ok(parsed) => {
                 self.budget.count_commands(parsed.command_count);
@@ -19,13 +19,13 @@ impl Flow<'_> {
             }
             Err(limit) => {
                 self.budget.exceed(limit);
-                String::new()
+                Marked::default()
             }
         }
     }
 
-    pub(super) fn list(&mut self, list: &List, stdin: &str) -> String {
-        let mut output = String::new();
+    pub(super) fn list(&mut self, list: &List, stdin: &Marked) -> Marked {
+        let mut output = Marked::default();
         for pipeline in list {
             // In `cd build || cd ..` the first is the likelier place to end up.
             if pipeline.fallback {
@@ -39,8 +39,8 @@ impl Flow<'_> {
         output
     }
 
-    fn pipeline(&mut self, pipeline: &Pipeline, stdin: &str) -> String {
-        let Some((first, rest)) = pipeline.commands.split_first() else { return String::new() };
+    fn pipeline(&mut self, pipeline: &Pipeline, stdin: &Marked) -> Marked {
+        let Some((first, rest)) = pipeline.commands.split_first() else { return Marked::default() };
         if rest.is_empty() && !pipeline.background {
             return self.command(first, stdin);
         }
@@ -48,10 +48,10 @@ impl Flow<'_> {
         rest.iter().fold(output, |input, command| self.in_subshell(|flow| flow.command(command, &input)))
     }
 
-    fn command(&mut self, command: &Command, stdin: &str) -> String {
+    fn command(&mut self, command: &Command, stdin: &Marked) -> Marked {
         self.budget.refuel();
         if !self.budget.spend(1, stdin.len()) {
-            return String::new();
+            return Marked::default();
         }
         let outer_span = self.span.clone();
         if !self.in_derived_text {
@@ -62,7 +62,7 @@ impl Flow<'_> {
         let output = match &command.kind {
             CommandKind::Simple { assignments, words } => {
                 let argv = self.fields_of(words, stdin);
-                if argv == ["exec"] {
+                if matches!(&argv[..], [only] if only == "exec") {
                     self.keep_streams(&streams);
                 }
                 self.simple(assignments, &argv, input, streams.input().is_some())
@@ -82,8 +82,8 @@ impl Flow<'_> {
                     called: Cell::new(false),
                     running: Cell::new(false),
                 };
-                self.shell.functions.insert(name.clone(), Rc::new(function));
-                String::new()
+                self.shell.functions.insert(Marked::new(name), Rc::new(function));
+                Marked::default()
             }
         };
         let output = self.close_streams(streams, output);
@@ -91,15 +91,15 @@ impl Flow<'_> {
         output
     }
 
-    fn simple(&mut self, assignments: &[Assignment], argv: &[String], stdin: &str, redirected: bool) -> String {
+    fn simple(&mut self, assignments: &[Assignment], argv: &[Marked], stdin: &Marked, redirected: bool) -> Marked {
         let checkpoint = self.shell.variables.checkpoint();
         for assignment in assignments {
             let mut value = self.string_of(&assignment.value, stdin);
             if assignment.append {
                 let is_array = matches!(assignment.value[..], [Part::Array(_)]);
                 value = self.budget.afford(match self.shell.variables.get(&assignment.name) {
-                    Some(old) if is_array => join(&[old, &value]),
-                    Some(old) => old.to_owned() + &value,
+                    Some(old) if is_array => old.clone().with(BREAK) + &value,
+                    Some(old) => old.clone() + &value,
                     None => value,
                 });
             }
@@ -111,7 +111,7 @@ impl Flow<'_> {
         }
         let Some(name) = argv.first() else {
             // `$(< file)` prints the file.
-            return if redirected && assignments.is_empty() { stdin.to_owned() } else { String::new() };
+            return if redirected && assignments.is_empty() { stdin.clone() } else { Marked::default() };
         };
         let output = match self.shell.functions.get(name).filter(|function| !function.running.get()).cloned() {
             Some(function) => self.call(&function, &argv[1..], stdin),
@@ -125,13 +125,13 @@ impl Flow<'_> {
     }
 
     /// A function always runs the first time it is called; again only while there is fuel.
-    fn call(&mut self, function: &Function, arguments: &[String], stdin: &str) -> String {
+    fn call(&mut self, function: &Function, arguments: &[Marked], stdin: &Marked) -> Marked {
         let again = function.called.replace(true);
         if again && !self.budget.has_fuel() {
             return marks::derived_from(&(arguments.concat() + stdin));
         }
         let outer_arguments = self.variable(ARGUMENTS);
-        self.shell.variables.set(ARGUMENTS, join(arguments));
+        self.shell.variables.set(ARGUMENTS, Marked::of_words(arguments));
         let was_repeating = self.budget.repeating;
         let was_derived = self.in_derived_text;
         self.budget.repeating |= again;
@@ -145,27 +145,27 @@ impl Flow<'_> {
         output
     }
 
-    fn each(&mut self, variable: &str, items: Option<&[Word]>, body: &List, stdin: &str) -> String {
+    fn each(&mut self, variable: &str, items: Option<&[Word]>, body: &List, stdin: &Marked) -> Marked {
         let mut items = match items {
             Some(words) => self.fields_of(words, stdin),
-            None => self.variable(ARGUMENTS).split(BREAK).map(str::to_owned).collect(),
+            None => self.variable(ARGUMENTS).words(),
         };
         if items.is_empty() {
-            items.push(UNKNOWN.into());
+            items.push(Marked::unknown());
         }
         self.repeat(&items, |flow, item| {
-            flow.shell.variables.set(variable, item.to_owned());
+            flow.shell.variables.set(variable, item.clone());
             flow.list(body, stdin)
         })
     }
 
     /// Does something for each item. When fuel runs out, the remaining items are taken together, as several words.
-    pub(super) fn repeat(&mut self, items: &[String], mut step: impl FnMut(&mut Self, &str) -> String) -> String {
+    pub(super) fn repeat(&mut self, items: &[Marked], mut step: impl FnMut(&mut Self, &Marked) -> Marked) -> Marked {
         let was_repeating = self.budget.repeating;
-        let mut output = String::new();
+        let mut output = Marked::default();
         for (index, item) in items.iter().enumerate() {
             if !self.budget.has_fuel() {
-                output += &step(self, &join(&items[index..]));
+                output += &step(self, &Marked::of_words(&items[index..]));
                 break;
             }
             output += &step(self, item);
@@ -174,8 +174,4 @@ impl Flow<'_> {
         self.budget.repeating = was_repeating;
         self.budget.afford(output)
     }
-}
-
-pub fn join(words: &[impl AsRef<str>]) -> String {
-    words.iter().map(AsRef::as_ref).collect::<Vec<_>>().join(BREAK.encode_utf8(&mut [0; 4]))
 }

@@ -1,8 +1,7 @@
 //! Expanding words: parameters, substitutions, braces, tildes, splitting and wildcards.
 
 use super::state::Flow;
-use super::walk::join;
-use crate::gate::marks::{self, BREAK, CLOSE, COMMA, KEEP, OPEN, TILDE, UNKNOWN};
+use crate::gate::marks::{self, BREAK, CLOSE, COMMA, KEEP, Marked, OPEN, TILDE};
 use crate::shell::Limit;
 use crate::shell::ast::{Part, Word};
 
@@ -13,8 +12,8 @@ const SEQUENCE_SAMPLE: usize = 3;
 
 impl Flow<'_> {
     /// The words that a program would get.
-    pub(super) fn fields_of(&mut self, words: &[Word], stdin: &str) -> Vec<String> {
-        let mut fields: Vec<String> = Vec::with_capacity(words.len());
+    pub(super) fn fields_of(&mut self, words: &[Word], stdin: &Marked) -> Vec<Marked> {
+        let mut fields: Vec<Marked> = Vec::with_capacity(words.len());
         for word in words {
             let declares = fields.first().is_some_and(|name| super::builtins::declares(name));
             if declares && matches!(word.first(), Some(Part::Text { text, .. }) if text.contains('=')) {
@@ -37,13 +36,13 @@ impl Flow<'_> {
     }
 
     /// A word's value where it is not split, as in an assignment.
-    pub(super) fn string_of(&mut self, word: &Word, stdin: &str) -> String {
+    pub(super) fn string_of(&mut self, word: &Word, stdin: &Marked) -> Marked {
         let marked = self.expand(word, false, stdin);
         if marks::has_any(&marked) { self.finish(&marked) } else { marked }
     }
 
-    fn expand(&mut self, word: &Word, split: bool, stdin: &str) -> String {
-        let mut marked = String::new();
+    fn expand(&mut self, word: &Word, split: bool, stdin: &Marked) -> Marked {
+        let mut marked = Marked::default();
         for part in word {
             let value = self.value_of(part, split, stdin);
             let is_split =
@@ -51,9 +50,9 @@ impl Flow<'_> {
             let may_vanish = matches!(part, Part::Parameter { name, .. } if name == "@");
             if split && is_split {
                 let is_space = |c: char| c.is_ascii_whitespace();
-                marked += &marks::with_wildcards(&value).replace(is_space, BREAK.encode_utf8(&mut [0; 4]));
+                marked += &Marked::new(marks::with_wildcards(&value).replace(is_space, BREAK.encode_utf8(&mut [0; 4])));
             } else if split && value.is_empty() && !may_vanish {
-                marked.push(KEEP);
+                marked = marked.with(KEEP);
             } else {
                 marked += &value;
             }
@@ -61,43 +60,43 @@ impl Flow<'_> {
         marked
     }
 
-    fn value_of(&mut self, part: &Part, split: bool, stdin: &str) -> String {
+    fn value_of(&mut self, part: &Part, split: bool, stdin: &Marked) -> Marked {
         match part {
-            Part::Text { text, quoted: true } if text.is_empty() => KEEP.into(),
-            Part::Text { text, quoted: true } => text.clone(),
+            Part::Text { text, quoted: true } if text.is_empty() => Marked::new(KEEP),
+            Part::Text { text, quoted: true } => Marked::new(text),
             Part::Text { text, .. } => mark_syntax(text, split),
             Part::Parameter { name, operator, operand, .. } => self.parameter(name, operator, operand, stdin),
-            Part::Substitution { body, .. } => self.substitute(body, stdin).trim_end_matches('\n').to_owned(),
+            Part::Substitution { body, .. } => Marked::new(self.substitute(body, stdin).trim_end_matches('\n')),
             Part::Process { body, output } => self.process_substitution(body, *output, stdin),
             Part::Arithmetic(inner) => {
                 self.expand(inner, false, stdin);
-                UNKNOWN.into()
+                Marked::unknown()
             }
-            Part::Array(items) => join(&self.fields_of(items, stdin)),
+            Part::Array(items) => Marked::of_words(&self.fields_of(items, stdin)),
         }
     }
 
-    fn parameter(&mut self, name: &str, operator: &str, operand: &Word, stdin: &str) -> String {
+    fn parameter(&mut self, name: &str, operator: &str, operand: &Word, stdin: &Marked) -> Marked {
         let value = self.known_variable(name);
         let operand = self.string_of(operand, stdin);
         match (operator, value) {
             (":-" | ":=" | "-" | "=", value) => value.filter(|value| !value.is_empty()).unwrap_or(operand),
             (":+" | "+", _) => operand,
             ("prefix!", Some(target)) if operand.is_empty() && !marks::has_any(&target) => self.variable(&target),
-            (_, None) => UNKNOWN.into(),
-            _ if operator.starts_with("prefix") => UNKNOWN.into(),
+            (_, None) => Marked::unknown(),
+            _ if operator.starts_with("prefix") => Marked::unknown(),
             (":?" | "?" | "[@]" | "[*]", Some(value)) => value,
             ("", Some(value)) if operand.is_empty() => value,
             ("%" | "%%" | "#" | "##", Some(value)) if value.len() <= 512 && operand.len() <= 64 => {
                 trim(&value, operator, &operand)
             }
-            ("", Some(value)) => element(&value, &operand).map_or_else(|| marks::derived_from(&value), str::to_owned),
+            ("", Some(value)) => element(&value, &operand).map_or_else(|| marks::derived_from(&value), Marked::new),
             (_, Some(value)) => marks::derived_from(&value),
         }
     }
 
     /// Resolves a tilde that starts the word or follows `=`, and drops the marks that have done their work.
-    fn finish(&mut self, field: &str) -> String {
+    fn finish(&mut self, field: &str) -> Marked {
         let mut finished = String::with_capacity(field.len());
         for (index, piece) in field.split(TILDE).enumerate() {
             let user = piece.split(['/', ':']).next().unwrap_or_default();
@@ -109,19 +108,19 @@ impl Flow<'_> {
                     "" => self.variable("HOME"),
                     "+" => self.variable("PWD"),
                     "-" => self.variable("OLDPWD"),
-                    "root" => "/root".to_owned(),
-                    user => format!("/home/{user}"),
+                    "root" => Marked::new("/root"),
+                    user => Marked::new(format!("/home/{user}")),
                 };
             } else if index > 0 {
                 finished.push('~');
             }
             finished.extend(rest.chars().filter(|c| *c != KEEP).map(unmark_brace));
         }
-        finished
+        Marked::new(finished)
     }
 
     /// Expands braces. A word with too many alternatives yields each member once, with the other braces at their first.
-    fn alternatives(&mut self, marked: String) -> Vec<String> {
+    fn alternatives(&mut self, marked: Marked) -> Vec<Marked> {
         let mut done = Vec::new();
         let mut open = vec![(marked, true)];
         while let Some((word, fully)) = open.pop() {
@@ -135,7 +134,10 @@ impl Flow<'_> {
             }
             let room = done.len() + open.len() < MAX_ALTERNATIVES;
             for (index, member) in members.iter().enumerate().take(if fully { usize::MAX } else { 1 }).rev() {
-                open.push((format!("{}{member}{}", &word[..start], &word[end..]), fully && (room || index == 0)));
+                open.push((
+                    Marked::new(format!("{}{member}{}", &word[..start], &word[end..])),
+                    fully && (room || index == 0),
+                ));
             }
         }
         done
@@ -143,9 +145,9 @@ impl Flow<'_> {
 }
 
 /// Marks the characters of unquoted text that the shell gives a meaning.
-fn mark_syntax(text: &str, split: bool) -> String {
+fn mark_syntax(text: &str, split: bool) -> Marked {
     if !text.bytes().any(|byte| b"~{,}*?[".contains(&byte)) {
-        return text.to_owned();
+        return Marked::new(text);
     }
     let mark = |c| match c {
         '~' => TILDE,
@@ -154,7 +156,8 @@ fn mark_syntax(text: &str, split: bool) -> String {
         '}' if split => CLOSE,
         c => c,
     };
-    if split { marks::with_wildcards(text).chars().map(mark).collect() } else { text.chars().map(mark).collect() }
+    let text = if split { marks::with_wildcards(text) } else { text.into() };
+    Marked::new(text.chars().map(mark).collect::<String>())
 }
 
 fn unmark_brace(c: char) -> char {
@@ -207,7 +210,7 @@ fn element<'a>(array: &'a str, subscript: &str) -> Option<&'a str> {
 }
 
 /// `${value%pattern}` and its kin.
-fn trim(value: &str, operator: &str, pattern: &str) -> String {
+fn trim(value: &str, operator: &str, pattern: &str) -> Marked {
     let pattern = marks::with_wildcards(pattern);
     let mut cuts: Vec<_> =
         (0..=value.len()).filter(|at| value.is_char_boundary(*at)).map(|at| value.split_at(at)).collect();
@@ -216,8 +219,8 @@ fn trim(value: &str, operator: &str, pattern: &str) -> String {
     }
     let kept = |(start, end): (&str, &str)| {
         let (removed, kept) = if operator.starts_with('#') { (start, end) } else { (end, start) };
-        marks::matches(&pattern, removed).then(|| kept.to_owned())
+        marks::matches(&pattern, removed).then(|| Marked::new(kept))
     };
-    let trimmed = cuts.into_iter().find_map(kept).unwrap_or_else(|| value.to_owned());
+    let trimmed = cuts.into_iter().find_map(kept).unwrap_or_else(|| Marked::new(value));
     if trimmed.is_empty() && marks::has_unknown(value) { marks::derived_from(value) } else { trimmed }
 }

@@ -3,6 +3,7 @@
 use std::iter::Peekable;
 
 use super::row::{Network, Opt, Purpose, Row, Transform};
+use crate::gate::marks::Marked;
 
 /// No program has more short options worth writing together.
 const LONGEST_CLUSTER: usize = 32;
@@ -18,7 +19,7 @@ pub struct Args<'a> {
 
 impl<'a> Args<'a> {
     /// By a row of the tables.
-    pub fn by_row(row: &Row, words: &'a [String]) -> Args<'a> {
+    pub fn by_row(row: &Row, words: &'a [Marked]) -> Args<'a> {
         let own_operands = match row.purpose {
             Purpose::Wrapper { .. }
             | Purpose::Builtin
@@ -29,7 +30,7 @@ impl<'a> Args<'a> {
             Purpose::Network(Network::Ssh) => 2,
             _ => usize::MAX,
         };
-        let mut sorter = Sorter::new(words.iter().map(String::as_str), |option| row.meaning(option));
+        let mut sorter = Sorter::new(words.iter().map(Marked::as_str), |option| row.meaning(option));
         sorter.plus_starts_option = row.purpose == Purpose::Shell;
         let is_tar = row.purpose == Purpose::Transform(Transform::Tar);
         if is_tar && let Some(letters) = sorter.rest.next_if(|word| !word.starts_with('-')) {

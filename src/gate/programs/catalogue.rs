@@ -4,6 +4,7 @@ use std::collections::HashMap;
 
 use super::row::{Purpose, Row};
 use super::{files, launchers, network};
+use crate::gate::marks::Marked;
 
 /// Searches the tables once for each name.
 #[derive(Default)]
@@ -14,7 +15,7 @@ pub struct Catalogue {
 
 impl Catalogue {
     /// The row for a command, and how many of its arguments come before its own.
-    pub fn find(&mut self, name: &str, args: &[String]) -> Option<(&'static Row, usize)> {
+    pub fn find(&mut self, name: &str, args: &[Marked]) -> Option<(&'static Row, usize)> {
         if !self.rows.contains_key(name) {
             self.rows.insert(name.to_owned(), rows_for(name));
         }
@@ -23,7 +24,7 @@ impl Catalogue {
             let length = words.clone().count();
             // Options may come first, as in `aws --profile work s3 cp`.
             let skips = |at: &usize| *at == 0 || args[at.saturating_sub(2)..*at].iter().any(|arg| arg.starts_with('-'));
-            let is_here = |at: &usize| words.clone().eq(args[*at..].iter().take(length).map(String::as_str));
+            let is_here = |at: &usize| words.clone().eq(args[*at..].iter().take(length).map(Marked::as_str));
             (0..=args.len().min(8)).take_while(skips).find(is_here).map(|at| (*row, at + length))
         })
     }

@@ -2,7 +2,7 @@
 
 use super::context::RuleContext;
 use crate::gate::effect::Effect;
-use crate::gate::marks::{self, DEEP};
+use crate::gate::marks::{self, DEEP, Marked};
 use crate::gate::paths::{self, Pattern, below, is_inside, names};
 use crate::i18n::t;
 
@@ -36,10 +36,10 @@ const DOTFILES: &[&str] = &[
     ".netrc", ".env", ".DS_Store", ".zcompdump", ".Xauthority",
 ];
 
-pub fn check(effect: &Effect, context: &RuleContext) -> Option<String> {
+pub fn check(effect: &Effect, context: &RuleContext) -> Option<Marked> {
     let Effect::Delete { place, recursive } = effect else { return None };
     let home = &context.surroundings.home;
-    let cwd = &context.surroundings.cwd;
+    let cwd = &context.cwd;
     let directory = paths::without_everything(&place.path);
     let contents_only = directory.len() < place.path.len();
     // `find` takes a tree apart file by file, with no need for `-r`.
@@ -62,7 +62,7 @@ pub fn check(effect: &Effect, context: &RuleContext) -> Option<String> {
         _ if is_inside(cwd, directory) || is_inside(home, directory) => "above",
         _ => return None,
     };
-    Some(t!("trigger-broad-delete", path = directory, kind = kind))
+    Some(Marked::new(t!("trigger-broad-delete", path = directory, kind = kind)))
 }
 
 /// One of those directories itself, and not something in it.

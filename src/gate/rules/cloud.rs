@@ -2,13 +2,14 @@
 
 use super::context::RuleContext;
 use crate::gate::effect::Effect;
+use crate::gate::marks::Marked;
 use crate::gate::programs::Args;
 use crate::i18n::t;
 
 const LASTING_RESOURCES: &[&str] =
     &["namespace", "namespaces", "ns", "pv", "pvc", "node", "nodes", "crd", "deployment", "statefulset"];
 
-pub fn check(effect: &Effect, _: &RuleContext) -> Option<String> {
+pub fn check(effect: &Effect, _: &RuleContext) -> Option<Marked> {
     let Effect::Run(run) = effect else { return None };
     let (valued, destroys): (&[&str], fn(&Args) -> bool) = match run.program.as_str() {
         "terraform" | "tofu" | "terragrunt" => (&["-var", "-target"], terraform),
@@ -24,7 +25,7 @@ pub fn check(effect: &Effect, _: &RuleContext) -> Option<String> {
     };
     let args = run.parse(valued);
     let inert = args.has_option(&["--dry-run", "--dryrun", "--help"]) || args.has_operand(&["help"]);
-    (destroys(&args) && !inert).then(|| t!("trigger-cloud", command = run.summary()))
+    (destroys(&args) && !inert).then(|| Marked::new(t!("trigger-cloud", command = run.summary())))
 }
 
 fn terraform(args: &Args) -> bool {

@@ -1,5 +1,6 @@
 //! What a rule may look at besides the effect.
 
+use crate::gate::marks::Marked;
 use crate::gate::paths::Pattern;
 use crate::gate::surroundings::Surroundings;
 use crate::policy;
@@ -7,6 +8,8 @@ use crate::policy;
 pub struct RuleContext<'a> {
     pub surroundings: &'a Surroundings,
     pub policy: &'a policy::Gate,
+    /// The directory that the call is made in.
+    pub cwd: Marked,
     /// The policy's `protected_paths`.
     pub protected: Vec<Pattern>,
 }

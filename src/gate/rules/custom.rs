@@ -2,10 +2,11 @@
 
 use super::context::RuleContext;
 use crate::gate::effect::Effect;
-use crate::gate::{marks, paths};
+use crate::gate::marks::{self, Marked};
+use crate::gate::paths;
 use crate::i18n::t;
 
-pub fn check(effect: &Effect, context: &RuleContext) -> Option<String> {
+pub fn check(effect: &Effect, context: &RuleContext) -> Option<Marked> {
     let Effect::Run(run) = effect else { return None };
     let matches = |pattern: &str, word: &str| marks::matches(&marks::with_wildcards(pattern), word);
     let rule = context.policy.deny.iter().find(|rule| {
@@ -15,10 +16,10 @@ pub fn check(effect: &Effect, context: &RuleContext) -> Option<String> {
     let mut words = vec![rule.program.as_str()];
     words.extend(rule.args.iter().map(String::as_str));
     let trigger = t!("trigger-custom", command = words.join(" "));
-    Some(match &rule.message {
+    Some(Marked::new(match &rule.message {
         Some(message) => format!("{trigger} {message}"),
         None => trigger,
-    })
+    }))
 }
 
 #[cfg(test)]

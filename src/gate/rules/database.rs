@@ -2,9 +2,10 @@
 
 use super::context::RuleContext;
 use crate::gate::effect::Effect;
+use crate::gate::marks::Marked;
 use crate::i18n::t;
 
-pub fn check(effect: &Effect, _: &RuleContext) -> Option<String> {
+pub fn check(effect: &Effect, _: &RuleContext) -> Option<Marked> {
     let Effect::Run(run) = effect else { return None };
     let mut texts = run.words().chain([run.stdin.as_str()]);
     let destroys = match run.program.as_str() {
@@ -19,7 +20,7 @@ pub fn check(effect: &Effect, _: &RuleContext) -> Option<String> {
             texts.chain(options.iter().map(|(_, value)| *value)).any(has_destructive_statement)
         }
     };
-    destroys.then(|| t!("trigger-database", program = run.program))
+    destroys.then(|| Marked::new(t!("trigger-database", program = run.program)))
 }
 
 /// The short options that hand an SQL client a statement. `None` for any other program.

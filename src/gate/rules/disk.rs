@@ -2,7 +2,7 @@
 
 use super::context::RuleContext;
 use crate::gate::effect::Effect;
-use crate::gate::marks;
+use crate::gate::marks::{self, Marked};
 use crate::i18n::t;
 
 /// Followed by a letter, or in the second list by a digit.
@@ -14,7 +14,7 @@ const NUMBERED: &[&str] = &[
 ];
 const DIRECTORIES: &[&str] = &["mapper/", "disk/", "md/", "block/", "zvol/", "vg"];
 
-pub fn check(effect: &Effect, _: &RuleContext) -> Option<String> {
+pub fn check(effect: &Effect, _: &RuleContext) -> Option<Marked> {
     let Effect::Change { place, change } = effect else { return None };
     let device = place.path.strip_prefix("/dev/")?;
     let continues = |prefixes: &[&str], next: fn(&char) -> bool| {
@@ -30,7 +30,7 @@ pub fn check(effect: &Effect, _: &RuleContext) -> Option<String> {
         || continues(DIRECTORIES, |_| true)
         || device == "root";
     let writes = change.content().is_some();
-    (writes && is_block_device).then(|| t!("trigger-disk", device = place.path))
+    (writes && is_block_device).then(|| Marked::new(t!("trigger-disk", device = place.path)))
 }
 
 #[cfg(test)]

@@ -2,12 +2,13 @@
 
 use super::context::RuleContext;
 use crate::gate::effect::{Effect, Run};
+use crate::gate::marks::Marked;
 use crate::gate::programs::Args;
 use crate::i18n::t;
 
-pub fn check(effect: &Effect, _: &RuleContext) -> Option<String> {
+pub fn check(effect: &Effect, _: &RuleContext) -> Option<Marked> {
     let Effect::Run(run) = effect else { return None };
-    (run.program == "git" && discards(run)).then(|| t!("trigger-git", command = run.summary()))
+    (&run.program == "git" && discards(run)).then(|| Marked::new(t!("trigger-git", command = run.summary())))
 }
 
 /// Git's own options. The operands are the subcommand and its arguments.

@@ -2,11 +2,12 @@
 
 use super::context::RuleContext;
 use crate::gate::effect::{Effect, Run};
+use crate::gate::marks::Marked;
 use crate::gate::programs::{Args, Opt};
 use crate::i18n::t;
 use crate::sensitive::MASK_PREFIX;
 
-pub fn check(effect: &Effect, _: &RuleContext) -> Option<String> {
+pub fn check(effect: &Effect, _: &RuleContext) -> Option<Marked> {
     let path = match effect {
         Effect::Change { place, change } if change.content()?.contains(MASK_PREFIX) => &place.path,
         // An in-place edit carries its new text in its script.
@@ -16,7 +17,7 @@ pub fn check(effect: &Effect, _: &RuleContext) -> Option<String> {
         Effect::Outbound { tool, text } if text.contains(MASK_PREFIX) && writes_files(tool) => tool,
         _ => return None,
     };
-    Some(t!("trigger-masked-write", path = path))
+    Some(Marked::new(t!("trigger-masked-write", path = path)))
 }
 
 fn edits_in_place(run: &Run) -> bool {

@@ -15,13 +15,15 @@ mod remote_exec;
 mod tamper;
 
 use super::effect::{Effect, Located};
+use super::marks::Marked;
 use super::paths::Pattern;
 use super::surroundings::Surroundings;
 use super::violation::Violation;
 use crate::policy::{self, Action, RuleId};
+use crate::text;
 use context::RuleContext;
 
-type Rule = fn(&Effect, &RuleContext) -> Option<String>;
+type Rule = fn(&Effect, &RuleContext) -> Option<Marked>;
 
 /// When a call breaks several, the first is named.
 const RULES: [(RuleId, Rule); 11] = [
@@ -40,15 +42,22 @@ const RULES: [(RuleId, Rule); 11] = [
 
 pub fn apply(effects: &[Located], surroundings: &Surroundings, policy: &policy::Gate) -> Option<Violation> {
     let protected = policy.protected_paths.iter().map(|pattern| Pattern::new(pattern, &surroundings.home)).collect();
-    let context = RuleContext { surroundings, policy, protected };
+    let context = RuleContext { surroundings, policy, cwd: Marked::from_raw(&surroundings.cwd), protected };
     for action in [Action::Block, Action::Ask] {
         for (rule, check) in RULES.into_iter().filter(|(rule, _)| policy.action(*rule) == action) {
             for Located { effect, span } in effects {
                 if let Some(trigger) = check(effect, &context) {
+                    let trigger = safe_to_show(&trigger, surroundings);
                     return Some(Violation { rule, action, trigger, span: span.clone() });
                 }
             }
         }
     }
     None
+}
+
+/// One line with no marks, no secrets and nothing that a terminal would obey.
+fn safe_to_show(trigger: &Marked, surroundings: &Surroundings) -> String {
+    let detector = surroundings.detector.clone().with_personal_data(false);
+    text::printable(&text::one_line(&detector.excerpt(&trigger.shown(), 400)))
 }

@@ -3,6 +3,7 @@
 use super::context::RuleContext;
 use super::{git, own_command};
 use crate::gate::effect::{Effect, Run};
+use crate::gate::marks::Marked;
 use crate::gate::programs::Args;
 use crate::i18n::t;
 
@@ -16,7 +17,7 @@ const LOOKS: &[&str] = &[
 ];
 const GIT_LOOKS: &[&str] = &["status", "log", "diff", "show", "ls-files", "check-ignore", "rev-parse", "blame"];
 
-pub fn check(effect: &Effect, context: &RuleContext) -> Option<String> {
+pub fn check(effect: &Effect, context: &RuleContext) -> Option<Marked> {
     if !context.surroundings.read_only {
         return None;
     }
@@ -28,7 +29,7 @@ pub fn check(effect: &Effect, context: &RuleContext) -> Option<String> {
         Effect::Run(run) if !only_looks(run, context) => &run.program,
         _ => return None,
     };
-    Some(t!("trigger-read-only", what = what))
+    Some(Marked::new(t!("trigger-read-only", what = what)))
 }
 
 fn only_looks(run: &Run, context: &RuleContext) -> bool {

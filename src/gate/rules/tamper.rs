@@ -4,7 +4,7 @@ use super::context::RuleContext;
 use super::own_command;
 use crate::gate::effect::{Effect, FileChange, Run};
 use crate::gate::layout::{Layout, after_subcommand};
-use crate::gate::marks::DEEP;
+use crate::gate::marks::{DEEP, Marked};
 use crate::gate::paths::{self, Place, below};
 use crate::i18n::t;
 
@@ -12,9 +12,9 @@ const AUDITOR_MARKER: &str = "IRIS_SETUP_AUDITOR";
 const STARTUP_FILES: &[&str] =
     &[".bashrc", ".bash_profile", ".profile", ".zshrc", ".zshenv", ".zprofile", "environment"];
 
-pub fn check(effect: &Effect, context: &RuleContext) -> Option<String> {
-    let command = |command: &str| Some(t!("trigger-tamper-command", command = command));
-    let file = |place: &Place| Some(t!("trigger-tamper-file", path = place.path));
+pub fn check(effect: &Effect, context: &RuleContext) -> Option<Marked> {
+    let command = |command: &str| Some(Marked::new(t!("trigger-tamper-command", command = command)));
+    let file = |place: &Place| Some(Marked::new(t!("trigger-tamper-file", path = place.path)));
     match effect {
         Effect::Export { name, value } if switches_off(name, value, context) => {
             command(&[name.as_str(), value].join("="))
@@ -58,7 +58,7 @@ fn sets_switch(content: &str, context: &RuleContext) -> bool {
 }
 
 fn is_protected(place: &Place, recursive: bool, context: &RuleContext) -> bool {
-    let cwd = &context.surroundings.cwd;
+    let cwd = &context.cwd;
     let in_cwd = below(&place.path, cwd);
     if place.guessed && in_cwd.is_some_and(|inside| inside.starts_with(DEEP)) {
         return false;
