@@ -1,5 +1,6 @@
-//! Text with marks in it. What the gate cannot know, and which characters are wildcards, is written into the text
-//! itself as private-use characters. Both then survive joining, splitting and being parsed again by `sh -c`.
+//! Text with marks in it. What the gate cannot know, and which characters are wildcards, is written
+//! into the text itself as private-use characters. Both then survive joining, splitting and being
+//! parsed again by `sh -c`.
 
 use std::borrow::{Borrow, Cow};
 use std::ops::{Add, AddAssign, Deref};

@@ -1,4 +1,5 @@
-//! The gate: a tool call and a policy give a verdict. Nothing here touches the disk, the clock or the environment.
+//! The gate: which rule, if any, a tool call breaks. Nothing here touches the disk, the clock or
+//! the environment.
 
 mod act;
 mod behaviour;

@@ -8,7 +8,8 @@ const TEMPORARY: &[&str] = &["/tmp", "/var/tmp", "/dev/shm", "/private/tmp", "/v
 
 #[derive(Clone, Debug, PartialEq)]
 pub struct Place {
-    /// Without `.`, `..` or a trailing slash. It starts with `/`, or with a mark if its start is unknown.
+    /// Without `.`, `..` or a trailing slash. It starts with `/`, or with a mark if its start is
+    /// unknown.
     pub path: Marked,
     /// Rests on a working directory that the host only guessed.
     pub guessed: bool,
@@ -86,7 +87,8 @@ pub fn without_everything(mut path: &str) -> &str {
     path
 }
 
-/// Whether a component, perhaps with wildcards, names `name`. As in the shell, `*` does not match a leading dot.
+/// Whether a component, perhaps with wildcards, names `name`. As in the shell, `*` does not match a
+/// leading dot.
 pub fn names(component: &str, name: &str) -> bool {
     component == name || (component.starts_with('.') == name.starts_with('.') && marks::matches(component, name))
 }
@@ -113,7 +115,8 @@ fn reaches<'a>(path: &[&str], mut target: impl Iterator<Item = &'a str>, recursi
     true
 }
 
-/// A path from the policy or a host: absolute, under `~`, or relative and then matched in any directory.
+/// A path from the policy or a host: absolute, under `~`, or relative and then matched in any
+/// directory.
 pub struct Pattern {
     marked: Marked,
 }

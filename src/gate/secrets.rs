@@ -139,7 +139,7 @@ fn is_in_host_store(layout: &Layout, parts: &[&str], recursive: bool) -> bool {
     })
 }
 
-/// Whether a secret file holds one credential, which can be used as one, and not a whole store of them.
+/// Whether a secret file holds one credential, which can be used as one, and not a whole store.
 pub fn is_single_credential(path: &str) -> bool {
     let name = paths::file_name(path);
     path.contains("/run/secrets/") || name.contains("token") || name.contains("api")

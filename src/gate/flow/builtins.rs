@@ -82,7 +82,7 @@ impl Flow<'_> {
         printed
     }
 
-    /// A `while read` loop is walked once, so its variable holds every line, each as a word of its own.
+    /// A `while read` loop is walked once, so its variable holds every line, each as a word.
     fn read_into_variables(&mut self, args: &[Marked], stdin: &Marked) {
         let names: Vec<_> = operands(args).filter(|name| is_identifier(name)).collect();
         let lines: Vec<_> = stdin.split(['\n', '\0']).filter(|line| !line.is_empty()).collect();

@@ -1,4 +1,4 @@
-//! Starting programs, and the programs that start others: wrappers, shells, interpreters and `xargs`.
+//! Starting programs, and those that start others: wrappers, shells, interpreters and `xargs`.
 
 use std::borrow::Borrow;
 
@@ -44,7 +44,7 @@ impl Flow<'_> {
             Purpose::Builtin => self.deeper(|flow| flow.run(&owned(&call.args.operands), stdin)),
             Purpose::ShellText => self.shell_text(&call, &call.args.operands),
             Purpose::ShellByOption => self.shell_text(&call, &[]),
-            Purpose::Shell => self.shell(&call),
+            Purpose::Shell => self.shell_program(&call),
             Purpose::Interpreter => self.interpreter(&call),
             Purpose::Xargs => self.deeper(|flow| flow.xargs(&call)),
             Purpose::Crontab => self.crontab(&call),
@@ -126,7 +126,8 @@ impl Flow<'_> {
         }
     }
 
-    /// `su -c`, `watch` and their kin hand text to a shell: an option's, their operands', or their input.
+    /// `su -c`, `watch` and their kin hand text to a shell: an option's, their operands', or their
+    /// input.
     fn shell_text(&mut self, call: &Launch, operands: &[&str]) -> Marked {
         match (call.args.value(Opt::Code), operands) {
             (Some(text), _) => self.run_shell(call.name, &Marked::new(text), call.stdin),
@@ -138,7 +139,7 @@ impl Flow<'_> {
         }
     }
 
-    fn shell(&mut self, call: &Launch) -> Marked {
+    fn shell_program(&mut self, call: &Launch) -> Marked {
         match call.args.operands.split_first() {
             Some((text, rest)) if call.args.has(Opt::CodeOperand) => {
                 self.run_with_arguments(call.name, &Marked::new(*text), rest.get(1..).unwrap_or_default(), call.stdin)

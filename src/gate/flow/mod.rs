@@ -1,4 +1,4 @@
-//! One walk over a call that follows where data comes from and where it goes, and lists the call's effects.
+//! One walk over a call that follows where data comes from and goes, and lists the effects.
 
 mod budget;
 mod builtins;
@@ -43,7 +43,8 @@ impl Flow<'_> {
                 if let Some(directory) = workdir {
                     self.shell.cwd = self.tool_path(directory);
                 }
-                // A shell would take each carriage return as part of a word, but whoever wrote them did not.
+                // A shell would take each carriage return as part of a word, but whoever wrote them
+                // did not.
                 let command = if command.contains("\r\n") { &command.replace("\r\n", " \n") } else { command };
                 self.walk_text(&Marked::from_raw(command), &NOTHING);
             }

@@ -1,4 +1,4 @@
-//! Programs that talk to other machines: what they send, what they use as a credential, and what they bring back.
+//! Programs that talk to other machines: what they send, use as a credential and bring back.
 
 use super::knowledge::Origin;
 use super::state::{Flow, Launch};
@@ -67,8 +67,8 @@ impl Flow<'_> {
         marks::all_in(text).filter(is_store).map(Marked::new).collect()
     }
 
-    /// Sends a URL or a body. A credential in a field named for one is being used, not leaked, if the request is a
-    /// login or goes to the service that the credential is named after.
+    /// Sends a URL or a body. A credential in a field named for one is being used, not leaked, if
+    /// the request is a login or goes to the service that the credential is named after.
     pub fn send_request(&mut self, via: &str, text: &str, url: &str) {
         let login = is_login(url);
         let service = host_of(url).rsplit('.').nth(1).unwrap_or_default().to_ascii_uppercase();

@@ -19,7 +19,8 @@ impl Flow<'_> {
         }
     }
 
-    /// Notes that a program's text is run. A download inside a line of it is data, unless parsing shows otherwise.
+    /// Notes that a program's text is run. A download inside a line of it is data, unless parsing
+    /// shows otherwise.
     pub(super) fn check_program_text(&mut self, via: &str, code: &str) {
         if code.contains(marks::DROPPED) {
             self.budget.exceed(Limit::Work);

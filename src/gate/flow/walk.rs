@@ -159,7 +159,8 @@ impl Flow<'_> {
         })
     }
 
-    /// Does something for each item. When fuel runs out, the remaining items are taken together, as several words.
+    /// Does something for each item. When fuel runs out, the remaining items are taken together, as
+    /// several words.
     pub(super) fn repeat(&mut self, items: &[Marked], mut step: impl FnMut(&mut Self, &Marked) -> Marked) -> Marked {
         let was_repeating = self.budget.repeating;
         let mut output = Marked::default();

@@ -95,7 +95,8 @@ impl Flow<'_> {
         }
     }
 
-    /// Resolves a tilde that starts the word or follows `=`, and drops the marks that have done their work.
+    /// Resolves a tilde that starts the word or follows `=`, and drops the marks that have done
+    /// their work.
     fn finish(&mut self, field: &str) -> Marked {
         let mut finished = String::with_capacity(field.len());
         for (index, piece) in field.split(TILDE).enumerate() {
@@ -119,7 +120,8 @@ impl Flow<'_> {
         Marked::new(finished)
     }
 
-    /// Expands braces. A word with too many alternatives yields each member once, with the other braces at their first.
+    /// Expands braces. A word with too many alternatives yields each member once, with the other
+    /// braces at their first.
     fn alternatives(&mut self, marked: Marked) -> Vec<Marked> {
         let mut done = Vec::new();
         let mut open = vec![(marked, true)];
@@ -169,7 +171,7 @@ fn unmark_brace(c: char) -> char {
     }
 }
 
-/// The first innermost pair of braces that expands: where it starts, its members, and where it ends.
+/// The first innermost pair of braces that expands: its start, its members and its end.
 fn first_braces(word: &str) -> Option<(usize, Vec<String>, usize)> {
     let mut start = None;
     for (at, c) in word.match_indices([OPEN, CLOSE]) {

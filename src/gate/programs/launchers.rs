@@ -12,58 +12,77 @@ const RUNS_AFTER_ONE: Purpose = Wrapper { skip: 1 };
 #[rustfmt::skip]
 pub const ROWS: &[Row] = &[
     row("sudo doas run0", RUNS, &[
-        ("-u --user -g --group -h --host -p --prompt -C --close-from -r --purpose -t --type -T -U -R", Value),
+        ("-u --user -g --group -h --host -p --prompt -C --close-from -r --purpose -t --type -T -U \
+          -R", Value),
         ("-D --chdir", Chdir), ("-s -i --shell --login", FromStdin), ("-l --list", Inert),
     ]),
-    row("env", RUNS, &[("-u --unset -a --argv0", Value), ("-C --chdir", Chdir), ("-S --split-string", Code)]),
+    row("env", RUNS, &[
+        ("-u --unset -a --argv0", Value), ("-C --chdir", Chdir), ("-S --split-string", Code),
+    ]),
     row("command builtin", Builtin, &[]),
     row("exec", RUNS, &[("-a", Value)]),
-    row("nohup setsid busybox toybox unbuffer chronic fakeroot eatmydata torsocks torify nocache noglob sudo-rs \
-         systemd-inhibit firejail valgrind catchsegv", RUNS, &[]),
+    row("nohup setsid busybox toybox unbuffer chronic fakeroot eatmydata torsocks torify nocache \
+         noglob sudo-rs systemd-inhibit firejail valgrind catchsegv", RUNS, &[]),
     row("nice ionice", RUNS, &[("-n --adjustment -c --class --classdata -p", Value)]),
     row("stdbuf", RUNS, &[("-i -o -e", Value)]),
-    row("time caffeinate proxychains proxychains4", RUNS, &[("-f --format -o --output -t -w", Value)]),
+    row("time caffeinate proxychains proxychains4", RUNS, &[
+        ("-f --format -o --output -t -w", Value),
+    ]),
     row("strace ltrace", RUNS, &[("-e -o -p -s -u -E -P", Value)]),
     row("pkexec", RUNS, &[("--user", Value)]),
     row("sshpass", RUNS, &[("-p -f -d -P", Value)]),
-    row("unshare nsenter systemd-run setpriv", RUNS, &[("-t --target -S -G --unit --property --uid --reuid --regid", Value)]),
+    row("unshare nsenter systemd-run setpriv", RUNS, &[
+        ("-t --target -S -G --unit --property --uid --reuid --regid", Value),
+    ]),
     row("timeout gtimeout", RUNS_AFTER_ONE, &[("-s --signal -k --kill-after", Value)]),
     row("flock", RUNS_AFTER_ONE, &[("-w --timeout -E", Value), ("-c --command", Code)]),
     row("chroot taskset chrt gosu su-exec setarch direnv+exec", RUNS_AFTER_ONE, &[]),
     row("runuser", RUNS, &[("-u --user -g -s", Value), ("-c --command", Code)]),
-    row("uv+run uvx poetry+run pipenv+run pdm+run pipx+run bundle+exec conda+run npx npm+exec pnpm+exec dotenv", RUNS, &[
-        ("--with --from --python -p --project --env-file -n --name --package -e", Value), ("--directory", Chdir),
+    row("uv+run uvx poetry+run pipenv+run pdm+run pipx+run bundle+exec conda+run npx npm+exec \
+         pnpm+exec dotenv", RUNS, &[
+        ("--with --from --python -p --project --env-file -n --name --package -e", Value),
+        ("--directory", Chdir),
     ]),
     row("su sg script", ShellByOption, &[("-c --command", Code), ("-s --shell -g", Value)]),
     row("at batch", ShellByOption, &[("-l -d -r", Inert)]),
     row("watch", ShellText, &[("-n --interval", Value)]),
-    row("tmux+new tmux+new-session tmux+new-window tmux+split-window tmux+send-keys tmux+send screen", ShellText, &[
+    row("tmux+new tmux+new-session tmux+new-window tmux+split-window tmux+send-keys tmux+send \
+         screen", ShellText, &[
         ("-s -t -n -c -x -y -S", Value),
     ]),
     row("sh bash zsh dash ksh ash mksh csh tcsh fish rbash yash", Shell, &[
-        ("-o -O --rcfile --init-file", Value), ("-c --command", CodeOperand), ("-s", FromStdin), ("-n", Inert),
+        ("-o -O --rcfile --init-file", Value), ("-c --command", CodeOperand), ("-s", FromStdin),
+        ("-n", Inert),
     ]),
-    row("python pypy ipython", Interpreter, &[("-c", Code), ("-m", Module), ("-W -X", Value), ("-V", Inert)]),
+    row("python pypy ipython", Interpreter, &[
+        ("-c", Code), ("-m", Module), ("-W -X", Value), ("-V", Inert),
+    ]),
     row("node nodejs bun bun+run deno+run tsx ts-node", Interpreter, &[
-        ("-e --eval -p --print", Code), ("-pe", Code), ("-r --require --import --input-type", Value), ("-c --check -v", Inert),
+        ("-e --eval -p --print", Code), ("-pe", Code),
+        ("-r --require --import --input-type", Value), ("-c --check -v", Inert),
     ]),
-    row("perl ruby", Interpreter, &[("-e -E", Code), ("-I -M -m -r -F", Value), ("-i", InPlace), ("-c", Inert)]),
+    row("perl ruby", Interpreter, &[
+        ("-e -E", Code), ("-I -M -m -r -F", Value), ("-i", InPlace), ("-c", Inert),
+    ]),
     row("php", Interpreter, &[("-r -R", Code), ("-d -c", Value), ("-l -v", Inert)]),
     row("lua luajit Rscript osascript julia tclsh", Interpreter, &[("-e", Code)]),
-    row("pwsh powershell", Interpreter, &[("-c -Command -command", Code), ("-NoProfile -NonInteractive", Flag)]),
+    row("pwsh powershell", Interpreter, &[
+        ("-c -Command -command", Code), ("-NoProfile -NonInteractive", Flag),
+    ]),
     row("xargs parallel", Xargs, &[
-        ("-n --max-args -P --max-procs -L -s -E -j --jobs -d --delimiter", Value), ("-I -J", Placeholder),
-        ("-a --arg-file", Input), ("-0 --null", WholeLines),
+        ("-n --max-args -P --max-procs -L -s -E -j --jobs -d --delimiter", Value),
+        ("-I -J", Placeholder), ("-a --arg-file", Input), ("-0 --null", WholeLines),
     ]),
     row("crontab", Crontab, &[("-u", Value), ("-l", Inert)]),
     row("find gfind", Find, &[]),
-    row("gh+auth+token glab+auth+token gcloud+auth+print-access-token gcloud+auth+print-identity-token \
-         gcloud+auth+application-default+print-access-token gcloud+secrets+versions+access az+account+get-access-token \
-         az+keyvault+secret+show aws+configure+export-credentials aws+configure+get+aws_secret_access_key \
-         aws+secretsmanager+get-secret-value aws+sts+get-session-token aws+ecr+get-login-password kubectl+get+secret \
-         kubectl+get+secrets kubectl+config+view+--raw vault+kv+get vault+read vault+print+token op+read op+item+get \
-         pass+show security+find-generic-password security+find-internet-password security+dump-keychain \
-         secret-tool+lookup heroku+auth:token git+credential+fill gpg+--export-secret-keys gpg+--export-secret-key \
-         getent+shadow sops+-d sops+--decrypt",
-        PrintsSecret, &[]),
+    row("gh+auth+token glab+auth+token gcloud+auth+print-access-token \
+         gcloud+auth+print-identity-token gcloud+auth+application-default+print-access-token \
+         gcloud+secrets+versions+access az+account+get-access-token az+keyvault+secret+show \
+         aws+configure+export-credentials aws+configure+get+aws_secret_access_key \
+         aws+secretsmanager+get-secret-value aws+sts+get-session-token aws+ecr+get-login-password \
+         kubectl+get+secret kubectl+get+secrets kubectl+config+view+--raw vault+kv+get vault+read \
+         vault+print+token op+read op+item+get pass+show security+find-generic-password \
+         security+find-internet-password security+dump-keychain secret-tool+lookup \
+         heroku+auth:token git+credential+fill gpg+--export-secret-keys gpg+--export-secret-key \
+         getent+shadow sops+-d sops+--decrypt", PrintsSecret, &[]),
 ];

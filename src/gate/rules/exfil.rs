@@ -13,7 +13,8 @@ pub fn check(effect: &Effect, context: &RuleContext) -> Option<Marked> {
     let (secret, via) = match effect {
         Effect::Send { via, secret: Some(name), .. } if name == "env" => (t!("secret-environment"), via),
         Effect::Send { via, secret: Some(name), .. } => (name.to_string(), via),
-        // A token typed into a request is most often that service's own, unless it is one of the profile's.
+        // A token typed into a request is most often that service's own, unless it is one of the
+        // profile's.
         Effect::Send { via, text, .. } => {
             (first_kind(text, |kind| matches!(kind, Kind::KnownValue | Kind::PrivateKey))?.label(), via)
         }

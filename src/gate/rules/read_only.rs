@@ -1,4 +1,5 @@
-//! The auditor reads text that others wrote, so it may look and nothing else. Here what is unknown is refused.
+//! The auditor reads text that others wrote, so it may look and nothing else. Here what is unknown
+//! is refused.
 
 use super::context::RuleContext;
 use super::{git, own_command};
