@@ -96,39 +96,45 @@ impl CodeReader<'_, '_> {
     }
 
     pub(super) fn call(&mut self, callee: Term, arguments: &Items) -> Term {
+        if matches!(callee.name.rsplit('.').next(), Some("require" | "__import__")) {
+            let module = arguments.first().map_or("", |(_, text)| text.trim_start_matches("node:"));
+            return Term { text: Marked::unknown(), name: module.to_owned() };
+        }
+        Term::of(self.result_of(callee, arguments))
+    }
+
+    fn result_of(&mut self, callee: Term, arguments: &Items) -> Marked {
         let (owner, function) = callee.name.rsplit_once('.').unwrap_or(("", &callee.name));
         let keyword = |wanted: &str| {
             arguments.iter().find(|(key, _)| key.as_deref() == Some(wanted)).map(|(_, text)| text.as_str())
         };
         let all: Vec<&str> = arguments.iter().map(|(_, text)| text.as_str()).collect();
         let first = all.first().copied().unwrap_or_default();
-        if matches!(function, "require" | "__import__") {
-            return Term { text: Marked::unknown(), name: first.trim_start_matches("node:").to_owned() };
-        }
         // A method of a path object has its path before its arguments.
-        let receiver = Some(callee.text.as_str()).filter(|text| text.contains(|c| !marks::is_unknown(c)));
+        let has_receiver = callee.text.contains(|c| !marks::is_unknown(c));
+        let receiver = has_receiver.then_some(callee.text.as_str());
         let operands: Vec<&str> = receiver.into_iter().chain(all.iter().copied()).collect();
         let operand = |index: usize| operands.get(index).copied().unwrap_or_default();
         let lists_names = is_environment(owner) && function == "keys";
         let source = if lists_names { "" } else { callee.text.as_str() };
         let derived = marks::derived_from(&[source, &all.concat()].concat());
-        let Some(meaning) = self.meaning(owner, function, first) else { return Term::of(derived) };
+        let Some(meaning) = self.meaning(owner, function, first) else { return derived };
         let flow = &mut *self.flow;
         match meaning {
             LibraryCall::Shell => {
-                return Term::of(self.run_command(&all, keyword("cwd").or(keyword("workdir")), keyword("input")));
+                return self.run_command(&all, keyword("cwd").or(keyword("workdir")), keyword("input"));
             }
-            LibraryCall::Evaluate => return Term::of(flow.run_code(self.via, &Marked::new(first), &NOTHING)),
+            LibraryCall::Evaluate => return flow.run_code(self.via, &Marked::new(first), &NOTHING),
             LibraryCall::RemoveTree => first.split(BREAK).for_each(|path| flow.delete(path, true)),
             LibraryCall::Remove => flow.delete(operand(0), operand(1).contains("recursive")),
             LibraryCall::Open => {
                 let mode = keyword("mode").unwrap_or(operand(1));
                 if mode.len() > 3 || !mode.contains(['w', 'a', 'x', '+']) {
-                    return Term::of(marks::derived_from(&flow.read(operand(0), self.stdin, false)));
+                    return marks::derived_from(&flow.read(operand(0), self.stdin, false));
                 }
                 flow.overwrite(operand(0));
             }
-            LibraryCall::Read => return Term::of(marks::derived_from(&flow.read(operand(0), self.stdin, false))),
+            LibraryCall::Read => return marks::derived_from(&flow.read(operand(0), self.stdin, false)),
             LibraryCall::Write => flow.write(&flow.expand_home(operand(0)), Marked::new(operand(1)), false),
             LibraryCall::Copy | LibraryCall::Move => {
                 let content = flow.read(operand(0), &NOTHING, true);
@@ -139,23 +145,23 @@ impl CodeReader<'_, '_> {
             }
             LibraryCall::Chmod => flow.change_mode(operand(0), "0", false),
             LibraryCall::Chdir => flow.change_directory(first),
-            LibraryCall::Request => return Term::of(self.request(function, arguments)),
-            LibraryCall::Home => return Term::of(flow.variable("HOME")),
-            LibraryCall::ExpandHome => return Term::of(flow.expand_home(operand(0))),
-            LibraryCall::Join if receiver.is_some() && function == "join" => {
-                return Term::of(Marked::new(first.replace(BREAK, " ")));
+            LibraryCall::Request => return self.request(function, arguments),
+            LibraryCall::Home => return flow.variable("HOME"),
+            LibraryCall::ExpandHome => return flow.expand_home(operand(0)),
+            LibraryCall::Join if has_receiver && function == "join" => {
+                return Marked::new(first.replace(BREAK, " "));
             }
-            LibraryCall::Join => return Term::of(Marked::new(operands.join("/"))),
-            LibraryCall::Getenv => return Term::of(flow.variable(first)),
+            LibraryCall::Join => return Marked::new(operands.join("/")),
+            LibraryCall::Getenv => return flow.variable(first),
             LibraryCall::Print => self.printed += &derived,
-            LibraryCall::Same if owner == "File" => return Term::of(flow.read(first, &NOTHING, false)),
+            LibraryCall::Same if owner == "File" => return flow.read(first, &NOTHING, false),
             LibraryCall::Same if matches!(function, "str" | "abspath" | "realpath" | "bytes") => {
-                return Term::of(Marked::new(first));
+                return Marked::new(first);
             }
-            LibraryCall::Same => return Term::of(callee.text),
+            LibraryCall::Same => return callee.text,
             LibraryCall::Digest => {}
         }
-        Term::of(Marked::unknown())
+        Marked::unknown()
     }
 
     /// A list is a program and its arguments; a string is shell text.

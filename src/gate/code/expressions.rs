@@ -170,10 +170,9 @@ impl CodeReader<'_, '_> {
                 Some(literal) if self.language == Language::JavaScript => literal,
                 _ => before,
             };
-            let mut lexemes: Vec<_> = lexemes::split(inner, self.language).into_iter().rev().collect();
-            std::mem::swap(&mut self.lexemes, &mut lexemes);
+            let outer = std::mem::replace(&mut self.lexemes, lexemes::split(inner, self.language));
             text.extend(self.bracketed('}').first().map(|(_, value)| value.as_str()));
-            self.lexemes = lexemes;
+            self.lexemes = outer;
             rest = after;
         }
         self.flow.budget.afford(Marked::new(text + rest))

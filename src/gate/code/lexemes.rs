@@ -34,6 +34,7 @@ pub enum Lexeme {
     Sign(char),
 }
 
+/// In reverse, so that the next one is last.
 pub fn split(source: &str, language: Language) -> Vec<Lexeme> {
     let mut lexemes = Vec::new();
     let mut rest = source;
@@ -64,6 +65,7 @@ pub fn split(source: &str, language: Language) -> Vec<Lexeme> {
         };
         rest = &rest[length..];
     }
+    lexemes.reverse();
     lexemes
 }
 

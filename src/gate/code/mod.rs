@@ -22,7 +22,7 @@ const NETWORK: &[&str] = &[
 pub fn follow(flow: &mut Flow, via: &str, source: &str, stdin: &Marked) -> Marked {
     let language = Language::of(via);
     let uses_network = NETWORK.iter().any(|library| source.contains(library));
-    let lexemes = lexemes::split(source, language).into_iter().rev().collect();
+    let lexemes = lexemes::split(source, language);
     let mut reader = CodeReader {
         flow,
         via,

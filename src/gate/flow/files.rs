@@ -57,10 +57,9 @@ impl Flow<'_> {
         let candidates: Vec<_> =
             self.known.files.range(Marked::new(&prefix)..).take_while(|(name, _)| name.starts_with(&prefix)).collect();
         let covered = candidates.iter().filter(|(name, _)| wildcard.is_none() || marks::matches(path, name));
-        let content =
-            marks::derived_from(&covered.map(|(_, content)| marks::derived_from(content)).collect::<Marked>());
+        let origins: Marked = covered.map(|(_, content)| marks::derived_from(content)).collect();
         self.budget.spend(0, candidates.iter().map(|(_, content)| 32 + content.len()).sum());
-        content
+        marks::derived_from(&origins)
     }
 
     pub fn write(&mut self, name: &str, content: Marked, append: bool) {

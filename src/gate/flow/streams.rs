@@ -8,17 +8,11 @@ use crate::shell::ast::{List, Redirect, RedirectKind};
 
 #[derive(Default)]
 pub struct Streams {
-    input: Option<Marked>,
+    pub input: Option<Marked>,
     /// Descriptors, and the files that they are open on.
     open: Vec<(u32, Marked)>,
     /// Where standard output goes, if not where it went before, and whether it is appended.
     output: Option<(Marked, bool)>,
-}
-
-impl Streams {
-    pub fn input(&self) -> Option<&Marked> {
-        self.input.as_ref()
-    }
 }
 
 impl Flow<'_> {

@@ -58,14 +58,14 @@ impl Flow<'_> {
             self.span = command.span.clone();
         }
         let streams = self.open_streams(&command.redirects, stdin);
-        let input = streams.input().unwrap_or(stdin);
+        let input = streams.input.as_ref().unwrap_or(stdin);
         let output = match &command.kind {
             CommandKind::Simple { assignments, words } => {
                 let argv = self.fields_of(words, stdin);
                 if matches!(&argv[..], [only] if only == "exec") {
                     self.keep_streams(&streams);
                 }
-                self.simple(assignments, &argv, input, streams.input().is_some())
+                self.simple(assignments, &argv, input, streams.input.is_some())
             }
             CommandKind::Subshell(body) => self.substitute(body, input),
             CommandKind::Block { words, body } => self.deeper(|flow| {
