@@ -1,52 +1,198 @@
 //! What each release stored opens in this one, and what a later one stores is refused.
 
-use serde_json::{Value, json};
+use std::collections::BTreeMap;
+
+use serde::Deserialize;
+use serde_json::{Map, Value, json};
 
 use crate::home::*;
 
 /// One file a release in `tests/fixtures/`, made by `record.py` there and never changed.
-const RELEASES: [&str; 1] = ["0.1.0"];
+const RELEASES: [&str; 2] = ["0.1.0", "379fdb2"];
+/// Those in which both hosts have been used.
+const RELEASES_IN_USE: [&str; 1] = ["379fdb2"];
+const HOSTS: [&str; 2] = ["hermes", "claude"];
+const CLAUDE_BINARY: &str = ".claude/iris/bin/iris-setup";
+
+#[derive(Deserialize)]
+struct StoredFile {
+    mode: u32,
+    text: String,
+}
 
 fn stored_by(release: &str) -> Home {
     let home = Home::named("home");
-    let files: Value = serde_json::from_str(&project_file(&format!("tests/fixtures/{release}.json"))).unwrap();
-    for (path, file) in files.as_object().unwrap() {
-        home.write(path, &file["text"].as_str().unwrap().replace("/home/user", home.path.to_str().unwrap()));
-        home.chmod(path, file["mode"].as_u64().unwrap().try_into().unwrap());
+    let fixture = project_file(&format!("tests/fixtures/{release}.json"));
+    let files: BTreeMap<String, StoredFile> = serde_json::from_str(&fixture).unwrap();
+    let moved = |text: &str| text.replace(USUAL_HOME, home.path.to_str().unwrap());
+    // A receipt must go on knowing the files that hold the home's path.
+    let checksums: Vec<_> =
+        files.values().map(|file| (sha256(file.text.as_bytes()), sha256(moved(&file.text).as_bytes()))).collect();
+    for (path, file) in &files {
+        let mut text = moved(&file.text);
+        if path.ends_with("/receipt.json") {
+            text = checksums.iter().fold(text, |text, (old, new)| text.replace(old, new));
+        }
+        home.write(path, &text);
+        home.chmod(path, file.mode);
     }
-    for binary in [BINARY, ".claude/iris/bin/iris-setup"] {
-        home.program(binary, "exit 1 # the release's own binary");
+    for binary in [BINARY, CLAUDE_BINARY] {
+        if !home.has(binary) {
+            home.program(binary, "exit 1 # stands for the release's binary");
+        }
     }
     home
+}
+
+fn upgraded(release: &str) -> Home {
+    let home = stored_by(release);
+    let policies = || HOSTS.map(|host| home.read(&format!(".{host}/iris/iris.toml")));
+    let before = policies();
+    home.iris("install -p sophie --yes").exits(0);
+    home.iris("install --host claude --yes").exits(0);
+    assert_eq!(policies(), before);
+    home
+}
+
+/// The texts of the files below a directory, in the order of their names.
+fn texts_in(home: &Home, directory: &str) -> Vec<String> {
+    let files = home.snapshot().into_iter();
+    files.filter(|(path, _)| path.starts_with(directory)).map(|(_, (_, text))| text).collect()
+}
+
+/// Each stored record is listed with every one of its fields. Fields may be added.
+#[track_caller]
+fn assert_listed(stored: &[&str], listed: &Value) {
+    let listed = listed.as_array().unwrap();
+    assert!(!stored.is_empty() && stored.len() == listed.len(), "{stored:#?}\n{listed:#?}");
+    for record in stored {
+        let fields: Map<String, Value> = serde_json::from_str(record).unwrap();
+        let holds_them = |item: &Value| fields.iter().all(|(name, value)| item[name] == *value);
+        assert!(listed.iter().any(holds_them), "{record}\n{listed:#?}");
+    }
+}
+
+#[track_caller]
+fn assert_records_open(home: &Home, host: &str) {
+    let list = |command: &str| home.iris(&format!("{command} --host {host} --json")).exits(0);
+    let log = home.read(&format!(".{host}/iris/log/events.jsonl"));
+    assert_listed(&Vec::from_iter(log.lines()), &list("log -n 0").json()["entries"]);
+
+    let exceptions = texts_in(home, &format!(".{host}/iris/exceptions/"));
+    let exceptions = Vec::from_iter(exceptions.iter().map(String::as_str));
+    assert_listed(&exceptions, &list("allow").json()["exceptions"]);
+
+    let reports = texts_in(home, &format!(".{host}/iris/reports/"));
+    let (headers, texts): (Vec<_>, Vec<_>) = reports
+        .iter()
+        .map(|report| report.trim_start_matches("<!-- iris-report-1").trim())
+        .map(|report| report.split_once(" -->\n").unwrap())
+        .unzip();
+    assert_listed(&headers, &list("reports").json()["reports"]);
+    assert_eq!(list("reports").column("reports", "text"), texts);
+}
+
+fn claude_hook(home: &Home, name: &str, session: &str, mut payload: Value) -> Run {
+    payload["session_id"] = session.into();
+    payload["cwd"] = "/srv/project".into();
+    let mut hook = home.command(home.at(CLAUDE_BINARY));
+    Run::of(hook.args(["hook", "claude", name]), payload.to_string().as_bytes())
+}
+
+fn hermes_gate(home: &Home, command: &str) -> Run {
+    let input = json!({"command": command});
+    home.hook(GATE, json!({"tool_input": input, "session_id": "s1", "cwd": "/srv/project"}))
+}
+
+fn claude_gate(home: &Home, command: &str) -> Run {
+    claude_hook(home, "PreToolUse", "s1", json!({"tool_input": {"command": command}}))
 }
 
 #[test]
 fn a_stored_installation_opens_whole() {
     for home in RELEASES.map(stored_by) {
-        assert_eq!([home.outcomes("gate"), home.outcomes("tool")], [["block"], ["ok"]]);
-        assert_eq!(home.iris("reports --json").column("reports", "state"), ["waiting", "waiting"]);
-        assert_eq!(home.iris("allow --json").column("exceptions", "summary"), ["npm publish"]);
-        assert_eq!(home.iris("restore --json").column("backups", "host"), ["hermes"]);
+        assert_records_open(&home, "hermes");
+        assert_eq!(home.iris("reports --json").column("reports", "state")[..2], ["waiting"; 2]);
         home.iris("check -- npm publish").exits(1);
-        home.iris("restore last --yes").exits(0);
+        home.iris("restore last --host hermes --yes").exits(0);
         assert_eq!(home.read(CONFIG), MINE);
+    }
+    for home in RELEASES_IN_USE.map(stored_by) {
+        assert_records_open(&home, "claude");
+        home.iris("check --host claude -- npm publish").exits(1);
+        assert_eq!(home.iris("restore --host claude --json").column("backups", "id").len(), 3);
+        // Only the script that stands for the binary is at fault.
+        assert_eq!(home.iris("doctor --json").ids("fail"), ["probe"]);
     }
 }
 
 #[test]
 fn an_upgrade_keeps_consent_the_policy_exceptions_and_waiting_reports() {
-    for home in RELEASES.map(stored_by) {
-        let policy = home.read(POLICY);
-        home.iris("install -p sophie --yes").exits(0);
-        home.iris("install --host claude --yes").exits(0);
-        assert_eq!(home.read(POLICY), policy);
-        home.gate("npm publish --tag next").exits(2);
-        let excepted = json!({"tool_input": {"command": "npm publish"}, "session_id": "s1", "cwd": "/srv/project"});
-        home.hook(GATE, excepted).exits(0);
+    for home in RELEASES.map(upgraded) {
+        hermes_gate(&home, "npm publish --tag next").exits(2);
+        hermes_gate(&home, "npm publish").exits(0);
         assert!(home.turn("s1").unwrap().contains("npm publish"));
 
         home.iris("uninstall --yes").exits(0);
-        assert!(home.read(CONFIG) == MINE && !home.has(GATE) && !home.has(".claude/settings.json"));
+        assert!(home.read(CONFIG) == MINE && !home.has(GATE) && !home.has(CLAUDE_BINARY));
+    }
+}
+
+#[test]
+fn an_upgrade_keeps_the_terms_of_each_exception() {
+    for home in RELEASES_IN_USE.map(upgraded) {
+        for gate in [hermes_gate, claude_gate] {
+            let twice = |command| [gate(&home, command).code, gate(&home, command).code];
+            assert_eq!([twice("npm publish"), twice("npm publish -f")], [[0, 0], [0, 2]]);
+        }
+    }
+}
+
+#[test]
+fn after_an_upgrade_nothing_is_reported_twice_and_queued_work_is_audited() {
+    let auditor = "{ echo \"$@\"; cat; } | grep -o 'work of s[0-9]'";
+    for home in RELEASES_IN_USE.map(upgraded) {
+        let kinds = |host| home.iris(&format!("reports --host {host} --json")).column("reports", "kind");
+        for host in HOSTS {
+            home.program(&format!("bin/{host}"), auditor);
+            home.replace(&format!(".{host}/iris/iris.toml"), "cooldown = \"30m\"", "cooldown = 0");
+        }
+        let waiting = home.iris("reports --host claude --json").column("reports", "path");
+        let turn = claude_hook(&home, "UserPromptSubmit", "s1", json!({"prompt": "hi"}));
+        turn.exits(0).says(&waiting[0]).says(&waiting[1]).never_says(&waiting[2]);
+        assert!(home.turn("s1").unwrap().contains("A key was left in the notes."));
+
+        for host in HOSTS {
+            wait_for(|| kinds(host).len() > 3);
+            home.iris(&format!("reports last --host {host}")).says("work of s2");
+        }
+        claude_hook(&home, "Stop", "s1", json!({})).exits(0);
+        home.stop("s1").exits(0);
+        for host in HOSTS {
+            assert_eq!(kinds(host).iter().filter(|kind| *kind == "built-in").count(), 2);
+        }
+    }
+}
+
+#[test]
+fn every_scope_is_still_protected_and_comes_back_byte_for_byte() {
+    for home in RELEASES_IN_USE.map(upgraded) {
+        for (scope, project) in [("user", "work"), ("project", "shared"), ("local", "private")] {
+            let mut doctor = home.iris_command(&format!("doctor --host claude --scope {scope}"));
+            Run::of(doctor.current_dir(home.at(project)), b"").exits(0).says(scope);
+        }
+        home.iris("uninstall --yes --purge").exits(0);
+        let mut left = home.snapshot();
+        left.retain(|path, _| home.at(path).is_file() && !path.starts_with("bin/"));
+        let left: Vec<_> = left.iter().map(|(path, (_, text))| (&path[..], &text[..])).collect();
+        let theirs = [
+            (".claude/settings.json", "{\n    \"model\": \"some-model\"\n}\n"),
+            (CONFIG, MINE),
+            ("lib/python3.11/site-packages/hermes_agent-0.19.0.dist-info/METADATA", ""),
+            ("private/CLAUDE.local.md", "# Mine\n"),
+            ("shared/.claude/settings.json", "{\"permissions\": {\"allow\": [\"Read\"]}}\n"),
+        ];
+        assert_eq!(left, theirs);
     }
 }
 
