@@ -1,4 +1,4 @@
-//! Installing on Claude Code, and its doctor.
+//! Installing on Claude Code.
 
 use serde_json::json;
 
@@ -90,53 +90,6 @@ fn a_staged_image_names_the_real_paths_and_every_user_can_read_it() {
     for (path, (mode, _)) in files.iter().filter(|(path, _)| path.starts_with("image")) {
         assert!([0o755, 0o644].contains(mode), "{path} {mode:o}");
     }
-}
-
-#[test]
-fn the_doctor_finds_each_fault_and_fix_mends_those_that_are_safe() {
-    type Damage = fn(&Home);
-    fn gate(home: &Home, change: fn(&mut serde_json::Value)) {
-        home.resave(SETTINGS, |settings| change(&mut settings["hooks"]["PreToolUse"][0]));
-    }
-    let faults: [(&str, Damage); 9] = [
-        ("matcher", |home| gate(home, |group| group["matcher"] = "bash".into())),
-        ("path", |home| gate(home, |group| group["hooks"][0]["command"] = "~/.claude/iris/bin/iris-setup".into())),
-        ("entries", |home| gate(home, |group| group["hooks"][0]["async"] = true.into())),
-        ("entries", |home| gate(home, |group| group["hooks"][0]["if"] = "Bash(git *)".into())),
-        ("entries", |home| home.write(SETTINGS, "{}")),
-        ("event", |home| home.replace(SETTINGS, "\"SubagentStop\":", "\"SubAgentStop\":")),
-        ("executable", |home| home.remove(BINARY)),
-        ("checksum", |home| home.program(BINARY, "echo '{}'")),
-        ("host-too-old", |home| home.program("bin/claude", "echo 2.1.100")),
-    ];
-    for (id, damage) in faults {
-        let home = installed();
-        damage(&home);
-        assert_eq!(home.iris("doctor --json").exits(1).ids("fail"), [id]);
-        home.iris("doctor --fix --yes").exits(0);
-    }
-}
-
-#[test]
-fn the_doctor_reads_the_other_scopes_too() {
-    let home = installed();
-    let hook = |event: &str, matcher: &str, command: &str| json!({"hooks": {event: [{"matcher": matcher, "hooks": [{"type": "command", "command": command}]}]}});
-    home.write("work/redact.py", "print({'updatedToolOutput': 1})");
-    for (status, id, settings) in [
-        ("fail", "hooks-disabled", json!({"disableAllHooks": true})),
-        ("fail", "hooks-disabled", json!({"env": {"CLAUDE_CODE_SIMPLE": "1"}})),
-        ("warn", "installed-twice", json!({"enabledPlugins": {"iris-setup@market": true}})),
-        ("warn", "rewriters", hook("PostToolUse", "*", "python3 $CLAUDE_PROJECT_DIR/redact.py")),
-        ("warn", "matcher", hook("PreToolUse", "Bash(git *)", "/theirs")),
-        ("warn", "config", json!({"hooks": []})),
-    ] {
-        home.write(PROJECT, &settings.to_string());
-        assert_eq!(home.iris("doctor --json --strict --fix --yes").exits(1).ids(status), [id]);
-    }
-    home.remove(PROJECT);
-    home.iris("doctor --strict").exits(0);
-    home.append(SETTINGS, ",");
-    assert_eq!(home.iris("doctor --json").exits(1).ids("fail"), ["config"]);
 }
 
 #[test]

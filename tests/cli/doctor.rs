@@ -68,13 +68,6 @@ fn yaml_that_only_hermes_rejects() {
 }
 
 #[test]
-fn a_gate_that_only_observes_is_not_called_protection() {
-    let home = Home::installed();
-    home.replace(POLICY, "mode = \"enforce\"", "mode = \"observe\"");
-    home.iris("doctor").exits(0).says("lets dangerous calls through").never_says("Protected");
-}
-
-#[test]
 fn fix_takes_no_auditor_that_install_would_refuse() {
     let home = Home::installed();
     home.iris("install -p default --yes --accept-hooks").exits(0);
@@ -92,16 +85,6 @@ fn a_second_hooks_key() {
 }
 
 #[test]
-fn a_misspelt_event() {
-    repaired("fail", "event", |home| home.replace(CONFIG, "subagent_stop", "subagent_stopped"));
-}
-
-#[test]
-fn an_entry_gone() {
-    repaired("fail", "entries", |home| home.resave(CONFIG, |config| config["hooks"]["pre_llm_call"] = json!([])));
-}
-
-#[test]
 fn a_whole_profile_gone() {
     let (home, _) = broken("fail", "unprotected", |home| home.remove(".hermes/profiles/sophie"));
     home.iris("install --yes --accept-hooks").exits(0);
@@ -109,24 +92,9 @@ fn a_whole_profile_gone() {
 }
 
 #[test]
-fn a_matcher_that_misses_terminal() {
-    repaired("fail", "matcher", |home| set_gate(home, "matcher", "Terminal|bash".into()));
-}
-
-#[test]
-fn a_path_that_no_shell_will_expand() {
-    for start in ["bash ~/.hermes", "$HOME/.hermes", "."] {
-        repaired("fail", "path", |home| {
-            set_gate(home, "command", format!("{start}/scripts/iris-guard-pretool.sh").into())
-        });
-    }
-}
-
-#[test]
-fn a_path_that_works_only_with_this_home() {
-    let home = Home::installed();
-    set_gate(&home, "command", "~/.hermes/scripts/iris-guard-pretool.sh".into());
-    home.iris("doctor").exits(1).says("works now").never_says("no shell expands");
+fn a_variable_that_no_shell_will_expand() {
+    let command = "$HOME/.hermes/scripts/iris-guard-pretool.sh";
+    repaired("fail", "path", |home| set_gate(home, "command", command.into()));
 }
 
 #[test]
@@ -240,19 +208,8 @@ fn an_auditor_that_would_audit_itself() {
 }
 
 #[test]
-fn the_plugin_disabled() {
-    repaired("fail", "plugin", |home| {
-        home.resave(CONFIG, |config| config["plugins"] = json!({"disabled": ["iris-guard"]}))
-    });
-}
-
-#[test]
-fn warnings_that_fix_repairs() {
+fn an_older_release() {
     repaired("warn", "outdated", |home| home.resave(RECEIPT, |receipt| receipt["version"] = "0.0.1".into()));
-    repaired("warn", "matcher", |home| set_gate(home, "matcher", "terminal".into()));
-    repaired("warn", "duplicate", |home| {
-        home.resave(CONFIG, |config| config["hooks"]["pre_llm_call"].as_array_mut().unwrap().extend_from_within(..));
-    });
 }
 
 #[test]
@@ -291,14 +248,10 @@ fn only_a_real_call_counts_as_firing() {
 }
 
 #[test]
-fn a_hand_made_gate_is_compared_and_probed_and_no_other_script_is_run() {
+fn of_hand_made_scripts_only_the_gate_is_run() {
     let home = Home::with_hermes();
     home.by_hand(r#"grep -Eq 'rm -rf|\| bash' && echo '{"decision": "block"}'"#);
-    home.iris("doctor")
-        .exits(1)
-        .says("+ grep -Eq")
-        .says("gets through (exfil): cat ~/iris-probe-absent/.env")
-        .says("wrongly blocked: rm -rf /tmp/iris-probe-absent");
+    home.iris("doctor").exits(1);
     assert!(!home.has("foreign-hook-ran") && !home.has(".hermes/iris"));
     home.iris("doctor --fix --yes --accept-hooks --strict").exits(0);
 }

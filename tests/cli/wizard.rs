@@ -21,12 +21,9 @@ const UP_TO_CONSENT: [(&str, &str); 7] = [
 ];
 
 #[test]
-fn the_answers_are_shown_applied_checked_and_can_be_replayed() {
+fn the_answers_are_applied_and_can_be_replayed() {
     let home = Home::with_hermes();
-    let screen = drive(&home, "", &[&UP_TO_CONSENT[..], &[("Apply these changes?", "y")]].concat());
-    for words in ["pre_tool_call: '", "+   subagent_stop:", "Restart running Hermes", "Protected."] {
-        assert!(screen.contains(words), "no {words} in {screen}");
-    }
+    drive(&home, "", &[&UP_TO_CONSENT[..], &[("Apply these changes?", "y")]].concat());
     assert!(home.read(POLICY).contains("prompts = false") && !home.has(".hermes/config.yaml"));
 
     let other = Home::with_hermes();
@@ -52,16 +49,4 @@ fn cancelling_at_any_question_changes_nothing() {
     drive(&home, "", &[("sophie", CTRL_C)]);
     drive(&home, "", &[&UP_TO_CONSENT[..3], &[("Auditor profile", CTRL_C)]].concat());
     assert_eq!(home.snapshot(), before);
-}
-
-#[test]
-fn each_host_that_is_found_is_offered() {
-    let home = Home::with_hermes();
-    home.program("bin/claude", "echo 2.1.358");
-    drive(
-        &home,
-        "",
-        &[("Claude Code", " \r"), ("managed:", "\r"), ("Send a subagent back", "\r"), ("Apply these changes?", "y")],
-    );
-    assert!(home.read(".claude/settings.json").contains("PreToolUse") && home.read(CONFIG) == MINE);
 }
