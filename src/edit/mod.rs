@@ -28,6 +28,8 @@ pub enum Refusal {
         key: String,
         line: usize,
     },
+    /// With its aliases written out, it is more than we will hold in memory.
+    TooLarge,
     /// The edit did not read back as meant.
     Unverified,
 }
@@ -39,6 +41,7 @@ impl Refusal {
             Refusal::Invalid { line, cause } => notice!("config-invalid", path = path, line = line, cause = cause),
             Refusal::Duplicate { key, line } => notice!("config-duplicate", path = path, line = line, key = key),
             Refusal::Shape { key, line } => notice!("config-shape", path = path, line = line, key = key),
+            Refusal::TooLarge => notice!("yaml-too-large", path = path),
             Refusal::Unverified => notice!("config-unverified", path = path),
         })
     }

@@ -133,6 +133,13 @@ fn what_cannot_be_edited_is_refused_with_its_line() {
 }
 
 #[test]
+fn a_mappings_own_keys_beat_merged_ones_and_earlier_sources_beat_later_ones() {
+    let source = "a: &a {x: 1, y: 1}\nb: &b {<<: *a, y: 2, z: 2}\nc: {<<: [{z: 3}, *b], x: 3}\n";
+    let document = Document::parse(Format::Yaml, source).unwrap();
+    assert_eq!(document.get(&["c"]), &json!({"x": 3, "y": 2, "z": 3}));
+}
+
+#[test]
 fn env_files_read_the_same_however_they_are_saved() {
     let text = "\u{feff}A=1\r\n# B=2\r\nexport B = 'x # y' # why\r\nA=docker # last";
     assert_eq!((dotenv::get(text, "A"), dotenv::get(text, "B")), (Some((4, "docker")), Some((3, "x # y"))));

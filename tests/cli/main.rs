@@ -19,3 +19,4 @@ mod transcript;
 mod uninstall;
 mod upgrade;
 mod wizard;
+mod yaml;

@@ -1,5 +1,6 @@
 //! YAML: read with libyaml's grammar, as Hermes reads it, and edited by splicing at the spans of its nodes.
 
+mod load;
 mod pyyaml;
 mod render;
 mod splice;
@@ -13,32 +14,9 @@ pub(super) use splice::splice;
 use tree::{Kind, Node};
 
 pub fn read(text: &str) -> Result<Value, Refusal> {
-    let mut value: Value = serde_yaml::from_str(text).map_err(|error| {
-        let second_document = || text.match_indices("\n---").last().map_or(1, |(at, _)| line_at(text, at + 1));
-        let cause = error.to_string();
-        let cause = cause.split(" at line ").next().unwrap_or(&cause).replace("deserializing from ", "");
-        Refusal::Invalid { line: error.location().map_or_else(second_document, |location| location.line()), cause }
-    })?;
+    let value = load::load(text)?;
     pyyaml::check(text)?;
-    apply_merge_keys(&mut value);
     Ok(value)
-}
-
-fn apply_merge_keys(value: &mut Value) {
-    match value {
-        Value::Array(items) => items.iter_mut().for_each(apply_merge_keys),
-        Value::Object(fields) => {
-            fields.values_mut().for_each(apply_merge_keys);
-            let merged = match fields.shift_remove("<<") {
-                Some(Value::Array(sources)) => sources,
-                source => Vec::from_iter(source),
-            };
-            for (key, inherited) in merged.iter().filter_map(Value::as_object).flatten() {
-                fields.entry(key).or_insert_with(|| inherited.clone());
-            }
-        }
-        _ => {}
-    }
 }
 
 pub fn line(text: &str, path: &[&str]) -> Option<usize> {
