@@ -2,7 +2,8 @@
 
 use std::ops::Range;
 
-use super::Refusal;
+use super::refusal::Refusal;
+use crate::i18n::t;
 use crate::text::{line_at, newline_of};
 
 const BEGIN: &str = "<!-- iris-setup: begin -->";
@@ -10,9 +11,10 @@ const END: &str = "<!-- iris-setup: end -->";
 
 fn find(text: &str) -> Result<Option<Range<usize>>, Refusal> {
     let Some(start) = text.find(BEGIN) else { return Ok(None) };
-    let unclosed =
-        || Refusal::Invalid { line: line_at(text, start), cause: crate::i18n::t!("block-unclosed", end = END) };
-    Ok(Some(start..start + text[start..].find(END).ok_or_else(unclosed)? + END.len()))
+    match text[start..].find(END) {
+        Some(length) => Ok(Some(start..start + length + END.len())),
+        None => Err(Refusal::Invalid { line: line_at(text, start), cause: t!("block-unclosed", end = END) }),
+    }
 }
 
 /// `text` with our block holding `body`, or without the block if there is none.
@@ -21,10 +23,12 @@ pub fn put(text: &str, body: Option<&str>) -> Result<String, Refusal> {
     let block = body.map(|body| format!("{BEGIN}\n{}\n{END}", body.replace("<!--", "&lt;!--")).replace('\n', newline));
     Ok(match (find(text)?, block) {
         (None, None) => text.to_owned(),
-        (None, Some(block)) => format!("{text}{}{block}{newline}", if text.is_empty() { "" } else { newline }),
+        (None, Some(block)) if text.is_empty() => block + newline,
+        (None, Some(block)) => format!("{text}{newline}{block}{newline}"),
         (Some(old), Some(block)) => format!("{}{block}{}", &text[..old.start], &text[old.end..]),
         (Some(old), None) => {
-            let (before, after) = (&text[..old.start], &text[old.end..]);
+            let before = &text[..old.start];
+            let after = &text[old.end..];
             match after.strip_prefix(newline).unwrap_or(after) {
                 "" => before.strip_suffix(newline).unwrap_or(before).to_owned(),
                 after => format!("{before}{after}"),

@@ -7,8 +7,8 @@ fn entry(line: &str) -> Option<(&str, &str)> {
     let (name, value) = line.strip_prefix("export ").unwrap_or(line).split_once('=')?;
     let value = value.trim_start();
     let quoted = ['"', '\''].into_iter().find_map(|quote| value.strip_prefix(quote)?.split(quote).next());
-    (!name.starts_with('#'))
-        .then(|| (name.trim(), quoted.unwrap_or_else(|| value.split(" #").next().unwrap_or(value).trim_end())))
+    let value = quoted.unwrap_or_else(|| value.split(" #").next().unwrap_or(value).trim_end());
+    if name.starts_with('#') { None } else { Some((name.trim(), value)) }
 }
 
 pub fn entries(text: &str) -> impl Iterator<Item = (&str, &str)> {
@@ -17,10 +17,11 @@ pub fn entries(text: &str) -> impl Iterator<Item = (&str, &str)> {
 
 /// A variable's line and value. The last one counts.
 pub fn get<'a>(text: &'a str, name: &str) -> Option<(usize, &'a str)> {
-    lines(text)
-        .zip(1..)
-        .filter_map(|(line, number)| entry(line).filter(|(found, _)| *found == name).map(|(_, value)| (number, value)))
-        .last()
+    let sets_it = |(line, number)| match entry(line) {
+        Some((found, value)) if found == name => Some((number, value)),
+        _ => None,
+    };
+    lines(text).zip(1..).filter_map(sets_it).last()
 }
 
 /// Gives every line that sets `name` a plain word as its value.
@@ -36,10 +37,13 @@ pub fn replace(text: &str, name: &str, word: &str) -> String {
 
 /// Adds the line that sets `name` in `source`, as it is written there, unless `text` sets it too.
 pub fn copy(text: &str, name: &str, source: &str) -> String {
-    let line = get(source, name)
-        .filter(|_| get(text, name).is_none())
-        .and_then(|(number, _)| lines(without_bom(source)).nth(number - 1));
-    let Some(line) = line else { return text.to_owned() };
-    let newline = newline_of(text);
-    format!("{text}{}{line}{newline}", if text.is_empty() || text.ends_with('\n') { "" } else { newline })
+    if get(text, name).is_none()
+        && let Some((number, _)) = get(source, name)
+        && let Some(line) = lines(without_bom(source)).nth(number - 1)
+    {
+        let newline = newline_of(text);
+        let separator = if text.is_empty() || text.ends_with('\n') { "" } else { newline };
+        return format!("{text}{separator}{line}{newline}");
+    }
+    text.to_owned()
 }

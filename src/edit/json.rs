@@ -4,7 +4,8 @@ use jsonc_parser::cst::{CstInputValue, CstNode, CstRootNode};
 use jsonc_parser::{ParseOptions, ast, common::Ranged};
 use serde_json::Value;
 
-use super::{Operation, Refusal, built};
+use super::operation::{Operation, built};
+use super::refusal::Refusal;
 use crate::text::line_at;
 
 /// Strictly, as hosts read it: a comment or a trailing comma makes them drop the file.
@@ -40,7 +41,7 @@ pub fn repeated_key(text: &str, key: &str) -> Option<(String, usize)> {
     Some((repeated.name.as_str().to_owned(), line_at(text, repeated.start())))
 }
 
-pub(super) fn splice(text: &str, path: &[&str], operation: Operation) -> Option<String> {
+pub fn splice(text: &str, path: &[&str], operation: Operation) -> Option<String> {
     if text.trim().is_empty() {
         return Some(serde_json::to_string_pretty(&built(path, operation)?).ok()? + "\n");
     }
@@ -52,7 +53,8 @@ pub(super) fn splice(text: &str, path: &[&str], operation: Operation) -> Option<
 fn edit(node: &CstNode, path: &[&str], operation: Operation) -> Option<()> {
     let Some((key, rest)) = path.split_first() else {
         let Operation::Append(item) = operation else { return None };
-        return node.as_array().map(|array| drop(array.append(input(item))));
+        node.as_array()?.append(input(item));
+        return Some(());
     };
     let removes_here = rest.is_empty() && matches!(operation, Operation::Remove);
     if let Some(array) = node.as_array() {
@@ -69,7 +71,8 @@ fn edit(node: &CstNode, path: &[&str], operation: Operation) -> Option<()> {
         Some(property) if removes_here => property.remove(),
         Some(property) => {
             let value = property.value()?;
-            if value.as_null_keyword().is_none() && !(rest.is_empty() && matches!(operation, Operation::Set(_))) {
+            let sets_here = rest.is_empty() && matches!(operation, Operation::Set(_));
+            if !sets_here && value.as_null_keyword().is_none() {
                 return edit(&value, rest, operation);
             }
             property.set_value(input(&built(rest, operation)?));

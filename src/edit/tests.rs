@@ -5,8 +5,10 @@ use serde_json::json;
 
 use super::*;
 use crate::gate::tests::seeded;
+use crate::text::BOM;
 
-/// Top-level entries as people write them. `~` is one level of indentation, and `^` the indentation of a dash.
+/// Top-level entries as people write them. `~` is one level of indentation, and `^` the
+/// indentation of a dash.
 const NEIGHBOURS: [&str; 12] = [
     "# a comment\n",
     "\n",
@@ -54,9 +56,10 @@ fn layouts() -> impl Strategy<Value = String> {
                 .replace('~', &indent)
                 .replace('^', if level_dashes { "" } else { &indent })
                 .replace('\0', "~");
-            let text =
-                format!("{}{}", if marker { "---\n" } else { "" }, if unterminated { text.trim_end() } else { &text });
-            format!("{}{}", if bom { BOM } else { "" }, if crlf { text.replace('\n', "\r\n") } else { text })
+            let marker = if marker { "---\n" } else { "" };
+            let text = format!("{marker}{}", if unterminated { text.trim_end() } else { &text });
+            let text = if crlf { text.replace('\n', "\r\n") } else { text };
+            if bom { format!("{BOM}{text}") } else { text }
         },
     )
 }
@@ -69,8 +72,12 @@ proptest! {
     #![proptest_config(seeded(3_000))]
 
     #[test]
-    fn a_yaml_edit_adds_our_entry_and_disturbs_nothing(source in layouts(), command in "[ -~가-힣]{1,12}|yes|1:30") {
-        let (entry, mut document) = (json!({"command": command.replace("# ", ""), "timeout": 5}), Document::parse(Format::Yaml, &source).unwrap());
+    fn a_yaml_edit_adds_our_entry_and_disturbs_nothing(
+        source in layouts(),
+        command in "[ -~가-힣]{1,12}|yes|1:30",
+    ) {
+        let entry = json!({"command": command.replace("# ", ""), "timeout": 5});
+        let mut document = Document::parse(Format::Yaml, &source).unwrap();
         let before = document.clone();
         // A newline after a block scalar that ends the file would change its value.
         prop_assume!(source.ends_with('\n') || !source.ends_with("not a comment"));
@@ -78,13 +85,16 @@ proptest! {
 
         let text = document.text();
         let read = Document::parse(Format::Yaml, &text).unwrap();
-        prop_assert_eq!(read.items(&["hooks", "gate"]), [before.items(&["hooks", "gate"]), &[entry]].concat());
+        let expected = [before.items(&["hooks", "gate"]), &[entry]].concat();
+        prop_assert_eq!(read.items(&["hooks", "gate"]), expected);
         for key in before.keys(&[]).iter().filter(|key| *key != "hooks") {
             prop_assert_eq!(read.get(&[key]), before.get(&[key]));
         }
         prop_assert_eq!(comments(&text), comments(&source));
         prop_assert_eq!(text.starts_with(BOM), source.starts_with(BOM));
-        prop_assert!(!source.contains("\r\n") || text.matches('\n').count() == text.matches("\r\n").count());
+        if source.contains("\r\n") {
+            prop_assert_eq!(text.matches('\n').count(), text.matches("\r\n").count());
+        }
 
         let index = before.items(&["hooks", "gate"]).len();
         prop_assert_eq!(document.remove(&["hooks", "gate", &index.to_string()]), Ok(()));

@@ -6,7 +6,7 @@ use std::fmt;
 use serde::de::{DeserializeSeed, Deserializer, Error, MapAccess, SeqAccess, Visitor};
 use serde_json::{Map, Value};
 
-use crate::edit::Refusal;
+use crate::edit::refusal::Refusal;
 use crate::text::line_at;
 
 /// Each alias makes a copy, so a small file can stand for a value of any size.

@@ -1,4 +1,5 @@
-//! YAML: read with libyaml's grammar, as Hermes reads it, and edited by splicing at the spans of its nodes.
+//! YAML: read with libyaml's grammar, as Hermes reads it, and edited by splicing at the spans of
+//! its nodes.
 
 mod load;
 mod pyyaml;
@@ -8,10 +9,10 @@ mod tree;
 
 use serde_json::Value;
 
-use super::Refusal;
+use super::refusal::Refusal;
 use crate::text::line_at;
-pub(super) use splice::splice;
-use tree::{Kind, Node};
+pub use splice::splice;
+use tree::NodeKind;
 
 pub fn read(text: &str) -> Result<Value, Refusal> {
     let value = load::load(text)?;
@@ -27,11 +28,13 @@ pub fn line(text: &str, path: &[&str]) -> Option<usize> {
 }
 
 pub fn repeated_key(text: &str, key: &str) -> Option<(String, usize)> {
-    let root: Node = tree::parse(text)??;
+    let root = tree::parse(text)??;
     let mut written = root.children.iter().filter(|child| child.name() == Some(key));
     let inner = &written.next()?.value;
     let mut seen = std::collections::HashSet::new();
-    let in_inner = || inner.children.iter().find(|child| inner.kind == Kind::Mapping && !seen.insert(child.name()));
-    let repeated = written.next().or_else(in_inner)?;
+    let repeated = match written.next() {
+        None if inner.kind == NodeKind::Mapping => inner.children.iter().find(|child| !seen.insert(child.name()))?,
+        second => second?,
+    };
     Some((repeated.name()?.to_owned(), line_at(text, repeated.start())))
 }

@@ -2,8 +2,10 @@
 
 use serde_json::Value;
 
-use super::tree::{Kind, Node};
-use crate::text;
+use super::tree::{Child, Node, NodeKind};
+use crate::text::newline_of;
+
+const KEYWORDS: &[&str] = &["y", "n", "yes", "no", "on", "off", "true", "false", "null"];
 
 #[derive(Clone, Copy)]
 pub struct Style {
@@ -22,7 +24,8 @@ pub fn line_start(text: &str, offset: usize) -> usize {
     text[..offset].rfind('\n').map_or(0, |at| at + 1)
 }
 
-/// Where the dash of a list item is. Only blanks, comments, an anchor or a tag can stand between the two.
+/// Where the dash of a list item is. Only blanks, comments, an anchor or a tag can stand between
+/// the two.
 pub fn dash_before(text: &str, item: usize) -> Option<usize> {
     let mut end = item;
     loop {
@@ -37,9 +40,9 @@ pub fn dash_before(text: &str, item: usize) -> Option<usize> {
 
 impl Style {
     pub fn of(text: &str, root: Option<&Node>) -> Style {
-        let mapping = root.and_then(|root| indentation(text, root, &Kind::Mapping)).unwrap_or(2);
-        let sequence = root.and_then(|root| indentation(text, root, &Kind::Sequence)).unwrap_or(mapping);
-        Style { newline: text::newline_of(text), mapping, sequence }
+        let mapping = root.and_then(|root| indentation(text, root, &NodeKind::Mapping)).unwrap_or(2);
+        let sequence = root.and_then(|root| indentation(text, root, &NodeKind::Sequence)).unwrap_or(mapping);
+        Style { newline: newline_of(text), mapping, sequence }
     }
 
     /// The lines of a mapping or list whose keys or dashes are at `column`.
@@ -48,19 +51,18 @@ impl Style {
         let mut lines = Vec::new();
         for (key, field) in value.as_object().into_iter().flatten() {
             let below = self.below_key(field, column);
-            lines.push(format!(
-                "{margin}{}:{}",
-                scalar(key, false),
-                if below.is_empty() { format!(" {}", inline(field, false)) } else { String::new() }
-            ));
-            lines.extend(below);
+            let key = scalar(key, false);
+            if below.is_empty() {
+                lines.push(format!("{margin}{key}: {}", inline(field, false)));
+            } else {
+                lines.push(format!("{margin}{key}:"));
+                lines.extend(below);
+            }
         }
         for item in value.as_array().into_iter().flatten() {
             let mut inner = self.block(item, column + 2).into_iter();
-            lines.push(format!(
-                "{margin}- {}",
-                inner.next().map_or_else(|| inline(item, false), |first| first.trim_start().to_owned())
-            ));
+            let first = inner.next().unwrap_or_else(|| inline(item, false));
+            lines.push(format!("{margin}- {}", first.trim_start()));
             lines.extend(inner);
         }
         lines
@@ -73,16 +75,19 @@ impl Style {
 }
 
 /// How far the first block collection of this kind is indented from its key.
-fn indentation(text: &str, node: &Node, kind: &Kind) -> Option<usize> {
-    node.children.iter().filter(|_| !node.flow).find_map(|child| {
-        let here = || {
-            let first =
-                child.value.children.first().filter(|_| child.value.kind == *kind && !child.value.flow)?.start();
-            let first = if *kind == Kind::Sequence { dash_before(text, first)? } else { first };
-            column(text, first).checked_sub(column(text, child.key.as_ref()?.span.start))
-        };
-        here().or_else(|| indentation(text, &child.value, kind))
-    })
+fn indentation(text: &str, node: &Node, kind: &NodeKind) -> Option<usize> {
+    if node.flow {
+        return None;
+    }
+    let own = |child: &Child| {
+        if child.value.kind != *kind || child.value.flow {
+            return None;
+        }
+        let first = child.value.children.first()?.start();
+        let first = if *kind == NodeKind::Sequence { dash_before(text, first)? } else { first };
+        column(text, first).checked_sub(column(text, child.key.as_ref()?.span.start))
+    };
+    node.children.iter().find_map(|child| own(child).or_else(|| indentation(text, &child.value, kind)))
 }
 
 /// A value on one line. `in_flow` if it goes between brackets.
@@ -90,7 +95,8 @@ pub fn inline(value: &Value, in_flow: bool) -> String {
     match value {
         Value::String(text) => scalar(text, in_flow),
         Value::Array(items) => {
-            format!("[{}]", items.iter().map(|item| inline(item, true)).collect::<Vec<_>>().join(", "))
+            let items: Vec<_> = items.iter().map(|item| inline(item, true)).collect();
+            format!("[{}]", items.join(", "))
         }
         Value::Object(fields) => {
             let pairs: Vec<_> =
@@ -105,6 +111,6 @@ pub fn inline(value: &Value, in_flow: bool) -> String {
 fn scalar(text: &str, in_flow: bool) -> String {
     let plain = text.starts_with(|c: char| c.is_alphabetic() || c == '/')
         && text.chars().all(|c| c.is_alphanumeric() || "/._-".contains(c) || (!in_flow && "|*".contains(c)))
-        && !text::listed("y n yes no on off true false null", &text.to_ascii_lowercase());
+        && !KEYWORDS.iter().any(|keyword| keyword.eq_ignore_ascii_case(text));
     if plain { text.to_owned() } else { Value::from(text).to_string() }
 }

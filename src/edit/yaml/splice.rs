@@ -5,8 +5,8 @@ use std::ops::Range;
 use serde_json::Value;
 
 use super::render::{Style, column, dash_before, inline, line_start};
-use super::tree::{self, Child, Kind, Node};
-use crate::edit::{Operation, built};
+use super::tree::{self, Child, Node, NodeKind};
+use crate::edit::operation::{Operation, built};
 
 struct Splicer<'a> {
     text: &'a str,
@@ -14,11 +14,11 @@ struct Splicer<'a> {
 }
 
 /// `None` for a layout that cannot be edited. The caller verifies whatever else comes out.
-pub(in crate::edit) fn splice(text: &str, path: &[&str], operation: Operation) -> Option<String> {
+pub fn splice(text: &str, path: &[&str], operation: Operation) -> Option<String> {
     let root = tree::parse(text)?;
     let splicer = Splicer { text, style: Style::of(text, root.as_ref()) };
     match root {
-        Some(root) if root.kind != Kind::Null => splicer.edit(&root, path, operation),
+        Some(root) if root.kind != NodeKind::Null => splicer.edit(&root, path, operation),
         root => {
             let emptied = root.map_or_else(|| text.to_owned(), |null| splicer.replace(null.span, ""));
             let lines = splicer.style.block(&built(path, operation)?, 0);
@@ -34,18 +34,18 @@ impl Splicer<'_> {
 
     /// Just after the line break that follows `offset`.
     fn line_end(&self, offset: usize) -> usize {
-        self.text.as_bytes()[offset..]
-            .iter()
-            .position(|byte| *byte == b'\n')
-            .map_or(self.text.len(), |at| offset + at + 1)
+        let rest = &self.text.as_bytes()[offset..];
+        memchr::memchr(b'\n', rest).map_or(self.text.len(), |at| offset + at + 1)
     }
 
-    /// Adds lines below the one that holds `offset`. A file without a final newline stays without one.
+    /// Adds lines below the one that holds `offset`. A file with no final newline gets none.
     fn insert_lines(&self, offset: usize, lines: &[String]) -> String {
-        let (at, newline) = (self.line_end(offset), self.style.newline);
+        let at = self.line_end(offset);
+        let newline = self.style.newline;
         let unterminated = at > 0 && !self.text[..at].ends_with('\n');
         let lines = lines.join(newline);
-        self.replace(at..at, &if unterminated { format!("{newline}{lines}") } else { lines + newline })
+        let added = if unterminated { format!("{newline}{lines}") } else { lines + newline };
+        self.replace(at..at, &added)
     }
 
     fn edit(&self, node: &Node, path: &[&str], operation: Operation) -> Option<String> {
@@ -53,7 +53,7 @@ impl Splicer<'_> {
             return self.add(node, &built(path, operation)?);
         };
         let child = &node.children[index];
-        let is_empty = child.value.children.is_empty() && child.value.kind != Kind::Alias;
+        let is_empty = child.value.children.is_empty() && child.value.kind != NodeKind::Alias;
         match operation {
             Operation::Remove if rest.is_empty() => self.remove(node, index),
             Operation::Set(value) if rest.is_empty() => self.replace_value(node, child, value),
@@ -67,21 +67,23 @@ impl Splicer<'_> {
         if node.flow {
             let bracketed = inline(addition, true);
             let inner = &bracketed[1..bracketed.len() - 1];
-            let (at, comma) =
-                node.children.last().map_or((node.span.start + 1, ""), |last| (self.flow_end(last), ", "));
+            let (at, comma) = match node.children.last() {
+                Some(last) => (self.flow_end(last), ", "),
+                None => (node.span.start + 1, ""),
+            };
             return Some(self.replace(at..at, &format!("{comma}{inner}")));
         }
         let first = self.block_start(node, node.children.first()?)?;
         let lines = self.style.block(addition, column(self.text, first));
         // At the top level, trailing comments stay with what they follow.
         let is_last_in_file = column(self.text, first) == 0
-            && node.kind == Kind::Mapping
+            && node.kind == NodeKind::Mapping
             && !self.text[node.span.end..].contains("\n...");
         Some(self.insert_lines(if is_last_in_file { self.text.len() - 1 } else { node.span.end - 1 }, &lines))
     }
 
     fn block_start(&self, parent: &Node, child: &Child) -> Option<usize> {
-        if parent.kind == Kind::Sequence { dash_before(self.text, child.start()) } else { Some(child.start()) }
+        if parent.kind == NodeKind::Sequence { dash_before(self.text, child.start()) } else { Some(child.start()) }
     }
 
     fn after_colon(&self, child: &Child) -> Option<usize> {
@@ -120,13 +122,16 @@ impl Splicer<'_> {
             return Some(self.replace(range, ""));
         }
         let start = self.block_start(parent, child)?;
-        let (indent, is_comment) =
-            (" ".repeat(column(self.text, start)), |line: &&str| line.trim_start().starts_with('#'));
+        let indent = " ".repeat(column(self.text, start));
+        let is_comment = |line: &&str| line.trim_start().starts_with('#');
         let mut range = line_start(self.text, start)..self.line_end(child.end() - 1);
-        // Comments under a key move out to its column, where no block scalar above can take them for its text.
-        let below = self.text[range.end..].split_inclusive('\n').take_while(is_comment);
-        let under_key = below.take_while(|line| child.key.is_some() && line.starts_with(&format!("{indent} ")));
-        range.end += under_key.map(str::len).sum::<usize>();
+        // Comments under a key move out to its column, where no block scalar above can take them
+        // for its text.
+        if child.key.is_some() {
+            let below = self.text[range.end..].split_inclusive('\n').take_while(is_comment);
+            let under_key = below.take_while(|line| line.starts_with(&format!("{indent} ")));
+            range.end += under_key.map(str::len).sum::<usize>();
+        }
         let beside_key = self.after_colon(child).map(|colon| &self.text[colon..self.line_end(colon)]);
         let lines = beside_key.into_iter().chain(self.text[range.clone()].split_inclusive('\n'));
         let comments: String = lines.filter(is_comment).flat_map(|line| [&indent, line.trim_start()]).collect();

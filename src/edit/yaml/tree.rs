@@ -5,7 +5,7 @@ use std::ops::Range;
 use granit_parser::{Event, Parser, ScalarStyle, StructureStyle};
 
 #[derive(Debug, PartialEq)]
-pub enum Kind {
+pub enum NodeKind {
     Mapping,
     Sequence,
     Scalar(String),
@@ -16,7 +16,7 @@ pub enum Kind {
 
 #[derive(Debug)]
 pub struct Node {
-    pub kind: Kind,
+    pub kind: NodeKind,
     /// Written in brackets.
     pub flow: bool,
     pub span: Range<usize>,
@@ -33,7 +33,7 @@ impl Node {
     /// Which child a key or an index names. Of two equal keys, the last counts.
     pub fn position(&self, key: &str) -> Option<usize> {
         match self.kind {
-            Kind::Sequence => key.parse().ok().filter(|index| *index < self.children.len()),
+            NodeKind::Sequence => key.parse().ok().filter(|index| *index < self.children.len()),
             _ => self.children.iter().rposition(|child| child.name() == Some(key)),
         }
     }
@@ -41,7 +41,7 @@ impl Node {
 
 impl Child {
     pub fn name(&self) -> Option<&str> {
-        if let Kind::Scalar(name) = &self.key.as_ref()?.kind { Some(name) } else { None }
+        if let NodeKind::Scalar(name) = &self.key.as_ref()?.kind { Some(name) } else { None }
     }
 
     pub fn start(&self) -> usize {
@@ -66,7 +66,8 @@ pub fn parse(text: &str) -> Option<Option<Node>> {
         let node = |kind, flow| Node { kind, flow, span: span.clone(), children: Vec::new() };
         let finished = match event {
             Event::MappingStart { style, .. } | Event::SequenceStart { style, .. } => {
-                let kind = if matches!(event, Event::MappingStart { .. }) { Kind::Mapping } else { Kind::Sequence };
+                let kind =
+                    if matches!(event, Event::MappingStart { .. }) { NodeKind::Mapping } else { NodeKind::Sequence };
                 open.push((node(kind, style == StructureStyle::Flow), None));
                 continue;
             }
@@ -81,19 +82,22 @@ pub fn parse(text: &str) -> Option<Option<Node>> {
                 if matches!(&*value, "" | "~" | "null" | "Null" | "NULL") =>
             {
                 let written = text.get(span.clone()) == Some(&value);
-                Node { span: if written { span.clone() } else { span.start..span.start }, ..node(Kind::Null, false) }
+                Node {
+                    span: if written { span.clone() } else { span.start..span.start },
+                    ..node(NodeKind::Null, false)
+                }
             }
             Event::Scalar { value, .. } => {
-                // A block scalar's span runs on over the blank lines and the indentation after it.
+                // A block scalar's span runs on over the blank lines and indentation after it.
                 let end = span.start + text.get(span.clone())?.trim_end().len();
-                Node { span: span.start..end, ..node(Kind::Scalar(value.into_owned()), false) }
+                Node { span: span.start..end, ..node(NodeKind::Scalar(value.into_owned()), false) }
             }
-            Event::Alias { .. } => node(Kind::Alias, false),
+            Event::Alias { .. } => node(NodeKind::Alias, false),
             _ => continue,
         };
         match open.last_mut() {
             None => return Some(Some(finished)),
-            Some((parent, key @ None)) if parent.kind == Kind::Mapping => *key = Some(finished),
+            Some((parent, key @ None)) if parent.kind == NodeKind::Mapping => *key = Some(finished),
             Some((parent, key)) => parent.children.push(Child { key: key.take(), value: finished }),
         }
     }
