@@ -28,7 +28,8 @@ pub enum CommandKind {
         words: Vec<Word>,
     },
     Subshell(List),
-    /// The parts of `{ }`, `if`, `while`, `case`, `[[ ]]` or `(( ))`: words that are expanded, commands that may run.
+    /// The parts of `{ }`, `if`, `while`, `case`, `[[ ]]` or `(( ))`: words that are expanded,
+    /// commands that may run.
     Block {
         words: Vec<Word>,
         body: List,

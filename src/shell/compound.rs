@@ -3,7 +3,7 @@
 use std::rc::Rc;
 
 use super::ast::{Command, CommandKind, List, Part, Pipeline, Word};
-use super::parser::{Parser, Step, Stop, name_length};
+use super::parser::{Halt, Parser, Step, name_length};
 
 impl Parser<'_> {
     pub(super) fn compound(&mut self) -> Step<Option<CommandKind>> {
@@ -33,7 +33,7 @@ impl Parser<'_> {
 
     fn list_until(&mut self, closing: &str, body: &mut List) -> Step<()> {
         self.list(body)?;
-        if self.eat_keyword(closing) { Ok(()) } else { Err(Stop::Syntax) }
+        if self.eat_keyword(closing) { Ok(()) } else { Err(Halt::Syntax) }
     }
 
     fn block_until(&mut self, closings: &[&str]) -> Step<CommandKind> {
@@ -68,7 +68,8 @@ impl Parser<'_> {
     }
 
     fn for_loop(&mut self) -> Step<CommandKind> {
-        let (mut variable, mut items) = (String::new(), None);
+        let mut variable = String::new();
+        let mut items = None;
         if let Some(arithmetic) = self.arithmetic()? {
             items = Some(vec![vec![arithmetic]]);
         } else {
@@ -85,17 +86,21 @@ impl Parser<'_> {
         self.skip_blanks();
         self.eat(";");
         self.skip_lines()?;
-        let (_, closing) = [("do", "done"), ("{", "}")]
-            .into_iter()
-            .find(|(opening, _)| self.eat_keyword(opening))
-            .ok_or(Stop::Syntax)?;
+        let closing = if self.eat_keyword("do") {
+            "done"
+        } else if self.eat_keyword("{") {
+            "}"
+        } else {
+            return Err(Halt::Syntax);
+        };
         let mut body = List::new();
         self.list_until(closing, &mut body)?;
         Ok(CommandKind::Loop { variable, items, body })
     }
 
     fn case(&mut self) -> Step<CommandKind> {
-        let (mut words, mut body) = (vec![self.required_word()?], List::new());
+        let mut words = vec![self.required_word()?];
+        let mut body = List::new();
         self.skip_lines()?;
         self.expect("in")?;
         loop {
@@ -114,7 +119,7 @@ impl Parser<'_> {
             self.expect(")")?;
             self.list(&mut body)?;
             if !(self.eat(";;&") || self.eat(";;") || self.eat(";&") || self.at_keyword("esac")) {
-                return Err(Stop::Syntax);
+                return Err(Halt::Syntax);
             }
         }
     }
@@ -131,7 +136,7 @@ impl Parser<'_> {
             while !self.at_word() && self.peek().is_some_and(|byte| b"()|&<>;".contains(&byte)) {
                 self.at += 1;
             }
-            self.peek().ok_or(Stop::Syntax)?;
+            self.peek().ok_or(Halt::Syntax)?;
             if !self.at_keyword("]]") {
                 words.push(self.word()?);
             }
@@ -146,16 +151,15 @@ impl Parser<'_> {
 
     pub(super) fn function(&mut self, name: &Word) -> Step<CommandKind> {
         let start = self.at;
-        let has_parentheses = self.eat("(") && {
+        if self.eat("(") {
             self.skip_blanks();
-            self.eat(")")
-        };
-        if !has_parentheses {
-            self.at = start;
+            if !self.eat(")") {
+                self.at = start;
+            }
         }
         self.skip_lines()?;
         let start = self.at;
-        let kind = self.compound()?.ok_or(Stop::Syntax)?;
+        let kind = self.compound()?.ok_or(Halt::Syntax)?;
         let mut body = Command { kind, redirects: Vec::new(), span: start..self.at };
         self.trailing_redirects(&mut body)?;
         Ok(CommandKind::Function { name: literal(name), body: Rc::new(body) })

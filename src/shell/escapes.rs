@@ -1,7 +1,9 @@
-//! The backslash escapes of `$'...'`, `printf` and `echo -e`, which string literals in most languages share.
+//! The backslash escapes of `$'...'`, `printf` and `echo -e`, which string literals in most
+//! languages share.
 
 pub fn decode_escapes(text: &str) -> String {
-    let (mut decoded, mut rest) = (String::with_capacity(text.len()), text);
+    let mut decoded = String::with_capacity(text.len());
+    let mut rest = text;
     while let Some((before, after)) = rest.split_once('\\') {
         decoded.push_str(before);
         let (c, length) = decode_one(after).unwrap_or(('\\', 0));

@@ -3,25 +3,14 @@
 pub mod ast;
 mod compound;
 mod escapes;
+mod limits;
 mod parser;
 mod redirect;
 mod word;
 
 pub use escapes::decode_escapes;
+pub use limits::{Limit, MAX_BYTES, MAX_COMMANDS, MAX_NESTING};
 pub use parser::parse;
-
-pub const MAX_BYTES: usize = 2 << 20;
-pub const MAX_NESTING: usize = 32;
-pub const MAX_COMMANDS: usize = 20_000;
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Limit {
-    Size,
-    Nesting,
-    Commands,
-    /// Expanding the text would cost more than the gate may spend.
-    Work,
-}
 
 #[cfg(test)]
 mod tests;

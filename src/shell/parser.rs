@@ -1,10 +1,11 @@
 //! Lists, pipelines and simple commands.
 
 use super::ast::{Assignment, Command, CommandKind, List, Part, Pipeline, Word};
+use super::limits::{Limit, MAX_BYTES, MAX_COMMANDS, MAX_NESTING};
 use super::redirect::PendingDocument;
-use super::{Limit, MAX_BYTES, MAX_COMMANDS, MAX_NESTING};
 
-/// A script stops at its first syntax error but an interactive shell goes on, so we go on too, this many times.
+/// A script stops at its first syntax error but an interactive shell goes on, so we go on too,
+/// this many times.
 const MAX_SYNTAX_ERRORS: usize = 64;
 const CLOSING_WORDS: [&str; 8] = ["then", "elif", "else", "fi", "do", "done", "esac", "}"];
 
@@ -12,16 +13,16 @@ pub struct Parsed {
     /// The lines that a shell would run.
     pub commands: List,
     pub command_count: usize,
-    #[cfg_attr(not(test), expect(dead_code, reason = "the tests compare it with another parser's opinion"))]
+    #[cfg_attr(not(test), expect(dead_code, reason = "the tests compare it with another parser"))]
     pub valid: bool,
 }
 
-pub(super) enum Stop {
+pub(super) enum Halt {
     Syntax,
     Limit(Limit),
 }
 
-pub(super) type Step<T> = Result<T, Stop>;
+pub(super) type Step<T> = Result<T, Halt>;
 
 pub(super) struct Parser<'a> {
     pub text: &'a str,
@@ -48,15 +49,16 @@ impl<'a> Parser<'a> {
         Parser { text, at: 0, depth, command_count, documents: Vec::new(), in_substitution: false }
     }
 
-    /// A shell runs each complete line before it reads the next, so an error loses only its own line.
+    /// A shell runs each line before it reads the next, so an error loses only its own line.
     pub fn lines(&mut self) -> Result<(List, bool), Limit> {
-        let (mut commands, mut errors) = (List::new(), 0);
+        let mut commands = List::new();
+        let mut errors = 0;
         while self.peek().is_some() && errors < MAX_SYNTAX_ERRORS {
             let complete = commands.len();
             match self.line(&mut commands) {
                 Ok(()) => {}
-                Err(Stop::Limit(limit)) => return Err(limit),
-                Err(Stop::Syntax) => {
+                Err(Halt::Limit(limit)) => return Err(limit),
+                Err(Halt::Syntax) => {
                     errors += 1;
                     commands.truncate(complete);
                     self.documents.clear();
@@ -74,7 +76,7 @@ impl<'a> Parser<'a> {
                 return Ok(());
             }
             if !self.and_or(commands)? && !matches!(self.peek(), None | Some(b'\n')) {
-                return Err(Stop::Syntax);
+                return Err(Halt::Syntax);
             }
         }
     }
@@ -95,7 +97,8 @@ impl<'a> Parser<'a> {
 
     /// Pipelines joined by `&&` and `||`. Says whether a `;` or `&` ended them.
     fn and_or(&mut self, commands: &mut List) -> Step<bool> {
-        let (first, mut fallback) = (commands.len(), false);
+        let first = commands.len();
+        let mut fallback = false;
         loop {
             commands.push(Pipeline { commands: self.pipeline()?, fallback, background: false });
             fallback = self.eat("||");
@@ -127,7 +130,7 @@ impl<'a> Parser<'a> {
         Ok(commands)
     }
 
-    /// The keyword `time`. With other options than `-p` it is left to be read as the program of that name.
+    /// The keyword `time`. With other options than `-p` it is left to be read as a program.
     fn eat_time(&mut self) -> bool {
         let start = self.at;
         if self.eat_keyword("time") && (self.eat_keyword("-p") || self.peek() != Some(b'-')) {
@@ -141,7 +144,7 @@ impl<'a> Parser<'a> {
         self.skip_blanks();
         let start = self.at;
         if CLOSING_WORDS.iter().any(|word| self.at_keyword(word)) {
-            return Err(Stop::Syntax);
+            return Err(Halt::Syntax);
         }
         let Some(kind) = self.compound()? else { return self.simple_command() };
         let mut command = Command { kind, redirects: Vec::new(), span: start..self.at };
@@ -160,14 +163,18 @@ impl<'a> Parser<'a> {
     }
 
     fn simple_command(&mut self) -> Step<Command> {
-        let (mut assignments, mut words, mut redirects) = (Vec::new(), Vec::<Word>::new(), Vec::new());
+        let mut assignments = Vec::new();
+        let mut words = Vec::new();
+        let mut redirects = Vec::new();
         let mut span = self.at..self.at;
         loop {
             if let Some(redirect) = self.redirect()? {
                 redirects.push(redirect);
             } else if !self.at_word() {
                 break;
-            } else if let Some((name, append)) = words.is_empty().then(|| self.assignment_name()).flatten() {
+            } else if words.is_empty()
+                && let Some((name, append)) = self.assignment_name()
+            {
                 assignments.push(Assignment { name, append, value: self.value()? });
             } else {
                 let mut word = self.word()?;
@@ -181,15 +188,18 @@ impl<'a> Parser<'a> {
             self.skip_blanks();
         }
         if span.is_empty() {
-            return Err(Stop::Syntax);
+            return Err(Halt::Syntax);
         }
-        if let ([name], true, Some(b'(')) = (&words[..], assignments.is_empty(), self.peek()) {
+        if let [name] = &words[..]
+            && assignments.is_empty()
+            && self.peek() == Some(b'(')
+        {
             let kind = self.function(name)?;
             return Ok(Command { kind, redirects, span: span.start..self.at });
         }
         self.command_count += 1;
         if self.command_count > MAX_COMMANDS {
-            return Err(Stop::Limit(Limit::Commands));
+            return Err(Halt::Limit(Limit::Commands));
         }
         Ok(Command { kind: CommandKind::Simple { assignments, words }, redirects, span })
     }
@@ -198,14 +208,16 @@ impl<'a> Parser<'a> {
     fn assignment_name(&mut self) -> Option<(String, bool)> {
         let rest = self.rest();
         let length = name_length(rest);
+        if length == 0 {
+            return None;
+        }
         let index = match rest.get(length) {
             Some(b'[') => {
                 1 + rest[length..].iter().take(256).take_while(|b| !b"(`\n".contains(b)).position(|b| *b == b']')?
             }
             _ => 0,
         };
-        let sign =
-            ["=", "+="].into_iter().find(|sign| length > 0 && rest[length + index..].starts_with(sign.as_bytes()))?;
+        let sign = ["=", "+="].into_iter().find(|sign| rest[length + index..].starts_with(sign.as_bytes()))?;
         let name = self.text[self.at..self.at + length].to_owned();
         self.at += length + index + sign.len();
         Some((name, sign == "+=" || index > 0))
@@ -227,7 +239,7 @@ impl<'a> Parser<'a> {
 
     pub fn nested<T>(&mut self, inner: impl FnOnce(&mut Self) -> Step<T>) -> Step<T> {
         if self.depth >= MAX_NESTING {
-            return Err(Stop::Limit(Limit::Nesting));
+            return Err(Halt::Limit(Limit::Nesting));
         }
         self.depth += 1;
         let result = inner(self);
@@ -245,12 +257,14 @@ impl<'a> Parser<'a> {
 
     pub fn eat(&mut self, token: &str) -> bool {
         let found = self.rest().starts_with(token.as_bytes());
-        self.at += if found { token.len() } else { 0 };
+        if found {
+            self.at += token.len();
+        }
         found
     }
 
     pub fn expect(&mut self, token: &str) -> Step<()> {
-        if self.eat(token) { Ok(()) } else { Err(Stop::Syntax) }
+        if self.eat(token) { Ok(()) } else { Err(Halt::Syntax) }
     }
 
     pub fn at_keyword(&self, word: &str) -> bool {

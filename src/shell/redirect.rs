@@ -4,7 +4,7 @@ use std::cell::OnceCell;
 use std::rc::Rc;
 
 use super::ast::{Part, Redirect, RedirectKind, Word};
-use super::parser::{Parser, Step, Stop, name_length};
+use super::parser::{Halt, Parser, Step, name_length};
 use super::word::Context;
 
 pub(super) struct PendingDocument {
@@ -14,7 +14,8 @@ pub(super) struct PendingDocument {
     body: Rc<OnceCell<Word>>,
 }
 
-const OPERATORS: &str = "<<< <<- << <> <& < &>> &> >> >| >& >";
+/// Each before those that it starts with.
+const OPERATORS: &[&str] = &["<<<", "<<-", "<<", "<>", "<&", "<", "&>>", "&>", ">>", ">|", ">&", ">"];
 
 impl Parser<'_> {
     pub(super) fn redirect(&mut self) -> Step<Option<Redirect>> {
@@ -30,7 +31,7 @@ impl Parser<'_> {
         {
             return Ok(None);
         }
-        let Some(operator) = OPERATORS.split(' ').find(|operator| after.starts_with(operator.as_bytes())) else {
+        let Some(&operator) = OPERATORS.iter().find(|operator| after.starts_with(operator.as_bytes())) else {
             return Ok(None);
         };
         // A named descriptor is some number from 10 up.
@@ -53,15 +54,19 @@ impl Parser<'_> {
 
     fn expect_document(&mut self, written: &str, strip_tabs: bool) -> RedirectKind {
         let quoted = written.contains(['\'', '"', '\\']);
-        let unquoted =
-            || shlex::split(written.strip_prefix('$').filter(|rest| rest.starts_with(['\'', '"'])).unwrap_or(written));
-        let delimiter = quoted.then(unquoted).flatten().map_or_else(|| written.to_owned(), |words| words.concat());
+        let without_dollar = written.strip_prefix('$').filter(|rest| rest.starts_with(['\'', '"']));
+        let delimiter = if quoted && let Some(words) = shlex::split(without_dollar.unwrap_or(written)) {
+            words.concat()
+        } else {
+            written.to_owned()
+        };
         let body = Rc::new(OnceCell::new());
         self.documents.push(PendingDocument { delimiter, quoted, strip_tabs, body: body.clone() });
         RedirectKind::HereDocument(body)
     }
 
-    /// Reads the bodies that the line just ended has announced. One that never ends runs to the end, as in bash.
+    /// Reads the bodies that the line just ended has announced. One that never ends runs to the
+    /// end, as in bash.
     pub(super) fn read_documents(&mut self) -> Step<()> {
         for document in std::mem::take(&mut self.documents) {
             let text = self.document_text(&document);
@@ -92,13 +97,15 @@ impl Parser<'_> {
         text
     }
 
-    /// The parts of text in which only `$` and backquotes act. What comes before a mistake is still expanded.
+    /// The parts of text in which only `$` and backquotes act. What comes before a mistake is
+    /// still expanded.
     pub(super) fn expansions_in(&mut self, text: &str) -> Step<Word> {
-        let (mut inner, mut word) = (Parser::new(text, self.depth, self.command_count), Word::new());
+        let mut inner = Parser::new(text, self.depth, self.command_count);
+        let mut word = Word::new();
         let outcome = inner.parts(Context::Document, &mut word);
         self.command_count = inner.command_count;
         match outcome {
-            Err(Stop::Limit(limit)) => Err(Stop::Limit(limit)),
+            Err(Halt::Limit(limit)) => Err(Halt::Limit(limit)),
             _ => Ok(word),
         }
     }

@@ -68,7 +68,9 @@ fn it_finds_the_same_commands_as_rable() {
             assert!(!GRAMMAR.contains(&text), "rable rejects {text:?}");
             continue;
         };
-        let (parsed, mut expected, mut found) = (parse(text, 0).unwrap(), Vec::new(), Vec::new());
+        let parsed = parse(text, 0).unwrap();
+        let mut expected = Vec::new();
+        let mut found = Vec::new();
         nodes.iter().for_each(|node| theirs(node, &mut expected));
         ours(&parsed.commands, &mut found);
         // rable takes `time -v` for the keyword and drops nothing; we read it as the program.

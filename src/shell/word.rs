@@ -1,8 +1,12 @@
 //! Words: quoting, parameters and substitutions.
 
 use super::ast::{List, Part, Word};
-use super::decode_escapes;
-use super::parser::{Parser, Step, Stop, ends_word, name_length};
+use super::escapes::decode_escapes;
+use super::parser::{Halt, Parser, Step, ends_word, name_length};
+
+/// Each before those that it starts with.
+const PARAMETER_OPERATORS: &[&str] =
+    &["[@]", "[*]", ":-", ":=", ":?", ":+", "-", "=", "?", "+", "##", "#", "%%", "%", "//", "/"];
 
 #[derive(Clone, Copy, PartialEq)]
 pub(super) enum Context {
@@ -47,11 +51,12 @@ impl<'a> Parser<'a> {
 
     pub(super) fn required_word(&mut self) -> Step<Word> {
         self.skip_blanks();
-        if self.at_word() { self.word() } else { Err(Stop::Syntax) }
+        if self.at_word() { self.word() } else { Err(Halt::Syntax) }
     }
 
     pub(super) fn word(&mut self) -> Step<Word> {
-        let (mut word, start) = (Word::new(), self.at);
+        let start = self.at;
+        let mut word = Word::new();
         loop {
             self.parts(Context::Bare, &mut word)?;
             match self.rest() {
@@ -70,7 +75,7 @@ impl<'a> Parser<'a> {
     fn pattern_group(&mut self, word: &mut Word) -> Step<()> {
         let mut open = 0;
         loop {
-            let opening = self.peek().ok_or(Stop::Syntax)? == b'(';
+            let opening = self.peek().ok_or(Halt::Syntax)? == b'(';
             open += if opening { 1 } else { -1 };
             push_text(word, self.take(1), false);
             if open == 0 {
@@ -111,9 +116,9 @@ impl<'a> Parser<'a> {
     }
 
     /// An open quote swallows the rest of the text.
-    fn unfinished(&mut self) -> Stop {
+    fn unfinished(&mut self) -> Halt {
         self.at = self.text.len();
-        Stop::Syntax
+        Halt::Syntax
     }
 
     fn escape(&mut self, context: Context, word: &mut Word) {
@@ -178,7 +183,7 @@ impl<'a> Parser<'a> {
             _ => self.rest().iter().take_while(|byte| byte.is_ascii_alphanumeric() || **byte == b'_').count(),
         };
         let name = self.take(length).to_owned();
-        let known = "[@] [*] :- := :? :+ - = ? + ## # %% % // /".split(' ').find(|known| self.eat(known));
+        let known = PARAMETER_OPERATORS.iter().copied().find(|known| self.eat(known));
         operator.push_str(known.unwrap_or_default());
         let mut operand = Word::new();
         self.parts(Context::Operand { quoted }, &mut operand)?;
@@ -195,12 +200,15 @@ impl<'a> Parser<'a> {
         self.in_substitution = outer;
         let unread = std::mem::replace(&mut self.documents, outer_documents);
         self.documents.extend(unread);
-        outcome.and_then(|()| self.expect(")")).map(|()| body)
+        outcome?;
+        self.expect(")")?;
+        Ok(body)
     }
 
     /// The text between the quote here and the next one that no backslash hides.
     fn escaped_until(&mut self, quote: u8) -> Step<&'a str> {
-        let (rest, mut end) = (self.rest(), 1);
+        let rest = self.rest();
+        let mut end = 1;
         while *rest.get(end).ok_or_else(|| self.unfinished())? != quote {
             end += if rest[end] == b'\\' { 2 } else { 1 };
         }
@@ -217,12 +225,12 @@ impl<'a> Parser<'a> {
         }
         self.nested(|outer| {
             let mut inner = Parser::new(&text, outer.depth, outer.command_count);
-            let (mut body, _) = inner.lines().map_err(Stop::Limit)?;
+            let (mut body, _) = inner.lines().map_err(Halt::Limit)?;
             outer.command_count = inner.command_count;
             // The inner offsets are into the unescaped copy, so point at the whole substitution.
-            body.iter_mut()
-                .flat_map(|pipeline| &mut pipeline.commands)
-                .for_each(|command| command.span = start..outer.at);
+            for command in body.iter_mut().flat_map(|pipeline| &mut pipeline.commands) {
+                command.span = start..outer.at;
+            }
             Ok(body)
         })
     }
