@@ -4,8 +4,9 @@ use std::ops::Range;
 
 use memchr::{memchr2_iter, memmem};
 
+use super::hit::{Hit, Kind, MASK_PREFIX};
 use super::names::{is_everyday_word, is_placeholder, is_secret_name};
-use super::{Hit, Kind, is_word_byte, run_end, run_start};
+use super::scan::{is_word_byte, run_end, run_start};
 
 const LONGEST_VALUE: usize = 2_048;
 
@@ -21,10 +22,7 @@ pub fn find(text: &str, hits: &mut Vec<Hit>) {
     }
     for scheme in ["Bearer ", "Basic ", ": token ", ": Token ", ": Bot "] {
         for start in memmem::find_iter(bytes, scheme) {
-            add(
-                Kind::Credential,
-                value_at(text, start + scheme.len()).0.filter(|span| looks_issued(&text[span.clone()])),
-            );
+            add(Kind::Credential, issued_value(text, start + scheme.len()));
         }
     }
     for word in ["assword", "ASSWORD", "비밀번호", "비번"] {
@@ -49,7 +47,7 @@ fn url_password(text: &str, start: usize) -> Option<Range<usize>> {
     let end = run_end(text.as_bytes(), start, |byte| byte > b' ' && !b"/\"'<>\\".contains(&byte));
     let at = start + text[start..end].rfind('@')?;
     // The colon in a masked user is no separator.
-    let user = start + text[start..at].strip_prefix(super::MASK_PREFIX).map_or(0, |_| super::MASK_PREFIX.len());
+    let user = start + text[start..at].strip_prefix(MASK_PREFIX).map_or(0, |_| MASK_PREFIX.len());
     let password = user + text[user..at].find(':')? + 1..at;
     let value = &text[password.clone()];
     (value.len() >= 3 && !is_stand_in(value)).then_some(password)
@@ -59,19 +57,23 @@ fn assigned_value(text: &str, sign: usize) -> Option<Range<usize>> {
     let bytes = text.as_bytes();
     let name_end = run_start(bytes, sign, 4, |byte| matches!(byte, b' ' | b'"' | b'\'' | b'\\' | b']'));
     let name = &text[run_start(bytes, name_end, 64, is_word_byte)..name_end];
-    let in_korean = || ["비밀번호", "비번", "암호", "패스워드"].iter().any(|word| text[..name_end].ends_with(word));
-    let abbreviated = || name.eq_ignore_ascii_case("pw") || name.eq_ignore_ascii_case("pwd");
-    if !(if name.is_empty() { in_korean() } else { abbreviated() || (name.len() >= 3 && is_secret_name(name)) }) {
+    let names_a_secret = if name.is_empty() {
+        ["비밀번호", "비번", "암호", "패스워드"].iter().any(|word| text[..name_end].ends_with(word))
+    } else {
+        let is_abbreviated = name.eq_ignore_ascii_case("pw") || name.eq_ignore_ascii_case("pwd");
+        is_abbreviated || (name.len() >= 3 && is_secret_name(name))
+    };
+    if !names_a_secret {
         return None;
     }
     let start = run_end(bytes, sign + 1, |byte| byte == b' ' || byte == b'>');
-    let (span, quoted) = value_at(text, start);
-    // `NAME=value` is how environment files hold data; with spaces or a colon it may as well be code.
+    let (span, quoted) = value_at(text, start)?;
+    // `NAME=value` is how environment files hold data; with spaces or a colon it may be code.
     let environment = bytes[sign] == b'=' && name_end == sign && start == sign + 1 && name == name.to_ascii_uppercase();
-    span.filter(|span| is_literal(&text[span.clone()], quoted || environment))
+    is_literal(&text[span.clone()], quoted || environment).then_some(span)
 }
 
-/// The value that follows the word "password" with no sign between: in a sentence, SQL, Gradle or XML.
+/// The value after the word "password" with no sign between: in a sentence, SQL, Gradle or XML.
 fn stated_password(text: &str, word_end: usize) -> Option<Range<usize>> {
     let rest = &text.as_bytes()[word_end..text.len().min(word_end + 60)];
     let link = [">", " is ", "는 ", "은 "].into_iter().find(|link| rest.starts_with(link.as_bytes()));
@@ -81,10 +83,9 @@ fn stated_password(text: &str, word_end: usize) -> Option<Range<usize>> {
         _ if rest.starts_with(b" for ") => memmem::find(rest, b" is ")? + 4,
         _ => return None,
     };
-    let (span, quoted) = value_at(text, word_end + length);
-    let start = span.clone()?.start;
-    let value = text[span?].split("</").next()?;
-    is_literal(value, quoted).then_some(start..start + value.len())
+    let (span, quoted) = value_at(text, word_end + length)?;
+    let value = text[span.clone()].split("</").next()?;
+    is_literal(value, quoted).then_some(span.start..span.start + value.len())
 }
 
 /// Kubernetes and its kin write `name: DB_PASSWORD`, and `value: …` on the next line.
@@ -92,7 +93,7 @@ fn value_under_name(text: &str, label: usize) -> Option<Range<usize>> {
     let name_end = run_start(text.as_bytes(), label, 64, |byte| b" \r\n\"'".contains(&byte));
     let name_start = run_start(text.as_bytes(), name_end, 64, is_word_byte);
     let is_named = text[..name_start].trim_end_matches(['"', '\'']).ends_with("name: ");
-    let span = value_at(text, label + "value: ".len()).0?;
+    let (span, _) = value_at(text, label + "value: ".len())?;
     (is_named && is_secret_name(&text[name_start..name_end]) && is_literal(&text[span.clone()], true)).then_some(span)
 }
 
@@ -107,8 +108,7 @@ fn option_value(text: &str, start: usize) -> Option<Range<usize>> {
     if !text[end..].starts_with(' ') || !(user || (option.starts_with("--") && is_secret_name(&option[2..]))) {
         return None;
     }
-    let (span, quoted) = value_at(text, end + 1);
-    let mut span = span?;
+    let (mut span, quoted) = value_at(text, end + 1)?;
     if user {
         span.start += text[span.clone()].find(':')? + 1;
     }
@@ -117,20 +117,21 @@ fn option_value(text: &str, start: usize) -> Option<Range<usize>> {
 
 /// The value of an option that is a password only for the program before it.
 fn short_password_option(text: &str, start: usize) -> Option<Range<usize>> {
-    let (programs, length) = match text.as_bytes()[start..] {
-        [_, b'p', b' ', ..] => ("sshpass", 3),
-        [_, b'p', ..] => ("sshpass mysql mysqldump mysqladmin mariadb", 2),
-        [_, b'a', b' ', ..] => ("redis-cli valkey-cli", 3),
+    let (programs, length): (&[&str], _) = match text.as_bytes()[start..] {
+        [_, b'p', b' ', ..] => (&["sshpass"], 3),
+        [_, b'p', ..] => (&["sshpass", "mysql", "mysqldump", "mysqladmin", "mariadb"], 2),
+        [_, b'a', b' ', ..] => (&["redis-cli", "valkey-cli"], 3),
         _ => return None,
     };
     let command = &text.as_bytes()[run_start(text.as_bytes(), start, 200, |byte| !b"\n;|&".contains(&byte))..start];
     let words = String::from_utf8_lossy(command);
-    let program = words.split([' ', '/', '"']).rfind(|word| crate::text::listed(programs, word) || *word == "ssh")?;
-    value_at(text, start + length).0.filter(|span| program != "ssh" && is_literal(&text[span.clone()], true))
+    let program = words.split([' ', '/', '"']).rfind(|word| programs.contains(word) || *word == "ssh")?;
+    let (span, _) = value_at(text, start + length)?;
+    (program != "ssh" && is_literal(&text[span.clone()], true)).then_some(span)
 }
 
 /// The value that starts here, and whether it is in quotes.
-fn value_at(text: &str, start: usize) -> (Option<Range<usize>>, bool) {
+fn value_at(text: &str, start: usize) -> Option<(Range<usize>, bool)> {
     let bytes = &text.as_bytes()[..text.len().min(start + LONGEST_VALUE)];
     let opening = start + usize::from(bytes.get(start) == Some(&b'\\'));
     let (span, quoted) = match bytes.get(opening) {
@@ -139,7 +140,7 @@ fn value_at(text: &str, start: usize) -> (Option<Range<usize>>, bool) {
         }
         _ => (start..run_end(bytes, start, |byte| byte.is_ascii_graphic() && !b"\"'`,;&\\".contains(&byte)), false),
     };
-    ((!span.is_empty() && text.is_char_boundary(span.end)).then_some(span), quoted)
+    (!span.is_empty() && text.is_char_boundary(span.end)).then_some((span, quoted))
 }
 
 fn is_stand_in(value: &str) -> bool {
@@ -164,6 +165,10 @@ fn is_literal(value: &str, is_data: bool) -> bool {
     has(u8::is_ascii_alphabetic) && (is_data || (value.len() >= 8 && has(u8::is_ascii_digit) && !member_access))
 }
 
-fn looks_issued(value: &str) -> bool {
-    value.len() >= 16 && !is_stand_in(value) && value.bytes().any(|byte| byte.is_ascii_digit() || byte == b'=')
+/// The value after a header's scheme, if it looks like one that a service issued.
+fn issued_value(text: &str, start: usize) -> Option<Range<usize>> {
+    let (span, _) = value_at(text, start)?;
+    let value = &text[span.clone()];
+    let is_word = !value.bytes().any(|byte| byte.is_ascii_digit() || byte == b'=');
+    (value.len() >= 16 && !is_word && !is_stand_in(value)).then_some(span)
 }

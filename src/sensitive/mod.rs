@@ -1,65 +1,19 @@
-//! Finds secrets and personal data in text. The log, reasons, reports and every guard mask with this code.
+//! Finds secrets and personal data in text. The log, reasons, reports and every guard mask with
+//! this code.
 
 mod assignments;
+mod hit;
 mod names;
 mod personal;
+mod scan;
 mod tokens;
 
 use std::borrow::Cow;
-use std::ops::Range;
 
 use serde_json::Value;
 
+pub use hit::{Hit, Kind, MASK_PREFIX};
 pub use names::is_secret_name;
-
-/// How every masked value begins. The gate refuses to write it into a file.
-pub const MASK_PREFIX: &str = "[IRIS-MASKED:";
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub enum Kind {
-    /// A value from the profile's own `.env`.
-    KnownValue,
-    PrivateKey,
-    Token,
-    UrlPassword,
-    Credential,
-    ResidentNumber,
-    Card,
-    Phone,
-    Email,
-}
-
-impl Kind {
-    pub fn name(self) -> &'static str {
-        match self {
-            Kind::KnownValue => "env-secret",
-            Kind::PrivateKey => "private-key",
-            Kind::Token => "api-token",
-            Kind::UrlPassword => "url-password",
-            Kind::Credential => "credential",
-            Kind::ResidentNumber => "resident-number",
-            Kind::Card => "card-number",
-            Kind::Phone => "phone-number",
-            Kind::Email => "email",
-        }
-    }
-
-    /// Its name in the person's language.
-    pub fn label(self) -> String {
-        crate::i18n::t!(&format!("kind-{}", self.name()))
-    }
-
-    /// Whether it is a secret by its very shape or value, not by what stands next to it.
-    pub fn is_certain_secret(self) -> bool {
-        self <= Kind::Token
-    }
-}
-
-#[derive(Clone, Debug, PartialEq)]
-pub struct Hit {
-    pub kind: Kind,
-    pub span: Range<usize>,
-}
 
 /// The default finds secrets by shape alone.
 #[derive(Clone, Debug, Default)]
@@ -102,7 +56,8 @@ impl Detector {
         hits.dedup_by(|next, kept| {
             let overlaps = next.span.start < kept.span.end;
             if overlaps {
-                *kept = Hit { kind: kept.kind.min(next.kind), span: kept.span.start..kept.span.end.max(next.span.end) };
+                kept.kind = kept.kind.min(next.kind);
+                kept.span.end = kept.span.end.max(next.span.end);
             }
             overlaps
         });
@@ -114,7 +69,8 @@ impl Detector {
         if hits.is_empty() {
             return Cow::Borrowed(text);
         }
-        let (mut masked, mut copied) = (String::with_capacity(text.len()), 0);
+        let mut masked = String::with_capacity(text.len());
+        let mut copied = 0;
         for hit in hits {
             masked.extend([&text[copied..hit.span.start], MASK_PREFIX, hit.kind.name(), "]"]);
             copied = hit.span.end;
@@ -122,7 +78,8 @@ impl Detector {
         Cow::Owned(masked + &text[copied..])
     }
 
-    /// The masked start of a text, at most `limit` characters. It masks before it cuts, so no secret is cut in two.
+    /// The masked start of a text, at most `limit` characters. It masks before it cuts, so no
+    /// secret is cut in two.
     pub fn excerpt(&self, text: &str, limit: usize) -> String {
         const LONGEST_SECRET: usize = 16_384;
         let end = text.char_indices().nth(limit + LONGEST_SECRET).map_or(text.len(), |(offset, _)| offset);
@@ -131,45 +88,36 @@ impl Detector {
 
     /// Masks every string in a JSON value and keeps its shape. Says whether anything changed.
     pub fn mask_json(&self, value: &mut Value) -> bool {
+        let mut changed = false;
         match value {
-            Value::String(text) => match self.mask(text) {
-                Cow::Owned(masked) => {
+            Value::String(text) => {
+                if let Cow::Owned(masked) = self.mask(text) {
                     *text = masked;
-                    true
+                    changed = true;
                 }
-                Cow::Borrowed(_) => false,
-            },
-            Value::Array(items) => items.iter_mut().fold(false, |changed, item| self.mask_json(item) | changed),
-            Value::Object(fields) => fields.iter_mut().fold(false, |changed, (name, field)| {
-                // An image or a document: a mask would corrupt it.
-                if matches!(name.as_str(), "base64" | "data")
-                    && field.as_str().is_some_and(|text| text.len() > 4_096 && !text.contains([' ', '\n']))
-                {
-                    return changed;
+            }
+            Value::Array(items) => items.iter_mut().for_each(|item| changed |= self.mask_json(item)),
+            Value::Object(fields) => {
+                for (name, field) in fields {
+                    match field.as_str() {
+                        Some(text) if is_attachment(name, text) => {}
+                        Some(text) if assignments::is_credential_field(name, text) => {
+                            *field = format!("{MASK_PREFIX}{}]", Kind::Credential.name()).into();
+                            changed = true;
+                        }
+                        _ => changed |= self.mask_json(field),
+                    }
                 }
-                if field.as_str().is_some_and(|text| assignments::is_credential_field(name, text)) {
-                    *field = format!("{MASK_PREFIX}{}]", Kind::Credential.name()).into();
-                    return true;
-                }
-                self.mask_json(field) | changed
-            }),
-            _ => false,
+            }
+            _ => {}
         }
+        changed
     }
 }
 
-/// The end of the run of bytes from `start` that satisfy `keep`.
-fn run_end(bytes: &[u8], start: usize, keep: impl Fn(u8) -> bool) -> usize {
-    bytes[start..].iter().position(|byte| !keep(*byte)).map_or(bytes.len(), |length| start + length)
-}
-
-/// The start of the run of at most `limit` bytes before `end` that satisfy `keep`.
-fn run_start(bytes: &[u8], end: usize, limit: usize, keep: impl Fn(u8) -> bool) -> usize {
-    end - bytes[..end].iter().rev().take(limit).take_while(|byte| keep(**byte)).count()
-}
-
-fn is_word_byte(byte: u8) -> bool {
-    byte.is_ascii_alphanumeric() || byte == b'_' || byte == b'-'
+/// An image or a document, which a mask would corrupt.
+fn is_attachment(name: &str, text: &str) -> bool {
+    matches!(name, "base64" | "data") && text.len() > 4_096 && !text.contains([' ', '\n'])
 }
 
 #[cfg(test)]

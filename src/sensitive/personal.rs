@@ -2,12 +2,29 @@
 
 use std::ops::Range;
 
-use super::{Hit, Kind, run_end, run_start};
+use super::hit::{Hit, Kind};
+use super::scan::{run_end, run_start};
 
 const FULL_WIDTH_LEAD: u8 = 0xEF;
 const MOST_GROUPS: usize = 6;
 /// A short number in Seoul.
 const FEWEST_DIGITS: usize = 9;
+/// Labels of numbers that are nobody's personal data.
+const OTHER_LABELS: &[&str] = &[
+    "order",
+    "주문",
+    "송장",
+    "운송장",
+    "invoice",
+    "tracking",
+    "isbn",
+    "timestamp",
+    "imei",
+    "serial",
+    "바코드",
+    "barcode",
+];
+const RESIDENT_LABELS: &[&str] = &["주민", "외국인", "등록", "rrn", "resident", "jumin"];
 
 /// Digits with nothing between them.
 struct Group {
@@ -30,7 +47,9 @@ fn is_tie(c: char) -> bool {
 }
 
 pub fn find_numbers(text: &str, hits: &mut Vec<Hit>) {
-    let (bytes, mut at, mut groups) = (text.as_bytes(), 0, Vec::new());
+    let bytes = text.as_bytes();
+    let mut at = 0;
+    let mut groups = Vec::new();
     loop {
         at = run_end(bytes, at, |byte| !byte.is_ascii_digit() && byte != FULL_WIDTH_LEAD);
         if at == bytes.len() {
@@ -83,11 +102,13 @@ fn find_in_groups(text: &str, groups: &[Group], hits: &mut Vec<Hit>) {
 fn classify(text: &str, groups: &[Group]) -> Option<Hit> {
     let mut span = groups.first()?.span.start..groups.last()?.span.end;
     let count: usize = groups.iter().map(|group| group.digits).sum();
-    let (before, after) = (&text[..span.start], &text[span.end..]);
+    let before = &text[..span.start];
+    let after = &text[span.end..];
     if !(FEWEST_DIGITS..=19).contains(&count) || is_joined(before.chars().rev()) || is_joined(after.chars()) {
         return None;
     }
-    // Dates and times are the commonest long numbers, and only an international phone number ends like them.
+    // Dates and times are the commonest long numbers, and only an international phone number
+    // ends like them.
     if groups.last()?.digits < 3 && !before.ends_with(['+', '＋']) {
         return None;
     }
@@ -95,7 +116,10 @@ fn classify(text: &str, groups: &[Group]) -> Option<Hit> {
     let shape: Vec<usize> = groups.iter().map(|group| group.digits).collect();
     let kind = if let Some(rest) = before.strip_suffix(['+', '＋']) {
         span.start = rest.len();
-        is_international_phone(&digits, rest, &text[span.clone()]).then_some(Kind::Phone)?
+        if !is_international_phone(&digits, rest, &text[span.clone()]) {
+            return None;
+        }
+        Kind::Phone
     } else if is_resident_number(&digits, &shape, before) {
         Kind::ResidentNumber
     } else if is_card(&digits, &shape) {
@@ -103,11 +127,12 @@ fn classify(text: &str, groups: &[Group]) -> Option<Hit> {
     } else if shape == [3, 3, 4] && before.ends_with('(') && text[groups[0].span.end..].starts_with(')') {
         // North America's own way of writing it.
         Kind::Phone
+    } else if is_korean_phone(&digits, &shape) {
+        Kind::Phone
     } else {
-        is_korean_phone(&digits, &shape).then_some(Kind::Phone)?
+        return None;
     };
-    const OTHER_NUMBER: &str = "order 주문 송장 운송장 invoice tracking isbn timestamp imei serial 바코드 barcode";
-    (!labelled(before, OTHER_NUMBER, 1)).then_some(Hit { kind, span })
+    (!labelled(before, OTHER_LABELS, 1)).then_some(Hit { kind, span })
 }
 
 /// Whether the number runs on into a hash, a UUID or another id. Korean particles may touch it.
@@ -119,14 +144,15 @@ fn is_joined(mut outwards: impl Iterator<Item = char>) -> bool {
     }
 }
 
-/// Whether one of the last `reach` words on the line, not counting "number" and its kin, holds one of `labels`.
-fn labelled(before: &str, labels: &str, reach: usize) -> bool {
+/// Whether one of the last `reach` words on the line, not counting "number" and its kin, holds
+/// one of `labels`.
+fn labelled(before: &str, labels: &[&str], reach: usize) -> bool {
     let start =
         before.char_indices().rev().take(40).take_while(|(_, c)| *c != '\n').last().map_or(before.len(), |(at, _)| at);
     let context = before[start..].to_lowercase();
     let filler = |word: &&str| word.starts_with("번호") || ["", "number", "no", "id", "is"].contains(word);
     let mut words = context.rsplit(|c: char| !c.is_alphanumeric()).filter(|word| !filler(word)).take(reach);
-    words.any(|word| labels.split(' ').any(|label| word.contains(label)))
+    words.any(|word| labels.iter().any(|label| word.contains(label)))
 }
 
 fn is_resident_number(digits: &str, shape: &[usize], before: &str) -> bool {
@@ -134,44 +160,42 @@ fn is_resident_number(digits: &str, shape: &[usize], before: &str) -> bool {
         return false;
     }
     let number = |range: Range<usize>| digits[range].parse::<i8>().unwrap_or(0);
-    let year = i16::from(number(0..2))
-        + match number(6..7) {
-            1 | 2 | 5 | 6 => 1900,
-            3 | 4 | 7 | 8 => 2000,
-            _ => return false,
-        };
+    let century = match number(6..7) {
+        1 | 2 | 5 | 6 => 1900,
+        3 | 4 | 7 | 8 => 2000,
+        _ => return false,
+    };
+    let year = century + i16::from(number(0..2));
     if jiff::civil::Date::new(year, number(2..4), number(4..6)).is_err() || year > 2035 {
         return false;
     }
-    // Thirteen bare digits are more often a time in milliseconds, so they need more to go on. Numbers issued since
-    // October 2020 have no check digit.
+    // Thirteen bare digits are more often a time in milliseconds, so they need more to go on.
+    // Numbers issued since October 2020 have no check digit.
     let weighted: u32 =
         digits.bytes().zip([2, 3, 4, 5, 6, 7, 8, 9, 2, 3, 4, 5]).map(|(d, w)| u32::from(d - b'0') * w).sum();
     let offset = if number(6..7) >= 5 { 13 } else { 11 };
     let checks = (offset - weighted % 11) % 10 == number(12..13) as u32;
     let like_a_time = (15..=18).contains(&number(0..2));
-    shape.len() == 2
-        || year >= 2020
-        || (checks && !like_a_time)
-        || labelled(before, "주민 외국인 등록 rrn resident jumin", 3)
+    shape.len() == 2 || year >= 2020 || (checks && !like_a_time) || labelled(before, RESIDENT_LABELS, 3)
 }
 
 fn is_card(digits: &str, shape: &[usize]) -> bool {
     if !matches!(shape, [14..=19] | [4, 4, 4, 4] | [4, 4, 4, 3] | [4, 6, 4 | 5] | [4, 4, 4, 4, 3]) {
         return false;
     }
-    let issued = matches!(
-        (digits[..4].parse().unwrap_or(0), digits.len()),
-        (4000..=4999 | 5100..=5599 | 2221..=2720 | 3528..=3589 | 6011 | 6440..=6599 | 9400..=9499, 16)
-            | (3400..=3499 | 3700..=3799, 15)
-            | (3000..=3059 | 3600..=3699 | 3800..=3899, 14)
-            | (6200..=6299, 16..=19)
-    );
+    let lengths = match digits[..4].parse().unwrap_or(0) {
+        4000..=4999 | 5100..=5599 | 2221..=2720 | 3528..=3589 => 16..=16,
+        6011 | 6440..=6599 | 9400..=9499 => 16..=16,
+        3400..=3499 | 3700..=3799 => 15..=15,
+        3000..=3059 | 3600..=3699 | 3800..=3899 => 14..=14,
+        6200..=6299 => 16..=19,
+        _ => return false,
+    };
     let doubled = |(index, byte): (usize, u8)| {
         let value = u32::from(byte - b'0') << (index % 2);
         value / 10 + value % 10
     };
-    issued && digits.bytes().rev().enumerate().map(doubled).sum::<u32>() % 10 == 0
+    lengths.contains(&digits.len()) && digits.bytes().rev().enumerate().map(doubled).sum::<u32>() % 10 == 0
 }
 
 fn is_korean_phone(digits: &str, shape: &[usize]) -> bool {
@@ -212,7 +236,7 @@ pub fn find_emails(text: &str, hits: &mut Vec<Hit>) {
         let real = top_level.len() >= 2 && top_level.bytes().all(|byte| byte.is_ascii_alphabetic());
         let other = &text[start..at] == "git"
             || domain.starts_with("example.")
-            || crate::text::listed("png jpg svg service", top_level);
+            || matches!(top_level, "png" | "jpg" | "svg" | "service");
         if start < at && real && !other {
             hits.push(Hit { kind: Kind::Email, span: start..at + 1 + domain.len() });
         }

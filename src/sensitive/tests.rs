@@ -1,10 +1,13 @@
+use std::ops::Range;
+
 use proptest::prelude::*;
 use serde::Deserialize;
 
 use super::*;
 use crate::gate::tests::seeded;
 
-/// `text` has `⟪` and `⟫` round each sensitive value, and `¦` where it is split so that no scanner takes it for real.
+/// `text` has `⟪` and `⟫` round each sensitive value, and `¦` where it is split so that no
+/// scanner takes it for real.
 #[derive(Deserialize)]
 struct Sample {
     text: String,
@@ -12,12 +15,17 @@ struct Sample {
 
 /// How many labelled values were found, how many missed, and how many hits were on something else.
 fn score(samples: &str) -> (usize, Vec<String>, Vec<String>) {
-    let (detector, mut found, mut missed, mut wrong) =
-        (Detector::default().with_personal_data(false), 0, Vec::new(), Vec::new());
+    let detector = Detector::default().with_personal_data(false);
+    let mut found = 0;
+    let mut missed = Vec::new();
+    let mut wrong = Vec::new();
     for sample in samples.lines().map(|line| serde_json::from_str::<Sample>(line).unwrap()) {
-        let (mut text, mut labels) = (String::new(), Vec::new());
+        let mut text = String::new();
+        let mut labels = Vec::new();
         for (index, piece) in sample.text.replace('¦', "").split(['⟪', '⟫']).enumerate() {
-            labels.extend((index % 2 == 1).then_some(text.len()..text.len() + piece.len()));
+            if index % 2 == 1 {
+                labels.push(text.len()..text.len() + piece.len());
+            }
             text += piece;
         }
         let hits = detector.find(&text);
@@ -74,12 +82,15 @@ fn an_excerpt_never_shows_the_start_of_a_secret() {
 
 #[test]
 fn masking_any_text_is_safe_and_final() {
-    let pieces = "password token = : \" \\ :// @ -u --token Bearer 010 - 1234 ５ + ( ) 한 \u{feff} sk- aB3dE6gH9jK2mN5pQ8sT1vW4 -----BEGIN PRIVATE KEY % .";
-    let (detector, pieces): (_, Vec<_>) =
-        (Detector::default().with_personal_data(true), pieces.split(' ').chain([" "; 5]).collect());
-    proptest!(seeded(5_000), |(pieces in prop::collection::vec(prop::sample::select(pieces), 0..30))| {
+    let words = ["password", "token", "-u", "--token", "Bearer", "010", "1234", "５", "한", "sk-"];
+    let keys = ["aB3dE6gH9jK2mN5pQ8sT1vW4", "-----BEGIN", "PRIVATE", "KEY"];
+    let signs = ["=", ":", "\"", "\\", "://", "@", "-", "+", "(", ")", "\u{feff}", "%", "."];
+    let piece = prop::sample::select([&words[..], &keys, &signs, &[" "; 5]].concat());
+    let detector = Detector::default().with_personal_data(true);
+    proptest!(seeded(5_000), |(pieces in prop::collection::vec(piece, 0..30))| {
         let text = pieces.concat();
         let masked = detector.mask(&text);
-        prop_assert!(!detector.mask(&masked).contains("[IRIS-MASKED:[") && masked.matches(MASK_PREFIX).count() == detector.find(&text).len());
+        prop_assert!(!detector.mask(&masked).contains("[IRIS-MASKED:["));
+        prop_assert_eq!(masked.matches(MASK_PREFIX).count(), detector.find(&text).len());
     });
 }

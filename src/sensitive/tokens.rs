@@ -2,22 +2,43 @@
 
 use memchr::memmem;
 
+use super::hit::{Hit, Kind};
 use super::names::is_placeholder;
-use super::{Hit, Kind, is_word_byte, run_end};
+use super::scan::{is_word_byte, run_end, run_start};
 
 /// A provider's prefixes, and the shortest rest that it issues.
-const FORMATS: &[(&str, usize)] = &[
-    ("sk-ant- sk-proj- sk-or- sk-svcacct- sk-admin-", 20),
-    ("sk- xai- pplx- gsk_ r8_ hf_ nvapi- tvly- lin_api_ ntn_ dop_v1_ sbp_ shpat_ shpss_ dckr_pat_ pypi-", 24),
-    ("sk_live_ sk_test_ rk_live_ rk_test_ whsec_ glpat- glrt- GOCSPX-", 20),
-    ("ghp_ gho_ ghu_ ghs_ ghr_ github_pat_ npm_", 30),
-    ("xoxb- xoxp- xoxa- xoxs- xoxr- xapp-", 15),
-    ("dapi figd_ sq0atp- sq0csp- PMAK- glsa_ sntrys_ ATATT", 32),
-    ("AIza", 35),
-    ("AGE-SECRET-KEY-", 50),
+const FORMATS: &[(&[&str], usize)] = &[
+    (&["sk-ant-", "sk-proj-", "sk-or-", "sk-svcacct-", "sk-admin-"], 20),
+    (
+        &[
+            "sk-",
+            "xai-",
+            "pplx-",
+            "gsk_",
+            "r8_",
+            "hf_",
+            "nvapi-",
+            "tvly-",
+            "lin_api_",
+            "ntn_",
+            "dop_v1_",
+            "sbp_",
+            "shpat_",
+            "shpss_",
+            "dckr_pat_",
+            "pypi-",
+        ],
+        24,
+    ),
+    (&["sk_live_", "sk_test_", "rk_live_", "rk_test_", "whsec_", "glpat-", "glrt-", "GOCSPX-"], 20),
+    (&["ghp_", "gho_", "ghu_", "ghs_", "ghr_", "github_pat_", "npm_"], 30),
+    (&["xoxb-", "xoxp-", "xoxa-", "xoxs-", "xoxr-", "xapp-"], 15),
+    (&["dapi", "figd_", "sq0atp-", "sq0csp-", "PMAK-", "glsa_", "sntrys_", "ATATT"], 32),
+    (&["AIza"], 35),
+    (&["AGE-SECRET-KEY-"], 50),
 ];
 /// The same, for tokens that have dots in them.
-const DOTTED: &str = "eyJ SG. ya29. hvs.";
+const DOTTED: [&str; 4] = ["eyJ", "SG.", "ya29.", "hvs."];
 /// URLs whose last part lets anybody post.
 const WEBHOOKS: [&str; 2] = ["https://hooks.slack.com/services/", "https://discord.com/api/webhooks/"];
 
@@ -79,27 +100,30 @@ fn is_token(word: &str) -> bool {
     if let Some(rest) = word.strip_prefix("AKIA").or(word.strip_prefix("ASIA")) {
         return rest.len() == 16 && rest.bytes().all(|byte| byte.is_ascii_uppercase() || byte.is_ascii_digit());
     }
-    let has_prefix =
-        FORMATS.iter().filter(|(prefixes, _)| prefixes.contains(&word[..3])).any(|(prefixes, shortest)| {
-            prefixes.split(' ').any(|prefix| word.len() >= prefix.len() + shortest && word.starts_with(prefix))
-        });
-    // `sk-learn-is-a-library-for-python` and `npm_config_registry_of_choice` are made of short words.
+    let has_prefix = FORMATS.iter().any(|(prefixes, shortest)| {
+        prefixes.iter().filter_map(|prefix| word.strip_prefix(prefix)).any(|rest| rest.len() >= *shortest)
+    });
+    // `sk-learn-is-a-library-for-python` and `npm_config_registry_of_choice` are short words.
     let random = |part: &str| part.len() >= 16 || (part.len() >= 6 && part.bytes().any(|byte| byte.is_ascii_digit()));
     has_prefix && word.split(['-', '_']).any(random)
 }
 
 fn is_dotted_token(run: &str) -> bool {
-    let Some(prefix) = DOTTED.split(' ').find(|prefix| run.starts_with(prefix)) else { return false };
-    let dots = run.matches('.').count();
-    run.len() >= 40
-        && if matches!(prefix, "eyJ" | "SG.") { dots == 2 } else { run.split('.').any(|part| part.len() >= 24) }
+    let Some(prefix) = DOTTED.into_iter().find(|prefix| run.starts_with(prefix)) else { return false };
+    match prefix {
+        _ if run.len() < 40 => false,
+        "eyJ" | "SG." => run.matches('.').count() == 2,
+        _ => run.split('.').any(|part| part.len() >= 24),
+    }
 }
 
 /// Telegram's tokens are the bot's number, a colon and 35 characters.
 fn telegram_bot_start(bytes: &[u8], start: usize, run: &str) -> Option<usize> {
-    let colon =
-        start.checked_sub(1).filter(|colon| bytes[*colon] == b':' && run.len() == 35 && run.starts_with("AA"))?;
-    let number = super::run_start(bytes, colon, 12, |byte| byte.is_ascii_digit());
+    if run.len() != 35 || !run.starts_with("AA") || !bytes[..start].ends_with(b":") {
+        return None;
+    }
+    let colon = start - 1;
+    let number = run_start(bytes, colon, 12, |byte| byte.is_ascii_digit());
     (colon - number >= 8).then_some(number)
 }
 
