@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use memchr::{memchr2_iter, memmem};
 
-use super::hit::{Hit, Kind, MASK_PREFIX};
+use super::hit::{DataKind, Hit, MASK_PREFIX};
 use super::names::{is_everyday_word, is_placeholder, is_secret_name};
 use super::scan::{is_word_byte, run_end, run_start};
 
@@ -15,26 +15,26 @@ pub fn find(text: &str, hits: &mut Vec<Hit>) {
     let mut add = |kind, span: Option<Range<usize>>| hits.extend(span.map(|span| Hit { kind, span }));
     for sign in memchr2_iter(b'=', b':', bytes) {
         if bytes[sign..].starts_with(b"://") {
-            add(Kind::UrlPassword, url_password(text, sign + 3));
+            add(DataKind::UrlPassword, url_password(text, sign + 3));
         } else {
-            add(Kind::Credential, assigned_value(text, sign));
+            add(DataKind::Credential, assigned_value(text, sign));
         }
     }
     for scheme in ["Bearer ", "Basic ", ": token ", ": Token ", ": Bot "] {
         for start in memmem::find_iter(bytes, scheme) {
-            add(Kind::Credential, issued_value(text, start + scheme.len()));
+            add(DataKind::Credential, issued_value(text, start + scheme.len()));
         }
     }
     for word in ["assword", "ASSWORD", "비밀번호", "비번"] {
         for start in memmem::find_iter(bytes, word) {
-            add(Kind::Credential, stated_password(text, start + word.len()));
+            add(DataKind::Credential, stated_password(text, start + word.len()));
         }
     }
     for start in memmem::find_iter(bytes, "value: ") {
-        add(Kind::Credential, value_under_name(text, start));
+        add(DataKind::Credential, value_under_name(text, start));
     }
     for start in memmem::find_iter(bytes, " -") {
-        add(Kind::Credential, option_value(text, start + 1));
+        add(DataKind::Credential, option_value(text, start + 1));
     }
 }
 

@@ -9,7 +9,7 @@ pub const MASK_PREFIX: &str = "[IRIS-MASKED:";
 
 /// Hits that overlap are joined under the kind that comes first here.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub enum Kind {
+pub enum DataKind {
     /// A value from the profile's own `.env`.
     KnownValue,
     PrivateKey,
@@ -22,18 +22,18 @@ pub enum Kind {
     Email,
 }
 
-impl Kind {
+impl DataKind {
     pub fn name(self) -> &'static str {
         match self {
-            Kind::KnownValue => "env-secret",
-            Kind::PrivateKey => "private-key",
-            Kind::Token => "api-token",
-            Kind::UrlPassword => "url-password",
-            Kind::Credential => "credential",
-            Kind::ResidentNumber => "resident-number",
-            Kind::Card => "card-number",
-            Kind::Phone => "phone-number",
-            Kind::Email => "email",
+            DataKind::KnownValue => "env-secret",
+            DataKind::PrivateKey => "private-key",
+            DataKind::Token => "api-token",
+            DataKind::UrlPassword => "url-password",
+            DataKind::Credential => "credential",
+            DataKind::ResidentNumber => "resident-number",
+            DataKind::Card => "card-number",
+            DataKind::Phone => "phone-number",
+            DataKind::Email => "email",
         }
     }
 
@@ -44,12 +44,12 @@ impl Kind {
 
     /// Whether it is a secret by its very shape or value, not by what stands next to it.
     pub fn is_certain_secret(self) -> bool {
-        matches!(self, Kind::KnownValue | Kind::PrivateKey | Kind::Token)
+        matches!(self, DataKind::KnownValue | DataKind::PrivateKey | DataKind::Token)
     }
 }
 
 #[derive(Clone, Debug, PartialEq)]
 pub struct Hit {
-    pub kind: Kind,
+    pub kind: DataKind,
     pub span: Range<usize>,
 }

@@ -12,7 +12,7 @@ use std::borrow::Cow;
 
 use serde_json::Value;
 
-pub use hit::{Hit, Kind, MASK_PREFIX};
+pub use hit::{DataKind, Hit, MASK_PREFIX};
 pub use names::is_secret_name;
 
 /// The default finds secrets by shape alone.
@@ -42,7 +42,7 @@ impl Detector {
         let mut hits = Vec::new();
         for value in &self.known {
             let starts = memchr::memmem::find_iter(text.as_bytes(), value);
-            hits.extend(starts.map(|start| Hit { kind: Kind::KnownValue, span: start..start + value.len() }));
+            hits.extend(starts.map(|start| Hit { kind: DataKind::KnownValue, span: start..start + value.len() }));
         }
         tokens::find(text, &mut hits);
         assignments::find(text, &mut hits);
@@ -102,7 +102,7 @@ impl Detector {
                     match field.as_str() {
                         Some(text) if is_attachment(name, text) => {}
                         Some(text) if assignments::is_credential_field(name, text) => {
-                            *field = format!("{MASK_PREFIX}{}]", Kind::Credential.name()).into();
+                            *field = format!("{MASK_PREFIX}{}]", DataKind::Credential.name()).into();
                             changed = true;
                         }
                         _ => changed |= self.mask_json(field),

@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use super::hit::{Hit, Kind};
+use super::hit::{DataKind, Hit};
 use super::scan::{run_end, run_start};
 
 const FULL_WIDTH_LEAD: u8 = 0xEF;
@@ -119,16 +119,16 @@ fn classify(text: &str, groups: &[Group]) -> Option<Hit> {
         if !is_international_phone(&digits, rest, &text[span.clone()]) {
             return None;
         }
-        Kind::Phone
+        DataKind::Phone
     } else if is_resident_number(&digits, &shape, before) {
-        Kind::ResidentNumber
+        DataKind::ResidentNumber
     } else if is_card(&digits, &shape) {
-        Kind::Card
+        DataKind::Card
     } else if shape == [3, 3, 4] && before.ends_with('(') && text[groups[0].span.end..].starts_with(')') {
         // North America's own way of writing it.
-        Kind::Phone
+        DataKind::Phone
     } else if is_korean_phone(&digits, &shape) {
-        Kind::Phone
+        DataKind::Phone
     } else {
         return None;
     };
@@ -238,7 +238,7 @@ pub fn find_emails(text: &str, hits: &mut Vec<Hit>) {
             || domain.starts_with("example.")
             || matches!(top_level, "png" | "jpg" | "svg" | "service");
         if start < at && real && !other {
-            hits.push(Hit { kind: Kind::Email, span: start..at + 1 + domain.len() });
+            hits.push(Hit { kind: DataKind::Email, span: start..at + 1 + domain.len() });
         }
     }
 }

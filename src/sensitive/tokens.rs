@@ -2,7 +2,7 @@
 
 use memchr::memmem;
 
-use super::hit::{Hit, Kind};
+use super::hit::{DataKind, Hit};
 use super::names::is_placeholder;
 use super::scan::{is_word_byte, run_end, run_start};
 
@@ -63,7 +63,7 @@ pub fn find(text: &str, hits: &mut Vec<Hit>) {
         for start in memmem::find_iter(bytes, prefix) {
             let span = start..run_end(bytes, start + prefix.len(), |byte| is_word_byte(byte) || byte == b'/');
             if span.len() >= prefix.len() + 2 * SHORTEST && !is_placeholder(&text[span.clone()]) {
-                hits.push(Hit { kind: Kind::Token, span });
+                hits.push(Hit { kind: DataKind::Token, span });
             }
         }
     }
@@ -83,14 +83,14 @@ fn find_in_run(text: &str, mut start: usize, end: usize, hits: &mut Vec<Hit>) {
     }
     let run = text[start..end].trim_end_matches('.');
     if is_dotted_token(run) && !is_placeholder(run) {
-        return hits.push(Hit { kind: Kind::Token, span: start..start + run.len() });
+        return hits.push(Hit { kind: DataKind::Token, span: start..start + run.len() });
     }
     if let Some(bot) = telegram_bot_start(bytes, start, run) {
-        return hits.push(Hit { kind: Kind::Token, span: bot..start + run.len() });
+        return hits.push(Hit { kind: DataKind::Token, span: bot..start + run.len() });
     }
     for word in run.split('.') {
         if word.len() >= SHORTEST && is_token(word) && !is_placeholder(word) {
-            hits.push(Hit { kind: Kind::Token, span: start..start + word.len() });
+            hits.push(Hit { kind: DataKind::Token, span: start..start + word.len() });
         }
         start += word.len() + 1;
     }
@@ -148,7 +148,7 @@ fn find_private_keys(text: &str, hits: &mut Vec<Hit>) {
         };
         let mut lines = bytes[body..end].split(|byte| !byte.is_ascii_alphanumeric() && !b"+/".contains(byte));
         if lines.any(|line| line.len() >= 32) {
-            hits.push(Hit { kind: Kind::PrivateKey, span: start..end });
+            hits.push(Hit { kind: DataKind::PrivateKey, span: start..end });
             covered = end;
         }
     }

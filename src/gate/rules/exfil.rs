@@ -4,10 +4,10 @@ use super::context::RuleContext;
 use crate::gate::effect::Effect;
 use crate::gate::marks::Marked;
 use crate::i18n::t;
-use crate::sensitive::Kind;
+use crate::sensitive::DataKind;
 
 pub fn check(effect: &Effect, context: &RuleContext) -> Option<Marked> {
-    let first_kind = |text: &str, counts: fn(Kind) -> bool| {
+    let first_kind = |text: &str, counts: fn(DataKind) -> bool| {
         context.surroundings.detector.find(text).into_iter().map(|hit| hit.kind).find(|kind| counts(*kind))
     };
     let (secret, via) = match effect {
@@ -16,9 +16,9 @@ pub fn check(effect: &Effect, context: &RuleContext) -> Option<Marked> {
         // A token typed into a request is most often that service's own, unless it is one of the
         // profile's.
         Effect::Send { via, text, .. } => {
-            (first_kind(text, |kind| matches!(kind, Kind::KnownValue | Kind::PrivateKey))?.label(), via)
+            (first_kind(text, |kind| matches!(kind, DataKind::KnownValue | DataKind::PrivateKey))?.label(), via)
         }
-        Effect::Outbound { tool, text } => (first_kind(text, Kind::is_certain_secret)?.label(), tool),
+        Effect::Outbound { tool, text } => (first_kind(text, DataKind::is_certain_secret)?.label(), tool),
         _ => return None,
     };
     Some(Marked::new(t!("trigger-exfil", secret = secret, via = via)))
