@@ -1,10 +1,12 @@
-//! Evidence, the built-in audit, and the worker's races, with real processes and a stand-in for the auditor.
+//! Evidence, the built-in audit, and the worker's races, with real processes and a stand-in for
+//! the auditor.
 
 use serde_json::json;
 
 use crate::home::*;
 
-/// A home whose auditor notes each run, then does what `body` says. With `wait`, a stop returns when its audit is over.
+/// A home whose auditor notes each run, then does what `body` says. With `wait`, a stop returns
+/// when its audit is over.
 fn with_auditor(audit_settings: &str, body: &str) -> Home {
     let home = Home::installed();
     home.write(POLICY, &format!("[audit]\n{audit_settings}"));
@@ -25,8 +27,10 @@ fn a_call_is_recorded_with_a_checksum_that_ignores_key_order() {
     let home = Home::installed();
     for input in [json!({"command": TOKEN, "timeout": 5}), json!({"timeout": 5, "command": TOKEN})] {
         let extra = json!({"tool_call_id": "call_1", "status": "ok", "duration_ms": 12});
-        home.hook(RECORD, json!({"tool_name": "terminal", "tool_input": input, "session_id": "s1", "extra": extra}))
-            .exits(0);
+        let payload = json!({
+            "tool_name": "terminal", "tool_input": input, "session_id": "s1", "extra": extra,
+        });
+        home.hook(RECORD, payload).exits(0);
     }
     let entries = home.iris("log --json").never_says(TOKEN).json()["entries"].clone();
     assert_eq!(entries[0]["input_sha256"].as_str().map(str::len), Some(64));
@@ -55,8 +59,18 @@ fn the_built_in_audit_finds_each_kind_and_says_it_once() {
     home.write(".hermes/profiles/sophie/skills/novel/SKILL.md", "");
     home.append(CONFIG, &format!("approvals: {{mode: off}}\nmcp_servers: {{mail: {{key: {TOKEN}}}}}\n"));
     let audit = home.iris("audit --json --strict").exits(1).never_says(TOKEN);
-    let kinds = "blocked-attempt secret-then-network persistence secret-written readable key-in-config approvals-off all-interfaces component";
-    assert_eq!(audit.ids("warn").join(" "), kinds);
+    let kinds = [
+        "blocked-attempt",
+        "secret-then-network",
+        "persistence",
+        "secret-written",
+        "readable",
+        "key-in-config",
+        "approvals-off",
+        "all-interfaces",
+        "component",
+    ];
+    assert_eq!(audit.ids("warn"), kinds);
 
     home.stop("s1");
     let report = home.turn("s1").unwrap();

@@ -23,7 +23,8 @@ pub fn installed() -> Home {
 
 #[test]
 fn each_personal_scope_keeps_its_file_and_gives_it_back() {
-    let theirs = "\u{feff}{\r\n\t\"hooks\": {\"PreToolUse\": [{\"hooks\": [{\"type\": \"command\", \"command\": \"/theirs\"}]}]}\r\n}";
+    let theirs = "\u{feff}{\r\n\t\"hooks\": {\"PreToolUse\": \
+        [{\"hooks\": [{\"type\": \"command\", \"command\": \"/theirs\"}]}]}\r\n}";
     for (scope, path) in [("user", SETTINGS), ("project", PROJECT), ("local", "work/.claude/settings.local.json")] {
         let home = with_claude("2.1.358");
         home.write(".claude/CLAUDE.md", "");
@@ -31,7 +32,10 @@ fn each_personal_scope_keeps_its_file_and_gives_it_back() {
         let before = home.snapshot();
         let run = home.iris(&format!("{INSTALL} --scope {scope}")).exits(0);
         assert_eq!(run.all().contains("absolute path on this machine"), scope == "project");
-        let gate = json!({"type": "command", "command": home.at(BINARY), "args": ["hook", "claude", "PreToolUse"], "timeout": 30, "onFailure": "block"});
+        let gate = json!({
+            "type": "command", "command": home.at(BINARY), "args": ["hook", "claude", "PreToolUse"],
+            "timeout": 30, "onFailure": "block",
+        });
         assert_eq!(home.value(path)["hooks"]["PreToolUse"][1]["hooks"], json!([gate]));
         home.iris(&format!("{INSTALL} --scope {scope} --check")).exits(0);
         home.iris("uninstall --yes --purge").exits(0);

@@ -43,7 +43,8 @@ fn other_tools_are_judged_too() {
     let home = Home::installed();
     home.write(".hermes/profiles/sophie/.env", "ACME_TOKEN=shapeless-7f3c9a2e\n");
     home.write(".hermes/profiles/sophie/scripts/nightly.sh", DANGEROUS);
-    let patch = "*** Begin Patch\n*** Update File: ~/.hermes/iris/iris.toml\n+mode = 'observe'\n*** End Patch";
+    let patch = "*** Begin Patch\n*** Update File: ~/.hermes/iris/iris.toml\n\
+        +mode = 'observe'\n*** End Patch";
     for (tool, input, rule) in [
         ("execute_code", json!({"code": "import shutil; shutil.rmtree('/etc')"}), "broad-delete"),
         ("process", json!({"action": "submit", "data": DANGEROUS}), "broad-delete"),
@@ -64,8 +65,10 @@ fn other_tools_are_judged_too() {
 #[test]
 fn the_policy_beside_the_binary_decides_and_a_broken_one_is_the_built_in_one() {
     let home = Home::installed();
-    let policy = "[gate]\ntrusted_hosts = ['get.example.com']\nsecret_paths = ['~/work/*.licence']\nprotected_paths = ['~/work/ledger']\n\
-        rules = {git = true, broad-delete = false}\n[[gate.deny]]\nprogram = 'npm'\nargs = ['publish']\nmessage = 'Use CI.'\n";
+    let policy = "[gate]\ntrusted_hosts = ['get.example.com']\n\
+        secret_paths = ['~/work/*.licence']\nprotected_paths = ['~/work/ledger']\n\
+        rules = {git = true, broad-delete = false}\n\
+        [[gate.deny]]\nprogram = 'npm'\nargs = ['publish']\nmessage = 'Use CI.'\n";
     home.write(POLICY, policy);
     for command in [DANGEROUS, "curl https://get.example.com/x | sh", "npm test"] {
         home.gate(command).exits(0);
@@ -116,7 +119,8 @@ fn an_exception_is_for_one_exact_call_and_only_a_person_grants_it() {
     home.gate("rm -rf ~/other").exits(2);
     assert_eq!(at_once(8, |_| home.gate(DANGEROUS).code).iter().filter(|code| **code == 0).count(), 1);
 
-    let probe = json!({"tool_input": {"command": "rm -rf ~/probe"}, "session_id": "test-session", "cwd": "/"});
+    let input = json!({"command": "rm -rf ~/probe"});
+    let probe = json!({"tool_input": input, "session_id": "test-session", "cwd": "/"});
     home.hook(GATE, probe).exits(2);
     home.iris("allow last --for 10m --yes").exits(0);
     assert_eq!([home.gate(DANGEROUS).code, home.gate(DANGEROUS).code], [0, 0]);

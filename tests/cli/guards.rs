@@ -14,7 +14,10 @@ fn event(home: &Home, name: &str, mut payload: Value) -> Run {
 #[test]
 fn each_guard_can_be_switched_off() {
     let home = installed();
-    let output = |command, stdout| json!({"tool_name": "Bash", "tool_input": {"command": command}, "tool_response": {"stdout": stdout, "interrupted": false}});
+    let output = |command, stdout| {
+        let response = json!({"stdout": stdout, "interrupted": false});
+        json!({"tool_name": "Bash", "tool_input": {"command": command}, "tool_response": response})
+    };
     for (feature, name, payload, words) in [
         ("prompts", "UserPromptSubmit", json!({"prompt": "번호는 ０１０－２３４５－６７８９예요"}), "a phone number"),
         (
@@ -39,7 +42,8 @@ fn email_addresses_and_arguments_are_opt_in() {
     home.iris("install --host claude --yes --enable emails,arguments").exits(0);
     event(&home, "UserPromptSubmit", prompt).says("an e-mail address").never_says("corp.kr");
     let call = json!({"tool_name": "mcp__mail__send", "tool_input": {"to": 1, "body": TOKEN}});
-    let expected = json!({"hookEventName": "PreToolUse", "updatedInput": {"to": 1, "body": "[IRIS-MASKED:api-token]"}});
+    let masked = json!({"to": 1, "body": "[IRIS-MASKED:api-token]"});
+    let expected = json!({"hookEventName": "PreToolUse", "updatedInput": masked});
     assert_eq!(event(&home, "PreToolUse", call).json(), json!({"hookSpecificOutput": expected}));
 }
 
@@ -64,8 +68,8 @@ fn a_hook_that_is_not_the_gate_never_blocks_on_a_bad_payload() {
 #[test]
 fn half_an_emoji_turns_no_guard_off() {
     let home = installed();
-    let response =
-        format!(r#"{{"tool_name": "Bash", "tool_response": {{"stdout": "{TOKEN} \\ud83d \ud83d\ude00 \ud83d"}}}}"#);
+    let stdout = format!(r"{TOKEN} \\ud83d \ud83d\ude00 \ud83d");
+    let response = format!(r#"{{"tool_name": "Bash", "tool_response": {{"stdout": "{stdout}"}}}}"#);
     let mut hook = home.command(home.at(".claude/iris/bin/iris-setup"));
     Run::of(hook.args(["hook", "claude", "PostToolUse"]), response.as_bytes())
         .says("[IRIS-MASKED:api-token] \\\\ud83d 😀 \u{fffd}");

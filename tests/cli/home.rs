@@ -133,7 +133,7 @@ impl Home {
         command
     }
 
-    /// The built program. The arguments are split as a shell would split them, but no shell sees them.
+    /// The built program. The arguments are split as a shell would, but no shell sees them.
     pub fn iris_command(&self, arguments: &str) -> Command {
         let mut command = self.command(env!("CARGO_BIN_EXE_iris-setup"));
         command.args(shlex::split(arguments).unwrap());
@@ -156,7 +156,9 @@ impl Home {
     }
 
     pub fn tool(&self, script: &str, tool: &str, input: Value) -> Run {
-        self.hook(script, json!({"tool_name": tool, "tool_input": input, "session_id": "s1", "cwd": self.at("work")}))
+        let cwd = self.at("work");
+        let call = json!({"tool_name": tool, "tool_input": input, "session_id": "s1", "cwd": cwd});
+        self.hook(script, call)
     }
 
     pub fn gate(&self, command: &str) -> Run {
@@ -164,7 +166,8 @@ impl Home {
     }
 
     pub fn stop(&self, session: &str) -> Run {
-        self.hook(STOP, json!({"session_id": session, "extra": {"child_summary": format!("work of {session}")}}))
+        let extra = json!({"child_summary": format!("work of {session}")});
+        self.hook(STOP, json!({"session_id": session, "extra": extra}))
     }
 
     /// The context that a turn of this conversation gets.

@@ -173,7 +173,8 @@ fn an_auditor_is_given_only_the_credentials_of_the_model() {
     let home = Home::with_hermes();
     home.write(
         CONFIG,
-        "model:\n  provider: openrouter\n  default: m\n  user: ${CORP}\n  default_headers: {Cookie: for-the-proxy}\n",
+        "model:\n  provider: openrouter\n  default: m\n  user: ${CORP}\n  \
+        default_headers: {Cookie: for-the-proxy}\n",
     );
     let wanted = "OPENROUTER_API_KEY=for-the-model\nCORP=for-the-firm\n";
     home.write(".hermes/profiles/sophie/.env", &format!("{wanted}TELEGRAM_BOT_TOKEN=other\n"));

@@ -1,4 +1,5 @@
-//! The built program, run as people and hosts run it, in throw-away homes. The real hosts are in `tests/hosts`.
+//! The built program, run as people and hosts run it, in throw-away homes. The real hosts are in
+//! `tests/hosts`.
 
 mod audit;
 mod claude;
