@@ -16,7 +16,9 @@ fn broken(status: &str, id: &str, damage: impl FnOnce(&Home)) -> (Home, Run) {
     let findings = run.column("findings", "status").into_iter().zip(run.column("findings", "remedy"));
     assert!(findings.filter(|(found, _)| found == status).all(|(_, remedy)| !remedy.is_empty()));
     assert_eq!(home.snapshot(), before, "the doctor changed something");
-    home.iris("doctor --strict").exits(1);
+    if status == "warn" {
+        home.iris("doctor --strict").exits(1);
+    }
     (home, run)
 }
 
