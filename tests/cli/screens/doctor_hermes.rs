@@ -182,6 +182,12 @@ fn damaged_files() {
         home.chmod(STOP, 0o644);
         home.append(RECORD, "# mine\n");
         home.chmod(POLICY, 0o666);
+        // Otherwise the plan depends on whether a second has passed since the install.
+        home.resave(ALLOWLIST, |allowlist| {
+            for approval in allowlist["approvals"].as_array_mut().unwrap() {
+                approval["script_mtime_at_approval"] = json!("2000-01-01T00:00:00Z");
+            }
+        });
     });
     assert_snapshot!(screens);
 }
