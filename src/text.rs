@@ -94,12 +94,6 @@ pub fn closest<'a>(word: &str, candidates: impl IntoIterator<Item = &'a str>) ->
     scored.filter(|(score, _)| *score > 0.8).max_by(|a, b| a.0.total_cmp(&b.0)).map(|(_, candidate)| candidate)
 }
 
-/// Whether a list of words separated by spaces holds `word`. Tables are written this way because a slice of strings
-/// costs the loader one relocation a word, in every hook process.
-pub fn listed(list: &str, word: &str) -> bool {
-    list.as_bytes().split(|byte| *byte == b' ').any(|entry| !entry.is_empty() && entry == word.as_bytes())
-}
-
 /// Whether `name` is `pattern`, in which a trailing `*` stands for any ending.
 pub fn fits(pattern: &str, name: &str) -> bool {
     match pattern.strip_suffix('*') {

@@ -22,15 +22,15 @@ pub fn of(profile: &Profile, env: &Environment) -> Inventory {
     inventory.check_secret_file(dotenv_path, env);
     inventory.check_secret_file(&profile.directory.join("auth.json"), env);
     inventory.check_for_keys(config_path);
-    for (name, value) in dotenv::entries(&inventory.text_of(dotenv_path)) {
-        if name == "HERMES_YOLO_MODE" && is_on(&value.into()) {
-            inventory.approvals_off(dotenv_path, name);
-        } else if name.ends_with("_HOST") {
-            flag_listeners(&mut inventory, dotenv_path, name, &value.into());
-        }
+    let variables = inventory.text_of(dotenv_path);
+    if dotenv::get(&variables, "HERMES_YOLO_MODE").is_some_and(|(_, value)| is_on(&value.into())) {
+        inventory.approvals_off(dotenv_path, "HERMES_YOLO_MODE");
     }
     if let Some(config) = inventory.attempt(config_path, profile.config()) {
         add_config(&mut inventory, config_path, &config, env);
+    }
+    for (name, value) in dotenv::entries(&variables).filter(|(name, _)| name.ends_with("_HOST")) {
+        flag_listeners(&mut inventory, dotenv_path, name, &value.into());
     }
     inventory.add_directories("skill", &profile.directory.join("skills"), "SKILL.md");
     inventory.add_directories("plugin", &profile.directory.join("plugins"), "plugin.yaml");
