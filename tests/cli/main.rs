@@ -14,6 +14,7 @@ mod install;
 mod korean;
 mod published;
 mod readme;
+mod scopes;
 mod screens;
 mod terminal;
 mod transcript;

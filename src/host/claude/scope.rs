@@ -228,9 +228,18 @@ impl Claude {
         Ok(paths.into_iter().map(|path| Layer { is_managed: path.starts_with(managed), path }).collect())
     }
 
-    /// The form that this host understands.
-    pub fn form_for(&self, _site: &Site, version: &Version) -> Form {
-        if version.is_before(Form::EXEC_SINCE) { Form::Shell } else { Form::Exec }
+    /// The form that this host understands. An unknown version is not a new one: what is registered
+    /// stays, and a host that will not tell gets the form that every version runs.
+    pub fn form_for(&self, site: &Site, version: &Version) -> Form {
+        if version.known().is_some() {
+            return if version.is_before(Form::EXEC_SINCE) { Form::Shell } else { Form::Exec };
+        }
+        if let Ok(registered) = self.registered(site)
+            && let Some(entry) = registered.entries.iter().find(|entry| entry.is_ours())
+        {
+            return Form::of(&entry.value);
+        }
+        if *version == Version::Untold { Form::Shell } else { Form::Exec }
     }
 
     /// A group written in `form` for each event of a host that understands at most `best`.

@@ -32,8 +32,7 @@ pub fn examine(claude: &Claude, request: &Request, mut registered: Registered, s
     // Entries in another form than the best are the version check's business.
     let best = claude.form_for(site, &request.presence.version);
     let form = registered.entry_of(&GATE).map_or(best, |gate| Form::of(&gate.value));
-    let known = if request.presence.version.known().is_some() { best } else { form };
-    survey.add(site, registered.check(&claude.groups(request.policy, known, form)));
+    survey.add(site, registered.check(&claude.groups(request.policy, best, form)));
     match Session::of(claude, site) {
         Ok(session) => {
             survey.add(site, switches::check(&session));

@@ -1,0 +1,55 @@
+//! Claude Code's scopes and exports in awkward places.
+
+use std::ffi::OsStr;
+use std::os::unix::ffi::OsStrExt;
+
+use crate::claude;
+use crate::home::*;
+
+const SETTINGS: &str = ".claude/settings.json";
+
+#[test]
+fn an_unknown_version_is_not_a_new_one() {
+    for version in ["2.0.1", "2.1.358"] {
+        let home = Home::empty();
+        home.program("bin/claude", &format!("echo '{version} (Claude Code)'"));
+        home.iris("install --host claude --yes").exits(0);
+        let before = home.read(SETTINGS);
+        home.program("bin/claude", "exit 1");
+        assert_eq!(home.iris("install --host claude --yes --json").exits(0).ids("unknown"), ["host"]);
+        assert_eq!(home.read(SETTINGS), before);
+    }
+}
+
+#[test]
+fn a_host_that_will_not_tell_its_version_gets_the_form_that_all_run() {
+    let home = Home::empty();
+    home.program("bin/claude", "exit 1");
+    home.iris("install --host claude --yes").exits(0);
+    assert!(home.read(SETTINGS).contains("hook claude PreToolUse || exit 2"));
+}
+
+#[test]
+fn a_deleted_project_does_not_keep_the_installation() {
+    let home = claude::installed();
+    home.write("project/README", "");
+    let mut install = home.iris_command("install --scope local --yes");
+    Run::of(install.current_dir(home.at("project")), b"").exits(0);
+    home.remove("project");
+    home.iris("uninstall --scope user --purge --yes").exits(0);
+    assert!(!home.has(".claude/iris") && !home.has("project"));
+}
+
+#[test]
+#[cfg(target_os = "linux")]
+fn a_project_whose_name_is_not_text_is_refused() {
+    let home = claude::installed();
+    // "한글" in CP949.
+    let project = home.at("work").join(OsStr::from_bytes(b"\xc7\xd1\xb1\xdb"));
+    std::fs::create_dir(&project).unwrap();
+    let there = |arguments| Run::of(home.iris_command(arguments).current_dir(&project), b"");
+    there("install --scope local --yes").exits(1).says("not UTF-8");
+    there("install --scope project --yes").exits(1).says("not UTF-8");
+    there("doctor --strict").exits(0);
+    assert_eq!(std::fs::read_dir(home.at("work")).unwrap().count(), 1);
+}
