@@ -2,7 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, PartialEq)]
 pub struct Store {
     /// What the installer writes: the binary, the policy, the receipt, backups and exceptions.
     pub installed: PathBuf,

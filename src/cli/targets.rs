@@ -4,9 +4,11 @@ use super::args::Common;
 use crate::error::Result;
 use crate::host::{Adapter, Host, Target, registry};
 use crate::i18n::Lang;
+use crate::journal::LogEntry;
 use crate::policy::Policy;
 use crate::receipt::Receipt;
 use crate::store::Store;
+use crate::sys::fs;
 
 /// The host that the options name or imply.
 pub fn named_host(common: &Common) -> Result<Option<&'static Adapter>> {
@@ -64,6 +66,12 @@ pub fn data_stores(common: &Common) -> Result<Vec<Store>> {
     let mut stores: Vec<_> = present(common)?.iter().map(|target| target.host.store().clone()).collect();
     stores.dedup_by(|a, b| a.data == b.data);
     Ok(stores)
+}
+
+/// Whether an entry in a store's log is meant. An export writes into the user's, among others.
+pub fn is_meant(common: &Common, store: &Store) -> impl Fn(&LogEntry) -> bool + use<> {
+    let export = common.of_hosts.export.as_ref().map(|_| fs::real_path(&store.installed));
+    move |entry| export.as_ref().is_none_or(|export| *export.as_os_str() == *entry.installation)
 }
 
 /// The language in the `iris.toml` that the command is about. The command reports any mistake.

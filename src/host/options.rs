@@ -28,6 +28,9 @@ pub struct HostOptions {
     /// Stage the managed scope under this directory, for an image
     #[arg(long, value_name = "DIR")]
     pub(super) destdir: Option<PathBuf>,
+    /// The Claude Code installation that `export` wrote into this directory
+    #[arg(long, value_name = "DIR", conflicts_with_all = ["scope", "destdir"])]
+    pub export: Option<PathBuf>,
 }
 
 #[derive(Args, Clone, Default)]
@@ -85,6 +88,7 @@ impl HostOptions {
             ("--auditor", self.auditor.is_some()),
             ("--scope", self.scope.is_some()),
             ("--destdir", self.destdir.is_some()),
+            ("--export", self.export.is_some()),
         ])
     }
 
@@ -93,7 +97,7 @@ impl HostOptions {
         if self.profiles.is_empty() {
             self.profiles = answers.profiles.clone();
         }
-        if self.destdir.is_none() {
+        if self.destdir.is_none() && self.export.is_none() {
             self.scope = self.scope.or(answers.scope);
         }
         self

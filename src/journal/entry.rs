@@ -103,6 +103,9 @@ pub struct LogEntry {
     pub fingerprint: String,
     #[serde(flatten)]
     pub behaviour: Behaviour,
+    /// The `iris/` directory of the hook, where that is not the one that holds the log.
+    #[serde(skip_serializing_if = "String::is_empty")]
+    pub installation: String,
     /// Made by a doctor, not by an agent at work.
     #[serde(skip_serializing_if = "std::ops::Not::not")]
     pub probe: bool,

@@ -21,8 +21,12 @@ pub fn append(store: &Store, entry: &LogEntry) {
 }
 
 fn write(store: &Store, entry: &LogEntry) -> io::Result<()> {
+    let mut entry = entry.clone();
+    if store.is_for_all_users() {
+        entry.installation = fs::real_path(&store.installed).display().to_string();
+    }
     let mut file = fs::open_append(&store.log_file(0))?;
-    file.write_all((serde_json::to_string(entry)? + "\n").as_bytes())?;
+    file.write_all((serde_json::to_string(&entry)? + "\n").as_bytes())?;
     if file.metadata()?.len() >= ROTATE_AT { rotate(store, &file) } else { Ok(()) }
 }
 

@@ -3,6 +3,8 @@
 use std::ffi::OsStr;
 use std::os::unix::ffi::OsStrExt;
 
+use serde_json::json;
+
 use crate::claude;
 use crate::home::*;
 
@@ -52,4 +54,34 @@ fn a_project_whose_name_is_not_text_is_refused() {
     there("install --scope project --yes").exits(1).says("not UTF-8");
     there("doctor --strict").exits(0);
     assert_eq!(std::fs::read_dir(home.at("work")).unwrap().count(), 1);
+}
+
+#[test]
+fn allow_doctor_and_log_work_on_an_export() {
+    for (format, options) in [("plugin", ""), ("settings", "--export out")] {
+        let home = claude::installed();
+        home.iris(&format!("export {format} out --yes")).exits(0);
+        let gate = |binary: &str, flags: &[&str], command: &str| {
+            let mut hook = home.command(home.at(binary));
+            let call = json!({"tool_name": "Bash", "tool_input": {"command": command}, "cwd": "/"});
+            Run::of(hook.args(["hook", "claude", "PreToolUse"]).args(flags), call.to_string().as_bytes())
+        };
+        let exported = || gate("work/out/iris/bin/iris-setup", &["--shared"], "rm -rf ~/absent");
+        gate(".claude/iris/bin/iris-setup", &[], "rm -rf ~/other").exits(2);
+        exported().exits(2);
+        assert_eq!(home.iris("log --export out --json").column("entries", "summary"), ["rm -rf ~/absent"]);
+
+        home.iris(&format!("allow last --yes {options}")).exits(0);
+        home.iris(&format!("allow --list {options}")).says("Exceptions:");
+        exported().exits(0);
+        exported().exits(2);
+
+        home.iris("doctor --export out --strict").exits(0);
+        home.remove("work/out/iris/bin/iris-setup");
+        home.iris("doctor --export out").exits(1).says("doctor --fix --export");
+        home.iris("doctor --export out --fix --yes").exits(0);
+        home.iris("uninstall --export out --purge --yes").exits(0);
+        home.iris("doctor --export out").exits(2).says("Nothing has been exported");
+        home.iris("doctor --strict").exits(0);
+    }
 }

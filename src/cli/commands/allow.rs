@@ -1,5 +1,6 @@
 //! `allow`.
 
+use std::path::Path;
 use std::time::Duration;
 
 use serde_json::json;
@@ -14,17 +15,22 @@ use crate::i18n::{notice, t};
 use crate::journal::exceptions::{self, Exception};
 use crate::journal::{self, LogEntry};
 use crate::store::Store;
-use crate::sys::clock;
+use crate::sys::{clock, fs};
 
 const ONCE_WITHIN: Duration = Duration::from_secs(3_600);
 const BLOCKS_LISTED: usize = 5;
 
 pub fn run(common: &Common, options: &AllowOptions, output: &mut Output) -> AllWell {
-    let stores: Vec<_> = targets::present(common)?.iter().map(|target| target.host.store().clone()).collect();
-    let blocks = blocks(&stores)?;
+    let mut stores: Vec<_> = targets::present(common)?.iter().map(|target| target.host.store().clone()).collect();
+    let blocks = blocks(common)?;
     if let Some(id) = &options.id {
         let (store, block) = pick(blocks, id, |(_, entry)| &entry.id, "iris-setup log --blocked")?;
         return grant(common, output, &store, block, options.period);
+    }
+    for (store, _) in &blocks {
+        if !stores.contains(store) {
+            stores.push(store.clone());
+        }
     }
     let mut granted = Vec::new();
     for store in &stores {
@@ -47,11 +53,22 @@ pub fn run(common: &Common, options: &AllowOptions, output: &mut Output) -> AllW
 }
 
 /// The blocks that can be allowed, oldest first, each with the installation that made it.
-fn blocks(stores: &[Store]) -> Result<Vec<(Store, LogEntry)>> {
+fn blocks(common: &Common) -> Result<Vec<(Store, LogEntry)>> {
     let mut blocks = Vec::new();
-    for store in stores {
-        let entries = journal::read(store, |entry| entry.is_block() && !entry.probe && !entry.id.is_empty())?;
-        blocks.extend(entries.into_iter().map(|entry| (store.clone(), entry)));
+    for store in targets::data_stores(common)? {
+        let is_meant = targets::is_meant(common, &store);
+        let can_be_allowed = |entry: &LogEntry| entry.is_block() && !entry.probe && !entry.id.is_empty();
+        for entry in journal::read(&store, |entry| is_meant(entry) && can_be_allowed(entry))? {
+            let mut maker = store.clone();
+            if !entry.installation.is_empty() && fs::real_path(&store.installed) != Path::new(&entry.installation) {
+                maker.installed = entry.installation.clone().into();
+                // It has been removed since, and nothing is left to ask.
+                if !maker.receipt().exists() {
+                    continue;
+                }
+            }
+            blocks.push((maker, entry));
+        }
     }
     blocks.sort_by_key(|(_, entry)| entry.time);
     Ok(blocks)

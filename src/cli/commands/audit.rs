@@ -19,7 +19,9 @@ pub fn run(common: &Common, options: &AuditOptions, output: &mut Output) -> AllW
         let policy = Policy::load(&host.store().policy())?;
         let auditing = Auditing { host: &*host, policy: &policy };
         let sites = if sites.is_empty() { host.protected_sites(&policy)? } else { sites };
-        let entries = journal::read(host.store(), |entry| clock::since(entry.time) <= options.since)?;
+        let is_meant = targets::is_meant(common, host.store());
+        let entries =
+            journal::read(host.store(), |entry| is_meant(entry) && clock::since(entry.time) <= options.since)?;
         for workspace in host.workspaces(&sites)? {
             let own: Vec<_> = entries.iter().filter(|entry| entry.workspace == workspace).cloned().collect();
             let concerns = builtin::concerns_in(&own).into_iter().chain(auditing.setup_concerns(&workspace));

@@ -18,8 +18,11 @@ use crate::text;
 
 pub fn run(common: &Common, options: &LogOptions, output: &mut Output) -> AllWell {
     let is = |wanted: &Option<String>, found: &str| wanted.as_ref().is_none_or(|wanted| wanted == found);
+    let stores = targets::data_stores(common)?;
+    let is_meant = targets::is_meant(common, &stores[0]);
     let keep = |entry: &LogEntry| {
-        (!options.blocked || entry.is_block())
+        is_meant(entry)
+            && (!options.blocked || entry.is_block())
             && options.event.is_none_or(|topic| topic == entry.topic)
             && is(&options.rule, &entry.rule)
             && is(&options.tool, &entry.tool)
@@ -27,7 +30,6 @@ pub fn run(common: &Common, options: &LogOptions, output: &mut Output) -> AllWel
             && common.covers(&entry.workspace)
             && options.since.is_none_or(|period| clock::since(entry.time) <= period)
     };
-    let stores = targets::data_stores(common)?;
     let mut entries = Vec::new();
     for store in &stores {
         entries.extend(journal::read(store, keep)?);

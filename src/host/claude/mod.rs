@@ -49,6 +49,9 @@ const MANIFEST_TEXT: &str = concat!(
 
 fn locate(env: &Environment, options: &HostOptions) -> Result<Vec<Target>> {
     let whole = |claude: Claude| Target { host: Box::new(claude), sites: Vec::new() };
+    if let Some(directory) = &options.export {
+        return Ok(vec![whole(Claude::exported_earlier(env, directory)?)]);
+    }
     match (options.scope, &options.destdir) {
         (None | Some(Scope::Managed), Some(_)) | (Some(Scope::Managed), None) => {
             Ok(vec![whole(Claude::managed(env, options.destdir.as_deref())?)])

@@ -6,7 +6,7 @@ use serde_json::{Value, json};
 
 use super::entries::Form;
 use super::spec::{CHILD_STOP, GATE, SKILL_GATE, SPEC, TOOL_FAILED};
-use crate::error::Result;
+use crate::error::{Error, Result};
 use crate::host::installation::Installation;
 use crate::host::options::Export;
 use crate::host::presence::Version;
@@ -14,6 +14,7 @@ use crate::host::registered::Registered;
 use crate::host::spec::HookSpec;
 use crate::i18n::notice;
 use crate::policy::{Policy, Scope};
+use crate::receipt::Receipt;
 use crate::site::Site;
 use crate::store::Store;
 use crate::sys::env::Environment;
@@ -112,8 +113,12 @@ impl Claude {
         if placement != Placement::Personal {
             installation.store = Store::new(&installation.root, &config_directory);
         }
-        if let Placement::Managed { .. } = placement {
-            installation.address += " --scope managed";
+        match placement {
+            Placement::Personal => {}
+            Placement::Managed { .. } => installation.address += " --scope managed",
+            Placement::Exported(_) => {
+                installation.address = format!(" --export {}", text::shell_path(&installation.root))
+            }
         }
         Claude { installation, placement, config_directory, project: project.to_owned() }
     }
@@ -138,6 +143,15 @@ impl Claude {
 
     pub fn exported(env: &Environment, directory: &Path, export: Export) -> Result<Claude> {
         Claude::placed(env, env.absolute(directory)?, Placement::Exported(export))
+    }
+
+    /// The receipt says what a directory was exported as.
+    pub fn exported_earlier(env: &Environment, directory: &Path) -> Result<Claude> {
+        let root = env.absolute(directory)?;
+        match Receipt::load(&Store::new(&root, &root))?.sites.keys().next().map(ScopeSite::from) {
+            Some(ScopeSite::Exported(export)) => Claude::exported(env, &root, export),
+            _ => Err(Error::usage(notice!("not-an-export", path = root.display()))),
+        }
     }
 
     pub fn for_hook(env: &Environment, root: PathBuf, is_shared: bool) -> Claude {

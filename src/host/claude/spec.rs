@@ -41,7 +41,7 @@ pub static SPEC: HostSpec = HostSpec {
         output_limit: 25_000,
         ..Abilities::NONE
     },
-    options: &["--scope", "--destdir"],
+    options: &["--scope", "--destdir", "--export"],
     session_variable: "CLAUDECODE",
     auditor_variables: &[
         "ANTHROPIC_*",
