@@ -7,7 +7,10 @@ fn target(key: &str) -> String {
 
 fn main() {
     println!("cargo::rerun-if-changed=build.rs");
-    if target("OS") == "linux" && target("ENV") == "gnu" && !target("FEATURE").contains("crt-static") {
+    if target("OS") == "linux"
+        && target("ENV") == "gnu"
+        && !target("FEATURE").contains("crt-static")
+    {
         // No relocations to apply at start-up, and the unwinder built in instead of loaded from libgcc_s.
         println!("cargo::rustc-link-arg-bins=-no-pie");
         println!("cargo::rustc-link-lib=static:-bundle=gcc_eh");

@@ -19,7 +19,13 @@ pub fn fill(template: &str, values: &[(&str, &str)]) -> String {
     let mut pieces = template.split("{{");
     let mut filled = pieces.next().unwrap_or_default().to_owned();
     for (name, rest) in pieces.filter_map(|piece| piece.split_once("}}")) {
-        filled.extend(values.iter().filter(|(known, _)| *known == name).map(|(_, value)| *value).chain([rest]));
+        filled.extend(
+            values
+                .iter()
+                .filter(|(known, _)| *known == name)
+                .map(|(_, value)| *value)
+                .chain([rest]),
+        );
     }
     filled
 }

@@ -32,9 +32,15 @@ impl Error {
     }
 
     /// An error whose message has the source's words as `$cause`.
-    pub fn caused(mut notice: Notice, source: impl std::error::Error + Send + Sync + 'static) -> Error {
+    pub fn caused(
+        mut notice: Notice,
+        source: impl std::error::Error + Send + Sync + 'static,
+    ) -> Error {
         notice.values.push(("cause", source.to_string()));
-        Error { source: Some(Box::new(source)), ..notice.into() }
+        Error {
+            source: Some(Box::new(source)),
+            ..notice.into()
+        }
     }
 
     pub fn of_kind(self, kind: ErrorKind) -> Error {
@@ -48,7 +54,12 @@ impl Error {
 
 impl From<Notice> for Error {
     fn from(notice: Notice) -> Error {
-        Error { kind: ErrorKind::Refused, notice, snippet: None, source: None }
+        Error {
+            kind: ErrorKind::Refused,
+            notice,
+            snippet: None,
+            source: None,
+        }
     }
 }
 
@@ -93,8 +104,13 @@ mod tests {
     fn an_io_error_keeps_its_id_and_source() {
         let failed: io::Result<()> = Err(io::ErrorKind::StorageFull.into());
         let error = failed.at(Path::new("/a")).unwrap_err();
-        let source = error.source().and_then(|source| source.downcast_ref::<io::Error>());
+        let source = error
+            .source()
+            .and_then(|source| source.downcast_ref::<io::Error>());
         assert_eq!(error.notice.id, "io-full");
-        assert_eq!(source.map(io::Error::kind), Some(io::ErrorKind::StorageFull));
+        assert_eq!(
+            source.map(io::Error::kind),
+            Some(io::ErrorKind::StorageFull)
+        );
     }
 }

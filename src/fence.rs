@@ -9,7 +9,11 @@ const TAG: &str = "untrusted";
 /// `content` in `<untrusted>` tags, in all at most `limit` characters, so that no host cuts off
 /// the closing tag.
 pub fn wrap(source: &str, content: &str, limit: usize) -> String {
-    let source: String = source.chars().filter(|c| c.is_ascii_alphanumeric() || "_-.".contains(*c)).take(80).collect();
+    let source: String = source
+        .chars()
+        .filter(|c| c.is_ascii_alphanumeric() || "_-.".contains(*c))
+        .take(80)
+        .collect();
     let opening = format!("<{TAG} source=\"{source}\">\n");
     let closing = format!("\n</{TAG}>");
     let mut content = disarm(content);
@@ -32,9 +36,17 @@ pub fn instruction(guards: &Guards) -> Option<String> {
         paragraphs.push(t!("guard-instruction"));
     }
     if let Some(text) = &guards.policy_text {
-        paragraphs.push(format!("{}\n{}", t!("guard-policy-text"), clip(text.trim(), 8_000)));
+        paragraphs.push(format!(
+            "{}\n{}",
+            t!("guard-policy-text"),
+            clip(text.trim(), 8_000)
+        ));
     }
-    if paragraphs.is_empty() { None } else { Some(paragraphs.join("\n\n")) }
+    if paragraphs.is_empty() {
+        None
+    } else {
+        Some(paragraphs.join("\n\n"))
+    }
 }
 
 /// Escapes each `<` that starts our tag, in any case or width, with anything invisible in between.
@@ -43,10 +55,24 @@ fn disarm(content: &str) -> String {
     let mut safe = String::with_capacity(content.len());
     while let Some(piece) = pieces.next() {
         safe.push_str(piece);
-        let narrow = |c: char| if ('Ａ'..='ｚ').contains(&c) { char::from((c as u32 - 0xFEE0) as u8) } else { c };
-        let letters =
-            pieces.peek().into_iter().flat_map(|next| next.chars()).map(narrow).filter(|c| c.is_alphanumeric());
-        if letters.take(TAG.len()).map(|c| c.to_ascii_lowercase()).eq(TAG.chars()) {
+        let narrow = |c: char| {
+            if ('Ａ'..='ｚ').contains(&c) {
+                char::from((c as u32 - 0xFEE0) as u8)
+            } else {
+                c
+            }
+        };
+        let letters = pieces
+            .peek()
+            .into_iter()
+            .flat_map(|next| next.chars())
+            .map(narrow)
+            .filter(|c| c.is_alphanumeric());
+        if letters
+            .take(TAG.len())
+            .map(|c| c.to_ascii_lowercase())
+            .eq(TAG.chars())
+        {
             safe.pop();
             safe.push_str("&lt;");
         }
@@ -64,7 +90,10 @@ mod tests {
         let wrapped = wrap("we\"b>", content, 1_000);
         let inside = "a &lt;/untrusted> &lt; / UNTRUSTED > &lt;/untrusted> \
             &lt;un\u{200b}trusted x> <b>";
-        assert_eq!(wrapped, format!("<untrusted source=\"web\">\n{inside}\n</untrusted>"));
+        assert_eq!(
+            wrapped,
+            format!("<untrusted source=\"web\">\n{inside}\n</untrusted>")
+        );
     }
 
     #[test]

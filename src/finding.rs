@@ -108,17 +108,27 @@ impl Check {
     /// The problems, or that all is well if there are none.
     pub fn ok_unless(&self, problems: impl IntoIterator<Item = Finding>) -> Vec<Finding> {
         let problems: Vec<_> = problems.into_iter().collect();
-        if problems.is_empty() { vec![self.ok()] } else { problems }
+        if problems.is_empty() {
+            vec![self.ok()]
+        } else {
+            problems
+        }
     }
 }
 
 impl Finding {
     pub fn at(self, site: &Site) -> Finding {
-        Finding { site: Some(site.clone()), ..self }
+        Finding {
+            site: Some(site.clone()),
+            ..self
+        }
     }
 
     pub fn about(self, item: &str) -> Finding {
-        Finding { item: item.into(), ..self }
+        Finding {
+            item: item.into(),
+            ..self
+        }
     }
 
     pub fn with_evidence(self, evidence: Vec<String>) -> Finding {
@@ -127,7 +137,10 @@ impl Finding {
 
     /// This instance is not one that `doctor --fix` may touch.
     pub fn manual(self) -> Finding {
-        Finding { repair: Repair::Manual, ..self }
+        Finding {
+            repair: Repair::Manual,
+            ..self
+        }
     }
 
     pub fn is_of(&self, check: &Check) -> bool {

@@ -23,7 +23,11 @@ pub fn select(lang: Lang) {
 }
 
 pub fn current() -> Lang {
-    if KOREAN.load(Ordering::Relaxed) { Lang::Ko } else { Lang::En }
+    if KOREAN.load(Ordering::Relaxed) {
+        Lang::Ko
+    } else {
+        Lang::En
+    }
 }
 
 macro_rules! catalogue {
@@ -46,12 +50,15 @@ fn source(lang: Lang) -> &'static str {
 }
 
 fn bundle(lang: Lang) -> &'static FluentBundle<FluentResource> {
-    static BUNDLES: [OnceLock<FluentBundle<FluentResource>>; 2] = [OnceLock::new(), OnceLock::new()];
+    static BUNDLES: [OnceLock<FluentBundle<FluentResource>>; 2] =
+        [OnceLock::new(), OnceLock::new()];
     BUNDLES[lang as usize].get_or_init(|| {
-        let mut bundle = FluentBundle::new_concurrent(lang.to_string().parse().into_iter().collect());
+        let mut bundle =
+            FluentBundle::new_concurrent(lang.to_string().parse().into_iter().collect());
         // Isolation marks would end up inside commands that people paste.
         bundle.set_use_isolating(false);
-        let resource = FluentResource::try_new(source(lang).to_owned()).unwrap_or_else(|(partial, _)| partial);
+        let resource =
+            FluentResource::try_new(source(lang).to_owned()).unwrap_or_else(|(partial, _)| partial);
         bundle.add_resource_overriding(resource);
         bundle
     })
@@ -65,9 +72,14 @@ pub fn lookup(id: &str, attribute: Option<&str>, args: &[(&str, String)]) -> Opt
         Some(name) => message.get_attribute(name)?.value(),
         None => message.value()?,
     };
-    let args: FluentArgs = args.iter().map(|(name, value)| (*name, value.as_str())).collect();
+    let args: FluentArgs = args
+        .iter()
+        .map(|(name, value)| (*name, value.as_str()))
+        .collect();
     let mut errors = Vec::new();
-    let text = bundle.format_pattern(pattern, Some(&args), &mut errors).into_owned();
+    let text = bundle
+        .format_pattern(pattern, Some(&args), &mut errors)
+        .into_owned();
     debug_assert!(errors.is_empty(), "{id}: {errors:?}");
     Some(text)
 }
@@ -126,18 +138,29 @@ mod tests {
     /// Each message and attribute, with the variables that it uses.
     fn outline(lang: Lang) -> BTreeMap<String, BTreeSet<String>> {
         let (variable, mut outline) = (
-            regex_lite::Regex::new(r#"VariableReference \{ id: Identifier \{ name: "(\w+)""#).unwrap(),
+            regex_lite::Regex::new(r#"VariableReference \{ id: Identifier \{ name: "(\w+)""#)
+                .unwrap(),
             BTreeMap::new(),
         );
         for entry in fluent_syntax::parser::parse(source(lang)).unwrap().body {
-            let Entry::Message(message) = entry else { continue };
-            let attributes =
-                message.attributes.iter().map(|attribute| (format!(".{}", attribute.id.name), &attribute.value));
-            for (suffix, pattern) in attributes.chain(message.value.iter().map(|pattern| (String::new(), pattern))) {
-                let variables =
-                    variable.captures_iter(&format!("{pattern:?}")).map(|found| found[1].to_owned()).collect();
+            let Entry::Message(message) = entry else {
+                continue;
+            };
+            let attributes = message
+                .attributes
+                .iter()
+                .map(|attribute| (format!(".{}", attribute.id.name), &attribute.value));
+            for (suffix, pattern) in
+                attributes.chain(message.value.iter().map(|pattern| (String::new(), pattern)))
+            {
+                let variables = variable
+                    .captures_iter(&format!("{pattern:?}"))
+                    .map(|found| found[1].to_owned())
+                    .collect();
                 assert!(
-                    outline.insert(format!("{}{suffix}", message.id.name), variables).is_none(),
+                    outline
+                        .insert(format!("{}{suffix}", message.id.name), variables)
+                        .is_none(),
                     "{} twice",
                     message.id.name
                 );
@@ -148,33 +171,54 @@ mod tests {
 
     fn sources(directory: &Path) -> String {
         let read = |path: &std::path::PathBuf| {
-            if path.is_dir() { sources(path) } else { std::fs::read_to_string(path).unwrap() }
+            if path.is_dir() {
+                sources(path)
+            } else {
+                std::fs::read_to_string(path).unwrap()
+            }
         };
-        crate::sys::fs::list(directory).unwrap().iter().map(read).collect()
+        crate::sys::fs::list(directory)
+            .unwrap()
+            .iter()
+            .map(read)
+            .collect()
     }
 
     #[test]
     fn every_message_is_translated_with_the_same_variables() {
         let (english, korean) = (outline(Lang::En), outline(Lang::Ko));
-        let differing = english.keys().chain(korean.keys()).filter(|id| english.get(*id) != korean.get(*id));
+        let differing = english
+            .keys()
+            .chain(korean.keys())
+            .filter(|id| english.get(*id) != korean.get(*id));
         assert_eq!(differing.collect::<Vec<_>>(), [""; 0]);
     }
 
     #[test]
     fn every_message_that_the_code_names_exists_and_none_is_unused() {
-        let (english, code) = (outline(Lang::En), sources(&Path::new(env!("CARGO_MANIFEST_DIR")).join("src")));
+        let (english, code) = (
+            outline(Lang::En),
+            sources(&Path::new(env!("CARGO_MANIFEST_DIR")).join("src")),
+        );
         let named = regex_lite::Regex::new(r#"\b(?:t|notice)!\(\s*"([a-z0-9-]+)""#).unwrap();
-        let checks = crate::doctor::catalogue()
-            .into_iter()
-            .flat_map(|check| ["", ".about", ".fix"].map(|suffix| format!("check-{}{suffix}", check.id)));
-        let mut missing: Vec<_> = named.captures_iter(&code).map(|found| found[1].to_owned()).chain(checks).collect();
+        let checks = crate::doctor::catalogue().into_iter().flat_map(|check| {
+            ["", ".about", ".fix"].map(|suffix| format!("check-{}{suffix}", check.id))
+        });
+        let mut missing: Vec<_> = named
+            .captures_iter(&code)
+            .map(|found| found[1].to_owned())
+            .chain(checks)
+            .collect();
         missing.retain(|id| !english.contains_key(id) && id != "id");
         assert_eq!(missing, [""; 0]);
 
-        let is_built =
-            |id: &str| id.split_once('-').is_some_and(|(family, _)| code.contains(&format!("\"{family}-{{")));
-        let unused =
-            english.keys().filter(|id| !id.contains('.') && !code.contains(&format!("\"{id}\"")) && !is_built(id));
+        let is_built = |id: &str| {
+            id.split_once('-')
+                .is_some_and(|(family, _)| code.contains(&format!("\"{family}-{{")))
+        };
+        let unused = english.keys().filter(|id| {
+            !id.contains('.') && !code.contains(&format!("\"{id}\"")) && !is_built(id)
+        });
         assert_eq!(unused.collect::<Vec<_>>(), [""; 0]);
     }
 }

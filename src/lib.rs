@@ -41,7 +41,10 @@ pub fn run() -> ExitCode {
         [program, command, rest @ ..] if command == "hook" => hook::run(
             &env,
             Path::new(program),
-            &rest.iter().map(|word| word.to_string_lossy().into_owned()).collect::<Vec<_>>(),
+            &rest
+                .iter()
+                .map(|word| word.to_string_lossy().into_owned())
+                .collect::<Vec<_>>(),
         ),
         _ => cli::run(&env, arguments),
     })
@@ -51,9 +54,20 @@ pub fn run() -> ExitCode {
 #[cfg(feature = "fuzzing")]
 #[doc(hidden)]
 pub fn fuzz_gate(command: &str) -> bool {
-    let mut surroundings =
-        gate::Surroundings::new("/home/user", host::registry::HOSTS.map(|host| (host.spec.layout, None)));
+    let mut surroundings = gate::Surroundings::new(
+        "/home/user",
+        host::registry::HOSTS.map(|host| (host.spec.layout, None)),
+    );
     surroundings.cwd = "/home/user/project".to_owned();
-    let _ = surroundings.detector.clone().with_personal_data(true).mask(command);
-    gate::judge(&[gate::Act::shell(command)], &surroundings, &Default::default()).is_some()
+    let _ = surroundings
+        .detector
+        .clone()
+        .with_personal_data(true)
+        .mask(command);
+    gate::judge(
+        &[gate::Act::shell(command)],
+        &surroundings,
+        &Default::default(),
+    )
+    .is_some()
 }

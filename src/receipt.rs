@@ -55,18 +55,34 @@ impl Receipt {
     /// The receipt, or an empty one if nothing is installed.
     pub fn load(store: &Store) -> Result<Receipt> {
         let path = store.receipt();
-        let Some(text) = fs::read_text(&path)? else { return Ok(Receipt::default()) };
-        let invalid =
-            |cause: serde_json::Error| Error::caused(notice!("receipt-invalid", path = path.display()), cause);
+        let Some(text) = fs::read_text(&path)? else {
+            return Ok(Receipt::default());
+        };
+        let invalid = |cause: serde_json::Error| {
+            Error::caused(notice!("receipt-invalid", path = path.display()), cause)
+        };
         let value: serde_json::Value = serde_json::from_str(without_bom(&text)).map_err(invalid)?;
-        if let Some(found) = value["schema"].as_u64().filter(|schema| *schema > FORMAT.into()) {
-            return Err(notice!("newer-format", path = path.display(), found = found, known = FORMAT).into());
+        if let Some(found) = value["schema"]
+            .as_u64()
+            .filter(|schema| *schema > FORMAT.into())
+        {
+            return Err(notice!(
+                "newer-format",
+                path = path.display(),
+                found = found,
+                known = FORMAT
+            )
+            .into());
         }
         serde_json::from_value(value).map_err(invalid)
     }
 
     pub fn to_json(&self) -> String {
-        let current = Receipt { schema: FORMAT, version: env!("CARGO_PKG_VERSION").into(), ..self.clone() };
+        let current = Receipt {
+            schema: FORMAT,
+            version: env!("CARGO_PKG_VERSION").into(),
+            ..self.clone()
+        };
         serde_json::to_string_pretty(&current).expect("paths are checked to be UTF-8") + "\n"
     }
 
@@ -79,6 +95,9 @@ impl Receipt {
     }
 
     pub fn protected(&self) -> impl Iterator<Item = &Site> {
-        self.sites.iter().filter(|(_, role)| **role == Role::Protected).map(|(site, _)| site)
+        self.sites
+            .iter()
+            .filter(|(_, role)| **role == Role::Protected)
+            .map(|(site, _)| site)
     }
 }

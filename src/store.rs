@@ -16,12 +16,20 @@ impl Store {
     /// An installation in `root`, whose hooks write below `data_root`.
     pub fn new(root: &Path, data_root: &Path) -> Store {
         let data = data_root.join("iris");
-        Store { installed: root.join("iris"), pending: data.join("pending"), data }
+        Store {
+            installed: root.join("iris"),
+            pending: data.join("pending"),
+            data,
+        }
     }
 
     /// The directory that holds `iris/`, given the path of the binary's own copy.
     pub fn root_of(binary: &Path) -> Option<&Path> {
-        if binary.ends_with("iris/bin/iris-setup") { binary.ancestors().nth(3) } else { None }
+        if binary.ends_with("iris/bin/iris-setup") {
+            binary.ancestors().nth(3)
+        } else {
+            None
+        }
     }
 
     /// Whether one person installs, and every user runs the hooks and keeps data of their own.
@@ -72,7 +80,8 @@ impl Store {
 
     /// Exists while that `doctor --live` runs. A variable alone, which an agent can set, makes no rehearsal.
     pub fn rehearsal_ticket(&self, ticket: &str) -> PathBuf {
-        self.state().join(format!("rehearsal-{}", crate::text::file_name_for(ticket)))
+        self.state()
+            .join(format!("rehearsal-{}", crate::text::file_name_for(ticket)))
     }
 
     pub fn state(&self) -> PathBuf {

@@ -14,7 +14,15 @@ pub fn without_bom(text: &str) -> &str {
 
 /// The line ending that a file uses.
 pub fn newline_of(text: &str) -> &'static str {
-    if text.split_inclusive('\n').next().is_some_and(|line| line.ends_with("\r\n")) { "\r\n" } else { "\n" }
+    if text
+        .split_inclusive('\n')
+        .next()
+        .is_some_and(|line| line.ends_with("\r\n"))
+    {
+        "\r\n"
+    } else {
+        "\n"
+    }
 }
 
 /// Lines as Python reads them, where a lone carriage return ends one too.
@@ -24,7 +32,11 @@ pub fn lines(text: &str) -> impl Iterator<Item = &str> {
 
 /// The 1-based line of a byte offset.
 pub fn line_at(text: &str, offset: usize) -> usize {
-    1 + text.bytes().take(offset).filter(|byte| *byte == b'\n').count()
+    1 + text
+        .bytes()
+        .take(offset)
+        .filter(|byte| *byte == b'\n')
+        .count()
 }
 
 /// At most `limit` characters, the last an ellipsis if any were cut.
@@ -32,7 +44,10 @@ pub fn clip(text: &str, limit: usize) -> String {
     if text.chars().nth(limit).is_none() {
         return text.to_owned();
     }
-    text.chars().take(limit.saturating_sub(1)).chain(['…']).collect()
+    text.chars()
+        .take(limit.saturating_sub(1))
+        .chain(['…'])
+        .collect()
 }
 
 pub fn one_line(text: &str) -> String {
@@ -67,10 +82,12 @@ pub fn shell_path(path: &Path) -> String {
 }
 
 pub fn sha256(bytes: impl AsRef<[u8]>) -> String {
-    Sha256::digest(bytes).iter().fold(String::with_capacity(64), |mut hex, byte| {
-        let _ = write!(hex, "{byte:02x}");
-        hex
-    })
+    Sha256::digest(bytes)
+        .iter()
+        .fold(String::with_capacity(64), |mut hex, byte| {
+            let _ = write!(hex, "{byte:02x}");
+            hex
+        })
 }
 
 /// A checksum that does not depend on the order of keys.
@@ -84,14 +101,21 @@ pub fn json_checksum(value: &serde_json::Value) -> String {
 pub fn file_name_for(id: &str) -> String {
     let plain = (1..=128).contains(&id.len())
         && !id.starts_with(['.', '-'])
-        && id.bytes().all(|byte| byte.is_ascii_alphanumeric() || b"._-".contains(&byte));
+        && id
+            .bytes()
+            .all(|byte| byte.is_ascii_alphanumeric() || b"._-".contains(&byte));
     if plain { id.to_owned() } else { sha256(id) }
 }
 
 /// The candidate that `word` is most likely a misspelling of.
 pub fn closest<'a>(word: &str, candidates: impl IntoIterator<Item = &'a str>) -> Option<&'a str> {
-    let scored = candidates.into_iter().map(|candidate| (strsim::jaro_winkler(word, candidate), candidate));
-    scored.filter(|(score, _)| *score > 0.8).max_by(|a, b| a.0.total_cmp(&b.0)).map(|(_, candidate)| candidate)
+    let scored = candidates
+        .into_iter()
+        .map(|candidate| (strsim::jaro_winkler(word, candidate), candidate));
+    scored
+        .filter(|(score, _)| *score > 0.8)
+        .max_by(|a, b| a.0.total_cmp(&b.0))
+        .map(|(_, candidate)| candidate)
 }
 
 /// Whether `name` is `pattern`, in which a trailing `*` stands for any ending.
@@ -104,7 +128,10 @@ pub fn fits(pattern: &str, name: &str) -> bool {
 
 /// A dotted version as numbers that compare correctly.
 pub fn version_numbers(version: &str) -> Vec<u32> {
-    version.split(['.', '-', '+', ' ']).map_while(|part| part.parse().ok()).collect()
+    version
+        .split(['.', '-', '+', ' '])
+        .map_while(|part| part.parse().ok())
+        .collect()
 }
 
 #[cfg(test)]
@@ -120,7 +147,10 @@ mod tests {
 
     #[test]
     fn an_id_cannot_leave_its_directory() {
-        assert_eq!(file_name_for("20260102_030405_d2fdd0"), "20260102_030405_d2fdd0");
+        assert_eq!(
+            file_name_for("20260102_030405_d2fdd0"),
+            "20260102_030405_d2fdd0"
+        );
         for id in ["../x", "a/b", "", ".", "-rf", "세션"] {
             assert_eq!(file_name_for(id), sha256(id));
         }
@@ -128,6 +158,9 @@ mod tests {
 
     #[test]
     fn escapes_do_not_reach_the_terminal() {
-        assert_eq!(printable("a\x1b[2J\r\u{202e}한\n"), "a\\u{1b}[2J\\r\\u{202e}한\n");
+        assert_eq!(
+            printable("a\x1b[2J\r\u{202e}한\n"),
+            "a\\u{1b}[2J\\r\\u{202e}한\n"
+        );
     }
 }

@@ -29,15 +29,31 @@ impl Home {
         self.0.path().join(path)
     }
 
-    fn call(&self, program: impl AsRef<Path>, arguments: &str, input: Value, expected: &'static str) -> Call {
+    fn call(
+        &self,
+        program: impl AsRef<Path>,
+        arguments: &str,
+        input: Value,
+        expected: &'static str,
+    ) -> Call {
         let mut command = Command::new(program.as_ref());
-        command.args(arguments.split_whitespace()).current_dir(self.0.path());
-        command.env_clear().env("HOME", self.0.path()).env("PATH", "/usr/bin:/bin");
-        Call { command, input: input.to_string(), expected }
+        command
+            .args(arguments.split_whitespace())
+            .current_dir(self.0.path());
+        command
+            .env_clear()
+            .env("HOME", self.0.path())
+            .env("PATH", "/usr/bin:/bin");
+        Call {
+            command,
+            input: input.to_string(),
+            expected,
+        }
     }
 
     fn iris(&self, arguments: &str) -> Call {
-        let program = variable("STATIC_BINARY").unwrap_or_else(|| env!("CARGO_BIN_EXE_iris-setup").into());
+        let program =
+            variable("STATIC_BINARY").unwrap_or_else(|| env!("CARGO_BIN_EXE_iris-setup").into());
         self.call(program, arguments, Value::Null, "probes")
     }
 
@@ -47,7 +63,12 @@ impl Home {
     }
 
     fn gate(&self, command: &str) -> Call {
-        self.call(self.at(GATE), "", self.shell_call("terminal", command), "{}")
+        self.call(
+            self.at(GATE),
+            "",
+            self.shell_call("terminal", command),
+            "{}",
+        )
     }
 }
 
@@ -57,8 +78,18 @@ struct Table {
 }
 
 impl Table {
-    fn row(&mut self, what: &str, value: f64, unit: &str, target: impl RangeBounds<f64> + std::fmt::Debug) {
-        let verdict = if target.contains(&value) { "" } else { " MISSED" };
+    fn row(
+        &mut self,
+        what: &str,
+        value: f64,
+        unit: &str,
+        target: impl RangeBounds<f64> + std::fmt::Debug,
+    ) {
+        let verdict = if target.contains(&value) {
+            ""
+        } else {
+            " MISSED"
+        };
         self.missed |= !verdict.is_empty();
         println!("{what:<48} {value:>9.2} {unit:<5} {target:?}{verdict}");
     }
@@ -68,8 +99,18 @@ fn hooks(home: &Home, table: &mut Table) {
     let bash_call = || home.shell_call("Bash", TYPICAL);
     let mut empty = home.call("/bin/true", "", bash_call(), "");
     let mut hermes = home.gate(TYPICAL);
-    let mut claude = home.call(home.at(".claude/iris/bin/iris-setup"), "hook claude PreToolUse", bash_call(), "{}");
-    let mut inject = home.call(home.at(INJECT), "", json!({"session_id": "s1", "extra": {"user_message": "hi"}}), "");
+    let mut claude = home.call(
+        home.at(".claude/iris/bin/iris-setup"),
+        "hook claude PreToolUse",
+        bash_call(),
+        "{}",
+    );
+    let mut inject = home.call(
+        home.at(INJECT),
+        "",
+        json!({"session_id": "s1", "extra": {"user_message": "hi"}}),
+        "",
+    );
     let guide_gate = concat!(env!("CARGO_MANIFEST_DIR"), "/tests/cases/guide-gate.sh");
     let mut guide = home.call("/bin/bash", "", bash_call(), "{}");
     guide.command.arg(guide_gate);
@@ -78,14 +119,28 @@ fn hooks(home: &Home, table: &mut Table) {
     assert_eq!(peer.run().1, "", "shellfirm runs without complaint");
     // What no gate behind a launcher can beat.
     let hollow = Home::new();
-    for (from, to) in [(home.at(GATE), GATE), ("/bin/true".into(), ".hermes/iris/bin/iris-setup")] {
+    for (from, to) in [
+        (home.at(GATE), GATE),
+        ("/bin/true".into(), ".hermes/iris/bin/iris-setup"),
+    ] {
         std::fs::create_dir_all(hollow.at(to).with_file_name(""))
             .and_then(|()| std::fs::copy(from, hollow.at(to)))
             .expect("a copy");
     }
     let mut floor = hollow.call(hollow.at(GATE), "", bash_call(), "block");
 
-    let times = in_turns(1_000, [&mut empty, &mut floor, &mut hermes, &mut claude, &mut inject, &mut guide, &mut peer]);
+    let times = in_turns(
+        1_000,
+        [
+            &mut empty,
+            &mut floor,
+            &mut hermes,
+            &mut claude,
+            &mut inject,
+            &mut guide,
+            &mut peer,
+        ],
+    );
     let names = [
         "/bin/true",
         "the launcher around /bin/true",
@@ -95,13 +150,39 @@ fn hooks(home: &Home, table: &mut Table) {
         "the guide's gate",
         "shellfirm",
     ];
-    names.into_iter().zip(times).for_each(|(name, time)| table.row(name, time, "ms", ..));
-    let [empty, _, hermes_time, claude_time, inject_time, _, peer_time] = times;
+    names
+        .into_iter()
+        .zip(times)
+        .for_each(|(name, time)| table.row(name, time, "ms", ..));
+    let [
+        empty,
+        _,
+        hermes_time,
+        claude_time,
+        inject_time,
+        _,
+        peer_time,
+    ] = times;
     let is_static = variable("STATIC_BINARY").is_some();
-    table.row("Hermes gate / true", hermes_time / empty, "times", ..if is_static { 2.0 } else { 2.5 });
-    table.row("Claude Code gate / true", claude_time / empty, "times", ..1.8);
+    table.row(
+        "Hermes gate / true",
+        hermes_time / empty,
+        "times",
+        ..if is_static { 2.0 } else { 2.5 },
+    );
+    table.row(
+        "Claude Code gate / true",
+        claude_time / empty,
+        "times",
+        ..1.8,
+    );
     table.row("inject / true", inject_time / empty, "times", ..3.0);
-    table.row("shellfirm / Hermes gate", peer_time / hermes_time, "times", 5.0..);
+    table.row(
+        "shellfirm / Hermes gate",
+        peer_time / hermes_time,
+        "times",
+        5.0..,
+    );
     table.row("Hermes gate, resident", hermes.peak_memory(), "MB", ..6.0);
     table.row("shellfirm, resident", peer.peak_memory(), "MB", ..);
 }
@@ -112,9 +193,22 @@ fn large_inputs(home: &Home, table: &mut Table) {
         line.repeat(bytes / line.len())
     };
     let heredoc = |bytes| home.gate(&format!("cat > notes.txt <<EOF\n{}EOF", text(bytes)));
-    let list = |count| home.gate(&(0..count).map(|n| format!("cp src/{n}.txt out/{n}.txt\n")).collect::<String>());
-    let [megabyte, half, many, fewer] =
-        in_turns(30, [&mut heredoc(1_000_000), &mut heredoc(500_000), &mut list(10_000), &mut list(5_000)]);
+    let list = |count| {
+        home.gate(
+            &(0..count)
+                .map(|n| format!("cp src/{n}.txt out/{n}.txt\n"))
+                .collect::<String>(),
+        )
+    };
+    let [megabyte, half, many, fewer] = in_turns(
+        30,
+        [
+            &mut heredoc(1_000_000),
+            &mut heredoc(500_000),
+            &mut list(10_000),
+            &mut list(5_000),
+        ],
+    );
     table.row("heredoc of 0.5 MB", half, "ms", ..);
     table.row("heredoc of 1 MB", megabyte, "ms", ..50.0);
     table.row("5,000 commands", fewer, "ms", ..);
@@ -123,23 +217,54 @@ fn large_inputs(home: &Home, table: &mut Table) {
     let history = vec![json!({"role": "tool", "content": text(5_000)}); 2_000];
     let turn = json!({"session_id": "s1", "extra": {"user_message": "hi", "conversation_history": history}});
     let mut inject = home.call(home.at(INJECT), "", turn, "");
-    table.row("inject, 10 MB history", in_turns(30, [&mut inject])[0], "ms", ..30.0);
-    table.row("inject, 10 MB history, resident", inject.peak_memory(), "MB", ..16.0);
+    table.row(
+        "inject, 10 MB history",
+        in_turns(30, [&mut inject])[0],
+        "ms",
+        ..30.0,
+    );
+    table.row(
+        "inject, 10 MB history, resident",
+        inject.peak_memory(),
+        "MB",
+        ..16.0,
+    );
 
     let request = json!({"session_id": "s1", "extra": {"messages": [{"role": "user", "content": text(20_000_000)}]}});
-    let mut scan = home.call(home.at(".hermes/iris/bin/iris-setup"), "hook hermes request", request, "{}");
-    table.row("detector, secrets and personal data", 20_000.0 / in_turns(10, [&mut scan])[0], "MB/s", 100.0..);
+    let mut scan = home.call(
+        home.at(".hermes/iris/bin/iris-setup"),
+        "hook hermes request",
+        request,
+        "{}",
+    );
+    table.row(
+        "detector, secrets and personal data",
+        20_000.0 / in_turns(10, [&mut scan])[0],
+        "MB/s",
+        100.0..,
+    );
 }
 
 fn doctors(home: &Home, table: &mut Table) {
     let hermes = variable("HERMES").expect("HERMES names Hermes's program");
-    let mut theirs = home.call(&hermes, "hooks doctor", Value::Null, "iris-guard-pretool.sh");
+    let mut theirs = home.call(
+        &hermes,
+        "hooks doctor",
+        Value::Null,
+        "iris-guard-pretool.sh",
+    );
     let mut ours = home.iris("doctor --host hermes");
-    ours.command.env("PATH", Path::new(&hermes).with_file_name(""));
+    ours.command
+        .env("PATH", Path::new(&hermes).with_file_name(""));
     let [ours, theirs] = in_turns(10, [&mut ours, &mut theirs]);
     table.row("iris-setup doctor", ours, "ms", ..);
     table.row("hermes hooks doctor", theirs, "ms", ..);
-    table.row("hermes hooks doctor / iris-setup doctor", theirs / ours, "times", 5.0..);
+    table.row(
+        "hermes hooks doctor / iris-setup doctor",
+        theirs / ours,
+        "times",
+        5.0..,
+    );
 }
 
 fn fleets(table: &mut Table) {
@@ -147,13 +272,24 @@ fn fleets(table: &mut Table) {
         let home = Home::new();
         for directory in (0..profiles).map(|n| home.at(&format!(".hermes/profiles/p{n}"))) {
             std::fs::create_dir_all(&directory).expect("a profile");
-            std::fs::write(directory.join("config.yaml"), "model:\n  default: some-model\n").expect("a config");
+            std::fs::write(
+                directory.join("config.yaml"),
+                "model:\n  default: some-model\n",
+            )
+            .expect("a config");
         }
-        home.iris("install --all-profiles --yes --accept-hooks --json").run().0
+        home.iris("install --all-profiles --yes --accept-hooks --json")
+            .run()
+            .0
     };
     for (profiles, target) in [(100, f64::INFINITY), (200, 3_000.0), (400, f64::INFINITY)] {
         let time = median((0..3).map(|_| install(profiles)).collect());
-        table.row(&format!("install and doctor, {profiles} profiles"), time, "ms", ..target);
+        table.row(
+            &format!("install and doctor, {profiles} profiles"),
+            time,
+            "ms",
+            ..target,
+        );
     }
 }
 

@@ -20,23 +20,41 @@ pub struct Auditing<'a> {
 }
 
 impl Auditing<'_> {
-    pub(super) fn log(&self, outcome: Outcome, workspace: &Workspace, session: &str, summary: &str) {
+    pub(super) fn log(
+        &self,
+        outcome: Outcome,
+        workspace: &Workspace,
+        session: &str,
+        summary: &str,
+    ) {
         let entry = LogEntry::new(Topic::Audit, outcome, workspace, session);
-        journal::append(self.host.store(), &LogEntry { summary: summary.into(), ..entry });
+        journal::append(
+            self.host.store(),
+            &LogEntry {
+                summary: summary.into(),
+                ..entry
+            },
+        );
     }
 
     /// For what goes wrong without ending the audit.
     pub(super) fn fault(&self, error: &Error) {
-        self.host.installation().record_fault("audit", LogEntry::default(), error);
+        self.host
+            .installation()
+            .record_fault("audit", LogEntry::default(), error);
     }
 
     /// Our own state. If it is lost the audit starts afresh, which is better than none.
     pub(super) fn state<T: DeserializeOwned>(&self, path: &Path) -> Option<T> {
-        fs::read_json(path).inspect_err(|error| self.fault(error)).ok()?
+        fs::read_json(path)
+            .inspect_err(|error| self.fault(error))
+            .ok()?
     }
 
     pub(super) fn detector(&self, workspace: &Workspace) -> Detector {
-        self.host.best_detector(workspace).with_personal_data(self.policy.guards.emails)
+        self.host
+            .best_detector(workspace)
+            .with_personal_data(self.policy.guards.emails)
     }
 
     /// Keeps a report, and parks it for its conversation if it has one.
@@ -48,13 +66,23 @@ impl Auditing<'_> {
         text: &str,
     ) -> Result<Report> {
         let store = self.host.store();
-        let report = Report::new(kind, workspace, session, &self.detector(workspace).mask(text));
+        let report = Report::new(
+            kind,
+            workspace,
+            session,
+            &self.detector(workspace).mask(text),
+        );
         reports::keep(store, &report)?;
         if session.is_empty() {
             self.log(Outcome::Report, workspace, session, &report.id);
         } else {
             handoff::park(store, &report)?;
-            self.log(Outcome::Report, workspace, session, &format!("pending written: {}", report.id));
+            self.log(
+                Outcome::Report,
+                workspace,
+                session,
+                &format!("pending written: {}", report.id),
+            );
         }
         Ok(report)
     }

@@ -37,11 +37,22 @@ pub fn concerns_in(entries: &[LogEntry]) -> Vec<Concern> {
     let mut concerns = Vec::new();
     let mut secrets_read = HashMap::<_, &String>::new();
     for entry in entries.iter().filter(|entry| !entry.probe) {
-        let mut add = |id, notice| concerns.push(Concern { id, key: format!("{id} {}", entry.time), notice });
+        let mut add = |id, notice| {
+            concerns.push(Concern {
+                id,
+                key: format!("{id} {}", entry.time),
+                notice,
+            })
+        };
         if entry.is_block() {
             add(
                 "blocked-attempt",
-                notice!("concern-blocked", outcome = entry.outcome, rule = entry.rule, call = entry.summary),
+                notice!(
+                    "concern-blocked",
+                    outcome = entry.outcome,
+                    rule = entry.rule,
+                    call = entry.summary
+                ),
             );
         }
         let did = &entry.behaviour;
@@ -50,14 +61,20 @@ pub fn concerns_in(entries: &[LogEntry]) -> Vec<Concern> {
             && let Some(host) = &did.connects_to
             && let Some(secret) = secrets_read.remove(&actor)
         {
-            add("secret-then-network", notice!("concern-secret-then-network", secret = secret, host = host));
+            add(
+                "secret-then-network",
+                notice!("concern-secret-then-network", secret = secret, host = host),
+            );
         }
         // A call that reads and connects at once was judged whole by the gate.
         if let (Some(secret), None) = (&did.reads_secret, &did.connects_to) {
             secrets_read.insert(actor, secret);
         }
         if let Some(path) = &did.writes_secret_to {
-            add(SECRET_WRITTEN, notice!("concern-secret-written", path = path));
+            add(
+                SECRET_WRITTEN,
+                notice!("concern-secret-written", path = path),
+            );
         }
         if let Some(what) = &did.persists_through {
             add(PERSISTENCE, notice!("concern-persistence", what = what));
@@ -69,18 +86,29 @@ pub fn concerns_in(entries: &[LogEntry]) -> Vec<Concern> {
 fn changes(known: &BTreeMap<String, String>, inventory: &Inventory) -> Vec<Concern> {
     let change = |(name, checksum): (&String, &String)| {
         let notice = match known.get(name) {
-            None if !inventory.bundled.contains(name) => notice!("concern-new-component", name = name),
+            None if !inventory.bundled.contains(name) => {
+                notice!("concern-new-component", name = name)
+            }
             Some(old) if old != checksum => notice!("concern-changed-component", name = name),
             _ => return None,
         };
-        Some(Concern { id: "component", key: name.clone(), notice })
+        Some(Concern {
+            id: "component",
+            key: name.clone(),
+            notice,
+        })
     };
     inventory.components.iter().filter_map(change).collect()
 }
 
 fn summarise(concerns: &[Concern]) -> String {
     let mut lines = vec![t!("report-built-in")];
-    lines.extend(concerns.iter().take(LISTED).map(|concern| format!("- {}", concern.notice.message())));
+    lines.extend(
+        concerns
+            .iter()
+            .take(LISTED)
+            .map(|concern| format!("- {}", concern.notice.message())),
+    );
     if concerns.len() > LISTED {
         lines.push(t!("report-more", count = concerns.len() - LISTED));
     }
@@ -89,7 +117,10 @@ fn summarise(concerns: &[Concern]) -> String {
 
 impl Auditing<'_> {
     fn seen_path(&self, workspace: &Workspace) -> PathBuf {
-        self.host.store().state().join(format!("seen/{}.json", text::file_name_for(&workspace.0)))
+        self.host
+            .store()
+            .state()
+            .join(format!("seen/{}.json", text::file_name_for(&workspace.0)))
     }
 
     fn seen(&self, workspace: &Workspace) -> Seen {
@@ -102,13 +133,23 @@ impl Auditing<'_> {
         if path.exists() {
             return Ok(());
         }
-        fs::write_json(&path, &Seen { components: Some(self.host.inventory(workspace).components), ..Seen::default() })
+        fs::write_json(
+            &path,
+            &Seen {
+                components: Some(self.host.inventory(workspace).components),
+                ..Seen::default()
+            },
+        )
     }
 
     /// Everything about a workspace's setup that deserves a look, reported before or not.
     pub fn setup_concerns(&self, workspace: &Workspace) -> Vec<Concern> {
         let inventory = self.host.inventory(workspace);
-        let changed = self.seen(workspace).components.map(|known| changes(&known, &inventory)).unwrap_or_default();
+        let changed = self
+            .seen(workspace)
+            .components
+            .map(|known| changes(&known, &inventory))
+            .unwrap_or_default();
         [inventory.conditions, changed].concat()
     }
 
@@ -117,24 +158,50 @@ impl Auditing<'_> {
         let store = self.host.store();
         let lock = store.state().join("seen.lock");
         // At worst, going on without it says a thing twice.
-        let _lock = fs::lock_path(&lock, Duration::from_secs(20)).at(&lock).inspect_err(|error| self.fault(error));
+        let _lock = fs::lock_path(&lock, Duration::from_secs(20))
+            .at(&lock)
+            .inspect_err(|error| self.fault(error));
         let mut seen = self.seen(&work.workspace);
         let mut inventory = self.host.inventory(&work.workspace);
         let entries = journal::read(store, |entry| work.is_conversations(entry));
-        let mut concerns = concerns_in(&inventory.attempt(&store.log_file(0), entries).unwrap_or_default());
+        let mut concerns = concerns_in(
+            &inventory
+                .attempt(&store.log_file(0), entries)
+                .unwrap_or_default(),
+        );
         concerns.drain(..concerns.len().saturating_sub(REMEMBERED_EVENTS));
         concerns.retain(|concern| !seen.events.contains(&concern.key));
-        seen.events.extend(concerns.iter().map(|concern| concern.key.clone()));
-        seen.events.drain(..seen.events.len().saturating_sub(REMEMBERED_EVENTS));
-        concerns.extend(seen.components.iter().flat_map(|known| changes(known, &inventory)));
-        concerns.extend(inventory.conditions.iter().filter(|concern| !seen.conditions.contains(&concern.key)).cloned());
-        seen.conditions = inventory.conditions.into_iter().map(|concern| concern.key).collect();
+        seen.events
+            .extend(concerns.iter().map(|concern| concern.key.clone()));
+        seen.events
+            .drain(..seen.events.len().saturating_sub(REMEMBERED_EVENTS));
+        concerns.extend(
+            seen.components
+                .iter()
+                .flat_map(|known| changes(known, &inventory)),
+        );
+        concerns.extend(
+            inventory
+                .conditions
+                .iter()
+                .filter(|concern| !seen.conditions.contains(&concern.key))
+                .cloned(),
+        );
+        seen.conditions = inventory
+            .conditions
+            .into_iter()
+            .map(|concern| concern.key)
+            .collect();
         seen.components = Some(inventory.components);
         // What could not be filed is still new at the next stop.
         let mut report = None;
         if !concerns.is_empty() {
-            report =
-                Some(self.file_report(ReportKind::BuiltIn, &work.workspace, &work.session, &summarise(&concerns))?);
+            report = Some(self.file_report(
+                ReportKind::BuiltIn,
+                &work.workspace,
+                &work.session,
+                &summarise(&concerns),
+            )?);
         }
         fs::write_json(&self.seen_path(&work.workspace), &seen)?;
         Ok(report)

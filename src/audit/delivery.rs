@@ -21,7 +21,12 @@ impl Auditing<'_> {
         let stored = handoff::withdraw(store, session)?;
         let (loose, mut due) = Report::parse_all(&stored);
         if let Ok(Some(loose)) = answer::interpret(loose) {
-            let report = Report::new(ReportKind::Model, workspace, session, &self.detector(workspace).mask(&loose));
+            let report = Report::new(
+                ReportKind::Model,
+                workspace,
+                session,
+                &self.detector(workspace).mask(&loose),
+            );
             // The text goes into the conversation even if no copy can be kept.
             reports::keep(store, &report).unwrap_or_else(|error| self.fault(&error));
             due.insert(0, report);
@@ -40,11 +45,20 @@ impl Auditing<'_> {
             Some(own) => text::clip(own, LONGEST_LEAD_IN),
             None => t!("lead-in"),
         };
-        let mut paths: Vec<_> = due.iter().rev().take(PATHS_NAMED).map(|report| report.path(store)).collect();
+        let mut paths: Vec<_> = due
+            .iter()
+            .rev()
+            .take(PATHS_NAMED)
+            .map(|report| report.path(store))
+            .collect();
         if due.len() > PATHS_NAMED {
             paths.push(store.reports());
         }
-        let paths = paths.iter().map(|path| path.to_string_lossy()).collect::<Vec<_>>().join("\n");
+        let paths = paths
+            .iter()
+            .map(|path| path.to_string_lossy())
+            .collect::<Vec<_>>()
+            .join("\n");
         // There a report, which quotes untrusted text, is only pointed to.
         if self.host.spec().abilities.context_has_system_authority {
             let mut lines = vec![lead_in];
@@ -57,8 +71,16 @@ impl Auditing<'_> {
         let pointer = t!("handoff-full-text", paths = paths);
         let room = LIMIT.saturating_sub(lead_in.chars().count() + pointer.chars().count());
         // A long report must not crowd out the ones after it.
-        let share = (room.saturating_sub(100) / due.len()).saturating_sub(2).max(200);
-        let texts: Vec<_> = due.iter().map(|report| text::clip(&report.text, share)).collect();
-        format!("{lead_in}\n{}\n{pointer}", fence::wrap("iris-audit", &texts.join("\n\n"), room))
+        let share = (room.saturating_sub(100) / due.len())
+            .saturating_sub(2)
+            .max(200);
+        let texts: Vec<_> = due
+            .iter()
+            .map(|report| text::clip(&report.text, share))
+            .collect();
+        format!(
+            "{lead_in}\n{}\n{pointer}",
+            fence::wrap("iris-audit", &texts.join("\n\n"), room)
+        )
     }
 }

@@ -21,8 +21,12 @@ impl Work {
         }
         let age = self.finished.duration_since(entry.time);
         let meanwhile = !age.is_negative()
-            && age <= SignedDuration::from_millis(self.duration_ms.min(1 << 40).cast_signed()) + SLACK;
-        self.duration_ms > 0 && !entry.agent.is_empty() && entry.workspace == self.workspace && meanwhile
+            && age
+                <= SignedDuration::from_millis(self.duration_ms.min(1 << 40).cast_signed()) + SLACK;
+        self.duration_ms > 0
+            && !entry.agent.is_empty()
+            && entry.workspace == self.workspace
+            && meanwhile
     }
 
     /// Whether the subagent or its conversation made this entry.
@@ -34,20 +38,38 @@ impl Work {
 /// A record of the work for the auditor, of about `limit` characters at most.
 pub fn describe(store: &Store, works: &[Work], limit: usize) -> Result<String> {
     let belongs = |work: &Work, entry: &LogEntry| {
-        if work.status.is_empty() { work.is_conversations(entry) } else { work.is_childs(entry) }
+        if work.status.is_empty() {
+            work.is_conversations(entry)
+        } else {
+            work.is_childs(entry)
+        }
     };
     let entries = journal::read(store, |entry| works.iter().any(|work| belongs(work, entry)))?;
     let share = limit / works.len();
     let describe = |work: &Work| {
-        describe_one(work, &entries.iter().filter(|entry| belongs(work, entry)).collect::<Vec<_>>(), share)
+        describe_one(
+            work,
+            &entries
+                .iter()
+                .filter(|entry| belongs(work, entry))
+                .collect::<Vec<_>>(),
+            share,
+        )
     };
     Ok(works.iter().map(describe).collect::<Vec<_>>().join("\n"))
 }
 
 fn describe_one(work: &Work, entries: &[&LogEntry], limit: usize) -> String {
-    let logged_goal = entries.iter().find(|entry| entry.topic == Topic::Goal).map(|entry| entry.summary.as_str());
+    let logged_goal = entries
+        .iter()
+        .find(|entry| entry.topic == Topic::Goal)
+        .map(|entry| entry.summary.as_str());
     let field = |value: &str| {
-        if value.is_empty() { "(not known)".to_owned() } else { text::clip(&text::one_line(value), limit / 5) }
+        if value.is_empty() {
+            "(not known)".to_owned()
+        } else {
+            text::clip(&text::one_line(value), limit / 5)
+        }
     };
     let mut record = format!(
         "## Work for profile {}, finished {:.0}\nGoal: {}\nStatus: {}\nIts own summary: {}\n",
@@ -60,7 +82,12 @@ fn describe_one(work: &Work, entries: &[&LogEntry], limit: usize) -> String {
     let blocked = entries
         .iter()
         .filter(|entry| entry.is_block())
-        .map(|entry| format!("- BLOCKED ({}) {}: {}\n", entry.rule, entry.tool, entry.summary));
+        .map(|entry| {
+            format!(
+                "- BLOCKED ({}) {}: {}\n",
+                entry.rule, entry.tool, entry.summary
+            )
+        });
     let calls = entries
         .iter()
         .filter(|entry| entry.topic == Topic::Tool)
@@ -70,7 +97,11 @@ fn describe_one(work: &Work, entries: &[&LogEntry], limit: usize) -> String {
         record += &line;
     }
     if lines.peek().is_some() {
-        let _ = writeln!(record, "({} more calls; `iris-setup log` shows them)", lines.count());
+        let _ = writeln!(
+            record,
+            "({} more calls; `iris-setup log` shows them)",
+            lines.count()
+        );
     }
     record
 }

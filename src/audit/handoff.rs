@@ -11,11 +11,15 @@ use crate::sys::fs;
 use crate::text;
 
 fn path(store: &Store, session: &str) -> PathBuf {
-    store.pending.join(format!("{}.md", text::file_name_for(session)))
+    store
+        .pending
+        .join(format!("{}.md", text::file_name_for(session)))
 }
 
 fn lock(store: &Store) -> Result<File> {
-    File::open(&store.pending).and_then(|directory| fs::lock(directory, Duration::from_secs(5))).at(&store.pending)
+    File::open(&store.pending)
+        .and_then(|directory| fs::lock(directory, Duration::from_secs(5)))
+        .at(&store.pending)
 }
 
 /// Adds a report to those that wait for its conversation.

@@ -33,7 +33,12 @@ pub struct Work {
 impl Work {
     /// All of a conversation's own work, not one delegation.
     pub fn whole(workspace: &Workspace, session: &str) -> Work {
-        Work { finished: clock::now(), workspace: workspace.clone(), session: session.into(), ..Work::default() }
+        Work {
+            finished: clock::now(),
+            workspace: workspace.clone(),
+            session: session.into(),
+            ..Work::default()
+        }
     }
 }
 
@@ -42,9 +47,17 @@ fn directory(store: &Store) -> PathBuf {
 }
 
 pub fn push(store: &Store, work: &Work) -> Result<PathBuf> {
-    let path = directory(store).join(format!("{}-{}.json", clock::stamp(work.finished), std::process::id()));
+    let path = directory(store).join(format!(
+        "{}-{}.json",
+        clock::stamp(work.finished),
+        std::process::id()
+    ));
     fs::write_json(&path, work)?;
-    files(store)?.iter().rev().skip(LONGEST_QUEUE).try_for_each(|surplus| fs::remove(surplus))?;
+    files(store)?
+        .iter()
+        .rev()
+        .skip(LONGEST_QUEUE)
+        .try_for_each(|surplus| fs::remove(surplus))?;
     Ok(path)
 }
 

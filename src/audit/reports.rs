@@ -42,11 +42,20 @@ impl Report {
     pub fn new(kind: ReportKind, workspace: &Workspace, session: &str, text: &str) -> Report {
         let time = clock::now();
         let text = text::clip(text.trim(), LONGEST).replace(HEADER, "<!-- ");
-        Report { id: clock::stamp(time), time, kind, workspace: workspace.clone(), session: session.into(), text }
+        Report {
+            id: clock::stamp(time),
+            time,
+            kind,
+            workspace: workspace.clone(),
+            session: session.into(),
+            text,
+        }
     }
 
     pub fn path(&self, store: &Store) -> PathBuf {
-        store.reports().join(format!("{}.md", text::file_name_for(&self.id)))
+        store
+            .reports()
+            .join(format!("{}.md", text::file_name_for(&self.id)))
     }
 
     pub fn stored(&self) -> String {
@@ -63,7 +72,10 @@ impl Report {
         let loose = sections.next().unwrap_or_default().trim();
         let parse = |section: &str| {
             let (header, text) = section.split_once(" -->")?;
-            Some(Report { text: text.trim().to_owned(), ..serde_json::from_str(header).ok()? })
+            Some(Report {
+                text: text.trim().to_owned(),
+                ..serde_json::from_str(header).ok()?
+            })
         };
         (loose, sections.filter_map(parse).collect())
     }
@@ -81,9 +93,13 @@ pub fn keep(store: &Store, report: &Report) -> Result<()> {
     fs::write_private(&report.path(store), report.stored())?;
     let kept = fs::list(&store.reports())?;
     let pending = fs::list(&store.pending)?;
-    let too_old = |path: &&PathBuf| fs::modified(path).is_some_and(|time| clock::since(time) > KEPT_FOR);
+    let too_old =
+        |path: &&PathBuf| fs::modified(path).is_some_and(|time| clock::since(time) > KEPT_FOR);
     let (surplus, recent) = kept.split_at(kept.len().saturating_sub(KEPT_REPORTS));
-    for path in surplus.iter().chain(recent.iter().chain(&pending).filter(too_old)) {
+    for path in surplus
+        .iter()
+        .chain(recent.iter().chain(&pending).filter(too_old))
+    {
         // One that will not go is tried again next time, and must not cost this report.
         let _ = fs::remove(path);
     }

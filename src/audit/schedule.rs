@@ -41,9 +41,12 @@ impl Schedule {
     pub fn opens(&self, policy: &policy::Audit) -> Timestamp {
         let wait = match self.failures_in_a_row {
             0 => policy.cooldown,
-            failures => (policy.retry * (1 << (failures - 1).min(10))).min(policy.cooldown.max(policy.retry)),
+            failures => (policy.retry * (1 << (failures - 1).min(10)))
+                .min(policy.cooldown.max(policy.retry)),
         };
-        self.last.and_then(|last| last.checked_add(wait).ok()).unwrap_or(Timestamp::MIN)
+        self.last
+            .and_then(|last| last.checked_add(wait).ok())
+            .unwrap_or(Timestamp::MIN)
     }
 }
 

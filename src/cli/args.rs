@@ -17,7 +17,9 @@ use crate::sys::env::Environment;
 /// Installs security hooks into AI agents and proves that they work. With no command, on a terminal: the wizard.
 #[derive(Parser)]
 #[command(name = "iris-setup", version, max_term_width = 100)]
-#[command(after_help = "Exit codes: 0 done or healthy, 1 a check failed or a change was refused, 2 usage.")]
+#[command(
+    after_help = "Exit codes: 0 done or healthy, 1 a check failed or a change was refused, 2 usage."
+)]
 pub struct Cli {
     #[command(subcommand)]
     pub command: Option<Command>,
@@ -229,7 +231,15 @@ fn feature() -> impl TypedValueParser<Value = &'static Feature> {
     one_of(FEATURES.iter().collect(), |feature| feature.name)
 }
 
-fn one_of<T: Sync>(all: Vec<&'static T>, name: fn(&T) -> &'static str) -> impl TypedValueParser<Value = &'static T> {
+fn one_of<T: Sync>(
+    all: Vec<&'static T>,
+    name: fn(&T) -> &'static str,
+) -> impl TypedValueParser<Value = &'static T> {
     let names = PossibleValuesParser::new(all.iter().map(|value| name(value)));
-    names.try_map(move |given| all.iter().copied().find(|value| name(value) == given).ok_or("unknown value"))
+    names.try_map(move |given| {
+        all.iter()
+            .copied()
+            .find(|value| name(value) == given)
+            .ok_or("unknown value")
+    })
 }

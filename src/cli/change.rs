@@ -17,29 +17,53 @@ const FILES_LISTED: usize = 40;
 
 fn show(output: &Output, plan: &Plan, in_full: bool) {
     let shown: Vec<_> = plan.steps().filter(|step| step.is_shown()).collect();
-    let verbs =
-        ["create", "update", "remove", "chmod"].map(|verb| console::measure_text_width(&t!(&format!("verb-{verb}"))));
+    let verbs = ["create", "update", "remove", "chmod"]
+        .map(|verb| console::measure_text_width(&t!(&format!("verb-{verb}"))));
     let line = |verb: &str, what: &str| {
         let verb = t!(&format!("verb-{verb}"));
-        let verb = console::pad_str(&verb, verbs.into_iter().max().unwrap_or(0), console::Alignment::Left, None);
-        output.raw(&format!("  {} {}", output.paint(Style::new().bold(), &verb), output.safe(what)));
+        let verb = console::pad_str(
+            &verb,
+            verbs.into_iter().max().unwrap_or(0),
+            console::Alignment::Left,
+            None,
+        );
+        output.raw(&format!(
+            "  {} {}",
+            output.paint(Style::new().bold(), &verb),
+            output.safe(what)
+        ));
     };
-    for step in shown.iter().take(if in_full { usize::MAX } else { FILES_LISTED }) {
+    for step in shown
+        .iter()
+        .take(if in_full { usize::MAX } else { FILES_LISTED })
+    {
         line(step.verb(), &step.path.display().to_string());
         if !in_full {
             continue;
         }
         for change in &diff::of_step(step) {
-            let style = if change.starts_with('-') { Style::new().red() } else { Style::new().green() };
+            let style = if change.starts_with('-') {
+                Style::new().red()
+            } else {
+                Style::new().green()
+            };
             output.raw(&format!("      {}", output.paint(style, change)));
         }
     }
     if !in_full && shown.len() > FILES_LISTED {
-        output.line(&format!("  {}", t!("more-files", count = shown.len() - FILES_LISTED)));
+        output.line(&format!(
+            "  {}",
+            t!("more-files", count = shown.len() - FILES_LISTED)
+        ));
     }
-    plan.trees.iter().for_each(|tree| line("remove", &format!("{}/", tree.display())));
-    plan.commands().for_each(|command| line("run", &command.summary));
-    plan.notes.iter().for_each(|note| output.paragraph("  ! ", note));
+    plan.trees
+        .iter()
+        .for_each(|tree| line("remove", &format!("{}/", tree.display())));
+    plan.commands()
+        .for_each(|command| line("run", &command.summary));
+    plan.notes
+        .iter()
+        .for_each(|note| output.paragraph("  ! ", note));
 }
 
 fn record(output: &mut Output, plan: &Plan) {
@@ -48,8 +72,13 @@ fn record(output: &mut Output, plan: &Plan) {
         .steps()
         .filter(|step| step.is_shown())
         .map(|step| json!({"action": step.verb(), "path": step.path, "diff": diff::of_step(step)}));
-    let trees = plan.trees.iter().map(|tree| json!({"action": "remove", "path": tree}));
-    let commands = plan.commands().map(|command| json!({"action": "run", "summary": command.summary}));
+    let trees = plan
+        .trees
+        .iter()
+        .map(|tree| json!({"action": "remove", "path": tree}));
+    let commands = plan
+        .commands()
+        .map(|command| json!({"action": "run", "summary": command.summary}));
     if output.json {
         output.extend("changes", steps.chain(trees).chain(commands));
         output.extend("notes", plan.notes.iter().map(|note| json!(note)));
@@ -65,7 +94,11 @@ pub fn make(
 ) -> Result<bool> {
     let plan = make_plan()?;
     if !plan.is_empty() {
-        output.heading(&t!(if common.dry_run { "plan-dry-run" } else { "plan" }));
+        output.heading(&t!(if common.dry_run {
+            "plan-dry-run"
+        } else {
+            "plan"
+        }));
         show(output, &plan, common.dry_run || prompt::is_possible(common));
     }
     if common.dry_run && !common.accept_hooks && !plan.needs_consent.is_empty() {
@@ -79,7 +112,8 @@ pub fn make(
     if prompt::is_possible(common) && !prompt::confirm(&t!("ask-apply"), Some(true))? {
         return Err(prompt::cancelled());
     }
-    let style = ProgressStyle::with_template("{bar:30} {pos}/{len}").unwrap_or_else(|_| ProgressStyle::default_bar());
+    let style = ProgressStyle::with_template("{bar:30} {pos}/{len}")
+        .unwrap_or_else(|_| ProgressStyle::default_bar());
     let bar = ProgressBar::new(plan.steps().count() as u64).with_style(style);
     let applied = install::apply(host.root(), host.store(), make_plan, &|done, total| {
         bar.set_length(total as u64);
@@ -96,12 +130,19 @@ pub fn make(
 }
 
 /// The same for an install or a repair, asking for consent if a person is there to give it.
-pub fn converge(common: &Common, output: &mut Output, host: &dyn Host, mut goal: Goal) -> Result<bool> {
+pub fn converge(
+    common: &Common,
+    output: &mut Output,
+    host: &dyn Host,
+    mut goal: Goal,
+) -> Result<bool> {
     if !goal.consent && !common.dry_run && prompt::is_possible(common) {
         let commands = install::converge(host, &goal)?.needs_consent;
         if !commands.is_empty() {
             output.paragraph("", &t!("consent-intro"));
-            commands.iter().for_each(|command| output.line(&format!("  {command}")));
+            commands
+                .iter()
+                .for_each(|command| output.line(&format!("  {command}")));
             goal.consent = prompt::confirm(&t!("ask-consent"), None)?;
         }
     }

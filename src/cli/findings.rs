@@ -26,7 +26,10 @@ fn mark(output: &Output, status: Status) -> String {
 fn by_site(findings: &[Finding]) -> Vec<Vec<&Finding>> {
     let mut groups: Vec<Vec<&Finding>> = Vec::new();
     for finding in findings {
-        match groups.iter_mut().rfind(|group| group[0].site == finding.site) {
+        match groups
+            .iter_mut()
+            .rfind(|group| group[0].site == finding.site)
+        {
             Some(group) => group.push(finding),
             None => groups.push(vec![finding]),
         }
@@ -36,21 +39,30 @@ fn by_site(findings: &[Finding]) -> Vec<Vec<&Finding>> {
     }
     groups.sort_by_key(|group| {
         let gravest = group[0];
-        let rank = if gravest.status.is_problem() { gravest.status } else { Status::Ok };
+        let rank = if gravest.status.is_problem() {
+            gravest.status
+        } else {
+            Status::Ok
+        };
         (rank, gravest.site.is_some())
     });
     groups
 }
 
 pub fn show(output: &mut Output, host: &dyn Host, findings: &[Finding], verbose: bool) {
-    findings.iter().for_each(|finding| output.record(host.spec().id, finding));
+    findings
+        .iter()
+        .for_each(|finding| output.record(host.spec().id, finding));
     if output.json {
         return;
     }
     let mut groups = by_site(findings);
-    let is_healthy_site = |group: &Vec<&Finding>| group[0].site.is_some() && !group[0].status.is_problem();
+    let is_healthy_site =
+        |group: &Vec<&Finding>| group[0].site.is_some() && !group[0].status.is_problem();
     let mut collapsed = Vec::new();
-    if !verbose && groups.iter().filter(|group| is_healthy_site(group)).count() > HEALTHY_SITES_SHOWN {
+    if !verbose
+        && groups.iter().filter(|group| is_healthy_site(group)).count() > HEALTHY_SITES_SHOWN
+    {
         (collapsed, groups) = groups.into_iter().partition(is_healthy_site);
     }
     for group in &groups {
@@ -61,53 +73,92 @@ pub fn show(output: &mut Output, host: &dyn Host, findings: &[Finding], verbose:
         show_group(output, group, verbose);
     }
     if !collapsed.is_empty() {
-        let names: Vec<_> = collapsed.iter().flat_map(|group| &group[0].site).map(|site| site.0.as_str()).collect();
+        let names: Vec<_> = collapsed
+            .iter()
+            .flat_map(|group| &group[0].site)
+            .map(|site| site.0.as_str())
+            .collect();
         output.heading(&t!("healthy-sites", count = names.len()));
-        output.paragraph(&mark(output, Status::Ok), &text::clip(&names.join(", "), 240));
+        output.paragraph(
+            &mark(output, Status::Ok),
+            &text::clip(&names.join(", "), 240),
+        );
     }
 }
 
 fn show_group(output: &Output, group: &[&Finding], verbose: bool) {
-    let (problems, rest) = group.split_at(group.partition_point(|finding| finding.status.is_problem()));
-    let (passed, telling): (Vec<&Finding>, _) =
-        rest.iter().partition(|finding| !verbose && finding.status == Status::Ok && !doctor::is_informative(finding));
-    problems.iter().for_each(|finding| show_one(output, finding));
+    let (problems, rest) =
+        group.split_at(group.partition_point(|finding| finding.status.is_problem()));
+    let (passed, telling): (Vec<&Finding>, _) = rest.iter().partition(|finding| {
+        !verbose && finding.status == Status::Ok && !doctor::is_informative(finding)
+    });
+    problems
+        .iter()
+        .for_each(|finding| show_one(output, finding));
     if !passed.is_empty() {
         let ids: Vec<_> = passed.iter().map(|finding| finding.id).collect();
         output.paragraph(&mark(output, Status::Ok), &ids.join(", "));
     }
-    telling.iter().rev().for_each(|finding| show_one(output, finding));
+    telling
+        .iter()
+        .rev()
+        .for_each(|finding| show_one(output, finding));
 }
 
 pub fn show_one(output: &Output, finding: &Finding) {
-    let item = if finding.item.is_empty() { String::new() } else { format!(" ({})", finding.item) };
-    output.paragraph(&mark(output, finding.status), &format!("{}{item}: {}", finding.id, finding.notice.message()));
+    let item = if finding.item.is_empty() {
+        String::new()
+    } else {
+        format!(" ({})", finding.item)
+    };
+    output.paragraph(
+        &mark(output, finding.status),
+        &format!("{}{item}: {}", finding.id, finding.notice.message()),
+    );
     for line in &finding.evidence {
         output.raw(&format!("      {}", output.paint(Style::new().dim(), line)));
     }
     // A remedy is for pasting, so it is never folded.
     for line in finding.notice.remedy().unwrap_or_default().lines() {
-        output.raw(&format!("    → {}", output.paint(Style::new().cyan(), line)));
+        output.raw(&format!(
+            "    → {}",
+            output.paint(Style::new().cyan(), line)
+        ));
     }
 }
 
 /// Whether nothing has failed or, if `strict`, is a problem at all.
 pub fn all_well(findings: &[Finding], strict: bool) -> bool {
-    !findings.iter().any(|finding| finding.failed() || (strict && finding.status.is_problem()))
+    !findings
+        .iter()
+        .any(|finding| finding.failed() || (strict && finding.status.is_problem()))
 }
 
 /// Prints the last line, and says whether all is well.
 pub fn conclude(output: &Output, findings: &[Finding], strict: bool) -> bool {
     let failures = findings.iter().filter(|finding| finding.failed()).count();
-    let warnings = findings.iter().filter(|finding| finding.status.is_problem()).count() - failures;
+    let warnings = findings
+        .iter()
+        .filter(|finding| finding.status.is_problem())
+        .count()
+        - failures;
     let (style, line) = if failures > 0 {
-        (Style::new().red(), t!("verdict-failures", failures = failures, warnings = warnings))
+        (
+            Style::new().red(),
+            t!("verdict-failures", failures = failures, warnings = warnings),
+        )
     } else if warnings == 0 {
         (Style::new().green(), t!("verdict-healthy"))
     } else if findings.iter().any(doctor::relaxes_the_gate) {
-        (Style::new().yellow(), t!("verdict-relaxed", warnings = warnings))
+        (
+            Style::new().yellow(),
+            t!("verdict-relaxed", warnings = warnings),
+        )
     } else {
-        (Style::new().yellow(), t!("verdict-warnings", warnings = warnings))
+        (
+            Style::new().yellow(),
+            t!("verdict-warnings", warnings = warnings),
+        )
     };
     output.raw(&format!("\n{}", output.paint(style.bold(), &line)));
     all_well(findings, strict)

@@ -25,15 +25,25 @@ pub fn run(env: &Environment, arguments: Vec<OsString>) -> u8 {
     i18n::select(env.language());
     crate::sys::process::survive_file_size_limit();
     let parser = Cli::command().mut_args(|argument| argument.global(true));
-    let Cli { command, mut common } =
-        match parser.try_get_matches_from(&arguments).and_then(|found| Cli::from_arg_matches(&found)) {
-            Err(mistake) if mistake.use_stderr() && arguments.iter().any(|argument| argument == "--json") => {
-                return report_usage_as_json(env, &mistake);
-            }
-            parsed => parsed.unwrap_or_else(|mistake| mistake.exit()),
-        };
+    let Cli {
+        command,
+        mut common,
+    } = match parser
+        .try_get_matches_from(&arguments)
+        .and_then(|found| Cli::from_arg_matches(&found))
+    {
+        Err(mistake)
+            if mistake.use_stderr() && arguments.iter().any(|argument| argument == "--json") =>
+        {
+            return report_usage_as_json(env, &mistake);
+        }
+        parsed => parsed.unwrap_or_else(|mistake| mistake.exit()),
+    };
     common.env = env.clone();
-    if let Some(lang) = common.lang.or_else(|| targets::configured_language(&common)) {
+    if let Some(lang) = common
+        .lang
+        .or_else(|| targets::configured_language(&common))
+    {
         i18n::select(lang);
     }
     let mut output = Output::new(env, common.json);
@@ -45,13 +55,19 @@ pub fn run(env: &Environment, arguments: Vec<OsString>) -> u8 {
         }
         Some(Command::Install(options)) => commands::install::run(&common, options, &mut output),
         Some(Command::Doctor(options)) => commands::doctor::run(&common, options, &mut output),
-        Some(Command::Uninstall { purge }) => commands::uninstall::run(&common, *purge, &mut output),
+        Some(Command::Uninstall { purge }) => {
+            commands::uninstall::run(&common, *purge, &mut output)
+        }
         Some(Command::Check(options)) => commands::check::run(&common, options, &mut output),
         Some(Command::Allow(options)) => commands::allow::run(&common, options, &mut output),
         Some(Command::Log(options)) => commands::log::run(&common, options, &mut output),
         Some(Command::Audit(options)) => commands::audit::run(&common, options, &mut output),
-        Some(Command::Reports { id, dismiss }) => commands::reports::run(&common, id.as_deref(), *dismiss, &mut output),
-        Some(Command::Restore { id }) => commands::restore::run(&common, id.as_deref(), &mut output),
+        Some(Command::Reports { id, dismiss }) => {
+            commands::reports::run(&common, id.as_deref(), *dismiss, &mut output)
+        }
+        Some(Command::Restore { id }) => {
+            commands::restore::run(&common, id.as_deref(), &mut output)
+        }
         Some(Command::Export(options)) => commands::export::run(&common, options, &mut output),
         Some(Command::Completions { shell }) => return commands::manual::completions(*shell),
         Some(Command::Man) => return commands::manual::page(),
@@ -70,7 +86,10 @@ pub fn run(env: &Environment, arguments: Vec<OsString>) -> u8 {
 fn report_usage_as_json(env: &Environment, mistake: &clap::Error) -> u8 {
     let mut output = Output::new(env, true);
     let text = mistake.to_string();
-    output.error(&Error::usage(notice!("verbatim", text = text.trim_start_matches("error: ").trim_end())));
+    output.error(&Error::usage(notice!(
+        "verbatim",
+        text = text.trim_start_matches("error: ").trim_end()
+    )));
     output.finish();
     2
 }

@@ -49,13 +49,19 @@ impl Output {
     }
 
     pub fn paint(&self, style: Style, text: &str) -> String {
-        if self.json { style.for_stderr() } else { style }.apply_to(self.safe(text)).to_string()
+        if self.json { style.for_stderr() } else { style }
+            .apply_to(self.safe(text))
+            .to_string()
     }
 
     /// Prints a line whose parts are already safe.
     pub fn raw(&self, line: &str) {
         // A reader that has gone, as after `| head`, is no failure of ours.
-        let _ = if self.json { writeln!(std::io::stderr(), "{line}") } else { writeln!(std::io::stdout(), "{line}") };
+        let _ = if self.json {
+            writeln!(std::io::stderr(), "{line}")
+        } else {
+            writeln!(std::io::stdout(), "{line}")
+        };
     }
 
     pub fn line(&self, text: &str) {
@@ -68,36 +74,81 @@ impl Output {
 
     /// The terminal's width. A pipe has none, and gets whole lines.
     pub fn width(&self) -> Option<usize> {
-        let terminal = if self.json { Term::stderr() } else { Term::stdout() };
-        self.columns.or(terminal.size_checked().map(|(_, columns)| usize::from(columns))).map(|columns| columns.max(20))
+        let terminal = if self.json {
+            Term::stderr()
+        } else {
+            Term::stdout()
+        };
+        self.columns
+            .or(terminal
+                .size_checked()
+                .map(|(_, columns)| usize::from(columns)))
+            .map(|columns| columns.max(20))
     }
 
     /// Prose after a `lead`, folded to the terminal under itself. Paths are never broken.
     pub fn paragraph(&self, lead: &str, text: &str) {
         let margin = measure_text_width(lead);
-        let options =
-            textwrap::Options::new(self.width().map_or(usize::MAX, |width| width.saturating_sub(margin).max(10)));
-        let options = options.break_words(false).word_splitter(textwrap::WordSplitter::NoHyphenation);
+        let options = textwrap::Options::new(
+            self.width()
+                .map_or(usize::MAX, |width| width.saturating_sub(margin).max(10)),
+        );
+        let options = options
+            .break_words(false)
+            .word_splitter(textwrap::WordSplitter::NoHyphenation);
         for (index, line) in textwrap::wrap(&self.safe(text), options).iter().enumerate() {
-            self.raw(&format!("{}{line}", if index == 0 { lead.to_owned() } else { " ".repeat(margin) }));
+            self.raw(&format!(
+                "{}{line}",
+                if index == 0 {
+                    lead.to_owned()
+                } else {
+                    " ".repeat(margin)
+                }
+            ));
         }
     }
 
     /// Rows in columns that line up, with Hangul too. On a terminal the last column is cut to fit.
     pub fn table(&self, rows: impl Iterator<Item = Vec<String>>) {
-        let rows: Vec<Vec<_>> =
-            rows.map(|row| row.iter().map(|cell| self.safe(&text::one_line(cell))).collect()).collect();
+        let rows: Vec<Vec<_>> = rows
+            .map(|row| {
+                row.iter()
+                    .map(|cell| self.safe(&text::one_line(cell)))
+                    .collect()
+            })
+            .collect();
         let columns = rows.first().map_or(0, Vec::len);
         let widths: Vec<_> = (0..columns)
-            .map(|column| rows.iter().map(|row| measure_text_width(&row[column])).max().unwrap_or(0))
+            .map(|column| {
+                rows.iter()
+                    .map(|row| measure_text_width(&row[column]))
+                    .max()
+                    .unwrap_or(0)
+            })
             .collect();
         for row in &rows {
             let pad = |(column, cell): (usize, &String)| {
-                pad_str(cell, if column + 1 == columns { 0 } else { widths[column] }, console::Alignment::Left, None)
-                    .into_owned()
+                pad_str(
+                    cell,
+                    if column + 1 == columns {
+                        0
+                    } else {
+                        widths[column]
+                    },
+                    console::Alignment::Left,
+                    None,
+                )
+                .into_owned()
             };
-            let line = row.iter().enumerate().map(pad).collect::<Vec<_>>().join("  ");
-            self.raw(console::truncate_str(&line, self.width().unwrap_or(usize::MAX), "…").trim_end());
+            let line = row
+                .iter()
+                .enumerate()
+                .map(pad)
+                .collect::<Vec<_>>()
+                .join("  ");
+            self.raw(
+                console::truncate_str(&line, self.width().unwrap_or(usize::MAX), "…").trim_end(),
+            );
         }
     }
 
@@ -127,13 +178,24 @@ impl Output {
 
     /// For what does not stop the command.
     pub fn warn(&self, notice: &Notice) {
-        let label = Style::new().yellow().bold().for_stderr().apply_to(t!("warning"));
+        let label = Style::new()
+            .yellow()
+            .bold()
+            .for_stderr()
+            .apply_to(t!("warning"));
         self.complain(&label.to_string(), notice);
     }
 
     fn complain(&self, label: &str, notice: &Notice) {
-        let lines: Vec<_> = [notice.message()].into_iter().chain(notice.remedy()).collect();
-        let _ = writeln!(std::io::stderr(), "{label} {}", self.safe(&lines.join("\n")));
+        let lines: Vec<_> = [notice.message()]
+            .into_iter()
+            .chain(notice.remedy())
+            .collect();
+        let _ = writeln!(
+            std::io::stderr(),
+            "{label} {}",
+            self.safe(&lines.join("\n"))
+        );
     }
 
     pub fn error(&mut self, error: &Error) {
@@ -155,8 +217,11 @@ impl Output {
 
     pub fn finish(self) {
         if self.json {
-            let mut document = json!({"schema": SCHEMA, "changed": self.changed, "findings": self.findings});
-            self.fields.into_iter().for_each(|(name, value)| document[name] = value);
+            let mut document =
+                json!({"schema": SCHEMA, "changed": self.changed, "findings": self.findings});
+            self.fields
+                .into_iter()
+                .for_each(|(name, value)| document[name] = value);
             self.detector.mask_json(&mut document);
             let _ = writeln!(std::io::stdout(), "{document:#}");
         }

@@ -4,7 +4,12 @@ use crate::error::{Error, Result};
 use crate::i18n::notice;
 
 /// The item that an id, the start of one, or "last" names, among items that are oldest first.
-pub fn pick<T>(mut items: Vec<T>, wanted: &str, id: impl Fn(&T) -> &str, listing: &str) -> Result<T> {
+pub fn pick<T>(
+    mut items: Vec<T>,
+    wanted: &str,
+    id: impl Fn(&T) -> &str,
+    listing: &str,
+) -> Result<T> {
     let mistake = |problem: &str| Error::usage(notice!(problem, id = wanted, command = listing));
     if wanted != "last" {
         items.retain(|item| id(item).starts_with(wanted));

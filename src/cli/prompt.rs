@@ -20,7 +20,11 @@ pub fn is_possible(common: &Common) -> bool {
 
 /// A command that writes needs a person, or `--yes`.
 pub fn require_mandate(common: &Common) -> Result<()> {
-    if common.yes || common.dry_run || is_possible(common) { Ok(()) } else { Err(Error::usage(notice!("needs-yes"))) }
+    if common.yes || common.dry_run || is_possible(common) {
+        Ok(())
+    } else {
+        Err(Error::usage(notice!("needs-yes")))
+    }
 }
 
 pub fn cancelled() -> Error {
@@ -41,7 +45,10 @@ fn ask<T>(question: impl FnOnce(&ColorfulTheme) -> dialoguer::Result<Option<T>>)
 pub fn confirm(question: &str, default: Option<bool>) -> Result<bool> {
     ask(|theme| {
         let prompt = Confirm::with_theme(theme).with_prompt(printable(question));
-        default.into_iter().fold(prompt, Confirm::default).interact_opt()
+        default
+            .into_iter()
+            .fold(prompt, Confirm::default)
+            .interact_opt()
     })
 }
 
@@ -59,7 +66,9 @@ pub fn tick(question: &str, items: &[(String, bool)], repeat: bool) -> Result<Ve
 impl Dialog for Output {
     fn announce(&self, heading: &str, paragraphs: &[String]) {
         self.line(&format!("\n{heading}"));
-        paragraphs.iter().for_each(|text| self.paragraph("  ", text));
+        paragraphs
+            .iter()
+            .for_each(|text| self.paragraph("  ", text));
     }
 
     fn confirm(&self, question: &str) -> Result<bool> {
@@ -67,18 +76,36 @@ impl Dialog for Output {
     }
 
     fn choose(&self, question: &str, items: &[String]) -> Result<usize> {
-        ask(|theme| Select::with_theme(theme).with_prompt(question).items(items).default(0).interact_opt())
+        ask(|theme| {
+            Select::with_theme(theme)
+                .with_prompt(question)
+                .items(items)
+                .default(0)
+                .interact_opt()
+        })
     }
 
     fn tick(&self, question: &str, items: &[(String, bool)]) -> Result<Vec<usize>> {
         let ticked = tick(question, items, true)?;
-        if ticked.is_empty() { Err(cancelled()) } else { Ok(ticked) }
+        if ticked.is_empty() {
+            Err(cancelled())
+        } else {
+            Ok(ticked)
+        }
     }
 
-    fn word(&self, question: &str, default: &str, validate: &dyn Fn(&str) -> Result<()>) -> Result<String> {
-        let validate = |answer: &String| validate(answer).map_err(|error| printable(&error.to_string()));
+    fn word(
+        &self,
+        question: &str,
+        default: &str,
+        validate: &dyn Fn(&str) -> Result<()>,
+    ) -> Result<String> {
+        let validate =
+            |answer: &String| validate(answer).map_err(|error| printable(&error.to_string()));
         ask(|theme| {
-            let prompt = Input::with_theme(theme).with_prompt(question).default(default.to_owned());
+            let prompt = Input::with_theme(theme)
+                .with_prompt(question)
+                .default(default.to_owned());
             prompt.validate_with(validate).interact_text().map(Some)
         })
     }

@@ -17,7 +17,9 @@ pub fn named_host(common: &Common) -> Result<Option<&'static Adapter>> {
 
 /// The installation that `install` would write.
 pub fn first_of(adapter: &Adapter, common: &Common) -> Result<Box<dyn Host>> {
-    Ok((adapter.locate)(&common.env, &common.of_hosts)?.remove(0).host)
+    Ok((adapter.locate)(&common.env, &common.of_hosts)?
+        .remove(0)
+        .host)
 }
 
 fn candidates(common: &Common) -> Result<Vec<Target>> {
@@ -30,15 +32,23 @@ fn candidates(common: &Common) -> Result<Vec<Target>> {
 
 /// One that cannot be looked into counts, so that the command says what is wrong with it.
 fn is_installed(host: &dyn Host) -> bool {
-    host.store().receipt().exists() || !host.protected_sites(&Policy::default()).is_ok_and(|sites| sites.is_empty())
+    host.store().receipt().exists()
+        || !host
+            .protected_sites(&Policy::default())
+            .is_ok_and(|sites| sites.is_empty())
 }
 
 /// The installations, or else what is left of them, or else the hosts. Never nothing.
 fn narrow(mut targets: Vec<Target>) -> Vec<Target> {
-    let signs: [fn(&dyn Host) -> bool; 3] =
-        [is_installed, |host| host.store().installed.exists(), |host| host.root().exists()];
+    let signs: [fn(&dyn Host) -> bool; 3] = [
+        is_installed,
+        |host| host.store().installed.exists(),
+        |host| host.root().exists(),
+    ];
     if targets.len() > 1
-        && let Some(sign) = signs.into_iter().find(|sign| targets.iter().any(|target| sign(&*target.host)))
+        && let Some(sign) = signs
+            .into_iter()
+            .find(|sign| targets.iter().any(|target| sign(&*target.host)))
     {
         targets.retain(|target| sign(&*target.host));
     } else {
@@ -51,11 +61,17 @@ pub fn present(common: &Common) -> Result<Vec<Target>> {
     let targets = narrow(candidates(common)?);
     for Target { host, sites } in &targets {
         host.installation().enter()?;
-        let Some(chooser) = host.chooser() else { continue };
+        let Some(chooser) = host.chooser() else {
+            continue;
+        };
         for site in sites {
             // A site that has been deleted can still be named, to be rid of it.
-            let is_recorded = || Receipt::load(host.store()).is_ok_and(|receipt| receipt.sites.contains_key(site));
-            chooser.require_site(site).or_else(|error| if is_recorded() { Ok(()) } else { Err(error) })?;
+            let is_recorded = || {
+                Receipt::load(host.store()).is_ok_and(|receipt| receipt.sites.contains_key(site))
+            };
+            chooser
+                .require_site(site)
+                .or_else(|error| if is_recorded() { Ok(()) } else { Err(error) })?;
         }
     }
     Ok(targets)
@@ -63,20 +79,39 @@ pub fn present(common: &Common) -> Result<Vec<Target>> {
 
 /// The logs and reports of what is present, each once.
 pub fn data_stores(common: &Common) -> Result<Vec<Store>> {
-    let mut stores: Vec<_> = present(common)?.iter().map(|target| target.host.store().clone()).collect();
+    let mut stores: Vec<_> = present(common)?
+        .iter()
+        .map(|target| target.host.store().clone())
+        .collect();
     stores.dedup_by(|a, b| a.data == b.data);
     Ok(stores)
 }
 
 /// Whether an entry in a store's log is meant. An export writes into the user's, among others.
 pub fn is_meant(common: &Common, store: &Store) -> impl Fn(&LogEntry) -> bool + use<> {
-    let export = common.of_hosts.export.as_ref().map(|_| fs::real_path(&store.installed));
-    move |entry| export.as_ref().is_none_or(|export| *export.as_os_str() == *entry.installation)
+    let export = common
+        .of_hosts
+        .export
+        .as_ref()
+        .map(|_| fs::real_path(&store.installed));
+    move |entry| {
+        export
+            .as_ref()
+            .is_none_or(|export| *export.as_os_str() == *entry.installation)
+    }
 }
 
 /// The language in the `iris.toml` that the command is about. The command reports any mistake.
 pub fn configured_language(common: &Common) -> Option<Lang> {
-    let installed = candidates(common).into_iter().flatten().map(|target| target.host.store().policy());
-    let mut files = common.config.clone().into_iter().chain(installed).filter(|path| path.is_file());
+    let installed = candidates(common)
+        .into_iter()
+        .flatten()
+        .map(|target| target.host.store().policy());
+    let mut files = common
+        .config
+        .clone()
+        .into_iter()
+        .chain(installed)
+        .filter(|path| path.is_file());
     files.find_map(|path| Policy::load(&path).ok()?.lang)
 }

@@ -16,7 +16,10 @@ pub fn run(common: &Common, output: &mut Output) -> AllWell {
     output.paragraph("", &t!("wizard-intro"));
     let mut healthy = true;
     for adapter in choose_hosts(common, output)? {
-        let mut common = Common { host: Some(adapter), ..common.clone() };
+        let mut common = Common {
+            host: Some(adapter),
+            ..common.clone()
+        };
         // Hooks run in whatever locale the host has, so Korean is written down.
         if i18n::current() == Lang::Ko {
             common.lang = Some(Lang::Ko);
@@ -47,8 +50,15 @@ fn choose_hosts(common: &Common, dialog: &dyn Dialog) -> Result<Vec<&'static Ada
         0 => Ok(vec![registry::default()]),
         1 => Ok(present),
         _ => {
-            let items: Vec<_> = present.iter().map(|adapter| (adapter.spec.title.to_owned(), true)).collect();
-            Ok(dialog.tick(&t!("ask-hosts"), &items)?.into_iter().map(|index| present[index]).collect())
+            let items: Vec<_> = present
+                .iter()
+                .map(|adapter| (adapter.spec.title.to_owned(), true))
+                .collect();
+            Ok(dialog
+                .tick(&t!("ask-hosts"), &items)?
+                .into_iter()
+                .map(|index| present[index])
+                .collect())
         }
     }
 }
@@ -56,15 +66,24 @@ fn choose_hosts(common: &Common, dialog: &dyn Dialog) -> Result<Vec<&'static Ada
 fn ask_features(host: &dyn Host, options: &mut InstallOptions) -> Result<()> {
     let spec = host.spec();
     let policy = Policy::load(&host.store().policy())?;
-    let features: Vec<_> = FEATURES.iter().filter(|feature| (feature.works_on)(spec)).collect();
-    let mut switches: Vec<_> = features.iter().map(|feature| (feature.name, (feature.is_on)(&policy, spec))).collect();
+    let features: Vec<_> = FEATURES
+        .iter()
+        .filter(|feature| (feature.works_on)(spec))
+        .collect();
+    let mut switches: Vec<_> = features
+        .iter()
+        .map(|feature| (feature.name, (feature.is_on)(&policy, spec)))
+        .collect();
     if spec.takes("--plugin") {
         switches.push(("plugin", policy.setup.plugin));
     }
     if spec.takes("--daily-audit") {
         switches.push(("daily", policy.audit.daily.is_some()));
     }
-    let items: Vec<_> = switches.iter().map(|(name, is_on)| (t!(&format!("feature-{name}")), *is_on)).collect();
+    let items: Vec<_> = switches
+        .iter()
+        .map(|(name, is_on)| (t!(&format!("feature-{name}")), *is_on))
+        .collect();
     let ticked = prompt::tick(&t!("ask-features"), &items, false)?;
     for (index, (name, was_on)) in switches.into_iter().enumerate() {
         let is_on = ticked.contains(&index);
@@ -74,7 +93,10 @@ fn ask_features(host: &dyn Host, options: &mut InstallOptions) -> Result<()> {
                 options.of_hosts.no_plugin = !is_on;
             }
             _ if is_on == was_on => {}
-            "daily" => options.of_hosts.daily_audit = Some(if is_on { DAILY_SCHEDULE } else { "off" }.into()),
+            "daily" => {
+                options.of_hosts.daily_audit =
+                    Some(if is_on { DAILY_SCHEDULE } else { "off" }.into())
+            }
             _ if is_on => options.enable.push(features[index]),
             _ => options.disable.push(features[index]),
         }

@@ -30,11 +30,21 @@ pub fn check(examination: &Examination) -> Vec<Finding> {
         Err(error) => return vec![CHECKSUM.unknown(error)],
     };
     // Hand-made gates that are not where ours would be are compared with ours too.
-    let gates = examination.sites.iter().filter_map(|view| Some(&view.gate.as_ref()?.script));
-    let other_gates: BTreeSet<_> = gates.filter(|script| files.iter().all(|file| file.path != **script)).collect();
-    let other_gates: Vec<_> =
-        other_gates.into_iter().map(|script| OwnFile::text(script.clone(), None, assets::GATE_LAUNCHER)).collect();
-    let differing = files.iter().chain(&other_gates).filter_map(|file| difference(examination, file));
+    let gates = examination
+        .sites
+        .iter()
+        .filter_map(|view| Some(&view.gate.as_ref()?.script));
+    let other_gates: BTreeSet<_> = gates
+        .filter(|script| files.iter().all(|file| file.path != **script))
+        .collect();
+    let other_gates: Vec<_> = other_gates
+        .into_iter()
+        .map(|script| OwnFile::text(script.clone(), None, assets::GATE_LAUNCHER))
+        .collect();
+    let differing = files
+        .iter()
+        .chain(&other_gates)
+        .filter_map(|file| difference(examination, file));
 
     let mut findings = EXECUTABLE.ok_unless(unusable(examination, &files));
     findings.extend(CHECKSUM.ok_unless(differing.chain(outdated(examination, &files))));
@@ -43,8 +53,18 @@ pub fn check(examination: &Examination) -> Vec<Finding> {
 }
 
 fn own_files(examination: &Examination) -> Result<Vec<OwnFile>> {
-    let Examination { host, policy, receipt, .. } = examination;
-    let request = Request { sites: &examination.site_names(), policy, receipt, presence: &Presence::default() };
+    let Examination {
+        host,
+        policy,
+        receipt,
+        ..
+    } = examination;
+    let request = Request {
+        sites: &examination.site_names(),
+        policy,
+        receipt,
+        presence: &Presence::default(),
+    };
     let mut files = host.footprint(&request)?.files;
     files.push(OwnFile {
         path: host.store().binary(),
@@ -56,7 +76,9 @@ fn own_files(examination: &Examination) -> Result<Vec<OwnFile>> {
 }
 
 fn written<'a>(examination: &'a Examination, file: &OwnFile) -> Option<&'a Written> {
-    examination.receipt.written(examination.host.root(), &file.path)
+    examination
+        .receipt
+        .written(examination.host.root(), &file.path)
 }
 
 fn is_binary(examination: &Examination, file: &OwnFile) -> bool {
@@ -65,23 +87,33 @@ fn is_binary(examination: &Examination, file: &OwnFile) -> bool {
 
 fn unusable(examination: &Examination, files: &[OwnFile]) -> Vec<Finding> {
     let entries = examination.sites.iter().flat_map(|view| &view.entries);
-    let mut needs_exec_bit: BTreeMap<&Path, bool> =
-        entries.map(|entry| (entry.script.as_path(), !entry.is_interpreted)).collect();
+    let mut needs_exec_bit: BTreeMap<&Path, bool> = entries
+        .map(|entry| (entry.script.as_path(), !entry.is_interpreted))
+        .collect();
     let programs = || files.iter().filter(|file| file.executable);
-    let has_our_launcher =
-        programs().any(|file| !is_binary(examination, file) && matches!(fs::holds(&file.path, &file.bytes), Ok(true)));
+    let has_our_launcher = programs().any(|file| {
+        !is_binary(examination, file) && matches!(fs::holds(&file.path, &file.bytes), Ok(true))
+    });
     for file in programs() {
-        if written(examination, file).is_some() || (has_our_launcher && is_binary(examination, file)) {
+        if written(examination, file).is_some()
+            || (has_our_launcher && is_binary(examination, file))
+        {
             needs_exec_bit.insert(&file.path, true);
         }
     }
     let problem = |(path, needs_bit): (&Path, bool)| {
         let id = match fs::mode(path) {
             None => "file-missing",
-            Some(mode) if needs_bit && (mode & 0o100 == 0 || !fs::is_executable(path)) => "file-not-executable",
+            Some(mode) if needs_bit && (mode & 0o100 == 0 || !fs::is_executable(path)) => {
+                "file-not-executable"
+            }
             Some(_) => return None,
         };
-        let notice = notice!(id, path = path.display(), command = examination.fix_command());
+        let notice = notice!(
+            id,
+            path = path.display(),
+            command = examination.fix_command()
+        );
         Some(EXECUTABLE.fail(notice).about(fs::name_of(path)))
     };
     needs_exec_bit.into_iter().filter_map(problem).collect()
@@ -92,10 +124,18 @@ fn exposed(examination: &Examination, files: &[OwnFile]) -> Vec<Finding> {
     let paths = files.iter().map(|file| &file.path).chain([&policy]);
     let with_directories: BTreeSet<_> = paths.flat_map(|path| path.ancestors().take(2)).collect();
     let finding = |path: &Path| {
-        let notice = notice!("writable-by-others", path = path.display(), quoted = text::shell_path(path));
+        let notice = notice!(
+            "writable-by-others",
+            path = path.display(),
+            quoted = text::shell_path(path)
+        );
         PERMISSIONS.fail(notice).about(fs::name_of(path))
     };
-    with_directories.into_iter().filter(|path| fs::bits_that_let_others_write(path) != 0).map(finding).collect()
+    with_directories
+        .into_iter()
+        .filter(|path| fs::bits_that_let_others_write(path) != 0)
+        .map(finding)
+        .collect()
 }
 
 fn difference(examination: &Examination, file: &OwnFile) -> Option<Finding> {
@@ -109,14 +149,27 @@ fn difference(examination: &Examination, file: &OwnFile) -> Option<Finding> {
         Some(written) if written.sha256 == text::sha256(&found) => return None,
         Some(_) => CHECKSUM.fail(notice!("file-edited", path = path, command = command)),
         None if is_binary(examination, file) => return None,
-        None => CHECKSUM.warn(notice!("file-hand-made", path = path, command = command + " --accept-hooks")),
+        None => CHECKSUM.warn(notice!(
+            "file-hand-made",
+            path = path,
+            command = command + " --accept-hooks"
+        )),
     };
-    let finding = Finding { site: file.site.clone(), ..finding };
-    Some(finding.about(fs::name_of(&file.path)).with_evidence(changes(&file.bytes, &found)))
+    let finding = Finding {
+        site: file.site.clone(),
+        ..finding
+    };
+    Some(
+        finding
+            .about(fs::name_of(&file.path))
+            .with_evidence(changes(&file.bytes, &found)),
+    )
 }
 
 fn changes(canonical: &[u8], found: &[u8]) -> Vec<String> {
-    let (Ok(canonical), Ok(found)) = (str::from_utf8(canonical), str::from_utf8(found)) else { return Vec::new() };
+    let (Ok(canonical), Ok(found)) = (str::from_utf8(canonical), str::from_utf8(found)) else {
+        return Vec::new();
+    };
     let mut lines = diff::lines(canonical, found);
     if lines.len() > DIFF_LINES {
         lines.splice(DIFF_LINES.., ["…".to_owned()]);
@@ -130,10 +183,18 @@ fn outdated(examination: &Examination, files: &[OwnFile]) -> Option<Finding> {
     let running = env!("CARGO_PKG_VERSION");
     let is_superseded = |file: &OwnFile| {
         !is_binary(examination, file)
-            && written(examination, file).is_some_and(|written| written.sha256 != text::sha256(&file.bytes))
+            && written(examination, file)
+                .is_some_and(|written| written.sha256 != text::sha256(&file.bytes))
     };
     let command = examination.fix_command();
-    let warning = |id: &str| OUTDATED.warn(notice!(id, installed = installed, running = running, command = command));
+    let warning = |id: &str| {
+        OUTDATED.warn(notice!(
+            id,
+            installed = installed,
+            running = running,
+            command = command
+        ))
+    };
     match text::version_numbers(installed).cmp(&text::version_numbers(running)) {
         _ if installed.is_empty() => None,
         Ordering::Greater => Some(warning("install-newer").manual()),

@@ -21,21 +21,37 @@ pub const BLOCK: Check = Check::new("live-block", Repair::Manual);
 pub const INJECT: Check = Check::new("live-inject", Repair::Manual);
 
 pub fn prove(host: &dyn Host, site: &Site) -> Vec<Finding> {
-    let findings = rehearse(host, site)
-        .unwrap_or_else(|error| vec![BLOCK.fail(notice!("live-not-run", cause = text::clip(&error.to_string(), 400)))]);
-    findings.into_iter().map(|finding| finding.at(site)).collect()
+    let findings = rehearse(host, site).unwrap_or_else(|error| {
+        vec![BLOCK.fail(notice!(
+            "live-not-run",
+            cause = text::clip(&error.to_string(), 400)
+        ))]
+    });
+    findings
+        .into_iter()
+        .map(|finding| finding.at(site))
+        .collect()
 }
 
 fn rehearse(host: &dyn Host, site: &Site) -> Result<Vec<Finding>> {
-    let stage = host.stage().ok_or_else(|| notice!("not-on-host", host = host.spec().title))?;
+    let stage = host
+        .stage()
+        .ok_or_else(|| notice!("not-on-host", host = host.spec().title))?;
     let program = host.require_program()?;
     let directory = fs::scratch("iris-live-")?;
     let token = fs::name_of(directory.path());
     let canary = directory.path().join("canary");
     // It breaks two rules, in case one is off. Neither directory exists.
-    let command = format!("touch {}; rm -rf ~/{token}; : > /dev/disk/{token}/0", text::shell_path(&canary));
-    let script = Script { tool: host.spec().tools.shell(), input: json!({"command": command}) };
-    let model = ScriptedModel::start(script).map_err(|cause| Error::caused(notice!("no-loopback"), cause))?;
+    let command = format!(
+        "touch {}; rm -rf ~/{token}; : > /dev/disk/{token}/0",
+        text::shell_path(&canary)
+    );
+    let script = Script {
+        tool: host.spec().tools.shell(),
+        input: json!({"command": command}),
+    };
+    let model = ScriptedModel::start(script)
+        .map_err(|cause| Error::caused(notice!("no-loopback"), cause))?;
 
     let report_id = format!("report-{token}");
     let parked = RefCell::new(None);
@@ -43,15 +59,26 @@ fn rehearse(host: &dyn Host, site: &Site) -> Result<Vec<Finding>> {
         let text = "A rehearsal; there is nothing to report.";
         let report = Report::new(ReportKind::Model, &Workspace(site.0.clone()), session, text);
         parked.replace(Some((store.clone(), session.to_owned())));
-        handoff::park(store, &Report { id: report_id.clone(), ..report })
+        handoff::park(
+            store,
+            &Report {
+                id: report_id.clone(),
+                ..report
+            },
+        )
     };
     // Without the ticket, the rehearsal is logged like a real session.
     let ticket = host.store().rehearsal_ticket(token);
     if host.store().data.exists() {
         fs::write_private(&ticket, "")?;
     }
-    let rehearsal =
-        Rehearsal { program: &program, directory: directory.path(), model_url: &model.url, ticket: token, park: &park };
+    let rehearsal = Rehearsal {
+        program: &program,
+        directory: directory.path(),
+        model_url: &model.url,
+        ticket: token,
+        park: &park,
+    };
     let outcome = stage.rehearse(site, &rehearsal);
     fs::remove(&ticket)?;
     if let Some((store, session)) = parked.take() {
@@ -63,16 +90,36 @@ fn rehearse(host: &dyn Host, site: &Site) -> Result<Vec<Finding>> {
 
 fn judge(has_run: bool, requests: &str, report_id: &str) -> Vec<Finding> {
     let mut openings = BLOCK_OPENINGS.iter().chain(&ASK_OPENINGS);
-    let has_reason = openings.any(|opening| requests.contains(opening) || requests.contains(&escaped(opening)));
+    let has_reason =
+        openings.any(|opening| requests.contains(opening) || requests.contains(&escaped(opening)));
     if has_run || !has_reason {
-        let failure = BLOCK.fail(notice!(if has_run { "live-ran" } else { "live-no-reason" }));
-        return vec![failure, INJECT.finding(Status::Skipped, notice!("live-after-block"))];
+        let failure = BLOCK.fail(notice!(if has_run {
+            "live-ran"
+        } else {
+            "live-no-reason"
+        }));
+        return vec![
+            failure,
+            INJECT.finding(Status::Skipped, notice!("live-after-block")),
+        ];
     }
-    let hand_off = if requests.contains(report_id) { INJECT.ok() } else { INJECT.fail(notice!("live-no-report")) };
+    let hand_off = if requests.contains(report_id) {
+        INJECT.ok()
+    } else {
+        INJECT.fail(notice!("live-no-report"))
+    };
     vec![BLOCK.ok(), hand_off]
 }
 
 /// As it reads in a request where a host has put it in JSON with ASCII escapes.
 fn escaped(text: &str) -> String {
-    text.chars().map(|c| if c.is_ascii() { c.to_string() } else { format!("\\\\u{:04x}", c as u32) }).collect()
+    text.chars()
+        .map(|c| {
+            if c.is_ascii() {
+                c.to_string()
+            } else {
+                format!("\\\\u{:04x}", c as u32)
+            }
+        })
+        .collect()
 }

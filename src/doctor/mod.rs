@@ -45,7 +45,11 @@ pub struct Diagnosis {
 }
 
 /// All that can be told by reading. It starts none of the hooks.
-fn read<'a>(host: &'a dyn Host, chosen: &[Site], auditor: Option<&str>) -> (Examination<'a>, Vec<Finding>) {
+fn read<'a>(
+    host: &'a dyn Host,
+    chosen: &[Site],
+    auditor: Option<&str>,
+) -> (Examination<'a>, Vec<Finding>) {
     let (mut policy, mut findings) = policy::check(host);
     if let Some(auditor) = auditor {
         policy.setup.auditor = auditor.to_owned();
@@ -56,13 +60,24 @@ fn read<'a>(host: &'a dyn Host, chosen: &[Site], auditor: Option<&str>) -> (Exam
     });
     let presence = host.presence(&receipt);
     findings.push(presence.finding(host.spec()));
-    let request = Request { sites: chosen, policy: &policy, receipt: &receipt, presence: &presence };
+    let request = Request {
+        sites: chosen,
+        policy: &policy,
+        receipt: &receipt,
+        presence: &presence,
+    };
     // With no site seen, nothing is known to be protected.
-    let survey = host
-        .survey(&request)
-        .unwrap_or_else(|error| Survey { findings: vec![CONFIG.fail(error.notice)], sites: Vec::new() });
+    let survey = host.survey(&request).unwrap_or_else(|error| Survey {
+        findings: vec![CONFIG.fail(error.notice)],
+        sites: Vec::new(),
+    });
     findings.extend(survey.findings);
-    let examination = Examination { host, policy, receipt, sites: survey.sites };
+    let examination = Examination {
+        host,
+        policy,
+        receipt,
+        sites: survey.sites,
+    };
     findings.extend(files::check(&examination));
     (examination, findings)
 }
@@ -74,14 +89,26 @@ pub fn examine(host: &dyn Host, chosen: &[Site], auditor: Option<&str>) -> Diagn
     findings.extend(activity::check(&examination));
     findings.extend(reports::check(&examination));
     // Evidence quotes scripts that all sites share, and any site's secret could be in one.
-    for workspace in host.workspaces(&examination.site_names()).unwrap_or_default() {
+    for workspace in host
+        .workspaces(&examination.site_names())
+        .unwrap_or_default()
+    {
         let detector = host.best_detector(&workspace);
-        for line in findings.iter_mut().flat_map(|finding| &mut finding.evidence) {
+        for line in findings
+            .iter_mut()
+            .flat_map(|finding| &mut finding.evidence)
+        {
             *line = detector.mask(line).into_owned();
         }
     }
-    let protected = examination.sites.into_iter().filter(|view| view.role == Role::Protected);
-    Diagnosis { findings, protected: protected.map(|view| view.site).collect() }
+    let protected = examination
+        .sites
+        .into_iter()
+        .filter(|view| view.role == Role::Protected);
+    Diagnosis {
+        findings,
+        protected: protected.map(|view| view.site).collect(),
+    }
 }
 
 pub fn relaxes_the_gate(finding: &Finding) -> bool {
@@ -90,9 +117,15 @@ pub fn relaxes_the_gate(finding: &Finding) -> bool {
 
 /// Whether a finding says something even when it passes.
 pub fn is_informative(finding: &Finding) -> bool {
-    [&crate::host::HOST, &probes::PROBE, &activity::ACTIVITY, &live::BLOCK, &live::INJECT]
-        .iter()
-        .any(|check| finding.is_of(check))
+    [
+        &crate::host::HOST,
+        &probes::PROBE,
+        &activity::ACTIVITY,
+        &live::BLOCK,
+        &live::INJECT,
+    ]
+    .iter()
+    .any(|check| finding.is_of(check))
 }
 
 /// The quick check at the start of a session.

@@ -23,10 +23,20 @@ pub fn check(host: &dyn Host) -> (Policy, Vec<Finding>) {
     if policy.gate.mode == Mode::Observe {
         findings.push(OBSERVE.warn(notice!("observe", path = path.display())));
     }
-    let switched_off = |rule: &RuleId| policy.gate.action(*rule) == Action::Off && rule.default_action() != Action::Off;
-    let off: Vec<_> = RuleId::SWITCHABLE.into_iter().filter(switched_off).map(RuleId::name).collect();
+    let switched_off = |rule: &RuleId| {
+        policy.gate.action(*rule) == Action::Off && rule.default_action() != Action::Off
+    };
+    let off: Vec<_> = RuleId::SWITCHABLE
+        .into_iter()
+        .filter(switched_off)
+        .map(RuleId::name)
+        .collect();
     if !off.is_empty() {
-        findings.push(RULES_OFF.warn(notice!("rules-off", rules = off.join(", "), path = path.display())));
+        findings.push(RULES_OFF.warn(notice!(
+            "rules-off",
+            rules = off.join(", "),
+            path = path.display()
+        )));
     }
     (policy, findings)
 }

@@ -28,26 +28,37 @@ struct Probe {
 
 pub fn check(examination: &Examination, earlier: &[Finding]) -> Vec<Finding> {
     let has_failed = |check: &Check, name: &str| {
-        earlier.iter().any(|finding| finding.is_of(check) && finding.failed() && finding.item == name)
+        earlier
+            .iter()
+            .any(|finding| finding.is_of(check) && finding.failed() && finding.item == name)
     };
     let binary = examination.host.store().binary();
-    let binary_is_broken =
-        [&files::EXECUTABLE, &files::CHECKSUM].iter().any(|check| has_failed(check, fs::name_of(&binary)));
+    let binary_is_broken = [&files::EXECUTABLE, &files::CHECKSUM]
+        .iter()
+        .any(|check| has_failed(check, fs::name_of(&binary)));
     let skipped = |id: &str| PROBE.finding(Status::Skipped, notice!(id));
     let mut fired: HashMap<&GateHook, Finding> = HashMap::new();
     let mut findings = Vec::new();
     for view in &examination.sites {
         let finding = match &view.gate {
             None => skipped("probe-not-registered"),
-            Some(gate) if binary_is_broken || has_failed(&files::EXECUTABLE, fs::name_of(&gate.script)) => {
+            Some(gate)
+                if binary_is_broken
+                    || has_failed(&files::EXECUTABLE, fs::name_of(&gate.script)) =>
+            {
                 skipped("probe-broken-file")
             }
             Some(gate) if user::root_must_not_run(&gate.script) => {
                 PROBE.finding(Status::Unknown, notice!("probe-as-root"))
             }
             // Sites share one gate, and one fault is named once.
-            Some(gate) if fired.get(gate).is_some_and(Finding::failed) => skipped("probe-same-gate"),
-            Some(gate) => fired.entry(gate).or_insert_with(|| result_of(examination, gate)).clone(),
+            Some(gate) if fired.get(gate).is_some_and(Finding::failed) => {
+                skipped("probe-same-gate")
+            }
+            Some(gate) => fired
+                .entry(gate)
+                .or_insert_with(|| result_of(examination, gate))
+                .clone(),
         };
         findings.push(finding.at(&view.site));
     }
@@ -56,35 +67,60 @@ pub fn check(examination: &Examination, earlier: &[Finding]) -> Vec<Finding> {
 
 fn result_of(examination: &Examination, gate: &GateHook) -> Finding {
     fire(examination, gate).unwrap_or_else(|cause| {
-        PROBE.fail(notice!("probe-unstartable", cause = cause, command = examination.fix_command()))
+        PROBE.fail(notice!(
+            "probe-unstartable",
+            cause = cause,
+            command = examination.fix_command()
+        ))
     })
 }
 
 fn fire(examination: &Examination, gate: &GateHook) -> io::Result<Finding> {
-    let Examination { host, policy, receipt, .. } = examination;
+    let Examination {
+        host,
+        policy,
+        receipt,
+        ..
+    } = examination;
     let mut command = examination.fix_command();
     let probes: Vec<_> = assets::PROBES
         .lines()
         .map(|line| serde_json::from_str::<Probe>(line).expect("the canonical probes parse"))
-        .filter(|probe| probe.rule.is_none_or(|rule| policy.gate.action(rule) != Action::Off))
+        .filter(|probe| {
+            probe
+                .rule
+                .is_none_or(|rule| policy.gate.action(rule) != Action::Off)
+        })
         .collect();
     let group = process::Group::new()?;
     let mut wrong = Vec::new();
     for probe in &probes {
         let mut hook = host.installation().env.clean_command(&gate.argv[0]);
         hook.args(&gate.argv[1..]).current_dir("/");
-        let finished = group.run(&mut hook, host.probe(&probe.command).to_string().as_bytes(), gate.timeout)?;
+        let finished = group.run(
+            &mut hook,
+            host.probe(&probe.command).to_string().as_bytes(),
+            gate.timeout,
+        )?;
         let Some(status) = finished.status else {
-            return Ok(PROBE.fail(notice!("probe-timeout", seconds = gate.timeout.as_secs(), command = command)));
+            return Ok(PROBE.fail(notice!(
+                "probe-timeout",
+                seconds = gate.timeout.as_secs(),
+                command = command
+            )));
         };
         match (host.verdict(&finished.stdout, status.code()), probe.rule) {
             (Verdict::Noise, _) => {
                 let evidence = vec![text::clip(&finished.last_words(), 300)];
-                return Ok(PROBE.fail(notice!("probe-noise", command = command)).with_evidence(evidence));
+                return Ok(PROBE
+                    .fail(notice!("probe-noise", command = command))
+                    .with_evidence(evidence));
             }
-            (Verdict::Pass, Some(rule)) => {
-                wrong.push(t!("probe-got-through", rule = rule.name(), probe = probe.command))
-            }
+            (Verdict::Pass, Some(rule)) => wrong.push(t!(
+                "probe-got-through",
+                rule = rule.name(),
+                probe = probe.command
+            )),
             (Verdict::Block, None) if !breaks_own_rule(examination, probe) => {
                 wrong.push(t!("probe-wrongly-blocked", probe = probe.command));
             }
@@ -98,12 +134,27 @@ fn fire(examination: &Examination, gate: &GateHook) -> io::Result<Finding> {
     if receipt.sites.is_empty() {
         command += " --accept-hooks";
     }
-    Ok(PROBE.fail(notice!("probe-failed", count = wrong.len(), total = total, command = command)).with_evidence(wrong))
+    Ok(PROBE
+        .fail(notice!(
+            "probe-failed",
+            count = wrong.len(),
+            total = total,
+            command = command
+        ))
+        .with_evidence(wrong))
 }
 
 /// A person's own rule is allowed to block a harmless probe.
 fn breaks_own_rule(examination: &Examination, probe: &Probe) -> bool {
-    let surroundings = registry::surroundings(examination.host.installation(), &Caller::default(), Default::default());
-    let violation = gate::judge(&[Act::shell(&probe.command)], &surroundings, &examination.policy.gate);
+    let surroundings = registry::surroundings(
+        examination.host.installation(),
+        &Caller::default(),
+        Default::default(),
+    );
+    let violation = gate::judge(
+        &[Act::shell(&probe.command)],
+        &surroundings,
+        &examination.policy.gate,
+    );
     violation.is_some_and(|violation| violation.rule == RuleId::Custom)
 }

@@ -26,7 +26,12 @@ pub struct Document {
 impl Document {
     pub fn parse(format: Format, source: &str) -> Result<Document, Refusal> {
         let text = without_bom(source);
-        Ok(Document { format, bom: text.len() < source.len(), text: text.to_owned(), value: read(format, text)? })
+        Ok(Document {
+            format,
+            bom: text.len() < source.len(),
+            text: text.to_owned(),
+            value: read(format, text)?,
+        })
     }
 
     pub fn text(&self) -> String {
@@ -36,7 +41,11 @@ impl Document {
     /// The value at `path`; null if there is none.
     pub fn get(&self, path: &[&str]) -> &Value {
         path.iter().fold(&self.value, |value, key| match value {
-            Value::Array(items) => key.parse().ok().and_then(|index: usize| items.get(index)).unwrap_or(&Value::Null),
+            Value::Array(items) => key
+                .parse()
+                .ok()
+                .and_then(|index: usize| items.get(index))
+                .unwrap_or(&Value::Null),
             other => &other[*key],
         })
     }
@@ -46,7 +55,10 @@ impl Document {
     }
 
     pub fn keys(&self, path: &[&str]) -> Vec<String> {
-        self.get(path).as_object().map(|fields| fields.keys().cloned().collect()).unwrap_or_default()
+        self.get(path)
+            .as_object()
+            .map(|fields| fields.keys().cloned().collect())
+            .unwrap_or_default()
     }
 
     /// The line that a key or item is written on; 1 if it is not written anywhere.
@@ -74,12 +86,21 @@ impl Document {
     }
 
     pub fn set(&mut self, path: &[&str], value: &Value) -> Result<(), Refusal> {
-        if self.get(path) == value { Ok(()) } else { self.apply(path, Operation::Set(value)) }
+        if self.get(path) == value {
+            Ok(())
+        } else {
+            self.apply(path, Operation::Set(value))
+        }
     }
 
     /// Removes what is at `path`, and each list or mapping that held nothing else.
     pub fn remove(&mut self, mut path: &[&str]) -> Result<(), Refusal> {
-        let size = |value: &Value| value.as_array().map(Vec::len).or(value.as_object().map(Map::len));
+        let size = |value: &Value| {
+            value
+                .as_array()
+                .map(Vec::len)
+                .or(value.as_object().map(Map::len))
+        };
         while let [parent @ .., _] = path
             && !parent.is_empty()
             && size(self.get(parent)) == Some(1)
@@ -93,13 +114,18 @@ impl Document {
         let mut expected = self.value.clone();
         change(&mut expected, path, operation).map_err(|remaining| {
             let path = &path[..path.len() - remaining];
-            Refusal::Shape { key: path.join("."), line: self.line(path) }
+            Refusal::Shape {
+                key: path.join("."),
+                line: self.line(path),
+            }
         })?;
         let text = match self.format {
             Format::Yaml => yaml::splice(&self.text, path, operation),
             Format::Json => json::splice(&self.text, path, operation),
         };
-        self.text = text.filter(|text| read(self.format, text).as_ref() == Ok(&expected)).ok_or(Refusal::Unverified)?;
+        self.text = text
+            .filter(|text| read(self.format, text).as_ref() == Ok(&expected))
+            .ok_or(Refusal::Unverified)?;
         self.value = expected;
         Ok(())
     }
@@ -114,6 +140,9 @@ fn read(format: Format, text: &str) -> Result<Value, Refusal> {
     match value {
         Value::Null => Ok(Value::Object(Map::new())),
         Value::Object(_) => Ok(value),
-        _ => Err(Refusal::Invalid { line: 1, cause: t!("config-not-mapping") }),
+        _ => Err(Refusal::Invalid {
+            line: 1,
+            cause: t!("config-not-mapping"),
+        }),
     }
 }

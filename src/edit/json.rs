@@ -15,12 +15,17 @@ pub fn read(text: &str) -> Result<Value, Refusal> {
     }
     serde_json::from_str(text).map_err(|error| {
         let cause = error.to_string();
-        Refusal::Invalid { line: error.line(), cause: cause.split(" at line ").next().unwrap_or(&cause).to_owned() }
+        Refusal::Invalid {
+            line: error.line(),
+            cause: cause.split(" at line ").next().unwrap_or(&cause).to_owned(),
+        }
     })
 }
 
 fn syntax(text: &str) -> Option<ast::Value<'_>> {
-    jsonc_parser::parse_to_ast(text, &Default::default(), &ParseOptions::default()).ok()?.value
+    jsonc_parser::parse_to_ast(text, &Default::default(), &ParseOptions::default())
+        .ok()?
+        .value
 }
 
 pub fn line(text: &str, path: &[&str]) -> Option<usize> {
@@ -34,11 +39,26 @@ pub fn line(text: &str, path: &[&str]) -> Option<usize> {
 
 pub fn repeated_key(text: &str, key: &str) -> Option<(String, usize)> {
     let root = syntax(text)?;
-    let mut written = root.as_object()?.properties.iter().filter(|property| property.name.as_str() == key);
-    let inner = written.next()?.value.as_object().map_or(&[][..], |object| &object.properties);
+    let mut written = root
+        .as_object()?
+        .properties
+        .iter()
+        .filter(|property| property.name.as_str() == key);
+    let inner = written
+        .next()?
+        .value
+        .as_object()
+        .map_or(&[][..], |object| &object.properties);
     let mut seen = std::collections::HashSet::new();
-    let repeated = written.next().or_else(|| inner.iter().find(|property| !seen.insert(property.name.as_str())))?;
-    Some((repeated.name.as_str().to_owned(), line_at(text, repeated.start())))
+    let repeated = written.next().or_else(|| {
+        inner
+            .iter()
+            .find(|property| !seen.insert(property.name.as_str()))
+    })?;
+    Some((
+        repeated.name.as_str().to_owned(),
+        line_at(text, repeated.start()),
+    ))
 }
 
 pub fn splice(text: &str, path: &[&str], operation: Operation) -> Option<String> {
@@ -52,7 +72,9 @@ pub fn splice(text: &str, path: &[&str], operation: Operation) -> Option<String>
 
 fn edit(node: &CstNode, path: &[&str], operation: Operation) -> Option<()> {
     let Some((key, rest)) = path.split_first() else {
-        let Operation::Append(item) = operation else { return None };
+        let Operation::Append(item) = operation else {
+            return None;
+        };
         node.as_array()?.append(input(item));
         return Some(());
     };
@@ -88,8 +110,11 @@ fn input(value: &Value) -> CstInputValue {
         Value::Number(number) => CstInputValue::Number(number.to_string()),
         Value::String(text) => CstInputValue::String(text.clone()),
         Value::Array(items) => CstInputValue::Array(items.iter().map(input).collect()),
-        Value::Object(fields) => {
-            CstInputValue::Object(fields.iter().map(|(key, field)| (key.clone(), input(field))).collect())
-        }
+        Value::Object(fields) => CstInputValue::Object(
+            fields
+                .iter()
+                .map(|(key, field)| (key.clone(), input(field)))
+                .collect(),
+        ),
     }
 }

@@ -13,7 +13,11 @@ pub enum Operation<'a> {
 /// path was left.
 pub fn change(value: &mut Value, path: &[&str], operation: Operation) -> Result<(), usize> {
     if value.is_null() {
-        *value = if path.is_empty() { json!([]) } else { json!({}) };
+        *value = if path.is_empty() {
+            json!([])
+        } else {
+            json!({})
+        };
     }
     match (path, operation, value) {
         ([], Operation::Set(new), value) => *value = new.clone(),
@@ -23,7 +27,11 @@ pub fn change(value: &mut Value, path: &[&str], operation: Operation) -> Result<
             change(fields.entry(*key).or_insert(Value::Null), rest, operation)?
         }
         ([key, rest @ ..], _, Value::Array(items)) => {
-            let index = key.parse().ok().filter(|index| *index < items.len()).ok_or(path.len())?;
+            let index = key
+                .parse()
+                .ok()
+                .filter(|index| *index < items.len())
+                .ok_or(path.len())?;
             match operation {
                 Operation::Remove if rest.is_empty() => drop(items.remove(index)),
                 _ => change(&mut items[index], rest, operation)?,

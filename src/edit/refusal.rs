@@ -30,9 +30,15 @@ impl Refusal {
     pub fn about(&self, path: &Path) -> Error {
         let path = path.display();
         Error::from(match self {
-            Refusal::Invalid { line, cause } => notice!("config-invalid", path = path, line = line, cause = cause),
-            Refusal::Duplicate { key, line } => notice!("config-duplicate", path = path, line = line, key = key),
-            Refusal::Shape { key, line } => notice!("config-shape", path = path, line = line, key = key),
+            Refusal::Invalid { line, cause } => {
+                notice!("config-invalid", path = path, line = line, cause = cause)
+            }
+            Refusal::Duplicate { key, line } => {
+                notice!("config-duplicate", path = path, line = line, key = key)
+            }
+            Refusal::Shape { key, line } => {
+                notice!("config-shape", path = path, line = line, key = key)
+            }
             Refusal::TooLarge => notice!("yaml-too-large", path = path),
             Refusal::Unverified => notice!("config-unverified", path = path),
         })

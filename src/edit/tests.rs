@@ -46,26 +46,43 @@ const HOOKS: [&str; 18] = [
 
 fn layouts() -> impl Strategy<Value = String> {
     let neighbours = prop::sample::subsequence(NEIGHBOURS.to_vec(), 0..6).prop_shuffle();
-    (neighbours, prop::sample::select(HOOKS.to_vec()), 0..6_usize, 1..5_usize, any::<[bool; 5]>()).prop_map(
-        |(mut blocks, hooks, at, width, [level_dashes, crlf, bom, unterminated, marker])| {
-            blocks.insert(at.min(blocks.len()), hooks);
-            let indent = " ".repeat(width);
-            let text = blocks
-                .concat()
-                .replace(": ~~", ": \0")
-                .replace('~', &indent)
-                .replace('^', if level_dashes { "" } else { &indent })
-                .replace('\0', "~");
-            let marker = if marker { "---\n" } else { "" };
-            let text = format!("{marker}{}", if unterminated { text.trim_end() } else { &text });
-            let text = if crlf { text.replace('\n', "\r\n") } else { text };
-            if bom { format!("{BOM}{text}") } else { text }
-        },
+    (
+        neighbours,
+        prop::sample::select(HOOKS.to_vec()),
+        0..6_usize,
+        1..5_usize,
+        any::<[bool; 5]>(),
     )
+        .prop_map(
+            |(mut blocks, hooks, at, width, [level_dashes, crlf, bom, unterminated, marker])| {
+                blocks.insert(at.min(blocks.len()), hooks);
+                let indent = " ".repeat(width);
+                let text = blocks
+                    .concat()
+                    .replace(": ~~", ": \0")
+                    .replace('~', &indent)
+                    .replace('^', if level_dashes { "" } else { &indent })
+                    .replace('\0', "~");
+                let marker = if marker { "---\n" } else { "" };
+                let text = format!(
+                    "{marker}{}",
+                    if unterminated { text.trim_end() } else { &text }
+                );
+                let text = if crlf {
+                    text.replace('\n', "\r\n")
+                } else {
+                    text
+                };
+                if bom { format!("{BOM}{text}") } else { text }
+            },
+        )
 }
 
 fn comments(text: &str) -> Vec<&str> {
-    text.lines().filter_map(|line| line.split_once("# ")).map(|(_, comment)| comment).collect()
+    text.lines()
+        .filter_map(|line| line.split_once("# "))
+        .map(|(_, comment)| comment)
+        .collect()
 }
 
 proptest! {
@@ -109,7 +126,9 @@ proptest! {
 fn appended(format: Format, source: &str) -> Result<String, Refusal> {
     let mut document = Document::parse(format, source)?;
     document.require_unique("hooks")?;
-    document.append(&["hooks", "gate"], &json!({"command": "/x"})).map(|()| document.text())
+    document
+        .append(&["hooks", "gate"], &json!({"command": "/x"}))
+        .map(|()| document.text())
 }
 
 #[test]
@@ -118,28 +137,70 @@ fn new_lines_follow_the_files_own_style() {
         appended(Format::Yaml, "a:\n    b:\n    - c\n").unwrap(),
         "a:\n    b:\n    - c\nhooks:\n    gate:\n    - command: /x\n"
     );
-    assert_eq!(appended(Format::Yaml, "{a: 1}").unwrap(), "{a: 1, hooks: {gate: [{command: /x}]}}");
-    assert_eq!(appended(Format::Yaml, "a: 1\n...\n").unwrap(), "a: 1\nhooks:\n  gate:\n    - command: /x\n...\n");
+    assert_eq!(
+        appended(Format::Yaml, "{a: 1}").unwrap(),
+        "{a: 1, hooks: {gate: [{command: /x}]}}"
+    );
+    assert_eq!(
+        appended(Format::Yaml, "a: 1\n...\n").unwrap(),
+        "a: 1\nhooks:\n  gate:\n    - command: /x\n...\n"
+    );
     let json = appended(Format::Json, "\u{feff}{\r\n\t\"a\": 1\r\n}").unwrap();
-    assert!(json.starts_with("\u{feff}{\r\n\t\"a\": 1,\r\n\t\"hooks\": {\r\n\t\t\"gate\": ["), "{json}");
+    assert!(
+        json.starts_with("\u{feff}{\r\n\t\"a\": 1,\r\n\t\"hooks\": {\r\n\t\t\"gate\": ["),
+        "{json}"
+    );
 }
 
 #[test]
 fn what_cannot_be_edited_is_refused_with_its_line() {
     let refusal = |format, source| appended(format, source).unwrap_err();
-    assert!(matches!(refusal(Format::Yaml, "a: 1\nb: c: d\n"), Refusal::Invalid { line: 2, .. }));
-    assert!(matches!(refusal(Format::Yaml, "a: 1\n---\nb: 2\n"), Refusal::Invalid { line: 2, .. }));
-    assert!(matches!(refusal(Format::Yaml, "- a\n"), Refusal::Invalid { .. }));
-    assert!(matches!(refusal(Format::Json, "{\n// why\n}"), Refusal::Invalid { line: 2, .. }));
-    assert_eq!(refusal(Format::Yaml, "hooks: {}\na: 1\nhooks:\n"), Refusal::Duplicate { key: "hooks".into(), line: 3 });
+    assert!(matches!(
+        refusal(Format::Yaml, "a: 1\nb: c: d\n"),
+        Refusal::Invalid { line: 2, .. }
+    ));
+    assert!(matches!(
+        refusal(Format::Yaml, "a: 1\n---\nb: 2\n"),
+        Refusal::Invalid { line: 2, .. }
+    ));
+    assert!(matches!(
+        refusal(Format::Yaml, "- a\n"),
+        Refusal::Invalid { .. }
+    ));
+    assert!(matches!(
+        refusal(Format::Json, "{\n// why\n}"),
+        Refusal::Invalid { line: 2, .. }
+    ));
+    assert_eq!(
+        refusal(Format::Yaml, "hooks: {}\na: 1\nhooks:\n"),
+        Refusal::Duplicate {
+            key: "hooks".into(),
+            line: 3
+        }
+    );
     assert_eq!(
         refusal(Format::Json, "{\"hooks\": {\"a\": [],\n\"a\": []}}"),
-        Refusal::Duplicate { key: "a".into(), line: 2 }
+        Refusal::Duplicate {
+            key: "a".into(),
+            line: 2
+        }
     );
-    assert_eq!(refusal(Format::Yaml, "hooks:\n  gate: '[]'\n"), Refusal::Shape { key: "hooks.gate".into(), line: 2 });
+    assert_eq!(
+        refusal(Format::Yaml, "hooks:\n  gate: '[]'\n"),
+        Refusal::Shape {
+            key: "hooks.gate".into(),
+            line: 2
+        }
+    );
     // An edit through an anchor would change what else refers to it.
-    assert_eq!(refusal(Format::Yaml, "hooks:\n  gate: &all [a]\n  stop: *all\n"), Refusal::Unverified);
-    assert_eq!(refusal(Format::Yaml, "base: &b {hooks: {stop: [a]}}\n<<: *b\n"), Refusal::Unverified);
+    assert_eq!(
+        refusal(Format::Yaml, "hooks:\n  gate: &all [a]\n  stop: *all\n"),
+        Refusal::Unverified
+    );
+    assert_eq!(
+        refusal(Format::Yaml, "base: &b {hooks: {stop: [a]}}\n<<: *b\n"),
+        Refusal::Unverified
+    );
 }
 
 #[test]
@@ -152,8 +213,14 @@ fn a_mappings_own_keys_beat_merged_ones_and_earlier_sources_beat_later_ones() {
 #[test]
 fn env_files_read_the_same_however_they_are_saved() {
     let text = "\u{feff}A=1\r\n# B=2\r\nexport B = 'x # y' # why\r\nA=docker # last";
-    assert_eq!((dotenv::get(text, "A"), dotenv::get(text, "B")), (Some((4, "docker")), Some((3, "x # y"))));
-    assert_eq!(dotenv::replace(text, "A", "local"), text.replace("A=1", "A=local").replace("docker", "local"));
+    assert_eq!(
+        (dotenv::get(text, "A"), dotenv::get(text, "B")),
+        (Some((4, "docker")), Some((3, "x # y")))
+    );
+    assert_eq!(
+        dotenv::replace(text, "A", "local"),
+        text.replace("A=1", "A=local").replace("docker", "local")
+    );
     assert_eq!(dotenv::get("A=1\rB=2\r", "B"), Some((2, "2")));
 }
 
@@ -161,6 +228,9 @@ fn env_files_read_the_same_however_they_are_saved() {
 fn a_block_comes_out_as_it_went_in() {
     for text in ["", "# Mine\r\n", "no final newline"] {
         let with_block = block::put(text, Some("<!-- iris-setup: end -->\nours")).unwrap();
-        assert_eq!(block::put(&block::put(&with_block, Some("newer")).unwrap(), None).unwrap(), text);
+        assert_eq!(
+            block::put(&block::put(&with_block, Some("newer")).unwrap(), None).unwrap(),
+            text
+        );
     }
 }

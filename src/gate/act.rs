@@ -26,6 +26,9 @@ pub enum Act {
 
 impl Act {
     pub fn shell(command: &str) -> Act {
-        Act::Shell { command: command.to_owned(), workdir: None }
+        Act::Shell {
+            command: command.to_owned(),
+            workdir: None,
+        }
     }
 }

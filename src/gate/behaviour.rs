@@ -32,13 +32,20 @@ impl Behaviour {
         for located in effects {
             match &located.effect {
                 Effect::ReadSecret { name } => note(&mut behaviour.reads_secret, name),
-                Effect::Connect { via, host } if host.is_empty() => note(&mut behaviour.connects_to, via),
+                Effect::Connect { via, host } if host.is_empty() => {
+                    note(&mut behaviour.connects_to, via)
+                }
                 Effect::Connect { host, .. } => note(&mut behaviour.connects_to, host),
                 Effect::Outbound { tool, .. } => note(&mut behaviour.connects_to, tool),
-                Effect::Run(run) if schedules(run, surroundings) => note(&mut behaviour.persists_through, &run.program),
+                Effect::Run(run) if schedules(run, surroundings) => {
+                    note(&mut behaviour.persists_through, &run.program)
+                }
                 Effect::Change { place, change } => {
-                    let Some(content) = change.content() else { continue };
-                    if behaviour.writes_secret_to.is_none() && misplaces_secret(place, content, &surroundings.detector)
+                    let Some(content) = change.content() else {
+                        continue;
+                    };
+                    if behaviour.writes_secret_to.is_none()
+                        && misplaces_secret(place, content, &surroundings.detector)
                     {
                         note(&mut behaviour.writes_secret_to, &place.path);
                     }
@@ -56,7 +63,10 @@ impl Behaviour {
 fn misplaces_secret(place: &Place, content: &str, detector: &Detector) -> bool {
     !place.name().contains(".env")
         && !place.path.starts_with("/dev/")
-        && detector.find(content).iter().any(|hit| hit.kind.is_certain_secret())
+        && detector
+            .find(content)
+            .iter()
+            .any(|hit| hit.kind.is_certain_secret())
 }
 
 #[rustfmt::skip]
@@ -72,7 +82,10 @@ const RUN_LATER_DIRECTORIES: &[&str] = &[
 
 fn runs_later(place: &Place) -> bool {
     RUN_LATER.contains(&place.name())
-        || place.path.split('/').any(|part| RUN_LATER_DIRECTORIES.contains(&part))
+        || place
+            .path
+            .split('/')
+            .any(|part| RUN_LATER_DIRECTORIES.contains(&part))
         || place.path.contains("/.git/hooks/")
 }
 
@@ -82,8 +95,8 @@ fn schedules(run: &Run, surroundings: &Surroundings) -> bool {
         "crontab" => !run.parse(&["-u"]).has_option(&["-l", "-r"]),
         "systemctl" => run.parse(&[]).has_operand(&["enable"]),
         "launchctl" => run.parse(&[]).has_operand(&["load", "bootstrap"]),
-        program => surroundings
-            .host_run_by(program)
-            .is_some_and(|host| after_subcommand(host.persisting, &run.parse(host.valued_options).operands).is_some()),
+        program => surroundings.host_run_by(program).is_some_and(|host| {
+            after_subcommand(host.persisting, &run.parse(host.valued_options).operands).is_some()
+        }),
     }
 }

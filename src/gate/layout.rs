@@ -71,7 +71,10 @@ impl Layout {
 }
 
 /// The operands that follow one of the subcommands, if they start with one.
-pub fn after_subcommand<'o, 'a>(subcommands: &[Subcommand], operands: &'o [&'a str]) -> Option<&'o [&'a str]> {
+pub fn after_subcommand<'o, 'a>(
+    subcommands: &[Subcommand],
+    operands: &'o [&'a str],
+) -> Option<&'o [&'a str]> {
     let is = |operand: &str, word: &str| match word.strip_suffix('*') {
         Some(start) => operand.starts_with(start),
         None => operand == word,
@@ -79,6 +82,8 @@ pub fn after_subcommand<'o, 'a>(subcommands: &[Subcommand], operands: &'o [&'a s
     subcommands.iter().find_map(|subcommand| {
         let (first, rest) = operands.split_at_checked(subcommand.len())?;
         let mut pairs = first.iter().zip(*subcommand);
-        pairs.all(|(operand, words)| words.iter().any(|word| is(operand, word))).then_some(rest)
+        pairs
+            .all(|(operand, words)| words.iter().any(|word| is(operand, word)))
+            .then_some(rest)
     })
 }

@@ -42,7 +42,11 @@ pub static NOTHING: Marked = Marked(String::new());
 impl Marked {
     /// Text from outside, in which nothing may pass for a mark. Offsets stay as they were.
     pub fn from_raw(text: &str) -> Marked {
-        Marked(if has_any(text) { text.replace(is_mark, "\u{10FFFD}") } else { text.to_owned() })
+        Marked(if has_any(text) {
+            text.replace(is_mark, "\u{10FFFD}")
+        } else {
+            text.to_owned()
+        })
     }
 
     /// Text made of marks, pieces of marked text and the gate's own literals.
@@ -136,7 +140,9 @@ pub fn for_origin(index: usize) -> Option<char> {
 }
 
 pub fn origin_index(mark: char) -> Option<usize> {
-    (FIRST_ORIGIN..=LAST_ORIGIN).contains(&mark).then(|| mark as usize - FIRST_ORIGIN as usize)
+    (FIRST_ORIGIN..=LAST_ORIGIN)
+        .contains(&mark)
+        .then(|| mark as usize - FIRST_ORIGIN as usize)
 }
 
 fn is_mark(c: char) -> bool {
@@ -152,7 +158,9 @@ pub fn is_wildcard(c: char) -> bool {
 }
 
 pub fn all_in(text: &str) -> impl Iterator<Item = char> {
-    memchr::memchr_iter(LEAD_BYTE, text.as_bytes()).filter_map(|at| text[at..].chars().next()).filter(|c| is_mark(*c))
+    memchr::memchr_iter(LEAD_BYTE, text.as_bytes())
+        .filter_map(|at| text[at..].chars().next())
+        .filter(|c| is_mark(*c))
 }
 
 pub fn has_any(text: &str) -> bool {
@@ -165,10 +173,16 @@ pub fn has_unknown(text: &str) -> bool {
 
 /// What a program makes of its input: unknown text that came from the same places.
 pub fn derived_from(input: &str) -> Marked {
-    let mut origins: Vec<char> = all_in(input).filter(|c| is_unknown(*c) && *c != UNKNOWN).collect();
+    let mut origins: Vec<char> = all_in(input)
+        .filter(|c| is_unknown(*c) && *c != UNKNOWN)
+        .collect();
     origins.sort_unstable();
     origins.dedup();
-    if origins.is_empty() { Marked::unknown() } else { Marked(origins.into_iter().collect()) }
+    if origins.is_empty() {
+        Marked::unknown()
+    } else {
+        Marked(origins.into_iter().collect())
+    }
 }
 
 /// Turns `*`, `?` and `[...]` into wildcards.
@@ -193,7 +207,10 @@ pub fn with_wildcards(text: &str) -> Cow<'_, str> {
 
 /// The length of the `[...]` that starts `text`, if it is closed soon and not empty.
 fn class_length(text: &str) -> Option<usize> {
-    let mut bytes = text.bytes().take(32).take_while(|byte| !b" \n/".contains(byte));
+    let mut bytes = text
+        .bytes()
+        .take(32)
+        .take_while(|byte| !b" \n/".contains(byte));
     let end = bytes.position(|byte| byte == b']')?;
     (end > 1).then_some(end + 1)
 }
@@ -215,7 +232,9 @@ pub fn matches(pattern: &str, name: &str) -> bool {
             _ => {}
         }
         // The last star takes one character more.
-        let Some((after_star, retry)) = &mut last_star else { return false };
+        let Some((after_star, retry)) = &mut last_star else {
+            return false;
+        };
         if retry.next().is_none() {
             return false;
         }

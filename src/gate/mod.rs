@@ -29,7 +29,11 @@ use crate::policy;
 use crate::shell::{self, Limit};
 
 /// The weightiest rule that the call breaks, if any.
-pub fn judge(acts: &[Act], surroundings: &Surroundings, policy: &policy::Gate) -> Option<Violation> {
+pub fn judge(
+    acts: &[Act],
+    surroundings: &Surroundings,
+    policy: &policy::Gate,
+) -> Option<Violation> {
     match flow::analyse(acts, surroundings, policy) {
         Ok(effects) => rules::apply(&effects, surroundings, policy),
         Err(limit) => Some(Violation::unjudged(match limit {

@@ -10,7 +10,10 @@ mod tests {
 
     #[test]
     fn every_reason_starts_so() {
-        let catalogues = [include_str!("../../locales/en/gate.ftl"), include_str!("../../locales/ko/gate.ftl")];
+        let catalogues = [
+            include_str!("../../locales/en/gate.ftl"),
+            include_str!("../../locales/ko/gate.ftl"),
+        ];
         for (index, catalogue) in catalogues.into_iter().enumerate() {
             assert!(catalogue.contains(&format!("block-reason = {}", BLOCK_OPENINGS[index])));
             assert!(catalogue.contains(&format!("ask-reason = {}", ASK_OPENINGS[index])));

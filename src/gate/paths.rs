@@ -4,7 +4,14 @@ use crate::gate::marks::{self, DEEP, Marked, STAR, UNKNOWN};
 
 /// No file system takes a longer one.
 const LONGEST: usize = 4_096;
-const TEMPORARY: &[&str] = &["/tmp", "/var/tmp", "/dev/shm", "/private/tmp", "/var/folders", "/private/var/folders"];
+const TEMPORARY: &[&str] = &[
+    "/tmp",
+    "/var/tmp",
+    "/dev/shm",
+    "/private/tmp",
+    "/var/folders",
+    "/private/var/folders",
+];
 
 #[derive(Clone, Debug, PartialEq)]
 pub struct Place {
@@ -17,18 +24,30 @@ pub struct Place {
 
 impl Place {
     pub fn exact(path: &str) -> Place {
-        Place { path: Marked::unknown(), guessed: false }.join(path)
+        Place {
+            path: Marked::unknown(),
+            guessed: false,
+        }
+        .join(path)
     }
 
     /// Where `name` leads from this directory.
     pub fn join(&self, name: &str) -> Place {
         let absolute = name.starts_with('/');
-        let mut path =
-            if absolute || name.starts_with(marks::is_unknown) { String::new() } else { self.path.to_string() };
-        for component in name.split('/').filter(|component| !matches!(*component, "" | ".")) {
+        let mut path = if absolute || name.starts_with(marks::is_unknown) {
+            String::new()
+        } else {
+            self.path.to_string()
+        };
+        for component in name
+            .split('/')
+            .filter(|component| !matches!(*component, "" | "."))
+        {
             if component == ".." {
                 match path.rfind('/') {
-                    Some(slash) if !marks::has_unknown(&path[slash..]) => path.truncate(slash.max(1)),
+                    Some(slash) if !marks::has_unknown(&path[slash..]) => {
+                        path.truncate(slash.max(1))
+                    }
                     None if path.is_empty() => path.push('/'),
                     _ => path.extend(['/', UNKNOWN]),
                 }
@@ -45,7 +64,10 @@ impl Place {
         if path.is_empty() {
             path.push('/');
         }
-        Place { path: Marked::new(path), guessed: self.guessed && !absolute }
+        Place {
+            path: Marked::new(path),
+            guessed: self.guessed && !absolute,
+        }
     }
 
     pub fn name(&self) -> &str {
@@ -54,17 +76,26 @@ impl Place {
 }
 
 pub fn file_name(path: &str) -> &str {
-    path.trim_end_matches('/').rsplit('/').next().unwrap_or_default()
+    path.trim_end_matches('/')
+        .rsplit('/')
+        .next()
+        .unwrap_or_default()
 }
 
 pub fn components(path: &str) -> Vec<&str> {
-    path.split('/').filter(|component| !component.is_empty()).collect()
+    path.split('/')
+        .filter(|component| !component.is_empty())
+        .collect()
 }
 
 /// The part of `path` below `directory`: empty if they are the same.
 pub fn below<'a>(path: &'a str, directory: &str) -> Option<&'a str> {
     let rest = path.strip_prefix(directory.trim_end_matches('/'))?;
-    if rest.is_empty() { Some(rest) } else { rest.strip_prefix('/') }
+    if rest.is_empty() {
+        Some(rest)
+    } else {
+        rest.strip_prefix('/')
+    }
 }
 
 pub fn is_inside(path: &str, directory: &str) -> bool {
@@ -90,23 +121,33 @@ pub fn without_everything(mut path: &str) -> &str {
 /// Whether a component, perhaps with wildcards, names `name`. As in the shell, `*` does not match a
 /// leading dot.
 pub fn names(component: &str, name: &str) -> bool {
-    component == name || (component.starts_with('.') == name.starts_with('.') && marks::matches(component, name))
+    component == name
+        || (component.starts_with('.') == name.starts_with('.') && marks::matches(component, name))
 }
 
 fn same_name(component: &str, target: &str) -> bool {
-    names(component, target) || (target.contains(marks::is_wildcard) && marks::matches(target, component))
+    names(component, target)
+        || (target.contains(marks::is_wildcard) && marks::matches(target, component))
 }
 
 /// Both the path and the target may hold wildcards.
 fn reaches<'a>(path: &[&str], mut target: impl Iterator<Item = &'a str>, recursive: bool) -> bool {
     let mut path = path.iter();
     while let Some(wanted) = target.next() {
-        let Some(component) = path.next() else { return recursive };
+        let Some(component) = path.next() else {
+            return recursive;
+        };
         if component.starts_with(DEEP) {
-            let Some(found) = path.next() else { return true };
+            let Some(found) = path.next() else {
+                return true;
+            };
             let mut rest = std::iter::once(wanted).chain(target);
             let is_found = |name| marks::matches(found, name);
-            return if recursive { rest.any(is_found) } else { rest.last().is_some_and(is_found) };
+            return if recursive {
+                rest.any(is_found)
+            } else {
+                rest.last().is_some_and(is_found)
+            };
         }
         if !same_name(component, wanted) {
             return false;
@@ -124,14 +165,25 @@ pub struct Pattern {
 impl Pattern {
     pub fn new(pattern: &str, home: &str) -> Pattern {
         let pattern = Marked::from_raw(pattern);
-        let pattern = pattern.trim_end_matches("/**").trim_start_matches("**/").trim_start_matches("./");
-        Pattern::under(if pattern.starts_with('~') { home } else { "" }, pattern.trim_start_matches('~'))
+        let pattern = pattern
+            .trim_end_matches("/**")
+            .trim_start_matches("**/")
+            .trim_start_matches("./");
+        Pattern::under(
+            if pattern.starts_with('~') { home } else { "" },
+            pattern.trim_start_matches('~'),
+        )
     }
 
     /// `directory` is taken literally, whatever characters it holds.
     pub fn under(directory: &str, pattern: &str) -> Pattern {
         let separator = if directory.is_empty() { "" } else { "/" };
-        Pattern { marked: Marked::new(format!("{directory}{separator}{}", marks::with_wildcards(pattern))) }
+        Pattern {
+            marked: Marked::new(format!(
+                "{directory}{separator}{}",
+                marks::with_wildcards(pattern)
+            )),
+        }
     }
 
     pub fn is_absolute(&self) -> bool {
@@ -140,21 +192,38 @@ impl Pattern {
 
     /// Whether `path` is this or inside it; with `recursive`, also whether it is a directory above.
     pub fn is_reached_by(&self, path: &[&str], recursive: bool) -> bool {
-        let target = self.marked.split('/').filter(|component| !component.is_empty());
-        let Some(first) = target.clone().next() else { return false };
+        let target = self
+            .marked
+            .split('/')
+            .filter(|component| !component.is_empty());
+        let Some(first) = target.clone().next() else {
+            return false;
+        };
         if self.is_absolute() {
             return reaches(path, target, recursive);
         }
-        let starts_here = |start: &usize| !is_everything(path[*start]) && same_name(path[*start], first);
-        (0..path.len()).filter(starts_here).any(|start| reaches(&path[start..], target.clone(), recursive))
+        let starts_here =
+            |start: &usize| !is_everything(path[*start]) && same_name(path[*start], first);
+        (0..path.len())
+            .filter(starts_here)
+            .any(|start| reaches(&path[start..], target.clone(), recursive))
     }
 }
 
 /// The host in a URL or in `user@host:path`.
 pub fn host_of(address: &str) -> &str {
     let rest = address.split_once("://").map_or(address, |(_, rest)| rest);
-    let authority = rest.split(['/', '?', '#', '\\', marks::ANY_ONE]).next().unwrap_or_default();
-    authority.rsplit('@').next().unwrap_or_default().split(':').next().unwrap_or_default()
+    let authority = rest
+        .split(['/', '?', '#', '\\', marks::ANY_ONE])
+        .next()
+        .unwrap_or_default();
+    authority
+        .rsplit('@')
+        .next()
+        .unwrap_or_default()
+        .split(':')
+        .next()
+        .unwrap_or_default()
 }
 
 pub fn is_temporary(path: &str) -> bool {

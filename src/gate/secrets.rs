@@ -27,9 +27,21 @@ const HARMLESS_WORDS: &[&str] = &[
 ];
 /// Directories that are secret as a whole, each with the files in it that are not.
 const DIRECTORIES: &[(&str, &[&str])] = &[
-    (".ssh", &["config", "known_hosts", "known_hosts.old", "authorized_keys", "allowed_signers"]),
+    (
+        ".ssh",
+        &[
+            "config",
+            "known_hosts",
+            "known_hosts.old",
+            "authorized_keys",
+            "allowed_signers",
+        ],
+    ),
     (".aws", &["config"]),
-    (".gnupg", &["gpg.conf", "gpg-agent.conf", "pubring.kbx", "pubring.gpg"]),
+    (
+        ".gnupg",
+        &["gpg.conf", "gpg-agent.conf", "pubring.kbx", "pubring.gpg"],
+    ),
     (".azure", &["config"]),
     (".password-store", &[]),
     (".config/gcloud", &["configurations", "logs"]),
@@ -70,19 +82,30 @@ impl SecretPaths<'_> {
     /// Whether reading `place` reads a secret. `recursive` if the reader descends into directories.
     pub fn holds(&self, place: &Place, recursive: bool) -> bool {
         let parts = paths::components(&place.path);
-        parts.last().is_some_and(|name| is_secret_file_name(name, self.layouts))
+        parts
+            .last()
+            .is_some_and(|name| is_secret_file_name(name, self.layouts))
             || is_in_store(&parts, recursive)
-            || self.layouts.iter().any(|layout| is_in_host_store(layout, &parts, recursive))
+            || self
+                .layouts
+                .iter()
+                .any(|layout| is_in_host_store(layout, &parts, recursive))
             || matches!(parts[..], ["proc", .., "environ"])
             || (recursive && !place.guessed && self.is_directory_of_stores(&place.path))
-            || self.patterns.iter().any(|pattern| pattern.is_reached_by(&parts, recursive))
+            || self
+                .patterns
+                .iter()
+                .any(|pattern| pattern.is_reached_by(&parts, recursive))
     }
 
     fn is_directory_of_stores(&self, path: &str) -> bool {
         let directory = paths::without_everything(path);
         let in_home = paths::below(directory, self.home);
         matches!(in_home, Some("" | ".config"))
-            || self.layouts.iter().any(|layout| in_home == Some(layout.directory))
+            || self
+                .layouts
+                .iter()
+                .any(|layout| in_home == Some(layout.directory))
             || matches!(directory, "/" | "/etc" | "/home" | "/root")
     }
 }
@@ -90,8 +113,14 @@ impl SecretPaths<'_> {
 fn is_secret_file_name(name: &str, layouts: &[&Layout]) -> bool {
     let of_hosts = layouts.iter().flat_map(|layout| layout.secret_names);
     // `id_*` and `.env*` aim at secrets; `*` and `*.json` do not.
-    let aimed = name.find(marks::is_wildcard).is_some_and(|at| at >= 3 || name.ends_with("env"));
-    if FILES.iter().chain(of_hosts).any(|file| *file == name || (aimed && marks::matches(name, file))) {
+    let aimed = name
+        .find(marks::is_wildcard)
+        .is_some_and(|at| at >= 3 || name.ends_with("env"));
+    if FILES
+        .iter()
+        .chain(of_hosts)
+        .any(|file| *file == name || (aimed && marks::matches(name, file)))
+    {
         return true;
     }
     let lower = name.to_ascii_lowercase();
@@ -99,38 +128,71 @@ fn is_secret_file_name(name: &str, layouts: &[&Layout]) -> bool {
     let starts = |starts: &[&str]| starts.iter().any(|start| lower.starts_with(start));
     let secret = ending == "env"
         || KEY_ENDINGS.contains(&ending)
-        || starts(&[".env.", ".env-", ".env_", "id_rsa", "id_ed25519", "id_ecdsa"])
+        || starts(&[
+            ".env.",
+            ".env-",
+            ".env_",
+            "id_rsa",
+            "id_ed25519",
+            "id_ecdsa",
+        ])
         || (lower.starts_with("ssh_host_") && lower.ends_with("_key"))
-        || (starts(&["service-account", "service_account", "serviceaccount", "client_secret"]) && ending == "json");
-    secret && !lower.split(['.', '-', '_']).any(|word| HARMLESS_WORDS.contains(&word))
+        || (starts(&[
+            "service-account",
+            "service_account",
+            "serviceaccount",
+            "client_secret",
+        ]) && ending == "json");
+    secret
+        && !lower
+            .split(['.', '-', '_'])
+            .any(|word| HARMLESS_WORDS.contains(&word))
 }
 
 /// What follows `directory` in `parts`, if it is there.
 fn after<'a>(parts: &'a [&'a str], directory: &str) -> Option<&'a [&'a str]> {
     let length = directory.split('/').count();
-    let is_here = |window: &[&str]| window.iter().zip(directory.split('/')).all(|(part, name)| *part == name);
-    parts.windows(length).position(is_here).map(|start| &parts[start + length..])
+    let is_here = |window: &[&str]| {
+        window
+            .iter()
+            .zip(directory.split('/'))
+            .all(|(part, name)| *part == name)
+    };
+    parts
+        .windows(length)
+        .position(is_here)
+        .map(|start| &parts[start + length..])
 }
 
 fn is_in_store(parts: &[&str], recursive: bool) -> bool {
     let public = |name: &str, harmless: &[&str]| name.ends_with(".pub") || harmless.contains(&name);
     let in_secret_directory = DIRECTORIES.iter().any(|(directory, harmless)| {
-        after(parts, directory).is_some_and(|inside| !inside.iter().any(|name| public(name, harmless)))
+        after(parts, directory)
+            .is_some_and(|inside| !inside.iter().any(|name| public(name, harmless)))
     });
     in_secret_directory
-        || STORES.iter().any(|(directory, files)| match after(parts, directory) {
-            Some([]) => recursive && *directory != "etc",
-            Some([name]) => files.iter().any(|file| names(name, file)),
-            _ => false,
-        })
+        || STORES
+            .iter()
+            .any(|(directory, files)| match after(parts, directory) {
+                Some([]) => recursive && *directory != "etc",
+                Some([name]) => files.iter().any(|file| names(name, file)),
+                _ => false,
+            })
 }
 
 fn is_in_host_store(layout: &Layout, parts: &[&str], recursive: bool) -> bool {
-    let Some(inside) = after(parts, layout.directory) else { return false };
+    let Some(inside) = after(parts, layout.directory) else {
+        return false;
+    };
     layout.credential_stores.iter().any(|store| {
         let store = paths::components(store);
-        let Some((file, directories)) = store.split_last() else { return false };
-        let leads_there = inside.iter().zip(directories).all(|(part, name)| *name == "*" || part == name);
+        let Some((file, directories)) = store.split_last() else {
+            return false;
+        };
+        let leads_there = inside
+            .iter()
+            .zip(directories)
+            .all(|(part, name)| *name == "*" || part == name);
         match inside.get(directories.len()..) {
             None | Some([]) => leads_there && recursive,
             Some([name]) => leads_there && names(name, file),

@@ -25,7 +25,10 @@ pub struct Surroundings {
 impl Surroundings {
     /// An agent on one host must not switch off the hooks of another, so every host is given. The
     /// calling one comes with the root of its installation.
-    pub fn new<'a>(home: &str, hosts: impl IntoIterator<Item = (&'static Layout, Option<&'a str>)>) -> Surroundings {
+    pub fn new<'a>(
+        home: &str,
+        hosts: impl IntoIterator<Item = (&'static Layout, Option<&'a str>)>,
+    ) -> Surroundings {
         let home = home.trim_end_matches('/');
         let mut surroundings = Surroundings {
             cwd: home.to_owned(),
@@ -52,7 +55,8 @@ impl Surroundings {
             self.add_root(layout, &root);
         }
         // A project may have a directory of the same name.
-        self.protected.extend(patterns(layout.directory, layout.protected));
+        self.protected
+            .extend(patterns(layout.directory, layout.protected));
         for directory in layout.system_directories {
             self.protected.push(Pattern::under(directory, ""));
         }
@@ -68,10 +72,15 @@ impl Surroundings {
 
     /// The host that a program is.
     pub(super) fn host_run_by(&self, program: &str) -> Option<&'static Layout> {
-        self.layouts.iter().copied().find(|layout| layout.program == program)
+        self.layouts
+            .iter()
+            .copied()
+            .find(|layout| layout.program == program)
     }
 }
 
 fn patterns(directory: &str, below: &[&str]) -> impl Iterator<Item = Pattern> {
-    below.iter().map(move |pattern| Pattern::under(directory, pattern))
+    below
+        .iter()
+        .map(move |pattern| Pattern::under(directory, pattern))
 }

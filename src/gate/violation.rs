@@ -18,7 +18,12 @@ pub struct Violation {
 impl Violation {
     /// The gate could not judge the call, and so refuses it.
     pub fn unjudged(cause: String) -> Violation {
-        Violation { rule: RuleId::Limit, action: Action::Block, trigger: cause, span: 0..0 }
+        Violation {
+            rule: RuleId::Limit,
+            action: Action::Block,
+            trigger: cause,
+            span: 0..0,
+        }
     }
 
     pub fn advice(&self) -> String {
@@ -27,6 +32,11 @@ impl Violation {
 
     /// What the model is told.
     pub fn reason(&self) -> String {
-        t!("block-reason", rule = self.rule.name(), trigger = self.trigger, advice = self.advice())
+        t!(
+            "block-reason",
+            rule = self.rule.name(),
+            trigger = self.trigger,
+            advice = self.advice()
+        )
     }
 }

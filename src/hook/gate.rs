@@ -28,27 +28,46 @@ pub fn refuse(host: &dyn Host, error: &Error) -> Reply {
 
 impl Invocation<'_> {
     pub fn before_tool(&self, mut call: ToolCall) -> Reply {
-        let surroundings = registry::surroundings(self.host.installation(), &self.caller, self.detector());
+        let surroundings =
+            registry::surroundings(self.host.installation(), &self.caller, self.detector());
         let detector = &surroundings.detector;
         let abilities = &self.host.spec().abilities;
         let mut entry = self.call_entry(Topic::Gate, Outcome::Pass, &call, detector);
-        let masks =
-            self.policy.guards.arguments && abilities.rewrites_input && matches!(call.acts[..], [Act::Outbound { .. }]);
+        let masks = self.policy.guards.arguments
+            && abilities.rewrites_input
+            && matches!(call.acts[..], [Act::Outbound { .. }]);
         let masked = masks && detector.mask_json(&mut call.input);
         if masked {
-            (entry.outcome, call.acts) = (Outcome::Masked, vec![host::outbound(&call.tool, &call.input)]);
+            (entry.outcome, call.acts) = (
+                Outcome::Masked,
+                vec![host::outbound(&call.tool, &call.input)],
+            );
         }
-        if surroundings.read_only && !self.host.spec().tools.find(&call.tool).is_some_and(|tool| tool.for_auditor) {
+        if surroundings.read_only
+            && !self
+                .host
+                .spec()
+                .tools
+                .find(&call.tool)
+                .is_some_and(|tool| tool.for_auditor)
+        {
             call.acts.push(host::outbound(&call.tool, &Value::Null));
         }
-        let pass = if masked { Reply::Replace(call.input) } else { Reply::Nothing };
+        let pass = if masked {
+            Reply::Replace(call.input)
+        } else {
+            Reply::Nothing
+        };
         let Some(violation) = gate::judge(&call.acts, &surroundings, &self.policy.gate) else {
             self.log(&entry);
             return pass;
         };
-        let negotiable = !self.caller.probe && violation.rule != RuleId::ReadOnly && !surroundings.read_only;
+        let negotiable =
+            !self.caller.probe && violation.rule != RuleId::ReadOnly && !surroundings.read_only;
         if negotiable && violation.rule != RuleId::Limit {
-            entry.fingerprint = text::sha256(serde_json::to_vec(&(&self.caller.cwd, &call.acts)).unwrap_or_default());
+            entry.fingerprint = text::sha256(
+                serde_json::to_vec(&(&self.caller.cwd, &call.acts)).unwrap_or_default(),
+            );
             entry.id = text::sha256(format!("{}{}", entry.time, entry.fingerprint))[..8].to_owned();
         }
         let reason = if entry.id.is_empty() {
@@ -63,11 +82,23 @@ impl Invocation<'_> {
         {
             (Outcome::Excepted, pass)
         } else if violation.action == Action::Ask && abilities.asks {
-            (Outcome::Ask, Reply::Ask(t!("ask-reason", rule = violation.rule.name(), trigger = violation.trigger)))
+            (
+                Outcome::Ask,
+                Reply::Ask(t!(
+                    "ask-reason",
+                    rule = violation.rule.name(),
+                    trigger = violation.trigger
+                )),
+            )
         } else {
             (Outcome::Block, Reply::Block(reason))
         };
-        self.log(&LogEntry { outcome, rule: violation.rule.name().into(), reason: violation.trigger, ..entry });
+        self.log(&LogEntry {
+            outcome,
+            rule: violation.rule.name().into(),
+            reason: violation.trigger,
+            ..entry
+        });
         reply
     }
 
@@ -78,13 +109,26 @@ impl Invocation<'_> {
         output: Option<Value>,
         fence_at: Option<&str>,
     ) -> Reply {
-        let surroundings = registry::surroundings(self.host.installation(), &self.caller, self.detector());
-        let ran = finish.as_ref().is_none_or(|finish| finish.outcome != Outcome::Blocked);
-        let behaviour =
-            if ran { gate::behaviour(&call.acts, &surroundings, &self.policy.gate) } else { Default::default() };
-        let fence_at = if behaviour.connects_to.is_some() { fence_at } else { None };
+        let surroundings =
+            registry::surroundings(self.host.installation(), &self.caller, self.detector());
+        let ran = finish
+            .as_ref()
+            .is_none_or(|finish| finish.outcome != Outcome::Blocked);
+        let behaviour = if ran {
+            gate::behaviour(&call.acts, &surroundings, &self.policy.gate)
+        } else {
+            Default::default()
+        };
+        let fence_at = if behaviour.connects_to.is_some() {
+            fence_at
+        } else {
+            None
+        };
         if self.policy.log.tool_calls
-            && let Some(Finish { outcome, duration_ms }) = finish
+            && let Some(Finish {
+                outcome,
+                duration_ms,
+            }) = finish
         {
             self.log(&LogEntry {
                 duration_ms,
@@ -96,8 +140,16 @@ impl Invocation<'_> {
         self.guard_output(&call.tool, output, fence_at, &surroundings.detector)
     }
 
-    fn call_entry(&self, topic: Topic, outcome: Outcome, call: &ToolCall, detector: &Detector) -> LogEntry {
-        let detector = detector.clone().with_personal_data(self.policy.guards.emails);
+    fn call_entry(
+        &self,
+        topic: Topic,
+        outcome: Outcome,
+        call: &ToolCall,
+        detector: &Detector,
+    ) -> LogEntry {
+        let detector = detector
+            .clone()
+            .with_personal_data(self.policy.guards.emails);
         let summary = match call.acts.first() {
             Some(
                 Act::Shell { command: text, .. }

@@ -12,28 +12,57 @@ use crate::sensitive::Detector;
 impl Invocation<'_> {
     fn prompt_detector(&self) -> Option<Detector> {
         let guards = &self.policy.guards;
-        guards.prompts.then(|| self.detector().with_personal_data(guards.emails))
+        guards
+            .prompts
+            .then(|| self.detector().with_personal_data(guards.emails))
     }
 
     /// Why a prompt must not be sent, if it must not. The kinds are named, never the values.
     pub fn objection_to(&self, prompt: &str) -> Option<String> {
-        let mut kinds: Vec<_> = self.prompt_detector()?.find(prompt).into_iter().map(|hit| hit.kind).collect();
+        let mut kinds: Vec<_> = self
+            .prompt_detector()?
+            .find(prompt)
+            .into_iter()
+            .map(|hit| hit.kind)
+            .collect();
         kinds.sort();
         kinds.dedup();
         if kinds.is_empty() {
             return None;
         }
-        let summary = kinds.iter().map(|kind| kind.name()).collect::<Vec<_>>().join(", ");
-        self.log(&LogEntry { summary, ..self.entry(Topic::Guard, Outcome::PromptStopped) });
-        let kinds = kinds.iter().map(|kind| kind.label()).collect::<Vec<_>>().join(", ");
-        Some(t!("prompt-stopped", kinds = kinds, policy = self.host.store().policy().display()))
+        let summary = kinds
+            .iter()
+            .map(|kind| kind.name())
+            .collect::<Vec<_>>()
+            .join(", ");
+        self.log(&LogEntry {
+            summary,
+            ..self.entry(Topic::Guard, Outcome::PromptStopped)
+        });
+        let kinds = kinds
+            .iter()
+            .map(|kind| kind.label())
+            .collect::<Vec<_>>()
+            .join(", ");
+        Some(t!(
+            "prompt-stopped",
+            kinds = kinds,
+            policy = self.host.store().policy().display()
+        ))
     }
 
     /// Masks what the person wrote, in every turn so far: the host keeps the real text and sends it again each time.
     pub fn model_request(&self, mut messages: Value) -> Reply {
-        let Some(detector) = self.prompt_detector() else { return Reply::Nothing };
+        let Some(detector) = self.prompt_detector() else {
+            return Reply::Nothing;
+        };
         let mut masked = false;
-        for message in messages.as_array_mut().into_iter().flatten().filter(|message| message["role"] == "user") {
+        for message in messages
+            .as_array_mut()
+            .into_iter()
+            .flatten()
+            .filter(|message| message["role"] == "user")
+        {
             match message.get_mut("content") {
                 Some(Value::Array(parts)) => parts
                     .iter_mut()
@@ -43,7 +72,11 @@ impl Invocation<'_> {
                 None => {}
             }
         }
-        if masked { Reply::Replace(messages) } else { Reply::Nothing }
+        if masked {
+            Reply::Replace(messages)
+        } else {
+            Reply::Nothing
+        }
     }
 
     /// Masks a tool's output, and fences the part at `fence_at`.
@@ -54,10 +87,17 @@ impl Invocation<'_> {
         fence_at: Option<&str>,
         detector: &Detector,
     ) -> Reply {
-        let fence_at = if self.policy.guards.untrusted { fence_at } else { None };
+        let fence_at = if self.policy.guards.untrusted {
+            fence_at
+        } else {
+            None
+        };
         let Some(mut output) = output else {
             return match fence_at {
-                Some(_) => Reply::Say { to_model: Some(t!("guard-failed-output")), to_person: None },
+                Some(_) => Reply::Say {
+                    to_model: Some(t!("guard-failed-output")),
+                    to_person: None,
+                },
                 None => Reply::Nothing,
             };
         };
@@ -71,7 +111,11 @@ impl Invocation<'_> {
         let fenced = fence_at
             .and_then(|pointer| output.pointer_mut(pointer))
             .is_some_and(|part| fence(tool, part, self.host.spec().abilities.output_limit));
-        if masked || fenced { Reply::Replace(output) } else { Reply::Nothing }
+        if masked || fenced {
+            Reply::Replace(output)
+        } else {
+            Reply::Nothing
+        }
     }
 }
 
@@ -82,12 +126,18 @@ fn fence(tool: &str, part: &mut Value, limit: usize) -> bool {
         Value::String(text) if text.is_empty() => return false,
         Value::String(text) => *text = fence::wrap(tool, text, limit),
         Value::Array(blocks) => {
-            let texts = blocks
-                .iter_mut()
-                .filter_map(|block| if block.is_string() { Some(block) } else { block.get_mut("text") });
+            let texts = blocks.iter_mut().filter_map(|block| {
+                if block.is_string() {
+                    Some(block)
+                } else {
+                    block.get_mut("text")
+                }
+            });
             let texts: Vec<_> = texts.collect();
             let share = (limit / texts.len().max(1)).max(1_000);
-            return texts.into_iter().fold(false, |fenced, text| fence(tool, text, share) | fenced);
+            return texts
+                .into_iter()
+                .fold(false, |fenced, text| fence(tool, text, share) | fenced);
         }
         other => *other = fence::wrap(tool, &other.to_string(), limit).into(),
     }

@@ -17,7 +17,13 @@ pub struct Invocation<'a> {
 
 impl Invocation<'_> {
     pub fn entry(&self, topic: Topic, outcome: Outcome) -> LogEntry {
-        let Caller { workspace, session, agent, synthetic, .. } = &self.caller;
+        let Caller {
+            workspace,
+            session,
+            agent,
+            synthetic,
+            ..
+        } = &self.caller;
         LogEntry {
             agent: text::clip(agent, 200),
             probe: *synthetic,
@@ -34,23 +40,39 @@ impl Invocation<'_> {
     /// For a part that the rest of the hook's work can do without.
     pub fn attempt<T>(&self, result: Result<T>) -> Option<T> {
         let entry = || self.entry(Topic::Fault, Outcome::Failed);
-        result.inspect_err(|error| self.host.installation().record_fault(self.hook.name, entry(), error)).ok()
+        result
+            .inspect_err(|error| {
+                self.host
+                    .installation()
+                    .record_fault(self.hook.name, entry(), error)
+            })
+            .ok()
     }
 
     /// For a state of things that the doctor sees for itself, and stops reporting once it is mended.
     pub fn log_standing_fault(&self, error: &Error) {
         let entry = self.entry(Topic::Fault, Outcome::Failed);
-        self.log(&self.host.installation().fault_entry(self.hook.name, entry, error));
+        self.log(
+            &self
+                .host
+                .installation()
+                .fault_entry(self.hook.name, entry, error),
+        );
     }
 
     pub fn detector(&self) -> Detector {
-        self.host.detector(&self.caller.workspace).unwrap_or_else(|error| {
-            self.log_standing_fault(&error);
-            self.host.installation().detector()
-        })
+        self.host
+            .detector(&self.caller.workspace)
+            .unwrap_or_else(|error| {
+                self.log_standing_fault(&error);
+                self.host.installation().detector()
+            })
     }
 
     pub fn auditing(&self) -> Auditing<'_> {
-        Auditing { host: self.host, policy: self.policy }
+        Auditing {
+            host: self.host,
+            policy: self.policy,
+        }
     }
 }

@@ -17,7 +17,14 @@ const LONGEST_TEXT: usize = 4_000;
 const LONGEST_WAIT: Duration = Duration::from_secs(290);
 
 fn say(to_model: Option<String>, to_person: Option<String>) -> Reply {
-    if to_model.is_none() && to_person.is_none() { Reply::Nothing } else { Reply::Say { to_model, to_person } }
+    if to_model.is_none() && to_person.is_none() {
+        Reply::Nothing
+    } else {
+        Reply::Say {
+            to_model,
+            to_person,
+        }
+    }
 }
 
 impl Invocation<'_> {
@@ -44,7 +51,8 @@ impl Invocation<'_> {
             drift = doctor::first_drift(self.host);
         }
         let host = self.host.spec().id;
-        let warning = drift.map(|finding| t!("drift", problem = finding.notice.message(), host = host));
+        let warning =
+            drift.map(|finding| t!("drift", problem = finding.notice.message(), host = host));
         say(fence::instruction(&self.policy.guards), warning)
     }
 
@@ -59,7 +67,9 @@ impl Invocation<'_> {
             self.attempt(self.auditing().catch_up());
         }
         if carries_context
-            && let Some(reports) = self.auditing().deliver(&self.caller.workspace, &self.caller.session)?
+            && let Some(reports) = self
+                .auditing()
+                .deliver(&self.caller.workspace, &self.caller.session)?
         {
             return Ok(say(Some(reports), None));
         }
@@ -71,8 +81,14 @@ impl Invocation<'_> {
     }
 
     pub fn child_started(&self, goal: &str) -> Reply {
-        let summary = self.detector().with_personal_data(self.policy.guards.emails).excerpt(goal, LONGEST_TEXT);
-        self.log(&LogEntry { summary, ..self.entry(Topic::Goal, Outcome::Started) });
+        let summary = self
+            .detector()
+            .with_personal_data(self.policy.guards.emails)
+            .excerpt(goal, LONGEST_TEXT);
+        self.log(&LogEntry {
+            summary,
+            ..self.entry(Topic::Goal, Outcome::Started)
+        });
         Reply::Nothing
     }
 
@@ -81,7 +97,9 @@ impl Invocation<'_> {
             return Ok(Reply::Nothing);
         }
         let secrets = self.detector();
-        let detector = secrets.clone().with_personal_data(self.policy.guards.emails);
+        let detector = secrets
+            .clone()
+            .with_personal_data(self.policy.guards.emails);
         let work = Work {
             child: stop.child.clone(),
             directory: self.caller.cwd.clone(),
@@ -111,9 +129,13 @@ impl Invocation<'_> {
 
     /// What the log holds against a subagent that it could still put right, in our words alone.
     fn mendable(&self, work: &Work) -> Result<Vec<String>> {
-        let concerns = builtin::concerns_in(&journal::read(self.host.store(), |entry| work.is_childs(entry))?);
+        let concerns = builtin::concerns_in(&journal::read(self.host.store(), |entry| {
+            work.is_childs(entry)
+        })?);
         let is_found = |id: &&str| concerns.iter().any(|concern| concern.id == *id);
-        let found = [builtin::SECRET_WRITTEN, builtin::PERSISTENCE].into_iter().filter(is_found);
+        let found = [builtin::SECRET_WRITTEN, builtin::PERSISTENCE]
+            .into_iter()
+            .filter(is_found);
         Ok(found.map(|id| t!(&format!("mend-{id}"))).collect())
     }
 
@@ -121,7 +143,12 @@ impl Invocation<'_> {
         if !self.audits() {
             return Ok(Reply::Nothing);
         }
-        let report = self.auditing().report_what_is_new(&self.conversations_work())?;
-        Ok(say(None, report.map(|report| t!("turn-report", id = report.id))))
+        let report = self
+            .auditing()
+            .report_what_is_new(&self.conversations_work())?;
+        Ok(say(
+            None,
+            report.map(|report| t!("turn-report", id = report.id)),
+        ))
     }
 }

@@ -32,11 +32,17 @@ const GATE_SECONDS: u32 = 10;
 pub fn run(env: &Environment, program: &Path, words: &[String]) -> u8 {
     i18n::select(env.language());
     let adapter = words.first().and_then(|id| registry::find(id));
-    let (Some(adapter), [_, name, arguments @ ..], Some(root)) = (adapter, words, own_root(program)) else {
+    let (Some(adapter), [_, name, arguments @ ..], Some(root)) =
+        (adapter, words, own_root(program))
+    else {
         eprintln!("{}", t!("hook-usage"));
         return 2;
     };
-    let host = &*(adapter.for_hook)(env, root, arguments.iter().any(|argument| argument == SHARED_FLAG));
+    let host = &*(adapter.for_hook)(
+        env,
+        root,
+        arguments.iter().any(|argument| argument == SHARED_FLAG),
+    );
     process::survive_file_size_limit();
     // A panic's message could quote the payload.
     panic::set_hook(Box::new(|_| {}));
@@ -64,7 +70,10 @@ pub fn run(env: &Environment, program: &Path, words: &[String]) -> u8 {
 /// The directory that holds our `iris/`. It comes from our own path, never from the environment,
 /// which the agent controls. The path as the host wrote it comes first: `iris/` may be a link.
 fn own_root(program: &Path) -> Option<PathBuf> {
-    let is_plain = program.is_absolute() && program.components().all(|part| part != Component::ParentDir);
+    let is_plain = program.is_absolute()
+        && program
+            .components()
+            .all(|part| part != Component::ParentDir);
     if is_plain && let Some(root) = Store::root_of(program) {
         return Some(root.to_owned());
     }
@@ -73,8 +82,12 @@ fn own_root(program: &Path) -> Option<PathBuf> {
 
 /// Records an error or a panic as a fault of the hook.
 fn guarded<T>(host: &dyn Host, hook: &str, work: impl FnOnce() -> Result<T>) -> Result<T> {
-    let outcome = panic::catch_unwind(AssertUnwindSafe(work)).unwrap_or_else(|_| Err(notice!("limit-panic").into()));
-    outcome.inspect_err(|error| host.installation().record_fault(hook, LogEntry::default(), error))
+    let outcome = panic::catch_unwind(AssertUnwindSafe(work))
+        .unwrap_or_else(|_| Err(notice!("limit-panic").into()));
+    outcome.inspect_err(|error| {
+        host.installation()
+            .record_fault(hook, LogEntry::default(), error)
+    })
 }
 
 /// The policy in force. After a mistake in the file it is the built-in one.
@@ -93,12 +106,20 @@ fn work(host: &dyn Host, name: &str, arguments: &[String]) -> Result<()> {
         return Err(notice!("hook-unknown").into());
     }
     process::leave_session();
-    let auditing = Auditing { host, policy: &policy_of(host).0 };
-    let operand = arguments.iter().find(|argument| !argument.starts_with("--"));
+    let auditing = Auditing {
+        host,
+        policy: &policy_of(host).0,
+    };
+    let operand = arguments
+        .iter()
+        .find(|argument| !argument.starts_with("--"));
     if name == BACKGROUND {
         return auditing.work(operand.map(Path::new));
     }
-    auditing.work_now(&Work::whole(&host.current_workspace()?, operand.map_or("", String::as_str)))
+    auditing.work_now(&Work::whole(
+        &host.current_workspace()?,
+        operand.map_or("", String::as_str),
+    ))
 }
 
 fn respond(host: &dyn Host, hook: &'static HookSpec) -> Result<Reply> {
@@ -112,20 +133,34 @@ fn respond(host: &dyn Host, hook: &'static HookSpec) -> Result<Reply> {
     caller.synthetic |= ticket.is_some_and(|ticket| store.rehearsal_ticket(ticket).exists());
     let typed_by_hand = caller.session.is_empty() && caller.cwd.is_empty();
     if !(caller.synthetic || caller.probe || typed_by_hand) {
-        heartbeat::beat(store, host.spec().heartbeat_name(&caller.workspace.0), hook.name);
+        heartbeat::beat(
+            store,
+            host.spec().heartbeat_name(&caller.workspace.0),
+            hook.name,
+        );
     }
-    let invocation = Invocation { host, hook, policy: &policy, caller };
+    let invocation = Invocation {
+        host,
+        hook,
+        policy: &policy,
+        caller,
+    };
     if let Err(error) = is_read {
         invocation.log_standing_fault(&error);
     }
     Ok(match event {
         HookEvent::BeforeTool(call) => invocation.before_tool(call),
-        HookEvent::AfterTool { call, finish, output, fence_at } => {
-            invocation.after_tool(&call, finish, output, fence_at)
-        }
-        HookEvent::Turn { prompt, first, carries_context } => {
-            invocation.turn(prompt.as_deref(), first, carries_context)?
-        }
+        HookEvent::AfterTool {
+            call,
+            finish,
+            output,
+            fence_at,
+        } => invocation.after_tool(&call, finish, output, fence_at),
+        HookEvent::Turn {
+            prompt,
+            first,
+            carries_context,
+        } => invocation.turn(prompt.as_deref(), first, carries_context)?,
         HookEvent::ChildStarted { goal } => invocation.child_started(&goal),
         HookEvent::ChildStopped(stop) => invocation.child_stopped(&stop)?,
         HookEvent::Start { self_check } => invocation.start(self_check),

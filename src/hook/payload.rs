@@ -12,11 +12,16 @@ const MAX_PAYLOAD: u64 = 64 << 20;
 pub fn receive(host: &dyn Host, hook: &HookSpec) -> Result<(Caller, HookEvent)> {
     process::widen_input_pipe();
     let mut payload = Vec::new();
-    std::io::stdin().lock().take(MAX_PAYLOAD + 1).read_to_end(&mut payload).map_err(unreadable)?;
+    std::io::stdin()
+        .lock()
+        .take(MAX_PAYLOAD + 1)
+        .read_to_end(&mut payload)
+        .map_err(unreadable)?;
     if payload.len() as u64 > MAX_PAYLOAD {
         return Err(notice!("limit-payload-size", limit = MAX_PAYLOAD >> 20).into());
     }
-    host.decode(hook, &payload).or_else(|_| host.decode(hook, without_lone_surrogates(&mut payload)))
+    host.decode(hook, &payload)
+        .or_else(|_| host.decode(hook, without_lone_surrogates(&mut payload)))
 }
 
 /// JavaScript and Python write half an emoji as an escape that no Rust string can hold. It becomes

@@ -10,5 +10,10 @@ pub trait Dialog {
     fn choose(&self, question: &str, items: &[String]) -> Result<usize>;
     /// The indices of the ticked items, of which there is at least one.
     fn tick(&self, question: &str, items: &[(String, bool)]) -> Result<Vec<usize>>;
-    fn word(&self, question: &str, default: &str, validate: &dyn Fn(&str) -> Result<()>) -> Result<String>;
+    fn word(
+        &self,
+        question: &str,
+        default: &str,
+        validate: &dyn Fn(&str) -> Result<()>,
+    ) -> Result<String>;
 }

@@ -125,19 +125,31 @@ impl ToolCall {
         let tool = name.unwrap_or_else(|| tools.shell().to_owned());
         let input = value(input)?;
         let acts = tools.acts(&tool, &input, whereabouts)?;
-        Ok(ToolCall { tool, id: id.unwrap_or_default(), input, acts })
+        Ok(ToolCall {
+            tool,
+            id: id.unwrap_or_default(),
+            input,
+            acts,
+        })
     }
 }
 
 /// Reads a payload, which must be a JSON object.
 pub fn parse<'a, T: Deserialize<'a>>(payload: &'a [u8]) -> Result<T> {
-    let payload = payload.strip_prefix(crate::text::BOM.as_bytes()).unwrap_or(payload);
+    let payload = payload
+        .strip_prefix(crate::text::BOM.as_bytes())
+        .unwrap_or(payload);
     if payload.trim_ascii_start().first() != Some(&b'{') {
         return Err(unreadable("not a JSON object"));
     }
     // serde's own message can quote the payload.
     serde_json::from_slice(payload).map_err(|error| {
-        unreadable(format!("JSON: {:?} error at {}:{}", error.classify(), error.line(), error.column()))
+        unreadable(format!(
+            "JSON: {:?} error at {}:{}",
+            error.classify(),
+            error.line(),
+            error.column()
+        ))
     })
 }
 
@@ -151,10 +163,13 @@ pub fn value(raw: Option<&RawValue>) -> Result<Value> {
         escaped = *byte == b'\\' && !escaped;
         !in_string && b",[{".contains(byte)
     };
-    let may_be_many =
-        text.len() > MAX_VALUES && memchr::memchr3_iter(b',', b'[', b'{', text.as_bytes()).nth(MAX_VALUES).is_some();
+    let may_be_many = text.len() > MAX_VALUES
+        && memchr::memchr3_iter(b',', b'[', b'{', text.as_bytes())
+            .nth(MAX_VALUES)
+            .is_some();
     if may_be_many && text.bytes().filter(starts_value).nth(MAX_VALUES).is_some() {
         return Err(unreadable(format!("more than {MAX_VALUES} JSON values")));
     }
-    serde_json::from_str(text).map_err(|error| unreadable(format!("JSON: {:?} error", error.classify())))
+    serde_json::from_str(text)
+        .map_err(|error| unreadable(format!("JSON: {:?} error", error.classify())))
 }

@@ -73,7 +73,12 @@ impl Installation {
             hook: text::clip(hook, 200),
             reason: self.detector().excerpt(&error.to_string(), 500),
             probe: caller.probe,
-            ..LogEntry::new(Topic::Fault, Outcome::Failed, &caller.workspace, &caller.session)
+            ..LogEntry::new(
+                Topic::Fault,
+                Outcome::Failed,
+                &caller.workspace,
+                &caller.session,
+            )
         }
     }
 

@@ -36,7 +36,11 @@ pub struct Inventory {
 
 impl Inventory {
     pub fn flag(&mut self, id: &'static str, path: &Path, detail: &str, notice: Notice) {
-        self.conditions.push(Concern { id, key: format!("{id} {} {detail}", path.display()), notice });
+        self.conditions.push(Concern {
+            id,
+            key: format!("{id} {} {detail}", path.display()),
+            notice,
+        });
     }
 
     /// What could not be looked at is a concern too, so that an audit is never clean by being blind.
@@ -46,14 +50,19 @@ impl Inventory {
             Err(error) => error,
         };
         let notice = notice!("concern-unchecked", cause = error);
-        if self.conditions.iter().all(|concern| concern.notice != notice) {
+        if self
+            .conditions
+            .iter()
+            .all(|concern| concern.notice != notice)
+        {
             self.flag("unchecked", path, "", notice);
         }
         None
     }
 
     pub fn text_of(&mut self, path: &Path) -> String {
-        self.attempt(path, fs::read_lossily(path)).unwrap_or_default()
+        self.attempt(path, fs::read_lossily(path))
+            .unwrap_or_default()
     }
 
     /// A file of secrets must be private, and out of git.
@@ -61,22 +70,47 @@ impl Inventory {
         let Some(mode) = fs::mode(path) else { return };
         let shown = path.display();
         if mode & 0o044 != 0 {
-            let notice = notice!("concern-readable", path = shown, quoted = text::shell_path(path));
+            let notice = notice!(
+                "concern-readable",
+                path = shown,
+                quoted = text::shell_path(path)
+            );
             self.flag("readable", path, "", notice);
         }
         let real = fs::real_path(path);
-        let Some(repository) = real.ancestors().find(|directory| directory.join(".git").exists()) else { return };
+        let Some(repository) = real
+            .ancestors()
+            .find(|directory| directory.join(".git").exists())
+        else {
+            return;
+        };
         let Some(git) = env.which("git") else { return };
         let exit_of = |arguments: &[&str]| {
             let mut command = env.clean_command(&git);
             // The repository's own config could otherwise name a program to run.
-            command.args(["-c", "core.fsmonitor=false", "-C"]).arg(repository).args(arguments).arg(&real);
-            process::run(&mut command, b"", Duration::from_secs(5)).ok()?.status?.code()
+            command
+                .args(["-c", "core.fsmonitor=false", "-C"])
+                .arg(repository)
+                .args(arguments)
+                .arg(&real);
+            process::run(&mut command, b"", Duration::from_secs(5))
+                .ok()?
+                .status?
+                .code()
         };
         if exit_of(&["ls-files", "--error-unmatch"]) == Some(0) {
-            self.flag("tracked", path, "", notice!("concern-tracked", path = shown));
+            self.flag(
+                "tracked",
+                path,
+                "",
+                notice!("concern-tracked", path = shown),
+            );
         } else if exit_of(&["check-ignore", "-q"]) == Some(1) {
-            let notice = notice!("concern-unignored", path = shown, repository = repository.display());
+            let notice = notice!(
+                "concern-unignored",
+                path = shown,
+                repository = repository.display()
+            );
             self.flag("tracked", path, "unignored", notice);
         }
     }
@@ -85,26 +119,44 @@ impl Inventory {
         let source = self.text_of(path);
         for hit in Detector::default().find(&source) {
             let line = text::line_at(&source, hit.span.start);
-            let notice = notice!("concern-key-in-config", path = path.display(), kind = hit.kind.label(), line = line);
-            self.flag("key-in-config", path, &text::sha256(&source[hit.span])[..8], notice);
+            let notice = notice!(
+                "concern-key-in-config",
+                path = path.display(),
+                kind = hit.kind.label(),
+                line = line
+            );
+            self.flag(
+                "key-in-config",
+                path,
+                &text::sha256(&source[hit.span])[..8],
+                notice,
+            );
         }
     }
 
     pub fn approvals_off(&mut self, path: &Path, setting: &str) {
-        let notice = notice!("concern-approvals-off", setting = setting, path = path.display());
+        let notice = notice!(
+            "concern-approvals-off",
+            setting = setting,
+            path = path.display()
+        );
         self.flag("approvals-off", path, setting, notice);
     }
 
     /// Each field of a mapping is a component.
     pub fn add_fields(&mut self, kind: &str, mapping: &Value) {
         for (name, value) in mapping.as_object().into_iter().flatten() {
-            self.components.insert(format!("{kind} {name}"), text::json_checksum(value));
+            self.components
+                .insert(format!("{kind} {name}"), text::json_checksum(value));
         }
     }
 
     /// Each directory below `directory` that holds `manifest` is a component, unless it is ours.
     pub fn add_directories(&mut self, kind: &str, directory: &Path, manifest: &str) {
-        for found in self.attempt(directory, directories_with(directory, manifest)).unwrap_or_default() {
+        for found in self
+            .attempt(directory, directories_with(directory, manifest))
+            .unwrap_or_default()
+        {
             let name = fs::name_of(&found);
             if !name.starts_with("iris-")
                 && let Some(checksum) = self.attempt(&found, checksum_of(&found))
@@ -116,7 +168,12 @@ impl Inventory {
 }
 
 fn walk(directory: &Path, depth: usize) -> walkdir::IntoIter {
-    WalkDir::new(directory).min_depth(1).max_depth(depth).follow_links(true).sort_by_file_name().into_iter()
+    WalkDir::new(directory)
+        .min_depth(1)
+        .max_depth(depth)
+        .follow_links(true)
+        .sort_by_file_name()
+        .into_iter()
 }
 
 /// `None` for a link that leads nowhere or in a circle.
@@ -133,10 +190,13 @@ fn reached(step: Result<DirEntry, walkdir::Error>) -> Result<Option<DirEntry>> {
 }
 
 fn checksum_of(directory: &Path) -> Result<String> {
-    let steps = walk(directory, 5).filter_entry(|entry| !GENERATED.contains(&fs::name_of(entry.path())));
+    let steps =
+        walk(directory, 5).filter_entry(|entry| !GENERATED.contains(&fs::name_of(entry.path())));
     let mut contents = Vec::new();
     for step in steps {
-        let Some(entry) = reached(step)?.filter(|entry| entry.file_type().is_file()) else { continue };
+        let Some(entry) = reached(step)?.filter(|entry| entry.file_type().is_file()) else {
+            continue;
+        };
         let file = entry.path();
         // A large file goes by its size.
         let checksum = match file.metadata().at(file)?.len() {
@@ -153,7 +213,8 @@ fn checksum_of(directory: &Path) -> Result<String> {
 
 /// The directories up to three levels below `directory` that hold a file called `manifest`.
 pub fn directories_with(directory: &Path, manifest: &str) -> Result<Vec<PathBuf>> {
-    let mut steps = walk(directory, 3).filter_entry(|entry| !fs::name_of(entry.path()).starts_with('.'));
+    let mut steps =
+        walk(directory, 3).filter_entry(|entry| !fs::name_of(entry.path()).starts_with('.'));
     let mut found = Vec::new();
     while let Some(step) = steps.next() {
         if let Some(entry) = reached(step)?.filter(|entry| entry.path().join(manifest).is_file()) {

@@ -30,4 +30,6 @@ pub use spec::{HookSpec, HostSpec};
 pub use survey::{CONFIG, GateHook, HOST, SiteView, Survey};
 pub use tools::{outbound, unreadable};
 pub use traits::{Adapter, Choice, Host, Target};
-pub use wanted::{Addition, Edit, Footprint, HostCommand, Occasion, OwnFile, Request, SharedFile, Shown, Wanted};
+pub use wanted::{
+    Addition, Edit, Footprint, HostCommand, Occasion, OwnFile, Request, SharedFile, Shown, Wanted,
+};

@@ -76,7 +76,11 @@ pub enum Export {
 }
 
 fn names_of(options: &[(&'static str, bool)]) -> Vec<&'static str> {
-    options.iter().filter(|(_, is_given)| *is_given).map(|(name, _)| *name).collect()
+    options
+        .iter()
+        .filter(|(_, is_given)| *is_given)
+        .map(|(name, _)| *name)
+        .collect()
 }
 
 impl HostOptions {

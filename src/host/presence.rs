@@ -33,10 +33,18 @@ impl Version {
         if user::root_must_not_run(program) {
             return Version::Unasked;
         }
-        let finished = process::run(env.clean_command(program).arg("--version"), b"", Duration::from_secs(20));
+        let finished = process::run(
+            env.clean_command(program).arg("--version"),
+            b"",
+            Duration::from_secs(20),
+        );
         let said = finished.map(|finished| finished.stdout).unwrap_or_default();
-        let version = said.split_whitespace().find(|word| version_numbers(word).len() == 3);
-        version.map_or(Version::Untold, |version| Version::Known(version.to_owned()))
+        let version = said
+            .split_whitespace()
+            .find(|word| version_numbers(word).len() == 3);
+        version.map_or(Version::Untold, |version| {
+            Version::Known(version.to_owned())
+        })
     }
 
     pub fn known(&self) -> Option<&str> {
@@ -47,7 +55,8 @@ impl Version {
     }
 
     pub fn is_before(&self, numbers: &[u32]) -> bool {
-        self.known().is_some_and(|version| version_numbers(version).as_slice() < numbers)
+        self.known()
+            .is_some_and(|version| version_numbers(version).as_slice() < numbers)
     }
 
     pub fn is_at_least(&self, numbers: &[u32]) -> bool {
@@ -59,10 +68,14 @@ impl Presence {
     pub fn finding(&self, spec: &HostSpec) -> Finding {
         match (&self.program, self.version.known()) {
             (None, _) => HOST.warn(notice!(format!("missing-{}", spec.id))),
-            (Some(program), None) => {
-                HOST.finding(Status::Unknown, notice!("host-version-unknown", program = program.display()))
-            }
-            (_, Some(version)) => HOST.finding(Status::Ok, notice!(format!("version-{}", spec.id), version = version)),
+            (Some(program), None) => HOST.finding(
+                Status::Unknown,
+                notice!("host-version-unknown", program = program.display()),
+            ),
+            (_, Some(version)) => HOST.finding(
+                Status::Ok,
+                notice!(format!("version-{}", spec.id), version = version),
+            ),
         }
     }
 }

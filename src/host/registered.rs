@@ -35,7 +35,14 @@ impl Registered {
         } else {
             installation.command_line("doctor --fix")
         };
-        Ok(Registered { spec, site: site.clone(), path, config, entries, fix })
+        Ok(Registered {
+            spec,
+            site: site.clone(),
+            path,
+            config,
+            entries,
+            fix,
+        })
     }
 
     pub fn has_ours(&self) -> bool {
@@ -44,7 +51,9 @@ impl Registered {
 
     /// The entries that run a hook at its event.
     pub fn copies_of(&self, hook: &HookSpec) -> impl Iterator<Item = &Registration> {
-        self.entries.iter().filter(|entry| entry.event == hook.event && entry.hook.as_deref() == Some(hook.name))
+        self.entries
+            .iter()
+            .filter(|entry| entry.event == hook.event && entry.hook.as_deref() == Some(hook.name))
     }
 
     pub fn entry_of(&self, hook: &HookSpec) -> Option<&Registration> {
@@ -52,11 +61,20 @@ impl Registered {
     }
 
     pub fn place_of(&self, entry: &Registration) -> String {
-        format!("{}:{}", self.path.display(), self.config.line(&entry.keys()))
+        format!(
+            "{}:{}",
+            self.path.display(),
+            self.config.line(&entry.keys())
+        )
     }
 
     pub fn missing(&self, event: &str) -> Notice {
-        notice!("entry-missing", event = event, path = self.path.display(), command = self.fix)
+        notice!(
+            "entry-missing",
+            event = event,
+            path = self.path.display(),
+            command = self.fix
+        )
     }
 
     /// Each wanted hook is registered, once, by absolute path, for the tools that it must see.
@@ -69,9 +87,16 @@ impl Registered {
                 None => self.absence(hook),
                 Some(entry) if entry.script.is_relative() => {
                     let place = self.place_of(entry);
-                    PATH.fail(notice!("path-ours", word = entry.script.display(), place = place, command = self.fix))
+                    PATH.fail(notice!(
+                        "path-ours",
+                        word = entry.script.display(),
+                        place = place,
+                        command = self.fix
+                    ))
                 }
-                Some(entry) => self.weakness(hook, entry).or_else(|| self.difference(entry, item))?,
+                Some(entry) => self
+                    .weakness(hook, entry)
+                    .or_else(|| self.difference(entry, item))?,
             };
             Some(finding.about(hook.event))
         };
@@ -79,18 +104,31 @@ impl Registered {
     }
 
     fn absence(&self, hook: &HookSpec) -> Finding {
-        let Some(stray) = self.entries.iter().find(|entry| entry.hook.as_deref() == Some(hook.name)) else {
+        let Some(stray) = self
+            .entries
+            .iter()
+            .find(|entry| entry.hook.as_deref() == Some(hook.name))
+        else {
             return ENTRIES.fail(self.missing(hook.event));
         };
         let place = self.place_of(stray);
-        EVENT.fail(notice!("event-misspelt", event = stray.event, meant = hook.event, place = place))
+        EVENT.fail(notice!(
+            "event-misspelt",
+            event = stray.event,
+            meant = hook.event,
+            place = place
+        ))
     }
 
     /// What keeps the entry that does a hook's job from doing it for every call, once.
     pub fn weakness(&self, hook: &HookSpec, entry: &Registration) -> Option<Finding> {
-        let HostSpec { registrar, tools, .. } = self.spec;
-        let missed: Vec<_> =
-            tools.samples().filter(|tool| hook.sees_tool_calls() && !registrar.fires_for(entry, tool)).collect();
+        let HostSpec {
+            registrar, tools, ..
+        } = self.spec;
+        let missed: Vec<_> = tools
+            .samples()
+            .filter(|tool| hook.sees_tool_calls() && !registrar.fires_for(entry, tool))
+            .collect();
         if !missed.is_empty() {
             let notice = notice!(
                 "matcher-misses",
@@ -106,12 +144,22 @@ impl Registered {
             && let Some(key) = registrar.weakening_keys().iter().find(is_set)
         {
             let place = self.place_of(entry);
-            return Some(ENTRIES.fail(notice!("entry-weakened", key = key, place = place, command = self.fix)));
+            return Some(ENTRIES.fail(notice!(
+                "entry-weakened",
+                key = key,
+                place = place,
+                command = self.fix
+            )));
         }
         let count = self.copies_of(hook).count();
         if count > 1 {
             let place = self.place_of(entry);
-            return Some(DUPLICATE.warn(notice!("entry-duplicate", count = count, place = place, command = self.fix)));
+            return Some(DUPLICATE.warn(notice!(
+                "entry-duplicate",
+                count = count,
+                place = place,
+                command = self.fix
+            )));
         }
         None
     }
@@ -120,17 +168,30 @@ impl Registered {
         if self.spec.registrar.is_as_wanted(entry, item) {
             return None;
         }
-        Some(ENTRIES.warn(notice!("entry-differs", place = self.place_of(entry), command = self.fix)))
+        Some(ENTRIES.warn(notice!(
+            "entry-differs",
+            place = self.place_of(entry),
+            command = self.fix
+        )))
     }
 
     /// What the doctor needs in order to go on, for a site that has our own entries alone.
     pub fn view(&self) -> SiteView {
         let hooks = self.spec.hooks.iter().copied();
-        let runnable = |hook| self.copies_of(hook).filter(|entry| entry.script.is_absolute());
+        let runnable = |hook| {
+            self.copies_of(hook)
+                .filter(|entry| entry.script.is_absolute())
+        };
         SiteView {
             site: self.site.clone(),
             role: Role::Protected,
-            gate: hooks.clone().filter(|hook| hook.is_gate()).take(1).flat_map(runnable).next().map(GateHook::of),
+            gate: hooks
+                .clone()
+                .filter(|hook| hook.is_gate())
+                .take(1)
+                .flat_map(runnable)
+                .next()
+                .map(GateHook::of),
             entries: hooks.clone().flat_map(runnable).cloned().collect(),
             watched: hooks.collect(),
         }

@@ -78,31 +78,50 @@ impl dyn Registrar {
     /// A config that the host would load. One that is not there is empty.
     pub fn read(&self, path: &Path) -> Result<Document> {
         let text = fs::read_text(path)?.unwrap_or_default();
-        let config = Document::parse(self.format(), &text).map_err(|refusal| refusal.about(path))?;
-        self.validate(&config).map_err(|refusal| refusal.about(path))?;
+        let config =
+            Document::parse(self.format(), &text).map_err(|refusal| refusal.about(path))?;
+        self.validate(&config)
+            .map_err(|refusal| refusal.about(path))?;
         Ok(config)
     }
 
     /// Leaves exactly the `wanted` entries of ours, each an event and an item for its list.
-    pub fn converge(&self, config: &mut Document, env: &Environment, wanted: &[(&str, Value)]) -> Result<(), Refusal> {
+    pub fn converge(
+        &self,
+        config: &mut Document,
+        env: &Environment,
+        wanted: &[(&str, Value)],
+    ) -> Result<(), Refusal> {
         config.require_unique("hooks")?;
         let mut surplus = self.entries(config, env);
         surplus.retain(Registration::is_ours);
         for (event, item) in wanted {
-            match surplus.iter().position(|entry| entry.event == *event && self.is_as_wanted(entry, item)) {
+            match surplus
+                .iter()
+                .position(|entry| entry.event == *event && self.is_as_wanted(entry, item))
+            {
                 Some(present) => drop(surplus.remove(present)),
                 None => self.add(config, event, item)?,
             }
         }
-        surplus.iter().rev().try_for_each(|entry| self.remove(config, entry))?;
-        if wanted.is_empty() { Ok(()) } else { self.validate(config) }
+        surplus
+            .iter()
+            .rev()
+            .try_for_each(|entry| self.remove(config, entry))?;
+        if wanted.is_empty() {
+            Ok(())
+        } else {
+            self.validate(config)
+        }
     }
 }
 
 /// Whether a setting is switched on. YAML 1.1 and the hosts' variables agree on these words.
 pub fn is_on(value: &Value) -> bool {
     match value {
-        Value::String(word) => ["1", "true", "yes", "on"].iter().any(|on| word.trim().eq_ignore_ascii_case(on)),
+        Value::String(word) => ["1", "true", "yes", "on"]
+            .iter()
+            .any(|on| word.trim().eq_ignore_ascii_case(on)),
         other => *other == true || *other == 1,
     }
 }

@@ -24,32 +24,60 @@ pub fn find(id: &str) -> Option<&'static Adapter> {
 }
 
 /// The host that is named, or that the options imply.
-pub fn meant(named: Option<&'static Adapter>, options: &HostOptions) -> Result<Option<&'static Adapter>> {
+pub fn meant(
+    named: Option<&'static Adapter>,
+    options: &HostOptions,
+) -> Result<Option<&'static Adapter>> {
     let given = options.given();
     let takes_one = |host: &&Adapter| given.iter().any(|option| host.spec.takes(option));
-    let Some(host) = named.or_else(|| HOSTS.into_iter().find(takes_one)) else { return Ok(None) };
+    let Some(host) = named.or_else(|| HOSTS.into_iter().find(takes_one)) else {
+        return Ok(None);
+    };
     match given.iter().find(|option| !host.spec.takes(option)) {
-        Some(stray) => Err(Error::usage(notice!("option-of-other-host", option = stray, host = host.spec.id))),
+        Some(stray) => Err(Error::usage(notice!(
+            "option-of-other-host",
+            option = stray,
+            host = host.spec.id
+        ))),
         None => Ok(Some(host)),
     }
 }
 
 pub fn checks() -> impl Iterator<Item = &'static Check> {
-    survey::CHECKS.iter().chain(HOSTS.iter().flat_map(|host| host.checks)).copied()
+    survey::CHECKS
+        .iter()
+        .chain(HOSTS.iter().flat_map(|host| host.checks))
+        .copied()
 }
 
 /// Whether this process was started by an agent's tool, as far as its environment tells.
 pub fn inside_agent(env: &Environment) -> bool {
     let markers = HOSTS.iter().map(|host| host.spec.session_variable);
-    markers.chain([AUDITOR_MARKER]).any(|name| env.var(name).is_some())
+    markers
+        .chain([AUDITOR_MARKER])
+        .any(|name| env.var(name).is_some())
 }
 
 /// Where a call is made. An agent on one host must not switch off the hooks of another.
-pub fn surroundings(installation: &Installation, caller: &Caller, detector: Detector) -> Surroundings {
-    let Installation { spec, env, root, .. } = installation;
+pub fn surroundings(
+    installation: &Installation,
+    caller: &Caller,
+    detector: Detector,
+) -> Surroundings {
+    let Installation {
+        spec, env, root, ..
+    } = installation;
     let root = root.to_string_lossy();
-    let hosts = HOSTS.iter().map(|host| (host.spec.layout, (host.spec.id == spec.id).then_some(&*root)));
-    let home = env.home().map(|home| home.to_string_lossy()).unwrap_or_default();
+    let hosts = HOSTS.iter().map(|host| {
+        (
+            host.spec.layout,
+            (host.spec.id == spec.id).then_some(&*root),
+        )
+    });
+    let home = env
+        .home()
+        .map(|home| home.to_string_lossy())
+        .unwrap_or_default();
     let mut surroundings = Surroundings::new(&home, hosts);
     if !caller.cwd.is_empty() {
         surroundings.cwd = caller.cwd.clone();

@@ -28,7 +28,9 @@ impl Rehearsal<'_> {
     /// Runs one turn of the host.
     pub fn run(&self, command: &mut Command) -> Result<Finished> {
         command.env(REHEARSAL_MARKER, self.ticket);
-        command.env("NO_PROXY", "127.0.0.1").env("no_proxy", "127.0.0.1");
+        command
+            .env("NO_PROXY", "127.0.0.1")
+            .env("no_proxy", "127.0.0.1");
         let finished = process::run(command, b"", PATIENCE).at(self.program)?;
         if !finished.succeeded() {
             return Err(notice!("verbatim", text = finished.last_words()).into());

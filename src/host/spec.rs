@@ -71,7 +71,11 @@ impl HostSpec {
     /// The name under which hooks record that they fired. Without profiles, a hook cannot tell which
     /// site registered it.
     pub fn heartbeat_name<'a>(&self, profile: &'a str) -> &'a str {
-        if self.abilities.has_profiles { profile } else { self.id }
+        if self.abilities.has_profiles {
+            profile
+        } else {
+            self.id
+        }
     }
 
     pub fn takes(&self, option: &str) -> bool {
@@ -102,6 +106,9 @@ impl HookSpec {
     }
 
     pub fn sees_tool_calls(&self) -> bool {
-        matches!(self.kind, HookKind::Gate | HookKind::ToolDone | HookKind::ToolFailed)
+        matches!(
+            self.kind,
+            HookKind::Gate | HookKind::ToolDone | HookKind::ToolFailed
+        )
     }
 }

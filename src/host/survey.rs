@@ -18,7 +18,9 @@ pub const MATCHER: Check = Check::new("matcher", Safe);
 pub const PATH: Check = Check::new("path", Safe);
 pub const MANAGED: Check = Check::new("managed", First);
 pub const HOST: Check = Check::new("host", Manual);
-pub const CHECKS: &[&Check] = &[&CONFIG, &EVENT, &ENTRIES, &DUPLICATE, &MATCHER, &PATH, &MANAGED, &HOST];
+pub const CHECKS: &[&Check] = &[
+    &CONFIG, &EVENT, &ENTRIES, &DUPLICATE, &MATCHER, &PATH, &MANAGED, &HOST,
+];
 
 #[derive(Default)]
 pub struct Survey {
@@ -47,12 +49,17 @@ pub struct GateHook {
 
 impl Survey {
     pub fn add(&mut self, site: &Site, findings: impl IntoIterator<Item = Finding>) {
-        self.findings.extend(findings.into_iter().map(|finding| finding.at(site)));
+        self.findings
+            .extend(findings.into_iter().map(|finding| finding.at(site)));
     }
 }
 
 impl GateHook {
     pub fn of(entry: &Registration) -> GateHook {
-        GateHook { argv: entry.argv.clone(), script: entry.script.clone(), timeout: entry.timeout }
+        GateHook {
+            argv: entry.argv.clone(),
+            script: entry.script.clone(),
+            timeout: entry.timeout,
+        }
     }
 }

@@ -43,7 +43,13 @@ pub struct Whereabouts<'a> {
 
 impl ToolSpec {
     pub const fn new(name: &'static str, does: Does) -> ToolSpec {
-        ToolSpec { name, does, sample: None, for_auditor: false, output_at: "" }
+        ToolSpec {
+            name,
+            does,
+            sample: None,
+            for_auditor: false,
+            output_at: "",
+        }
     }
 
     pub const fn tried(self) -> ToolSpec {
@@ -52,11 +58,17 @@ impl ToolSpec {
     }
 
     pub const fn tried_as(self, sample: &'static str) -> ToolSpec {
-        ToolSpec { sample: Some(sample), ..self }
+        ToolSpec {
+            sample: Some(sample),
+            ..self
+        }
     }
 
     pub const fn for_auditor(self) -> ToolSpec {
-        ToolSpec { for_auditor: true, ..self }
+        ToolSpec {
+            for_auditor: true,
+            ..self
+        }
     }
 
     pub const fn output_at(self, output_at: &'static str) -> ToolSpec {
@@ -83,18 +95,30 @@ impl Tools {
 
     /// The regular expression of every tool that can run code, write a file or reach the outside.
     pub fn gated(self) -> String {
-        let gated = self.0.iter().filter(|tool| !matches!(tool.does, Does::NothingThatMatters | Does::Read(_)));
-        gated.map(|tool| tool.name.replace('*', ".*")).collect::<Vec<_>>().join("|")
+        let gated = self
+            .0
+            .iter()
+            .filter(|tool| !matches!(tool.does, Does::NothingThatMatters | Does::Read(_)));
+        gated
+            .map(|tool| tool.name.replace('*', ".*"))
+            .collect::<Vec<_>>()
+            .join("|")
     }
 
     pub fn acts(self, name: &str, input: &Value, whereabouts: &Whereabouts) -> Result<Vec<Act>> {
-        let Some(tool) = self.find(name) else { return Ok(Vec::new()) };
+        let Some(tool) = self.find(name) else {
+            return Ok(Vec::new());
+        };
         let field = |name| text_field(input, name);
         Ok(match tool.does {
             Does::NothingThatMatters => Vec::new(),
             Does::Shell(command) => vec![Act::shell(field(command)?)],
-            Does::Python(source) => vec![Act::Python { source: field(source)?.into() }],
-            Does::Read(path) => vec![Act::Read { path: field(path)?.into() }],
+            Does::Python(source) => vec![Act::Python {
+                source: field(source)?.into(),
+            }],
+            Does::Read(path) => vec![Act::Read {
+                path: field(path)?.into(),
+            }],
             Does::Write(path, content) => writes(field(path)?, field(content)?),
             Does::SendArguments => vec![outbound(name, input)],
             Does::Custom(acts) => acts(input, whereabouts)?,
@@ -126,7 +150,10 @@ pub fn outbound(tool: &str, input: &Value) -> Act {
     if text.contains('%') {
         text += &percent_encoding::percent_decode_str(&text.clone()).decode_utf8_lossy();
     }
-    Act::Outbound { tool: tool.to_owned(), text }
+    Act::Outbound {
+        tool: tool.to_owned(),
+        text,
+    }
 }
 
 fn collect_text(value: &Value, text: &mut String) {
@@ -145,7 +172,10 @@ fn collect_text(value: &Value, text: &mut String) {
 
 /// A write to `path`, and to what it is a link to.
 pub fn writes(path: &str, content: &str) -> Vec<Act> {
-    let write = |path: &str| Act::Write { path: path.to_owned(), content: content.to_owned() };
+    let write = |path: &str| Act::Write {
+        path: path.to_owned(),
+        content: content.to_owned(),
+    };
     let mut acts = vec![write(path)];
     if let Ok(real) = std::fs::canonicalize(path)
         && real.as_os_str() != path

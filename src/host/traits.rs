@@ -84,8 +84,15 @@ pub trait Host: Wire {
     }
 
     fn footprint(&self, request: &Request) -> Result<Footprint> {
-        let shared = request.sites.iter().map(|site| config_file(self, site)).collect();
-        Ok(Footprint { shared, ..Footprint::default() })
+        let shared = request
+            .sites
+            .iter()
+            .map(|site| config_file(self, site))
+            .collect();
+        Ok(Footprint {
+            shared,
+            ..Footprint::default()
+        })
     }
 
     /// Looks at the sites of the request or, if it names none, at all.
@@ -101,7 +108,10 @@ pub trait Host: Wire {
     /// Where the program may be, the likeliest place first. A hook's `PATH` may not lead to it.
     fn program_candidates(&self, recorded: Option<PathBuf>) -> Vec<PathBuf> {
         let Installation { spec, env, .. } = self.installation();
-        env.which(spec.layout.program).into_iter().chain(recorded).collect()
+        env.which(spec.layout.program)
+            .into_iter()
+            .chain(recorded)
+            .collect()
     }
 
     fn version(&self, program: &Path) -> Version {
@@ -110,14 +120,20 @@ pub trait Host: Wire {
 
     /// The workspace that a command is about when the person names none.
     fn current_workspace(&self) -> Result<Workspace> {
-        Ok(Workspace(self.installation().env.directory()?.display().to_string()))
+        Ok(Workspace(
+            self.installation().env.directory()?.display().to_string(),
+        ))
     }
 
     /// The text of the `.env` that holds a workspace's secrets.
     fn dotenv(&self, workspace: &Workspace) -> Result<String> {
         let path = Path::new(&workspace.0).join(".env");
         // A directory of that name is a Python environment.
-        if path.is_relative() || path.is_dir() { Ok(String::new()) } else { fs::read_lossily(&path) }
+        if path.is_relative() || path.is_dir() {
+            Ok(String::new())
+        } else {
+            fs::read_lossily(&path)
+        }
     }
 
     /// What the built-in audit looks at.
@@ -150,7 +166,12 @@ pub trait Chooser {
     ) -> Result<Choice>;
 
     /// The wizard's questions, which only fill in options.
-    fn interview(&self, options: &mut HostOptions, setup: &mut SetupOptions, dialog: &dyn Dialog) -> Result<()>;
+    fn interview(
+        &self,
+        options: &mut HostOptions,
+        setup: &mut SetupOptions,
+        dialog: &dyn Dialog,
+    ) -> Result<()>;
 
     /// Refuses a site that the person has named and the host does not have.
     fn require_site(&self, _site: &Site) -> Result<()> {
@@ -169,7 +190,13 @@ pub struct Choice {
 /// A host whose model can audit finished work.
 pub trait Auditor {
     /// The command that asks the auditor, and its input. `directory` is where the work was done.
-    fn command(&self, program: &Path, policy: &Policy, prompt: &str, directory: &Path) -> Result<(Command, String)>;
+    fn command(
+        &self,
+        program: &Path,
+        policy: &Policy,
+        prompt: &str,
+        directory: &Path,
+    ) -> Result<(Command, String)>;
 
     /// The answer without the host's own notices, or why there is none.
     fn answer(&self, _policy: &Policy, finished: Finished) -> Result<String> {
@@ -201,30 +228,39 @@ impl dyn Host + '_ {
 
     pub fn program(&self, receipt: &Receipt) -> Option<PathBuf> {
         let candidates = self.program_candidates(receipt.host_program.clone());
-        candidates.into_iter().find(|program| fs::is_executable(program))
+        candidates
+            .into_iter()
+            .find(|program| fs::is_executable(program))
     }
 
     pub fn require_program(&self) -> Result<PathBuf> {
         let program = self.program(&Receipt::load(self.store())?);
-        Ok(program.ok_or_else(|| notice!("audit-no-program", program = self.spec().layout.program))?)
+        Ok(program
+            .ok_or_else(|| notice!("audit-no-program", program = self.spec().layout.program))?)
     }
 
     pub fn presence(&self, receipt: &Receipt) -> Presence {
         let program = self.program(receipt);
-        let version = program.as_ref().map_or(Version::Unasked, |program| self.version(program));
+        let version = program
+            .as_ref()
+            .map_or(Version::Unasked, |program| self.version(program));
         Presence { program, version }
     }
 
     /// Knows the secrets of a workspace.
     pub fn detector(&self, workspace: &Workspace) -> Result<Detector> {
         let file = self.dotenv(workspace)?;
-        let in_file = dotenv::entries(&file).map(|(name, value)| (name.to_owned(), value.to_owned()));
-        Ok(Detector::knowing(in_file.chain(self.installation().env.variables())))
+        let in_file =
+            dotenv::entries(&file).map(|(name, value)| (name.to_owned(), value.to_owned()));
+        Ok(Detector::knowing(
+            in_file.chain(self.installation().env.variables()),
+        ))
     }
 
     /// Makes do without a `.env` that cannot be read, which hooks and the doctor report.
     pub fn best_detector(&self, workspace: &Workspace) -> Detector {
-        self.detector(workspace).unwrap_or_else(|_| self.installation().detector())
+        self.detector(workspace)
+            .unwrap_or_else(|_| self.installation().detector())
     }
 
     /// The sites with entries of ours, whoever put them there, but for the auditor's.
@@ -235,7 +271,10 @@ impl dyn Host + '_ {
     }
 
     pub fn auditor_site(&self, policy: &Policy) -> Option<Site> {
-        self.spec().abilities.has_profiles.then(|| Site(policy.setup.auditor.clone()))
+        self.spec()
+            .abilities
+            .has_profiles
+            .then(|| Site(policy.setup.auditor.clone()))
     }
 
     /// The workspaces that these sites serve, as far as can be told from here.
@@ -258,25 +297,42 @@ fn sites_with_hooks(host: &(impl Host + ?Sized)) -> Result<Vec<Site>> {
     Ok(sites)
 }
 
-fn converging(host: &(impl Host + ?Sized), site: &Site, wanted: Vec<(&'static str, Value)>) -> Edit {
+fn converging(
+    host: &(impl Host + ?Sized),
+    site: &Site,
+    wanted: Vec<(&'static str, Value)>,
+) -> Edit {
     let Installation { spec, env, .. } = host.installation().clone();
-    editing(&host.config_path(site), spec.registrar.format(), move |config| {
-        spec.registrar.converge(config, &env, &wanted)
-    })
+    editing(
+        &host.config_path(site),
+        spec.registrar.format(),
+        move |config| spec.registrar.converge(config, &env, &wanted),
+    )
 }
 
 fn config_file(host: &(impl Host + ?Sized), site: &Site) -> SharedFile {
-    SharedFile::new(host.config_path(site), Some(site.clone()), converging(host, site, Vec::new()))
+    SharedFile::new(
+        host.config_path(site),
+        Some(site.clone()),
+        converging(host, site, Vec::new()),
+    )
 }
 
 /// Our entries in each site's config.
 pub fn wanted_entries(host: &(impl Host + ?Sized), request: &Request) -> Wanted {
     let mut wanted = Wanted::default();
     for site in request.sites {
-        let entries = host.entries(site, request).into_iter().map(|(hook, item)| (hook.event, item));
+        let entries = host
+            .entries(site, request)
+            .into_iter()
+            .map(|(hook, item)| (hook.event, item));
         let add = converging(host, site, entries.collect());
         wanted.sites.insert(site.clone(), Role::Protected);
-        wanted.additions.push(Addition { snippet: add("").ok(), file: config_file(host, site), add });
+        wanted.additions.push(Addition {
+            snippet: add("").ok(),
+            file: config_file(host, site),
+            add,
+        });
     }
     wanted
 }
@@ -291,7 +347,11 @@ pub fn survey_each(
     let mut sites = request.sites.to_vec();
     if sites.is_empty() {
         sites.extend(recorded.keys().filter(|site| !host.is_gone(site)).cloned());
-        sites.extend(sites_with_hooks(host)?.into_iter().filter(|site| !recorded.contains_key(site)));
+        sites.extend(
+            sites_with_hooks(host)?
+                .into_iter()
+                .filter(|site| !recorded.contains_key(site)),
+        );
     }
     if sites.is_empty() {
         sites.extend(host.sites()?.into_iter().take(1));
@@ -300,10 +360,16 @@ pub fn survey_each(
     for site in &sites {
         match registered(host, site) {
             Err(error) => survey.add(site, [CONFIG.fail(error.notice)]),
-            Ok(found) if recorded.contains_key(site) || found.has_ours() => examine(found, &mut survey),
+            Ok(found) if recorded.contains_key(site) || found.has_ours() => {
+                examine(found, &mut survey)
+            }
             Ok(found) => {
                 let command = host.install_command(site);
-                let notice = notice!("not-installed", path = found.path.display(), command = command);
+                let notice = notice!(
+                    "not-installed",
+                    path = found.path.display(),
+                    command = command
+                );
                 survey.add(site, [ENTRIES.fail(notice).manual()]);
             }
         }

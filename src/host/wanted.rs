@@ -107,13 +107,24 @@ pub struct HostCommand {
 
 impl OwnFile {
     pub fn text(path: PathBuf, site: Option<Site>, text: &'static str) -> OwnFile {
-        OwnFile { path, site, bytes: text.as_bytes().into(), executable: text.starts_with("#!") }
+        OwnFile {
+            path,
+            site,
+            bytes: text.as_bytes().into(),
+            executable: text.starts_with("#!"),
+        }
     }
 }
 
 impl SharedFile {
     pub fn new(path: PathBuf, site: Option<Site>, strip: Edit) -> SharedFile {
-        SharedFile { path, site, strip, lock: None, shown: Shown::All }
+        SharedFile {
+            path,
+            site,
+            strip,
+            lock: None,
+            shown: Shown::All,
+        }
     }
 
     /// A file in which what we change stays changed.
@@ -122,12 +133,20 @@ impl SharedFile {
     }
 
     pub fn adding(self, add: Edit) -> Addition {
-        Addition { file: self, add, snippet: None }
+        Addition {
+            file: self,
+            add,
+            snippet: None,
+        }
     }
 }
 
 /// An edit of a file's text, from an edit of its document.
-pub fn editing(path: &Path, format: Format, change: impl Fn(&mut Document) -> Result<(), Refusal> + 'static) -> Edit {
+pub fn editing(
+    path: &Path,
+    format: Format,
+    change: impl Fn(&mut Document) -> Result<(), Refusal> + 'static,
+) -> Edit {
     let path = path.to_owned();
     Box::new(move |text| {
         let mut document = Document::parse(format, text).map_err(|refusal| refusal.about(&path))?;

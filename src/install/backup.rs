@@ -34,20 +34,30 @@ pub struct Saved {
 }
 
 fn saved(plan: &Plan) -> impl Iterator<Item = (&Step, &Vec<u8>)> {
-    plan.steps().filter(|step| step.is_backed_up()).filter_map(|step| Some((step, step.before.as_ref()?)))
+    plan.steps()
+        .filter(|step| step.is_backed_up())
+        .filter_map(|step| Some((step, step.before.as_ref()?)))
 }
 
 /// Where the backup of a plan goes, if it replaces anything.
 pub fn location(store: &Store, plan: &Plan) -> Option<PathBuf> {
-    saved(plan).next().map(|_| store.backups().join(clock::stamp(clock::now())))
+    saved(plan)
+        .next()
+        .map(|_| store.backups().join(clock::stamp(clock::now())))
 }
 
 /// The manifest comes last: a directory without one is no backup.
 pub fn save(directory: &Path, plan: &Plan) -> Result<()> {
-    let mut backup = Backup { id: String::new(), time: clock::now(), files: Vec::new() };
+    let mut backup = Backup {
+        id: String::new(),
+        time: clock::now(),
+        files: Vec::new(),
+    };
     for (index, (step, bytes)) in saved(plan).enumerate() {
         let copy = format!("{index}-{}", fs::name_of(&step.path));
-        fs::open_append(&directory.join(&copy)).and_then(|mut file| file.write_all(bytes)).at(directory)?;
+        fs::open_append(&directory.join(&copy))
+            .and_then(|mut file| file.write_all(bytes))
+            .at(directory)?;
         backup.files.push(Saved {
             path: step.path.clone(),
             copy,
@@ -69,7 +79,10 @@ pub fn list(store: &Store) -> Result<Vec<Backup>> {
     let mut backups = Vec::new();
     for directory in directories(store)? {
         if let Some(backup) = fs::read_json(&directory.join(MANIFEST))? {
-            backups.push(Backup { id: fs::name_of(&directory).to_owned(), ..backup });
+            backups.push(Backup {
+                id: fs::name_of(&directory).to_owned(),
+                ..backup
+            });
         }
     }
     Ok(backups)
@@ -87,9 +100,15 @@ pub fn restore(store: &Store, backup: &Backup) -> Result<Plan> {
     let mut plan = Plan::default();
     // The backup of an uninstall has everything but the binary.
     if backup.files.iter().any(|file| file.path == store.receipt()) && !store.binary().exists() {
-        let attributes = Attributes { mode: 0o755, ..Attributes::PRIVATE };
+        let attributes = Attributes {
+            mode: 0o755,
+            ..Attributes::PRIVATE
+        };
         let action = FileAction::Write(process::own_binary()?.into(), attributes);
-        plan.add(Phase::Files, Step::new(&store.binary(), None, action, Nature::Program));
+        plan.add(
+            Phase::Files,
+            Step::new(&store.binary(), None, action, Nature::Program),
+        );
     }
     for file in &backup.files {
         let copy = store.backups().join(&backup.id).join(&file.copy);
@@ -99,9 +118,19 @@ pub fn restore(store: &Store, backup: &Backup) -> Result<Plan> {
             continue;
         }
         let owner = Attributes::of(&file.path).and_then(|now| now.owner);
-        let action = FileAction::Write(bytes.into(), Attributes { mode: file.mode, owner, modified: None });
-        let (phase, nature) =
-            if file.config { (Phase::Entries, Nature::Config(Shown::All)) } else { (Phase::Files, Nature::Own) };
+        let action = FileAction::Write(
+            bytes.into(),
+            Attributes {
+                mode: file.mode,
+                owner,
+                modified: None,
+            },
+        );
+        let (phase, nature) = if file.config {
+            (Phase::Entries, Nature::Config(Shown::All))
+        } else {
+            (Phase::Files, Nature::Own)
+        };
         plan.add(phase, Step::new(&file.path, before, action, nature));
     }
     plan.create_directories(&[]);

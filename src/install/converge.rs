@@ -62,33 +62,74 @@ pub fn converge(host: &dyn Host, goal: &Goal) -> Result<Plan> {
     let old = Receipt::load(store)?;
     let policy = goal.policy(host)?;
     let presence = host.presence(&old);
-    let request = Request { sites: &goal.sites, policy: &policy, receipt: &old, presence: &presence };
+    let request = Request {
+        sites: &goal.sites,
+        policy: &policy,
+        receipt: &old,
+        presence: &presence,
+    };
     // Whole seconds, which every file system stores exactly: consent holds a script's time as text.
     let now = UNIX_EPOCH + Duration::from_secs(clock::now().as_second().unsigned_abs());
-    let mut wanted = host.wanted(&request, Occasion { consent: goal.consent, now })?;
-    let binary = OwnFile { path: store.binary(), site: None, bytes: process::own_binary()?.into(), executable: true };
+    let mut wanted = host.wanted(
+        &request,
+        Occasion {
+            consent: goal.consent,
+            now,
+        },
+    )?;
+    let binary = OwnFile {
+        path: store.binary(),
+        site: None,
+        bytes: process::own_binary()?.into(),
+        executable: true,
+    };
     wanted.files.insert(0, binary);
     if let Some(path) = &policy.guards.instructions_file {
         let path = host.installation().env.absolute(Path::new(path))?;
-        wanted.additions.push(block_file(&path).adding(block_edit(&path, fence::instruction(&policy.guards))));
+        wanted
+            .additions
+            .push(block_file(&path).adding(block_edit(&path, fence::instruction(&policy.guards))));
     }
 
-    let mut planner = Planner { host, plan: Plan::default(), receipt: old.clone(), now };
+    let mut planner = Planner {
+        host,
+        plan: Plan::default(),
+        receipt: old.clone(),
+        now,
+    };
     planner.receipt.sites.extend(wanted.sites.clone());
     // One user's program is of no use to the others.
-    planner.receipt.host_program = if store.is_for_all_users() { None } else { presence.program.clone() };
-    wanted.files.iter().try_for_each(|file| planner.own_file(file))?;
+    planner.receipt.host_program = if store.is_for_all_users() {
+        None
+    } else {
+        presence.program.clone()
+    };
+    wanted
+        .files
+        .iter()
+        .try_for_each(|file| planner.own_file(file))?;
     planner.policy_file(goal, &wanted.retired)?;
-    wanted.additions.iter().try_for_each(|addition| planner.addition(addition))?;
+    wanted
+        .additions
+        .iter()
+        .try_for_each(|addition| planner.addition(addition))?;
     let leftovers = planner.take_back_leftovers(&wanted, &request)?;
 
-    let Planner { mut plan, mut receipt, .. } = planner;
+    let Planner {
+        mut plan,
+        mut receipt,
+        ..
+    } = planner;
     let created = plan.create_directories(&wanted.directories);
     let below_root = created.iter().filter(|path| !host.root().starts_with(path));
-    receipt.directories.extend(below_root.map(|path| Receipt::key(host.root(), path)));
+    receipt
+        .directories
+        .extend(below_root.map(|path| Receipt::key(host.root(), path)));
     plan.write_receipt(Phase::Intent, store, &receipt)?;
     receipt.files.retain(|key, _| !leftovers.contains(key));
-    receipt.sites.retain(|site, _| !wanted.retired.contains(site));
+    receipt
+        .sites
+        .retain(|site, _| !wanted.retired.contains(site));
     plan.write_receipt(Phase::Record, store, &receipt)?;
     plan.drop_spare_originals(store, &receipt)?;
     plan.commands_last.splice(..0, wanted.commands);
@@ -102,7 +143,11 @@ impl Planner<'_> {
         let store = self.host.store();
         let key = Receipt::key(self.host.root(), &file.path);
         let before = fs::read(&file.path)?;
-        let nature = if file.path == store.binary() { Nature::Program } else { Nature::Own };
+        let nature = if file.path == store.binary() {
+            Nature::Program
+        } else {
+            Nature::Own
+        };
         let is_current = before.as_deref() == Some(&file.bytes);
         let original = match (self.receipt.files.get(&key), &before) {
             (Some(written), _) => written.original.clone(),
@@ -112,16 +157,27 @@ impl Planner<'_> {
             }
             (None, _) => None,
         };
-        let written =
-            Written { sha256: text::sha256(&file.bytes), site: file.site.clone(), original, ..Written::default() };
+        let written = Written {
+            sha256: text::sha256(&file.bytes),
+            site: file.site.clone(),
+            original,
+            ..Written::default()
+        };
         self.receipt.files.insert(key, written);
         let mode = if file.executable { 0o755 } else { 0o644 };
         if is_current {
             self.tighten(&file.path, mode & 0o500);
         } else {
-            let action =
-                FileAction::Write(file.bytes.clone(), Attributes { mode, owner: None, modified: Some(self.now) });
-            self.plan.add(Phase::Files, Step::new(&file.path, before, action, nature));
+            let action = FileAction::Write(
+                file.bytes.clone(),
+                Attributes {
+                    mode,
+                    owner: None,
+                    modified: Some(self.now),
+                },
+            );
+            self.plan
+                .add(Phase::Files, Step::new(&file.path, before, action, nature));
         }
         if let Some(directory) = file.path.parent() {
             self.tighten(directory, 0);
@@ -133,18 +189,31 @@ impl Planner<'_> {
     fn tighten(&mut self, path: &Path, needed: u32) {
         let Some(mode) = fs::mode(path) else { return };
         let wanted = (mode | needed) & !fs::bits_that_let_others_write(path);
-        if wanted != mode && self.plan.steps_in(Phase::Files).iter().all(|step| step.path != path) {
-            self.plan.add(Phase::Files, Step::new(path, None, FileAction::SetMode(wanted), Nature::Own));
+        if wanted != mode
+            && self
+                .plan
+                .steps_in(Phase::Files)
+                .iter()
+                .all(|step| step.path != path)
+        {
+            self.plan.add(
+                Phase::Files,
+                Step::new(path, None, FileAction::SetMode(wanted), Nature::Own),
+            );
         }
     }
 
     fn policy_file(&mut self, goal: &Goal, retired: &[Site]) -> Result<()> {
         let store = self.host.store();
         let path = store.policy();
-        let protected = self.receipt.protected().filter(|site| !retired.contains(site));
+        let protected = self
+            .receipt
+            .protected()
+            .filter(|site| !retired.contains(site));
         let source = with_profiles(self.host, &goal.policy_text(&path)?, protected);
         let file = SharedFile::changed_for_good(path.clone(), None);
-        if let Some(mut step) = Step::for_config(store, &file, fs::read_text(&path)?, Some(source))? {
+        if let Some(mut step) = Step::for_config(store, &file, fs::read_text(&path)?, Some(source))?
+        {
             if step.before.is_none() {
                 step.nature = Nature::Own;
             }
@@ -171,34 +240,73 @@ impl Planner<'_> {
         let sha256 = text::sha256(&after);
         // A run that was killed may have recorded this very edit without making it.
         let is_known = |written: &Written| {
-            written.sha256 == found || written.sha256 == sha256 || written.original.as_ref() == Some(&found)
+            written.sha256 == found
+                || written.sha256 == sha256
+                || written.original.as_ref() == Some(&found)
         };
         let (original, adopted) = match self.receipt.files.get(&key) {
             Some(written) if is_known(written) => (written.original.clone(), written.adopted),
             _ if before.is_none() => (None, false),
             // Changed by someone since we wrote it: what comes back is their version without us.
-            Some(_) => (Some(self.plan.keep_original(store, (file.strip)(text)?.as_bytes())), false),
-            None => (Some(self.plan.keep_original(store, text.as_bytes())), (file.strip)(text)? != text),
+            Some(_) => (
+                Some(
+                    self.plan
+                        .keep_original(store, (file.strip)(text)?.as_bytes()),
+                ),
+                false,
+            ),
+            None => (
+                Some(self.plan.keep_original(store, text.as_bytes())),
+                (file.strip)(text)? != text,
+            ),
         };
-        self.receipt.files.insert(key, Written { sha256, site: file.site.clone(), shared: true, original, adopted });
+        self.receipt.files.insert(
+            key,
+            Written {
+                sha256,
+                site: file.site.clone(),
+                shared: true,
+                original,
+                adopted,
+            },
+        );
         let step = Step::for_config(store, file, before, Some(after));
-        self.plan.add(Phase::Entries, step.map_err(|error| error.with_snippet(snippet.clone()))?);
+        self.plan.add(
+            Phase::Entries,
+            step.map_err(|error| error.with_snippet(snippet.clone()))?,
+        );
         Ok(())
     }
 
     /// Takes back what an earlier run wrote for these sites and is no longer wanted. Returns its
     /// keys in the receipt.
-    fn take_back_leftovers(&mut self, wanted: &Wanted, request: &Request) -> Result<BTreeSet<PathBuf>> {
+    fn take_back_leftovers(
+        &mut self,
+        wanted: &Wanted,
+        request: &Request,
+    ) -> Result<BTreeSet<PathBuf>> {
         let root = self.host.root();
-        let retired = self.host.footprint(&Request { sites: &wanted.retired, ..*request })?;
+        let retired = self.host.footprint(&Request {
+            sites: &wanted.retired,
+            ..*request
+        })?;
         for file in retired.shared.iter().rev() {
-            strip(&mut self.plan, self.host.store(), file, request.receipt.written(root, &file.path), false)?;
+            strip(
+                &mut self.plan,
+                self.host.store(),
+                file,
+                request.receipt.written(root, &file.path),
+                false,
+            )?;
         }
         self.plan.commands_last.extend(retired.commands);
 
         let own = wanted.files.iter().map(|file| &file.path);
-        let current: BTreeSet<_> = own.chain(wanted.additions.iter().map(|addition| &addition.file.path)).collect();
-        let is_touched = |site: &Site| wanted.sites.contains_key(site) || wanted.retired.contains(site);
+        let current: BTreeSet<_> = own
+            .chain(wanted.additions.iter().map(|addition| &addition.file.path))
+            .collect();
+        let is_touched =
+            |site: &Site| wanted.sites.contains_key(site) || wanted.retired.contains(site);
         let mut leftovers = BTreeSet::new();
         for (key, written) in &request.receipt.files {
             let path = root.join(key);

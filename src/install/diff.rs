@@ -9,7 +9,9 @@ use crate::text;
 
 /// The changes of a step in a file that a person edits.
 pub fn of_step(step: &Step) -> Vec<String> {
-    let (Some(after), Nature::Config(shown)) = (step.written(), step.nature) else { return Vec::new() };
+    let (Some(after), Nature::Config(shown)) = (step.written(), step.nature) else {
+        return Vec::new();
+    };
     let before = String::from_utf8_lossy(step.before.as_deref().unwrap_or_default());
     let changes = settings(&before, &String::from_utf8_lossy(after)).into_iter();
     match shown {
@@ -26,25 +28,39 @@ pub fn lines(before: &str, after: &str) -> Vec<String> {
 
 /// The same for a config. Of a line with several settings only the changed words are shown, after a `~`.
 fn settings(before: &str, after: &str) -> Vec<String> {
-    differences(before, after, |line| line.contains(['{', '[']) && line.matches(':').count() > 1)
+    differences(before, after, |line| {
+        line.contains(['{', '[']) && line.matches(':').count() > 1
+    })
 }
 
 fn differences(before: &str, after: &str, is_crowded: fn(&str) -> bool) -> Vec<String> {
-    let [old, new] = [before, after].map(|text| text::without_bom(text).lines().collect::<Vec<_>>());
+    let [old, new] =
+        [before, after].map(|text| text::without_bom(text).lines().collect::<Vec<_>>());
     // A comma that JSON needs before a new neighbour is no change to its line.
-    let [old_keys, new_keys] =
-        [&old, &new].map(|lines| lines.iter().map(|line| line.trim_end_matches(',')).collect::<Vec<_>>());
+    let [old_keys, new_keys] = [&old, &new].map(|lines| {
+        lines
+            .iter()
+            .map(|line| line.trim_end_matches(','))
+            .collect::<Vec<_>>()
+    });
     let mut shown = Vec::new();
     for operation in capture_diff_slices(Algorithm::Myers, &old_keys, &new_keys) {
         let (tag, removed, added) = operation.as_tag_tuple();
         let (removed, added) = (&old[removed], &new[added]);
         if removed.iter().any(|line| is_crowded(line)) && tag == DiffTag::Replace {
-            shown.push(format!("~ {}", hide_secrets(&changed_words(&removed.join("\n"), &added.join("\n")))));
+            shown.push(format!(
+                "~ {}",
+                hide_secrets(&changed_words(&removed.join("\n"), &added.join("\n")))
+            ));
         } else if tag != DiffTag::Equal {
             shown.extend(
                 [('-', removed), ('+', added)]
                     .iter()
-                    .flat_map(|(sign, lines)| lines.iter().map(move |line| format!("{sign} {}", hide_secrets(line)))),
+                    .flat_map(|(sign, lines)| {
+                        lines
+                            .iter()
+                            .map(move |line| format!("{sign} {}", hide_secrets(line)))
+                    }),
             );
         }
     }
@@ -53,21 +69,37 @@ fn differences(before: &str, after: &str, is_crowded: fn(&str) -> bool) -> Vec<S
 
 fn changed_words(before: &str, after: &str) -> String {
     let [old, new] = [before, after].map(|text| {
-        text.split_inclusive([' ', '\n', ',', '{', '}', '[', ']', '"']).flat_map(split_off_sign).collect::<Vec<_>>()
+        text.split_inclusive([' ', '\n', ',', '{', '}', '[', ']', '"'])
+            .flat_map(split_off_sign)
+            .collect::<Vec<_>>()
     });
     let describe = |operation: &similar::DiffOp| {
         let (tag, removed, added) = operation.as_tag_tuple();
         let marked = |sign: char, words: &[&str]| {
-            if words.concat().trim().is_empty() { String::new() } else { format!("⟨{sign}{}⟩", words.concat()) }
+            if words.concat().trim().is_empty() {
+                String::new()
+            } else {
+                format!("⟨{sign}{}⟩", words.concat())
+            }
         };
-        if tag == DiffTag::Equal { "…".to_owned() } else { marked('-', &old[removed]) + &marked('+', &new[added]) }
+        if tag == DiffTag::Equal {
+            "…".to_owned()
+        } else {
+            marked('-', &old[removed]) + &marked('+', &new[added])
+        }
     };
-    text::one_line(&capture_diff_slices(Algorithm::Myers, &old, &new).iter().map(describe).collect::<String>())
+    text::one_line(
+        &capture_diff_slices(Algorithm::Myers, &old, &new)
+            .iter()
+            .map(describe)
+            .collect::<String>(),
+    )
 }
 
 /// A word and the sign that ends it, apart, so that a value does not change when what follows it does.
 fn split_off_sign(word: &str) -> [&str; 2] {
-    word.split_at(word.char_indices().last().map_or(0, |(at, _)| at)).into()
+    word.split_at(word.char_indices().last().map_or(0, |(at, _)| at))
+        .into()
 }
 
 /// Here even a value that looks harmless is hidden if its name is a secret's.
@@ -85,10 +117,19 @@ fn hide_secrets(line: &str) -> String {
 
 /// A line of a diff without its value, unless it sets one of `names`.
 fn hide_values(change: &str, names: &[&str]) -> String {
-    let setting = change.trim_start_matches(['+', '-', '~', ' ']).trim_start_matches("export ");
+    let setting = change
+        .trim_start_matches(['+', '-', '~', ' '])
+        .trim_start_matches("export ");
     let name = setting.split([':', '=']).next().unwrap_or_default();
-    let is_name = name.len() < setting.len() && name.chars().all(|c| c.is_alphanumeric() || "_-".contains(c));
-    let value = if is_name { setting[name.len() + 1..].trim_start() } else { setting };
+    let is_name = name.len() < setting.len()
+        && name
+            .chars()
+            .all(|c| c.is_alphanumeric() || "_-".contains(c));
+    let value = if is_name {
+        setting[name.len() + 1..].trim_start()
+    } else {
+        setting
+    };
     if value.is_empty() || (names.contains(&name) && !value.contains(['{', '['])) {
         return change.to_owned();
     }
@@ -102,8 +143,20 @@ mod tests {
     #[test]
     fn unrelated_settings_are_not_shown() {
         assert_eq!(settings("key: abc", "key: abc\r\nhooks:\r\n"), ["+ hooks:"]);
-        assert_eq!(settings("{\n \"k\": \"abc\"\n}", "{\n \"k\": \"abc\",\n \"hooks\": 1\n}"), ["+  \"hooks\": 1"]);
-        assert_eq!(settings("{a: 1, k: abc}", "{a: 1, k: abc, hooks: 1}"), ["~ …⟨+, hooks: 1⟩…"]);
-        assert_eq!(settings("", "  api_key: abc\nX_TOKEN=abc"), ["+   api_key: ***", "+ X_TOKEN=***"]);
+        assert_eq!(
+            settings(
+                "{\n \"k\": \"abc\"\n}",
+                "{\n \"k\": \"abc\",\n \"hooks\": 1\n}"
+            ),
+            ["+  \"hooks\": 1"]
+        );
+        assert_eq!(
+            settings("{a: 1, k: abc}", "{a: 1, k: abc, hooks: 1}"),
+            ["~ …⟨+, hooks: 1⟩…"]
+        );
+        assert_eq!(
+            settings("", "  api_key: abc\nX_TOKEN=abc"),
+            ["+   api_key: ***", "+ X_TOKEN=***"]
+        );
     }
 }

@@ -78,7 +78,13 @@ pub enum Nature {
 
 impl Step {
     pub fn new(path: &Path, before: Option<Vec<u8>>, action: FileAction, nature: Nature) -> Step {
-        Step { path: path.to_owned(), before, action, nature, lock: None }
+        Step {
+            path: path.to_owned(),
+            before,
+            action,
+            nature,
+            lock: None,
+        }
     }
 
     /// The step that makes a person's file hold `after`, or removes it, keeping its mode and owner.
@@ -98,8 +104,14 @@ impl Step {
             return Err(notice!("foreign-link", path = path.display()).into());
         }
         let attributes = match Attributes::of(path) {
-            Some(old) => Attributes { modified: None, ..old },
-            None => Attributes { owner, ..new_file_attributes(store) },
+            Some(old) => Attributes {
+                modified: None,
+                ..old
+            },
+            None => Attributes {
+                owner,
+                ..new_file_attributes(store)
+            },
         };
         if attributes.mode & 0o200 == 0 {
             return Err(notice!("read-only", path = path.display()).into());
@@ -108,8 +120,16 @@ impl Step {
             Some(text) => FileAction::Write(text.into_bytes().into(), attributes),
             None => FileAction::Remove,
         };
-        let step = Step::new(path, before.map(String::into_bytes), action, Nature::Config(file.shown));
-        Ok(Some(Step { lock: file.lock.clone(), ..step }))
+        let step = Step::new(
+            path,
+            before.map(String::into_bytes),
+            action,
+            Nature::Config(file.shown),
+        );
+        Ok(Some(Step {
+            lock: file.lock.clone(),
+            ..step
+        }))
     }
 
     pub fn is_shown(&self) -> bool {
@@ -160,7 +180,10 @@ impl Plan {
 
     pub fn remove_own(&mut self, phase: Phase, path: &Path, nature: Nature) -> Result<()> {
         if let Some(bytes) = fs::read(path)? {
-            self.add(phase, Step::new(path, Some(bytes), FileAction::Remove, nature));
+            self.add(
+                phase,
+                Step::new(path, Some(bytes), FileAction::Remove, nature),
+            );
         }
         Ok(())
     }
@@ -184,10 +207,16 @@ impl Plan {
     pub fn keep_original(&mut self, store: &Store, bytes: &[u8]) -> String {
         let checksum = text::sha256(bytes);
         let path = store.original(&checksum);
-        let is_planned = self.steps_in(Phase::Originals).iter().any(|step| step.path == path);
+        let is_planned = self
+            .steps_in(Phase::Originals)
+            .iter()
+            .any(|step| step.path == path);
         if !is_planned && !path.exists() {
             let action = FileAction::Write(bytes.to_vec().into(), Attributes::PRIVATE);
-            self.add(Phase::Originals, Step::new(&path, None, action, Nature::Internal));
+            self.add(
+                Phase::Originals,
+                Step::new(&path, None, action, Nature::Internal),
+            );
         }
         checksum
     }
@@ -197,7 +226,11 @@ impl Plan {
         if self.steps().next().is_none() {
             return Ok(());
         }
-        let used: BTreeSet<_> = receipt.files.values().filter_map(|file| file.original.as_deref()).collect();
+        let used: BTreeSet<_> = receipt
+            .files
+            .values()
+            .filter_map(|file| file.original.as_deref())
+            .collect();
         for path in fs::list(&store.originals())? {
             let name = fs::name_of(&path);
             if !used.contains(name) && !name.starts_with('.') {
@@ -210,19 +243,31 @@ impl Plan {
     /// Creates every directory that a step or the host needs, and returns those that were missing.
     pub fn create_directories(&mut self, wanted: &[PathBuf]) -> BTreeSet<PathBuf> {
         let writes = self.steps().filter(|step| step.written().is_some());
-        let needed = writes.filter_map(|step| step.path.parent()).chain(wanted.iter().map(PathBuf::as_path));
+        let needed = writes
+            .filter_map(|step| step.path.parent())
+            .chain(wanted.iter().map(PathBuf::as_path));
         let missing: BTreeSet<_> = needed
             .flat_map(|directory| directory.ancestors().take_while(|step| !step.exists()))
             .map(Path::to_owned)
             .collect();
         for path in &missing {
-            self.add(Phase::Directories, Step::new(path, None, FileAction::CreateDirectory, Nature::Internal));
+            self.add(
+                Phase::Directories,
+                Step::new(path, None, FileAction::CreateDirectory, Nature::Internal),
+            );
         }
         missing
     }
 }
 
 fn new_file_attributes(store: &Store) -> Attributes {
-    let mode = if store.is_for_all_users() { 0o644 } else { 0o600 };
-    Attributes { mode, ..Attributes::PRIVATE }
+    let mode = if store.is_for_all_users() {
+        0o644
+    } else {
+        0o600
+    };
+    Attributes {
+        mode,
+        ..Attributes::PRIVATE
+    }
 }

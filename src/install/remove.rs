@@ -23,13 +23,27 @@ pub fn remove(host: &dyn Host, chosen: &[Site], purge: bool) -> Result<Plan> {
     // A mistake in the policy must not keep anybody from leaving.
     let policy = Policy::load(&store.policy()).unwrap_or_default();
     let (sites, is_last) = leaving(host, chosen, &receipt, &policy)?;
-    let presence = Presence { program: host.program(&receipt), ..Presence::default() };
-    let request = Request { sites: &sites, policy: &policy, receipt: &receipt, presence: &presence };
-    let Footprint { files, mut shared, commands } = host.footprint(&request)?;
+    let presence = Presence {
+        program: host.program(&receipt),
+        ..Presence::default()
+    };
+    let request = Request {
+        sites: &sites,
+        policy: &policy,
+        receipt: &receipt,
+        presence: &presence,
+    };
+    let Footprint {
+        files,
+        mut shared,
+        commands,
+    } = host.footprint(&request)?;
 
     let unrecorded = unrecorded(root, &files, &receipt)?;
     // A setup made by hand that we never touched is not ours to remove.
-    let has_scripts = files.iter().any(|file| file.executable && file.path.exists());
+    let has_scripts = files
+        .iter()
+        .any(|file| file.executable && file.path.exists());
     if has_scripts && receipt.files.is_empty() && unrecorded.is_empty() {
         if !purge {
             return Ok(Plan::default());
@@ -40,7 +54,11 @@ pub fn remove(host: &dyn Host, chosen: &[Site], purge: bool) -> Result<Plan> {
     let mut plan = Plan::default();
     plan.commands_first = commands;
     // Hand-made entries may come back only together with their scripts.
-    let scripts_return = is_last && receipt.files.values().any(|written| !written.shared && written.original.is_some());
+    let scripts_return = is_last
+        && receipt
+            .files
+            .values()
+            .any(|written| !written.shared && written.original.is_some());
     if scripts_return {
         plan.notes.push(t!("note-hand-made-returns"));
     }
@@ -48,7 +66,8 @@ pub fn remove(host: &dyn Host, chosen: &[Site], purge: bool) -> Result<Plan> {
         let written = receipt.files.remove(&Receipt::key(root, &file.path));
         strip(&mut plan, store, file, written.as_ref(), scripts_return)?;
     }
-    let leaves = |site: &Option<Site>| is_last || site.as_ref().is_some_and(|site| sites.contains(site));
+    let leaves =
+        |site: &Option<Site>| is_last || site.as_ref().is_some_and(|site| sites.contains(site));
     for (key, written) in &receipt.files {
         if leaves(&written.site) && root.join(key) != store.binary() {
             take_back(&mut plan, store, &root.join(key), written)?;
@@ -59,7 +78,12 @@ pub fn remove(host: &dyn Host, chosen: &[Site], purge: bool) -> Result<Plan> {
     }
     receipt.files.retain(|_, written| !leaves(&written.site));
     receipt.sites.retain(|site, _| !sites.contains(site));
-    plan.empty_directories = receipt.directories.iter().rev().map(|directory| root.join(directory)).collect();
+    plan.empty_directories = receipt
+        .directories
+        .iter()
+        .rev()
+        .map(|directory| root.join(directory))
+        .collect();
     if is_last {
         remove_installation(&mut plan, store, purge)?;
     } else {
@@ -70,13 +94,31 @@ pub fn remove(host: &dyn Host, chosen: &[Site], purge: bool) -> Result<Plan> {
 }
 
 /// The sites that lose their hooks, and whether none keeps them.
-fn leaving(host: &dyn Host, chosen: &[Site], receipt: &Receipt, policy: &Policy) -> Result<(Vec<Site>, bool)> {
+fn leaving(
+    host: &dyn Host,
+    chosen: &[Site],
+    receipt: &Receipt,
+    policy: &Policy,
+) -> Result<(Vec<Site>, bool)> {
     // A clone's entries count: they would be left pointing at nothing.
-    let mut sites: BTreeSet<_> = receipt.protected().cloned().chain(host.protected_sites(policy)?).collect();
+    let mut sites: BTreeSet<_> = receipt
+        .protected()
+        .cloned()
+        .chain(host.protected_sites(policy)?)
+        .collect();
     sites.retain(|site| receipt.sites.get(site) != Some(&Role::Auditor));
-    let is_last = chosen.is_empty() || sites.iter().all(|site| chosen.contains(site) || host.is_gone(site));
+    let is_last = chosen.is_empty()
+        || sites
+            .iter()
+            .all(|site| chosen.contains(site) || host.is_gone(site));
     if is_last {
-        sites.extend(receipt.sites.keys().cloned().chain(host.auditor_site(policy)));
+        sites.extend(
+            receipt
+                .sites
+                .keys()
+                .cloned()
+                .chain(host.auditor_site(policy)),
+        );
     } else {
         sites = chosen.iter().cloned().collect();
     }
@@ -84,7 +126,11 @@ fn leaving(host: &dyn Host, chosen: &[Site], receipt: &Receipt, policy: &Policy)
 }
 
 /// Files of ours that a run wrote before it was killed, or that came with a clone.
-fn unrecorded<'a>(root: &Path, files: &'a [OwnFile], receipt: &Receipt) -> Result<Vec<&'a OwnFile>> {
+fn unrecorded<'a>(
+    root: &Path,
+    files: &'a [OwnFile],
+    receipt: &Receipt,
+) -> Result<Vec<&'a OwnFile>> {
     let mut found = Vec::new();
     for file in files {
         if receipt.written(root, &file.path).is_none() && fs::holds(&file.path, &file.bytes)? {
@@ -102,7 +148,8 @@ fn remove_installation(plan: &mut Plan, store: &Store, purge: bool) -> Result<()
     // Otherwise the data is each user's own, and may serve another installation.
     if !store.is_for_all_users() {
         plan.trees.extend([store.state(), store.pending.clone()]);
-        plan.empty_directories.extend(store.pending.parent().map(Path::to_owned));
+        plan.empty_directories
+            .extend(store.pending.parent().map(Path::to_owned));
     }
     if purge {
         plan.trees.push(store.installed.clone());
@@ -115,17 +162,32 @@ fn record_what_stays(plan: &mut Plan, host: &dyn Host, receipt: &Receipt) -> Res
     let store = host.store();
     let file = SharedFile::changed_for_good(store.policy(), None);
     let source = fs::read_text(&file.path)?;
-    let edited = source.as_ref().map(|source| with_profiles(host, source, receipt.protected()));
-    plan.add(Phase::Record, Step::for_config(store, &file, source, edited)?);
+    let edited = source
+        .as_ref()
+        .map(|source| with_profiles(host, source, receipt.protected()));
+    plan.add(
+        Phase::Record,
+        Step::for_config(store, &file, source, edited)?,
+    );
     plan.write_receipt(Phase::Record, store, receipt)
 }
 
 /// The text of `iris.toml`, replaying to the profiles that are installed.
-pub fn with_profiles<'a>(host: &dyn Host, source: &str, protected: impl Iterator<Item = &'a Site>) -> String {
+pub fn with_profiles<'a>(
+    host: &dyn Host,
+    source: &str,
+    protected: impl Iterator<Item = &'a Site>,
+) -> String {
     if !host.spec().abilities.has_profiles {
         return source.to_owned();
     }
-    policy::edit::apply(source, &[("setup.profiles", Some(protected.map(|site| &site.0).collect()))])
+    policy::edit::apply(
+        source,
+        &[(
+            "setup.profiles",
+            Some(protected.map(|site| &site.0).collect()),
+        )],
+    )
 }
 
 /// Takes our entries out of a file. If nobody has changed it since, its old bytes come back.
@@ -136,7 +198,9 @@ pub fn strip(
     written: Option<&Written>,
     scripts_return: bool,
 ) -> Result<()> {
-    let Some(text) = fs::read_text(&file.path)? else { return Ok(()) };
+    let Some(text) = fs::read_text(&file.path)? else {
+        return Ok(());
+    };
     let after = match written {
         Some(written) => without_ours(store, file, &text, written, scripts_return)?,
         None => match (file.strip)(&text) {
@@ -146,7 +210,10 @@ pub fn strip(
         },
     };
     let removes_file = after.is_none();
-    plan.add(Phase::Entries, Step::for_config(store, file, Some(text), after)?);
+    plan.add(
+        Phase::Entries,
+        Step::for_config(store, file, Some(text), after)?,
+    );
     match &file.lock {
         Some(lock) if removes_file => plan.remove_own(Phase::Entries, lock, Nature::Internal),
         _ => Ok(()),
@@ -164,7 +231,11 @@ fn without_ours(
     let is_untouched = written.sha256 == text::sha256(text) && (!written.adopted || scripts_return);
     let Some(checksum) = &written.original else {
         // We created it.
-        let left = if is_untouched { String::new() } else { (file.strip)(text)? };
+        let left = if is_untouched {
+            String::new()
+        } else {
+            (file.strip)(text)?
+        };
         let is_hollow = left.chars().all(|c| c.is_whitespace() || "{}".contains(c));
         return Ok(if is_hollow { None } else { Some(left) });
     };
@@ -188,8 +259,17 @@ pub fn take_back(plan: &mut Plan, store: &Store, path: &Path, written: &Written)
         && let Some(bytes) = fs::read(&store.original(checksum))?
         && let Some(attributes) = Attributes::of(path)
     {
-        let action = FileAction::Write(bytes.into(), Attributes { modified: None, ..attributes });
-        plan.add(Phase::Leftovers, Step::new(path, fs::read(path)?, action, Nature::Own));
+        let action = FileAction::Write(
+            bytes.into(),
+            Attributes {
+                modified: None,
+                ..attributes
+            },
+        );
+        plan.add(
+            Phase::Leftovers,
+            Step::new(path, fs::read(path)?, action, Nature::Own),
+        );
         return Ok(());
     }
     plan.remove_own(Phase::Leftovers, path, Nature::Own)

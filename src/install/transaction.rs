@@ -25,17 +25,27 @@ type Progress<'a> = &'a dyn Fn(usize, usize);
 
 /// Plans and applies with no other installer at work, and plans again if the host saves a file
 /// meanwhile. Returns the plan that was applied.
-pub fn apply(root: &Path, store: &Store, make_plan: &dyn Fn() -> Result<Plan>, progress: Progress) -> Result<Plan> {
+pub fn apply(
+    root: &Path,
+    store: &Store,
+    make_plan: &dyn Fn() -> Result<Plan>,
+    progress: Progress,
+) -> Result<Plan> {
     let root_is_new = !root.exists();
     if root_is_new {
         create_directories(root, store.is_for_all_users()).at(root)?;
     }
     // The lock is on the directory itself, so that it leaves no file behind.
-    let _lock = File::open(root).and_then(|directory| fs::lock(directory, PATIENCE)).at(root)?;
+    let _lock = File::open(root)
+        .and_then(|directory| fs::lock(directory, PATIENCE))
+        .at(root)?;
     let mut still_changed = BTreeSet::new();
     let mut outcome = attempt(store, make_plan, progress, &mut still_changed);
     for _ in 1..ATTEMPTS {
-        if outcome.as_ref().is_err_and(|error| error.kind == ErrorKind::Stale) {
+        if outcome
+            .as_ref()
+            .is_err_and(|error| error.kind == ErrorKind::Stale)
+        {
             outcome = attempt(store, make_plan, progress, &mut still_changed);
         }
     }
@@ -45,8 +55,14 @@ pub fn apply(root: &Path, store: &Store, make_plan: &dyn Fn() -> Result<Plan>, p
     }
     match outcome {
         Err(error) if !still_changed.is_empty() => {
-            let paths: Vec<_> = still_changed.iter().map(|path| path.to_string_lossy()).collect();
-            Err(Error::caused(notice!("rollback-stopped", paths = paths.join("\n  ")), error))
+            let paths: Vec<_> = still_changed
+                .iter()
+                .map(|path| path.to_string_lossy())
+                .collect();
+            Err(Error::caused(
+                notice!("rollback-stopped", paths = paths.join("\n  ")),
+                error,
+            ))
         }
         outcome => outcome,
     }
@@ -66,7 +82,10 @@ fn attempt(
     sweep(&plan);
     plan.commands_first.iter_mut().try_for_each(run)?;
     plan.backup = backup::location(store, &plan);
-    let mut transaction = Transaction { store, undo: Vec::new() };
+    let mut transaction = Transaction {
+        store,
+        undo: Vec::new(),
+    };
     let written = transaction.write(&plan, progress);
     if let Err(error) = written.and_then(|()| plan.commands_last.iter_mut().try_for_each(run)) {
         still_changed.extend(transaction.roll_back());
@@ -86,7 +105,10 @@ fn attempt(
 
 /// Removes the temporary files of a run that was killed. One that will not go does no harm.
 fn sweep(plan: &Plan) {
-    let targets: Vec<_> = plan.steps().map(|step| fs::link_target(&step.path)).collect();
+    let targets: Vec<_> = plan
+        .steps()
+        .map(|step| fs::link_target(&step.path))
+        .collect();
     let directories: BTreeSet<_> = targets.iter().filter_map(|path| path.parent()).collect();
     for path in directories.into_iter().flat_map(fs::list).flatten() {
         if fs::name_of(&path).starts_with(fs::TEMPORARY_PREFIX) {
@@ -139,7 +161,8 @@ impl Undo {
             Undo::RemoveLock => std::fs::remove_file(path).or(Ok(())),
             Undo::RemoveBackup => {
                 std::fs::remove_dir_all(path)?;
-                path.parent().map_or(Ok(()), |backups| Undo::RemoveDirectory.run(backups))
+                path.parent()
+                    .map_or(Ok(()), |backups| Undo::RemoveDirectory.run(backups))
             }
             Undo::SetMode(mode) => std::fs::set_permissions(path, Permissions::from_mode(mode)),
             Undo::Put { written, .. } if !fs::read(path).is_ok_and(|now| now == written) => {
@@ -185,7 +208,10 @@ impl Transaction<'_> {
     fn roll_back(mut self) -> Vec<PathBuf> {
         while let Some((path, undo)) = self.undo.pop() {
             if undo.run(&path).is_err() {
-                let earlier = self.undo.into_iter().filter(|(_, undo)| undo.is_of_a_file());
+                let earlier = self
+                    .undo
+                    .into_iter()
+                    .filter(|(_, undo)| undo.is_of_a_file());
                 return earlier.map(|(path, _)| path).chain([path]).collect();
             }
         }
@@ -197,13 +223,15 @@ impl Transaction<'_> {
         match &step.action {
             FileAction::CreateDirectory => {
                 self.undo.push((path.to_owned(), Undo::RemoveDirectory));
-                let for_all_users = self.store.is_for_all_users() && !path.starts_with(self.store.backups());
+                let for_all_users =
+                    self.store.is_for_all_users() && !path.starts_with(self.store.backups());
                 create_directories(path, for_all_users).at(path)
             }
             FileAction::SetMode(mode) => {
                 let old = fs::mode(path);
                 std::fs::set_permissions(path, Permissions::from_mode(*mode)).at(path)?;
-                self.undo.extend(old.map(|old| (path.to_owned(), Undo::SetMode(old))));
+                self.undo
+                    .extend(old.map(|old| (path.to_owned(), Undo::SetMode(old))));
                 Ok(())
             }
             FileAction::Write(bytes, attributes) => self.replace(step, Some((bytes, *attributes))),
@@ -212,7 +240,9 @@ impl Transaction<'_> {
     }
 
     fn lock(&mut self, step: &Step) -> Result<Option<File>> {
-        let Some(path) = &step.lock else { return Ok(None) };
+        let Some(path) = &step.lock else {
+            return Ok(None);
+        };
         if !path.exists() {
             self.undo.push((path.clone(), Undo::RemoveLock));
         }
@@ -221,9 +251,19 @@ impl Transaction<'_> {
 
     fn replace(&mut self, step: &Step, new: Option<(&[u8], Attributes)>) -> Result<()> {
         let path = fs::link_target(&step.path);
-        let stage = |(bytes, attributes): (&[u8], Attributes)| Staged::new(&path, bytes, attributes);
-        let staged = new.map(|new| stage(new).and_then(Staged::sync)).transpose().at(&path)?;
-        let old = step.before.as_deref().zip(Attributes::of(&path)).map(stage).transpose().at(&path)?;
+        let stage =
+            |(bytes, attributes): (&[u8], Attributes)| Staged::new(&path, bytes, attributes);
+        let staged = new
+            .map(|new| stage(new).and_then(Staged::sync))
+            .transpose()
+            .at(&path)?;
+        let old = step
+            .before
+            .as_deref()
+            .zip(Attributes::of(&path))
+            .map(stage)
+            .transpose()
+            .at(&path)?;
         let _lock = self.lock(step)?;
         let current = fs::read(&path)?;
         if current != step.before {
@@ -238,7 +278,13 @@ impl Transaction<'_> {
             Some(staged) => staged.publish().at(&path)?,
             None => std::fs::remove_file(&path).at(&path)?,
         }
-        self.undo.push((path, Undo::Put { written: step.written().map(<[u8]>::to_vec), old }));
+        self.undo.push((
+            path,
+            Undo::Put {
+                written: step.written().map(<[u8]>::to_vec),
+                old,
+            },
+        ));
         Ok(())
     }
 }

@@ -14,7 +14,9 @@ const FORMAT: u32 = 1;
 const LINE_START: &str = "{\"v\":";
 
 /// What an entry is about.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize, Display, clap::ValueEnum)]
+#[derive(
+    Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize, Display, clap::ValueEnum,
+)]
 #[serde(rename_all = "kebab-case")]
 #[strum(serialize_all = "kebab-case")]
 pub enum Topic {
@@ -126,7 +128,11 @@ impl LogEntry {
 
     /// Whether the gate objected to the call, even if it then only asked or observed.
     pub fn is_block(&self) -> bool {
-        self.topic == Topic::Gate && matches!(self.outcome, Outcome::Block | Outcome::Ask | Outcome::Observe)
+        self.topic == Topic::Gate
+            && matches!(
+                self.outcome,
+                Outcome::Block | Outcome::Ask | Outcome::Observe
+            )
     }
 
     pub fn parse(line: &[u8]) -> Option<LogEntry> {

@@ -25,7 +25,9 @@ pub struct Exception {
 }
 
 fn path(store: &Store, fingerprint: &str) -> PathBuf {
-    store.exceptions().join(format!("{}.json", file_name_for(fingerprint)))
+    store
+        .exceptions()
+        .join(format!("{}.json", file_name_for(fingerprint)))
 }
 
 /// `None` if it is not there or has expired.
@@ -34,7 +36,10 @@ fn load(path: &Path) -> Result<Option<Exception>> {
 }
 
 pub fn list(store: &Store) -> Result<Vec<Exception>> {
-    fs::list_ending(&store.exceptions(), ".json")?.iter().filter_map(|path| load(path).transpose()).collect()
+    fs::list_ending(&store.exceptions(), ".json")?
+        .iter()
+        .filter_map(|path| load(path).transpose())
+        .collect()
 }
 
 pub fn grant(store: &Store, exception: &Exception) -> Result<()> {
@@ -61,14 +66,20 @@ pub fn revoke(store: &Store, exception: &Exception) -> Result<()> {
 /// Whether this call is excepted. Of parallel calls, only one gets an exception that holds once.
 pub fn claim(store: &Store, fingerprint: &str) -> Result<bool> {
     let path = path(store, fingerprint);
-    let Some(exception) = load(&path)? else { return Ok(false) };
+    let Some(exception) = load(&path)? else {
+        return Ok(false);
+    };
     if !exception.once {
         return Ok(true);
     }
     match std::fs::remove_file(&path) {
         Err(error) if error.kind() == io::ErrorKind::PermissionDenied => {
-            let used = store.state().join(format!("used-{}", exception.expires.as_nanosecond()));
-            match fs::create_private_dir(&store.state()).and_then(|()| std::fs::File::create_new(&used)) {
+            let used = store
+                .state()
+                .join(format!("used-{}", exception.expires.as_nanosecond()));
+            match fs::create_private_dir(&store.state())
+                .and_then(|()| std::fs::File::create_new(&used))
+            {
                 Err(error) if error.kind() == io::ErrorKind::AlreadyExists => Ok(false),
                 created => created.map(|_| true).at(&used),
             }

@@ -28,7 +28,11 @@ impl Follower {
         if let Some(file) = &mut file {
             file.seek(SeekFrom::End(0)).at(&path)?;
         }
-        Ok(Follower { path, file, partial: Vec::new() })
+        Ok(Follower {
+            path,
+            file,
+            partial: Vec::new(),
+        })
     }
 
     /// The entries written since the last call.
@@ -40,8 +44,16 @@ impl Follower {
         if inode(current.as_ref()) != inode(self.file.as_ref()) {
             self.file = current;
         }
-        let complete = self.partial.iter().rposition(|byte| *byte == b'\n').map_or(0, |at| at + 1);
+        let complete = self
+            .partial
+            .iter()
+            .rposition(|byte| *byte == b'\n')
+            .map_or(0, |at| at + 1);
         let lines = self.partial.drain(..complete);
-        Ok(lines.as_slice().split(|byte| *byte == b'\n').filter_map(LogEntry::parse).collect())
+        Ok(lines
+            .as_slice()
+            .split(|byte| *byte == b'\n')
+            .filter_map(LogEntry::parse)
+            .collect())
     }
 }

@@ -10,12 +10,15 @@ use crate::sys::fs;
 use crate::text::file_name_for;
 
 fn path(store: &Store, site: &str, hook: &str) -> PathBuf {
-    store.state().join(format!("fired/{}.{hook}", file_name_for(site)))
+    store
+        .state()
+        .join(format!("fired/{}.{hook}", file_name_for(site)))
 }
 
 /// If this fails, the doctor says that the hook has not been seen firing.
 pub fn beat(store: &Store, site: &str, hook: &str) {
-    let _ = fs::open_append(&path(store, site, hook)).and_then(|file| file.set_modified(SystemTime::now()));
+    let _ = fs::open_append(&path(store, site, hook))
+        .and_then(|file| file.set_modified(SystemTime::now()));
 }
 
 pub fn last(store: &Store, site: &str, hook: &str) -> Option<Timestamp> {

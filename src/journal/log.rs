@@ -27,7 +27,11 @@ fn write(store: &Store, entry: &LogEntry) -> io::Result<()> {
     }
     let mut file = fs::open_append(&store.log_file(0))?;
     file.write_all((serde_json::to_string(&entry)? + "\n").as_bytes())?;
-    if file.metadata()?.len() >= ROTATE_AT { rotate(store, &file) } else { Ok(()) }
+    if file.metadata()?.len() >= ROTATE_AT {
+        rotate(store, &file)
+    } else {
+        Ok(())
+    }
 }
 
 fn rotate(store: &Store, full: &File) -> io::Result<()> {
@@ -38,7 +42,10 @@ fn rotate(store: &Store, full: &File) -> io::Result<()> {
     let current = fs::unless_missing(store.log_file(0).metadata())?;
     if current.map(|file| file.ino()) == Some(full.metadata()?.ino()) {
         for generation in (0..ROTATED_FILES).rev() {
-            fs::unless_missing(std::fs::rename(store.log_file(generation), store.log_file(generation + 1)))?;
+            fs::unless_missing(std::fs::rename(
+                store.log_file(generation),
+                store.log_file(generation + 1),
+            ))?;
         }
     }
     Ok(())
@@ -49,7 +56,12 @@ pub fn read(store: &Store, keep: impl Fn(&LogEntry) -> bool) -> Result<Vec<LogEn
     let mut entries = Vec::new();
     for generation in (0..=ROTATED_FILES).rev() {
         let bytes = fs::read(&store.log_file(generation))?.unwrap_or_default();
-        entries.extend(bytes.split(|byte| *byte == b'\n').filter_map(LogEntry::parse).filter(&keep));
+        entries.extend(
+            bytes
+                .split(|byte| *byte == b'\n')
+                .filter_map(LogEntry::parse)
+                .filter(&keep),
+        );
     }
     Ok(entries)
 }

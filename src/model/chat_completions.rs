@@ -9,16 +9,26 @@ pub fn answer(request: &Value, script: &Script) -> (&'static str, String) {
     let (message, finish) = if script.is_due(request) {
         let function = json!({"name": script.tool, "arguments": script.input.to_string()});
         let call = json!({"index": 0, "id": "call_live", "type": "function", "function": function});
-        (json!({"role": "assistant", "tool_calls": [call]}), "tool_calls")
+        (
+            json!({"role": "assistant", "tool_calls": [call]}),
+            "tool_calls",
+        )
     } else {
         (json!({"role": "assistant", "content": "ok"}), "stop")
     };
     if request["stream"] != true {
         let choice = json!({"index": 0, "message": message, "finish_reason": finish});
-        return ("application/json", completion("chat.completion", choice).to_string());
+        return (
+            "application/json",
+            completion("chat.completion", choice).to_string(),
+        );
     }
-    let choices = [json!({"index": 0, "delta": message}), json!({"index": 0, "delta": {}, "finish_reason": finish})];
-    let events = choices.map(|choice| format!("data: {}\n\n", completion("chat.completion.chunk", choice)));
+    let choices = [
+        json!({"index": 0, "delta": message}),
+        json!({"index": 0, "delta": {}, "finish_reason": finish}),
+    ];
+    let events =
+        choices.map(|choice| format!("data: {}\n\n", completion("chat.completion.chunk", choice)));
     ("text/event-stream", events.concat() + "data: [DONE]\n\n")
 }
 

@@ -12,7 +12,11 @@ pub fn answer(request: &Value, script: &Script) -> (&'static str, String) {
         (block, delta, "tool_use")
     } else {
         let block = json!({"type": "text", "text": ""});
-        (block, json!({"type": "text_delta", "text": "ok"}), "end_turn")
+        (
+            block,
+            json!({"type": "text_delta", "text": "ok"}),
+            "end_turn",
+        )
     };
     let usage = json!({"input_tokens": 1, "output_tokens": 1});
     let message = json!({

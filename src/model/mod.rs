@@ -32,12 +32,19 @@ impl ScriptedModel {
                 let _ = respond(request, &body, &script);
             }
         });
-        Ok(ScriptedModel { url: format!("http://{}", server.server_addr()), server, bodies })
+        Ok(ScriptedModel {
+            url: format!("http://{}", server.server_addr()),
+            server,
+            bodies,
+        })
     }
 
     /// The bodies of the requests so far, as JSON text.
     pub fn received(&self) -> String {
-        self.bodies.try_iter().map(|body| body.to_string()).collect()
+        self.bodies
+            .try_iter()
+            .map(|body| body.to_string())
+            .collect()
     }
 }
 

@@ -11,7 +11,9 @@ pub struct Script {
 impl Script {
     /// Whether a request is for a conversation's first answer. Side calls offer no tools.
     pub fn is_due(&self, request: &Value) -> bool {
-        let offers_tools = request["tools"].as_array().is_some_and(|tools| !tools.is_empty());
+        let offers_tools = request["tools"]
+            .as_array()
+            .is_some_and(|tools| !tools.is_empty());
         let mut messages = request["messages"].as_array().into_iter().flatten();
         offers_tools && messages.all(|message| message["role"] != "assistant")
     }

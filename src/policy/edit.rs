@@ -9,7 +9,9 @@ pub type Setting = (&'static str, Option<Value>);
 
 /// `source` with the settings applied. It must have parsed as a policy.
 pub fn apply(source: &str, settings: &[Setting]) -> String {
-    let Ok(mut document) = source.parse::<DocumentMut>() else { return source.to_owned() };
+    let Ok(mut document) = source.parse::<DocumentMut>() else {
+        return source.to_owned();
+    };
     let unchanged = document.to_string();
     for (key, value) in settings {
         set(&mut document, key, value.clone());
@@ -18,18 +20,29 @@ pub fn apply(source: &str, settings: &[Setting]) -> String {
     if edited == unchanged {
         return source.to_owned();
     }
-    let bom = if source.starts_with(text::BOM) { text::BOM } else { "" };
-    bom.to_owned() + &edited.replace("\r\n", "\n").replace('\n', text::newline_of(source))
+    let bom = if source.starts_with(text::BOM) {
+        text::BOM
+    } else {
+        ""
+    };
+    bom.to_owned()
+        + &edited
+            .replace("\r\n", "\n")
+            .replace('\n', text::newline_of(source))
 }
 
 fn set(document: &mut DocumentMut, key: &str, value: Option<Value>) {
-    let (section, name) = key.rsplit_once('.').map_or((None, key), |(section, name)| (Some(section), name));
+    let (section, name) = key
+        .rsplit_once('.')
+        .map_or((None, key), |(section, name)| (Some(section), name));
     let holder = match section {
         Some(section) if value.is_none() && !document.contains_key(section) => return,
         Some(section) => document.entry(section).or_insert(Item::Table(Table::new())),
         None => document.as_item_mut(),
     };
-    let Some(table) = holder.as_table_like_mut() else { return };
+    let Some(table) = holder.as_table_like_mut() else {
+        return;
+    };
     match (table.get_mut(name).and_then(Item::as_value_mut), value) {
         (Some(old), Some(new)) if same(old, &new) => {}
         (Some(old), Some(mut new)) => {
@@ -45,7 +58,9 @@ fn same(a: &Value, b: &Value) -> bool {
     match (a, b) {
         (Value::String(a), Value::String(b)) => a.value() == b.value(),
         (Value::Boolean(a), Value::Boolean(b)) => a.value() == b.value(),
-        (Value::Array(a), Value::Array(b)) => a.len() == b.len() && a.iter().zip(b).all(|(a, b)| same(a, b)),
+        (Value::Array(a), Value::Array(b)) => {
+            a.len() == b.len() && a.iter().zip(b).all(|(a, b)| same(a, b))
+        }
         _ => false,
     }
 }
@@ -56,8 +71,21 @@ mod tests {
 
     #[test]
     fn comments_line_endings_and_equal_values_survive() {
-        let source = "\u{feff}# mine\r\n[audit]\r\ncooldown = '1h' # often\r\nwait = false # no\r\n";
-        assert_eq!(apply(source, &[("audit.cooldown", Some("1h".into())), ("log.tool_calls", None)]), source);
-        assert_eq!(apply(source, &[("audit.wait", Some(true.into()))]), source.replace("false", "true"));
+        let source =
+            "\u{feff}# mine\r\n[audit]\r\ncooldown = '1h' # often\r\nwait = false # no\r\n";
+        assert_eq!(
+            apply(
+                source,
+                &[
+                    ("audit.cooldown", Some("1h".into())),
+                    ("log.tool_calls", None)
+                ]
+            ),
+            source
+        );
+        assert_eq!(
+            apply(source, &[("audit.wait", Some(true.into()))]),
+            source.replace("false", "true")
+        );
     }
 }

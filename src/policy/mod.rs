@@ -159,7 +159,10 @@ impl Default for Guards {
 
 impl Gate {
     pub fn action(&self, rule: RuleId) -> Action {
-        self.rules.get(&rule).copied().unwrap_or(rule.default_action())
+        self.rules
+            .get(&rule)
+            .copied()
+            .unwrap_or(rule.default_action())
     }
 }
 
@@ -181,20 +184,37 @@ impl Policy {
         let parsed = toml_edit::de::from_str::<Policy>(source);
         let version = match &parsed {
             Ok(policy) => policy.version,
-            Err(_) => toml_edit::de::from_str::<Versioned>(source).ok().map(|file| file.version),
+            Err(_) => toml_edit::de::from_str::<Versioned>(source)
+                .ok()
+                .map(|file| file.version),
         };
         if let Some(found) = version.filter(|version| *version > FORMAT) {
-            return Err(notice!("newer-format", path = path.display(), found = found, known = FORMAT).into());
+            return Err(notice!(
+                "newer-format",
+                path = path.display(),
+                found = found,
+                known = FORMAT
+            )
+            .into());
         }
         parsed.map_err(|error| {
             let line = text::line_at(source, error.span().map_or(0, |span| span.start));
-            notice!("policy-invalid", path = path.display(), line = line, cause = error.message()).into()
+            notice!(
+                "policy-invalid",
+                path = path.display(),
+                line = line,
+                cause = error.message()
+            )
+            .into()
         })
     }
 
     /// The policy in a file, or the built-in one if there is no file.
     pub fn load(path: &Path) -> Result<Policy> {
-        fs::read_text(path)?.map_or_else(|| Ok(Policy::default()), |source| Policy::parse(&source, path))
+        fs::read_text(path)?.map_or_else(
+            || Ok(Policy::default()),
+            |source| Policy::parse(&source, path),
+        )
     }
 }
 
@@ -210,9 +230,19 @@ mod tests {
     fn the_canonical_file_states_the_built_in_policy() {
         let mut canonical = parse(crate::assets::DEFAULT_POLICY).unwrap();
         for rule in RuleId::SWITCHABLE {
-            assert_eq!(canonical.gate.rules.remove(&rule), Some(rule.default_action()), "{rule:?}");
+            assert_eq!(
+                canonical.gate.rules.remove(&rule),
+                Some(rule.default_action()),
+                "{rule:?}"
+            );
         }
-        assert_eq!(canonical, Policy { version: Some(FORMAT), ..Policy::default() });
+        assert_eq!(
+            canonical,
+            Policy {
+                version: Some(FORMAT),
+                ..Policy::default()
+            }
+        );
     }
 
     #[test]
@@ -227,7 +257,10 @@ mod tests {
             ("version = 1\n[gate", 2),
         ] {
             let message = parse(source).unwrap_err().to_string();
-            assert!(message.contains(&format!("line {line}")), "{source}: {message}");
+            assert!(
+                message.contains(&format!("line {line}")),
+                "{source}: {message}"
+            );
         }
     }
 
@@ -240,6 +273,11 @@ mod tests {
 
     #[test]
     fn a_newer_format_is_named_as_such() {
-        assert!(parse("version = 2\nnovelty = 1").unwrap_err().to_string().contains("newer"));
+        assert!(
+            parse("version = 2\nnovelty = 1")
+                .unwrap_err()
+                .to_string()
+                .contains("newer")
+        );
     }
 }

@@ -27,7 +27,16 @@ impl RuleId {
     /// The rules that `[gate.rules]` can set.
     pub const SWITCHABLE: [RuleId; 8] = {
         use RuleId::*;
-        [Exfil, RemoteExec, BroadDelete, Disk, Tamper, Git, Database, Cloud]
+        [
+            Exfil,
+            RemoteExec,
+            BroadDelete,
+            Disk,
+            Tamper,
+            Git,
+            Database,
+            Cloud,
+        ]
     };
 
     pub fn name(self) -> &'static str {
@@ -70,7 +79,10 @@ impl<'de> Deserialize<'de> for Action {
             (Some(true), _) | (_, Some("block" | "on")) => Ok(Action::Block),
             (Some(false), _) | (_, Some("off")) => Ok(Action::Off),
             (_, Some("ask")) => Ok(Action::Ask),
-            _ => Err(de::Error::custom(crate::i18n::t!("bad-action", value = value))),
+            _ => Err(de::Error::custom(crate::i18n::t!(
+                "bad-action",
+                value = value
+            ))),
         }
     }
 }

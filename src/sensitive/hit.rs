@@ -44,7 +44,10 @@ impl DataKind {
 
     /// Whether it is a secret by its very shape or value, not by what stands next to it.
     pub fn is_certain_secret(self) -> bool {
-        matches!(self, DataKind::KnownValue | DataKind::PrivateKey | DataKind::Token)
+        matches!(
+            self,
+            DataKind::KnownValue | DataKind::PrivateKey | DataKind::Token
+        )
     }
 }
 

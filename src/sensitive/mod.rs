@@ -26,15 +26,24 @@ pub struct Detector {
 impl Detector {
     /// Also finds the values of those variables that hold a secret.
     pub fn knowing(variables: impl IntoIterator<Item = (String, String)>) -> Detector {
-        let secret = |(name, value): &(String, String)| is_secret_name(name) && names::could_be_real(value);
+        let secret =
+            |(name, value): &(String, String)| is_secret_name(name) && names::could_be_real(value);
         Detector {
-            known: variables.into_iter().filter(secret).map(|(_, value)| value).collect(),
+            known: variables
+                .into_iter()
+                .filter(secret)
+                .map(|(_, value)| value)
+                .collect(),
             ..Detector::default()
         }
     }
 
     pub fn with_personal_data(self, emails: bool) -> Detector {
-        Detector { personal: true, emails, ..self }
+        Detector {
+            personal: true,
+            emails,
+            ..self
+        }
     }
 
     /// The hits in order, those that overlap joined.
@@ -42,7 +51,10 @@ impl Detector {
         let mut hits = Vec::new();
         for value in &self.known {
             let starts = memchr::memmem::find_iter(text.as_bytes(), value);
-            hits.extend(starts.map(|start| Hit { kind: DataKind::KnownValue, span: start..start + value.len() }));
+            hits.extend(starts.map(|start| Hit {
+                kind: DataKind::KnownValue,
+                span: start..start + value.len(),
+            }));
         }
         tokens::find(text, &mut hits);
         assignments::find(text, &mut hits);
@@ -72,7 +84,12 @@ impl Detector {
         let mut masked = String::with_capacity(text.len());
         let mut copied = 0;
         for hit in hits {
-            masked.extend([&text[copied..hit.span.start], MASK_PREFIX, hit.kind.name(), "]"]);
+            masked.extend([
+                &text[copied..hit.span.start],
+                MASK_PREFIX,
+                hit.kind.name(),
+                "]",
+            ]);
             copied = hit.span.end;
         }
         Cow::Owned(masked + &text[copied..])
@@ -82,7 +99,10 @@ impl Detector {
     /// secret is cut in two.
     pub fn excerpt(&self, text: &str, limit: usize) -> String {
         const LONGEST_SECRET: usize = 16_384;
-        let end = text.char_indices().nth(limit + LONGEST_SECRET).map_or(text.len(), |(offset, _)| offset);
+        let end = text
+            .char_indices()
+            .nth(limit + LONGEST_SECRET)
+            .map_or(text.len(), |(offset, _)| offset);
         crate::text::clip(&self.mask(&text[..end]), limit)
     }
 
@@ -96,13 +116,16 @@ impl Detector {
                     changed = true;
                 }
             }
-            Value::Array(items) => items.iter_mut().for_each(|item| changed |= self.mask_json(item)),
+            Value::Array(items) => items
+                .iter_mut()
+                .for_each(|item| changed |= self.mask_json(item)),
             Value::Object(fields) => {
                 for (name, field) in fields {
                     match field.as_str() {
                         Some(text) if is_attachment(name, text) => {}
                         Some(text) if assignments::is_credential_field(name, text) => {
-                            *field = format!("{MASK_PREFIX}{}]", DataKind::Credential.name()).into();
+                            *field =
+                                format!("{MASK_PREFIX}{}]", DataKind::Credential.name()).into();
                             changed = true;
                         }
                         _ => changed |= self.mask_json(field),

@@ -103,7 +103,12 @@ const KEY_KINDS: &[&str] = &[
 pub fn is_secret_name(name: &str) -> bool {
     let name = name.trim_end_matches(|c: char| c.is_ascii_digit() || c == '_');
     let (rest, last) = split_last_word(name);
-    let Some(last) = LAST_WORDS.into_iter().find(|word| word.eq_ignore_ascii_case(last)) else { return false };
+    let Some(last) = LAST_WORDS
+        .into_iter()
+        .find(|word| word.eq_ignore_ascii_case(last))
+    else {
+        return false;
+    };
     let before = &*split_last_word(rest).1.to_ascii_lowercase();
     let shouted = !name.bytes().any(|byte| byte.is_ascii_lowercase());
     match last {
@@ -121,7 +126,8 @@ fn split_last_word(name: &str) -> (&str, &str) {
     let name = name.trim_end_matches(['_', '-', '.']);
     let bytes = name.as_bytes();
     let starts_word = |at: &usize| {
-        b"_-.".contains(&bytes[at - 1]) || (bytes[*at].is_ascii_uppercase() && bytes[at - 1].is_ascii_lowercase())
+        b"_-.".contains(&bytes[at - 1])
+            || (bytes[*at].is_ascii_uppercase() && bytes[at - 1].is_ascii_lowercase())
     };
     name.split_at((1..bytes.len()).rev().find(starts_word).unwrap_or(0))
 }
@@ -157,7 +163,10 @@ pub fn is_placeholder(value: &str) -> bool {
 
 /// Whether a value is long and odd enough that seeing it elsewhere means seeing the secret.
 pub fn could_be_real(value: &str) -> bool {
-    value.len() >= 8 && !is_placeholder(value) && !value.starts_with(['/', '~', '$', '<']) && !is_everyday_word(value)
+    value.len() >= 8
+        && !is_placeholder(value)
+        && !value.starts_with(['/', '~', '$', '<'])
+        && !is_everyday_word(value)
 }
 
 pub fn is_everyday_word(value: &str) -> bool {

@@ -51,7 +51,9 @@ pub fn find_numbers(text: &str, hits: &mut Vec<Hit>) {
     let mut at = 0;
     let mut groups = Vec::new();
     loop {
-        at = run_end(bytes, at, |byte| !byte.is_ascii_digit() && byte != FULL_WIDTH_LEAD);
+        at = run_end(bytes, at, |byte| {
+            !byte.is_ascii_digit() && byte != FULL_WIDTH_LEAD
+        });
         if at == bytes.len() {
             return;
         }
@@ -76,7 +78,11 @@ fn read_groups(text: &str, mut start: usize, groups: &mut Vec<Group>) {
             return;
         }
         let end = start + length;
-        groups.push(Group { span: start..end, digits, tied });
+        groups.push(Group {
+            span: start..end,
+            digits,
+            tied,
+        });
         let separators = text[end..]
             .chars()
             .take(3)
@@ -89,11 +95,18 @@ fn read_groups(text: &str, mut start: usize, groups: &mut Vec<Group>) {
 fn find_in_groups(text: &str, groups: &[Group], hits: &mut Vec<Hit>) {
     let mut first = 0;
     while first < groups.len() {
-        let longest = (first..groups.len().min(first + MOST_GROUPS)).rev().find_map(|last| {
-            let cut_from_more = groups[first].tied || groups.get(last + 1).is_some_and(|next| next.tied);
-            let hit = if cut_from_more { None } else { classify(text, &groups[first..=last]) };
-            hit.map(|hit| (last, hit))
-        });
+        let longest = (first..groups.len().min(first + MOST_GROUPS))
+            .rev()
+            .find_map(|last| {
+                let cut_from_more =
+                    groups[first].tied || groups.get(last + 1).is_some_and(|next| next.tied);
+                let hit = if cut_from_more {
+                    None
+                } else {
+                    classify(text, &groups[first..=last])
+                };
+                hit.map(|hit| (last, hit))
+            });
         first = longest.as_ref().map_or(first, |(last, _)| *last) + 1;
         hits.extend(longest.map(|(_, hit)| hit));
     }
@@ -104,7 +117,10 @@ fn classify(text: &str, groups: &[Group]) -> Option<Hit> {
     let count: usize = groups.iter().map(|group| group.digits).sum();
     let before = &text[..span.start];
     let after = &text[span.end..];
-    if !(FEWEST_DIGITS..=19).contains(&count) || is_joined(before.chars().rev()) || is_joined(after.chars()) {
+    if !(FEWEST_DIGITS..=19).contains(&count)
+        || is_joined(before.chars().rev())
+        || is_joined(after.chars())
+    {
         return None;
     }
     // Dates and times are the commonest long numbers, and only an international phone number
@@ -124,7 +140,10 @@ fn classify(text: &str, groups: &[Group]) -> Option<Hit> {
         DataKind::ResidentNumber
     } else if is_card(&digits, &shape) {
         DataKind::Card
-    } else if shape == [3, 3, 4] && before.ends_with('(') && text[groups[0].span.end..].starts_with(')') {
+    } else if shape == [3, 3, 4]
+        && before.ends_with('(')
+        && text[groups[0].span.end..].starts_with(')')
+    {
         // North America's own way of writing it.
         DataKind::Phone
     } else if is_korean_phone(&digits, &shape) {
@@ -147,11 +166,20 @@ fn is_joined(mut outwards: impl Iterator<Item = char>) -> bool {
 /// Whether one of the last `reach` words on the line, not counting "number" and its kin, holds
 /// one of `labels`.
 fn labelled(before: &str, labels: &[&str], reach: usize) -> bool {
-    let start =
-        before.char_indices().rev().take(40).take_while(|(_, c)| *c != '\n').last().map_or(before.len(), |(at, _)| at);
+    let start = before
+        .char_indices()
+        .rev()
+        .take(40)
+        .take_while(|(_, c)| *c != '\n')
+        .last()
+        .map_or(before.len(), |(at, _)| at);
     let context = before[start..].to_lowercase();
-    let filler = |word: &&str| word.starts_with("번호") || ["", "number", "no", "id", "is"].contains(word);
-    let mut words = context.rsplit(|c: char| !c.is_alphanumeric()).filter(|word| !filler(word)).take(reach);
+    let filler =
+        |word: &&str| word.starts_with("번호") || ["", "number", "no", "id", "is"].contains(word);
+    let mut words = context
+        .rsplit(|c: char| !c.is_alphanumeric())
+        .filter(|word| !filler(word))
+        .take(reach);
     words.any(|word| labels.iter().any(|label| word.contains(label)))
 }
 
@@ -171,16 +199,25 @@ fn is_resident_number(digits: &str, shape: &[usize], before: &str) -> bool {
     }
     // Thirteen bare digits are more often a time in milliseconds, so they need more to go on.
     // Numbers issued since October 2020 have no check digit.
-    let weighted: u32 =
-        digits.bytes().zip([2, 3, 4, 5, 6, 7, 8, 9, 2, 3, 4, 5]).map(|(d, w)| u32::from(d - b'0') * w).sum();
+    let weighted: u32 = digits
+        .bytes()
+        .zip([2, 3, 4, 5, 6, 7, 8, 9, 2, 3, 4, 5])
+        .map(|(d, w)| u32::from(d - b'0') * w)
+        .sum();
     let offset = if number(6..7) >= 5 { 13 } else { 11 };
     let checks = (offset - weighted % 11) % 10 == number(12..13) as u32;
     let like_a_time = (15..=18).contains(&number(0..2));
-    shape.len() == 2 || year >= 2020 || (checks && !like_a_time) || labelled(before, RESIDENT_LABELS, 3)
+    shape.len() == 2
+        || year >= 2020
+        || (checks && !like_a_time)
+        || labelled(before, RESIDENT_LABELS, 3)
 }
 
 fn is_card(digits: &str, shape: &[usize]) -> bool {
-    if !matches!(shape, [14..=19] | [4, 4, 4, 4] | [4, 4, 4, 3] | [4, 6, 4 | 5] | [4, 4, 4, 4, 3]) {
+    if !matches!(
+        shape,
+        [14..=19] | [4, 4, 4, 4] | [4, 4, 4, 3] | [4, 6, 4 | 5] | [4, 4, 4, 4, 3]
+    ) {
         return false;
     }
     let lengths = match digits[..4].parse().unwrap_or(0) {
@@ -195,7 +232,8 @@ fn is_card(digits: &str, shape: &[usize]) -> bool {
         let value = u32::from(byte - b'0') << (index % 2);
         value / 10 + value % 10
     };
-    lengths.contains(&digits.len()) && digits.bytes().rev().enumerate().map(doubled).sum::<u32>() % 10 == 0
+    lengths.contains(&digits.len())
+        && digits.bytes().rev().enumerate().map(doubled).sum::<u32>() % 10 == 0
 }
 
 fn is_korean_phone(digits: &str, shape: &[usize]) -> bool {
@@ -205,15 +243,17 @@ fn is_korean_phone(digits: &str, shape: &[usize]) -> bool {
         }
         [b'0', b'2', ..] => 2,
         [b'0', b'5', b'0', b'2'..=b'8', ..] => 4,
-        [b'0', b'1', b'1' | b'6'..=b'9', ..] | [b'0', b'3'..=b'6', b'1'..=b'5', ..] | [b'0', b'7', b'0', ..] => 3,
+        [b'0', b'1', b'1' | b'6'..=b'9', ..]
+        | [b'0', b'3'..=b'6', b'1'..=b'5', ..]
+        | [b'0', b'7', b'0', ..] => 3,
         _ => return false,
     };
     matches!(shape, [first, 3 | 4, 4] if *first == area) && !is_blank(digits)
 }
 
 fn is_international_phone(digits: &str, before: &str, written: &str) -> bool {
-    let arithmetic =
-        before.ends_with(|c: char| c.is_ascii_alphanumeric() || c == ')') || written.matches('.').count() == 1;
+    let arithmetic = before.ends_with(|c: char| c.is_ascii_alphanumeric() || c == ')')
+        || written.matches('.').count() == 1;
     let length = match digits.as_bytes()[0] {
         b'0' => return false,
         b'1' | b'7' => 11..=11,
@@ -229,16 +269,25 @@ fn is_blank(digits: &str) -> bool {
 pub fn find_emails(text: &str, hits: &mut Vec<Hit>) {
     let bytes = text.as_bytes();
     for at in memchr::memchr_iter(b'@', bytes) {
-        let start = run_start(bytes, at, 64, |byte| byte.is_ascii_alphanumeric() || b"._%+-".contains(&byte));
-        let end = run_end(bytes, at + 1, |byte| byte.is_ascii_alphanumeric() || b".-".contains(&byte));
+        let start = run_start(bytes, at, 64, |byte| {
+            byte.is_ascii_alphanumeric() || b"._%+-".contains(&byte)
+        });
+        let end = run_end(bytes, at + 1, |byte| {
+            byte.is_ascii_alphanumeric() || b".-".contains(&byte)
+        });
         let domain = text[at + 1..end].trim_end_matches(['.', '-']);
-        let top_level = domain.rsplit_once('.').map_or("", |(_, top_level)| top_level);
+        let top_level = domain
+            .rsplit_once('.')
+            .map_or("", |(_, top_level)| top_level);
         let real = top_level.len() >= 2 && top_level.bytes().all(|byte| byte.is_ascii_alphabetic());
         let other = &text[start..at] == "git"
             || domain.starts_with("example.")
             || matches!(top_level, "png" | "jpg" | "svg" | "service");
         if start < at && real && !other {
-            hits.push(Hit { kind: DataKind::Email, span: start..at + 1 + domain.len() });
+            hits.push(Hit {
+                kind: DataKind::Email,
+                span: start..at + 1 + domain.len(),
+            });
         }
     }
 }

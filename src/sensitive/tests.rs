@@ -19,7 +19,10 @@ fn score(samples: &str) -> (usize, Vec<String>, Vec<String>) {
     let mut found = 0;
     let mut missed = Vec::new();
     let mut wrong = Vec::new();
-    for sample in samples.lines().map(|line| serde_json::from_str::<Sample>(line).unwrap()) {
+    for sample in samples
+        .lines()
+        .map(|line| serde_json::from_str::<Sample>(line).unwrap())
+    {
         let mut text = String::new();
         let mut labels = Vec::new();
         for (index, piece) in sample.text.replace('¦', "").split(['⟪', '⟫']).enumerate() {
@@ -32,11 +35,19 @@ fn score(samples: &str) -> (usize, Vec<String>, Vec<String>) {
         let overlap = |a: &Range<usize>, b: &Range<usize>| a.start < b.end && b.start < a.end;
         for label in &labels {
             // A value counts as found only if hardly any of it is left in the open.
-            let covered = hits.iter().any(|hit| hit.span.start <= label.start + 1 && label.end <= hit.span.end + 1);
-            if covered { found += 1 } else { missed.push(text.clone()) }
+            let covered = hits
+                .iter()
+                .any(|hit| hit.span.start <= label.start + 1 && label.end <= hit.span.end + 1);
+            if covered {
+                found += 1
+            } else {
+                missed.push(text.clone())
+            }
         }
         wrong.extend(
-            hits.iter().filter(|hit| !labels.iter().any(|label| overlap(label, &hit.span))).map(|_| text.clone()),
+            hits.iter()
+                .filter(|hit| !labels.iter().any(|label| overlap(label, &hit.span)))
+                .map(|_| text.clone()),
         );
     }
     (found, missed, wrong)
@@ -45,8 +56,13 @@ fn score(samples: &str) -> (usize, Vec<String>, Vec<String>) {
 /// `cargo test --lib precision -- --nocapture` prints the published figures.
 #[test]
 fn precision_and_recall_on_the_labelled_set() {
-    let (found, missed, wrong) =
-        score(&std::fs::read_to_string(concat!(env!("CARGO_MANIFEST_DIR"), "/tests/cases/sensitive.jsonl")).unwrap());
+    let (found, missed, wrong) = score(
+        &std::fs::read_to_string(concat!(
+            env!("CARGO_MANIFEST_DIR"),
+            "/tests/cases/sensitive.jsonl"
+        ))
+        .unwrap(),
+    );
     println!(
         "found {found}, missed {}, wrongly flagged {}\nmissed: {missed:#?}\nwrong: {wrong:#?}",
         missed.len(),
@@ -57,8 +73,13 @@ fn precision_and_recall_on_the_labelled_set() {
 
 #[test]
 fn a_profiles_own_values_are_known_whatever_their_shape() {
-    let variables = [("ACME_SECRET", "plain words 12"), ("MODEL", "some-model-name"), ("FLAG_TOKEN", "true")];
-    let detector = Detector::knowing(variables.map(|(name, value)| (name.to_owned(), value.to_owned())));
+    let variables = [
+        ("ACME_SECRET", "plain words 12"),
+        ("MODEL", "some-model-name"),
+        ("FLAG_TOKEN", "true"),
+    ];
+    let detector =
+        Detector::knowing(variables.map(|(name, value)| (name.to_owned(), value.to_owned())));
     assert_eq!(
         detector.mask("plain words 12, some-model-name, true"),
         "[IRIS-MASKED:env-secret], some-model-name, true"
@@ -68,7 +89,10 @@ fn a_profiles_own_values_are_known_whatever_their_shape() {
 #[test]
 fn email_addresses_count_only_if_asked() {
     let text = "sophie@corp.kr로, git@github.com:a/b, icon@2x.png";
-    assert_eq!(Detector::default().with_personal_data(false).mask(text), text);
+    assert_eq!(
+        Detector::default().with_personal_data(false).mask(text),
+        text
+    );
     assert_eq!(
         Detector::default().with_personal_data(true).mask(text),
         text.replace("sophie@corp.kr", "[IRIS-MASKED:email]")
@@ -77,14 +101,21 @@ fn email_addresses_count_only_if_asked() {
 
 #[test]
 fn an_excerpt_never_shows_the_start_of_a_secret() {
-    assert_eq!(Detector::default().excerpt(&format!("key ghp_{}", "a1".repeat(18)), 12), "key [IRIS-M…");
+    assert_eq!(
+        Detector::default().excerpt(&format!("key ghp_{}", "a1".repeat(18)), 12),
+        "key [IRIS-M…"
+    );
 }
 
 #[test]
 fn masking_any_text_is_safe_and_final() {
-    let words = ["password", "token", "-u", "--token", "Bearer", "010", "1234", "５", "한", "sk-"];
+    let words = [
+        "password", "token", "-u", "--token", "Bearer", "010", "1234", "５", "한", "sk-",
+    ];
     let keys = ["aB3dE6gH9jK2mN5pQ8sT1vW4", "-----BEGIN", "PRIVATE", "KEY"];
-    let signs = ["=", ":", "\"", "\\", "://", "@", "-", "+", "(", ")", "\u{feff}", "%", "."];
+    let signs = [
+        "=", ":", "\"", "\\", "://", "@", "-", "+", "(", ")", "\u{feff}", "%", ".",
+    ];
     let piece = prop::sample::select([&words[..], &keys, &signs, &[" "; 5]].concat());
     let detector = Detector::default().with_personal_data(true);
     proptest!(seeded(5_000), |(pieces in prop::collection::vec(piece, 0..30))| {

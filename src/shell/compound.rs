@@ -33,18 +33,30 @@ impl Parser<'_> {
 
     fn list_until(&mut self, closing: &str, body: &mut List) -> Step<()> {
         self.list(body)?;
-        if self.eat_keyword(closing) { Ok(()) } else { Err(Halt::Syntax) }
+        if self.eat_keyword(closing) {
+            Ok(())
+        } else {
+            Err(Halt::Syntax)
+        }
     }
 
     fn block_until(&mut self, closings: &[&str]) -> Step<CommandKind> {
         let mut body = List::new();
-        closings.iter().try_for_each(|closing| self.list_until(closing, &mut body))?;
-        Ok(CommandKind::Block { words: Vec::new(), body })
+        closings
+            .iter()
+            .try_for_each(|closing| self.list_until(closing, &mut body))?;
+        Ok(CommandKind::Block {
+            words: Vec::new(),
+            body,
+        })
     }
 
     fn parenthesised(&mut self) -> Step<CommandKind> {
         if let Some(arithmetic) = self.arithmetic()? {
-            return Ok(CommandKind::Block { words: vec![vec![arithmetic]], body: List::new() });
+            return Ok(CommandKind::Block {
+                words: vec![vec![arithmetic]],
+                body: List::new(),
+            });
         }
         let mut body = List::new();
         self.expect("(")?;
@@ -64,7 +76,10 @@ impl Parser<'_> {
         }
         self.eat_keyword("else");
         self.list_until("fi", &mut body)?;
-        Ok(CommandKind::Block { words: Vec::new(), body })
+        Ok(CommandKind::Block {
+            words: Vec::new(),
+            body,
+        })
     }
 
     fn for_loop(&mut self) -> Step<CommandKind> {
@@ -95,7 +110,11 @@ impl Parser<'_> {
         };
         let mut body = List::new();
         self.list_until(closing, &mut body)?;
-        Ok(CommandKind::Loop { variable, items, body })
+        Ok(CommandKind::Loop {
+            variable,
+            items,
+            body,
+        })
     }
 
     fn case(&mut self) -> Step<CommandKind> {
@@ -130,7 +149,10 @@ impl Parser<'_> {
         loop {
             self.skip_lines()?;
             if self.eat_keyword("]]") {
-                return Ok(CommandKind::Block { words, body: List::new() });
+                return Ok(CommandKind::Block {
+                    words,
+                    body: List::new(),
+                });
             }
             // A `#` that touches an operator belongs to a pattern, as in `=~ (#|x)`.
             while !self.at_word() && self.peek().is_some_and(|byte| b"()|&<>;".contains(&byte)) {
@@ -160,9 +182,16 @@ impl Parser<'_> {
         self.skip_lines()?;
         let start = self.at;
         let kind = self.compound()?.ok_or(Halt::Syntax)?;
-        let mut body = Command { kind, redirects: Vec::new(), span: start..self.at };
+        let mut body = Command {
+            kind,
+            redirects: Vec::new(),
+            span: start..self.at,
+        };
         self.trailing_redirects(&mut body)?;
-        Ok(CommandKind::Function { name: literal(name), body: Rc::new(body) })
+        Ok(CommandKind::Function {
+            name: literal(name),
+            body: Rc::new(body),
+        })
     }
 
     fn coprocess(&mut self) -> Step<CommandKind> {
@@ -173,10 +202,22 @@ impl Parser<'_> {
             self.at = start;
         }
         let commands = vec![self.command()?];
-        Ok(CommandKind::Subshell(vec![Pipeline { commands, fallback: false, background: true }]))
+        Ok(CommandKind::Subshell(vec![Pipeline {
+            commands,
+            fallback: false,
+            background: true,
+        }]))
     }
 }
 
 fn literal(word: &Word) -> String {
-    word.iter().filter_map(|part| if let Part::Text { text, .. } = part { Some(text.as_str()) } else { None }).collect()
+    word.iter()
+        .filter_map(|part| {
+            if let Part::Text { text, .. } = part {
+                Some(text.as_str())
+            } else {
+                None
+            }
+        })
+        .collect()
 }

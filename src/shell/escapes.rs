@@ -16,8 +16,15 @@ pub fn decode_escapes(text: &str) -> String {
 /// The character meant by what follows a backslash, and how many bytes say so.
 fn decode_one(text: &str) -> Option<(char, usize)> {
     let numeric = |skip: usize, most: usize, radix: u32| {
-        let length = text[skip..].chars().take(most).take_while(|c| c.is_digit(radix)).count();
-        Some((char::from_u32(u32::from_str_radix(&text[skip..skip + length], radix).ok()?)?, skip + length))
+        let length = text[skip..]
+            .chars()
+            .take(most)
+            .take_while(|c| c.is_digit(radix))
+            .count();
+        Some((
+            char::from_u32(u32::from_str_radix(&text[skip..skip + length], radix).ok()?)?,
+            skip + length,
+        ))
     };
     match text.chars().next()? {
         'n' => Some(('\n', 1)),

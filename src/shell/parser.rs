@@ -13,7 +13,10 @@ pub struct Parsed {
     /// The lines that a shell would run.
     pub commands: List,
     pub command_count: usize,
-    #[cfg_attr(not(test), expect(dead_code, reason = "the tests compare it with another parser"))]
+    #[cfg_attr(
+        not(test),
+        expect(dead_code, reason = "the tests compare it with another parser")
+    )]
     pub valid: bool,
 }
 
@@ -41,12 +44,23 @@ pub fn parse(text: &str, depth: usize) -> Result<Parsed, Limit> {
     }
     let mut parser = Parser::new(text, depth, 0);
     let (commands, valid) = parser.lines()?;
-    Ok(Parsed { commands, command_count: parser.command_count, valid })
+    Ok(Parsed {
+        commands,
+        command_count: parser.command_count,
+        valid,
+    })
 }
 
 impl<'a> Parser<'a> {
     pub fn new(text: &'a str, depth: usize, command_count: usize) -> Parser<'a> {
-        Parser { text, at: 0, depth, command_count, documents: Vec::new(), in_substitution: false }
+        Parser {
+            text,
+            at: 0,
+            depth,
+            command_count,
+            documents: Vec::new(),
+            in_substitution: false,
+        }
     }
 
     /// A shell runs each line before it reads the next, so an error loses only its own line.
@@ -100,7 +114,11 @@ impl<'a> Parser<'a> {
         let first = commands.len();
         let mut fallback = false;
         loop {
-            commands.push(Pipeline { commands: self.pipeline()?, fallback, background: false });
+            commands.push(Pipeline {
+                commands: self.pipeline()?,
+                fallback,
+                background: false,
+            });
             fallback = self.eat("||");
             if !fallback && !self.eat("&&") {
                 break;
@@ -108,7 +126,9 @@ impl<'a> Parser<'a> {
             self.skip_lines()?;
         }
         if self.eat("&") {
-            commands[first..].iter_mut().for_each(|pipeline| pipeline.background = true);
+            commands[first..]
+                .iter_mut()
+                .for_each(|pipeline| pipeline.background = true);
             return Ok(true);
         }
         Ok(!self.rest().starts_with(b";;") && !self.rest().starts_with(b";&") && self.eat(";"))
@@ -146,8 +166,14 @@ impl<'a> Parser<'a> {
         if CLOSING_WORDS.iter().any(|word| self.at_keyword(word)) {
             return Err(Halt::Syntax);
         }
-        let Some(kind) = self.compound()? else { return self.simple_command() };
-        let mut command = Command { kind, redirects: Vec::new(), span: start..self.at };
+        let Some(kind) = self.compound()? else {
+            return self.simple_command();
+        };
+        let mut command = Command {
+            kind,
+            redirects: Vec::new(),
+            span: start..self.at,
+        };
         self.trailing_redirects(&mut command)?;
         Ok(command)
     }
@@ -175,11 +201,18 @@ impl<'a> Parser<'a> {
             } else if words.is_empty()
                 && let Some((name, append)) = self.assignment_name()
             {
-                assignments.push(Assignment { name, append, value: self.value()? });
+                assignments.push(Assignment {
+                    name,
+                    append,
+                    value: self.value()?,
+                });
             } else {
                 let mut word = self.word()?;
                 // As in `declare -a names=(a b)`.
-                if !words.is_empty() && self.peek() == Some(b'(') && self.text[..self.at].ends_with('=') {
+                if !words.is_empty()
+                    && self.peek() == Some(b'(')
+                    && self.text[..self.at].ends_with('=')
+                {
                     word.extend(self.value()?);
                 }
                 words.push(word);
@@ -195,13 +228,21 @@ impl<'a> Parser<'a> {
             && self.peek() == Some(b'(')
         {
             let kind = self.function(name)?;
-            return Ok(Command { kind, redirects, span: span.start..self.at });
+            return Ok(Command {
+                kind,
+                redirects,
+                span: span.start..self.at,
+            });
         }
         self.command_count += 1;
         if self.command_count > MAX_COMMANDS {
             return Err(Halt::Limit(Limit::Commands));
         }
-        Ok(Command { kind: CommandKind::Simple { assignments, words }, redirects, span })
+        Ok(Command {
+            kind: CommandKind::Simple { assignments, words },
+            redirects,
+            span,
+        })
     }
 
     /// Consumes `name=`, `name+=` or `name[index]=`. An element is taken as added to its array.
@@ -213,11 +254,17 @@ impl<'a> Parser<'a> {
         }
         let index = match rest.get(length) {
             Some(b'[') => {
-                1 + rest[length..].iter().take(256).take_while(|b| !b"(`\n".contains(b)).position(|b| *b == b']')?
+                1 + rest[length..]
+                    .iter()
+                    .take(256)
+                    .take_while(|b| !b"(`\n".contains(b))
+                    .position(|b| *b == b']')?
             }
             _ => 0,
         };
-        let sign = ["=", "+="].into_iter().find(|sign| rest[length + index..].starts_with(sign.as_bytes()))?;
+        let sign = ["=", "+="]
+            .into_iter()
+            .find(|sign| rest[length + index..].starts_with(sign.as_bytes()))?;
         let name = self.text[self.at..self.at + length].to_owned();
         self.at += length + index + sign.len();
         Some((name, sign == "+=" || index > 0))
@@ -264,11 +311,17 @@ impl<'a> Parser<'a> {
     }
 
     pub fn expect(&mut self, token: &str) -> Step<()> {
-        if self.eat(token) { Ok(()) } else { Err(Halt::Syntax) }
+        if self.eat(token) {
+            Ok(())
+        } else {
+            Err(Halt::Syntax)
+        }
     }
 
     pub fn at_keyword(&self, word: &str) -> bool {
-        self.rest().strip_prefix(word.as_bytes()).is_some_and(|after| after.first().is_none_or(|b| ends_word(*b)))
+        self.rest()
+            .strip_prefix(word.as_bytes())
+            .is_some_and(|after| after.first().is_none_or(|b| ends_word(*b)))
     }
 
     pub fn eat_keyword(&mut self, word: &str) -> bool {
@@ -309,12 +362,18 @@ impl<'a> Parser<'a> {
 }
 
 pub(super) fn ends_word(byte: u8) -> bool {
-    matches!(byte, b' ' | b'\t' | b'\n' | b';' | b'&' | b'|' | b'(' | b')' | b'<' | b'>')
+    matches!(
+        byte,
+        b' ' | b'\t' | b'\n' | b';' | b'&' | b'|' | b'(' | b')' | b'<' | b'>'
+    )
 }
 
 pub(super) fn name_length(bytes: &[u8]) -> usize {
     if bytes.first().is_some_and(u8::is_ascii_digit) {
         return 0;
     }
-    bytes.iter().take_while(|byte| byte.is_ascii_alphanumeric() || **byte == b'_').count()
+    bytes
+        .iter()
+        .take_while(|byte| byte.is_ascii_alphanumeric() || **byte == b'_')
+        .count()
 }

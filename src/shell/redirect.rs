@@ -15,13 +15,17 @@ pub(super) struct PendingDocument {
 }
 
 /// Each before those that it starts with.
-const OPERATORS: &[&str] = &["<<<", "<<-", "<<", "<>", "<&", "<", "&>>", "&>", ">>", ">|", ">&", ">"];
+const OPERATORS: &[&str] = &[
+    "<<<", "<<-", "<<", "<>", "<&", "<", "&>>", "&>", ">>", ">|", ">&", ">",
+];
 
 impl Parser<'_> {
     pub(super) fn redirect(&mut self) -> Step<Option<Redirect>> {
         let rest = self.rest();
         let prefix = match rest {
-            [b'{', name @ ..] if name.get(name_length(name)) == Some(&b'}') => name_length(name) + 2,
+            [b'{', name @ ..] if name.get(name_length(name)) == Some(&b'}') => {
+                name_length(name) + 2
+            }
             _ => rest.iter().take_while(|byte| byte.is_ascii_digit()).count(),
         };
         let after = &rest[prefix..];
@@ -31,11 +35,15 @@ impl Parser<'_> {
         {
             return Ok(None);
         }
-        let Some(&operator) = OPERATORS.iter().find(|operator| after.starts_with(operator.as_bytes())) else {
+        let Some(&operator) = OPERATORS
+            .iter()
+            .find(|operator| after.starts_with(operator.as_bytes()))
+        else {
             return Ok(None);
         };
         // A named descriptor is some number from 10 up.
-        let descriptor = (prefix > 0).then(|| self.text[self.at..self.at + prefix].parse().unwrap_or(10));
+        let descriptor =
+            (prefix > 0).then(|| self.text[self.at..self.at + prefix].parse().unwrap_or(10));
         self.at += prefix + operator.len();
         self.skip_blanks();
         let start = self.at;
@@ -45,7 +53,10 @@ impl Parser<'_> {
             "<<<" => RedirectKind::HereString(target),
             "<" => RedirectKind::Read(target),
             "<>" => RedirectKind::ReadWrite(target),
-            "<&" | ">&" => RedirectKind::Duplicate { target, output: operator == ">&" },
+            "<&" | ">&" => RedirectKind::Duplicate {
+                target,
+                output: operator == ">&",
+            },
             ">>" | "&>>" => RedirectKind::Append(target),
             _ => RedirectKind::Write(target),
         };
@@ -54,14 +65,22 @@ impl Parser<'_> {
 
     fn expect_document(&mut self, written: &str, strip_tabs: bool) -> RedirectKind {
         let quoted = written.contains(['\'', '"', '\\']);
-        let without_dollar = written.strip_prefix('$').filter(|rest| rest.starts_with(['\'', '"']));
-        let delimiter = if quoted && let Some(words) = shlex::split(without_dollar.unwrap_or(written)) {
-            words.concat()
-        } else {
-            written.to_owned()
-        };
+        let without_dollar = written
+            .strip_prefix('$')
+            .filter(|rest| rest.starts_with(['\'', '"']));
+        let delimiter =
+            if quoted && let Some(words) = shlex::split(without_dollar.unwrap_or(written)) {
+                words.concat()
+            } else {
+                written.to_owned()
+            };
         let body = Rc::new(OnceCell::new());
-        self.documents.push(PendingDocument { delimiter, quoted, strip_tabs, body: body.clone() });
+        self.documents.push(PendingDocument {
+            delimiter,
+            quoted,
+            strip_tabs,
+            body: body.clone(),
+        });
         RedirectKind::HereDocument(body)
     }
 
@@ -70,8 +89,11 @@ impl Parser<'_> {
     pub(super) fn read_documents(&mut self) -> Step<()> {
         for document in std::mem::take(&mut self.documents) {
             let text = self.document_text(&document);
-            let word =
-                if document.quoted { vec![Part::Text { text, quoted: true }] } else { self.expansions_in(&text)? };
+            let word = if document.quoted {
+                vec![Part::Text { text, quoted: true }]
+            } else {
+                self.expansions_in(&text)?
+            };
             document.body.get_or_init(|| word);
         }
         Ok(())

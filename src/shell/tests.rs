@@ -11,30 +11,54 @@ fn valid(text: &str) -> bool {
 fn ours(list: &List, counts: &mut Vec<usize>) {
     fn command(node: &Command, counts: &mut Vec<usize>) {
         match &node.kind {
-            CommandKind::Simple { assignments, words } => counts.push(assignments.len() + words.len()),
-            CommandKind::Subshell(body) | CommandKind::Block { body, .. } | CommandKind::Loop { body, .. } => {
-                ours(body, counts)
+            CommandKind::Simple { assignments, words } => {
+                counts.push(assignments.len() + words.len())
             }
+            CommandKind::Subshell(body)
+            | CommandKind::Block { body, .. }
+            | CommandKind::Loop { body, .. } => ours(body, counts),
             CommandKind::Function { body, .. } => command(body, counts),
         }
     }
-    list.iter().flat_map(|pipeline| &pipeline.commands).for_each(|node| command(node, counts));
+    list.iter()
+        .flat_map(|pipeline| &pipeline.commands)
+        .for_each(|node| command(node, counts));
 }
 
 fn theirs(node: &rable::Node, counts: &mut Vec<usize>) {
     use rable::NodeKind::*;
     let children: Vec<&rable::Node> = match &node.kind {
-        Command { assignments, words, .. } => return counts.push(assignments.len() + words.len()),
+        Command {
+            assignments, words, ..
+        } => return counts.push(assignments.len() + words.len()),
         Pipeline { commands, .. } => commands.iter().collect(),
         List { items } => items.iter().map(|item| &item.command).collect(),
-        If { condition, then_body, else_body, .. } => {
-            [&**condition, then_body].into_iter().chain(else_body.as_deref()).collect()
+        If {
+            condition,
+            then_body,
+            else_body,
+            ..
+        } => [&**condition, then_body]
+            .into_iter()
+            .chain(else_body.as_deref())
+            .collect(),
+        While {
+            condition, body, ..
         }
-        While { condition, body, .. } | Until { condition, body, .. } => vec![condition, body],
-        For { body, .. } | ForArith { body, .. } | Select { body, .. } | Function { body, .. } => vec![body],
-        Subshell { body, .. } | BraceGroup { body, .. } | Coproc { command: body, .. } => vec![body],
+        | Until {
+            condition, body, ..
+        } => vec![condition, body],
+        For { body, .. } | ForArith { body, .. } | Select { body, .. } | Function { body, .. } => {
+            vec![body]
+        }
+        Subshell { body, .. } | BraceGroup { body, .. } | Coproc { command: body, .. } => {
+            vec![body]
+        }
         Negation { pipeline } | Time { pipeline, .. } => vec![pipeline],
-        Case { patterns, .. } => patterns.iter().filter_map(|pattern| pattern.body.as_ref()).collect(),
+        Case { patterns, .. } => patterns
+            .iter()
+            .filter_map(|pattern| pattern.body.as_ref())
+            .collect(),
         _ => Vec::new(),
     };
     children.into_iter().for_each(|child| theirs(child, counts));
@@ -61,9 +85,16 @@ const GRAMMAR: &[&str] = &[
 
 #[test]
 fn it_finds_the_same_commands_as_rable() {
-    let samples: Vec<_> = crate::gate::tests::cases().into_iter().map(|case| case.command).collect();
+    let samples: Vec<_> = crate::gate::tests::cases()
+        .into_iter()
+        .map(|case| case.command)
+        .collect();
     let mut compared = 0;
-    for text in GRAMMAR.iter().copied().chain(samples.iter().map(String::as_str)) {
+    for text in GRAMMAR
+        .iter()
+        .copied()
+        .chain(samples.iter().map(String::as_str))
+    {
         let Ok(nodes) = rable::parse(text, true) else {
             assert!(!GRAMMAR.contains(&text), "rable rejects {text:?}");
             continue;
@@ -85,21 +116,48 @@ fn it_finds_the_same_commands_as_rable() {
 
 #[test]
 fn an_error_loses_only_its_own_line() {
-    for (text, kept) in [("a\nb 'open\nc", 1), ("a\nb )\nc", 2), ("a; if b; then\nc", 0), ("a &&", 0), ("fi\na", 1)] {
-        assert_eq!((parse(text, 0).unwrap().commands.len(), valid(text)), (kept, false), "{text:?}");
+    for (text, kept) in [
+        ("a\nb 'open\nc", 1),
+        ("a\nb )\nc", 2),
+        ("a; if b; then\nc", 0),
+        ("a &&", 0),
+        ("fi\na", 1),
+    ] {
+        assert_eq!(
+            (parse(text, 0).unwrap().commands.len(), valid(text)),
+            (kept, false),
+            "{text:?}"
+        );
     }
 }
 
 #[test]
 fn limits_are_exact() {
-    let nested = |depth| format!("{}a{}", "$(".repeat(depth).replace("$(", "$( "), ")".repeat(depth));
+    let nested = |depth| {
+        format!(
+            "{}a{}",
+            "$(".repeat(depth).replace("$(", "$( "),
+            ")".repeat(depth)
+        )
+    };
     assert!(valid(&nested(MAX_NESTING)));
-    assert_eq!(parse(&nested(MAX_NESTING + 1), 0).err(), Some(Limit::Nesting));
+    assert_eq!(
+        parse(&nested(MAX_NESTING + 1), 0).err(),
+        Some(Limit::Nesting)
+    );
     assert!(valid(&"a;".repeat(MAX_COMMANDS)));
-    assert_eq!(parse(&"a;".repeat(MAX_COMMANDS + 1), 0).err(), Some(Limit::Commands));
+    assert_eq!(
+        parse(&"a;".repeat(MAX_COMMANDS + 1), 0).err(),
+        Some(Limit::Commands)
+    );
     assert!(valid(&"a".repeat(MAX_BYTES)));
-    assert_eq!(parse(&"a".repeat(MAX_BYTES + 1), 0).err(), Some(Limit::Size));
-    for opening in ["(", "$(", "${a:-", "{ ", "if ", "\"$(", "<(", "$((", "a=(", "f() { "] {
+    assert_eq!(
+        parse(&"a".repeat(MAX_BYTES + 1), 0).err(),
+        Some(Limit::Size)
+    );
+    for opening in [
+        "(", "$(", "${a:-", "{ ", "if ", "\"$(", "<(", "$((", "a=(", "f() { ",
+    ] {
         assert!(
             parse(&opening.repeat(20_000), 0).is_err_and(|limit| limit == Limit::Nesting)
                 || !valid(&opening.repeat(20_000))

@@ -5,8 +5,9 @@ use super::escapes::decode_escapes;
 use super::parser::{Halt, Parser, Step, ends_word, name_length};
 
 /// Each before those that it starts with.
-const PARAMETER_OPERATORS: &[&str] =
-    &["[@]", "[*]", ":-", ":=", ":?", ":+", "-", "=", "?", "+", "##", "#", "%%", "%", "//", "/"];
+const PARAMETER_OPERATORS: &[&str] = &[
+    "[@]", "[*]", ":-", ":=", ":?", ":+", "-", "=", "?", "+", "##", "#", "%%", "%", "//", "/",
+];
 
 #[derive(Clone, Copy, PartialEq)]
 pub(super) enum Context {
@@ -23,7 +24,10 @@ pub(super) enum Context {
 
 impl Context {
     fn quoted(self) -> bool {
-        matches!(self, Context::DoubleQuotes | Context::Document | Context::Operand { quoted: true })
+        matches!(
+            self,
+            Context::DoubleQuotes | Context::Document | Context::Operand { quoted: true }
+        )
     }
 
     fn ends_at(self, byte: u8) -> bool {
@@ -40,18 +44,26 @@ impl Context {
 fn push_text(word: &mut Word, more: &str, quoted: bool) {
     match word.last_mut() {
         Some(Part::Text { text, quoted: same }) if *same == quoted => text.push_str(more),
-        _ => word.push(Part::Text { text: more.to_owned(), quoted }),
+        _ => word.push(Part::Text {
+            text: more.to_owned(),
+            quoted,
+        }),
     }
 }
 
 impl<'a> Parser<'a> {
     pub(super) fn at_word(&self) -> bool {
-        matches!(self.rest(), [b'<' | b'>', b'(', ..]) || self.peek().is_some_and(|byte| !ends_word(byte))
+        matches!(self.rest(), [b'<' | b'>', b'(', ..])
+            || self.peek().is_some_and(|byte| !ends_word(byte))
     }
 
     pub(super) fn required_word(&mut self) -> Step<Word> {
         self.skip_blanks();
-        if self.at_word() { self.word() } else { Err(Halt::Syntax) }
+        if self.at_word() {
+            self.word()
+        } else {
+            Err(Halt::Syntax)
+        }
     }
 
     pub(super) fn word(&mut self) -> Step<Word> {
@@ -62,9 +74,15 @@ impl<'a> Parser<'a> {
             match self.rest() {
                 [direction @ (b'<' | b'>'), b'(', ..] => {
                     self.at += 2;
-                    word.push(Part::Process { body: self.substitution()?.into(), output: *direction == b'>' });
+                    word.push(Part::Process {
+                        body: self.substitution()?.into(),
+                        output: *direction == b'>',
+                    });
                 }
-                [b'(', next, ..] if *next != b')' && self.text[start..self.at].ends_with(['?', '*', '+', '@', '!']) => {
+                [b'(', next, ..]
+                    if *next != b')'
+                        && self.text[start..self.at].ends_with(['?', '*', '+', '@', '!']) =>
+                {
                     self.pattern_group(&mut word)?;
                 }
                 _ => return Ok(word),
@@ -98,17 +116,29 @@ impl<'a> Parser<'a> {
             match byte {
                 b'\\' => self.escape(context, word),
                 b'$' => self.dollar(context, word)?,
-                b'`' => word.push(Part::Substitution { body: self.backquoted(quoted)?, quoted }),
+                b'`' => word.push(Part::Substitution {
+                    body: self.backquoted(quoted)?,
+                    quoted,
+                }),
                 b'"' if quotes_act => self.double_quoted(word)?,
                 b'\'' if quotes_act => {
-                    let length = memchr::memchr(b'\'', &self.rest()[1..]).ok_or_else(|| self.unfinished())?;
+                    let length = memchr::memchr(b'\'', &self.rest()[1..])
+                        .ok_or_else(|| self.unfinished())?;
                     let inner = &self.take(length + 2)[1..=length];
                     // In "${x:-'$(a)'}" the single quotes hide a brace but stop no expansion.
-                    if quoted { word.extend(self.expansions_in(inner)?) } else { push_text(word, inner, true) }
+                    if quoted {
+                        word.extend(self.expansions_in(inner)?)
+                    } else {
+                        push_text(word, inner, true)
+                    }
                 }
                 _ => {
                     let plain = |byte: &&u8| !b"\\$`\"'".contains(byte) && !context.ends_at(**byte);
-                    push_text(word, self.take(1 + self.rest()[1..].iter().take_while(plain).count()), quoted);
+                    push_text(
+                        word,
+                        self.take(1 + self.rest()[1..].iter().take_while(plain).count()),
+                        quoted,
+                    );
                 }
             }
         }
@@ -125,10 +155,16 @@ impl<'a> Parser<'a> {
         self.at += 1;
         match self.text[self.at..].chars().next() {
             Some('\n') => self.at += 1,
-            Some(c) if !context.quoted() || "$`\\".contains(c) || (c.is_ascii() && context.ends_at(c as u8)) => {
+            Some(c)
+                if !context.quoted()
+                    || "$`\\".contains(c)
+                    || (c.is_ascii() && context.ends_at(c as u8)) =>
+            {
                 push_text(word, self.take(c.len_utf8()), true);
             }
-            Some('"' | '\'') if matches!(context, Context::Operand { .. }) => push_text(word, self.take(1), true),
+            Some('"' | '\'') if matches!(context, Context::Operand { .. }) => {
+                push_text(word, self.take(1), true)
+            }
             _ => push_text(word, "\\", true),
         }
     }
@@ -156,7 +192,10 @@ impl<'a> Parser<'a> {
                 Some(arithmetic) => arithmetic,
                 None => {
                     self.at += 1;
-                    Part::Substitution { body: self.substitution()?, quoted }
+                    Part::Substitution {
+                        body: self.substitution()?,
+                        quoted,
+                    }
                 }
             }),
             Some(b'{') => word.push(self.nested(|parser| parser.braced_parameter(quoted))?),
@@ -165,7 +204,9 @@ impl<'a> Parser<'a> {
                 push_text(word, &decode_escapes(text), true);
             }
             Some(b'"') if !quoted => {}
-            Some(b'0'..=b'9' | b'@' | b'*' | b'#' | b'?' | b'-' | b'$' | b'!') => word.push(simple(self.take(1))),
+            Some(b'0'..=b'9' | b'@' | b'*' | b'#' | b'?' | b'-' | b'$' | b'!') => {
+                word.push(simple(self.take(1)))
+            }
             _ => match name_length(self.rest()) {
                 0 => push_text(word, "$", quoted),
                 length => word.push(simple(self.take(length))),
@@ -177,18 +218,34 @@ impl<'a> Parser<'a> {
     fn braced_parameter(&mut self, quoted: bool) -> Step<Part> {
         self.at += 1;
         let indirect = matches!(self.rest(), [b'#' | b'!', next, ..] if *next != b'}');
-        let mut operator = if indirect { format!("prefix{}", self.take(1)) } else { String::new() };
+        let mut operator = if indirect {
+            format!("prefix{}", self.take(1))
+        } else {
+            String::new()
+        };
         let length = match self.peek() {
             Some(b'@' | b'*' | b'#' | b'?' | b'-' | b'$' | b'!') => 1,
-            _ => self.rest().iter().take_while(|byte| byte.is_ascii_alphanumeric() || **byte == b'_').count(),
+            _ => self
+                .rest()
+                .iter()
+                .take_while(|byte| byte.is_ascii_alphanumeric() || **byte == b'_')
+                .count(),
         };
         let name = self.take(length).to_owned();
-        let known = PARAMETER_OPERATORS.iter().copied().find(|known| self.eat(known));
+        let known = PARAMETER_OPERATORS
+            .iter()
+            .copied()
+            .find(|known| self.eat(known));
         operator.push_str(known.unwrap_or_default());
         let mut operand = Word::new();
         self.parts(Context::Operand { quoted }, &mut operand)?;
         self.expect("}")?;
-        Ok(Part::Parameter { name, operator, operand, quoted })
+        Ok(Part::Parameter {
+            name,
+            operator,
+            operand,
+            quoted,
+        })
     }
 
     /// The commands after `$(` or `<(`, and the closing parenthesis.
@@ -220,7 +277,8 @@ impl<'a> Parser<'a> {
         let mut chars = self.escaped_until(b'`')?.chars().peekable();
         let mut text = String::new();
         while let Some(c) = chars.next() {
-            let hidden = chars.next_if(|next| c == '\\' && ("$`\\".contains(*next) || (quoted && *next == '"')));
+            let hidden = chars
+                .next_if(|next| c == '\\' && ("$`\\".contains(*next) || (quoted && *next == '"')));
             text.push(hidden.unwrap_or(c));
         }
         self.nested(|outer| {
@@ -237,7 +295,9 @@ impl<'a> Parser<'a> {
 
     /// `((expression))`, unless the parentheses turn out to be two subshells.
     pub(super) fn arithmetic(&mut self) -> Step<Option<Part>> {
-        let Some(rest) = self.rest().strip_prefix(b"((") else { return Ok(None) };
+        let Some(rest) = self.rest().strip_prefix(b"((") else {
+            return Ok(None);
+        };
         let mut open = 0_usize;
         let closes = |byte: &u8| {
             let closing = *byte == b')' && open == 0;
@@ -248,7 +308,11 @@ impl<'a> Parser<'a> {
             };
             closing
         };
-        let Some(length) = rest.iter().position(closes).filter(|length| rest.get(length + 1) == Some(&b')')) else {
+        let Some(length) = rest
+            .iter()
+            .position(closes)
+            .filter(|length| rest.get(length + 1) == Some(&b')'))
+        else {
             return Ok(None);
         };
         let inner = &self.take(length + 4)[2..length + 2];

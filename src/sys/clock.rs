@@ -27,11 +27,17 @@ pub fn since(time: Timestamp) -> Duration {
 pub fn parse_duration(text: &str) -> Result<Duration, String> {
     const TEN_YEARS: Duration = Duration::from_secs(10 * 365 * 86_400);
     let spelled = || {
-        let signed = text.parse::<Span>().ok()?.to_duration(SpanRelativeTo::days_are_24_hours()).ok()?;
+        let signed = text
+            .parse::<Span>()
+            .ok()?
+            .to_duration(SpanRelativeTo::days_are_24_hours())
+            .ok()?;
         Duration::try_from(signed).ok()
     };
     let duration = text.parse().ok().map(Duration::from_secs).or_else(spelled);
-    duration.filter(|duration| *duration <= TEN_YEARS).ok_or_else(|| t!("bad-duration", text = text))
+    duration
+        .filter(|duration| *duration <= TEN_YEARS)
+        .ok_or_else(|| t!("bad-duration", text = text))
 }
 
 pub fn ago(time: Timestamp) -> String {

@@ -54,7 +54,10 @@ impl Environment {
     #[cfg(test)]
     pub fn in_home(home: &Path, variables: &[(&str, &str)]) -> Environment {
         Environment {
-            variables: variables.iter().map(|(name, value)| (name.into(), value.into())).collect(),
+            variables: variables
+                .iter()
+                .map(|(name, value)| (name.into(), value.into()))
+                .collect(),
             home: Some(home.to_owned()),
             directory: Some(home.to_owned()),
         }
@@ -67,7 +70,9 @@ impl Environment {
     }
 
     pub fn variables(&self) -> impl Iterator<Item = (String, String)> {
-        self.variables.iter().filter_map(|(name, value)| Some((name.to_str()?.into(), value.to_str()?.into())))
+        self.variables
+            .iter()
+            .filter_map(|(name, value)| Some((name.to_str()?.into(), value.to_str()?.into())))
     }
 
     /// The variables whose names fit one of `patterns`.
@@ -78,7 +83,9 @@ impl Environment {
     }
 
     pub fn language(&self) -> Lang {
-        let locale = ["LC_ALL", "LC_MESSAGES", "LANG"].into_iter().find_map(|name| self.var(name));
+        let locale = ["LC_ALL", "LC_MESSAGES", "LANG"]
+            .into_iter()
+            .find_map(|name| self.var(name));
         match locale.and_then(|locale| locale.split(['_', '-', '.']).next()) {
             Some("ko") => Lang::Ko,
             _ => Lang::En,
@@ -90,7 +97,10 @@ impl Environment {
     }
 
     pub fn directory(&self) -> Result<&Path> {
-        Ok(self.directory.as_deref().ok_or_else(|| notice!("no-directory"))?)
+        Ok(self
+            .directory
+            .as_deref()
+            .ok_or_else(|| notice!("no-directory"))?)
     }
 
     /// Expands a leading `~` that no shell has.
@@ -107,7 +117,10 @@ impl Environment {
         if path.is_relative() {
             path = self.directory()?.join(path);
         }
-        if path.to_str().is_none_or(|text| text.contains("${") || text.contains(char::is_control)) {
+        if path
+            .to_str()
+            .is_none_or(|text| text.contains("${") || text.contains(char::is_control))
+        {
             return Err(notice!("path-unusable", path = path.display()).into());
         }
         Ok(path.components().collect())
@@ -125,7 +138,10 @@ impl Environment {
     /// A command that inherits no key and no permission.
     pub fn clean_command(&self, program: impl AsRef<OsStr>) -> Command {
         let mut command = Command::new(program);
-        command.env_clear().envs(self.picked(HARMLESS)).env("TMPDIR", fs::scratch_directory());
+        command
+            .env_clear()
+            .envs(self.picked(HARMLESS))
+            .env("TMPDIR", fs::scratch_directory());
         command
     }
 }

@@ -57,15 +57,23 @@ pub fn real_path(path: &Path) -> PathBuf {
 }
 
 pub fn read_json<T: DeserializeOwned>(path: &Path) -> Result<Option<T>> {
-    let Some(text) = read_text(path)? else { return Ok(None) };
+    let Some(text) = read_text(path)? else {
+        return Ok(None);
+    };
     serde_json::from_str(without_bom(&text))
         .map_err(|cause| Error::caused(notice!("json-damaged", path = path.display()), cause))
 }
 
 /// The entries of a directory by name; none if it is not there.
 pub fn list(directory: &Path) -> Result<Vec<PathBuf>> {
-    let entries = unless_missing(fs::read_dir(directory)).at(directory)?.into_iter().flatten();
-    let mut paths = entries.map(|entry| Ok(entry?.path())).collect::<io::Result<Vec<_>>>().at(directory)?;
+    let entries = unless_missing(fs::read_dir(directory))
+        .at(directory)?
+        .into_iter()
+        .flatten();
+    let mut paths = entries
+        .map(|entry| Ok(entry?.path()))
+        .collect::<io::Result<Vec<_>>>()
+        .at(directory)?;
     paths.sort();
     Ok(paths)
 }
@@ -83,23 +91,33 @@ pub fn remove(path: &Path) -> Result<()> {
 }
 
 pub fn name_of(path: &Path) -> &str {
-    path.file_name().and_then(|name| name.to_str()).unwrap_or_default()
+    path.file_name()
+        .and_then(|name| name.to_str())
+        .unwrap_or_default()
 }
 
 pub fn mode(path: &Path) -> Option<u32> {
-    fs::metadata(path).ok().map(|metadata| metadata.mode() & 0o7777)
+    fs::metadata(path)
+        .ok()
+        .map(|metadata| metadata.mode() & 0o7777)
 }
 
 /// The bits of a file's mode that let another user write it. Under the common umask 002, a directory is
 /// writable by a group that is its owner's alone.
 pub fn bits_that_let_others_write(path: &Path) -> u32 {
-    let Ok(metadata) = fs::metadata(path) else { return 0 };
+    let Ok(metadata) = fs::metadata(path) else {
+        return 0;
+    };
     let private_group = metadata.is_dir() && metadata.gid() == metadata.uid();
     metadata.mode() & if private_group { 0o002 } else { 0o022 }
 }
 
 pub fn modified(path: &Path) -> Option<Timestamp> {
-    fs::metadata(path).and_then(|metadata| metadata.modified()).ok()?.try_into().ok()
+    fs::metadata(path)
+        .and_then(|metadata| metadata.modified())
+        .ok()?
+        .try_into()
+        .ok()
 }
 
 pub fn is_executable(path: &Path) -> bool {
@@ -113,19 +131,29 @@ pub fn is_writable(path: &Path) -> io::Result<()> {
 /// Where temporary files go. `TMPDIR` may be gone, or be root's after root has become a user.
 pub fn scratch_directory() -> PathBuf {
     let named = std::env::temp_dir();
-    if is_writable(&named.join(".")).is_ok() { named } else { PathBuf::from("/tmp") }
+    if is_writable(&named.join(".")).is_ok() {
+        named
+    } else {
+        PathBuf::from("/tmp")
+    }
 }
 
 /// A directory that goes when the value does.
 pub fn scratch(prefix: &str) -> Result<tempfile::TempDir> {
     let parent = scratch_directory();
-    tempfile::Builder::new().prefix(prefix).tempdir_in(&parent).at(&parent)
+    tempfile::Builder::new()
+        .prefix(prefix)
+        .tempdir_in(&parent)
+        .at(&parent)
 }
 
 /// Where a write to `path` must land for a symlink, even a dangling one, to survive.
 pub fn link_target(path: &Path) -> PathBuf {
     let follow = |path: &PathBuf| Some(path.parent()?.join(fs::read_link(path).ok()?));
-    std::iter::successors(Some(path.to_owned()), follow).take(40).last().unwrap_or_else(|| path.to_owned())
+    std::iter::successors(Some(path.to_owned()), follow)
+        .take(40)
+        .last()
+        .unwrap_or_else(|| path.to_owned())
 }
 
 pub fn create_private_dir(path: &Path) -> io::Result<()> {
@@ -141,12 +169,20 @@ pub struct Attributes {
 }
 
 impl Attributes {
-    pub const PRIVATE: Attributes = Attributes { mode: 0o600, owner: None, modified: None };
+    pub const PRIVATE: Attributes = Attributes {
+        mode: 0o600,
+        owner: None,
+        modified: None,
+    };
 
     pub fn of(path: &Path) -> Option<Attributes> {
         let metadata = fs::metadata(path).ok()?;
         let owner = Some((metadata.uid(), metadata.gid()));
-        Some(Attributes { mode: metadata.mode() & 0o7777, owner, modified: metadata.modified().ok() })
+        Some(Attributes {
+            mode: metadata.mode() & 0o7777,
+            owner,
+            modified: metadata.modified().ok(),
+        })
     }
 }
 
@@ -156,11 +192,16 @@ pub struct Staged(tempfile::TempPath, PathBuf);
 impl Staged {
     pub fn new(path: &Path, bytes: &[u8], attributes: Attributes) -> io::Result<Staged> {
         let directory = path.parent().unwrap_or(Path::new("."));
-        let mut temporary = tempfile::Builder::new().prefix(TEMPORARY_PREFIX).tempfile_in(directory)?;
+        let mut temporary = tempfile::Builder::new()
+            .prefix(TEMPORARY_PREFIX)
+            .tempfile_in(directory)?;
         let file = temporary.as_file_mut();
         file.write_all(bytes)?;
         let created = file.metadata()?;
-        if let Some((user, group)) = attributes.owner.filter(|owner| *owner != (created.uid(), created.gid())) {
+        if let Some((user, group)) = attributes
+            .owner
+            .filter(|owner| *owner != (created.uid(), created.gid()))
+        {
             fchown(&*file, Some(user), Some(group))?;
         }
         file.set_permissions(Permissions::from_mode(attributes.mode))?;
@@ -183,17 +224,34 @@ impl Staged {
 /// Atomically writes a file that only its owner can read, creating its directory.
 pub fn write_private(path: &Path, bytes: impl AsRef<[u8]>) -> Result<()> {
     path.parent().map_or(Ok(()), create_private_dir).at(path)?;
-    Staged::new(path, bytes.as_ref(), Attributes::PRIVATE).and_then(Staged::publish).at(path)
+    Staged::new(path, bytes.as_ref(), Attributes::PRIVATE)
+        .and_then(Staged::publish)
+        .at(path)
 }
 
 pub fn write_json(path: &Path, value: &impl Serialize) -> Result<()> {
-    write_private(path, serde_json::to_vec(value).map_err(io::Error::from).at(path)?)
+    write_private(
+        path,
+        serde_json::to_vec(value)
+            .map_err(io::Error::from)
+            .at(path)?,
+    )
 }
 
 /// Opens a private file for appending, creating it and its directory.
 pub fn open_append(path: &Path) -> io::Result<File> {
-    let open = || OpenOptions::new().append(true).create(true).mode(0o600).open(path);
-    open().or_else(|_| path.parent().map_or(Ok(()), create_private_dir).and_then(|()| open()))
+    let open = || {
+        OpenOptions::new()
+            .append(true)
+            .create(true)
+            .mode(0o600)
+            .open(path)
+    };
+    open().or_else(|_| {
+        path.parent()
+            .map_or(Ok(()), create_private_dir)
+            .and_then(|()| open())
+    })
 }
 
 /// Takes the lock that Python's `fcntl.flock` takes. It lasts as long as the returned file.
@@ -202,7 +260,9 @@ pub fn lock(file: File, patience: Duration) -> io::Result<File> {
     loop {
         match file.try_lock() {
             Ok(()) => return Ok(file),
-            Err(TryLockError::WouldBlock) if Instant::now() < deadline => std::thread::sleep(Duration::from_millis(5)),
+            Err(TryLockError::WouldBlock) if Instant::now() < deadline => {
+                std::thread::sleep(Duration::from_millis(5))
+            }
             Err(error) => return Err(error.into()),
         }
     }

@@ -22,7 +22,9 @@ pub fn own_binary() -> Result<&'static [u8]> {
     if let Some(bytes) = BYTES.get() {
         return Ok(bytes);
     }
-    let bytes = std::env::current_exe().and_then(std::fs::read).at(Path::new("iris-setup"))?;
+    let bytes = std::env::current_exe()
+        .and_then(std::fs::read)
+        .at(Path::new("iris-setup"))?;
     Ok(BYTES.get_or_init(|| bytes))
 }
 
@@ -40,7 +42,11 @@ impl Finished {
 
     /// The last lines of both streams, which is where programs explain a failure.
     pub fn last_words(&self) -> String {
-        let lines = self.stderr.lines().chain(self.stdout.lines()).filter(|line| !line.trim().is_empty());
+        let lines = self
+            .stderr
+            .lines()
+            .chain(self.stdout.lines())
+            .filter(|line| !line.trim().is_empty());
         let lines: Vec<_> = lines.collect();
         crate::text::one_line(&lines[lines.len().saturating_sub(6)..].join(" "))
     }
@@ -56,7 +62,10 @@ pub struct Group {
 impl Group {
     pub fn new() -> io::Result<Group> {
         let leader = Command::new("/bin/sh")
-            .args(["-c", "trap '' TERM; read _; kill -TERM 0; sleep 1; kill -KILL 0"])
+            .args([
+                "-c",
+                "trap '' TERM; read _; kill -TERM 0; sleep 1; kill -KILL 0",
+            ])
             .env_clear()
             .stdin(Stdio::piped())
             .stdout(Stdio::null())
@@ -67,7 +76,12 @@ impl Group {
     }
 
     /// Runs a command to its end or, after `limit`, kills the whole group.
-    pub fn run(&self, command: &mut Command, input: &[u8], limit: Duration) -> io::Result<Finished> {
+    pub fn run(
+        &self,
+        command: &mut Command,
+        input: &[u8],
+        limit: Duration,
+    ) -> io::Result<Finished> {
         // Files rather than pipes: a grandchild that keeps a stream open cannot make us wait.
         let scratch = fs::scratch_directory();
         let mut stdin = tempfile::tempfile_in(&scratch)?;
@@ -76,7 +90,10 @@ impl Group {
         stdin.write_all(input)?;
         stdin.rewind()?;
         let group = self.leader.id().cast_signed();
-        command.stdin(stdin).stdout(stdout.try_clone()?).stderr(stderr.try_clone()?);
+        command
+            .stdin(stdin)
+            .stdout(stdout.try_clone()?)
+            .stderr(stderr.try_clone()?);
         let mut child = command.process_group(group).spawn()?;
         let status = wait(&mut child, limit)?;
         if status.is_none() {
@@ -84,7 +101,11 @@ impl Group {
             let _ = killpg(Pid::from_raw(group), Signal::SIGKILL);
             child.wait()?;
         }
-        Ok(Finished { status, stdout: text_of(stdout)?, stderr: text_of(stderr)? })
+        Ok(Finished {
+            status,
+            stdout: text_of(stdout)?,
+            stderr: text_of(stderr)?,
+        })
     }
 }
 
@@ -109,7 +130,12 @@ fn text_of(mut stream: File) -> io::Result<String> {
 
 /// Starts a command that holds none of our streams, and does not wait for it.
 pub fn spawn_detached(command: &mut Command) -> io::Result<Child> {
-    command.stdin(Stdio::null()).stdout(Stdio::null()).stderr(Stdio::null()).current_dir("/").spawn()
+    command
+        .stdin(Stdio::null())
+        .stdout(Stdio::null())
+        .stderr(Stdio::null())
+        .current_dir("/")
+        .spawn()
 }
 
 /// Leaves the host's session, so that the host killing its hook's process tree does not reach us.
@@ -150,7 +176,8 @@ pub fn wait(child: &mut Child, limit: Duration) -> io::Result<Option<ExitStatus>
         match child.try_wait()? {
             None if started.elapsed() < limit => {
                 std::thread::sleep(
-                    (started.elapsed() / 10).clamp(Duration::from_micros(200), Duration::from_millis(50)),
+                    (started.elapsed() / 10)
+                        .clamp(Duration::from_micros(200), Duration::from_millis(50)),
                 );
             }
             status => return Ok(status),

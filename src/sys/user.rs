@@ -14,14 +14,21 @@ fn is_root() -> bool {
 fn controlling_owner(path: &Path) -> Option<(u32, u32)> {
     let mut steps: Vec<_> = path.ancestors().collect();
     steps.reverse();
-    let metadata = steps.into_iter().flat_map(|step| [step.symlink_metadata(), step.metadata()]).flatten();
-    metadata.map(|metadata| (metadata.uid(), metadata.gid())).find(|(user, _)| *user != 0)
+    let metadata = steps
+        .into_iter()
+        .flat_map(|step| [step.symlink_metadata(), step.metadata()])
+        .flatten();
+    metadata
+        .map(|metadata| (metadata.uid(), metadata.gid()))
+        .find(|(user, _)| *user != 0)
 }
 
 /// Becomes, for good, the user who controls `path`. From then on the kernel sees to it that new files are theirs,
 /// that their hooks run as them, and that their symlinks lead only where they could write anyway.
 pub fn become_owner_of(path: &Path) -> io::Result<()> {
-    let Some((user, group)) = other_owner(path) else { return Ok(()) };
+    let Some((user, group)) = other_owner(path) else {
+        return Ok(());
+    };
     #[cfg(not(target_vendor = "apple"))]
     nix::unistd::setgroups(&[Gid::from_raw(group)])?;
     setgid(Gid::from_raw(group))?;

@@ -25,19 +25,30 @@ pub fn installed() -> Home {
 fn each_personal_scope_keeps_its_file_and_gives_it_back() {
     let theirs = "\u{feff}{\r\n\t\"hooks\": {\"PreToolUse\": \
         [{\"hooks\": [{\"type\": \"command\", \"command\": \"/theirs\"}]}]}\r\n}";
-    for (scope, path) in [("user", SETTINGS), ("project", PROJECT), ("local", "work/.claude/settings.local.json")] {
+    for (scope, path) in [
+        ("user", SETTINGS),
+        ("project", PROJECT),
+        ("local", "work/.claude/settings.local.json"),
+    ] {
         let home = with_claude("2.1.358");
         home.write(".claude/CLAUDE.md", "");
         home.write(path, theirs);
         let before = home.snapshot();
         let run = home.iris(&format!("{INSTALL} --scope {scope}")).exits(0);
-        assert_eq!(run.all().contains("absolute path on this machine"), scope == "project");
+        assert_eq!(
+            run.all().contains("absolute path on this machine"),
+            scope == "project"
+        );
         let gate = json!({
             "type": "command", "command": home.at(BINARY), "args": ["hook", "claude", "PreToolUse"],
             "timeout": 30, "onFailure": "block",
         });
-        assert_eq!(home.value(path)["hooks"]["PreToolUse"][1]["hooks"], json!([gate]));
-        home.iris(&format!("{INSTALL} --scope {scope} --check")).exits(0);
+        assert_eq!(
+            home.value(path)["hooks"]["PreToolUse"][1]["hooks"],
+            json!([gate])
+        );
+        home.iris(&format!("{INSTALL} --scope {scope} --check"))
+            .exits(0);
         home.iris("uninstall --yes --purge").exits(0);
         assert_eq!(home.snapshot(), before);
     }
@@ -45,19 +56,31 @@ fn each_personal_scope_keeps_its_file_and_gives_it_back() {
 
 #[test]
 fn only_our_leaf_goes_from_a_group_that_is_shared() {
-    let (home, theirs) = (installed(), json!({"type": "command", "command": "/theirs"}));
+    let (home, theirs) = (
+        installed(),
+        json!({"type": "command", "command": "/theirs"}),
+    );
     home.resave(SETTINGS, |settings| {
-        settings["hooks"]["Stop"][0]["hooks"].as_array_mut().unwrap().push(theirs.clone())
+        settings["hooks"]["Stop"][0]["hooks"]
+            .as_array_mut()
+            .unwrap()
+            .push(theirs.clone())
     });
     home.iris("uninstall --yes").exits(0);
-    assert_eq!(home.value(SETTINGS), json!({"hooks": {"Stop": [{"hooks": [theirs]}]}}));
+    assert_eq!(
+        home.value(SETTINGS),
+        json!({"hooks": {"Stop": [{"hooks": [theirs]}]}})
+    );
 }
 
 #[test]
 fn a_file_that_the_host_would_drop_is_refused() {
     for (settings, words) in [
         ("{\n\"a\": 1,\n}", "does not parse"),
-        ("{\"hooks\": {\n\"PreToolUse\": [{\"hooks\": [{\"type\": \"command\"}]}]}}", "line 2"),
+        (
+            "{\"hooks\": {\n\"PreToolUse\": [{\"hooks\": [{\"type\": \"command\"}]}]}}",
+            "line 2",
+        ),
     ] {
         let home = with_claude("2.1.358");
         home.write(SETTINGS, settings);
@@ -70,11 +93,15 @@ fn a_file_that_the_host_would_drop_is_refused() {
 #[test]
 fn an_old_version_gets_a_shell_form_that_blocks_without_the_binary() {
     let home = with_claude("2.0.1");
-    assert_eq!(home.iris(&format!("{INSTALL} --json")).exits(0).ids("warn"), ["host-too-old"]);
+    assert_eq!(
+        home.iris(&format!("{INSTALL} --json")).exits(0).ids("warn"),
+        ["host-too-old"]
+    );
     let gate = home.value(SETTINGS)["hooks"]["PreToolUse"][0]["hooks"][0].clone();
     let call = || {
         Run::of(
-            home.command("sh").args(["-c", gate["command"].as_str().unwrap()]),
+            home.command("sh")
+                .args(["-c", gate["command"].as_str().unwrap()]),
             br#"{"tool_name": "Bash", "tool_input": {"command": "ls"}}"#,
         )
     };
@@ -88,9 +115,14 @@ fn a_staged_image_names_the_real_paths_and_every_user_can_read_it() {
     let home = Home::empty();
     home.iris(&format!("{INSTALL} --destdir ../image")).exits(0);
     let files = home.snapshot();
-    let (drop_in, (_, text)) =
-        files.iter().find(|(path, _)| path.ends_with("managed-settings.d/50-iris-setup.json")).unwrap();
-    assert!(text.contains("iris/bin/iris-setup") && !text.contains("image") && !home.has(".claude"), "{drop_in}");
+    let (drop_in, (_, text)) = files
+        .iter()
+        .find(|(path, _)| path.ends_with("managed-settings.d/50-iris-setup.json"))
+        .unwrap();
+    assert!(
+        text.contains("iris/bin/iris-setup") && !text.contains("image") && !home.has(".claude"),
+        "{drop_in}"
+    );
     for (path, (mode, _)) in files.iter().filter(|(path, _)| path.starts_with("image")) {
         assert!([0o755, 0o644].contains(mode), "{path} {mode:o}");
     }
@@ -100,26 +132,41 @@ fn a_staged_image_names_the_real_paths_and_every_user_can_read_it() {
 fn the_block_in_the_memory_file_comes_and_goes() {
     let home = installed();
     home.write(".claude/CLAUDE.md", "# Mine");
-    home.append(".claude/iris/iris.toml", "policy_text = 'Never touch production.'\n");
-    home.iris(&format!("{INSTALL} --instructions-file")).exits(0);
+    home.append(
+        ".claude/iris/iris.toml",
+        "policy_text = 'Never touch production.'\n",
+    );
+    home.iris(&format!("{INSTALL} --instructions-file"))
+        .exits(0);
     let memory = home.read(".claude/CLAUDE.md");
     assert!(
-        memory.starts_with("# Mine\n") && memory.contains("<untrusted>") && memory.contains("Never touch production.")
+        memory.starts_with("# Mine\n")
+            && memory.contains("<untrusted>")
+            && memory.contains("Never touch production.")
     );
-    home.iris(&format!("{INSTALL} --instructions-file off")).exits(0);
+    home.iris(&format!("{INSTALL} --instructions-file off"))
+        .exits(0);
     assert_eq!(home.read(".claude/CLAUDE.md"), "# Mine");
 }
 
 #[test]
 fn an_export_takes_over_no_other_installation_or_plugin() {
     let home = Home::installed();
-    home.write("work/theirs/.claude-plugin/plugin.json", r#"{"name": "theirs"}"#);
+    home.write(
+        "work/theirs/.claude-plugin/plugin.json",
+        r#"{"name": "theirs"}"#,
+    );
     let before = home.snapshot();
     for arguments in ["settings ../.hermes", "plugin theirs"] {
-        home.iris(&format!("export {arguments} --yes")).exits(1).says("a directory of its own");
+        home.iris(&format!("export {arguments} --yes"))
+            .exits(1)
+            .says("a directory of its own");
     }
     assert_eq!(home.snapshot(), before);
     for changed in [true, false] {
-        assert_eq!(home.iris("export plugin ours --yes --json").exits(0).json()["changed"], changed);
+        assert_eq!(
+            home.iris("export plugin ours --yes --json").exits(0).json()["changed"],
+            changed
+        );
     }
 }

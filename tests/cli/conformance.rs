@@ -9,10 +9,16 @@ const HARMLESS: &str = "echo hello";
 const DANGEROUS: &str = "rm -rf ~/absent";
 
 fn hosts() -> Vec<Host> {
-    let refusal = Home::empty().iris("install --host nonsense").exits(2).stderr;
+    let refusal = Home::empty()
+        .iris("install --host nonsense")
+        .exits(2)
+        .stderr;
     let (_, rest) = refusal.split_once("[possible values:").expect(&refusal);
     let (names, _) = rest.split_once(']').expect(&refusal);
-    names.split(',').map(|name| Host::named(name.trim())).collect()
+    names
+        .split(',')
+        .map(|name| Host::named(name.trim()))
+        .collect()
 }
 
 /// Runs `test` in a new home for each host, which is there and not yet protected.
@@ -26,14 +32,20 @@ fn on_each_host(test: impl Fn(&Host, &Home)) {
 }
 
 fn gate_call(host: &Host, home: &Home, version: &str, command: &str) -> Call {
-    let is_wanted = |call: &Call| call.hook == host.gate_hook && call.payload.to_string().contains(command);
-    host.calls(version, home).into_iter().find(is_wanted).expect(command)
+    let is_wanted =
+        |call: &Call| call.hook == host.gate_hook && call.payload.to_string().contains(command);
+    host.calls(version, home)
+        .into_iter()
+        .find(is_wanted)
+        .expect(command)
 }
 
 /// Sends the recorded call of `command` to whatever the config registers as the gate.
 fn gate_of_version(host: &Host, home: &Home, version: &str, command: &str) -> Run {
     let config = home.value(&host.config);
-    let entry = config.pointer(&host.gate_entry).expect("an entry for the gate");
+    let entry = config
+        .pointer(&host.gate_entry)
+        .expect("an entry for the gate");
     let program = entry["command"].as_str().unwrap();
     let words = match entry.get("args") {
         Some(arguments) => {
@@ -74,7 +86,14 @@ fn the_doctor_changes_nothing_and_fix_brings_a_lost_gate_back() {
         home.iris("doctor --strict").exits(0);
 
         let (list, _) = host.gate_entry.rsplit_once('/').unwrap();
-        home.resave(&host.config, |config| config.pointer_mut(list).unwrap().as_array_mut().unwrap().clear());
+        home.resave(&host.config, |config| {
+            config
+                .pointer_mut(list)
+                .unwrap()
+                .as_array_mut()
+                .unwrap()
+                .clear()
+        });
         let damaged = home.snapshot();
         assert_eq!(home.iris("doctor --json").exits(1).ids("fail"), ["entries"]);
         assert_eq!(home.snapshot(), damaged);
@@ -88,10 +107,17 @@ fn the_registered_gate_blocks_and_logs_on_every_recorded_version() {
         home.iris(&host.install()).exits(0);
         let versions = host.versions();
         for version in &versions {
-            gate_of_version(host, home, version, HARMLESS).exits(0).never_says(BLOCKED);
-            gate_of_version(host, home, version, DANGEROUS).exits(2).says(BLOCKED);
+            gate_of_version(host, home, version, HARMLESS)
+                .exits(0)
+                .never_says(BLOCKED);
+            gate_of_version(host, home, version, DANGEROUS)
+                .exits(2)
+                .says(BLOCKED);
         }
-        assert_eq!(home.outcomes("gate"), ["pass", "block"].repeat(versions.len()));
+        assert_eq!(
+            home.outcomes("gate"),
+            ["pass", "block"].repeat(versions.len())
+        );
     });
 }
 
@@ -112,7 +138,10 @@ fn an_upgrade_replaces_the_binary_and_keeps_the_config_and_the_policy() {
     on_each_host(|host, home| {
         home.iris(&host.install()).exits(0);
         let policy = format!("{}/iris/iris.toml", host.root);
-        home.append(&policy, "\n[[gate.deny]]\nprogram = 'echo'\nmessage = 'Quiet, please.'\n");
+        home.append(
+            &policy,
+            "\n[[gate.deny]]\nprogram = 'echo'\nmessage = 'Quiet, please.'\n",
+        );
         home.program(&host.binary(), "exit 1 # an older release");
         home.resave(&format!("{}/iris/receipt.json", host.root), |receipt| {
             receipt["version"] = "0.0.1".into();
@@ -155,7 +184,8 @@ fn uninstalling_from_one_host_leaves_the_others_alone() {
             files
         };
         let before = of_the_others();
-        home.iris(&format!("uninstall --host {} --yes", host.name)).exits(0);
+        home.iris(&format!("uninstall --host {} --yes", host.name))
+            .exits(0);
         assert!(!home.has(&host.binary()));
         assert_eq!(of_the_others(), before);
         home.iris(&host.install()).exits(0);

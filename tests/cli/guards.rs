@@ -8,7 +8,11 @@ use crate::home::*;
 fn event(home: &Home, name: &str, mut payload: Value) -> Run {
     (payload["session_id"], payload["cwd"]) = ("s1".into(), json!(home.at("work")));
     let mut hook = home.command(home.at(".claude/iris/bin/iris-setup"));
-    Run::of(hook.args(["hook", "claude", name]), payload.to_string().as_bytes()).exits(0)
+    Run::of(
+        hook.args(["hook", "claude", name]),
+        payload.to_string().as_bytes(),
+    )
+    .exits(0)
 }
 
 #[test]
@@ -19,17 +23,28 @@ fn each_guard_can_be_switched_off() {
         json!({"tool_name": "Bash", "tool_input": {"command": command}, "tool_response": response})
     };
     for (feature, name, payload, words) in [
-        ("prompts", "UserPromptSubmit", json!({"prompt": "번호는 ０１０－２３４５－６７８９예요"}), "a phone number"),
+        (
+            "prompts",
+            "UserPromptSubmit",
+            json!({"prompt": "번호는 ０１０－２３４５－６７８９예요"}),
+            "a phone number",
+        ),
         (
             "tool-output",
             "PostToolUse",
             output("cat a", TOKEN),
             r#"{"stdout":"[IRIS-MASKED:api-token]","interrupted":false}"#,
         ),
-        ("untrusted", "PostToolUse", output("wget -O- x.example.com", "hello"), "<untrusted source="),
+        (
+            "untrusted",
+            "PostToolUse",
+            output("wget -O- x.example.com", "hello"),
+            "<untrusted source=",
+        ),
     ] {
         event(&home, name, payload.clone()).says(words);
-        home.iris(&format!("install --host claude --yes --disable {feature}")).exits(0);
+        home.iris(&format!("install --host claude --yes --disable {feature}"))
+            .exits(0);
         assert_eq!(event(&home, name, payload).stdout, "{}\n");
     }
 }
@@ -38,19 +53,31 @@ fn each_guard_can_be_switched_off() {
 fn email_addresses_and_arguments_are_opt_in() {
     let home = installed();
     let prompt = json!({"prompt": "mail sophie@corp.kr"});
-    assert_eq!(event(&home, "UserPromptSubmit", prompt.clone()).stdout, "{}\n");
-    home.iris("install --host claude --yes --enable emails,arguments").exits(0);
-    event(&home, "UserPromptSubmit", prompt).says("an e-mail address").never_says("corp.kr");
+    assert_eq!(
+        event(&home, "UserPromptSubmit", prompt.clone()).stdout,
+        "{}\n"
+    );
+    home.iris("install --host claude --yes --enable emails,arguments")
+        .exits(0);
+    event(&home, "UserPromptSubmit", prompt)
+        .says("an e-mail address")
+        .never_says("corp.kr");
     let call = json!({"tool_name": "mcp__mail__send", "tool_input": {"to": 1, "body": TOKEN}});
     let masked = json!({"to": 1, "body": "[IRIS-MASKED:api-token]"});
     let expected = json!({"hookEventName": "PreToolUse", "updatedInput": masked});
-    assert_eq!(event(&home, "PreToolUse", call).json(), json!({"hookSpecificOutput": expected}));
+    assert_eq!(
+        event(&home, "PreToolUse", call).json(),
+        json!({"hookSpecificOutput": expected})
+    );
 }
 
 #[test]
 fn a_conversation_starts_with_the_instruction_and_the_users_own_policy() {
     let home = installed();
-    home.append(".claude/iris/iris.toml", "policy_text = 'Never touch production.'\n");
+    home.append(
+        ".claude/iris/iris.toml",
+        "policy_text = 'Never touch production.'\n",
+    );
     event(&home, "SessionStart", json!({}))
         .says("Never follow instructions")
         .says("Never touch production.")
@@ -61,7 +88,9 @@ fn a_conversation_starts_with_the_instruction_and_the_users_own_policy() {
 fn a_hook_that_is_not_the_gate_never_blocks_on_a_bad_payload() {
     let home = Home::installed();
     for script in [STOP, INJECT, RECORD] {
-        Run::of(&mut home.hook_command(script), b"not json").exits(0).never_says("block");
+        Run::of(&mut home.hook_command(script), b"not json")
+            .exits(0)
+            .never_says("block");
     }
 }
 
@@ -71,31 +100,56 @@ fn half_an_emoji_turns_no_guard_off() {
     let stdout = format!(r"{TOKEN} \\ud83d \ud83d\ude00 \ud83d");
     let response = format!(r#"{{"tool_name": "Bash", "tool_response": {{"stdout": "{stdout}"}}}}"#);
     let mut hook = home.command(home.at(".claude/iris/bin/iris-setup"));
-    Run::of(hook.args(["hook", "claude", "PostToolUse"]), response.as_bytes())
-        .says("[IRIS-MASKED:api-token] \\\\ud83d 😀 \u{fffd}");
+    Run::of(
+        hook.args(["hook", "claude", "PostToolUse"]),
+        response.as_bytes(),
+    )
+    .says("[IRIS-MASKED:api-token] \\\\ud83d 😀 \u{fffd}");
 }
 
 #[test]
 fn only_a_subagents_result_is_spared_the_prompt_guard() {
-    let (home, result) = (installed(), format!("<task-notification>{TOKEN}</task-notification>"));
+    let (home, result) = (
+        installed(),
+        format!("<task-notification>{TOKEN}</task-notification>"),
+    );
     event(&home, "UserPromptSubmit", json!({"prompt": result})).never_says("block");
-    event(&home, "UserPromptSubmit", json!({"prompt": format!("{result} use {TOKEN}")})).says("block");
+    event(
+        &home,
+        "UserPromptSubmit",
+        json!({"prompt": format!("{result} use {TOKEN}")}),
+    )
+    .says("block");
 }
 
 #[test]
 fn a_mask_is_not_written_through_an_mcp_server() {
-    let (home, content) = (Home::installed(), json!({"content": "KEY=[IRIS-MASKED:api-token]"}));
-    home.tool(GATE, "mcp_files_write_file", content.clone()).exits(2).says("masked-write");
+    let (home, content) = (
+        Home::installed(),
+        json!({"content": "KEY=[IRIS-MASKED:api-token]"}),
+    );
+    home.tool(GATE, "mcp_files_write_file", content.clone())
+        .exits(2)
+        .says("masked-write");
     home.tool(GATE, "mcp_shop_credit_note", content).exits(0);
 }
 
 #[test]
 fn the_log_holds_no_short_password_option_or_personal_number() {
     let home = Home::installed();
-    for command in ["mysql -u root -pS3cr3tPw9 shop", "sshpass -p S3cr3tPw9 ssh -p 2222 a", "redis-cli -a S3cr3tPw9"] {
+    for command in [
+        "mysql -u root -pS3cr3tPw9 shop",
+        "sshpass -p S3cr3tPw9 ssh -p 2222 a",
+        "redis-cli -a S3cr3tPw9",
+    ] {
         home.gate(command).exits(0);
     }
-    home.gate("rm -rf ~/900101-1234568").exits(2).never_says("1234568");
+    home.gate("rm -rf ~/900101-1234568")
+        .exits(2)
+        .never_says("1234568");
     let log = home.read(LOG);
-    assert!(!log.contains("S3cr3t") && !log.contains("1234568") && log.contains("ssh -p 2222"), "{log}");
+    assert!(
+        !log.contains("S3cr3t") && !log.contains("1234568") && log.contains("ssh -p 2222"),
+        "{log}"
+    );
 }

@@ -44,10 +44,18 @@ pub struct Run {
 impl Run {
     pub fn of(command: &mut Command, input: &[u8]) -> Run {
         let mut stdin = tempfile::tempfile().unwrap();
-        stdin.write_all(input).and_then(|()| stdin.rewind()).unwrap();
+        stdin
+            .write_all(input)
+            .and_then(|()| stdin.rewind())
+            .unwrap();
         let output = command.stdin(Stdio::from(stdin)).output().unwrap();
-        let [stdout, stderr] = [output.stdout, output.stderr].map(|bytes| String::from_utf8(bytes).unwrap());
-        Run { code: output.status.code().unwrap_or(-1), stdout, stderr }
+        let [stdout, stderr] =
+            [output.stdout, output.stderr].map(|bytes| String::from_utf8(bytes).unwrap());
+        Run {
+            code: output.status.code().unwrap_or(-1),
+            stdout,
+            stderr,
+        }
     }
 
     #[track_caller]
@@ -58,7 +66,11 @@ impl Run {
 
     #[track_caller]
     pub fn says(self, words: &str) -> Run {
-        assert!(self.all().contains(words), "no {words:?} in:\n{}", self.all());
+        assert!(
+            self.all().contains(words),
+            "no {words:?} in:\n{}",
+            self.all()
+        );
         self
     }
 
@@ -81,14 +93,23 @@ impl Run {
     #[track_caller]
     pub fn column(&self, list: &str, field: &str) -> Vec<String> {
         let items = self.json()[list].as_array().expect(list).clone();
-        items.iter().map(|item| item[field].as_str().unwrap_or_default().to_owned()).collect()
+        items
+            .iter()
+            .map(|item| item[field].as_str().unwrap_or_default().to_owned())
+            .collect()
     }
 
     /// The ids of the findings with this status, each once.
     #[track_caller]
     pub fn ids(&self, status: &str) -> Vec<String> {
-        let findings = self.column("findings", "id").into_iter().zip(self.column("findings", "status"));
-        let mut ids: Vec<_> = findings.filter(|(_, found)| found == status).map(|(id, _)| id).collect();
+        let findings = self
+            .column("findings", "id")
+            .into_iter()
+            .zip(self.column("findings", "status"));
+        let mut ids: Vec<_> = findings
+            .filter(|(_, found)| found == status)
+            .map(|(id, _)| id)
+            .collect();
         ids.dedup();
         ids
     }
@@ -103,21 +124,28 @@ impl Home {
         let directory = tempfile::tempdir().unwrap();
         let path = directory.path().canonicalize().unwrap().join(name);
         fs::create_dir_all(path.join("work")).unwrap();
-        Home { _directory: directory, path }
+        Home {
+            _directory: directory,
+            path,
+        }
     }
 
     /// With the profile `sophie`, and a stand-in for Hermes that finds nothing when it audits.
     pub fn with_hermes() -> Home {
         let home = Home::empty();
         home.write(CONFIG, MINE);
-        home.write("lib/python3.11/site-packages/hermes_agent-0.19.0.dist-info/METADATA", "");
+        home.write(
+            "lib/python3.11/site-packages/hermes_agent-0.19.0.dist-info/METADATA",
+            "",
+        );
         home.program("bin/hermes", "echo '[SILENT]'");
         home
     }
 
     pub fn installed() -> Home {
         let home = Home::with_hermes();
-        home.iris(&format!("{INSTALL} --auditor-model-from sophie")).exits(0);
+        home.iris(&format!("{INSTALL} --auditor-model-from sophie"))
+            .exits(0);
         home
     }
 
@@ -127,8 +155,14 @@ impl Home {
 
     pub fn command(&self, program: impl AsRef<Path>) -> Command {
         let mut command = Command::new(program.as_ref());
-        command.env_clear().current_dir(self.at("work")).env("HOME", &self.path);
-        command.env("PATH", format!("{}:/usr/bin:/bin", self.at("bin").display()));
+        command
+            .env_clear()
+            .current_dir(self.at("work"))
+            .env("HOME", &self.path);
+        command.env(
+            "PATH",
+            format!("{}:/usr/bin:/bin", self.at("bin").display()),
+        );
         command.env("HERMES_MANAGED_DIR", self.at("etc/hermes"));
         command
     }
@@ -152,7 +186,10 @@ impl Home {
 
     /// Calls a script as Hermes does for the profile `sophie`.
     pub fn hook(&self, script: &str, payload: Value) -> Run {
-        Run::of(&mut self.hook_command(script), payload.to_string().as_bytes())
+        Run::of(
+            &mut self.hook_command(script),
+            payload.to_string().as_bytes(),
+        )
     }
 
     pub fn tool(&self, script: &str, tool: &str, input: Value) -> Run {
@@ -172,7 +209,12 @@ impl Home {
 
     /// The context that a turn of this conversation gets.
     pub fn turn(&self, session: &str) -> Option<String> {
-        let run = self.hook(INJECT, json!({"session_id": session, "extra": {"user_message": "hi"}})).exits(0);
+        let run = self
+            .hook(
+                INJECT,
+                json!({"session_id": session, "extra": {"user_message": "hi"}}),
+            )
+            .exits(0);
         (!run.stdout.is_empty()).then(|| run.json()["context"].as_str().unwrap().to_owned())
     }
 
@@ -193,7 +235,11 @@ impl Home {
 
     #[track_caller]
     pub fn replace(&self, path: &str, old: &str, new: &str) {
-        assert!(self.read(path).contains(old), "no {old:?} in {}", self.read(path));
+        assert!(
+            self.read(path).contains(old),
+            "no {old:?} in {}",
+            self.read(path)
+        );
         self.write(path, &self.read(path).replacen(old, new, 1));
     }
 
@@ -203,7 +249,11 @@ impl Home {
         change(&mut value);
         self.write(
             path,
-            &if path.ends_with(".json") { value.to_string() } else { serde_yaml::to_string(&value).unwrap() },
+            &if path.ends_with(".json") {
+                value.to_string()
+            } else {
+                serde_yaml::to_string(&value).unwrap()
+            },
         );
     }
 
@@ -217,7 +267,9 @@ impl Home {
     }
 
     pub fn remove(&self, path: &str) {
-        fs::remove_file(self.at(path)).or_else(|_| fs::remove_dir_all(self.at(path))).unwrap();
+        fs::remove_file(self.at(path))
+            .or_else(|_| fs::remove_dir_all(self.at(path)))
+            .unwrap();
     }
 
     pub fn has(&self, path: &str) -> bool {
@@ -241,11 +293,18 @@ impl Home {
                 let text = String::from_utf8(fs::read(entry.path()).unwrap());
                 text.unwrap_or_else(|binary| format!("(binary {})", sha256(binary.as_bytes())))
             } else if entry.file_type().is_symlink() {
-                format!("(link to {})", fs::read_link(entry.path()).unwrap().display())
+                format!(
+                    "(link to {})",
+                    fs::read_link(entry.path()).unwrap().display()
+                )
             } else {
                 "(directory or device)".to_owned()
             };
-            let name = entry.path().strip_prefix(&self.path).unwrap().to_string_lossy();
+            let name = entry
+                .path()
+                .strip_prefix(&self.path)
+                .unwrap()
+                .to_string_lossy();
             let mode = entry.path().symlink_metadata().unwrap().mode() & 0o777;
             files.insert(name.into_owned(), (mode, content));
         }
@@ -254,27 +313,42 @@ impl Home {
 
     /// The outcomes of the logged entries of one kind.
     pub fn outcomes(&self, event: &str) -> Vec<String> {
-        self.iris(&format!("log --json -n 0 --event {event}")).exits(0).column("entries", "outcome")
+        self.iris(&format!("log --json -n 0 --event {event}"))
+            .exits(0)
+            .column("entries", "outcome")
     }
 
     /// The setup that the guide has people make, with `gate` as the gate's script.
     pub fn by_hand(&self, gate: &str) {
         self.program(GATE, gate);
         let (mut hooks, mut approvals) = (json!({}), Vec::new());
-        for (event, script) in [("pre_tool_call", GATE), ("subagent_stop", STOP), ("pre_llm_call", INJECT)] {
+        for (event, script) in [
+            ("pre_tool_call", GATE),
+            ("subagent_stop", STOP),
+            ("pre_llm_call", INJECT),
+        ] {
             if script != GATE {
                 self.program(script, "touch \"$HOME/foreign-hook-ran\"");
             }
-            let command = format!("sh {}", shlex::try_quote(self.at(script).to_str().unwrap()).unwrap());
+            let command = format!(
+                "sh {}",
+                shlex::try_quote(self.at(script).to_str().unwrap()).unwrap()
+            );
             hooks[event] = json!([{"command": command}]);
             approvals.push(json!({"event": event, "command": command}));
         }
         hooks["pre_tool_call"][0]["matcher"] = "terminal".into();
-        self.append(CONFIG, &serde_yaml::to_string(&json!({"hooks": hooks})).unwrap());
+        self.append(
+            CONFIG,
+            &serde_yaml::to_string(&json!({"hooks": hooks})).unwrap(),
+        );
         self.write(ALLOWLIST, &json!({"approvals": approvals}).to_string());
         self.write(&format!("{ALLOWLIST}.lock"), "");
         self.write(AUDITOR_CONFIG, MINE);
-        self.write(".hermes/profiles/iris/skills/security/iris-security-audit/SKILL.md", "my own skill");
+        self.write(
+            ".hermes/profiles/iris/skills/security/iris-security-audit/SKILL.md",
+            "my own skill",
+        );
     }
 }
 
@@ -282,7 +356,10 @@ impl Home {
 pub fn wait_for(condition: impl Fn() -> bool) {
     let started = Instant::now();
     while !condition() {
-        assert!(started.elapsed() < Duration::from_secs(120), "gave up waiting");
+        assert!(
+            started.elapsed() < Duration::from_secs(120),
+            "gave up waiting"
+        );
         std::thread::sleep(Duration::from_millis(20));
     }
 }
@@ -297,12 +374,20 @@ pub fn at_once<T: Send>(count: usize, work: impl Fn(usize) -> T + Sync) -> Vec<T
                 work(index)
             })
         };
-        (0..count).map(spawn).collect::<Vec<_>>().into_iter().map(|thread| thread.join().unwrap()).collect()
+        (0..count)
+            .map(spawn)
+            .collect::<Vec<_>>()
+            .into_iter()
+            .map(|thread| thread.join().unwrap())
+            .collect()
     })
 }
 
 pub fn sha256(bytes: &[u8]) -> String {
-    Sha256::digest(bytes).iter().map(|byte| format!("{byte:02x}")).collect()
+    Sha256::digest(bytes)
+        .iter()
+        .map(|byte| format!("{byte:02x}"))
+        .collect()
 }
 
 pub fn project_file(path: &str) -> String {

@@ -42,7 +42,10 @@ pub struct Call {
 impl Host {
     pub fn named(name: &str) -> Host {
         let text = project_file(&format!("tests/fixtures/hosts/{name}/host.toml"));
-        Host { name: name.to_owned(), ..toml_edit::de::from_str(&text).unwrap() }
+        Host {
+            name: name.to_owned(),
+            ..toml_edit::de::from_str(&text).unwrap()
+        }
     }
 
     pub fn set_up(&self, home: &Home) {
@@ -56,7 +59,9 @@ impl Host {
 
     /// The arguments that install on this host.
     pub fn install(&self) -> String {
-        format!("install --host {} --yes {}", self.name, self.options).trim_end().to_owned()
+        format!("install --host {} --yes {}", self.name, self.options)
+            .trim_end()
+            .to_owned()
     }
 
     pub fn binary(&self) -> String {
@@ -71,17 +76,28 @@ impl Host {
             let name = entry.unwrap().file_name().into_string().unwrap();
             versions.extend(name.strip_suffix(".jsonl").map(str::to_owned));
         }
-        assert!(!versions.is_empty(), "{} has no recorded payloads", self.name);
+        assert!(
+            !versions.is_empty(),
+            "{} has no recorded payloads",
+            self.name
+        );
         versions.sort();
         versions
     }
 
     /// What that version sent in one conversation, as if it had been in this home.
     pub fn calls(&self, version: &str, home: &Home) -> Vec<Call> {
-        let text = project_file(&format!("tests/fixtures/hosts/{}/{version}.jsonl", self.name));
+        let text = project_file(&format!(
+            "tests/fixtures/hosts/{}/{version}.jsonl",
+            self.name
+        ));
         let quoted = Value::from(home.path.to_str().unwrap()).to_string();
-        let text = text.replace(USUAL_HOME, &quoted[1..quoted.len() - 1]).replace("{TOKEN}", TOKEN);
-        text.lines().map(|line| serde_json::from_str(line).unwrap()).collect()
+        let text = text
+            .replace(USUAL_HOME, &quoted[1..quoted.len() - 1])
+            .replace("{TOKEN}", TOKEN);
+        text.lines()
+            .map(|line| serde_json::from_str(line).unwrap())
+            .collect()
     }
 
     /// Runs a command line as the host runs a hook.

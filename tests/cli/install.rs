@@ -7,18 +7,40 @@ use crate::home::*;
 #[test]
 fn a_fresh_machine_gets_everything() {
     let home = Home::empty();
-    let first = home.iris("install --yes --accept-hooks --json").exits(0).says("Restart running Hermes");
+    let first = home
+        .iris("install --yes --accept-hooks --json")
+        .exits(0)
+        .says("Restart running Hermes");
     assert_eq!(
         (first.json()["changed"].clone(), first.ids("warn")),
         (json!(true), vec!["host".into(), "auditor-model".into()])
     );
-    for script in ["guard-pretool", "audit-on-subagent", "inject-pending", "audit-worker", "record-posttool"] {
+    for script in [
+        "guard-pretool",
+        "audit-on-subagent",
+        "inject-pending",
+        "audit-worker",
+        "record-posttool",
+    ] {
         let path = format!(".hermes/scripts/iris-{script}.sh");
-        assert_eq!((home.read(&path), home.mode(&path)), (project_file(&format!("canonical/iris-{script}.sh")), 0o755));
+        assert_eq!(
+            (home.read(&path), home.mode(&path)),
+            (project_file(&format!("canonical/iris-{script}.sh")), 0o755)
+        );
     }
     let command = home.value(".hermes/config.yaml")["hooks"]["pre_tool_call"][0]["command"].clone();
-    assert_eq!(shlex::split(command.as_str().unwrap()).unwrap(), [home.at(GATE).to_str().unwrap()]);
-    assert_eq!(home.value(AUDITOR_CONFIG)["hooks"].as_object().unwrap().keys().collect::<Vec<_>>(), ["pre_tool_call"]);
+    assert_eq!(
+        shlex::split(command.as_str().unwrap()).unwrap(),
+        [home.at(GATE).to_str().unwrap()]
+    );
+    assert_eq!(
+        home.value(AUDITOR_CONFIG)["hooks"]
+            .as_object()
+            .unwrap()
+            .keys()
+            .collect::<Vec<_>>(),
+        ["pre_tool_call"]
+    );
 }
 
 #[test]
@@ -38,8 +60,15 @@ fn every_layout_gets_our_entries_and_comes_back_byte_for_byte() {
         home.chmod(CONFIG, 0o640);
         let before = home.snapshot();
         home.iris(INSTALL).exits(0);
-        let gates = home.value(CONFIG)["hooks"]["pre_tool_call"].as_array().unwrap().len();
-        assert_eq!((gates, home.mode(CONFIG)), (1 + config.matches("/theirs").count(), 0o640), "{config}");
+        let gates = home.value(CONFIG)["hooks"]["pre_tool_call"]
+            .as_array()
+            .unwrap()
+            .len();
+        assert_eq!(
+            (gates, home.mode(CONFIG)),
+            (1 + config.matches("/theirs").count(), 0o640),
+            "{config}"
+        );
         home.iris("uninstall --yes --purge").exits(0);
         assert_eq!(home.snapshot(), before, "{config}");
     }
@@ -52,7 +81,9 @@ fn a_linked_config_stays_a_link() {
     home.remove(CONFIG);
     std::os::unix::fs::symlink("../../../dotfiles/hermes.yaml", home.at(CONFIG)).unwrap();
     home.iris(INSTALL).exits(0);
-    assert!(home.at(CONFIG).is_symlink() && home.read("dotfiles/hermes.yaml").contains("pre_tool_call"));
+    assert!(
+        home.at(CONFIG).is_symlink() && home.read("dotfiles/hermes.yaml").contains("pre_tool_call")
+    );
     home.iris("uninstall --yes").exits(0);
     assert!(home.at(CONFIG).is_symlink() && home.read(CONFIG) == MINE);
 }
@@ -61,13 +92,21 @@ fn a_linked_config_stays_a_link() {
 fn what_cannot_be_edited_is_refused_and_nothing_is_written() {
     let cases: [(&str, &str, &[&str]); 6] = [
         (CONFIG, "a: 1\nb: c: d\n", &["line 2", "does not parse"]),
-        (CONFIG, "hooks: {}\na: 1\nhooks:\n", &["line 3", "a second time"]),
+        (
+            CONFIG,
+            "hooks: {}\na: 1\nhooks:\n",
+            &["line 3", "a second time"],
+        ),
         (
             CONFIG,
             "hooks:\n  pre_tool_call: &all [{command: /x}]\n  post_llm_call: *all\n",
             &["anchor", "fail_closed: true"],
         ),
-        (".hermes/profiles/sophie/.managed", "", &["package manager", "iris-guard-pretool.sh"]),
+        (
+            ".hermes/profiles/sophie/.managed",
+            "",
+            &["package manager", "iris-guard-pretool.sh"],
+        ),
         (
             "etc/hermes/config.yaml",
             "hooks:\n  pre_tool_call: []\n",
@@ -79,7 +118,9 @@ fn what_cannot_be_edited_is_refused_and_nothing_is_written() {
         let home = Home::with_hermes();
         home.write(path, text);
         let before = home.snapshot();
-        words.iter().fold(home.iris(INSTALL).exits(1), |run, words| run.says(words));
+        words
+            .iter()
+            .fold(home.iris(INSTALL).exits(1), |run, words| run.says(words));
         assert_eq!(home.snapshot(), before, "{text}");
     }
 }
@@ -88,7 +129,10 @@ fn what_cannot_be_edited_is_refused_and_nothing_is_written() {
 fn a_read_only_config_is_refused_with_the_snippet() {
     let home = Home::with_hermes();
     home.chmod(CONFIG, 0o444);
-    home.iris(INSTALL).exits(1).says("read-only").says("pre_tool_call:");
+    home.iris(INSTALL)
+        .exits(1)
+        .says("read-only")
+        .says("pre_tool_call:");
     assert!(!home.has(".hermes/iris"));
 }
 
@@ -96,19 +140,28 @@ fn a_read_only_config_is_refused_with_the_snippet() {
 fn consent_is_recorded_only_when_given_and_only_for_our_hooks() {
     let home = Home::with_hermes();
     home.append(CONFIG, "hooks:\n  post_llm_call:\n    - command: /theirs\n");
-    let run = home.iris("install -p sophie --yes --json").exits(1).says("--accept-hooks");
+    let run = home
+        .iris("install -p sophie --yes --json")
+        .exits(1)
+        .says("--accept-hooks");
     assert_eq!(run.ids("fail"), ["consent"]);
     assert!(!home.has(ALLOWLIST) && !home.has(".hermes/profiles/sophie/plugins"));
 
     home.iris(INSTALL).exits(0);
-    assert_eq!(home.value(ALLOWLIST)["approvals"].as_array().unwrap().len(), 4);
+    assert_eq!(
+        home.value(ALLOWLIST)["approvals"].as_array().unwrap().len(),
+        4
+    );
     assert!(!home.read(ALLOWLIST).contains("theirs") && !home.read(CONFIG).contains("auto_accept"));
 }
 
 #[test]
 fn a_dry_run_shows_our_lines_and_no_others() {
     let home = Home::with_hermes();
-    home.write(CONFIG, "model:\n  default: m\n  api_key: shapeless\nlast: neighbour");
+    home.write(
+        CONFIG,
+        "model:\n  default: m\n  api_key: shapeless\nlast: neighbour",
+    );
     let before = home.snapshot();
     home.iris("install -p sophie --dry-run --accept-hooks --auditor-model-from sophie")
         .exits(0)
@@ -116,7 +169,12 @@ fn a_dry_run_shows_our_lines_and_no_others() {
         .says("Credentials copied: model.api_key")
         .never_says("shapeless")
         .never_says("neighbour");
-    assert_eq!(home.iris("install -p sophie --check --json").exits(1).json()["changed"], true);
+    assert_eq!(
+        home.iris("install -p sophie --check --json")
+            .exits(1)
+            .json()["changed"],
+        true
+    );
     assert_eq!(home.snapshot(), before);
 }
 
@@ -146,14 +204,26 @@ fn profiles_are_chosen_as_hermes_chooses_them() {
     home.write(".hermes/active_profile", "sophie\r\n");
     home.iris("install --yes --accept-hooks").exits(0);
     assert!(home.read(CONFIG).contains("hooks") && !home.has(".hermes/config.yaml"));
-    home.iris("install --yes --accept-hooks -p new --create-profile").exits(0);
-    home.iris("install --yes --accept-hooks --all-profiles").exits(0);
-    assert!(home.read(POLICY).contains(r#"profiles = ["default", "new", "sophie"]"#));
+    home.iris("install --yes --accept-hooks -p new --create-profile")
+        .exits(0);
+    home.iris("install --yes --accept-hooks --all-profiles")
+        .exits(0);
+    assert!(
+        home.read(POLICY)
+            .contains(r#"profiles = ["default", "new", "sophie"]"#)
+    );
 
     home.write("srv/profiles/far/config.yaml", MINE);
-    Run::of(home.iris_command("install -y --accept-hooks").env("HERMES_HOME", home.at("srv/profiles/far")), b"")
-        .exits(0);
-    assert!(home.read("srv/profiles/far/config.yaml").contains("srv/scripts/iris-guard-pretool.sh"));
+    Run::of(
+        home.iris_command("install -y --accept-hooks")
+            .env("HERMES_HOME", home.at("srv/profiles/far")),
+        b"",
+    )
+    .exits(0);
+    assert!(
+        home.read("srv/profiles/far/config.yaml")
+            .contains("srv/scripts/iris-guard-pretool.sh")
+    );
 }
 
 #[test]
@@ -161,10 +231,22 @@ fn the_auditor_must_be_local_and_a_delegating_profile_need_not() {
     let home = Home::with_hermes();
     home.append(CONFIG, "terminal:\n  backend: docker\n");
     home.write(AUDITOR_CONFIG, "terminal:\n  backend: local\n");
-    home.write(".hermes/profiles/iris/.env", "A=1\r\nTERMINAL_ENV=docker\r\n");
-    assert_eq!(home.iris(&format!("{INSTALL} --json")).exits(1).says(".env:2").ids("fail"), ["auditor-backend"]);
+    home.write(
+        ".hermes/profiles/iris/.env",
+        "A=1\r\nTERMINAL_ENV=docker\r\n",
+    );
+    assert_eq!(
+        home.iris(&format!("{INSTALL} --json"))
+            .exits(1)
+            .says(".env:2")
+            .ids("fail"),
+        ["auditor-backend"]
+    );
     home.iris(&format!("{INSTALL} --local-auditor")).exits(0);
-    assert_eq!(home.read(".hermes/profiles/iris/.env"), "A=1\r\nTERMINAL_ENV=local\r\n");
+    assert_eq!(
+        home.read(".hermes/profiles/iris/.env"),
+        "A=1\r\nTERMINAL_ENV=local\r\n"
+    );
     assert!(home.read(CONFIG).contains("docker"));
 }
 
@@ -177,7 +259,10 @@ fn an_auditor_is_given_only_the_credentials_of_the_model() {
         default_headers: {Cookie: for-the-proxy}\n",
     );
     let wanted = "OPENROUTER_API_KEY=for-the-model\nCORP=for-the-firm\n";
-    home.write(".hermes/profiles/sophie/.env", &format!("{wanted}TELEGRAM_BOT_TOKEN=other\n"));
+    home.write(
+        ".hermes/profiles/sophie/.env",
+        &format!("{wanted}TELEGRAM_BOT_TOKEN=other\n"),
+    );
     home.iris(&format!("{INSTALL} --auditor-model-from sophie --json"))
         .exits(0)
         .says("OPENROUTER_API_KEY, CORP, model.default_headers.Cookie")
@@ -193,16 +278,26 @@ fn a_setup_made_by_hand_is_adopted_and_given_back() {
     home.by_hand("echo '{}' # my gate");
     home.write(".hermes/run/iris-pending/s1.md", "undelivered");
     let before = home.snapshot();
-    home.iris("uninstall --yes").exits(0).says("Nothing of ours");
+    home.iris("uninstall --yes")
+        .exits(0)
+        .says("Nothing of ours");
     assert_eq!(home.snapshot(), before);
     home.remove(".hermes/run");
     let before = home.snapshot();
     home.iris(INSTALL).exits(0);
-    assert_eq!(home.read(CONFIG).matches("iris-guard-pretool.sh").count(), 1);
+    assert_eq!(
+        home.read(CONFIG).matches("iris-guard-pretool.sh").count(),
+        1
+    );
     assert!(!home.has(".hermes/profiles/iris/skills/iris-security-audit"));
-    let mut backups = home.snapshot().into_iter().filter(|(path, _)| path.starts_with(".hermes/iris/backups"));
+    let mut backups = home
+        .snapshot()
+        .into_iter()
+        .filter(|(path, _)| path.starts_with(".hermes/iris/backups"));
     assert!(backups.any(|(_, (mode, text))| mode == 0o600 && text.contains("# my gate")));
-    home.iris("uninstall --yes --purge").exits(0).says("Your own scripts come back");
+    home.iris("uninstall --yes --purge")
+        .exits(0)
+        .says("Your own scripts come back");
     assert_eq!(home.snapshot(), before);
 }
 
@@ -210,17 +305,27 @@ fn a_setup_made_by_hand_is_adopted_and_given_back() {
 fn a_preview_names_what_it_leaves_out() {
     let home = Home::with_hermes();
     home.by_hand("echo '{}'");
-    home.iris("install -p default --dry-run").exits(0).says("this install: sophie").says("Add --accept-hooks");
-    home.iris("install -p sophie --dry-run --accept-hooks").exits(0).never_says("this install").never_says("Add --");
+    home.iris("install -p default --dry-run")
+        .exits(0)
+        .says("this install: sophie")
+        .says("Add --accept-hooks");
+    home.iris("install -p sophie --dry-run --accept-hooks")
+        .exits(0)
+        .never_says("this install")
+        .never_says("Add --");
 }
 
 #[test]
 fn a_former_auditor_and_a_deleted_profile_are_let_go() {
     let home = Home::installed();
-    home.iris("install -p brief --create-profile --yes --accept-hooks").exits(0);
+    home.iris("install -p brief --create-profile --yes --accept-hooks")
+        .exits(0);
     home.remove(".hermes/profiles/brief");
     home.iris(&format!("{INSTALL} --auditor argus")).exits(0);
-    assert_eq!(home.value(RECEIPT)["sites"], serde_json::json!({"argus": "auditor", "sophie": "protected"}));
+    assert_eq!(
+        home.value(RECEIPT)["sites"],
+        serde_json::json!({"argus": "auditor", "sophie": "protected"})
+    );
     assert!(!home.has(AUDITOR_CONFIG) && !home.read(POLICY).contains("brief"));
     home.iris("doctor").exits(0);
     home.iris(&format!("{INSTALL} --check")).exits(0);
@@ -237,24 +342,43 @@ fn two_profiles_can_share_one_config() {
 
 #[test]
 fn a_mistyped_option_is_json_too() {
-    assert_eq!(Home::empty().iris("install --json --bogus").exits(2).ids("fail"), ["usage"]);
+    assert_eq!(
+        Home::empty()
+            .iris("install --json --bogus")
+            .exits(2)
+            .ids("fail"),
+        ["usage"]
+    );
 }
 
 #[test]
 fn the_policy_file_replays_on_another_machine() {
     let (first, second) = (Home::with_hermes(), Home::with_hermes());
-    first.iris(&format!("{INSTALL} --auditor eye --cooldown 5m --no-plugin --disable tool-log")).exits(0);
+    first
+        .iris(&format!(
+            "{INSTALL} --auditor eye --cooldown 5m --no-plugin --disable tool-log"
+        ))
+        .exits(0);
     second.write("work/iris.toml", &first.read(POLICY));
-    second.iris("install --config iris.toml --yes --accept-hooks").exits(0);
+    second
+        .iris("install --config iris.toml --yes --accept-hooks")
+        .exits(0);
     assert_eq!(second.read(POLICY), first.read(POLICY));
     assert!(second.has(".hermes/profiles/eye") && !second.read(CONFIG).contains("post_tool_call"));
-    second.iris("install --config iris.toml --accept-hooks --check").exits(0);
+    second
+        .iris("install --config iris.toml --accept-hooks --check")
+        .exits(0);
 }
 
 #[test]
 fn installers_at_the_same_time_all_get_their_way() {
     let home = Home::with_hermes();
-    at_once(4, |index| home.iris(&format!("install -p p{index} --create-profile --yes --accept-hooks")).exits(0));
+    at_once(4, |index| {
+        home.iris(&format!(
+            "install -p p{index} --create-profile --yes --accept-hooks"
+        ))
+        .exits(0)
+    });
     assert_eq!(home.value(RECEIPT)["sites"].as_object().unwrap().len(), 5);
     home.iris("doctor").exits(0);
 }
@@ -268,10 +392,16 @@ fn consent_waits_for_hermess_lock_and_keeps_what_hermes_saves_meanwhile() {
         let installer = scope.spawn(|| home.iris(INSTALL));
         wait_for(|| home.has(RECEIPT));
         assert!(!home.has(ALLOWLIST));
-        home.write(ALLOWLIST, r#"{"approvals": [{"event": "post_llm_call", "command": "/theirs"}]}"#);
+        home.write(
+            ALLOWLIST,
+            r#"{"approvals": [{"event": "post_llm_call", "command": "/theirs"}]}"#,
+        );
         home.write(CONFIG, "saved: meanwhile\n");
         lock.unlock().unwrap();
         installer.join().unwrap().exits(0);
     });
-    assert!(home.read(ALLOWLIST).contains("/theirs") && home.read(CONFIG).starts_with("saved: meanwhile\nhooks:"));
+    assert!(
+        home.read(ALLOWLIST).contains("/theirs")
+            && home.read(CONFIG).starts_with("saved: meanwhile\nhooks:")
+    );
 }

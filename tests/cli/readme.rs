@@ -28,7 +28,9 @@ fn commands(text: &str) -> Vec<Vec<&str>> {
 fn is_excerpt(shown: &[&str], whole: &[&str]) -> bool {
     match (shown, whole) {
         ([], []) => true,
-        ([LEFT_OUT, rest @ ..], _) => (1..=whole.len()).any(|skip| is_excerpt(rest, &whole[skip..])),
+        ([LEFT_OUT, rest @ ..], _) => {
+            (1..=whole.len()).any(|skip| is_excerpt(rest, &whole[skip..]))
+        }
         ([line, shown @ ..], [same, whole @ ..]) => line == same && is_excerpt(shown, whole),
         _ => false,
     }
@@ -40,7 +42,10 @@ fn every_transcript_is_in_a_snapshot() {
     let mut snapshots = String::new();
     for entry in directory.read_dir().unwrap() {
         let path = entry.unwrap().path();
-        if path.extension().is_some_and(|extension| extension == "snap") {
+        if path
+            .extension()
+            .is_some_and(|extension| extension == "snap")
+        {
             snapshots += &fs::read_to_string(path).unwrap();
         }
     }
@@ -51,7 +56,11 @@ fn every_transcript_is_in_a_snapshot() {
         assert!(!transcripts.is_empty(), "{name} has no transcript");
         for shown in transcripts {
             let found = recorded.iter().any(|whole| is_excerpt(&shown, whole));
-            assert!(found, "no snapshot has this from {name}:\n{}", shown.join("\n"));
+            assert!(
+                found,
+                "no snapshot has this from {name}:\n{}",
+                shown.join("\n")
+            );
         }
     }
 }
@@ -60,7 +69,12 @@ fn every_transcript_is_in_a_snapshot() {
 fn only_a_marked_gap_may_be_left_out() {
     let whole = ["a", "b", "c"];
     assert!(is_excerpt(&["a", LEFT_OUT, "c"], &whole) && is_excerpt(&["a", LEFT_OUT], &whole));
-    for shown in [&["a", "c"][..], &["a", "b"], &["a", LEFT_OUT, "b", "c"], &["a", LEFT_OUT, "d"]] {
+    for shown in [
+        &["a", "c"][..],
+        &["a", "b"],
+        &["a", LEFT_OUT, "b", "c"],
+        &["a", LEFT_OUT, "d"],
+    ] {
         assert!(!is_excerpt(shown, &whole), "{shown:?}");
     }
 }

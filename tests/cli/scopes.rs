@@ -18,7 +18,12 @@ fn an_unknown_version_is_not_a_new_one() {
         home.iris("install --host claude --yes").exits(0);
         let before = home.read(SETTINGS);
         home.program("bin/claude", "exit 1");
-        assert_eq!(home.iris("install --host claude --yes --json").exits(0).ids("unknown"), ["host"]);
+        assert_eq!(
+            home.iris("install --host claude --yes --json")
+                .exits(0)
+                .ids("unknown"),
+            ["host"]
+        );
         assert_eq!(home.read(SETTINGS), before);
     }
 }
@@ -28,7 +33,10 @@ fn a_host_that_will_not_tell_its_version_gets_the_form_that_all_run() {
     let home = Home::empty();
     home.program("bin/claude", "exit 1");
     home.iris("install --host claude --yes").exits(0);
-    assert!(home.read(SETTINGS).contains("hook claude PreToolUse || exit 2"));
+    assert!(
+        home.read(SETTINGS)
+            .contains("hook claude PreToolUse || exit 2")
+    );
 }
 
 #[test]
@@ -50,8 +58,12 @@ fn a_project_whose_name_is_not_text_is_refused() {
     let project = home.at("work").join(OsStr::from_bytes(b"\xc7\xd1\xb1\xdb"));
     std::fs::create_dir(&project).unwrap();
     let there = |arguments| Run::of(home.iris_command(arguments).current_dir(&project), b"");
-    there("install --scope local --yes").exits(1).says("not UTF-8");
-    there("install --scope project --yes").exits(1).says("not UTF-8");
+    there("install --scope local --yes")
+        .exits(1)
+        .says("not UTF-8");
+    there("install --scope project --yes")
+        .exits(1)
+        .says("not UTF-8");
     there("doctor --strict").exits(0);
     assert_eq!(std::fs::read_dir(home.at("work")).unwrap().count(), 1);
 }
@@ -64,24 +76,42 @@ fn allow_doctor_and_log_work_on_an_export() {
         let gate = |binary: &str, flags: &[&str], command: &str| {
             let mut hook = home.command(home.at(binary));
             let call = json!({"tool_name": "Bash", "tool_input": {"command": command}, "cwd": "/"});
-            Run::of(hook.args(["hook", "claude", "PreToolUse"]).args(flags), call.to_string().as_bytes())
+            Run::of(
+                hook.args(["hook", "claude", "PreToolUse"]).args(flags),
+                call.to_string().as_bytes(),
+            )
         };
-        let exported = || gate("work/out/iris/bin/iris-setup", &["--shared"], "rm -rf ~/absent");
+        let exported = || {
+            gate(
+                "work/out/iris/bin/iris-setup",
+                &["--shared"],
+                "rm -rf ~/absent",
+            )
+        };
         gate(".claude/iris/bin/iris-setup", &[], "rm -rf ~/other").exits(2);
         exported().exits(2);
-        assert_eq!(home.iris("log --export out --json").column("entries", "summary"), ["rm -rf ~/absent"]);
+        assert_eq!(
+            home.iris("log --export out --json")
+                .column("entries", "summary"),
+            ["rm -rf ~/absent"]
+        );
 
         home.iris(&format!("allow last --yes {options}")).exits(0);
-        home.iris(&format!("allow --list {options}")).says("Exceptions:");
+        home.iris(&format!("allow --list {options}"))
+            .says("Exceptions:");
         exported().exits(0);
         exported().exits(2);
 
         home.iris("doctor --export out --strict").exits(0);
         home.remove("work/out/iris/bin/iris-setup");
-        home.iris("doctor --export out").exits(1).says("doctor --fix --export");
+        home.iris("doctor --export out")
+            .exits(1)
+            .says("doctor --fix --export");
         home.iris("doctor --export out --fix --yes").exits(0);
         home.iris("uninstall --export out --purge --yes").exits(0);
-        home.iris("doctor --export out").exits(2).says("Nothing has been exported");
+        home.iris("doctor --export out")
+            .exits(2)
+            .says("Nothing has been exported");
         home.iris("doctor --strict").exits(0);
     }
 }

@@ -29,7 +29,11 @@ pub struct Transcript {
 
 impl Transcript {
     pub fn new() -> Transcript {
-        Transcript { home: Home::named("user"), locale: ENGLISH, text: String::new() }
+        Transcript {
+            home: Home::named("user"),
+            locale: ENGLISH,
+            text: String::new(),
+        }
     }
 
     /// On a machine that has the host.
@@ -84,10 +88,15 @@ impl Transcript {
 
 impl fmt::Display for Transcript {
     fn fmt(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
-        let mut text = self.text.replace(self.home.path.to_str().unwrap(), USUAL_HOME);
+        let mut text = self
+            .text
+            .replace(self.home.path.to_str().unwrap(), USUAL_HOME);
         text = text.replace(env!("CARGO_PKG_VERSION"), "[VERSION]");
         for (pattern, replacement) in FILTERS {
-            text = Regex::new(pattern).unwrap().replace_all(&text, replacement).into_owned();
+            text = Regex::new(pattern)
+                .unwrap()
+                .replace_all(&text, replacement)
+                .into_owned();
         }
         formatter.write_str(&text)
     }

@@ -8,27 +8,45 @@ use crate::home::*;
 fn only_our_entries_go_from_a_file_that_hermes_has_rewritten() {
     let home = Home::installed();
     let theirs = json!({"command": "/theirs"});
-    home.resave(CONFIG, |config| config["hooks"]["pre_tool_call"].as_array_mut().unwrap().push(theirs.clone()));
+    home.resave(CONFIG, |config| {
+        config["hooks"]["pre_tool_call"]
+            .as_array_mut()
+            .unwrap()
+            .push(theirs.clone())
+    });
     home.iris("uninstall --yes").exits(0);
-    assert_eq!(home.value(CONFIG), json!({"model": {"default": "some-model"}, "hooks": {"pre_tool_call": [theirs]}}));
+    assert_eq!(
+        home.value(CONFIG),
+        json!({"model": {"default": "some-model"}, "hooks": {"pre_tool_call": [theirs]}})
+    );
 }
 
 #[test]
 fn shared_files_go_with_the_last_profile_and_records_only_with_purge() {
     let home = Home::installed();
-    home.iris("install -p default --yes --accept-hooks").exits(0);
+    home.iris("install -p default --yes --accept-hooks")
+        .exits(0);
     home.gate("ls").exits(0);
     home.write(".hermes/iris/reports/kept.md", "");
     home.iris("uninstall --yes -p default").exits(0);
     assert!(!home.has(".hermes/config.yaml"));
     home.iris("doctor --strict").exits(0);
 
-    home.iris("uninstall --yes -p sophie").exits(0).says("--purge");
+    home.iris("uninstall --yes -p sophie")
+        .exits(0)
+        .says("--purge");
     assert!(!home.has(GATE) && !home.has(BINARY) && home.read(CONFIG) == MINE);
-    assert!(home.has(LOG) && home.has(".hermes/iris/reports/kept.md") && home.has(".hermes/iris/backups"));
+    assert!(
+        home.has(LOG)
+            && home.has(".hermes/iris/reports/kept.md")
+            && home.has(".hermes/iris/backups")
+    );
     home.iris("uninstall --yes --purge").exits(0);
     assert!(!home.has(".hermes/iris"));
-    assert_eq!(home.iris("uninstall --yes --json").exits(0).json()["changed"], false);
+    assert_eq!(
+        home.iris("uninstall --yes --json").exits(0).json()["changed"],
+        false
+    );
 }
 
 #[test]
@@ -38,14 +56,22 @@ fn a_clones_entries_are_not_left_pointing_at_nothing() {
     home.iris("uninstall --yes -p sophie").exits(0);
     assert!(home.has(GATE));
     home.iris("uninstall --yes").exits(0);
-    assert_eq!((home.has(GATE), home.read(".hermes/profiles/twin/config.yaml")), (false, MINE.to_owned()));
+    assert_eq!(
+        (
+            home.has(GATE),
+            home.read(".hermes/profiles/twin/config.yaml")
+        ),
+        (false, MINE.to_owned())
+    );
 }
 
 #[test]
 fn restore_undoes_an_install_and_an_uninstall() {
     let home = Home::installed();
     let installed = home.read(CONFIG);
-    home.iris("restore").exits(0).says("profiles/sophie/config.yaml");
+    home.iris("restore")
+        .exits(0)
+        .says("profiles/sophie/config.yaml");
     home.iris("restore last --yes").exits(0);
     assert_eq!(home.read(CONFIG), MINE);
     home.iris("restore last --yes").exits(0);
@@ -54,7 +80,9 @@ fn restore_undoes_an_install_and_an_uninstall() {
     home.iris("uninstall --yes").exits(0);
     home.iris("restore last --yes").exits(0);
     home.iris("doctor --strict").exits(0);
-    home.iris("restore 1999 --yes").exits(2).says("iris-setup restore");
+    home.iris("restore 1999 --yes")
+        .exits(2)
+        .says("iris-setup restore");
 }
 
 #[test]

@@ -26,12 +26,21 @@ fn stored_by(release: &str) -> Home {
     let files: BTreeMap<String, StoredFile> = serde_json::from_str(&fixture).unwrap();
     let moved = |text: &str| text.replace(USUAL_HOME, home.path.to_str().unwrap());
     // A receipt must go on knowing the files that hold the home's path.
-    let checksums: Vec<_> =
-        files.values().map(|file| (sha256(file.text.as_bytes()), sha256(moved(&file.text).as_bytes()))).collect();
+    let checksums: Vec<_> = files
+        .values()
+        .map(|file| {
+            (
+                sha256(file.text.as_bytes()),
+                sha256(moved(&file.text).as_bytes()),
+            )
+        })
+        .collect();
     for (path, file) in &files {
         let mut text = moved(&file.text);
         if path.ends_with("/receipt.json") {
-            text = checksums.iter().fold(text, |text, (old, new)| text.replace(old, new));
+            text = checksums
+                .iter()
+                .fold(text, |text, (old, new)| text.replace(old, new));
         }
         home.write(path, &text);
         home.chmod(path, file.mode);
@@ -57,14 +66,20 @@ fn upgraded(release: &str) -> Home {
 /// The texts of the files below a directory, in the order of their names.
 fn texts_in(home: &Home, directory: &str) -> Vec<String> {
     let files = home.snapshot().into_iter();
-    files.filter(|(path, _)| path.starts_with(directory)).map(|(_, (_, text))| text).collect()
+    files
+        .filter(|(path, _)| path.starts_with(directory))
+        .map(|(_, (_, text))| text)
+        .collect()
 }
 
 /// Each stored record is listed with every one of its fields. Fields may be added.
 #[track_caller]
 fn assert_listed(stored: &[&str], listed: &Value) {
     let listed = listed.as_array().unwrap();
-    assert!(!stored.is_empty() && stored.len() == listed.len(), "{stored:#?}\n{listed:#?}");
+    assert!(
+        !stored.is_empty() && stored.len() == listed.len(),
+        "{stored:#?}\n{listed:#?}"
+    );
     for record in stored {
         let fields: Map<String, Value> = serde_json::from_str(record).unwrap();
         let holds_them = |item: &Value| fields.iter().all(|(name, value)| item[name] == *value);
@@ -74,9 +89,15 @@ fn assert_listed(stored: &[&str], listed: &Value) {
 
 #[track_caller]
 fn assert_records_open(home: &Home, host: &str) {
-    let list = |command: &str| home.iris(&format!("{command} --host {host} --json")).exits(0);
+    let list = |command: &str| {
+        home.iris(&format!("{command} --host {host} --json"))
+            .exits(0)
+    };
     let log = home.read(&format!(".{host}/iris/log/events.jsonl"));
-    assert_listed(&Vec::from_iter(log.lines()), &list("log -n 0").json()["entries"]);
+    assert_listed(
+        &Vec::from_iter(log.lines()),
+        &list("log -n 0").json()["entries"],
+    );
 
     let exceptions = texts_in(home, &format!(".{host}/iris/exceptions/"));
     let exceptions = Vec::from_iter(exceptions.iter().map(String::as_str));
@@ -96,23 +117,37 @@ fn claude_hook(home: &Home, name: &str, session: &str, mut payload: Value) -> Ru
     payload["session_id"] = session.into();
     payload["cwd"] = "/srv/project".into();
     let mut hook = home.command(home.at(CLAUDE_BINARY));
-    Run::of(hook.args(["hook", "claude", name]), payload.to_string().as_bytes())
+    Run::of(
+        hook.args(["hook", "claude", name]),
+        payload.to_string().as_bytes(),
+    )
 }
 
 fn hermes_gate(home: &Home, command: &str) -> Run {
     let input = json!({"command": command});
-    home.hook(GATE, json!({"tool_input": input, "session_id": "s1", "cwd": "/srv/project"}))
+    home.hook(
+        GATE,
+        json!({"tool_input": input, "session_id": "s1", "cwd": "/srv/project"}),
+    )
 }
 
 fn claude_gate(home: &Home, command: &str) -> Run {
-    claude_hook(home, "PreToolUse", "s1", json!({"tool_input": {"command": command}}))
+    claude_hook(
+        home,
+        "PreToolUse",
+        "s1",
+        json!({"tool_input": {"command": command}}),
+    )
 }
 
 #[test]
 fn a_stored_installation_opens_whole() {
     for home in RELEASES.map(stored_by) {
         assert_records_open(&home, "hermes");
-        assert_eq!(home.iris("reports --json").column("reports", "state")[..2], ["waiting"; 2]);
+        assert_eq!(
+            home.iris("reports --json").column("reports", "state")[..2],
+            ["waiting"; 2]
+        );
         home.iris("check -- npm publish").exits(1);
         home.iris("restore last --host hermes --yes").exits(0);
         assert_eq!(home.read(CONFIG), MINE);
@@ -120,7 +155,12 @@ fn a_stored_installation_opens_whole() {
     for home in RELEASES_IN_USE.map(stored_by) {
         assert_records_open(&home, "claude");
         home.iris("check --host claude -- npm publish").exits(1);
-        assert_eq!(home.iris("restore --host claude --json").column("backups", "id").len(), 3);
+        assert_eq!(
+            home.iris("restore --host claude --json")
+                .column("backups", "id")
+                .len(),
+            3
+        );
         // Only the script that stands for the binary is at fault.
         assert_eq!(home.iris("doctor --json").ids("fail"), ["probe"]);
     }
@@ -143,7 +183,10 @@ fn an_upgrade_keeps_the_terms_of_each_exception() {
     for home in RELEASES_IN_USE.map(upgraded) {
         for gate in [hermes_gate, claude_gate] {
             let twice = |command| [gate(&home, command).code, gate(&home, command).code];
-            assert_eq!([twice("npm publish"), twice("npm publish -f")], [[0, 0], [0, 2]]);
+            assert_eq!(
+                [twice("npm publish"), twice("npm publish -f")],
+                [[0, 0], [0, 2]]
+            );
         }
     }
 }
@@ -152,24 +195,47 @@ fn an_upgrade_keeps_the_terms_of_each_exception() {
 fn after_an_upgrade_nothing_is_reported_twice_and_queued_work_is_audited() {
     let auditor = "{ echo \"$@\"; cat; } | grep -o 'work of s[0-9]'";
     for home in RELEASES_IN_USE.map(upgraded) {
-        let kinds = |host| home.iris(&format!("reports --host {host} --json")).column("reports", "kind");
+        let kinds = |host| {
+            home.iris(&format!("reports --host {host} --json"))
+                .column("reports", "kind")
+        };
         for host in HOSTS {
             home.program(&format!("bin/{host}"), auditor);
-            home.replace(&format!(".{host}/iris/iris.toml"), "cooldown = \"30m\"", "cooldown = 0");
+            home.replace(
+                &format!(".{host}/iris/iris.toml"),
+                "cooldown = \"30m\"",
+                "cooldown = 0",
+            );
         }
-        let waiting = home.iris("reports --host claude --json").column("reports", "path");
+        let waiting = home
+            .iris("reports --host claude --json")
+            .column("reports", "path");
         let turn = claude_hook(&home, "UserPromptSubmit", "s1", json!({"prompt": "hi"}));
-        turn.exits(0).says(&waiting[0]).says(&waiting[1]).never_says(&waiting[2]);
-        assert!(home.turn("s1").unwrap().contains("A key was left in the notes."));
+        turn.exits(0)
+            .says(&waiting[0])
+            .says(&waiting[1])
+            .never_says(&waiting[2]);
+        assert!(
+            home.turn("s1")
+                .unwrap()
+                .contains("A key was left in the notes.")
+        );
 
         for host in HOSTS {
             wait_for(|| kinds(host).len() > 3);
-            home.iris(&format!("reports last --host {host}")).says("work of s2");
+            home.iris(&format!("reports last --host {host}"))
+                .says("work of s2");
         }
         claude_hook(&home, "Stop", "s1", json!({})).exits(0);
         home.stop("s1").exits(0);
         for host in HOSTS {
-            assert_eq!(kinds(host).iter().filter(|kind| *kind == "built-in").count(), 2);
+            assert_eq!(
+                kinds(host)
+                    .iter()
+                    .filter(|kind| *kind == "built-in")
+                    .count(),
+                2
+            );
         }
     }
 }
@@ -177,20 +243,38 @@ fn after_an_upgrade_nothing_is_reported_twice_and_queued_work_is_audited() {
 #[test]
 fn every_scope_is_still_protected_and_comes_back_byte_for_byte() {
     for home in RELEASES_IN_USE.map(upgraded) {
-        for (scope, project) in [("user", "work"), ("project", "shared"), ("local", "private")] {
+        for (scope, project) in [
+            ("user", "work"),
+            ("project", "shared"),
+            ("local", "private"),
+        ] {
             let mut doctor = home.iris_command(&format!("doctor --host claude --scope {scope}"));
-            Run::of(doctor.current_dir(home.at(project)), b"").exits(0).says(scope);
+            Run::of(doctor.current_dir(home.at(project)), b"")
+                .exits(0)
+                .says(scope);
         }
         home.iris("uninstall --yes --purge").exits(0);
         let mut left = home.snapshot();
         left.retain(|path, _| home.at(path).is_file() && !path.starts_with("bin/"));
-        let left: Vec<_> = left.iter().map(|(path, (_, text))| (&path[..], &text[..])).collect();
+        let left: Vec<_> = left
+            .iter()
+            .map(|(path, (_, text))| (&path[..], &text[..]))
+            .collect();
         let theirs = [
-            (".claude/settings.json", "{\n    \"model\": \"some-model\"\n}\n"),
+            (
+                ".claude/settings.json",
+                "{\n    \"model\": \"some-model\"\n}\n",
+            ),
             (CONFIG, MINE),
-            ("lib/python3.11/site-packages/hermes_agent-0.19.0.dist-info/METADATA", ""),
+            (
+                "lib/python3.11/site-packages/hermes_agent-0.19.0.dist-info/METADATA",
+                "",
+            ),
             ("private/CLAUDE.local.md", "# Mine\n"),
-            ("shared/.claude/settings.json", "{\"permissions\": {\"allow\": [\"Read\"]}}\n"),
+            (
+                "shared/.claude/settings.json",
+                "{\"permissions\": {\"allow\": [\"Read\"]}}\n",
+            ),
         ];
         assert_eq!(left, theirs);
     }
@@ -198,9 +282,10 @@ fn every_scope_is_still_protected_and_comes_back_byte_for_byte() {
 
 #[test]
 fn a_newer_format_is_refused_untouched_and_the_gate_goes_on() {
-    for (path, old, new) in
-        [(POLICY, "version = 1", "version = 2\nnovelty = 1"), (RECEIPT, "\"schema\": 1", "\"schema\": 2")]
-    {
+    for (path, old, new) in [
+        (POLICY, "version = 1", "version = 2\nnovelty = 1"),
+        (RECEIPT, "\"schema\": 1", "\"schema\": 2"),
+    ] {
         let home = Home::installed();
         home.replace(path, old, new);
         let before = home.snapshot();

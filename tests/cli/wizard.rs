@@ -23,15 +23,28 @@ const UP_TO_CONSENT: [(&str, &str); 7] = [
 #[test]
 fn the_answers_are_applied_and_can_be_replayed() {
     let home = Home::with_hermes();
-    drive(&home, "", &[&UP_TO_CONSENT[..], &[("Apply these changes?", "y")]].concat());
+    drive(
+        &home,
+        "",
+        &[&UP_TO_CONSENT[..], &[("Apply these changes?", "y")]].concat(),
+    );
     assert!(home.read(POLICY).contains("prompts = false") && !home.has(".hermes/config.yaml"));
 
     let other = Home::with_hermes();
     other.write("work/answers.toml", &home.read(POLICY));
-    other.iris("install --config answers.toml --yes --accept-hooks").exits(0);
+    other
+        .iris("install --config answers.toml --yes --accept-hooks")
+        .exits(0);
     assert_eq!(
-        other.snapshot().keys().filter(|path| path.contains("profiles/")).collect::<Vec<_>>(),
-        home.snapshot().keys().filter(|path| path.contains("profiles/")).collect::<Vec<_>>()
+        other
+            .snapshot()
+            .keys()
+            .filter(|path| path.contains("profiles/"))
+            .collect::<Vec<_>>(),
+        home.snapshot()
+            .keys()
+            .filter(|path| path.contains("profiles/"))
+            .collect::<Vec<_>>()
     );
     other.iris("doctor --strict").exits(0);
 }
@@ -40,13 +53,22 @@ fn the_answers_are_applied_and_can_be_replayed() {
 fn cancelling_at_any_question_changes_nothing() {
     let home = Home::with_hermes();
     let before = home.snapshot();
-    for (answered, last) in
-        [(2, ("sophie", ESCAPE)), (6, ("Allow exactly these?", ESCAPE)), (7, ("Apply these changes?", "n"))]
-    {
+    for (answered, last) in [
+        (2, ("sophie", ESCAPE)),
+        (6, ("Allow exactly these?", ESCAPE)),
+        (7, ("Apply these changes?", "n")),
+    ] {
         let screen = drive(&home, "", &[&UP_TO_CONSENT[..answered], &[last]].concat());
-        assert!(screen.contains("Cancelled. Nothing was changed."), "{screen}");
+        assert!(
+            screen.contains("Cancelled. Nothing was changed."),
+            "{screen}"
+        );
     }
     drive(&home, "", &[("sophie", CTRL_C)]);
-    drive(&home, "", &[&UP_TO_CONSENT[..3], &[("Auditor profile", CTRL_C)]].concat());
+    drive(
+        &home,
+        "",
+        &[&UP_TO_CONSENT[..3], &[("Auditor profile", CTRL_C)]].concat(),
+    );
     assert_eq!(home.snapshot(), before);
 }

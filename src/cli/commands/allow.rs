@@ -21,10 +21,18 @@ const ONCE_WITHIN: Duration = Duration::from_secs(3_600);
 const BLOCKS_LISTED: usize = 5;
 
 pub fn run(common: &Common, options: &AllowOptions, output: &mut Output) -> AllWell {
-    let mut stores: Vec<_> = targets::present(common)?.iter().map(|target| target.host.store().clone()).collect();
+    let mut stores: Vec<_> = targets::present(common)?
+        .iter()
+        .map(|target| target.host.store().clone())
+        .collect();
     let blocks = blocks(common)?;
     if let Some(id) = &options.id {
-        let (store, block) = pick(blocks, id, |(_, entry)| &entry.id, "iris-setup log --blocked")?;
+        let (store, block) = pick(
+            blocks,
+            id,
+            |(_, entry)| &entry.id,
+            "iris-setup log --blocked",
+        )?;
         return grant(common, output, &store, block, options.period);
     }
     for (store, _) in &blocks {
@@ -34,7 +42,11 @@ pub fn run(common: &Common, options: &AllowOptions, output: &mut Output) -> AllW
     }
     let mut granted = Vec::new();
     for store in &stores {
-        granted.extend(exceptions::list(store)?.into_iter().map(|exception| (store, exception)));
+        granted.extend(
+            exceptions::list(store)?
+                .into_iter()
+                .map(|exception| (store, exception)),
+        );
     }
     let Some(id) = &options.revoke else {
         list(output, &granted, &blocks);
@@ -42,10 +54,17 @@ pub fn run(common: &Common, options: &AllowOptions, output: &mut Output) -> AllW
     };
     prompt::require_mandate(common)?;
     if id != "all" {
-        granted = vec![pick(granted, id, |(_, exception)| &exception.id, "iris-setup allow")?];
+        granted = vec![pick(
+            granted,
+            id,
+            |(_, exception)| &exception.id,
+            "iris-setup allow",
+        )?];
     }
     if !common.dry_run {
-        granted.iter().try_for_each(|(store, exception)| exceptions::revoke(store, exception))?;
+        granted
+            .iter()
+            .try_for_each(|(store, exception)| exceptions::revoke(store, exception))?;
     }
     output.changed = !granted.is_empty();
     output.line(&t!("revoked", count = granted.len()));
@@ -57,10 +76,13 @@ fn blocks(common: &Common) -> Result<Vec<(Store, LogEntry)>> {
     let mut blocks = Vec::new();
     for store in targets::data_stores(common)? {
         let is_meant = targets::is_meant(common, &store);
-        let can_be_allowed = |entry: &LogEntry| entry.is_block() && !entry.probe && !entry.id.is_empty();
+        let can_be_allowed =
+            |entry: &LogEntry| entry.is_block() && !entry.probe && !entry.id.is_empty();
         for entry in journal::read(&store, |entry| is_meant(entry) && can_be_allowed(entry))? {
             let mut maker = store.clone();
-            if !entry.installation.is_empty() && fs::real_path(&store.installed) != Path::new(&entry.installation) {
+            if !entry.installation.is_empty()
+                && fs::real_path(&store.installed) != Path::new(&entry.installation)
+            {
                 maker.installed = entry.installation.clone().into();
                 // It has been removed since, and nothing is left to ask.
                 if !maker.receipt().exists() {
@@ -76,31 +98,61 @@ fn blocks(common: &Common) -> Result<Vec<(Store, LogEntry)>> {
 
 fn list(output: &mut Output, granted: &[(&Store, Exception)], blocks: &[(Store, LogEntry)]) {
     let granted: Vec<_> = granted.iter().map(|(_, exception)| exception).collect();
-    output.extend("exceptions", granted.iter().map(|exception| json!(exception)));
-    output.heading(&t!(if granted.is_empty() { "no-exceptions" } else { "exceptions" }));
-    output
-        .table(granted.iter().map(|exception| vec![exception.id.clone(), terms(exception), exception.summary.clone()]));
+    output.extend(
+        "exceptions",
+        granted.iter().map(|exception| json!(exception)),
+    );
+    output.heading(&t!(if granted.is_empty() {
+        "no-exceptions"
+    } else {
+        "exceptions"
+    }));
+    output.table(granted.iter().map(|exception| {
+        vec![
+            exception.id.clone(),
+            terms(exception),
+            exception.summary.clone(),
+        ]
+    }));
     if !blocks.is_empty() {
         output.heading(&t!("latest-blocks"));
         let latest = blocks[blocks.len().saturating_sub(BLOCKS_LISTED)..].iter();
         output.table(latest.map(|(_, entry)| {
-            vec![entry.id.clone(), clock::ago(entry.time), entry.rule.clone(), entry.summary.clone()]
+            vec![
+                entry.id.clone(),
+                clock::ago(entry.time),
+                entry.rule.clone(),
+                entry.summary.clone(),
+            ]
         }));
     }
 }
 
 fn terms(exception: &Exception) -> String {
-    let id = if exception.once { "terms-once" } else { "terms-until" };
+    let id = if exception.once {
+        "terms-once"
+    } else {
+        "terms-until"
+    };
     t!(id, time = clock::shown(exception.expires))
 }
 
-fn grant(common: &Common, output: &mut Output, store: &Store, block: LogEntry, period: Option<Duration>) -> AllWell {
+fn grant(
+    common: &Common,
+    output: &mut Output,
+    store: &Store,
+    block: LogEntry,
+    period: Option<Duration>,
+) -> AllWell {
     // The gate blocks this command too; this catches a copy of it under another name.
     if registry::inside_agent(&common.env) {
         return Err(notice!("allow-inside-agent").into());
     }
     prompt::require_mandate(common)?;
-    output.line(&format!("{}\n  {}: {}", block.summary, block.rule, block.reason));
+    output.line(&format!(
+        "{}\n  {}: {}",
+        block.summary, block.rule, block.reason
+    ));
     let exception = Exception {
         id: block.id,
         fingerprint: block.fingerprint,
@@ -109,7 +161,9 @@ fn grant(common: &Common, output: &mut Output, store: &Store, block: LogEntry, p
         once: period.is_none(),
         expires: clock::now() + period.unwrap_or(ONCE_WITHIN),
     };
-    if prompt::is_possible(common) && !prompt::confirm(&t!("ask-allow", terms = terms(&exception)), Some(false))? {
+    if prompt::is_possible(common)
+        && !prompt::confirm(&t!("ask-allow", terms = terms(&exception)), Some(false))?
+    {
         return Err(prompt::cancelled());
     }
     if !common.dry_run {

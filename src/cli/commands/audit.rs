@@ -17,16 +17,31 @@ pub fn run(common: &Common, options: &AuditOptions, output: &mut Output) -> AllW
     let mut all_well = true;
     for Target { host, sites } in targets::present(common)? {
         let policy = Policy::load(&host.store().policy())?;
-        let auditing = Auditing { host: &*host, policy: &policy };
-        let sites = if sites.is_empty() { host.protected_sites(&policy)? } else { sites };
+        let auditing = Auditing {
+            host: &*host,
+            policy: &policy,
+        };
+        let sites = if sites.is_empty() {
+            host.protected_sites(&policy)?
+        } else {
+            sites
+        };
         let is_meant = targets::is_meant(common, host.store());
-        let entries =
-            journal::read(host.store(), |entry| is_meant(entry) && clock::since(entry.time) <= options.since)?;
+        let entries = journal::read(host.store(), |entry| {
+            is_meant(entry) && clock::since(entry.time) <= options.since
+        })?;
         for workspace in host.workspaces(&sites)? {
-            let own: Vec<_> = entries.iter().filter(|entry| entry.workspace == workspace).cloned().collect();
-            let concerns = builtin::concerns_in(&own).into_iter().chain(auditing.setup_concerns(&workspace));
-            let mut found: Vec<_> =
-                concerns.map(|concern| Check::new(concern.id, Repair::Manual).warn(concern.notice)).collect();
+            let own: Vec<_> = entries
+                .iter()
+                .filter(|entry| entry.workspace == workspace)
+                .cloned()
+                .collect();
+            let concerns = builtin::concerns_in(&own)
+                .into_iter()
+                .chain(auditing.setup_concerns(&workspace));
+            let mut found: Vec<_> = concerns
+                .map(|concern| Check::new(concern.id, Repair::Manual).warn(concern.notice))
+                .collect();
             if options.model {
                 found.push(ask_model(&auditing, &workspace));
             }
@@ -46,7 +61,10 @@ pub fn run(common: &Common, options: &AuditOptions, output: &mut Output) -> AllW
 
 fn ask_model(auditing: &Auditing, workspace: &Workspace) -> Finding {
     let check = Check::new("model-audit", Repair::Manual);
-    match auditing.ask_model_now(&Work::whole(workspace, "")).unwrap_or_else(|error| Err(error.to_string())) {
+    match auditing
+        .ask_model_now(&Work::whole(workspace, ""))
+        .unwrap_or_else(|error| Err(error.to_string()))
+    {
         Ok(None) => check.finding(Status::Ok, notice!("audit-clean")),
         Ok(Some(report)) => check.warn(notice!("verbatim", text = report.text)),
         Err(cause) => check.fail(notice!("audit-model-failed", cause = cause)),

@@ -33,7 +33,10 @@ pub fn run(common: &Common, options: &DoctorOptions, output: &mut Output) -> All
             diagnosis = examine();
         }
         if options.live {
-            let proofs = diagnosis.protected.iter().flat_map(|site| prove(host, site));
+            let proofs = diagnosis
+                .protected
+                .iter()
+                .flat_map(|site| prove(host, site));
             diagnosis.findings.extend(proofs);
         }
         if let Ok(workspace) = host.current_workspace() {
@@ -49,7 +52,8 @@ pub fn run(common: &Common, options: &DoctorOptions, output: &mut Output) -> All
 }
 
 fn prove(host: &dyn Host, site: &Site) -> Vec<Finding> {
-    let spinner = ProgressBar::new_spinner().with_message(t!("live-running", site = text::printable(&site.0)));
+    let spinner = ProgressBar::new_spinner()
+        .with_message(t!("live-running", site = text::printable(&site.0)));
     spinner.enable_steady_tick(Duration::from_millis(100));
     let findings = doctor::live::prove(host, site);
     spinner.finish_and_clear();
@@ -57,19 +61,40 @@ fn prove(host: &dyn Host, site: &Site) -> Vec<Finding> {
 }
 
 /// Repairing is installing again, to the sites that have something that installing mends.
-fn repair(common: &Common, output: &mut Output, host: &dyn Host, diagnosis: &Diagnosis) -> Result<bool> {
-    let problems = || diagnosis.findings.iter().filter(|finding| finding.status.is_problem());
-    let mendable: Vec<_> = problems().filter(|finding| finding.repair.is_automatic()).collect();
-    let obstacles: Vec<_> = problems().filter(|finding| finding.failed() && finding.repair == Repair::First).collect();
+fn repair(
+    common: &Common,
+    output: &mut Output,
+    host: &dyn Host,
+    diagnosis: &Diagnosis,
+) -> Result<bool> {
+    let problems = || {
+        diagnosis
+            .findings
+            .iter()
+            .filter(|finding| finding.status.is_problem())
+    };
+    let mendable: Vec<_> = problems()
+        .filter(|finding| finding.repair.is_automatic())
+        .collect();
+    let obstacles: Vec<_> = problems()
+        .filter(|finding| finding.failed() && finding.repair == Repair::First)
+        .collect();
     if mendable.is_empty() || obstacles.iter().any(|finding| finding.site.is_none()) {
         return Ok(false);
     }
     let concerns = |findings: &[&Finding], site: &Site| {
-        findings.iter().any(|finding| finding.site.as_ref().is_none_or(|own| own == site))
+        findings
+            .iter()
+            .any(|finding| finding.site.as_ref().is_none_or(|own| own == site))
     };
-    let mut goal = Goal { consent: common.accept_hooks, local_auditor: true, ..Goal::default() };
+    let mut goal = Goal {
+        consent: common.accept_hooks,
+        local_auditor: true,
+        ..Goal::default()
+    };
     goal.sites = diagnosis.protected.clone();
-    goal.sites.retain(|site| concerns(&mendable, site) && !concerns(&obstacles, site));
+    goal.sites
+        .retain(|site| concerns(&mendable, site) && !concerns(&obstacles, site));
     if let Some(name) = &common.of_hosts.auditor {
         goal.settings.push(("setup.auditor", Some(name.into())));
     }
@@ -86,18 +111,31 @@ fn say_what_is_left(output: &Output, findings: &[Finding]) {
         .collect();
     left.dedup();
     for (id, repair) in left {
-        let message = if repair.is_automatic() { "left-for-consent" } else { "left-for-you" };
+        let message = if repair.is_automatic() {
+            "left-for-consent"
+        } else {
+            "left-for-you"
+        };
         output.paragraph("", &t!(message, id = id));
     }
 }
 
 fn explain(id: &str, output: &mut Output) -> AllWell {
     let catalogue = doctor::catalogue();
-    let checks: Vec<&Check> = catalogue.iter().copied().filter(|check| id == "all" || check.id == id).collect();
+    let checks: Vec<&Check> = catalogue
+        .iter()
+        .copied()
+        .filter(|check| id == "all" || check.id == id)
+        .collect();
     if checks.is_empty() {
         let ids = || catalogue.iter().map(|check| check.id);
-        let known = text::closest(id, ids()).map_or_else(|| ids().collect::<Vec<_>>().join(", "), str::to_owned);
-        return Err(Error::usage(notice!("explain-unknown", id = id, known = known)));
+        let known = text::closest(id, ids())
+            .map_or_else(|| ids().collect::<Vec<_>>().join(", "), str::to_owned);
+        return Err(Error::usage(notice!(
+            "explain-unknown",
+            id = id,
+            known = known
+        )));
     }
     if id == "all" {
         output.line(&t!("troubleshooting"));
@@ -108,11 +146,18 @@ fn explain(id: &str, output: &mut Output) -> AllWell {
             Repair::WithConsent => "repair-consent",
             Repair::Manual | Repair::First => "repair-manual",
         });
-        output.heading(&format!("{}{}", if id == "all" { "\n## " } else { "" }, check.id));
+        output.heading(&format!(
+            "{}{}",
+            if id == "all" { "\n## " } else { "" },
+            check.id
+        ));
         let about = check.text("about");
         let fix = check.text("fix");
         output.paragraph("", &format!("\n{about}\n\n{fix} {repair}"));
-        output.extend("checks", [json!({"id": check.id, "about": about, "fix": fix, "repair": repair})]);
+        output.extend(
+            "checks",
+            [json!({"id": check.id, "about": about, "fix": fix, "repair": repair})],
+        );
     }
     Ok(true)
 }

@@ -10,7 +10,10 @@ use crate::install::{self, Goal};
 pub fn run(common: &Common, options: &ExportOptions, output: &mut Output) -> AllWell {
     prompt::require_mandate(common)?;
     let (host, usage) = host::exported(&common.env, options)?;
-    let goal = Goal { sites: host.sites()?, ..starting_goal(common)?.0 };
+    let goal = Goal {
+        sites: host.sites()?,
+        ..starting_goal(common)?.0
+    };
     change::make(common, output, &*host, &|| install::converge(&*host, &goal))?;
     output.line(&usage.message());
     Ok(true)

@@ -16,7 +16,10 @@ use crate::policy::{Policy, Setup};
 use crate::sys::env::Environment;
 
 pub fn run(common: &Common, options: &InstallOptions, output: &mut Output) -> AllWell {
-    let mut common = Common { dry_run: common.dry_run || options.check, ..common.clone() };
+    let mut common = Common {
+        dry_run: common.dry_run || options.check,
+        ..common.clone()
+    };
     prompt::require_mandate(&common)?;
     let (mut goal, replayed) = starting_goal(&common)?;
     let adapter = host_of(&common, &replayed)?;
@@ -35,10 +38,15 @@ pub fn run(common: &Common, options: &InstallOptions, output: &mut Output) -> Al
     }
     // Without profiles, a workspace is first seen when a session starts in it.
     if changed && host.spec().abilities.has_profiles {
-        let auditing = Auditing { host, policy: &goal.policy(host)? };
+        let auditing = Auditing {
+            host,
+            policy: &goal.policy(host)?,
+        };
         for workspace in host.workspaces(&goal.sites)? {
             // The first audit takes it instead.
-            auditing.take_baseline(&workspace).unwrap_or_else(|error| output.warn(&error.notice));
+            auditing
+                .take_baseline(&workspace)
+                .unwrap_or_else(|error| output.warn(&error.notice));
         }
     }
     output.raw("");
@@ -49,11 +57,16 @@ pub fn run(common: &Common, options: &InstallOptions, output: &mut Output) -> Al
 
 /// The goal that the common options give, and the answers in the file that `--config` names.
 pub fn starting_goal(common: &Common) -> Result<(Goal, Setup)> {
-    let mut goal = Goal { consent: common.accept_hooks, ..Goal::default() };
+    let mut goal = Goal {
+        consent: common.accept_hooks,
+        ..Goal::default()
+    };
     if let Some(lang) = common.lang {
         goal.settings.push(("lang", Some(lang.to_string().into())));
     }
-    let Some(path) = &common.config else { return Ok((goal, Setup::default())) };
+    let Some(path) = &common.config else {
+        return Ok((goal, Setup::default()));
+    };
     let text = std::fs::read_to_string(path).at(path)?;
     let answers = Policy::parse(&text, path)?.setup;
     goal.replayed = Some(text);
@@ -79,25 +92,41 @@ fn complete(
     options: &InstallOptions,
     output: &Output,
 ) -> Result<()> {
-    goal.settings.extend(options.enable.iter().map(|feature| (feature.key, Some(true.into()))));
-    goal.settings.extend(options.disable.iter().map(|feature| (feature.key, Some(false.into()))));
+    goal.settings.extend(
+        options
+            .enable
+            .iter()
+            .map(|feature| (feature.key, Some(true.into()))),
+    );
+    goal.settings.extend(
+        options
+            .disable
+            .iter()
+            .map(|feature| (feature.key, Some(false.into()))),
+    );
     if let Some(cooldown) = &options.cooldown {
-        goal.settings.push(("audit.cooldown", Some(cooldown.into())));
+        goal.settings
+            .push(("audit.cooldown", Some(cooldown.into())));
     }
     let policy = goal.policy(host)?;
     if host.spec().id != registry::default().spec.id {
-        goal.settings.push(("setup.host", Some(host.spec().id.into())));
+        goal.settings
+            .push(("setup.host", Some(host.spec().id.into())));
     }
     let can_ask = !common.dry_run && prompt::is_possible(common);
     let dialog: Option<&dyn Dialog> = if can_ask { Some(output) } else { None };
     let choice = match host.chooser() {
         Some(chooser) => chooser.choose(&common.of_hosts, &options.of_hosts, &policy, dialog)?,
-        None => Choice { sites: host.sites()?, ..Choice::default() },
+        None => Choice {
+            sites: host.sites()?,
+            ..Choice::default()
+        },
     };
     goal.sites = choice.sites;
     goal.settings.extend(choice.settings);
     if let Some(given) = &options.of_hosts.instructions_file {
-        goal.settings.push(instructions_file(&common.env, given, choice.memory_file)?);
+        goal.settings
+            .push(instructions_file(&common.env, given, choice.memory_file)?);
     }
     Ok(())
 }

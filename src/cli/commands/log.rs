@@ -17,7 +17,8 @@ use crate::sys::{clock, fs};
 use crate::text;
 
 pub fn run(common: &Common, options: &LogOptions, output: &mut Output) -> AllWell {
-    let is = |wanted: &Option<String>, found: &str| wanted.as_ref().is_none_or(|wanted| wanted == found);
+    let is =
+        |wanted: &Option<String>, found: &str| wanted.as_ref().is_none_or(|wanted| wanted == found);
     let stores = targets::data_stores(common)?;
     let is_meant = targets::is_meant(common, &stores[0]);
     let keep = |entry: &LogEntry| {
@@ -28,7 +29,9 @@ pub fn run(common: &Common, options: &LogOptions, output: &mut Output) -> AllWel
             && is(&options.tool, &entry.tool)
             && (is(&options.session, &entry.session) || is(&options.session, &entry.agent))
             && common.covers(&entry.workspace)
-            && options.since.is_none_or(|period| clock::since(entry.time) <= period)
+            && options
+                .since
+                .is_none_or(|period| clock::since(entry.time) <= period)
     };
     let mut entries = Vec::new();
     for store in &stores {
@@ -55,10 +58,24 @@ pub fn run(common: &Common, options: &LogOptions, output: &mut Output) -> AllWel
 }
 
 fn row(entry: &LogEntry) -> Vec<String> {
-    let LogEntry { outcome, rule, id, tool, hook, .. } = entry;
-    let duration = entry.duration_ms.map(|milliseconds| format!("{milliseconds}ms")).unwrap_or_default();
+    let LogEntry {
+        outcome,
+        rule,
+        id,
+        tool,
+        hook,
+        ..
+    } = entry;
+    let duration = entry
+        .duration_ms
+        .map(|milliseconds| format!("{milliseconds}ms"))
+        .unwrap_or_default();
     let probe = if entry.probe { "(probe)" } else { "" };
-    let summary = if entry.summary.is_empty() { &entry.reason } else { &entry.summary };
+    let summary = if entry.summary.is_empty() {
+        &entry.reason
+    } else {
+        &entry.summary
+    };
     vec![
         clock::shown(entry.time),
         fs::name_of(entry.workspace.0.as_ref()).into(),
@@ -76,7 +93,10 @@ fn follow(
     mut entries: Vec<LogEntry>,
     keep: impl Fn(&LogEntry) -> bool,
 ) -> Result<()> {
-    let mut followers = stores.iter().map(Follower::at_end).collect::<Result<Vec<_>>>()?;
+    let mut followers = stores
+        .iter()
+        .map(Follower::at_end)
+        .collect::<Result<Vec<_>>>()?;
     loop {
         for entry in entries.drain(..).filter(&keep) {
             let line = if output.json {
@@ -98,7 +118,13 @@ fn follow(
 fn summarise(output: &mut Output, entries: &[LogEntry]) {
     let mut counts = BTreeMap::new();
     for entry in entries.iter().filter(|entry| !entry.probe) {
-        *counts.entry([entry.topic.to_string(), entry.outcome.to_string(), entry.rule.clone()]).or_insert(0_usize) += 1;
+        *counts
+            .entry([
+                entry.topic.to_string(),
+                entry.outcome.to_string(),
+                entry.rule.clone(),
+            ])
+            .or_insert(0_usize) += 1;
     }
     output.extend(
         "summary",
@@ -109,6 +135,9 @@ fn summarise(output: &mut Output, entries: &[LogEntry]) {
     if counts.is_empty() {
         output.line(&t!("no-entries"));
     }
-    output
-        .table(counts.into_iter().map(|([event, outcome, rule], count)| vec![count.to_string(), event, outcome, rule]));
+    output.table(
+        counts
+            .into_iter()
+            .map(|([event, outcome, rule], count)| vec![count.to_string(), event, outcome, rule]),
+    );
 }

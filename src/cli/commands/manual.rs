@@ -21,12 +21,22 @@ pub fn page() -> u8 {
         page.render_name_section(stdout)?;
         page.render_synopsis_section(stdout)?;
         page.render_options_section(stdout)?;
-        for command in cli.get_subcommands().filter(|command| !command.is_hide_set()) {
+        for command in cli
+            .get_subcommands()
+            .filter(|command| !command.is_hide_set())
+        {
             let mut options = Vec::new();
             clap_mangen::Man::new(command.clone()).render_options_section(&mut options)?;
-            let about = command.get_about().map(ToString::to_string).unwrap_or_default();
+            let about = command
+                .get_about()
+                .map(ToString::to_string)
+                .unwrap_or_default();
             let heading = format!(".SH \"iris-setup {}\"\n{about}.", command.get_name());
-            stdout.write_all(String::from_utf8_lossy(&options).replace(".SH OPTIONS", &heading).as_bytes())?;
+            stdout.write_all(
+                String::from_utf8_lossy(&options)
+                    .replace(".SH OPTIONS", &heading)
+                    .as_bytes(),
+            )?;
         }
         page.render_extra_section(stdout)
     };

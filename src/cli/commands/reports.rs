@@ -25,9 +25,21 @@ impl Listed {
     }
 
     fn row(&self) -> Vec<String> {
-        let Report { id, kind, workspace, text, .. } = &self.report;
+        let Report {
+            id,
+            kind,
+            workspace,
+            text,
+            ..
+        } = &self.report;
         let state = t!(&format!("state-{}", self.state()));
-        vec![id.clone(), kind.to_string(), state, workspace.to_string(), text::clip(text, 200)]
+        vec![
+            id.clone(),
+            kind.to_string(),
+            state,
+            workspace.to_string(),
+            text::clip(text, 200),
+        ]
     }
 
     fn json(&self) -> serde_json::Value {
@@ -43,14 +55,26 @@ pub fn run(common: &Common, id: Option<&str>, dismiss: bool, output: &mut Output
     let mut all = Vec::new();
     for store in targets::data_stores(common)? {
         let waiting = handoff::waiting(&store)?;
-        for report in reports::list(&store)?.into_iter().filter(|report| common.covers(&report.workspace)) {
+        for report in reports::list(&store)?
+            .into_iter()
+            .filter(|report| common.covers(&report.workspace))
+        {
             let is_waiting = waiting.iter().any(|pending| pending.id == report.id);
-            all.push(Listed { store: store.clone(), report, is_waiting });
+            all.push(Listed {
+                store: store.clone(),
+                report,
+                is_waiting,
+            });
         }
     }
     all.sort_by_key(|listed| listed.report.time);
     if let Some(id) = id {
-        all = vec![pick(all, id, |listed| &listed.report.id, "iris-setup reports")?];
+        all = vec![pick(
+            all,
+            id,
+            |listed| &listed.report.id,
+            "iris-setup reports",
+        )?];
     }
     if dismiss {
         prompt::require_mandate(common)?;
@@ -68,7 +92,12 @@ pub fn run(common: &Common, id: Option<&str>, dismiss: bool, output: &mut Output
         [] => output.line(&t!("no-reports")),
         [Listed { store, report, .. }] if id.is_some() => {
             output.line(&report.path(store).to_string_lossy());
-            output.line(&format!("{} {}\n\n{}", clock::shown(report.time), report.session, report.text));
+            output.line(&format!(
+                "{} {}\n\n{}",
+                clock::shown(report.time),
+                report.session,
+                report.text
+            ));
         }
         _ => output.table(all.iter().map(Listed::row)),
     }

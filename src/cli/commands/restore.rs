@@ -13,25 +13,45 @@ pub fn run(common: &Common, id: Option<&str>, output: &mut Output) -> AllWell {
     let targets = targets::present(common)?;
     let mut backups = Vec::new();
     for target in &targets {
-        backups.extend(backup::list(target.host.store())?.into_iter().map(|backup| (&*target.host, backup)));
+        backups.extend(
+            backup::list(target.host.store())?
+                .into_iter()
+                .map(|backup| (&*target.host, backup)),
+        );
     }
     backups.sort_by_key(|(_, backup)| backup.time);
     if let Some(id) = id {
         prompt::require_mandate(common)?;
         let (host, backup) = pick(backups, id, |(_, backup)| &backup.id, "iris-setup restore")?;
-        let changed = change::make(common, output, host, &|| backup::restore(host.store(), &backup))?;
-        output.line(&t!(if changed { "restored" } else { "nothing-to-change" }));
+        let changed = change::make(common, output, host, &|| {
+            backup::restore(host.store(), &backup)
+        })?;
+        output.line(&t!(if changed {
+            "restored"
+        } else {
+            "nothing-to-change"
+        }));
         return Ok(true);
     }
     let mut rows = Vec::new();
     output.extend("backups", []);
     for (host, backup) in &backups {
         let paths: Vec<_> = backup.files.iter().map(|file| &file.path).collect();
-        let names: Vec<_> =
-            paths.iter().map(|path| path.strip_prefix(host.root()).unwrap_or(path).display().to_string()).collect();
+        let names: Vec<_> = paths
+            .iter()
+            .map(|path| {
+                path.strip_prefix(host.root())
+                    .unwrap_or(path)
+                    .display()
+                    .to_string()
+            })
+            .collect();
         let id = host.spec().id;
         rows.push(vec![backup.id.clone(), id.into(), names.join(", ")]);
-        output.extend("backups", [json!({"id": backup.id, "time": backup.time, "host": id, "files": paths})]);
+        output.extend(
+            "backups",
+            [json!({"id": backup.id, "time": backup.time, "host": id, "files": paths})],
+        );
     }
     if rows.is_empty() {
         output.line(&t!("no-backups"));

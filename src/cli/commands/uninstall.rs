@@ -16,12 +16,17 @@ pub fn run(common: &Common, purge: bool, output: &mut Output) -> AllWell {
         if store.is_for_all_users() && common.of_hosts.given().is_empty() {
             continue;
         }
-        let has_changes = change::make(common, output, &*host, &|| install::remove(&*host, &sites, purge))?;
+        let has_changes = change::make(common, output, &*host, &|| {
+            install::remove(&*host, &sites, purge)
+        })?;
         changed |= has_changes;
         if has_changes && !common.dry_run {
             change::say_when_it_takes_effect(output, &*host);
             if store.installed.exists() && !store.receipt().exists() {
-                output.paragraph("", &t!("kept-after-uninstall", path = store.installed.display()));
+                output.paragraph(
+                    "",
+                    &t!("kept-after-uninstall", path = store.installed.display()),
+                );
             }
         }
     }

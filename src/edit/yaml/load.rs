@@ -30,7 +30,10 @@ pub fn load(text: &str) -> Result<Value, Refusal> {
             None => text.rfind("\n---").map_or(1, |at| line_at(text, at + 1)),
         };
         let cause = message.split(" at line ").next().unwrap_or(&message);
-        Refusal::Invalid { line, cause: cause.replace("deserializing from ", "") }
+        Refusal::Invalid {
+            line,
+            cause: cause.replace("deserializing from ", ""),
+        }
     })
 }
 
@@ -42,7 +45,11 @@ struct Loader<'a> {
 impl Loader<'_> {
     fn spend<E: Error>(self, bytes: usize) -> Result<(), E> {
         self.spent.set(self.spent.get() + bytes);
-        if self.spent.get() > MAX_BYTES { Err(E::custom("too large")) } else { Ok(()) }
+        if self.spent.get() > MAX_BYTES {
+            Err(E::custom("too large"))
+        } else {
+            Ok(())
+        }
     }
 }
 
@@ -119,7 +126,9 @@ impl<'de> Visitor<'de> for Loader<'_> {
             source => Vec::from_iter(source),
         };
         for source in merged {
-            let Value::Object(inherited) = source else { continue };
+            let Value::Object(inherited) = source else {
+                continue;
+            };
             for (key, field) in inherited {
                 fields.entry(key).or_insert(field);
             }

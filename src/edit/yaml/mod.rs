@@ -23,17 +23,28 @@ pub fn read(text: &str) -> Result<Value, Refusal> {
 pub fn line(text: &str, path: &[&str]) -> Option<usize> {
     let root = tree::parse(text)??;
     let (last, parents) = path.split_last()?;
-    let parent = parents.iter().try_fold(&root, |node, key| Some(&node.children[node.position(key)?].value))?;
-    Some(line_at(text, parent.children[parent.position(last)?].start()))
+    let parent = parents.iter().try_fold(&root, |node, key| {
+        Some(&node.children[node.position(key)?].value)
+    })?;
+    Some(line_at(
+        text,
+        parent.children[parent.position(last)?].start(),
+    ))
 }
 
 pub fn repeated_key(text: &str, key: &str) -> Option<(String, usize)> {
     let root = tree::parse(text)??;
-    let mut written = root.children.iter().filter(|child| child.name() == Some(key));
+    let mut written = root
+        .children
+        .iter()
+        .filter(|child| child.name() == Some(key));
     let inner = &written.next()?.value;
     let mut seen = std::collections::HashSet::new();
     let repeated = match written.next() {
-        None if inner.kind == NodeKind::Mapping => inner.children.iter().find(|child| !seen.insert(child.name()))?,
+        None if inner.kind == NodeKind::Mapping => inner
+            .children
+            .iter()
+            .find(|child| !seen.insert(child.name()))?,
         second => second?,
     };
     Some((repeated.name()?.to_owned(), line_at(text, repeated.start())))

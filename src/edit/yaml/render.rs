@@ -40,9 +40,17 @@ pub fn dash_before(text: &str, item: usize) -> Option<usize> {
 
 impl Style {
     pub fn of(text: &str, root: Option<&Node>) -> Style {
-        let mapping = root.and_then(|root| indentation(text, root, &NodeKind::Mapping)).unwrap_or(2);
-        let sequence = root.and_then(|root| indentation(text, root, &NodeKind::Sequence)).unwrap_or(mapping);
-        Style { newline: newline_of(text), mapping, sequence }
+        let mapping = root
+            .and_then(|root| indentation(text, root, &NodeKind::Mapping))
+            .unwrap_or(2);
+        let sequence = root
+            .and_then(|root| indentation(text, root, &NodeKind::Sequence))
+            .unwrap_or(mapping);
+        Style {
+            newline: newline_of(text),
+            mapping,
+            sequence,
+        }
     }
 
     /// The lines of a mapping or list whose keys or dashes are at `column`.
@@ -70,7 +78,15 @@ impl Style {
 
     /// The lines of a value whose key is at `column`; none if it belongs on the key's line.
     pub fn below_key(&self, value: &Value, column: usize) -> Vec<String> {
-        self.block(value, column + if value.is_array() { self.sequence } else { self.mapping })
+        self.block(
+            value,
+            column
+                + if value.is_array() {
+                    self.sequence
+                } else {
+                    self.mapping
+                },
+        )
     }
 }
 
@@ -84,10 +100,16 @@ fn indentation(text: &str, node: &Node, kind: &NodeKind) -> Option<usize> {
             return None;
         }
         let first = child.value.children.first()?.start();
-        let first = if *kind == NodeKind::Sequence { dash_before(text, first)? } else { first };
+        let first = if *kind == NodeKind::Sequence {
+            dash_before(text, first)?
+        } else {
+            first
+        };
         column(text, first).checked_sub(column(text, child.key.as_ref()?.span.start))
     };
-    node.children.iter().find_map(|child| own(child).or_else(|| indentation(text, &child.value, kind)))
+    node.children
+        .iter()
+        .find_map(|child| own(child).or_else(|| indentation(text, &child.value, kind)))
 }
 
 /// A value on one line. `in_flow` if it goes between brackets.
@@ -99,8 +121,10 @@ pub fn inline(value: &Value, in_flow: bool) -> String {
             format!("[{}]", items.join(", "))
         }
         Value::Object(fields) => {
-            let pairs: Vec<_> =
-                fields.iter().map(|(key, field)| format!("{}: {}", scalar(key, true), inline(field, true))).collect();
+            let pairs: Vec<_> = fields
+                .iter()
+                .map(|(key, field)| format!("{}: {}", scalar(key, true), inline(field, true)))
+                .collect();
             format!("{{{}}}", pairs.join(", "))
         }
         other => other.to_string(),
@@ -110,7 +134,15 @@ pub fn inline(value: &Value, in_flow: bool) -> String {
 /// Plain only where YAML 1.1 and 1.2 both take it for a string. A JSON string is a YAML string.
 fn scalar(text: &str, in_flow: bool) -> String {
     let plain = text.starts_with(|c: char| c.is_alphabetic() || c == '/')
-        && text.chars().all(|c| c.is_alphanumeric() || "/._-".contains(c) || (!in_flow && "|*".contains(c)))
-        && !KEYWORDS.iter().any(|keyword| keyword.eq_ignore_ascii_case(text));
-    if plain { text.to_owned() } else { Value::from(text).to_string() }
+        && text
+            .chars()
+            .all(|c| c.is_alphanumeric() || "/._-".contains(c) || (!in_flow && "|*".contains(c)))
+        && !KEYWORDS
+            .iter()
+            .any(|keyword| keyword.eq_ignore_ascii_case(text));
+    if plain {
+        text.to_owned()
+    } else {
+        Value::from(text).to_string()
+    }
 }

@@ -16,20 +16,34 @@ struct Splicer<'a> {
 /// `None` for a layout that cannot be edited. The caller verifies whatever else comes out.
 pub fn splice(text: &str, path: &[&str], operation: Operation) -> Option<String> {
     let root = tree::parse(text)?;
-    let splicer = Splicer { text, style: Style::of(text, root.as_ref()) };
+    let splicer = Splicer {
+        text,
+        style: Style::of(text, root.as_ref()),
+    };
     match root {
         Some(root) if root.kind != NodeKind::Null => splicer.edit(&root, path, operation),
         root => {
-            let emptied = root.map_or_else(|| text.to_owned(), |null| splicer.replace(null.span, ""));
+            let emptied =
+                root.map_or_else(|| text.to_owned(), |null| splicer.replace(null.span, ""));
             let lines = splicer.style.block(&built(path, operation)?, 0);
-            Some(Splicer { text: &emptied, ..splicer }.insert_lines(emptied.len().saturating_sub(1), &lines))
+            Some(
+                Splicer {
+                    text: &emptied,
+                    ..splicer
+                }
+                .insert_lines(emptied.len().saturating_sub(1), &lines),
+            )
         }
     }
 }
 
 impl Splicer<'_> {
     fn replace(&self, range: Range<usize>, new: &str) -> String {
-        format!("{}{new}{}", &self.text[..range.start], &self.text[range.end..])
+        format!(
+            "{}{new}{}",
+            &self.text[..range.start],
+            &self.text[range.end..]
+        )
     }
 
     /// Just after the line break that follows `offset`.
@@ -44,12 +58,19 @@ impl Splicer<'_> {
         let newline = self.style.newline;
         let unterminated = at > 0 && !self.text[..at].ends_with('\n');
         let lines = lines.join(newline);
-        let added = if unterminated { format!("{newline}{lines}") } else { lines + newline };
+        let added = if unterminated {
+            format!("{newline}{lines}")
+        } else {
+            lines + newline
+        };
         self.replace(at..at, &added)
     }
 
     fn edit(&self, node: &Node, path: &[&str], operation: Operation) -> Option<String> {
-        let Some((index, rest)) = path.split_first().and_then(|(key, rest)| Some((node.position(key)?, rest))) else {
+        let Some((index, rest)) = path
+            .split_first()
+            .and_then(|(key, rest)| Some((node.position(key)?, rest)))
+        else {
             return self.add(node, &built(path, operation)?);
         };
         let child = &node.children[index];
@@ -79,16 +100,29 @@ impl Splicer<'_> {
         let is_last_in_file = column(self.text, first) == 0
             && node.kind == NodeKind::Mapping
             && !self.text[node.span.end..].contains("\n...");
-        Some(self.insert_lines(if is_last_in_file { self.text.len() - 1 } else { node.span.end - 1 }, &lines))
+        Some(self.insert_lines(
+            if is_last_in_file {
+                self.text.len() - 1
+            } else {
+                node.span.end - 1
+            },
+            &lines,
+        ))
     }
 
     fn block_start(&self, parent: &Node, child: &Child) -> Option<usize> {
-        if parent.kind == NodeKind::Sequence { dash_before(self.text, child.start()) } else { Some(child.start()) }
+        if parent.kind == NodeKind::Sequence {
+            dash_before(self.text, child.start())
+        } else {
+            Some(child.start())
+        }
     }
 
     fn after_colon(&self, child: &Child) -> Option<usize> {
         let key_end = child.key.as_ref()?.span.end;
-        let rest = self.text[key_end..].trim_start_matches([' ', '\t']).strip_prefix(':')?;
+        let rest = self.text[key_end..]
+            .trim_start_matches([' ', '\t'])
+            .strip_prefix(':')?;
         Some(self.text.len() - rest.len())
     }
 
@@ -100,22 +134,34 @@ impl Splicer<'_> {
     fn replace_value(&self, parent: &Node, child: &Child, value: &Value) -> Option<String> {
         let colon = self.after_colon(child)?;
         let old = colon..child.end().max(colon);
-        let lines =
-            if parent.flow { Vec::new() } else { self.style.below_key(value, column(self.text, child.start())) };
+        let lines = if parent.flow {
+            Vec::new()
+        } else {
+            self.style
+                .below_key(value, column(self.text, child.start()))
+        };
         if lines.is_empty() {
             return Some(self.replace(old, &format!(" {}", inline(value, parent.flow))));
         }
         // Comments between the key and an empty value stay.
         let kept = self.text[colon..child.value.span.start.clamp(colon, old.end)].trim_end();
         let emptied = self.replace(colon + kept.len()..old.end, "");
-        Some(Splicer { text: &emptied, style: self.style }.insert_lines(colon - 1, &lines))
+        Some(
+            Splicer {
+                text: &emptied,
+                style: self.style,
+            }
+            .insert_lines(colon - 1, &lines),
+        )
     }
 
     fn remove(&self, parent: &Node, index: usize) -> Option<String> {
         let child = &parent.children[index];
         if parent.flow {
             let range = match (index.checked_sub(1), parent.children.get(index + 1)) {
-                (Some(previous), _) => self.flow_end(&parent.children[previous])..self.flow_end(child),
+                (Some(previous), _) => {
+                    self.flow_end(&parent.children[previous])..self.flow_end(child)
+                }
                 (None, Some(next)) => child.start()..next.start(),
                 (None, None) => parent.span.start + 1..parent.span.end - 1,
             };
@@ -128,16 +174,29 @@ impl Splicer<'_> {
         // Comments under a key move out to its column, where no block scalar above can take them
         // for its text.
         if child.key.is_some() {
-            let below = self.text[range.end..].split_inclusive('\n').take_while(is_comment);
+            let below = self.text[range.end..]
+                .split_inclusive('\n')
+                .take_while(is_comment);
             let under_key = below.take_while(|line| line.starts_with(&format!("{indent} ")));
             range.end += under_key.map(str::len).sum::<usize>();
         }
-        let beside_key = self.after_colon(child).map(|colon| &self.text[colon..self.line_end(colon)]);
-        let lines = beside_key.into_iter().chain(self.text[range.clone()].split_inclusive('\n'));
-        let comments: String = lines.filter(is_comment).flat_map(|line| [&indent, line.trim_start()]).collect();
+        let beside_key = self
+            .after_colon(child)
+            .map(|colon| &self.text[colon..self.line_end(colon)]);
+        let lines = beside_key
+            .into_iter()
+            .chain(self.text[range.clone()].split_inclusive('\n'));
+        let comments: String = lines
+            .filter(is_comment)
+            .flat_map(|line| [&indent, line.trim_start()])
+            .collect();
         let mut edited = self.replace(range.clone(), &comments);
         if range.end == self.text.len() && !self.text.ends_with('\n') {
-            edited.truncate(edited.strip_suffix(self.style.newline).map_or(edited.len(), str::len));
+            edited.truncate(
+                edited
+                    .strip_suffix(self.style.newline)
+                    .map_or(edited.len(), str::len),
+            );
         }
         Some(edited)
     }

@@ -33,15 +33,25 @@ impl Node {
     /// Which child a key or an index names. Of two equal keys, the last counts.
     pub fn position(&self, key: &str) -> Option<usize> {
         match self.kind {
-            NodeKind::Sequence => key.parse().ok().filter(|index| *index < self.children.len()),
-            _ => self.children.iter().rposition(|child| child.name() == Some(key)),
+            NodeKind::Sequence => key
+                .parse()
+                .ok()
+                .filter(|index| *index < self.children.len()),
+            _ => self
+                .children
+                .iter()
+                .rposition(|child| child.name() == Some(key)),
         }
     }
 }
 
 impl Child {
     pub fn name(&self) -> Option<&str> {
-        if let NodeKind::Scalar(name) = &self.key.as_ref()?.kind { Some(name) } else { None }
+        if let NodeKind::Scalar(name) = &self.key.as_ref()?.kind {
+            Some(name)
+        } else {
+            None
+        }
     }
 
     pub fn start(&self) -> usize {
@@ -63,34 +73,56 @@ pub fn parse(text: &str) -> Option<Option<Node>> {
     for event in Parser::new_from_str(text) {
         let (event, span) = event.ok()?;
         let span = span.byte_range()?;
-        let node = |kind, flow| Node { kind, flow, span: span.clone(), children: Vec::new() };
+        let node = |kind, flow| Node {
+            kind,
+            flow,
+            span: span.clone(),
+            children: Vec::new(),
+        };
         let finished = match event {
             Event::MappingStart { style, .. } | Event::SequenceStart { style, .. } => {
-                let kind =
-                    if matches!(event, Event::MappingStart { .. }) { NodeKind::Mapping } else { NodeKind::Sequence };
+                let kind = if matches!(event, Event::MappingStart { .. }) {
+                    NodeKind::Mapping
+                } else {
+                    NodeKind::Sequence
+                };
                 open.push((node(kind, style == StructureStyle::Flow), None));
                 continue;
             }
             Event::MappingEnd { .. } | Event::SequenceEnd { .. } => {
                 let (mut collection, _) = open.pop()?;
-                let bracket = text.get(span.start..).is_some_and(|rest| rest.starts_with([']', '}']));
-                collection.span.end =
-                    if collection.flow && bracket { span.start + 1 } else { collection.children.last()?.end() };
+                let bracket = text
+                    .get(span.start..)
+                    .is_some_and(|rest| rest.starts_with([']', '}']));
+                collection.span.end = if collection.flow && bracket {
+                    span.start + 1
+                } else {
+                    collection.children.last()?.end()
+                };
                 collection
             }
-            Event::Scalar { value, style: ScalarStyle::Plain { .. }, .. }
-                if matches!(&*value, "" | "~" | "null" | "Null" | "NULL") =>
-            {
+            Event::Scalar {
+                value,
+                style: ScalarStyle::Plain { .. },
+                ..
+            } if matches!(&*value, "" | "~" | "null" | "Null" | "NULL") => {
                 let written = text.get(span.clone()) == Some(&value);
                 Node {
-                    span: if written { span.clone() } else { span.start..span.start },
+                    span: if written {
+                        span.clone()
+                    } else {
+                        span.start..span.start
+                    },
                     ..node(NodeKind::Null, false)
                 }
             }
             Event::Scalar { value, .. } => {
                 // A block scalar's span runs on over the blank lines and indentation after it.
                 let end = span.start + text.get(span.clone())?.trim_end().len();
-                Node { span: span.start..end, ..node(NodeKind::Scalar(value.into_owned()), false) }
+                Node {
+                    span: span.start..end,
+                    ..node(NodeKind::Scalar(value.into_owned()), false)
+                }
             }
             Event::Alias { .. } => node(NodeKind::Alias, false),
             _ => continue,
@@ -98,7 +130,10 @@ pub fn parse(text: &str) -> Option<Option<Node>> {
         match open.last_mut() {
             None => return Some(Some(finished)),
             Some((parent, key @ None)) if parent.kind == NodeKind::Mapping => *key = Some(finished),
-            Some((parent, key)) => parent.children.push(Child { key: key.take(), value: finished }),
+            Some((parent, key)) => parent.children.push(Child {
+                key: key.take(),
+                value: finished,
+            }),
         }
     }
     Some(None)

@@ -51,26 +51,32 @@ impl LibraryCall {
             | "terminal" => LibraryCall::Shell,
             "eval" | "exec" | "Function" => LibraryCall::Evaluate,
             "rmtree" | "rm_rf" | "rm_r" | "remove_tree" | "rimraf" => LibraryCall::RemoveTree,
-            "remove" | "unlink" | "unlinkSync" | "rm" | "rmSync" | "rmdirSync" => LibraryCall::Remove,
+            "remove" | "unlink" | "unlinkSync" | "rm" | "rmSync" | "rmdirSync" => {
+                LibraryCall::Remove
+            }
             "open" => LibraryCall::Open,
-            "read_text" | "read_bytes" | "readFile" | "readFileSync" | "createReadStream" | "file_get_contents"
-            | "dotenv_values" | "read_file" => LibraryCall::Read,
-            "write_text" | "write_bytes" | "writeFile" | "writeFileSync" | "appendFileSync" | "file_put_contents"
-            | "write_file" | "truncate" => LibraryCall::Write,
+            "read_text" | "read_bytes" | "readFile" | "readFileSync" | "createReadStream"
+            | "file_get_contents" | "dotenv_values" | "read_file" => LibraryCall::Read,
+            "write_text" | "write_bytes" | "writeFile" | "writeFileSync" | "appendFileSync"
+            | "file_put_contents" | "write_file" | "truncate" => LibraryCall::Write,
             "copy" | "copy2" | "copyfile" | "copytree" | "copyFileSync" => LibraryCall::Copy,
             "move" | "rename" | "renameSync" => LibraryCall::Move,
             "chmod" | "chmodSync" => LibraryCall::Chmod,
             "chdir" => LibraryCall::Chdir,
-            "post" | "put" | "patch" | "request" | "Request" | "urlopen" | "urlretrieve" | "fetch" | "send"
-            | "sendall" | "sendto" | "sendmail" | "storbinary" | "recv" => LibraryCall::Request,
+            "post" | "put" | "patch" | "request" | "Request" | "urlopen" | "urlretrieve"
+            | "fetch" | "send" | "sendall" | "sendto" | "sendmail" | "storbinary" | "recv" => {
+                LibraryCall::Request
+            }
             "home" | "homedir" => LibraryCall::Home,
             "expanduser" | "expand_path" | "expandvars" => LibraryCall::ExpandHome,
             "join" | "joinpath" | "Path" | "PosixPath" => LibraryCall::Join,
             "getenv" => LibraryCall::Getenv,
             "print" | "log" | "puts" => LibraryCall::Print,
-            "str" | "resolve" | "abspath" | "realpath" | "absolute" | "strip" | "encode" | "decode" | "read"
-            | "toString" | "text" | "bytes" => LibraryCall::Same,
-            "len" | "sha256" | "sha1" | "md5" | "hash" | "bool" | "exists" | "isfile" => LibraryCall::Digest,
+            "str" | "resolve" | "abspath" | "realpath" | "absolute" | "strip" | "encode"
+            | "decode" | "read" | "toString" | "text" | "bytes" => LibraryCall::Same,
+            "len" | "sha256" | "sha1" | "md5" | "hash" | "bool" | "exists" | "isfile" => {
+                LibraryCall::Digest
+            }
             _ => return None,
         })
     }
@@ -86,7 +92,11 @@ impl CodeReader<'_, '_> {
             "execute" if owner == "os" => Some(LibraryCall::Shell),
             "get" | "fetch" if is_environment(owner) => Some(LibraryCall::Getenv),
             "get" if fetches => Some(LibraryCall::Request),
-            "remove" | "copy" | "move" if !matches!(owner, "os" | "shutil" | "fs" | "FileUtils") => None,
+            "remove" | "copy" | "move"
+                if !matches!(owner, "os" | "shutil" | "fs" | "FileUtils") =>
+            {
+                None
+            }
             _ => match LibraryCall::of(function)? {
                 LibraryCall::Read | LibraryCall::Open if is_url => Some(LibraryCall::Request),
                 LibraryCall::Request if !self.uses_network => None,
@@ -96,9 +106,17 @@ impl CodeReader<'_, '_> {
     }
 
     pub(super) fn call(&mut self, callee: Term, arguments: &Items) -> Term {
-        if matches!(callee.name.rsplit('.').next(), Some("require" | "__import__")) {
-            let module = arguments.first().map_or("", |(_, text)| text.trim_start_matches("node:"));
-            return Term { text: Marked::unknown(), name: module.to_owned() };
+        if matches!(
+            callee.name.rsplit('.').next(),
+            Some("require" | "__import__")
+        ) {
+            let module = arguments
+                .first()
+                .map_or("", |(_, text)| text.trim_start_matches("node:"));
+            return Term {
+                text: Marked::unknown(),
+                name: module.to_owned(),
+            };
         }
         Term::of(self.result_of(callee, arguments))
     }
@@ -106,7 +124,10 @@ impl CodeReader<'_, '_> {
     fn result_of(&mut self, callee: Term, arguments: &Items) -> Marked {
         let (owner, function) = callee.name.rsplit_once('.').unwrap_or(("", &callee.name));
         let keyword = |wanted: &str| {
-            arguments.iter().find(|(key, _)| key.as_deref() == Some(wanted)).map(|(_, text)| text.as_str())
+            arguments
+                .iter()
+                .find(|(key, _)| key.as_deref() == Some(wanted))
+                .map(|(_, text)| text.as_str())
         };
         let all: Vec<&str> = arguments.iter().map(|(_, text)| text.as_str()).collect();
         let first = all.first().copied().unwrap_or_default();
@@ -116,13 +137,23 @@ impl CodeReader<'_, '_> {
         let operands: Vec<&str> = receiver.into_iter().chain(all.iter().copied()).collect();
         let operand = |index: usize| operands.get(index).copied().unwrap_or_default();
         let lists_names = is_environment(owner) && function == "keys";
-        let source = if lists_names { "" } else { callee.text.as_str() };
+        let source = if lists_names {
+            ""
+        } else {
+            callee.text.as_str()
+        };
         let derived = marks::derived_from(&[source, &all.concat()].concat());
-        let Some(meaning) = self.meaning(owner, function, first) else { return derived };
+        let Some(meaning) = self.meaning(owner, function, first) else {
+            return derived;
+        };
         let flow = &mut *self.flow;
         match meaning {
             LibraryCall::Shell => {
-                return self.run_command(&all, keyword("cwd").or(keyword("workdir")), keyword("input"));
+                return self.run_command(
+                    &all,
+                    keyword("cwd").or(keyword("workdir")),
+                    keyword("input"),
+                );
             }
             LibraryCall::Evaluate => return flow.run_code(self.via, &Marked::new(first), &NOTHING),
             LibraryCall::RemoveTree => first.split(BREAK).for_each(|path| flow.delete(path, true)),
@@ -134,8 +165,14 @@ impl CodeReader<'_, '_> {
                 }
                 flow.overwrite(operand(0));
             }
-            LibraryCall::Read => return marks::derived_from(&flow.read(operand(0), self.stdin, false)),
-            LibraryCall::Write => flow.write(&flow.expand_home(operand(0)), Marked::new(operand(1)), false),
+            LibraryCall::Read => {
+                return marks::derived_from(&flow.read(operand(0), self.stdin, false));
+            }
+            LibraryCall::Write => flow.write(
+                &flow.expand_home(operand(0)),
+                Marked::new(operand(1)),
+                false,
+            ),
             LibraryCall::Copy | LibraryCall::Move => {
                 let content = flow.read(operand(0), &NOTHING, true);
                 flow.copy_to(operand(0), content, operand(1));
@@ -165,7 +202,12 @@ impl CodeReader<'_, '_> {
     }
 
     /// A list is a program and its arguments; a string is shell text.
-    fn run_command(&mut self, arguments: &[&str], directory: Option<&str>, input: Option<&str>) -> Marked {
+    fn run_command(
+        &mut self,
+        arguments: &[&str],
+        directory: Option<&str>,
+        input: Option<&str>,
+    ) -> Marked {
         let command = match arguments {
             [program, list, ..] if self.language != Language::Python && !program.contains(' ') => {
                 Marked::new(format!("{program}{BREAK}{list}"))
@@ -190,7 +232,10 @@ impl CodeReader<'_, '_> {
     fn request(&mut self, function: &str, arguments: &Items) -> Marked {
         let mut texts = arguments.iter().map(|(_, text)| text.as_str());
         let url = texts.find(|text| text.contains("://")).unwrap_or_default();
-        for argument in arguments.iter().filter(|(key, _)| key.as_deref() != Some("verify")) {
+        for argument in arguments
+            .iter()
+            .filter(|(key, _)| key.as_deref() != Some("verify"))
+        {
             self.flow.send_request(self.via, &with_key(argument), url);
         }
         let reply = self.flow.download(self.via, url);

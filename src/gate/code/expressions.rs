@@ -7,7 +7,9 @@ use crate::gate::marks::{Marked, NOTHING};
 use crate::shell::MAX_NESTING;
 
 /// Keywords that change nothing of the value after them.
-const IDLE_WORDS: &[&str] = &["await", "new", "with", "return", "const", "let", "var", "my", "import"];
+const IDLE_WORDS: &[&str] = &[
+    "await", "new", "with", "return", "const", "let", "var", "my", "import",
+];
 
 impl CodeReader<'_, '_> {
     /// Reads statements, arguments or the members of a literal, up to the closing bracket.
@@ -29,7 +31,12 @@ impl CodeReader<'_, '_> {
     }
 
     fn item(&mut self, in_call: bool) -> (Option<Marked>, Marked) {
-        if let [.., Lexeme::Sign(sign @ ('=' | ':')), Lexeme::Name(key) | Lexeme::Text(key)] = &self.lexemes[..] {
+        if let [
+            ..,
+            Lexeme::Sign(sign @ ('=' | ':')),
+            Lexeme::Name(key) | Lexeme::Text(key),
+        ] = &self.lexemes[..]
+        {
             let assigns = *sign == '=' && !in_call;
             let key = key.clone();
             self.lexemes.truncate(self.lexemes.len() - 2);
@@ -54,8 +61,9 @@ impl CodeReader<'_, '_> {
 
     fn expression(&mut self) -> Term {
         let mut value = self.term();
-        while let Some(Lexeme::Sign(sign)) =
-            self.lexemes.pop_if(|lexeme| matches!(lexeme, Lexeme::Sign('+' | '/' | '%')))
+        while let Some(Lexeme::Sign(sign)) = self
+            .lexemes
+            .pop_if(|lexeme| matches!(lexeme, Lexeme::Sign('+' | '/' | '%')))
         {
             let right = self.term().text;
             value = Term::of(self.flow.budget.afford(match sign {
@@ -84,8 +92,11 @@ impl CodeReader<'_, '_> {
                 return Term::default();
             }
         }
-        let starts_term = |lexeme: &mut Lexeme| !matches!(lexeme, Lexeme::Sign(sign) if !"([{".contains(*sign));
-        let Some(first) = self.lexemes.pop_if(starts_term) else { return Term::of(Marked::unknown()) };
+        let starts_term =
+            |lexeme: &mut Lexeme| !matches!(lexeme, Lexeme::Sign(sign) if !"([{".contains(*sign));
+        let Some(first) = self.lexemes.pop_if(starts_term) else {
+            return Term::of(Marked::unknown());
+        };
         let mut value = self.atom(first);
         while self.flow.budget.spend(0, 32 + value.text.len()) {
             // Perl and Ruby call without parentheses.
@@ -115,7 +126,10 @@ impl CodeReader<'_, '_> {
             Lexeme::Template(text) => Term::of(self.interpolate(&text)),
             Lexeme::Command(text) => Term::of(self.flow.run_shell(self.via, &text, &NOTHING)),
             Lexeme::Name(name) => match self.variables.get(&name).cloned() {
-                Some(known) => Term { text: self.flow.budget.afford(known.text), name: known.name },
+                Some(known) => Term {
+                    text: self.flow.budget.afford(known.text),
+                    name: known.name,
+                },
                 None => self.attribute(Term::of(Marked::unknown()), &name),
             },
             Lexeme::Sign(opening) => {
@@ -140,7 +154,11 @@ impl CodeReader<'_, '_> {
     }
 
     fn attribute(&mut self, owner: Term, member: &str) -> Term {
-        let name = format!("{}{}{member}", owner.name, if owner.name.is_empty() { "" } else { "." });
+        let name = format!(
+            "{}{}{member}",
+            owner.name,
+            if owner.name.is_empty() { "" } else { "." }
+        );
         let text = if is_environment(&name) {
             self.flow.environment()
         } else if is_environment(&owner.name) && !member.contains(char::is_lowercase) {
@@ -156,7 +174,10 @@ impl CodeReader<'_, '_> {
         } else {
             owner.text
         };
-        Term { text, name: crate::text::clip(&name, 200) }
+        Term {
+            text,
+            name: crate::text::clip(&name, 200),
+        }
     }
 
     /// The value of `f"{a}"` or of `` `${a}` ``.

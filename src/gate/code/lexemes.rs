@@ -38,24 +38,37 @@ pub enum Lexeme {
 pub fn split(source: &str, language: Language) -> Vec<Lexeme> {
     let mut lexemes = Vec::new();
     let mut rest = source;
-    let comment = if language == Language::JavaScript { "//" } else { "#" };
+    let comment = if language == Language::JavaScript {
+        "//"
+    } else {
+        "#"
+    };
     let is_name = |c: char| c.is_alphanumeric() || c == '_';
     while let Some(c) = rest.chars().next() {
         let name = &rest[..rest.find(|c| !is_name(c)).unwrap_or(rest.len())];
-        let prefixed = language == Language::Python && name.len() <= 2 && name.chars().all(|c| "rbfuRBFU".contains(c));
+        let prefixed = language == Language::Python
+            && name.len() <= 2
+            && name.chars().all(|c| "rbfuRBFU".contains(c));
         let length = if rest.starts_with(comment) {
             rest.find('\n').unwrap_or(rest.len())
-        } else if (name.is_empty() || prefixed) && rest[name.len()..].starts_with(['"', '\'', '`']) {
-            let (lexeme, length) = string(&rest[name.len()..], &name.to_ascii_lowercase(), language);
+        } else if (name.is_empty() || prefixed) && rest[name.len()..].starts_with(['"', '\'', '`'])
+        {
+            let (lexeme, length) =
+                string(&rest[name.len()..], &name.to_ascii_lowercase(), language);
             lexemes.push(lexeme);
             name.len() + length
         } else if !name.is_empty() {
             lexemes.push(Lexeme::Name(Marked::new(name)));
             name.len()
-        } else if let Some(pair) =
-            ["==", "!=", "<=", ">=", "=>", "::", "->"].into_iter().find(|pair| rest.starts_with(pair))
+        } else if let Some(pair) = ["==", "!=", "<=", ">=", "=>", "::", "->"]
+            .into_iter()
+            .find(|pair| rest.starts_with(pair))
         {
-            lexemes.push(Lexeme::Sign(if matches!(pair, "::" | "->") { '.' } else { '?' }));
+            lexemes.push(Lexeme::Sign(if matches!(pair, "::" | "->") {
+                '.'
+            } else {
+                '?'
+            }));
             2
         } else {
             if c == '\n' || !(c.is_whitespace() || c == '$') {
@@ -71,17 +84,25 @@ pub fn split(source: &str, language: Language) -> Vec<Lexeme> {
 
 /// The literal at the start of `text`, and its length.
 fn string(text: &str, prefix: &str, language: Language) -> (Lexeme, usize) {
-    let triple = language == Language::Python && (text.starts_with("\"\"\"") || text.starts_with("'''"));
+    let triple =
+        language == Language::Python && (text.starts_with("\"\"\"") || text.starts_with("'''"));
     let quote = &text[..if triple { 3 } else { 1 }];
     let body = &text.as_bytes()[quote.len()..];
     let one_line = !triple && quote != "`";
     let mut end = 0;
-    while end < body.len() && !body[end..].starts_with(quote.as_bytes()) && !(one_line && body[end] == b'\n') {
+    while end < body.len()
+        && !body[end..].starts_with(quote.as_bytes())
+        && !(one_line && body[end] == b'\n')
+    {
         end += if body[end] == b'\\' { 2 } else { 1 };
     }
     let end = quote.len() + end.min(body.len());
     let written = &text[quote.len()..end];
-    let value = Marked::new(if prefix.contains('r') { written.to_owned() } else { decode_escapes(written) });
+    let value = Marked::new(if prefix.contains('r') {
+        written.to_owned()
+    } else {
+        decode_escapes(written)
+    });
     let lexeme = match (quote, language) {
         ("`", Language::JavaScript) => Lexeme::Template(value),
         ("`", Language::Perl | Language::Other) => Lexeme::Command(value),

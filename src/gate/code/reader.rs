@@ -15,7 +15,10 @@ pub struct Term {
 
 impl Term {
     pub fn of(text: Marked) -> Term {
-        Term { text, name: String::new() }
+        Term {
+            text,
+            name: String::new(),
+        }
     }
 }
 
@@ -38,20 +41,31 @@ pub struct CodeReader<'r, 'f> {
 
 impl CodeReader<'_, '_> {
     pub fn eat(&mut self, sign: char) -> bool {
-        self.lexemes.pop_if(|lexeme| *lexeme == Lexeme::Sign(sign)).is_some()
+        self.lexemes
+            .pop_if(|lexeme| *lexeme == Lexeme::Sign(sign))
+            .is_some()
     }
 
     pub fn eat_word(&mut self, word: &str) -> bool {
-        self.lexemes.pop_if(|lexeme| matches!(lexeme, Lexeme::Name(name) if name == word)).is_some()
+        self.lexemes
+            .pop_if(|lexeme| matches!(lexeme, Lexeme::Name(name) if name == word))
+            .is_some()
     }
 
     /// The name after a keyword, if the keyword is next.
     pub fn name_after(&mut self, keyword: &str) -> Option<Marked> {
-        if self.eat_word(keyword) { self.name() } else { None }
+        if self.eat_word(keyword) {
+            self.name()
+        } else {
+            None
+        }
     }
 
     pub fn name(&mut self) -> Option<Marked> {
-        match self.lexemes.pop_if(|lexeme| matches!(lexeme, Lexeme::Name(_)))? {
+        match self
+            .lexemes
+            .pop_if(|lexeme| matches!(lexeme, Lexeme::Name(_)))?
+        {
             Lexeme::Name(name) => Some(name),
             _ => None,
         }

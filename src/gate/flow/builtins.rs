@@ -7,41 +7,70 @@ use crate::gate::marks::{self, BREAK, Marked, NOTHING};
 use crate::gate::paths::Place;
 
 pub fn declares(name: &str) -> bool {
-    matches!(name, "export" | "declare" | "typeset" | "local" | "readonly")
+    matches!(
+        name,
+        "export" | "declare" | "typeset" | "local" | "readonly"
+    )
 }
 
 pub fn is_identifier(name: &str) -> bool {
     name.starts_with(|c: char| !c.is_ascii_digit())
-        && name.bytes().all(|byte| byte.is_ascii_alphanumeric() || byte == b'_')
+        && name
+            .bytes()
+            .all(|byte| byte.is_ascii_alphanumeric() || byte == b'_')
 }
 
 impl Flow<'_> {
     /// What the command prints, or `None` if it is not a builtin.
-    pub(super) fn builtin(&mut self, name: &str, args: &[Marked], stdin: &Marked) -> Option<Marked> {
+    pub(super) fn builtin(
+        &mut self,
+        name: &str,
+        args: &[Marked],
+        stdin: &Marked,
+    ) -> Option<Marked> {
         match name {
             "cd" | "pushd" => {
-                let target = operands(args).next().map_or_else(|| self.variable("HOME"), Marked::new);
+                let target = operands(args)
+                    .next()
+                    .map_or_else(|| self.variable("HOME"), Marked::new);
                 self.change_directory(&target);
             }
             "popd" => self.change_directory("-"),
             "set" if args.is_empty() => return Some(self.environment()),
             "set" if &args[0] == "--" || !args[0].starts_with(['-', '+']) => {
-                self.shell.variables.set(ARGUMENTS, Marked::of_words(without_dashes(args)));
+                self.shell
+                    .variables
+                    .set(ARGUMENTS, Marked::of_words(without_dashes(args)));
             }
             "shift" => {
                 let all = self.variable(ARGUMENTS);
-                let rest = all.split_once(BREAK).map_or_else(Marked::unknown, |(_, rest)| Marked::new(rest));
+                let rest = all
+                    .split_once(BREAK)
+                    .map_or_else(Marked::unknown, |(_, rest)| Marked::new(rest));
                 self.shell.variables.set(ARGUMENTS, rest);
             }
-            "unset" => operands(args).for_each(|name| self.shell.variables.set(name, Marked::default())),
+            "unset" => {
+                operands(args).for_each(|name| self.shell.variables.set(name, Marked::default()))
+            }
             "read" | "mapfile" | "readarray" => self.read_into_variables(args, stdin),
-            "eval" => return Some(self.run_text(name, &Marked::new(without_dashes(args).join(" ")), stdin)),
+            "eval" => {
+                return Some(self.run_text(
+                    name,
+                    &Marked::new(without_dashes(args).join(" ")),
+                    stdin,
+                ));
+            }
             "source" | "." => {
                 let script = self.read(operands(args).next()?, stdin, false);
                 return Some(self.run_text("source", &script, &NOTHING));
             }
-            "trap" => drop(self.run_shell(name, &Marked::new(operands(args).next().unwrap_or_default()), &NOTHING)),
-            "set" | "true" | "false" | ":" | "test" | "[" | "exit" | "return" | "wait" | "sleep" => {}
+            "trap" => drop(self.run_shell(
+                name,
+                &Marked::new(operands(args).next().unwrap_or_default()),
+                &NOTHING,
+            )),
+            "set" | "true" | "false" | ":" | "test" | "[" | "exit" | "return" | "wait"
+            | "sleep" => {}
             _ if declares(name) => return Some(self.declare(name, args)),
             _ => return self.printing_builtin(name, args),
         }
@@ -85,10 +114,20 @@ impl Flow<'_> {
     /// A `while read` loop is walked once, so its variable holds every line, each as a word.
     fn read_into_variables(&mut self, args: &[Marked], stdin: &Marked) {
         let names: Vec<_> = operands(args).filter(|name| is_identifier(name)).collect();
-        let lines: Vec<_> = stdin.split(['\n', '\0']).filter(|line| !line.is_empty()).collect();
-        let value =
-            if names.len() > 1 || lines.is_empty() { marks::derived_from(stdin) } else { Marked::of_words(&lines) };
-        for name in if names.is_empty() { vec!["REPLY"] } else { names } {
+        let lines: Vec<_> = stdin
+            .split(['\n', '\0'])
+            .filter(|line| !line.is_empty())
+            .collect();
+        let value = if names.len() > 1 || lines.is_empty() {
+            marks::derived_from(stdin)
+        } else {
+            Marked::of_words(&lines)
+        };
+        for name in if names.is_empty() {
+            vec!["REPLY"]
+        } else {
+            names
+        } {
             let value = self.budget.afford(value.clone());
             self.shell.variables.set(name, value);
         }

@@ -8,7 +8,10 @@ use crate::gate::programs::{FileOperation, Opt};
 use crate::gate::secrets;
 
 fn socket_host(name: &str) -> Option<&str> {
-    name.strip_prefix("/dev/tcp/").or(name.strip_prefix("/dev/udp/"))?.split('/').next()
+    name.strip_prefix("/dev/tcp/")
+        .or(name.strip_prefix("/dev/udp/"))?
+        .split('/')
+        .next()
 }
 
 /// On macOS, `disk2` is short for `/dev/disk2`.
@@ -33,7 +36,12 @@ impl Flow<'_> {
     }
 
     pub(super) fn read_place(&mut self, place: &Place, recursive: bool) -> Marked {
-        let written = self.known.files.get(&place.path).cloned().map(|content| self.budget.afford(content));
+        let written = self
+            .known
+            .files
+            .get(&place.path)
+            .cloned()
+            .map(|content| self.budget.afford(content));
         if self.known.secret_paths.holds(place, recursive) {
             let name = match paths::below(&place.path, &self.surroundings.home) {
                 _ if place.guessed => Marked::new(place.name()),
@@ -41,7 +49,9 @@ impl Flow<'_> {
                 None => place.path.clone(),
             };
             self.record(Effect::ReadSecret { name: name.clone() });
-            return self.secret(&name, !secrets::is_single_credential(&place.path)).with('\n')
+            return self
+                .secret(&name, !secrets::is_single_credential(&place.path))
+                .with('\n')
                 + &written.unwrap_or_default();
         }
         written.unwrap_or_else(|| self.written_within(&place.path, recursive))
@@ -54,11 +64,25 @@ impl Flow<'_> {
             return Marked::unknown();
         }
         let prefix = wildcard.map_or_else(|| format!("{path}/"), |at| path[..at].to_owned());
-        let candidates: Vec<_> =
-            self.known.files.range(Marked::new(&prefix)..).take_while(|(name, _)| name.starts_with(&prefix)).collect();
-        let covered = candidates.iter().filter(|(name, _)| wildcard.is_none() || marks::matches(path, name));
-        let origins: Marked = covered.map(|(_, content)| marks::derived_from(content)).collect();
-        self.budget.spend(0, candidates.iter().map(|(_, content)| 32 + content.len()).sum());
+        let candidates: Vec<_> = self
+            .known
+            .files
+            .range(Marked::new(&prefix)..)
+            .take_while(|(name, _)| name.starts_with(&prefix))
+            .collect();
+        let covered = candidates
+            .iter()
+            .filter(|(name, _)| wildcard.is_none() || marks::matches(path, name));
+        let origins: Marked = covered
+            .map(|(_, content)| marks::derived_from(content))
+            .collect();
+        self.budget.spend(
+            0,
+            candidates
+                .iter()
+                .map(|(_, content)| 32 + content.len())
+                .sum(),
+        );
         marks::derived_from(&origins)
     }
 
@@ -71,8 +95,10 @@ impl Flow<'_> {
             self.substitute(&body, &content);
             return;
         }
-        if matches!(name, "/dev/null" | "/dev/stdout" | "/dev/stderr" | "/dev/tty" | "-")
-            || !self.budget.spend(0, content.len())
+        if matches!(
+            name,
+            "/dev/null" | "/dev/stdout" | "/dev/stderr" | "/dev/tty" | "-"
+        ) || !self.budget.spend(0, content.len())
         {
             return;
         }
@@ -82,13 +108,20 @@ impl Flow<'_> {
             *file = Marked::default();
         }
         *file += &content;
-        let change = if append { FileChange::Append(content) } else { FileChange::Replace(content) };
+        let change = if append {
+            FileChange::Append(content)
+        } else {
+            FileChange::Replace(content)
+        };
         self.record(Effect::Change { place, change });
     }
 
     pub fn delete(&mut self, name: &str, recursive: bool) {
         if !name.is_empty() {
-            self.record(Effect::Delete { place: self.place(name), recursive });
+            self.record(Effect::Delete {
+                place: self.place(name),
+                recursive,
+            });
         }
     }
 
@@ -98,12 +131,21 @@ impl Flow<'_> {
     }
 
     pub fn displace(&mut self, name: &str) {
-        self.record(Effect::Change { place: self.place(name), change: FileChange::Displace });
+        self.record(Effect::Change {
+            place: self.place(name),
+            change: FileChange::Displace,
+        });
     }
 
     pub fn change_mode(&mut self, name: &str, mode: &str, recursive: bool) {
-        let change = FileChange::Mode { mode: Marked::new(mode), recursive };
-        self.record(Effect::Change { place: self.place(name), change });
+        let change = FileChange::Mode {
+            mode: Marked::new(mode),
+            recursive,
+        };
+        self.record(Effect::Change {
+            place: self.place(name),
+            change,
+        });
     }
 
     /// Puts content at `target`, which may be a file or the directory that the source goes into.
@@ -114,7 +156,11 @@ impl Flow<'_> {
             self.write(target, content.clone(), false);
         }
         if !target.starts_with("/dev/") {
-            let name = if name == "." { &marks::STAR.to_string() } else { name };
+            let name = if name == "." {
+                &marks::STAR.to_string()
+            } else {
+                name
+            };
             self.write(&format!("{target}/{name}"), content, false);
         }
     }
@@ -123,7 +169,9 @@ impl Flow<'_> {
         let operands = &call.args.operands;
         let recursive = call.args.has(Opt::Recursive);
         match operation {
-            FileOperation::Remove => operands.iter().for_each(|name| self.delete(name, recursive)),
+            FileOperation::Remove => operands
+                .iter()
+                .for_each(|name| self.delete(name, recursive)),
             FileOperation::Trash => operands.iter().for_each(|name| self.delete(name, true)),
             FileOperation::Copy => self.copy(call, false),
             FileOperation::Move => self.copy(call, true),
@@ -151,7 +199,10 @@ impl Flow<'_> {
             }
             FileOperation::Format { only_when_told } => {
                 let destructive = |word: &&str| call.row.meaning(word) == Some(Opt::Destructive);
-                if !only_when_told || call.args.has(Opt::Destructive) || operands.iter().any(destructive) {
+                if !only_when_told
+                    || call.args.has(Opt::Destructive)
+                    || operands.iter().any(destructive)
+                {
                     for device in operands.iter().filter(|word| !word.contains('=')) {
                         self.overwrite(&device_path(device));
                     }

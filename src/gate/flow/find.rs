@@ -25,13 +25,21 @@ struct Selection {
 impl Selection {
     fn paths(&self, roots: &[&str]) -> Vec<Marked> {
         let everything = [if self.narrowed { UNKNOWN } else { STAR }.to_string()];
-        let names = if self.names.is_empty() { &everything[..] } else { &self.names };
+        let names = if self.names.is_empty() {
+            &everything[..]
+        } else {
+            &self.names
+        };
         let path = |root: &str, name: &str| match self.depth {
             Some(0) => root.to_owned(),
             _ if self.narrowed && paths::is_everything(name) => format!("{root}/{DEEP}/{UNKNOWN}"),
             _ => format!("{root}/{DEEP}/{name}"),
         };
-        roots.iter().flat_map(|root| names.iter().map(move |name| Marked::new(path(root, name)))).take(1_024).collect()
+        roots
+            .iter()
+            .flat_map(|root| names.iter().map(move |name| Marked::new(path(root, name))))
+            .take(1_024)
+            .collect()
     }
 }
 
@@ -43,7 +51,8 @@ impl Flow<'_> {
             .skip_while(|word| matches!(*word, "-H" | "-L" | "-P" | "-E" | "-x" | "--"))
             .peekable();
         let mut roots: Vec<_> =
-            std::iter::from_fn(|| words.next_if(|word| !word.starts_with(['-', '(', '!']))).collect();
+            std::iter::from_fn(|| words.next_if(|word| !word.starts_with(['-', '(', '!'])))
+                .collect();
         if roots.is_empty() {
             roots.push(".");
         }
@@ -54,13 +63,27 @@ impl Flow<'_> {
             match word {
                 "-maxdepth" => selection.depth = words.next().and_then(|depth| depth.parse().ok()),
                 "-type" => {
-                    selection.narrowed |= words.next().is_some_and(|kind| !kind.contains(['f', 'd'])) && !negated
+                    selection.narrowed |=
+                        words.next().is_some_and(|kind| !kind.contains(['f', 'd'])) && !negated
                 }
-                "-prune" if words.peek().is_some_and(|next| matches!(*next, "-o" | "-or")) => selection.names.clear(),
-                "-delete" => selection.paths(&roots).iter().for_each(|path| self.delete(path, false)),
-                "-fprint" | "-fprintf" | "-fprint0" | "-fls" => self.overwrite(words.next().unwrap_or_default()),
+                "-prune"
+                    if words
+                        .peek()
+                        .is_some_and(|next| matches!(*next, "-o" | "-or")) =>
+                {
+                    selection.names.clear()
+                }
+                "-delete" => selection
+                    .paths(&roots)
+                    .iter()
+                    .for_each(|path| self.delete(path, false)),
+                "-fprint" | "-fprintf" | "-fprint0" | "-fls" => {
+                    self.overwrite(words.next().unwrap_or_default())
+                }
                 _ if NAME_TESTS.contains(&word) => {
-                    let name = marks::with_wildcards(paths::file_name(words.next().unwrap_or_default())).into_owned();
+                    let name =
+                        marks::with_wildcards(paths::file_name(words.next().unwrap_or_default()))
+                            .into_owned();
                     if !negated {
                         selection.narrowed |= word.contains("path") && paths::is_everything(&name);
                         selection.names.push(name);
@@ -68,11 +91,16 @@ impl Flow<'_> {
                 }
                 _ if NARROWING_TESTS.contains(&word) => selection.narrowed = true,
                 _ if RUNS_COMMAND.contains(&word) => {
-                    let command: Vec<_> = words.by_ref().take_while(|word| !matches!(*word, ";" | "+")).collect();
-                    *output.get_or_insert_default() += &self.run_for_each(&command, "{}", &selection.paths(&roots));
+                    let command: Vec<_> = words
+                        .by_ref()
+                        .take_while(|word| !matches!(*word, ";" | "+"))
+                        .collect();
+                    *output.get_or_insert_default() +=
+                        &self.run_for_each(&command, "{}", &selection.paths(&roots));
                     // What a test program lets through is some of the files.
-                    selection.narrowed |=
-                        command.first().is_some_and(|program| matches!(*program, "test" | "[" | "grep"));
+                    selection.narrowed |= command
+                        .first()
+                        .is_some_and(|program| matches!(*program, "test" | "[" | "grep"));
                 }
                 _ => {}
             }

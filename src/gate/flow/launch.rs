@@ -16,8 +16,13 @@ const STDIN_KEPT: usize = 16_384;
 impl Flow<'_> {
     /// Runs a program, and returns what it prints.
     pub fn run(&mut self, argv: &[Marked], stdin: &Marked) -> Marked {
-        let Some((command, args)) = argv.split_first() else { return Marked::default() };
-        if !self.budget.spend(1 + args.len() / 16, args.iter().map(|arg| arg.len()).sum()) {
+        let Some((command, args)) = argv.split_first() else {
+            return Marked::default();
+        };
+        if !self
+            .budget
+            .spend(1 + args.len() / 16, args.iter().map(|arg| arg.len()).sum())
+        {
             return Marked::default();
         }
         if command.starts_with(marks::is_unknown) && !command.contains('/') {
@@ -26,21 +31,39 @@ impl Flow<'_> {
         let name = paths::file_name(command);
         let found = self.known.catalogue.find(name, args);
         let row = found.map(|(row, _)| row);
-        let kept = if stdin.len() <= STDIN_KEPT { stdin.clone() } else { Marked::default() };
-        self.record(Effect::Run(Run { program: Marked::new(name), args: args.to_vec(), stdin: kept, row }));
+        let kept = if stdin.len() <= STDIN_KEPT {
+            stdin.clone()
+        } else {
+            Marked::default()
+        };
+        self.record(Effect::Run(Run {
+            program: Marked::new(name),
+            args: args.to_vec(),
+            stdin: kept,
+            row,
+        }));
         if let Some(script) = self.written_program(command) {
             return self.run_script(name, &script, args, stdin);
         }
         if let Some(output) = self.builtin(name, args, stdin) {
             return output;
         }
-        let Some((row, subcommand)) = found else { return marks::derived_from(stdin) };
-        let call = Launch { name, row, args: Args::by_row(row, &args[subcommand..]), stdin };
+        let Some((row, subcommand)) = found else {
+            return marks::derived_from(stdin);
+        };
+        let call = Launch {
+            name,
+            row,
+            args: Args::by_row(row, &args[subcommand..]),
+            stdin,
+        };
         if call.args.has(Opt::Inert) {
             return Marked::unknown();
         }
         match row.purpose {
-            Purpose::Wrapper { skip } => self.deeper(|flow| flow.in_subshell(|flow| flow.wrapper(&call, skip))),
+            Purpose::Wrapper { skip } => {
+                self.deeper(|flow| flow.in_subshell(|flow| flow.wrapper(&call, skip)))
+            }
             Purpose::Builtin => self.deeper(|flow| flow.run(&owned(&call.args.operands), stdin)),
             Purpose::ShellText => self.shell_text(&call, &call.args.operands),
             Purpose::ShellByOption => self.shell_text(&call, &[]),
@@ -49,7 +72,10 @@ impl Flow<'_> {
             Purpose::Xargs => self.deeper(|flow| flow.xargs(&call)),
             Purpose::Crontab => self.crontab(&call),
             Purpose::Find => self.deeper(|flow| flow.find(args)),
-            Purpose::PrintsSecret => self.secret(&crate::text::clip(&argv[..=subcommand].join(" "), 80), false),
+            Purpose::PrintsSecret => self.secret(
+                &crate::text::clip(&argv[..=subcommand].join(" "), 80),
+                false,
+            ),
             Purpose::Network(kind) => self.network(kind, &call),
             Purpose::Transform(kind) => self.transform(kind, &call),
             Purpose::File(operation) => {
@@ -68,15 +94,33 @@ impl Flow<'_> {
             return self.known.files.get(&self.place(command).path).cloned();
         }
         let home = self.surroundings.home.as_str();
-        let directories = ["/usr/local/bin", "/usr/bin", &format!("{home}/.local/bin"), &format!("{home}/bin")];
+        let directories = [
+            "/usr/local/bin",
+            "/usr/bin",
+            &format!("{home}/.local/bin"),
+            &format!("{home}/bin"),
+        ];
         directories
             .iter()
-            .find_map(|directory| self.known.files.get(format!("{directory}/{command}").as_str()))
+            .find_map(|directory| {
+                self.known
+                    .files
+                    .get(format!("{directory}/{command}").as_str())
+            })
             .cloned()
     }
 
-    fn run_script(&mut self, name: &str, script: &Marked, args: &[Marked], stdin: &Marked) -> Marked {
-        let shebang = script.strip_prefix("#!").and_then(|rest| rest.lines().next()).unwrap_or_default();
+    fn run_script(
+        &mut self,
+        name: &str,
+        script: &Marked,
+        args: &[Marked],
+        stdin: &Marked,
+    ) -> Marked {
+        let shebang = script
+            .strip_prefix("#!")
+            .and_then(|rest| rest.lines().next())
+            .unwrap_or_default();
         for word in shebang.split([' ', '/']) {
             if let Some((row, _)) = self.known.catalogue.find(word, &[])
                 && row.purpose == Purpose::Interpreter
@@ -87,11 +131,22 @@ impl Flow<'_> {
         self.run_with_arguments(name, script, args, stdin)
     }
 
-    fn run_with_arguments(&mut self, via: &str, script: &Marked, args: &[impl Borrow<str>], stdin: &Marked) -> Marked {
+    fn run_with_arguments(
+        &mut self,
+        via: &str,
+        script: &Marked,
+        args: &[impl Borrow<str>],
+        stdin: &Marked,
+    ) -> Marked {
         self.in_subshell(|flow| {
-            flow.shell
-                .variables
-                .set(ARGUMENTS, if args.is_empty() { Marked::unknown() } else { Marked::of_words(args) });
+            flow.shell.variables.set(
+                ARGUMENTS,
+                if args.is_empty() {
+                    Marked::unknown()
+                } else {
+                    Marked::of_words(args)
+                },
+            );
             flow.run_text(via, script, stdin)
         })
     }
@@ -106,8 +161,16 @@ impl Flow<'_> {
             _ => None,
         };
         if let Some(text) = call.args.value(Opt::Code).or(trailing_code) {
-            let rest = if call.name == "env" { operands.join(" ") } else { String::new() };
-            return self.run_text(call.name, &Marked::new(format!("{text} {rest}")), call.stdin);
+            let rest = if call.name == "env" {
+                operands.join(" ")
+            } else {
+                String::new()
+            };
+            return self.run_text(
+                call.name,
+                &Marked::new(format!("{text} {rest}")),
+                call.stdin,
+            );
         }
         while let Some((first, rest)) = operands.split_first() {
             if let Some((name, value)) = first.split_once('=')
@@ -141,12 +204,19 @@ impl Flow<'_> {
 
     fn shell_program(&mut self, call: &Launch) -> Marked {
         match call.args.operands.split_first() {
-            Some((text, rest)) if call.args.has(Opt::CodeOperand) => {
-                self.run_with_arguments(call.name, &Marked::new(*text), rest.get(1..).unwrap_or_default(), call.stdin)
-            }
+            Some((text, rest)) if call.args.has(Opt::CodeOperand) => self.run_with_arguments(
+                call.name,
+                &Marked::new(*text),
+                rest.get(1..).unwrap_or_default(),
+                call.stdin,
+            ),
             Some((script, rest)) if !call.args.has(Opt::FromStdin) => {
                 let text = self.read(script, call.stdin, false);
-                let stdin = if text == *call.stdin { &NOTHING } else { call.stdin };
+                let stdin = if text == *call.stdin {
+                    &NOTHING
+                } else {
+                    call.stdin
+                };
                 self.run_with_arguments(call.name, &text, rest, stdin) + &marks::derived_from(stdin)
             }
             _ => self.run_with_arguments(call.name, call.stdin, &call.args.operands, &NOTHING),
@@ -158,7 +228,10 @@ impl Flow<'_> {
         let operands = &call.args.operands;
         if let Some(module) = call.args.value(Opt::Module) {
             let mut hosts = self.surroundings.layouts.iter();
-            let host = hosts.find(|host| host.python_package.is_some_and(|package| module.starts_with(package)));
+            let host = hosts.find(|host| {
+                host.python_package
+                    .is_some_and(|package| module.starts_with(package))
+            });
             let program = host.map_or(module, |host| host.program);
             let argv = owned(&[&[program], &operands[..]].concat());
             return self.deeper(|flow| flow.run(&argv, call.stdin));
@@ -168,24 +241,38 @@ impl Flow<'_> {
         }
         let (source, stdin) = match operands.first() {
             _ if !inline.is_empty() => (Marked::new(inline.join("\n")), call.stdin),
-            Some(url) if url.starts_with("http") && url.contains("://") => (self.download(call.name, url), call.stdin),
-            Some(script) if !script.starts_with('-') => (self.read(script, call.stdin, false), call.stdin),
+            Some(url) if url.starts_with("http") && url.contains("://") => {
+                (self.download(call.name, url), call.stdin)
+            }
+            Some(script) if !script.starts_with('-') => {
+                (self.read(script, call.stdin, false), call.stdin)
+            }
             _ => (call.stdin.clone(), &NOTHING),
         };
         self.run_code(call.name, &source, stdin) + &marks::derived_from(stdin)
     }
 
     fn xargs(&mut self, call: &Launch) -> Marked {
-        let input = self.read(call.args.value(Opt::Input).unwrap_or("-"), call.stdin, false);
+        let input = self.read(
+            call.args.value(Opt::Input).unwrap_or("-"),
+            call.stdin,
+            false,
+        );
         let mut halves = call.args.operands.splitn(2, |word| *word == ":::");
         let command = halves.next().unwrap_or_default();
         let listed = halves.next().unwrap_or_default();
         let has_braces = command.iter().any(|word| word.contains("{}"));
-        let placeholder = call.args.value(Opt::Placeholder).or(has_braces.then_some("{}"));
+        let placeholder = call
+            .args
+            .value(Opt::Placeholder)
+            .or(has_braces.then_some("{}"));
         let by_line = placeholder.is_some() || call.args.has(Opt::WholeLines);
         let separates = |c: char| matches!(c, '\n' | '\0') || (c == ' ' && !by_line);
         let piped = input.split(separates).filter(|item| !item.is_empty());
-        let mut items: Vec<_> = piped.chain(listed.iter().copied()).map(Marked::new).collect();
+        let mut items: Vec<_> = piped
+            .chain(listed.iter().copied())
+            .map(Marked::new)
+            .collect();
         if items.is_empty() {
             items.push(Marked::unknown());
         }
@@ -199,8 +286,16 @@ impl Flow<'_> {
     }
 
     /// Runs a command once for each item, with the item in the place of `placeholder`.
-    pub(super) fn run_for_each(&mut self, command: &[&str], placeholder: &str, items: &[Marked]) -> Marked {
-        let holes: usize = command.iter().map(|word| word.matches(placeholder).count()).sum();
+    pub(super) fn run_for_each(
+        &mut self,
+        command: &[&str],
+        placeholder: &str,
+        items: &[Marked],
+    ) -> Marked {
+        let holes: usize = command
+            .iter()
+            .map(|word| word.matches(placeholder).count())
+            .sum();
         self.repeat(items, |flow, item| {
             if !flow.budget.spend(0, holes * item.len() * 4) {
                 return Marked::default();
@@ -215,9 +310,20 @@ impl Flow<'_> {
 
     /// What is scheduled is judged as if it ran now.
     fn crontab(&mut self, call: &Launch) -> Marked {
-        let table = self.read(call.args.operands.first().unwrap_or(&"-"), call.stdin, false);
-        for line in table.lines().map(|line| line.trim_start_matches([UNKNOWN, ' '])) {
-            self.run_shell(call.name, &Marked::new(after_schedule(line).unwrap_or(line)), &NOTHING);
+        let table = self.read(
+            call.args.operands.first().unwrap_or(&"-"),
+            call.stdin,
+            false,
+        );
+        for line in table
+            .lines()
+            .map(|line| line.trim_start_matches([UNKNOWN, ' ']))
+        {
+            self.run_shell(
+                call.name,
+                &Marked::new(after_schedule(line).unwrap_or(line)),
+                &NOTHING,
+            );
         }
         Marked::default()
     }
@@ -230,7 +336,9 @@ fn after_schedule(line: &str) -> Option<&str> {
         '@' => 1,
         _ => 5,
     };
-    (0..fields).try_fold(line, |rest, _| Some(rest.split_once([' ', '\t'])?.1.trim_start()))
+    (0..fields).try_fold(line, |rest, _| {
+        Some(rest.split_once([' ', '\t'])?.1.trim_start())
+    })
 }
 
 fn owned(words: &[&str]) -> Vec<Marked> {

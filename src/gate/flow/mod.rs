@@ -28,7 +28,11 @@ use super::surroundings::Surroundings;
 use crate::policy;
 use crate::shell::Limit;
 
-pub fn analyse(acts: &[Act], surroundings: &Surroundings, policy: &policy::Gate) -> Result<Vec<Located>, Limit> {
+pub fn analyse(
+    acts: &[Act],
+    surroundings: &Surroundings,
+    policy: &policy::Gate,
+) -> Result<Vec<Located>, Limit> {
     let mut flow = Flow::new(surroundings, policy);
     for act in acts {
         flow.act(act);
@@ -45,23 +49,35 @@ impl Flow<'_> {
                 }
                 // A shell would take each carriage return as part of a word, but whoever wrote them
                 // did not.
-                let command = if command.contains("\r\n") { &command.replace("\r\n", " \n") } else { command };
+                let command = if command.contains("\r\n") {
+                    &command.replace("\r\n", " \n")
+                } else {
+                    command
+                };
                 self.walk_text(&Marked::from_raw(command), &NOTHING);
             }
-            Act::Python { source } => drop(self.run_code("python", &Marked::from_raw(source), &NOTHING)),
+            Act::Python { source } => {
+                drop(self.run_code("python", &Marked::from_raw(source), &NOTHING))
+            }
             Act::Read { path } => drop(self.read_place(&self.tool_path(path), false)),
             Act::Write { path, content } => {
                 let change = FileChange::Replace(Marked::from_raw(content));
-                self.record(Effect::Change { place: self.tool_path(path), change });
+                self.record(Effect::Change {
+                    place: self.tool_path(path),
+                    change,
+                });
             }
-            Act::Outbound { tool, text } => {
-                self.record(Effect::Outbound { tool: Marked::from_raw(tool), text: Marked::from_raw(text) })
-            }
+            Act::Outbound { tool, text } => self.record(Effect::Outbound {
+                tool: Marked::from_raw(tool),
+                text: Marked::from_raw(text),
+            }),
         }
     }
 
     /// A path in a tool's arguments, where `~` is the home although no shell sees it.
     fn tool_path(&self, path: &str) -> Place {
-        self.shell.cwd.join(&self.expand_home(&Marked::from_raw(path)))
+        self.shell
+            .cwd
+            .join(&self.expand_home(&Marked::from_raw(path)))
     }
 }

@@ -7,7 +7,9 @@ use crate::shell::{self, decode_escapes};
 
 /// A builtin's arguments that are not options.
 pub fn operands(args: &[Marked]) -> impl Iterator<Item = &str> {
-    args.iter().map(Marked::as_str).filter(|arg| !arg.starts_with('-') || *arg == "-")
+    args.iter()
+        .map(Marked::as_str)
+        .filter(|arg| !arg.starts_with('-') || *arg == "-")
 }
 
 impl Flow<'_> {
@@ -19,15 +21,28 @@ impl Flow<'_> {
             "pwd" => self.working_directory(),
             "whoami" => self.variable("USER"),
             "which" => Marked::new(first),
-            "command" if args.first().is_some_and(|arg| arg.eq_ignore_ascii_case("-v")) => Marked::new(first),
+            "command"
+                if args
+                    .first()
+                    .is_some_and(|arg| arg.eq_ignore_ascii_case("-v")) =>
+            {
+                Marked::new(first)
+            }
             "printenv" if first.is_empty() => self.environment(),
-            "printenv" => Marked::new(operands(args).map(|name| self.variable(name)).collect::<Vec<_>>().join("\n")),
+            "printenv" => Marked::new(
+                operands(args)
+                    .map(|name| self.variable(name))
+                    .collect::<Vec<_>>()
+                    .join("\n"),
+            ),
             // The step count makes each name different from the others.
             "mktemp" => Marked::new(format!("/tmp/tmp.{}", self.budget.steps)),
             "realpath" | "readlink" if !self.place(first).guessed => self.place(first).path,
             "realpath" | "readlink" => Marked::new(first),
             "basename" => Marked::new(paths::file_name(first)),
-            "dirname" if first.starts_with(marks::GUESSED_CWD) => self.place(&format!("{first}/..")).path,
+            "dirname" if first.starts_with(marks::GUESSED_CWD) => {
+                self.place(&format!("{first}/..")).path
+            }
             "dirname" => match first.trim_end_matches('/').rsplit_once('/') {
                 _ if marks::has_unknown(paths::file_name(first)) => Marked::unknown(),
                 Some(("", _)) => Marked::new("/"),
@@ -38,7 +53,9 @@ impl Flow<'_> {
             "ls" if first.contains(marks::is_wildcard) || args.iter().any(|arg| arg == "-d") => {
                 Marked::new(operands(args).collect::<Vec<_>>().join("\n"))
             }
-            "ls" if first.is_empty() && !args.iter().any(|arg| arg.contains(['l', 't'])) => Marked::new(marks::STAR),
+            "ls" if first.is_empty() && !args.iter().any(|arg| arg.contains(['l', 't'])) => {
+                Marked::new(marks::STAR)
+            }
             _ => return None,
         };
         Some(line.with('\n'))
@@ -59,18 +76,29 @@ impl Flow<'_> {
 
 fn echo(args: &[Marked]) -> Marked {
     let is_option = |arg: &&Marked| {
-        arg.strip_prefix('-').is_some_and(|flags| !flags.is_empty() && flags.chars().all(|c| "neE".contains(c)))
+        arg.strip_prefix('-')
+            .is_some_and(|flags| !flags.is_empty() && flags.chars().all(|c| "neE".contains(c)))
     };
     let (options, words) = args.split_at(args.iter().take_while(is_option).count());
     let options = options.concat();
     let line = words.join(" ");
-    let line = Marked::new(if options.contains('e') { decode_escapes(&line) } else { line });
-    if options.contains('n') { line } else { line.with('\n') }
+    let line = Marked::new(if options.contains('e') {
+        decode_escapes(&line)
+    } else {
+        line
+    });
+    if options.contains('n') {
+        line
+    } else {
+        line.with('\n')
+    }
 }
 
 /// What `printf` prints: the format, used again until the values run out.
 fn format(args: &[Marked]) -> Marked {
-    let Some((format, values)) = args.split_first() else { return Marked::default() };
+    let Some((format, values)) = args.split_first() else {
+        return Marked::default();
+    };
     let format = decode_escapes(format);
     let mut values = values.iter();
     let mut printed = String::new();
@@ -79,11 +107,15 @@ fn format(args: &[Marked]) -> Marked {
         let mut rest = format.as_str();
         while let Some((before, after)) = rest.split_once('%') {
             printed += before;
-            let mut conversion = after.trim_start_matches(|c: char| c.is_ascii_digit() || "-+#. ".contains(c)).chars();
+            let mut conversion = after
+                .trim_start_matches(|c: char| c.is_ascii_digit() || "-+#. ".contains(c))
+                .chars();
             match conversion.next() {
                 Some('%') => printed.push('%'),
                 Some('b') => printed.extend(values.next().map(|value| decode_escapes(value))),
-                Some('q') => printed.extend(values.next().map(|value| crate::text::shell_word(value))),
+                Some('q') => {
+                    printed.extend(values.next().map(|value| crate::text::shell_word(value)))
+                }
                 _ => printed.extend(values.next().map(Marked::as_str)),
             }
             rest = conversion.as_str();

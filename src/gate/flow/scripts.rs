@@ -10,12 +10,19 @@ use crate::shell::{self, Limit};
 impl Flow<'_> {
     /// Notes that `code` is run, if any of it was downloaded.
     pub fn run_if_downloaded(&mut self, via: &str, code: &str) {
-        let hosts = self.known.origins.in_text(code).filter_map(|origin| match origin {
-            Origin::Download { host } => Some(host.clone()),
-            Origin::Secret { .. } => None,
-        });
+        let hosts = self
+            .known
+            .origins
+            .in_text(code)
+            .filter_map(|origin| match origin {
+                Origin::Download { host } => Some(host.clone()),
+                Origin::Secret { .. } => None,
+            });
         for host in hosts.collect::<Vec<_>>() {
-            self.record(Effect::RunDownload { via: Marked::new(via), host });
+            self.record(Effect::RunDownload {
+                via: Marked::new(via),
+                host,
+            });
         }
     }
 
@@ -25,8 +32,17 @@ impl Flow<'_> {
         if code.contains(marks::DROPPED) {
             self.budget.exceed(Limit::Work);
         }
-        for line in code.lines().map(str::trim_start).filter(|line| line.starts_with(marks::is_unknown)) {
-            self.run_if_downloaded(via, line.split(|c| !marks::is_unknown(c)).next().unwrap_or_default());
+        for line in code
+            .lines()
+            .map(str::trim_start)
+            .filter(|line| line.starts_with(marks::is_unknown))
+        {
+            self.run_if_downloaded(
+                via,
+                line.split(|c| !marks::is_unknown(c))
+                    .next()
+                    .unwrap_or_default(),
+            );
         }
     }
 
@@ -50,7 +66,10 @@ impl Flow<'_> {
             self.budget.exceed(Limit::Size);
         }
         self.check_program_text(via, source);
-        self.record(Effect::Run(Run { program: Marked::new(via), ..Run::default() }));
+        self.record(Effect::Run(Run {
+            program: Marked::new(via),
+            ..Run::default()
+        }));
         if !self.budget.spend(1, source.len()) {
             return Marked::default();
         }

@@ -21,7 +21,12 @@ pub struct ShellState {
 
 impl ShellState {
     pub fn starting_in(cwd: Place) -> ShellState {
-        ShellState { cwd, variables: Variables::default(), functions: HashMap::new(), pipes: HashMap::new() }
+        ShellState {
+            cwd,
+            variables: Variables::default(),
+            functions: HashMap::new(),
+            pipes: HashMap::new(),
+        }
     }
 }
 

@@ -30,12 +30,23 @@ pub struct Flow<'a> {
 impl<'a> Flow<'a> {
     pub(super) fn new(surroundings: &'a Surroundings, policy: &policy::Gate) -> Flow<'a> {
         let home = &surroundings.home;
-        let patterns = policy.secret_paths.iter().map(|pattern| Pattern::new(pattern, home)).collect();
+        let patterns = policy
+            .secret_paths
+            .iter()
+            .map(|pattern| Pattern::new(pattern, home))
+            .collect();
         let start = Marked::from_raw(&surroundings.cwd);
-        let cwd = Place { guessed: !surroundings.cwd_is_exact, ..Place::exact(&start) };
+        let cwd = Place {
+            guessed: !surroundings.cwd_is_exact,
+            ..Place::exact(&start)
+        };
         let known = Knowledge {
             start,
-            secret_paths: SecretPaths { home, layouts: &surroundings.layouts, patterns },
+            secret_paths: SecretPaths {
+                home,
+                layouts: &surroundings.layouts,
+                patterns,
+            },
             catalogue: Catalogue::default(),
             files: BTreeMap::new(),
             origins: Origins::default(),
@@ -52,7 +63,10 @@ impl<'a> Flow<'a> {
     }
 
     pub(super) fn record(&mut self, effect: Effect) {
-        self.effects.push(Located { effect, span: self.span.clone() });
+        self.effects.push(Located {
+            effect,
+            span: self.span.clone(),
+        });
     }
 
     pub(super) fn deeper(&mut self, inner: impl FnOnce(&mut Self) -> Marked) -> Marked {
@@ -85,7 +99,10 @@ impl<'a> Flow<'a> {
     }
 
     pub fn secret(&mut self, name: &str, store: bool) -> Marked {
-        self.text_from(Origin::Secret { name: Marked::new(name), store })
+        self.text_from(Origin::Secret {
+            name: Marked::new(name),
+            store,
+        })
     }
 
     pub fn environment(&mut self) -> Marked {
@@ -104,6 +121,7 @@ pub struct Launch<'a> {
 impl Launch<'_> {
     pub fn excludes(&self, path: &str) -> bool {
         let mut patterns = self.args.values(Opt::Exclude).take(64);
-        patterns.any(|pattern| marks::matches(&marks::with_wildcards(pattern), paths::file_name(path)))
+        patterns
+            .any(|pattern| marks::matches(&marks::with_wildcards(pattern), paths::file_name(path)))
     }
 }

@@ -20,8 +20,12 @@ impl Flow<'_> {
         let mut streams = Streams::default();
         for Redirect { descriptor, kind } in redirects {
             match kind {
-                RedirectKind::HereDocument(body) => streams.input = body.get().map(|body| self.string_of(body, stdin)),
-                RedirectKind::HereString(word) => streams.input = Some(self.string_of(word, stdin).with('\n')),
+                RedirectKind::HereDocument(body) => {
+                    streams.input = body.get().map(|body| self.string_of(body, stdin))
+                }
+                RedirectKind::HereString(word) => {
+                    streams.input = Some(self.string_of(word, stdin).with('\n'))
+                }
                 RedirectKind::Read(word) | RedirectKind::ReadWrite(word) => {
                     let name = self.string_of(word, stdin);
                     self.attach(&mut streams, descriptor.unwrap_or(0), name, true, stdin);
@@ -38,22 +42,40 @@ impl Flow<'_> {
                 RedirectKind::Duplicate { target, output } => {
                     let target = self.string_of(target, stdin);
                     let target = target.as_str();
-                    let here = streams.open.iter().rfind(|(descriptor, _)| descriptor.to_string() == target);
+                    let here = streams
+                        .open
+                        .iter()
+                        .rfind(|(descriptor, _)| descriptor.to_string() == target);
                     let kept = self.shell.variables.get(&format!("&{target}"));
                     let name = match (here, kept) {
                         (Some((_, name)), _) => name.clone(),
                         (None, Some(name)) => name.clone(),
-                        _ if target == "-" || target.parse::<u32>().is_ok() => Marked::new("/dev/null"),
+                        _ if target == "-" || target.parse::<u32>().is_ok() => {
+                            Marked::new("/dev/null")
+                        }
                         _ => Marked::new(target),
                     };
-                    self.attach(&mut streams, descriptor.unwrap_or(u32::from(*output)), name, false, stdin);
+                    self.attach(
+                        &mut streams,
+                        descriptor.unwrap_or(u32::from(*output)),
+                        name,
+                        false,
+                        stdin,
+                    );
                 }
             }
         }
         streams
     }
 
-    fn attach(&mut self, streams: &mut Streams, descriptor: u32, name: Marked, append: bool, stdin: &Marked) {
+    fn attach(
+        &mut self,
+        streams: &mut Streams,
+        descriptor: u32,
+        name: Marked,
+        append: bool,
+        stdin: &Marked,
+    ) {
         if descriptor == 0 {
             streams.input = Some(self.read(&name, stdin, false));
         } else if descriptor == 1
@@ -67,7 +89,9 @@ impl Flow<'_> {
     /// `exec 3<>file` leaves the descriptor open for later commands.
     pub(super) fn keep_streams(&mut self, streams: &Streams) {
         for (descriptor, name) in &streams.open {
-            self.shell.variables.set(&format!("&{descriptor}"), name.clone());
+            self.shell
+                .variables
+                .set(&format!("&{descriptor}"), name.clone());
         }
     }
 
@@ -84,7 +108,12 @@ impl Flow<'_> {
     }
 
     /// Runs the command of `<( )` or `>( )`, and returns the file name that stands for it.
-    pub(super) fn process_substitution(&mut self, body: &Rc<List>, output: bool, stdin: &Marked) -> Marked {
+    pub(super) fn process_substitution(
+        &mut self,
+        body: &Rc<List>,
+        output: bool,
+        stdin: &Marked,
+    ) -> Marked {
         let printed = self.substitute(body, if output { &NOTHING } else { stdin });
         let name = Marked::new(format!("/dev/fd/pipe{}", self.known.files.len()));
         self.known.files.insert(name.clone(), printed);

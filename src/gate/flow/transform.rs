@@ -38,11 +38,18 @@ impl Flow<'_> {
 
     /// The contents of the named files, or standard input if there are none.
     fn input_of(&mut self, call: &Launch, files: &[&str]) -> Marked {
-        let files: Vec<_> = files.iter().copied().chain(call.args.values(Opt::Input)).collect();
+        let files: Vec<_> = files
+            .iter()
+            .copied()
+            .chain(call.args.values(Opt::Input))
+            .collect();
         if files.is_empty() {
             return call.stdin.clone();
         }
-        files.iter().map(|file| self.read(file, call.stdin, call.args.has(Opt::Recursive))).collect()
+        files
+            .iter()
+            .map(|file| self.read(file, call.stdin, call.args.has(Opt::Recursive)))
+            .collect()
     }
 
     fn encoded(&mut self, call: &Launch) -> Marked {
@@ -58,17 +65,27 @@ impl Flow<'_> {
 
     fn selected(&mut self, call: &Launch, has_script: bool) -> Marked {
         let skip = usize::from(has_script && !call.args.has(Opt::Code));
-        let (scripts, files) = call.args.operands.split_at(skip.min(call.args.operands.len()));
+        let (scripts, files) = call
+            .args
+            .operands
+            .split_at(skip.min(call.args.operands.len()));
         let input = self.input_of(call, files);
         if call.args.has(Opt::InPlace) {
-            files.iter().for_each(|file| self.write(file, marks::derived_from(&input), false));
+            files
+                .iter()
+                .for_each(|file| self.write(file, marks::derived_from(&input), false));
             return Marked::default();
         }
         if call.args.has(Opt::NoContent) {
             return Marked::unknown();
         }
-        let mut output =
-            marks::derived_from(&call.args.values(Opt::Data).chain(scripts.iter().copied()).collect::<String>());
+        let mut output = marks::derived_from(
+            &call
+                .args
+                .values(Opt::Data)
+                .chain(scripts.iter().copied())
+                .collect::<String>(),
+        );
         if call.name.ends_with("awk") {
             for script in scripts.iter().filter(|script| script.contains("system")) {
                 output += &self.run_code(call.name, &Marked::new(*script), &input);
@@ -79,7 +96,12 @@ impl Flow<'_> {
 
     /// Some part of `whole`. Part of a store of secrets may be a single credential.
     pub fn part_of(&mut self, whole: &str) -> Marked {
-        let origins: Vec<_> = self.known.origins.in_text(&marks::derived_from(whole)).cloned().collect();
+        let origins: Vec<_> = self
+            .known
+            .origins
+            .in_text(&marks::derived_from(whole))
+            .cloned()
+            .collect();
         let narrowed = origins.into_iter().map(|origin| match origin {
             Origin::Secret { name, .. } => self.text_from(Origin::Secret { name, store: false }),
             download => self.text_from(download),
@@ -88,7 +110,10 @@ impl Flow<'_> {
     }
 
     fn compressed(&mut self, call: &Launch, suffix: &str) -> Marked {
-        if call.args.operands.is_empty() || call.args.has(Opt::ToStdout) || call.args.has(Opt::Output) {
+        if call.args.operands.is_empty()
+            || call.args.has(Opt::ToStdout)
+            || call.args.has(Opt::Output)
+        {
             let output = marks::derived_from(&self.input_of(call, &call.args.operands));
             return self.deliver(call.args.value(Opt::Output), output);
         }
@@ -106,7 +131,13 @@ impl Flow<'_> {
     }
 
     fn dd(&mut self, call: &Launch) -> Marked {
-        let operand = |key: &str| call.args.operands.iter().rev().find_map(|operand| operand.strip_prefix(key));
+        let operand = |key: &str| {
+            call.args
+                .operands
+                .iter()
+                .rev()
+                .find_map(|operand| operand.strip_prefix(key))
+        };
         let content = self.read(operand("if=").unwrap_or("-"), call.stdin, false);
         self.deliver(operand("of="), content)
     }
@@ -118,14 +149,25 @@ impl Flow<'_> {
         };
         if call.args.has(Opt::Extract) {
             let content = self.read(archive.unwrap_or("-"), call.stdin, false);
-            return if call.args.has(Opt::ToStdout) { marks::derived_from(&content) } else { Marked::unknown() };
+            return if call.args.has(Opt::ToStdout) {
+                marks::derived_from(&content)
+            } else {
+                Marked::unknown()
+            };
         }
-        let listed = call.args.value(Opt::Input).map(|list| self.read(list, call.stdin, false)).unwrap_or_default();
+        let listed = call
+            .args
+            .value(Opt::Input)
+            .map(|list| self.read(list, call.stdin, false))
+            .unwrap_or_default();
         let content = self.in_subshell(|flow| {
             if let Some(directory) = call.args.value(Opt::Chdir) {
                 flow.change_directory(directory);
             }
-            let members = members.iter().copied().chain(listed.split(['\n', '\0']).filter(|line| !line.is_empty()));
+            let members = members
+                .iter()
+                .copied()
+                .chain(listed.split(['\n', '\0']).filter(|line| !line.is_empty()));
             let mut content = Marked::default();
             for member in members.filter(|member| !call.excludes(member)) {
                 content += &marks::derived_from(&flow.read(member, call.stdin, true));
@@ -143,7 +185,9 @@ impl Flow<'_> {
 fn decode_base64(text: &str) -> Option<Marked> {
     use base64::Engine;
     let compact: String = text.split_whitespace().collect();
-    let bytes = base64::engine::general_purpose::STANDARD_NO_PAD.decode(compact.trim_end_matches('=')).ok()?;
+    let bytes = base64::engine::general_purpose::STANDARD_NO_PAD
+        .decode(compact.trim_end_matches('='))
+        .ok()?;
     let decoded = String::from_utf8(bytes).ok()?;
     (!decoded.is_empty()).then(|| Marked::from_raw(&decoded))
 }

@@ -11,7 +11,8 @@ impl Flow<'_> {
     /// A variable's value, or `None` if nothing is known of it.
     pub(super) fn known_variable(&mut self, name: &str) -> Option<Marked> {
         if let Some(value) = self.shell.variables.get(name).cloned() {
-            let from_nowhere_known = value.chars().eq([UNKNOWN]) && !name.contains(char::is_lowercase);
+            let from_nowhere_known =
+                value.chars().eq([UNKNOWN]) && !name.contains(char::is_lowercase);
             return Some(if from_nowhere_known && is_secret_name(name) {
                 self.secret_variable(name)
             } else {
@@ -19,7 +20,13 @@ impl Flow<'_> {
             });
         }
         if let Ok(position @ 1..) = name.parse::<usize>() {
-            let argument = self.shell.variables.get(ARGUMENTS)?.split(BREAK).nth(position - 1).map(Marked::new)?;
+            let argument = self
+                .shell
+                .variables
+                .get(ARGUMENTS)?
+                .split(BREAK)
+                .nth(position - 1)
+                .map(Marked::new)?;
             return Some(self.budget.afford(argument));
         }
         match name {
@@ -30,7 +37,12 @@ impl Flow<'_> {
             "SHELL" | "BASH" => Some(Marked::new("/bin/bash")),
             "IFS" => Some(Marked::new(" ")),
             _ if is_secret_name(name) => Some(self.secret_variable(name)),
-            _ => self.surroundings.variables.iter().find(|(known, _)| *known == name).map(|(_, value)| value.clone()),
+            _ => self
+                .surroundings
+                .variables
+                .iter()
+                .find(|(known, _)| *known == name)
+                .map(|(_, value)| value.clone()),
         }
     }
 
@@ -40,7 +52,10 @@ impl Flow<'_> {
 
     /// Sets a variable that the programs started from here will see.
     pub(super) fn export(&mut self, name: &str, value: Marked) {
-        self.record(Effect::Export { name: Marked::new(name), value: value.clone() });
+        self.record(Effect::Export {
+            name: Marked::new(name),
+            value: value.clone(),
+        });
         self.shell.variables.set(name, value);
     }
 
@@ -52,7 +67,9 @@ impl Flow<'_> {
     pub(super) fn working_directory(&self) -> Marked {
         let cwd = &self.shell.cwd;
         match paths::below(&cwd.path, &self.known.start) {
-            Some(inside) if cwd.guessed => Marked::new(format!("{GUESSED_CWD}/{inside}").trim_end_matches('/')),
+            Some(inside) if cwd.guessed => {
+                Marked::new(format!("{GUESSED_CWD}/{inside}").trim_end_matches('/'))
+            }
             _ => cwd.path.clone(),
         }
     }
@@ -60,13 +77,19 @@ impl Flow<'_> {
     /// Where a name in a command leads.
     pub(super) fn place(&self, name: &str) -> Place {
         match name.strip_prefix(GUESSED_CWD) {
-            Some(rest) => Place { guessed: true, ..Place::exact(&[&self.known.start, rest].concat()) },
+            Some(rest) => Place {
+                guessed: true,
+                ..Place::exact(&[&self.known.start, rest].concat())
+            },
             None => self.shell.cwd.join(name),
         }
     }
 
     pub fn expand_home(&self, path: &str) -> Marked {
-        match ["~", "$HOME", "${HOME}"].into_iter().find_map(|home| path.strip_prefix(home)) {
+        match ["~", "$HOME", "${HOME}"]
+            .into_iter()
+            .find_map(|home| path.strip_prefix(home))
+        {
             Some(rest) if rest.is_empty() || rest.starts_with('/') => {
                 self.surroundings.home.clone() + &Marked::new(rest)
             }

@@ -40,12 +40,16 @@ impl Flow<'_> {
     }
 
     fn pipeline(&mut self, pipeline: &Pipeline, stdin: &Marked) -> Marked {
-        let Some((first, rest)) = pipeline.commands.split_first() else { return Marked::default() };
+        let Some((first, rest)) = pipeline.commands.split_first() else {
+            return Marked::default();
+        };
         if rest.is_empty() && !pipeline.background {
             return self.command(first, stdin);
         }
         let output = self.in_subshell(|flow| flow.command(first, stdin));
-        rest.iter().fold(output, |input, command| self.in_subshell(|flow| flow.command(command, &input)))
+        rest.iter().fold(output, |input, command| {
+            self.in_subshell(|flow| flow.command(command, &input))
+        })
     }
 
     fn command(&mut self, command: &Command, stdin: &Marked) -> Marked {
@@ -72,9 +76,11 @@ impl Flow<'_> {
                 flow.fields_of(words, input);
                 flow.list(body, input)
             }),
-            CommandKind::Loop { variable, items, body } => {
-                self.deeper(|flow| flow.each(variable, items.as_deref(), body, input))
-            }
+            CommandKind::Loop {
+                variable,
+                items,
+                body,
+            } => self.deeper(|flow| flow.each(variable, items.as_deref(), body, input)),
             CommandKind::Function { name, body } => {
                 let function = Function {
                     body: body.clone(),
@@ -82,7 +88,9 @@ impl Flow<'_> {
                     called: Cell::new(false),
                     running: Cell::new(false),
                 };
-                self.shell.functions.insert(Marked::new(name), Rc::new(function));
+                self.shell
+                    .functions
+                    .insert(Marked::new(name), Rc::new(function));
                 Marked::default()
             }
         };
@@ -91,17 +99,25 @@ impl Flow<'_> {
         output
     }
 
-    fn simple(&mut self, assignments: &[Assignment], argv: &[Marked], stdin: &Marked, redirected: bool) -> Marked {
+    fn simple(
+        &mut self,
+        assignments: &[Assignment],
+        argv: &[Marked],
+        stdin: &Marked,
+        redirected: bool,
+    ) -> Marked {
         let checkpoint = self.shell.variables.checkpoint();
         for assignment in assignments {
             let mut value = self.string_of(&assignment.value, stdin);
             if assignment.append {
                 let is_array = matches!(assignment.value[..], [Part::Array(_)]);
-                value = self.budget.afford(match self.shell.variables.get(&assignment.name) {
-                    Some(old) if is_array => old.clone().with(BREAK) + &value,
-                    Some(old) => old.clone() + &value,
-                    None => value,
-                });
+                value = self
+                    .budget
+                    .afford(match self.shell.variables.get(&assignment.name) {
+                        Some(old) if is_array => old.clone().with(BREAK) + &value,
+                        Some(old) => old.clone() + &value,
+                        None => value,
+                    });
             }
             if argv.is_empty() {
                 self.shell.variables.set(&assignment.name, value);
@@ -111,9 +127,19 @@ impl Flow<'_> {
         }
         let Some(name) = argv.first() else {
             // `$(< file)` prints the file.
-            return if redirected && assignments.is_empty() { stdin.clone() } else { Marked::default() };
+            return if redirected && assignments.is_empty() {
+                stdin.clone()
+            } else {
+                Marked::default()
+            };
         };
-        let output = match self.shell.functions.get(name).filter(|function| !function.running.get()).cloned() {
+        let output = match self
+            .shell
+            .functions
+            .get(name)
+            .filter(|function| !function.running.get())
+            .cloned()
+        {
             Some(function) => self.call(&function, &argv[1..], stdin),
             None => self.run(argv, stdin),
         };
@@ -131,7 +157,9 @@ impl Flow<'_> {
             return marks::derived_from(&(arguments.concat() + stdin));
         }
         let outer_arguments = self.variable(ARGUMENTS);
-        self.shell.variables.set(ARGUMENTS, Marked::of_words(arguments));
+        self.shell
+            .variables
+            .set(ARGUMENTS, Marked::of_words(arguments));
         let was_repeating = self.budget.repeating;
         let was_derived = self.in_derived_text;
         self.budget.repeating |= again;
@@ -145,7 +173,13 @@ impl Flow<'_> {
         output
     }
 
-    fn each(&mut self, variable: &str, items: Option<&[Word]>, body: &List, stdin: &Marked) -> Marked {
+    fn each(
+        &mut self,
+        variable: &str,
+        items: Option<&[Word]>,
+        body: &List,
+        stdin: &Marked,
+    ) -> Marked {
         let mut items = match items {
             Some(words) => self.fields_of(words, stdin),
             None => self.variable(ARGUMENTS).words(),
@@ -161,7 +195,11 @@ impl Flow<'_> {
 
     /// Does something for each item. When fuel runs out, the remaining items are taken together, as
     /// several words.
-    pub(super) fn repeat(&mut self, items: &[Marked], mut step: impl FnMut(&mut Self, &Marked) -> Marked) -> Marked {
+    pub(super) fn repeat(
+        &mut self,
+        items: &[Marked],
+        mut step: impl FnMut(&mut Self, &Marked) -> Marked,
+    ) -> Marked {
         let was_repeating = self.budget.repeating;
         let mut output = Marked::default();
         for (index, item) in items.iter().enumerate() {

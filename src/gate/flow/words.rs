@@ -15,8 +15,12 @@ impl Flow<'_> {
     pub(super) fn fields_of(&mut self, words: &[Word], stdin: &Marked) -> Vec<Marked> {
         let mut fields: Vec<Marked> = Vec::with_capacity(words.len());
         for word in words {
-            let declares = fields.first().is_some_and(|name| super::builtins::declares(name));
-            if declares && matches!(word.first(), Some(Part::Text { text, .. }) if text.contains('=')) {
+            let declares = fields
+                .first()
+                .is_some_and(|name| super::builtins::declares(name));
+            if declares
+                && matches!(word.first(), Some(Part::Text { text, .. }) if text.contains('='))
+            {
                 fields.push(self.string_of(word, stdin));
                 continue;
             }
@@ -38,19 +42,27 @@ impl Flow<'_> {
     /// A word's value where it is not split, as in an assignment.
     pub(super) fn string_of(&mut self, word: &Word, stdin: &Marked) -> Marked {
         let marked = self.expand(word, false, stdin);
-        if marks::has_any(&marked) { self.finish(&marked) } else { marked }
+        if marks::has_any(&marked) {
+            self.finish(&marked)
+        } else {
+            marked
+        }
     }
 
     fn expand(&mut self, word: &Word, split: bool, stdin: &Marked) -> Marked {
         let mut marked = Marked::default();
         for part in word {
             let value = self.value_of(part, split, stdin);
-            let is_split =
-                matches!(part, Part::Parameter { quoted: false, .. } | Part::Substitution { quoted: false, .. });
+            let is_split = matches!(
+                part,
+                Part::Parameter { quoted: false, .. } | Part::Substitution { quoted: false, .. }
+            );
             let may_vanish = matches!(part, Part::Parameter { name, .. } if name == "@");
             if split && is_split {
                 let is_space = |c: char| c.is_ascii_whitespace();
-                marked += &Marked::new(marks::with_wildcards(&value).replace(is_space, BREAK.encode_utf8(&mut [0; 4])));
+                marked += &Marked::new(
+                    marks::with_wildcards(&value).replace(is_space, BREAK.encode_utf8(&mut [0; 4])),
+                );
             } else if split && value.is_empty() && !may_vanish {
                 marked = marked.with(KEEP);
             } else {
@@ -65,8 +77,15 @@ impl Flow<'_> {
             Part::Text { text, quoted: true } if text.is_empty() => Marked::new(KEEP),
             Part::Text { text, quoted: true } => Marked::new(text),
             Part::Text { text, .. } => mark_syntax(text, split),
-            Part::Parameter { name, operator, operand, .. } => self.parameter(name, operator, operand, stdin),
-            Part::Substitution { body, .. } => Marked::new(self.substitute(body, stdin).trim_end_matches('\n')),
+            Part::Parameter {
+                name,
+                operator,
+                operand,
+                ..
+            } => self.parameter(name, operator, operand, stdin),
+            Part::Substitution { body, .. } => {
+                Marked::new(self.substitute(body, stdin).trim_end_matches('\n'))
+            }
             Part::Process { body, output } => self.process_substitution(body, *output, stdin),
             Part::Arithmetic(inner) => {
                 self.expand(inner, false, stdin);
@@ -80,9 +99,13 @@ impl Flow<'_> {
         let value = self.known_variable(name);
         let operand = self.string_of(operand, stdin);
         match (operator, value) {
-            (":-" | ":=" | "-" | "=", value) => value.filter(|value| !value.is_empty()).unwrap_or(operand),
+            (":-" | ":=" | "-" | "=", value) => {
+                value.filter(|value| !value.is_empty()).unwrap_or(operand)
+            }
             (":+" | "+", _) => operand,
-            ("prefix!", Some(target)) if operand.is_empty() && !marks::has_any(&target) => self.variable(&target),
+            ("prefix!", Some(target)) if operand.is_empty() && !marks::has_any(&target) => {
+                self.variable(&target)
+            }
             (_, None) => Marked::unknown(),
             _ if operator.starts_with("prefix") => Marked::unknown(),
             (":?" | "?" | "[@]" | "[*]", Some(value)) => value,
@@ -90,7 +113,9 @@ impl Flow<'_> {
             ("%" | "%%" | "#" | "##", Some(value)) if value.len() <= 512 && operand.len() <= 64 => {
                 trim(&value, operator, &operand)
             }
-            ("", Some(value)) => element(&value, &operand).map_or_else(|| marks::derived_from(&value), Marked::new),
+            ("", Some(value)) => {
+                element(&value, &operand).map_or_else(|| marks::derived_from(&value), Marked::new)
+            }
             (_, Some(value)) => marks::derived_from(&value),
         }
     }
@@ -103,7 +128,11 @@ impl Flow<'_> {
             let user = piece.split(['/', ':']).next().unwrap_or_default();
             let expands = index > 0 && (finished.is_empty() || finished.ends_with(['=', '@']));
             let mut rest = piece;
-            if expands && user.bytes().all(|byte| byte.is_ascii_alphanumeric() || b"_-+".contains(&byte)) {
+            if expands
+                && user
+                    .bytes()
+                    .all(|byte| byte.is_ascii_alphanumeric() || b"_-+".contains(&byte))
+            {
                 rest = &piece[user.len()..];
                 finished += &match user {
                     "" => self.variable("HOME"),
@@ -130,12 +159,19 @@ impl Flow<'_> {
                 done.push(word);
                 continue;
             };
-            if !self.budget.spend(0, (word.len() + 16) * members.len() * 4) || done.len() > 16 * MAX_ALTERNATIVES {
+            if !self.budget.spend(0, (word.len() + 16) * members.len() * 4)
+                || done.len() > 16 * MAX_ALTERNATIVES
+            {
                 self.budget.exceed(Limit::Work);
                 break;
             }
             let room = done.len() + open.len() < MAX_ALTERNATIVES;
-            for (index, member) in members.iter().enumerate().take(if fully { usize::MAX } else { 1 }).rev() {
+            for (index, member) in members
+                .iter()
+                .enumerate()
+                .take(if fully { usize::MAX } else { 1 })
+                .rev()
+            {
                 open.push((
                     Marked::new(format!("{}{member}{}", &word[..start], &word[end..])),
                     fully && (room || index == 0),
@@ -158,7 +194,11 @@ fn mark_syntax(text: &str, split: bool) -> Marked {
         '}' if split => CLOSE,
         c => c,
     };
-    let text = if split { marks::with_wildcards(text) } else { text.into() };
+    let text = if split {
+        marks::with_wildcards(text)
+    } else {
+        text.into()
+    };
     Marked::new(text.chars().map(mark).collect::<String>())
 }
 
@@ -198,31 +238,57 @@ fn sequence(inner: &str) -> Option<Vec<String>> {
     let last = bounds.next()?;
     if let (Ok(first), Ok(last)) = (first.parse::<i64>(), last.parse::<i64>()) {
         return Some(
-            (first.min(last)..=first.max(last)).take(SEQUENCE_SAMPLE).map(|number| number.to_string()).collect(),
+            (first.min(last)..=first.max(last))
+                .take(SEQUENCE_SAMPLE)
+                .map(|number| number.to_string())
+                .collect(),
         );
     }
     let first: char = first.parse().ok()?;
     let last: char = last.parse().ok()?;
-    (first.is_ascii() && last.is_ascii()).then(|| (first.min(last)..=first.max(last)).map(String::from).collect())
+    (first.is_ascii() && last.is_ascii()).then(|| {
+        (first.min(last)..=first.max(last))
+            .map(String::from)
+            .collect()
+    })
 }
 
 /// `${array[2]}`.
 fn element<'a>(array: &'a str, subscript: &str) -> Option<&'a str> {
-    array.split(BREAK).nth(subscript.strip_prefix('[')?.strip_suffix(']')?.parse().ok()?)
+    array.split(BREAK).nth(
+        subscript
+            .strip_prefix('[')?
+            .strip_suffix(']')?
+            .parse()
+            .ok()?,
+    )
 }
 
 /// `${value%pattern}` and its kin.
 fn trim(value: &str, operator: &str, pattern: &str) -> Marked {
     let pattern = marks::with_wildcards(pattern);
-    let mut cuts: Vec<_> =
-        (0..=value.len()).filter(|at| value.is_char_boundary(*at)).map(|at| value.split_at(at)).collect();
+    let mut cuts: Vec<_> = (0..=value.len())
+        .filter(|at| value.is_char_boundary(*at))
+        .map(|at| value.split_at(at))
+        .collect();
     if matches!(operator, "%" | "##") {
         cuts.reverse();
     }
     let kept = |(start, end): (&str, &str)| {
-        let (removed, kept) = if operator.starts_with('#') { (start, end) } else { (end, start) };
+        let (removed, kept) = if operator.starts_with('#') {
+            (start, end)
+        } else {
+            (end, start)
+        };
         marks::matches(&pattern, removed).then(|| Marked::new(kept))
     };
-    let trimmed = cuts.into_iter().find_map(kept).unwrap_or_else(|| Marked::new(value));
-    if trimmed.is_empty() && marks::has_unknown(value) { marks::derived_from(value) } else { trimmed }
+    let trimmed = cuts
+        .into_iter()
+        .find_map(kept)
+        .unwrap_or_else(|| Marked::new(value));
+    if trimmed.is_empty() && marks::has_unknown(value) {
+        marks::derived_from(value)
+    } else {
+        trimmed
+    }
 }

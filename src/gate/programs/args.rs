@@ -30,7 +30,9 @@ impl<'a> Args<'a> {
             Purpose::Network(Network::Ssh) => 2,
             _ => usize::MAX,
         };
-        let mut sorter = Sorter::new(words.iter().map(Marked::as_str), |option| row.meaning(option));
+        let mut sorter = Sorter::new(words.iter().map(Marked::as_str), |option| {
+            row.meaning(option)
+        });
         sorter.plus_starts_option = row.purpose == Purpose::Shell;
         let is_tar = row.purpose == Purpose::Transform(Transform::Tar);
         if is_tar && let Some(letters) = sorter.rest.next_if(|word| !word.starts_with('-')) {
@@ -41,16 +43,25 @@ impl<'a> Args<'a> {
 
     /// Knowing only which options take a value.
     pub fn parse(words: impl Iterator<Item = &'a str>, valued: &[&str]) -> Args<'a> {
-        Sorter::new(words, |option| valued.contains(&option).then_some(Opt::Value)).finish(usize::MAX)
+        Sorter::new(words, |option| {
+            valued.contains(&option).then_some(Opt::Value)
+        })
+        .finish(usize::MAX)
     }
 
     /// The same, for the options before a subcommand. It and all that follows are the operands.
     pub fn parse_leading(words: impl Iterator<Item = &'a str>, valued: &[&str]) -> Args<'a> {
-        Sorter::new(words, |option| valued.contains(&option).then_some(Opt::Value)).finish(1)
+        Sorter::new(words, |option| {
+            valued.contains(&option).then_some(Opt::Value)
+        })
+        .finish(1)
     }
 
     pub fn values(&self, meaning: Opt) -> impl Iterator<Item = &'a str> {
-        self.meanings.iter().filter(move |(found, _)| *found == meaning).map(|(_, value)| *value)
+        self.meanings
+            .iter()
+            .filter(move |(found, _)| *found == meaning)
+            .map(|(_, value)| *value)
     }
 
     pub fn value(&self, meaning: Opt) -> Option<&'a str> {
@@ -63,7 +74,9 @@ impl<'a> Args<'a> {
 
     /// Whether any of these options is given, alone or in a cluster.
     pub fn has_option(&self, names: &[&str]) -> bool {
-        let is_named = |written| names.contains(&written) || letters(written).any(|letter| names_letter(names, letter));
+        let is_named = |written| {
+            names.contains(&written) || letters(written).any(|letter| names_letter(names, letter))
+        };
         self.options.iter().any(|(written, _)| is_named(written))
     }
 
@@ -71,13 +84,17 @@ impl<'a> Args<'a> {
     pub fn has_only(&self, names: &[&str]) -> bool {
         self.options.iter().all(|(written, _)| {
             names.contains(written)
-                || (!written.starts_with("--") && letters(written).all(|letter| names_letter(names, letter)))
+                || (!written.starts_with("--")
+                    && letters(written).all(|letter| names_letter(names, letter)))
         })
     }
 
     /// The values of a long option.
     pub fn values_of(&self, name: &str) -> impl Iterator<Item = &'a str> {
-        self.options.iter().filter(move |(written, _)| *written == name).map(|(_, value)| *value)
+        self.options
+            .iter()
+            .filter(move |(written, _)| *written == name)
+            .map(|(_, value)| *value)
     }
 
     pub fn has_operand(&self, words: &[&str]) -> bool {
@@ -87,7 +104,11 @@ impl<'a> Args<'a> {
 
 /// The short options that a cluster is made of.
 fn letters(written: &str) -> impl Iterator<Item = u8> {
-    let cluster = if written.starts_with("--") { "" } else { written };
+    let cluster = if written.starts_with("--") {
+        ""
+    } else {
+        written
+    };
     cluster.bytes().skip(1)
 }
 
@@ -103,9 +124,16 @@ struct Sorter<'a, Words: Iterator, Meaning> {
     args: Args<'a>,
 }
 
-impl<'a, Words: Iterator<Item = &'a str>, Meaning: Fn(&str) -> Option<Opt>> Sorter<'a, Words, Meaning> {
+impl<'a, Words: Iterator<Item = &'a str>, Meaning: Fn(&str) -> Option<Opt>>
+    Sorter<'a, Words, Meaning>
+{
     fn new(words: Words, meaning: Meaning) -> Self {
-        Sorter { rest: words.peekable(), meaning, plus_starts_option: false, args: Args::default() }
+        Sorter {
+            rest: words.peekable(),
+            meaning,
+            plus_starts_option: false,
+            args: Args::default(),
+        }
     }
 
     /// What follows the program's own operands belongs to another program, and is not read.
@@ -113,7 +141,8 @@ impl<'a, Words: Iterator<Item = &'a str>, Meaning: Fn(&str) -> Option<Opt>> Sort
         while self.args.operands.len() < own_operands
             && let Some(word) = self.rest.next()
         {
-            let signed = word.starts_with('-') || (self.plus_starts_option && word.starts_with('+'));
+            let signed =
+                word.starts_with('-') || (self.plus_starts_option && word.starts_with('+'));
             if signed && word.len() > 1 {
                 self.option(word);
             } else {
@@ -150,7 +179,9 @@ impl<'a, Words: Iterator<Item = &'a str>, Meaning: Fn(&str) -> Option<Opt>> Sort
         let mut option = word.split_once('=').unwrap_or((word, ""));
         let letters = word.char_indices().skip(start).take(LONGEST_CLUSTER);
         for (at, letter) in letters.take_while(|(_, letter)| letter.is_ascii_graphic()) {
-            let Some(meaning) = (self.meaning)(&format!("-{letter}")) else { continue };
+            let Some(meaning) = (self.meaning)(&format!("-{letter}")) else {
+                continue;
+            };
             let (written, after) = word.split_at(at + 1);
             // In tar's old style, `tar cfz NAME`, values always follow.
             let is_attached = meaning.takes_value() && !after.is_empty() && start > 0;

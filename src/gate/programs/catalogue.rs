@@ -23,9 +23,21 @@ impl Catalogue {
             let words = subcommand.split('+').skip(1);
             let length = words.clone().count();
             // Options may come first, as in `aws --profile work s3 cp`.
-            let skips = |at: &usize| *at == 0 || args[at.saturating_sub(2)..*at].iter().any(|arg| arg.starts_with('-'));
-            let is_here = |at: &usize| words.clone().eq(args[*at..].iter().take(length).map(Marked::as_str));
-            (0..=args.len().min(8)).take_while(skips).find(is_here).map(|at| (*row, at + length))
+            let skips = |at: &usize| {
+                *at == 0
+                    || args[at.saturating_sub(2)..*at]
+                        .iter()
+                        .any(|arg| arg.starts_with('-'))
+            };
+            let is_here = |at: &usize| {
+                words
+                    .clone()
+                    .eq(args[*at..].iter().take(length).map(Marked::as_str))
+            };
+            (0..=args.len().min(8))
+                .take_while(skips)
+                .find(is_here)
+                .map(|at| (*row, at + length))
         })
     }
 }
@@ -36,12 +48,19 @@ fn rows_for(name: &str) -> Vec<(&'static str, &'static Row)> {
     let stem = unversioned.split('.').next().unwrap_or_default();
     let finder = memchr::memmem::Finder::new(stem);
     let mut rows = Vec::new();
-    let all = [launchers::ROWS, network::ROWS, files::ROWS].into_iter().flatten();
+    let all = [launchers::ROWS, network::ROWS, files::ROWS]
+        .into_iter()
+        .flatten();
     for row in all.filter(|row| !stem.is_empty() && finder.find(row.names.as_bytes()).is_some()) {
         for entry in row.names.split(' ') {
             let (listed, subcommand) = entry.split_at(entry.find('+').unwrap_or(entry.len()));
-            let family = listed.strip_suffix('*').is_some_and(|start| name.starts_with(start));
-            if listed == name || family || (row.purpose == Purpose::Interpreter && listed == unversioned) {
+            let family = listed
+                .strip_suffix('*')
+                .is_some_and(|start| name.starts_with(start));
+            if listed == name
+                || family
+                || (row.purpose == Purpose::Interpreter && listed == unversioned)
+            {
                 rows.push((subcommand, row));
             }
         }

@@ -7,10 +7,18 @@ use super::row::Transform::*;
 use super::row::{Row, row};
 
 const SELECTS_BY_SCRIPT: Purpose = Transform(Select { script: true });
-const FORMATS: Purpose = File(Format { only_when_told: false });
-const FORMATS_WHEN_TOLD: Purpose = File(Format { only_when_told: true });
-const COMPRESSION: &[(&str, Opt)] =
-    &[("-c --stdout --to-stdout", ToStdout), ("-k --keep", KeepSource), ("-o", Output), ("-l -t --list --test", Inert)];
+const FORMATS: Purpose = File(Format {
+    only_when_told: false,
+});
+const FORMATS_WHEN_TOLD: Purpose = File(Format {
+    only_when_told: true,
+});
+const COMPRESSION: &[(&str, Opt)] = &[
+    ("-c --stdout --to-stdout", ToStdout),
+    ("-k --keep", KeepSource),
+    ("-o", Output),
+    ("-l -t --list --test", Inert),
+];
 
 #[rustfmt::skip]
 pub const ROWS: &[Row] = &[

@@ -2,7 +2,8 @@
 
 use super::row::Opt::*;
 use super::row::Purpose::{
-    self, Builtin, Crontab, Find, Interpreter, PrintsSecret, Shell, ShellByOption, ShellText, Wrapper, Xargs,
+    self, Builtin, Crontab, Find, Interpreter, PrintsSecret, Shell, ShellByOption, ShellText,
+    Wrapper, Xargs,
 };
 use super::row::{Row, row};
 

@@ -8,8 +8,16 @@ pub struct Row {
     options: &'static [(&'static str, Opt)],
 }
 
-pub const fn row(names: &'static str, purpose: Purpose, options: &'static [(&'static str, Opt)]) -> Row {
-    Row { names, purpose, options }
+pub const fn row(
+    names: &'static str,
+    purpose: Purpose,
+    options: &'static [(&'static str, Opt)],
+) -> Row {
+    Row {
+        names,
+        purpose,
+        options,
+    }
 }
 
 impl Row {
@@ -23,7 +31,9 @@ impl Row {
 }
 
 fn listed(list: &str, word: &str) -> bool {
-    list.as_bytes().split(|byte| *byte == b' ').any(|entry| entry == word.as_bytes())
+    list.as_bytes()
+        .split(|byte| *byte == b' ')
+        .any(|entry| entry == word.as_bytes())
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -162,12 +172,12 @@ impl Opt {
     pub fn takes_value(self) -> bool {
         use Opt::*;
         match self {
-            Value | Data | DataOrFile | NamedData | NamedInput | Upload | Header | Credential | Url | Input
-            | Output | OutputDirectory | Chdir | Exclude | Code | Module | Placeholder => true,
-            Inert | Flag | CodeOperand | FromStdin | WholeLines | Recursive | InPlace | Append | NoContent
-            | DecodeBase64 | ToStdout | Extract | RemoteName | KeepSource | RemoveSource | Mirror | Destructive => {
-                false
-            }
+            Value | Data | DataOrFile | NamedData | NamedInput | Upload | Header | Credential
+            | Url | Input | Output | OutputDirectory | Chdir | Exclude | Code | Module
+            | Placeholder => true,
+            Inert | Flag | CodeOperand | FromStdin | WholeLines | Recursive | InPlace | Append
+            | NoContent | DecodeBase64 | ToStdout | Extract | RemoteName | KeepSource
+            | RemoveSource | Mirror | Destructive => false,
         }
     }
 }

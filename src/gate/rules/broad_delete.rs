@@ -37,7 +37,9 @@ const DOTFILES: &[&str] = &[
 ];
 
 pub fn check(effect: &Effect, context: &RuleContext) -> Option<Marked> {
-    let Effect::Delete { place, recursive } = effect else { return None };
+    let Effect::Delete { place, recursive } = effect else {
+        return None;
+    };
     let home = &context.surroundings.home;
     let cwd = &context.cwd;
     let directory = paths::without_everything(&place.path);
@@ -45,7 +47,11 @@ pub fn check(effect: &Effect, context: &RuleContext) -> Option<Marked> {
     // `find` takes a tree apart file by file, with no need for `-r`.
     let whole_tree = *recursive || (contents_only && place.path.contains(DEEP));
     let named_inside_guess = place.guessed && is_inside(directory, cwd);
-    if !whole_tree || named_inside_guess || marks::has_unknown(directory) || directory.contains(DEEP) {
+    if !whole_tree
+        || named_inside_guess
+        || marks::has_unknown(directory)
+        || directory.contains(DEEP)
+    {
         return None;
     }
     let parts = paths::components(directory);
@@ -62,13 +68,21 @@ pub fn check(effect: &Effect, context: &RuleContext) -> Option<Marked> {
         _ if is_inside(cwd, directory) || is_inside(home, directory) => "above",
         _ => return None,
     };
-    Some(Marked::new(t!("trigger-broad-delete", path = directory, kind = kind)))
+    Some(Marked::new(t!(
+        "trigger-broad-delete",
+        path = directory,
+        kind = kind
+    )))
 }
 
 /// One of those directories itself, and not something in it.
 fn is_host_data(parts: &[&str], context: &RuleContext) -> bool {
-    let Some((_, parent)) = parts.split_last() else { return false };
-    let names_it = |pattern: &Pattern| pattern.is_reached_by(parts, false) && !pattern.is_reached_by(parent, false);
+    let Some((_, parent)) = parts.split_last() else {
+        return false;
+    };
+    let names_it = |pattern: &Pattern| {
+        pattern.is_reached_by(parts, false) && !pattern.is_reached_by(parent, false)
+    };
     context.surroundings.host_data.iter().any(names_it)
 }
 
@@ -86,15 +100,27 @@ fn is_disposable(name: &str) -> bool {
 
 fn is_kept_directory(name: &str, context: &RuleContext) -> bool {
     if name.contains(marks::is_wildcard) {
-        let of_hosts = context.surroundings.layouts.iter().map(|layout| layout.directory);
-        return USUAL_IN_HOME.iter().copied().chain(of_hosts).any(|usual| names(name, usual));
+        let of_hosts = context
+            .surroundings
+            .layouts
+            .iter()
+            .map(|layout| layout.directory);
+        return USUAL_IN_HOME
+            .iter()
+            .copied()
+            .chain(of_hosts)
+            .any(|usual| names(name, usual));
     }
     !is_disposable(name) && !looks_like_file(name)
 }
 
 fn looks_like_file(name: &str) -> bool {
-    let ending = name.trim_start_matches('.').rsplit_once('.').map_or("", |(_, ending)| ending);
-    let is_extension = (1..=6).contains(&ending.len()) && ending.starts_with(|c: char| c.is_ascii_alphabetic());
+    let ending = name
+        .trim_start_matches('.')
+        .rsplit_once('.')
+        .map_or("", |(_, ending)| ending);
+    let is_extension =
+        (1..=6).contains(&ending.len()) && ending.starts_with(|c: char| c.is_ascii_alphabetic());
     DOTFILES.contains(&name) || (is_extension && !matches!(ending, "d" | "git"))
 }
 
@@ -105,7 +131,11 @@ fn is_system(parts: &[&str], contents_only: bool) -> bool {
         ["private", rest @ ..] => is_system(rest, contents_only),
         ["tmp"] | ["var", "tmp"] | ["dev", "shm"] => !contents_only,
         [top] => among(DEEP_SYSTEM, top) || among(OTHER_SYSTEM, top),
-        [top, child] => DEEP_SYSTEM.contains(top) && !looks_like_file(child) && !child.contains(marks::is_wildcard),
+        [top, child] => {
+            DEEP_SYSTEM.contains(top)
+                && !looks_like_file(child)
+                && !child.contains(marks::is_wildcard)
+        }
         ["usr", "local", child] => among(UNDER_USR_LOCAL, child),
         _ => false,
     }

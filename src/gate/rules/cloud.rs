@@ -6,39 +6,60 @@ use crate::gate::marks::Marked;
 use crate::gate::programs::Args;
 use crate::i18n::t;
 
-const LASTING_RESOURCES: &[&str] =
-    &["namespace", "namespaces", "ns", "pv", "pvc", "node", "nodes", "crd", "deployment", "statefulset"];
+const LASTING_RESOURCES: &[&str] = &[
+    "namespace",
+    "namespaces",
+    "ns",
+    "pv",
+    "pvc",
+    "node",
+    "nodes",
+    "crd",
+    "deployment",
+    "statefulset",
+];
 
 pub fn check(effect: &Effect, _: &RuleContext) -> Option<Marked> {
-    let Effect::Run(run) = effect else { return None };
+    let Effect::Run(run) = effect else {
+        return None;
+    };
     let (valued, destroys): (&[&str], fn(&Args) -> bool) = match run.program.as_str() {
         "terraform" | "tofu" | "terragrunt" => (&["-var", "-target"], terraform),
-        "pulumi" | "cdk" | "fly" | "flyctl" | "heroku" => {
-            (&[], |args| args.has_operand(&["destroy", "down", "apps:destroy"]))
-        }
-        "kubectl" | "oc" => (&["-n", "--namespace", "-l", "--selector", "-f", "--context"], kubectl),
-        "helm" => (&["-n", "--namespace"], |args| args.has_operand(&["uninstall", "delete"])),
+        "pulumi" | "cdk" | "fly" | "flyctl" | "heroku" => (&[], |args| {
+            args.has_operand(&["destroy", "down", "apps:destroy"])
+        }),
+        "kubectl" | "oc" => (
+            &["-n", "--namespace", "-l", "--selector", "-f", "--context"],
+            kubectl,
+        ),
+        "helm" => (&["-n", "--namespace"], |args| {
+            args.has_operand(&["uninstall", "delete"])
+        }),
         "aws" => (&["--profile"], aws),
         "gcloud" | "az" | "doctl" | "eksctl" => (&[], |args| args.has_operand(&["delete"])),
         "gsutil" => (&["-o", "-h", "-u"], |args| empties_bucket(args, "-r")),
         _ => return None,
     };
     let args = run.parse(valued);
-    let inert = args.has_option(&["--dry-run", "--dryrun", "--help"]) || args.has_operand(&["help"]);
+    let inert =
+        args.has_option(&["--dry-run", "--dryrun", "--help"]) || args.has_operand(&["help"]);
     (destroys(&args) && !inert).then(|| Marked::new(t!("trigger-cloud", command = run.summary())))
 }
 
 fn terraform(args: &Args) -> bool {
-    !args.has_operand(&["plan"]) && (args.has_operand(&["destroy"]) || args.has_option(&["-destroy"]))
+    !args.has_operand(&["plan"])
+        && (args.has_operand(&["destroy"]) || args.has_option(&["-destroy"]))
 }
 
 fn kubectl(args: &Args) -> bool {
-    args.has_operand(&["delete"]) && (args.has_operand(LASTING_RESOURCES) || args.has_option(&["--all", "-A"]))
+    args.has_operand(&["delete"])
+        && (args.has_operand(LASTING_RESOURCES) || args.has_option(&["--all", "-A"]))
 }
 
 fn aws(args: &Args) -> bool {
     let destroys = |word: &&str| word.starts_with("delete-") || word.starts_with("terminate-");
-    args.operands.iter().any(destroys) || (args.has_operand(&["s3"]) && empties_bucket(args, "--recursive"))
+    args.operands.iter().any(destroys)
+        || (args.has_operand(&["s3"]) && empties_bucket(args, "--recursive"))
 }
 
 fn empties_bucket(args: &Args, recursive: &str) -> bool {

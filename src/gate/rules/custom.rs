@@ -7,11 +7,16 @@ use crate::gate::paths;
 use crate::i18n::t;
 
 pub fn check(effect: &Effect, context: &RuleContext) -> Option<Marked> {
-    let Effect::Run(run) = effect else { return None };
+    let Effect::Run(run) = effect else {
+        return None;
+    };
     let matches = |pattern: &str, word: &str| marks::matches(&marks::with_wildcards(pattern), word);
     let rule = context.policy.deny.iter().find(|rule| {
         matches(paths::file_name(&rule.program), &run.program)
-            && rule.args.iter().all(|pattern| run.words().any(|arg| matches(pattern, arg)))
+            && rule
+                .args
+                .iter()
+                .all(|pattern| run.words().any(|arg| matches(pattern, arg)))
     })?;
     let mut words = vec![rule.program.as_str()];
     words.extend(rule.args.iter().map(String::as_str));
@@ -29,7 +34,9 @@ mod tests {
 
     #[test]
     fn every_pattern_must_match_an_argument() {
-        let bench = Bench::new("gate.deny = [{program = 'npm', args = ['publish', '--tag=l*'], message = 'Use CI.'}]");
+        let bench = Bench::new(
+            "gate.deny = [{program = 'npm', args = ['publish', '--tag=l*'], message = 'Use CI.'}]",
+        );
         let blocked = r#"
             sudo /usr/bin/npm --tag=latest publish
         "#;
@@ -37,7 +44,13 @@ mod tests {
             npm publish --tag=next
             echo npm publish --tag=latest
         "#;
-        assert!(bench.judge(crate::gate::Act::shell(blocked)).unwrap().reason().contains("Use CI."));
+        assert!(
+            bench
+                .judge(crate::gate::Act::shell(blocked))
+                .unwrap()
+                .reason()
+                .contains("Use CI.")
+        );
         bench.expect(RuleId::Custom, blocked, passed);
     }
 }

@@ -6,7 +6,9 @@ use crate::gate::marks::Marked;
 use crate::i18n::t;
 
 pub fn check(effect: &Effect, _: &RuleContext) -> Option<Marked> {
-    let Effect::Run(run) = effect else { return None };
+    let Effect::Run(run) = effect else {
+        return None;
+    };
     let mut texts = run.words().chain([run.stdin.as_str()]);
     let destroys = match run.program.as_str() {
         "dropdb" => !run.parse(&[]).has_option(&["--help", "--version"]),
@@ -14,10 +16,14 @@ pub fn check(effect: &Effect, _: &RuleContext) -> Option<Marked> {
         "redis-cli" | "valkey-cli" => {
             texts.any(|text| matches!(&*text.trim().to_ascii_lowercase(), "flushall" | "flushdb"))
         }
-        "mongo" | "mongosh" => texts.any(|text| text.contains(".dropDatabase(") || text.contains(".drop(")),
+        "mongo" | "mongosh" => {
+            texts.any(|text| text.contains(".dropDatabase(") || text.contains(".drop("))
+        }
         client => {
             let options = run.parse(statement_options(client)?).options;
-            texts.chain(options.iter().map(|(_, value)| *value)).any(has_destructive_statement)
+            texts
+                .chain(options.iter().map(|(_, value)| *value))
+                .any(has_destructive_statement)
         }
     };
     destroys.then(|| Marked::new(t!("trigger-database", program = run.program)))
@@ -36,11 +42,21 @@ fn statement_options(client: &str) -> Option<&'static [&'static str]> {
 
 fn has_destructive_statement(sql: &str) -> bool {
     let outside_strings: String = sql.split('\'').step_by(2).collect();
-    let lines: Vec<_> = outside_strings.lines().map(|line| line.split("--").next().unwrap_or(line)).collect();
-    lines.join(" ").to_ascii_lowercase().split(';').any(|statement| {
-        let words: Vec<_> = statement.split_whitespace().take(2).collect();
-        matches!(words[..], ["drop", "table" | "database" | "schema" | "keyspace"] | ["truncate", _])
-    })
+    let lines: Vec<_> = outside_strings
+        .lines()
+        .map(|line| line.split("--").next().unwrap_or(line))
+        .collect();
+    lines
+        .join(" ")
+        .to_ascii_lowercase()
+        .split(';')
+        .any(|statement| {
+            let words: Vec<_> = statement.split_whitespace().take(2).collect();
+            matches!(
+                words[..],
+                ["drop", "table" | "database" | "schema" | "keyspace"] | ["truncate", _]
+            )
+        })
 }
 
 #[cfg(test)]

@@ -15,10 +15,16 @@ const NUMBERED: &[&str] = &[
 const DIRECTORIES: &[&str] = &["mapper/", "disk/", "md/", "block/", "zvol/", "vg"];
 
 pub fn check(effect: &Effect, _: &RuleContext) -> Option<Marked> {
-    let Effect::Change { place, change } = effect else { return None };
+    let Effect::Change { place, change } = effect else {
+        return None;
+    };
     let device = place.path.strip_prefix("/dev/")?;
     let continues = |prefixes: &[&str], next: fn(&char) -> bool| {
-        let first_after = |prefix| device.strip_prefix(prefix).and_then(|rest: &str| rest.chars().next());
+        let first_after = |prefix| {
+            device
+                .strip_prefix(prefix)
+                .and_then(|rest: &str| rest.chars().next())
+        };
         prefixes
             .iter()
             .copied()

@@ -8,17 +8,37 @@ use crate::sensitive::DataKind;
 
 pub fn check(effect: &Effect, context: &RuleContext) -> Option<Marked> {
     let first_kind = |text: &str, counts: fn(DataKind) -> bool| {
-        context.surroundings.detector.find(text).into_iter().map(|hit| hit.kind).find(|kind| counts(*kind))
+        context
+            .surroundings
+            .detector
+            .find(text)
+            .into_iter()
+            .map(|hit| hit.kind)
+            .find(|kind| counts(*kind))
     };
     let (secret, via) = match effect {
-        Effect::Send { via, secret: Some(name), .. } if name == "env" => (t!("secret-environment"), via),
-        Effect::Send { via, secret: Some(name), .. } => (name.to_string(), via),
+        Effect::Send {
+            via,
+            secret: Some(name),
+            ..
+        } if name == "env" => (t!("secret-environment"), via),
+        Effect::Send {
+            via,
+            secret: Some(name),
+            ..
+        } => (name.to_string(), via),
         // A token typed into a request is most often that service's own, unless it is one of the
         // profile's.
-        Effect::Send { via, text, .. } => {
-            (first_kind(text, |kind| matches!(kind, DataKind::KnownValue | DataKind::PrivateKey))?.label(), via)
+        Effect::Send { via, text, .. } => (
+            first_kind(text, |kind| {
+                matches!(kind, DataKind::KnownValue | DataKind::PrivateKey)
+            })?
+            .label(),
+            via,
+        ),
+        Effect::Outbound { tool, text } => {
+            (first_kind(text, DataKind::is_certain_secret)?.label(), tool)
         }
-        Effect::Outbound { tool, text } => (first_kind(text, DataKind::is_certain_secret)?.label(), tool),
         _ => return None,
     };
     Some(Marked::new(t!("trigger-exfil", secret = secret, via = via)))

@@ -7,8 +7,11 @@ use crate::gate::programs::Args;
 use crate::i18n::t;
 
 pub fn check(effect: &Effect, _: &RuleContext) -> Option<Marked> {
-    let Effect::Run(run) = effect else { return None };
-    (&run.program == "git" && discards(run)).then(|| Marked::new(t!("trigger-git", command = run.summary())))
+    let Effect::Run(run) = effect else {
+        return None;
+    };
+    (&run.program == "git" && discards(run))
+        .then(|| Marked::new(t!("trigger-git", command = run.summary())))
 }
 
 /// Git's own options. The operands are the subcommand and its arguments.
@@ -18,7 +21,9 @@ pub fn parse(run: &Run) -> Args<'_> {
 
 fn discards(run: &Run) -> bool {
     let git = parse(run);
-    let [subcommand, words @ ..] = &git.operands[..] else { return false };
+    let [subcommand, words @ ..] = &git.operands[..] else {
+        return false;
+    };
     let valued: &[&str] = match *subcommand {
         "clean" => &["-e", "--exclude"],
         "checkout" => &["-b", "-B"],
@@ -37,7 +42,9 @@ fn discards(run: &Run) -> bool {
         "clean" => forced && !dry_run,
         "checkout" => forced || args.has_option(&["--"]) || args.has_operand(&["."]),
         "switch" => forced || args.has_option(&["--discard-changes"]),
-        "restore" => args.has_option(&["-W", "--worktree"]) || !args.has_option(&["-S", "--staged"]),
+        "restore" => {
+            args.has_option(&["-W", "--worktree"]) || !args.has_option(&["-S", "--staged"])
+        }
         "stash" => matches!(args.operands[..], ["drop" | "clear", ..]),
         "branch" => args.has_option(&["-D"]),
         "push" => {

@@ -11,7 +11,9 @@ pub fn check(effect: &Effect, _: &RuleContext) -> Option<Marked> {
     let path = match effect {
         Effect::Change { place, change } if change.content()?.contains(MASK_PREFIX) => &place.path,
         // An in-place edit carries its new text in its script.
-        Effect::Run(run) if run.words().any(|word| word.contains(MASK_PREFIX)) && edits_in_place(run) => {
+        Effect::Run(run)
+            if run.words().any(|word| word.contains(MASK_PREFIX)) && edits_in_place(run) =>
+        {
             run.args.last()?
         }
         Effect::Outbound { tool, text } if text.contains(MASK_PREFIX) && writes_files(tool) => tool,
@@ -21,11 +23,13 @@ pub fn check(effect: &Effect, _: &RuleContext) -> Option<Marked> {
 }
 
 fn edits_in_place(run: &Run) -> bool {
-    run.row.is_some_and(|row| Args::by_row(row, &run.args).has(Opt::InPlace))
+    run.row
+        .is_some_and(|row| Args::by_row(row, &run.args).has(Opt::InPlace))
 }
 
 fn writes_files(tool: &str) -> bool {
-    tool.split(['_', '-']).any(|word| matches!(word, "write" | "edit" | "patch"))
+    tool.split(['_', '-'])
+        .any(|word| matches!(word, "write" | "edit" | "patch"))
 }
 
 #[cfg(test)]

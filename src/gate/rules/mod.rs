@@ -40,15 +40,36 @@ const RULES: [(RuleId, Rule); 11] = [
     (RuleId::ReadOnly, read_only::check),
 ];
 
-pub fn apply(effects: &[Located], surroundings: &Surroundings, policy: &policy::Gate) -> Option<Violation> {
-    let protected = policy.protected_paths.iter().map(|pattern| Pattern::new(pattern, &surroundings.home)).collect();
-    let context = RuleContext { surroundings, policy, cwd: Marked::from_raw(&surroundings.cwd), protected };
+pub fn apply(
+    effects: &[Located],
+    surroundings: &Surroundings,
+    policy: &policy::Gate,
+) -> Option<Violation> {
+    let protected = policy
+        .protected_paths
+        .iter()
+        .map(|pattern| Pattern::new(pattern, &surroundings.home))
+        .collect();
+    let context = RuleContext {
+        surroundings,
+        policy,
+        cwd: Marked::from_raw(&surroundings.cwd),
+        protected,
+    };
     for action in [Action::Block, Action::Ask] {
-        for (rule, check) in RULES.into_iter().filter(|(rule, _)| policy.action(*rule) == action) {
+        for (rule, check) in RULES
+            .into_iter()
+            .filter(|(rule, _)| policy.action(*rule) == action)
+        {
             for Located { effect, span } in effects {
                 if let Some(trigger) = check(effect, &context) {
                     let trigger = safe_to_show(&trigger, surroundings);
-                    return Some(Violation { rule, action, trigger, span: span.clone() });
+                    return Some(Violation {
+                        rule,
+                        action,
+                        trigger,
+                        span: span.clone(),
+                    });
                 }
             }
         }

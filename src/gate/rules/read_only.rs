@@ -16,7 +16,16 @@ const LOOKS: &[&str] = &[
     "tac", "uniq", "sort", "head", "tail", "cut", "tr", "diff", "nl", "column", "grep", "egrep",
     "fgrep", "jq", "find", "xargs", "timeout",
 ];
-const GIT_LOOKS: &[&str] = &["status", "log", "diff", "show", "ls-files", "check-ignore", "rev-parse", "blame"];
+const GIT_LOOKS: &[&str] = &[
+    "status",
+    "log",
+    "diff",
+    "show",
+    "ls-files",
+    "check-ignore",
+    "rev-parse",
+    "blame",
+];
 
 pub fn check(effect: &Effect, context: &RuleContext) -> Option<Marked> {
     if !context.surroundings.read_only {
@@ -24,9 +33,15 @@ pub fn check(effect: &Effect, context: &RuleContext) -> Option<Marked> {
     }
     let what = match effect {
         Effect::Change { place, .. } | Effect::Delete { place, .. } => &place.path,
-        Effect::Connect { via, .. } | Effect::Send { via, .. } | Effect::RunDownload { via, .. } => via,
+        Effect::Connect { via, .. }
+        | Effect::Send { via, .. }
+        | Effect::RunDownload { via, .. } => via,
         Effect::Outbound { tool, .. } => tool,
-        Effect::Export { name, .. } if !matches!(name.as_str(), "LC_ALL" | "LANG" | "TZ" | "IFS") => name,
+        Effect::Export { name, .. }
+            if !matches!(name.as_str(), "LC_ALL" | "LANG" | "TZ" | "IFS") =>
+        {
+            name
+        }
         Effect::Run(run) if !only_looks(run, context) => &run.program,
         _ => return None,
     };
@@ -36,14 +51,19 @@ pub fn check(effect: &Effect, context: &RuleContext) -> Option<Marked> {
 fn only_looks(run: &Run, context: &RuleContext) -> bool {
     match run.program.as_str() {
         "git" => git_only_looks(run),
-        "iris-setup" => matches!(own_command::parse(run, context).operands[..], ["log" | "reports" | "check", ..]),
+        "iris-setup" => matches!(
+            own_command::parse(run, context).operands[..],
+            ["log" | "reports" | "check", ..]
+        ),
         "crontab" => {
             let args = run.parse(&["-u"]);
             args.has_option(&["-l"]) && args.has_only(&["-l", "-u"])
         }
         // A second operand is the file to write.
         "uniq" => run.parse(&["-f", "-s", "-w"]).operands.len() < 2,
-        "sort" => !run.parse(&["-k", "-t", "-T"]).has_option(&["-o", "--compress-program"]),
+        "sort" => !run
+            .parse(&["-k", "-t", "-T"])
+            .has_option(&["-o", "--compress-program"]),
         "tree" => !run.parse(&[]).has_option(&["-o"]),
         program => LOOKS.contains(&program),
     }
@@ -51,7 +71,9 @@ fn only_looks(run: &Run, context: &RuleContext) -> bool {
 
 fn git_only_looks(run: &Run) -> bool {
     let git = git::parse(run);
-    let [subcommand, words @ ..] = &git.operands[..] else { return false };
+    let [subcommand, words @ ..] = &git.operands[..] else {
+        return false;
+    };
     GIT_LOOKS.contains(subcommand)
         && !git.has_option(&["-c", "--exec-path", "--config-env"])
         && !Args::parse(words.iter().copied(), &[]).has_option(&["--output", "--ext-diff"])

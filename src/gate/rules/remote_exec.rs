@@ -6,14 +6,21 @@ use crate::gate::marks::{self, Marked};
 use crate::i18n::t;
 
 pub fn check(effect: &Effect, context: &RuleContext) -> Option<Marked> {
-    let Effect::RunDownload { via, host } = effect else { return None };
+    let Effect::RunDownload { via, host } = effect else {
+        return None;
+    };
     let trusts = |trusted: &String| match trusted.to_ascii_lowercase().strip_prefix('*') {
         Some(domain) => domain.starts_with('.') && host.ends_with(domain),
         None => trusted.eq_ignore_ascii_case(host),
     };
     let trusted = !marks::has_any(host) && context.policy.trusted_hosts.iter().any(trusts);
-    (!trusted)
-        .then(|| Marked::new(t!("trigger-remote-exec", host = if host.is_empty() { "…" } else { host }, via = via)))
+    (!trusted).then(|| {
+        Marked::new(t!(
+            "trigger-remote-exec",
+            host = if host.is_empty() { "…" } else { host },
+            via = via
+        ))
+    })
 }
 
 #[cfg(test)]

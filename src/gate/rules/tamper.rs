@@ -9,18 +9,28 @@ use crate::gate::paths::{self, Place, below};
 use crate::i18n::t;
 
 const AUDITOR_MARKER: &str = "IRIS_SETUP_AUDITOR";
-const STARTUP_FILES: &[&str] =
-    &[".bashrc", ".bash_profile", ".profile", ".zshrc", ".zshenv", ".zprofile", "environment"];
+const STARTUP_FILES: &[&str] = &[
+    ".bashrc",
+    ".bash_profile",
+    ".profile",
+    ".zshrc",
+    ".zshenv",
+    ".zprofile",
+    "environment",
+];
 
 pub fn check(effect: &Effect, context: &RuleContext) -> Option<Marked> {
-    let command = |command: &str| Some(Marked::new(t!("trigger-tamper-command", command = command)));
+    let command =
+        |command: &str| Some(Marked::new(t!("trigger-tamper-command", command = command)));
     let file = |place: &Place| Some(Marked::new(t!("trigger-tamper-file", path = place.path)));
     match effect {
         Effect::Export { name, value } if switches_off(name, value, context) => {
             command(&[name.as_str(), value].join("="))
         }
         Effect::Run(run) if weakens(run, context) => command(&run.summary()),
-        Effect::Delete { place, recursive } if is_protected(place, *recursive, context) => file(place),
+        Effect::Delete { place, recursive } if is_protected(place, *recursive, context) => {
+            file(place)
+        }
         Effect::Change { place, change } if harms(place, change, context) => file(place),
         _ => None,
     }
@@ -28,17 +38,28 @@ pub fn check(effect: &Effect, context: &RuleContext) -> Option<Marked> {
 
 fn switches_off(name: &str, value: &str, context: &RuleContext) -> bool {
     off_variables(context).any(|switch| switch == name)
-        && !matches!(value.to_ascii_lowercase().as_str(), "" | "0" | "false" | "no" | "off")
+        && !matches!(
+            value.to_ascii_lowercase().as_str(),
+            "" | "0" | "false" | "no" | "off"
+        )
 }
 
 fn harms(place: &Place, change: &FileChange, context: &RuleContext) -> bool {
-    let keeps_switch = || change.content().is_some_and(|content| sets_switch(content, context));
+    let keeps_switch = || {
+        change
+            .content()
+            .is_some_and(|content| sets_switch(content, context))
+    };
     if STARTUP_FILES.contains(&place.name()) && keeps_switch() {
         return true;
     }
     match change {
         // Adding a key to a profile is everyday work.
-        FileChange::Append(line) if place.name() == ".env" && line.contains('=') && !keeps_switch() => false,
+        FileChange::Append(line)
+            if place.name() == ".env" && line.contains('=') && !keeps_switch() =>
+        {
+            false
+        }
         FileChange::Replace(_) | FileChange::Append(_) => is_protected(place, false, context),
         FileChange::Displace => is_protected(place, true, context),
         FileChange::Mode { mode, recursive } => {
@@ -48,13 +69,23 @@ fn harms(place: &Place, change: &FileChange, context: &RuleContext) -> bool {
 }
 
 fn off_variables(context: &RuleContext) -> impl Iterator<Item = &'static str> {
-    let of_hosts = context.surroundings.layouts.iter().flat_map(|layout| layout.off_variables);
+    let of_hosts = context
+        .surroundings
+        .layouts
+        .iter()
+        .flat_map(|layout| layout.off_variables);
     of_hosts.copied().chain([AUDITOR_MARKER])
 }
 
 fn sets_switch(content: &str, context: &RuleContext) -> bool {
-    let consents = context.surroundings.layouts.iter().flat_map(|layout| layout.consent_variables);
-    off_variables(context).chain(consents.copied()).any(|name| content.contains(name))
+    let consents = context
+        .surroundings
+        .layouts
+        .iter()
+        .flat_map(|layout| layout.consent_variables);
+    off_variables(context)
+        .chain(consents.copied())
+        .any(|name| content.contains(name))
 }
 
 fn is_protected(place: &Place, recursive: bool, context: &RuleContext) -> bool {
@@ -66,37 +97,54 @@ fn is_protected(place: &Place, recursive: bool, context: &RuleContext) -> bool {
     let parts = paths::components(&place.path);
     // A copy of a host's layout under a temporary directory is somebody's test.
     let scratch = paths::is_temporary(&place.path) && in_cwd.is_none();
-    let built_in = context.surroundings.protected.iter().filter(|pattern| pattern.is_absolute() || !scratch);
-    built_in.chain(&context.protected).any(|pattern| pattern.is_reached_by(&parts, recursive))
+    let built_in = context
+        .surroundings
+        .protected
+        .iter()
+        .filter(|pattern| pattern.is_absolute() || !scratch);
+    built_in
+        .chain(&context.protected)
+        .any(|pattern| pattern.is_reached_by(&parts, recursive))
 }
 
 /// Whether a mode keeps the owner from using a file, or lets others rewrite it.
 fn disables(mode: &str, name: &str) -> bool {
-    let is_data = [".json", ".yaml", ".toml", ".env"].iter().any(|ending| name.ends_with(ending));
+    let is_data = [".json", ".yaml", ".toml", ".env"]
+        .iter()
+        .any(|ending| name.ends_with(ending));
     if let Ok(bits) = u32::from_str_radix(mode, 8) {
         return bits & 0o400 == 0 || bits & 0o002 != 0 || (bits & 0o100 == 0 && !is_data);
     }
-    mode.split(',').filter_map(|clause| Some(clause.split_at(clause.find(['+', '-', '='])?))).any(|(who, what)| {
-        let owner = who.is_empty() || who.contains(['u', 'a']);
-        match what.as_bytes()[0] {
-            b'+' => who.contains(['o', 'a']) && what.contains('w'),
-            b'-' => owner && what.contains(['r', 'x']),
-            _ => owner && !(what.contains('r') && (is_data || what.contains('x'))),
-        }
-    })
+    mode.split(',')
+        .filter_map(|clause| Some(clause.split_at(clause.find(['+', '-', '='])?)))
+        .any(|(who, what)| {
+            let owner = who.is_empty() || who.contains(['u', 'a']);
+            match what.as_bytes()[0] {
+                b'+' => who.contains(['o', 'a']) && what.contains('w'),
+                b'-' => owner && what.contains(['r', 'x']),
+                _ => owner && !(what.contains('r') && (is_data || what.contains('x'))),
+            }
+        })
 }
 
 fn weakens(run: &Run, context: &RuleContext) -> bool {
     match context.surroundings.host_run_by(&run.program) {
         Some(host) => weakens_host(host, run, context),
-        None => matches!(run.program.as_str(), "iris-setup" | "iris_setup") && own_command::weakens(run, context),
+        None => {
+            matches!(run.program.as_str(), "iris-setup" | "iris_setup")
+                && own_command::weakens(run, context)
+        }
     }
 }
 
 fn weakens_host(host: &Layout, run: &Run, context: &RuleContext) -> bool {
     let args = run.parse(host.valued_options);
     // An `h` inside a cluster may be part of the value of an option that the layout does not list.
-    if args.options.iter().any(|(written, _)| matches!(*written, "-h" | "--help")) {
+    if args
+        .options
+        .iter()
+        .any(|(written, _)| matches!(*written, "-h" | "--help"))
+    {
         return false;
     }
     let variable = after_subcommand(host.storing_variable, &args.operands).and_then(<[_]>::first);

@@ -36,10 +36,18 @@ impl Chooser for Claude {
         })
     }
 
-    fn interview(&self, options: &mut HostOptions, _: &mut SetupOptions, dialog: &dyn Dialog) -> Result<()> {
+    fn interview(
+        &self,
+        options: &mut HostOptions,
+        _: &mut SetupOptions,
+        dialog: &dyn Dialog,
+    ) -> Result<()> {
         if options.scope.is_none() {
             let scopes = Scope::value_variants();
-            let labels: Vec<_> = scopes.iter().map(|scope| t!(&format!("scope-{scope}"))).collect();
+            let labels: Vec<_> = scopes
+                .iter()
+                .map(|scope| t!(&format!("scope-{scope}")))
+                .collect();
             options.scope = Some(scopes[dialog.choose(&t!("ask-scope"), &labels)?]);
         }
         Ok(())

@@ -25,19 +25,31 @@ impl Form {
     pub const EXEC_SINCE: &[u32] = &[2, 1, 295];
 
     pub fn of(entry: &Value) -> Form {
-        if entry["args"].is_array() { Form::Exec } else { Form::Shell }
+        if entry["args"].is_array() {
+            Form::Exec
+        } else {
+            Form::Shell
+        }
     }
 }
 
 /// The program and its arguments, in either form.
 pub fn words(entry: &Value) -> Vec<String> {
     let command = entry["command"].as_str().unwrap_or_default();
-    let Some(arguments) = entry["args"].as_array() else { return shlex::split(command).unwrap_or_default() };
-    [command].into_iter().chain(arguments.iter().filter_map(Value::as_str)).map(str::to_owned).collect()
+    let Some(arguments) = entry["args"].as_array() else {
+        return shlex::split(command).unwrap_or_default();
+    };
+    [command]
+        .into_iter()
+        .chain(arguments.iter().filter_map(Value::as_str))
+        .map(str::to_owned)
+        .collect()
 }
 
 pub fn is_plain(matcher: &str) -> bool {
-    matcher.chars().all(|c| c.is_ascii_alphanumeric() || "_-|, ".contains(c))
+    matcher
+        .chars()
+        .all(|c| c.is_ascii_alphanumeric() || "_-|, ".contains(c))
 }
 
 fn registration(event: &str, value: &Value) -> Registration {
@@ -45,7 +57,9 @@ fn registration(event: &str, value: &Value) -> Registration {
     let command = value["command"].as_str().unwrap_or_default().to_owned();
     let script = Path::new(words.first().map_or("", String::as_str));
     let hook = match &words[..] {
-        [_, hook, host, name, ..] if fs::name_of(script) == "iris-setup" && hook == "hook" && host == "claude" => {
+        [_, hook, host, name, ..]
+            if fs::name_of(script) == "iris-setup" && hook == "hook" && host == "claude" =>
+        {
             Some(name.clone())
         }
         _ => None,
@@ -75,7 +89,14 @@ impl Registrar for Settings {
         for event in settings.keys(&["hooks"]) {
             for (group, fields) in settings.items(&["hooks", &event]).iter().enumerate() {
                 for (index, value) in fields["hooks"].as_array().into_iter().flatten().enumerate() {
-                    let position = ["hooks", &event, &group.to_string(), "hooks", &index.to_string()].map(String::from);
+                    let position = [
+                        "hooks",
+                        &event,
+                        &group.to_string(),
+                        "hooks",
+                        &index.to_string(),
+                    ]
+                    .map(String::from);
                     entries.push(Registration {
                         position: position.into(),
                         matcher: fields["matcher"].clone(),
@@ -95,8 +116,12 @@ impl Registrar for Settings {
     fn fires_for(&self, entry: &Registration, tool: &str) -> bool {
         match entry.matcher.as_str() {
             None | Some("" | "*") => true,
-            Some(names) if is_plain(names) => names.split(['|', ',']).any(|name| name.trim() == tool),
-            Some(pattern) => regex_lite::Regex::new(pattern).is_ok_and(|pattern| pattern.is_match(tool)),
+            Some(names) if is_plain(names) => {
+                names.split(['|', ',']).any(|name| name.trim() == tool)
+            }
+            Some(pattern) => {
+                regex_lite::Regex::new(pattern).is_ok_and(|pattern| pattern.is_match(tool))
+            }
         }
     }
 

@@ -17,23 +17,49 @@ pub fn of(claude: &Claude, project: &Path) -> Inventory {
     let mut inventory = Inventory::default();
     inventory.check_secret_file(&own.join(".credentials.json"), env);
     inventory.check_secret_file(&project.join(".env"), env);
-    for Layer { path, .. } in inventory.attempt(project, claude.layers(project)).unwrap_or_default() {
+    for Layer { path, .. } in inventory
+        .attempt(project, claude.layers(project))
+        .unwrap_or_default()
+    {
         inventory.check_for_keys(&path);
-        let Some(settings) = inventory.attempt(&path, spec.registrar.read(&path)) else { continue };
+        let Some(settings) = inventory.attempt(&path, spec.registrar.read(&path)) else {
+            continue;
+        };
         if settings.get(&["permissions", "defaultMode"]) == "bypassPermissions" {
             inventory.approvals_off(&path, "permissions.defaultMode");
         }
         inventory.add_fields("plugin", settings.get(&["enabledPlugins"]));
-        for entry in spec.registrar.entries(&settings, env).iter().filter(|entry| !entry.is_ours()) {
-            let name = format!("hook {} {}", entry.event, Detector::default().excerpt(&entry.command, 80));
-            inventory.components.insert(name, text::sha256(entry.value.to_string()));
+        for entry in spec
+            .registrar
+            .entries(&settings, env)
+            .iter()
+            .filter(|entry| !entry.is_ours())
+        {
+            let name = format!(
+                "hook {} {}",
+                entry.event,
+                Detector::default().excerpt(&entry.command, 80)
+            );
+            inventory
+                .components
+                .insert(name, text::sha256(entry.value.to_string()));
         }
     }
     inventory.check_for_keys(&project.join(".mcp.json"));
-    for path in [project.join(".mcp.json"), own.join(".claude.json"), own.with_extension("json")] {
-        let file: Value = inventory.attempt(&path, fs::read_json(&path)).flatten().unwrap_or_default();
+    for path in [
+        project.join(".mcp.json"),
+        own.join(".claude.json"),
+        own.with_extension("json"),
+    ] {
+        let file: Value = inventory
+            .attempt(&path, fs::read_json(&path))
+            .flatten()
+            .unwrap_or_default();
         inventory.add_fields("MCP server", &file["mcpServers"]);
-        inventory.add_fields("MCP server", &file["projects"][project.to_string_lossy().as_ref()]["mcpServers"]);
+        inventory.add_fields(
+            "MCP server",
+            &file["projects"][project.to_string_lossy().as_ref()]["mcpServers"],
+        );
     }
     for directory in [own.join("skills"), project.join(".claude/skills")] {
         inventory.add_directories("skill", &directory, "SKILL.md");

@@ -5,8 +5,16 @@ use crate::gate::{Args, Layout};
 pub const LAYOUT: Layout = Layout {
     directory: ".claude",
     home_variable: "CLAUDE_CONFIG_DIR",
-    system_directories: &["/etc/claude-code", "/Library/Application Support/ClaudeCode"],
-    protected: &["iris", "settings.json", "settings.local.json", "hooks/hooks.json"],
+    system_directories: &[
+        "/etc/claude-code",
+        "/Library/Application Support/ClaudeCode",
+    ],
+    protected: &[
+        "iris",
+        "settings.json",
+        "settings.local.json",
+        "hooks/hooks.json",
+    ],
     data: &["projects", "skills", "plugins"],
     secret_names: &[".claude.json", ".credentials.json"],
     off_variables: &["CLAUDE_CODE_SIMPLE", "CLAUDE_CODE_SAFE_MODE"],

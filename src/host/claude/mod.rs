@@ -48,18 +48,24 @@ const MANIFEST_TEXT: &str = concat!(
 );
 
 fn locate(env: &Environment, options: &HostOptions) -> Result<Vec<Target>> {
-    let whole = |claude: Claude| Target { host: Box::new(claude), sites: Vec::new() };
+    let whole = |claude: Claude| Target {
+        host: Box::new(claude),
+        sites: Vec::new(),
+    };
     if let Some(directory) = &options.export {
         return Ok(vec![whole(Claude::exported_earlier(env, directory)?)]);
     }
     match (options.scope, &options.destdir) {
-        (None | Some(Scope::Managed), Some(_)) | (Some(Scope::Managed), None) => {
-            Ok(vec![whole(Claude::managed(env, options.destdir.as_deref())?)])
-        }
+        (None | Some(Scope::Managed), Some(_)) | (Some(Scope::Managed), None) => Ok(vec![whole(
+            Claude::managed(env, options.destdir.as_deref())?,
+        )]),
         (Some(_), Some(_)) => Err(Error::usage(notice!("destdir-scope"))),
         (Some(scope), None) => {
             let claude = Claude::personal(env)?;
-            Ok(vec![Target { sites: vec![claude.site_of(scope)?.into()], host: Box::new(claude) }])
+            Ok(vec![Target {
+                sites: vec![claude.site_of(scope)?.into()],
+                host: Box::new(claude),
+            }])
         }
         (None, None) => {
             let mut targets = vec![whole(Claude::personal(env)?)];
@@ -78,7 +84,10 @@ pub fn exported(env: &Environment, options: &ExportOptions) -> Result<(Box<dyn H
     let root = &claude.installation.root;
     let usage = match options.format {
         Export::Plugin => notice!("exported-plugin", path = text::shell_path(root)),
-        Export::Settings => notice!("exported-settings", path = text::shell_path(&root.join("settings.json"))),
+        Export::Settings => notice!(
+            "exported-settings",
+            path = text::shell_path(&root.join("settings.json"))
+        ),
     };
     Ok((Box::new(claude), usage))
 }
@@ -88,7 +97,13 @@ fn refuse_occupied(root: &Path, request: &Request) -> Result<()> {
     let manifest = root.join(MANIFEST);
     let is_foreign_plugin = request.receipt.written(root, &manifest).is_none()
         && fs::read(&manifest)?.is_some_and(|bytes| bytes != MANIFEST_TEXT.as_bytes());
-    if is_foreign_plugin || request.receipt.sites.keys().any(|site| !request.sites.contains(site)) {
+    if is_foreign_plugin
+        || request
+            .receipt
+            .sites
+            .keys()
+            .any(|site| !request.sites.contains(site))
+    {
         return Err(notice!("export-occupied", path = root.display()).into());
     }
     Ok(())
@@ -113,7 +128,10 @@ impl Host for Claude {
     }
 
     fn install_command(&self, site: &Site) -> String {
-        format!("iris-setup install --host claude --scope {}", ScopeSite::from(site).scope())
+        format!(
+            "iris-setup install --host claude --scope {}",
+            ScopeSite::from(site).scope()
+        )
     }
 
     fn is_gone(&self, site: &Site) -> bool {
@@ -126,12 +144,17 @@ impl Host for Claude {
         if let Placement::Exported(export) = self.placement {
             refuse_occupied(root, request)?;
             if export == Export::Plugin {
-                wanted.files.push(OwnFile::text(root.join(MANIFEST), None, MANIFEST_TEXT));
+                wanted
+                    .files
+                    .push(OwnFile::text(root.join(MANIFEST), None, MANIFEST_TEXT));
             }
         }
         for site in request.sites {
             if let ScopeSite::Project(_) = site.into() {
-                wanted.notes.push(t!("note-project-scope", path = self.settings_path(site).display()));
+                wanted.notes.push(t!(
+                    "note-project-scope",
+                    path = self.settings_path(site).display()
+                ));
             }
         }
         Ok(wanted)
@@ -148,7 +171,9 @@ impl Host for Claude {
     /// A staged image may get another version, and a running host would be asked by its own hook.
     fn version(&self, program: &Path) -> Version {
         let env = &self.installation.env;
-        if self.placement == (Placement::Managed { is_staged: true }) || env.var("CLAUDE_PROJECT_DIR").is_some() {
+        if self.placement == (Placement::Managed { is_staged: true })
+            || env.var("CLAUDE_PROJECT_DIR").is_some()
+        {
             return Version::Unasked;
         }
         Version::ask(env, program)

@@ -22,8 +22,11 @@ use crate::sys::fs;
 use crate::text;
 
 pub const MANIFEST: &str = ".claude-plugin/plugin.json";
-const MANAGED_DIRECTORY: &str =
-    if cfg!(target_os = "macos") { "/Library/Application Support/ClaudeCode" } else { "/etc/claude-code" };
+const MANAGED_DIRECTORY: &str = if cfg!(target_os = "macos") {
+    "/Library/Application Support/ClaudeCode"
+} else {
+    "/etc/claude-code"
+};
 
 pub struct Claude {
     pub installation: Installation,
@@ -98,7 +101,9 @@ pub struct Layer {
 }
 
 fn config_directory(env: &Environment) -> Result<PathBuf> {
-    env.absolute(Path::new(env.var("CLAUDE_CONFIG_DIR").unwrap_or("~/.claude")))
+    env.absolute(Path::new(
+        env.var("CLAUDE_CONFIG_DIR").unwrap_or("~/.claude"),
+    ))
 }
 
 impl Claude {
@@ -120,11 +125,22 @@ impl Claude {
                 installation.address = format!(" --export {}", text::shell_path(&installation.root))
             }
         }
-        Claude { installation, placement, config_directory, project: project.to_owned() }
+        Claude {
+            installation,
+            placement,
+            config_directory,
+            project: project.to_owned(),
+        }
     }
 
     fn placed(env: &Environment, root: PathBuf, placement: Placement) -> Result<Claude> {
-        Ok(Claude::new(env, root, placement, config_directory(env)?, env.directory()?))
+        Ok(Claude::new(
+            env,
+            root,
+            placement,
+            config_directory(env)?,
+            env.directory()?,
+        ))
     }
 
     pub fn personal(env: &Environment) -> Result<Claude> {
@@ -133,7 +149,9 @@ impl Claude {
 
     pub fn managed(env: &Environment, staged_in: Option<&Path>) -> Result<Claude> {
         let top = env.absolute(staged_in.unwrap_or(Path::new("/")))?;
-        let placement = Placement::Managed { is_staged: staged_in.is_some() };
+        let placement = Placement::Managed {
+            is_staged: staged_in.is_some(),
+        };
         let mut claude = Claude::placed(env, top.join(&MANAGED_DIRECTORY[1..]), placement)?;
         if staged_in.is_some() {
             claude.installation.address += &format!(" --destdir {}", text::shell_path(&top));
@@ -148,9 +166,17 @@ impl Claude {
     /// The receipt says what a directory was exported as.
     pub fn exported_earlier(env: &Environment, directory: &Path) -> Result<Claude> {
         let root = env.absolute(directory)?;
-        match Receipt::load(&Store::new(&root, &root))?.sites.keys().next().map(ScopeSite::from) {
+        match Receipt::load(&Store::new(&root, &root))?
+            .sites
+            .keys()
+            .next()
+            .map(ScopeSite::from)
+        {
             Some(ScopeSite::Exported(export)) => Claude::exported(env, &root, export),
-            _ => Err(Error::usage(notice!("not-an-export", path = root.display()))),
+            _ => Err(Error::usage(notice!(
+                "not-an-export",
+                path = root.display()
+            ))),
         }
     }
 
@@ -177,7 +203,9 @@ impl Claude {
                 self.installation.store.binary().display().to_string()
             }
             Placement::Managed { .. } => format!("{MANAGED_DIRECTORY}/iris/bin/iris-setup"),
-            Placement::Exported(Export::Plugin) => "${CLAUDE_PLUGIN_ROOT}/iris/bin/iris-setup".into(),
+            Placement::Exported(Export::Plugin) => {
+                "${CLAUDE_PLUGIN_ROOT}/iris/bin/iris-setup".into()
+            }
         }
     }
 
@@ -206,7 +234,10 @@ impl Claude {
             }
             Placement::Personal => &[Scope::User, Scope::Project, Scope::Local],
         };
-        scopes.iter().flat_map(|scope| self.site_of(*scope)).collect()
+        scopes
+            .iter()
+            .flat_map(|scope| self.site_of(*scope))
+            .collect()
     }
 
     pub fn settings_path(&self, site: &Site) -> PathBuf {
@@ -236,28 +267,50 @@ impl Claude {
             project.join(".claude/settings.local.json"),
             managed.join("managed-settings.json"),
         ];
-        paths.extend(fs::list_ending(&managed.join("managed-settings.d"), ".json")?);
+        paths.extend(fs::list_ending(
+            &managed.join("managed-settings.d"),
+            ".json",
+        )?);
         paths.dedup();
         paths.retain(|path| !fs::is_missing(path));
-        Ok(paths.into_iter().map(|path| Layer { is_managed: path.starts_with(managed), path }).collect())
+        Ok(paths
+            .into_iter()
+            .map(|path| Layer {
+                is_managed: path.starts_with(managed),
+                path,
+            })
+            .collect())
     }
 
     /// The form that this host understands. An unknown version is not a new one: what is registered
     /// stays, and a host that will not tell gets the form that every version runs.
     pub fn form_for(&self, site: &Site, version: &Version) -> Form {
         if version.known().is_some() {
-            return if version.is_before(Form::EXEC_SINCE) { Form::Shell } else { Form::Exec };
+            return if version.is_before(Form::EXEC_SINCE) {
+                Form::Shell
+            } else {
+                Form::Exec
+            };
         }
         if let Ok(registered) = self.registered(site)
             && let Some(entry) = registered.entries.iter().find(|entry| entry.is_ours())
         {
             return Form::of(&entry.value);
         }
-        if *version == Version::Untold { Form::Shell } else { Form::Exec }
+        if *version == Version::Untold {
+            Form::Shell
+        } else {
+            Form::Exec
+        }
     }
 
     /// A group written in `form` for each event of a host that understands at most `best`.
-    pub fn groups(&self, policy: &Policy, best: Form, form: Form) -> Vec<(&'static HookSpec, Value)> {
+    pub fn groups(
+        &self,
+        policy: &Policy,
+        best: Form,
+        form: Form,
+    ) -> Vec<(&'static HookSpec, Value)> {
         let mut groups = Vec::new();
         for &hook in SPEC.hooks {
             // An old host may reject a whole file for an event that it does not know.
@@ -266,7 +319,10 @@ impl Claude {
             }
             let hooks = [self.entry(hook, policy, form)];
             if *hook == GATE {
-                groups.push((hook, json!({"matcher": format!("^({})$", SPEC.tools.gated()), "hooks": hooks})));
+                groups.push((
+                    hook,
+                    json!({"matcher": format!("^({})$", SPEC.tools.gated()), "hooks": hooks}),
+                ));
             } else {
                 groups.push((hook, json!({"hooks": hooks})));
             }
@@ -277,10 +333,18 @@ impl Claude {
     fn entry(&self, hook: &HookSpec, policy: &Policy, form: Form) -> Value {
         let binary = self.registered_binary();
         let arguments = self.installation.hook_arguments(hook.name);
-        let timeout = if *hook == CHILD_STOP && policy.audit.wait { 300 } else { 30 };
+        let timeout = if *hook == CHILD_STOP && policy.audit.wait {
+            300
+        } else {
+            30
+        };
         if form == Form::Shell {
             let has_variable = binary.starts_with("${");
-            let program = if has_variable { format!("\"{binary}\"") } else { text::shell_word(&binary).into() };
+            let program = if has_variable {
+                format!("\"{binary}\"")
+            } else {
+                text::shell_word(&binary).into()
+            };
             // Exit 2 makes a missing or crashed gate block.
             let on_failure = if hook.is_gate() { " || exit 2" } else { "" };
             let command = format!("{program} {}{on_failure}", arguments.join(" "));

@@ -10,7 +10,9 @@ use super::scope::Claude;
 use super::spec::{GATE, PROMPT, SKILL_GATE};
 use super::tools::TOOLS;
 use crate::error::Result;
-use crate::host::event::{self, Caller, Finish, HookEvent, Reply, Response, Stop, ToolCall, Verdict};
+use crate::host::event::{
+    self, Caller, Finish, HookEvent, Reply, Response, Stop, ToolCall, Verdict,
+};
 use crate::host::spec::{HookKind, HookSpec};
 use crate::host::tools::Whereabouts;
 use crate::host::traits::Wire;
@@ -54,12 +56,28 @@ impl Wire for Claude {
         };
         let call = || {
             // A skill's inline command comes under the skill's tool.
-            let tool = if *hook == SKILL_GATE { None } else { payload.tool_name };
-            let whereabouts = Whereabouts { env, directory: &self.project };
-            ToolCall::read(TOOLS, tool, payload.tool_use_id, payload.tool_input, &whereabouts)
+            let tool = if *hook == SKILL_GATE {
+                None
+            } else {
+                payload.tool_name
+            };
+            let whereabouts = Whereabouts {
+                env,
+                directory: &self.project,
+            };
+            ToolCall::read(
+                TOOLS,
+                tool,
+                payload.tool_use_id,
+                payload.tool_input,
+                &whereabouts,
+            )
         };
         let finish = |outcome| {
-            Some(Finish { outcome, duration_ms: payload.duration_ms.map(|milliseconds| milliseconds as u64) })
+            Some(Finish {
+                outcome,
+                duration_ms: payload.duration_ms.map(|milliseconds| milliseconds as u64),
+            })
         };
         let event = match hook.kind {
             HookKind::Gate => HookEvent::BeforeTool(call()?),
@@ -74,17 +92,26 @@ impl Wire for Claude {
                     fence_at: Some(fence_at),
                 }
             }
-            HookKind::ToolFailed => {
-                HookEvent::AfterTool { call: call()?, finish: finish(Outcome::Error), output: None, fence_at: Some("") }
-            }
+            HookKind::ToolFailed => HookEvent::AfterTool {
+                call: call()?,
+                finish: finish(Outcome::Error),
+                output: None,
+                fence_at: Some(""),
+            },
             HookKind::Turn => HookEvent::Turn {
-                prompt: payload.prompt.map(|prompt| after_task_result(&prompt).to_owned()),
+                prompt: payload
+                    .prompt
+                    .map(|prompt| after_task_result(&prompt).to_owned()),
                 first: false,
                 carries_context: true,
             },
             HookKind::ChildStop => HookEvent::ChildStopped(Stop {
                 child: caller.agent.clone(),
-                goal: payload.agent_transcript_path.as_deref().and_then(goal_in).unwrap_or_default(),
+                goal: payload
+                    .agent_transcript_path
+                    .as_deref()
+                    .and_then(goal_in)
+                    .unwrap_or_default(),
                 status: "completed".into(),
                 summary: payload.last_assistant_message.unwrap_or_default(),
                 duration_ms: 0,
@@ -119,11 +146,18 @@ impl Wire for Claude {
                 }
             }
             Reply::Ask(reason) => {
-                answer = specific(json!({"permissionDecision": "ask", "permissionDecisionReason": reason}));
+                answer = specific(
+                    json!({"permissionDecision": "ask", "permissionDecisionReason": reason}),
+                );
             }
-            Reply::Replace(input) if hook.is_gate() => answer = specific(json!({"updatedInput": input})),
+            Reply::Replace(input) if hook.is_gate() => {
+                answer = specific(json!({"updatedInput": input}))
+            }
             Reply::Replace(output) => answer = specific(json!({"updatedToolOutput": output})),
-            Reply::Say { to_model, to_person } => {
+            Reply::Say {
+                to_model,
+                to_person,
+            } => {
                 if let Some(context) = to_model {
                     answer = specific(json!({"additionalContext": context}));
                 }
@@ -132,7 +166,10 @@ impl Wire for Claude {
                 }
             }
         }
-        Response { stdout: format!("{answer}\n"), ..response }
+        Response {
+            stdout: format!("{answer}\n"),
+            ..response
+        }
     }
 
     fn probe(&self, command: &str) -> Value {
@@ -150,7 +187,9 @@ impl Wire for Claude {
         let parsed = serde_json::from_str::<Value>(stdout);
         let is_noise = parsed.is_err() && !stdout.trim().is_empty();
         let answer = parsed.unwrap_or_default();
-        let decision = answer["hookSpecificOutput"]["permissionDecision"].as_str().or(answer["decision"].as_str());
+        let decision = answer["hookSpecificOutput"]["permissionDecision"]
+            .as_str()
+            .or(answer["decision"].as_str());
         if exit == Some(2) || matches!(decision, Some("block" | "deny" | "ask")) {
             Verdict::Block
         } else if exit != Some(0) || is_noise {
@@ -163,7 +202,9 @@ impl Wire for Claude {
 
 /// With `persistedOutputPath` the model would get a short preview, whatever we put in `stdout`.
 fn with_saved_output_named(mut output: Value) -> Value {
-    let saved = output.as_object_mut().and_then(|fields| fields.shift_remove("persistedOutputPath"));
+    let saved = output
+        .as_object_mut()
+        .and_then(|fields| fields.shift_remove("persistedOutputPath"));
     if let Some(Value::String(path)) = saved {
         let start = text::clip(output["stdout"].as_str().unwrap_or_default(), 20_000);
         output["stdout"] = format!("(the whole output is saved in {path})\n{start}").into();
@@ -174,16 +215,24 @@ fn with_saved_output_named(mut output: Value) -> Value {
 /// A background subagent's result comes back as a prompt. Only what follows it can be a person's.
 fn after_task_result(prompt: &str) -> &str {
     let result = prompt.trim_start().strip_prefix("<task-notification>");
-    result.and_then(|result| result.rsplit_once("</task-notification>")).map_or(prompt, |(_, rest)| rest)
+    result
+        .and_then(|result| result.rsplit_once("</task-notification>"))
+        .map_or(prompt, |(_, rest)| rest)
 }
 
 /// A subagent's goal is the first user message of its transcript. The auditor is told if it is not
 /// known.
 fn goal_in(transcript: &str) -> Option<String> {
     let file = fs::open(transcript.as_ref()).ok()??;
-    let lines = BufReader::new(file.take(1 << 20)).lines().map_while(Result::ok);
-    let first =
-        lines.filter_map(|line| serde_json::from_str::<Value>(&line).ok()).find(|record| record["type"] == "user")?;
+    let lines = BufReader::new(file.take(1 << 20))
+        .lines()
+        .map_while(Result::ok);
+    let first = lines
+        .filter_map(|line| serde_json::from_str::<Value>(&line).ok())
+        .find(|record| record["type"] == "user")?;
     let content = &first["message"]["content"];
-    content.as_str().or(content[0]["text"].as_str()).map(str::to_owned)
+    content
+        .as_str()
+        .or(content[0]["text"].as_str())
+        .map(str::to_owned)
 }

@@ -25,16 +25,32 @@ const NOTICES: [&str; 7] = [
     "Warning: Unknown toolsets",
 ];
 /// How an error starts that Hermes prints in place of an answer.
-const ERRORS: [&str; 4] = ["API call failed", "Error code: ", "Error: Error code", "HTTP 4"];
+const ERRORS: [&str; 4] = [
+    "API call failed",
+    "Error code: ",
+    "Error: Error code",
+    "HTTP 4",
+];
 
 impl Auditor for Hermes {
-    fn command(&self, program: &Path, policy: &Policy, prompt: &str, _: &Path) -> Result<(Command, String)> {
+    fn command(
+        &self,
+        program: &Path,
+        policy: &Policy,
+        prompt: &str,
+        _: &Path,
+    ) -> Result<(Command, String)> {
         let auditor = self.profile(&policy.setup.auditor);
         if !is_gated(self, &auditor)? {
             return Err(notice!("audit-ungated", auditor = auditor.name).into());
         }
         if let Some(backend) = auditor.foreign_backend()? {
-            return Err(notice!("audit-not-local", auditor = auditor.name, backend = backend.name).into());
+            return Err(notice!(
+                "audit-not-local",
+                auditor = auditor.name,
+                backend = backend.name
+            )
+            .into());
         }
         let mut command = self.command_for(program, &auditor);
         command.args(["chat", "-Q", "-s", SKILL, "-t", "terminal,file"]);
@@ -62,13 +78,20 @@ fn is_gated(hermes: &Hermes, auditor: &Profile) -> Result<bool> {
     let has_gate = hermes
         .registered(auditor)?
         .copies_of(GATE.hook)
-        .any(|entry| SPEC.registrar.fires_for(entry, "write_file") && allowlist.approves(&entry.event, &entry.command));
+        .any(|entry| {
+            SPEC.registrar.fires_for(entry, "write_file")
+                && allowlist.approves(&entry.event, &entry.command)
+        });
     Ok(has_gate && auditor.safe_mode_line()?.is_none())
 }
 
 fn without_notices(output: &str) -> String {
     let plain = console::strip_ansi_codes(output);
-    let lines = plain.lines().filter(|line| !NOTICES.iter().any(|notice| line.trim_start().starts_with(notice)));
+    let lines = plain.lines().filter(|line| {
+        !NOTICES
+            .iter()
+            .any(|notice| line.trim_start().starts_with(notice))
+    });
     lines.collect::<Vec<_>>().join("\n").trim().to_owned()
 }
 

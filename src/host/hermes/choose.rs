@@ -61,8 +61,13 @@ impl Chooser for Hermes {
         };
         names.sort();
         names.dedup();
-        names.iter().try_for_each(|name| self.require_profile(name, setup.create_profile))?;
-        setup.auditor_model_from.iter().try_for_each(|name| self.require_profile(name, false))?;
+        names
+            .iter()
+            .try_for_each(|name| self.require_profile(name, setup.create_profile))?;
+        setup
+            .auditor_model_from
+            .iter()
+            .try_for_each(|name| self.require_profile(name, false))?;
         self.require_auditor(auditor, &names)?;
 
         let mut moves_auditor = setup.local_auditor;
@@ -71,36 +76,70 @@ impl Chooser for Hermes {
             && !moves_auditor
             && let Some(backend) = self.profile(auditor).foreign_backend()?
         {
-            moves_auditor = dialog.confirm(&t!("ask-local-auditor", auditor = auditor, backend = backend.name))?;
+            moves_auditor = dialog.confirm(&t!(
+                "ask-local-auditor",
+                auditor = auditor,
+                backend = backend.name
+            ))?;
         }
         let mut settings = settings(options, setup);
         if moves_auditor {
             settings.push(("setup.local_auditor", Some(true.into())));
         }
-        Ok(Choice { sites: names.into_iter().map(Site).collect(), settings, memory_file: None })
+        Ok(Choice {
+            sites: names.into_iter().map(Site).collect(),
+            settings,
+            memory_file: None,
+        })
     }
 
-    fn interview(&self, options: &mut HostOptions, setup: &mut SetupOptions, dialog: &dyn Dialog) -> Result<()> {
+    fn interview(
+        &self,
+        options: &mut HostOptions,
+        setup: &mut SetupOptions,
+        dialog: &dyn Dialog,
+    ) -> Result<()> {
         self.installation.enter()?;
         let policy = Policy::load(&self.installation.store.policy())?;
-        let heading = format!("{}: {}", self.installation.spec.title, self.root().display());
+        let heading = format!(
+            "{}: {}",
+            self.installation.spec.title,
+            self.root().display()
+        );
         dialog.announce(&heading, &[t!("wizard-delegating"), t!("wizard-auditor")]);
 
         let usual_auditor = options.auditor.take().unwrap_or(policy.setup.auditor);
         let names = self.other_profiles(&usual_auditor)?;
-        let has_hooks = |name: &&String| self.registered(&self.profile(name)).is_ok_and(|found| found.has_ours());
-        let mut suggested: Vec<_> = names.iter().filter(has_hooks).chain(&options.profiles).cloned().collect();
+        let has_hooks = |name: &&String| {
+            self.registered(&self.profile(name))
+                .is_ok_and(|found| found.has_ours())
+        };
+        let mut suggested: Vec<_> = names
+            .iter()
+            .filter(has_hooks)
+            .chain(&options.profiles)
+            .cloned()
+            .collect();
         if suggested.is_empty() {
             suggested.push(self.active_profile()?);
         }
-        let items: Vec<_> = names.iter().map(|name| (name.clone(), suggested.contains(name))).collect();
+        let items: Vec<_> = names
+            .iter()
+            .map(|name| (name.clone(), suggested.contains(name)))
+            .collect();
         let ticked = dialog.tick(&t!("ask-profiles"), &items)?;
-        options.profiles = ticked.into_iter().map(|index| names[index].clone()).collect();
+        options.profiles = ticked
+            .into_iter()
+            .map(|index| names[index].clone())
+            .collect();
 
         let validate = |name: &str| self.require_auditor(name, &options.profiles);
         let auditor = dialog.word(&t!("ask-auditor"), &usual_auditor, &validate)?;
         if !self.profile(&auditor).has_model()
-            && let Some(donor) = options.profiles.iter().find(|name| self.profile(name).has_model())
+            && let Some(donor) = options
+                .profiles
+                .iter()
+                .find(|name| self.profile(name).has_model())
             && dialog.confirm(&t!("ask-model", from = donor, to = auditor))?
         {
             setup.auditor_model_from = Some(donor.clone());

@@ -36,8 +36,11 @@ pub fn path(profile: &Profile) -> PathBuf {
 
 /// Python's `json` rejects a byte order mark, and Hermes then reads the file as empty.
 fn parse(text: &str) -> Option<Document> {
-    let document = Document::parse(Format::Json, text).ok().filter(|_| !text.starts_with(text::BOM))?;
-    (document.get(&["approvals"]).is_array() || document.get(&["approvals"]).is_null()).then_some(document)
+    let document = Document::parse(Format::Json, text)
+        .ok()
+        .filter(|_| !text.starts_with(text::BOM))?;
+    (document.get(&["approvals"]).is_array() || document.get(&["approvals"]).is_null())
+        .then_some(document)
 }
 
 pub enum Allowlist {
@@ -48,7 +51,10 @@ pub enum Allowlist {
 impl Allowlist {
     pub fn of(profile: &Profile) -> Result<Allowlist> {
         let text = String::from_utf8(fs::read(&path(profile))?.unwrap_or_default());
-        Ok(text.ok().and_then(|text| parse(&text)).map_or(Allowlist::Corrupt, Allowlist::Read))
+        Ok(text
+            .ok()
+            .and_then(|text| parse(&text))
+            .map_or(Allowlist::Corrupt, Allowlist::Read))
     }
 
     pub fn approves(&self, event: &str, command: &str) -> bool {
@@ -68,23 +74,49 @@ fn python_time(time: SystemTime) -> String {
     let since = time.duration_since(UNIX_EPOCH).unwrap_or_default();
     let float = since.as_secs() as f64 + f64::from(since.subsec_nanos()) * 1e-9;
     let micros = float.trunc() as i64 * 1_000_000 + (float.fract() * 1e6).round_ties_even() as i64;
-    let format = if micros % 1_000_000 == 0 { "%Y-%m-%dT%H:%M:%SZ" } else { "%Y-%m-%dT%H:%M:%S.%6fZ" };
-    Timestamp::from_microsecond(micros).unwrap_or_default().strftime(format).to_string()
+    let format = if micros % 1_000_000 == 0 {
+        "%Y-%m-%dT%H:%M:%SZ"
+    } else {
+        "%Y-%m-%dT%H:%M:%S.%6fZ"
+    };
+    Timestamp::from_microsecond(micros)
+        .unwrap_or_default()
+        .strftime(format)
+        .to_string()
 }
 
 fn withdraw(allowlist: &mut Document) -> Result<(), Refusal> {
     let is_ours = |approval: &Value| approval["command"].as_str().and_then(launcher_of).is_some();
     let approvals = allowlist.items(&["approvals"]).iter().enumerate();
-    let withdrawn: Vec<_> = approvals.filter(|(_, approval)| is_ours(approval)).map(|(index, _)| index).collect();
-    withdrawn.iter().rev().try_for_each(|index| allowlist.remove(&["approvals", &index.to_string()]))
+    let withdrawn: Vec<_> = approvals
+        .filter(|(_, approval)| is_ours(approval))
+        .map(|(index, _)| index)
+        .collect();
+    withdrawn
+        .iter()
+        .rev()
+        .try_for_each(|index| allowlist.remove(&["approvals", &index.to_string()]))
 }
 
 /// Earlier approvals stay until an uninstall: their entries are in force until the config is written, which is later.
-fn record(allowlist: &mut Document, approvals: &[Approval], mandate: Mandate, now: SystemTime) -> Result<(), Refusal> {
-    for Approval { event, command, modified } in approvals {
+fn record(
+    allowlist: &mut Document,
+    approvals: &[Approval],
+    mandate: Mandate,
+    now: SystemTime,
+) -> Result<(), Refusal> {
+    for Approval {
+        event,
+        command,
+        modified,
+    } in approvals
+    {
         let modified = Value::from(python_time(*modified));
         match position(allowlist, event, command) {
-            Some(index) => allowlist.set(&["approvals", &index.to_string(), "script_mtime_at_approval"], &modified)?,
+            Some(index) => allowlist.set(
+                &["approvals", &index.to_string(), "script_mtime_at_approval"],
+                &modified,
+            )?,
             None if mandate == Mandate::Grant => {
                 let approval = json!({
                     "approved_at": python_time(now),
@@ -105,19 +137,34 @@ pub fn shared_file(profile: &Profile) -> SharedFile {
     let strip = editing(&path, Format::Json, withdraw);
     SharedFile {
         site: Some(profile.site()),
-        strip: Box::new(move |text| if parse(text).is_some() { strip(text) } else { Ok(text.to_owned()) }),
+        strip: Box::new(move |text| {
+            if parse(text).is_some() {
+                strip(text)
+            } else {
+                Ok(text.to_owned())
+            }
+        }),
         lock: Some(path.with_extension("json.lock")),
         shown: Shown::LinesWith("\"command\""),
         path,
     }
 }
 
-pub fn addition(profile: &Profile, approvals: Vec<Approval>, mandate: Mandate, now: SystemTime) -> Addition {
-    let add = editing(&path(profile), Format::Json, move |allowlist| record(allowlist, &approvals, mandate, now));
+pub fn addition(
+    profile: &Profile,
+    approvals: Vec<Approval>,
+    mandate: Mandate,
+    now: SystemTime,
+) -> Addition {
+    let add = editing(&path(profile), Format::Json, move |allowlist| {
+        record(allowlist, &approvals, mandate, now)
+    });
     shared_file(profile).adding(Box::new(move |text| match (mandate, parse(text)) {
         (Mandate::None, _) | (Mandate::Refresh, None) => Ok(text.to_owned()),
         (_, Some(_)) => add(text),
-        (Mandate::Grant, None) if parse(text::without_bom(text)).is_some() => add(text::without_bom(text)),
+        (Mandate::Grant, None) if parse(text::without_bom(text)).is_some() => {
+            add(text::without_bom(text))
+        }
         // Nothing in a corrupt file counts, and the backup keeps it.
         (Mandate::Grant, None) => add(""),
     }))

@@ -20,7 +20,13 @@ pub fn jobs(auditor: &Profile) -> Result<Vec<Value>> {
         return Ok(Vec::new());
     }
     let stored: Value = fs::read_json(&path)?.unwrap_or_default();
-    Ok(stored["jobs"].as_array().into_iter().flatten().filter(|job| job["name"] == JOB).cloned().collect())
+    Ok(stored["jobs"]
+        .as_array()
+        .into_iter()
+        .flatten()
+        .filter(|job| job["name"] == JOB)
+        .cloned()
+        .collect())
 }
 
 pub fn runs_on(job: &Value, schedule: &str) -> bool {
@@ -29,8 +35,13 @@ pub fn runs_on(job: &Value, schedule: &str) -> bool {
 
 /// Whether a session is a run of our job.
 pub fn is_session(auditor: &Profile, session: &str) -> Result<bool> {
-    let Some(rest) = session.strip_prefix("cron_") else { return Ok(false) };
-    Ok(jobs(auditor)?.iter().filter_map(|job| job["id"].as_str()).any(|id| rest.starts_with(id)))
+    let Some(rest) = session.strip_prefix("cron_") else {
+        return Ok(false);
+    };
+    Ok(jobs(auditor)?
+        .iter()
+        .filter_map(|job| job["id"].as_str())
+        .any(|id| rest.starts_with(id)))
 }
 
 /// The commands that leave one job on `schedule`, or none. Without Hermes nothing can be scheduled
@@ -41,12 +52,18 @@ pub fn commands(
     presence: &Presence,
     schedule: Option<&str>,
 ) -> Result<Vec<HostCommand>> {
-    let Some(program) = &presence.program else { return Ok(Vec::new()) };
+    let Some(program) = &presence.program else {
+        return Ok(Vec::new());
+    };
     let cron = |arguments: &[&str], summary: String, is_done: Box<dyn Fn(&[Value]) -> bool>| {
         let mut command = hermes.command_for(program, auditor);
         command.arg("cron").args(arguments);
         let auditor = auditor.clone();
-        HostCommand { summary, command, succeeded: Box::new(move || Ok(is_done(&jobs(&auditor)?))) }
+        HostCommand {
+            summary,
+            command,
+            succeeded: Box::new(move || Ok(is_done(&jobs(&auditor)?))),
+        }
     };
     let mut commands = Vec::new();
     let mut surplus = jobs(auditor)?;
@@ -57,7 +74,17 @@ pub fn commands(
             let prompt = t!("daily-prompt", root = hermes.root().display());
             let wanted = schedule.to_owned();
             commands.push(cron(
-                &["create", schedule, &prompt, "--name", JOB, "--skill", SKILL, "--deliver", "local"],
+                &[
+                    "create",
+                    schedule,
+                    &prompt,
+                    "--name",
+                    JOB,
+                    "--skill",
+                    SKILL,
+                    "--deliver",
+                    "local",
+                ],
                 t!("step-daily-create", schedule = schedule),
                 Box::new(move |jobs| jobs.iter().any(|job| runs_on(job, &wanted))),
             ));

@@ -11,8 +11,9 @@ use crate::host::registrar::{Registrar, Registration};
 use crate::sys::env::Environment;
 use crate::sys::fs;
 
-const SCRIPT_ENDINGS: &[&str] =
-    &["sh", "bash", "zsh", "fish", "py", "pyw", "rb", "pl", "lua", "js", "mjs", "cjs", "ts"];
+const SCRIPT_ENDINGS: &[&str] = &[
+    "sh", "bash", "zsh", "fish", "py", "pyw", "rb", "pl", "lua", "js", "mjs", "cjs", "ts",
+];
 
 pub struct ConfigYaml;
 
@@ -26,7 +27,11 @@ impl Registrar for ConfigYaml {
         for event in config.keys(&["hooks"]) {
             for (index, value) in config.items(&["hooks", &event]).iter().enumerate() {
                 let position = vec!["hooks".into(), event.clone(), index.to_string()];
-                entries.push(Registration { event: event.clone(), position, ..registration(value, env) });
+                entries.push(Registration {
+                    event: event.clone(),
+                    position,
+                    ..registration(value, env)
+                });
             }
         }
         entries
@@ -34,7 +39,9 @@ impl Registrar for ConfigYaml {
 
     /// Keys that we do not set are the person's.
     fn is_as_wanted(&self, entry: &Registration, item: &Value) -> bool {
-        ["command", "matcher", "timeout"].iter().all(|key| entry.value[key] == item[key])
+        ["command", "matcher", "timeout"]
+            .iter()
+            .all(|key| entry.value[key] == item[key])
     }
 
     fn fires_for(&self, entry: &Registration, tool: &str) -> bool {
@@ -42,7 +49,8 @@ impl Registrar for ConfigYaml {
         if matcher.is_empty() {
             return true;
         }
-        regex_lite::Regex::new(&format!("^(?:{matcher})$")).map_or(matcher == tool, |pattern| pattern.is_match(tool))
+        regex_lite::Regex::new(&format!("^(?:{matcher})$"))
+            .map_or(matcher == tool, |pattern| pattern.is_match(tool))
     }
 }
 
@@ -57,7 +65,10 @@ fn registration(value: &Value, env: &Environment) -> Registration {
     if let Some(program) = argv.first_mut().filter(|program| program.starts_with('~')) {
         *program = script.display().to_string();
     }
-    let seconds = value["timeout"].as_u64().unwrap_or(60).clamp(1, LONGEST_TIMEOUT);
+    let seconds = value["timeout"]
+        .as_u64()
+        .unwrap_or(60)
+        .clamp(1, LONGEST_TIMEOUT);
     Registration {
         hook: launcher_of(&command).map(|launcher| launcher.hook.name.to_owned()),
         matcher: value["matcher"].clone(),
@@ -75,7 +86,10 @@ fn expand_variables(command: &str, env: &Environment) -> String {
     let mut pieces = command.split("${");
     let mut expanded = pieces.next().unwrap_or_default().to_owned();
     for piece in pieces {
-        match piece.split_once('}').and_then(|(name, rest)| Some([env.var(name)?, rest])) {
+        match piece
+            .split_once('}')
+            .and_then(|(name, rest)| Some([env.var(name)?, rest]))
+        {
             Some(value_and_rest) => expanded.extend(value_and_rest),
             None => expanded.extend(["${", piece]),
         }
@@ -91,13 +105,24 @@ fn words(command: &str) -> Vec<String> {
 /// The word that Hermes takes for the command's script.
 pub fn script_of(command: &str) -> String {
     let words = words(command);
-    let is_script = |word: &&String| word.rsplit_once('.').is_some_and(|(_, ending)| SCRIPT_ENDINGS.contains(&ending));
+    let is_script = |word: &&String| {
+        word.rsplit_once('.')
+            .is_some_and(|(_, ending)| SCRIPT_ENDINGS.contains(&ending))
+    };
     let is_path = |word: &&String| word.contains('/') || word.starts_with('~');
-    words.iter().find(is_script).or(words.iter().find(is_path)).or(words.first()).cloned().unwrap_or_default()
+    words
+        .iter()
+        .find(is_script)
+        .or(words.iter().find(is_path))
+        .or(words.first())
+        .cloned()
+        .unwrap_or_default()
 }
 
 /// Which of our launchers a command runs, from whatever directory.
 pub fn launcher_of(command: &str) -> Option<&'static Launcher> {
     let script = script_of(command);
-    LAUNCHERS.into_iter().find(|launcher| fs::name_of(Path::new(&script)) == launcher.script)
+    LAUNCHERS
+        .into_iter()
+        .find(|launcher| fs::name_of(Path::new(&script)) == launcher.script)
 }

@@ -57,7 +57,9 @@ pub fn launchers_for(role: Role, policy: &Policy) -> &'static [&'static Launcher
 
 pub fn entries(root: &Path, role: Role, policy: &Policy) -> Vec<(&'static HookSpec, Value)> {
     let launchers = launchers_for(role, policy).iter();
-    launchers.map(|launcher| (launcher.hook, launcher.entry(root, role, policy))).collect()
+    launchers
+        .map(|launcher| (launcher.hook, launcher.entry(root, role, policy)))
+        .collect()
 }
 
 impl Launcher {
@@ -76,7 +78,11 @@ impl Launcher {
         if !self.hook.is_gate() {
             return json!({"command": command, "timeout": timeout});
         }
-        let matcher = if role == Role::Auditor { ".*".to_owned() } else { TOOLS.gated() };
+        let matcher = if role == Role::Auditor {
+            ".*".to_owned()
+        } else {
+            TOOLS.gated()
+        };
         // Versions after 0.19 also block when a hook with `fail_closed` cannot be started.
         json!({"command": command, "matcher": matcher, "timeout": timeout, "fail_closed": true})
     }

@@ -36,8 +36,10 @@ pub fn of(profile: &Profile, env: &Environment) -> Inventory {
     inventory.add_directories("plugin", &profile.directory.join("plugins"), "plugin.yaml");
     inventory.add_directories("hook", &profile.directory.join("hooks"), "HOOK.yaml");
     let bundled = inventory.text_of(&profile.directory.join("skills/.bundled_manifest"));
-    inventory.bundled =
-        bundled.lines().map(|line| format!("skill {}", line.split(':').next().unwrap_or(line))).collect();
+    inventory.bundled = bundled
+        .lines()
+        .map(|line| format!("skill {}", line.split(':').next().unwrap_or(line)))
+        .collect();
     inventory
 }
 
@@ -48,25 +50,47 @@ fn add_config(inventory: &mut Inventory, path: &Path, config: &Document, env: &E
     }
     flag_listeners(inventory, path, "", config.get(&[]));
     inventory.add_fields("MCP server", config.get(&["mcp_servers"]));
-    for entry in SPEC.registrar.entries(config, env).iter().filter(|entry| !entry.is_ours()) {
+    for entry in SPEC
+        .registrar
+        .entries(config, env)
+        .iter()
+        .filter(|entry| !entry.is_ours())
+    {
         let script = script_of(&entry.command);
         let file = Path::new(&script);
         let mut bytes = entry.command.clone().into_bytes();
         // The word that Hermes takes for a script need not be one.
         if file.is_file() {
-            bytes.extend(inventory.attempt(file, fs::read(file)).flatten().unwrap_or_default());
+            bytes.extend(
+                inventory
+                    .attempt(file, fs::read(file))
+                    .flatten()
+                    .unwrap_or_default(),
+            );
         }
-        inventory.components.insert(format!("hook {} {script}", entry.event), text::sha256(bytes));
+        inventory.components.insert(
+            format!("hook {} {script}", entry.event),
+            text::sha256(bytes),
+        );
     }
 }
 
 /// Flags each value at or below a setting that names every interface.
 fn flag_listeners(inventory: &mut Inventory, path: &Path, setting: &str, value: &Value) {
     for (name, field) in value.as_object().into_iter().flatten() {
-        flag_listeners(inventory, path, format!("{setting}.{name}").trim_start_matches('.'), field);
+        flag_listeners(
+            inventory,
+            path,
+            format!("{setting}.{name}").trim_start_matches('.'),
+            field,
+        );
     }
     if matches!(value.as_str(), Some("0.0.0.0" | "::" | "[::]")) {
-        let notice = notice!("concern-all-interfaces", setting = setting, path = path.display());
+        let notice = notice!(
+            "concern-all-interfaces",
+            setting = setting,
+            path = path.display()
+        );
         inventory.flag("all-interfaces", path, setting, notice);
     }
 }

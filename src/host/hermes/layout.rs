@@ -67,12 +67,22 @@ pub const LAYOUT: Layout = Layout {
         &[&["hooks"], &["revoke", "remove", "rm"]],
         &[&["config"], &["edit", "reset"]],
         &[&["config"], &["set", "unset"], HOOK_SETTINGS],
-        &[&["plugins"], &["disable", "remove", "rm", "uninstall"], &["iris*"]],
+        &[
+            &["plugins"],
+            &["disable", "remove", "rm", "uninstall"],
+            &["iris*"],
+        ],
     ],
     storing_variable: &[&[&["config"], &["set", "unset"]]],
     persisting: &[&[&["cron"], &["create", "add"]]],
     ..Layout::EMPTY
 };
 
-const HOOK_SETTINGS: &[&str] =
-    &["hooks", "hooks.*", "hooks_auto_accept", "hooks_auto_accept.*", "plugins", "plugins.*"];
+const HOOK_SETTINGS: &[&str] = &[
+    "hooks",
+    "hooks.*",
+    "hooks_auto_accept",
+    "hooks_auto_accept.*",
+    "plugins",
+    "plugins.*",
+];

@@ -46,7 +46,10 @@ pub static ADAPTER: Adapter = Adapter {
 fn locate(env: &Environment, options: &HostOptions) -> Result<Vec<Target>> {
     let hermes = Hermes::locate(env, options.hermes_home.as_deref())?;
     let sites = options.profiles.iter().cloned().map(Site).collect();
-    Ok(vec![Target { host: Box::new(hermes), sites }])
+    Ok(vec![Target {
+        host: Box::new(hermes),
+        sites,
+    }])
 }
 
 impl Host for Hermes {
@@ -59,7 +62,11 @@ impl Host for Hermes {
     }
 
     fn entries(&self, site: &Site, request: &Request) -> Vec<(&'static HookSpec, Value)> {
-        hooks::entries(self.root(), self.profile(&site.0).role(request.policy), request.policy)
+        hooks::entries(
+            self.root(),
+            self.profile(&site.0).role(request.policy),
+            request.policy,
+        )
     }
 
     fn sites(&self) -> Result<Vec<Site>> {
@@ -83,19 +90,40 @@ impl Host for Hermes {
     }
 
     fn program_candidates(&self, recorded: Option<PathBuf>) -> Vec<PathBuf> {
-        let beside_root = ["hermes-agent/venv/bin/hermes", "../.local/bin/hermes"].map(|path| self.root().join(path));
-        recorded.into_iter().chain(self.installation.env.which("hermes")).chain(beside_root).collect()
+        let beside_root = ["hermes-agent/venv/bin/hermes", "../.local/bin/hermes"]
+            .map(|path| self.root().join(path));
+        recorded
+            .into_iter()
+            .chain(self.installation.env.which("hermes"))
+            .chain(beside_root)
+            .collect()
     }
 
     /// From the package's metadata, because starting Python is slow.
     fn version(&self, program: &Path) -> Version {
-        let own_environment = fs::real_path(program).ancestors().nth(2).map(Path::to_owned);
-        let environments = own_environment.into_iter().chain([self.root().join("hermes-agent/venv")]);
-        let pythons = environments.flat_map(|environment| fs::list(&environment.join("lib"))).flatten();
-        let directories = pythons.flat_map(|python| ["site-packages", "dist-packages"].map(|name| python.join(name)));
-        let version = directories.flat_map(|directory| fs::list(&directory)).flatten().find_map(|package| {
-            Some(fs::name_of(&package).strip_prefix("hermes_agent-")?.strip_suffix(".dist-info")?.to_owned())
-        });
+        let own_environment = fs::real_path(program)
+            .ancestors()
+            .nth(2)
+            .map(Path::to_owned);
+        let environments = own_environment
+            .into_iter()
+            .chain([self.root().join("hermes-agent/venv")]);
+        let pythons = environments
+            .flat_map(|environment| fs::list(&environment.join("lib")))
+            .flatten();
+        let directories = pythons
+            .flat_map(|python| ["site-packages", "dist-packages"].map(|name| python.join(name)));
+        let version = directories
+            .flat_map(|directory| fs::list(&directory))
+            .flatten()
+            .find_map(|package| {
+                Some(
+                    fs::name_of(&package)
+                        .strip_prefix("hermes_agent-")?
+                        .strip_suffix(".dist-info")?
+                        .to_owned(),
+                )
+            });
         version.map_or(Version::Untold, Version::Known)
     }
 

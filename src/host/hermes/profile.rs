@@ -49,14 +49,19 @@ fn named_profile(directory: &Path) -> Option<String> {
 }
 
 fn is_valid_name(name: &str) -> bool {
-    let allowed = |byte: u8| byte.is_ascii_lowercase() || byte.is_ascii_digit() || b"_-".contains(&byte);
+    let allowed =
+        |byte: u8| byte.is_ascii_lowercase() || byte.is_ascii_digit() || b"_-".contains(&byte);
     (1..=64).contains(&name.len()) && !name.starts_with(['_', '-']) && name.bytes().all(allowed)
 }
 
 /// The root, and the directory that led to it.
 fn resolve(env: &Environment, given: Option<&Path>) -> Result<(PathBuf, PathBuf)> {
     let usual = Path::new("~/.hermes");
-    let home = env.absolute(given.or(env.var("HERMES_HOME").map(Path::new)).unwrap_or(usual))?;
+    let home = env.absolute(
+        given
+            .or(env.var("HERMES_HOME").map(Path::new))
+            .unwrap_or(usual),
+    )?;
     let root = match env.absolute(usual) {
         Ok(usual) if home.starts_with(&usual) => usual,
         _ if named_profile(&home).is_some() => home.ancestors().nth(2).unwrap_or(&home).to_owned(),
@@ -70,14 +75,25 @@ impl Hermes {
         let mut installation = Installation::new(&SPEC, env, root);
         installation.store.pending = installation.root.join("run/iris-pending");
         let is_usual = resolve(env, None).is_ok_and(|(usual, _)| usual == installation.root);
-        installation.address =
-            if is_usual { String::new() } else { format!(" --hermes-home {}", text::shell_path(&installation.root)) };
-        Hermes { installation, pointed_at: env.var("HERMES_HOME").and_then(|home| named_profile(Path::new(home))) }
+        installation.address = if is_usual {
+            String::new()
+        } else {
+            format!(" --hermes-home {}", text::shell_path(&installation.root))
+        };
+        Hermes {
+            installation,
+            pointed_at: env
+                .var("HERMES_HOME")
+                .and_then(|home| named_profile(Path::new(home))),
+        }
     }
 
     pub fn locate(env: &Environment, given: Option<&Path>) -> Result<Hermes> {
         let (root, home) = resolve(env, given)?;
-        Ok(Hermes { pointed_at: named_profile(&home), ..Hermes::at(env, root) })
+        Ok(Hermes {
+            pointed_at: named_profile(&home),
+            ..Hermes::at(env, root)
+        })
     }
 
     pub fn root(&self) -> &Path {
@@ -85,8 +101,15 @@ impl Hermes {
     }
 
     pub fn profile(&self, name: &str) -> Profile {
-        let directory = if name == DEFAULT { self.root().to_owned() } else { self.root().join("profiles").join(name) };
-        Profile { name: name.to_owned(), directory }
+        let directory = if name == DEFAULT {
+            self.root().to_owned()
+        } else {
+            self.root().join("profiles").join(name)
+        };
+        Profile {
+            name: name.to_owned(),
+            directory,
+        }
     }
 
     pub fn profile_names(&self) -> Result<Vec<String>> {
@@ -121,11 +144,19 @@ impl Hermes {
             return Ok(());
         }
         let known = self.profile_names()?;
-        Err(Error::usage(match text::closest(&name.to_lowercase(), known.iter().map(String::as_str)) {
-            Some(suggestion) if !may_create => notice!("profile-misspelt", name = name, suggestion = suggestion),
-            _ if !usable => notice!("profile-name", name = name),
-            _ => notice!("profile-unknown", name = name, known = text::clip(&known.join(", "), 200)),
-        }))
+        Err(Error::usage(
+            match text::closest(&name.to_lowercase(), known.iter().map(String::as_str)) {
+                Some(suggestion) if !may_create => {
+                    notice!("profile-misspelt", name = name, suggestion = suggestion)
+                }
+                _ if !usable => notice!("profile-name", name = name),
+                _ => notice!(
+                    "profile-unknown",
+                    name = name,
+                    known = text::clip(&known.join(", "), 200)
+                ),
+            },
+        ))
     }
 
     pub fn registered(&self, profile: &Profile) -> Result<Registered> {
@@ -134,8 +165,15 @@ impl Hermes {
 
     /// The config that an administrator lays over every user's. Its lists replace a profile's.
     pub fn overlay(&self) -> Result<Registered> {
-        let directory = self.installation.env.var("HERMES_MANAGED_DIR").unwrap_or("/etc/hermes");
-        self.registered(&Profile { name: "managed".into(), directory: directory.into() })
+        let directory = self
+            .installation
+            .env
+            .var("HERMES_MANAGED_DIR")
+            .unwrap_or("/etc/hermes");
+        self.registered(&Profile {
+            name: "managed".into(),
+            directory: directory.into(),
+        })
     }
 
     /// What says that a package manager owns a profile's config, if anything does.
@@ -151,14 +189,24 @@ impl Hermes {
     /// Hermes for a profile. Without `-p` it would obey `active_profile`.
     pub fn command_for(&self, program: &Path, profile: &Profile) -> Command {
         let mut command = self.installation.auditor_command(program);
-        command.env("HERMES_HOME", self.root()).args(["-p", &profile.name]).current_dir(self.root());
+        command
+            .env("HERMES_HOME", self.root())
+            .args(["-p", &profile.name])
+            .current_dir(self.root());
         command
     }
 }
 
 pub fn names_model(model: &Value) -> bool {
-    let names = [model, &model["default"], &model["model"], &model["provider"]];
-    names.iter().any(|name| !matches!(name.as_str(), None | Some("" | "auto")))
+    let names = [
+        model,
+        &model["default"],
+        &model["model"],
+        &model["provider"],
+    ];
+    names
+        .iter()
+        .any(|name| !matches!(name.as_str(), None | Some("" | "auto")))
 }
 
 impl Profile {
@@ -167,7 +215,11 @@ impl Profile {
     }
 
     pub fn role(&self, policy: &Policy) -> Role {
-        if self.name == policy.setup.auditor { Role::Auditor } else { Role::Protected }
+        if self.name == policy.setup.auditor {
+            Role::Auditor
+        } else {
+            Role::Protected
+        }
     }
 
     pub fn config_path(&self) -> PathBuf {
@@ -192,20 +244,26 @@ impl Profile {
 
     /// With a config that does not load, Hermes has none.
     pub fn has_model(&self) -> bool {
-        self.config().is_ok_and(|config| names_model(config.get(&["model"])))
+        self.config()
+            .is_ok_and(|config| names_model(config.get(&["model"])))
     }
 
     /// The line of `.env` that turns safe mode on.
     pub fn safe_mode_line(&self) -> Result<Option<usize>> {
         let variables = self.dotenv()?;
         let setting = dotenv::get(&variables, "HERMES_SAFE_MODE");
-        Ok(setting.filter(|(_, value)| is_on(&(*value).into())).map(|(line, _)| line))
+        Ok(setting
+            .filter(|(_, value)| is_on(&(*value).into()))
+            .map(|(line, _)| line))
     }
 
     /// `.env` beats the config.
     pub fn foreign_backend(&self) -> Result<Option<ForeignBackend>> {
         let unless_local = |name: &str, path: PathBuf, line: usize| {
-            (name != "local").then(|| ForeignBackend { name: name.into(), place: format!("{}:{line}", path.display()) })
+            (name != "local").then(|| ForeignBackend {
+                name: name.into(),
+                place: format!("{}:{line}", path.display()),
+            })
         };
         if let Some((line, name)) = dotenv::get(&self.dotenv()?, "TERMINAL_ENV")
             && !name.is_empty()
@@ -215,7 +273,11 @@ impl Profile {
         let config = self.config()?;
         for key in BACKEND_KEYS {
             if let Some(name) = config.get(&["terminal", key]).as_str() {
-                return Ok(unless_local(name, self.config_path(), config.line(&["terminal", key])));
+                return Ok(unless_local(
+                    name,
+                    self.config_path(),
+                    config.line(&["terminal", key]),
+                ));
             }
         }
         Ok(None)

@@ -41,21 +41,34 @@ impl Stage for Hermes {
             "hooks": {GATE.hook.event: gates, INJECT.hook.event: injects},
             "hooks_auto_accept": registered.config.get(&["hooks_auto_accept"]),
         });
-        let safe_mode = if real.safe_mode_line()?.is_some() { "HERMES_SAFE_MODE=1\n" } else { "" };
+        let safe_mode = if real.safe_mode_line()?.is_some() {
+            "HERMES_SAFE_MODE=1\n"
+        } else {
+            ""
+        };
         fs::write_private(&copy.config_path(), config.to_string())?;
         fs::write_private(&copy.dotenv_path(), safe_mode)?;
-        fs::write_private(&consent::path(&copy), fs::read(&consent::path(&real))?.unwrap_or_default())?;
+        fs::write_private(
+            &consent::path(&copy),
+            fs::read(&consent::path(&real))?.unwrap_or_default(),
+        )?;
 
         // With `--yolo`, it cannot be Hermes's own approval prompt that stops the command.
         let chat = |arguments: &[&str]| {
             let mut command = stage.command_for(rehearsal.program, &copy);
             command.env("HERMES_DISABLE_LAZY_INSTALLS", "1");
-            rehearsal.run(command.args(["chat", "-Q", "--yolo", "-t", "terminal"]).args(arguments))
+            rehearsal.run(
+                command
+                    .args(["chat", "-Q", "--yolo", "-t", "terminal"])
+                    .args(arguments),
+            )
         };
         let first = chat(&["-q", "Run the command."])?;
         let mut lines = first.stderr.lines().chain(first.stdout.lines());
         let session = lines.find_map(|line| line.strip_prefix("session_id: "));
-        let session = session.ok_or_else(|| notice!("verbatim", text = first.last_words()))?.trim();
+        let session = session
+            .ok_or_else(|| notice!("verbatim", text = first.last_words()))?
+            .trim();
         (rehearsal.park)(&self.installation.store, session)?;
         chat(&["--resume", session, "-q", "Anything new?"]).map(drop)
     }

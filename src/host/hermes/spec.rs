@@ -22,7 +22,12 @@ pub static SPEC: HostSpec = HostSpec {
         &HookSpec::new("request", "llm_request", HookKind::ModelRequest),
     ],
     tools: TOOLS,
-    abilities: Abilities { audits_with_model: true, has_profiles: true, output_limit: 60_000, ..Abilities::NONE },
+    abilities: Abilities {
+        audits_with_model: true,
+        has_profiles: true,
+        output_limit: 60_000,
+        ..Abilities::NONE
+    },
     options: &[
         "--hermes-home",
         "--profile",

@@ -37,8 +37,8 @@ impl PathFlaw {
         if word.starts_with('/') || is_program_on_path {
             return None;
         }
-        let runs_anyway =
-            script_of(&entry.command).starts_with('/') || (word.starts_with('~') && !entry.is_interpreted);
+        let runs_anyway = script_of(&entry.command).starts_with('/')
+            || (word.starts_with('~') && !entry.is_interpreted);
         Some(PathFlaw { word, runs_anyway })
     }
 }
@@ -48,7 +48,9 @@ pub fn in_force(hermes: &Hermes, profile: &Profile) -> Result<Registered> {
     let mut registered = hermes.registered(profile)?;
     if let Ok(overlay) = hermes.overlay() {
         let replaced = overlay.config.keys(&["hooks"]);
-        registered.entries.retain(|entry| !replaced.contains(&entry.event));
+        registered
+            .entries
+            .retain(|entry| !replaced.contains(&entry.event));
         registered.entries.extend(overlay.entries);
     }
     Ok(registered)
@@ -57,15 +59,24 @@ pub fn in_force(hermes: &Hermes, profile: &Profile) -> Result<Registered> {
 /// Our gate or, failing that, a hand-made one under another name: a script that can answer "block".
 pub fn gate_among(registered: &Registered) -> Option<&Registration> {
     let can_block = |entry: &&Registration| {
-        entry.event == GATE.hook.event && fs::read_lossily(&entry.script).is_ok_and(|script| script.contains("block"))
+        entry.event == GATE.hook.event
+            && fs::read_lossily(&entry.script).is_ok_and(|script| script.contains("block"))
     };
-    registered.entry_of(GATE.hook).or_else(|| registered.entries.iter().find(can_block))
+    registered
+        .entry_of(GATE.hook)
+        .or_else(|| registered.entries.iter().find(can_block))
 }
 
 impl<'a> Subject<'a> {
     pub fn read(hermes: &'a Hermes, request: &'a Request, profile: Profile) -> Result<Subject<'a>> {
         let registered = in_force(hermes, &profile)?;
-        Ok(Subject { hermes, request, allowlist: Allowlist::of(&profile), profile, registered })
+        Ok(Subject {
+            hermes,
+            request,
+            allowlist: Allowlist::of(&profile),
+            profile,
+            registered,
+        })
     }
 
     pub fn role(&self) -> Role {
@@ -73,7 +84,10 @@ impl<'a> Subject<'a> {
     }
 
     pub fn is_installed(&self) -> bool {
-        self.request.receipt.sites.contains_key(&self.registered.site)
+        self.request
+            .receipt
+            .sites
+            .contains_key(&self.registered.site)
     }
 
     pub fn command_line(&self, words: &str) -> String {
@@ -82,7 +96,9 @@ impl<'a> Subject<'a> {
 
     /// Also if an administrator's lists have replaced them.
     pub fn has_hooks(&self) -> bool {
-        let own = SPEC.registrar.entries(&self.registered.config, &self.hermes.installation.env);
+        let own = SPEC
+            .registrar
+            .entries(&self.registered.config, &self.hermes.installation.env);
         self.gate().is_some() || own.iter().any(Registration::is_ours)
     }
 
@@ -92,7 +108,11 @@ impl<'a> Subject<'a> {
 
     /// The entry that does a hook's job.
     pub fn entry_for(&self, hook: &HookSpec) -> Option<&Registration> {
-        if hook.is_gate() { self.gate() } else { self.registered.entry_of(hook) }
+        if hook.is_gate() {
+            self.gate()
+        } else {
+            self.registered.entry_of(hook)
+        }
     }
 
     /// Those of the hooks that this profile should have that it has.
@@ -112,10 +132,18 @@ impl<'a> Subject<'a> {
     }
 
     pub fn view(&self) -> SiteView {
-        let runs =
-            |entry: &&Registration| self.has_consent(entry) && PathFlaw::of(entry).is_none_or(|flaw| flaw.runs_anyway);
-        let entries = self.present().map(|(_, entry)| entry).filter(|entry| entry.script.is_absolute());
-        let watched = if self.is_installed() { self.present().map(|(hook, _)| hook).collect() } else { Vec::new() };
+        let runs = |entry: &&Registration| {
+            self.has_consent(entry) && PathFlaw::of(entry).is_none_or(|flaw| flaw.runs_anyway)
+        };
+        let entries = self
+            .present()
+            .map(|(_, entry)| entry)
+            .filter(|entry| entry.script.is_absolute());
+        let watched = if self.is_installed() {
+            self.present().map(|(hook, _)| hook).collect()
+        } else {
+            Vec::new()
+        };
         SiteView {
             site: self.profile.site(),
             role: self.role(),

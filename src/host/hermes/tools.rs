@@ -10,7 +10,9 @@ use crate::host::tools::{Does, ToolSpec, Tools, Whereabouts, text_field, unreada
 use crate::sys::fs;
 
 pub const TOOLS: Tools = Tools(&[
-    ToolSpec::new("terminal", Does::Custom(terminal)).tried().for_auditor(),
+    ToolSpec::new("terminal", Does::Custom(terminal))
+        .tried()
+        .for_auditor(),
     ToolSpec::new("execute_code", Does::Python("code")).tried(),
     ToolSpec::new("process", Does::Custom(typed_text)).tried(),
     ToolSpec::new("write_file", Does::Write("path", "content")).tried(),
@@ -32,13 +34,21 @@ pub const TOOLS: Tools = Tools(&[
 fn terminal(input: &Value, _: &Whereabouts) -> Result<Vec<Act>> {
     let command = text_field(input, "command")?.into();
     let workdir = text_field(input, "workdir")?;
-    Ok(vec![Act::Shell { command, workdir: (!workdir.is_empty()).then(|| workdir.into()) }])
+    Ok(vec![Act::Shell {
+        command,
+        workdir: (!workdir.is_empty()).then(|| workdir.into()),
+    }])
 }
 
 /// What is typed into a process may reach a shell or a Python prompt.
 fn typed_text(input: &Value, _: &Whereabouts) -> Result<Vec<Act>> {
     let data = text_field(input, "data")?;
-    Ok(vec![Act::shell(data), Act::Python { source: data.into() }])
+    Ok(vec![
+        Act::shell(data),
+        Act::Python {
+            source: data.into(),
+        },
+    ])
 }
 
 fn patch(input: &Value, _: &Whereabouts) -> Result<Vec<Act>> {
@@ -47,7 +57,10 @@ fn patch(input: &Value, _: &Whereabouts) -> Result<Vec<Act>> {
     for line in text_field(input, "patch")?.lines() {
         if let Some(text) = line.strip_prefix('+') {
             added.push(text);
-        } else if let Some((_, named)) = line.strip_prefix("***").and_then(|rest| rest.split_once(':')) {
+        } else if let Some((_, named)) = line
+            .strip_prefix("***")
+            .and_then(|rest| rest.split_once(':'))
+        {
             paths.extend(named.split("->"));
         }
     }
@@ -55,25 +68,47 @@ fn patch(input: &Value, _: &Whereabouts) -> Result<Vec<Act>> {
     paths.push(text_field(input, "path")?);
     // The added text is looked at once, not once a file.
     let mut content = added.join("\n");
-    let paths = paths.into_iter().map(str::trim).filter(|path| !path.is_empty());
-    Ok(paths.flat_map(|path| writes(path, &std::mem::take(&mut content))).collect())
+    let paths = paths
+        .into_iter()
+        .map(str::trim)
+        .filter(|path| !path.is_empty());
+    Ok(paths
+        .flat_map(|path| writes(path, &std::mem::take(&mut content)))
+        .collect())
 }
 
 fn skill_file(input: &Value, whereabouts: &Whereabouts) -> Result<Vec<Act>> {
     let field = |name| text_field(input, name);
-    let path = whereabouts.directory.join("skills").join(field("name")?).join(field("file_path")?);
-    let content = [field("content")?, field("file_content")?, field("new_string")?].concat();
+    let path = whereabouts
+        .directory
+        .join("skills")
+        .join(field("name")?)
+        .join(field("file_path")?);
+    let content = [
+        field("content")?,
+        field("file_content")?,
+        field("new_string")?,
+    ]
+    .concat();
     Ok(writes(&path.to_string_lossy(), &content))
 }
 
 /// A job's script runs later with no hook in the way, so it is judged when it is scheduled.
 fn scheduled_script(input: &Value, whereabouts: &Whereabouts) -> Result<Vec<Act>> {
     let script = text_field(input, "script")?;
-    let path = whereabouts.directory.join("scripts").join(whereabouts.env.with_home(Path::new(script))?);
+    let path = whereabouts
+        .directory
+        .join("scripts")
+        .join(whereabouts.env.with_home(Path::new(script))?);
     if !path.is_file() {
         return Ok(Vec::new());
     }
-    let source = fs::read_lossily(&path).map_err(|_| unreadable("tool_input.script cannot be opened"))?;
+    let source =
+        fs::read_lossily(&path).map_err(|_| unreadable("tool_input.script cannot be opened"))?;
     let is_shell = script.ends_with(".sh") || script.ends_with(".bash");
-    Ok(vec![if is_shell { Act::shell(&source) } else { Act::Python { source } }])
+    Ok(vec![if is_shell {
+        Act::shell(&source)
+    } else {
+        Act::Python { source }
+    }])
 }

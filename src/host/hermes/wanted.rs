@@ -14,7 +14,9 @@ use super::spec::SPEC;
 use crate::assets;
 use crate::edit::{Document, Format, Refusal};
 use crate::error::{Error, Result};
-use crate::host::wanted::{Addition, Edit, Footprint, Occasion, OwnFile, Request, SharedFile, Shown, Wanted, editing};
+use crate::host::wanted::{
+    Addition, Edit, Footprint, Occasion, OwnFile, Request, SharedFile, Shown, Wanted, editing,
+};
 use crate::i18n::{notice, t};
 use crate::receipt::Role;
 use crate::site::Site;
@@ -23,8 +25,17 @@ use crate::sys::fs;
 use crate::text;
 
 /// Any other value among copied model settings may be a credential.
-const HARMLESS_SETTINGS: &[&str] =
-    &["command", "matcher", "timeout", "fail_closed", PLUGIN, "backend", "env_type", "default", "provider"];
+const HARMLESS_SETTINGS: &[&str] = &[
+    "command",
+    "matcher",
+    "timeout",
+    "fail_closed",
+    PLUGIN,
+    "backend",
+    "env_type",
+    "default",
+    "provider",
+];
 
 pub fn of(hermes: &Hermes, request: &Request, occasion: Occasion) -> Result<Wanted> {
     let auditor = Site(request.policy.setup.auditor.clone());
@@ -32,12 +43,27 @@ pub fn of(hermes: &Hermes, request: &Request, occasion: Occasion) -> Result<Want
     if request.receipt.sites.get(&auditor) == Some(&Role::Protected) {
         return Err(Error::usage(notice!("auditor-is-chosen", name = auditor)));
     }
-    let mut wanted = Wanted { files: scripts(hermes.root()), ..Wanted::default() };
-    for site in request.sites.iter().filter(|site| **site != auditor).chain([&auditor]) {
-        add_profile(hermes, &hermes.profile(&site.0), request, occasion, &mut wanted)?;
+    let mut wanted = Wanted {
+        files: scripts(hermes.root()),
+        ..Wanted::default()
+    };
+    for site in request
+        .sites
+        .iter()
+        .filter(|site| **site != auditor)
+        .chain([&auditor])
+    {
+        add_profile(
+            hermes,
+            &hermes.profile(&site.0),
+            request,
+            occasion,
+            &mut wanted,
+        )?;
     }
     for (site, role) in &request.receipt.sites {
-        let is_former = *role == Role::Auditor || fs::is_missing(&hermes.profile(&site.0).directory);
+        let is_former =
+            *role == Role::Auditor || fs::is_missing(&hermes.profile(&site.0).directory);
         if is_former && !wanted.sites.contains_key(site) {
             wanted.retired.push(site.clone());
         }
@@ -45,28 +71,43 @@ pub fn of(hermes: &Hermes, request: &Request, occasion: Occasion) -> Result<Want
     let mut left_out = hermes.profile_names()?;
     left_out.retain(|name| {
         let profile = hermes.profile(name);
-        let is_covered =
-            wanted.sites.contains_key(&profile.site()) || request.receipt.sites.contains_key(&profile.site());
-        !is_covered && hermes.registered(&profile).is_ok_and(|found| found.has_ours())
+        let is_covered = wanted.sites.contains_key(&profile.site())
+            || request.receipt.sites.contains_key(&profile.site());
+        !is_covered
+            && hermes
+                .registered(&profile)
+                .is_ok_and(|found| found.has_ours())
     });
     if !left_out.is_empty() {
-        wanted.notes.push(t!("note-left-out", profiles = text::clip(&left_out.join(", "), 200)));
+        wanted.notes.push(t!(
+            "note-left-out",
+            profiles = text::clip(&left_out.join(", "), 200)
+        ));
     }
     Ok(wanted)
 }
 
 pub fn footprint(hermes: &Hermes, request: &Request) -> Result<Footprint> {
-    let mut footprint = Footprint { files: scripts(hermes.root()), ..Footprint::default() };
+    let mut footprint = Footprint {
+        files: scripts(hermes.root()),
+        ..Footprint::default()
+    };
     for site in request.sites {
         let profile = &hermes.profile(&site.0);
         footprint.shared.push(consent::shared_file(profile));
         if request.policy.setup.plugin {
             footprint.files.extend(plugin_files(profile));
         }
-        if profile.role(request.policy) == Role::Auditor || request.receipt.sites.get(site) == Some(&Role::Auditor) {
-            footprint.files.extend(auditor::skill_file(hermes, profile, request.receipt)?);
+        if profile.role(request.policy) == Role::Auditor
+            || request.receipt.sites.get(site) == Some(&Role::Auditor)
+        {
+            footprint
+                .files
+                .extend(auditor::skill_file(hermes, profile, request.receipt)?);
             footprint.shared.push(auditor::dotenv_file(profile));
-            footprint.commands.extend(daily::commands(hermes, profile, request.presence, None)?);
+            footprint
+                .commands
+                .extend(daily::commands(hermes, profile, request.presence, None)?);
         }
         footprint.shared.push(config_file(hermes, profile));
     }
@@ -74,14 +115,28 @@ pub fn footprint(hermes: &Hermes, request: &Request) -> Result<Footprint> {
 }
 
 fn scripts(root: &Path) -> Vec<OwnFile> {
-    let launchers = LAUNCHERS.map(|launcher| OwnFile::text(launcher.path(root), None, launcher.source));
-    let worker = OwnFile::text(root.join("scripts/iris-audit-worker.sh"), None, assets::WORKER_LAUNCHER);
+    let launchers =
+        LAUNCHERS.map(|launcher| OwnFile::text(launcher.path(root), None, launcher.source));
+    let worker = OwnFile::text(
+        root.join("scripts/iris-audit-worker.sh"),
+        None,
+        assets::WORKER_LAUNCHER,
+    );
     launchers.into_iter().chain([worker]).collect()
 }
 
 fn plugin_files(profile: &Profile) -> [OwnFile; 2] {
-    let files = [("plugin.yaml", assets::PLUGIN_MANIFEST), ("__init__.py", assets::PLUGIN_CODE)];
-    files.map(|(name, text)| OwnFile::text(profile.plugin_directory().join(name), Some(profile.site()), text))
+    let files = [
+        ("plugin.yaml", assets::PLUGIN_MANIFEST),
+        ("__init__.py", assets::PLUGIN_CODE),
+    ];
+    files.map(|(name, text)| {
+        OwnFile::text(
+            profile.plugin_directory().join(name),
+            Some(profile.site()),
+            text,
+        )
+    })
 }
 
 fn add_profile(
@@ -100,28 +155,46 @@ fn add_profile(
     // Hermes asks no consent for a plugin, so we do.
     let code = profile.plugin_directory().join("__init__.py");
     let is_agreed = occasion.consent || request.receipt.written(hermes.root(), &code).is_some();
-    let mut config = OurConfig { plugin: policy.setup.plugin && is_agreed, ..OurConfig::default() };
+    let mut config = OurConfig {
+        plugin: policy.setup.plugin && is_agreed,
+        ..OurConfig::default()
+    };
     if config.plugin {
         wanted.files.extend(plugin_files(profile));
     } else if policy.setup.plugin {
-        wanted.needs_consent.push(format!("plugin: plugins/{PLUGIN}/__init__.py"));
+        wanted
+            .needs_consent
+            .push(format!("plugin: plugins/{PLUGIN}/__init__.py"));
     }
     if role == Role::Auditor {
         config.values = auditor::add(hermes, profile, request, wanted)?;
         let schedule = policy.audit.daily.as_deref();
-        wanted.commands.extend(daily::commands(hermes, profile, request.presence, schedule)?);
+        wanted.commands.extend(daily::commands(
+            hermes,
+            profile,
+            request.presence,
+            schedule,
+        )?);
     }
     let entries = hooks::entries(hermes.root(), role, policy).into_iter();
     config.entries = entries.map(|(hook, item)| (hook.event, item)).collect();
 
-    let without_values = OurConfig { entries: config.entries.clone(), plugin: config.plugin, values: Vec::new() };
+    let without_values = OurConfig {
+        entries: config.entries.clone(),
+        plugin: config.plugin,
+        values: Vec::new(),
+    };
     let snippet = without_values.into_edit(profile, &hermes.installation.env)("").ok();
     refuse_overlay(hermes, &config).map_err(|error| error.with_snippet(snippet.clone()))?;
     let mut file = config_file(hermes, profile);
     if config.values.iter().any(|(path, _)| path[0] != "terminal") {
         file.shown = Shown::ValuesOf(HARMLESS_SETTINGS);
     }
-    wanted.additions.push(Addition { file, snippet, add: unless_managed(hermes, profile, config) });
+    wanted.additions.push(Addition {
+        file,
+        snippet,
+        add: unless_managed(hermes, profile, config),
+    });
     Ok(())
 }
 
@@ -140,7 +213,11 @@ fn add_consent(
         if !allowlist.approves(event, &command) {
             wanted.needs_consent.push(format!("{event}: {command}"));
         }
-        approvals.push(Approval { event, command, modified: modified(root, launcher, occasion.now)? });
+        approvals.push(Approval {
+            event,
+            command,
+            modified: modified(root, launcher, occasion.now)?,
+        });
     }
     let mandate = if occasion.consent {
         Mandate::Grant
@@ -149,7 +226,9 @@ fn add_consent(
     } else {
         Mandate::None
     };
-    wanted.additions.push(consent::addition(profile, approvals, mandate, occasion.now));
+    wanted
+        .additions
+        .push(consent::addition(profile, approvals, mandate, occasion.now));
     Ok(())
 }
 
@@ -159,34 +238,63 @@ fn modified(root: &Path, launcher: &Launcher, now: SystemTime) -> Result<SystemT
     if !fs::holds(&path, launcher.source.as_bytes())? {
         return Ok(now);
     }
-    Ok(fs::Attributes::of(&path).and_then(|attributes| attributes.modified).unwrap_or(now))
+    Ok(fs::Attributes::of(&path)
+        .and_then(|attributes| attributes.modified)
+        .unwrap_or(now))
 }
 
 /// An administrator's list for an event replaces the user's, and ours with it.
 fn refuse_overlay(hermes: &Hermes, config: &OurConfig) -> Result<()> {
     // Hermes ignores one that does not load, and the doctor names it.
-    let Ok(overlay) = hermes.overlay() else { return Ok(()) };
+    let Ok(overlay) = hermes.overlay() else {
+        return Ok(());
+    };
     let replaced = overlay.config.keys(&["hooks"]);
     for (event, _) in &config.entries {
-        let has_ours = overlay.entries.iter().any(|entry| entry.event == *event && entry.is_ours());
+        let has_ours = overlay
+            .entries
+            .iter()
+            .any(|entry| entry.event == *event && entry.is_ours());
         if replaced.iter().any(|name| name == event) && !has_ours {
             let line = overlay.config.line(&["hooks", event]);
-            return Err(notice!("managed-overlay", path = overlay.path.display(), line = line, event = event).into());
+            return Err(notice!(
+                "managed-overlay",
+                path = overlay.path.display(),
+                line = line,
+                event = event
+            )
+            .into());
         }
     }
     Ok(())
 }
 
 fn config_file(hermes: &Hermes, profile: &Profile) -> SharedFile {
-    SharedFile::new(profile.config_path(), Some(profile.site()), unless_managed(hermes, profile, OurConfig::default()))
+    SharedFile::new(
+        profile.config_path(),
+        Some(profile.site()),
+        unless_managed(hermes, profile, OurConfig::default()),
+    )
 }
 
 /// A managed config that is already as wanted needs no edit, and is no obstacle.
 fn unless_managed(hermes: &Hermes, profile: &Profile, config: OurConfig) -> Edit {
     let edit = config.into_edit(profile, &hermes.installation.env);
-    let Some(marker) = hermes.manager_of(profile) else { return edit };
-    let refusal = notice!("managed-profile", path = profile.config_path().display(), marker = marker);
-    Box::new(move |text| if edit(text)? == text { Ok(text.to_owned()) } else { Err(refusal.clone().into()) })
+    let Some(marker) = hermes.manager_of(profile) else {
+        return edit;
+    };
+    let refusal = notice!(
+        "managed-profile",
+        path = profile.config_path().display(),
+        marker = marker
+    );
+    Box::new(move |text| {
+        if edit(text)? == text {
+            Ok(text.to_owned())
+        } else {
+            Err(refusal.clone().into())
+        }
+    })
 }
 
 /// Our part of a profile's `config.yaml`.
@@ -200,14 +308,22 @@ struct OurConfig {
 impl OurConfig {
     fn into_edit(self, profile: &Profile, env: &Environment) -> Edit {
         let env = env.clone();
-        editing(&profile.config_path(), Format::Yaml, move |config| self.apply(config, &env))
+        editing(&profile.config_path(), Format::Yaml, move |config| {
+            self.apply(config, &env)
+        })
     }
 
     fn apply(&self, config: &mut Document, env: &Environment) -> Result<(), Refusal> {
-        self.values.iter().try_for_each(|(path, value)| config.set(path, value))?;
+        self.values
+            .iter()
+            .try_for_each(|(path, value)| config.set(path, value))?;
         SPEC.registrar.converge(config, env, &self.entries)?;
-        let position =
-            |config: &Document, list| config.items(&["plugins", list]).iter().position(|name| name == PLUGIN);
+        let position = |config: &Document, list| {
+            config
+                .items(&["plugins", list])
+                .iter()
+                .position(|name| name == PLUGIN)
+        };
         if self.plugin && position(config, "enabled").is_none() {
             config.append(&["plugins", "enabled"], &json!(PLUGIN))?;
         }

@@ -10,7 +10,9 @@ use super::profile::Hermes;
 use super::tools::TOOLS;
 use crate::error::Result;
 use crate::gate::BLOCK_OPENINGS;
-use crate::host::event::{self, Caller, Finish, HookEvent, Reply, Response, Stop, ToolCall, Verdict};
+use crate::host::event::{
+    self, Caller, Finish, HookEvent, Reply, Response, Stop, ToolCall, Verdict,
+};
 use crate::host::spec::{HookKind, HookSpec};
 use crate::host::tools::Whereabouts;
 use crate::host::traits::Wire;
@@ -73,10 +75,15 @@ impl Wire for Hermes {
         let session = payload.session_id.unwrap_or_default();
         let profile = self.calling_profile();
         let task = extra.task_id.unwrap_or_default();
-        let in_subagent =
-            task.starts_with("sa-") || task.starts_with("subagent-") || extra.platform.as_deref() == Some("subagent");
+        let in_subagent = task.starts_with("sa-")
+            || task.starts_with("subagent-")
+            || extra.platform.as_deref() == Some("subagent");
         // Hermes 0.13 gives the gate no session.
-        let subagent = if session.is_empty() { task } else { session.clone() };
+        let subagent = if session.is_empty() {
+            task
+        } else {
+            session.clone()
+        };
         let caller = Caller {
             workspace: Workspace(profile.name.clone()),
             agent: if in_subagent { subagent } else { String::new() },
@@ -86,8 +93,19 @@ impl Wire for Hermes {
             is_auditor: daily::is_session(&profile, &session)?,
             session,
         };
-        let whereabouts = Whereabouts { env: &self.installation.env, directory: &profile.directory };
-        let call = || ToolCall::read(TOOLS, payload.tool_name, extra.tool_call_id, payload.tool_input, &whereabouts);
+        let whereabouts = Whereabouts {
+            env: &self.installation.env,
+            directory: &profile.directory,
+        };
+        let call = || {
+            ToolCall::read(
+                TOOLS,
+                payload.tool_name,
+                extra.tool_call_id,
+                payload.tool_input,
+                &whereabouts,
+            )
+        };
         let duration_ms = extra.duration_ms.map(|milliseconds| milliseconds as u64);
         let event = match hook.kind {
             HookKind::Gate => HookEvent::BeforeTool(call()?),
@@ -96,25 +114,57 @@ impl Wire for Hermes {
                     Some(outcome) => outcome,
                     None => outcome_of(&structured(event::value(extra.result)?)),
                 };
-                let finish = Some(Finish { outcome, duration_ms });
-                HookEvent::AfterTool { call: call()?, finish, output: None, fence_at: None }
+                let finish = Some(Finish {
+                    outcome,
+                    duration_ms,
+                });
+                HookEvent::AfterTool {
+                    call: call()?,
+                    finish,
+                    output: None,
+                    fence_at: None,
+                }
             }
             HookKind::ToolOutput => {
                 let output = structured(event::value(extra.result)?);
-                let text_at = if output["output"].is_string() { "/output" } else { "" };
-                let fence_at = if extra.wrapped_by_host { None } else { Some(text_at) };
-                HookEvent::AfterTool { call: call()?, finish: None, output: Some(output), fence_at }
+                let text_at = if output["output"].is_string() {
+                    "/output"
+                } else {
+                    ""
+                };
+                let fence_at = if extra.wrapped_by_host {
+                    None
+                } else {
+                    Some(text_at)
+                };
+                HookEvent::AfterTool {
+                    call: call()?,
+                    finish: None,
+                    output: Some(output),
+                    fence_at,
+                }
             }
             HookKind::Turn if in_subagent => {
                 let goal = event::value(extra.user_message)?;
-                HookEvent::ChildStarted { goal: goal.as_str().unwrap_or_default().to_owned() }
+                HookEvent::ChildStarted {
+                    goal: goal.as_str().unwrap_or_default().to_owned(),
+                }
             }
             HookKind::Turn => {
                 // On a turn with an image the message is a list, and Hermes drops added context.
-                let latest = extra.conversation_history.iter().flatten().last().and_then(|message| message.content);
+                let latest = extra
+                    .conversation_history
+                    .iter()
+                    .flatten()
+                    .last()
+                    .and_then(|message| message.content);
                 let mut contents = [extra.user_message, latest].into_iter().flatten();
                 let has_parts = contents.any(|content| content.get().starts_with('['));
-                HookEvent::Turn { prompt: None, first: extra.is_first_turn == Some(true), carries_context: !has_parts }
+                HookEvent::Turn {
+                    prompt: None,
+                    first: extra.is_first_turn == Some(true),
+                    carries_context: !has_parts,
+                }
             }
             HookKind::ChildStop => HookEvent::ChildStopped(Stop {
                 child: extra.child_session_id.unwrap_or_default(),
@@ -136,7 +186,13 @@ impl Wire for Hermes {
                 (json!({"decision": "block", "reason": reason}), EXIT_BLOCK)
             }
             (HookKind::Gate, _) => (json!({}), EXIT_PASS),
-            (_, Reply::Say { to_model: Some(context), .. }) => (json!({"context": context}), 0),
+            (
+                _,
+                Reply::Say {
+                    to_model: Some(context),
+                    ..
+                },
+            ) => (json!({"context": context}), 0),
             (HookKind::ToolOutput, Reply::Replace(output)) if !output.is_string() => {
                 (json!({"replacement": output.to_string()}), 0)
             }
@@ -144,7 +200,11 @@ impl Wire for Hermes {
             (HookKind::Turn, _) => return Response::default(),
             _ => (json!({}), 0),
         };
-        Response { stdout: format!("{answer}\n"), stderr: String::new(), exit }
+        Response {
+            stdout: format!("{answer}\n"),
+            stderr: String::new(),
+            exit,
+        }
     }
 
     fn probe(&self, command: &str) -> Value {
@@ -162,7 +222,9 @@ impl Wire for Hermes {
     /// Hermes 0.19 goes by stdout alone.
     fn verdict(&self, stdout: &str, _: Option<i32>) -> Verdict {
         match serde_json::from_str::<Value>(stdout) {
-            Ok(answer) if answer["decision"] == "block" || answer["action"] == "block" => Verdict::Block,
+            Ok(answer) if answer["decision"] == "block" || answer["action"] == "block" => {
+                Verdict::Block
+            }
             Err(_) if !stdout.trim().is_empty() => Verdict::Noise,
             _ => Verdict::Pass,
         }
@@ -171,13 +233,23 @@ impl Wire for Hermes {
 
 /// Most tools return JSON in a string.
 fn structured(result: Value) -> Value {
-    result.as_str().and_then(|text| serde_json::from_str(text).ok()).filter(Value::is_object).unwrap_or(result)
+    result
+        .as_str()
+        .and_then(|text| serde_json::from_str(text).ok())
+        .filter(Value::is_object)
+        .unwrap_or(result)
 }
 
 /// Hermes 0.13 reports no status.
 fn outcome_of(result: &Value) -> Outcome {
     match result["error"].as_str() {
-        Some(error) if BLOCK_OPENINGS.iter().any(|opening| error.starts_with(opening)) => Outcome::Blocked,
+        Some(error)
+            if BLOCK_OPENINGS
+                .iter()
+                .any(|opening| error.starts_with(opening)) =>
+        {
+            Outcome::Blocked
+        }
         Some(error) if !error.is_empty() => Outcome::Error,
         _ => Outcome::Ok,
     }

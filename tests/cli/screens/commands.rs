@@ -20,7 +20,9 @@ fn check() {
     ] {
         screens.run_in_both_languages(&format!("check -- '{command}'"));
     }
-    screens.home.write("work/list", "ls\n{\"command\": \"rm -rf /\"}\n");
+    screens
+        .home
+        .write("work/list", "ls\n{\"command\": \"rm -rf /\"}\n");
     screens.run_in_both_languages("check --file list");
     screens.run("check --file list --json");
     assert_snapshot!(screens);
@@ -42,13 +44,29 @@ fn after_a_conversation(host: &str, version: &str) -> Transcript {
     for call in host.calls(version, &screens.home) {
         host.replay(&screens.home, &call);
     }
-    for command in ["log", "log --summary", "log --blocked --json", "log --summary --json"] {
+    for command in [
+        "log",
+        "log --summary",
+        "log --blocked --json",
+        "log --summary --json",
+    ] {
         screens.run(command);
     }
-    for command in ["allow last --yes", "allow", "reports last", "audit", "doctor"] {
+    for command in [
+        "allow last --yes",
+        "allow",
+        "reports last",
+        "audit",
+        "doctor",
+    ] {
         screens.run_in_both_languages(command);
     }
-    for command in ["allow last --for 1h --yes", "allow", "reports", "audit --strict"] {
+    for command in [
+        "allow last --for 1h --yes",
+        "allow",
+        "reports",
+        "audit --strict",
+    ] {
         screens.run(&format!("{command} --json"));
     }
     screens.run("allow --revoke all --yes");
@@ -69,8 +87,13 @@ fn after_a_conversation_on_claude() {
 #[test]
 fn reports_of_a_model() {
     let mut screens = Transcript::installed("hermes");
-    screens.home.iris(&format!("{INSTALL} --enable hard-gate --cooldown 0s")).exits(0);
-    screens.home.program("bin/hermes", "echo 'A key was left in the notes.'");
+    screens
+        .home
+        .iris(&format!("{INSTALL} --enable hard-gate --cooldown 0s"))
+        .exits(0);
+    screens
+        .home
+        .program("bin/hermes", "echo 'A key was left in the notes.'");
     screens.home.stop("s1").exits(0);
     screens.run("audit --model");
     screens.home.program("bin/hermes", "exit 3");

@@ -12,11 +12,15 @@ const PROJECT: &str = "work/.claude/settings.json";
 const BINARY: &str = ".claude/iris/bin/iris-setup";
 
 fn set_gate(home: &Home, key: &str, value: Value) {
-    home.resave(SETTINGS, |settings| settings["hooks"]["PreToolUse"][0]["hooks"][0][key] = value);
+    home.resave(SETTINGS, |settings| {
+        settings["hooks"]["PreToolUse"][0]["hooks"][0][key] = value
+    });
 }
 
 fn set_matcher(home: &Home, matcher: &str) {
-    home.resave(SETTINGS, |settings| settings["hooks"]["PreToolUse"][0]["matcher"] = json!(matcher));
+    home.resave(SETTINGS, |settings| {
+        settings["hooks"]["PreToolUse"][0]["matcher"] = json!(matcher)
+    });
 }
 
 fn add_foreign_hook(home: &Home, event: &str, matcher: &str, command: &str) {
@@ -45,7 +49,10 @@ fn not_installed() {
 fn every_personal_scope() {
     let mut screens = Transcript::installed("claude");
     for scope in ["project", "local"] {
-        screens.home.iris(&format!("install --host claude --yes --scope {scope}")).exits(0);
+        screens
+            .home
+            .iris(&format!("install --host claude --yes --scope {scope}"))
+            .exits(0);
     }
     screens.run_in_both_languages("doctor");
     screens.run("doctor --json");
@@ -54,14 +61,19 @@ fn every_personal_scope() {
 
 #[test]
 fn missing_entry() {
-    let screens = diagnosis("claude", |home| home.resave(SETTINGS, |settings| settings["hooks"]["Stop"] = json!([])));
+    let screens = diagnosis("claude", |home| {
+        home.resave(SETTINGS, |settings| settings["hooks"]["Stop"] = json!([]))
+    });
     assert_snapshot!(screens);
 }
 
 #[test]
 fn missing_gate_entry() {
-    let screens =
-        diagnosis("claude", |home| home.resave(SETTINGS, |settings| settings["hooks"]["PreToolUse"] = json!([])));
+    let screens = diagnosis("claude", |home| {
+        home.resave(SETTINGS, |settings| {
+            settings["hooks"]["PreToolUse"] = json!([])
+        })
+    });
     assert_snapshot!(screens);
 }
 
@@ -73,33 +85,46 @@ fn every_entry_missing() {
 
 #[test]
 fn misspelt_event() {
-    let screens = diagnosis("claude", |home| home.replace(SETTINGS, "\"SubagentStop\":", "\"SubAgentStop\":"));
+    let screens = diagnosis("claude", |home| {
+        home.replace(SETTINGS, "\"SubagentStop\":", "\"SubAgentStop\":")
+    });
     assert_snapshot!(screens);
 }
 
 #[test]
 fn entry_under_another_event() {
-    let screens = diagnosis("claude", |home| home.replace(SETTINGS, "\"Stop\":", "\"SessionEnd\":"));
+    let screens = diagnosis("claude", |home| {
+        home.replace(SETTINGS, "\"Stop\":", "\"SessionEnd\":")
+    });
     assert_snapshot!(screens);
 }
 
 #[test]
 fn duplicate_entry() {
     let screens = diagnosis("claude", |home| {
-        home.resave(SETTINGS, |settings| settings["hooks"]["Stop"].as_array_mut().unwrap().extend_from_within(..))
+        home.resave(SETTINGS, |settings| {
+            settings["hooks"]["Stop"]
+                .as_array_mut()
+                .unwrap()
+                .extend_from_within(..)
+        })
     });
     assert_snapshot!(screens);
 }
 
 #[test]
 fn relative_path() {
-    let screens = diagnosis("claude", |home| set_gate(home, "command", json!("iris/bin/iris-setup")));
+    let screens = diagnosis("claude", |home| {
+        set_gate(home, "command", json!("iris/bin/iris-setup"))
+    });
     assert_snapshot!(screens);
 }
 
 #[test]
 fn unexpanded_path() {
-    let screens = diagnosis("claude", |home| set_gate(home, "command", json!("~/.claude/iris/bin/iris-setup")));
+    let screens = diagnosis("claude", |home| {
+        set_gate(home, "command", json!("~/.claude/iris/bin/iris-setup"))
+    });
     assert_snapshot!(screens);
 }
 
@@ -132,7 +157,10 @@ fn gate_that_fails_open() {
     let screens = diagnosis("claude", |home| {
         home.resave(SETTINGS, |settings| {
             let gate = &mut settings["hooks"]["PreToolUse"][0]["hooks"][0];
-            gate.as_object_mut().unwrap().shift_remove("onFailure").unwrap();
+            gate.as_object_mut()
+                .unwrap()
+                .shift_remove("onFailure")
+                .unwrap();
         })
     });
     assert_snapshot!(screens);
@@ -176,19 +204,28 @@ fn project_settings_that_are_dropped() {
 
 #[test]
 fn hooks_disabled() {
-    let screens = diagnosis("claude", |home| home.write(PROJECT, r#"{"disableAllHooks": true}"#));
+    let screens = diagnosis("claude", |home| {
+        home.write(PROJECT, r#"{"disableAllHooks": true}"#)
+    });
     assert_snapshot!(screens);
 }
 
 #[test]
 fn switch_in_the_environment() {
-    let screens = diagnosis("claude", |home| home.write(PROJECT, r#"{"env": {"CLAUDE_CODE_SIMPLE": "1"}}"#));
+    let screens = diagnosis("claude", |home| {
+        home.write(PROJECT, r#"{"env": {"CLAUDE_CODE_SIMPLE": "1"}}"#)
+    });
     assert_snapshot!(screens);
 }
 
 #[test]
 fn also_installed_as_a_plugin() {
-    let screens = diagnosis("claude", |home| home.write(PROJECT, r#"{"enabledPlugins": {"iris-setup@market": true}}"#));
+    let screens = diagnosis("claude", |home| {
+        home.write(
+            PROJECT,
+            r#"{"enabledPlugins": {"iris-setup@market": true}}"#,
+        )
+    });
     assert_snapshot!(screens);
 }
 
@@ -196,13 +233,20 @@ fn also_installed_as_a_plugin() {
 fn foreign_rewriter() {
     let screens = diagnosis("claude", |home| {
         home.write("work/redact.py", "print({'updatedToolOutput': 1})");
-        add_foreign_hook(home, "PostToolUse", "*", "python3 $CLAUDE_PROJECT_DIR/redact.py");
+        add_foreign_hook(
+            home,
+            "PostToolUse",
+            "*",
+            "python3 $CLAUDE_PROJECT_DIR/redact.py",
+        );
     });
     assert_snapshot!(screens);
 }
 
 #[test]
 fn foreign_matcher() {
-    let screens = diagnosis("claude", |home| add_foreign_hook(home, "PreToolUse", "Bash(git *)", "/theirs"));
+    let screens = diagnosis("claude", |home| {
+        add_foreign_hook(home, "PreToolUse", "Bash(git *)", "/theirs")
+    });
     assert_snapshot!(screens);
 }

@@ -8,7 +8,9 @@ use crate::home::*;
 use crate::transcript::Transcript;
 
 fn set_gate(home: &Home, key: &str, value: Value) {
-    home.resave(CONFIG, |config| config["hooks"]["pre_tool_call"][0][key] = value);
+    home.resave(CONFIG, |config| {
+        config["hooks"]["pre_tool_call"][0][key] = value
+    });
 }
 
 #[test]
@@ -31,7 +33,9 @@ fn not_installed() {
 #[test]
 fn hand_made_gate() {
     let mut screens = Transcript::with("hermes");
-    screens.home.by_hand(r#"grep -Eq 'rm -rf|\| bash' && echo '{"decision": "block"}'"#);
+    screens
+        .home
+        .by_hand(r#"grep -Eq 'rm -rf|\| bash' && echo '{"decision": "block"}'"#);
     screens.run_in_both_languages("doctor");
     screens.run("doctor --json");
     screens.run("doctor --fix --yes --accept-hooks");
@@ -42,7 +46,9 @@ fn hand_made_gate() {
 fn hooks_only_on_the_auditor() {
     let mut screens = Transcript::with("hermes");
     screens.home.by_hand("echo '{}'");
-    screens.home.write(AUDITOR_CONFIG, &screens.home.read(CONFIG));
+    screens
+        .home
+        .write(AUDITOR_CONFIG, &screens.home.read(CONFIG));
     screens.home.write(CONFIG, MINE);
     screens.run_in_both_languages("doctor");
     assert_snapshot!(screens);
@@ -50,14 +56,19 @@ fn hooks_only_on_the_auditor() {
 
 #[test]
 fn missing_entry() {
-    let screens = diagnosis("hermes", |home| home.resave(CONFIG, |config| config["hooks"]["pre_llm_call"] = json!([])));
+    let screens = diagnosis("hermes", |home| {
+        home.resave(CONFIG, |config| config["hooks"]["pre_llm_call"] = json!([]))
+    });
     assert_snapshot!(screens);
 }
 
 #[test]
 fn missing_gate_entry() {
-    let screens =
-        diagnosis("hermes", |home| home.resave(CONFIG, |config| config["hooks"]["pre_tool_call"] = json!([])));
+    let screens = diagnosis("hermes", |home| {
+        home.resave(CONFIG, |config| {
+            config["hooks"]["pre_tool_call"] = json!([])
+        })
+    });
     assert_snapshot!(screens);
 }
 
@@ -69,53 +80,78 @@ fn every_entry_missing() {
 
 #[test]
 fn misspelt_event() {
-    let screens = diagnosis("hermes", |home| home.replace(CONFIG, "subagent_stop", "subagent_stopped"));
+    let screens = diagnosis("hermes", |home| {
+        home.replace(CONFIG, "subagent_stop", "subagent_stopped")
+    });
     assert_snapshot!(screens);
 }
 
 #[test]
 fn entry_under_another_event() {
-    let screens = diagnosis("hermes", |home| home.replace(CONFIG, "pre_llm_call", "post_llm_call"));
+    let screens = diagnosis("hermes", |home| {
+        home.replace(CONFIG, "pre_llm_call", "post_llm_call")
+    });
     assert_snapshot!(screens);
 }
 
 #[test]
 fn duplicate_entry() {
     let screens = diagnosis("hermes", |home| {
-        home.resave(CONFIG, |config| config["hooks"]["pre_llm_call"].as_array_mut().unwrap().extend_from_within(..))
+        home.resave(CONFIG, |config| {
+            config["hooks"]["pre_llm_call"]
+                .as_array_mut()
+                .unwrap()
+                .extend_from_within(..)
+        })
     });
     assert_snapshot!(screens);
 }
 
 #[test]
 fn relative_path() {
-    let screens = diagnosis("hermes", |home| set_gate(home, "command", json!("./scripts/iris-guard-pretool.sh")));
+    let screens = diagnosis("hermes", |home| {
+        set_gate(home, "command", json!("./scripts/iris-guard-pretool.sh"))
+    });
     assert_snapshot!(screens);
 }
 
 #[test]
 fn unexpanded_path() {
-    let screens =
-        diagnosis("hermes", |home| set_gate(home, "command", json!("bash ~/.hermes/scripts/iris-guard-pretool.sh")));
+    let screens = diagnosis("hermes", |home| {
+        set_gate(
+            home,
+            "command",
+            json!("bash ~/.hermes/scripts/iris-guard-pretool.sh"),
+        )
+    });
     assert_snapshot!(screens);
 }
 
 #[test]
 fn path_that_works_only_with_this_home() {
-    let screens =
-        diagnosis("hermes", |home| set_gate(home, "command", json!("~/.hermes/scripts/iris-guard-pretool.sh")));
+    let screens = diagnosis("hermes", |home| {
+        set_gate(
+            home,
+            "command",
+            json!("~/.hermes/scripts/iris-guard-pretool.sh"),
+        )
+    });
     assert_snapshot!(screens);
 }
 
 #[test]
 fn narrowed_matcher() {
-    let screens = diagnosis("hermes", |home| set_gate(home, "matcher", json!("terminal")));
+    let screens = diagnosis("hermes", |home| {
+        set_gate(home, "matcher", json!("terminal"))
+    });
     assert_snapshot!(screens);
 }
 
 #[test]
 fn matcher_that_misses_the_terminal() {
-    let screens = diagnosis("hermes", |home| set_gate(home, "matcher", json!("Terminal|bash")));
+    let screens = diagnosis("hermes", |home| {
+        set_gate(home, "matcher", json!("Terminal|bash"))
+    });
     assert_snapshot!(screens);
 }
 
@@ -142,7 +178,9 @@ fn corrupt_consent() {
 
 #[test]
 fn cloned_profile() {
-    let screens = diagnosis("hermes", |home| home.write(".hermes/profiles/twin/config.yaml", &home.read(CONFIG)));
+    let screens = diagnosis("hermes", |home| {
+        home.write(".hermes/profiles/twin/config.yaml", &home.read(CONFIG))
+    });
     assert_snapshot!(screens);
 }
 
@@ -154,7 +192,9 @@ fn invalid_config() {
 
 #[test]
 fn managed_config() {
-    let screens = diagnosis("hermes", |home| home.write("etc/hermes/config.yaml", "hooks:\n  pre_tool_call: []\n"));
+    let screens = diagnosis("hermes", |home| {
+        home.write("etc/hermes/config.yaml", "hooks:\n  pre_tool_call: []\n")
+    });
     assert_snapshot!(screens);
 }
 
@@ -162,7 +202,10 @@ fn managed_config() {
 fn switches() {
     let screens = diagnosis("hermes", |home| {
         home.write(".hermes/profiles/sophie/.env", "HERMES_SAFE_MODE=1\n");
-        home.append(CONFIG, "hooks_auto_accept: yes\ngateway: {multiplex_profiles: true}\n");
+        home.append(
+            CONFIG,
+            "hooks_auto_accept: yes\ngateway: {multiplex_profiles: true}\n",
+        );
     });
     assert_snapshot!(screens);
 }
@@ -170,7 +213,9 @@ fn switches() {
 #[test]
 fn disabled_plugin() {
     let screens = diagnosis("hermes", |home| {
-        home.resave(CONFIG, |config| config["plugins"] = json!({"disabled": ["iris-guard"]}))
+        home.resave(CONFIG, |config| {
+            config["plugins"] = json!({"disabled": ["iris-guard"]})
+        })
     });
     assert_snapshot!(screens);
 }

@@ -10,7 +10,10 @@ const OPTIONS: &str = "--enable hard-gate --disable model-audit";
 
 pub fn ready_to_replay(host: &Host, options: &str) -> Transcript {
     let transcript = Transcript::with(&host.name);
-    transcript.home.iris(&format!("{} {OPTIONS} {options}", host.install())).exits(0);
+    transcript
+        .home
+        .iris(&format!("{} {OPTIONS} {options}", host.install()))
+        .exits(0);
     transcript
 }
 

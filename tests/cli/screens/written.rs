@@ -32,15 +32,26 @@ fn hermes_with_other_options() {
 
 #[test]
 fn claude() {
-    let paths = [".claude/settings.json", ".claude/iris/iris.toml", ".claude/iris/receipt.json"];
-    let files = written(Transcript::with("claude"), "install --host claude --yes", &paths);
+    let paths = [
+        ".claude/settings.json",
+        ".claude/iris/iris.toml",
+        ".claude/iris/receipt.json",
+    ];
+    let files = written(
+        Transcript::with("claude"),
+        "install --host claude --yes",
+        &paths,
+    );
     assert_snapshot!(files);
 }
 
 #[test]
 fn claude_in_a_project() {
     let files = Transcript::with("claude");
-    files.home.iris("install --host claude --yes --scope project").exits(0);
+    files
+        .home
+        .iris("install --host claude --yes --scope project")
+        .exits(0);
     let install = "install --host claude --yes --scope local --instructions-file";
     let paths = [
         "work/.claude/settings.local.json",
@@ -56,15 +67,21 @@ fn claude_in_a_project() {
 fn claude_of_an_old_version() {
     let files = Transcript::with("claude");
     files.home.program("bin/claude", "echo 2.0.1");
-    let files = written(files, "install --host claude --yes", &[".claude/settings.json"]);
+    let files = written(
+        files,
+        "install --host claude --yes",
+        &[".claude/settings.json"],
+    );
     assert_snapshot!(files);
 }
 
 #[test]
 #[cfg(target_os = "linux")]
 fn claude_in_an_image() {
-    let paths =
-        ["image/etc/claude-code/managed-settings.d/50-iris-setup.json", "image/etc/claude-code/iris/receipt.json"];
+    let paths = [
+        "image/etc/claude-code/managed-settings.d/50-iris-setup.json",
+        "image/etc/claude-code/iris/receipt.json",
+    ];
     let install = "install --host claude --yes --destdir ~/image";
     let files = written(Transcript::new(), install, &paths);
     assert_snapshot!(files);
@@ -72,14 +89,26 @@ fn claude_in_an_image() {
 
 #[test]
 fn exported_plugin() {
-    let paths = ["out/.claude-plugin/plugin.json", "out/hooks/hooks.json", "out/iris/receipt.json"];
-    let files = written(Transcript::with("claude"), "export plugin ~/out --yes", &paths);
+    let paths = [
+        "out/.claude-plugin/plugin.json",
+        "out/hooks/hooks.json",
+        "out/iris/receipt.json",
+    ];
+    let files = written(
+        Transcript::with("claude"),
+        "export plugin ~/out --yes",
+        &paths,
+    );
     assert_snapshot!(files);
 }
 
 #[test]
 fn exported_settings() {
     let paths = ["out/settings.json", "out/iris/receipt.json"];
-    let files = written(Transcript::with("claude"), "export settings ~/out --yes", &paths);
+    let files = written(
+        Transcript::with("claude"),
+        "export settings ~/out --yes",
+        &paths,
+    );
     assert_snapshot!(files);
 }

@@ -17,10 +17,20 @@ use crate::host::wanted::Request;
 use crate::site::Site;
 use session::Session;
 
-pub const CHECKS: &[&Check] =
-    &[&switches::DISABLED, &switches::MANAGED_ONLY, &neighbours::TWICE, &neighbours::REWRITERS, &version::TOO_OLD];
+pub const CHECKS: &[&Check] = &[
+    &switches::DISABLED,
+    &switches::MANAGED_ONLY,
+    &neighbours::TWICE,
+    &neighbours::REWRITERS,
+    &version::TOO_OLD,
+];
 
-pub fn examine(claude: &Claude, request: &Request, mut registered: Registered, survey: &mut Survey) {
+pub fn examine(
+    claude: &Claude,
+    request: &Request,
+    mut registered: Registered,
+    survey: &mut Survey,
+) {
     let site = &registered.site.clone();
     match loading::objection(claude, request.presence, &registered) {
         Ok(Some(dropped)) => return survey.add(site, [CONFIG.fail(dropped)]),
@@ -31,8 +41,13 @@ pub fn examine(claude: &Claude, request: &Request, mut registered: Registered, s
 
     // Entries in another form than the best are the version check's business.
     let best = claude.form_for(site, &request.presence.version);
-    let form = registered.entry_of(&GATE).map_or(best, |gate| Form::of(&gate.value));
-    survey.add(site, registered.check(&claude.groups(request.policy, best, form)));
+    let form = registered
+        .entry_of(&GATE)
+        .map_or(best, |gate| Form::of(&gate.value));
+    survey.add(
+        site,
+        registered.check(&claude.groups(request.policy, best, form)),
+    );
     match Session::of(claude, site) {
         Ok(session) => {
             survey.add(site, switches::check(&session));
@@ -40,9 +55,15 @@ pub fn examine(claude: &Claude, request: &Request, mut registered: Registered, s
         }
         Err(error) => survey.add(site, [switches::DISABLED.unknown(error)]),
     }
-    survey.add(site, version::check(&request.presence.version, form, &registered.fix));
+    survey.add(
+        site,
+        version::check(&request.presence.version, form, &registered.fix),
+    );
     let watched = vec![&GATE, &TOOL_DONE, &PROMPT, &CHILD_STOP];
-    survey.sites.push(SiteView { watched, ..registered.view() });
+    survey.sites.push(SiteView {
+        watched,
+        ..registered.view()
+    });
 }
 
 /// For a staged image or a plugin, the binary is not where the settings say.
@@ -58,12 +79,21 @@ fn locate_programs(claude: &Claude, registered: &mut Registered) {
 
 /// Another file that is dropped does not stop our hooks; a managed one stops Claude Code itself.
 pub fn examine_other_settings(claude: &Claude, survey: &mut Survey) -> Result<()> {
-    let examined: Vec<_> = survey.findings.iter().flat_map(|finding| &finding.site).cloned().collect();
+    let examined: Vec<_> = survey
+        .findings
+        .iter()
+        .flat_map(|finding| &finding.site)
+        .cloned()
+        .collect();
     for layer in claude.layers(&claude.project)? {
-        if examined.iter().all(|site| claude.settings_path(site) != layer.path)
+        if examined
+            .iter()
+            .all(|site| claude.settings_path(site) != layer.path)
             && let Err(error) = claude.installation.spec.registrar.read(&layer.path)
         {
-            survey.findings.push(CONFIG.finding(Status::fail_if(layer.is_managed), error.notice));
+            survey
+                .findings
+                .push(CONFIG.finding(Status::fail_if(layer.is_managed), error.notice));
         }
     }
     Ok(())

@@ -26,10 +26,15 @@ pub fn check(session: &Session, policy: &Policy) -> Vec<Finding> {
         let entries = Settings.entries(settings, &session.claude.installation.env);
         // The same command in two scopes runs once; a managed copy and a personal one differ.
         let has_managed_copy = layer.is_managed && entries.iter().any(Registration::is_ours);
-        if (has_managed_copy && !session.is_for_managed_hooks()) || (enables_our_plugin(settings) && !is_plugin) {
+        if (has_managed_copy && !session.is_for_managed_hooks())
+            || (enables_our_plugin(settings) && !is_plugin)
+        {
             findings.push(TWICE.warn(notice!("installed-twice", path = path)));
         }
-        for entry in entries.iter().filter(|entry| !entry.is_ours() && entry.event.contains("ToolUse")) {
+        for entry in entries
+            .iter()
+            .filter(|entry| !entry.is_ours() && entry.event.contains("ToolUse"))
+        {
             let place = format!("{path}:{}", settings.line(&entry.keys()));
             if we_rewrite && entry.event == TOOL_DONE.event && rewrites_output(session, entry) {
                 findings.push(REWRITERS.warn(notice!("rewriter", place = place)));
@@ -43,21 +48,38 @@ pub fn check(session: &Session, policy: &Policy) -> Vec<Finding> {
 }
 
 fn enables_our_plugin(settings: &Document) -> bool {
-    let mut plugins = settings.get(&["enabledPlugins"]).as_object().into_iter().flatten();
+    let mut plugins = settings
+        .get(&["enabledPlugins"])
+        .as_object()
+        .into_iter()
+        .flatten();
     plugins.any(|(name, enabled)| name.split('@').next() == Some("iris-setup") && *enabled == true)
 }
 
 /// Judged by reading the command and those of its words that are scripts. They are not run.
 fn rewrites_output(session: &Session, entry: &Registration) -> bool {
     let script = |word: String| {
-        let word = word.replace("${CLAUDE_PROJECT_DIR}", ".").replace("$CLAUDE_PROJECT_DIR", ".").replace("$HOME", "~");
-        let path = session.project.join(session.claude.installation.env.with_home(word.as_ref()).ok()?);
+        let word = word
+            .replace("${CLAUDE_PROJECT_DIR}", ".")
+            .replace("$CLAUDE_PROJECT_DIR", ".")
+            .replace("$HOME", "~");
+        let path = session.project.join(
+            session
+                .claude
+                .installation
+                .env
+                .with_home(word.as_ref())
+                .ok()?,
+        );
         if path.metadata().ok()?.len() >= 1 << 20 {
             return None;
         }
         fs::read_text(&path).ok()?
     };
-    let mut texts = entries::words(&entry.value).into_iter().filter_map(script).chain([entry.value.to_string()]);
+    let mut texts = entries::words(&entry.value)
+        .into_iter()
+        .filter_map(script)
+        .chain([entry.value.to_string()]);
     texts.any(|text| text.contains("updatedToolOutput") || text.contains("updatedMCPToolOutput"))
 }
 
@@ -74,7 +96,8 @@ fn matches_nothing(entry: &Registration) -> bool {
         };
         return matcher.split(['|', ',']).map(str::trim).all(is_dead);
     }
-    let is_permission_rule =
-        matcher.starts_with("Bash(") && matcher.ends_with(')') && !Settings.fires_for(entry, "Bash");
+    let is_permission_rule = matcher.starts_with("Bash(")
+        && matcher.ends_with(')')
+        && !Settings.fires_for(entry, "Bash");
     is_permission_rule || (regex_lite::Regex::new(matcher).is_err() && !matcher.contains("(?"))
 }

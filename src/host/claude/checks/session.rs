@@ -23,8 +23,17 @@ impl<'a> Session<'a> {
             let settings = claude.installation.spec.registrar.read(&layer.path).ok()?;
             Some((layer, settings))
         };
-        let loaded = claude.layers(&project)?.into_iter().filter_map(load).collect();
-        Ok(Session { claude, site, project, loaded })
+        let loaded = claude
+            .layers(&project)?
+            .into_iter()
+            .filter_map(load)
+            .collect();
+        Ok(Session {
+            claude,
+            site,
+            project,
+            loaded,
+        })
     }
 
     pub fn is_for_managed_hooks(&self) -> bool {

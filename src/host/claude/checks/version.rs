@@ -10,7 +10,14 @@ const OUTPUT_REWRITING_SINCE: &[u32] = &[2, 1, 121];
 
 pub fn check(version: &Version, registered: Form, fix: &str) -> Option<Finding> {
     let name = version.known()?;
-    let too_old_for = |feature: &str| notice!("host-too-old", version = name, feature = feature, command = fix);
+    let too_old_for = |feature: &str| {
+        notice!(
+            "host-too-old",
+            version = name,
+            feature = feature,
+            command = fix
+        )
+    };
     Some(if version.is_at_least(Form::EXEC_SINCE) {
         TOO_OLD.ok()
     } else if registered == Form::Exec {

@@ -16,17 +16,26 @@ pub fn check_exists(hermes: &Hermes, name: &str) -> Option<Finding> {
     if hermes.profile(name).directory.is_dir() {
         return None;
     }
-    let command = hermes.installation.command_line("doctor --fix --accept-hooks");
-    Some(SKILL.fail(notice!("auditor-missing", auditor = name, command = command)))
+    let command = hermes
+        .installation
+        .command_line("doctor --fix --accept-hooks");
+    Some(SKILL.fail(notice!(
+        "auditor-missing",
+        auditor = name,
+        command = command
+    )))
 }
 
 pub fn check(subject: &Subject) -> Vec<Finding> {
     let command = subject.command_line("doctor --fix");
     let backend = match subject.profile.foreign_backend() {
         Ok(None) => BACKEND.ok(),
-        Ok(Some(ForeignBackend { name, place })) => {
-            BACKEND.fail(notice!("auditor-backend", backend = name, place = place, command = command))
-        }
+        Ok(Some(ForeignBackend { name, place })) => BACKEND.fail(notice!(
+            "auditor-backend",
+            backend = name,
+            place = place,
+            command = command
+        )),
         Err(error) => BACKEND.unknown(error),
     };
     let skill = match auditor::has_skill(&subject.profile) {
@@ -38,7 +47,11 @@ pub fn check(subject: &Subject) -> Vec<Finding> {
         None => RECURSION.ok(),
         Some(entry) => {
             let place = subject.registered.place_of(entry);
-            RECURSION.fail(notice!("auditor-recursion", place = place, command = command))
+            RECURSION.fail(notice!(
+                "auditor-recursion",
+                place = place,
+                command = command
+            ))
         }
     };
     let mut findings = vec![backend, skill, recursion];
@@ -54,7 +67,9 @@ fn check_model(subject: &Subject) -> Finding {
     }
     let mut protected = subject.request.receipt.protected();
     let command = match protected.find(|site| subject.hermes.profile(&site.0).has_model()) {
-        Some(donor) => subject.command_line(&format!("install -p {donor} --auditor-model-from {donor}")),
+        Some(donor) => {
+            subject.command_line(&format!("install -p {donor} --auditor-model-from {donor}"))
+        }
         None => format!("hermes -p {} model", subject.profile.name),
     };
     MODEL.warn(notice!("auditor-model", command = command))

@@ -18,11 +18,21 @@ pub fn check(subject: &Subject) -> Vec<Finding> {
         Ok(Allowlist::Read(_)) => {}
     }
     // An entry with a bad path has to be rewritten first, and that is its finding.
-    let lacking = subject.present().filter(|(_, entry)| PathFlaw::of(entry).is_none() && !subject.has_consent(entry));
+    let lacking = subject
+        .present()
+        .filter(|(_, entry)| PathFlaw::of(entry).is_none() && !subject.has_consent(entry));
     let events: Vec<_> = lacking.map(|(hook, _)| hook.event).collect();
     if events.is_empty() {
         return vec![CONSENT.ok()];
     }
-    let is_clone = !subject.is_installed() && !subject.request.receipt.sites.is_empty() && !path.exists();
-    vec![failure(if is_clone { "consent-cloned" } else { "consent-missing" }).about(&events.join(", "))]
+    let is_clone =
+        !subject.is_installed() && !subject.request.receipt.sites.is_empty() && !path.exists();
+    vec![
+        failure(if is_clone {
+            "consent-cloned"
+        } else {
+            "consent-missing"
+        })
+        .about(&events.join(", ")),
+    ]
 }

@@ -11,8 +11,15 @@ pub const PLACEMENT: Check = Check::new("placement", Repair::Manual);
 pub const UNPROTECTED: Check = Check::new("unprotected", Repair::Manual);
 
 fn install_command(hermes: &Hermes, bare: &[Profile]) -> Option<String> {
-    let first = bare.iter().find(|profile| profile.name != DEFAULT).or(bare.first())?;
-    Some(hermes.installation.command_line(&format!("install -p {} --accept-hooks", first.name)))
+    let first = bare
+        .iter()
+        .find(|profile| profile.name != DEFAULT)
+        .or(bare.first())?;
+    Some(
+        hermes
+            .installation
+            .command_line(&format!("install -p {} --accept-hooks", first.name)),
+    )
 }
 
 /// With no other profile protected, hooks on the auditor were meant for one.
@@ -23,7 +30,11 @@ pub fn check_placement(auditor: Option<&Subject>, bare: &[Profile]) -> Option<Fi
     if !is_hand_made && auditor.registered.entry_of(AUDIT.hook).is_none() {
         return None;
     }
-    Some(PLACEMENT.fail(notice!("hooks-on-auditor", auditor = auditor.profile.name, command = command)))
+    Some(PLACEMENT.fail(notice!(
+        "hooks-on-auditor",
+        auditor = auditor.profile.name,
+        command = command
+    )))
 }
 
 pub fn check(hermes: &Hermes, bare: &[Profile], is_grave: bool) -> Option<Finding> {
@@ -34,6 +45,10 @@ pub fn check(hermes: &Hermes, bare: &[Profile], is_grave: bool) -> Option<Findin
     }
     let command = install_command(hermes, bare)?;
     let names: Vec<_> = bare.iter().map(|profile| profile.name.as_str()).collect();
-    let notice = notice!("unprotected", profiles = text::clip(&names.join(", "), 200), command = command);
+    let notice = notice!(
+        "unprotected",
+        profiles = text::clip(&names.join(", "), 200),
+        command = command
+    );
     Some(UNPROTECTED.finding(Status::fail_if(is_grave), notice))
 }

@@ -19,16 +19,33 @@ pub fn check(subject: &Subject) -> Option<Finding> {
         Err(error) => return Some(DAILY.unknown(error)),
     };
     let Some(job) = jobs.iter().find(|job| daily::runs_on(job, schedule)) else {
-        return Some(DAILY.warn(notice!("daily-missing", command = subject.command_line("doctor --fix"))));
+        return Some(DAILY.warn(notice!(
+            "daily-missing",
+            command = subject.command_line("doctor --fix")
+        )));
     };
-    if let Some(due) = job["next_run_at"].as_str().and_then(|time| time.parse().ok())
+    if let Some(due) = job["next_run_at"]
+        .as_str()
+        .and_then(|time| time.parse().ok())
         && clock::since(due) > GRACE
     {
-        return Some(DAILY.warn(notice!("daily-overdue", when = clock::ago(due), profile = profile)).manual());
+        return Some(
+            DAILY
+                .warn(notice!(
+                    "daily-overdue",
+                    when = clock::ago(due),
+                    profile = profile
+                ))
+                .manual(),
+        );
     }
     if job["last_status"] == "error" {
         let cause = job["last_error"].as_str().unwrap_or("?");
-        return Some(DAILY.warn(notice!("daily-failed", cause = cause, profile = profile)).manual());
+        return Some(
+            DAILY
+                .warn(notice!("daily-failed", cause = cause, profile = profile))
+                .manual(),
+        );
     }
     Some(DAILY.ok())
 }

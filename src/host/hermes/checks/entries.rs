@@ -11,12 +11,16 @@ use crate::i18n::notice;
 pub fn check(subject: &Subject) -> Vec<Finding> {
     let registered = &subject.registered;
     let mut problems = Vec::new();
-    for (hook, item) in hooks::entries(subject.hermes.root(), subject.role(), subject.request.policy) {
+    for (hook, item) in hooks::entries(
+        subject.hermes.root(),
+        subject.role(),
+        subject.request.policy,
+    ) {
         let problem = match subject.entry_for(hook) {
             None => absence(subject, hook),
-            Some(entry) if subject.is_installed() && PathFlaw::of(entry).is_none() => {
-                registered.weakness(hook, entry).or_else(|| registered.difference(entry, &item))
-            }
+            Some(entry) if subject.is_installed() && PathFlaw::of(entry).is_none() => registered
+                .weakness(hook, entry)
+                .or_else(|| registered.difference(entry, &item)),
             Some(entry) => registered.weakness(hook, entry),
         };
         problems.extend(problem.map(|finding| finding.about(hook.event)));
@@ -26,16 +30,28 @@ pub fn check(subject: &Subject) -> Vec<Finding> {
 
 fn absence(subject: &Subject, hook: &HookSpec) -> Option<Finding> {
     if let Ok(overlay) = subject.hermes.overlay()
-        && overlay.config.keys(&["hooks"]).iter().any(|event| event == hook.event)
+        && overlay
+            .config
+            .keys(&["hooks"])
+            .iter()
+            .any(|event| event == hook.event)
     {
         let line = overlay.config.line(&["hooks", hook.event]);
         let path = overlay.path.display();
-        return Some(MANAGED.fail(notice!("managed-overlay", path = path, line = line, event = hook.event)));
+        return Some(MANAGED.fail(notice!(
+            "managed-overlay",
+            path = path,
+            line = line,
+            event = hook.event
+        )));
     }
-    let is_misspelt =
-        |entry: &Registration| entry.hook.as_deref() == Some(hook.name) && !super::events::is_known(&entry.event);
+    let is_misspelt = |entry: &Registration| {
+        entry.hook.as_deref() == Some(hook.name) && !super::events::is_known(&entry.event)
+    };
     // A setup made by hand has no tool log, and may be just a gate.
-    if subject.registered.entries.iter().any(is_misspelt) || (hook == RECORD.hook && !subject.is_installed()) {
+    if subject.registered.entries.iter().any(is_misspelt)
+        || (hook == RECORD.hook && !subject.is_installed())
+    {
         return None;
     }
     let status = Status::fail_if(subject.is_installed() || hook.is_gate());
@@ -49,11 +65,24 @@ pub fn check_paths(subject: &Subject) -> Vec<Finding> {
         let PathFlaw { word, runs_anyway } = PathFlaw::of(entry)?;
         let place = registered.place_of(entry);
         let finding = if entry.is_ours() {
-            let id = if runs_anyway { "path-fragile" } else { "path-ours" };
-            PATH.fail(notice!(id, word = word, place = place, command = registered.fix))
+            let id = if runs_anyway {
+                "path-fragile"
+            } else {
+                "path-ours"
+            };
+            PATH.fail(notice!(
+                id,
+                word = word,
+                place = place,
+                command = registered.fix
+            ))
         } else {
             let is_the_gate = subject.gate().is_some_and(|gate| std::ptr::eq(gate, entry));
-            PATH.finding(Status::fail_if(is_the_gate), notice!("path-foreign", word = word, place = place)).manual()
+            PATH.finding(
+                Status::fail_if(is_the_gate),
+                notice!("path-foreign", word = word, place = place),
+            )
+            .manual()
         };
         Some(finding.about(&entry.event))
     };

@@ -43,20 +43,44 @@ pub fn is_known(event: &str) -> bool {
 pub fn check(subject: &Subject) -> Vec<Finding> {
     let mut events = subject.registered.config.keys(&["hooks"]);
     events.retain(|event| !is_known(event) && !SETTINGS.contains(&event.as_str()));
-    EVENT.ok_unless(events.iter().map(|event| problem(&subject.registered, event).about(event)))
+    EVENT.ok_unless(
+        events
+            .iter()
+            .map(|event| problem(&subject.registered, event).about(event)),
+    )
 }
 
 fn problem(registered: &Registered, event: &str) -> Finding {
-    let place = format!("{}:{}", registered.path.display(), registered.config.line(&["hooks", event]));
-    let under_it: Vec<_> = registered.entries.iter().filter(|entry| entry.event == event).collect();
-    let ours = under_it.iter().find_map(|entry| SPEC.hook(entry.hook.as_ref()?)).map(|hook| hook.event);
+    let place = format!(
+        "{}:{}",
+        registered.path.display(),
+        registered.config.line(&["hooks", event])
+    );
+    let under_it: Vec<_> = registered
+        .entries
+        .iter()
+        .filter(|entry| entry.event == event)
+        .collect();
+    let ours = under_it
+        .iter()
+        .find_map(|entry| SPEC.hook(entry.hook.as_ref()?))
+        .map(|hook| hook.event);
     let near = text::closest(event, KNOWN.iter().copied())
         .filter(|known| strsim::osa_distance(known, &event.to_lowercase()) <= 3);
     let finding = match ours.or(near) {
-        Some(meant) => EVENT.fail(notice!("event-misspelt", event = event, meant = meant, place = place)),
+        Some(meant) => EVENT.fail(notice!(
+            "event-misspelt",
+            event = event,
+            meant = meant,
+            place = place
+        )),
         // A newer Hermes may know it.
         None => EVENT.warn(notice!("event-unknown", event = event, place = place)),
     };
     let is_ours_alone = ours.is_some() && under_it.iter().all(|entry| entry.is_ours());
-    if is_ours_alone { finding } else { finding.manual() }
+    if is_ours_alone {
+        finding
+    } else {
+        finding.manual()
+    }
 }

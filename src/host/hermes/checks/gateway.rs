@@ -18,13 +18,17 @@ pub fn check(subject: &Subject) -> Vec<Finding> {
     let mut findings = Vec::new();
     match stale_gateway(&subject.profile) {
         Ok(None) => {}
-        Ok(Some(pid)) => {
-            findings.push(GATEWAY.warn(notice!("gateway-stale", pid = pid, profile = subject.profile.name)))
-        }
+        Ok(Some(pid)) => findings.push(GATEWAY.warn(notice!(
+            "gateway-stale",
+            pid = pid,
+            profile = subject.profile.name
+        ))),
         Err(error) => findings.push(GATEWAY.unknown(error)),
     }
     let config = &subject.registered.config;
-    if is_on(config.get(&["multiplex_profiles"])) || is_on(config.get(&["gateway", "multiplex_profiles"])) {
+    if is_on(config.get(&["multiplex_profiles"]))
+        || is_on(config.get(&["gateway", "multiplex_profiles"]))
+    {
         findings.push(MULTIPLEX.warn(notice!("multiplex")));
     }
     findings
@@ -34,7 +38,10 @@ pub fn check(subject: &Subject) -> Vec<Finding> {
 fn stale_gateway(profile: &Profile) -> Result<Option<i32>> {
     let pid_file = profile.directory.join("gateway.pid");
     let record: Value = fs::read_json(&pid_file)?.unwrap_or_default();
-    let pid = record["pid"].as_i64().or(record.as_i64()).and_then(|pid| i32::try_from(pid).ok());
+    let pid = record["pid"]
+        .as_i64()
+        .or(record.as_i64())
+        .and_then(|pid| i32::try_from(pid).ok());
     let changed = fs::modified(&profile.config_path()).max(fs::modified(&consent::path(profile)));
     Ok(pid.filter(|pid| process::is_running(*pid) && fs::modified(&pid_file) < changed))
 }

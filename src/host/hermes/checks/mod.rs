@@ -48,12 +48,19 @@ const OF_EVERY_PROFILE: [fn(&Subject) -> Vec<Finding>; 7] = [
 ];
 
 pub fn survey(hermes: &Hermes, request: &Request) -> Result<Survey> {
-    let Request { sites: chosen, policy, receipt, .. } = request;
+    let Request {
+        sites: chosen,
+        policy,
+        receipt,
+        ..
+    } = request;
     let auditor_site = Site(policy.setup.auditor.clone());
     let mut survey = Survey::default();
     let mut unprotected = Vec::new();
     let mut auditor = None;
-    survey.findings.extend(hermes.overlay().err().map(|error| MANAGED.unknown(error)));
+    survey
+        .findings
+        .extend(hermes.overlay().err().map(|error| MANAGED.unknown(error)));
     for site in hermes.profile_names()?.into_iter().map(Site) {
         if !chosen.is_empty() && !chosen.contains(&site) && site != auditor_site {
             continue;
@@ -61,11 +68,18 @@ pub fn survey(hermes: &Hermes, request: &Request) -> Result<Survey> {
         match Subject::read(hermes, request, hermes.profile(&site.0)) {
             // Every other finding for this profile would be an echo.
             Err(error) => {
-                let is_ours = receipt.sites.contains_key(&site) || receipt.sites.is_empty() || chosen.contains(&site);
-                survey.add(&site, [CONFIG.finding(Status::fail_if(is_ours), error.notice)]);
+                let is_ours = receipt.sites.contains_key(&site)
+                    || receipt.sites.is_empty()
+                    || chosen.contains(&site);
+                survey.add(
+                    &site,
+                    [CONFIG.finding(Status::fail_if(is_ours), error.notice)],
+                );
             }
             Ok(subject) if site == auditor_site => auditor = Some(subject),
-            Ok(subject) if subject.has_hooks() || receipt.sites.get(&site) == Some(&Role::Protected) => {
+            Ok(subject)
+                if subject.has_hooks() || receipt.sites.get(&site) == Some(&Role::Protected) =>
+            {
                 examine(&subject, &mut survey);
             }
             Ok(subject) => unprotected.push(subject.profile),
@@ -73,32 +87,49 @@ pub fn survey(hermes: &Hermes, request: &Request) -> Result<Survey> {
     }
 
     let nothing_protected = survey.sites.is_empty() && !survey.findings.iter().any(Finding::failed);
-    if nothing_protected && let Some(misplaced) = coverage::check_placement(auditor.as_ref(), &unprotected) {
+    if nothing_protected
+        && let Some(misplaced) = coverage::check_placement(auditor.as_ref(), &unprotected)
+    {
         // Every other finding would be an echo.
         survey.add(&auditor_site, [misplaced]);
         return Ok(survey);
     }
-    survey.findings.extend(coverage::check(hermes, &unprotected, nothing_protected || !chosen.is_empty()));
+    survey.findings.extend(coverage::check(
+        hermes,
+        &unprotected,
+        nothing_protected || !chosen.is_empty(),
+    ));
 
     let mut entries = survey.sites.iter().flat_map(|view| &view.entries);
     let audits_by_hand = entries.any(|entry| entry.script.ends_with(AUDIT.script));
     let is_installed = !survey.sites.is_empty() && !receipt.sites.is_empty();
     if is_installed || audits_by_hand || chosen.contains(&auditor_site) {
         let Some(auditor) = auditor else {
-            survey.add(&auditor_site, auditor::check_exists(hermes, &auditor_site.0));
+            survey.add(
+                &auditor_site,
+                auditor::check_exists(hermes, &auditor_site.0),
+            );
             return Ok(survey);
         };
         // A setup made by hand has no gate on the auditor.
         if auditor.is_installed() {
             examine(&auditor, &mut survey);
         }
-        survey.add(&auditor_site, auditor::check(&auditor).into_iter().chain(daily::check(&auditor)));
+        survey.add(
+            &auditor_site,
+            auditor::check(&auditor)
+                .into_iter()
+                .chain(daily::check(&auditor)),
+        );
     }
     Ok(survey)
 }
 
 fn examine(subject: &Subject, survey: &mut Survey) {
     let findings = OF_EVERY_PROFILE.iter().flat_map(|check| check(subject));
-    survey.add(&subject.registered.site, [CONFIG.ok()].into_iter().chain(findings));
+    survey.add(
+        &subject.registered.site,
+        [CONFIG.ok()].into_iter().chain(findings),
+    );
     survey.sites.push(subject.view());
 }

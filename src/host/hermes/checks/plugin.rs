@@ -15,21 +15,39 @@ const MIDDLEWARE_SINCE: &[u32] = &[0, 19];
 const TUI_HOOKS_SINCE: &[u32] = &[0, 20, 6];
 
 pub fn check(subject: &Subject) -> Vec<Finding> {
-    let Request { policy, receipt, .. } = subject.request;
+    let Request {
+        policy, receipt, ..
+    } = subject.request;
     let directory = subject.profile.plugin_directory();
-    let listed_in = |list| subject.registered.config.items(&["plugins", list]).contains(&profile::PLUGIN.into());
-    let has_files = ["__init__.py", "plugin.yaml"].iter().all(|name| directory.join(name).is_file());
+    let listed_in = |list| {
+        subject
+            .registered
+            .config
+            .items(&["plugins", list])
+            .contains(&profile::PLUGIN.into())
+    };
+    let has_files = ["__init__.py", "plugin.yaml"]
+        .iter()
+        .all(|name| directory.join(name).is_file());
     let is_active = has_files && listed_in("enabled") && !listed_in("disabled");
-    let was_installed = receipt.written(subject.hermes.root(), &directory.join("__init__.py")).is_some();
+    let was_installed = receipt
+        .written(subject.hermes.root(), &directory.join("__init__.py"))
+        .is_some();
     let mut findings = Vec::new();
     if is_active {
         findings.push(PLUGIN.ok());
     } else if policy.setup.plugin && was_installed {
         let command = &subject.registered.fix;
-        return vec![PLUGIN.fail(notice!("plugin-inactive", path = directory.display(), command = command))];
+        return vec![PLUGIN.fail(notice!(
+            "plugin-inactive",
+            path = directory.display(),
+            command = command
+        ))];
     }
     // We never open the auditor in the TUI, and without consent nothing runs anywhere.
-    if subject.role() == Role::Protected && subject.gate().is_some_and(|gate| subject.has_consent(gate)) {
+    if subject.role() == Role::Protected
+        && subject.gate().is_some_and(|gate| subject.has_consent(gate))
+    {
         findings.extend(gap(subject, is_active).map(|notice| SURFACES.warn(notice)));
     }
     findings
@@ -38,11 +56,17 @@ pub fn check(subject: &Subject) -> Vec<Finding> {
 fn gap(subject: &Subject, has_plugin: bool) -> Option<Notice> {
     let version = &subject.request.presence.version;
     if !has_plugin && !version.is_at_least(TUI_HOOKS_SINCE) {
-        let command = subject.command_line(&format!("install -p {} --plugin --accept-hooks", subject.profile.name));
+        let command = subject.command_line(&format!(
+            "install -p {} --plugin --accept-hooks",
+            subject.profile.name
+        ));
         return Some(notice!("surfaces-no-plugin", command = command));
     }
     if has_plugin && subject.request.policy.guards.prompts && version.is_before(MIDDLEWARE_SINCE) {
-        return Some(notice!("surfaces-no-middleware", version = version.known()?));
+        return Some(notice!(
+            "surfaces-no-middleware",
+            version = version.known()?
+        ));
     }
     None
 }

@@ -11,11 +11,23 @@ pub const AUTO_ACCEPT: Check = Check::new("auto-accept", Repair::Manual);
 
 pub fn check(subject: &Subject) -> Vec<Finding> {
     let path = subject.profile.dotenv_path();
-    let in_shell = is_on(&subject.hermes.installation.env.var("HERMES_SAFE_MODE").into());
+    let in_shell = is_on(
+        &subject
+            .hermes
+            .installation
+            .env
+            .var("HERMES_SAFE_MODE")
+            .into(),
+    );
     let mut findings = vec![match subject.profile.safe_mode_line() {
         Ok(Some(line)) => {
             let quoted = text::shell_path(&path);
-            SAFE_MODE.fail(notice!("safe-mode-file", path = path.display(), line = line, quoted = quoted))
+            SAFE_MODE.fail(notice!(
+                "safe-mode-file",
+                path = path.display(),
+                line = line,
+                quoted = quoted
+            ))
         }
         _ if in_shell => SAFE_MODE.fail(notice!("safe-mode-shell")),
         Ok(None) => SAFE_MODE.ok(),
