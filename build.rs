@@ -11,7 +11,8 @@ fn main() {
         && target("ENV") == "gnu"
         && !target("FEATURE").contains("crt-static")
     {
-        // No relocations to apply at start-up, and the unwinder built in instead of loaded from libgcc_s.
+        // No relocations to apply at start-up, and the unwinder built in instead of loaded from
+        // libgcc_s.
         println!("cargo::rustc-link-arg-bins=-no-pie");
         println!("cargo::rustc-link-lib=static:-bundle=gcc_eh");
     }

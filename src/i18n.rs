@@ -1,4 +1,5 @@
-//! Messages in English and Korean. A catalogue is parsed on first use, so a hook that says nothing pays nothing.
+//! Messages in English and Korean. A catalogue is parsed on first use, so a hook that says nothing
+//! pays nothing.
 
 use std::sync::OnceLock;
 use std::sync::atomic::{AtomicBool, Ordering};

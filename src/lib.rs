@@ -1,6 +1,7 @@
 //! Installs security hooks into AI agents and proves that they work.
 //!
-//! The stable interface is the `iris-setup` command. Modules are listed by floor, and imports run downwards only.
+//! The stable interface is the `iris-setup` command. Modules are listed by floor, and imports run
+//! downwards only.
 
 mod cli;
 

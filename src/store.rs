@@ -6,7 +6,8 @@ use std::path::{Path, PathBuf};
 pub struct Store {
     /// What the installer writes: the binary, the policy, the receipt, backups and exceptions.
     pub installed: PathBuf,
-    /// What hooks write: the log, reports and state. Apart from `installed` only where that belongs to root.
+    /// What hooks write: the log, reports and state. Apart from `installed` only where that belongs
+    /// to root.
     pub data: PathBuf,
     /// Reports that wait for their conversation's next turn.
     pub pending: PathBuf,
@@ -78,7 +79,8 @@ impl Store {
         self.data.join("reports")
     }
 
-    /// Exists while that `doctor --live` runs. A variable alone, which an agent can set, makes no rehearsal.
+    /// Exists while that `doctor --live` runs. A variable alone, which an agent can set, makes no
+    /// rehearsal.
     pub fn rehearsal_ticket(&self, ticket: &str) -> PathBuf {
         self.state()
             .join(format!("rehearsal-{}", crate::text::file_name_for(ticket)))

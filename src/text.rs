@@ -97,7 +97,8 @@ pub fn json_checksum(value: &serde_json::Value) -> String {
     sha256(sorted.to_string())
 }
 
-/// A file name for an id that a host or its clients chose. An id that is not a plain name is hashed.
+/// A file name for an id that a host or its clients chose. An id that is not a plain name is
+/// hashed.
 pub fn file_name_for(id: &str) -> String {
     let plain = (1..=128).contains(&id.len())
         && !id.starts_with(['.', '-'])

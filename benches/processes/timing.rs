@@ -12,7 +12,8 @@ pub struct Call {
 }
 
 impl Call {
-    /// Runs it as a host would, through pipes. Returns the milliseconds that it took, and its standard error.
+    /// Runs it as a host would, through pipes. Returns the milliseconds that it took, and its
+    /// standard error.
     pub fn run(&mut self) -> (f64, String) {
         let started = Instant::now();
         let command = self

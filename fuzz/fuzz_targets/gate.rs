@@ -1,4 +1,5 @@
-//! The gate never panics or hangs, and handing a blocked command to another shell never makes it pass.
+//! The gate never panics or hangs, and handing a blocked command to another shell never makes it
+//! pass.
 #![no_main]
 
 use iris_setup::fuzz_gate as blocks;

@@ -10,11 +10,13 @@ use crate::journal::{self, LogEntry, Topic};
 use crate::store::Store;
 use crate::text;
 
-/// Between a subagent's start and the start of its own clock, and between its end and the stop hook.
+/// Between a subagent's start and the start of its own clock, and between its end and the stop
+/// hook.
 const SLACK: SignedDuration = SignedDuration::from_secs(5);
 
 impl Work {
-    /// Whether the subagent made this entry. Without its id, that is any subagent of the profile while it ran.
+    /// Whether the subagent made this entry. Without its id, that is any subagent of the profile
+    /// while it ran.
     pub fn is_childs(&self, entry: &LogEntry) -> bool {
         if !self.child.is_empty() {
             return entry.agent == self.child;

@@ -50,7 +50,8 @@ impl Schedule {
     }
 }
 
-/// The right to run a model audit, which ends with the process that holds it. `None` if it is taken.
+/// The right to run a model audit, which ends with the process that holds it. `None` if it is
+/// taken.
 pub fn take_turn(store: &Store, patience: Duration) -> Result<Option<File>> {
     let path = store.state().join("audit.lock");
     match fs::lock_path(&path, patience) {

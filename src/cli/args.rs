@@ -14,7 +14,8 @@ use crate::site::Workspace;
 use crate::sys::clock::parse_duration;
 use crate::sys::env::Environment;
 
-/// Installs security hooks into AI agents and proves that they work. With no command, on a terminal: the wizard.
+/// Installs security hooks into AI agents and proves that they work. With no command, on a
+/// terminal: the wizard.
 #[derive(Parser)]
 #[command(name = "iris-setup", version, max_term_width = 100)]
 #[command(

@@ -51,7 +51,8 @@ impl Invocation<'_> {
         ))
     }
 
-    /// Masks what the person wrote, in every turn so far: the host keeps the real text and sends it again each time.
+    /// Masks what the person wrote, in every turn so far: the host keeps the real text and sends it
+    /// again each time.
     pub fn model_request(&self, mut messages: Value) -> Reply {
         let Some(detector) = self.prompt_detector() else {
             return Reply::Nothing;
@@ -119,7 +120,8 @@ impl Invocation<'_> {
     }
 }
 
-/// Fences text, each text block of a list, or anything else as its JSON. Says whether there was anything to fence.
+/// Fences text, each text block of a list, or anything else as its JSON. Says whether there was
+/// anything to fence.
 fn fence(tool: &str, part: &mut Value, limit: usize) -> bool {
     match part {
         Value::Null => return false,

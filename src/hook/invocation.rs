@@ -49,7 +49,8 @@ impl Invocation<'_> {
             .ok()
     }
 
-    /// For a state of things that the doctor sees for itself, and stops reporting once it is mended.
+    /// For a state of things that the doctor sees for itself, and stops reporting once it is
+    /// mended.
     pub fn log_standing_fault(&self, error: &Error) {
         let entry = self.entry(Topic::Fault, Outcome::Failed);
         self.log(

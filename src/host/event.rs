@@ -22,7 +22,8 @@ pub struct Caller {
     pub cwd: String,
     /// The host's own doctor made the call up.
     pub synthetic: bool,
-    /// Our doctor made the call up, and wants the verdict that enforcing would give, with nothing logged.
+    /// Our doctor made the call up, and wants the verdict that enforcing would give, with nothing
+    /// logged.
     pub probe: bool,
     pub is_auditor: bool,
 }
@@ -56,8 +57,9 @@ pub struct Stop {
 #[derive(Debug)]
 pub enum HookEvent {
     BeforeTool(ToolCall),
-    /// `finish` if it is to be logged, and `output` if a reply can replace it. `fence_at` is the JSON pointer of the
-    /// text in `output` that came from outside, or `None` if the host fences that itself.
+    /// `finish` if it is to be logged, and `output` if a reply can replace it. `fence_at` is the
+    /// JSON pointer of the text in `output` that came from outside, or `None` if the host fences
+    /// that itself.
     AfterTool {
         call: ToolCall,
         finish: Option<Finish>,

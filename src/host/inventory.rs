@@ -43,7 +43,8 @@ impl Inventory {
         });
     }
 
-    /// What could not be looked at is a concern too, so that an audit is never clean by being blind.
+    /// What could not be looked at is a concern too, so that an audit is never clean by being
+    /// blind.
     pub fn attempt<T>(&mut self, path: &Path, result: Result<T>) -> Option<T> {
         let error = match result {
             Ok(value) => return Some(value),

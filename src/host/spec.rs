@@ -68,8 +68,8 @@ impl HostSpec {
         self.hooks.iter().copied().find(|hook| hook.name == name)
     }
 
-    /// The name under which hooks record that they fired. Without profiles, a hook cannot tell which
-    /// site registered it.
+    /// The name under which hooks record that they fired. Without profiles, a hook cannot tell
+    /// which site registered it.
     pub fn heartbeat_name<'a>(&self, profile: &'a str) -> &'a str {
         if self.abilities.has_profiles {
             profile

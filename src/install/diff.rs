@@ -26,7 +26,8 @@ pub fn lines(before: &str, after: &str) -> Vec<String> {
     differences(before, after, |_| false)
 }
 
-/// The same for a config. Of a line with several settings only the changed words are shown, after a `~`.
+/// The same for a config. Of a line with several settings only the changed words are shown, after a
+/// `~`.
 fn settings(before: &str, after: &str) -> Vec<String> {
     differences(before, after, |line| {
         line.contains(['{', '[']) && line.matches(':').count() > 1
@@ -96,7 +97,8 @@ fn changed_words(before: &str, after: &str) -> String {
     )
 }
 
-/// A word and the sign that ends it, apart, so that a value does not change when what follows it does.
+/// A word and the sign that ends it, apart, so that a value does not change when what follows it
+/// does.
 fn split_off_sign(word: &str) -> [&str; 2] {
     word.split_at(word.char_indices().last().map_or(0, |(at, _)| at))
         .into()

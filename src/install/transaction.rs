@@ -1,4 +1,5 @@
-//! Applies a plan whole or not at all. Every write is a rename, so a kill leaves no half-written file.
+//! Applies a plan whole or not at all. Every write is a rename, so a kill leaves no half-written
+//! file.
 
 use std::collections::BTreeSet;
 use std::fs::{DirBuilder, File, Permissions};

@@ -102,8 +102,8 @@ pub fn mode(path: &Path) -> Option<u32> {
         .map(|metadata| metadata.mode() & 0o7777)
 }
 
-/// The bits of a file's mode that let another user write it. Under the common umask 002, a directory is
-/// writable by a group that is its owner's alone.
+/// The bits of a file's mode that let another user write it. Under the common umask 002, a
+/// directory is writable by a group that is its owner's alone.
 pub fn bits_that_let_others_write(path: &Path) -> u32 {
     let Ok(metadata) = fs::metadata(path) else {
         return 0;

@@ -16,7 +16,8 @@ use crate::sys::fs;
 
 const OUTPUT_LIMIT: u64 = 1 << 20;
 
-/// The bytes of the running program. Read once, and before root becomes a user who may not be able to.
+/// The bytes of the running program. Read once, and before root becomes a user who may not be able
+/// to.
 pub fn own_binary() -> Result<&'static [u8]> {
     static BYTES: OnceLock<Vec<u8>> = OnceLock::new();
     if let Some(bytes) = BYTES.get() {

@@ -10,7 +10,8 @@ fn is_root() -> bool {
     geteuid().is_root()
 }
 
-/// The first user other than root who owns a directory or link on the way to `path`, and so decides where it leads.
+/// The first user other than root who owns a directory or link on the way to `path`, and so decides
+/// where it leads.
 fn controlling_owner(path: &Path) -> Option<(u32, u32)> {
     let mut steps: Vec<_> = path.ancestors().collect();
     steps.reverse();
@@ -23,8 +24,9 @@ fn controlling_owner(path: &Path) -> Option<(u32, u32)> {
         .find(|(user, _)| *user != 0)
 }
 
-/// Becomes, for good, the user who controls `path`. From then on the kernel sees to it that new files are theirs,
-/// that their hooks run as them, and that their symlinks lead only where they could write anyway.
+/// Becomes, for good, the user who controls `path`. From then on the kernel sees to it that new
+/// files are theirs, that their hooks run as them, and that their symlinks lead only where they
+/// could write anyway.
 pub fn become_owner_of(path: &Path) -> io::Result<()> {
     let Some((user, group)) = other_owner(path) else {
         return Ok(());

@@ -112,7 +112,8 @@ impl Registrar for Settings {
         entry.matcher == group["matcher"] && entry.value == group["hooks"][0]
     }
 
-    /// Plain names match exactly. All else is a regular expression, and a broken one matches nothing.
+    /// Plain names match exactly. All else is a regular expression, and a broken one matches
+    /// nothing.
     fn fires_for(&self, entry: &Registration, tool: &str) -> bool {
         match entry.matcher.as_str() {
             None | Some("" | "*") => true,

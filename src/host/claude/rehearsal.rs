@@ -18,7 +18,8 @@ impl Stage for Claude {
         let is_disabled = checks::are_hooks_disabled(self, site)?;
         let mut settings = json!({"hooks": {}, "disableAllHooks": is_disabled});
         let mut store = Store::new(&self.installation.root, &directory);
-        // Managed settings are read where they are. Of the others, our gate and hand-off are copied.
+        // Managed settings are read where they are. Of the others, our gate and hand-off are
+        // copied.
         if self.placement == Placement::Personal {
             store = self.installation.store.clone();
             let registered = self.registered(site)?;

@@ -159,7 +159,10 @@ fn credential_variables(model: &ConfigValues, dotenv: &str) -> Vec<String> {
         "HUGGINGFACE" => &["HF"],
         other => &[other],
     };
-    let of_provider = |name: &str| matches!(name.split_once('_'), Some((owner, "API_KEY" | "TOKEN" | "BASE_URL")) if owners.contains(&owner));
+    let of_provider = |name: &str| match name.split_once('_') {
+        Some((owner, "API_KEY" | "TOKEN" | "BASE_URL")) => owners.contains(&owner),
+        _ => false,
+    };
     let mentioned = |name: &str| {
         written.contains(&format!("${{{name}}}")) || written.contains(&format!("\"{name}\""))
     };

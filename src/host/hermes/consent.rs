@@ -98,7 +98,8 @@ fn withdraw(allowlist: &mut Document) -> Result<(), Refusal> {
         .try_for_each(|index| allowlist.remove(&["approvals", &index.to_string()]))
 }
 
-/// Earlier approvals stay until an uninstall: their entries are in force until the config is written, which is later.
+/// Earlier approvals stay until an uninstall: their entries are in force until the config is
+/// written, which is later.
 fn record(
     allowlist: &mut Document,
     approvals: &[Approval],

@@ -26,7 +26,8 @@ pub struct Subject<'a> {
 /// A script that is not named by an absolute path.
 pub struct PathFlaw {
     pub word: String,
-    /// It works as long as `HOME` is what it is now, which in a container or service it often is not.
+    /// It works as long as `HOME` is what it is now, which in a container or service it often is
+    /// not.
     pub runs_anyway: bool,
 }
 

@@ -19,7 +19,8 @@ use crate::host::traits::Wire;
 use crate::journal::Outcome;
 use crate::site::Workspace;
 
-/// The gate's verdicts as its launcher knows them. No crash, empty file or other program exits with these.
+/// The gate's verdicts as its launcher knows them. No crash, empty file or other program exits with
+/// these.
 const EXIT_PASS: u8 = 70;
 const EXIT_BLOCK: u8 = 72;
 /// The sessions of `hermes hooks doctor` and `hermes hooks test`.
