@@ -38,7 +38,10 @@ macro_rules! catalogue {
             include_str!(concat!("../locales/", $lang, "/gate.ftl")),
             include_str!(concat!("../locales/", $lang, "/audit.ftl")),
             include_str!(concat!("../locales/", $lang, "/doctor.ftl")),
+            include_str!(concat!("../locales/", $lang, "/live.ftl")),
             include_str!(concat!("../locales/", $lang, "/cli.ftl")),
+            include_str!(concat!("../locales/", $lang, "/hermes.ftl")),
+            include_str!(concat!("../locales/", $lang, "/claude.ftl")),
         )
     };
 }

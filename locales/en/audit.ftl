@@ -23,10 +23,6 @@ audit-empty = the auditor gave no answer.
 audit-timeout = the auditor did not finish within { $seconds } seconds.
 audit-no-program = the program `{ $program }` was not found.
 audit-exit = the auditor failed: { $words }
-audit-ungated = the gate is not registered and approved on the auditor profile { $auditor }, so it was not started.
-audit-not-local = the auditor profile { $auditor } uses the { $backend } backend, where it cannot see this machine.
-audit-no-model = the auditor profile { $auditor } has no model configured.
-daily-prompt = Run the daily security audit of the Hermes setup in { $root }. Report only. If you find nothing, answer with exactly [SILENT].
 
 ## What the built-in audit finds
 

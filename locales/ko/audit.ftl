@@ -19,10 +19,6 @@ audit-empty = 감사자가 아무 답도 하지 않았습니다.
 audit-timeout = 감사가 { $seconds }초 안에 끝나지 않았습니다.
 audit-no-program = `{ $program }` 프로그램을 찾을 수 없습니다.
 audit-exit = 감사자 실행 오류: { $words }
-audit-ungated = 감사 프로필({ $auditor })에 게이트가 등록·승인되어 있지 않아 감사를 시작하지 않았습니다.
-audit-not-local = 감사 프로필({ $auditor })이 { $backend } 백엔드를 쓰고 있어 이 컴퓨터를 볼 수 없습니다.
-audit-no-model = 감사 프로필({ $auditor })에 모델이 설정되어 있지 않습니다.
-daily-prompt = { $root }의 Hermes 설정에 대해 일일 보안 감사를 실행하세요. 보고만 하고 아무것도 바꾸지 마세요. 문제가 없으면 정확히 [SILENT]라고만 답하세요.
 
 concern-blocked = { $outcome ->
         [observe] 관찰 모드가 아니었다면 차단됐을 호출

@@ -1,0 +1,55 @@
+config-dropped = { $path } { $line }번째 줄: "{ $key }" 때문에 Claude Code가 파일 전체를 무시합니다. { $cause }.
+    .remedy = 해당 설정을 고치세요. 그때까지 이 파일의 훅은 실행되지 않습니다.
+config-unasked = 이 파일을 읽어 들이는지 Claude Code에 확인하지 못했습니다: { $words }
+    .remedy = `claude doctor`가 실행되는지 확인하세요.
+export-occupied = { $path }에는 이미 다른 설치나 플러그인이 있습니다.
+    .remedy = 별도의 디렉터리로 내보내세요.
+not-an-export = { $path }에는 내보낸 설치본이 없습니다.
+    .remedy = iris-setup export에 지정했던 디렉터리를 지정하세요.
+destdir-scope = --destdir 옵션은 managed 범위에만 쓸 수 있습니다.
+    .remedy = --scope managed와 함께 쓰세요.
+
+note-project-scope = { $path } 파일은 보통 커밋되는데, 이 컴퓨터의 절대 경로가 들어갑니다. 그 경로가 없는 컴퓨터에서는 게이트가 모든 호출을 차단합니다. 이 컴퓨터에서만 쓰려면 --scope local을 쓰세요.
+restart-claude = 실행 중인 Claude Code 세션에는 몇 초 안에 반영됩니다.
+exported-plugin = 불러오기: claude --plugin-dir { $path }
+exported-settings = 이 파일을 SDK의 settings 옵션에 넘기거나 다음처럼 쓰세요: claude --settings { $path }
+ask-scope = Claude Code: 어느 범위에 설치할까요?
+scope-user = user: 나의 모든 프로젝트
+scope-project = project: 이 프로젝트를 쓰는 모든 사람 (이 컴퓨터의 경로가 커밋됨)
+scope-local = local: 나만, 이 프로젝트에서
+scope-managed = managed: 이 컴퓨터의 모든 사용자, 사용자가 끌 수 없음 (root 필요)
+
+missing-claude = claude 프로그램을 찾을 수 없습니다. Claude Code를 설치하면 훅이 적용됩니다.
+    .remedy = npm install -g @anthropic-ai/claude-code
+version-claude = Claude Code { $version }
+matcher-dead = { $place }의 matcher({ $matcher })에 맞는 도구가 없어 그 훅은 실행되지 않습니다.
+    .remedy = 도구 이름을 정확히 적거나 mcp__server__.* 같은 패턴을 쓰세요.
+hooks-disabled = { $path } { $line }번째 줄에 훅을 끄는 설정({ $key })이 있습니다.
+    .remedy = 그 줄을 지우거나, 이 설정이 닿지 않는 범위에 설치하세요: iris-setup install --host claude --scope managed
+managed-only = { $path } { $line }번째 줄에 allowManagedHooksOnly가 설정되어 이 범위의 훅은 실행되지 않습니다.
+    .remedy = sudo iris-setup install --host claude --scope managed
+installed-twice = { $path } 파일이 같은 훅을 한 벌 더 실행해 판정, 기록, 감사가 두 번씩 일어납니다.
+    .remedy = 하나만 남기세요: iris-setup uninstall --host claude
+rewriter = { $place }의 훅도 도구 출력을 바꿉니다. 나중에 끝나는 쪽이 적용되므로 가린 값이 다시 드러날 수 있습니다.
+    .remedy = 둘 중 하나를 빼거나 matcher를 좁히세요.
+host-too-old = Claude Code { $version } 버전은 { $feature ->
+        [exec-form] 현재 훅이 등록된 형식을 지원하지 않습니다
+        [output] 훅으로 도구 출력을 가리는 기능을 지원하지 않습니다
+       *[fail-closed] 게이트 시간 초과 시 차단과 스킬 인라인 셸 검사를 지원하지 않습니다
+    }.
+    .remedy = claude update && { $command }
+check-hooks-disabled = 훅을 끄는 설정이 없습니다.
+    .about = 프로젝트 설정의 `disableAllHooks`는 사용자 훅까지 끕니다. managed 훅만 영향을 받지 않습니다. `env`의 `CLAUDE_CODE_SIMPLE`과 `CLAUDE_CODE_SAFE_MODE`도 훅을 끕니다.
+    .fix = 설정을 지우거나 `--scope managed`로 설치하세요.
+check-managed-only = 이 범위의 훅이 허용되어 있습니다.
+    .about = `allowManagedHooksOnly`는 사용자, 프로젝트, 플러그인 훅을 끕니다.
+    .fix = 관리자에게 `--scope managed` 설치를 요청하세요.
+check-installed-twice = 훅이 한 벌만 설치되어 있습니다.
+    .about = 플러그인 훅은 설정 파일의 훅과 별도로, managed 훅은 사용자 훅과 별도로 실행됩니다.
+    .fix = 하나만 남기고 제거하세요.
+check-rewriters = 도구 출력을 바꾸는 다른 훅이 없습니다.
+    .about = 두 훅이 같은 출력을 바꾸면 나중에 끝난 쪽만 적용되고 다른 쪽의 결과는 사라집니다.
+    .fix = 하나를 빼거나 matcher가 겹치지 않게 하세요.
+check-host-too-old = Claude Code가 필요한 기능을 모두 지원합니다.
+    .about = 출력 바꾸기는 2.1.121부터, 훅 실패 시 차단은 2.1.295부터 지원됩니다. 그보다 오래된 버전에는 바이너리가 없을 때도 차단하는 셸 형식으로 등록합니다.
+    .fix = Claude Code를 업데이트하거나, 이 버전이 이해하는 형식으로 다시 등록합니다.
