@@ -1,7 +1,7 @@
 //! Reading, atomic writing and locking.
 
 use std::fs::{self, DirBuilder, File, OpenOptions, Permissions, TryLockError};
-use std::io::{self, Write};
+use std::io::{self, Read, Write};
 use std::os::unix::fs::{DirBuilderExt, MetadataExt, OpenOptionsExt, PermissionsExt, fchown};
 use std::path::{Path, PathBuf};
 use std::time::{Duration, Instant, SystemTime};
@@ -25,16 +25,35 @@ pub fn unless_missing<T>(result: io::Result<T>) -> io::Result<Option<T>> {
     }
 }
 
+/// Opening a pipe would wait for ever, and a device may never end. The null device, which is how
+/// a sandbox hides a file, is an empty one.
+pub fn open(path: &Path) -> Result<Option<File>> {
+    let Some(metadata) = unless_missing(path.metadata()).at(path)? else {
+        return Ok(None);
+    };
+    if !metadata.is_file() && real_path(path) != Path::new("/dev/null") {
+        return Err(notice!("not-a-file", path = path.display()).into());
+    }
+    unless_missing(without_waiting().read(true).open(path)).at(path)
+}
+
+fn without_waiting() -> OpenOptions {
+    let mut options = OpenOptions::new();
+    options.custom_flags(nix::libc::O_NONBLOCK);
+    options
+}
+
 pub fn read(path: &Path) -> Result<Option<Vec<u8>>> {
-    unless_missing(fs::read(path)).at(path)
+    let Some(mut file) = open(path)? else {
+        return Ok(None);
+    };
+    let mut bytes = Vec::new();
+    file.read_to_end(&mut bytes).at(path)?;
+    Ok(Some(bytes))
 }
 
 pub fn read_text(path: &Path) -> Result<Option<String>> {
-    unless_missing(fs::read_to_string(path)).at(path)
-}
-
-pub fn open(path: &Path) -> Result<Option<File>> {
-    unless_missing(File::open(path)).at(path)
+    open(path)?.map(io::read_to_string).transpose().at(path)
 }
 
 /// For a file that is only searched, in whatever encoding. Empty if it is not there.
@@ -241,7 +260,7 @@ pub fn write_json(path: &Path, value: &impl Serialize) -> Result<()> {
 /// Opens a private file for appending, creating it and its directory.
 pub fn open_append(path: &Path) -> io::Result<File> {
     let open = || {
-        OpenOptions::new()
+        without_waiting()
             .append(true)
             .create(true)
             .mode(0o600)
