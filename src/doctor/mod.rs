@@ -3,6 +3,7 @@
 
 mod activity;
 mod examination;
+mod faults;
 mod files;
 pub mod live;
 mod policy;
@@ -25,6 +26,9 @@ const CHECKS: &[&Check] = &[
     &policy::POLICY,
     &policy::OBSERVE,
     &policy::RULES_OFF,
+    &faults::LOG,
+    &faults::FAULT,
+    &faults::SECRETS,
     &probes::PROBE,
     &activity::ACTIVITY,
     &reports::UNDELIVERED,
@@ -79,6 +83,7 @@ fn read<'a>(
         sites: survey.sites,
     };
     findings.extend(files::check(&examination));
+    findings.extend(faults::check(&examination));
     (examination, findings)
 }
 

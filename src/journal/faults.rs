@@ -5,6 +5,9 @@ use std::io::Write;
 use std::path::PathBuf;
 use std::time::SystemTime;
 
+use jiff::Timestamp;
+
+use crate::error::Result;
 use crate::store::Store;
 use crate::sys::fs;
 use crate::text::file_name_for;
@@ -12,16 +15,45 @@ use crate::text::file_name_for;
 /// In the place of a hook's name, for the log itself.
 pub const LOG: &str = "log";
 
+pub struct Fault {
+    pub hook: String,
+    pub time: Timestamp,
+    /// The message or, failing that, its id.
+    pub cause: String,
+}
+
 fn directory(store: &Store) -> PathBuf {
     store.state().join("faults")
 }
 
 /// If this fails too, there is nobody left to tell.
-pub fn note(store: &Store, hook: &str, cause: &str, message: &str) {
-    let path = directory(store).join(file_name_for(&format!("{hook}.{cause}")));
+pub fn note(store: &Store, hook: &str, error_id: &str, message: &str) {
+    let path = directory(store).join(format!("{}.{error_id}", file_name_for(hook)));
     let _ = fs::open_append(&path).and_then(|mut file| {
         file.set_len(0)?;
         file.set_modified(SystemTime::now())?;
         file.write_all(message.as_bytes())
     });
+}
+
+pub fn latest(store: &Store) -> Result<Vec<Fault>> {
+    let mut faults = Vec::new();
+    for path in fs::list(&directory(store))? {
+        if let Some((hook, error_id)) = fs::name_of(&path).rsplit_once('.')
+            && let Some(time) = fs::modified(&path)
+        {
+            let message = fs::read_lossily(&path)?;
+            let cause = if message.is_empty() {
+                error_id.to_owned()
+            } else {
+                message
+            };
+            faults.push(Fault {
+                hook: hook.to_owned(),
+                time,
+                cause,
+            });
+        }
+    }
+    Ok(faults)
 }

@@ -5,10 +5,11 @@ use std::io::{self, Write};
 use std::os::unix::fs::MetadataExt;
 
 use super::entry::LogEntry;
-use super::faults;
+use super::faults::{self, Fault};
 use crate::error::{AtPath, Result};
+use crate::i18n::notice;
 use crate::store::Store;
-use crate::sys::fs;
+use crate::sys::{clock, fs};
 
 const ROTATE_AT: u64 = 5 << 20;
 const ROTATED_FILES: usize = 3;
@@ -64,4 +65,34 @@ pub fn read(store: &Store, keep: impl Fn(&LogEntry) -> bool) -> Result<Vec<LogEn
         );
     }
     Ok(entries)
+}
+
+/// Fails unless the log can be read, and hooks can write it: otherwise its silence means nothing.
+pub fn require_usable(store: &Store) -> Result<()> {
+    let path = store.log_file(0);
+    fs::open(&path)?;
+    if path.exists() && !path.is_file() {
+        return Err(notice!("not-a-file", path = path.display()).into());
+    }
+    let mut on_the_way = path
+        .ancestors()
+        .take_while(|step| step.starts_with(&store.data));
+    if let Some(nearest) = on_the_way.find(|step| step.exists()) {
+        fs::require_writable(nearest).at(nearest)?;
+    }
+    let written = fs::modified(&path);
+    let is_standing = |fault: &Fault| fault.hook == faults::LOG && Some(fault.time) >= written;
+    match faults::latest(store)?.into_iter().find(is_standing) {
+        Some(Fault { time, cause, .. }) => {
+            let when = clock::ago(time);
+            Err(notice!(
+                "log-unwritten",
+                path = path.display(),
+                when = when,
+                cause = cause
+            )
+            .into())
+        }
+        None => Ok(()),
+    }
 }

@@ -9,4 +9,4 @@ mod log;
 
 pub use entry::{LogEntry, Outcome, Topic};
 pub use follow::Follower;
-pub use log::{append, read};
+pub use log::{append, read, require_usable};

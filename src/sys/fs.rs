@@ -143,14 +143,20 @@ pub fn is_executable(path: &Path) -> bool {
     path.is_file() && access(path, AccessFlags::X_OK).is_ok()
 }
 
-pub fn is_writable(path: &Path) -> io::Result<()> {
-    Ok(access(path, AccessFlags::W_OK)?)
+pub fn require_writable(path: &Path) -> io::Result<()> {
+    access(path, AccessFlags::W_OK)?;
+    let disk = nix::sys::statvfs::statvfs(path)?;
+    // Some file systems count no blocks at all.
+    if disk.blocks() > 0 && disk.blocks_available() == 0 && !nix::unistd::geteuid().is_root() {
+        return Err(nix::errno::Errno::ENOSPC.into());
+    }
+    Ok(())
 }
 
 /// Where temporary files go. `TMPDIR` may be gone, or be root's after root has become a user.
 pub fn scratch_directory() -> PathBuf {
     let named = std::env::temp_dir();
-    if is_writable(&named.join(".")).is_ok() {
+    if require_writable(&named.join(".")).is_ok() {
         named
     } else {
         PathBuf::from("/tmp")

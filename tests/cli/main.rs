@@ -5,6 +5,7 @@ mod audit;
 mod claude;
 mod conformance;
 mod doctor;
+mod faults;
 mod gate;
 mod guards;
 mod handoff;

@@ -26,6 +26,7 @@ pub fn run(common: &Common, options: &AuditOptions, output: &mut Output) -> AllW
         } else {
             sites
         };
+        journal::require_usable(host.store())?;
         let is_meant = targets::is_meant(common, host.store());
         let entries = journal::read(host.store(), |entry| {
             is_meant(entry) && clock::since(entry.time) <= options.since

@@ -38,14 +38,20 @@ pub fn run(common: &Common, options: &LogOptions, output: &mut Output) -> AllWel
         entries.extend(journal::read(store, keep)?);
     }
     entries.sort_by_key(|entry| entry.time);
+    // What is there is shown even if hooks can add nothing more.
+    let is_usable = stores.iter().try_for_each(journal::require_usable);
+    if entries.is_empty() && is_usable.is_err() {
+        return is_usable.map(|()| true);
+    }
     if options.summary {
         summarise(output, &entries);
-        return Ok(true);
+        return is_usable.map(|()| true);
     }
     if options.limit > 0 {
         entries.drain(..entries.len().saturating_sub(options.limit));
     }
     if options.follow {
+        is_usable?;
         return follow(output, &stores, entries, keep).map(|()| true);
     }
     output.extend("entries", entries.iter().map(|entry| json!(entry)));
@@ -54,7 +60,7 @@ pub fn run(common: &Common, options: &LogOptions, output: &mut Output) -> AllWel
         [] => output.line(&t!("no-entries")),
         _ => output.table(entries.iter().map(row)),
     }
-    Ok(true)
+    is_usable.map(|()| true)
 }
 
 fn row(entry: &LogEntry) -> Vec<String> {
@@ -126,12 +132,11 @@ fn summarise(output: &mut Output, entries: &[LogEntry]) {
             ])
             .or_insert(0_usize) += 1;
     }
-    output.extend(
-        "summary",
-        counts.iter().map(
-            |([event, outcome, rule], count)| json!({"event": event, "outcome": outcome, "rule": rule, "count": count}),
-        ),
-    );
+    output.extend("summary", []);
+    for ([event, outcome, rule], count) in &counts {
+        let fields = json!({"event": event, "outcome": outcome, "rule": rule, "count": count});
+        output.extend("summary", [fields]);
+    }
     if counts.is_empty() {
         output.line(&t!("no-entries"));
     }
