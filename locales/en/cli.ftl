@@ -50,6 +50,7 @@ feature-daily = Audit every day at 09:00
 
 verdict-pass = pass
 verdict-block = block ({ $rule }):
+verdict-ask = ask ({ $rule }):
 verdict-total = { $blocked } of { $total } blocked.
 verdict-observe = The gate is in observe mode, so it would only log this.
 verdict-policy = By { $path }. Choose another host with --host.

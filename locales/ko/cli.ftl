@@ -42,6 +42,7 @@ feature-daily = 매일 09:00에 감사하기
 
 verdict-pass = 통과
 verdict-block = 차단({ $rule }):
+verdict-ask = 확인 요청 ({ $rule }):
 verdict-total = { $total }개 중 { $blocked }개 차단.
 verdict-observe = 게이트가 관찰 모드여서 실제로는 기록만 합니다.
 verdict-policy = { $path } 기준입니다. 다른 호스트는 --host로 지정하세요.

@@ -176,6 +176,11 @@ impl Output {
         }));
     }
 
+    /// For what is no part of the result, even without `--json`.
+    pub fn aside(&self, text: &str) {
+        let _ = writeln!(std::io::stderr(), "{}", self.safe(text));
+    }
+
     /// For what does not stop the command.
     pub fn warn(&self, notice: &Notice) {
         let label = Style::new()

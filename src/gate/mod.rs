@@ -4,6 +4,7 @@
 mod act;
 mod behaviour;
 mod code;
+mod decision;
 mod effect;
 mod flow;
 mod layout;
@@ -18,6 +19,7 @@ mod violation;
 
 pub use act::Act;
 pub use behaviour::Behaviour;
+pub use decision::{Decision, Terms, decide};
 pub use layout::Layout;
 pub use opening::{ASK_OPENINGS, BLOCK_OPENINGS};
 pub use programs::Args;

@@ -1,14 +1,13 @@
 //! Before and after a tool call: the verdict, and the record.
 
-use serde_json::Value;
+use serde_json::{Value, json};
 
 use super::invocation::Invocation;
 use crate::error::Error;
-use crate::gate::{self, Act, Violation};
+use crate::gate::{self, Act, Decision, Surroundings, Terms, Violation};
 use crate::host::{self, Finish, Host, Reply, ToolCall, registry};
 use crate::i18n::t;
 use crate::journal::{self, LogEntry, Outcome, Topic, exceptions};
-use crate::policy::{Action, Mode, RuleId};
 use crate::sensitive::Detector;
 use crate::text;
 
@@ -28,78 +27,73 @@ pub fn refuse(host: &dyn Host, error: &Error) -> Reply {
 
 impl Invocation<'_> {
     pub fn before_tool(&self, mut call: ToolCall) -> Reply {
-        let surroundings =
-            registry::surroundings(self.host.installation(), &self.caller, self.detector());
+        let spec = self.host.spec();
+        let surroundings = self.surroundings();
         let detector = &surroundings.detector;
-        let abilities = &self.host.spec().abilities;
         let mut entry = self.call_entry(Topic::Gate, Outcome::Pass, &call, detector);
-        let masks = self.policy.guards.arguments
-            && abilities.rewrites_input
-            && matches!(call.acts[..], [Act::Outbound { .. }]);
-        let masked = masks && detector.mask_json(&mut call.input);
-        if masked {
-            (entry.outcome, call.acts) = (
-                Outcome::Masked,
-                vec![host::outbound(&call.tool, &call.input)],
-            );
-        }
-        if surroundings.read_only
-            && !self
-                .host
-                .spec()
-                .tools
-                .find(&call.tool)
-                .is_some_and(|tool| tool.for_auditor)
+        let mut pass = Reply::Nothing;
+        if self.policy.guards.arguments
+            && spec.abilities.rewrites_input
+            && matches!(call.acts[..], [Act::Outbound { .. }])
+            && detector.mask_json(&mut call.input)
         {
+            entry.outcome = Outcome::Masked;
+            call.acts = vec![host::outbound(&call.tool, &call.input)];
+            pass = Reply::Replace(call.input);
+        }
+        let is_for_auditor = spec
+            .tools
+            .find(&call.tool)
+            .is_some_and(|tool| tool.for_auditor);
+        if surroundings.read_only && !is_for_auditor {
             call.acts.push(host::outbound(&call.tool, &Value::Null));
         }
-        let pass = if masked {
-            Reply::Replace(call.input)
-        } else {
-            Reply::Nothing
-        };
-        let Some(violation) = gate::judge(&call.acts, &surroundings, &self.policy.gate) else {
-            self.log(&entry);
-            return pass;
-        };
-        let negotiable =
-            !self.caller.probe && violation.rule != RuleId::ReadOnly && !surroundings.read_only;
-        if negotiable && violation.rule != RuleId::Limit {
-            entry.fingerprint = text::sha256(
-                serde_json::to_vec(&(&self.caller.cwd, &call.acts)).unwrap_or_default(),
-            );
-            entry.id = text::sha256(format!("{}{}", entry.time, entry.fingerprint))[..8].to_owned();
+        let mut objection = None;
+        if let Some(violation) = gate::judge(&call.acts, &surroundings, &self.policy.gate) {
+            let terms = Terms {
+                mode: self.policy.gate.mode,
+                can_ask: spec.abilities.asks,
+                is_strict: self.caller.probe || surroundings.read_only,
+            };
+            objection = self.object(&violation, terms, &call.acts, &mut entry);
         }
-        let reason = if entry.id.is_empty() {
-            violation.reason()
-        } else {
-            format!("{} {}", violation.reason(), t!("block-id", id = entry.id))
+        self.log(&entry);
+        objection.unwrap_or(pass)
+    }
+
+    /// The reply that stops the call, unless it may run after all. Completes its log entry.
+    fn object(
+        &self,
+        violation: &Violation,
+        terms: Terms,
+        acts: &[Act],
+        entry: &mut LogEntry,
+    ) -> Option<Reply> {
+        let mut reason = violation.reason();
+        if terms.can_except(violation) {
+            entry.fingerprint = text::sha256(json!([self.caller.cwd, acts]).to_string());
+            entry.id = text::sha256(format!("{}{}", entry.time, entry.fingerprint))[..8].to_owned();
+            reason = format!("{reason} {}", t!("block-id", id = entry.id));
+        }
+        entry.rule = violation.rule.name().into();
+        entry.reason = violation.trigger.clone();
+        let claim =
+            || self.attempt(exceptions::claim(self.host.store(), &entry.fingerprint)) == Some(true);
+        let (outcome, reply) = match gate::decide(violation, terms, claim) {
+            Decision::Observe => (Outcome::Observe, None),
+            Decision::Excepted => (Outcome::Excepted, None),
+            Decision::Block => (Outcome::Block, Some(Reply::Block(reason))),
+            Decision::Ask => {
+                let question = t!("ask-reason", rule = entry.rule, trigger = entry.reason);
+                (Outcome::Ask, Some(Reply::Ask(question)))
+            }
         };
-        let (outcome, reply) = if negotiable && self.policy.gate.mode == Mode::Observe {
-            (Outcome::Observe, pass)
-        } else if !entry.id.is_empty()
-            && self.attempt(exceptions::claim(self.host.store(), &entry.fingerprint)) == Some(true)
-        {
-            (Outcome::Excepted, pass)
-        } else if violation.action == Action::Ask && abilities.asks {
-            (
-                Outcome::Ask,
-                Reply::Ask(t!(
-                    "ask-reason",
-                    rule = violation.rule.name(),
-                    trigger = violation.trigger
-                )),
-            )
-        } else {
-            (Outcome::Block, Reply::Block(reason))
-        };
-        self.log(&LogEntry {
-            outcome,
-            rule: violation.rule.name().into(),
-            reason: violation.trigger,
-            ..entry
-        });
+        entry.outcome = outcome;
         reply
+    }
+
+    fn surroundings(&self) -> Surroundings {
+        registry::surroundings(self.host.installation(), &self.caller, self.detector())
     }
 
     pub fn after_tool(
@@ -109,8 +103,7 @@ impl Invocation<'_> {
         output: Option<Value>,
         fence_at: Option<&str>,
     ) -> Reply {
-        let surroundings =
-            registry::surroundings(self.host.installation(), &self.caller, self.detector());
+        let surroundings = self.surroundings();
         let ran = finish
             .as_ref()
             .is_none_or(|finish| finish.outcome != Outcome::Blocked);

@@ -13,6 +13,7 @@ mod home;
 mod hosts;
 mod install;
 mod korean;
+mod options;
 mod published;
 mod readme;
 mod scopes;

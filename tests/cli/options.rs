@@ -1,0 +1,41 @@
+//! Options mean what they say, and those that would be ignored are named.
+
+use crate::claude;
+use crate::home::*;
+
+#[test]
+fn check_decides_as_the_hook_does() {
+    let home = Home::empty();
+    let check = |host: &str, mode: &str| {
+        home.write(
+            "work/a.toml",
+            &format!("[gate]\nmode = '{mode}'\nrules.git = 'ask'"),
+        );
+        let run = home.iris(&format!(
+            "check --host {host} --config a.toml --json -- 'git reset --hard'"
+        ));
+        assert_eq!(run.json()["mode"], mode);
+        run.exits(1).column("verdicts", "verdict")
+    };
+    assert_eq!(check("hermes", "enforce"), ["block"]);
+    assert_eq!(check("claude", "observe"), ["ask"]);
+    assert_eq!(check("claude", "enforce"), ["ask"]);
+    home.iris("check --host claude --config a.toml -- 'git reset --hard'")
+        .exits(1)
+        .says("ask (git):");
+}
+
+#[test]
+fn a_check_that_cannot_judge_does_not_exit_like_a_block() {
+    let home = Home::empty();
+    home.write("work/bad.toml", "[gate");
+    home.iris("check --config bad.toml -- ls")
+        .exits(2)
+        .says("line 1");
+    home.iris("check --config absent.toml -- ls")
+        .exits(2)
+        .says("absent.toml");
+    home.iris("check --file absent.txt")
+        .exits(2)
+        .says("absent.txt");
+}
