@@ -92,6 +92,7 @@ pub fn make(
     host: &dyn Host,
     make_plan: &dyn Fn() -> Result<Plan>,
 ) -> Result<bool> {
+    output.field("dry_run", common.dry_run.into());
     let plan = make_plan()?;
     if !plan.is_empty() {
         output.heading(&t!(if common.dry_run {
@@ -105,7 +106,6 @@ pub fn make(
         output.paragraph("  ! ", &t!("note-needs-consent"));
     }
     if common.dry_run || plan.is_empty() {
-        output.field("dry_run", common.dry_run.into());
         record(output, &plan);
         return Ok(!plan.is_empty());
     }

@@ -39,3 +39,14 @@ fn a_check_that_cannot_judge_does_not_exit_like_a_block() {
         .exits(2)
         .says("absent.txt");
 }
+
+#[test]
+fn every_plan_says_whether_it_was_a_dry_run() {
+    let home = Home::with_hermes();
+    for (options, dry_run) in [("--dry-run", true), ("", false), ("", false)] {
+        assert_eq!(
+            home.iris(&format!("{INSTALL} --json {options}")).json()["dry_run"],
+            dry_run
+        );
+    }
+}
