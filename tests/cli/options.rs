@@ -50,3 +50,23 @@ fn every_plan_says_whether_it_was_a_dry_run() {
         );
     }
 }
+
+#[test]
+fn a_policy_replays_to_the_host_that_it_was_installed_on() {
+    let first = claude::installed();
+    let second = Home::with_hermes();
+    second.write("work/a.toml", &first.read(".claude/iris/iris.toml"));
+    second.iris(&format!("{INSTALL} --config a.toml")).exits(0);
+
+    let third = Home::with_hermes();
+    third.write("work/a.toml", &second.read(POLICY));
+    third
+        .iris("install --config a.toml --yes --accept-hooks")
+        .exits(0);
+    assert!(third.has(GATE) && !third.has(".claude"));
+    third.write("work/a.toml", "[setup]\nhost = 'nonsense'");
+    third
+        .iris("install --config a.toml --yes")
+        .exits(1)
+        .says("one of: hermes, claude");
+}

@@ -109,7 +109,8 @@ fn complete(
             .push(("audit.cooldown", Some(cooldown.into())));
     }
     let policy = goal.policy(host)?;
-    if host.spec().id != registry::default().spec.id {
+    // A file with no host is replayed to the default one.
+    if policy.setup.host.is_some() || host.spec().id != registry::default().spec.id {
         goal.settings
             .push(("setup.host", Some(host.spec().id.into())));
     }
