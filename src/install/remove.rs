@@ -1,6 +1,6 @@
 //! The plan that uninstalls.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 use std::path::Path;
 
 use super::plan::{FileAction, Nature, Phase, Plan, Step};
@@ -39,6 +39,25 @@ pub fn remove(host: &dyn Host, chosen: &[Site], purge: bool) -> Result<Plan> {
         commands,
     } = host.footprint(&request)?;
 
+    // Two sites can have one file: through a link, or as a project's settings in the home do.
+    let staying: Vec<_> = receipt
+        .sites
+        .keys()
+        .filter(|site| !sites.contains(site))
+        .cloned()
+        .collect();
+    let still_needed = host
+        .footprint(&Request {
+            sites: &staying,
+            presence: &Presence::default(),
+            ..request
+        })?
+        .shared;
+    let still_needed: BTreeMap<_, _> = still_needed
+        .iter()
+        .map(|file| (fs::real_path(&file.path), file))
+        .collect();
+
     let unrecorded = unrecorded(root, &files, &receipt)?;
     // A setup made by hand that we never touched is not ours to remove.
     let has_scripts = files
@@ -64,7 +83,20 @@ pub fn remove(host: &dyn Host, chosen: &[Site], purge: bool) -> Result<Plan> {
     }
     for file in shared.iter().rev() {
         let written = receipt.files.remove(&Receipt::key(root, &file.path));
-        strip(&mut plan, store, file, written.as_ref(), scripts_return)?;
+        let Some(other) = still_needed.get(&fs::real_path(&file.path)) else {
+            strip(&mut plan, store, file, written.as_ref(), scripts_return)?;
+            continue;
+        };
+        if let Some(written) = written {
+            let handed_over = Written {
+                site: other.site.clone(),
+                ..written
+            };
+            receipt
+                .files
+                .entry(Receipt::key(root, &other.path))
+                .or_insert(handed_over);
+        }
     }
     let leaves =
         |site: &Option<Site>| is_last || site.as_ref().is_some_and(|site| sites.contains(site));
@@ -100,12 +132,14 @@ fn leaving(
     receipt: &Receipt,
     policy: &Policy,
 ) -> Result<(Vec<Site>, bool)> {
-    // A clone's entries count: they would be left pointing at nothing.
-    let mut sites: BTreeSet<_> = receipt
-        .protected()
-        .cloned()
-        .chain(host.protected_sites(policy)?)
-        .collect();
+    // A clone's entries count: they would be left pointing at nothing. Those that are only a chosen
+    // site's own, seen under another name, do not.
+    let mut sites: BTreeSet<_> = host.protected_sites(policy)?.into_iter().collect();
+    let config_of = |site: &Site| fs::real_path(&host.config_path(site));
+    let recorded = receipt.protected().filter(|site| chosen.contains(site));
+    let chosen_configs: BTreeSet<_> = recorded.map(config_of).collect();
+    sites.retain(|site| !chosen_configs.contains(&config_of(site)));
+    sites.extend(receipt.protected().cloned());
     sites.retain(|site| receipt.sites.get(site) != Some(&Role::Auditor));
     let is_last = chosen.is_empty()
         || sites

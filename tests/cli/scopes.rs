@@ -115,3 +115,24 @@ fn allow_doctor_and_log_work_on_an_export() {
         home.iris("doctor --strict").exits(0);
     }
 }
+
+#[test]
+fn a_file_that_two_scopes_share_keeps_its_entries_until_both_have_left() {
+    let orders: [&[&str]; 3] = [&["user", "project"], &["project", "user"], &["project"]];
+    for (installed, leaving) in [(0, 1), (1, 1), (0, 0), (2, 2)] {
+        let home = Home::empty();
+        home.write(SETTINGS, "{ \"model\": \"opus\" }");
+        let before = home.snapshot();
+        let in_home = |arguments: String| {
+            Run::of(home.iris_command(&arguments).current_dir(&home.path), b"").exits(0)
+        };
+        for scope in orders[installed] {
+            in_home(format!("install --yes --scope {scope}"));
+        }
+        for scope in orders[leaving] {
+            in_home("doctor".into());
+            in_home(format!("uninstall --yes --purge --scope {scope}"));
+        }
+        assert_eq!(home.snapshot(), before);
+    }
+}

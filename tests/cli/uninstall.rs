@@ -98,3 +98,19 @@ fn backups_are_bounded() {
     let ids = home.iris("restore --json").column("backups", "id");
     assert_eq!((ids.len(), ids[0].as_str()), (20, "20000108"));
 }
+
+#[test]
+fn a_config_that_two_profiles_link_to_stays_protected_for_the_one_that_stays() {
+    let home = Home::with_hermes();
+    std::fs::create_dir(home.at(".hermes/profiles/twin")).unwrap();
+    std::os::unix::fs::symlink(
+        home.at(CONFIG),
+        home.at(".hermes/profiles/twin/config.yaml"),
+    )
+    .unwrap();
+    home.iris(&format!("{INSTALL} -p twin")).exits(0);
+    home.iris("uninstall -p sophie --yes").exits(0);
+    home.iris("doctor -p twin").exits(0);
+    home.iris("uninstall --yes").exits(0);
+    assert_eq!(home.read(CONFIG), MINE);
+}
