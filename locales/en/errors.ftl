@@ -64,6 +64,9 @@ block-unclosed = our block has lost its closing line, { $end }
 
 option-of-other-host = { $option } does not apply to { $host }.
     .remedy = Leave it out, or choose the other host with --host.
+option-ignored = { $option } does not apply to { $by }, and is ignored.
+option-needs-fix = { $option } is ignored without --fix.
+rule-unknown = There is no rule "{ $rule }". There are: { $known }.
 host-unknown = The policy names the host "{ $id }", which this release does not know.
     .remedy = Set host to one of: { $known }.
 needs-yes = This command writes files, and there is no terminal to ask on.

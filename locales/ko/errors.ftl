@@ -64,6 +64,9 @@ block-unclosed = iris-setup 블록의 끝 표시({ $end })가 없습니다
 
 option-of-other-host = { $option } 옵션은 { $host }에 쓸 수 없습니다.
     .remedy = 옵션을 빼거나 --host로 다른 호스트를 지정하세요.
+option-ignored = { $option } 옵션은 { $by }에 적용되지 않아 무시합니다.
+option-needs-fix = { $option } 옵션은 --fix 없이는 무시됩니다.
+rule-unknown = "{ $rule }" 규칙은 없습니다. 사용할 수 있는 규칙: { $known }.
 host-unknown = 정책에 적힌 호스트 "{ $id }"은(는) 이 릴리스가 지원하지 않습니다.
     .remedy = host를 다음 중 하나로 지정하세요: { $known }.
 needs-yes = 파일을 바꾸는 명령인데 확인을 받을 터미널이 없습니다.

@@ -14,13 +14,17 @@ use crate::site::Workspace;
 use crate::sys::clock::parse_duration;
 use crate::sys::env::Environment;
 
+const AFTER_HELP: &str = "\
+Exit codes: 0 done or healthy, warnings allowed; 1 a check failed, a command would be stopped or a \
+change was refused; 2 usage, as for a command that writes, run without a terminal and --yes.
+
+Durations read 90s, 10m, 1h30m, 2d, or a number of seconds. NO_COLOR turns colour off.";
+
 /// Installs security hooks into AI agents and proves that they work. With no command, on a
 /// terminal: the wizard.
 #[derive(Parser)]
 #[command(name = "iris-setup", version, max_term_width = 100)]
-#[command(
-    after_help = "Exit codes: 0 done or healthy, 1 a check failed or a change was refused, 2 usage."
-)]
+#[command(after_help = AFTER_HELP)]
 pub struct Cli {
     #[command(subcommand)]
     pub command: Option<Command>,
@@ -47,16 +51,16 @@ pub struct Common {
     /// Record consent for our hooks alone; --yes does not imply it
     #[arg(long)]
     pub accept_hooks: bool,
-    /// Show what would change, and change nothing
+    /// Show what would change, without the lines that stay, and change nothing
     #[arg(long)]
     pub dry_run: bool,
     /// Print one JSON document; all else goes to stderr
     #[arg(long)]
     pub json: bool,
-    /// Use this iris.toml: install replays it, check judges by it
+    /// Use this iris.toml: install and export replay it, check judges by it
     #[arg(long, value_name = "FILE")]
     pub config: Option<PathBuf>,
-    /// The language [default: from iris.toml, then the locale]
+    /// The language; install stores it [default: from iris.toml, then the locale]
     #[arg(long)]
     pub lang: Option<Lang>,
 }
@@ -71,24 +75,50 @@ impl Common {
 #[derive(Subcommand)]
 pub enum Command {
     /// Install or upgrade the hooks, then run the doctor
+    ///
+    /// A second run changes nothing. Options are stored in `iris.toml`, so a later run need not
+    /// repeat them. To upgrade, run the new binary's `install`: the gate is in place throughout,
+    /// and consent and your policy are kept.
     Install(InstallOptions),
     /// Check that the hooks really protect, and say what to do if not
+    ///
+    /// It reads the setup and fires probes through the registered gate, as the host would. Of a
+    /// gate made by hand it shows how the script differs from ours, and which probes it judges
+    /// wrongly. It runs no hook that lacks consent, and no audit or inject script that is not ours.
     Doctor(DoctorOptions),
     /// Remove what is ours and nothing else
+    ///
+    /// A config that nobody else has changed comes back byte for byte. Files that profiles share,
+    /// `iris.toml` among them, go with the last profile and into a backup. Reports, the log and
+    /// backups stay unless you add `--purge`.
     Uninstall {
         /// With the last profile, also remove reports, the log and backups
         #[arg(long)]
         purge: bool,
     },
     /// Show the gate's verdict on a command, without running it
+    ///
+    /// It exits 0 for a pass, 1 for a block or a question, and 2 if it cannot judge. Quote the
+    /// command as one argument, so that your own shell leaves it alone. With several hosts
+    /// installed it uses the default one's policy, unless `--host` says otherwise.
     Check(CheckOptions),
     /// Let a blocked call through once or for a time; with no id, list the exceptions
+    ///
+    /// An exception is for the same call from the same directory. The block's reason and `log
+    /// --blocked` show its id. The gate blocks an agent that runs `allow`, and `allow` itself
+    /// refuses to run inside one.
     Allow(AllowOptions),
     /// Show the log of decisions, tool calls and audits
+    ///
+    /// Secrets are masked. It fails if the log cannot be read, or hooks cannot write it.
     Log(LogOptions),
     /// Run the built-in audit now
+    ///
+    /// It lists all that it finds, reported before or not.
     Audit(AuditOptions),
     /// List the audit reports, or show one
+    ///
+    /// Those whose conversation has ended are listed too.
     Reports {
         /// A report's id, the start of one, or "last"
         id: Option<String>,
@@ -97,6 +127,9 @@ pub enum Command {
         dismiss: bool,
     },
     /// List the backups, or put one back
+    ///
+    /// The latest 20 are kept. It shows what would change first. Files that an install created
+    /// stay; to undo an install, use `uninstall`.
     Restore {
         /// A backup's id, the start of one, or "last"
         id: Option<String>,
@@ -104,6 +137,7 @@ pub enum Command {
     Export(ExportOptions),
     /// Print a completion script
     Completions {
+        /// The shell
         shell: clap_complete::Shell,
     },
     /// Print the manual page
@@ -131,7 +165,7 @@ pub struct InstallOptions {
 
 #[derive(Args, Default)]
 pub struct DoctorOptions {
-    /// Repair what is safe to repair
+    /// Repair what is safe to repair; consent still needs --accept-hooks or a yes
     #[arg(long)]
     pub fix: bool,
     /// Also prove it through the real host, with a scripted model

@@ -8,12 +8,15 @@ mod findings;
 mod output;
 mod pick;
 mod prompt;
+#[cfg(test)]
+mod reference;
 mod targets;
+mod usage;
 mod wizard;
 
 use std::ffi::OsString;
 
-use clap::{CommandFactory, FromArgMatches};
+use clap::FromArgMatches;
 
 use crate::error::{Error, ErrorKind};
 use crate::i18n::{self, notice};
@@ -24,21 +27,17 @@ use output::Output;
 pub fn run(env: &Environment, arguments: Vec<OsString>) -> u8 {
     i18n::select(env.language());
     crate::sys::process::survive_file_size_limit();
-    let parser = Cli::command().mut_args(|argument| argument.global(true));
+    let matches = match usage::parser().try_get_matches_from(&arguments) {
+        Ok(matches) => matches,
+        Err(mistake) if mistake.use_stderr() && arguments.contains(&"--json".into()) => {
+            return report_usage_as_json(env, &mistake);
+        }
+        Err(mistake) => mistake.exit(),
+    };
     let Cli {
         command,
         mut common,
-    } = match parser
-        .try_get_matches_from(&arguments)
-        .and_then(|found| Cli::from_arg_matches(&found))
-    {
-        Err(mistake)
-            if mistake.use_stderr() && arguments.iter().any(|argument| argument == "--json") =>
-        {
-            return report_usage_as_json(env, &mistake);
-        }
-        parsed => parsed.unwrap_or_else(|mistake| mistake.exit()),
-    };
+    } = Cli::from_arg_matches(&matches).unwrap_or_else(|mistake| mistake.exit());
     common.env = env.clone();
     if let Some(lang) = common
         .lang
@@ -47,10 +46,13 @@ pub fn run(env: &Environment, arguments: Vec<OsString>) -> u8 {
         i18n::select(lang);
     }
     let mut output = Output::new(env, common.json);
+    usage::ignored(&matches)
+        .iter()
+        .for_each(|warning| output.warn(warning));
     let outcome = match &command {
         None if prompt::is_possible(&common) => wizard::run(&common, &mut output),
         None => {
-            eprint!("{}", Cli::command().render_help());
+            eprint!("{}", usage::parser().render_help());
             return 2;
         }
         Some(Command::Install(options)) => commands::install::run(&common, options, &mut output),

@@ -19,7 +19,7 @@ pub struct HostOptions {
     /// Every Hermes profile but the auditor
     #[arg(long, conflicts_with = "profiles")]
     pub(super) all_profiles: bool,
-    /// The Hermes profile that audits [default: iris]
+    /// The Hermes profile that audits; a former one loses our hooks and skill [default: iris]
     #[arg(long, value_name = "NAME")]
     pub auditor: Option<String>,
     /// The Claude Code settings scope [default: user]

@@ -1,9 +1,13 @@
 //! The names of the gate's rules, and what can be set for each.
 
 use serde::{Deserialize, Deserializer, de};
+use strum::{IntoStaticStr, VariantArray};
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Deserialize)]
+#[derive(
+    Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Deserialize, IntoStaticStr, VariantArray,
+)]
 #[serde(rename_all = "kebab-case")]
+#[strum(serialize_all = "kebab-case")]
 pub enum RuleId {
     Exfil,
     RemoteExec,
@@ -40,20 +44,7 @@ impl RuleId {
     };
 
     pub fn name(self) -> &'static str {
-        match self {
-            RuleId::Exfil => "exfil",
-            RuleId::RemoteExec => "remote-exec",
-            RuleId::BroadDelete => "broad-delete",
-            RuleId::Disk => "disk",
-            RuleId::Tamper => "tamper",
-            RuleId::Git => "git",
-            RuleId::Database => "database",
-            RuleId::Cloud => "cloud",
-            RuleId::Custom => "custom",
-            RuleId::MaskedWrite => "masked-write",
-            RuleId::ReadOnly => "read-only",
-            RuleId::Limit => "limit",
-        }
+        self.into()
     }
 
     pub fn default_action(self) -> Action {

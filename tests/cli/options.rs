@@ -70,3 +70,75 @@ fn a_policy_replays_to_the_host_that_it_was_installed_on() {
         .exits(1)
         .says("one of: hermes, claude");
 }
+
+#[test]
+fn an_option_that_is_ignored_gets_a_warning_and_the_command_still_works() {
+    let home = claude::installed();
+    for (arguments, warning) in [
+        (
+            "install --host claude --yes --daily-audit",
+            "--daily-audit does not apply to Claude Code",
+        ),
+        (
+            "doctor --config absent.toml",
+            "--config does not apply to doctor",
+        ),
+        (
+            "--config absent.toml doctor",
+            "--config does not apply to doctor",
+        ),
+        (
+            "doctor --accept-hooks",
+            "--accept-hooks is ignored without --fix",
+        ),
+        ("-y log", "--yes does not apply to log"),
+        (
+            "completions bash --json",
+            "--json does not apply to completions",
+        ),
+        ("log --rule nonsense", "There is no rule \"nonsense\""),
+    ] {
+        let run = home.iris(arguments).exits(0);
+        assert!(
+            run.stderr.contains(&format!("warning: {warning}")),
+            "{}",
+            run.stderr
+        );
+    }
+    for arguments in [
+        "--host claude -y install",
+        "doctor --fix --dry-run",
+        "log --rule masked-write",
+    ] {
+        assert_eq!(home.iris(arguments).exits(0).stderr, "");
+    }
+}
+
+#[test]
+fn help_shows_only_a_commands_own_options() {
+    let home = Home::empty();
+    let options = |command: &str| {
+        let help = home.iris(&format!("{command} --help")).exits(0).stdout;
+        let listed = help
+            .lines()
+            .filter(|line| line.starts_with("  -") || line.starts_with("      --"));
+        let names =
+            listed.filter_map(|line| line.split_whitespace().find(|word| word.starts_with("--")));
+        names.collect::<Vec<_>>().join(" ")
+    };
+    assert_eq!(options("completions"), "--help");
+    assert_eq!(
+        options("export"),
+        "--help --yes --dry-run --json --config --lang"
+    );
+    assert!(options("doctor").contains("--profile") && !options("doctor").contains("--config"));
+}
+
+#[test]
+fn clustered_options_do_not_hide_our_own_command_from_the_gate() {
+    let home = Home::installed();
+    home.gate("iris-setup -yp sophie uninstall")
+        .exits(2)
+        .says("tamper");
+    home.gate("iris-setup -yp uninstall doctor").exits(0);
+}

@@ -52,7 +52,7 @@ fn the_reference_and_the_manual_page_have_every_command_and_option() {
         );
         let help = home.iris(&format!("{command} --help")).stdout;
         let options = help
-            .split([' ', ',', ';', '\n'])
+            .split([' ', ',', ';', '\n', '`'])
             .filter(|word| word.starts_with("--") && *word != "--help");
         for option in options {
             assert!(

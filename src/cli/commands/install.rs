@@ -8,7 +8,7 @@ use crate::cli::output::{AllWell, Output};
 use crate::cli::{change, findings, prompt, targets};
 use crate::doctor;
 use crate::error::{AtPath, Error, Result};
-use crate::host::{Adapter, Choice, Dialog, Host, registry};
+use crate::host::{Adapter, Choice, Dialog, Host, HostSpec, registry};
 use crate::i18n::{notice, t};
 use crate::install::Goal;
 use crate::policy::edit::Setting;
@@ -27,6 +27,7 @@ pub fn run(common: &Common, options: &InstallOptions, output: &mut Output) -> Al
     let common = &common;
     let host = &*targets::first_of(adapter, common)?;
     host.installation().enter()?;
+    warn_of_ignored(common, options, host.spec(), output);
     complete(&mut goal, host, common, options, output)?;
 
     let changed = change::converge(common, output, host, goal.clone())?;
@@ -81,6 +82,25 @@ fn host_of(common: &Common, replayed: &Setup) -> Result<&'static Adapter> {
             let known = registry::HOSTS.map(|adapter| adapter.spec.id).join(", ");
             Error::from(notice!("host-unknown", id = id, known = known))
         }),
+    }
+}
+
+fn warn_of_ignored(common: &Common, options: &InstallOptions, host: &HostSpec, output: &Output) {
+    let mut given = options.of_hosts.given();
+    if common.accept_hooks {
+        given.push("--accept-hooks");
+    }
+    let features = options
+        .enable
+        .iter()
+        .filter(|feature| !(feature.works_on)(host));
+    let of_other_hosts = given
+        .into_iter()
+        .filter(|option| !host.takes(option))
+        .map(String::from);
+    for option in of_other_hosts.chain(features.map(|feature| format!("--enable {}", feature.name)))
+    {
+        output.warn(&notice!("option-ignored", option = option, by = host.title));
     }
 }
 

@@ -5,18 +5,27 @@ use std::io::Write;
 use std::time::Duration;
 
 use serde_json::json;
+use strum::VariantArray;
 
 use crate::cli::args::{Common, LogOptions};
 use crate::cli::output::{AllWell, Output};
 use crate::cli::targets;
 use crate::error::Result;
-use crate::i18n::t;
+use crate::i18n::{notice, t};
 use crate::journal::{self, Follower, LogEntry};
+use crate::policy::RuleId;
 use crate::store::Store;
 use crate::sys::{clock, fs};
 use crate::text;
 
 pub fn run(common: &Common, options: &LogOptions, output: &mut Output) -> AllWell {
+    let rules = RuleId::VARIANTS.iter().map(|rule| rule.name());
+    if let Some(rule) = &options.rule
+        && rules.clone().all(|known| known != rule)
+    {
+        let known = rules.collect::<Vec<_>>().join(", ");
+        output.warn(&notice!("rule-unknown", rule = rule, known = known));
+    }
     let is =
         |wanted: &Option<String>, found: &str| wanted.as_ref().is_none_or(|wanted| wanted == found);
     let stores = targets::data_stores(common)?;

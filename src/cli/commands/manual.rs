@@ -2,20 +2,19 @@
 
 use std::io::Write;
 
-use clap::CommandFactory;
-
-use crate::cli::args::Cli;
+use crate::cli::usage;
 
 pub fn completions(shell: clap_complete::Shell) -> u8 {
     let mut script = Vec::new();
-    clap_complete::generate(shell, &mut Cli::command(), "iris-setup", &mut script);
+    clap_complete::generate(shell, &mut usage::offered(), "iris-setup", &mut script);
     u8::from(std::io::stdout().write_all(&script).is_err())
 }
 
 /// One page, with a section for each command.
 pub fn page() -> u8 {
     let render = || {
-        let (cli, stdout) = (Cli::command(), &mut std::io::stdout());
+        let cli = usage::offered();
+        let stdout = &mut std::io::stdout();
         let page = clap_mangen::Man::new(cli.clone());
         page.render_title(stdout)?;
         page.render_name_section(stdout)?;
