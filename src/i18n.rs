@@ -31,25 +31,11 @@ pub fn current() -> Lang {
     }
 }
 
-macro_rules! catalogue {
-    ($lang:literal) => {
-        concat!(
-            include_str!(concat!("../locales/", $lang, "/errors.ftl")),
-            include_str!(concat!("../locales/", $lang, "/gate.ftl")),
-            include_str!(concat!("../locales/", $lang, "/audit.ftl")),
-            include_str!(concat!("../locales/", $lang, "/doctor.ftl")),
-            include_str!(concat!("../locales/", $lang, "/live.ftl")),
-            include_str!(concat!("../locales/", $lang, "/cli.ftl")),
-            include_str!(concat!("../locales/", $lang, "/hermes.ftl")),
-            include_str!(concat!("../locales/", $lang, "/claude.ftl")),
-        )
-    };
-}
-
+/// All of a language's files, which `build.rs` joins.
 fn source(lang: Lang) -> &'static str {
     match lang {
-        Lang::En => catalogue!("en"),
-        Lang::Ko => catalogue!("ko"),
+        Lang::En => include_str!(concat!(env!("OUT_DIR"), "/en.ftl")),
+        Lang::Ko => include_str!(concat!(env!("OUT_DIR"), "/ko.ftl")),
     }
 }
 
@@ -141,11 +127,9 @@ mod tests {
 
     /// Each message and attribute, with the variables that it uses.
     fn outline(lang: Lang) -> BTreeMap<String, BTreeSet<String>> {
-        let (variable, mut outline) = (
-            regex_lite::Regex::new(r#"VariableReference \{ id: Identifier \{ name: "(\w+)""#)
-                .unwrap(),
-            BTreeMap::new(),
-        );
+        let variable = r#"VariableReference \{ id: Identifier \{ name: "(\w+)""#;
+        let variable = regex_lite::Regex::new(variable).unwrap();
+        let mut outline = BTreeMap::new();
         for entry in fluent_syntax::parser::parse(source(lang)).unwrap().body {
             let Entry::Message(message) = entry else {
                 continue;
@@ -190,7 +174,8 @@ mod tests {
 
     #[test]
     fn every_message_is_translated_with_the_same_variables() {
-        let (english, korean) = (outline(Lang::En), outline(Lang::Ko));
+        let english = outline(Lang::En);
+let korean = outline(Lang::Ko);
         let differing = english
             .keys()
             .chain(korean.keys())
@@ -200,10 +185,8 @@ mod tests {
 
     #[test]
     fn every_message_that_the_code_names_exists_and_none_is_unused() {
-        let (english, code) = (
-            outline(Lang::En),
-            sources(&Path::new(env!("CARGO_MANIFEST_DIR")).join("src")),
-        );
+        let english = outline(Lang::En);
+        let code = sources(&Path::new(env!("CARGO_MANIFEST_DIR")).join("src"));
         let named = regex_lite::Regex::new(r#"\b(?:t|notice)!\(\s*"([a-z0-9-]+)""#).unwrap();
         let checks = crate::doctor::catalogue().into_iter().flat_map(|check| {
             ["", ".about", ".fix"].map(|suffix| format!("check-{}{suffix}", check.id))
