@@ -11,11 +11,19 @@ fn variable(name: &str) -> String {
 /// So that a new file of messages, such as a host's, is listed nowhere.
 fn join_messages(language: &str) -> io::Result<()> {
     let entries = fs::read_dir(Path::new("locales").join(language))?;
-    let mut paths = entries.map(|entry| Ok(entry?.path())).collect::<io::Result<Vec<_>>>()?;
+    let mut paths = entries
+        .map(|entry| Ok(entry?.path()))
+        .collect::<io::Result<Vec<_>>>()?;
     paths.retain(|path| path.extension().is_some_and(|ending| ending == "ftl"));
     paths.sort();
-    let texts = paths.iter().map(fs::read_to_string).collect::<io::Result<Vec<_>>>()?;
-    fs::write(Path::new(&variable("OUT_DIR")).join(format!("{language}.ftl")), texts.join("\n"))
+    let texts = paths
+        .iter()
+        .map(fs::read_to_string)
+        .collect::<io::Result<Vec<_>>>()?;
+    fs::write(
+        Path::new(&variable("OUT_DIR")).join(format!("{language}.ftl")),
+        texts.join("\n"),
+    )
 }
 
 fn main() -> io::Result<()> {
@@ -25,7 +33,10 @@ fn main() -> io::Result<()> {
     join_messages("ko")?;
 
     let target = |key: &str| variable(&format!("CARGO_CFG_TARGET_{key}"));
-    if target("OS") == "linux" && target("ENV") == "gnu" && !target("FEATURE").contains("crt-static") {
+    if target("OS") == "linux"
+        && target("ENV") == "gnu"
+        && !target("FEATURE").contains("crt-static")
+    {
         // The gate starts before every tool call: no relocations to apply, and the unwinder built
         // in instead of loaded from libgcc_s.
         println!("cargo::rustc-link-arg-bins=-no-pie");

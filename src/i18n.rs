@@ -175,7 +175,7 @@ mod tests {
     #[test]
     fn every_message_is_translated_with_the_same_variables() {
         let english = outline(Lang::En);
-let korean = outline(Lang::Ko);
+        let korean = outline(Lang::Ko);
         let differing = english
             .keys()
             .chain(korean.keys())

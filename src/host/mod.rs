@@ -33,3 +33,6 @@ pub use traits::{Adapter, Choice, Host, Target};
 pub use wanted::{
     Addition, Edit, Footprint, HostCommand, Occasion, OwnFile, Request, SharedFile, Shown, Wanted,
 };
+
+#[cfg(test)]
+mod tests;

@@ -48,7 +48,7 @@ fn differences(before: &str, after: &str, is_crowded: fn(&str) -> bool) -> Vec<S
     for operation in capture_diff_slices(Algorithm::Myers, &old_keys, &new_keys) {
         let (tag, removed, added) = operation.as_tag_tuple();
         let removed = &old[removed];
-let added = &new[added];
+        let added = &new[added];
         if removed.iter().any(|line| is_crowded(line)) && tag == DiffTag::Replace {
             shown.push(format!(
                 "~ {}",

@@ -52,12 +52,9 @@ impl Environment {
     }
 
     #[cfg(test)]
-    pub fn in_home(home: &Path, variables: &[(&str, &str)]) -> Environment {
+    pub fn in_home(home: &Path) -> Environment {
         Environment {
-            variables: variables
-                .iter()
-                .map(|(name, value)| (name.into(), value.into()))
-                .collect(),
+            variables: Rc::default(),
             home: Some(home.to_owned()),
             directory: Some(home.to_owned()),
         }

@@ -8,7 +8,7 @@ const BLOCKED: &str = "Iris security gate blocked";
 const HARMLESS: &str = "echo hello";
 const DANGEROUS: &str = "rm -rf ~/absent";
 
-fn hosts() -> Vec<Host> {
+pub fn hosts() -> Vec<Host> {
     let refusal = Home::empty()
         .iris("install --host nonsense")
         .exits(2)

@@ -1,6 +1,7 @@
 //! The built program, run as people and hosts run it, in throw-away homes. The real hosts are in
 //! `tests/hosts`.
 
+mod architecture;
 mod audit;
 mod claude;
 mod conformance;
