@@ -1,10 +1,14 @@
 ## The summary
 
 healthy-sites = { $count } healthy profiles
-verdict-healthy = Protected.
-verdict-relaxed = Installed, but iris.toml lets dangerous calls through. Warnings: { $warnings }
-verdict-warnings = Protected. Warnings: { $warnings }
-verdict-failures = NOT fully protected. Failures: { $failures }, warnings: { $warnings }. For more on one: iris-setup doctor --explain ID
+verdict-proven = Protected, as the real host has proven.
+verdict-configured = Configured, but not proven.
+verdict-observing = NOT protected: the gate only observes.
+verdict-failures = NOT protected. Failures: { $failures }, warnings: { $warnings }.
+verdict-warnings = Warnings: { $warnings }.
+verdict-explain = For more on one: iris-setup doctor --explain ID
+verdict-prove = To prove it: { $command }
+caveat-rules-off = Some default rules are off.
 left-for-you = Left as it is: { $id }. Somebody may have meant it, or only you know what was meant.
 left-for-consent = Left as it is: { $id }. Consent is yours to give, with --accept-hooks.
 repair-safe = `iris-setup doctor --fix` does this.
@@ -74,6 +78,11 @@ probe-same-gate = Not fired again: the same gate has already failed.
 probe-as-root = Not fired: the gate belongs to another user, and root does not run it.
 activity = Last fired: { $times }.
 activity-none = Not yet seen firing in a real session.
+proof-none = Not proven through the real host.
+proof-holds = Proven { $when }, and nothing that it depended on has changed.
+proof-lapsed = The proof from { $when } has lapsed: { $what } has changed.
+proof-of-version = the host's version
+proof-of-settings = the directory or a setting of the host
 undelivered = Conversations with a report waiting: { $count }, the oldest from { $when }.
     .remedy = { $command }
 last-audit-failed = The last audit failed { $when }: { $cause }
@@ -150,3 +159,6 @@ check-undelivered = No report is waiting.
 check-last-audit = The last audit did not fail.
     .about = A failed audit is retried at a later turn or stop, after a back-off. Its work stays queued.
     .fix = Mend the cause, then try it with `iris-setup audit --model`.
+check-proof = A live proof still holds.
+    .about = A passed `doctor --live` is stored with checksums of what it depended on: the host's program and version, its config files and switches, our files and `iris.toml`. When one changes, the verdict falls back from `proven` to `configured`.
+    .fix = Run `iris-setup doctor --live` again.

@@ -150,6 +150,9 @@ pub struct InstallOptions {
     /// Change nothing, and exit 1 if anything would change
     #[arg(long)]
     pub check: bool,
+    /// End with a proof through the real host, as doctor --live does
+    #[arg(long)]
+    pub live: bool,
     #[command(flatten)]
     pub of_hosts: SetupOptions,
     /// The least time between two model audits, such as 30m [default: 1h]

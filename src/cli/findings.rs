@@ -133,33 +133,3 @@ pub fn all_well(findings: &[Finding], strict: bool) -> bool {
         .iter()
         .any(|finding| finding.failed() || (strict && finding.status.is_problem()))
 }
-
-/// Prints the last line, and says whether all is well.
-pub fn conclude(output: &Output, findings: &[Finding], strict: bool) -> bool {
-    let failures = findings.iter().filter(|finding| finding.failed()).count();
-    let warnings = findings
-        .iter()
-        .filter(|finding| finding.status.is_problem())
-        .count()
-        - failures;
-    let (style, line) = if failures > 0 {
-        (
-            Style::new().red(),
-            t!("verdict-failures", failures = failures, warnings = warnings),
-        )
-    } else if warnings == 0 {
-        (Style::new().green(), t!("verdict-healthy"))
-    } else if findings.iter().any(doctor::relaxes_the_gate) {
-        (
-            Style::new().yellow(),
-            t!("verdict-relaxed", warnings = warnings),
-        )
-    } else {
-        (
-            Style::new().yellow(),
-            t!("verdict-warnings", warnings = warnings),
-        )
-    };
-    output.raw(&format!("\n{}", output.paint(style.bold(), &line)));
-    all_well(findings, strict)
-}

@@ -3,6 +3,7 @@
 mod args;
 mod change;
 mod commands;
+mod conclusion;
 mod features;
 mod findings;
 mod output;

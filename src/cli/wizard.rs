@@ -29,7 +29,9 @@ pub fn run(common: &Common, output: &mut Output) -> AllWell {
             chooser.interview(&mut common.of_hosts, &mut options.of_hosts, output)?;
         }
         // The answers may have led to another installation.
-        ask_features(&*targets::first_of(adapter, &common)?, &mut options)?;
+        let host = targets::first_of(adapter, &common)?;
+        ask_features(&*host, &mut options)?;
+        options.live = host.stage().is_some() && host.require_program().is_ok();
         healthy &= install::run(&common, &options, output)?;
     }
     Ok(healthy)

@@ -1,6 +1,6 @@
 //! What the doctor has read of an installation.
 
-use crate::host::{Host, SiteView};
+use crate::host::{Host, Presence, SiteView};
 use crate::policy::Policy;
 use crate::receipt::Receipt;
 use crate::site::Site;
@@ -9,6 +9,7 @@ pub struct Examination<'a> {
     pub host: &'a dyn Host,
     pub policy: Policy,
     pub receipt: Receipt,
+    pub presence: Presence,
     pub sites: Vec<SiteView>,
 }
 

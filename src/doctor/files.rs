@@ -12,6 +12,7 @@ use crate::host::{OwnFile, Presence, Request};
 use crate::i18n::notice;
 use crate::install::diff;
 use crate::receipt::Written;
+use crate::site::Site;
 use crate::sys::{fs, process};
 use crate::{assets, text};
 
@@ -25,7 +26,7 @@ pub fn check(examination: &Examination) -> Vec<Finding> {
     if examination.sites.is_empty() {
         return Vec::new();
     }
-    let files = match own_files(examination) {
+    let files = match own_files(examination, &examination.site_names()) {
         Ok(files) => files,
         Err(error) => return vec![CHECKSUM.unknown(error)],
     };
@@ -52,7 +53,7 @@ pub fn check(examination: &Examination) -> Vec<Finding> {
     findings
 }
 
-fn own_files(examination: &Examination) -> Result<Vec<OwnFile>> {
+pub fn own_files(examination: &Examination, sites: &[Site]) -> Result<Vec<OwnFile>> {
     let Examination {
         host,
         policy,
@@ -60,7 +61,7 @@ fn own_files(examination: &Examination) -> Result<Vec<OwnFile>> {
         ..
     } = examination;
     let request = Request {
-        sites: &examination.site_names(),
+        sites,
         policy,
         receipt,
         presence: &Presence::default(),

@@ -8,13 +8,17 @@ mod files;
 pub mod live;
 mod policy;
 mod probes;
+mod proof;
 mod reports;
+mod standing;
 
-use crate::finding::{Check, Finding, Repair};
+use crate::finding::{Check, Finding, Repair, Status};
 use crate::host::{CONFIG, Host, Request, Survey, registry};
+use crate::i18n::t;
 use crate::receipt::{Receipt, Role};
 use crate::site::Site;
 use examination::Examination;
+pub use standing::Standing;
 
 const RECEIPT: Check = Check::new("receipt", Repair::First);
 const CHECKS: &[&Check] = &[
@@ -33,6 +37,7 @@ const CHECKS: &[&Check] = &[
     &activity::ACTIVITY,
     &reports::UNDELIVERED,
     &reports::LAST_AUDIT,
+    &proof::PROOF,
     &live::BLOCK,
     &live::INJECT,
 ];
@@ -41,6 +46,9 @@ const CHECKS: &[&Check] = &[
 pub fn catalogue() -> Vec<&'static Check> {
     registry::checks().chain(CHECKS.iter().copied()).collect()
 }
+
+/// Runs the real host for a site.
+pub type Prover = fn(&dyn Host, &Site) -> Vec<Finding>;
 
 pub struct Diagnosis {
     pub findings: Vec<Finding>,
@@ -80,6 +88,7 @@ fn read<'a>(
         host,
         policy,
         receipt,
+        presence,
         sites: survey.sites,
     };
     findings.extend(files::check(&examination));
@@ -88,11 +97,38 @@ fn read<'a>(
 }
 
 /// Examines the chosen sites, or all. `auditor` names one other than the policy's.
-pub fn examine(host: &dyn Host, chosen: &[Site], auditor: Option<&str>) -> Diagnosis {
+pub fn examine(
+    host: &dyn Host,
+    chosen: &[Site],
+    auditor: Option<&str>,
+    live: Option<Prover>,
+) -> Diagnosis {
     let (examination, mut findings) = read(host, chosen, auditor);
     findings.extend(probes::check(&examination, &findings));
     findings.extend(activity::check(&examination));
     findings.extend(reports::check(&examination));
+    let protected = || {
+        examination
+            .sites
+            .iter()
+            .filter(|view| view.role == Role::Protected)
+    };
+    for view in protected() {
+        let mut recorded = Ok(());
+        if let Some(prove) = live {
+            let found = prove(host, &view.site);
+            let is_proven = found.iter().any(|finding| finding.is_of(&live::BLOCK))
+                && found.iter().all(|finding| !finding.status.is_problem());
+            recorded = proof::record(&examination, view, is_proven);
+            findings.extend(found);
+        }
+        let proof = recorded.and_then(|()| proof::check(&examination, view));
+        findings.push(
+            proof
+                .unwrap_or_else(|error| proof::PROOF.unknown(error))
+                .at(&view.site),
+        );
+    }
     // Evidence quotes scripts that all sites share, and any site's secret could be in one.
     for workspace in host
         .workspaces(&examination.site_names())
@@ -106,18 +142,30 @@ pub fn examine(host: &dyn Host, chosen: &[Site], auditor: Option<&str>) -> Diagn
             *line = detector.mask(line).into_owned();
         }
     }
-    let protected = examination
-        .sites
-        .into_iter()
-        .filter(|view| view.role == Role::Protected);
     Diagnosis {
+        protected: protected().map(|view| view.site.clone()).collect(),
         findings,
-        protected: protected.map(|view| view.site).collect(),
     }
 }
 
-pub fn relaxes_the_gate(finding: &Finding) -> bool {
-    finding.is_of(&policy::OBSERVE) || finding.is_of(&policy::RULES_OFF)
+/// What the last line has to say, whatever the standing.
+pub fn caveats(findings: &[Finding]) -> Vec<String> {
+    let caveats = [(&policy::RULES_OFF, "caveat-rules-off")].into_iter();
+    let applies = |check: &Check| {
+        findings
+            .iter()
+            .any(|finding| finding.is_of(check) && finding.status.is_problem())
+    };
+    caveats
+        .filter(|(check, _)| applies(check))
+        .map(|(_, id)| t!(id))
+        .collect()
+}
+
+/// A live run that proved nothing either way.
+pub fn is_inconclusive(finding: &Finding) -> bool {
+    finding.status == Status::Unknown
+        && (finding.is_of(&live::BLOCK) || finding.is_of(&live::INJECT))
 }
 
 /// Whether a finding says something even when it passes.
@@ -126,6 +174,7 @@ pub fn is_informative(finding: &Finding) -> bool {
         &crate::host::HOST,
         &probes::PROBE,
         &activity::ACTIVITY,
+        &proof::PROOF,
         &live::BLOCK,
         &live::INJECT,
     ]

@@ -67,8 +67,10 @@ impl Transcript {
         }
     }
 
-    /// Waits for each text, and then types its keys.
+    /// Waits for each text, and then types its keys. The stand-in hosts go first: the wizard would
+    /// try a live proof through them.
     pub fn run_wizard(&mut self, script: &[(&str, &str)]) {
+        self.home.remove("bin");
         let run = terminal::drive(self.command(""), script);
         self.record("$ iris-setup", &run);
     }

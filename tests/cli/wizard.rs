@@ -72,3 +72,19 @@ fn cancelling_at_any_question_changes_nothing() {
     );
     assert_eq!(home.snapshot(), before);
 }
+
+#[test]
+fn it_ends_with_a_live_proof_when_the_host_is_there() {
+    let script = [&UP_TO_CONSENT[..], &[("Apply these changes?", "y")]].concat();
+    let home = Home::with_hermes();
+    // The stand-in talks to no model, so it proves nothing.
+    let run = terminal::drive(home.iris_command(""), &script);
+    run.exits(1).says("live-block").never_says("Protected");
+
+    let home = Home::with_hermes();
+    home.remove("bin/hermes");
+    let run = terminal::drive(home.iris_command(""), &script);
+    run.exits(0)
+        .never_says("live-block")
+        .says("Configured, but not proven.");
+}

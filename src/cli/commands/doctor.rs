@@ -1,17 +1,14 @@
 //! `doctor`, with `--fix`, `--live` and `--explain`.
 
-use std::time::Duration;
-
-use indicatif::ProgressBar;
 use serde_json::json;
 
 use crate::cli::args::{Common, DoctorOptions};
 use crate::cli::output::{AllWell, Output};
-use crate::cli::{change, findings, prompt, targets};
-use crate::doctor::{self, Diagnosis};
+use crate::cli::{change, conclusion, findings, prompt, targets};
+use crate::doctor::{self, Diagnosis, Prover};
 use crate::error::{Error, Result};
 use crate::finding::{Check, Finding, Repair};
-use crate::host::Host;
+use crate::host::{Host, Target};
 use crate::i18n::{notice, t};
 use crate::install::Goal;
 use crate::site::Site;
@@ -24,21 +21,21 @@ pub fn run(common: &Common, options: &DoctorOptions, output: &mut Output) -> All
     if options.fix {
         prompt::require_mandate(common)?;
     }
+    let auditor = common.of_hosts.auditor.as_deref();
+    let live: Option<Prover> = options.live.then_some(conclusion::prove);
+    let targets = targets::present(common)?;
     let mut all = Vec::new();
-    for target in targets::present(common)? {
-        let host = &*target.host;
-        let examine = || doctor::examine(host, &target.sites, common.of_hosts.auditor.as_deref());
-        let mut diagnosis = examine();
-        if options.fix && repair(common, output, host, &diagnosis)? && !common.dry_run {
-            diagnosis = examine();
+    for Target { host, sites } in &targets {
+        let host = &**host;
+        if options.fix {
+            repair(
+                common,
+                output,
+                host,
+                &doctor::examine(host, sites, auditor, None),
+            )?;
         }
-        if options.live {
-            let proofs = diagnosis
-                .protected
-                .iter()
-                .flat_map(|site| prove(host, site));
-            diagnosis.findings.extend(proofs);
-        }
+        let diagnosis = doctor::examine(host, sites, auditor, live);
         if let Ok(workspace) = host.current_workspace() {
             output.detector = host.best_detector(&workspace);
         }
@@ -48,16 +45,16 @@ pub fn run(common: &Common, options: &DoctorOptions, output: &mut Output) -> All
     if options.fix {
         say_what_is_left(output, &all);
     }
-    Ok(findings::conclude(output, &all, options.strict))
-}
-
-fn prove(host: &dyn Host, site: &Site) -> Vec<Finding> {
-    let spinner = ProgressBar::new_spinner()
-        .with_message(t!("live-running", site = text::printable(&site.0)));
-    spinner.enable_steady_tick(Duration::from_millis(100));
-    let findings = doctor::live::prove(host, site);
-    spinner.finish_and_clear();
-    findings
+    let live_command = match &targets[..] {
+        [only] => only.host.installation().command_line("doctor --live"),
+        _ => "iris-setup doctor --live".to_owned(),
+    };
+    Ok(conclusion::conclude(
+        output,
+        &all,
+        options.strict,
+        &live_command,
+    ))
 }
 
 /// Repairing is installing again, to the sites that have something that installing mends.
@@ -66,7 +63,7 @@ fn repair(
     output: &mut Output,
     host: &dyn Host,
     diagnosis: &Diagnosis,
-) -> Result<bool> {
+) -> Result<()> {
     let problems = || {
         diagnosis
             .findings
@@ -80,7 +77,7 @@ fn repair(
         .filter(|finding| finding.failed() && finding.repair == Repair::First)
         .collect();
     if mendable.is_empty() || obstacles.iter().any(|finding| finding.site.is_none()) {
-        return Ok(false);
+        return Ok(());
     }
     let concerns = |findings: &[&Finding], site: &Site| {
         findings
@@ -98,9 +95,10 @@ fn repair(
     if let Some(name) = &common.of_hosts.auditor {
         goal.settings.push(("setup.auditor", Some(name.into())));
     }
-    let changed = change::converge(common, output, host, goal)?;
-    output.raw("");
-    Ok(changed)
+    if change::converge(common, output, host, goal)? {
+        output.raw("");
+    }
+    Ok(())
 }
 
 fn say_what_is_left(output: &Output, findings: &[Finding]) {

@@ -5,8 +5,8 @@ use std::path::{Path, PathBuf};
 use crate::audit::Auditing;
 use crate::cli::args::{Common, InstallOptions};
 use crate::cli::output::{AllWell, Output};
-use crate::cli::{change, findings, prompt, targets};
-use crate::doctor;
+use crate::cli::{change, conclusion, findings, prompt, targets};
+use crate::doctor::{self, Prover};
 use crate::error::{AtPath, Error, Result};
 use crate::host::{Adapter, Choice, Dialog, Host, HostSpec, registry};
 use crate::i18n::{notice, t};
@@ -51,9 +51,16 @@ pub fn run(common: &Common, options: &InstallOptions, output: &mut Output) -> Al
         }
     }
     output.raw("");
-    let diagnosis = doctor::examine(host, &goal.sites, None);
+    let live: Option<Prover> = options.live.then_some(conclusion::prove);
+    let diagnosis = doctor::examine(host, &goal.sites, None, live);
     findings::show(output, host, &diagnosis.findings, false);
-    Ok(findings::conclude(output, &diagnosis.findings, false))
+    let live_command = host.installation().command_line("doctor --live");
+    Ok(conclusion::conclude(
+        output,
+        &diagnosis.findings,
+        false,
+        &live_command,
+    ))
 }
 
 /// The goal that the common options give, and the answers in the file that `--config` names.

@@ -16,7 +16,7 @@ const VALUED: &[&str] = &[
 #[rustfmt::skip]
 const ONLY_REPAIRING: &[&str] = &[
     "-y", "--yes", "-p", "--profile", "--all-profiles", "--host", "--scope", "--export", "--json",
-    "--accept-hooks", "--",
+    "--accept-hooks", "--live", "--",
 ];
 
 pub fn parse<'a>(run: &'a Run, context: &RuleContext) -> Args<'a> {

@@ -1,0 +1,62 @@
+//! The doctor's last line, and the live runs that lead to it.
+
+use std::time::Duration;
+
+use console::Style;
+use indicatif::ProgressBar;
+use serde_json::json;
+
+use super::findings;
+use super::output::Output;
+use crate::doctor::{self, Standing};
+use crate::finding::Finding;
+use crate::host::Host;
+use crate::i18n::t;
+use crate::site::Site;
+use crate::text;
+
+pub fn prove(host: &dyn Host, site: &Site) -> Vec<Finding> {
+    let message = t!("live-running", site = text::printable(&site.0));
+    let spinner = ProgressBar::new_spinner().with_message(message);
+    spinner.enable_steady_tick(Duration::from_millis(100));
+    let findings = doctor::live::prove(host, site);
+    spinner.finish_and_clear();
+    findings
+}
+
+/// Prints the last line, and says whether all is well. `live_command` would give a proof.
+pub fn conclude(output: &mut Output, found: &[Finding], strict: bool, live_command: &str) -> bool {
+    let standing = Standing::of(found);
+    output.field("verdict", json!(standing));
+    let failures = found.iter().filter(|finding| finding.failed()).count();
+    let warnings = found
+        .iter()
+        .filter(|finding| finding.status.is_problem())
+        .count()
+        - failures;
+    let mut sentences = vec![match standing {
+        Standing::Proven => t!("verdict-proven"),
+        Standing::Configured => t!("verdict-configured"),
+        Standing::Unprotected if failures == 0 => t!("verdict-observing"),
+        Standing::Unprotected => t!("verdict-failures", failures = failures, warnings = warnings),
+    }];
+    sentences.extend(doctor::caveats(found));
+    if failures > 0 {
+        sentences.push(t!("verdict-explain"));
+    } else if warnings > 0 {
+        sentences.push(t!("verdict-warnings", warnings = warnings));
+    }
+    if standing == Standing::Configured {
+        sentences.push(t!("verdict-prove", command = live_command));
+    }
+    let style = match standing {
+        Standing::Proven if warnings == 0 => Style::new().green(),
+        Standing::Proven | Standing::Configured => Style::new().yellow(),
+        Standing::Unprotected => Style::new().red(),
+    };
+    output.raw(&format!(
+        "\n{}",
+        output.paint(style.bold(), &sentences.join(" "))
+    ));
+    findings::all_well(found, strict) && !found.iter().any(doctor::is_inconclusive)
+}

@@ -1,0 +1,126 @@
+//! A live proof, stored with what it depended on. It lapses when any of that changes.
+
+use std::collections::BTreeMap;
+use std::os::unix::fs::MetadataExt;
+use std::path::{Path, PathBuf};
+
+use jiff::Timestamp;
+use serde::{Deserialize, Serialize};
+
+use super::examination::Examination;
+use super::files;
+use crate::error::{AtPath, Result};
+use crate::finding::{Check, Finding, Repair, Status};
+use crate::host::SiteView;
+use crate::i18n::{notice, t};
+use crate::sys::{clock, fs};
+use crate::text;
+
+pub const PROOF: Check = Check::new("proof", Repair::Manual);
+/// A larger file goes by its size and time.
+const LARGEST_READ: u64 = 1 << 20;
+/// Keys that are no path or variable.
+const VERSION: &str = "version";
+const SETTINGS: &str = "settings";
+
+#[derive(Serialize, Deserialize)]
+struct Proof {
+    time: Timestamp,
+    /// A checksum for each file and variable.
+    depends_on: BTreeMap<String, String>,
+}
+
+fn path(examination: &Examination, view: &SiteView) -> PathBuf {
+    let name = text::file_name_for(&view.site.0);
+    examination
+        .host
+        .store()
+        .state()
+        .join(format!("proofs/{name}.json"))
+}
+
+/// Keeps the result of a live run, which ends any earlier proof unless it is one itself.
+pub fn record(examination: &Examination, view: &SiteView, is_proven: bool) -> Result<()> {
+    let path = path(examination, view);
+    fs::remove(&path)?;
+    if !is_proven {
+        return Ok(());
+    }
+    fs::write_json(
+        &path,
+        &Proof {
+            time: clock::now(),
+            depends_on: dependencies(examination, view)?,
+        },
+    )
+}
+
+pub fn check(examination: &Examination, view: &SiteView) -> Result<Finding> {
+    let Some(proof) = fs::read_json::<Proof>(&path(examination, view))? else {
+        return Ok(PROOF.finding(Status::Skipped, notice!("proof-none")));
+    };
+    let when = clock::ago(proof.time);
+    let now = dependencies(examination, view)?;
+    let mut names = proof.depends_on.keys().chain(now.keys());
+    let Some(changed) = names.find(|name| proof.depends_on.get(*name) != now.get(*name)) else {
+        return Ok(PROOF.finding(Status::Ok, notice!("proof-holds", when = when)));
+    };
+    let what = match changed.as_str() {
+        VERSION => t!("proof-of-version"),
+        SETTINGS => t!("proof-of-settings"),
+        name => name.to_owned(),
+    };
+    Ok(PROOF.finding(
+        Status::Skipped,
+        notice!("proof-lapsed", when = when, what = what),
+    ))
+}
+
+fn dependencies(examination: &Examination, view: &SiteView) -> Result<BTreeMap<String, String>> {
+    let Examination { host, presence, .. } = examination;
+    let mut facts = BTreeMap::new();
+    facts.insert(
+        VERSION.to_owned(),
+        presence.version.known().unwrap_or_default().into(),
+    );
+    let mut paths = vec![host.store().policy()];
+    paths.extend(presence.program.clone());
+    paths.extend(view.entries.iter().map(|entry| entry.script.clone()));
+    let ours = files::own_files(examination, std::slice::from_ref(&view.site))?;
+    paths.extend(ours.into_iter().map(|file| file.path));
+    if let Some(stage) = host.stage() {
+        let of_host = stage.dependencies(&view.site)?;
+        paths.extend(of_host.files);
+        facts.insert(SETTINGS.to_owned(), of_host.values.join("\0"));
+        for (name, value) in host.installation().env.picked(&of_host.variables) {
+            facts.insert(format!("${}", name.display()), value.display().to_string());
+        }
+    }
+    for path in paths {
+        facts.insert(path.display().to_string(), describe(&path)?);
+    }
+    // Some are secrets.
+    Ok(facts
+        .into_iter()
+        .map(|(name, fact)| (name, text::sha256(fact)))
+        .collect())
+}
+
+/// All that decides what a host makes of a file.
+fn describe(path: &Path) -> Result<String> {
+    let Some(file) = fs::unless_missing(path.metadata()).at(path)? else {
+        return Ok(String::new());
+    };
+    let contents = if file.is_file() && file.len() <= LARGEST_READ {
+        text::sha256(fs::read(path)?.unwrap_or_default())
+    } else {
+        format!("{} {} {}", file.len(), file.mtime(), file.mtime_nsec())
+    };
+    let real = fs::real_path(path);
+    Ok(format!(
+        "{contents} {} {} {}",
+        file.mode(),
+        file.uid(),
+        real.display()
+    ))
+}

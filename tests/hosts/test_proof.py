@@ -1,0 +1,69 @@
+"""Only a live proof that still holds is called protected."""
+
+import json
+import os
+import pty
+import select
+import subprocess
+
+from homes import BINARY, PATIENCE, newest_hermes
+
+
+def verdict(home, *arguments, expect=0):
+    return home.iris("doctor", *arguments, expect=expect)["verdict"]
+
+
+def last_line(home, **options):
+    return home.run(BINARY, "doctor", **options).stdout.splitlines()[-1]
+
+
+def test_a_proof_on_claude_code_lapses_with_each_thing_that_it_depended_on(claude):
+    assert claude.install()["verdict"] == "configured"
+    assert "Protected" not in last_line(claude)
+    assert verdict(claude, "--live") == "proven"
+    claude.says(hello=[[{"text": "hi"}]])
+    claude.ask("hello")
+    assert verdict(claude) == "proven", "ordinary use ends no proof"
+    assert last_line(claude).startswith("Protected")
+
+    settings, policy = claude.path / ".claude/settings.json", claude.path / ".claude/iris/iris.toml"
+    for path, changed in [
+        (settings, json.dumps({**json.loads(settings.read_text()), "model": "other"})),
+        (policy, policy.read_text() + "# changed\n"),
+    ]:
+        before = path.read_text()
+        path.write_text(changed)
+        assert verdict(claude) == "configured"
+        assert str(path) in claude.findings()["proof"]["message"]
+        path.write_text(before)
+        assert verdict(claude) == "proven"
+
+    assert "Configured" in last_line(claude, env={**claude.env, "CLAUDE_CODE_SHELL": "/bin/sh"})
+    (claude.work / ".claude").mkdir(exist_ok=True)
+    (claude.work / ".claude/settings.json").write_text("{}")
+    assert verdict(claude) == "configured"
+
+
+@newest_hermes
+def test_a_proof_on_hermes_outlasts_a_chat_and_not_a_new_env_file(hermes):
+    assert hermes.install("--live")["verdict"] == "proven"
+    hermes.says(hello=[{"content": "hi"}])
+    hermes.chat("hello")
+    assert verdict(hermes) == "proven"
+    (hermes.sophie / ".env").write_text("A=1\n")
+    assert verdict(hermes) == "configured"
+
+
+def test_the_wizard_ends_with_a_live_proof(claude):
+    person, terminal = pty.openpty()
+    streams = {"stdin": terminal, "stdout": terminal, "stderr": terminal}
+    command = [BINARY, "--scope", "user"]
+    with subprocess.Popen(command, env={**claude.env, "TERM": "xterm"}, cwd=claude.work, **streams) as wizard:
+        screen = b""
+        for text, keys in [(b"Send a subagent back", b"\r"), (b"Apply these", b"y"), (b"Protected,", b"")]:
+            while text not in screen:
+                assert select.select([person], [], [], PATIENCE)[0], screen.decode()
+                screen += os.read(person, 4096)
+            os.write(person, keys)
+    assert wizard.returncode == 0
+    assert verdict(claude) == "proven"
