@@ -42,7 +42,9 @@ receipt-invalid = { $path } is damaged: { $cause }.
 json-damaged = { $path } is damaged: { $cause }.
     .remedy = Correct the file, or move it away.
 policy-invalid = { $path }, line { $line }: { $cause }
-    .remedy = Correct that line. Until then the hooks use the built-in policy.
+    .remedy = Correct that line. Until then the hooks keep to the last good policy.
+policy-missing = { $path } is missing, so the hooks keep to the last good policy.
+    .remedy = To put that back: iris-setup doctor --fix
 bad-duration = "{ $text }" is not a duration; write one like 90s, 30m, 1h or 2d
 bad-action = { $value } is not a setting for a rule; write "block", "ask" or "off"
 

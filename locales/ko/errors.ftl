@@ -42,7 +42,9 @@ receipt-invalid = { $path } 파일이 손상되었습니다: { $cause }.
 json-damaged = { $path } 파일이 손상되었습니다: { $cause }.
     .remedy = 파일을 고치거나 다른 곳으로 옮기세요.
 policy-invalid = { $path } { $line }번째 줄: { $cause }
-    .remedy = 해당 줄을 고치세요. 그때까지 훅은 내장 정책을 사용합니다.
+    .remedy = 그 줄을 고치세요. 그때까지 훅은 마지막으로 정상이던 정책을 따릅니다.
+policy-missing = { $path } 파일이 없어 훅이 마지막으로 정상이던 정책을 따르고 있습니다.
+    .remedy = 그 정책을 복원하려면: iris-setup doctor --fix
 bad-duration = "{ $text }" 값은 기간이 아닙니다. 90s, 30m, 1h, 2d처럼 적으세요
 bad-action = { $value } 값은 규칙에 쓸 수 없습니다. "block", "ask", "off" 중 하나를 적으세요
 

@@ -11,6 +11,7 @@ use crate::error::Result;
 use crate::host::Host;
 use crate::i18n::t;
 use crate::install::{self, Goal, Plan, diff};
+use crate::policy::in_force::InForce;
 
 /// An unattended run lists no more files than this.
 const FILES_LISTED: usize = 40;
@@ -121,6 +122,10 @@ pub fn make(
     });
     bar.finish_and_clear();
     let applied = applied?;
+    let in_force = InForce::of(host.store());
+    in_force
+        .remember(host.store())
+        .unwrap_or_else(|error| output.warn(&error.notice));
     record(output, &applied);
     match applied.backup.filter(|backup| backup.exists()) {
         Some(backup) => output.line(&t!("applied-with-backup", path = backup.display())),

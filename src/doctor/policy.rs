@@ -3,6 +3,7 @@
 use crate::finding::{Check, Finding, Repair};
 use crate::host::Host;
 use crate::i18n::notice;
+use crate::policy::in_force::{self, InForce};
 use crate::policy::{Action, Mode, Policy, RuleId};
 
 pub const POLICY: Check = Check::new("policy", Repair::First);
@@ -12,13 +13,21 @@ pub const RULES_OFF: Check = Check::new("rules-off", Repair::Manual);
 /// The policy that the hooks use, and what there is to say about it.
 pub fn check(host: &dyn Host) -> (Policy, Vec<Finding>) {
     let path = host.store().policy();
-    let policy = match Policy::load(&path) {
-        Ok(policy) => policy,
-        Err(error) => return (Policy::default(), vec![POLICY.fail(error.notice)]),
-    };
+    let InForce { policy, source } = InForce::of(host.store());
     let mut findings = Vec::new();
-    if path.exists() {
-        findings.push(POLICY.ok());
+    match source {
+        Ok(None) => {}
+        Ok(Some(_)) => findings.push(POLICY.ok()),
+        Err(error) if in_force::is_lost(&error) => {
+            return (
+                policy,
+                vec![Finding {
+                    repair: Repair::Safe,
+                    ..POLICY.fail(error.notice)
+                }],
+            );
+        }
+        Err(error) => return (policy, vec![POLICY.fail(error.notice)]),
     }
     if policy.gate.mode == Mode::Observe {
         findings.push(OBSERVE.warn(notice!("observe", path = path.display())));

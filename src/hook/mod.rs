@@ -17,7 +17,7 @@ use crate::error::Result;
 use crate::host::{HookEvent, HookSpec, Host, REHEARSAL_MARKER, Reply, SHARED_FLAG, registry};
 use crate::i18n::{self, notice, t};
 use crate::journal::{LogEntry, heartbeat};
-use crate::policy::Policy;
+use crate::policy::in_force::InForce;
 use crate::store::Store;
 use crate::sys::env::Environment;
 use crate::sys::process;
@@ -90,15 +90,10 @@ fn guarded<T>(host: &dyn Host, hook: &str, work: impl FnOnce() -> Result<T>) -> 
     })
 }
 
-/// The policy in force. After a mistake in the file it is the built-in one.
-fn policy_of(host: &dyn Host) -> (Policy, Result<()>) {
-    match Policy::load(&host.store().policy()) {
-        Ok(policy) => {
-            policy.lang.into_iter().for_each(i18n::select);
-            (policy, Ok(()))
-        }
-        Err(error) => (Policy::default(), Err(error)),
-    }
+fn policy_of(host: &dyn Host) -> InForce {
+    let in_force = InForce::of(host.store());
+    in_force.policy.lang.into_iter().for_each(i18n::select);
+    in_force
 }
 
 fn work(host: &dyn Host, name: &str, arguments: &[String]) -> Result<()> {
@@ -108,7 +103,7 @@ fn work(host: &dyn Host, name: &str, arguments: &[String]) -> Result<()> {
     process::leave_session();
     let auditing = Auditing {
         host,
-        policy: &policy_of(host).0,
+        policy: &policy_of(host).policy,
     };
     let operand = arguments
         .iter()
@@ -123,7 +118,7 @@ fn work(host: &dyn Host, name: &str, arguments: &[String]) -> Result<()> {
 }
 
 fn respond(host: &dyn Host, hook: &'static HookSpec) -> Result<Reply> {
-    let (policy, is_read) = policy_of(host);
+    let in_force = policy_of(host);
     let (mut caller, event) = payload::receive(host, hook)?;
     if caller.synthetic && !hook.is_gate() {
         return Ok(Reply::Nothing);
@@ -142,11 +137,15 @@ fn respond(host: &dyn Host, hook: &'static HookSpec) -> Result<Reply> {
     let invocation = Invocation {
         host,
         hook,
-        policy: &policy,
+        policy: &in_force.policy,
         caller,
     };
-    if let Err(error) = is_read {
-        invocation.log_standing_fault(&error);
+    match &in_force.source {
+        Err(error) => invocation.log_standing_fault(error),
+        Ok(_) if invocation.caller.probe => {}
+        Ok(_) => in_force
+            .remember(store)
+            .unwrap_or_else(|error| invocation.log_standing_fault(&error)),
     }
     Ok(match event {
         HookEvent::BeforeTool(call) => invocation.before_tool(call),

@@ -9,9 +9,11 @@ use super::remove::{block_edit, block_file, strip, take_back, with_profiles};
 use crate::error::Result;
 use crate::host::{Addition, Host, Occasion, OwnFile, Request, SharedFile, Wanted};
 use crate::policy::edit::Setting;
+use crate::policy::in_force::last_good_path;
 use crate::policy::{self, Policy};
 use crate::receipt::{Receipt, Written};
 use crate::site::Site;
+use crate::store::Store;
 use crate::sys::fs::{self, Attributes};
 use crate::sys::{clock, process};
 use crate::{assets, fence, text};
@@ -31,10 +33,15 @@ pub struct Goal {
 
 impl Goal {
     /// The text of `iris.toml` as it will be.
-    fn policy_text(&self, path: &Path) -> Result<String> {
+    fn policy_text(&self, store: &Store) -> Result<String> {
+        let path = &store.policy();
         let source = match &self.replayed {
             Some(text) => text.clone(),
-            None => fs::read_text(path)?.unwrap_or_else(|| assets::DEFAULT_POLICY.to_owned()),
+            None => match fs::read_text(path)? {
+                Some(text) => text,
+                None => fs::read_text(&last_good_path(store))?
+                    .unwrap_or_else(|| assets::DEFAULT_POLICY.to_owned()),
+            },
         };
         Policy::parse(&source, path)?;
         Ok(policy::edit::apply(&source, &self.settings))
@@ -43,7 +50,7 @@ impl Goal {
     /// The policy as it will be.
     pub fn policy(&self, host: &dyn Host) -> Result<Policy> {
         let path = host.store().policy();
-        let mut policy = Policy::parse(&self.policy_text(&path)?, &path)?;
+        let mut policy = Policy::parse(&self.policy_text(host.store())?, &path)?;
         policy.setup.local_auditor |= self.local_auditor;
         Ok(policy)
     }
@@ -210,7 +217,7 @@ impl Planner<'_> {
             .receipt
             .protected()
             .filter(|site| !retired.contains(site));
-        let source = with_profiles(self.host, &goal.policy_text(&path)?, protected);
+        let source = with_profiles(self.host, &goal.policy_text(store)?, protected);
         let file = SharedFile::changed_for_good(path.clone(), None);
         if let Some(mut step) = Step::for_config(store, &file, fs::read_text(&path)?, Some(source))?
         {

@@ -8,6 +8,7 @@ use crate::edit::block;
 use crate::error::Result;
 use crate::host::{Edit, Footprint, Host, OwnFile, Presence, Request, SharedFile};
 use crate::i18n::t;
+use crate::policy::in_force::InForce;
 use crate::policy::{self, Policy};
 use crate::receipt::{Receipt, Role, Written};
 use crate::site::Site;
@@ -20,8 +21,7 @@ pub fn remove(host: &dyn Host, chosen: &[Site], purge: bool) -> Result<Plan> {
     let root = host.root();
     let store = host.store();
     let mut receipt = Receipt::load(store)?;
-    // A mistake in the policy must not keep anybody from leaving.
-    let policy = Policy::load(&store.policy()).unwrap_or_default();
+    let policy = InForce::of(store).policy;
     let (sites, is_last) = leaving(host, chosen, &receipt, &policy)?;
     let presence = Presence {
         program: host.program(&receipt),
@@ -178,10 +178,11 @@ fn remove_installation(plan: &mut Plan, store: &Store, purge: bool) -> Result<()
     plan.remove_own(Phase::Record, &store.binary(), Nature::Program)?;
     plan.remove_own(Phase::Record, &store.policy(), Nature::Own)?;
     plan.remove_own(Phase::Record, &store.receipt(), Nature::Own)?;
-    plan.trees.push(store.exceptions());
+    plan.trees
+        .extend([store.exceptions(), store.installed.join("state")]);
     // Otherwise the data is each user's own, and may serve another installation.
     if !store.is_for_all_users() {
-        plan.trees.extend([store.state(), store.pending.clone()]);
+        plan.trees.push(store.pending.clone());
         plan.empty_directories
             .extend(store.pending.parent().map(Path::to_owned));
     }

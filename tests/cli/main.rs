@@ -15,6 +15,7 @@ mod hosts;
 mod install;
 mod korean;
 mod options;
+mod policy;
 mod published;
 mod readme;
 mod scopes;

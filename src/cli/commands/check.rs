@@ -13,6 +13,7 @@ use crate::finding::{Check, Repair};
 use crate::gate::{self, Act, Decision, Terms, Violation};
 use crate::host::{Caller, Host, Target, registry};
 use crate::i18n::{notice, t};
+use crate::policy::in_force::InForce;
 use crate::policy::{Mode, Policy};
 use crate::text;
 

@@ -1,0 +1,78 @@
+//! The policy that hooks go by. After a mistake in `iris.toml`, or its loss, that is the last one
+//! that was good.
+
+use std::fs::Permissions;
+use std::os::unix::fs::PermissionsExt;
+use std::path::PathBuf;
+
+use super::settings::Policy;
+use crate::error::{AtPath, Error, Result};
+use crate::i18n::notice;
+use crate::store::Store;
+use crate::sys::fs::{self, Attributes, Staged};
+
+pub struct InForce {
+    pub policy: Policy,
+    /// The text of `iris.toml` if that is what is in force, or why it is not.
+    pub source: Result<Option<String>>,
+}
+
+/// Beside the policy, so that only those who may write that may write this.
+pub fn last_good_path(store: &Store) -> PathBuf {
+    store.installed.join("state/last-good.toml")
+}
+
+impl InForce {
+    pub fn of(store: &Store) -> InForce {
+        match read(store) {
+            Ok((policy, source)) => InForce {
+                policy,
+                source: Ok(source),
+            },
+            // Never no policy: with no good copy either, it is the built-in one.
+            Err(error) => InForce {
+                policy: Policy::load(&last_good_path(store)).unwrap_or_default(),
+                source: Err(error),
+            },
+        }
+    }
+
+    /// Keeps a good policy for the day on which it is not. A user cannot do that for root's.
+    pub fn remember(&self, store: &Store) -> Result<()> {
+        let path = last_good_path(store);
+        let Ok(Some(source)) = &self.source else {
+            return Ok(());
+        };
+        if fs::holds(&path, source.as_bytes())? || fs::require_writable(&store.installed).is_err() {
+            return Ok(());
+        }
+        if !store.is_for_all_users() {
+            return fs::write_private(&path, source);
+        }
+        let directory = store.installed.join("state");
+        fs::create_private_dir(&directory).at(&directory)?;
+        std::fs::set_permissions(&directory, Permissions::from_mode(0o755)).at(&directory)?;
+        let attributes = Attributes {
+            mode: 0o644,
+            ..Attributes::PRIVATE
+        };
+        Staged::new(&path, source.as_bytes(), attributes)
+            .and_then(Staged::publish)
+            .at(&path)
+    }
+}
+
+pub fn is_lost(error: &Error) -> bool {
+    error.notice.id == "policy-missing"
+}
+
+fn read(store: &Store) -> Result<(Policy, Option<String>)> {
+    let path = store.policy();
+    match fs::read_text(&path)? {
+        Some(source) => Ok((Policy::parse(&source, &path)?, Some(source))),
+        None if store.receipt().exists() => {
+            Err(notice!("policy-missing", path = path.display()).into())
+        }
+        None => Ok((Policy::default(), None)),
+    }
+}

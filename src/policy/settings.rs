@@ -1,0 +1,279 @@
+//! The keys of `iris.toml`, and reading it.
+
+use std::collections::BTreeMap;
+use std::path::Path;
+use std::time::Duration;
+
+use serde::{Deserialize, Deserializer, Serialize, de};
+
+use super::rules::{Action, DenyRule, RuleId};
+use crate::error::Result;
+use crate::i18n::{Lang, notice};
+use crate::sys::{clock, fs};
+use crate::text;
+
+const FORMAT: u32 = 1;
+
+#[derive(Clone, Debug, Default, PartialEq, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+pub struct Policy {
+    version: Option<u32>,
+    pub lang: Option<Lang>,
+    pub setup: Setup,
+    pub gate: Gate,
+    pub audit: Audit,
+    pub log: Log,
+    pub guards: Guards,
+}
+
+/// The answers that `install --config` replays.
+#[derive(Clone, Debug, PartialEq, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+pub struct Setup {
+    /// The id of a host in the registry.
+    pub host: Option<String>,
+    pub scope: Option<Scope>,
+    pub profiles: Vec<String>,
+    pub auditor: String,
+    pub local_auditor: bool,
+    pub model_from: Option<String>,
+    pub plugin: bool,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize, clap::ValueEnum, strum::Display)]
+#[serde(rename_all = "lowercase")]
+#[strum(serialize_all = "lowercase")]
+pub enum Scope {
+    User,
+    Project,
+    Local,
+    Managed,
+}
+
+#[derive(Clone, Debug, Default, PartialEq, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+pub struct Gate {
+    pub mode: Mode,
+    pub secret_paths: Vec<String>,
+    pub protected_paths: Vec<String>,
+    pub trusted_hosts: Vec<String>,
+    pub rules: BTreeMap<RuleId, Action>,
+    pub deny: Vec<DenyRule>,
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Mode {
+    #[default]
+    Enforce,
+    Observe,
+}
+
+#[derive(Clone, Debug, PartialEq, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+pub struct Audit {
+    /// Whether a model audits too. Each host has its own default.
+    pub model: Option<bool>,
+    #[serde(deserialize_with = "duration")]
+    pub cooldown: Duration,
+    #[serde(deserialize_with = "duration")]
+    pub timeout: Duration,
+    #[serde(deserialize_with = "duration")]
+    pub retry: Duration,
+    pub wait: bool,
+    pub send_back: bool,
+    pub daily: Option<String>,
+    pub lead_in: Option<String>,
+}
+
+#[derive(Clone, Debug, PartialEq, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+pub struct Log {
+    pub tool_calls: bool,
+}
+
+#[derive(Clone, Debug, PartialEq, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+pub struct Guards {
+    pub prompts: bool,
+    pub tool_output: bool,
+    pub untrusted: bool,
+    pub arguments: bool,
+    pub emails: bool,
+    pub instructions_file: Option<String>,
+    pub policy_text: Option<String>,
+}
+
+impl Default for Setup {
+    fn default() -> Setup {
+        Setup {
+            host: None,
+            scope: None,
+            profiles: Vec::new(),
+            auditor: "iris".into(),
+            local_auditor: false,
+            model_from: None,
+            plugin: true,
+        }
+    }
+}
+
+impl Default for Audit {
+    fn default() -> Audit {
+        Audit {
+            model: None,
+            cooldown: Duration::from_secs(3_600),
+            timeout: Duration::from_secs(600),
+            retry: Duration::from_secs(120),
+            wait: false,
+            send_back: false,
+            daily: None,
+            lead_in: None,
+        }
+    }
+}
+
+impl Default for Log {
+    fn default() -> Log {
+        Log { tool_calls: true }
+    }
+}
+
+impl Default for Guards {
+    fn default() -> Guards {
+        Guards {
+            prompts: true,
+            tool_output: true,
+            untrusted: true,
+            arguments: false,
+            emails: false,
+            instructions_file: None,
+            policy_text: None,
+        }
+    }
+}
+
+impl Gate {
+    pub fn action(&self, rule: RuleId) -> Action {
+        self.rules
+            .get(&rule)
+            .copied()
+            .unwrap_or(rule.default_action())
+    }
+}
+
+fn duration<'de, D: Deserializer<'de>>(deserializer: D) -> std::result::Result<Duration, D::Error> {
+    let text = match serde_json::Value::deserialize(deserializer)? {
+        serde_json::Value::String(text) => text,
+        other => other.to_string(),
+    };
+    clock::parse_duration(&text).map_err(de::Error::custom)
+}
+
+impl Policy {
+    /// `path` is for messages only.
+    pub fn parse(source: &str, path: &Path) -> Result<Policy> {
+        #[derive(Deserialize)]
+        struct Versioned {
+            version: u32,
+        }
+        let parsed = toml_edit::de::from_str::<Policy>(source);
+        let version = match &parsed {
+            Ok(policy) => policy.version,
+            Err(_) => toml_edit::de::from_str::<Versioned>(source)
+                .ok()
+                .map(|file| file.version),
+        };
+        if let Some(found) = version.filter(|version| *version > FORMAT) {
+            return Err(notice!(
+                "newer-format",
+                path = path.display(),
+                found = found,
+                known = FORMAT
+            )
+            .into());
+        }
+        parsed.map_err(|error| {
+            let line = text::line_at(source, error.span().map_or(0, |span| span.start));
+            notice!(
+                "policy-invalid",
+                path = path.display(),
+                line = line,
+                cause = error.message()
+            )
+            .into()
+        })
+    }
+
+    /// The policy in a file, or the built-in one if there is no file.
+    pub fn load(path: &Path) -> Result<Policy> {
+        fs::read_text(path)?.map_or_else(
+            || Ok(Policy::default()),
+            |source| Policy::parse(&source, path),
+        )
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn parse(source: &str) -> Result<Policy> {
+        Policy::parse(source, Path::new("iris.toml"))
+    }
+
+    #[test]
+    fn the_canonical_file_states_the_built_in_policy() {
+        let mut canonical = parse(crate::assets::DEFAULT_POLICY).unwrap();
+        for rule in RuleId::SWITCHABLE {
+            assert_eq!(
+                canonical.gate.rules.remove(&rule),
+                Some(rule.default_action()),
+                "{rule:?}"
+            );
+        }
+        assert_eq!(
+            canonical,
+            Policy {
+                version: Some(FORMAT),
+                ..Policy::default()
+            }
+        );
+    }
+
+    #[test]
+    fn a_mistake_is_reported_with_its_line() {
+        for (source, line) in [
+            ("[gate]\nmode = 'watch'", 2),
+            ("\n\n[gate.rules]\nexfill = false", 4),
+            ("[gate.rules]\nexfil = 'maybe'", 2),
+            ("[gate.rules]\nlimit = false", 2),
+            ("[audit]\n\ncooldown = 'soon'", 3),
+            ("[audit]\ncooldwn = '1h'", 2),
+            ("version = 1\n[gate", 2),
+        ] {
+            let message = parse(source).unwrap_err().to_string();
+            assert!(
+                message.contains(&format!("line {line}")),
+                "{source}: {message}"
+            );
+        }
+    }
+
+    #[test]
+    fn a_file_saved_on_windows_reads_the_same() {
+        let source = "[audit]\ncooldown = '5m'\n[gate.rules]\ngit = true\n";
+        let windows = format!("{}{}", text::BOM, source.trim_end().replace('\n', "\r\n"));
+        assert_eq!(parse(&windows).unwrap(), parse(source).unwrap());
+    }
+
+    #[test]
+    fn a_newer_format_is_named_as_such() {
+        assert!(
+            parse("version = 2\nnovelty = 1")
+                .unwrap_err()
+                .to_string()
+                .contains("newer")
+        );
+    }
+}

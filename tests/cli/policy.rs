@@ -1,0 +1,36 @@
+//! `iris.toml` after a mistake.
+
+use crate::home::*;
+
+const OWN_RULE: &str = "\n[[gate.deny]]\nprogram = 'npm'\nargs = ['publish']\n";
+
+#[test]
+fn the_last_good_policy_stays_in_force_after_a_mistake_or_a_loss() {
+    let home = Home::installed();
+    home.append(POLICY, OWN_RULE);
+    home.gate("ls").exits(0);
+    let good = home.read(POLICY);
+
+    home.append(POLICY, "[gate");
+    home.gate("npm publish").exits(2).says("custom");
+    home.iris("check -- npm publish")
+        .exits(1)
+        .says("last good policy");
+    assert_eq!(home.iris("doctor --json").exits(1).ids("fail"), ["policy"]);
+
+    home.remove(POLICY);
+    home.gate("npm publish").exits(2).says("custom");
+    home.iris("log --event fault").says("iris.toml is missing");
+    assert_eq!(home.iris("doctor --json").exits(1).ids("fail"), ["policy"]);
+    home.iris("doctor --fix --yes --strict").exits(0);
+    assert_eq!(home.read(POLICY), good);
+}
+
+#[test]
+fn a_policy_that_was_installed_counts_as_good_before_any_hook_has_read_it() {
+    let home = Home::with_hermes();
+    home.write("work/a.toml", OWN_RULE);
+    home.iris(&format!("{INSTALL} --config a.toml")).exits(0);
+    home.append(POLICY, "[gate");
+    home.gate("npm publish").exits(2);
+}
