@@ -30,6 +30,8 @@ const CHECKS: &[&Check] = &[
     &policy::POLICY,
     &policy::OBSERVE,
     &policy::RULES_OFF,
+    &policy::DEAD_ENTRY,
+    &policy::GUARDS,
     &faults::LOG,
     &faults::FAULT,
     &faults::SECRETS,

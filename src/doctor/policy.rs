@@ -1,14 +1,17 @@
 //! `iris.toml` reads, and has the gate enforcing.
 
-use crate::finding::{Check, Finding, Repair};
+use crate::finding::{Check, Finding, Repair, Status};
 use crate::host::Host;
 use crate::i18n::notice;
 use crate::policy::in_force::{self, InForce};
-use crate::policy::{Action, Mode, Policy, RuleId};
+use crate::policy::{Action, Mode, Policy, RuleId, dead};
+use crate::sys::fs;
 
 pub const POLICY: Check = Check::new("policy", Repair::First);
 pub const OBSERVE: Check = Check::new("observe", Repair::Manual);
 pub const RULES_OFF: Check = Check::new("rules-off", Repair::Manual);
+pub const DEAD_ENTRY: Check = Check::new("dead-entry", Repair::Manual);
+pub const GUARDS: Check = Check::new("guards", Repair::Manual);
 
 /// The policy that the hooks use, and what there is to say about it.
 pub fn check(host: &dyn Host) -> (Policy, Vec<Finding>) {
@@ -46,6 +49,25 @@ pub fn check(host: &dyn Host) -> (Policy, Vec<Finding>) {
             rules = off.join(", "),
             path = path.display()
         )));
+    }
+    let dead = dead::entries(&policy.gate).into_iter();
+    findings.extend(dead.map(|notice| DEAD_ENTRY.warn(notice).about(fs::name_of(&path))));
+    let guards = [
+        ("guards.prompts", policy.guards.prompts),
+        ("guards.tool_output", policy.guards.tool_output),
+        ("guards.untrusted", policy.guards.untrusted),
+        ("log.tool_calls", policy.log.tool_calls),
+    ];
+    let off: Vec<_> = guards
+        .iter()
+        .filter(|(_, is_on)| !is_on)
+        .map(|(key, _)| *key)
+        .collect();
+    if !off.is_empty() {
+        findings.push(GUARDS.finding(
+            Status::Skipped,
+            notice!("guards-off", keys = off.join(", ")),
+        ));
     }
     (policy, findings)
 }

@@ -1,5 +1,6 @@
 //! `iris.toml`: what the person wants installed, blocked, audited and masked.
 
+pub mod dead;
 pub mod edit;
 pub mod in_force;
 mod rules;

@@ -34,3 +34,19 @@ fn a_policy_that_was_installed_counts_as_good_before_any_hook_has_read_it() {
     home.append(POLICY, "[gate");
     home.gate("npm publish").exits(2);
 }
+
+#[test]
+fn an_entry_that_matches_nothing_is_a_warning_and_a_guard_that_is_off_is_only_listed() {
+    let home = Home::installed();
+    home.iris(&format!("{INSTALL} --disable prompts,untrusted"))
+        .exits(0);
+    home.iris("doctor --strict")
+        .exits(0)
+        .says("guards.prompts, guards.untrusted");
+    home.append(POLICY, "\n[[gate.deny]]\nprogram = 'npm publish'\n");
+    home.gate("npm publish").exits(0);
+    assert_eq!(
+        home.iris("doctor --strict --json").exits(1).ids("warn"),
+        ["dead-entry"]
+    );
+}

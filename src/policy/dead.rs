@@ -1,0 +1,125 @@
+//! Entries that parse and can match nothing.
+
+use super::settings::Gate;
+use crate::i18n::{Notice, notice};
+
+pub fn entries(gate: &Gate) -> Vec<Notice> {
+    let mut dead = Vec::new();
+    let mut add = |key: &str, value: &str, problem: Option<&str>| {
+        dead.extend(problem.map(|id| notice!(id, key = key, value = value)));
+    };
+    for (key, paths) in [
+        ("secret_paths", &gate.secret_paths),
+        ("protected_paths", &gate.protected_paths),
+    ] {
+        paths
+            .iter()
+            .for_each(|path| add(key, path, path_problem(path)));
+    }
+    for host in &gate.trusted_hosts {
+        add("trusted_hosts", host, host_problem(host));
+    }
+    for rule in &gate.deny {
+        add("program", &rule.program, program_problem(&rule.program));
+        rule.args
+            .iter()
+            .for_each(|pattern| add("args", pattern, argument_problem(pattern)));
+    }
+    dead
+}
+
+fn path_problem(path: &str) -> Option<&'static str> {
+    let inner = path
+        .trim_end_matches("/**")
+        .trim_start_matches("**/")
+        .trim_start_matches("./");
+    let mut components = inner.split('/');
+    let is_others_home = path.starts_with('~') && !matches!(path.split('/').next(), Some("~"));
+    if path.contains('$') || is_others_home {
+        Some("dead-unexpanded")
+    } else if inner.is_empty()
+        || inner.contains("**")
+        || inner.contains(['{', '\\'])
+        || components.any(|part| matches!(part, "." | ".."))
+    {
+        Some("dead-path")
+    } else {
+        None
+    }
+}
+
+fn host_problem(host: &str) -> Option<&'static str> {
+    let name = host.strip_prefix("*.").unwrap_or(host);
+    let is_name = |c: char| c.is_alphanumeric() || "-._".contains(c);
+    (name.is_empty() || name.starts_with('.') || !name.chars().all(is_name)).then_some("dead-host")
+}
+
+fn program_problem(program: &str) -> Option<&'static str> {
+    let name = program.rsplit('/').next().unwrap_or(program);
+    let is_a_line = !program.starts_with('/') && program.contains(char::is_whitespace);
+    (name.is_empty() || is_a_line || name.contains([' ', '|'])).then_some("dead-program")
+}
+
+/// With a wildcard at an end, several words are meant to be found inside one quoted argument.
+fn argument_problem(pattern: &str) -> Option<&'static str> {
+    let is_for_one_argument = pattern.starts_with('*') || pattern.ends_with('*');
+    let has_option = pattern
+        .split_whitespace()
+        .skip(1)
+        .any(|word| word.starts_with('-'));
+    let has_words = pattern.contains(char::is_whitespace);
+    (has_words && (!is_for_one_argument || (has_option && !pattern.starts_with('*'))))
+        .then_some("dead-argument")
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::policy::Policy;
+
+    fn problems(source: &str) -> Vec<String> {
+        let policy = Policy::parse(&format!("[gate]\n{source}"), "iris.toml".as_ref()).unwrap();
+        entries(&policy.gate)
+            .into_iter()
+            .map(|notice| notice.id)
+            .collect()
+    }
+
+    #[test]
+    fn each_kind_is_found() {
+        for (source, problem) in [
+            ("deny = [{program = 'npm publish'}]", "dead-program"),
+            ("deny = [{program = 'npm|yarn'}]", "dead-program"),
+            (
+                "deny = [{program = 'git', args = ['push --force']}]",
+                "dead-argument",
+            ),
+            (
+                "deny = [{program = 'git', args = ['push --force*']}]",
+                "dead-argument",
+            ),
+            (
+                "deny = [{program = 'npm', args = ['run deploy']}]",
+                "dead-argument",
+            ),
+            ("secret_paths = ['$HOME/keys']", "dead-unexpanded"),
+            ("secret_paths = ['~kim/keys']", "dead-unexpanded"),
+            ("protected_paths = ['~/notes/**/*.md']", "dead-path"),
+            ("protected_paths = ['../notes']", "dead-path"),
+            ("secret_paths = ['*.{key,pem}']", "dead-path"),
+            ("trusted_hosts = ['https://sh.rustup.rs']", "dead-host"),
+            ("trusted_hosts = ['get.*.example']", "dead-host"),
+        ] {
+            assert_eq!(problems(source), [problem], "{source}");
+        }
+    }
+
+    #[test]
+    fn entries_that_work_are_left_alone() {
+        let source = "
+            secret_paths = ['~/work/*.license', '**/keys/**', './My Keys', '~']
+            trusted_hosts = ['sh.rustup.rs', '*.corp.example']
+            deny = [{program = '/opt/My App/npm', args = ['publish', '*DROP TABLE*', 'DROP T*']}]";
+        assert_eq!(problems(source), [""; 0]);
+    }
+}
