@@ -124,19 +124,28 @@ fn exposed(examination: &Examination, files: &[OwnFile]) -> Vec<Finding> {
     let policy = examination.host.store().policy();
     let paths = files.iter().map(|file| &file.path).chain([&policy]);
     let with_directories: BTreeSet<_> = paths.flat_map(|path| path.ancestors().take(2)).collect();
+    let rightful = fs::owner(examination.host.root());
     let finding = |path: &Path| {
-        let notice = notice!(
-            "writable-by-others",
-            path = path.display(),
-            quoted = text::shell_path(path)
-        );
-        PERMISSIONS.fail(notice).about(fs::name_of(path))
+        let shown = path.display();
+        let quoted = text::shell_path(path);
+        // Root can write everything anyway.
+        let finding = if fs::owner(path).is_some_and(|owner| owner != 0 && Some(owner) != rightful)
+        {
+            let notice = notice!(
+                "owned-by-another",
+                path = shown,
+                quoted = quoted,
+                user = rightful?
+            );
+            PERMISSIONS.fail(notice).manual()
+        } else if fs::bits_that_let_others_write(path) != 0 {
+            PERMISSIONS.fail(notice!("writable-by-others", path = shown, quoted = quoted))
+        } else {
+            return None;
+        };
+        Some(finding.about(fs::name_of(path)))
     };
-    with_directories
-        .into_iter()
-        .filter(|path| fs::bits_that_let_others_write(path) != 0)
-        .map(finding)
-        .collect()
+    with_directories.into_iter().filter_map(finding).collect()
 }
 
 fn difference(examination: &Examination, file: &OwnFile) -> Option<Finding> {

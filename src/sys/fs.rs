@@ -121,6 +121,10 @@ pub fn mode(path: &Path) -> Option<u32> {
         .map(|metadata| metadata.mode() & 0o7777)
 }
 
+pub fn owner(path: &Path) -> Option<u32> {
+    fs::metadata(path).ok().map(|metadata| metadata.uid())
+}
+
 /// The bits of a file's mode that let another user write it. Under the common umask 002, a
 /// directory is writable by a group that is its owner's alone.
 pub fn bits_that_let_others_write(path: &Path) -> u32 {

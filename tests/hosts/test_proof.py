@@ -21,7 +21,6 @@ def test_a_proof_on_claude_code_lapses_with_each_thing_that_it_depended_on(claud
     assert claude.install()["verdict"] == "configured"
     assert "Protected" not in last_line(claude)
     assert verdict(claude, "--live") == "proven"
-    claude.says(hello=[[{"text": "hi"}]])
     claude.ask("hello")
     assert verdict(claude) == "proven", "ordinary use ends no proof"
     assert last_line(claude).startswith("Protected")
@@ -47,7 +46,6 @@ def test_a_proof_on_claude_code_lapses_with_each_thing_that_it_depended_on(claud
 @newest_hermes
 def test_a_proof_on_hermes_outlasts_a_chat_and_not_a_new_env_file(hermes):
     assert hermes.install("--live")["verdict"] == "proven"
-    hermes.says(hello=[{"content": "hi"}])
     hermes.chat("hello")
     assert verdict(hermes) == "proven"
     (hermes.sophie / ".env").write_text("A=1\n")

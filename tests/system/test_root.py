@@ -52,3 +52,27 @@ def test_a_managed_installation_serves_a_user_who_cannot_change_it(theirs):
     as_user = {"user": USER, "group": USER, "env": {"HOME": str(theirs.path)}, "input": call, "expect": 2}
     assert "custom" in theirs.run(iris / "bin/iris-setup", "hook", "claude", "PreToolUse", "--shared", **as_user).stdout
     assert "npm ci" in (theirs.path / ".claude/iris/log/events.jsonl").read_text()
+
+
+@pytest.mark.parametrize("mode", [0o600, 0o644])
+def test_a_log_that_root_has_taken_fails_every_command_that_relies_on_it(theirs, mode):
+    theirs.run(*theirs.install)
+    log = theirs.root / "iris/log/events.jsonl"
+    log.parent.mkdir()
+    log.touch(mode)
+    as_user = {"user": USER, "group": USER, "env": {**theirs.env, "HOME": str(theirs.path)}}
+    for command in (["doctor"], ["log"], ["audit", "--strict"]):
+        done = theirs.iris(*command, expect=1, **as_user)
+        assert f"{log}: Permission denied" in done.stdout + done.stderr
+
+
+def test_a_temporary_directory_that_is_roots_own_is_no_failure(theirs):
+    (theirs.base / "private").mkdir(0o700)
+    theirs.env["TMPDIR"] = str(theirs.base / "private")
+    assert "probes" in theirs.run(*theirs.install).stdout
+
+
+def test_a_launcher_that_another_user_owns_is_a_failure(theirs):
+    theirs.run(*theirs.install)
+    os.chown(theirs.root / "scripts/iris-guard-pretool.sh", USER + 1, USER + 1)
+    assert theirs.failures("--hermes-home", theirs.root) == {"permissions"}
