@@ -435,8 +435,10 @@ fn a_healthy_report_fits_a_narrow_screen_and_failures_come_first() {
     // A path is never folded, and this one is as long as the machine makes it.
     let narrow = narrow.exits(0).never_says("\u{1b}").stdout;
     let narrow = narrow.replace(home.path.to_str().unwrap(), "~");
+    // Nor is the last line, which ends in a command to paste.
+    let (report, _) = narrow.trim_end().rsplit_once('\n').unwrap();
     assert!(
-        narrow.lines().count() <= 24 && narrow.lines().all(|line| line.chars().count() <= 60),
+        narrow.lines().count() <= 24 && report.lines().all(|line| line.chars().count() <= 60),
         "{narrow}"
     );
     home.remove(".hermes/profiles/z/shell-hooks-allowlist.json");

@@ -113,7 +113,7 @@ fn other_tools_are_judged_too() {
 }
 
 #[test]
-fn the_policy_beside_the_binary_decides_and_a_broken_one_is_the_built_in_one() {
+fn the_policy_beside_the_binary_decides_and_with_no_good_one_it_is_the_built_in_one() {
     let home = Home::installed();
     let policy = "[gate]\ntrusted_hosts = ['get.example.com']\n\
         secret_paths = ['~/work/*.licence']\nprotected_paths = ['~/work/ledger']\n\
@@ -132,12 +132,12 @@ fn the_policy_beside_the_binary_decides_and_a_broken_one_is_the_built_in_one() {
         home.gate(command).exits(2).says(words);
     }
     home.append(POLICY, "oops");
+    home.remove(".hermes/iris/state/last-good.toml");
     home.write("work/iris.toml", policy);
     home.gate(DANGEROUS).exits(2);
     home.iris("check -- rm -rf /")
         .exits(1)
-        .says("iris.toml, line 10")
-        .says("built-in policy");
+        .says("iris.toml, line 10");
 
     home.write(POLICY, "gate.mode = 'observe'");
     home.gate(DANGEROUS).exits(0);

@@ -12,7 +12,7 @@ fn integers_of_any_size_pass_and_come_back_byte_for_byte() {
     let before = home.snapshot();
     home.iris(&format!("{INSTALL} --auditor-model-from sophie"))
         .exits(0)
-        .says("Protected.");
+        .says("Configured");
     assert!(home.read(CONFIG).contains(&numbers));
     home.iris("uninstall --yes --purge").exits(0);
     assert_eq!(home.snapshot(), before);

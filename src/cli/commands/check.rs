@@ -87,12 +87,11 @@ fn policy(common: &Common, host: &dyn Host, output: &Output) -> Result<Policy> {
     if let Some(path) = &common.config {
         return Policy::parse(&std::fs::read_to_string(path).at(path)?, path);
     }
-    Ok(
-        Policy::load(&host.store().policy()).unwrap_or_else(|error| {
-            output.aside(&format!("{error}\n{}", t!("verdict-fallback")));
-            Policy::default()
-        }),
-    )
+    let InForce { policy, source } = InForce::of(host.store());
+    if let Err(error) = source {
+        output.aside(&format!("{error}\n{}", t!("verdict-fallback")));
+    }
+    Ok(policy)
 }
 
 fn commands(options: &CheckOptions) -> Result<Vec<String>> {
