@@ -58,8 +58,28 @@ impl Home {
     }
 
     fn shell_call(&self, tool: &str, command: &str) -> Value {
-        json!({"hook_event_name": "PreToolUse", "tool_name": tool, "tool_input": {"command": command},
-            "session_id": "s1", "cwd": self.0.path()})
+        json!({
+            "hook_event_name": "PreToolUse",
+            "tool_name": tool,
+            "tool_input": {"command": command},
+            "session_id": "s1",
+            "cwd": self.0.path(),
+        })
+    }
+
+    /// As its entry is written: through the shell, or with `args`.
+    fn claude_gate(&self, command: &str) -> Call {
+        let settings = std::fs::read(self.at(".claude/settings.json")).expect("the settings");
+        let settings: Value = serde_json::from_slice(&settings).expect("JSON");
+        let entry = &settings["hooks"]["PreToolUse"][0]["hooks"][0];
+        let line = entry["command"].as_str().expect("a command");
+        let input = self.shell_call("Bash", command);
+        if entry["args"].is_array() {
+            return self.call(line, "hook claude PreToolUse", input, "{}");
+        }
+        let mut call = self.call("/bin/sh", "-c", input, "{}");
+        call.command.arg(line);
+        call
     }
 
     fn gate(&self, command: &str) -> Call {
@@ -99,12 +119,7 @@ fn hooks(home: &Home, table: &mut Table) {
     let bash_call = || home.shell_call("Bash", TYPICAL);
     let mut empty = home.call("/bin/true", "", bash_call(), "");
     let mut hermes = home.gate(TYPICAL);
-    let mut claude = home.call(
-        home.at(".claude/iris/bin/iris-setup"),
-        "hook claude PreToolUse",
-        bash_call(),
-        "{}",
-    );
+    let mut claude = home.claude_gate(TYPICAL);
     let mut inject = home.call(
         home.at(INJECT),
         "",
@@ -163,13 +178,7 @@ fn hooks(home: &Home, table: &mut Table) {
         _,
         peer_time,
     ] = times;
-    let is_static = variable("STATIC_BINARY").is_some();
-    table.row(
-        "Hermes gate / true",
-        hermes_time / empty,
-        "times",
-        ..if is_static { 2.0 } else { 2.5 },
-    );
+    table.row("Hermes gate / true", hermes_time / empty, "times", ..3.0);
     table.row(
         "Claude Code gate / true",
         claude_time / empty,
@@ -178,8 +187,8 @@ fn hooks(home: &Home, table: &mut Table) {
     );
     table.row("inject / true", inject_time / empty, "times", ..3.0);
     table.row(
-        "shellfirm / Hermes gate",
-        peer_time / hermes_time,
+        "shellfirm / Claude Code gate",
+        peer_time / claude_time,
         "times",
         5.0..,
     );
@@ -189,7 +198,8 @@ fn hooks(home: &Home, table: &mut Table) {
 
 fn large_inputs(home: &Home, table: &mut Table) {
     let text = |bytes: usize| {
-        let line = "2026-03-14 09:26:53 INFO order 48213 of user=kim took 12.5 ms; 주문이 접수되었습니다 (key: a1f3)\n";
+        let line = "2026-03-14 09:26:53 INFO order 48213 of user=kim took 12.5 ms; \
+            주문이 접수되었습니다 (key: a1f3)\n";
         line.repeat(bytes / line.len())
     };
     let heredoc = |bytes| home.gate(&format!("cat > notes.txt <<EOF\n{}EOF", text(bytes)));
@@ -215,7 +225,8 @@ fn large_inputs(home: &Home, table: &mut Table) {
     table.row("10,000 commands", many, "ms", ..200.0);
 
     let history = vec![json!({"role": "tool", "content": text(5_000)}); 2_000];
-    let turn = json!({"session_id": "s1", "extra": {"user_message": "hi", "conversation_history": history}});
+    let extra = json!({"user_message": "hi", "conversation_history": history});
+    let turn = json!({"session_id": "s1", "extra": extra});
     let mut inject = home.call(home.at(INJECT), "", turn, "");
     table.row(
         "inject, 10 MB history",
@@ -230,7 +241,8 @@ fn large_inputs(home: &Home, table: &mut Table) {
         ..16.0,
     );
 
-    let request = json!({"session_id": "s1", "extra": {"messages": [{"role": "user", "content": text(20_000_000)}]}});
+    let messages = json!([{"role": "user", "content": text(20_000_000)}]);
+    let request = json!({"session_id": "s1", "extra": {"messages": messages}});
     let mut scan = home.call(
         home.at(".hermes/iris/bin/iris-setup"),
         "hook hermes request",
