@@ -36,6 +36,7 @@ concern-secret-written = A secret was written into { $path }. Move it to an env 
 concern-persistence = Something was set up to run again later, through { $what }. Check that it was wanted.
 concern-new-component = New: { $name }
 concern-unchecked = Could not be checked: { $cause }
+git-failed = git could not say whether it tracks { $path }: { $words }
 concern-changed-component = Changed: { $name }
 concern-readable = Other users can read { $path }. Run: chmod 600 { $quoted }
 concern-key-in-config = { $path } holds { $kind } on line { $line }. Move it to an env file.

@@ -30,6 +30,7 @@ concern-secret-written = { $path }에 비밀 값이 기록되었습니다. env �
 concern-persistence = 나중에 다시 실행되는 항목이 등록되었습니다({ $what }). 의도한 것인지 확인하세요.
 concern-new-component = 새로 생김: { $name }
 concern-unchecked = 검사하지 못했습니다: { $cause }
+git-failed = git이 { $path }의 추적 여부를 알려 주지 못했습니다: { $words }
 concern-changed-component = 변경됨: { $name }
 concern-readable = 다른 사용자가 { $path } 파일을 읽을 수 있습니다. 실행: chmod 600 { $quoted }
 concern-key-in-config = { $path } { $line }번째 줄에 비밀 값({ $kind })이 있습니다. env 파일로 옮기세요.

@@ -86,27 +86,31 @@ impl Inventory {
             return;
         };
         let Some(git) = env.which("git") else { return };
-        let exit_of = |arguments: &[&str]| {
+        // Both queries exit 0 for yes and 1 for no.
+        let ask = |arguments: &[&str]| -> Result<bool> {
             let mut command = env.clean_command(&git);
             // The repository's own config could otherwise name a program to run.
             command
                 .args(["-c", "core.fsmonitor=false", "-C"])
-                .arg(repository)
-                .args(arguments)
-                .arg(&real);
-            process::run(&mut command, b"", Duration::from_secs(5))
-                .ok()?
-                .status?
-                .code()
+                .arg(repository);
+            command.args(arguments).arg(&real);
+            let finished = process::run(&mut command, b"", Duration::from_secs(5)).at(&git)?;
+            match finished.status.and_then(|status| status.code()) {
+                Some(code @ (0 | 1)) => Ok(code == 0),
+                _ => Err(notice!("git-failed", path = shown, words = finished.last_words()).into()),
+            }
         };
-        if exit_of(&["ls-files", "--error-unmatch"]) == Some(0) {
+        let Some(is_tracked) = self.attempt(path, ask(&["ls-files", "--error-unmatch"])) else {
+            return;
+        };
+        if is_tracked {
             self.flag(
                 "tracked",
                 path,
                 "",
                 notice!("concern-tracked", path = shown),
             );
-        } else if exit_of(&["check-ignore", "-q"]) == Some(1) {
+        } else if self.attempt(path, ask(&["check-ignore", "-q"])) == Some(false) {
             let notice = notice!(
                 "concern-unignored",
                 path = shown,

@@ -198,3 +198,17 @@ fn a_rollback_that_stops_names_what_stays_changed() {
     assert!(!home.has(AUDITOR_CONFIG) && !listed.contains(AUDITOR_CONFIG));
     run.never_says("No file was changed");
 }
+
+#[test]
+fn an_audit_that_could_not_look_is_not_clean() {
+    let home = Home::installed();
+    home.write(DOTENV, "");
+    home.chmod(DOTENV, 0o600);
+    home.iris("audit --strict").exits(0).says("Nothing found");
+    home.write(".hermes/.git", "");
+    home.program("bin/git", "echo 'fatal: dubious ownership' >&2; exit 128");
+    home.iris("audit --strict")
+        .exits(1)
+        .says("unchecked")
+        .says("dubious ownership");
+}
