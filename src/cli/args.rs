@@ -27,7 +27,7 @@ Durations read 90s, 10m, 1h30m, 2d, or a number of seconds. NO_COLOR turns colou
 #[command(after_help = AFTER_HELP)]
 pub struct Cli {
     #[command(subcommand)]
-    pub command: Option<Command>,
+    pub command: Option<CliCommand>,
     #[command(flatten)]
     pub common: Common,
 }
@@ -73,7 +73,7 @@ impl Common {
 }
 
 #[derive(Subcommand)]
-pub enum Command {
+pub enum CliCommand {
     /// Install or upgrade the hooks, then run the doctor
     ///
     /// A second run changes nothing. Options are stored in `iris.toml`, so a later run need not

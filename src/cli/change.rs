@@ -1,6 +1,6 @@
 //! Showing a plan, getting a yes, and applying it. Every command that writes goes through here.
 
-use console::Style;
+use console::{Alignment, Style, measure_text_width, pad_str};
 use indicatif::{ProgressBar, ProgressStyle};
 use serde_json::json;
 
@@ -16,74 +16,76 @@ use crate::policy::in_force::InForce;
 /// An unattended run lists no more files than this.
 const FILES_LISTED: usize = 40;
 
-fn show(output: &Output, plan: &Plan, in_full: bool) {
-    let shown: Vec<_> = plan.steps().filter(|step| step.is_shown()).collect();
-    let verbs = ["create", "update", "remove", "chmod"]
-        .map(|verb| console::measure_text_width(&t!(&format!("verb-{verb}"))));
-    let line = |verb: &str, what: &str| {
-        let verb = t!(&format!("verb-{verb}"));
-        let verb = console::pad_str(
-            &verb,
-            verbs.into_iter().max().unwrap_or(0),
-            console::Alignment::Left,
-            None,
-        );
+fn show_line(output: &Output, verb: &str, what: &str) {
+    let translate = |verb: &str| t!(&format!("verb-{verb}"));
+    let widths =
+        ["create", "update", "remove", "chmod"].map(|verb| measure_text_width(&translate(verb)));
+    let width = widths.into_iter().max().unwrap_or(0);
+    let verb = pad_str(&translate(verb), width, Alignment::Left, None).into_owned();
+    let verb = output.paint(Style::new().bold(), &verb);
+    output.raw(&format!("  {verb} {}", output.safe(what)));
+}
+
+fn show_diff(output: &Output, changes: &[String]) {
+    for change in changes {
+        let colour = if change.starts_with('-') {
+            Style::red
+        } else {
+            Style::green
+        };
         output.raw(&format!(
-            "  {} {}",
-            output.paint(Style::new().bold(), &verb),
-            output.safe(what)
+            "      {}",
+            output.paint(colour(Style::new()), change)
         ));
+    }
+}
+
+fn show(output: &Output, plan: &Plan, in_full: bool) {
+    let mut steps: Vec<_> = plan.steps().filter(|step| step.is_shown()).collect();
+    let left_out = if in_full {
+        0
+    } else {
+        steps.len().saturating_sub(FILES_LISTED)
     };
-    for step in shown
-        .iter()
-        .take(if in_full { usize::MAX } else { FILES_LISTED })
-    {
-        line(step.verb(), &step.path.display().to_string());
-        if !in_full {
-            continue;
-        }
-        for change in &diff::of_step(step) {
-            let style = if change.starts_with('-') {
-                Style::new().red()
-            } else {
-                Style::new().green()
-            };
-            output.raw(&format!("      {}", output.paint(style, change)));
+    steps.truncate(steps.len() - left_out);
+    for step in steps {
+        show_line(output, step.verb(), &step.path.to_string_lossy());
+        if in_full {
+            show_diff(output, &diff::of_step(step));
         }
     }
-    if !in_full && shown.len() > FILES_LISTED {
-        output.line(&format!(
-            "  {}",
-            t!("more-files", count = shown.len() - FILES_LISTED)
-        ));
+    if left_out > 0 {
+        output.line(&format!("  {}", t!("more-files", count = left_out)));
     }
-    plan.trees
-        .iter()
-        .for_each(|tree| line("remove", &format!("{}/", tree.display())));
-    plan.commands()
-        .for_each(|command| line("run", &command.summary));
-    plan.notes
-        .iter()
-        .for_each(|note| output.paragraph("  ! ", note));
+    for tree in &plan.trees {
+        show_line(output, "remove", &format!("{}/", tree.display()));
+    }
+    for command in plan.commands() {
+        show_line(output, "run", &command.summary);
+    }
+    for note in &plan.notes {
+        output.paragraph("  ! ", note);
+    }
 }
 
 fn record(output: &mut Output, plan: &Plan) {
     output.changed |= !plan.is_empty();
-    let steps = plan
-        .steps()
-        .filter(|step| step.is_shown())
-        .map(|step| json!({"action": step.verb(), "path": step.path, "diff": diff::of_step(step)}));
-    let trees = plan
-        .trees
-        .iter()
-        .map(|tree| json!({"action": "remove", "path": tree}));
-    let commands = plan
-        .commands()
-        .map(|command| json!({"action": "run", "summary": command.summary}));
-    if output.json {
-        output.extend("changes", steps.chain(trees).chain(commands));
-        output.extend("notes", plan.notes.iter().map(|note| json!(note)));
+    if !output.json {
+        return;
     }
+    let mut changes = Vec::new();
+    for step in plan.steps().filter(|step| step.is_shown()) {
+        let diff = diff::of_step(step);
+        changes.push(json!({"action": step.verb(), "path": step.path, "diff": diff}));
+    }
+    for tree in &plan.trees {
+        changes.push(json!({"action": "remove", "path": tree}));
+    }
+    for command in plan.commands() {
+        changes.push(json!({"action": "run", "summary": command.summary}));
+    }
+    output.extend("changes", changes);
+    output.extend("notes", plan.notes.iter().map(|note| json!(note)));
 }
 
 /// Shows the plan and, unless this is a dry run, applies it. Says whether it had anything to do.

@@ -22,7 +22,7 @@ use clap::FromArgMatches;
 use crate::error::{Error, ErrorKind};
 use crate::i18n::{self, notice};
 use crate::sys::env::Environment;
-use args::{Cli, Command};
+use args::{Cli, CliCommand};
 use output::Output;
 
 pub fn run(env: &Environment, arguments: Vec<OsString>) -> u8 {
@@ -56,24 +56,24 @@ pub fn run(env: &Environment, arguments: Vec<OsString>) -> u8 {
             eprint!("{}", usage::parser().render_help());
             return 2;
         }
-        Some(Command::Install(options)) => commands::install::run(&common, options, &mut output),
-        Some(Command::Doctor(options)) => commands::doctor::run(&common, options, &mut output),
-        Some(Command::Uninstall { purge }) => {
+        Some(CliCommand::Install(options)) => commands::install::run(&common, options, &mut output),
+        Some(CliCommand::Doctor(options)) => commands::doctor::run(&common, options, &mut output),
+        Some(CliCommand::Uninstall { purge }) => {
             commands::uninstall::run(&common, *purge, &mut output)
         }
-        Some(Command::Check(options)) => commands::check::run(&common, options, &mut output),
-        Some(Command::Allow(options)) => commands::allow::run(&common, options, &mut output),
-        Some(Command::Log(options)) => commands::log::run(&common, options, &mut output),
-        Some(Command::Audit(options)) => commands::audit::run(&common, options, &mut output),
-        Some(Command::Reports { id, dismiss }) => {
+        Some(CliCommand::Check(options)) => commands::check::run(&common, options, &mut output),
+        Some(CliCommand::Allow(options)) => commands::allow::run(&common, options, &mut output),
+        Some(CliCommand::Log(options)) => commands::log::run(&common, options, &mut output),
+        Some(CliCommand::Audit(options)) => commands::audit::run(&common, options, &mut output),
+        Some(CliCommand::Reports { id, dismiss }) => {
             commands::reports::run(&common, id.as_deref(), *dismiss, &mut output)
         }
-        Some(Command::Restore { id }) => {
+        Some(CliCommand::Restore { id }) => {
             commands::restore::run(&common, id.as_deref(), &mut output)
         }
-        Some(Command::Export(options)) => commands::export::run(&common, options, &mut output),
-        Some(Command::Completions { shell }) => return commands::manual::completions(*shell),
-        Some(Command::Man) => return commands::manual::page(),
+        Some(CliCommand::Export(options)) => commands::export::run(&common, options, &mut output),
+        Some(CliCommand::Completions { shell }) => return commands::manual::completions(*shell),
+        Some(CliCommand::Man) => return commands::manual::page(),
     };
     if let Err(error) = &outcome {
         output.error(error);

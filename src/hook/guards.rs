@@ -1,5 +1,7 @@
 //! Guards on what goes into the model: prompts, tool output and untrusted content.
 
+use std::collections::BTreeSet;
+
 use serde_json::Value;
 
 use super::invocation::Invocation;
@@ -19,35 +21,22 @@ impl Invocation<'_> {
 
     /// Why a prompt must not be sent, if it must not. The kinds are named, never the values.
     pub fn objection_to(&self, prompt: &str) -> Option<String> {
-        let mut kinds: Vec<_> = self
-            .prompt_detector()?
-            .find(prompt)
-            .into_iter()
-            .map(|hit| hit.kind)
-            .collect();
-        kinds.sort();
-        kinds.dedup();
+        let hits = self.prompt_detector()?.find(prompt);
+        let kinds: BTreeSet<_> = hits.into_iter().map(|hit| hit.kind).collect();
         if kinds.is_empty() {
             return None;
         }
-        let summary = kinds
-            .iter()
-            .map(|kind| kind.name())
-            .collect::<Vec<_>>()
-            .join(", ");
+        let names: Vec<_> = kinds.iter().map(|kind| kind.name()).collect();
+        let labels: Vec<_> = kinds.iter().map(|kind| kind.label()).collect();
         self.log(&LogEntry {
-            summary,
+            summary: names.join(", "),
             ..self.entry(Topic::Guard, Outcome::PromptStopped)
         });
-        let kinds = kinds
-            .iter()
-            .map(|kind| kind.label())
-            .collect::<Vec<_>>()
-            .join(", ");
+        let policy = self.host.store().policy();
         Some(t!(
             "prompt-stopped",
-            kinds = kinds,
-            policy = self.host.store().policy().display()
+            kinds = labels.join(", "),
+            policy = policy.display()
         ))
     }
 

@@ -27,7 +27,7 @@ const OTHER_LABELS: &[&str] = &[
 const RESIDENT_LABELS: &[&str] = &["주민", "외국인", "등록", "rrn", "resident", "jumin"];
 
 /// Digits with nothing between them.
-struct Group {
+struct DigitGroup {
     span: Range<usize>,
     digits: usize,
     /// Joined to the group before by a dash or dot, not by a space.
@@ -66,7 +66,7 @@ pub fn find_numbers(text: &str, hits: &mut Vec<Hit>) {
 }
 
 /// Reads groups of digits for as long as only the separators that people type stand between them.
-fn read_groups(text: &str, mut start: usize, groups: &mut Vec<Group>) {
+fn read_groups(text: &str, mut start: usize, groups: &mut Vec<DigitGroup>) {
     groups.clear();
     let mut tied = false;
     loop {
@@ -78,7 +78,7 @@ fn read_groups(text: &str, mut start: usize, groups: &mut Vec<Group>) {
             return;
         }
         let end = start + length;
-        groups.push(Group {
+        groups.push(DigitGroup {
             span: start..end,
             digits,
             tied,
@@ -92,7 +92,7 @@ fn read_groups(text: &str, mut start: usize, groups: &mut Vec<Group>) {
     }
 }
 
-fn find_in_groups(text: &str, groups: &[Group], hits: &mut Vec<Hit>) {
+fn find_in_groups(text: &str, groups: &[DigitGroup], hits: &mut Vec<Hit>) {
     let mut first = 0;
     while first < groups.len() {
         let longest = (first..groups.len().min(first + MOST_GROUPS))
@@ -112,7 +112,7 @@ fn find_in_groups(text: &str, groups: &[Group], hits: &mut Vec<Hit>) {
     }
 }
 
-fn classify(text: &str, groups: &[Group]) -> Option<Hit> {
+fn classify(text: &str, groups: &[DigitGroup]) -> Option<Hit> {
     let mut span = groups.first()?.span.start..groups.last()?.span.end;
     let count: usize = groups.iter().map(|group| group.digits).sum();
     let before = &text[..span.start];
