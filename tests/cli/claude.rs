@@ -39,8 +39,9 @@ fn each_personal_scope_keeps_its_file_and_gives_it_back() {
             run.all().contains("absolute path on this machine"),
             scope == "project"
         );
+        let binary = home.at(BINARY).to_str().unwrap().replace('\'', r"'\''");
         let gate = json!({
-            "type": "command", "command": home.at(BINARY), "args": ["hook", "claude", "PreToolUse"],
+            "type": "command", "command": format!("exec '{binary}' hook claude PreToolUse"),
             "timeout": 30, "onFailure": "block",
         });
         assert_eq!(

@@ -46,14 +46,7 @@ fn gate_of_version(host: &Host, home: &Home, version: &str, command: &str) -> Ru
     let entry = config
         .pointer(&host.gate_entry)
         .expect("an entry for the gate");
-    let program = entry["command"].as_str().unwrap();
-    let words = match entry.get("args") {
-        Some(arguments) => {
-            let arguments = serde_json::from_value(arguments.clone()).unwrap();
-            [vec![program.to_owned()], arguments].concat()
-        }
-        None => shlex::split(program).unwrap(),
-    };
+    let words = ["/bin/sh", "-c", entry["command"].as_str().unwrap()].map(String::from);
     host.run(home, &words, &gate_call(host, home, version, command))
 }
 

@@ -2,6 +2,7 @@
 
 import json
 import re
+import shlex
 import shutil
 
 import pytest
@@ -69,7 +70,7 @@ def assert_entries_work(home):
                 assert "broad-delete" in home.run(command, input=DANGEROUS, expect=2).stdout
     for settings in home.path.glob(".claude/settings.json"):
         for groups in json.loads(settings.read_text()).get("hooks", {}).values():
-            assert shutil.which(groups[0]["hooks"][0]["command"])
+            assert shutil.which(shlex.split(groups[0]["hooks"][0]["command"].removeprefix("exec "))[0])
 
 
 def comparable(files):

@@ -1,6 +1,6 @@
 //! Hook entries in a settings file: groups with a matcher, each with a list of hooks.
 
-use std::path::Path;
+use std::path::PathBuf;
 use std::time::Duration;
 
 use serde_json::Value;
@@ -13,11 +13,13 @@ use crate::sys::fs;
 
 pub struct Settings;
 
-/// How an entry starts its program.
+/// How an entry starts its program. Both forms are one line for a shell, because other programs
+/// load these settings too and ignore `args`.
 #[derive(Clone, Copy, PartialEq)]
 pub enum Form {
-    /// With `args` and `onFailure`.
+    /// The shell becomes the program, and `onFailure` blocks if that cannot run.
     Exec,
+    /// The shell waits, in order to exit 2 for a gate that could not run.
     Shell,
 }
 
@@ -25,7 +27,8 @@ impl Form {
     pub const EXEC_SINCE: &[u32] = &[2, 1, 295];
 
     pub fn of(entry: &Value) -> Form {
-        if entry["args"].is_array() {
+        let command = entry["command"].as_str().unwrap_or_default();
+        if has_args(entry) || command.starts_with("exec ") {
             Form::Exec
         } else {
             Form::Shell
@@ -33,10 +36,16 @@ impl Form {
     }
 }
 
-/// The program and its arguments, in either form.
+/// With `args`, Claude Code starts the program itself and no shell sees the command.
+pub fn has_args(entry: &Value) -> bool {
+    entry["args"].is_array()
+}
+
+/// The program and its arguments.
 pub fn words(entry: &Value) -> Vec<String> {
     let command = entry["command"].as_str().unwrap_or_default();
     let Some(arguments) = entry["args"].as_array() else {
+        let command = command.strip_prefix("exec ").unwrap_or(command);
         return shlex::split(command).unwrap_or_default();
     };
     [command]
@@ -46,19 +55,35 @@ pub fn words(entry: &Value) -> Vec<String> {
         .collect()
 }
 
+/// The path that a shell makes of a word that starts with the home.
+pub fn with_home(word: &str, env: &Environment) -> PathBuf {
+    let inside = ["~/", "$HOME/", "${HOME}/"]
+        .into_iter()
+        .find_map(|home| word.strip_prefix(home));
+    match (inside, env.home()) {
+        (Some(inside), Ok(home)) => home.join(inside),
+        _ => word.into(),
+    }
+}
+
 pub fn is_plain(matcher: &str) -> bool {
     matcher
         .chars()
         .all(|c| c.is_ascii_alphanumeric() || "_-|, ".contains(c))
 }
 
-fn registration(event: &str, value: &Value) -> Registration {
+fn registration(event: &str, value: &Value, env: &Environment) -> Registration {
     let words = words(value);
     let command = value["command"].as_str().unwrap_or_default().to_owned();
-    let script = Path::new(words.first().map_or("", String::as_str));
+    let program = words.first().map_or("", String::as_str);
+    let script = if has_args(value) {
+        PathBuf::from(program)
+    } else {
+        with_home(program, env)
+    };
     let hook = match &words[..] {
         [_, hook, host, name, ..]
-            if fs::name_of(script) == "iris-setup" && hook == "hook" && host == "claude" =>
+            if fs::name_of(&script) == "iris-setup" && hook == "hook" && host == "claude" =>
         {
             Some(name.clone())
         }
@@ -68,10 +93,11 @@ fn registration(event: &str, value: &Value) -> Registration {
         event: event.to_owned(),
         hook,
         value: value.clone(),
-        script: script.to_owned(),
-        argv: match Form::of(value) {
-            Form::Exec => words,
-            Form::Shell => vec!["/bin/sh".into(), "-c".into(), command.clone()],
+        script,
+        argv: if has_args(value) {
+            words
+        } else {
+            vec!["/bin/sh".into(), "-c".into(), command.clone()]
         },
         command,
         timeout: Duration::from_secs(value["timeout"].as_u64().unwrap_or(600)),
@@ -84,7 +110,7 @@ impl Registrar for Settings {
         Format::Json
     }
 
-    fn entries(&self, settings: &Document, _: &Environment) -> Vec<Registration> {
+    fn entries(&self, settings: &Document, env: &Environment) -> Vec<Registration> {
         let mut entries = Vec::new();
         for event in settings.keys(&["hooks"]) {
             for (group, fields) in settings.items(&["hooks", &event]).iter().enumerate() {
@@ -100,7 +126,7 @@ impl Registrar for Settings {
                     entries.push(Registration {
                         position: position.into(),
                         matcher: fields["matcher"].clone(),
-                        ..registration(&event, value)
+                        ..registration(&event, value, env)
                     });
                 }
             }

@@ -209,6 +209,16 @@ impl Claude {
         }
     }
 
+    /// The same, as a word for the shell.
+    pub fn registered_word(&self) -> String {
+        let binary = self.registered_binary();
+        if self.placement == Placement::Exported(Export::Plugin) {
+            format!("\"{binary}\"")
+        } else {
+            text::shell_word(&binary).into()
+        }
+    }
+
     /// A site's name is text, so a project's has to be too.
     pub fn site_of(&self, scope: Scope) -> Result<ScopeSite> {
         let project = || match self.project.to_str() {
@@ -331,28 +341,20 @@ impl Claude {
     }
 
     fn entry(&self, hook: &HookSpec, policy: &Policy, form: Form) -> Value {
-        let binary = self.registered_binary();
         let arguments = self.installation.hook_arguments(hook.name);
         let timeout = if *hook == CHILD_STOP && policy.audit.wait {
             300
         } else {
             30
         };
-        if form == Form::Shell {
-            let has_variable = binary.starts_with("${");
-            let program = if has_variable {
-                format!("\"{binary}\"")
-            } else {
-                text::shell_word(&binary).into()
-            };
-            // Exit 2 makes a missing or crashed gate block.
-            let on_failure = if hook.is_gate() { " || exit 2" } else { "" };
-            let command = format!("{program} {}{on_failure}", arguments.join(" "));
-            return json!({"type": "command", "command": command, "timeout": timeout});
-        }
-        let mut entry = json!({"type": "command", "command": binary, "args": arguments});
-        entry["timeout"] = timeout.into();
-        if hook.is_gate() {
+        let line = format!("{} {}", self.registered_word(), arguments.join(" "));
+        let command = match form {
+            Form::Exec => format!("exec {line}"),
+            Form::Shell if hook.is_gate() => format!("{line} || exit 2"),
+            Form::Shell => line,
+        };
+        let mut entry = json!({"type": "command", "command": command, "timeout": timeout});
+        if form == Form::Exec && hook.is_gate() {
             entry["onFailure"] = "block".into();
         }
         entry

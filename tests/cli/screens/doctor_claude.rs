@@ -115,7 +115,11 @@ fn duplicate_entry() {
 #[test]
 fn relative_path() {
     let screens = diagnosis("claude", |home| {
-        set_gate(home, "command", json!("iris/bin/iris-setup"))
+        set_gate(
+            home,
+            "command",
+            json!("exec iris/bin/iris-setup hook claude PreToolUse"),
+        )
     });
     assert_snapshot!(screens);
 }
@@ -123,7 +127,8 @@ fn relative_path() {
 #[test]
 fn unexpanded_path() {
     let screens = diagnosis("claude", |home| {
-        set_gate(home, "command", json!("~/.claude/iris/bin/iris-setup"))
+        set_gate(home, "command", json!("~/.claude/iris/bin/iris-setup"));
+        set_gate(home, "args", json!(["hook", "claude", "PreToolUse"]));
     });
     assert_snapshot!(screens);
 }

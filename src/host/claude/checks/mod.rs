@@ -1,12 +1,15 @@
 //! The doctor's checks that are particular to Claude Code.
 
+mod forms;
 mod loading;
 mod neighbours;
 mod session;
 mod switches;
 mod version;
 
-use super::entries::Form;
+use std::path::Path;
+
+use super::entries::{self, Form};
 use super::scope::Claude;
 use super::spec::{CHILD_STOP, GATE, PROMPT, TOOL_DONE};
 use crate::error::Result;
@@ -15,6 +18,7 @@ use crate::host::registered::Registered;
 use crate::host::survey::{CONFIG, SiteView, Survey};
 use crate::host::wanted::Request;
 use crate::site::Site;
+use crate::text;
 use session::Session;
 
 pub const CHECKS: &[&Check] = &[
@@ -44,10 +48,8 @@ pub fn examine(
     let form = registered
         .entry_of(&GATE)
         .map_or(best, |gate| Form::of(&gate.value));
-    survey.add(
-        site,
-        registered.check(&claude.groups(request.policy, best, form)),
-    );
+    let wanted = claude.groups(request.policy, best, form);
+    survey.add(site, forms::check(&registered, &wanted, best));
     match Session::of(claude, site) {
         Ok(session) => {
             survey.add(site, switches::check(&session));
@@ -70,10 +72,18 @@ pub fn examine(
 fn locate_programs(claude: &Claude, registered: &mut Registered) {
     let named = claude.registered_binary();
     let actual = claude.installation.store.binary();
-    let locate = |text: &str| text.replace(&named, &actual.to_string_lossy());
+    let word = claude.registered_word();
+    let actual_word = text::shell_path(&actual);
     for entry in &mut registered.entries {
-        entry.script = locate(&entry.script.to_string_lossy()).into();
-        entry.argv = entry.argv.iter().map(|word| locate(word)).collect();
+        if entry.script != Path::new(&named) {
+            continue;
+        }
+        entry.script = actual.clone();
+        if entries::has_args(&entry.value) {
+            entry.argv[0] = actual.display().to_string();
+        } else if let Some(line) = entry.argv.last_mut() {
+            *line = line.replace(&word, &actual_word);
+        }
     }
 }
 
