@@ -137,10 +137,11 @@ impl ToolCall {
 }
 
 /// Reads a payload, which must be a JSON object.
-pub fn parse<'a, T: Deserialize<'a>>(payload: &'a [u8]) -> Result<T> {
-    let payload = payload
-        .strip_prefix(crate::text::BOM.as_bytes())
-        .unwrap_or(payload);
+pub fn parse<'a, T: Deserialize<'a>>(mut payload: &'a [u8]) -> Result<T> {
+    // Each program in a Windows pipeline may add a byte-order mark.
+    while let Some(rest) = payload.strip_prefix(crate::text::BOM.as_bytes()) {
+        payload = rest;
+    }
     if payload.trim_ascii_start().first() != Some(&b'{') {
         return Err(unreadable("not a JSON object"));
     }

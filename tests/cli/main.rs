@@ -5,6 +5,7 @@ mod audit;
 mod claude;
 mod conformance;
 mod doctor;
+mod editors;
 mod gate;
 mod guards;
 mod handoff;

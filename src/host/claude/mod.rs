@@ -3,7 +3,9 @@
 mod auditor;
 mod checks;
 mod choose;
+mod edits;
 mod entries;
+mod guests;
 mod inventory;
 mod layout;
 mod rehearsal;

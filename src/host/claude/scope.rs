@@ -1,10 +1,12 @@
 //! Where Claude Code's settings are, where our files go for each scope, and how we register them.
 
+use std::cell::Cell;
 use std::path::{Path, PathBuf};
 
 use serde_json::{Value, json};
 
 use super::entries::Form;
+use super::guests::Guest;
 use super::spec::{CHILD_STOP, GATE, SKILL_GATE, SPEC, TOOL_FAILED};
 use crate::error::{Error, Result};
 use crate::host::installation::Installation;
@@ -34,6 +36,8 @@ pub struct Claude {
     /// The user's own Claude Code directory.
     pub config_directory: PathBuf,
     pub project: PathBuf,
+    /// The other program that is calling this hook, as far as is known yet.
+    pub guest: Cell<Option<Guest>>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -130,6 +134,7 @@ impl Claude {
             placement,
             config_directory,
             project: project.to_owned(),
+            guest: Cell::new(env.var("COPILOT_CLI").map(|_| Guest::Copilot)),
         }
     }
 

@@ -2,9 +2,10 @@
 
 use serde_json::Value;
 
+use super::edits;
 use crate::error::Result;
 use crate::gate::Act;
-use crate::host::tools::{Does, ToolSpec, Tools, Whereabouts, outbound, text_field, writes};
+use crate::host::tools::{Does, ToolSpec, Tools, Whereabouts, outbound, text_field};
 
 pub const TOOLS: Tools = Tools(&[
     ToolSpec::new("Bash", Does::Shell("command"))
@@ -12,16 +13,16 @@ pub const TOOLS: Tools = Tools(&[
         .for_auditor()
         .output_at("/stdout"),
     ToolSpec::new("Monitor", Does::Custom(monitor)),
-    ToolSpec::new("Write", Does::Write("file_path", "content")).tried(),
-    ToolSpec::new("Edit", Does::Write("file_path", "new_string")).tried(),
-    ToolSpec::new("MultiEdit", Does::Custom(multi_edit)),
-    ToolSpec::new("NotebookEdit", Does::Write("notebook_path", "new_source")),
+    ToolSpec::new("Write", Does::Custom(edits::write)).tried(),
+    ToolSpec::new("Edit", Does::Custom(edits::write)).tried(),
+    ToolSpec::new("MultiEdit", Does::Custom(edits::edits_of_one_file)),
+    ToolSpec::new("NotebookEdit", Does::Custom(edits::write)),
     ToolSpec::new("WebFetch", Does::SendArguments)
         .tried()
         .output_at("/result"),
     ToolSpec::new("WebSearch", Does::SendArguments).output_at("/results"),
     ToolSpec::new("mcp__*", Does::SendArguments).tried_as("mcp__server__tool"),
-    ToolSpec::new("Read", Does::Read("file_path")).for_auditor(),
+    ToolSpec::new("Read", Does::Custom(edits::read)).for_auditor(),
     ToolSpec::new("Grep", Does::NothingThatMatters).for_auditor(),
     ToolSpec::new("Glob", Does::NothingThatMatters).for_auditor(),
 ]);
@@ -32,12 +33,4 @@ fn monitor(input: &Value, _: &Whereabouts) -> Result<Vec<Act>> {
         acts.push(outbound("Monitor", &input["ws"]));
     }
     Ok(acts)
-}
-
-fn multi_edit(input: &Value, _: &Whereabouts) -> Result<Vec<Act>> {
-    let edits = input["edits"].as_array().into_iter().flatten();
-    let content: String = edits
-        .filter_map(|edit| edit["new_string"].as_str())
-        .collect();
-    Ok(writes(text_field(input, "file_path")?, &content))
 }

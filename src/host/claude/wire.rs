@@ -3,9 +3,11 @@
 use std::io::{BufRead, BufReader, Read};
 
 use serde::Deserialize;
+use serde::de::IgnoredAny;
 use serde_json::value::RawValue;
 use serde_json::{Value, json};
 
+use super::guests::{self, Guest};
 use super::scope::Claude;
 use super::spec::{GATE, PROMPT, SKILL_GATE};
 use super::tools::TOOLS;
@@ -39,16 +41,35 @@ struct Payload<'a> {
     last_assistant_message: Option<String>,
     agent_transcript_path: Option<String>,
     iris_probe: bool,
+    cursor_version: Option<IgnoredAny>,
+    /// Cursor's name for the session.
+    conversation_id: Option<String>,
+    /// Cursor's `cwd` may be empty.
+    workspace_roots: Option<Vec<String>>,
+    #[serde(rename = "sessionId")]
+    vs_code_session: Option<String>,
 }
 
 impl Wire for Claude {
     fn decode(&self, hook: &HookSpec, payload: &[u8]) -> Result<(Caller, HookEvent)> {
         let env = &self.installation.env;
         let payload: Payload = event::parse(payload)?;
-        let cwd = payload.cwd.unwrap_or_default();
+        if payload.cursor_version.is_some() {
+            self.guest.set(Some(Guest::Cursor));
+        }
+        let cwd = payload
+            .cwd
+            .into_iter()
+            .chain(payload.workspace_roots.unwrap_or_default())
+            .find(|directory| !directory.is_empty())
+            .unwrap_or_default();
+        let session = payload
+            .session_id
+            .or(payload.conversation_id)
+            .or(payload.vs_code_session);
         let caller = Caller {
             workspace: Workspace(env.var("CLAUDE_PROJECT_DIR").unwrap_or(&cwd).to_owned()),
-            session: payload.session_id.unwrap_or_default(),
+            session: session.unwrap_or_default(),
             agent: payload.agent_id.unwrap_or_default(),
             cwd,
             probe: payload.iris_probe,
@@ -65,8 +86,11 @@ impl Wire for Claude {
                 env,
                 directory: &self.project,
             };
+            let is_a_guests = tool
+                .as_deref()
+                .is_some_and(|name| guests::TOOLS.find(name).is_some());
             ToolCall::read(
-                TOOLS,
+                if is_a_guests { guests::TOOLS } else { TOOLS },
                 tool,
                 payload.tool_use_id,
                 payload.tool_input,
@@ -126,6 +150,12 @@ impl Wire for Claude {
 
     /// A pass is `{}`. It is never `allow`, which would skip the person's own permission prompt.
     fn encode(&self, hook: &HookSpec, reply: &Reply) -> Response {
+        let guest = self.guest.get();
+        if let Reply::Ask(reason) = reply
+            && guest.is_some_and(|guest| !guest.can_ask())
+        {
+            return self.encode(hook, &Reply::Block(reason.clone()));
+        }
         let specific = |mut fields: Value| {
             fields["hookEventName"] = hook.event.into();
             json!({"hookSpecificOutput": fields})
@@ -164,6 +194,11 @@ impl Wire for Claude {
                 if let Some(message) = to_person {
                     answer["systemMessage"] = message.as_str().into();
                 }
+            }
+        }
+        if let Some(Value::Object(fields)) = guest.map(|guest| guest.fields(hook, reply)) {
+            for (name, value) in fields {
+                answer[name] = value;
             }
         }
         Response {

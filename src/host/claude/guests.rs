@@ -1,0 +1,122 @@
+//! Other programs that load Claude Code's settings, and so call our hooks. Who calls decides the
+//! words of a reply, and never the verdict.
+
+use serde_json::{Value, json};
+
+use super::edits;
+use super::spec::PROMPT;
+use crate::error::Result;
+use crate::gate::Act;
+use crate::host::event::Reply;
+use crate::host::spec::HookSpec;
+use crate::host::tools::Does::{Custom, NothingThatMatters, Shell};
+use crate::host::tools::{ToolSpec, Tools, Whereabouts, text_field};
+
+/// Those of their tools that Claude Code does not have under the same name.
+pub const TOOLS: Tools = Tools(&[
+    // Cursor
+    ToolSpec::new("Shell", Custom(shell_in_directory)),
+    ToolSpec::new("StrReplace", Custom(edits::write)),
+    ToolSpec::new("Delete", Custom(edits::write)),
+    // Copilot CLI
+    ToolSpec::new("write_bash", Shell("input")),
+    local("read_bash"),
+    local("stop_bash"),
+    local("list_bash"),
+    local("read_agent"),
+    local("write_agent"),
+    local("list_agents"),
+    local("skill"),
+    local("sql"),
+    local("rg"),
+    local("fetch_copilot_cli_documentation"),
+    // VS Code
+    ToolSpec::new("run_in_terminal", Shell("command")),
+    ToolSpec::new("send_to_terminal", Shell("command")),
+    ToolSpec::new("create_file", Custom(edits::write)),
+    ToolSpec::new("insert_edit_into_file", Custom(edits::write)),
+    ToolSpec::new("replace_string_in_file", Custom(edits::write)),
+    ToolSpec::new("edit_notebook_file", Custom(edits::write)),
+    ToolSpec::new(
+        "multi_replace_string_in_file",
+        Custom(edits::edits_of_many_files),
+    ),
+    ToolSpec::new("apply_patch", Custom(edits::patch)),
+    ToolSpec::new("read_file", Custom(edits::read)),
+    local("list_dir"),
+    local("create_directory"),
+    local("file_search"),
+    local("grep_search"),
+    local("semantic_search"),
+    local("get_errors"),
+    local("get_changed_files"),
+    local("get_terminal_output"),
+    local("manage_todo_list"),
+    local("runSubagent"),
+    local("runTests"),
+]);
+
+const fn local(name: &'static str) -> ToolSpec {
+    ToolSpec::new(name, NothingThatMatters)
+}
+
+fn shell_in_directory(input: &Value, _: &Whereabouts) -> Result<Vec<Act>> {
+    let directories = [
+        text_field(input, "working_directory")?,
+        text_field(input, "cwd")?,
+    ];
+    let workdir = directories.into_iter().find(|path| !path.is_empty());
+    Ok(vec![Act::Shell {
+        command: text_field(input, "command")?.into(),
+        workdir: workdir.map(str::to_owned),
+    }])
+}
+
+/// A caller that needs more than Claude Code's reply. VS Code does not.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Guest {
+    Cursor,
+    Copilot,
+}
+
+impl Guest {
+    /// Cursor lets a call through that it should have asked about.
+    pub fn can_ask(self) -> bool {
+        self != Guest::Cursor
+    }
+
+    /// The fields that go beside Claude Code's. They never replace those, because a Claude Code
+    /// that was started from Copilot's shell looks like Copilot.
+    pub fn fields(self, hook: &HookSpec, reply: &Reply) -> Value {
+        match (self, reply) {
+            (Guest::Cursor, Reply::Block(reason)) if hook.is_gate() => {
+                json!({"permission": "deny", "user_message": reason, "agent_message": reason})
+            }
+            (Guest::Cursor, Reply::Block(reason)) if *hook == PROMPT => {
+                json!({"continue": false, "user_message": reason})
+            }
+            (Guest::Cursor, Reply::Replace(input)) if hook.is_gate() => {
+                json!({"updated_input": input})
+            }
+            (Guest::Copilot, Reply::Block(reason)) if hook.is_gate() => {
+                json!({"permissionDecision": "deny", "permissionDecisionReason": reason})
+            }
+            (Guest::Copilot, Reply::Ask(reason)) => {
+                json!({"permissionDecision": "ask", "permissionDecisionReason": reason})
+            }
+            (Guest::Copilot, Reply::Replace(input)) if hook.is_gate() => {
+                json!({"modifiedArgs": input})
+            }
+            (
+                Guest::Copilot,
+                Reply::Say {
+                    to_model: Some(context),
+                    ..
+                },
+            ) => {
+                json!({"additionalContext": context})
+            }
+            _ => json!({}),
+        }
+    }
+}
