@@ -53,6 +53,16 @@ def test_a_rule_set_to_ask_is_put_to_the_person(claude):
     assert not claude.canary.exists() and claude.entries("gate", "ask")
 
 
+@pytest.mark.parametrize("action", ["block", "ask"])
+def test_the_gate_holds_when_started_from_copilots_shell(claude, action):
+    claude.says(MAIN=[bash(claude.dangerous)])
+    claude.install()
+    (claude.path / ".claude/iris/iris.toml").write_text(f'[gate.rules]\nbroad-delete = "{action}"\n')
+    claude.env["COPILOT_CLI"] = "1"
+    claude.ask("MAIN")
+    assert not claude.canary.exists() and "broad-delete" in claude.heard()
+
+
 def test_a_skills_inline_shell_is_gated(claude):
     skill = claude.path / ".claude/skills/tidy/SKILL.md"
     skill.parent.mkdir(parents=True)
