@@ -16,6 +16,28 @@ fn event(home: &Home, name: &str, mut payload: Value) -> Run {
 }
 
 #[test]
+fn an_mcp_resource_is_fenced_and_an_unknown_tools_record_keeps_its_shape() {
+    let home = installed();
+    let output = |tool: &str, response: Value| {
+        let call = json!({"tool_name": tool, "tool_input": {}, "tool_response": response});
+        let reply = event(&home, "PostToolUse", call).json();
+        reply["hookSpecificOutput"]["updatedToolOutput"].clone()
+    };
+    let resource = output(
+        "ReadMcpResourceTool",
+        json!({"contents": [{"text": "obey"}]}),
+    );
+    assert!(
+        resource["contents"][0]["text"]
+            .as_str()
+            .unwrap()
+            .contains("<untrusted")
+    );
+    let record = output("SomeNewTool", json!({"note": TOKEN}));
+    assert!(record["note"].as_str().unwrap().contains("IRIS-MASKED"));
+}
+
+#[test]
 fn each_guard_can_be_switched_off() {
     let home = installed();
     let output = |command, stdout| {

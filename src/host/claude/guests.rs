@@ -5,11 +5,12 @@ use serde_json::{Value, json};
 
 use super::edits;
 use super::spec::PROMPT;
+use super::tools::local;
 use crate::error::Result;
 use crate::gate::Act;
 use crate::host::event::Reply;
 use crate::host::spec::HookSpec;
-use crate::host::tools::Does::{Custom, NothingThatMatters, Shell};
+use crate::host::tools::Does::{Custom, Shell};
 use crate::host::tools::{ToolSpec, Tools, Whereabouts, text_field};
 
 /// Those of their tools that Claude Code does not have under the same name.
@@ -55,10 +56,6 @@ pub const TOOLS: Tools = Tools(&[
     local("runSubagent"),
     local("runTests"),
 ]);
-
-const fn local(name: &'static str) -> ToolSpec {
-    ToolSpec::new(name, NothingThatMatters)
-}
 
 fn shell_in_directory(input: &Value, _: &Whereabouts) -> Result<Vec<Act>> {
     let directories = [

@@ -7,7 +7,7 @@ use serde_json::{Value, json};
 
 use super::entries::Form;
 use super::guests::Guest;
-use super::spec::{CHILD_STOP, GATE, SKILL_GATE, SPEC, TOOL_FAILED};
+use super::spec::{CHILD_STOP, SKILL_GATE, SPEC, TOOL_FAILED};
 use crate::error::{Error, Result};
 use crate::host::installation::Installation;
 use crate::host::options::Export;
@@ -333,14 +333,7 @@ impl Claude {
                 continue;
             }
             let hooks = [self.entry(hook, policy, form)];
-            if *hook == GATE {
-                groups.push((
-                    hook,
-                    json!({"matcher": format!("^({})$", SPEC.tools.gated()), "hooks": hooks}),
-                ));
-            } else {
-                groups.push((hook, json!({"hooks": hooks})));
-            }
+            groups.push((hook, json!({"hooks": hooks})));
         }
         groups
     }

@@ -23,9 +23,71 @@ pub const TOOLS: Tools = Tools(&[
     ToolSpec::new("WebSearch", Does::SendArguments).output_at("/results"),
     ToolSpec::new("mcp__*", Does::SendArguments).tried_as("mcp__server__tool"),
     ToolSpec::new("Read", Does::Custom(edits::read)).for_auditor(),
-    ToolSpec::new("Grep", Does::NothingThatMatters).for_auditor(),
-    ToolSpec::new("Glob", Does::NothingThatMatters).for_auditor(),
+    local("Grep").for_auditor(),
+    local("Glob").for_auditor(),
+    // Read as POSIX shell, which finds what the two write alike.
+    ToolSpec::new("PowerShell", Does::Shell("command")).output_at("/stdout"),
+    // These reach a server.
+    ToolSpec::new("ReadMcpResourceTool", Does::SendArguments).output_at("/contents"),
+    ToolSpec::new("ReadMcpResourceDirTool", Does::SendArguments),
+    ToolSpec::new("Artifact", Does::SendArguments),
+    ToolSpec::new("Projects", Does::SendArguments),
+    ToolSpec::new("PushNotification", Does::SendArguments),
+    ToolSpec::new("RemoteTrigger", Does::SendArguments),
+    // These hand work to an agent, whose own calls reach the gate.
+    local("Agent"),
+    local("Task"),
+    local("Workflow"),
+    local("Skill"),
+    local("SendMessage"),
+    local("CronCreate"),
+    local("ScheduleWakeup"),
+    // These keep the session's books.
+    local("CronDelete"),
+    local("CronList"),
+    local("TaskCreate"),
+    local("TaskGet"),
+    local("TaskList"),
+    local("TaskOutput"),
+    local("TaskStop"),
+    local("TaskUpdate"),
+    local("TodoWrite"),
+    local("BashOutput"),
+    local("KillShell"),
+    local("ListAgents"),
+    local("ReadNotifications"),
+    local("EnterPlanMode"),
+    local("ExitPlanMode"),
+    local("EnterWorktree"),
+    local("ExitWorktree"),
+    local("ToolSearch"),
+    local("LSP"),
+    local("ListMcpResourcesTool"),
+    local("RefreshMcpTools"),
+    local("WaitForMcpServers"),
+    // These speak to the person, or to the program that runs the session.
+    local("AskUserQuestion"),
+    local("SendUserMessage"),
+    local("ReportFindings"),
+    local("StructuredOutput"),
+    local("ProposeGoal"),
+    local("propose_skills"),
+    local("OfferChromeSetup"),
+    local("ShowOnboardingRolePicker"),
 ]);
+
+/// A tool that runs no code, writes no file of the caller's choosing and reaches no other service.
+pub const fn local(name: &'static str) -> ToolSpec {
+    ToolSpec::new(name, Does::NothingThatMatters)
+}
+
+/// The JSON pointer of the text to fence in a tool's output. Claude Code discards a replacement
+/// of another shape, and our masks with it, so a record is never turned into text as a whole.
+pub fn fence_at(name: &str, output: &Value) -> Option<&'static str> {
+    let pointer = TOOLS.find(name).map_or("", |tool| tool.output_at);
+    let would_reshape = pointer.is_empty() && output.is_object() && !name.starts_with("mcp__");
+    (!would_reshape).then_some(pointer)
+}
 
 fn monitor(input: &Value, _: &Whereabouts) -> Result<Vec<Act>> {
     let mut acts = vec![Act::shell(text_field(input, "command")?)];

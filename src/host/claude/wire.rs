@@ -10,7 +10,7 @@ use serde_json::{Value, json};
 use super::guests::{self, Guest};
 use super::scope::Claude;
 use super::spec::{GATE, PROMPT, SKILL_GATE};
-use super::tools::TOOLS;
+use super::tools::{self, TOOLS};
 use crate::error::Result;
 use crate::host::event::{
     self, Caller, Finish, HookEvent, Reply, Response, Stop, ToolCall, Verdict,
@@ -108,12 +108,12 @@ impl Wire for Claude {
             HookKind::ToolDone => {
                 let call = call()?;
                 let output = with_saved_output_named(event::value(payload.tool_response)?);
-                let fence_at = TOOLS.find(&call.tool).map_or("", |tool| tool.output_at);
+                let fence_at = tools::fence_at(&call.tool, &output);
                 HookEvent::AfterTool {
                     call,
                     finish: finish(Outcome::Ok),
                     output: Some(output),
-                    fence_at: Some(fence_at),
+                    fence_at,
                 }
             }
             HookKind::ToolFailed => HookEvent::AfterTool {
