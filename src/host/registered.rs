@@ -15,6 +15,9 @@ use crate::i18n::{Notice, notice};
 use crate::receipt::Role;
 use crate::site::Site;
 
+/// Stand for the tools that a later version or a plugin adds.
+const UNKNOWN_TOOLS: [&str; 2] = ["SomeNewTool", "some_new_tool"];
+
 pub struct Registered {
     spec: &'static HostSpec,
     pub site: Site,
@@ -148,6 +151,14 @@ impl Registered {
                 "entry-weakened",
                 key = key,
                 place = place,
+                command = self.fix
+            )));
+        }
+        let sees = |tool: &&str| registrar.fires_for(entry, tool);
+        if hook.is_gate() && !UNKNOWN_TOOLS.iter().all(sees) {
+            return Some(MATCHER.warn(notice!(
+                "matcher-misses-unknown",
+                place = self.place_of(entry),
                 command = self.fix
             )));
         }

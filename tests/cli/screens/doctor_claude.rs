@@ -140,6 +140,14 @@ fn narrowed_matcher() {
 }
 
 #[test]
+fn matcher_that_lists_the_tools() {
+    let screens = diagnosis("claude", |home| {
+        set_matcher(home, "^(Bash|Write|Edit|WebFetch|mcp__.*)$")
+    });
+    assert_snapshot!(screens);
+}
+
+#[test]
 fn matcher_that_misses_bash() {
     let screens = diagnosis("claude", |home| set_matcher(home, "bash"));
     assert_snapshot!(screens);
