@@ -105,9 +105,10 @@ impl Tools {
             .join("|")
     }
 
+    /// A tool that is not listed is taken to send its arguments out.
     pub fn acts(self, name: &str, input: &Value, whereabouts: &Whereabouts) -> Result<Vec<Act>> {
         let Some(tool) = self.find(name) else {
-            return Ok(Vec::new());
+            return Ok(vec![outbound(name, input)]);
         };
         let field = |name| text_field(input, name);
         Ok(match tool.does {
