@@ -8,6 +8,7 @@ mod doctor;
 mod gate;
 mod guards;
 mod handoff;
+mod hermes_tools;
 mod home;
 mod hosts;
 mod install;
