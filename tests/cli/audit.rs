@@ -299,8 +299,6 @@ fn the_auditor_may_call_only_tools_that_read() {
         )
         .exits(exit);
     }
-    assert_eq!(
-        home.value(AUDITOR_CONFIG)["hooks"]["pre_tool_call"][0]["matcher"],
-        ".*"
-    );
+    let entry = &home.value(AUDITOR_CONFIG)["hooks"]["pre_tool_call"][0];
+    assert!(entry["command"].is_string() && entry["matcher"].is_null());
 }

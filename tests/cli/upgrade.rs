@@ -179,6 +179,18 @@ fn an_upgrade_keeps_consent_the_policy_exceptions_and_waiting_reports() {
 }
 
 #[test]
+fn a_stored_matcher_is_reported_and_an_upgrade_drops_it() {
+    let matcher = |home: &Home| home.value(CONFIG)["hooks"]["pre_tool_call"][0]["matcher"].clone();
+    let stored = stored_by("379fdb2");
+    assert!(matcher(&stored).is_string());
+    stored.iris("doctor --host hermes").says("any_new_tool");
+
+    let home = upgraded("379fdb2");
+    assert!(matcher(&home).is_null());
+    home.iris("doctor --host hermes").never_says("any_new_tool");
+}
+
+#[test]
 fn an_upgrade_keeps_the_terms_of_each_exception() {
     for home in RELEASES_IN_USE.map(upgraded) {
         for gate in [hermes_gate, claude_gate] {

@@ -4,7 +4,6 @@ use std::path::{Path, PathBuf};
 
 use serde_json::{Value, json};
 
-use super::tools::TOOLS;
 use crate::host::spec::{HookKind, HookSpec};
 use crate::policy::Policy;
 use crate::receipt::Role;
@@ -58,7 +57,7 @@ pub fn launchers_for(role: Role, policy: &Policy) -> &'static [&'static Launcher
 pub fn entries(root: &Path, role: Role, policy: &Policy) -> Vec<(&'static HookSpec, Value)> {
     let launchers = launchers_for(role, policy).iter();
     launchers
-        .map(|launcher| (launcher.hook, launcher.entry(root, role, policy)))
+        .map(|launcher| (launcher.hook, launcher.entry(root, policy)))
         .collect()
 }
 
@@ -71,19 +70,14 @@ impl Launcher {
         text::shell_path(&self.path(root))
     }
 
-    fn entry(&self, root: &Path, role: Role, policy: &Policy) -> Value {
+    fn entry(&self, root: &Path, policy: &Policy) -> Value {
         let command = self.command(root);
         let waits = *self == AUDIT && policy.audit.wait;
         let timeout = if waits { LONGEST_TIMEOUT } else { self.timeout };
         if !self.hook.is_gate() {
             return json!({"command": command, "timeout": timeout});
         }
-        let matcher = if role == Role::Auditor {
-            ".*".to_owned()
-        } else {
-            TOOLS.gated()
-        };
         // Versions after 0.19 also block when a hook with `fail_closed` cannot be started.
-        json!({"command": command, "matcher": matcher, "timeout": timeout, "fail_closed": true})
+        json!({"command": command, "timeout": timeout, "fail_closed": true})
     }
 }
