@@ -9,6 +9,7 @@ mod editors;
 mod gate;
 mod guards;
 mod handoff;
+mod hermes_tools;
 mod home;
 mod hosts;
 mod install;
