@@ -5,6 +5,8 @@
 use std::borrow::{Borrow, Cow};
 use std::ops::{Add, AddAssign, Deref};
 
+use crate::shell::{RESERVED, STAND_IN};
+
 /// Text that the gate cannot know, of no special origin.
 pub const UNKNOWN: char = '\u{F0000}';
 /// Text that was too long to keep.
@@ -27,7 +29,7 @@ pub const CLOSE: char = '\u{F000A}';
 pub const GUESSED_CWD: char = '\u{F000B}';
 
 const FIRST_ORIGIN: char = '\u{F0010}';
-const LAST_ORIGIN: char = '\u{FFFFD}';
+const LAST_ORIGIN: char = *RESERVED.end();
 /// The first byte of every mark in UTF-8.
 const LEAD_BYTE: u8 = 0xF3;
 
@@ -43,7 +45,7 @@ impl Marked {
     /// Text from outside, in which nothing may pass for a mark. Offsets stay as they were.
     pub fn from_raw(text: &str) -> Marked {
         Marked(if has_any(text) {
-            text.replace(is_mark, "\u{10FFFD}")
+            text.replace(is_mark, STAND_IN.encode_utf8(&mut [0; 4]))
         } else {
             text.to_owned()
         })
@@ -146,7 +148,7 @@ pub fn origin_index(mark: char) -> Option<usize> {
 }
 
 fn is_mark(c: char) -> bool {
-    (UNKNOWN..=LAST_ORIGIN).contains(&c)
+    RESERVED.contains(&c)
 }
 
 pub fn is_unknown(c: char) -> bool {

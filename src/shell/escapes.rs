@@ -1,13 +1,20 @@
 //! The backslash escapes of `$'...'`, `printf` and `echo -e`, which string literals in most
 //! languages share.
 
+use std::ops::RangeInclusive;
+
+/// Private-use characters that the caller may give a meaning of its own. No escape yields one.
+pub const RESERVED: RangeInclusive<char> = '\u{F0000}'..='\u{FFFFD}';
+/// Takes the place of a reserved character, and is as long.
+pub const STAND_IN: char = '\u{10FFFD}';
+
 pub fn decode_escapes(text: &str) -> String {
     let mut decoded = String::with_capacity(text.len());
     let mut rest = text;
     while let Some((before, after)) = rest.split_once('\\') {
         decoded.push_str(before);
         let (c, length) = decode_one(after).unwrap_or(('\\', 0));
-        decoded.push(c);
+        decoded.push(if RESERVED.contains(&c) { STAND_IN } else { c });
         rest = &after[length..];
     }
     decoded + rest

@@ -8,7 +8,7 @@ mod parser;
 mod redirect;
 mod word;
 
-pub use escapes::decode_escapes;
+pub use escapes::{RESERVED, STAND_IN, decode_escapes};
 pub use limits::{Limit, MAX_BYTES, MAX_COMMANDS, MAX_NESTING};
 pub use parser::parse;
 
