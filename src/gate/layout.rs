@@ -14,6 +14,8 @@ pub struct Layout {
     pub home_variable: &'static str,
     /// The option of `iris-setup` that does the same.
     pub home_option: Option<&'static str>,
+    /// The directory in its own that holds profiles. The home variable may name one of those.
+    pub profiles_directory: Option<&'static str>,
     /// Where an administrator keeps settings that override the user's.
     pub system_directories: &'static [&'static str],
     /// What keeps the hooks running, as patterns below its directory.
@@ -52,6 +54,7 @@ impl Layout {
         directory: "",
         home_variable: "",
         home_option: None,
+        profiles_directory: None,
         system_directories: &[],
         protected: &[],
         data: &[],

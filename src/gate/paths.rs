@@ -70,6 +70,16 @@ impl Place {
         }
     }
 
+    /// This place and, if it differs, the real one. Links are not followed from a mere guess.
+    pub fn spellings(&self, real: Marked) -> impl Iterator<Item = Place> {
+        let counts = !self.guessed && real != self.path;
+        let real = counts.then_some(Place {
+            path: real,
+            guessed: false,
+        });
+        std::iter::once(self.clone()).chain(real)
+    }
+
     pub fn name(&self) -> &str {
         file_name(&self.path)
     }
@@ -184,6 +194,15 @@ impl Pattern {
                 marks::with_wildcards(pattern)
             )),
         }
+    }
+
+    /// A path whose wildcards are marks already.
+    pub fn of(marked: Marked) -> Pattern {
+        Pattern { marked }
+    }
+
+    pub fn text(&self) -> &str {
+        &self.marked
     }
 
     pub fn is_absolute(&self) -> bool {

@@ -2,7 +2,8 @@
 
 use super::layout::Layout;
 use super::paths::{self, Pattern, Place, names};
-use crate::gate::marks;
+use super::surroundings::Surroundings;
+use crate::gate::marks::{self, Marked};
 
 /// Secret by name, wherever they are.
 #[rustfmt::skip]
@@ -73,23 +74,23 @@ const STORES: &[(&str, &[&str])] = &[
 
 /// What decides, beyond the built-in tables, whether a path is secret.
 pub struct SecretPaths<'a> {
-    pub home: &'a str,
-    pub layouts: &'a [&'static Layout],
+    pub surroundings: &'a Surroundings,
     pub patterns: Vec<Pattern>,
 }
 
 impl SecretPaths<'_> {
     /// Whether reading `place` reads a secret. `recursive` if the reader descends into directories.
     pub fn holds(&self, place: &Place, recursive: bool) -> bool {
+        let layouts = &self.surroundings.layouts;
         let parts = paths::components(&place.path);
         parts
             .last()
-            .is_some_and(|name| is_secret_file_name(name, self.layouts))
+            .is_some_and(|name| is_secret_file_name(name, layouts))
             || is_in_store(&parts, recursive)
-            || self
-                .layouts
+            || layouts
                 .iter()
                 .any(|layout| is_in_host_store(layout, &parts, recursive))
+            || self.is_moved_host_store(place, recursive)
             || matches!(parts[..], ["proc", .., "environ"])
             || (recursive && !place.guessed && self.is_directory_of_stores(&place.path))
             || self
@@ -98,14 +99,34 @@ impl SecretPaths<'_> {
                 .any(|pattern| pattern.is_reached_by(&parts, recursive))
     }
 
+    /// A host's store under a root or a profile of any name.
+    fn is_moved_host_store(&self, place: &Place, recursive: bool) -> bool {
+        let recursive = recursive && !place.guessed;
+        let mut stores = self
+            .surroundings
+            .layouts
+            .iter()
+            .flat_map(|layout| layout.credential_stores);
+        // Most reads need no look at the disk.
+        if !recursive && !stores.any(|store| names(place.name(), paths::file_name(store))) {
+            return false;
+        }
+        let real = self.surroundings.links.resolve(&place.path);
+        place.spellings(real).any(|place| {
+            let parts = paths::components(&place.path);
+            self.surroundings
+                .credential_stores()
+                .iter()
+                .any(|store| store.is_reached_by(&parts, recursive))
+        })
+    }
+
     fn is_directory_of_stores(&self, path: &str) -> bool {
         let directory = paths::without_everything(path);
-        let in_home = paths::below(directory, self.home);
-        matches!(in_home, Some("" | ".config"))
-            || self
-                .layouts
-                .iter()
-                .any(|layout| in_home == Some(layout.directory))
+        let holds_stores =
+            |home: &Marked| matches!(paths::below(directory, home), Some("" | ".config"));
+        self.surroundings.homes().iter().any(holds_stores)
+            || self.surroundings.is_root(directory)
             || matches!(directory, "/" | "/etc" | "/home" | "/root")
     }
 }

@@ -1,25 +1,36 @@
-//! Where a call is made.
+//! Where a call is made. A path is known as configured and with links resolved, and the latter is
+//! worked out only when a rule asks: most calls neither write nor delete.
+
+use std::cell::OnceCell;
 
 use super::layout::Layout;
-use super::paths::Pattern;
+use super::links::Links;
+use super::paths::{self, Pattern};
 use crate::gate::marks::Marked;
 use crate::sensitive::Detector;
+
+/// Inside a directory that is protected whole, and often links of their own.
+const OWN_FILES: &[&str] = &["iris/iris.toml", "iris/bin/iris-setup"];
 
 pub struct Surroundings {
     pub cwd: String,
     /// Whether `cwd` is the shell's own directory, and not just the agent process's.
     pub cwd_is_exact: bool,
+    /// The project's directory, where that is known apart from `cwd`.
+    pub project: Option<String>,
     pub detector: Detector,
     /// The caller is the auditor, which may only look.
     pub read_only: bool,
+    pub links: Links,
     pub(super) home: Marked,
     pub(super) layouts: Vec<&'static Layout>,
     /// Variables whose value is known.
     pub(super) variables: Vec<(&'static str, Marked)>,
-    /// Files that keep the hooks running.
-    pub(super) protected: Vec<Pattern>,
-    /// Directories that hold a host's conversations, memories and skills.
-    pub(super) host_data: Vec<Pattern>,
+    /// Each directory in which a host keeps a user's files.
+    roots: Vec<(&'static Layout, Marked)>,
+    protected: OnceCell<Vec<Pattern>>,
+    host_data: OnceCell<Vec<Pattern>>,
+    credential_stores: OnceCell<Vec<Pattern>>,
 }
 
 impl Surroundings {
@@ -33,13 +44,17 @@ impl Surroundings {
         let mut surroundings = Surroundings {
             cwd: home.to_owned(),
             cwd_is_exact: false,
+            project: None,
             detector: Detector::default(),
             read_only: false,
+            links: Links::default(),
             home: Marked::from_raw(home),
             layouts: Vec::new(),
             variables: Vec::new(),
-            protected: Vec::new(),
-            host_data: Vec::new(),
+            roots: Vec::new(),
+            protected: OnceCell::new(),
+            host_data: OnceCell::new(),
+            credential_stores: OnceCell::new(),
         };
         for (layout, root) in hosts {
             surroundings.add_host(layout, root);
@@ -51,23 +66,35 @@ impl Surroundings {
         let usual = Marked::new([&self.home, layout.directory].join("/"));
         let root = root.map_or_else(|| usual.clone(), Marked::from_raw);
         self.add_root(layout, &usual);
-        if root != usual {
-            self.add_root(layout, &root);
-        }
-        // A project may have a directory of the same name.
-        self.protected
-            .extend(patterns(layout.directory, layout.protected));
-        for directory in layout.system_directories {
-            self.protected.push(Pattern::under(directory, ""));
-        }
+        self.add_root(layout, &root);
         self.variables.push((layout.home_variable, root));
         self.layouts.push(layout);
     }
 
-    fn add_root(&mut self, layout: &Layout, root: &str) {
-        self.protected.extend(patterns(root, layout.protected));
-        self.host_data.extend(patterns(root, layout.data));
-        self.host_data.push(Pattern::under(root, ""));
+    /// Says that a host's home variable is set, to this absolute path.
+    pub fn set_home_variable(&mut self, layout: &'static Layout, directory: &str) {
+        let directory = Marked::from_raw(directory);
+        self.add_root(layout, &directory);
+        if let Some(profiles) = layout.profiles_directory
+            && let Some((parent, _)) = directory.rsplit_once('/')
+            && let Some((root, name)) = parent.rsplit_once('/')
+            && name == profiles
+        {
+            self.add_root(layout, root);
+        }
+        self.variables
+            .retain(|(name, _)| *name != layout.home_variable);
+        self.variables.push((layout.home_variable, directory));
+    }
+
+    fn add_root(&mut self, layout: &'static Layout, root: &str) {
+        let is_known = self
+            .roots
+            .iter()
+            .any(|(host, known)| host.directory == layout.directory && *known == *root);
+        if !is_known {
+            self.roots.push((layout, Marked::new(root)));
+        }
     }
 
     /// The host that a program is.
@@ -77,10 +104,92 @@ impl Surroundings {
             .copied()
             .find(|layout| layout.program == program)
     }
-}
 
-fn patterns(directory: &str, below: &[&str]) -> impl Iterator<Item = Pattern> {
-    below
-        .iter()
-        .map(move |pattern| Pattern::under(directory, pattern))
+    pub(super) fn homes(&self) -> [Marked; 2] {
+        [self.home.clone(), self.links.resolve(&self.home)]
+    }
+
+    pub(super) fn is_root(&self, directory: &str) -> bool {
+        self.roots
+            .iter()
+            .any(|(_, root)| *root == *directory || self.links.resolve(root) == *directory)
+    }
+
+    /// Files that keep the hooks running.
+    pub(super) fn protected(&self) -> &[Pattern] {
+        self.protected.get_or_init(|| {
+            let mut protected = self.below_roots(|layout| layout.protected);
+            protected.extend(self.below_roots(|_| OWN_FILES));
+            for layout in &self.layouts {
+                for directory in layout.system_directories {
+                    protected.extend(self.spellings(directory, ""));
+                }
+                // A project may have a directory of the same name.
+                for pattern in layout.protected {
+                    protected.push(Pattern::under(layout.directory, pattern));
+                    protected.extend(self.linked_from_project(layout, pattern));
+                }
+            }
+            protected
+        })
+    }
+
+    /// Directories that hold a host's conversations, memories and skills.
+    pub(super) fn host_data(&self) -> &[Pattern] {
+        self.host_data.get_or_init(|| {
+            let mut data = self.below_roots(|layout| layout.data);
+            data.extend(self.below_roots(|_| &[""]));
+            data
+        })
+    }
+
+    pub(super) fn credential_stores(&self) -> &[Pattern] {
+        self.credential_stores
+            .get_or_init(|| self.below_roots(|layout| layout.credential_stores))
+    }
+
+    /// A list of paths in the policy, under each of their spellings.
+    pub(super) fn patterns_of(&self, listed: &[String]) -> Vec<Pattern> {
+        let mut patterns = Vec::new();
+        for text in listed {
+            let pattern = Pattern::new(text, &self.home);
+            if pattern.is_absolute() {
+                patterns.push(Pattern::of(self.links.resolve(pattern.text())));
+            }
+            patterns.push(pattern);
+        }
+        patterns
+    }
+
+    fn below_roots(&self, listed: fn(&Layout) -> &'static [&'static str]) -> Vec<Pattern> {
+        let mut patterns = Vec::new();
+        for (layout, root) in &self.roots {
+            for pattern in listed(layout) {
+                patterns.extend(self.spellings(root, pattern));
+            }
+        }
+        patterns
+    }
+
+    /// As configured, and wherever that leads.
+    fn spellings(&self, directory: &str, pattern: &str) -> Vec<Pattern> {
+        let configured = Pattern::under(directory, pattern);
+        let mut spellings = Vec::new();
+        for real in self.links.resolve_all(directory, pattern) {
+            if !configured.is_reached_by(&paths::components(&real), false) {
+                spellings.push(Pattern::of(real));
+            }
+        }
+        spellings.push(configured);
+        spellings
+    }
+
+    /// Where a project's file really is, if that is outside the host's directory there.
+    fn linked_from_project(&self, layout: &Layout, pattern: &str) -> Vec<Pattern> {
+        let project = Marked::from_raw(self.project.as_ref().unwrap_or(&self.cwd));
+        let directory = [&self.links.resolve(&project), layout.directory].join("/");
+        let mut found = self.links.resolve_all(&directory, pattern);
+        found.retain(|real| paths::below(real, &directory).is_none());
+        found.into_iter().map(Pattern::of).collect()
+    }
 }

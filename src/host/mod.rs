@@ -2,6 +2,7 @@
 
 mod claude;
 mod dialog;
+mod disk;
 mod event;
 mod hermes;
 mod installation;

@@ -1,5 +1,8 @@
 //! The only list of hosts.
 
+use std::path::Path;
+
+use super::disk::RealDisk;
 use super::event::Caller;
 use super::installation::{AUDITOR_MARKER, Installation};
 use super::options::HostOptions;
@@ -7,7 +10,7 @@ use super::traits::Adapter;
 use super::{claude, hermes, survey};
 use crate::error::{Error, Result};
 use crate::finding::Check;
-use crate::gate::Surroundings;
+use crate::gate::{Links, Surroundings};
 use crate::i18n::notice;
 use crate::sensitive::Detector;
 use crate::sys::env::Environment;
@@ -79,6 +82,17 @@ pub fn surroundings(
         .map(|home| home.to_string_lossy())
         .unwrap_or_default();
     let mut surroundings = Surroundings::new(&home, hosts);
+    surroundings.links = Links::on(RealDisk);
+    for layout in HOSTS.map(|host| host.spec.layout) {
+        if let Some(named) = env.var(layout.home_variable)
+            && let Ok(directory) = env.absolute(Path::new(named))
+        {
+            surroundings.set_home_variable(layout, &directory.to_string_lossy());
+        }
+    }
+    if caller.workspace.0.starts_with('/') {
+        surroundings.project = Some(caller.workspace.0.clone());
+    }
     if !caller.cwd.is_empty() {
         surroundings.cwd = caller.cwd.clone();
         surroundings.cwd_is_exact = spec.abilities.knows_shell_directory;

@@ -18,6 +18,7 @@ mod published;
 mod readme;
 mod scopes;
 mod screens;
+mod spellings;
 mod terminal;
 mod transcript;
 mod uninstall;

@@ -8,7 +8,7 @@ use super::knowledge::{Knowledge, Origin, Origins};
 use super::shell_state::ShellState;
 use crate::gate::effect::{Effect, Located};
 use crate::gate::marks::{self, Marked};
-use crate::gate::paths::{self, Pattern, Place};
+use crate::gate::paths::{self, Place};
 use crate::gate::programs::{Args, Catalogue, Opt, Row};
 use crate::gate::secrets::SecretPaths;
 use crate::gate::surroundings::Surroundings;
@@ -29,12 +29,6 @@ pub struct Flow<'a> {
 
 impl<'a> Flow<'a> {
     pub(super) fn new(surroundings: &'a Surroundings, policy: &policy::Gate) -> Flow<'a> {
-        let home = &surroundings.home;
-        let patterns = policy
-            .secret_paths
-            .iter()
-            .map(|pattern| Pattern::new(pattern, home))
-            .collect();
         let start = Marked::from_raw(&surroundings.cwd);
         let cwd = Place {
             guessed: !surroundings.cwd_is_exact,
@@ -43,9 +37,8 @@ impl<'a> Flow<'a> {
         let known = Knowledge {
             start,
             secret_paths: SecretPaths {
-                home,
-                layouts: &surroundings.layouts,
-                patterns,
+                surroundings,
+                patterns: surroundings.patterns_of(&policy.secret_paths),
             },
             catalogue: Catalogue::default(),
             files: BTreeMap::new(),

@@ -3,7 +3,7 @@
 use super::context::RuleContext;
 use crate::gate::effect::Effect;
 use crate::gate::marks::{self, DEEP, Marked};
-use crate::gate::paths::{self, Pattern, below, is_inside, names};
+use crate::gate::paths::{self, Pattern, Place, below, is_inside, names};
 use crate::i18n::t;
 
 /// Broad themselves, and so is each directory directly in them.
@@ -40,12 +40,18 @@ pub fn check(effect: &Effect, context: &RuleContext) -> Option<Marked> {
     let Effect::Delete { place, recursive } = effect else {
         return None;
     };
-    let home = &context.surroundings.home;
+    let real = context.surroundings.links.resolve_directory_of(&place.path);
+    place
+        .spellings(real)
+        .find_map(|place| check_place(&place, *recursive, context))
+}
+
+fn check_place(place: &Place, recursive: bool, context: &RuleContext) -> Option<Marked> {
     let cwd = &context.cwd;
     let directory = paths::without_everything(&place.path);
     let contents_only = directory.len() < place.path.len();
     // `find` takes a tree apart file by file, with no need for `-r`.
-    let whole_tree = *recursive || (contents_only && place.path.contains(DEEP));
+    let whole_tree = recursive || (contents_only && place.path.contains(DEEP));
     let named_inside_guess = place.guessed && is_inside(directory, cwd);
     if !whole_tree
         || named_inside_guess
@@ -55,17 +61,26 @@ pub fn check(effect: &Effect, context: &RuleContext) -> Option<Marked> {
         return None;
     }
     let parts = paths::components(directory);
-    let in_home = match below(directory, home) {
-        Some(inside) if home.len() > 1 => Some(paths::components(inside)),
-        _ => in_any_home(&parts),
-    };
+    let homes = context.surroundings.homes();
+    let in_own_home = homes
+        .iter()
+        .filter(|home| home.len() > 1)
+        .find_map(|home| below(directory, home));
+    let in_home = in_own_home
+        .map(paths::components)
+        .or_else(|| in_any_home(&parts));
+    let real_cwd = context.surroundings.links.resolve(cwd);
+    let is_above = [cwd, &real_cwd]
+        .into_iter()
+        .chain(&homes)
+        .any(|kept| is_inside(kept, directory));
     let kind = match in_home.as_deref() {
         Some([]) => "home",
         _ if is_host_data(&parts, context) => "host-data",
         Some([child]) if contents_only && !is_disposable(child) => "in-home",
         Some([child]) if is_kept_directory(child, context) => "in-home",
         None if is_system(&parts, contents_only) => "system",
-        _ if is_inside(cwd, directory) || is_inside(home, directory) => "above",
+        _ if is_above => "above",
         _ => return None,
     };
     Some(Marked::new(t!(
@@ -83,7 +98,7 @@ fn is_host_data(parts: &[&str], context: &RuleContext) -> bool {
     let names_it = |pattern: &Pattern| {
         pattern.is_reached_by(parts, false) && !pattern.is_reached_by(parent, false)
     };
-    context.surroundings.host_data.iter().any(names_it)
+    context.surroundings.host_data().iter().any(names_it)
 }
 
 /// The components below a home that is not the user's own.

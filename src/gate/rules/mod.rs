@@ -16,7 +16,6 @@ mod tamper;
 
 use super::effect::{Effect, Located};
 use super::marks::Marked;
-use super::paths::Pattern;
 use super::surroundings::Surroundings;
 use super::violation::Violation;
 use crate::policy::{self, Action, RuleId};
@@ -45,16 +44,11 @@ pub fn apply(
     surroundings: &Surroundings,
     policy: &policy::Gate,
 ) -> Option<Violation> {
-    let protected = policy
-        .protected_paths
-        .iter()
-        .map(|pattern| Pattern::new(pattern, &surroundings.home))
-        .collect();
     let context = RuleContext {
         surroundings,
         policy,
         cwd: Marked::from_raw(&surroundings.cwd),
-        protected,
+        protected: surroundings.patterns_of(&policy.protected_paths),
     };
     for action in [Action::Block, Action::Ask] {
         for (rule, check) in RULES

@@ -28,7 +28,7 @@ pub fn check(effect: &Effect, context: &RuleContext) -> Option<Marked> {
             command(&[name.as_str(), value].join("="))
         }
         Effect::Run(run) if weakens(run, context) => command(&run.summary()),
-        Effect::Delete { place, recursive } if is_protected(place, *recursive, context) => {
+        Effect::Delete { place, recursive } if removes_protected(place, *recursive, context) => {
             file(place)
         }
         Effect::Change { place, change } if harms(place, change, context) => file(place),
@@ -61,7 +61,7 @@ fn harms(place: &Place, change: &FileChange, context: &RuleContext) -> bool {
             false
         }
         FileChange::Replace(_) | FileChange::Append(_) => is_protected(place, false, context),
-        FileChange::Displace => is_protected(place, true, context),
+        FileChange::Displace => removes_protected(place, true, context),
         FileChange::Mode { mode, recursive } => {
             disables(mode, place.name()) && is_protected(place, *recursive, context)
         }
@@ -89,6 +89,20 @@ fn sets_switch(content: &str, context: &RuleContext) -> bool {
 }
 
 fn is_protected(place: &Place, recursive: bool, context: &RuleContext) -> bool {
+    let real = context.surroundings.links.resolve(&place.path);
+    place
+        .spellings(real)
+        .any(|place| names_protected(&place, recursive, context))
+}
+
+fn removes_protected(place: &Place, recursive: bool, context: &RuleContext) -> bool {
+    let real = context.surroundings.links.resolve_directory_of(&place.path);
+    place
+        .spellings(real)
+        .any(|place| names_protected(&place, recursive, context))
+}
+
+fn names_protected(place: &Place, recursive: bool, context: &RuleContext) -> bool {
     let cwd = &context.cwd;
     let in_cwd = below(&place.path, cwd);
     if place.guessed && in_cwd.is_some_and(|inside| inside.starts_with(DEEP)) {
@@ -99,7 +113,7 @@ fn is_protected(place: &Place, recursive: bool, context: &RuleContext) -> bool {
     let scratch = paths::is_temporary(&place.path) && in_cwd.is_none();
     let built_in = context
         .surroundings
-        .protected
+        .protected()
         .iter()
         .filter(|pattern| pattern.is_absolute() || !scratch);
     built_in

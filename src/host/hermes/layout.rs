@@ -6,6 +6,7 @@ pub const LAYOUT: Layout = Layout {
     directory: ".hermes",
     home_variable: "HERMES_HOME",
     home_option: Some("--hermes-home"),
+    profiles_directory: Some("profiles"),
     system_directories: &["/etc/hermes"],
     protected: &[
         "iris",

@@ -1,0 +1,129 @@
+//! Following symbolic links. What the disk holds is handed in.
+
+use std::cell::RefCell;
+use std::collections::BTreeMap;
+
+use super::marks::{self, Marked};
+use super::paths::{self, Place};
+
+/// As many as Linux follows in one path.
+const MOST_LINKS: usize = 40;
+
+#[derive(Clone)]
+pub enum Node {
+    /// Missing, or out of reach.
+    Unseen,
+    Plain,
+    /// With its text.
+    Link(String),
+}
+
+pub trait Disk {
+    fn node(&self, path: &str) -> Node;
+    fn names_in(&self, directory: &str) -> Vec<String>;
+}
+
+/// Asks the disk about each file once. With no disk, there are no links.
+#[derive(Default)]
+pub struct Links {
+    disk: Option<Box<dyn Disk>>,
+    seen: RefCell<BTreeMap<Marked, Node>>,
+}
+
+impl Links {
+    pub fn on(disk: impl Disk + 'static) -> Links {
+        Links {
+            disk: Some(Box::new(disk)),
+            seen: RefCell::default(),
+        }
+    }
+
+    fn node(&self, path: &Marked) -> Node {
+        let Some(disk) = &self.disk else {
+            return Node::Unseen;
+        };
+        if marks::has_any(path) {
+            return Node::Unseen;
+        }
+        if let Some(node) = self.seen.borrow().get(path) {
+            return node.clone();
+        }
+        let node = disk.node(path);
+        if !matches!(node, Node::Unseen) {
+            self.seen.borrow_mut().insert(path.clone(), node.clone());
+        }
+        node
+    }
+
+    /// The path with links resolved, as far as it exists and holds no mark.
+    pub(super) fn resolve(&self, path: &str) -> Marked {
+        if !path.starts_with('/') {
+            return Marked::new(path);
+        }
+        let mut ahead: Vec<_> = path.rsplit('/').map(str::to_owned).collect();
+        let mut reached = Place::exact("/");
+        let mut followed = 0;
+        while let Some(name) = ahead.pop() {
+            if name.is_empty() {
+                continue;
+            }
+            let next = reached.join(&name);
+            match self.node(&next.path) {
+                Node::Plain => reached = next,
+                Node::Link(text) if followed < MOST_LINKS => {
+                    followed += 1;
+                    if text.starts_with('/') {
+                        reached = Place::exact("/");
+                    }
+                    ahead.extend(Marked::from_raw(&text).rsplit('/').map(str::to_owned));
+                }
+                Node::Link(_) | Node::Unseen => {
+                    ahead.push(name);
+                    ahead.reverse();
+                    return reached.join(&format!("./{}", ahead.join("/"))).path;
+                }
+            }
+        }
+        reached.path
+    }
+
+    /// The same for a call that removes or moves: that acts on a link itself, not on its target.
+    pub(super) fn resolve_directory_of(&self, path: &str) -> Marked {
+        match path.rsplit_once('/') {
+            Some((directory, name)) if !directory.is_empty() => {
+                Place::exact(&self.resolve(directory)).join(name).path
+            }
+            _ => Marked::new(path),
+        }
+    }
+
+    /// Where a pattern below a directory really is: as a pattern still, for files yet to be made,
+    /// and at each match of a wildcard, which may be a link.
+    pub(super) fn resolve_all(&self, directory: &str, pattern: &str) -> Vec<Marked> {
+        let pattern = marks::with_wildcards(pattern);
+        let mut found = vec![self.resolve(directory)];
+        for component in paths::components(&pattern) {
+            let mut deeper = Vec::new();
+            for directory in &found {
+                let names = self.matches_in(directory, component);
+                for name in names.iter().map(Marked::as_str).chain([component]) {
+                    deeper.push(self.resolve(&format!("{}/{name}", directory.as_str())));
+                }
+            }
+            found = deeper;
+        }
+        found
+    }
+
+    fn matches_in(&self, directory: &str, component: &str) -> Vec<Marked> {
+        let Some(disk) = &self.disk else {
+            return Vec::new();
+        };
+        if !component.contains(marks::is_wildcard) || marks::has_any(directory) {
+            return Vec::new();
+        }
+        let mut names = disk.names_in(directory);
+        names.retain(|name| marks::matches(component, name));
+        names.iter().map(|name| Marked::from_raw(name)).collect()
+    }
+}
