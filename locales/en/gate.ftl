@@ -67,3 +67,5 @@ guard-cut = [middle left out by iris-setup]
 
 matcher-misses-unknown = The gate at { $place } has a matcher, so a tool that is new or renamed is not checked.
     .remedy = { $command }
+event-other = Our hook for { $meant } is under "{ $event }" at { $place }, so it does not run when it should.
+    .remedy = { $command }

@@ -62,3 +62,5 @@ guard-cut = [iris-setup이 중간 부분을 생략함]
 
 matcher-misses-unknown = { $place }의 게이트에 matcher가 있어, 새로 생기거나 이름이 바뀐 도구는 검사되지 않습니다.
     .remedy = { $command }
+event-other = { $meant } 이벤트용 훅이 { $place }의 "{ $event }" 아래에 있어 제때 실행되지 않습니다.
+    .remedy = { $command }

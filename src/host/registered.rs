@@ -115,6 +115,16 @@ impl Registered {
             return ENTRIES.fail(self.missing(hook.event));
         };
         let place = self.place_of(stray);
+        // Any other name may be an event of the host's.
+        if !stray.event.eq_ignore_ascii_case(hook.event) {
+            return EVENT.fail(notice!(
+                "event-other",
+                event = stray.event,
+                meant = hook.event,
+                place = place,
+                command = self.fix
+            ));
+        }
         EVENT.fail(notice!(
             "event-misspelt",
             event = stray.event,
