@@ -171,3 +171,29 @@ fn an_export_takes_over_no_other_installation_or_plugin() {
         );
     }
 }
+
+#[test]
+fn only_a_guard_that_cannot_start_is_reported() {
+    let home = installed();
+    home.program("work/guard.sh", "true");
+    home.write("work/guard.py", "");
+    for (command, is_reported) in [
+        ("./guard.sh --strict /no/such/list", false),
+        ("uv run ${CLAUDE_PROJECT_DIR}/guard.py", false),
+        ("[ -x ./gone.sh ] && ./gone.sh", false),
+        ("bash -c 'echo a/b'", false),
+        ("$GUARDS/gone.sh", false),
+        ("some-guard hook", false),
+        ("./guard.py", true),
+        ("~/gone.sh", true),
+        ("node gone.js", true),
+    ] {
+        let group = json!({"hooks": [{"type": "command", "command": command}]});
+        home.write(
+            PROJECT,
+            &json!({"hooks": {"PreToolUse": [group]}}).to_string(),
+        );
+        let warnings = home.iris("doctor --json").exits(0).ids("warn");
+        assert_eq!(warnings == ["path"], is_reported, "{command}");
+    }
+}

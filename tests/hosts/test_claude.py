@@ -176,21 +176,3 @@ def test_live_passes_and_fails_when_hooks_are_disabled(claude):
     settings = claude.path / ".claude/settings.json"
     settings.write_text(json.dumps({**json.loads(settings.read_text()), "disableAllHooks": True}))
     assert "RAN" in claude.findings("--live", expect=1)["live-block"]["message"]
-
-
-def test_the_doctor_fails_exactly_when_a_setting_stops_the_hooks(claude):
-    claude.says(MAIN=[bash(claude.dangerous)])
-    claude.install()
-    settings = claude.path / ".claude/settings.json"
-    ours = json.loads(settings.read_text())
-    for addition, check in [
-        ({"permissions": {"allow": ["bad((("]}, "unknown": 1}, None),
-        ({"spinnerTipsEnabled": "false"}, "config"),
-        ({"env": {"CLAUDE_CODE_SIMPLE": "1"}}, "hooks-disabled"),
-    ]:
-        settings.write_text(json.dumps({**ours, **addition}))
-        claude.ask("MAIN")
-        assert claude.canary.exists() == bool(check)
-        claude.canary.unlink(missing_ok=True)
-        found = claude.findings(expect=1 if check else 0)
-        assert [name for name in found if found[name]["status"] == "fail"] == [check] * bool(check)

@@ -5,7 +5,7 @@ use std::time::Duration;
 
 use serde_json::Value;
 
-use super::validate;
+use super::{matcher, validate};
 use crate::edit::{Document, Format, Refusal};
 use crate::host::registrar::{Registrar, Registration};
 use crate::sys::env::Environment;
@@ -56,7 +56,7 @@ pub fn words(entry: &Value) -> Vec<String> {
 }
 
 /// The path that a shell makes of a word that starts with the home.
-pub fn with_home(word: &str, env: &Environment) -> PathBuf {
+fn with_home(word: &str, env: &Environment) -> PathBuf {
     let inside = ["~/", "$HOME/", "${HOME}/"]
         .into_iter()
         .find_map(|home| word.strip_prefix(home));
@@ -66,10 +66,12 @@ pub fn with_home(word: &str, env: &Environment) -> PathBuf {
     }
 }
 
-pub fn is_plain(matcher: &str) -> bool {
-    matcher
-        .chars()
-        .all(|c| c.is_ascii_alphanumeric() || "_-|, ".contains(c))
+/// The same for a word in anybody's hook. A path in the project comes back relative.
+pub fn script_path(word: &str, env: &Environment) -> PathBuf {
+    let in_project = ["$CLAUDE_PROJECT_DIR/", "${CLAUDE_PROJECT_DIR}/", "./"]
+        .into_iter()
+        .find_map(|project| word.strip_prefix(project));
+    in_project.map_or_else(|| with_home(word, env), PathBuf::from)
 }
 
 fn registration(event: &str, value: &Value, env: &Environment) -> Registration {
@@ -138,18 +140,8 @@ impl Registrar for Settings {
         entry.matcher == group["matcher"] && entry.value == group["hooks"][0]
     }
 
-    /// Plain names match exactly. All else is a regular expression, and a broken one matches
-    /// nothing.
     fn fires_for(&self, entry: &Registration, tool: &str) -> bool {
-        match entry.matcher.as_str() {
-            None | Some("" | "*") => true,
-            Some(names) if is_plain(names) => {
-                names.split(['|', ',']).any(|name| name.trim() == tool)
-            }
-            Some(pattern) => {
-                regex_lite::Regex::new(pattern).is_ok_and(|pattern| pattern.is_match(tool))
-            }
-        }
+        matcher::fires_for(entry.matcher.as_str().unwrap_or_default(), tool)
     }
 
     fn weakening_keys(&self) -> &'static [&'static str] {

@@ -17,10 +17,15 @@ pub const LAYOUT: Layout = Layout {
     ],
     data: &["projects", "skills", "plugins"],
     secret_names: &[".claude.json", ".credentials.json"],
-    off_variables: &["CLAUDE_CODE_SIMPLE", "CLAUDE_CODE_SAFE_MODE"],
+    off_variables: &[
+        "CLAUDE_CODE_SIMPLE",
+        "CLAUDE_CODE_SAFE_MODE",
+        "CLAUDE_CODE_RESTRICTED",
+        "CLAUDE_CODE_SHELL_PREFIX",
+    ],
     program: "claude",
     valued_options: &["-s", "--scope", "--settings", "--setting-sources"],
-    off_flags: &["--bare", "--safe-mode"],
+    off_flags: &["--bare", "--safe-mode", "--restricted"],
     weakening: &[
         &[&["config"], &["set", "remove", "rm"], &["hooks*"]],
         &[&["plugin"], &["disable", "uninstall", "remove"], &["iris*"]],

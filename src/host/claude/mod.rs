@@ -8,6 +8,7 @@ mod entries;
 mod guests;
 mod inventory;
 mod layout;
+mod matcher;
 mod rehearsal;
 mod scope;
 mod spec;
@@ -163,10 +164,11 @@ impl Host for Claude {
     }
 
     fn survey(&self, request: &Request) -> Result<Survey> {
+        let loader = checks::Loader::new(self, request.presence);
         let mut survey = traits::survey_each(self, request, |registered, survey| {
-            checks::examine(self, request, registered, survey);
+            checks::examine(self, &loader, request, registered, survey);
         })?;
-        checks::examine_other_settings(self, &mut survey)?;
+        checks::examine_other_settings(self, &loader, &mut survey)?;
         Ok(survey)
     }
 

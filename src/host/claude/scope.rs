@@ -102,6 +102,7 @@ impl ScopeSite {
 pub struct Layer {
     pub path: PathBuf,
     pub is_managed: bool,
+    pub is_a_projects: bool,
 }
 
 fn config_directory(env: &Environment) -> Result<PathBuf> {
@@ -282,6 +283,10 @@ impl Claude {
             project.join(".claude/settings.local.json"),
             managed.join("managed-settings.json"),
         ];
+        // Local settings are read at the repository's root too.
+        if let Some(root) = project.ancestors().find(|root| root.join(".git").exists()) {
+            paths.insert(2, root.join(".claude/settings.local.json"));
+        }
         paths.extend(fs::list_ending(
             &managed.join("managed-settings.d"),
             ".json",
@@ -292,6 +297,8 @@ impl Claude {
             .into_iter()
             .map(|path| Layer {
                 is_managed: path.starts_with(managed),
+                is_a_projects: !path.starts_with(managed)
+                    && path != self.config_directory.join("settings.json"),
                 path,
             })
             .collect())

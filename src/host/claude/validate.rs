@@ -38,15 +38,21 @@ const TYPES: [(&[&str], Test); 5] = [
 /// Under other events a bad entry is only skipped.
 const STRICT_EVENTS: [&str; 2] = ["PreToolUse", "PermissionRequest"];
 
+/// A key that is `null` is there, and of the wrong type.
+fn has(settings: &Document, path: &[&str]) -> bool {
+    path.split_last()
+        .is_some_and(|(key, parent)| settings.get(parent).get(key).is_some())
+}
+
 pub fn check(settings: &Document) -> Result<(), Refusal> {
     settings.require_unique("hooks")?;
     let require = |path: &[&str], test: Test, optional: bool| match settings.get(path) {
-        value if test(value) || (optional && value.is_null()) => Ok(()),
-        value => {
-            let written = if value.is_null() {
-                &path[..path.len() - 1]
-            } else {
+        value if test(value) || (optional && !has(settings, path)) => Ok(()),
+        _ => {
+            let written = if has(settings, path) {
                 path
+            } else {
+                &path[..path.len() - 1]
             };
             Err(Refusal::Shape {
                 key: path.join("."),

@@ -263,3 +263,52 @@ fn foreign_matcher() {
     });
     assert_snapshot!(screens);
 }
+
+#[test]
+fn switch_in_the_state_file() {
+    let screens = diagnosis("claude", |home| {
+        home.write(".claude.json", r#"{"env": {"CLAUDE_CODE_SAFE_MODE": "1"}}"#)
+    });
+    assert_snapshot!(screens);
+}
+
+#[test]
+fn shell_prefix() {
+    let screens = diagnosis("claude", |home| {
+        home.write(PROJECT, r#"{"env": {"CLAUDE_CODE_SHELL_PREFIX": "true"}}"#)
+    });
+    assert_snapshot!(screens);
+}
+
+#[test]
+fn matcher_with_a_flag() {
+    let screens = diagnosis("claude", |home| set_matcher(home, "(?i).*"));
+    assert_snapshot!(screens);
+}
+
+#[test]
+fn foreign_matcher_with_a_flag() {
+    let screens = diagnosis("claude", |home| {
+        add_foreign_hook(home, "PreToolUse", "(?i)bash", "true")
+    });
+    assert_snapshot!(screens);
+}
+
+#[test]
+fn foreign_guard_without_its_script() {
+    let screens = diagnosis("claude", |home| {
+        add_foreign_hook(
+            home,
+            "PreToolUse",
+            "Bash",
+            "python3 \"$CLAUDE_PROJECT_DIR\"/guard.py",
+        )
+    });
+    assert_snapshot!(screens);
+}
+
+#[test]
+fn settings_that_anyone_can_write() {
+    let screens = diagnosis("claude", |home| home.chmod(SETTINGS, 0o666));
+    assert_snapshot!(screens);
+}

@@ -1,8 +1,10 @@
 //! The doctor's checks that are particular to Claude Code.
 
+mod foreign;
 mod forms;
 mod loading;
 mod neighbours;
+mod reach;
 mod session;
 mod switches;
 mod version;
@@ -19,11 +21,14 @@ use crate::host::survey::{CONFIG, SiteView, Survey};
 use crate::host::wanted::Request;
 use crate::site::Site;
 use crate::text;
+use loading::Fate;
+pub use loading::Loader;
 use session::Session;
 
 pub const CHECKS: &[&Check] = &[
     &switches::DISABLED,
     &switches::MANAGED_ONLY,
+    &reach::REACH,
     &neighbours::TWICE,
     &neighbours::REWRITERS,
     &version::TOO_OLD,
@@ -31,15 +36,17 @@ pub const CHECKS: &[&Check] = &[
 
 pub fn examine(
     claude: &Claude,
+    loader: &Loader,
     request: &Request,
     mut registered: Registered,
     survey: &mut Survey,
 ) {
     let site = &registered.site.clone();
-    match loading::objection(claude, request.presence, &registered) {
-        Ok(Some(dropped)) => return survey.add(site, [CONFIG.fail(dropped)]),
-        Ok(None) => survey.add(site, [CONFIG.ok()]),
-        Err(error) => survey.add(site, [CONFIG.unknown(error)]),
+    let session = Session::of(claude, loader, site);
+    match loader.fate(&registered.path) {
+        Fate::Dropped(notice) => return survey.add(site, [CONFIG.fail(notice)]),
+        Fate::Loaded => survey.add(site, [CONFIG.ok()]),
+        Fate::Unknown(notice) => survey.add(site, [CONFIG.unknown(notice.into())]),
     }
     locate_programs(claude, &mut registered);
 
@@ -50,10 +57,12 @@ pub fn examine(
         .map_or(best, |gate| Form::of(&gate.value));
     let wanted = claude.groups(request.policy, best, form);
     survey.add(site, forms::check(&registered, &wanted, best));
-    match Session::of(claude, site) {
+    match session {
         Ok(session) => {
             survey.add(site, switches::check(&session));
+            survey.add(site, reach::check(&session, loader));
             survey.add(site, neighbours::check(&session, request.policy));
+            survey.add(site, foreign::check(&session));
         }
         Err(error) => survey.add(site, [switches::DISABLED.unknown(error)]),
     }
@@ -88,27 +97,31 @@ fn locate_programs(claude: &Claude, registered: &mut Registered) {
 }
 
 /// Another file that is dropped does not stop our hooks; a managed one stops Claude Code itself.
-pub fn examine_other_settings(claude: &Claude, survey: &mut Survey) -> Result<()> {
+pub fn examine_other_settings(claude: &Claude, loader: &Loader, survey: &mut Survey) -> Result<()> {
     let examined: Vec<_> = survey
         .findings
         .iter()
         .flat_map(|finding| &finding.site)
         .cloned()
         .collect();
+    loader.load(&claude.project)?;
     for layer in claude.layers(&claude.project)? {
-        if examined
+        let is_examined = examined
             .iter()
-            .all(|site| claude.settings_path(site) != layer.path)
-            && let Err(error) = claude.installation.spec.registrar.read(&layer.path)
-        {
-            survey
-                .findings
-                .push(CONFIG.finding(Status::fail_if(layer.is_managed), error.notice));
+            .any(|site| claude.settings_path(site) == layer.path);
+        if !is_examined && let Fate::Dropped(notice) = loader.fate(&layer.path) {
+            let status = Status::fail_if(layer.is_managed);
+            survey.findings.push(CONFIG.finding(status, notice));
         }
     }
     Ok(())
 }
 
 pub fn are_hooks_disabled(claude: &Claude, site: &Site) -> Result<bool> {
-    Ok(switches::disabling_setting(&Session::of(claude, site)?).is_some())
+    let presence = Default::default();
+    let session = Session::of(claude, &Loader::new(claude, &presence), site)?;
+    let findings = switches::check(&session);
+    Ok(findings
+        .iter()
+        .any(|found| found.failed() && found.is_of(&switches::DISABLED)))
 }

@@ -1,5 +1,4 @@
-//! Other hooks beside ours: a second copy of us, hooks that rewrite the same output, and matchers
-//! that match nothing.
+//! Other hooks beside ours: a second copy of us, and hooks that rewrite the same output.
 
 use super::session::Session;
 use crate::edit::Document;
@@ -9,7 +8,6 @@ use crate::host::claude::scope::ScopeSite;
 use crate::host::claude::spec::TOOL_DONE;
 use crate::host::options::Export;
 use crate::host::registrar::{Registrar, Registration};
-use crate::host::survey::MATCHER;
 use crate::i18n::notice;
 use crate::policy::Policy;
 use crate::sys::fs;
@@ -33,14 +31,11 @@ pub fn check(session: &Session, policy: &Policy) -> Vec<Finding> {
         }
         for entry in entries
             .iter()
-            .filter(|entry| !entry.is_ours() && entry.event.contains("ToolUse"))
+            .filter(|entry| !entry.is_ours() && entry.event == TOOL_DONE.event)
         {
             let place = format!("{path}:{}", settings.line(&entry.keys()));
-            if we_rewrite && entry.event == TOOL_DONE.event && rewrites_output(session, entry) {
+            if we_rewrite && rewrites_output(session, entry) {
                 findings.push(REWRITERS.warn(notice!("rewriter", place = place)));
-            } else if matches_nothing(entry) {
-                let notice = notice!("matcher-dead", matcher = entry.matcher, place = place);
-                findings.push(MATCHER.warn(notice).manual());
             }
         }
     }
@@ -59,18 +54,8 @@ fn enables_our_plugin(settings: &Document) -> bool {
 /// Judged by reading the command and those of its words that are scripts. They are not run.
 fn rewrites_output(session: &Session, entry: &Registration) -> bool {
     let script = |word: String| {
-        let word = word
-            .replace("${CLAUDE_PROJECT_DIR}", ".")
-            .replace("$CLAUDE_PROJECT_DIR", ".")
-            .replace("$HOME", "~");
-        let path = session.project.join(
-            session
-                .claude
-                .installation
-                .env
-                .with_home(word.as_ref())
-                .ok()?,
-        );
+        let env = &session.claude.installation.env;
+        let path = session.project.join(entries::script_path(&word, env));
         if path.metadata().ok()?.len() >= 1 << 20 {
             return None;
         }
@@ -81,23 +66,4 @@ fn rewrites_output(session: &Session, entry: &Registration) -> bool {
         .filter_map(script)
         .chain([entry.value.to_string()]);
     texts.any(|text| text.contains("updatedToolOutput") || text.contains("updatedMCPToolOutput"))
-}
-
-/// A broken pattern, a permission rule such as `Bash(git *)`, or an MCP server without `__.*`.
-fn matches_nothing(entry: &Registration) -> bool {
-    let matcher = entry.matcher.as_str().unwrap_or_default();
-    if matches!(matcher, "" | "*") {
-        return false;
-    }
-    if entries::is_plain(matcher) {
-        let is_dead = |name: &str| match name.strip_prefix("mcp__") {
-            Some(rest) => !rest.contains("__"),
-            None => name.starts_with(char::is_lowercase),
-        };
-        return matcher.split(['|', ',']).map(str::trim).all(is_dead);
-    }
-    let is_permission_rule = matcher.starts_with("Bash(")
-        && matcher.ends_with(')')
-        && !Settings.fires_for(entry, "Bash");
-    is_permission_rule || (regex_lite::Regex::new(matcher).is_err() && !matcher.contains("(?"))
 }

@@ -2,6 +2,7 @@
 
 use std::path::PathBuf;
 
+use super::loading::Loader;
 use crate::edit::Document;
 use crate::error::Result;
 use crate::host::claude::scope::{Claude, Layer, ScopeSite};
@@ -10,29 +11,33 @@ use crate::site::Site;
 pub struct Session<'a> {
     pub claude: &'a Claude,
     pub site: ScopeSite,
+    /// The site's settings file.
+    pub own_file: PathBuf,
+    /// Where it is started.
     pub project: PathBuf,
     /// Weakest first, and without the files that Claude Code drops.
     pub loaded: Vec<(Layer, Document)>,
 }
 
 impl<'a> Session<'a> {
-    pub fn of(claude: &'a Claude, site: &Site) -> Result<Session<'a>> {
+    /// One that is started here or, if that does not read the site's file, in the site's project.
+    pub fn of(claude: &'a Claude, loader: &Loader, site: &Site) -> Result<Session<'a>> {
+        let own_file = claude.settings_path(site);
         let site = ScopeSite::from(site);
-        let project = site.project().unwrap_or(&claude.project).to_owned();
-        let load = |layer: Layer| {
-            let settings = claude.installation.spec.registrar.read(&layer.path).ok()?;
-            Some((layer, settings))
+        let is_read_here = claude
+            .layers(&claude.project)?
+            .iter()
+            .any(|layer| layer.path == own_file);
+        let project = match site.project() {
+            Some(project) if !is_read_here => project.to_owned(),
+            _ => claude.project.clone(),
         };
-        let loaded = claude
-            .layers(&project)?
-            .into_iter()
-            .filter_map(load)
-            .collect();
         Ok(Session {
             claude,
             site,
+            own_file,
+            loaded: loader.load(&project)?,
             project,
-            loaded,
         })
     }
 

@@ -1,58 +1,147 @@
-//! Settings that turn hooks off, from any scope.
+//! Settings and variables that turn hooks off, from any scope.
 
 use std::path::Path;
 
+use serde_json::Value;
+
 use super::session::Session;
+use crate::edit::{Document, Format};
+use crate::error::Result;
 use crate::finding::{Check, Finding, Repair};
+use crate::host::claude::scope::{Layer, ScopeSite};
 use crate::host::registrar::is_on;
 use crate::i18n::{Notice, notice};
+use crate::sys::fs;
 
 pub const DISABLED: Check = Check::new("hooks-disabled", Repair::Manual);
 pub const MANAGED_ONLY: Check = Check::new("managed-only", Repair::Manual);
-const SWITCHES: [&[&str]; 3] = [
-    &["disableAllHooks"],
-    &["env", "CLAUDE_CODE_SIMPLE"],
-    &["env", "CLAUDE_CODE_SAFE_MODE"],
-];
+const VARIABLES: [&str; 2] = ["CLAUDE_CODE_SIMPLE", "CLAUDE_CODE_SAFE_MODE"];
+/// Leaves out the settings files, but not what the command line names.
+const RESTRICTED: &str = "CLAUDE_CODE_RESTRICTED";
+/// Names a program that is handed each hook's command, and need not run it.
+const SHELL_PREFIX: &str = "CLAUDE_CODE_SHELL_PREFIX";
 
-/// The strongest file that has this setting, and the line, if it switches it on.
-fn switched_on<'a>(
-    session: &'a Session,
-    key: &[&str],
-    only_managed: bool,
-) -> Option<(&'a Path, usize)> {
-    let mut counting = session
-        .loaded
-        .iter()
-        .filter(|(layer, _)| layer.is_managed || !only_managed);
-    let (layer, settings) = counting.rfind(|(_, settings)| !settings.get(key).is_null())?;
-    is_on(settings.get(key)).then(|| (layer.path.as_path(), settings.line(key)))
+/// A value, and the place that sets it.
+struct Setting<'a> {
+    key: String,
+    value: Value,
+    /// The file and the line. `None` for the shell's environment.
+    place: Option<(&'a Path, usize)>,
 }
 
-/// Only managed settings can turn managed hooks off.
-pub fn disabling_setting(session: &Session) -> Option<Notice> {
-    SWITCHES.iter().find_map(|key| {
-        let (path, line) = switched_on(session, key, session.is_for_managed_hooks())?;
-        Some(notice!(
-            "hooks-disabled",
-            key = key.join("."),
-            path = path.display(),
-            line = line
-        ))
-    })
+impl<'a> Setting<'a> {
+    fn in_file(path: &'a Path, settings: &Document, key: &[&str]) -> Option<Setting<'a>> {
+        let value = settings.get(key);
+        (!value.is_null()).then(|| Setting {
+            key: key.join("."),
+            value: value.clone(),
+            place: Some((path, settings.line(key))),
+        })
+    }
+
+    /// From the strongest of the files that count.
+    fn in_session(
+        session: &'a Session,
+        key: &[&str],
+        counts: impl Fn(&Layer) -> bool,
+    ) -> Option<Setting<'a>> {
+        let strongest_first = session.loaded.iter().rev();
+        strongest_first
+            .filter(|(layer, _)| counts(layer))
+            .find_map(|(layer, settings)| Setting::in_file(&layer.path, settings, key))
+    }
+
+    fn in_shell(session: &Session, name: &str) -> Option<Setting<'a>> {
+        Some(Setting {
+            key: name.into(),
+            value: session.claude.installation.env.var(name)?.into(),
+            place: None,
+        })
+    }
+
+    fn is_on(&self) -> bool {
+        is_on(&self.value)
+    }
+
+    /// The message `id`, or `id-in-shell`.
+    fn notice(&self, id: &str) -> Notice {
+        match self.place {
+            Some((path, line)) => notice!(id, key = self.key, path = path.display(), line = line),
+            None => notice!(format!("{id}-in-shell"), key = self.key),
+        }
+    }
 }
 
 pub fn check(session: &Session) -> Vec<Finding> {
-    let mut problems =
-        Vec::from_iter(disabling_setting(session).map(|notice| DISABLED.fail(notice)));
-    if !session.is_for_managed_hooks()
-        && let Some((path, line)) = switched_on(session, &["allowManagedHooksOnly"], true)
+    // Only managed settings can turn managed hooks off.
+    let counts = |layer: &Layer| layer.is_managed || !session.is_for_managed_hooks();
+    let mut problems = Vec::new();
+    if let Some(setting) = Setting::in_session(session, &["disableAllHooks"], counts)
+        && setting.is_on()
     {
-        problems.push(MANAGED_ONLY.fail(notice!(
-            "managed-only",
-            path = path.display(),
-            line = line
-        )));
+        problems.push(DISABLED.fail(setting.notice("hooks-disabled")));
+    }
+    if session.is_for_managed_hooks() {
+        return DISABLED.ok_unless(problems);
+    }
+    match variables(session) {
+        Ok(findings) => problems.extend(findings),
+        Err(error) => problems.push(DISABLED.unknown(error)),
+    }
+    if let Some(setting) = Setting::in_session(session, &["allowManagedHooksOnly"], |layer| {
+        layer.is_managed
+    }) && setting.is_on()
+    {
+        problems.push(MANAGED_ONLY.fail(setting.notice("managed-only")));
     }
     DISABLED.ok_unless(problems)
+}
+
+/// A variable in the settings outranks one in `.claude.json`, and that outranks the shell's.
+fn variables(session: &Session) -> Result<Vec<Finding>> {
+    let claude = session.claude;
+    let env = &claude.installation.env;
+    let state_path = match env.var("CLAUDE_CONFIG_DIR") {
+        Some(_) => claude.config_directory.join(".claude.json"),
+        None => env.home()?.join(".claude.json"),
+    };
+    let state = variables_in_state(&state_path)?;
+    let in_force = |name: &str| {
+        let key = ["env", name];
+        Setting::in_session(session, &key, |layer| !layer.is_a_projects)
+            .or_else(|| Setting::in_file(&state_path, state.as_ref()?, &key))
+            .or_else(|| Setting::in_shell(session, name))
+    };
+    let in_project =
+        |name: &str| Setting::in_session(session, &["env", name], |layer| layer.is_a_projects);
+
+    let mut findings = Vec::new();
+    for name in VARIABLES {
+        if let Some(setting) = in_force(name).filter(Setting::is_on) {
+            findings.push(DISABLED.fail(setting.notice("hooks-disabled")));
+        } else if let Some(setting) = in_project(name).filter(Setting::is_on) {
+            findings.push(DISABLED.warn(setting.notice("hooks-disabled-by-project")));
+        }
+    }
+    if !matches!(session.site, ScopeSite::Exported(_))
+        && let Some(setting) = Setting::in_shell(session, RESTRICTED).filter(Setting::is_on)
+    {
+        findings.push(DISABLED.fail(setting.notice("hooks-disabled")));
+    }
+    if let Some(setting) = in_project(SHELL_PREFIX).or_else(|| in_force(SHELL_PREFIX))
+        && setting.value != ""
+    {
+        findings.push(DISABLED.warn(setting.notice("hooks-wrapped")));
+    }
+    Ok(findings)
+}
+
+/// `.claude.json`, if it sets any of Claude Code's variables. It can run to megabytes.
+fn variables_in_state(path: &Path) -> Result<Option<Document>> {
+    let text = fs::read_lossily(path)?;
+    if !text.contains("\"CLAUDE_CODE_") {
+        return Ok(None);
+    }
+    // Claude Code takes nothing from one that does not parse.
+    Ok(Document::parse(Format::Json, &text).ok())
 }
