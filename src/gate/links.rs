@@ -49,9 +49,7 @@ impl Links {
             return node.clone();
         }
         let node = disk.node(path);
-        if !matches!(node, Node::Unseen) {
-            self.seen.borrow_mut().insert(path.clone(), node.clone());
-        }
+        self.seen.borrow_mut().insert(path.clone(), node.clone());
         node
     }
 
