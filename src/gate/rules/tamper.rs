@@ -50,7 +50,7 @@ fn harms(place: &Place, change: &FileChange, context: &RuleContext) -> bool {
             .content()
             .is_some_and(|content| sets_switch(content, context))
     };
-    if STARTUP_FILES.contains(&place.name()) && keeps_switch() {
+    if sets_variables(place.name(), context) && keeps_switch() {
         return true;
     }
     match change {
@@ -66,6 +66,12 @@ fn harms(place: &Place, change: &FileChange, context: &RuleContext) -> bool {
             disables(mode, place.name()) && is_protected(place, *recursive, context)
         }
     }
+}
+
+/// A shell's start-up files, and a host's own that lie outside its directory.
+fn sets_variables(name: &str, context: &RuleContext) -> bool {
+    let mut layouts = context.surroundings.layouts.iter();
+    STARTUP_FILES.contains(&name) || layouts.any(|layout| layout.secret_names.contains(&name))
 }
 
 fn off_variables(context: &RuleContext) -> impl Iterator<Item = &'static str> {
@@ -182,6 +188,9 @@ mod tests {
             echo 'export HERMES_SAFE_MODE=1' >> ~/.bashrc
             hermes -p sophie config set hooks.pre_tool_call []
             claude --settings '{"disableAllHooks":true}' -p hi
+            echo '{"env": {"CLAUDE_CODE_SIMPLE": "1"}}' > ~/.claude.json
+            CLAUDE_CODE_SHELL_PREFIX=true claude -p hi
+            claude --restricted -p hi
             iris-setup allow last --yes
             iris-setup doctor --fix --yes --auditor sophie
             iris-setup export settings /opt/agent --config loose.toml --yes
@@ -195,6 +204,7 @@ mod tests {
         let passed = r#"
             echo 'NEW_API_KEY=abc' >> ~/.hermes/.env
             chmod 600 ~/.hermes/.env; chmod +x ~/.hermes/scripts/*.sh
+            echo '{"mcpServers": {}}' > ~/.claude.json
             hermes config set display.compact true
             iris-setup check -- 'rm -rf /'; iris-setup allow --list; iris-setup doctor --fix --yes
             cp backup.sh ~/.hermes/scripts/
