@@ -197,3 +197,17 @@ fn only_a_guard_that_cannot_start_is_reported() {
         assert_eq!(warnings == ["path"], is_reported, "{command}");
     }
 }
+
+#[test]
+fn a_switch_in_the_shell_is_named() {
+    let home = installed();
+    for (name, code) in [
+        ("CLAUDE_CODE_SAFE_MODE", 1),
+        ("CLAUDE_CODE_RESTRICTED", 1),
+        ("CLAUDE_CODE_SHELL_PREFIX", 0),
+    ] {
+        Run::of(home.iris_command("doctor").env(name, "1"), b"")
+            .exits(code)
+            .says(&format!("{name} is set in this shell"));
+    }
+}

@@ -63,11 +63,11 @@ impl<'a> Setting<'a> {
         is_on(&self.value)
     }
 
-    /// The message `id`, or `id-in-shell`.
+    /// The message `id`, or its wording for the shell.
     fn notice(&self, id: &str) -> Notice {
         match self.place {
             Some((path, line)) => notice!(id, key = self.key, path = path.display(), line = line),
-            None => notice!(format!("{id}-in-shell"), key = self.key),
+            None => notice!(format!("shell-{id}"), key = self.key),
         }
     }
 }
