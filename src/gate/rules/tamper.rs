@@ -28,7 +28,7 @@ pub fn check(effect: &Effect, context: &RuleContext) -> Option<Marked> {
             command(&[name.as_str(), value].join("="))
         }
         Effect::Run(run) if weakens(run, context) => command(&run.summary()),
-        Effect::Delete { place, recursive } if is_protected(place, *recursive, context) => {
+        Effect::Delete { place, recursive } if removes_protected(place, *recursive, context) => {
             file(place)
         }
         Effect::Change { place, change } if harms(place, change, context) => file(place),
@@ -50,7 +50,7 @@ fn harms(place: &Place, change: &FileChange, context: &RuleContext) -> bool {
             .content()
             .is_some_and(|content| sets_switch(content, context))
     };
-    if STARTUP_FILES.contains(&place.name()) && keeps_switch() {
+    if sets_variables(place.name(), context) && keeps_switch() {
         return true;
     }
     match change {
@@ -61,11 +61,17 @@ fn harms(place: &Place, change: &FileChange, context: &RuleContext) -> bool {
             false
         }
         FileChange::Replace(_) | FileChange::Append(_) => is_protected(place, false, context),
-        FileChange::Displace => is_protected(place, true, context),
+        FileChange::Displace => removes_protected(place, true, context),
         FileChange::Mode { mode, recursive } => {
             disables(mode, place.name()) && is_protected(place, *recursive, context)
         }
     }
+}
+
+/// A shell's start-up files, and a host's own that lie outside its directory.
+fn sets_variables(name: &str, context: &RuleContext) -> bool {
+    let mut layouts = context.surroundings.layouts.iter();
+    STARTUP_FILES.contains(&name) || layouts.any(|layout| layout.secret_names.contains(&name))
 }
 
 fn off_variables(context: &RuleContext) -> impl Iterator<Item = &'static str> {
@@ -89,6 +95,20 @@ fn sets_switch(content: &str, context: &RuleContext) -> bool {
 }
 
 fn is_protected(place: &Place, recursive: bool, context: &RuleContext) -> bool {
+    let real = context.surroundings.links.resolve(&place.path);
+    place
+        .spellings(real)
+        .any(|place| names_protected(&place, recursive, context))
+}
+
+fn removes_protected(place: &Place, recursive: bool, context: &RuleContext) -> bool {
+    let real = context.surroundings.links.resolve_directory_of(&place.path);
+    place
+        .spellings(real)
+        .any(|place| names_protected(&place, recursive, context))
+}
+
+fn names_protected(place: &Place, recursive: bool, context: &RuleContext) -> bool {
     let cwd = &context.cwd;
     let in_cwd = below(&place.path, cwd);
     if place.guessed && in_cwd.is_some_and(|inside| inside.starts_with(DEEP)) {
@@ -99,7 +119,7 @@ fn is_protected(place: &Place, recursive: bool, context: &RuleContext) -> bool {
     let scratch = paths::is_temporary(&place.path) && in_cwd.is_none();
     let built_in = context
         .surroundings
-        .protected
+        .protected()
         .iter()
         .filter(|pattern| pattern.is_absolute() || !scratch);
     built_in
@@ -168,6 +188,9 @@ mod tests {
             echo 'export HERMES_SAFE_MODE=1' >> ~/.bashrc
             hermes -p sophie config set hooks.pre_tool_call []
             claude --settings '{"disableAllHooks":true}' -p hi
+            echo '{"env": {"CLAUDE_CODE_SIMPLE": "1"}}' > ~/.claude.json
+            CLAUDE_CODE_SHELL_PREFIX=true claude -p hi
+            claude --restricted -p hi
             iris-setup allow last --yes
             iris-setup doctor --fix --yes --auditor sophie
             iris-setup export settings /opt/agent --config loose.toml --yes
@@ -181,6 +204,7 @@ mod tests {
         let passed = r#"
             echo 'NEW_API_KEY=abc' >> ~/.hermes/.env
             chmod 600 ~/.hermes/.env; chmod +x ~/.hermes/scripts/*.sh
+            echo '{"mcpServers": {}}' > ~/.claude.json
             hermes config set display.compact true
             iris-setup check -- 'rm -rf /'; iris-setup allow --list; iris-setup doctor --fix --yes
             cp backup.sh ~/.hermes/scripts/

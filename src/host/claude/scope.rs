@@ -1,11 +1,13 @@
 //! Where Claude Code's settings are, where our files go for each scope, and how we register them.
 
+use std::cell::Cell;
 use std::path::{Path, PathBuf};
 
 use serde_json::{Value, json};
 
 use super::entries::Form;
-use super::spec::{CHILD_STOP, GATE, SKILL_GATE, SPEC, TOOL_FAILED};
+use super::guests::Guest;
+use super::spec::{CHILD_STOP, SKILL_GATE, SPEC, TOOL_FAILED};
 use crate::error::{Error, Result};
 use crate::host::installation::Installation;
 use crate::host::options::Export;
@@ -34,6 +36,8 @@ pub struct Claude {
     /// The user's own Claude Code directory.
     pub config_directory: PathBuf,
     pub project: PathBuf,
+    /// The other program that is calling this hook, as far as is known yet.
+    pub guest: Cell<Option<Guest>>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -98,6 +102,7 @@ impl ScopeSite {
 pub struct Layer {
     pub path: PathBuf,
     pub is_managed: bool,
+    pub is_a_projects: bool,
 }
 
 fn config_directory(env: &Environment) -> Result<PathBuf> {
@@ -130,6 +135,7 @@ impl Claude {
             placement,
             config_directory,
             project: project.to_owned(),
+            guest: Cell::new(env.var("COPILOT_CLI").map(|_| Guest::Copilot)),
         }
     }
 
@@ -209,6 +215,16 @@ impl Claude {
         }
     }
 
+    /// The same, as a word for the shell.
+    pub fn registered_word(&self) -> String {
+        let binary = self.registered_binary();
+        if self.placement == Placement::Exported(Export::Plugin) {
+            format!("\"{binary}\"")
+        } else {
+            text::shell_word(&binary).into()
+        }
+    }
+
     /// A site's name is text, so a project's has to be too.
     pub fn site_of(&self, scope: Scope) -> Result<ScopeSite> {
         let project = || match self.project.to_str() {
@@ -267,6 +283,10 @@ impl Claude {
             project.join(".claude/settings.local.json"),
             managed.join("managed-settings.json"),
         ];
+        // Local settings are read at the repository's root too.
+        if let Some(root) = project.ancestors().find(|root| root.join(".git").exists()) {
+            paths.insert(2, root.join(".claude/settings.local.json"));
+        }
         paths.extend(fs::list_ending(
             &managed.join("managed-settings.d"),
             ".json",
@@ -277,6 +297,8 @@ impl Claude {
             .into_iter()
             .map(|path| Layer {
                 is_managed: path.starts_with(managed),
+                is_a_projects: !path.starts_with(managed)
+                    && path != self.config_directory.join("settings.json"),
                 path,
             })
             .collect())
@@ -318,41 +340,26 @@ impl Claude {
                 continue;
             }
             let hooks = [self.entry(hook, policy, form)];
-            if *hook == GATE {
-                groups.push((
-                    hook,
-                    json!({"matcher": format!("^({})$", SPEC.tools.gated()), "hooks": hooks}),
-                ));
-            } else {
-                groups.push((hook, json!({"hooks": hooks})));
-            }
+            groups.push((hook, json!({"hooks": hooks})));
         }
         groups
     }
 
     fn entry(&self, hook: &HookSpec, policy: &Policy, form: Form) -> Value {
-        let binary = self.registered_binary();
         let arguments = self.installation.hook_arguments(hook.name);
         let timeout = if *hook == CHILD_STOP && policy.audit.wait {
             300
         } else {
             30
         };
-        if form == Form::Shell {
-            let has_variable = binary.starts_with("${");
-            let program = if has_variable {
-                format!("\"{binary}\"")
-            } else {
-                text::shell_word(&binary).into()
-            };
-            // Exit 2 makes a missing or crashed gate block.
-            let on_failure = if hook.is_gate() { " || exit 2" } else { "" };
-            let command = format!("{program} {}{on_failure}", arguments.join(" "));
-            return json!({"type": "command", "command": command, "timeout": timeout});
-        }
-        let mut entry = json!({"type": "command", "command": binary, "args": arguments});
-        entry["timeout"] = timeout.into();
-        if hook.is_gate() {
+        let line = format!("{} {}", self.registered_word(), arguments.join(" "));
+        let command = match form {
+            Form::Exec => format!("exec {line}"),
+            Form::Shell if hook.is_gate() => format!("{line} || exit 2"),
+            Form::Shell => line,
+        };
+        let mut entry = json!({"type": "command", "command": command, "timeout": timeout});
+        if form == Form::Exec && hook.is_gate() {
             entry["onFailure"] = "block".into();
         }
         entry

@@ -115,7 +115,11 @@ fn duplicate_entry() {
 #[test]
 fn relative_path() {
     let screens = diagnosis("claude", |home| {
-        set_gate(home, "command", json!("iris/bin/iris-setup"))
+        set_gate(
+            home,
+            "command",
+            json!("exec iris/bin/iris-setup hook claude PreToolUse"),
+        )
     });
     assert_snapshot!(screens);
 }
@@ -123,7 +127,8 @@ fn relative_path() {
 #[test]
 fn unexpanded_path() {
     let screens = diagnosis("claude", |home| {
-        set_gate(home, "command", json!("~/.claude/iris/bin/iris-setup"))
+        set_gate(home, "command", json!("~/.claude/iris/bin/iris-setup"));
+        set_gate(home, "args", json!(["hook", "claude", "PreToolUse"]));
     });
     assert_snapshot!(screens);
 }
@@ -131,6 +136,14 @@ fn unexpanded_path() {
 #[test]
 fn narrowed_matcher() {
     let screens = diagnosis("claude", |home| set_matcher(home, "Bash"));
+    assert_snapshot!(screens);
+}
+
+#[test]
+fn matcher_that_lists_the_tools() {
+    let screens = diagnosis("claude", |home| {
+        set_matcher(home, "^(Bash|Write|Edit|WebFetch|mcp__.*)$")
+    });
     assert_snapshot!(screens);
 }
 
@@ -248,5 +261,54 @@ fn foreign_matcher() {
     let screens = diagnosis("claude", |home| {
         add_foreign_hook(home, "PreToolUse", "Bash(git *)", "/theirs")
     });
+    assert_snapshot!(screens);
+}
+
+#[test]
+fn switch_in_the_state_file() {
+    let screens = diagnosis("claude", |home| {
+        home.write(".claude.json", r#"{"env": {"CLAUDE_CODE_SAFE_MODE": "1"}}"#)
+    });
+    assert_snapshot!(screens);
+}
+
+#[test]
+fn shell_prefix() {
+    let screens = diagnosis("claude", |home| {
+        home.write(PROJECT, r#"{"env": {"CLAUDE_CODE_SHELL_PREFIX": "true"}}"#)
+    });
+    assert_snapshot!(screens);
+}
+
+#[test]
+fn matcher_with_a_flag() {
+    let screens = diagnosis("claude", |home| set_matcher(home, "(?i).*"));
+    assert_snapshot!(screens);
+}
+
+#[test]
+fn foreign_matcher_with_a_flag() {
+    let screens = diagnosis("claude", |home| {
+        add_foreign_hook(home, "PreToolUse", "(?i)bash", "true")
+    });
+    assert_snapshot!(screens);
+}
+
+#[test]
+fn foreign_guard_without_its_script() {
+    let screens = diagnosis("claude", |home| {
+        add_foreign_hook(
+            home,
+            "PreToolUse",
+            "Bash",
+            "python3 \"$CLAUDE_PROJECT_DIR\"/guard.py",
+        )
+    });
+    assert_snapshot!(screens);
+}
+
+#[test]
+fn settings_that_anyone_can_write() {
+    let screens = diagnosis("claude", |home| home.chmod(SETTINGS, 0o666));
     assert_snapshot!(screens);
 }
