@@ -1,8 +1,8 @@
 import pytest
-from homes import Claude, Hermes
+from homes import HERMES_PROGRAMS, Claude, Hermes
 
 
-@pytest.fixture(params=["0.19.0", "0.13.0"])
+@pytest.fixture(params=HERMES_PROGRAMS)
 def hermes(request, tmp_path):
     home = Hermes(tmp_path / "소피's home", request.param)
     yield home

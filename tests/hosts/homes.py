@@ -15,6 +15,9 @@ CACHE = Path(os.environ["IRIS_TEST_CACHE"])
 BLOCKED = "Iris security gate blocked"
 TOKEN = "ghp_" + "Zq7Lm2Xv9Rt4Kd8Wn3Hs6Yb1Pc5Fg0Ja7Ue2"
 PATIENCE = 240
+HERMES_PROGRAMS = {version: CACHE / f"hermes-{version}/bin/hermes" for version in ["0.19.0", "0.13.0"]}
+if further := os.environ.get("IRIS_TEST_HERMES"):
+    HERMES_PROGRAMS["further"] = Path(further).absolute()
 
 
 def wait_for(condition, what):
@@ -85,7 +88,7 @@ def strings(value):
 
 class Hermes(Home):
     def __init__(self, path, version):
-        super().__init__(path, CACHE / f"hermes-{version}/bin/hermes")
+        super().__init__(path, HERMES_PROGRAMS[version])
         self.version, self.root = version, path / ".hermes"
         self.sophie, self.auditor = self.root / "profiles/sophie", self.root / "profiles/iris"
         self.env["HERMES_DISABLE_LAZY_INSTALLS"] = "1"
@@ -139,4 +142,4 @@ class Claude(Home):
         return self.run(*self.command(prompt, *options, **tools))
 
 
-newest_hermes = pytest.mark.parametrize("hermes", ["0.19.0"], indirect=True)
+newest_hermes = pytest.mark.parametrize("hermes", [name for name in HERMES_PROGRAMS if name != "0.13.0"], indirect=True)
