@@ -4,5 +4,5 @@ case $0 in */scripts/iris-*) root=${0%/scripts/*} ;; */*) root=${0%/*}/.. ;; *) 
 "$root/iris/bin/iris-setup" hook hermes gate
 # Hermes runs the tool when a hook fails, so only the binary's own two verdicts count.
 case $? in 70) exit 0 ;; 72) exit 2 ;; esac
-echo '{"decision":"block","reason":"Iris security gate blocked — the gate is missing or crashed, so nothing can be checked. Do not work around this. Ask the user to run: iris-setup doctor --fix"}'
+printf '%s\n' '{"decision":"block","reason":"Iris security gate blocked \u2014 the gate is missing or crashed, so nothing can be checked. Do not work around this. Ask the user to run: iris-setup doctor --fix"}'
 exit 2

@@ -202,7 +202,7 @@ impl Wire for Hermes {
             _ => (json!({}), 0),
         };
         Response {
-            stdout: format!("{answer}\n"),
+            stdout: ascii_json(&answer) + "\n",
             stderr: String::new(),
             exit,
         }
@@ -230,6 +230,18 @@ impl Wire for Hermes {
             _ => Verdict::Pass,
         }
     }
+}
+
+/// Hermes decodes a reply in the locale's encoding, and runs the tool if that fails.
+fn ascii_json(answer: &Value) -> String {
+    let mut json = String::new();
+    for unit in answer.to_string().encode_utf16() {
+        match u8::try_from(unit) {
+            Ok(byte) if byte.is_ascii() => json.push(byte.into()),
+            _ => json += &format!("\\u{unit:04x}"),
+        }
+    }
+    json
 }
 
 /// Most tools return JSON in a string.
