@@ -53,6 +53,8 @@ struct Extra<'a> {
     child_status: Option<String>,
     child_summary: Option<String>,
     wrapped_by_host: bool,
+    /// The plugin has one process both record a call and guard its output.
+    replaces_output: bool,
     #[serde(borrow)]
     result: Option<&'a RawValue>,
     #[serde(borrow)]
@@ -110,39 +112,28 @@ impl Wire for Hermes {
         let duration_ms = extra.duration_ms.map(|milliseconds| milliseconds as u64);
         let event = match hook.kind {
             HookKind::Gate => HookEvent::BeforeTool(call()?),
-            HookKind::ToolDone => {
-                let outcome = match extra.status {
-                    Some(outcome) => outcome,
-                    None => outcome_of(&structured(event::value(extra.result)?)),
+            HookKind::ToolDone | HookKind::ToolOutput => {
+                let is_logged = hook.kind == HookKind::ToolDone;
+                let is_guarded = !is_logged || extra.replaces_output;
+                let output = if is_guarded || extra.status.is_none() {
+                    structured(event::value(extra.result)?)
+                } else {
+                    Value::Null
                 };
-                let finish = Some(Finish {
-                    outcome,
+                let finish = Finish {
+                    outcome: extra.status.unwrap_or_else(|| outcome_of(&output)),
                     duration_ms,
-                });
-                HookEvent::AfterTool {
-                    call: call()?,
-                    finish,
-                    output: None,
-                    fence_at: None,
-                }
-            }
-            HookKind::ToolOutput => {
-                let output = structured(event::value(extra.result)?);
+                };
                 let text_at = if output["output"].is_string() {
                     "/output"
                 } else {
                     ""
                 };
-                let fence_at = if extra.wrapped_by_host {
-                    None
-                } else {
-                    Some(text_at)
-                };
                 HookEvent::AfterTool {
                     call: call()?,
-                    finish: None,
-                    output: Some(output),
-                    fence_at,
+                    finish: is_logged.then_some(finish),
+                    output: is_guarded.then_some(output),
+                    fence_at: (is_guarded && !extra.wrapped_by_host).then_some(text_at),
                 }
             }
             HookKind::Turn if in_subagent => {
@@ -194,7 +185,9 @@ impl Wire for Hermes {
                     ..
                 },
             ) => (json!({"context": context}), 0),
-            (HookKind::ToolOutput, Reply::Replace(output)) if !output.is_string() => {
+            (HookKind::ToolDone | HookKind::ToolOutput, Reply::Replace(output))
+                if !output.is_string() =>
+            {
                 (json!({"replacement": output.to_string()}), 0)
             }
             (_, Reply::Replace(replacement)) => (json!({"replacement": replacement}), 0),
