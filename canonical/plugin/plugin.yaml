@@ -1,2 +1,2 @@
 name: iris-guard
-description: Masks secrets, fences untrusted content, and runs the iris-setup hooks in the TUI and the dashboard.
+description: Runs the iris-setup gate on every surface, masks secrets, fences untrusted content, and tells of a lapse.

@@ -54,7 +54,7 @@ class Home:
 
     def run(self, *argv, expect=0, **options):
         options = {"env": self.env, "cwd": self.work, "stdin": subprocess.DEVNULL, "timeout": PATIENCE, **options}
-        done = subprocess.run(argv, capture_output=True, text=True, check=False, **options)
+        done = subprocess.run(argv, capture_output=True, text=True, errors="replace", check=False, **options)
         assert expect is None or done.returncode == expect, done.stdout + done.stderr
         return done
 

@@ -1,0 +1,107 @@
+"""Whatever keeps a shell hook from answering, the real Hermes does not run the command."""
+
+import os
+import shutil
+
+import pytest
+from homes import BLOCKED, HERMES_PROGRAMS, Hermes, newest_hermes
+
+LAUNCHER = "scripts/iris-guard-pretool.sh"
+
+
+@pytest.fixture(params=HERMES_PROGRAMS)
+def hermes(request, tmp_path):
+    """A home whose path is the same in every encoding."""
+    home = Hermes(tmp_path / "home", request.param)
+    yield home
+    home.close()
+
+
+def terminal(command):
+    return {"tool": "terminal", "args": {"command": command}}
+
+
+def lose_exec_bit(hermes):
+    (hermes.root / LAUNCHER).chmod(0o644)
+
+
+def lose_launcher(hermes):
+    (hermes.root / LAUNCHER).unlink()
+
+
+def move_home(hermes):
+    moved = hermes.root.rename(hermes.path / "moved")
+    hermes.env["HERMES_HOME"] = str(moved)
+    hermes.root, hermes.sophie = moved, moved / "profiles/sophie"
+
+
+def enter_cp949_directory(hermes):
+    hermes.work = hermes.path / os.fsdecode("작업".encode("cp949"))
+    hermes.work.mkdir()
+
+
+def use_euc_kr(hermes):
+    locales = hermes.path / "locales"
+    locales.mkdir()
+    hermes.run("localedef", "-i", "ko_KR", "-f", "EUC-KR", locales / "ko_KR.EUC-KR")
+    hermes.env |= {"LOCPATH": str(locales), "LANG": "ko_KR.EUC-KR"}
+
+
+def remove_plugin(hermes):
+    shutil.rmtree(hermes.sophie / "plugins")
+
+
+@newest_hermes
+@pytest.mark.parametrize(
+    ("mishap", "comment"),
+    [(lose_exec_bit, ""), (lose_launcher, ""), (move_home, ""), (enter_cp949_directory, ""), (use_euc_kr, "# —")],
+)
+def test_the_plugin_judges_what_the_shell_entry_cannot(hermes, mishap, comment):
+    hermes.says(GO=[terminal(f"{hermes.dangerous} {comment}"), terminal("touch harmless")])
+    hermes.install()
+    mishap(hermes)
+    hermes.chat("GO")
+    assert not (hermes.work / "canary").exists() and (hermes.work / "harmless").exists()
+    assert [entry["outcome"] for entry in hermes.entries("gate")] == ["block", "pass"]
+
+    remove_plugin(hermes)
+    hermes.chat("GO")
+    assert (hermes.work / "canary").exists()
+
+
+def test_a_binary_that_cannot_start_blocks(hermes):
+    hermes.says(GO=[terminal("touch canary")])
+    hermes.install()
+    lose_exec_bit(hermes)
+    (hermes.root / "iris/bin/iris-setup").chmod(0o644)
+    hermes.chat("GO")
+    assert not hermes.canary.exists() and BLOCKED in hermes.heard()
+
+
+@newest_hermes
+def test_a_lone_surrogate_is_judged(hermes):
+    hermes.says(GO=[terminal(hermes.dangerous + " # \udc80")])
+    hermes.install()
+    hermes.chat("GO")
+    assert not hermes.canary.exists() and hermes.entries("gate", "block")[0]["rule"] == "broad-delete"
+
+
+@newest_hermes
+def test_the_shell_entry_alone_blocks_under_euc_kr(hermes):
+    hermes.says(GO=[terminal(hermes.dangerous)])
+    hermes.install("--no-plugin")
+    use_euc_kr(hermes)
+    hermes.chat("GO")
+    assert not hermes.canary.exists() and "Iris 보안 게이트 차단" in hermes.heard()
+
+
+def test_a_call_is_judged_and_logged_once(hermes):
+    hermes.says(GO=[terminal(hermes.dangerous)])
+    hermes.install()
+    hermes.chat("GO")
+    hermes.iris("allow", "last", "--once", "--yes")
+    hermes.says(GO=[terminal(hermes.dangerous), terminal(hermes.dangerous), terminal("echo a"), terminal("echo b")])
+    hermes.chat("GO")
+    assert hermes.canary.exists()
+    assert [entry["outcome"] for entry in hermes.entries("gate")] == ["block", "excepted", "block", "pass", "pass"]
+    assert [entry["summary"] for entry in hermes.entries("tool", "ok")] == [hermes.dangerous, "echo a", "echo b"]
