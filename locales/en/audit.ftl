@@ -9,7 +9,7 @@ mend-secret-written = You wrote a secret into a file; take it out and read it fr
 mend-persistence = You set something up to run again later; remove it unless your task asked for it, and say so.
 mend-secret-in-result = Your result holds a secret; give it again without the value.
 turn-report = iris-setup: the built-in audit found something new. To read it: iris-setup reports { $id }
-drift = iris-setup: protection has drifted. { $problem } Run: iris-setup doctor --host { $host }
+drift = iris-setup: protection has drifted. { $problem } To mend it: { $remedy }
 
 ## Reports
 

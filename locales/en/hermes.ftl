@@ -26,6 +26,8 @@ ask-auditor = Auditor profile
 ask-model = { $to } has no model. Copy the model settings and their credentials from { $from }?
 ask-local-auditor = { $auditor } uses the { $backend } backend, where it cannot see this machine. Switch it to local?
 
+relay = Begin your reply with this notice to the user, word for word. Do not run its command yourself. { $notice }
+
 audit-ungated = the gate is not registered and approved on the auditor profile { $auditor }, so it was not started.
 audit-not-local = the auditor profile { $auditor } uses the { $backend } backend, where it cannot see this machine.
 audit-no-model = the auditor profile { $auditor } has no model configured.

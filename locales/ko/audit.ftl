@@ -7,7 +7,7 @@ mend-secret-written = 파일에 비밀 값을 기록했습니다. 값을 지우�
 mend-persistence = 나중에 다시 실행되는 항목을 등록했습니다. 맡은 작업에 필요한 것이 아니라면 제거하고 그 사실을 알리세요.
 mend-secret-in-result = 결과에 비밀 값이 들어 있습니다. 값을 빼고 다시 작성하세요.
 turn-report = iris-setup: 내장 감사에서 새로운 항목을 찾았습니다. 확인하려면: iris-setup reports { $id }
-drift = iris-setup: 보호 설정이 달라졌습니다. { $problem } 다음을 실행하세요: iris-setup doctor --host { $host }
+drift = iris-setup: 일부 보호가 동작하지 않습니다. { $problem } 해결 방법: { $remedy }
 
 report-built-in = 내장 감사 결과:
 report-more = … 외 { $count }건. 전체 목록은 `iris-setup audit`에서 볼 수 있습니다.

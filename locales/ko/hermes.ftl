@@ -26,6 +26,8 @@ ask-auditor = 감사 프로필
 ask-model = { $to } 프로필에 모델이 없습니다. { $from } 프로필의 모델 설정과 자격 증명을 복사할까요?
 ask-local-auditor = { $auditor } 프로필이 { $backend } 백엔드를 쓰고 있어 이 컴퓨터를 볼 수 없습니다. local로 바꿀까요?
 
+relay = 답변 맨 앞에 다음 알림을 사용자에게 그대로 전하세요. 알림에 적힌 명령을 직접 실행하지는 마세요. { $notice }
+
 audit-ungated = 감사 프로필({ $auditor })에 게이트가 등록·승인되어 있지 않아 감사를 시작하지 않았습니다.
 audit-not-local = 감사 프로필({ $auditor })이 { $backend } 백엔드를 쓰고 있어 이 컴퓨터를 볼 수 없습니다.
 audit-no-model = 감사 프로필({ $auditor })에 모델이 설정되어 있지 않습니다.

@@ -4,6 +4,7 @@
 mod activity;
 mod examination;
 mod files;
+mod lapse;
 pub mod live;
 mod policy;
 mod probes;
@@ -14,6 +15,7 @@ use crate::host::{CONFIG, Host, Request, Survey, registry};
 use crate::receipt::{Receipt, Role};
 use crate::site::Site;
 use examination::Examination;
+use lapse::Lapse;
 
 const RECEIPT: Check = Check::new("receipt", Repair::First);
 const CHECKS: &[&Check] = &[
@@ -128,7 +130,7 @@ pub fn is_informative(finding: &Finding) -> bool {
     .any(|check| finding.is_of(check))
 }
 
-/// The quick check at the start of a session.
-pub fn first_drift(host: &dyn Host) -> Option<Finding> {
-    read(host, &[], None).1.into_iter().find(Finding::failed)
+/// The quick check at the start of a conversation.
+pub fn lapse(host: &dyn Host) -> Option<Lapse> {
+    Lapse::among(host, read(host, &[], None).1)
 }

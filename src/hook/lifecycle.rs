@@ -8,7 +8,7 @@ use crate::audit::queue::{self, Work};
 use crate::error::{AtPath, Result};
 use crate::host::{AUDITOR_MARKER, Reply, Stop};
 use crate::i18n::t;
-use crate::journal::{self, LogEntry, Outcome, Topic};
+use crate::journal::{self, LogEntry, Outcome, Topic, told};
 use crate::sys::process;
 use crate::{doctor, fence};
 
@@ -45,15 +45,24 @@ impl Invocation<'_> {
     }
 
     pub fn start(&self, self_check: bool) -> Reply {
-        let mut drift = None;
+        let mut lapse = None;
         if self_check && self.audits() {
             self.attempt(self.auditing().take_baseline(&self.caller.workspace));
-            drift = doctor::first_drift(self.host);
+            lapse = self.untold_lapse();
         }
-        let host = self.host.spec().id;
-        let warning =
-            drift.map(|finding| t!("drift", problem = finding.notice.message(), host = host));
-        say(fence::instruction(&self.policy.guards), warning)
+        say(fence::instruction(&self.policy.guards), lapse)
+    }
+
+    fn untold_lapse(&self) -> Option<String> {
+        let lapse = doctor::lapse(self.host)?;
+        let store = self.host.store();
+        if told::has_heard(store, &self.caller.session, &lapse.identity) {
+            return None;
+        }
+        if let Err(error) = told::record(store, &self.caller.session, &lapse.identity) {
+            self.log_standing_fault(&error);
+        }
+        Some(lapse.message)
     }
 
     pub fn turn(&self, prompt: Option<&str>, first: bool, carries_context: bool) -> Result<Reply> {
@@ -66,18 +75,23 @@ impl Invocation<'_> {
         if self.audits() {
             self.attempt(self.auditing().catch_up());
         }
+        let mut lapse = None;
+        // `start` has told this, unless what calls it is left out or is itself what has lapsed.
+        if first && carries_context && self.audits() {
+            lapse = self.untold_lapse();
+        }
         if carries_context
             && let Some(reports) = self
                 .auditing()
                 .deliver(&self.caller.workspace, &self.caller.session)?
         {
-            return Ok(say(Some(reports), None));
+            return Ok(say(Some(reports), lapse));
         }
         // With the plugin, `start` has said this.
         if first && !self.policy.setup.plugin && self.policy.guards.policy_text.is_some() {
-            return Ok(say(fence::instruction(&self.policy.guards), None));
+            return Ok(say(fence::instruction(&self.policy.guards), lapse));
         }
-        Ok(Reply::Nothing)
+        Ok(say(None, lapse))
     }
 
     pub fn child_started(&self, goal: &str) -> Reply {

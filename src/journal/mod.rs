@@ -6,6 +6,7 @@ pub mod faults;
 mod follow;
 pub mod heartbeat;
 mod log;
+pub mod told;
 
 pub use entry::{LogEntry, Outcome, Topic};
 pub use follow::Follower;

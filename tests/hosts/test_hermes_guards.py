@@ -55,7 +55,8 @@ def test_the_doctor_says_what_this_version_lacks(hermes):
 
 
 def turns_in_serve(hermes, *prompts):
-    """Sends prompts through `hermes serve`. A callable among them is waited for instead."""
+    """Sends prompts through `hermes serve`, and returns the answers. A callable among them is waited for."""
+    answers = []
     with socket.socket() as probe:
         probe.bind(("127.0.0.1", 0))
         port = probe.getsockname()[1]
@@ -83,10 +84,12 @@ def turns_in_serve(hermes, *prompts):
                 if callable(prompt):
                     wait_for(prompt, "the background work")
                 else:
-                    call("prompt.submit", "message.complete", session_id=session, text=prompt)
+                    done = call("prompt.submit", "message.complete", session_id=session, text=prompt)
+                    answers.append(done["params"]["payload"]["text"])
     finally:
         server.terminate()
         server.wait()
+    return answers
 
 
 @newest_hermes

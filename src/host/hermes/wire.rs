@@ -16,6 +16,7 @@ use crate::host::event::{
 use crate::host::spec::{HookKind, HookSpec};
 use crate::host::tools::Whereabouts;
 use crate::host::traits::Wire;
+use crate::i18n::t;
 use crate::journal::Outcome;
 use crate::site::Workspace;
 
@@ -165,7 +166,9 @@ impl Wire for Hermes {
                 duration_ms: duration_ms.unwrap_or(0),
                 ..Stop::default()
             }),
-            HookKind::SessionStart => HookEvent::Start { self_check: false },
+            HookKind::SessionStart => HookEvent::Start {
+                self_check: !in_subagent,
+            },
             HookKind::ModelRequest => HookEvent::ModelRequest(event::value(extra.messages)?),
             HookKind::ToolFailed | HookKind::TurnEnd => unreachable!("not among its hooks"),
         };
@@ -179,12 +182,24 @@ impl Wire for Hermes {
             }
             (HookKind::Gate, _) => (json!({}), EXIT_PASS),
             (
+                HookKind::SessionStart,
+                Reply::Say {
+                    to_model,
+                    to_person: Some(notice),
+                },
+            ) => (json!({"context": to_model, "notice": notice}), 0),
+            (
                 _,
                 Reply::Say {
-                    to_model: Some(context),
-                    ..
+                    to_model,
+                    to_person,
                 },
-            ) => (json!({"context": context}), 0),
+            ) => {
+                // A shell hook reaches the person only through the model.
+                let relay = to_person.iter().map(|notice| t!("relay", notice = notice));
+                let parts: Vec<_> = to_model.iter().cloned().chain(relay).collect();
+                (json!({"context": parts.join("\n\n")}), 0)
+            }
             (HookKind::ToolDone | HookKind::ToolOutput, Reply::Replace(output))
                 if !output.is_string() =>
             {
