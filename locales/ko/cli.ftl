@@ -42,10 +42,11 @@ feature-daily = 매일 09:00에 감사하기
 
 verdict-pass = 통과
 verdict-block = 차단({ $rule }):
+verdict-ask = 확인 요청 ({ $rule }):
 verdict-total = { $total }개 중 { $blocked }개 차단.
 verdict-observe = 게이트가 관찰 모드여서 실제로는 기록만 합니다.
 verdict-policy = { $path } 기준입니다. 다른 호스트는 --host로 지정하세요.
-verdict-fallback = 훅과 마찬가지로 내장 정책을 사용합니다.
+verdict-fallback = 훅과 마찬가지로 마지막으로 정상이던 정책을 사용합니다.
 exceptions = 허용된 예외:
 no-exceptions = 허용된 예외가 없습니다.
 latest-blocks = 최근 차단 내역. 허용하려면: iris-setup allow ID

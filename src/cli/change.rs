@@ -11,6 +11,7 @@ use crate::error::Result;
 use crate::host::Host;
 use crate::i18n::t;
 use crate::install::{self, Goal, Plan, diff};
+use crate::policy::in_force::InForce;
 
 /// An unattended run lists no more files than this.
 const FILES_LISTED: usize = 40;
@@ -92,6 +93,7 @@ pub fn make(
     host: &dyn Host,
     make_plan: &dyn Fn() -> Result<Plan>,
 ) -> Result<bool> {
+    output.field("dry_run", common.dry_run.into());
     let plan = make_plan()?;
     if !plan.is_empty() {
         output.heading(&t!(if common.dry_run {
@@ -105,7 +107,6 @@ pub fn make(
         output.paragraph("  ! ", &t!("note-needs-consent"));
     }
     if common.dry_run || plan.is_empty() {
-        output.field("dry_run", common.dry_run.into());
         record(output, &plan);
         return Ok(!plan.is_empty());
     }
@@ -121,6 +122,10 @@ pub fn make(
     });
     bar.finish_and_clear();
     let applied = applied?;
+    let in_force = InForce::of(host.store());
+    in_force
+        .remember(host.store())
+        .unwrap_or_else(|error| output.warn(&error.notice));
     record(output, &applied);
     match applied.backup.filter(|backup| backup.exists()) {
         Some(backup) => output.line(&t!("applied-with-backup", path = backup.display())),

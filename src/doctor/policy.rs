@@ -1,24 +1,36 @@
 //! `iris.toml` reads, and has the gate enforcing.
 
-use crate::finding::{Check, Finding, Repair};
+use crate::finding::{Check, Finding, Repair, Status};
 use crate::host::Host;
 use crate::i18n::notice;
-use crate::policy::{Action, Mode, Policy, RuleId};
+use crate::policy::in_force::{self, InForce};
+use crate::policy::{Action, Mode, Policy, RuleId, dead};
+use crate::sys::fs;
 
 pub const POLICY: Check = Check::new("policy", Repair::First);
 pub const OBSERVE: Check = Check::new("observe", Repair::Manual);
 pub const RULES_OFF: Check = Check::new("rules-off", Repair::Manual);
+pub const DEAD_ENTRY: Check = Check::new("dead-entry", Repair::Manual);
+pub const GUARDS: Check = Check::new("guards", Repair::Manual);
 
 /// The policy that the hooks use, and what there is to say about it.
 pub fn check(host: &dyn Host) -> (Policy, Vec<Finding>) {
     let path = host.store().policy();
-    let policy = match Policy::load(&path) {
-        Ok(policy) => policy,
-        Err(error) => return (Policy::default(), vec![POLICY.fail(error.notice)]),
-    };
+    let InForce { policy, source } = InForce::of(host.store());
     let mut findings = Vec::new();
-    if path.exists() {
-        findings.push(POLICY.ok());
+    match source {
+        Ok(None) => {}
+        Ok(Some(_)) => findings.push(POLICY.ok()),
+        Err(error) if in_force::is_lost(&error) => {
+            return (
+                policy,
+                vec![Finding {
+                    repair: Repair::Safe,
+                    ..POLICY.fail(error.notice)
+                }],
+            );
+        }
+        Err(error) => return (policy, vec![POLICY.fail(error.notice)]),
     }
     if policy.gate.mode == Mode::Observe {
         findings.push(OBSERVE.warn(notice!("observe", path = path.display())));
@@ -37,6 +49,25 @@ pub fn check(host: &dyn Host) -> (Policy, Vec<Finding>) {
             rules = off.join(", "),
             path = path.display()
         )));
+    }
+    let dead = dead::entries(&policy.gate).into_iter();
+    findings.extend(dead.map(|notice| DEAD_ENTRY.warn(notice).about(fs::name_of(&path))));
+    let guards = [
+        ("guards.prompts", policy.guards.prompts),
+        ("guards.tool_output", policy.guards.tool_output),
+        ("guards.untrusted", policy.guards.untrusted),
+        ("log.tool_calls", policy.log.tool_calls),
+    ];
+    let off: Vec<_> = guards
+        .iter()
+        .filter(|(_, is_on)| !is_on)
+        .map(|(key, _)| *key)
+        .collect();
+    if !off.is_empty() {
+        findings.push(GUARDS.finding(
+            Status::Skipped,
+            notice!("guards-off", keys = off.join(", ")),
+        ));
     }
     (policy, findings)
 }

@@ -10,4 +10,4 @@ pub mod told;
 
 pub use entry::{LogEntry, Outcome, Topic};
 pub use follow::Follower;
-pub use log::{append, read};
+pub use log::{append, read, require_usable};

@@ -5,10 +5,10 @@ use std::path::{Path, PathBuf};
 use crate::audit::Auditing;
 use crate::cli::args::{Common, InstallOptions};
 use crate::cli::output::{AllWell, Output};
-use crate::cli::{change, findings, prompt, targets};
-use crate::doctor;
+use crate::cli::{change, conclusion, findings, prompt, targets};
+use crate::doctor::{self, Prover};
 use crate::error::{AtPath, Error, Result};
-use crate::host::{Adapter, Choice, Dialog, Host, registry};
+use crate::host::{Adapter, Choice, Dialog, Host, HostSpec, registry};
 use crate::i18n::{notice, t};
 use crate::install::Goal;
 use crate::policy::edit::Setting;
@@ -27,6 +27,7 @@ pub fn run(common: &Common, options: &InstallOptions, output: &mut Output) -> Al
     let common = &common;
     let host = &*targets::first_of(adapter, common)?;
     host.installation().enter()?;
+    warn_of_ignored(common, options, host.spec(), output);
     complete(&mut goal, host, common, options, output)?;
 
     let changed = change::converge(common, output, host, goal.clone())?;
@@ -50,9 +51,16 @@ pub fn run(common: &Common, options: &InstallOptions, output: &mut Output) -> Al
         }
     }
     output.raw("");
-    let diagnosis = doctor::examine(host, &goal.sites, None);
+    let live: Option<Prover> = options.live.then_some(conclusion::prove);
+    let diagnosis = doctor::examine(host, &goal.sites, None, live);
     findings::show(output, host, &diagnosis.findings, false);
-    Ok(findings::conclude(output, &diagnosis.findings, false))
+    let live_command = host.installation().command_line("doctor --live");
+    Ok(conclusion::conclude(
+        output,
+        &diagnosis.findings,
+        false,
+        &live_command,
+    ))
 }
 
 /// The goal that the common options give, and the answers in the file that `--config` names.
@@ -84,6 +92,25 @@ fn host_of(common: &Common, replayed: &Setup) -> Result<&'static Adapter> {
     }
 }
 
+fn warn_of_ignored(common: &Common, options: &InstallOptions, host: &HostSpec, output: &Output) {
+    let mut given = options.of_hosts.given();
+    if common.accept_hooks {
+        given.push("--accept-hooks");
+    }
+    let features = options
+        .enable
+        .iter()
+        .filter(|feature| !(feature.works_on)(host));
+    let of_other_hosts = given
+        .into_iter()
+        .filter(|option| !host.takes(option))
+        .map(String::from);
+    for option in of_other_hosts.chain(features.map(|feature| format!("--enable {}", feature.name)))
+    {
+        output.warn(&notice!("option-ignored", option = option, by = host.title));
+    }
+}
+
 /// Adds the sites and the settings that the options choose.
 fn complete(
     goal: &mut Goal,
@@ -109,7 +136,8 @@ fn complete(
             .push(("audit.cooldown", Some(cooldown.into())));
     }
     let policy = goal.policy(host)?;
-    if host.spec().id != registry::default().spec.id {
+    // A file with no host is replayed to the default one.
+    if policy.setup.host.is_some() || host.spec().id != registry::default().spec.id {
         goal.settings
             .push(("setup.host", Some(host.spec().id.into())));
     }

@@ -5,18 +5,27 @@ use std::io::Write;
 use std::time::Duration;
 
 use serde_json::json;
+use strum::VariantArray;
 
 use crate::cli::args::{Common, LogOptions};
 use crate::cli::output::{AllWell, Output};
 use crate::cli::targets;
 use crate::error::Result;
-use crate::i18n::t;
+use crate::i18n::{notice, t};
 use crate::journal::{self, Follower, LogEntry};
+use crate::policy::RuleId;
 use crate::store::Store;
 use crate::sys::{clock, fs};
 use crate::text;
 
 pub fn run(common: &Common, options: &LogOptions, output: &mut Output) -> AllWell {
+    let rules = RuleId::VARIANTS.iter().map(|rule| rule.name());
+    if let Some(rule) = &options.rule
+        && rules.clone().all(|known| known != rule)
+    {
+        let known = rules.collect::<Vec<_>>().join(", ");
+        output.warn(&notice!("rule-unknown", rule = rule, known = known));
+    }
     let is =
         |wanted: &Option<String>, found: &str| wanted.as_ref().is_none_or(|wanted| wanted == found);
     let stores = targets::data_stores(common)?;
@@ -38,14 +47,20 @@ pub fn run(common: &Common, options: &LogOptions, output: &mut Output) -> AllWel
         entries.extend(journal::read(store, keep)?);
     }
     entries.sort_by_key(|entry| entry.time);
+    // What is there is shown even if hooks can add nothing more.
+    let is_usable = stores.iter().try_for_each(journal::require_usable);
+    if entries.is_empty() && is_usable.is_err() {
+        return is_usable.map(|()| true);
+    }
     if options.summary {
         summarise(output, &entries);
-        return Ok(true);
+        return is_usable.map(|()| true);
     }
     if options.limit > 0 {
         entries.drain(..entries.len().saturating_sub(options.limit));
     }
     if options.follow {
+        is_usable?;
         return follow(output, &stores, entries, keep).map(|()| true);
     }
     output.extend("entries", entries.iter().map(|entry| json!(entry)));
@@ -54,7 +69,7 @@ pub fn run(common: &Common, options: &LogOptions, output: &mut Output) -> AllWel
         [] => output.line(&t!("no-entries")),
         _ => output.table(entries.iter().map(row)),
     }
-    Ok(true)
+    is_usable.map(|()| true)
 }
 
 fn row(entry: &LogEntry) -> Vec<String> {
@@ -126,12 +141,11 @@ fn summarise(output: &mut Output, entries: &[LogEntry]) {
             ])
             .or_insert(0_usize) += 1;
     }
-    output.extend(
-        "summary",
-        counts.iter().map(
-            |([event, outcome, rule], count)| json!({"event": event, "outcome": outcome, "rule": rule, "count": count}),
-        ),
-    );
+    output.extend("summary", []);
+    for ([event, outcome, rule], count) in &counts {
+        let fields = json!({"event": event, "outcome": outcome, "rule": rule, "count": count});
+        output.extend("summary", [fields]);
+    }
     if counts.is_empty() {
         output.line(&t!("no-entries"));
     }
