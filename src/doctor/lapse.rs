@@ -1,5 +1,6 @@
 //! What a conversation says when protection has lapsed at any site, or a hook has been failing.
 
+use super::faults::FAULT;
 use crate::finding::{Finding, Repair};
 use crate::host::Host;
 use crate::i18n::t;
@@ -15,7 +16,7 @@ pub struct Lapse {
 impl Lapse {
     pub fn among(host: &dyn Host, mut findings: Vec<Finding>) -> Option<Lapse> {
         findings.retain(|finding| {
-            finding.failed() || (finding.id == "fault" && finding.status.is_problem())
+            finding.failed() || (finding.is_of(&FAULT) && finding.status.is_problem())
         });
         // Until an obstacle is out of the way, `doctor --fix` mends nothing there.
         let gravest = findings

@@ -15,6 +15,7 @@ mod home;
 mod hosts;
 mod install;
 mod korean;
+mod lapses;
 mod options;
 mod policy;
 mod published;
