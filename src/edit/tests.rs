@@ -224,6 +224,16 @@ fn env_files_read_the_same_however_they_are_saved() {
     assert_eq!(dotenv::get("A=1\rB=2\r", "B"), Some((2, "2")));
 }
 
+/// The expected values are python-dotenv's.
+#[test]
+fn env_files_follow_python_dotenv() {
+    let text = "A=1\t# tab\nB=x#y\nC=\"two\nD=lines\"\nE='x' junk\nF=\"open\nexport\t'G' = 7\nH\n";
+    assert_eq!(
+        Vec::from_iter(dotenv::entries(text)),
+        [("A", "1"), ("B", "x#y"), ("C", "two\nD=lines"), ("G", "7")]
+    );
+}
+
 #[test]
 fn a_block_comes_out_as_it_went_in() {
     for text in ["", "# Mine\r\n", "no final newline"] {

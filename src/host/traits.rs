@@ -132,7 +132,7 @@ pub trait Host: Wire {
         if path.is_relative() || path.is_dir() {
             Ok(String::new())
         } else {
-            fs::read_lossily(&path)
+            dotenv::read(&path)
         }
     }
 

@@ -22,7 +22,9 @@ pub fn of(profile: &Profile, env: &Environment) -> Inventory {
     inventory.check_secret_file(dotenv_path, env);
     inventory.check_secret_file(&profile.directory.join("auth.json"), env);
     inventory.check_for_keys(config_path);
-    let variables = inventory.text_of(dotenv_path);
+    let variables = inventory
+        .attempt(dotenv_path, profile.dotenv())
+        .unwrap_or_default();
     if dotenv::get(&variables, "HERMES_YOLO_MODE").is_some_and(|(_, value)| is_on(&value.into())) {
         inventory.approvals_off(dotenv_path, "HERMES_YOLO_MODE");
     }

@@ -239,7 +239,7 @@ impl Profile {
     }
 
     pub fn dotenv(&self) -> Result<String> {
-        fs::read_lossily(&self.dotenv_path())
+        dotenv::read(&self.dotenv_path())
     }
 
     /// With a config that does not load, Hermes has none.
