@@ -10,6 +10,7 @@ mod faults;
 mod gate;
 mod guards;
 mod handoff;
+mod hermes_doctor;
 mod hermes_tools;
 mod home;
 mod hosts;

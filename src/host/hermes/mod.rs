@@ -16,6 +16,7 @@ mod rehearsal;
 mod spec;
 mod subject;
 mod tools;
+mod variables;
 mod wanted;
 mod wire;
 

@@ -5,6 +5,7 @@ use super::entries::script_of;
 use super::hooks::{self, GATE};
 use super::profile::{Hermes, Profile};
 use super::spec::SPEC;
+use super::variables::Variables;
 use crate::error::Result;
 use crate::host::registered::Registered;
 use crate::host::registrar::{Registration, is_on};
@@ -44,10 +45,22 @@ impl PathFlaw {
     }
 }
 
+/// The administrator's config for a profile, whose `.env` may say where that is.
+pub fn overlay_of(hermes: &Hermes, profile: &Profile) -> Result<Registered> {
+    let Ok(variables) = Variables::of(hermes, profile) else {
+        // The check on safe mode names the file that cannot be read.
+        return hermes.overlay();
+    };
+    hermes.registered(&Profile {
+        name: "managed".into(),
+        directory: variables.managed_directory(),
+    })
+}
+
 /// A profile's entries, after an administrator's lists have replaced its own.
 pub fn in_force(hermes: &Hermes, profile: &Profile) -> Result<Registered> {
     let mut registered = hermes.registered(profile)?;
-    if let Ok(overlay) = hermes.overlay() {
+    if let Ok(overlay) = overlay_of(hermes, profile) {
         let replaced = overlay.config.keys(&["hooks"]);
         registered
             .entries

@@ -2,7 +2,7 @@
 
 use crate::finding::{Finding, Status};
 use crate::host::hermes::hooks::{self, RECORD};
-use crate::host::hermes::subject::{PathFlaw, Subject};
+use crate::host::hermes::subject::{PathFlaw, Subject, overlay_of};
 use crate::host::registrar::Registration;
 use crate::host::spec::HookSpec;
 use crate::host::survey::{ENTRIES, MANAGED, PATH};
@@ -29,7 +29,7 @@ pub fn check(subject: &Subject) -> Vec<Finding> {
 }
 
 fn absence(subject: &Subject, hook: &HookSpec) -> Option<Finding> {
-    if let Ok(overlay) = subject.hermes.overlay()
+    if let Ok(overlay) = overlay_of(subject.hermes, &subject.profile)
         && overlay
             .config
             .keys(&["hooks"])

@@ -1,40 +1,46 @@
 //! Settings that turn all hooks off, or all hooks on.
 
+use crate::error::Result;
 use crate::finding::{Check, Finding, Repair};
 use crate::host::hermes::subject::Subject;
+use crate::host::hermes::variables::Variables;
 use crate::host::registrar::is_on;
 use crate::i18n::notice;
+use crate::sys::fs;
 use crate::text;
 
 pub const SAFE_MODE: Check = Check::new("safe-mode", Repair::Manual);
 pub const AUTO_ACCEPT: Check = Check::new("auto-accept", Repair::Manual);
 
 pub fn check(subject: &Subject) -> Vec<Finding> {
-    let path = subject.profile.dotenv_path();
-    let in_shell = is_on(
-        &subject
-            .hermes
-            .installation
-            .env
-            .var("HERMES_SAFE_MODE")
-            .into(),
-    );
-    let mut findings = vec![match subject.profile.safe_mode_line() {
-        Ok(Some(line)) => {
-            let quoted = text::shell_path(&path);
-            SAFE_MODE.fail(notice!(
-                "safe-mode-file",
-                path = path.display(),
-                line = line,
-                quoted = quoted
-            ))
-        }
-        _ if in_shell => SAFE_MODE.fail(notice!("safe-mode-shell")),
-        Ok(None) => SAFE_MODE.ok(),
-        Err(error) => SAFE_MODE.unknown(error),
-    }];
+    let mut findings = vec![safe_mode(subject).unwrap_or_else(|error| SAFE_MODE.unknown(error))];
     if subject.accepts_every_hook() {
         findings.push(AUTO_ACCEPT.warn(notice!("auto-accept", profile = subject.profile.name)));
     }
     findings
+}
+
+fn safe_mode(subject: &Subject) -> Result<Finding> {
+    let variables = Variables::of(subject.hermes, &subject.profile)?;
+    let switch = variables.get("HERMES_SAFE_MODE");
+    let Some(switch) = switch.filter(|switch| is_on(&switch.value.as_str().into())) else {
+        return Ok(SAFE_MODE.ok());
+    };
+    let Some((path, line)) = &switch.origin else {
+        return Ok(SAFE_MODE.fail(notice!("safe-mode-shell")));
+    };
+    // `sed` would cut a character of UTF-16 in half.
+    let is_utf16 = fs::read(path)?.is_some_and(|bytes| bytes.contains(&0));
+    let id = if is_utf16 {
+        "safe-mode-utf16"
+    } else {
+        "safe-mode-file"
+    };
+    let quoted = text::shell_path(path);
+    Ok(SAFE_MODE.fail(notice!(
+        id,
+        path = path.display(),
+        line = line,
+        quoted = quoted
+    )))
 }

@@ -1,0 +1,44 @@
+//! What the plain doctor reads out of Hermes's own files.
+
+use serde_json::json;
+
+use crate::home::*;
+
+const DOTENV: &str = ".hermes/profiles/sophie/.env";
+
+fn problems(home: &Home) -> Vec<String> {
+    let run = home.iris("doctor --json");
+    [run.ids("fail"), run.ids("warn"), run.ids("unknown")].concat()
+}
+
+#[test]
+fn safe_mode_is_found_wherever_hermes_would_find_it() {
+    let home = Home::installed();
+    let on = "HERMES_SAFE_MODE=1\n";
+    let utf16 = format!("\u{feff}{on}");
+    let utf16: Vec<u8> = utf16.encode_utf16().flat_map(u16::to_le_bytes).collect();
+    for (path, bytes) in [
+        (DOTENV, &b"HERMES_SAFE_MODE=1\t# why\n"[..]),
+        (DOTENV, b"HERMES_SAFE_MODE=${UNSET:-1}\n"),
+        (DOTENV, b"X=yes\nHERMES_SAFE_MODE='${X:-0}'\n"),
+        (DOTENV, &utf16),
+        (".hermes/profiles/sophie/.op.env", on.as_bytes()),
+    ] {
+        std::fs::write(home.at(path), bytes).unwrap();
+        assert_eq!(problems(&home), ["safe-mode"], "{bytes:?}");
+        home.remove(path);
+    }
+    home.write(".hermes/profiles/sophie/.op.env", on);
+    home.write(DOTENV, "HERMES_SAFE_MODE=0\n");
+    home.iris("doctor --strict").exits(0);
+    home.write("etc/hermes/.env", on);
+    home.iris("doctor").exits(1).says("etc/hermes/.env");
+}
+
+#[test]
+fn an_overlay_that_a_dotenv_names_is_found() {
+    let home = Home::installed();
+    home.write("other/config.yaml", "hooks:\n  pre_tool_call: []\n");
+    home.write(DOTENV, "HERMES_MANAGED_DIR=${HOME}/other\n");
+    assert_eq!(problems(&home), ["managed"]);
+}
