@@ -42,3 +42,31 @@ fn an_overlay_that_a_dotenv_names_is_found() {
     home.write(DOTENV, "HERMES_MANAGED_DIR=${HOME}/other\n");
     assert_eq!(problems(&home), ["managed"]);
 }
+
+fn from_git() -> Home {
+    let home = Home::installed();
+    home.remove("lib");
+    home.write(
+        "lib/python3.14/site-packages/hermes_agent-0.0.0.dist-info/METADATA",
+        "",
+    );
+    let stamp = json!({"baseVersion": "0.22.2"});
+    home.write(
+        ".hermes/hermes-agent/install-stamp.json",
+        &stamp.to_string(),
+    );
+    home
+}
+
+#[test]
+fn a_git_install_has_a_version_and_one_gateway() {
+    let home = from_git();
+    home.append(CONFIG, "gateway: {multiplex_profiles: true}\n");
+    home.iris("doctor --strict").exits(0).says("Hermes 0.22.2");
+
+    home.write(".hermes/gateway.pid", &std::process::id().to_string());
+    let record = std::fs::File::open(home.at(".hermes/gateway.pid")).unwrap();
+    record.set_modified(std::time::UNIX_EPOCH).unwrap();
+    home.iris("doctor")
+        .says("hermes -p default gateway restart");
+}

@@ -17,6 +17,7 @@ mod spec;
 mod subject;
 mod tools;
 mod variables;
+mod version;
 mod wanted;
 mod wire;
 
@@ -101,32 +102,8 @@ impl Host for Hermes {
             .collect()
     }
 
-    /// From the package's metadata, because starting Python is slow.
     fn version(&self, program: &Path) -> Version {
-        let own_environment = fs::real_path(program)
-            .ancestors()
-            .nth(2)
-            .map(Path::to_owned);
-        let environments = own_environment
-            .into_iter()
-            .chain([self.root().join("hermes-agent/venv")]);
-        let pythons = environments
-            .flat_map(|environment| fs::list(&environment.join("lib")))
-            .flatten();
-        let directories = pythons
-            .flat_map(|python| ["site-packages", "dist-packages"].map(|name| python.join(name)));
-        let version = directories
-            .flat_map(|directory| fs::list(&directory))
-            .flatten()
-            .find_map(|package| {
-                Some(
-                    fs::name_of(&package)
-                        .strip_prefix("hermes_agent-")?
-                        .strip_suffix(".dist-info")?
-                        .to_owned(),
-                )
-            });
-        version.map_or(Version::Untold, Version::Known)
+        version::of(self, program)
     }
 
     fn current_workspace(&self) -> Result<Workspace> {

@@ -2,6 +2,7 @@
 
 use std::time::Duration;
 
+use super::gateway;
 use crate::finding::{Check, Finding, Repair};
 use crate::host::hermes::daily;
 use crate::host::hermes::subject::Subject;
@@ -34,7 +35,7 @@ pub fn check(subject: &Subject) -> Option<Finding> {
                 .warn(notice!(
                     "daily-overdue",
                     when = clock::ago(due),
-                    profile = profile
+                    profile = gateway::owner(subject).name
                 ))
                 .manual(),
         );

@@ -1,11 +1,12 @@
-//! A gateway registers hooks once, when it starts, and only those of the profile that starts it.
+//! A gateway registers hooks once, when it starts. Before 0.22 it has only those of the profile
+//! that starts it.
 
 use serde_json::Value;
 
 use crate::error::Result;
 use crate::finding::{Check, Finding, Repair};
 use crate::host::hermes::consent;
-use crate::host::hermes::profile::Profile;
+use crate::host::hermes::profile::{DEFAULT, Profile};
 use crate::host::hermes::subject::Subject;
 use crate::host::registrar::is_on;
 use crate::i18n::notice;
@@ -14,29 +15,44 @@ use crate::sys::{fs, process};
 pub const GATEWAY: Check = Check::new("gateway", Repair::Manual);
 pub const MULTIPLEX: Check = Check::new("multiplex", Repair::Manual);
 
+/// From here on the gateway of `default` serves every profile, each with its own hooks.
+const SHARED_SINCE: &[u32] = &[0, 22];
+
+fn is_shared(subject: &Subject) -> bool {
+    subject.request.presence.version.is_at_least(SHARED_SINCE)
+}
+
+/// The profile whose gateway serves this one.
+pub fn owner(subject: &Subject) -> Profile {
+    if is_shared(subject) {
+        subject.hermes.profile(DEFAULT)
+    } else {
+        subject.profile.clone()
+    }
+}
+
 pub fn check(subject: &Subject) -> Vec<Finding> {
     let mut findings = Vec::new();
-    match stale_gateway(&subject.profile) {
+    let owner = owner(subject);
+    match stale_gateway(&owner, &subject.profile) {
         Ok(None) => {}
-        Ok(Some(pid)) => findings.push(GATEWAY.warn(notice!(
-            "gateway-stale",
-            pid = pid,
-            profile = subject.profile.name
-        ))),
+        Ok(Some(pid)) => {
+            findings.push(GATEWAY.warn(notice!("gateway-stale", pid = pid, profile = owner.name)))
+        }
         Err(error) => findings.push(GATEWAY.unknown(error)),
     }
     let config = &subject.registered.config;
-    if is_on(config.get(&["multiplex_profiles"]))
-        || is_on(config.get(&["gateway", "multiplex_profiles"]))
-    {
+    let multiplexes = is_on(config.get(&["multiplex_profiles"]))
+        || is_on(config.get(&["gateway", "multiplex_profiles"]));
+    if multiplexes && !is_shared(subject) {
         findings.push(MULTIPLEX.warn(notice!("multiplex")));
     }
     findings
 }
 
 /// The process id of a gateway that is older than the hooks' settings.
-fn stale_gateway(profile: &Profile) -> Result<Option<i32>> {
-    let pid_file = profile.directory.join("gateway.pid");
+fn stale_gateway(owner: &Profile, profile: &Profile) -> Result<Option<i32>> {
+    let pid_file = owner.directory.join("gateway.pid");
     let record: Value = fs::read_json(&pid_file)?.unwrap_or_default();
     let pid = record["pid"]
         .as_i64()
