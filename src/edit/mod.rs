@@ -11,6 +11,7 @@ mod yaml;
 
 pub use document::{Document, Format};
 pub use refusal::Refusal;
+pub use yaml::any_repeated_key as repeated_yaml_key;
 
 #[cfg(test)]
 mod tests;

@@ -70,3 +70,28 @@ fn a_git_install_has_a_version_and_one_gateway() {
     home.iris("doctor")
         .says("hermes -p default gateway restart");
 }
+
+#[test]
+fn a_duplicate_key_and_a_deleted_profile_fail_only_where_they_do_harm() {
+    let damage = |home: &Home| {
+        home.append(CONFIG, "display:\n  skins:\n    - {name: a, name: b}\n");
+        home.write(".hermes/profiles/.deleted/iris", "");
+    };
+    let older = Home::installed();
+    damage(&older);
+    older.iris("doctor --strict").exits(0);
+    let newer = from_git();
+    damage(&newer);
+    assert_eq!(problems(&newer), ["config", "deleted-profile"]);
+}
+
+#[test]
+fn settings_that_anyone_can_write_fail() {
+    let home = Home::installed();
+    for path in [CONFIG, ALLOWLIST] {
+        home.chmod(path, 0o666);
+        assert_eq!(problems(&home), ["settings-mode"]);
+        home.chmod(path, 0o664);
+    }
+    home.iris("doctor --strict").exits(0);
+}

@@ -49,3 +49,21 @@ pub fn repeated_key(text: &str, key: &str) -> Option<(String, usize)> {
     };
     Some((repeated.name()?.to_owned(), line_at(text, repeated.start())))
 }
+
+/// A key that is written twice in one mapping, at any depth, and the line of the second.
+pub fn any_repeated_key(text: &str) -> Option<(String, usize)> {
+    let root = tree::parse(text)??;
+    let mut unvisited = vec![&root];
+    while let Some(node) = unvisited.pop() {
+        let mut seen = std::collections::HashSet::new();
+        for child in &node.children {
+            if let Some(name) = child.name()
+                && !seen.insert(name)
+            {
+                return Some((name.to_owned(), line_at(text, child.start())));
+            }
+            unvisited.push(&child.value);
+        }
+    }
+    None
+}

@@ -7,6 +7,7 @@ mod daily;
 mod entries;
 mod events;
 mod gateway;
+mod loading;
 mod plugin;
 mod switches;
 
@@ -23,6 +24,8 @@ use crate::site::Site;
 pub const CHECKS: &[&Check] = &[
     &coverage::PLACEMENT,
     &coverage::UNPROTECTED,
+    &loading::DELETED,
+    &loading::SETTINGS_MODE,
     &consent::CONSENT,
     &switches::SAFE_MODE,
     &switches::AUTO_ACCEPT,
@@ -37,7 +40,8 @@ pub const CHECKS: &[&Check] = &[
     &plugin::SURFACES,
 ];
 
-const OF_EVERY_PROFILE: [fn(&Subject) -> Vec<Finding>; 7] = [
+const OF_EVERY_PROFILE: [fn(&Subject) -> Vec<Finding>; 8] = [
+    loading::check,
     events::check,
     entries::check,
     entries::check_paths,
@@ -127,9 +131,6 @@ pub fn survey(hermes: &Hermes, request: &Request) -> Result<Survey> {
 
 fn examine(subject: &Subject, survey: &mut Survey) {
     let findings = OF_EVERY_PROFILE.iter().flat_map(|check| check(subject));
-    survey.add(
-        &subject.registered.site,
-        [CONFIG.ok()].into_iter().chain(findings),
-    );
+    survey.add(&subject.registered.site, findings);
     survey.sites.push(subject.view());
 }

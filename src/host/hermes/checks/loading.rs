@@ -1,0 +1,64 @@
+//! Hermes takes the directory for a profile and loads its config, and nobody else can change them.
+
+use std::path::PathBuf;
+
+use crate::finding::{Check, Finding, Repair, Status};
+use crate::host::hermes::consent;
+use crate::host::hermes::subject::Subject;
+use crate::host::survey::CONFIG;
+use crate::i18n::notice;
+use crate::sys::fs;
+use crate::{edit, text};
+
+pub const DELETED: Check = Check::new("deleted-profile", Repair::Manual);
+pub const SETTINGS_MODE: Check = Check::new("settings-mode", Repair::Manual);
+
+/// From here on a duplicate key voids a config, and a deleted profile stays deleted.
+const STRICT_SINCE: &[u32] = &[0, 22];
+
+pub fn check(subject: &Subject) -> Vec<Finding> {
+    let mut findings = vec![duplicate_key(subject).unwrap_or_else(|| CONFIG.ok())];
+    findings.extend(deleted(subject));
+    findings.extend(writable_by_all(subject));
+    findings
+}
+
+fn duplicate_key(subject: &Subject) -> Option<Finding> {
+    let version = &subject.request.presence.version;
+    if version.is_before(STRICT_SINCE) {
+        return None;
+    }
+    let (key, line) = edit::repeated_yaml_key(&subject.registered.config.text())?;
+    let path = subject.registered.path.display();
+    let notice = notice!("config-voided", path = path, line = line, key = key);
+    Some(CONFIG.finding(Status::fail_if(version.known().is_some()), notice))
+}
+
+fn deleted(subject: &Subject) -> Option<Finding> {
+    let name = &subject.profile.name;
+    let marker = subject.hermes.root().join("profiles/.deleted").join(name);
+    if !marker.exists() || subject.request.presence.version.is_before(STRICT_SINCE) {
+        return None;
+    }
+    let quoted = text::shell_path(&marker);
+    Some(DELETED.fail(notice!("profile-deleted", profile = name, quoted = quoted)))
+}
+
+/// A group is no finding: under the common umask 002 it is the owner's alone.
+fn writable_by_all(subject: &Subject) -> impl Iterator<Item = Finding> {
+    let profile = &subject.profile;
+    let paths = [
+        profile.directory.clone(),
+        profile.config_path(),
+        profile.dotenv_path(),
+        consent::path(profile),
+    ];
+    let is_open = |path: &PathBuf| {
+        (path.is_file() || path.is_dir()) && fs::mode(path).is_some_and(|mode| mode & 0o002 != 0)
+    };
+    paths.into_iter().filter(is_open).map(|path| {
+        let quoted = text::shell_path(&path);
+        let notice = notice!("writable-by-others", path = path.display(), quoted = quoted);
+        SETTINGS_MODE.fail(notice).about(fs::name_of(&path))
+    })
+}
