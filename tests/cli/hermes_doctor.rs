@@ -95,3 +95,24 @@ fn settings_that_anyone_can_write_fail() {
     }
     home.iris("doctor --strict").exits(0);
 }
+
+#[test]
+fn somebody_elses_hook_is_blamed_for_what_is_wrong_with_it() {
+    let home = Home::installed();
+    let doctor = |command: &str| {
+        home.resave(CONFIG, |config| {
+            config["hooks"]["on_session_end"] = json!([{"command": command}]);
+        });
+        home.iris("doctor --strict")
+    };
+    doctor("bash /absent/guard.sh")
+        .exits(1)
+        .says("/absent/guard.sh is missing");
+    doctor("/etc/passwd").exits(1).says("not executable");
+    doctor("jq -c . >> ~/calls.log")
+        .exits(1)
+        .says("needs a shell")
+        .never_says("absolute");
+    doctor("sh -c 'jq -c . >> ~/calls.log'").exits(0);
+    doctor("/bin/true --log /absent/calls.log").exits(0);
+}

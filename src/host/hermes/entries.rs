@@ -102,17 +102,38 @@ fn words(command: &str) -> Vec<String> {
     shlex::split(command).unwrap_or_else(|| vec![command.to_owned()])
 }
 
+/// Whether a command holds a pipe, a redirection or the like, which its program gets as a word.
+pub fn needs_shell(argv: &[String]) -> bool {
+    let openings = ["|", "&", ";", ">", "<", "2>", "$(", "`"];
+    let is_syntax = |word: &String| {
+        let is_marked = openings.iter().any(|opening| word.starts_with(opening));
+        // A word with a space in it was quoted.
+        (is_marked || word.ends_with(';')) && !word.contains(char::is_whitespace)
+    };
+    let assigns = |program: &String| program.contains('=') && !program.starts_with('/');
+    argv.first().is_some_and(assigns) || argv.iter().any(is_syntax)
+}
+
+/// As in `sh -c '…'`, where what looks like a path is part of a program.
+pub fn has_inline_code(argv: &[String]) -> bool {
+    let is_code = |pair: &[String]| {
+        ["-c", "-lc", "-ec", "-e"].contains(&pair[0].as_str()) && pair[1].contains([' ', '(', '$'])
+    };
+    argv.windows(2).any(is_code)
+}
+
+pub fn is_script(word: &str) -> bool {
+    word.rsplit_once('.')
+        .is_some_and(|(_, ending)| SCRIPT_ENDINGS.contains(&ending))
+}
+
 /// The word that Hermes takes for the command's script.
 pub fn script_of(command: &str) -> String {
     let words = words(command);
-    let is_script = |word: &&String| {
-        word.rsplit_once('.')
-            .is_some_and(|(_, ending)| SCRIPT_ENDINGS.contains(&ending))
-    };
     let is_path = |word: &&String| word.contains('/') || word.starts_with('~');
     words
         .iter()
-        .find(is_script)
+        .find(|word| is_script(word))
         .or(words.iter().find(is_path))
         .or(words.first())
         .cloned()

@@ -1,6 +1,7 @@
 //! What Hermes adds to the checks on entries: setups made by hand, overlays, and no shell.
 
 use crate::finding::{Finding, Status};
+use crate::host::hermes::entries::{has_inline_code, needs_shell};
 use crate::host::hermes::hooks::{self, RECORD};
 use crate::host::hermes::subject::{PathFlaw, Subject, overlay_of};
 use crate::host::registrar::Registration;
@@ -76,6 +77,8 @@ pub fn check_paths(subject: &Subject) -> Vec<Finding> {
                 place = place,
                 command = registered.fix
             ))
+        } else if needs_shell(&entry.argv) || has_inline_code(&entry.argv) {
+            return None;
         } else {
             let is_the_gate = subject.gate().is_some_and(|gate| std::ptr::eq(gate, entry));
             PATH.finding(

@@ -6,6 +6,7 @@ mod coverage;
 mod daily;
 mod entries;
 mod events;
+mod foreign;
 mod gateway;
 mod loading;
 mod plugin;
@@ -27,6 +28,7 @@ pub const CHECKS: &[&Check] = &[
     &loading::DELETED,
     &loading::SETTINGS_MODE,
     &consent::CONSENT,
+    &foreign::FOREIGN,
     &switches::SAFE_MODE,
     &switches::AUTO_ACCEPT,
     &auditor::BACKEND,
@@ -40,11 +42,12 @@ pub const CHECKS: &[&Check] = &[
     &plugin::SURFACES,
 ];
 
-const OF_EVERY_PROFILE: [fn(&Subject) -> Vec<Finding>; 8] = [
+const OF_EVERY_PROFILE: [fn(&Subject) -> Vec<Finding>; 9] = [
     loading::check,
     events::check,
     entries::check,
     entries::check_paths,
+    foreign::check,
     consent::check,
     switches::check,
     plugin::check,
