@@ -116,3 +116,14 @@ fn somebody_elses_hook_is_blamed_for_what_is_wrong_with_it() {
     doctor("sh -c 'jq -c . >> ~/calls.log'").exits(0);
     doctor("/bin/true --log /absent/calls.log").exits(0);
 }
+
+#[test]
+fn an_active_profile_without_hooks_is_a_warning_of_its_own() {
+    let home = Home::installed();
+    home.write(".hermes/config.yaml", MINE);
+    let install = home.iris(&format!("{INSTALL} --json")).exits(0);
+    assert_eq!(install.ids("warn"), ["active-profile"]);
+    assert_eq!(problems(&home), ["active-profile"]);
+    home.write(".hermes/active_profile", "sophie\n");
+    assert_eq!(problems(&home), ["unprotected"]);
+}

@@ -4,11 +4,13 @@ use crate::finding::{Check, Finding, Repair, Status};
 use crate::host::hermes::hooks::AUDIT;
 use crate::host::hermes::profile::{DEFAULT, Hermes, Profile};
 use crate::host::hermes::subject::Subject;
+use crate::host::wanted::Request;
 use crate::i18n::notice;
 use crate::text;
 
 pub const PLACEMENT: Check = Check::new("placement", Repair::Manual);
 pub const UNPROTECTED: Check = Check::new("unprotected", Repair::Manual);
+pub const ACTIVE: Check = Check::new("active-profile", Repair::Manual);
 
 fn install_command(hermes: &Hermes, bare: &[Profile]) -> Option<String> {
     let first = bare
@@ -37,10 +39,32 @@ pub fn check_placement(auditor: Option<&Subject>, bare: &[Profile]) -> Option<Fi
     )))
 }
 
+/// Most people who use named profiles never set the default one up.
+fn is_in_use(profile: &Profile) -> bool {
+    let is_there = |name: &&str| profile.directory.join(name).exists();
+    profile.name != DEFAULT || ["config.yaml", ".env", "auth.json"].iter().any(is_there)
+}
+
+/// The profile that a plain `hermes` opens, whichever were asked about.
+pub fn check_active(hermes: &Hermes, request: &Request) -> Option<Finding> {
+    let profile = match hermes.active_profile() {
+        Ok(name) => hermes.profile(&name),
+        Err(error) => return Some(ACTIVE.unknown(error)),
+    };
+    if !profile.directory.is_dir() || !is_in_use(&profile) {
+        return None;
+    }
+    // With a config that does not load, Hermes has no hooks.
+    if Subject::read(hermes, request, profile.clone()).is_ok_and(|subject| subject.has_hooks()) {
+        return None;
+    }
+    let command = install_command(hermes, std::slice::from_ref(&profile))?;
+    let notice = notice!("active-profile", profile = profile.name, command = command);
+    Some(ACTIVE.warn(notice).at(&profile.site()))
+}
+
 pub fn check(hermes: &Hermes, bare: &[Profile], is_grave: bool) -> Option<Finding> {
-    // Most people who use named profiles never talk to the default one.
-    let in_use = |profile: &Profile| profile.name != DEFAULT || profile.config_path().exists();
-    if !is_grave && !bare.iter().any(in_use) {
+    if !is_grave && !bare.iter().any(is_in_use) {
         return None;
     }
     let command = install_command(hermes, bare)?;

@@ -25,6 +25,7 @@ use crate::site::Site;
 pub const CHECKS: &[&Check] = &[
     &coverage::PLACEMENT,
     &coverage::UNPROTECTED,
+    &coverage::ACTIVE,
     &loading::DELETED,
     &loading::SETTINGS_MODE,
     &consent::CONSENT,
@@ -101,11 +102,20 @@ pub fn survey(hermes: &Hermes, request: &Request) -> Result<Survey> {
         survey.add(&auditor_site, [misplaced]);
         return Ok(survey);
     }
-    survey.findings.extend(coverage::check(
-        hermes,
-        &unprotected,
-        nothing_protected || !chosen.is_empty(),
-    ));
+    let is_grave = nothing_protected || !chosen.is_empty();
+    if !nothing_protected && let Some(active) = coverage::check_active(hermes, request) {
+        if !is_grave {
+            unprotected.retain(|profile| Some(profile.site()) != active.site);
+        }
+        // A failure there has said more.
+        let has_failed = |finding: &Finding| finding.failed() && finding.site == active.site;
+        if !survey.findings.iter().any(has_failed) {
+            survey.findings.push(active);
+        }
+    }
+    survey
+        .findings
+        .extend(coverage::check(hermes, &unprotected, is_grave));
 
     let mut entries = survey.sites.iter().flat_map(|view| &view.entries);
     let audits_by_hand = entries.any(|entry| entry.script.ends_with(AUDIT.script));
