@@ -4,7 +4,7 @@ use std::path::Path;
 
 use crate::error::Result;
 use crate::sys::fs;
-use crate::text::{line_at, lines, newline_of, without_bom};
+use crate::text::{lines, newline_of, without_bom};
 
 pub struct Assignment<'a> {
     pub name: &'a str,
@@ -96,7 +96,8 @@ pub fn assignments(text: &str) -> Vec<Assignment<'_>> {
 
 impl Assignment<'_> {
     pub fn line_in(&self, text: &str) -> usize {
-        line_at(text, self.offset)
+        // With a mark in its place, so that the line that it starts is not an empty last one.
+        lines(&format!("{}|", &text[..self.offset])).count()
     }
 
     /// The value with each `${NAME}` and `${NAME:-default}` filled in, whatever its quotes.

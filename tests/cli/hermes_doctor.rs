@@ -108,7 +108,9 @@ fn somebody_elses_hook_is_blamed_for_what_is_wrong_with_it() {
     doctor("bash /absent/guard.sh")
         .exits(1)
         .says("/absent/guard.sh is missing");
-    doctor("/etc/passwd").exits(1).says("not executable");
+    doctor(&shlex::try_quote(home.at(POLICY).to_str().unwrap()).unwrap())
+        .exits(1)
+        .says("not executable");
     doctor("jq -c . >> ~/calls.log")
         .exits(1)
         .says("needs a shell")
