@@ -23,9 +23,9 @@ fn the_flag_beats_the_policy_which_beats_the_locale() {
 fn hooks_speak_the_installed_language_and_ids_stay_as_they_are() {
     let home = Home::with_hermes();
     home.iris(&format!("{INSTALL} --lang ko")).exits(0);
-    home.gate("rm -rf /")
-        .exits(2)
-        .says("Iris 보안 게이트 차단 — broad-delete");
+    let reply = home.gate("rm -rf /").exits(2).json();
+    let reason = reply["reason"].as_str().unwrap();
+    assert!(reason.starts_with("Iris 보안 게이트 차단 — broad-delete"));
     home.write(".hermes/run/iris-pending/s1.md", "FINDING");
     assert!(has_hangul(home.turn("s1").unwrap().lines().next().unwrap()));
     assert!(has_hangul(

@@ -52,12 +52,11 @@ def remove_plugin(hermes):
 
 
 @newest_hermes
-@pytest.mark.parametrize(
-    ("mishap", "comment"),
-    [(lose_exec_bit, ""), (lose_launcher, ""), (move_home, ""), (enter_cp949_directory, ""), (use_euc_kr, "# —")],
-)
-def test_the_plugin_judges_what_the_shell_entry_cannot(hermes, mishap, comment):
-    hermes.says(GO=[terminal(f"{hermes.dangerous} {comment}"), terminal("touch harmless")])
+@pytest.mark.parametrize("mishap", [lose_exec_bit, lose_launcher, move_home, enter_cp949_directory, use_euc_kr])
+def test_the_plugin_judges_what_the_shell_entry_cannot(hermes, mishap):
+    # EUC-KR has no such dash. In the command itself it would keep the terminal from starting.
+    dangerous = {"tool": "terminal", "args": {"command": hermes.dangerous, "note": "—"}}
+    hermes.says(GO=[dangerous, terminal("touch harmless")])
     hermes.install()
     mishap(hermes)
     hermes.chat("GO")
