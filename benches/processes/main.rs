@@ -1,6 +1,7 @@
 //! The figures in `docs/benchmarks.md`, which has the method. Exits 1 if one misses its target.
 
 mod timing;
+mod tool_call;
 
 use std::ops::RangeBounds;
 use std::path::{Path, PathBuf};
@@ -298,6 +299,7 @@ fn main() -> ExitCode {
     home.iris("install --yes --accept-hooks").run();
     home.iris("install --yes --host claude").run();
     hooks(&home, &mut table);
+    tool_call::measure(&mut table);
     large_inputs(&home, &mut table);
     doctors(&home, &mut table);
     fleets(&mut table);
