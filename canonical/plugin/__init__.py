@@ -114,9 +114,9 @@ class ShellEntries:
         manager = internal("hermes_cli.plugins", "get_plugin_manager")
         lists = getattr(manager and manager(), "_hooks", None)
         # Hermes may run plugins in a process of their own, away from the lists that count.
-        self.stands_in = isinstance(lists, dict) and before_tool in lists.get("pre_tool_call", [])
-        if lists is None or not self.stands_in:
+        if not isinstance(lists, dict) or not (self.stands_in or before_tool in lists.get("pre_tool_call", [])):
             return
+        self.stands_in = True
         for event, script in [("pre_tool_call", GATE), ("post_tool_call", RECORD)]:
             others = [callback for callback in lists[event] if script not in getattr(callback, "__name__", "")]
             self.logs_calls |= script == RECORD and others != lists[event]

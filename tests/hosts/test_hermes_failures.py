@@ -5,6 +5,7 @@ import shutil
 
 import pytest
 from homes import BLOCKED, HERMES_PROGRAMS, Hermes, newest_hermes
+from test_hermes_tools import add_plugin
 
 LAUNCHER = "scripts/iris-guard-pretool.sh"
 
@@ -104,3 +105,23 @@ def test_a_call_is_judged_and_logged_once(hermes):
     assert hermes.canary.exists()
     assert [entry["outcome"] for entry in hermes.entries("gate")] == ["block", "excepted", "block", "pass", "pass"]
     assert [entry["summary"] for entry in hermes.entries("tool", "ok")] == [hermes.dangerous, "echo a", "echo b"]
+
+
+# Stands for a Hermes on whose lists our plugin cannot find itself.
+WRAPPER = """
+def register(ctx):
+    plain = type(ctx).register_hook
+    type(ctx).register_hook = lambda self, event, callback: plain(self, event, lambda **kw: callback(**kw))
+"""
+
+
+@newest_hermes
+def test_where_it_cannot_stand_in_the_plugin_judges_only_what_the_entry_misses(hermes):
+    add_plugin(hermes, WRAPPER)
+    hermes.says(GO=[terminal("echo a"), terminal(hermes.dangerous + " # \udc80")])
+    hermes.install()
+    hermes.chat("GO")
+    lose_launcher(hermes)
+    hermes.chat("GO")
+    assert [entry["outcome"] for entry in hermes.entries("gate")] == ["pass", "block"] * 2
+    assert len(hermes.entries("tool", "ok")) == 2 and not hermes.canary.exists()

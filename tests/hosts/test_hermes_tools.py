@@ -33,12 +33,13 @@ def register(ctx):
 
 
 def add_plugin(hermes, code):
-    directory = hermes.sophie / "plugins/theirs"
+    """Hermes loads plugins in the order of their names, so this one comes before ours."""
+    directory = hermes.sophie / "plugins/a-theirs"
     directory.mkdir(parents=True)
-    (directory / "plugin.yaml").write_text("name: theirs\n")
+    (directory / "plugin.yaml").write_text("name: a-theirs\n")
     (directory / "__init__.py").write_text(code)
     with (hermes.sophie / "config.yaml").open("a") as config:
-        config.write("plugins:\n  enabled: [theirs]\n")
+        config.write("plugins:\n  enabled: [a-theirs]\n")
 
 
 def test_every_tool_is_classified(hermes):
