@@ -52,21 +52,32 @@ def payload_of(
     return {"tool_name": tool_name, "tool_input": args, "session_id": session_id or "", "cwd": cwd, "extra": extra}
 
 
+class Child(subprocess.Popen[bytes]):
+    def wait(self, timeout: float | None = None) -> int:
+        """Its output has ended, so it is exiting. With a timeout, Python would sleep a millisecond between looks."""
+        return super().wait()
+
+
+def run(hook: str, payload: bytes) -> tuple[int, bytes]:
+    is_our_profile = os.environ.get("HERMES_HOME", str(ROOT)) == str(PROFILE)
+    environment = None if is_our_profile else {**os.environ, "HERMES_HOME": str(PROFILE)}
+    command = [str(BINARY), "hook", "hermes", hook]
+    pipe = subprocess.PIPE
+    with Child(command, env=environment, stdin=pipe, stdout=pipe, stderr=subprocess.DEVNULL) as child:
+        try:
+            output, _ = child.communicate(payload, timeout=15)
+        finally:
+            child.kill()
+    return child.returncode, output
+
+
 def ask(hook: str, fields: dict[str, Any], exits: tuple[int, ...] = (0,)) -> dict[str, Any] | None:
     """The binary's answer, or None if it gave none. Both ways it is ASCII, whatever the locale."""
     try:
-        done = subprocess.run(
-            [str(BINARY), "hook", "hermes", hook],
-            input=json.dumps(payload_of(**fields), default=str).encode(),
-            env={**os.environ, "HERMES_HOME": str(PROFILE)},
-            stdout=subprocess.PIPE,
-            stderr=subprocess.DEVNULL,
-            timeout=15,
-            check=False,
-        )
-        if done.returncode not in exits:
-            raise subprocess.CalledProcessError(done.returncode, hook)
-        return dict(json.loads(done.stdout))
+        exit_code, output = run(hook, json.dumps(payload_of(**fields), default=str).encode())
+        if exit_code not in exits:
+            raise subprocess.CalledProcessError(exit_code, hook)
+        return dict(json.loads(output))
     except Exception as error:  # noqa: BLE001 - Hermes runs the tool if a hook raises
         LOG.warning("iris-guard: %s failed (%s); run iris-setup doctor", hook, error)
         failed_hooks.add(hook)
