@@ -12,6 +12,9 @@ use crate::sys::fs;
 
 const JOB: &str = "iris-daily-audit";
 
+/// Whether the jobs are as a command was to leave them.
+type JobsTest = Box<dyn Fn(&[Value]) -> bool>;
+
 /// Our jobs in `jobs.json`. Hermes makes another each time it is asked.
 pub fn jobs(auditor: &Profile) -> Result<Vec<Value>> {
     let path = auditor.directory.join("cron/jobs.json");
@@ -55,7 +58,7 @@ pub fn commands(
     let Some(program) = &presence.program else {
         return Ok(Vec::new());
     };
-    let cron = |arguments: &[&str], summary: String, is_done: Box<dyn Fn(&[Value]) -> bool>| {
+    let cron = |arguments: &[&str], summary: String, is_done: JobsTest| {
         let mut command = hermes.command_for(program, auditor);
         command.arg("cron").args(arguments);
         let auditor = auditor.clone();
