@@ -6,7 +6,9 @@ mod coverage;
 mod daily;
 mod entries;
 mod events;
+mod foreign;
 mod gateway;
+mod loading;
 mod plugin;
 mod switches;
 
@@ -23,7 +25,11 @@ use crate::site::Site;
 pub const CHECKS: &[&Check] = &[
     &coverage::PLACEMENT,
     &coverage::UNPROTECTED,
+    &coverage::ACTIVE,
+    &loading::DELETED,
+    &loading::SETTINGS_MODE,
     &consent::CONSENT,
+    &foreign::FOREIGN,
     &switches::SAFE_MODE,
     &switches::AUTO_ACCEPT,
     &auditor::BACKEND,
@@ -37,10 +43,12 @@ pub const CHECKS: &[&Check] = &[
     &plugin::SURFACES,
 ];
 
-const OF_EVERY_PROFILE: [fn(&Subject) -> Vec<Finding>; 7] = [
+const OF_EVERY_PROFILE: [fn(&Subject) -> Vec<Finding>; 9] = [
+    loading::check,
     events::check,
     entries::check,
     entries::check_paths,
+    foreign::check,
     consent::check,
     switches::check,
     plugin::check,
@@ -94,11 +102,20 @@ pub fn survey(hermes: &Hermes, request: &Request) -> Result<Survey> {
         survey.add(&auditor_site, [misplaced]);
         return Ok(survey);
     }
-    survey.findings.extend(coverage::check(
-        hermes,
-        &unprotected,
-        nothing_protected || !chosen.is_empty(),
-    ));
+    let is_grave = nothing_protected || !chosen.is_empty();
+    if !nothing_protected && let Some(active) = coverage::check_active(hermes, request) {
+        if !is_grave {
+            unprotected.retain(|profile| Some(profile.site()) != active.site);
+        }
+        // A failure there has said more.
+        let has_failed = |finding: &Finding| finding.failed() && finding.site == active.site;
+        if !survey.findings.iter().any(has_failed) {
+            survey.findings.push(active);
+        }
+    }
+    survey
+        .findings
+        .extend(coverage::check(hermes, &unprotected, is_grave));
 
     let mut entries = survey.sites.iter().flat_map(|view| &view.entries);
     let audits_by_hand = entries.any(|entry| entry.script.ends_with(AUDIT.script));
@@ -127,9 +144,6 @@ pub fn survey(hermes: &Hermes, request: &Request) -> Result<Survey> {
 
 fn examine(subject: &Subject, survey: &mut Survey) {
     let findings = OF_EVERY_PROFILE.iter().flat_map(|check| check(subject));
-    survey.add(
-        &subject.registered.site,
-        [CONFIG.ok()].into_iter().chain(findings),
-    );
+    survey.add(&subject.registered.site, findings);
     survey.sites.push(subject.view());
 }
