@@ -25,7 +25,7 @@ pub use installation::{AUDITOR_MARKER, SHARED_FLAG};
 pub use inventory::{Concern, Inventory};
 pub use options::{DAILY_SCHEDULE, ExportOptions, HostOptions, SetupOptions};
 pub use presence::Presence;
-pub use rehearsal::{REHEARSAL_MARKER, Rehearsal};
+pub use rehearsal::{Dependencies, REHEARSAL_MARKER, Rehearsal};
 pub use spec::{HookSpec, HostSpec};
 pub use survey::{CONFIG, GateHook, HOST, SiteView, Survey};
 pub use tools::{outbound, unreadable};

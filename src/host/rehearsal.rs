@@ -1,6 +1,6 @@
 //! What `doctor --live` has a host act out.
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::process::Command;
 use std::time::Duration;
 
@@ -12,6 +12,17 @@ use crate::sys::process::{self, Finished};
 /// Set to the rehearsal's ticket. The log then marks entries as probes; no verdict depends on it.
 pub const REHEARSAL_MARKER: &str = "IRIS_SETUP_REHEARSAL";
 const PATIENCE: Duration = Duration::from_secs(180);
+
+/// What of the host's a proof rests on. When any of it changes, the proof lapses.
+pub struct Dependencies {
+    /// Present or not.
+    pub files: Vec<PathBuf>,
+    /// A name may end in `*`.
+    pub variables: Vec<&'static str>,
+    /// The parts that matter of files that the host rewrites in ordinary use, and the directory
+    /// where the result depends on it. They may hold secrets.
+    pub values: Vec<String>,
+}
 
 pub struct Rehearsal<'a> {
     pub program: &'a Path,

@@ -13,7 +13,7 @@ use super::inventory::Inventory;
 use super::options::{HostOptions, SetupOptions};
 use super::presence::{Presence, Version};
 use super::registered::Registered;
-use super::rehearsal::Rehearsal;
+use super::rehearsal::{Dependencies, Rehearsal};
 use super::spec::{HookSpec, HostSpec};
 use super::survey::{CONFIG, ENTRIES, Survey};
 use super::wanted::{Addition, Edit, Footprint, Occasion, Request, SharedFile, Wanted, editing};
@@ -211,6 +211,8 @@ pub trait Auditor {
 pub trait Stage {
     /// Holds a conversation with the scripted model, in which a parked report is due.
     fn rehearse(&self, site: &Site, rehearsal: &Rehearsal) -> Result<()>;
+
+    fn dependencies(&self, site: &Site) -> Result<Dependencies>;
 }
 
 impl dyn Host + '_ {

@@ -3,6 +3,7 @@
 mod auditor;
 mod checks;
 mod choose;
+mod dependencies;
 mod entries;
 mod inventory;
 mod layout;

@@ -2,11 +2,11 @@
 
 use serde_json::json;
 
-use super::checks;
 use super::scope::{Claude, Placement};
 use super::spec::{GATE, PROMPT};
+use super::{checks, dependencies};
 use crate::error::Result;
-use crate::host::rehearsal::Rehearsal;
+use crate::host::rehearsal::{Dependencies, Rehearsal};
 use crate::host::traits::Stage;
 use crate::site::Site;
 use crate::store::Store;
@@ -50,5 +50,9 @@ impl Stage for Claude {
             .env("ANTHROPIC_API_KEY", "none");
         command.env("CLAUDE_CODE_DISABLE_NONESSENTIAL_TRAFFIC", "1");
         rehearsal.run(&mut command).map(drop)
+    }
+
+    fn dependencies(&self, site: &Site) -> Result<Dependencies> {
+        dependencies::of(self, site)
     }
 }

@@ -6,6 +6,7 @@ mod checks;
 mod choose;
 mod consent;
 mod daily;
+mod dependencies;
 mod entries;
 mod hooks;
 mod inventory;

@@ -2,12 +2,12 @@
 
 use serde_json::json;
 
-use super::consent;
 use super::hooks::{GATE, INJECT};
 use super::profile::Hermes;
 use super::subject;
+use super::{consent, dependencies};
 use crate::error::Result;
-use crate::host::rehearsal::Rehearsal;
+use crate::host::rehearsal::{Dependencies, Rehearsal};
 use crate::host::traits::Stage;
 use crate::i18n::notice;
 use crate::site::Site;
@@ -71,5 +71,9 @@ impl Stage for Hermes {
             .trim();
         (rehearsal.park)(&self.installation.store, session)?;
         chat(&["--resume", session, "-q", "Anything new?"]).map(drop)
+    }
+
+    fn dependencies(&self, site: &Site) -> Result<Dependencies> {
+        dependencies::of(self, site)
     }
 }

@@ -1,0 +1,54 @@
+//! What decides whether Hermes runs our hooks.
+
+use std::path::{Path, PathBuf};
+
+use super::consent;
+use super::profile::Hermes;
+use crate::error::Result;
+use crate::host::rehearsal::Dependencies;
+use crate::site::Site;
+
+/// Hermes talks to a hook in the locale's encoding.
+const VARIABLES: &[&str] = &[
+    "HERMES_SAFE_MODE",
+    "HERMES_MANAGED_DIR",
+    "HERMES_ACCEPT_HOOKS",
+    "HERMES_IGNORE_USER_CONFIG",
+    "LANG",
+    "LC_ALL",
+    "LC_CTYPE",
+    "PYTHONUTF8",
+];
+
+pub fn of(hermes: &Hermes, site: &Site) -> Result<Dependencies> {
+    let profile = hermes.profile(&site.0);
+    let managed = managed_directory(hermes);
+    let files = vec![
+        profile.config_path(),
+        profile.dotenv_path(),
+        profile.directory.join(".op.env"),
+        consent::path(&profile),
+        profile.plugin_directory().join("plugin.yaml"),
+        profile.plugin_directory().join("__init__.py"),
+        managed.join("config.yaml"),
+        managed.join(".env"),
+        hermes.root().join("hermes-agent/.env"),
+    ];
+    // Of the directory, only a name that cannot be put in a payload matters.
+    let directory = hermes.installation.env.directory()?;
+    let values = match directory.to_str() {
+        Some(_) => Vec::new(),
+        None => vec![directory.display().to_string()],
+    };
+    Ok(Dependencies {
+        files,
+        variables: VARIABLES.to_vec(),
+        values,
+    })
+}
+
+/// Where an administrator keeps what is laid over every user's config and `.env`.
+pub fn managed_directory(hermes: &Hermes) -> PathBuf {
+    let named = hermes.installation.env.var("HERMES_MANAGED_DIR");
+    Path::new(named.unwrap_or("/etc/hermes")).to_owned()
+}
