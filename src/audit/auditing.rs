@@ -32,6 +32,7 @@ impl Auditing<'_> {
             self.host.store(),
             &LogEntry {
                 summary: summary.into(),
+                probe: self.host.installation().is_rehearsing(),
                 ..entry
             },
         );

@@ -20,6 +20,7 @@ pub fn refuse(host: &dyn Host, error: &Error) -> Reply {
     let entry = LogEntry {
         rule: violation.rule.name().into(),
         reason: violation.trigger.clone(),
+        probe: host.installation().is_rehearsing(),
         ..LogEntry::new(Topic::Gate, Outcome::Block, &Default::default(), "")
     };
     journal::append(host.store(), &entry);

@@ -14,7 +14,7 @@ use std::path::{Component, Path, PathBuf};
 use crate::audit::queue::Work;
 use crate::audit::{Auditing, BACKGROUND};
 use crate::error::Result;
-use crate::host::{HookEvent, HookSpec, Host, REHEARSAL_MARKER, Reply, SHARED_FLAG, registry};
+use crate::host::{HookEvent, HookSpec, Host, Reply, SHARED_FLAG, registry};
 use crate::i18n::{self, notice, t};
 use crate::journal::{LogEntry, heartbeat};
 use crate::policy::Policy;
@@ -129,8 +129,7 @@ fn respond(host: &dyn Host, hook: &'static HookSpec) -> Result<Reply> {
         return Ok(Reply::Nothing);
     }
     let store = host.store();
-    let ticket = host.installation().env.var(REHEARSAL_MARKER);
-    caller.synthetic |= ticket.is_some_and(|ticket| store.rehearsal_ticket(ticket).exists());
+    caller.synthetic |= host.installation().is_rehearsing();
     let typed_by_hand = caller.session.is_empty() && caller.cwd.is_empty();
     if !(caller.synthetic || caller.probe || typed_by_hand) {
         heartbeat::beat(

@@ -3,6 +3,7 @@
 use std::path::{Path, PathBuf};
 use std::process::Command;
 
+use super::rehearsal::REHEARSAL_MARKER;
 use super::spec::HostSpec;
 use crate::error::{AtPath, Error, Result};
 use crate::journal::{self, LogEntry, Outcome, Topic, faults};
@@ -82,11 +83,21 @@ impl Installation {
         }
     }
 
-    /// Logs that a hook could not do its job, and leaves word for the doctor.
+    /// Whether this process is part of a `doctor --live` that is still running.
+    pub fn is_rehearsing(&self) -> bool {
+        let ticket = self.env.var(REHEARSAL_MARKER);
+        ticket.is_some_and(|ticket| self.store.rehearsal_ticket(ticket).exists())
+    }
+
+    /// Logs that a hook could not do its job and, outside a rehearsal, leaves word for the doctor.
     pub fn record_fault(&self, hook: &str, caller: LogEntry, error: &Error) {
-        let entry = self.fault_entry(hook, caller, error);
+        let mut entry = self.fault_entry(hook, caller, error);
+        if self.is_rehearsing() {
+            entry.probe = true;
+        } else {
+            faults::note(&self.store, &entry.hook, &error.notice.id, &entry.reason);
+        }
         journal::append(&self.store, &entry);
-        faults::note(&self.store, &entry.hook, &error.notice.id, &entry.reason);
     }
 
     /// From here on, root acts as the user whose home this is.
