@@ -1,5 +1,6 @@
 //! The operating system: environment, clock, files, locks, processes and users.
 
+pub mod cleanup;
 pub mod clock;
 pub mod env;
 pub mod fs;
