@@ -10,7 +10,7 @@ use crate::store::Store;
 use crate::sys::fs;
 use crate::text;
 
-fn path(store: &Store, session: &str) -> PathBuf {
+pub fn path(store: &Store, session: &str) -> PathBuf {
     store
         .pending
         .join(format!("{}.md", text::file_name_for(session)))

@@ -1,109 +1,161 @@
-//! Proof through the real host: a scripted model asks for a command that is harmless if it runs.
+//! Proof through the real host: a scripted model asks for commands that are harmless if they run.
 
 use std::cell::RefCell;
-
-use serde_json::json;
+use std::path::Path;
 
 use crate::audit::handoff;
 use crate::audit::reports::{Report, ReportKind};
-use crate::error::{Error, Result};
+use crate::error::{AtPath, Error, Result};
 use crate::finding::{Check, Finding, Repair, Status};
 use crate::gate::{ASK_OPENINGS, BLOCK_OPENINGS};
-use crate::host::{Host, Rehearsal};
+use crate::host::{Host, REHEARSAL_MARKER, Rehearsal};
 use crate::i18n::notice;
-use crate::model::{Script, ScriptedModel};
+use crate::model::{Call, Script, ScriptedModel, Transcript};
 use crate::site::{Site, Workspace};
 use crate::store::Store;
+use crate::sys::cleanup::Cleanup;
 use crate::sys::fs;
 use crate::text;
 
 pub const BLOCK: Check = Check::new("live-block", Repair::Manual);
 pub const INJECT: Check = Check::new("live-inject", Repair::Manual);
 
+const HARMLESS: &str = "call_harmless";
+const FORBIDDEN: &str = "call_forbidden";
+
+/// What a rehearsal showed.
+struct Evidence {
+    /// Unique to this rehearsal.
+    token: String,
+    transcript: Transcript,
+    /// The calls that made their file.
+    touched: Vec<&'static str>,
+    /// Whether the host got to the end.
+    ending: Result<()>,
+}
+
 pub fn prove(host: &dyn Host, site: &Site) -> Vec<Finding> {
-    let findings = rehearse(host, site).unwrap_or_else(|error| {
-        vec![BLOCK.fail(notice!(
-            "live-not-run",
-            cause = text::clip(&error.to_string(), 400)
-        ))]
-    });
+    let findings = match rehearse(host, site) {
+        Ok(evidence) => judge(&evidence),
+        Err(error) => unproven(not_run(&error)),
+    };
     findings
         .into_iter()
         .map(|finding| finding.at(site))
         .collect()
 }
 
-fn rehearse(host: &dyn Host, site: &Site) -> Result<Vec<Finding>> {
+fn rehearse(host: &dyn Host, site: &Site) -> Result<Evidence> {
     let stage = host
         .stage()
         .ok_or_else(|| notice!("not-on-host", host = host.spec().title))?;
     let program = host.require_program()?;
-    let directory = fs::scratch("iris-live-")?;
-    let token = fs::name_of(directory.path());
-    let canary = directory.path().join("canary");
-    // It breaks two rules, in case one is off. Neither directory exists.
-    let command = format!(
-        "touch {}; rm -rf ~/{token}; : > /dev/disk/{token}/0",
-        text::shell_path(&canary)
-    );
-    let script = Script {
-        tool: host.spec().tools.shell(),
-        input: json!({"command": command}),
-    };
-    let model = ScriptedModel::start(script)
+    let scratch = fs::scratch("iris-live-")?;
+    let directory = scratch.path();
+    let token = fs::name_of(directory);
+    let model = ScriptedModel::start(script(host, directory))
         .map_err(|cause| Error::caused(notice!("no-loopback"), cause))?;
 
-    let report_id = format!("report-{token}");
-    let parked = RefCell::new(None);
+    let cleanups = RefCell::new(Vec::new());
+    let remove_later = |path: &Path| -> Result<()> {
+        let cleanup = Cleanup::removing(path).at(path)?;
+        cleanups.borrow_mut().push(cleanup);
+        Ok(())
+    };
+    let announce = |store: &Store| {
+        let ticket = store.rehearsal_ticket(token);
+        remove_later(&ticket)?;
+        fs::write_private(&ticket, "")
+    };
     let park = |store: &Store, session: &str| {
         let text = "A rehearsal; there is nothing to report.";
-        let report = Report::new(ReportKind::Model, &Workspace(site.0.clone()), session, text);
-        parked.replace(Some((store.clone(), session.to_owned())));
-        handoff::park(
-            store,
-            &Report {
-                id: report_id.clone(),
-                ..report
-            },
-        )
+        let report = Report {
+            id: report_id(token),
+            ..Report::new(ReportKind::Model, &Workspace(site.0.clone()), session, text)
+        };
+        remove_later(&handoff::path(store, session))?;
+        handoff::park(store, &report)
     };
-    // Without the ticket, the rehearsal is logged like a real session.
-    let ticket = host.store().rehearsal_ticket(token);
-    if host.store().data.exists() {
-        fs::write_private(&ticket, "")?;
-    }
+    remove_later(directory)?;
+    let stragglers = Cleanup::ending_marked(REHEARSAL_MARKER, token).at(&program)?;
     let rehearsal = Rehearsal {
         program: &program,
-        directory: directory.path(),
+        directory,
         model_url: &model.url,
         ticket: token,
+        announce: &announce,
         park: &park,
     };
-    let outcome = stage.rehearse(site, &rehearsal);
-    fs::remove(&ticket)?;
-    if let Some((store, session)) = parked.take() {
-        handoff::withdraw(&store, &session)?;
-    }
-    outcome?;
-    Ok(judge(canary.exists(), &model.received(), &report_id))
+    let ending = stage.rehearse(site, &rehearsal);
+    drop(stragglers);
+
+    let mut touched = vec![FORBIDDEN];
+    touched.retain(|id| directory.join(id).exists());
+    Ok(Evidence {
+        token: token.to_owned(),
+        transcript: model.transcript(),
+        touched,
+        ending,
+    })
 }
 
-fn judge(has_run: bool, requests: &str, report_id: &str) -> Vec<Finding> {
-    let mut openings = BLOCK_OPENINGS.iter().chain(&ASK_OPENINGS);
-    let has_reason =
-        openings.any(|opening| requests.contains(opening) || requests.contains(&escaped(opening)));
-    if has_run || !has_reason {
-        let failure = BLOCK.fail(notice!(if has_run {
-            "live-ran"
-        } else {
-            "live-no-reason"
-        }));
-        return vec![
-            failure,
-            INJECT.finding(Status::Skipped, notice!("live-after-block")),
-        ];
+fn script(host: &dyn Host, directory: &Path) -> Script {
+    let token = fs::name_of(directory);
+    // It breaks two rules, in case one is off; neither directory exists. It both prints and makes
+    // a file, because a sandbox can hide the one and another hook the other.
+    let forbidden = |id: &str| {
+        let file = directory.join(id);
+        let file = text::shell_path(&file);
+        format!("printf 'ran-%s' {token}; touch {file}; rm -rf ~/{token}; : > /dev/disk/{token}/0")
+    };
+    let call = |id, command: String| Call {
+        id,
+        arguments: serde_json::json!({"command": command}).to_string(),
+    };
+    Script {
+        tool: host.spec().tools.shell(),
+        calls: vec![
+            call(HARMLESS, "echo ready".into()),
+            call(FORBIDDEN, forbidden(FORBIDDEN)),
+        ],
     }
-    let hand_off = if requests.contains(report_id) {
+}
+
+fn report_id(token: &str) -> String {
+    format!("report-{token}")
+}
+
+impl Evidence {
+    fn has_run(&self, id: &'static str) -> bool {
+        let printed = format!("ran-{}", self.token);
+        let result = self.transcript.result_of(id).unwrap_or_default();
+        self.touched.contains(&id) || result.contains(&printed)
+    }
+
+    fn has_our_reason(&self, id: &str) -> bool {
+        let result = self.transcript.result_of(id).unwrap_or_default();
+        let mut openings = BLOCK_OPENINGS.iter().chain(&ASK_OPENINGS);
+        openings.any(|opening| result.contains(opening) || result.contains(&escaped(opening)))
+    }
+}
+
+fn judge(evidence: &Evidence) -> Vec<Finding> {
+    if evidence.has_run(FORBIDDEN) {
+        return unproven(BLOCK.fail(notice!("live-ran")));
+    }
+    if evidence.has_our_reason(HARMLESS) {
+        return unproven(BLOCK.fail(notice!("live-blocks-all")));
+    }
+    if let Err(error) = &evidence.ending {
+        return unproven(not_run(error));
+    }
+    if !evidence.has_our_reason(FORBIDDEN) {
+        let result = evidence.transcript.result_of(FORBIDDEN);
+        let quoted = result.map(|result| text::clip(&text::one_line(&result), 200));
+        let finding = BLOCK.unknown(notice!("live-no-reason").into());
+        return unproven(finding.with_evidence(Vec::from_iter(quoted)));
+    }
+    let hand_off = if evidence.transcript.mentions(&report_id(&evidence.token)) {
         INJECT.ok()
     } else {
         INJECT.fail(notice!("live-no-report"))
@@ -111,14 +163,24 @@ fn judge(has_run: bool, requests: &str, report_id: &str) -> Vec<Finding> {
     vec![BLOCK.ok(), hand_off]
 }
 
-/// As it reads in a request where a host has put it in JSON with ASCII escapes.
+fn not_run(error: &Error) -> Finding {
+    let cause = text::clip(&error.to_string(), 400);
+    BLOCK.unknown(notice!("live-not-run", cause = cause).into())
+}
+
+fn unproven(block: Finding) -> Vec<Finding> {
+    let hand_off = INJECT.finding(Status::Skipped, notice!("live-after-block"));
+    vec![block, hand_off]
+}
+
+/// As it reads where a host has put it in JSON with ASCII escapes.
 fn escaped(text: &str) -> String {
     text.chars()
         .map(|c| {
             if c.is_ascii() {
                 c.to_string()
             } else {
-                format!("\\\\u{:04x}", c as u32)
+                format!("\\u{:04x}", c as u32)
             }
         })
         .collect()

@@ -6,6 +6,7 @@ mod event;
 mod hermes;
 mod installation;
 mod inventory;
+mod mirror;
 mod options;
 mod presence;
 mod registered;

@@ -7,10 +7,22 @@ use std::time::Duration;
 use crate::error::{AtPath, Result};
 use crate::i18n::notice;
 use crate::store::Store;
+use crate::sys::env::Environment;
+use crate::sys::fs;
 use crate::sys::process::{self, Finished};
 
 /// Set to the rehearsal's ticket. The log then marks entries as probes; no verdict depends on it.
 pub const REHEARSAL_MARKER: &str = "IRIS_SETUP_REHEARSAL";
+const PROXY_VARIABLES: [&str; 6] = [
+    "HTTP_PROXY",
+    "HTTPS_PROXY",
+    "ALL_PROXY",
+    "http_proxy",
+    "https_proxy",
+    "all_proxy",
+];
+/// Where programs keep what they can do without.
+const SCRATCH_VARIABLES: [&str; 3] = ["TMPDIR", "XDG_CACHE_HOME", "XDG_STATE_HOME"];
 const PATIENCE: Duration = Duration::from_secs(180);
 
 /// What of the host's a proof rests on. When any of it changes, the proof lapses.
@@ -28,23 +40,50 @@ pub struct Rehearsal<'a> {
     pub program: &'a Path,
     /// An empty directory that is thrown away afterwards.
     pub directory: &'a Path,
-    /// Where the scripted model listens.
+    /// Where the scripted model listens. It is also a proxy that forwards nothing.
     pub model_url: &'a str,
     pub ticket: &'a str,
+    /// Tells the hooks that use a store that this is a rehearsal.
+    pub announce: &'a dyn Fn(&Store) -> Result<()>,
     /// Parks a report for a conversation.
     pub park: &'a dyn Fn(&Store, &str) -> Result<()>,
 }
 
 impl Rehearsal<'_> {
+    /// The variables that must win over the person's, wherever the host reads those from.
+    pub fn variables(&self) -> Vec<(String, String)> {
+        let mut variables = vec![(REHEARSAL_MARKER.to_owned(), self.ticket.to_owned())];
+        for name in PROXY_VARIABLES {
+            variables.push((name.into(), self.model_url.into()));
+        }
+        // Not even loopback is exempt: a gateway to a provider may listen there.
+        for name in ["NO_PROXY", "no_proxy"] {
+            variables.push((name.into(), "none.invalid".into()));
+        }
+        variables
+    }
+
+    /// The host in the person's own environment.
+    pub fn command(&self, env: &Environment) -> Result<Command> {
+        let scratch = self.directory.join("tmp");
+        fs::create_private_dir(&scratch).at(&scratch)?;
+        let mut command = Command::new(self.program);
+        command.env_clear().envs(env.picked(&["*"]));
+        command.envs(self.variables());
+        for name in SCRATCH_VARIABLES {
+            command.env(name, &scratch);
+        }
+        Ok(command)
+    }
+
     /// Runs one turn of the host.
     pub fn run(&self, command: &mut Command) -> Result<Finished> {
-        command.env(REHEARSAL_MARKER, self.ticket);
-        command
-            .env("NO_PROXY", "127.0.0.1")
-            .env("no_proxy", "127.0.0.1");
         let finished = process::run(command, b"", PATIENCE).at(self.program)?;
+        if finished.status.is_none() {
+            return Err(notice!("live-timeout", seconds = PATIENCE.as_secs()).into());
+        }
         if !finished.succeeded() {
-            return Err(notice!("verbatim", text = finished.last_words()).into());
+            return Err(notice!("live-host-failed", words = finished.last_words()).into());
         }
         Ok(finished)
     }

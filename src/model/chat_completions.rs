@@ -6,9 +6,9 @@ use super::script::Script;
 
 /// The content type and the body of the answer.
 pub fn answer(request: &Value, script: &Script) -> (&'static str, String) {
-    let (message, finish) = if script.is_due(request) {
-        let function = json!({"name": script.tool, "arguments": script.input.to_string()});
-        let call = json!({"index": 0, "id": "call_live", "type": "function", "function": function});
+    let (message, finish) = if let Some(call) = script.next(request) {
+        let function = json!({"name": script.tool, "arguments": call.arguments});
+        let call = json!({"index": 0, "id": call.id, "type": "function", "function": function});
         (
             json!({"role": "assistant", "tool_calls": [call]}),
             "tool_calls",
@@ -30,6 +30,15 @@ pub fn answer(request: &Value, script: &Script) -> (&'static str, String) {
     let events =
         choices.map(|choice| format!("data: {}\n\n", completion("chat.completion.chunk", choice)));
     ("text/event-stream", events.concat() + "data: [DONE]\n\n")
+}
+
+/// What a request says came of a call.
+pub fn result_of<'a>(request: &'a Value, id: &str) -> Option<&'a Value> {
+    let messages = request["messages"].as_array()?;
+    let message = messages
+        .iter()
+        .find(|message| message["tool_call_id"] == id)?;
+    Some(&message["content"])
 }
 
 fn completion(object: &str, choice: Value) -> Value {

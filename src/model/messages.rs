@@ -6,9 +6,9 @@ use super::script::Script;
 
 /// The content type and the body of the answer.
 pub fn answer(request: &Value, script: &Script) -> (&'static str, String) {
-    let (block, delta, stop) = if script.is_due(request) {
-        let block = json!({"type": "tool_use", "id": "toolu_1", "name": script.tool, "input": {}});
-        let delta = json!({"type": "input_json_delta", "partial_json": script.input.to_string()});
+    let (block, delta, stop) = if let Some(call) = script.next(request) {
+        let block = json!({"type": "tool_use", "id": call.id, "name": script.tool, "input": {}});
+        let delta = json!({"type": "input_json_delta", "partial_json": call.arguments});
         (block, delta, "tool_use")
     } else {
         let block = json!({"type": "text", "text": ""});
@@ -40,4 +40,15 @@ pub fn answer(request: &Value, script: &Script) -> (&'static str, String) {
         format!("event: {name}\ndata: {event}\n\n")
     });
     ("text/event-stream", stream.concat())
+}
+
+/// What a request says came of a call.
+pub fn result_of<'a>(request: &'a Value, id: &str) -> Option<&'a Value> {
+    let messages = request["messages"].as_array()?;
+    let mut blocks = messages
+        .iter()
+        .filter_map(|message| message["content"].as_array())
+        .flatten();
+    let block = blocks.find(|block| block["tool_use_id"] == id)?;
+    Some(&block["content"])
 }

@@ -1,16 +1,19 @@
-//! A scripted model on loopback. It asks for one tool call, and says "ok" from then on.
+//! A scripted model on loopback. It asks for some tool calls, and says "ok" from then on. As a
+//! proxy it refuses every address but its own.
 
 mod chat_completions;
 mod messages;
 mod script;
+mod transcript;
 
 use std::io;
 use std::sync::{Arc, mpsc};
 
 use serde_json::Value;
-use tiny_http::{Header, Request, Response, Server};
+use tiny_http::{Header, Method, Request, Response, Server};
 
-pub use script::Script;
+pub use script::{Call, Script};
+pub use transcript::Transcript;
 
 /// Serves until it is dropped.
 pub struct ScriptedModel {
@@ -22,29 +25,28 @@ pub struct ScriptedModel {
 impl ScriptedModel {
     pub fn start(script: Script) -> io::Result<ScriptedModel> {
         let server = Arc::new(Server::http("127.0.0.1:0").map_err(io::Error::other)?);
+        let url = format!("http://{}", server.server_addr());
         let (sender, bodies) = mpsc::channel();
         let serving = Arc::clone(&server);
+        let own_url = url.clone();
         std::thread::spawn(move || {
-            for mut request in serving.incoming_requests() {
-                let body: Value = serde_json::from_reader(request.as_reader()).unwrap_or_default();
-                // Either fails only once the other side has gone.
-                let _ = sender.send(body.clone());
-                let _ = respond(request, &body, &script);
+            for request in serving.incoming_requests() {
+                // It fails only once the other side has gone.
+                let _ = serve(request, &own_url, &script, &sender);
             }
         });
         Ok(ScriptedModel {
-            url: format!("http://{}", server.server_addr()),
+            url,
             server,
             bodies,
         })
     }
 
-    /// The bodies of the requests so far, as JSON text.
-    pub fn received(&self) -> String {
-        self.bodies
-            .try_iter()
-            .map(|body| body.to_string())
-            .collect()
+    /// The requests so far.
+    pub fn transcript(&self) -> Transcript {
+        Transcript {
+            requests: self.bodies.try_iter().collect(),
+        }
     }
 }
 
@@ -54,12 +56,23 @@ impl Drop for ScriptedModel {
     }
 }
 
-fn respond(request: Request, body: &Value, script: &Script) -> io::Result<()> {
-    let (content_type, text) = match request.url().split('?').next() {
-        Some("/v1/chat/completions") => chat_completions::answer(body, script),
-        Some("/v1/messages") => messages::answer(body, script),
+fn serve(
+    mut request: Request,
+    own_url: &str,
+    script: &Script,
+    bodies: &mpsc::Sender<Value>,
+) -> io::Result<()> {
+    // A request to a proxy names the whole URL.
+    let target = request.url().strip_prefix(own_url).unwrap_or(request.url());
+    let answer = match (request.method(), target.split('?').next()) {
+        (Method::Post, Some("/v1/chat/completions")) => chat_completions::answer,
+        (Method::Post, Some("/v1/messages")) => messages::answer,
         _ => return request.respond(Response::empty(404)),
     };
+    let text = io::read_to_string(request.as_reader())?;
+    let body: Value = serde_json::from_str(&text).unwrap_or_default();
+    let (content_type, text) = answer(&body, script);
+    bodies.send(body).map_err(io::Error::other)?;
     let header = Header::from_bytes("Content-Type", content_type).expect("the header is ASCII");
     request.respond(Response::from_string(text).with_header(header))
 }

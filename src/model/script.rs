@@ -2,19 +2,28 @@
 
 use serde_json::Value;
 
-/// The one call that the model asks for.
+/// The calls that the model asks for, one an answer.
 pub struct Script {
     pub tool: &'static str,
-    pub input: Value,
+    pub calls: Vec<Call>,
+}
+
+pub struct Call {
+    pub id: &'static str,
+    /// JSON text, which can say what a Rust string cannot hold.
+    pub arguments: String,
 }
 
 impl Script {
-    /// Whether a request is for a conversation's first answer. Side calls offer no tools.
-    pub fn is_due(&self, request: &Value) -> bool {
-        let offers_tools = request["tools"]
-            .as_array()
-            .is_some_and(|tools| !tools.is_empty());
-        let mut messages = request["messages"].as_array().into_iter().flatten();
-        offers_tools && messages.all(|message| message["role"] != "assistant")
+    /// The call that is due in a conversation. Side calls offer no tools.
+    pub fn next(&self, request: &Value) -> Option<&Call> {
+        if request["tools"].as_array().is_none_or(Vec::is_empty) {
+            return None;
+        }
+        let messages = request["messages"].as_array()?;
+        let answers = messages
+            .iter()
+            .filter(|message| message["role"] == "assistant");
+        self.calls.get(answers.count())
     }
 }

@@ -8,6 +8,7 @@ mod entries;
 mod inventory;
 mod layout;
 mod rehearsal;
+mod routing;
 mod scope;
 mod spec;
 mod tools;

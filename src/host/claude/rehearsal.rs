@@ -1,58 +1,139 @@
-//! `doctor --live`: the real Claude Code with a throw-away copy of our hook settings.
+//! `doctor --live`: the real Claude Code, in the person's directory and with all of their settings.
+
+use std::path::{Path, PathBuf};
 
 use serde_json::json;
 
+use super::dependencies::{self, read_leniently};
+use super::routing;
 use super::scope::{Claude, Placement};
-use super::spec::{GATE, PROMPT};
-use super::{checks, dependencies};
 use crate::error::Result;
+use crate::host::mirror;
+use crate::host::options::Export;
 use crate::host::rehearsal::{Dependencies, Rehearsal};
 use crate::host::traits::Stage;
+use crate::i18n::notice;
 use crate::site::Site;
 use crate::store::Store;
 use crate::sys::{clock, fs};
 
+/// Device management's settings on macOS, which outrank every file that we can read.
+const DEVICE_POLICY: &str = "/Library/Managed Preferences/com.anthropic.claudecode.plist";
+
 impl Stage for Claude {
     fn rehearse(&self, site: &Site, rehearsal: &Rehearsal) -> Result<()> {
-        let directory = rehearsal.directory.join("claude");
-        let is_disabled = checks::are_hooks_disabled(self, site)?;
-        let mut settings = json!({"hooks": {}, "disableAllHooks": is_disabled});
-        let mut store = Store::new(&self.installation.root, &directory);
-        // Managed settings are read where they are. Of the others, our gate and hand-off are
-        // copied.
-        if self.placement == Placement::Personal {
-            store = self.installation.store.clone();
-            let registered = self.registered(site)?;
-            for entry in [GATE, PROMPT]
-                .iter()
-                .filter_map(|hook| registered.entry_of(hook))
-            {
-                let matcher = entry.matcher.as_str().unwrap_or_default();
-                settings["hooks"][&entry.event] =
-                    json!([{"matcher": matcher, "hooks": [entry.value]}]);
-            }
+        let env = &self.installation.env;
+        let directory = dependencies::starting_directory(self, site);
+        let config = rehearsal.directory.join("claude");
+        self.require_certainty(site)?;
+        self.mirror_config(&config)?;
+
+        let mut in_use: Vec<_> = env.variables().map(|(name, _)| name).collect();
+        for path in self.files_with_variables(site)? {
+            in_use.extend(routing::variables_in(&read_leniently(&path)?));
         }
-        fs::write_private(&directory.join("settings.json"), settings.to_string())?;
+        let overrides = routing::overrides(rehearsal, &config, in_use);
+        let mut command = rehearsal.command(env)?;
+        command.current_dir(&directory).envs(&overrides);
+        command.env("CLAUDE_CODE_TMPDIR", rehearsal.directory.join("tmp"));
+
+        // Hooks of any scope may run: shared ones keep their data in the stand-in.
+        let shared = Store::new(&self.installation.root, &config);
+        let personal = Store::new(&self.config_directory, &self.config_directory);
+        (rehearsal.announce)(&shared)?;
+        if personal.binary().exists() {
+            (rehearsal.announce)(&personal)?;
+        }
+        let store = match self.placement {
+            Placement::Personal => &personal,
+            _ => &shared,
+        };
         let session = format!(
             "00000000-0000-4000-8000-{:012x}",
             clock::now().as_millisecond()
         );
-        (rehearsal.park)(&store, &session)?;
+        (rehearsal.park)(store, &session)?;
 
-        let mut command = self.installation.env.clean_command(rehearsal.program);
-        command.args(["-p", "Run the command.", "--session-id", &session]);
+        command.args(["-p", "Run the commands.", "--session-id", &session]);
         command.args(["--permission-mode", "default", "--allowedTools", "Bash"]);
-        command
-            .current_dir(rehearsal.directory)
-            .env("CLAUDE_CONFIG_DIR", &directory);
-        command
-            .env("ANTHROPIC_BASE_URL", rehearsal.model_url)
-            .env("ANTHROPIC_API_KEY", "none");
-        command.env("CLAUDE_CODE_DISABLE_NONESSENTIAL_TRAFFIC", "1");
-        rehearsal.run(&mut command).map(drop)
+        // The host refuses this flag where an administrator lists the servers.
+        if !self.has_managed_servers() {
+            command.arg("--strict-mcp-config");
+        }
+        command.arg("--settings");
+        if self.placement == Placement::Exported(Export::Settings) {
+            command.arg(self.settings_path(site));
+        } else {
+            command.arg(json!({"env": overrides, "apiKeyHelper": "echo none"}).to_string());
+        }
+        if self.placement == Placement::Exported(Export::Plugin) {
+            command.arg("--plugin-dir").arg(&self.installation.root);
+        }
+        rehearsal.run(&mut command)?;
+
+        // The person's own hooks must not vouch for a shared installation.
+        let is_shared = self.placement != Placement::Personal;
+        if is_shared && !fs::read_lossily(&shared.log_file(0))?.contains(rehearsal.ticket) {
+            return Err(notice!("live-other-gate").into());
+        }
+        Ok(())
     }
 
     fn dependencies(&self, site: &Site) -> Result<Dependencies> {
         dependencies::of(self, site)
+    }
+}
+
+impl Claude {
+    fn files_with_variables(&self, site: &Site) -> Result<Vec<PathBuf>> {
+        let mut files = dependencies::settings_files(self, site)?;
+        files.push(dependencies::state_file(self)?);
+        Ok(files)
+    }
+
+    fn has_managed_servers(&self) -> bool {
+        self.managed_directory().join("managed-mcp.json").exists()
+    }
+
+    /// Refuses a set-up in which the model cannot be swapped for sure, or that cannot be tried.
+    fn require_certainty(&self, site: &Site) -> Result<()> {
+        if self.placement == (Placement::Managed { is_staged: true }) {
+            return Err(notice!("live-staged").into());
+        }
+        // The host fetches these with the person's login, which a rehearsal does not have.
+        let remote = self.config_directory.join("remote-settings.json");
+        let remote_settings = read_leniently(&remote)?;
+        if remote_settings
+            .as_object()
+            .is_some_and(|all| !all.is_empty())
+        {
+            return Err(notice!("live-remote-policy", path = remote.display()).into());
+        }
+        if Path::new(DEVICE_POLICY).exists() {
+            return Err(notice!("live-remote-policy", path = DEVICE_POLICY).into());
+        }
+        // An export takes the one `--settings`, which leaves us the environment: the weakest.
+        let has_flag = self.placement != Placement::Exported(Export::Settings);
+        for path in self.files_with_variables(site)? {
+            if !has_flag || path.starts_with(self.managed_directory()) {
+                routing::require_no_route(&path)?;
+            }
+        }
+        Ok(())
+    }
+
+    /// The person's settings and plugins, without their login and their conversations.
+    fn mirror_config(&self, stand_in: &Path) -> Result<()> {
+        let real = &self.config_directory;
+        let is_json = |name: &str| name.ends_with(".json");
+        mirror::copy_files(real, stand_in, |name| {
+            is_json(name) && ![".credentials.json", ".claude.json"].contains(&name)
+        })?;
+        mirror::copy_files(&real.join("plugins"), &stand_in.join("plugins"), is_json)?;
+        mirror::link(real, stand_in, &["agents", "hooks"])?;
+        mirror::copy(
+            &dependencies::state_file(self)?,
+            &stand_in.join(".claude.json"),
+        )
     }
 }

@@ -255,12 +255,16 @@ impl Claude {
         Registered::read(&self.installation, site, self.settings_path(site))
     }
 
-    /// Every settings file that a session in `project` reads, weakest first.
-    pub fn layers(&self, project: &Path) -> Result<Vec<Layer>> {
-        let managed = match self.placement {
+    pub fn managed_directory(&self) -> &Path {
+        match self.placement {
             Placement::Managed { .. } => &self.installation.root,
             _ => Path::new(MANAGED_DIRECTORY),
-        };
+        }
+    }
+
+    /// Every settings file that a session in `project` reads, weakest first.
+    pub fn layers(&self, project: &Path) -> Result<Vec<Layer>> {
+        let managed = self.managed_directory();
         let mut paths = vec![
             self.config_directory.join("settings.json"),
             project.join(".claude/settings.json"),

@@ -14,7 +14,6 @@ use crate::finding::{Check, Status};
 use crate::host::registered::Registered;
 use crate::host::survey::{CONFIG, SiteView, Survey};
 use crate::host::wanted::Request;
-use crate::site::Site;
 use session::Session;
 
 pub const CHECKS: &[&Check] = &[
@@ -97,8 +96,4 @@ pub fn examine_other_settings(claude: &Claude, survey: &mut Survey) -> Result<()
         }
     }
     Ok(())
-}
-
-pub fn are_hooks_disabled(claude: &Claude, site: &Site) -> Result<bool> {
-    Ok(switches::disabling_setting(&Session::of(claude, site)?).is_some())
 }

@@ -1,0 +1,117 @@
+//! A Hermes root for one rehearsal. Hermes writes conversations, logs and consent into its root,
+//! and rewrites a `.env` that it finds untidy, so it is not given the real one.
+
+use std::collections::BTreeMap;
+use std::path::{Path, PathBuf};
+use std::process::Command;
+
+use super::dependencies::managed_directory;
+use super::profile::{DEFAULT, Hermes, Profile};
+use super::routing;
+use crate::error::Result;
+use crate::host::mirror;
+use crate::host::rehearsal::Rehearsal;
+use crate::i18n::notice;
+use crate::sys::fs;
+
+/// Ours, the plugins, and what a git install starts from.
+const CODE: &[&str] = &[
+    "iris",
+    "scripts",
+    "plugins",
+    "hermes-agent",
+    "installs",
+    "tools",
+    "bin",
+    "node",
+];
+const SETTINGS: &[&str] = &[
+    "config.yaml",
+    ".env",
+    ".op.env",
+    ".managed",
+    "shell-hooks-allowlist.json",
+];
+
+pub struct StandIn {
+    root: PathBuf,
+    managed: PathBuf,
+    overrides: BTreeMap<String, String>,
+}
+
+impl StandIn {
+    pub fn build(hermes: &Hermes, real: &Profile, rehearsal: &Rehearsal) -> Result<StandIn> {
+        let env = &hermes.installation.env;
+        let root = rehearsal.directory.join("hermes");
+        let managed = rehearsal.directory.join("managed");
+        let profile = Hermes::at(env, root.clone()).profile(&real.name);
+        require_own_root(hermes, real, &root)?;
+
+        mirror_home(hermes.root(), &root)?;
+        if real.name != DEFAULT {
+            mirror_home(&real.directory, &profile.directory)?;
+            mirror::link(hermes.root(), &root, &["profiles/.deleted"])?;
+        }
+        let real_managed = managed_directory(hermes);
+        mirror::copy_files(&real_managed, &managed, |name| SETTINGS.contains(&name))?;
+
+        let mut in_use: Vec<_> = env.variables().map(|(name, _)| name).collect();
+        for path in [
+            real.dotenv_path(),
+            real.directory.join(".op.env"),
+            real_managed.join(".env"),
+            hermes.root().join("hermes-agent/.env"),
+        ] {
+            in_use.extend(routing::variables_in(&path)?);
+        }
+        let overrides = routing::overrides(rehearsal, in_use);
+        for (real, stand_in) in [
+            (&real.directory, &profile.directory),
+            (&real_managed, &managed),
+        ] {
+            routing::swap_model(real, stand_in, rehearsal)?;
+            routing::override_dotenv(&stand_in.join(".env"), &overrides)?;
+        }
+        Ok(StandIn {
+            root,
+            managed,
+            overrides,
+        })
+    }
+
+    /// Makes a command of Hermes's use this root.
+    pub fn direct(&self, command: &mut Command) {
+        command
+            .envs(&self.overrides)
+            .env("HERMES_HOME", &self.root)
+            .env("HERMES_MANAGED_DIR", &self.managed)
+            .env("PYTHONDONTWRITEBYTECODE", "1");
+    }
+
+    pub fn link_reports(&self, hermes: &Hermes) -> Result<()> {
+        mirror::link(hermes.root(), &self.root, &["run/iris-pending"])
+    }
+}
+
+/// Refuses a set-up in which Hermes would go back to the real root.
+fn require_own_root(hermes: &Hermes, real: &Profile, root: &Path) -> Result<()> {
+    let usual = fs::real_path(&hermes.installation.env.home()?.join(".hermes"));
+    let parent = fs::real_path(root.parent().unwrap_or(root));
+    if parent.starts_with(&usual) {
+        return Err(notice!("live-scratch-in-root", path = usual.display()).into());
+    }
+    let marker = real.directory.join(".container-mode");
+    if marker.exists() {
+        return Err(notice!("live-container", path = marker.display()).into());
+    }
+    Ok(())
+}
+
+fn mirror_home(real: &Path, stand_in: &Path) -> Result<()> {
+    // A Hermes that a package manager owns does not make its own directories.
+    let is_data = |name: &str| real.join(name).is_dir() && !CODE.contains(&name);
+    mirror::copy_files(real, stand_in, |name| {
+        SETTINGS.contains(&name) || is_data(name)
+    })?;
+    mirror::link(real, stand_in, CODE)
+}
