@@ -50,10 +50,11 @@ feature-daily = Audit every day at 09:00
 
 verdict-pass = pass
 verdict-block = block ({ $rule }):
+verdict-ask = ask ({ $rule }):
 verdict-total = { $blocked } of { $total } blocked.
 verdict-observe = The gate is in observe mode, so it would only log this.
 verdict-policy = By { $path }. Choose another host with --host.
-verdict-fallback = Using the built-in policy, as the hooks do.
+verdict-fallback = Using the last good policy, as the hooks do.
 exceptions = Exceptions:
 no-exceptions = No exceptions.
 latest-blocks = Latest blocks; to allow one: iris-setup allow ID

@@ -12,6 +12,7 @@ use crate::host::{OwnFile, Presence, Request};
 use crate::i18n::notice;
 use crate::install::diff;
 use crate::receipt::Written;
+use crate::site::Site;
 use crate::sys::{fs, process};
 use crate::{assets, text};
 
@@ -25,7 +26,7 @@ pub fn check(examination: &Examination) -> Vec<Finding> {
     if examination.sites.is_empty() {
         return Vec::new();
     }
-    let files = match own_files(examination) {
+    let files = match own_files(examination, &examination.site_names()) {
         Ok(files) => files,
         Err(error) => return vec![CHECKSUM.unknown(error)],
     };
@@ -52,7 +53,7 @@ pub fn check(examination: &Examination) -> Vec<Finding> {
     findings
 }
 
-fn own_files(examination: &Examination) -> Result<Vec<OwnFile>> {
+pub fn own_files(examination: &Examination, sites: &[Site]) -> Result<Vec<OwnFile>> {
     let Examination {
         host,
         policy,
@@ -60,7 +61,7 @@ fn own_files(examination: &Examination) -> Result<Vec<OwnFile>> {
         ..
     } = examination;
     let request = Request {
-        sites: &examination.site_names(),
+        sites,
         policy,
         receipt,
         presence: &Presence::default(),
@@ -123,19 +124,28 @@ fn exposed(examination: &Examination, files: &[OwnFile]) -> Vec<Finding> {
     let policy = examination.host.store().policy();
     let paths = files.iter().map(|file| &file.path).chain([&policy]);
     let with_directories: BTreeSet<_> = paths.flat_map(|path| path.ancestors().take(2)).collect();
+    let rightful = fs::owner(examination.host.root());
     let finding = |path: &Path| {
-        let notice = notice!(
-            "writable-by-others",
-            path = path.display(),
-            quoted = text::shell_path(path)
-        );
-        PERMISSIONS.fail(notice).about(fs::name_of(path))
+        let shown = path.display();
+        let quoted = text::shell_path(path);
+        // Root can write everything anyway.
+        let finding = if fs::owner(path).is_some_and(|owner| owner != 0 && Some(owner) != rightful)
+        {
+            let notice = notice!(
+                "owned-by-another",
+                path = shown,
+                quoted = quoted,
+                user = rightful?
+            );
+            PERMISSIONS.fail(notice).manual()
+        } else if fs::bits_that_let_others_write(path) != 0 {
+            PERMISSIONS.fail(notice!("writable-by-others", path = shown, quoted = quoted))
+        } else {
+            return None;
+        };
+        Some(finding.about(fs::name_of(path)))
     };
-    with_directories
-        .into_iter()
-        .filter(|path| fs::bits_that_let_others_write(path) != 0)
-        .map(finding)
-        .collect()
+    with_directories.into_iter().filter_map(finding).collect()
 }
 
 fn difference(examination: &Examination, file: &OwnFile) -> Option<Finding> {

@@ -1,0 +1,52 @@
+//! `iris.toml` after a mistake.
+
+use crate::home::*;
+
+const OWN_RULE: &str = "\n[[gate.deny]]\nprogram = 'npm'\nargs = ['publish']\n";
+
+#[test]
+fn the_last_good_policy_stays_in_force_after_a_mistake_or_a_loss() {
+    let home = Home::installed();
+    home.append(POLICY, OWN_RULE);
+    home.gate("ls").exits(0);
+    let good = home.read(POLICY);
+
+    home.append(POLICY, "[gate");
+    home.gate("npm publish").exits(2).says("custom");
+    home.iris("check -- npm publish")
+        .exits(1)
+        .says("last good policy");
+    assert_eq!(home.iris("doctor --json").exits(1).ids("fail"), ["policy"]);
+
+    home.remove(POLICY);
+    home.gate("npm publish").exits(2).says("custom");
+    home.iris("log --event fault").says("iris.toml is missing");
+    assert_eq!(home.iris("doctor --json").exits(1).ids("fail"), ["policy"]);
+    home.iris("doctor --fix --yes --strict").exits(0);
+    assert_eq!(home.read(POLICY), good);
+}
+
+#[test]
+fn a_policy_that_was_installed_counts_as_good_before_any_hook_has_read_it() {
+    let home = Home::with_hermes();
+    home.write("work/a.toml", OWN_RULE);
+    home.iris(&format!("{INSTALL} --config a.toml")).exits(0);
+    home.append(POLICY, "[gate");
+    home.gate("npm publish").exits(2);
+}
+
+#[test]
+fn an_entry_that_matches_nothing_is_a_warning_and_a_guard_that_is_off_is_only_listed() {
+    let home = Home::installed();
+    home.iris(&format!("{INSTALL} --disable prompts,untrusted"))
+        .exits(0);
+    home.iris("doctor --strict")
+        .exits(0)
+        .says("guards.prompts, guards.untrusted");
+    home.append(POLICY, "\n[[gate.deny]]\nprogram = 'npm publish'\n");
+    home.gate("npm publish").exits(0);
+    assert_eq!(
+        home.iris("doctor --strict --json").exits(1).ids("warn"),
+        ["dead-entry"]
+    );
+}
