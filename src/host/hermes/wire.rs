@@ -16,6 +16,7 @@ use crate::host::event::{
 use crate::host::spec::{HookKind, HookSpec};
 use crate::host::tools::Whereabouts;
 use crate::host::traits::Wire;
+use crate::i18n::t;
 use crate::journal::Outcome;
 use crate::site::Workspace;
 
@@ -53,6 +54,8 @@ struct Extra<'a> {
     child_status: Option<String>,
     child_summary: Option<String>,
     wrapped_by_host: bool,
+    /// The plugin has one process both record a call and guard its output.
+    replaces_output: bool,
     #[serde(borrow)]
     result: Option<&'a RawValue>,
     #[serde(borrow)]
@@ -110,39 +113,28 @@ impl Wire for Hermes {
         let duration_ms = extra.duration_ms.map(|milliseconds| milliseconds as u64);
         let event = match hook.kind {
             HookKind::Gate => HookEvent::BeforeTool(call()?),
-            HookKind::ToolDone => {
-                let outcome = match extra.status {
-                    Some(outcome) => outcome,
-                    None => outcome_of(&structured(event::value(extra.result)?)),
+            HookKind::ToolDone | HookKind::ToolOutput => {
+                let is_logged = hook.kind == HookKind::ToolDone;
+                let is_guarded = !is_logged || extra.replaces_output;
+                let output = if is_guarded || extra.status.is_none() {
+                    structured(event::value(extra.result)?)
+                } else {
+                    Value::Null
                 };
-                let finish = Some(Finish {
-                    outcome,
+                let finish = Finish {
+                    outcome: extra.status.unwrap_or_else(|| outcome_of(&output)),
                     duration_ms,
-                });
-                HookEvent::AfterTool {
-                    call: call()?,
-                    finish,
-                    output: None,
-                    fence_at: None,
-                }
-            }
-            HookKind::ToolOutput => {
-                let output = structured(event::value(extra.result)?);
+                };
                 let text_at = if output["output"].is_string() {
                     "/output"
                 } else {
                     ""
                 };
-                let fence_at = if extra.wrapped_by_host {
-                    None
-                } else {
-                    Some(text_at)
-                };
                 HookEvent::AfterTool {
                     call: call()?,
-                    finish: None,
-                    output: Some(output),
-                    fence_at,
+                    finish: is_logged.then_some(finish),
+                    output: is_guarded.then_some(output),
+                    fence_at: (is_guarded && !extra.wrapped_by_host).then_some(text_at),
                 }
             }
             HookKind::Turn if in_subagent => {
@@ -174,7 +166,9 @@ impl Wire for Hermes {
                 duration_ms: duration_ms.unwrap_or(0),
                 ..Stop::default()
             }),
-            HookKind::SessionStart => HookEvent::Start { self_check: false },
+            HookKind::SessionStart => HookEvent::Start {
+                self_check: !in_subagent,
+            },
             HookKind::ModelRequest => HookEvent::ModelRequest(event::value(extra.messages)?),
             HookKind::ToolFailed | HookKind::TurnEnd => unreachable!("not among its hooks"),
         };
@@ -188,13 +182,27 @@ impl Wire for Hermes {
             }
             (HookKind::Gate, _) => (json!({}), EXIT_PASS),
             (
+                HookKind::SessionStart,
+                Reply::Say {
+                    to_model,
+                    to_person: Some(notice),
+                },
+            ) => (json!({"context": to_model, "notice": notice}), 0),
+            (
                 _,
                 Reply::Say {
-                    to_model: Some(context),
-                    ..
+                    to_model,
+                    to_person,
                 },
-            ) => (json!({"context": context}), 0),
-            (HookKind::ToolOutput, Reply::Replace(output)) if !output.is_string() => {
+            ) => {
+                // A shell hook reaches the person only through the model.
+                let relay = to_person.iter().map(|notice| t!("relay", notice = notice));
+                let parts: Vec<_> = to_model.iter().cloned().chain(relay).collect();
+                (json!({"context": parts.join("\n\n")}), 0)
+            }
+            (HookKind::ToolDone | HookKind::ToolOutput, Reply::Replace(output))
+                if !output.is_string() =>
+            {
                 (json!({"replacement": output.to_string()}), 0)
             }
             (_, Reply::Replace(replacement)) => (json!({"replacement": replacement}), 0),
@@ -202,7 +210,7 @@ impl Wire for Hermes {
             _ => (json!({}), 0),
         };
         Response {
-            stdout: format!("{answer}\n"),
+            stdout: ascii_json(&answer) + "\n",
             stderr: String::new(),
             exit,
         }
@@ -230,6 +238,18 @@ impl Wire for Hermes {
             _ => Verdict::Pass,
         }
     }
+}
+
+/// Hermes decodes a reply in the locale's encoding, and runs the tool if that fails.
+fn ascii_json(answer: &Value) -> String {
+    let mut json = String::new();
+    for unit in answer.to_string().encode_utf16() {
+        match u8::try_from(unit) {
+            Ok(byte) if byte.is_ascii() => json.push(byte.into()),
+            _ => json += &format!("\\u{unit:04x}"),
+        }
+    }
+    json
 }
 
 /// Most tools return JSON in a string.
