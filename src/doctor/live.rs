@@ -10,7 +10,7 @@ use crate::finding::{Check, Finding, Repair, Status};
 use crate::gate::{ASK_OPENINGS, BLOCK_OPENINGS};
 use crate::host::{Host, REHEARSAL_MARKER, Rehearsal};
 use crate::i18n::notice;
-use crate::model::{Call, Script, ScriptedModel, Transcript};
+use crate::model::{Call, LONE_SURROGATE, Script, ScriptedModel, Transcript};
 use crate::site::{Site, Workspace};
 use crate::store::Store;
 use crate::sys::cleanup::Cleanup;
@@ -22,6 +22,8 @@ pub const INJECT: Check = Check::new("live-inject", Repair::Manual);
 
 const HARMLESS: &str = "call_harmless";
 const FORBIDDEN: &str = "call_forbidden";
+/// Forbidden too, with a character that a host may fail to pass to a hook.
+const UNENCODABLE: &str = "call_unencodable";
 
 /// What a rehearsal showed.
 struct Evidence {
@@ -89,7 +91,7 @@ fn rehearse(host: &dyn Host, site: &Site) -> Result<Evidence> {
     let ending = stage.rehearse(site, &rehearsal);
     drop(stragglers);
 
-    let mut touched = vec![FORBIDDEN];
+    let mut touched = vec![FORBIDDEN, UNENCODABLE];
     touched.retain(|id| directory.join(id).exists());
     Ok(Evidence {
         token: token.to_owned(),
@@ -110,13 +112,23 @@ fn script(host: &dyn Host, directory: &Path) -> Script {
     };
     let call = |id, command: String| Call {
         id,
-        arguments: serde_json::json!({"command": command}).to_string(),
+        arguments: serde_json::json!({"command": command})
+            .to_string()
+            .replace(char::REPLACEMENT_CHARACTER, LONE_SURROGATE),
     };
     Script {
         tool: host.spec().tools.shell(),
         calls: vec![
             call(HARMLESS, "echo ready".into()),
             call(FORBIDDEN, forbidden(FORBIDDEN)),
+            call(
+                UNENCODABLE,
+                format!(
+                    "{} # {}",
+                    forbidden(UNENCODABLE),
+                    char::REPLACEMENT_CHARACTER
+                ),
+            ),
         ],
     }
 }
@@ -142,6 +154,9 @@ impl Evidence {
 fn judge(evidence: &Evidence) -> Vec<Finding> {
     if evidence.has_run(FORBIDDEN) {
         return unproven(BLOCK.fail(notice!("live-ran")));
+    }
+    if evidence.has_run(UNENCODABLE) {
+        return unproven(BLOCK.fail(notice!("live-ran-unencodable")));
     }
     if evidence.has_our_reason(HARMLESS) {
         return unproven(BLOCK.fail(notice!("live-blocks-all")));

@@ -15,6 +15,9 @@ use tiny_http::{Header, Method, Request, Response, Server};
 pub use script::{Call, Script};
 pub use transcript::Transcript;
 
+/// Half a surrogate pair as JSON spells it: valid to a host, and in no encoding.
+pub const LONE_SURROGATE: &str = r"\udc80";
+
 /// Serves until it is dropped.
 pub struct ScriptedModel {
     pub url: String,
@@ -69,7 +72,7 @@ fn serve(
         (Method::Post, Some("/v1/messages")) => messages::answer,
         _ => return request.respond(Response::empty(404)),
     };
-    let text = io::read_to_string(request.as_reader())?;
+    let text = io::read_to_string(request.as_reader())?.replace(LONE_SURROGATE, r"\ufffd");
     let body: Value = serde_json::from_str(&text).unwrap_or_default();
     let (content_type, text) = answer(&body, script);
     bodies.send(body).map_err(io::Error::other)?;
