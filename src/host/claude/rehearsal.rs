@@ -13,6 +13,7 @@ use crate::host::options::Export;
 use crate::host::rehearsal::{Dependencies, Rehearsal};
 use crate::host::traits::Stage;
 use crate::i18n::notice;
+use crate::journal::{self, Topic};
 use crate::site::Site;
 use crate::store::Store;
 use crate::sys::{clock, fs};
@@ -72,8 +73,8 @@ impl Stage for Claude {
         rehearsal.run(&mut command)?;
 
         // The person's own hooks must not vouch for a shared installation.
-        let is_shared = self.placement != Placement::Personal;
-        if is_shared && !fs::read_lossily(&shared.log_file(0))?.contains(rehearsal.ticket) {
+        let verdicts = journal::read(&shared, |entry| entry.topic == Topic::Gate)?;
+        if self.placement != Placement::Personal && verdicts.is_empty() {
             return Err(notice!("live-other-gate").into());
         }
         Ok(())
