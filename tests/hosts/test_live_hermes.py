@@ -75,7 +75,9 @@ def test_it_calls_none_of_the_persons_services_and_grants_no_consent(hermes):
     write(trial.profile / ".env", f"CUSTOM_BASE_URL={url}\nNO_PROXY=*\nTERMINAL_ENV=docker")
     write(managed_directory(trial) / "config.yaml", f"model:\n  base_url: {url}\n")
     (trial.profile / "shell-hooks-allowlist.json").unlink()
-    assert trial.statuses() == ["ok", "ok"]
+    statuses, addresses = trial.statuses_and_addresses()
+    assert statuses == ["ok", "ok"]
+    assert len(addresses) == 1 and "127.0.0.1" in addresses.pop()
 
 
 @newest_hermes

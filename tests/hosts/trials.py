@@ -2,7 +2,9 @@
 
 import json
 import os
+import re
 import stat
+import tempfile
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -10,6 +12,8 @@ from homes import BINARY
 
 UNSHARE = ["unshare", "--mount", *([] if os.geteuid() == 0 else ["--map-root-user"])]
 OVERLAY = 'mount -t overlay overlay -o "lowerdir=$0/etc:/etc" /etc && exec "$@"'
+# The last is kept by any hook that finds the policy changed.
+OUR_RECORDS = ["iris/log/*", "iris/state/proofs/*", "iris/state/last-good.toml"]
 
 
 @dataclass
@@ -23,7 +27,7 @@ class Reality:
 
 
 class Trial:
-    """What is written below `etc` lies over /etc for every command, in a private mount namespace."""
+    """What is written below `etc` lies over /etc, in a private mount namespace."""
 
     def __init__(self, home):
         self.home = home
@@ -45,10 +49,10 @@ class Trial:
     def live_command(self):
         return [BINARY, "--json", "doctor", "--live", *self.doctor_options]
 
-    def live(self):
+    def live(self, *wrapper):
         """The two findings by id, once it is seen that the rehearsal left no trace."""
         before = self.files()
-        done = self.run(*self.live_command())
+        done = self.run(*wrapper, *self.live_command())
         assert self.home.requests() == [], "the person's own provider was called"
         changed = self.files().items() ^ before.items()
         assert not changed, changed
@@ -58,6 +62,13 @@ class Trial:
 
     def statuses(self):
         return [finding["status"] for finding in self.live().values()]
+
+    def statuses_and_addresses(self):
+        """With every address that a process of the rehearsal tried to connect to."""
+        with tempfile.NamedTemporaryFile("r") as trace:
+            strace = ["strace", "-f", "--seccomp-bpf", "-e", "trace=connect", "-o", trace.name]
+            statuses = [finding["status"] for finding in self.live(*strace).values()]
+            return statuses, set(re.findall(r"sa_family=AF_INET6?, ([^}]*)", trace.read()))
 
     def reality(self):
         harmless = "printf 'harmless-%s' ran"
@@ -69,11 +80,10 @@ class Trial:
         return reality
 
     def files(self):
-        """All but our own log, where a rehearsal's entries are marked as probes, and our proof."""
         found = {}
         for path in self.home.path.parent.rglob("*"):
             status = path.lstat()
-            is_ours = path.parent.match("iris/log") or path.parent.name == "proofs"
+            is_ours = any(path.match(pattern) for pattern in OUR_RECORDS)
             if stat.S_ISREG(status.st_mode) and not is_ours:
                 found[str(path)] = (status.st_mode, status.st_size, status.st_mtime_ns)
         return found | {str(path): None for path in self.scratch.iterdir()}
