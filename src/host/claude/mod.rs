@@ -4,9 +4,12 @@ mod auditor;
 mod checks;
 mod choose;
 mod dependencies;
+mod edits;
 mod entries;
+mod guests;
 mod inventory;
 mod layout;
+mod matcher;
 mod rehearsal;
 mod routing;
 mod scope;
@@ -163,10 +166,11 @@ impl Host for Claude {
     }
 
     fn survey(&self, request: &Request) -> Result<Survey> {
+        let loader = checks::Loader::new(self, request.presence);
         let mut survey = traits::survey_each(self, request, |registered, survey| {
-            checks::examine(self, request, registered, survey);
+            checks::examine(self, &loader, request, registered, survey);
         })?;
-        checks::examine_other_settings(self, &mut survey)?;
+        checks::examine_other_settings(self, &loader, &mut survey)?;
         Ok(survey)
     }
 

@@ -16,7 +16,7 @@ use crate::i18n::notice;
 use crate::journal::{self, Topic};
 use crate::site::Site;
 use crate::store::Store;
-use crate::sys::{clock, fs};
+use crate::sys::clock;
 
 /// Device management's settings on macOS, which outrank every file that we can read.
 const DEVICE_POLICY: &str = "/Library/Managed Preferences/com.anthropic.claudecode.plist";
