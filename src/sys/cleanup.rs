@@ -6,6 +6,7 @@ use std::os::unix::process::CommandExt;
 use std::path::Path;
 use std::process::{Child, Command, Stdio};
 
+const PREAMBLE: &str = "trap '' HUP INT TERM; PATH=/usr/bin:/bin:$PATH";
 /// With no line to read we were killed, and a `process::Group` takes a second to end its children.
 const REMOVE: &str = r#"read _ || sleep 2; rm -rf -- "$1""#;
 /// Without `/proc` it finds nothing.
@@ -33,7 +34,7 @@ impl Cleanup {
 
     fn start(script: &str, argument: &OsStr) -> io::Result<Cleanup> {
         Command::new("/bin/sh")
-            .args(["-c", &format!("trap '' HUP INT TERM; {script}"), "sh"])
+            .args(["-c", &format!("{PREAMBLE}; {script}"), "sh"])
             .arg(argument)
             .stdin(Stdio::piped())
             .stdout(Stdio::null())

@@ -8,6 +8,7 @@ use super::session::Session;
 use crate::edit::{Document, Format};
 use crate::error::Result;
 use crate::finding::{Check, Finding, Repair};
+use crate::host::claude::dependencies;
 use crate::host::claude::scope::{Layer, ScopeSite};
 use crate::host::registrar::is_on;
 use crate::i18n::{Notice, notice};
@@ -101,10 +102,7 @@ pub fn check(session: &Session) -> Vec<Finding> {
 fn variables(session: &Session) -> Result<Vec<Finding>> {
     let claude = session.claude;
     let env = &claude.installation.env;
-    let state_path = match env.var("CLAUDE_CONFIG_DIR") {
-        Some(_) => claude.config_directory.join(".claude.json"),
-        None => env.home()?.join(".claude.json"),
-    };
+    let state_path = dependencies::state_file(claude)?;
     let state = variables_in_state(&state_path)?;
     let in_force = |name: &str| {
         let key = ["env", name];
