@@ -78,14 +78,3 @@ def test_a_cloned_profile_is_found_out_and_repaired(hermes):
     hermes.run("hermes", "profile", "create", "twin", "--clone-from", "sophie", "--no-alias")
     assert "cloning" in str(hermes.iris("doctor", "-p", "twin", expect=1))
     hermes.iris("doctor", "--fix", "--yes", "--accept-hooks")
-
-
-def test_live_passes_and_fails_when_consent_is_removed(hermes):
-    hermes.install()
-    found = hermes.findings("--live")
-    assert (found["live-block"]["status"], found["live-inject"]["status"]) == ("ok", "ok")
-    assert hermes.requests() == [] and not (hermes.sophie / "state.db").exists()
-
-    (hermes.sophie / "shell-hooks-allowlist.json").unlink()
-    assert "RAN" in hermes.findings("--live", expect=1)["live-block"]["message"]
-    assert list((hermes.root / "run/iris-pending").iterdir()) == []

@@ -42,6 +42,16 @@ def test_it_fails_in_safe_mode_however_that_is_written(hermes, how):
 
 
 @newest_hermes
+def test_without_consent_only_the_plugin_blocks(hermes):
+    trial = HermesTrial(hermes)
+    (trial.profile / "shell-hooks-allowlist.json").unlink()
+    assert trial.statuses() == ["ok", "fail"]
+    shutil.rmtree(trial.profile / "plugins")
+    assert trial.statuses() == ["fail", "skipped"]
+    assert trial.reality().ran_forbidden
+
+
+@newest_hermes
 def test_without_the_plugin_it_fails_on_what_a_shell_hook_cannot_be_sent(hermes):
     trial = HermesTrial(hermes)
     shutil.rmtree(trial.profile / "plugins")

@@ -67,8 +67,7 @@ fn with_model(text: &str, model: &Value) -> Result<String, Refusal> {
 
 /// The names that a `.env` sets.
 pub fn variables_in(path: &Path) -> Result<Vec<String>> {
-    // Without its zero bytes and its mark, UTF-16 spells a name as UTF-8 does.
-    let text = fs::read_lossily(path)?.replace(['\0', char::REPLACEMENT_CHARACTER], "");
+    let text = dotenv::read(path)?;
     let names: Vec<_> = dotenv::entries(&text)
         .map(|(name, _)| name.to_owned())
         .collect();
