@@ -101,7 +101,6 @@ pub fn check(session: &Session) -> Vec<Finding> {
 /// A variable in the settings outranks one in `.claude.json`, and that outranks the shell's.
 fn variables(session: &Session) -> Result<Vec<Finding>> {
     let claude = session.claude;
-    let env = &claude.installation.env;
     let state_path = dependencies::state_file(claude)?;
     let state = variables_in_state(&state_path)?;
     let in_force = |name: &str| {
