@@ -11,6 +11,7 @@ mod inventory;
 mod layout;
 mod matcher;
 mod rehearsal;
+mod routing;
 mod scope;
 mod spec;
 mod tools;

@@ -19,7 +19,6 @@ use crate::finding::{Check, Status};
 use crate::host::registered::Registered;
 use crate::host::survey::{CONFIG, SiteView, Survey};
 use crate::host::wanted::Request;
-use crate::site::Site;
 use crate::text;
 use loading::Fate;
 pub use loading::Loader;
@@ -115,13 +114,4 @@ pub fn examine_other_settings(claude: &Claude, loader: &Loader, survey: &mut Sur
         }
     }
     Ok(())
-}
-
-pub fn are_hooks_disabled(claude: &Claude, site: &Site) -> Result<bool> {
-    let presence = Default::default();
-    let session = Session::of(claude, &Loader::new(claude, &presence), site)?;
-    let findings = switches::check(&session);
-    Ok(findings
-        .iter()
-        .any(|found| found.failed() && found.is_of(&switches::DISABLED)))
 }
