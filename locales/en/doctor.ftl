@@ -8,6 +8,7 @@ verdict-failures = NOT protected. Failures: { $failures }, warnings: { $warnings
 verdict-warnings = Warnings: { $warnings }.
 verdict-explain = For more on one: iris-setup doctor --explain ID
 verdict-prove = To prove it: { $command }
+caveat-active-profile = The active profile has no hooks.
 caveat-rules-off = Some default rules are off.
 left-for-you = Left as it is: { $id }. Somebody may have meant it, or only you know what was meant.
 left-for-consent = Left as it is: { $id }. Consent is yours to give, with --accept-hooks.

@@ -6,6 +6,7 @@ verdict-failures = 일부 보호가 동작하지 않습니다. 실패 { $failure
 verdict-warnings = 경고 { $warnings }건.
 verdict-explain = 자세한 설명: iris-setup doctor --explain ID
 verdict-prove = 검증하려면: { $command }
+caveat-active-profile = 활성 프로필에는 훅이 없습니다.
 caveat-rules-off = 기본 규칙 일부가 꺼져 있습니다.
 left-for-you = 고치지 않은 항목: { $id }. 의도한 설정일 수 있거나 직접 판단해야 하는 문제입니다.
 left-for-consent = 고치지 않은 항목: { $id }. 동의는 --accept-hooks 옵션으로 직접 하셔야 합니다.

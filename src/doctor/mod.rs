@@ -14,7 +14,7 @@ mod reports;
 mod standing;
 
 use crate::finding::{Check, Finding, Repair, Status};
-use crate::host::{CONFIG, Host, Request, Survey, registry};
+use crate::host::{ACTIVE_PROFILE, CONFIG, HOST, Host, Request, Survey, registry};
 use crate::i18n::t;
 use crate::receipt::{Receipt, Role};
 use crate::site::Site;
@@ -154,7 +154,11 @@ pub fn examine(
 
 /// What the last line has to say, whatever the standing.
 pub fn caveats(findings: &[Finding]) -> Vec<String> {
-    let caveats = [(&policy::RULES_OFF, "caveat-rules-off")].into_iter();
+    let caveats = [
+        (&ACTIVE_PROFILE, "caveat-active-profile"),
+        (&policy::RULES_OFF, "caveat-rules-off"),
+    ]
+    .into_iter();
     let applies = |check: &Check| {
         findings
             .iter()
@@ -175,7 +179,7 @@ pub fn is_inconclusive(finding: &Finding) -> bool {
 /// Whether a finding says something even when it passes.
 pub fn is_informative(finding: &Finding) -> bool {
     [
-        &crate::host::HOST,
+        &HOST,
         &probes::PROBE,
         &activity::ACTIVITY,
         &proof::PROOF,

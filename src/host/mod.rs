@@ -29,7 +29,7 @@ pub use options::{DAILY_SCHEDULE, ExportOptions, HostOptions, SetupOptions};
 pub use presence::Presence;
 pub use rehearsal::{REHEARSAL_MARKER, Rehearsal};
 pub use spec::{HookSpec, HostSpec};
-pub use survey::{CONFIG, GateHook, HOST, SiteView, Survey};
+pub use survey::{ACTIVE_PROFILE, CONFIG, GateHook, HOST, SiteView, Survey};
 pub use tools::{outbound, unreadable};
 pub use traits::{Adapter, Choice, Host, Target};
 pub use wanted::{

@@ -18,6 +18,8 @@ pub const MATCHER: Check = Check::new("matcher", Safe);
 pub const PATH: Check = Check::new("path", Safe);
 pub const MANAGED: Check = Check::new("managed", First);
 pub const HOST: Check = Check::new("host", Manual);
+/// For a host with profiles. The last line repeats it.
+pub const ACTIVE_PROFILE: Check = Check::new("active-profile", Manual);
 pub const CHECKS: &[&Check] = &[
     &CONFIG, &EVENT, &ENTRIES, &DUPLICATE, &MATCHER, &PATH, &MANAGED, &HOST,
 ];

@@ -93,18 +93,6 @@ impl Tools {
         self.0.iter().filter_map(|tool| tool.sample)
     }
 
-    /// The regular expression of every tool that can run code, write a file or reach the outside.
-    pub fn gated(self) -> String {
-        let gated = self
-            .0
-            .iter()
-            .filter(|tool| !matches!(tool.does, Does::NothingThatMatters | Does::Read(_)));
-        gated
-            .map(|tool| tool.name.replace('*', ".*"))
-            .collect::<Vec<_>>()
-            .join("|")
-    }
-
     /// A tool that is not listed is taken to send its arguments out.
     pub fn acts(self, name: &str, input: &Value, whereabouts: &Whereabouts) -> Result<Vec<Act>> {
         let Some(tool) = self.find(name) else {

@@ -405,3 +405,21 @@ fn consent_waits_for_hermess_lock_and_keeps_what_hermes_saves_meanwhile() {
             && home.read(CONFIG).starts_with("saved: meanwhile\nhooks:")
     );
 }
+
+#[test]
+fn the_last_line_says_when_the_active_profile_has_no_hooks() {
+    let home = Home::with_hermes();
+    home.write(".hermes/config.yaml", MINE);
+    let last_line = |arguments| {
+        home.iris(arguments)
+            .exits(0)
+            .stdout
+            .lines()
+            .last()
+            .unwrap()
+            .to_owned()
+    };
+    assert!(last_line(INSTALL).contains("The active profile has no hooks."));
+    home.write(".hermes/active_profile", "sophie");
+    assert!(!last_line("doctor").contains("active profile"));
+}

@@ -36,9 +36,10 @@ pub fn path(profile: &Profile) -> PathBuf {
 
 /// Python's `json` rejects a byte order mark, and Hermes then reads the file as empty.
 fn parse(text: &str) -> Option<Document> {
-    let document = Document::parse(Format::Json, text)
-        .ok()
-        .filter(|_| !text.starts_with(text::BOM))?;
+    if text.starts_with(text::BOM) {
+        return None;
+    }
+    let document = Document::parse(Format::Json, text).ok()?;
     (document.get(&["approvals"]).is_array() || document.get(&["approvals"]).is_null())
         .then_some(document)
 }

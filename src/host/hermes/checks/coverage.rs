@@ -4,13 +4,13 @@ use crate::finding::{Check, Finding, Repair, Status};
 use crate::host::hermes::hooks::AUDIT;
 use crate::host::hermes::profile::{DEFAULT, Hermes, Profile};
 use crate::host::hermes::subject::Subject;
+use crate::host::survey::ACTIVE_PROFILE;
 use crate::host::wanted::Request;
 use crate::i18n::notice;
 use crate::text;
 
 pub const PLACEMENT: Check = Check::new("placement", Repair::Manual);
 pub const UNPROTECTED: Check = Check::new("unprotected", Repair::Manual);
-pub const ACTIVE: Check = Check::new("active-profile", Repair::Manual);
 
 fn install_command(hermes: &Hermes, bare: &[Profile]) -> Option<String> {
     let first = bare
@@ -49,7 +49,7 @@ fn is_in_use(profile: &Profile) -> bool {
 pub fn check_active(hermes: &Hermes, request: &Request) -> Option<Finding> {
     let profile = match hermes.active_profile() {
         Ok(name) => hermes.profile(&name),
-        Err(error) => return Some(ACTIVE.unknown(error)),
+        Err(error) => return Some(ACTIVE_PROFILE.unknown(error)),
     };
     if !profile.directory.is_dir() || !is_in_use(&profile) {
         return None;
@@ -60,7 +60,7 @@ pub fn check_active(hermes: &Hermes, request: &Request) -> Option<Finding> {
     }
     let command = install_command(hermes, std::slice::from_ref(&profile))?;
     let notice = notice!("active-profile", profile = profile.name, command = command);
-    Some(ACTIVE.warn(notice).at(&profile.site()))
+    Some(ACTIVE_PROFILE.warn(notice).at(&profile.site()))
 }
 
 pub fn check(hermes: &Hermes, bare: &[Profile], is_grave: bool) -> Option<Finding> {

@@ -17,7 +17,7 @@ use super::profile::Hermes;
 use super::subject::Subject;
 use crate::error::Result;
 use crate::finding::{Check, Finding, Status};
-use crate::host::survey::{CONFIG, MANAGED, Survey};
+use crate::host::survey::{ACTIVE_PROFILE, CONFIG, MANAGED, Survey};
 use crate::host::wanted::Request;
 use crate::receipt::Role;
 use crate::site::Site;
@@ -25,7 +25,7 @@ use crate::site::Site;
 pub const CHECKS: &[&Check] = &[
     &coverage::PLACEMENT,
     &coverage::UNPROTECTED,
-    &coverage::ACTIVE,
+    &ACTIVE_PROFILE,
     &loading::DELETED,
     &loading::SETTINGS_MODE,
     &consent::CONSENT,
