@@ -1,5 +1,6 @@
 //! The hosts. Each has a folder and a row in `registry`; nothing outside this module names one.
 
+mod capabilities;
 mod claude;
 mod dialog;
 mod disk;
@@ -20,6 +21,7 @@ mod tools;
 mod traits;
 mod wanted;
 
+pub use capabilities::Choice;
 pub use claude::exported;
 pub use dialog::Dialog;
 pub use event::{Caller, Finish, HookEvent, Reply, Stop, ToolCall, Verdict};
@@ -31,7 +33,7 @@ pub use rehearsal::{REHEARSAL_MARKER, Rehearsal};
 pub use spec::{HookSpec, HostSpec};
 pub use survey::{ACTIVE_PROFILE, CONFIG, GateHook, HOST, SiteView, Survey};
 pub use tools::{outbound, unreadable};
-pub use traits::{Adapter, Choice, Host, Target};
+pub use traits::{Adapter, Host, Target};
 pub use wanted::{
     Addition, Edit, Footprint, HostCommand, Occasion, OwnFile, Request, SharedFile, Shown, Wanted,
 };

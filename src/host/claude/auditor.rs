@@ -5,7 +5,7 @@ use std::process::Command;
 
 use super::scope::Claude;
 use crate::error::Result;
-use crate::host::traits::Auditor;
+use crate::host::capabilities::Auditor;
 use crate::policy::Policy;
 
 impl Auditor for Claude {

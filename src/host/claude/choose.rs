@@ -4,9 +4,9 @@ use clap::ValueEnum;
 
 use super::scope::{Claude, ScopeSite};
 use crate::error::Result;
+use crate::host::capabilities::{Choice, Chooser};
 use crate::host::dialog::Dialog;
 use crate::host::options::{HostOptions, SetupOptions};
-use crate::host::traits::{Choice, Chooser};
 use crate::i18n::t;
 use crate::policy::{Policy, Scope};
 

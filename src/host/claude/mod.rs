@@ -22,13 +22,14 @@ use std::path::{Path, PathBuf};
 
 use serde_json::Value;
 
+use super::capabilities::{Auditor, Chooser, Stage};
 use super::installation::Installation;
 use super::inventory::Inventory;
 use super::options::{Export, ExportOptions, HostOptions};
 use super::presence::Version;
 use super::spec::HookSpec;
 use super::survey::Survey;
-use super::traits::{self, Adapter, Auditor, Chooser, Host, Stage, Target};
+use super::traits::{self, Adapter, Host, Target};
 use super::wanted::{Occasion, OwnFile, Request, Wanted};
 use crate::error::{Error, Result};
 use crate::i18n::{Notice, notice, t};

@@ -9,7 +9,7 @@ use super::hooks::GATE;
 use super::profile::{Hermes, Profile};
 use super::spec::SPEC;
 use crate::error::Result;
-use crate::host::traits::Auditor;
+use crate::host::capabilities::Auditor;
 use crate::i18n::notice;
 use crate::policy::Policy;
 use crate::sys::process::Finished;

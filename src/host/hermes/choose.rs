@@ -2,9 +2,9 @@
 
 use super::profile::Hermes;
 use crate::error::{Error, Result};
+use crate::host::capabilities::{Choice, Chooser};
 use crate::host::dialog::Dialog;
 use crate::host::options::{HostOptions, SetupOptions};
-use crate::host::traits::{Choice, Chooser};
 use crate::i18n::{notice, t};
 use crate::policy::Policy;
 use crate::policy::edit::Setting;

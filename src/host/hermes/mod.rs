@@ -27,13 +27,14 @@ use std::path::{Path, PathBuf};
 
 use serde_json::Value;
 
+use super::capabilities::{Auditor, Chooser, Stage};
 use super::installation::Installation;
 use super::inventory::Inventory;
 use super::options::HostOptions;
 use super::presence::Version;
 use super::spec::HookSpec;
 use super::survey::Survey;
-use super::traits::{Adapter, Auditor, Chooser, Host, Stage, Target};
+use super::traits::{Adapter, Host, Target};
 use super::wanted::{Footprint, Occasion, Request, Wanted};
 use crate::error::Result;
 use crate::site::{Site, Workspace};

@@ -1,0 +1,9 @@
+//! Files.
+
+mod metadata;
+mod read;
+mod write;
+
+pub use metadata::*;
+pub use read::*;
+pub use write::*;
