@@ -15,6 +15,9 @@ use crate::i18n::{Notice, notice};
 use crate::receipt::Role;
 use crate::site::Site;
 
+/// Stand for the tools that a later version or a plugin adds.
+const UNKNOWN_TOOLS: [&str; 2] = ["SomeNewTool", "some_new_tool"];
+
 pub struct Registered {
     spec: &'static HostSpec,
     pub site: Site,
@@ -112,6 +115,16 @@ impl Registered {
             return ENTRIES.fail(self.missing(hook.event));
         };
         let place = self.place_of(stray);
+        // Any other name may be an event of the host's.
+        if !stray.event.eq_ignore_ascii_case(hook.event) {
+            return EVENT.fail(notice!(
+                "event-other",
+                event = stray.event,
+                meant = hook.event,
+                place = place,
+                command = self.fix
+            ));
+        }
         EVENT.fail(notice!(
             "event-misspelt",
             event = stray.event,
@@ -148,6 +161,14 @@ impl Registered {
                 "entry-weakened",
                 key = key,
                 place = place,
+                command = self.fix
+            )));
+        }
+        let sees = |tool: &&str| registrar.fires_for(entry, tool);
+        if hook.is_gate() && !UNKNOWN_TOOLS.iter().all(sees) {
+            return Some(MATCHER.warn(notice!(
+                "matcher-misses-unknown",
+                place = self.place_of(entry),
                 command = self.fix
             )));
         }

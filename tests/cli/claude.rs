@@ -39,8 +39,9 @@ fn each_personal_scope_keeps_its_file_and_gives_it_back() {
             run.all().contains("absolute path on this machine"),
             scope == "project"
         );
+        let binary = home.at(BINARY).to_str().unwrap().replace('\'', r"'\''");
         let gate = json!({
-            "type": "command", "command": home.at(BINARY), "args": ["hook", "claude", "PreToolUse"],
+            "type": "command", "command": format!("exec '{binary}' hook claude PreToolUse"),
             "timeout": 30, "onFailure": "block",
         });
         assert_eq!(
@@ -168,5 +169,45 @@ fn an_export_takes_over_no_other_installation_or_plugin() {
             home.iris("export plugin ours --yes --json").exits(0).json()["changed"],
             changed
         );
+    }
+}
+
+#[test]
+fn only_a_guard_that_cannot_start_is_reported() {
+    let home = installed();
+    home.program("work/guard.sh", "true");
+    home.write("work/guard.py", "");
+    for (command, is_reported) in [
+        ("./guard.sh --strict /no/such/list", false),
+        ("uv run ${CLAUDE_PROJECT_DIR}/guard.py", false),
+        ("[ -x ./gone.sh ] && ./gone.sh", false),
+        ("bash -c 'echo a/b'", false),
+        ("$GUARDS/gone.sh", false),
+        ("some-guard hook", false),
+        ("./guard.py", true),
+        ("~/gone.sh", true),
+        ("node gone.js", true),
+    ] {
+        let group = json!({"hooks": [{"type": "command", "command": command}]});
+        home.write(
+            PROJECT,
+            &json!({"hooks": {"PreToolUse": [group]}}).to_string(),
+        );
+        let warnings = home.iris("doctor --json").exits(0).ids("warn");
+        assert_eq!(warnings == ["path"], is_reported, "{command}");
+    }
+}
+
+#[test]
+fn a_switch_in_the_shell_is_named() {
+    let home = installed();
+    for (name, code) in [
+        ("CLAUDE_CODE_SAFE_MODE", 1),
+        ("CLAUDE_CODE_RESTRICTED", 1),
+        ("CLAUDE_CODE_SHELL_PREFIX", 0),
+    ] {
+        Run::of(home.iris_command("doctor").env(name, "1"), b"")
+            .exits(code)
+            .says(&format!("{name} is set in this shell"));
     }
 }
