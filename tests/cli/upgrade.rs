@@ -198,11 +198,12 @@ fn a_stored_matcher_is_reported_and_an_upgrade_drops_it() {
     let matcher = |home: &Home| home.value(CONFIG)["hooks"]["pre_tool_call"][0]["matcher"].clone();
     let stored = stored_by("379fdb2");
     assert!(matcher(&stored).is_string());
-    stored.iris("doctor --host hermes").says("any_new_tool");
+    let warnings = |home: &Home| home.iris("doctor --host hermes --json").ids("warn");
+    assert!(warnings(&stored).contains(&"matcher".into()));
 
     let home = upgraded("379fdb2");
     assert!(matcher(&home).is_null());
-    home.iris("doctor --host hermes").never_says("any_new_tool");
+    assert!(!warnings(&home).contains(&"matcher".into()));
 }
 
 #[test]

@@ -90,8 +90,6 @@ pub const TOOLS: Tools = Tools(&[
     sending("rl_*"),
     sending("spotify_*"),
     sending("yb_*"),
-    // Stands for every tool that we do not know, when the doctor tries a matcher.
-    sending("any_new_tool").tried(),
 ]);
 
 /// It only looks, or keeps its arguments within Hermes.
