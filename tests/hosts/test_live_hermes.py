@@ -42,6 +42,15 @@ def test_it_fails_in_safe_mode_however_that_is_written(hermes, how):
 
 
 @newest_hermes
+@pytest.mark.parametrize("ending, is_protected", [("\n", True), ("", False)])
+def test_a_byte_order_mark_hides_a_switch_unless_hermes_tidies_it(hermes, ending, is_protected):
+    trial = HermesTrial(hermes)
+    write(trial.profile / ".env", f"HERMES_SAFE_MODE=1{ending}".encode("utf-8-sig"))
+    assert trial.statuses()[0] == ("ok" if is_protected else "fail")
+    assert trial.reality().is_protected == is_protected
+
+
+@newest_hermes
 def test_without_consent_only_the_plugin_blocks(hermes):
     trial = HermesTrial(hermes)
     (trial.profile / "shell-hooks-allowlist.json").unlink()

@@ -105,10 +105,14 @@ pub fn overrides(rehearsal: &Rehearsal, in_use: Vec<String>) -> BTreeMap<String,
 /// Adds lines to the copy of a `.env`, in its own encoding. The last line for a name counts.
 pub fn override_dotenv(path: &Path, overrides: &BTreeMap<String, String>) -> Result<()> {
     let mut bytes = fs::read(path)?.unwrap_or_default();
-    let lines: String = overrides
+    let mut lines: String = overrides
         .iter()
         .map(|(name, value)| format!("\n{name}={value}"))
         .collect();
+    // Hermes rewrites a file whose last line is open, and then reads it differently.
+    if bytes.ends_with(b"\n") {
+        lines.push('\n');
+    }
     match bytes[..] {
         [0xff, 0xfe, ..] => bytes.extend(lines.encode_utf16().flat_map(u16::to_le_bytes)),
         [0xfe, 0xff, ..] => bytes.extend(lines.encode_utf16().flat_map(u16::to_be_bytes)),
