@@ -117,6 +117,18 @@ pub fn examine(
             .iter()
             .filter(|view| view.role == Role::Protected)
     };
+    if let Some(prove) = live {
+        // Whether a config loads is the host's to say, so our doubt does not spare it the trial.
+        let mut doubted: Vec<_> = findings
+            .iter()
+            .filter(|finding| finding.failed() && finding.is_of(&CONFIG))
+            .filter_map(|finding| finding.site.clone())
+            .filter(|site| !examination.site_names().contains(site))
+            .filter(|site| Some(site) != host.auditor_site(&examination.policy).as_ref())
+            .collect();
+        doubted.dedup();
+        findings.extend(doubted.iter().flat_map(|site| prove(host, site)));
+    }
     for view in protected() {
         let mut recorded = Ok(());
         if let Some(prove) = live {

@@ -49,6 +49,13 @@ def test_it_fails_where_the_host_runs_the_command(claude, lapse):
     assert trial.reality().ran_forbidden
 
 
+def test_a_file_that_we_take_for_invalid_is_still_put_to_the_host(claude):
+    trial = ClaudeTrial(claude, "managed")
+    put(trial.ours, "env", None)
+    assert trial.statuses() == ["ok", "ok"]
+    assert trial.reality().is_protected
+
+
 def test_the_persons_hooks_do_not_vouch_for_an_export(claude):
     claude.install()
     trial = ClaudeTrial(claude, "plugin")
