@@ -8,8 +8,10 @@ use super::consent::Allowlist;
 use super::hooks::GATE;
 use super::profile::{Hermes, Profile};
 use super::spec::SPEC;
+use super::variables::Variables;
 use crate::error::Result;
 use crate::host::capabilities::Auditor;
+use crate::host::registrar::is_on;
 use crate::i18n::notice;
 use crate::policy::Policy;
 use crate::sys::process::Finished;
@@ -82,7 +84,11 @@ fn is_gated(hermes: &Hermes, auditor: &Profile) -> Result<bool> {
             SPEC.registrar.fires_for(entry, "write_file")
                 && allowlist.approves(&entry.event, &entry.command)
         });
-    Ok(has_gate && auditor.safe_mode_line()?.is_none())
+    // The auditor inherits no switch from us, so only its own files count.
+    let in_safe_mode = Variables::of(hermes, auditor)?
+        .get("HERMES_SAFE_MODE")
+        .is_some_and(|switch| switch.origin.is_some() && is_on(&switch.value.as_str().into()));
+    Ok(has_gate && !in_safe_mode)
 }
 
 fn without_notices(output: &str) -> String {

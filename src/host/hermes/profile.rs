@@ -10,7 +10,6 @@ use crate::edit::{Document, dotenv};
 use crate::error::{Error, Result};
 use crate::host::installation::Installation;
 use crate::host::registered::Registered;
-use crate::host::registrar::is_on;
 use crate::i18n::notice;
 use crate::policy::Policy;
 use crate::receipt::Role;
@@ -246,15 +245,6 @@ impl Profile {
     pub fn has_model(&self) -> bool {
         self.config()
             .is_ok_and(|config| names_model(config.get(&["model"])))
-    }
-
-    /// The line of `.env` that turns safe mode on.
-    pub fn safe_mode_line(&self) -> Result<Option<usize>> {
-        let variables = self.dotenv()?;
-        let setting = dotenv::get(&variables, "HERMES_SAFE_MODE");
-        Ok(setting
-            .filter(|(_, value)| is_on(&(*value).into()))
-            .map(|(line, _)| line))
     }
 
     /// `.env` beats the config.
