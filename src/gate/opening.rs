@@ -18,6 +18,11 @@ mod tests {
             assert!(catalogue.contains(&format!("block-reason = {}", BLOCK_OPENINGS[index])));
             assert!(catalogue.contains(&format!("ask-reason = {}", ASK_OPENINGS[index])));
         }
-        assert!(crate::assets::GATE_LAUNCHER.contains(BLOCK_OPENINGS[0]));
+        let launcher_reply = crate::assets::GATE_LAUNCHER
+            .split('\'')
+            .find_map(|quoted| serde_json::from_str::<serde_json::Value>(quoted).ok())
+            .unwrap();
+        let reason = launcher_reply["reason"].as_str().unwrap();
+        assert!(reason.starts_with(BLOCK_OPENINGS[0]));
     }
 }
