@@ -22,7 +22,7 @@ pub struct Layout {
     pub protected: &'static [&'static str],
     /// Its conversations, memories and skills, as patterns below its directory.
     pub data: &'static [&'static str],
-    /// Its credential stores, as paths below its directory. A `*` is any one directory.
+    /// Its credential stores, as files or directories below its own. A `*` is any one directory.
     pub credential_stores: &'static [&'static str],
     /// Names of its files that are secret wherever they are.
     pub secret_names: &'static [&'static str],

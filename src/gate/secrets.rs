@@ -107,8 +107,13 @@ impl SecretPaths<'_> {
             .layouts
             .iter()
             .flat_map(|layout| layout.credential_stores);
+        let written = paths::components(&place.path);
+        let is_named = |store: &&str| {
+            let name = paths::file_name(store);
+            names(place.name(), name) || written.contains(&name)
+        };
         // Most reads need no look at the disk.
-        if !recursive && !stores.any(|store| names(place.name(), paths::file_name(store))) {
+        if !recursive && !stores.any(is_named) {
             return false;
         }
         let real = self.surroundings.links.resolve(&place.path);
@@ -217,7 +222,7 @@ fn is_in_host_store(layout: &Layout, parts: &[&str], recursive: bool) -> bool {
         match inside.get(directories.len()..) {
             None | Some([]) => leads_there && recursive,
             Some([name]) => leads_there && names(name, file),
-            Some(_) => false,
+            Some([directory, ..]) => leads_there && directory == file,
         }
     })
 }
