@@ -1,6 +1,6 @@
 //! Entries that parse and can match nothing.
 
-use super::settings::Gate;
+use super::gate::Gate;
 use crate::i18n::{Notice, notice};
 
 pub fn entries(gate: &Gate) -> Vec<Notice> {

@@ -1,15 +1,15 @@
 //! The keys of `iris.toml`, and reading it.
 
-use std::collections::BTreeMap;
 use std::path::Path;
-use std::time::Duration;
 
-use serde::{Deserialize, Deserializer, Serialize, de};
+use serde::Deserialize;
 
-use super::rules::{Action, DenyRule, RuleId};
+use super::audit::Audit;
+use super::gate::Gate;
+use super::guards::Guards;
 use crate::error::Result;
 use crate::i18n::{Lang, notice};
-use crate::sys::{clock, fs};
+use crate::sys::fs;
 use crate::text;
 
 const FORMAT: u32 = 1;
@@ -50,58 +50,10 @@ pub enum Scope {
     Managed,
 }
 
-#[derive(Clone, Debug, Default, PartialEq, Deserialize)]
-#[serde(default, deny_unknown_fields)]
-pub struct Gate {
-    pub mode: Mode,
-    pub secret_paths: Vec<String>,
-    pub protected_paths: Vec<String>,
-    pub trusted_hosts: Vec<String>,
-    pub rules: BTreeMap<RuleId, Action>,
-    pub deny: Vec<DenyRule>,
-}
-
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
-#[serde(rename_all = "lowercase")]
-pub enum Mode {
-    #[default]
-    Enforce,
-    Observe,
-}
-
-#[derive(Clone, Debug, PartialEq, Deserialize)]
-#[serde(default, deny_unknown_fields)]
-pub struct Audit {
-    /// Whether a model audits too. Each host has its own default.
-    pub model: Option<bool>,
-    #[serde(deserialize_with = "duration")]
-    pub cooldown: Duration,
-    #[serde(deserialize_with = "duration")]
-    pub timeout: Duration,
-    #[serde(deserialize_with = "duration")]
-    pub retry: Duration,
-    pub wait: bool,
-    pub send_back: bool,
-    pub daily: Option<String>,
-    pub lead_in: Option<String>,
-}
-
 #[derive(Clone, Debug, PartialEq, Deserialize)]
 #[serde(default, deny_unknown_fields)]
 pub struct Log {
     pub tool_calls: bool,
-}
-
-#[derive(Clone, Debug, PartialEq, Deserialize)]
-#[serde(default, deny_unknown_fields)]
-pub struct Guards {
-    pub prompts: bool,
-    pub tool_output: bool,
-    pub untrusted: bool,
-    pub arguments: bool,
-    pub emails: bool,
-    pub instructions_file: Option<String>,
-    pub policy_text: Option<String>,
 }
 
 impl Default for Setup {
@@ -118,56 +70,10 @@ impl Default for Setup {
     }
 }
 
-impl Default for Audit {
-    fn default() -> Audit {
-        Audit {
-            model: None,
-            cooldown: Duration::from_secs(3_600),
-            timeout: Duration::from_secs(600),
-            retry: Duration::from_secs(120),
-            wait: false,
-            send_back: false,
-            daily: None,
-            lead_in: None,
-        }
-    }
-}
-
 impl Default for Log {
     fn default() -> Log {
         Log { tool_calls: true }
     }
-}
-
-impl Default for Guards {
-    fn default() -> Guards {
-        Guards {
-            prompts: true,
-            tool_output: true,
-            untrusted: true,
-            arguments: false,
-            emails: false,
-            instructions_file: None,
-            policy_text: None,
-        }
-    }
-}
-
-impl Gate {
-    pub fn action(&self, rule: RuleId) -> Action {
-        self.rules
-            .get(&rule)
-            .copied()
-            .unwrap_or(rule.default_action())
-    }
-}
-
-fn duration<'de, D: Deserializer<'de>>(deserializer: D) -> std::result::Result<Duration, D::Error> {
-    let text = match serde_json::Value::deserialize(deserializer)? {
-        serde_json::Value::String(text) => text,
-        other => other.to_string(),
-    };
-    clock::parse_duration(&text).map_err(de::Error::custom)
 }
 
 impl Policy {
@@ -217,6 +123,7 @@ impl Policy {
 #[cfg(test)]
 mod tests {
     use super::*;
+    use crate::policy::RuleId;
 
     fn parse(source: &str) -> Result<Policy> {
         Policy::parse(source, Path::new("iris.toml"))

@@ -1,0 +1,35 @@
+//! `[gate]`.
+
+use std::collections::BTreeMap;
+
+use serde::{Deserialize, Serialize};
+
+use super::rules::{Action, DenyRule, RuleId};
+
+#[derive(Clone, Debug, Default, PartialEq, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+pub struct Gate {
+    pub mode: Mode,
+    pub secret_paths: Vec<String>,
+    pub protected_paths: Vec<String>,
+    pub trusted_hosts: Vec<String>,
+    pub rules: BTreeMap<RuleId, Action>,
+    pub deny: Vec<DenyRule>,
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Mode {
+    #[default]
+    Enforce,
+    Observe,
+}
+
+impl Gate {
+    pub fn action(&self, rule: RuleId) -> Action {
+        self.rules
+            .get(&rule)
+            .copied()
+            .unwrap_or(rule.default_action())
+    }
+}
