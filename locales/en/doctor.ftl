@@ -182,3 +182,8 @@ check-last-audit = The last audit did not fail.
 check-proof = A live proof still holds.
     .about = A passed `doctor --live` is stored with checksums of what it depended on: the host's program and version, its config files and switches, our files and `iris.toml`. When one changes, the verdict falls back from `proven` to `configured`.
     .fix = Run `iris-setup doctor --live` again.
+
+matcher-misses-unknown = The gate at { $place } has a matcher, so a tool that is new or renamed is not checked.
+    .remedy = { $command }
+event-other = Our hook for { $meant } is under "{ $event }" at { $place }, so it does not run when it should.
+    .remedy = { $command }

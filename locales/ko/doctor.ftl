@@ -176,3 +176,8 @@ check-last-audit = 지난 감사가 실패하지 않았습니다.
 check-proof = 실제 호스트로 한 검증이 아직 유효합니다.
     .about = `doctor --live`를 통과하면 호스트 프로그램과 버전, 설정 파일과 스위치, 설치된 파일, `iris.toml`의 체크섬을 함께 저장합니다. 그중 하나라도 바뀌면 판정이 `proven`에서 `configured`로 내려갑니다.
     .fix = `iris-setup doctor --live`를 다시 실행하세요.
+
+matcher-misses-unknown = { $place }의 게이트에 matcher가 있어, 새로 생기거나 이름이 바뀐 도구는 검사되지 않습니다.
+    .remedy = { $command }
+event-other = { $meant } 이벤트용 훅이 { $place }의 "{ $event }" 아래에 있어 제때 실행되지 않습니다.
+    .remedy = { $command }

@@ -1,0 +1,11 @@
+## Kinds of sensitive data
+
+kind-env-secret = a secret from the profile's environment
+kind-private-key = a private key
+kind-api-token = an API token
+kind-url-password = a password in a URL
+kind-credential = a credential
+kind-resident-number = a resident registration number
+kind-card-number = a payment card number
+kind-phone-number = a phone number
+kind-email = an e-mail address
