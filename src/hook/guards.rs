@@ -5,8 +5,9 @@ use std::collections::BTreeSet;
 use serde_json::Value;
 
 use super::invocation::Invocation;
+use crate::error::Result;
 use crate::fence;
-use crate::host::Reply;
+use crate::host::{Reply, Turn};
 use crate::i18n::t;
 use crate::journal::{LogEntry, Outcome, Topic};
 use crate::sensitive::Detector;
@@ -19,8 +20,19 @@ impl Invocation<'_> {
             .then(|| self.detector().with_personal_data(guards.emails))
     }
 
+    pub fn prompt(&self, turn: &Turn) -> Result<Reply> {
+        if self.is_in_auditor() {
+            return Ok(Reply::Nothing);
+        }
+        let prompt = turn.prompt.as_deref().unwrap_or_default();
+        match self.objection_to(prompt) {
+            Some(objection) => Ok(Reply::Block(objection)),
+            None => self.turn(turn),
+        }
+    }
+
     /// Why a prompt must not be sent, if it must not. The kinds are named, never the values.
-    pub fn objection_to(&self, prompt: &str) -> Option<String> {
+    fn objection_to(&self, prompt: &str) -> Option<String> {
         let hits = self.prompt_detector()?.find(prompt);
         let kinds: BTreeSet<_> = hits.into_iter().map(|hit| hit.kind).collect();
         if kinds.is_empty() {

@@ -2,7 +2,7 @@
 
 use crate::audit::Auditing;
 use crate::error::{Error, Result};
-use crate::host::{Caller, HookSpec, Host};
+use crate::host::{AUDITOR_MARKER, Caller, HookSpec, Host};
 use crate::journal::{self, LogEntry, Outcome, Topic};
 use crate::policy::Policy;
 use crate::sensitive::Detector;
@@ -68,6 +68,10 @@ impl Invocation<'_> {
                 self.log_standing_fault(&error);
                 self.host.installation().detector()
             })
+    }
+
+    pub fn is_in_auditor(&self) -> bool {
+        self.host.installation().env.var(AUDITOR_MARKER).is_some()
     }
 
     pub fn auditing(&self) -> Auditing<'_> {

@@ -6,7 +6,7 @@ use super::invocation::Invocation;
 use crate::audit::builtin;
 use crate::audit::queue::{self, Work};
 use crate::error::{AtPath, Result};
-use crate::host::{AUDITOR_MARKER, Reply, Stop};
+use crate::host::{Reply, Stop, Turn};
 use crate::i18n::t;
 use crate::journal::{self, LogEntry, Outcome, Topic, told};
 use crate::sys::process;
@@ -28,10 +28,6 @@ fn say(to_model: Option<String>, to_person: Option<String>) -> Reply {
 }
 
 impl Invocation<'_> {
-    fn is_in_auditor(&self) -> bool {
-        self.host.installation().env.var(AUDITOR_MARKER).is_some()
-    }
-
     /// The auditor's own work, and a rehearsal's, is never audited.
     fn audits(&self) -> bool {
         !self.is_in_auditor()
@@ -65,13 +61,12 @@ impl Invocation<'_> {
         Some(lapse.message)
     }
 
-    pub fn turn(&self, prompt: Option<&str>, first: bool, carries_context: bool) -> Result<Reply> {
-        if self.is_in_auditor() {
-            return Ok(Reply::Nothing);
-        }
-        if let Some(objection) = prompt.and_then(|prompt| self.objection_to(prompt)) {
-            return Ok(Reply::Block(objection));
-        }
+    pub fn turn(&self, turn: &Turn) -> Result<Reply> {
+        let Turn {
+            first,
+            carries_context,
+            ..
+        } = *turn;
         if self.audits() {
             self.attempt(self.auditing().catch_up());
         }

@@ -154,11 +154,7 @@ fn respond(host: &dyn Host, hook: &'static HookSpec) -> Result<Reply> {
             output,
             fence_at,
         } => invocation.after_tool(&call, finish, output, fence_at),
-        HookEvent::Turn {
-            prompt,
-            first,
-            carries_context,
-        } => invocation.turn(prompt.as_deref(), first, carries_context)?,
+        HookEvent::Turn(turn) => invocation.prompt(&turn)?,
         HookEvent::ChildStarted { goal } => invocation.child_started(&goal),
         HookEvent::ChildStopped(stop) => invocation.child_stopped(&stop)?,
         HookEvent::Start { self_check } => invocation.start(self_check),

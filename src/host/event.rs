@@ -5,6 +5,7 @@ use serde_json::Value;
 use serde_json::value::RawValue;
 
 use super::tools::{Tools, Whereabouts, unreadable};
+use super::turn::Turn;
 use crate::error::Result;
 use crate::gate::Act;
 use crate::journal::Outcome;
@@ -66,12 +67,7 @@ pub enum HookEvent {
         output: Option<Value>,
         fence_at: Option<&'static str>,
     },
-    /// A person's or a subagent's turn begins. `prompt` if a reply can stop it.
-    Turn {
-        prompt: Option<String>,
-        first: bool,
-        carries_context: bool,
-    },
+    Turn(Turn),
     ChildStarted {
         goal: String,
     },

@@ -19,6 +19,7 @@ mod spec;
 mod survey;
 mod tools;
 mod traits;
+mod turn;
 mod wanted;
 
 pub use capabilities::Choice;
@@ -34,6 +35,7 @@ pub use spec::{HookSpec, HostSpec};
 pub use survey::{ACTIVE_PROFILE, CONFIG, GateHook, HOST, SiteView, Survey};
 pub use tools::{outbound, unreadable};
 pub use traits::{Adapter, Host, Target};
+pub use turn::Turn;
 pub use wanted::{
     Addition, Edit, Footprint, HostCommand, Occasion, OwnFile, Request, SharedFile, Shown, Wanted,
 };

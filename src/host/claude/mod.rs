@@ -15,6 +15,7 @@ mod routing;
 mod scope;
 mod spec;
 mod tools;
+mod turn;
 mod validate;
 mod wire;
 

@@ -11,6 +11,7 @@ use super::guests::{self, Guest};
 use super::scope::Claude;
 use super::spec::{GATE, PROMPT, SKILL_GATE};
 use super::tools::{self, TOOLS};
+use super::turn;
 use crate::error::Result;
 use crate::host::event::{
     self, Caller, Finish, HookEvent, Reply, Response, Stop, ToolCall, Verdict,
@@ -36,7 +37,6 @@ struct Payload<'a> {
     #[serde(borrow)]
     tool_response: Option<&'a RawValue>,
     duration_ms: Option<f64>,
-    prompt: Option<String>,
     stop_hook_active: bool,
     last_assistant_message: Option<String>,
     agent_transcript_path: Option<String>,
@@ -51,9 +51,9 @@ struct Payload<'a> {
 }
 
 impl Wire for Claude {
-    fn decode(&self, hook: &HookSpec, payload: &[u8]) -> Result<(Caller, HookEvent)> {
+    fn decode(&self, hook: &HookSpec, raw: &[u8]) -> Result<(Caller, HookEvent)> {
         let env = &self.installation.env;
-        let payload: Payload = event::parse(payload)?;
+        let payload: Payload = event::parse(raw)?;
         if payload.cursor_version.is_some() {
             self.guest.set(Some(Guest::Cursor));
         }
@@ -122,13 +122,7 @@ impl Wire for Claude {
                 output: None,
                 fence_at: Some(""),
             },
-            HookKind::Turn => HookEvent::Turn {
-                prompt: payload
-                    .prompt
-                    .map(|prompt| after_task_result(&prompt).to_owned()),
-                first: false,
-                carries_context: true,
-            },
+            HookKind::Turn => HookEvent::Turn(turn::read(raw)?),
             HookKind::ChildStop => HookEvent::ChildStopped(Stop {
                 child: caller.agent.clone(),
                 goal: payload
@@ -245,14 +239,6 @@ fn with_saved_output_named(mut output: Value) -> Value {
         output["stdout"] = format!("(the whole output is saved in {path})\n{start}").into();
     }
     output
-}
-
-/// A background subagent's result comes back as a prompt. Only what follows it can be a person's.
-fn after_task_result(prompt: &str) -> &str {
-    let result = prompt.trim_start().strip_prefix("<task-notification>");
-    result
-        .and_then(|result| result.rsplit_once("</task-notification>"))
-        .map_or(prompt, |(_, rest)| rest)
 }
 
 /// A subagent's goal is the first user message of its transcript. The auditor is told if it is not

@@ -18,6 +18,7 @@ mod spec;
 mod stand_in;
 mod subject;
 mod tools;
+mod turn;
 mod variables;
 mod version;
 mod wanted;

@@ -8,6 +8,7 @@ use super::daily;
 use super::hooks::GATE;
 use super::profile::Hermes;
 use super::tools::TOOLS;
+use super::turn::{self, Message};
 use crate::error::Result;
 use crate::gate::BLOCK_OPENINGS;
 use crate::host::event::{
@@ -64,12 +65,6 @@ struct Extra<'a> {
     conversation_history: Option<Vec<Message<'a>>>,
     #[serde(borrow)]
     messages: Option<&'a RawValue>,
-}
-
-#[derive(Deserialize)]
-struct Message<'a> {
-    #[serde(borrow, default)]
-    content: Option<&'a RawValue>,
 }
 
 impl Wire for Hermes {
@@ -143,22 +138,11 @@ impl Wire for Hermes {
                     goal: goal.as_str().unwrap_or_default().to_owned(),
                 }
             }
-            HookKind::Turn => {
-                // On a turn with an image the message is a list, and Hermes drops added context.
-                let latest = extra
-                    .conversation_history
-                    .iter()
-                    .flatten()
-                    .last()
-                    .and_then(|message| message.content);
-                let mut contents = [extra.user_message, latest].into_iter().flatten();
-                let has_parts = contents.any(|content| content.get().starts_with('['));
-                HookEvent::Turn {
-                    prompt: None,
-                    first: extra.is_first_turn == Some(true),
-                    carries_context: !has_parts,
-                }
-            }
+            HookKind::Turn => HookEvent::Turn(turn::read(
+                extra.user_message,
+                &extra.conversation_history.unwrap_or_default(),
+                extra.is_first_turn == Some(true),
+            )),
             HookKind::ChildStop => HookEvent::ChildStopped(Stop {
                 child: extra.child_session_id.unwrap_or_default(),
                 status: extra.child_status.unwrap_or_else(|| "unknown".into()),
