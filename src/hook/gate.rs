@@ -4,8 +4,8 @@ use serde_json::{Value, json};
 
 use super::invocation::Invocation;
 use crate::error::Error;
-use crate::gate::{self, Act, Decision, Surroundings, Terms, Violation};
-use crate::host::{self, Finish, Host, Reply, ToolCall, registry};
+use crate::gate::{self, Act, Decision, Terms, Violation};
+use crate::host::{self, Finish, Host, Reply, ToolCall};
 use crate::i18n::t;
 use crate::journal::{self, LogEntry, Outcome, Topic, exceptions};
 use crate::sensitive::Detector;
@@ -50,7 +50,11 @@ impl Invocation<'_> {
             call.acts.push(host::outbound(&call.tool, &Value::Null));
         }
         let mut objection = None;
-        if let Some(violation) = gate::judge(&call.acts, &surroundings, &self.policy.gate) {
+        if let Some(violation) = self
+            .violations(&call.acts, &surroundings)
+            .into_iter()
+            .next()
+        {
             let terms = Terms {
                 mode: self.policy.gate.mode,
                 can_ask: spec.abilities.asks,
@@ -93,10 +97,6 @@ impl Invocation<'_> {
         reply
     }
 
-    fn surroundings(&self) -> Surroundings {
-        registry::surroundings(self.host.installation(), &self.caller, self.detector())
-    }
-
     pub fn after_tool(
         &self,
         call: &ToolCall,
@@ -109,7 +109,7 @@ impl Invocation<'_> {
             .as_ref()
             .is_none_or(|finish| finish.outcome != Outcome::Blocked);
         let behaviour = if ran {
-            gate::behaviour(&call.acts, &surroundings, &self.policy.gate)
+            self.behaviour(&call.acts, &surroundings)
         } else {
             Default::default()
         };

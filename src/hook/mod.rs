@@ -4,6 +4,7 @@
 mod gate;
 mod guards;
 mod invocation;
+mod judging;
 mod lifecycle;
 mod payload;
 

@@ -1,0 +1,21 @@
+//! Putting a call to the gate, with all that is known of where it is made.
+
+use super::invocation::Invocation;
+use crate::gate::{self, Act, Behaviour, Surroundings, Violation};
+use crate::host::registry;
+
+impl Invocation<'_> {
+    pub fn surroundings(&self) -> Surroundings {
+        registry::surroundings(self.host.installation(), &self.caller, self.detector())
+    }
+
+    /// Before a call: the rules that it breaks, the weightiest first.
+    pub fn violations(&self, acts: &[Act], surroundings: &Surroundings) -> Vec<Violation> {
+        Vec::from_iter(gate::judge(acts, surroundings, &self.policy.gate))
+    }
+
+    /// After a call that has run.
+    pub fn behaviour(&self, acts: &[Act], surroundings: &Surroundings) -> Behaviour {
+        gate::behaviour(acts, surroundings, &self.policy.gate)
+    }
+}
