@@ -1,6 +1,7 @@
 //! `iris.toml`: what the person wants installed, blocked, audited and masked.
 
 mod audit;
+mod data_kinds;
 pub mod dead;
 pub mod edit;
 mod gate;
@@ -10,7 +11,8 @@ mod rules;
 mod settings;
 
 pub use audit::Audit;
+pub use data_kinds::DataKind;
 pub use gate::{Gate, Mode};
-pub use guards::Guards;
+pub use guards::{CustomPattern, Guards};
 pub use rules::{Action, RuleId};
 pub use settings::{Policy, Scope, Setup};

@@ -1,79 +1,120 @@
 //! What is looked for, and running each finder.
 
 use super::hit::{DataKind, Hit};
+use super::known::KnownValues;
 use super::names::{self, is_secret_name};
-use super::{assignments, personal, tokens};
+use super::{assignments, overlaps, personal, stores, tokens};
+use crate::policy::{CustomPattern, Guards};
 
-/// The default finds secrets by shape alone.
+/// The default finds secrets by their shape and by what stands before them.
 #[derive(Clone, Debug, Default)]
 pub struct Detector {
-    /// Secrets whatever their shape, each with its variable's name, which may be empty.
-    known: Vec<(String, String)>,
+    known: KnownValues,
     personal: bool,
     emails: bool,
+    switched_off: Vec<DataKind>,
+    ignored: Vec<String>,
+    patterns: Vec<CustomPattern>,
 }
 
 impl Detector {
     /// Also finds the values of those variables that hold a secret.
     pub fn knowing(variables: impl IntoIterator<Item = (String, String)>) -> Detector {
-        let secret =
-            |(name, value): &(String, String)| is_secret_name(name) && names::could_be_real(value);
-        Detector {
-            known: variables.into_iter().filter(secret).collect(),
-            ..Detector::default()
+        let mut detector = Detector::default();
+        for (name, value) in variables {
+            if is_secret_name(&name) && names::could_be_real(&value) {
+                detector.known.add(name, value);
+            }
         }
+        detector
     }
 
     /// Takes the value for a secret, whatever it looks like.
     #[allow(dead_code)]
     pub fn learn(&mut self, name: &str, value: &str) {
-        self.known.push((name.to_owned(), value.to_owned()));
+        self.known.add(name.to_owned(), value.to_owned());
     }
 
     /// The name of the variable that is known to hold the value.
     #[allow(dead_code)]
     pub fn name_of(&self, value: &str) -> Option<&str> {
-        self.known
-            .iter()
-            .find(|(name, known)| known == value && !name.is_empty())
-            .map(|(name, _)| name.as_str())
+        self.known.name_of(value)
     }
 
-    pub fn with_personal_data(self, emails: bool) -> Detector {
-        Detector {
-            personal: true,
-            emails,
-            ..self
+    pub fn with_personal_data(mut self, emails: bool) -> Detector {
+        self.personal = true;
+        self.emails |= emails;
+        self
+    }
+
+    /// Also finds the company's own patterns, and leaves out nothing.
+    pub fn with_patterns(mut self, guards: &Guards) -> Detector {
+        self.patterns.clone_from(&guards.patterns);
+        self
+    }
+
+    /// Applies the person's switches, values to leave alone and patterns. Personal data still
+    /// needs `with_personal_data`.
+    #[allow(dead_code)]
+    pub fn following(mut self, guards: &Guards) -> Detector {
+        self.emails |= guards.emails || guards.kinds.get(&DataKind::Email) == Some(&true);
+        let off = guards.kinds.iter().filter(|(_, is_on)| !**is_on);
+        self.switched_off = off.map(|(kind, _)| *kind).collect();
+        self.ignored.clone_from(&guards.ignore);
+        self.with_patterns(guards)
+    }
+
+    /// What a hit is, for the person: its kind, or the name that they gave its pattern.
+    #[allow(dead_code)]
+    pub fn label_of(&self, hit: &Hit, text: &str) -> String {
+        let value = &text[hit.span.clone()];
+        let mut patterns = self.patterns.iter();
+        match patterns.find(|custom| custom.pattern.0.is_match(value)) {
+            Some(custom) if hit.kind == DataKind::Custom => custom.name.clone(),
+            _ => hit.kind.label(),
         }
     }
 
-    /// The hits in order, those that overlap joined.
+    /// The hits in order, those that overlap joined. None touches a mask.
     pub fn find(&self, text: &str) -> Vec<Hit> {
+        self.find_beside(Vec::new(), text)
+    }
+
+    /// The same for the contents of a secret store, where a bare or weak value is a secret too.
+    #[allow(dead_code)]
+    pub fn find_in_secret(&self, text: &str) -> Vec<Hit> {
         let mut hits = Vec::new();
-        for (_, value) in &self.known {
-            let starts = memchr::memmem::find_iter(text.as_bytes(), value);
-            hits.extend(starts.map(|start| Hit {
-                kind: DataKind::KnownValue,
-                span: start..start + value.len(),
-            }));
-        }
+        stores::find(text, &mut hits);
+        self.find_beside(hits, text)
+    }
+
+    fn find_beside(&self, mut hits: Vec<Hit>, text: &str) -> Vec<Hit> {
+        self.known.find(text, &mut hits);
         tokens::find(text, &mut hits);
         assignments::find(text, &mut hits);
+        for custom in &self.patterns {
+            hits.extend(custom.pattern.0.find_iter(text).map(|found| Hit {
+                kind: DataKind::Custom,
+                span: found.range(),
+            }));
+        }
         if self.personal {
             personal::find_numbers(text, &mut hits);
-        }
-        if self.emails {
-            personal::find_emails(text, &mut hits);
-        }
-        hits.sort_by_key(|hit| hit.span.start);
-        hits.dedup_by(|next, kept| {
-            let overlaps = next.span.start < kept.span.end;
-            if overlaps {
-                kept.kind = kept.kind.min(next.kind);
-                kept.span.end = kept.span.end.max(next.span.end);
+            if self.emails {
+                personal::find_emails(text, &mut hits);
             }
-            overlaps
-        });
-        hits
+        }
+        hits.retain(|hit| !self.leaves_alone(hit.kind, &text[hit.span.clone()]));
+        overlaps::resolve(text, hits)
+    }
+
+    /// Whether the person has switched off the kind, or listed the value.
+    pub fn leaves_alone(&self, kind: DataKind, value: &str) -> bool {
+        let is_value = |ignored: &String| match kind {
+            DataKind::Email => ignored.eq_ignore_ascii_case(value),
+            _ if kind.is_personal() => personal::digits(ignored).eq(personal::digits(value)),
+            _ => ignored == value,
+        };
+        self.switched_off.contains(&kind) || self.ignored.iter().any(is_value)
     }
 }

@@ -4,10 +4,13 @@
 mod assignments;
 mod detector;
 mod hit;
+mod known;
 mod masking;
 mod names;
+mod overlaps;
 mod personal;
 mod scan;
+mod stores;
 mod tokens;
 
 pub use detector::Detector;

@@ -42,6 +42,10 @@ fn digit(c: char) -> Option<char> {
     }
 }
 
+pub fn digits(text: &str) -> impl Iterator<Item = char> {
+    text.chars().filter_map(digit)
+}
+
 fn is_tie(c: char) -> bool {
     matches!(c, '-' | '.' | '‐'..='―' | '−' | '－' | '．')
 }
@@ -128,7 +132,7 @@ fn classify(text: &str, groups: &[DigitGroup]) -> Option<Hit> {
     if groups.last()?.digits < 3 && !before.ends_with(['+', '＋']) {
         return None;
     }
-    let digits: String = text[span.clone()].chars().filter_map(digit).collect();
+    let digits: String = digits(&text[span.clone()]).collect();
     let shape: Vec<usize> = groups.iter().map(|group| group.digits).collect();
     let kind = if let Some(rest) = before.strip_suffix(['+', '＋']) {
         span.start = rest.len();

@@ -125,3 +125,67 @@ fn masking_any_text_is_safe_and_final() {
         prop_assert_eq!(masked.matches(MASK_PREFIX).count(), detector.find(&text).len());
     });
 }
+
+fn values<'a>(detector: &Detector, text: &'a str) -> Vec<&'a str> {
+    let hits = detector.find(text).into_iter();
+    hits.map(|hit| &text[hit.span]).collect()
+}
+
+fn guards(source: &str) -> crate::policy::Guards {
+    toml_edit::de::from_str(source).unwrap()
+}
+
+#[test]
+fn the_persons_settings_choose_what_is_found() {
+    let text = "010-5821-7730 02-6593-0004 kim@corp.kr CUST-204817 password=Otter_4391";
+    let found = |source| {
+        let detector = Detector::default().following(&guards(source));
+        values(&detector.with_personal_data(false), text).join(" ")
+    };
+    assert_eq!(found(""), "010-5821-7730 02-6593-0004 Otter_4391");
+    assert_eq!(
+        found("kinds = { phone-number = false, email = true }"),
+        "kim@corp.kr Otter_4391"
+    );
+    assert_eq!(
+        found("emails = true\nkinds = { email = false, credential = false }"),
+        "010-5821-7730 02-6593-0004"
+    );
+    assert_eq!(
+        found("ignore = ['02 6593 0004', 'Otter_4391', 'Otter']"),
+        "010-5821-7730"
+    );
+    assert_eq!(
+        found("patterns = [{ name = 'customer', pattern = 'CUST-\\d+' }]"),
+        "010-5821-7730 02-6593-0004 CUST-204817 Otter_4391"
+    );
+}
+
+#[test]
+fn a_pattern_is_called_by_its_name_and_never_touches_a_mask() {
+    let guards = guards("patterns = [{ name = 'all', pattern = '\\S+' }]\nkinds.custom = false");
+    let detector = Detector::default().with_patterns(&guards);
+    let text = "a[IRIS-MASKED:credential:0123456789ab]b [IRIS-MASKED:email]";
+    assert_eq!(values(&detector, text), ["a", "b"]);
+    assert_eq!(detector.label_of(&detector.find(text)[0], text), "all");
+}
+
+#[test]
+fn learnt_values_are_found_anywhere_and_short_ones_as_words() {
+    let mut detector = Detector::default();
+    for number in 0..500 {
+        detector.learn("", &format!("value {number:03}"));
+    }
+    detector.learn("PIN", "4821");
+    detector.learn("", "ab");
+    detector.learn("ACME", "Zq7RtLm2Xw");
+    assert_eq!(
+        values(&detector, "xvalue 417x value 500 148210 4821 cab ab"),
+        ["value 417", "4821", "ab"]
+    );
+    assert_eq!(
+        values(&detector, "zq7rtlm2xw-1.x.example.com, zq7rtlm2xw"),
+        ["zq7rtlm2xw"]
+    );
+    assert_eq!(detector.name_of("zq7rtlm2xw"), Some("ACME"));
+}
