@@ -44,3 +44,8 @@ concern-tracked = { $path } is tracked by git. Remove it from the repository and
 concern-unignored = { $path } is inside the git repository { $repository } and is not ignored. Add it to .gitignore.
 concern-approvals-off = Approvals are off ({ $setting } in { $path }), so dangerous commands run unasked.
 concern-all-interfaces = { $setting } in { $path } listens on all interfaces. Bind it to 127.0.0.1.
+
+severity-high = high
+severity-medium = medium
+severity-low = low
+digest-more = … and { $count } more: iris-setup reports { $id }

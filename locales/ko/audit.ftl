@@ -38,3 +38,8 @@ concern-tracked = { $path } 파일이 git에 등록되어 있습니다. 저장�
 concern-unignored = { $path } 파일이 git 저장소({ $repository }) 안에 있는데 제외되어 있지 않습니다. .gitignore에 추가하세요.
 concern-approvals-off = 승인 절차가 꺼져 있어({ $path }의 { $setting }) 위험한 명령이 확인 없이 실행됩니다.
 concern-all-interfaces = { $path }의 { $setting } 설정이 모든 네트워크 인터페이스에 열려 있습니다. 127.0.0.1로 제한하세요.
+
+severity-high = 높음
+severity-medium = 중간
+severity-low = 낮음
+digest-more = … 외 { $count }건: iris-setup reports { $id }

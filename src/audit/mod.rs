@@ -4,11 +4,13 @@ mod answer;
 mod auditing;
 pub mod builtin;
 mod delivery;
+pub mod digest;
 mod evidence;
 pub mod handoff;
 pub mod queue;
 pub mod reports;
 pub mod schedule;
+pub mod severity;
 mod worker;
 
 pub use auditing::Auditing;

@@ -6,6 +6,7 @@ use std::time::Duration;
 use jiff::Timestamp;
 use serde::{Deserialize, Serialize};
 
+use super::severity::Severity;
 use crate::error::Result;
 use crate::site::Workspace;
 use crate::store::Store;
@@ -56,6 +57,19 @@ impl Report {
         store
             .reports()
             .join(format!("{}.md", text::file_name_for(&self.id)))
+    }
+
+    /// That of its worst finding, if it gives any.
+    pub fn severity(&self) -> Option<Severity> {
+        Severity::worst_in(&self.text)
+    }
+
+    /// The lines that have a severity or, if none has, all.
+    pub fn findings(&self) -> Vec<&str> {
+        let is_rated = self.severity().is_some();
+        let mut lines: Vec<_> = self.text.lines().map(str::trim).collect();
+        lines.retain(|line| !line.is_empty() && Severity::of_line(line).is_some() == is_rated);
+        lines
     }
 
     pub fn stored(&self) -> String {
@@ -109,4 +123,20 @@ pub fn keep(store: &Store, report: &Report) -> Result<()> {
 /// Oldest first.
 pub fn list(store: &Store) -> Result<Vec<Report>> {
     Report::read_all(&fs::list_ending(&store.reports(), ".md")?)
+}
+
+/// The last `count` that are wanted, newest first.
+pub fn latest(
+    store: &Store,
+    count: usize,
+    is_wanted: impl Fn(&Report) -> bool,
+) -> Result<Vec<Report>> {
+    let mut found = Vec::new();
+    for path in fs::list_ending(&store.reports(), ".md")?.into_iter().rev() {
+        if found.len() >= count {
+            break;
+        }
+        found.extend(Report::read_all(&[path])?.into_iter().filter(&is_wanted));
+    }
+    Ok(found)
 }

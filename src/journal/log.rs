@@ -12,7 +12,7 @@ use crate::store::Store;
 use crate::sys::{clock, fs};
 
 const ROTATE_AT: u64 = 5 << 20;
-const ROTATED_FILES: usize = 3;
+pub(super) const ROTATED_FILES: usize = 3;
 
 /// A log that cannot be written must not change what a hook answers, so it is left to the doctor.
 pub fn append(store: &Store, entry: &LogEntry) {

@@ -1,5 +1,6 @@
 //! What hooks leave behind: the log, when each last fired or failed, and the person's exceptions.
 
+mod backwards;
 mod entry;
 pub mod exceptions;
 pub mod faults;
@@ -8,6 +9,7 @@ pub mod heartbeat;
 mod log;
 pub mod told;
 
+pub use backwards::read_back;
 pub use entry::{LogEntry, Outcome, Topic};
 pub use follow::Follower;
 pub use log::{append, read, require_usable};

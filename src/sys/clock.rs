@@ -2,6 +2,7 @@
 
 use std::time::Duration;
 
+use jiff::tz::TimeZone;
 use jiff::{Span, SpanRelativeTo, Timestamp};
 
 use crate::i18n::t;
@@ -15,8 +16,15 @@ pub fn stamp(time: Timestamp) -> String {
     time.strftime("%Y%m%d-%H%M%S-%6f").to_string()
 }
 
+/// In local time. What is stored, and JSON, stays in UTC.
 pub fn shown(time: Timestamp) -> String {
-    time.strftime("%Y-%m-%d %H:%M:%SZ").to_string()
+    let local = TimeZone::system().to_datetime(time);
+    local.strftime("%Y-%m-%d %H:%M:%S").to_string()
+}
+
+/// The time that was this long ago.
+pub fn before(period: Duration) -> Timestamp {
+    now().checked_sub(period).unwrap_or(Timestamp::MIN)
 }
 
 pub fn since(time: Timestamp) -> Duration {

@@ -4,6 +4,7 @@ use std::collections::BTreeMap;
 use std::io::Write;
 use std::time::Duration;
 
+use jiff::Timestamp;
 use serde_json::json;
 use strum::VariantArray;
 
@@ -38,14 +39,22 @@ pub fn run(common: &Common, options: &LogOptions, output: &mut Output) -> AllWel
             && is(&options.tool, &entry.tool)
             && (is(&options.session, &entry.session) || is(&options.session, &entry.agent))
             && common.covers(&entry.workspace)
-            && options
-                .since
-                .is_none_or(|period| clock::since(entry.time) <= period)
+    };
+    let since = options.since.map_or(Timestamp::MIN, clock::before);
+    let limit = match options.limit {
+        limit if limit > 0 && !options.summary => limit,
+        _ => usize::MAX,
     };
     let mut entries = Vec::new();
     for store in &stores {
-        entries.extend(journal::read(store, keep)?);
+        let mut recent = journal::read_back(store).since(since);
+        if let Some(value) = options.session.as_ref().or(options.rule.as_ref()) {
+            recent = recent.with_value(value);
+        }
+        let kept = recent.filter(|entry| entry.as_ref().map_or(true, keep));
+        entries.extend(kept.take(limit).collect::<Result<Vec<_>>>()?);
     }
+    entries.reverse();
     entries.sort_by_key(|entry| entry.time);
     // What is there is shown even if hooks can add nothing more.
     let is_usable = stores.iter().try_for_each(journal::require_usable);
