@@ -47,6 +47,8 @@ pub struct Layout {
     pub storing_variable: &'static [Subcommand],
     /// Commands that make something run again later.
     pub persisting: &'static [Subcommand],
+    /// Whether the program's arguments only ask it something, as the auditor may.
+    pub only_looks: fn(&Args) -> bool,
 }
 
 impl Layout {
@@ -70,6 +72,7 @@ impl Layout {
         also_weakens: |_| false,
         storing_variable: &[],
         persisting: &[],
+        only_looks: |_| false,
     };
 }
 

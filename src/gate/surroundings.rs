@@ -21,6 +21,8 @@ pub struct Surroundings {
     pub detector: Detector,
     /// The caller is the auditor, which may only look.
     pub read_only: bool,
+    /// The commands that the person lets the auditor run besides.
+    pub auditor_programs: Vec<String>,
     pub links: Links,
     pub(super) home: Marked,
     pub(super) layouts: Vec<&'static Layout>,
@@ -47,6 +49,7 @@ impl Surroundings {
             project: None,
             detector: Detector::default(),
             read_only: false,
+            auditor_programs: Vec::new(),
             links: Links::default(),
             home: Marked::from_raw(home),
             layouts: Vec::new(),

@@ -6,7 +6,10 @@ use crate::host::registry;
 
 impl Invocation<'_> {
     pub fn surroundings(&self) -> Surroundings {
-        registry::surroundings(self.host.installation(), &self.caller, self.detector())
+        let mut surroundings =
+            registry::surroundings(self.host.installation(), &self.caller, self.detector());
+        surroundings.auditor_programs = self.policy.audit.programs.clone();
+        surroundings
     }
 
     /// Before a call: the rules that it breaks, the weightiest first.

@@ -21,6 +21,8 @@ pub struct Audit {
     pub send_back: bool,
     pub daily: Option<String>,
     pub lead_in: Option<String>,
+    /// More that the auditor may run: each a program, and any words that must follow it.
+    pub programs: Vec<String>,
 }
 
 impl Default for Audit {
@@ -34,6 +36,7 @@ impl Default for Audit {
             send_back: false,
             daily: None,
             lead_in: None,
+            programs: Vec::new(),
         }
     }
 }

@@ -20,7 +20,7 @@ pub const ROWS: &[Row] = &[
     row("env", RUNS, &[
         ("-u --unset -a --argv0", Value), ("-C --chdir", Chdir), ("-S --split-string", Code),
     ]),
-    row("command builtin", Builtin, &[]),
+    row("command builtin", Builtin, &[("-v -V", Inert)]),
     row("exec", RUNS, &[("-a", Value)]),
     row("nohup setsid busybox toybox unbuffer chronic fakeroot eatmydata torsocks torify nocache \
          noglob sudo-rs systemd-inhibit firejail valgrind catchsegv", RUNS, &[]),

@@ -1,5 +1,6 @@
 //! What the gate knows of Hermes.
 
+use super::queries;
 use crate::gate::Layout;
 
 pub const LAYOUT: Layout = Layout {
@@ -84,6 +85,7 @@ pub const LAYOUT: Layout = Layout {
     ],
     storing_variable: &[&[&["config"], &["set", "unset"]]],
     persisting: &[&[&["cron"], &["create", "add"]]],
+    only_looks: queries::only_looks,
     ..Layout::EMPTY
 };
 

@@ -12,6 +12,7 @@ mod hooks;
 mod inventory;
 mod layout;
 mod profile;
+mod queries;
 mod rehearsal;
 mod routing;
 mod spec;
