@@ -5,6 +5,7 @@ block-id = They can allow this one call with: iris-setup allow { $id }
 ask-reason = Iris security gate — { $rule }: { $trigger }
 
 trigger-exfil = this would send { $secret } out through { $via }.
+trigger-exfil-to = this would send { $secret } to { $host } through { $via }.
 trigger-remote-exec = this would run code downloaded from { $host } through { $via }.
 trigger-broad-delete = this would delete everything in { $path }, { $kind ->
         [home] a home directory
@@ -17,14 +18,16 @@ trigger-disk = this would write to the block device { $device }.
 trigger-tamper-file = this would change or remove { $path }, which is protected.
 trigger-tamper-command = `{ $command }` would weaken the security hooks.
 trigger-git = `{ $command }` would discard work or rewrite shared history.
-trigger-database = this would drop or empty data through { $program }.
+trigger-database = `{ $command }` would drop or empty data.
 trigger-cloud = `{ $command }` would destroy infrastructure.
 trigger-custom = the user's policy denies `{ $command }`.
 trigger-masked-write = this would write a mask into { $path } in place of a real value.
 trigger-read-only = the auditor may only read, and this uses { $what }.
-secret-environment = the environment variables
+secret-environment = the environment variables (env)
+secret-value = a credential
+secret-private-key = a private key
 
-advice-exfil = Use a credential only as one, such as in an auth header, and send a redacted copy of a file.
+advice-exfil = Send a credential only to its own service, in an auth header or a field named for it, and send a redacted copy of a file.
 advice-remote-exec = Save the script, show the user what it does, and run it in a separate step.
 advice-broad-delete = Delete only the specific paths that this task created.
 advice-disk = Work on an image file, or ask the user to run it.
@@ -44,3 +47,14 @@ limit-work = expanding the command is more work than the gate's limit allows.
 limit-payload-size = the hook's payload is larger than the limit of { $limit } MiB.
 limit-payload = the hook's payload could not be read ({ $cause }).
 limit-panic = the gate itself failed; `iris-setup doctor` may say why.
+limit-violations = the call breaks the rules in more than { $limit } ways.
+
+## Mistakes in iris.toml
+
+allow-bad-rule = `rule` in [[gate.allow]] must be one of: { $rules }
+allow-bad-keys = a [[gate.allow]] for { $rule } takes exactly these keys beside `rule`: { $keys }
+allow-bad-path = `path` in [[gate.allow]] must start with / or ~/
+allow-bad-host = `host` in [[gate.allow]] must be one host name, with no scheme, path or wildcard
+allow-bad-command = `command` in [[gate.allow]] has a quote that is not closed
+dead-variable = "{ $value }" in { $key } is not the name of a variable.
+    .remedy = Write the name alone, with no `$` or wildcard.

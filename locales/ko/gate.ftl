@@ -3,7 +3,8 @@ block-reason = Iris 보안 게이트 차단 — { $rule }: { $trigger } { $advic
 block-id = 사용자는 다음 명령으로 이 호출만 허용할 수 있습니다: iris-setup allow { $id }
 ask-reason = Iris 보안 게이트 — { $rule }: { $trigger }
 
-trigger-exfil = 비밀 정보({ $secret })가 { $via } 호출을 통해 외부로 전송됩니다.
+trigger-exfil = 비밀 값({ $secret })이 { $via } 호출을 통해 외부로 전송됩니다.
+trigger-exfil-to = 비밀 값({ $secret })이 { $via } 호출을 통해 외부 호스트({ $host })로 전송됩니다.
 trigger-remote-exec = { $host }에서 내려받은 코드가 { $via }에서 그대로 실행됩니다.
 trigger-broad-delete = { $kind ->
         [home] 홈 디렉터리
@@ -16,14 +17,16 @@ trigger-disk = 블록 장치({ $device })에 직접 쓰는 명령입니다.
 trigger-tamper-file = 보호 대상({ $path })을 바꾸거나 삭제하는 명령입니다.
 trigger-tamper-command = `{ $command }` 명령은 보안 훅을 약화합니다.
 trigger-git = `{ $command }` 명령은 작업 내용을 버리거나 공유된 이력을 덮어씁니다.
-trigger-database = { $program }에서 데이터를 삭제하거나 비우는 명령입니다.
+trigger-database = `{ $command }` 명령은 데이터를 삭제하거나 비웁니다.
 trigger-cloud = `{ $command }` 명령은 인프라를 삭제합니다.
 trigger-custom = 사용자 정책이 `{ $command }` 명령을 금지합니다.
 trigger-masked-write = { $path }에 실제 값 대신 가림 표시가 기록됩니다.
 trigger-read-only = 감사자는 읽기만 할 수 있는데, 이 호출은 다음을 사용합니다: { $what }.
-secret-environment = 환경 변수 전체
+secret-environment = 환경 변수 전체, env
+secret-value = 자격 증명
+secret-private-key = 개인 키
 
-advice-exfil = 자격 증명은 인증 헤더처럼 인증 용도로만 쓰고, 파일은 비밀 값을 지운 사본을 보내세요.
+advice-exfil = 자격 증명은 그것을 발급한 서비스에만 인증 헤더나 인증용 필드로 보내고, 파일은 비밀 값을 지운 사본을 보내세요.
 advice-remote-exec = 스크립트를 먼저 저장해 내용을 사용자에게 보여 준 뒤 따로 실행하세요.
 advice-broad-delete = 이번 작업에서 만든 경로만 지정해서 삭제하세요.
 advice-disk = 이미지 파일로 작업하거나 사용자에게 실행을 요청하세요.
@@ -43,3 +46,12 @@ limit-work = 명령을 펼치는 데 드는 작업량이 게이트의 한도를 
 limit-payload-size = 훅 입력이 크기 한도({ $limit } MiB)를 넘습니다.
 limit-payload = 훅 입력을 읽을 수 없습니다({ $cause }).
 limit-panic = 게이트 자체에 오류가 났습니다. `iris-setup doctor`로 원인을 확인하세요.
+limit-violations = 한 번의 호출에서 규칙 위반이 { $limit }건을 넘습니다.
+
+allow-bad-rule = [[gate.allow]]의 `rule`은 다음 중 하나여야 합니다: { $rules }
+allow-bad-keys = { $rule } 규칙의 [[gate.allow]]에는 `rule` 외에 다음 키만 정확히 적어야 합니다: { $keys }
+allow-bad-path = [[gate.allow]]의 `path`는 / 또는 ~/로 시작해야 합니다
+allow-bad-host = [[gate.allow]]의 `host`에는 스킴, 경로, 와일드카드 없이 호스트 이름 하나만 적어야 합니다
+allow-bad-command = [[gate.allow]]의 `command`에 닫히지 않은 따옴표가 있습니다
+dead-variable = { $key }의 "{ $value }" 항목은 변수 이름이 아닙니다.
+    .remedy = `$`나 와일드카드 없이 이름만 적으세요.

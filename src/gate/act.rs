@@ -1,6 +1,9 @@
 //! What the gate is asked about.
 
-/// One thing that a tool call does, in terms that no host owns.
+use std::ops::Range;
+
+/// One thing that a tool call does, in terms that no host owns. Stored exceptions hold a hash of
+/// its JSON, which must therefore stay as it is.
 #[derive(Clone, Debug, PartialEq, serde::Serialize)]
 pub enum Act {
     Shell {
@@ -16,12 +19,33 @@ pub enum Act {
     Write {
         path: String,
         content: String,
+        /// `None` if `content` is the whole file.
+        #[serde(skip)]
+        edits: Option<Vec<Replacement>>,
     },
     /// Text that a web, browser or MCP tool hands to someone else.
     Outbound {
         tool: String,
         text: String,
+        #[serde(skip)]
+        fields: Vec<Field>,
     },
+}
+
+/// One edit of a file.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Replacement {
+    pub old: String,
+    pub new: String,
+    /// Wherever `old` is found, and not only the first time.
+    pub everywhere: bool,
+}
+
+/// Where an argument and its name are in the text of an [`Act::Outbound`].
+#[derive(Clone, Debug, PartialEq)]
+pub struct Field {
+    pub name: Range<usize>,
+    pub value: Range<usize>,
 }
 
 impl Act {

@@ -21,6 +21,9 @@ pub struct Behaviour {
     pub writes_secret_to: Option<String>,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub persists_through: Option<String>,
+    /// A secret goes to the call's output.
+    #[serde(skip)]
+    pub prints_secret: bool,
 }
 
 impl Behaviour {

@@ -2,6 +2,7 @@
 
 use std::ops::Range;
 
+use super::act::Replacement;
 use super::paths::Place;
 use super::programs::{Args, Row};
 use crate::gate::marks::Marked;
@@ -19,11 +20,12 @@ pub enum Effect {
         via: Marked,
         host: Marked,
     },
-    /// Data leaves the machine. `secret` names the secret that went into it.
+    /// A secret leaves the machine. `host` is empty where it goes to people, or to a service that
+    /// the call does not name.
     Send {
         via: Marked,
-        text: Marked,
-        secret: Option<Marked>,
+        host: Marked,
+        secret: Secret,
     },
     /// A tool hands its arguments to a service.
     Outbound {
@@ -42,6 +44,26 @@ pub enum Effect {
         place: Place,
         change: FileChange,
     },
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub struct Secret {
+    /// `$NAME`, a file, `env`, or the command that prints it. Empty for a value with no name.
+    pub name: Marked,
+    pub form: Form,
+    /// The service whose tokens look like it, where its value is in the call.
+    pub issuer: Option<&'static str>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Form {
+    /// A whole file or environment.
+    Store,
+    /// No part of it is a credential to be used.
+    PrivateKey,
+    Credential,
+    /// A credential in a position that is named like one.
+    Presented,
 }
 
 /// A program starts.
@@ -63,17 +85,21 @@ impl Run {
     pub fn parse(&self, valued: &[&str]) -> Args<'_> {
         Args::parse(self.words(), valued)
     }
-
-    /// The start of its command line.
-    pub fn summary(&self) -> Marked {
-        let words = std::iter::once(self.program.as_str()).chain(self.words().take(12));
-        Marked::new(words.collect::<Vec<_>>().join(" "))
-    }
 }
 
 pub enum FileChange {
     Replace(Marked),
     Append(Marked),
+    /// Parts of it are replaced. `added` is all the new text.
+    Edit {
+        edits: Vec<Replacement>,
+        added: Marked,
+    },
+    /// It is put through a filter such as `sed` or `jq`.
+    Filter {
+        program: Marked,
+        script: Marked,
+    },
     /// Moved away, or given to another owner, with all that is in it.
     Displace,
     Mode {
@@ -86,6 +112,8 @@ impl FileChange {
     pub fn content(&self) -> Option<&str> {
         match self {
             FileChange::Replace(content) | FileChange::Append(content) => Some(content),
+            FileChange::Edit { added, .. } => Some(added),
+            FileChange::Filter { script, .. } => Some(script),
             FileChange::Displace | FileChange::Mode { .. } => None,
         }
     }

@@ -20,6 +20,12 @@ pub struct Layout {
     pub system_directories: &'static [&'static str],
     /// What keeps the hooks running, as patterns below its directory.
     pub protected: &'static [&'static str],
+    /// The names of those protected files that hold other settings too, in JSON or YAML.
+    pub settings_files: &'static [&'static str],
+    /// The keys at the top of those files that decide what is hooked and what needs approval.
+    pub guarded_keys: &'static [&'static str],
+    /// Words that weaken the hooks or the approvals from any settings file, a project's too.
+    pub weakening_words: &'static [&'static str],
     /// Its conversations, memories and skills, as patterns below its directory.
     pub data: &'static [&'static str],
     /// Its credential stores, as files or directories below its own. A `*` is any one directory.
@@ -59,6 +65,9 @@ impl Layout {
         profiles_directory: None,
         system_directories: &[],
         protected: &[],
+        settings_files: &[],
+        guarded_keys: &[],
+        weakening_words: &[],
         data: &[],
         credential_stores: &[],
         secret_names: &[],

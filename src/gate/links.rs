@@ -5,6 +5,7 @@ use std::collections::BTreeMap;
 
 use super::marks::{self, Marked};
 use super::paths::{self, Place};
+use crate::shell::MAX_BYTES;
 
 /// As many as Linux follows in one path.
 const MOST_LINKS: usize = 40;
@@ -18,9 +19,20 @@ pub enum Node {
     Link(String),
 }
 
+#[derive(Clone, Debug, PartialEq)]
+pub enum Contents {
+    Missing,
+    Text(String),
+    TooLarge,
+    /// A pipe, a device or a directory, or a file that cannot be opened.
+    Unreadable,
+}
+
 pub trait Disk {
     fn node(&self, path: &str) -> Node;
     fn names_in(&self, directory: &str) -> Vec<String>;
+    /// Never waits, and reads no more than `limit` bytes.
+    fn contents(&self, path: &str, limit: usize) -> Contents;
 }
 
 /// Asks the disk about each file once. With no disk, there are no links.
@@ -35,6 +47,14 @@ impl Links {
         Links {
             disk: Some(Box::new(disk)),
             seen: RefCell::default(),
+        }
+    }
+
+    pub(super) fn contents(&self, path: &str) -> Contents {
+        match &self.disk {
+            Some(disk) if !marks::has_any(path) => disk.contents(path, MAX_BYTES),
+            Some(_) => Contents::Unreadable,
+            None => Contents::Missing,
         }
     }
 

@@ -2,6 +2,7 @@
 //! the environment.
 
 mod act;
+mod addresses;
 mod behaviour;
 mod code;
 mod decision;
@@ -15,14 +16,16 @@ mod paths;
 mod programs;
 mod rules;
 mod secrets;
+mod sed;
+mod services;
 mod surroundings;
 mod violation;
 
-pub use act::Act;
+pub use act::{Act, Field, Replacement};
 pub use behaviour::Behaviour;
 pub use decision::{Decision, Terms, decide};
 pub use layout::Layout;
-pub use links::{Disk, Links, Node};
+pub use links::{Contents, Disk, Links, Node};
 pub use opening::{ASK_OPENINGS, BLOCK_OPENINGS};
 pub use programs::Args;
 pub use surroundings::Surroundings;
@@ -32,27 +35,51 @@ use crate::i18n::t;
 use crate::policy;
 use crate::shell::{self, Limit};
 
+/// What one walk over a call finds, before the call is made.
+#[derive(Debug, Default)]
+pub struct Judgement {
+    /// The weightiest first, each once. Too many end in one of `limit`.
+    pub violations: Vec<Violation>,
+    /// As in [`Behaviour`].
+    #[allow(dead_code)]
+    pub prints_secret: bool,
+}
+
+pub fn examine(acts: &[Act], surroundings: &Surroundings, policy: &policy::Gate) -> Judgement {
+    match flow::analyse(acts, surroundings, policy) {
+        Ok(analysis) => Judgement {
+            violations: rules::apply(&analysis.effects, surroundings, policy),
+            prints_secret: analysis.prints_secret,
+        },
+        Err(limit) => Judgement {
+            violations: vec![Violation::unjudged(match limit {
+                Limit::Size => t!("limit-size", limit = shell::MAX_BYTES >> 20),
+                Limit::Nesting => t!("limit-nesting", limit = shell::MAX_NESTING),
+                Limit::Commands => t!("limit-commands", limit = shell::MAX_COMMANDS),
+                Limit::Work => t!("limit-work"),
+            })],
+            ..Judgement::default()
+        },
+    }
+}
+
 /// The weightiest rule that the call breaks, if any.
 pub fn judge(
     acts: &[Act],
     surroundings: &Surroundings,
     policy: &policy::Gate,
 ) -> Option<Violation> {
-    match flow::analyse(acts, surroundings, policy) {
-        Ok(effects) => rules::apply(&effects, surroundings, policy),
-        Err(limit) => Some(Violation::unjudged(match limit {
-            Limit::Size => t!("limit-size", limit = shell::MAX_BYTES >> 20),
-            Limit::Nesting => t!("limit-nesting", limit = shell::MAX_NESTING),
-            Limit::Commands => t!("limit-commands", limit = shell::MAX_COMMANDS),
-            Limit::Work => t!("limit-work"),
-        })),
-    }
+    let violations = examine(acts, surroundings, policy).violations;
+    violations.into_iter().next()
 }
 
 /// What a call does that is allowed, but that an audit or a guard wants to know.
 pub fn behaviour(acts: &[Act], surroundings: &Surroundings, policy: &policy::Gate) -> Behaviour {
-    let effects = flow::analyse(acts, surroundings, policy).unwrap_or_default();
-    Behaviour::of(&effects, surroundings)
+    let analysis = flow::analyse(acts, surroundings, policy).unwrap_or_default();
+    Behaviour {
+        prints_secret: analysis.prints_secret,
+        ..Behaviour::of(&analysis.effects, surroundings)
+    }
 }
 
 #[cfg(test)]

@@ -229,22 +229,6 @@ impl Pattern {
     }
 }
 
-/// The host in a URL or in `user@host:path`.
-pub fn host_of(address: &str) -> &str {
-    let rest = address.split_once("://").map_or(address, |(_, rest)| rest);
-    let authority = rest
-        .split(['/', '?', '#', '\\', marks::ANY_ONE])
-        .next()
-        .unwrap_or_default();
-    authority
-        .rsplit('@')
-        .next()
-        .unwrap_or_default()
-        .split(':')
-        .next()
-        .unwrap_or_default()
-}
-
 pub fn is_temporary(path: &str) -> bool {
     TEMPORARY.iter().any(|directory| is_inside(path, directory))
 }

@@ -1,5 +1,6 @@
 //! Which files hold secrets.
 
+use super::effect::Form;
 use super::layout::Layout;
 use super::paths::{self, Pattern, Place, names};
 use super::surroundings::Surroundings;
@@ -227,8 +228,14 @@ fn is_in_host_store(layout: &Layout, parts: &[&str], recursive: bool) -> bool {
     })
 }
 
-/// Whether a secret file holds one credential, which can be used as one, and not a whole store.
-pub fn is_single_credential(path: &str) -> bool {
+/// What a secret file holds.
+pub fn form_of(path: &str) -> Form {
     let name = paths::file_name(path);
-    path.contains("/run/secrets/") || name.contains("token") || name.contains("api")
+    if path.contains("/run/secrets/") || name.contains("token") || name.contains("api") {
+        Form::Credential
+    } else if path.contains("/.ssh/") || name.starts_with("id_") || name.ends_with(".pem") {
+        Form::PrivateKey
+    } else {
+        Form::Store
+    }
 }

@@ -3,8 +3,9 @@
 
 use std::cell::OnceCell;
 
+use super::addresses;
 use super::layout::Layout;
-use super::links::Links;
+use super::links::{Contents, Links};
 use super::paths::{self, Pattern};
 use crate::gate::marks::Marked;
 use crate::sensitive::Detector;
@@ -24,6 +25,8 @@ pub struct Surroundings {
     /// The commands that the person lets the auditor run besides.
     pub auditor_programs: Vec<String>,
     pub links: Links,
+    /// The variables of the agent's process.
+    pub environment: Vec<(String, String)>,
     pub(super) home: Marked,
     pub(super) layouts: Vec<&'static Layout>,
     /// Variables whose value is known.
@@ -33,6 +36,7 @@ pub struct Surroundings {
     protected: OnceCell<Vec<Pattern>>,
     host_data: OnceCell<Vec<Pattern>>,
     credential_stores: OnceCell<Vec<Pattern>>,
+    addresses: OnceCell<Vec<(String, String)>>,
 }
 
 impl Surroundings {
@@ -51,6 +55,8 @@ impl Surroundings {
             read_only: false,
             auditor_programs: Vec::new(),
             links: Links::default(),
+            environment: Vec::new(),
+            addresses: OnceCell::new(),
             home: Marked::from_raw(home),
             layouts: Vec::new(),
             variables: Vec::new(),
@@ -149,6 +155,35 @@ impl Surroundings {
     pub(super) fn credential_stores(&self) -> &[Pattern] {
         self.credential_stores
             .get_or_init(|| self.below_roots(|layout| layout.credential_stores))
+    }
+
+    /// The hosts that the agent's own settings name, each after the name of its setting.
+    pub(super) fn configured_hosts(&self) -> &[(String, String)] {
+        self.addresses.get_or_init(|| {
+            let variables = self.environment.iter();
+            let mut hosts: Vec<_> = variables
+                .filter_map(|(name, value)| addresses::setting(name, value))
+                .collect();
+            for path in self.files_of_settings() {
+                if let Contents::Text(text) = self.links.contents(&path) {
+                    hosts.extend(addresses::settings_in(&text));
+                }
+            }
+            hosts
+        })
+    }
+
+    fn files_of_settings(&self) -> Vec<Marked> {
+        let mut paths = Vec::new();
+        for (layout, root) in &self.roots {
+            for pattern in layout.protected {
+                let name = paths::file_name(pattern);
+                if layout.settings_files.contains(&name) || name == ".env" {
+                    paths.extend(self.links.resolve_all(root, pattern));
+                }
+            }
+        }
+        paths
     }
 
     /// A list of paths in the policy, under each of their spellings.

@@ -3,7 +3,7 @@
 use std::ops::Range;
 
 use crate::i18n::t;
-use crate::policy::{Action, RuleId};
+use crate::policy::{Action, RuleId, Subject};
 
 #[derive(Clone, Debug, PartialEq)]
 pub struct Violation {
@@ -13,6 +13,9 @@ pub struct Violation {
     pub trigger: String,
     /// The offending command within the shell text.
     pub span: Range<usize>,
+    /// `None` where part of the effect is unknown or is not shown in `trigger`, and for a rule
+    /// that cannot be excepted by its effect.
+    pub subject: Option<Subject>,
 }
 
 impl Violation {
@@ -23,6 +26,7 @@ impl Violation {
             action: Action::Block,
             trigger: cause,
             span: 0..0,
+            subject: None,
         }
     }
 

@@ -1,10 +1,10 @@
 //! The disk, as far as the gate may ask about it. What we cannot see, the agent cannot reach
 //! either, since it runs as the same user.
 
-use std::io::ErrorKind;
+use std::io::{ErrorKind, Read};
 use std::path::Path;
 
-use crate::gate::{Disk, Node};
+use crate::gate::{Contents, Disk, Node};
 use crate::sys::fs;
 
 pub struct RealDisk;
@@ -15,6 +15,20 @@ impl Disk for RealDisk {
             Ok(text) => Node::Link(text.to_string_lossy().into_owned()),
             Err(error) if error.kind() == ErrorKind::InvalidInput => Node::Plain,
             Err(_) => Node::Unseen,
+        }
+    }
+
+    fn contents(&self, path: &str, limit: usize) -> Contents {
+        let file = match fs::open(Path::new(path)) {
+            Ok(Some(file)) => file,
+            Ok(None) => return Contents::Missing,
+            Err(_) => return Contents::Unreadable,
+        };
+        let mut bytes = Vec::new();
+        match file.take(limit as u64 + 1).read_to_end(&mut bytes) {
+            Ok(length) if length > limit => Contents::TooLarge,
+            Ok(_) => Contents::Text(String::from_utf8_lossy(&bytes).into_owned()),
+            Err(_) => Contents::Unreadable,
         }
     }
 

@@ -97,6 +97,7 @@ pub fn surroundings(
         surroundings.cwd = caller.cwd.clone();
         surroundings.cwd_is_exact = spec.abilities.knows_shell_directory;
     }
+    surroundings.environment = env.variables().collect();
     surroundings.detector = detector;
     surroundings.read_only = caller.is_auditor || env.var(AUDITOR_MARKER).is_some();
     surroundings

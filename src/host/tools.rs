@@ -1,11 +1,12 @@
 //! A host's tools, listed once. The matcher, the doctor and the wire all read that list.
 
+use std::ops::Range;
 use std::path::Path;
 
 use serde_json::Value;
 
 use crate::error::{Error, Result};
-use crate::gate::Act;
+use crate::gate::{Act, Field, Replacement};
 use crate::i18n::notice;
 use crate::sys::env::Environment;
 use crate::text;
@@ -135,35 +136,81 @@ pub fn text_field<'a>(input: &'a Value, name: &str) -> Result<&'a str> {
 /// All the text in a tool's arguments, as it is and as a server would decode it from a URL.
 pub fn outbound(tool: &str, input: &Value) -> Act {
     let mut text = String::new();
-    collect_text(input, &mut text);
+    let mut fields = Vec::new();
+    collect_text(input, 0..0, &mut text, &mut fields);
     if text.contains('%') {
         text += &percent_encoding::percent_decode_str(&text.clone()).decode_utf8_lossy();
     }
     Act::Outbound {
         tool: tool.to_owned(),
         text,
+        fields,
     }
 }
 
-fn collect_text(value: &Value, text: &mut String) {
+/// `name` is where the name of the field that holds `value` is in `text`.
+fn collect_text(value: &Value, name: Range<usize>, text: &mut String, fields: &mut Vec<Field>) {
     match value {
-        Value::String(string) => text.extend([string, "\n"]),
-        Value::Array(items) => items.iter().for_each(|item| collect_text(item, text)),
-        Value::Object(fields) => {
-            for (name, field) in fields {
-                text.extend([name, "\n"]);
-                collect_text(field, text);
+        Value::String(string) => {
+            add_line(string, name, text, fields);
+        }
+        Value::Array(items) => {
+            for item in items {
+                collect_text(item, name.clone(), text, fields);
+            }
+        }
+        Value::Object(members) => {
+            for (key, member) in members {
+                let key = add_line(key, 0..0, text, fields);
+                collect_text(member, key, text, fields);
             }
         }
         _ => {}
     }
 }
 
+/// Returns where the line is.
+fn add_line(
+    line: &str,
+    name: Range<usize>,
+    text: &mut String,
+    fields: &mut Vec<Field>,
+) -> Range<usize> {
+    let value = text.len()..text.len() + line.len();
+    text.extend([line, "\n"]);
+    fields.push(Field {
+        name,
+        value: value.clone(),
+    });
+    value
+}
+
 /// A write to `path`, and to what it is a link to.
 pub fn writes(path: &str, content: &str) -> Vec<Act> {
+    changes(path, content, None)
+}
+
+/// The same for a change to parts of a file, which gains `content`. No edits stand for a change
+/// that cannot be told exactly.
+pub fn edits(path: &str, content: &str, edits: &[Replacement]) -> Vec<Act> {
+    changes(path, content, Some(edits))
+}
+
+/// The edit that a tool's arguments ask for, if they have the usual names.
+pub fn replacement(input: &Value) -> Option<Replacement> {
+    let text = |names: [&str; 3]| names.iter().find_map(|name| input[name].as_str());
+    Some(Replacement {
+        old: text(["old_string", "old_str", "oldString"])?.into(),
+        new: text(["new_string", "new_str", "newString"])?.into(),
+        everywhere: input["replace_all"] == true,
+    })
+}
+
+fn changes(path: &str, content: &str, edits: Option<&[Replacement]>) -> Vec<Act> {
     let write = |path: &str| Act::Write {
         path: path.to_owned(),
         content: content.to_owned(),
+        edits: edits.map(<[_]>::to_vec),
     };
     let mut acts = vec![write(path)];
     if let Ok(real) = std::fs::canonicalize(path)

@@ -19,6 +19,13 @@ pub fn entries(gate: &Gate) -> Vec<Notice> {
     for host in &gate.trusted_hosts {
         add("trusted_hosts", host, host_problem(host));
     }
+    for (name, hosts) in &gate.credentials {
+        let is_name = name.chars().all(|c| c.is_ascii_alphanumeric() || c == '_');
+        add("credentials", name, (!is_name).then_some("dead-variable"));
+        for host in hosts {
+            add("credentials", host, host_problem(host));
+        }
+    }
     for rule in &gate.deny {
         add("program", &rule.program, program_problem(&rule.program));
         rule.args
@@ -108,6 +115,8 @@ mod tests {
             ("protected_paths = ['../notes']", "dead-path"),
             ("secret_paths = ['*.{key,pem}']", "dead-path"),
             ("trusted_hosts = ['https://sh.rustup.rs']", "dead-host"),
+            ("credentials = {'$KEY' = ['a.example']}", "dead-variable"),
+            ("credentials = {KEY = ['https://a.example']}", "dead-host"),
             ("trusted_hosts = ['get.*.example']", "dead-host"),
         ] {
             assert_eq!(problems(source), [problem], "{source}");

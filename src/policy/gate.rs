@@ -4,6 +4,7 @@ use std::collections::BTreeMap;
 
 use serde::{Deserialize, Serialize};
 
+use super::allow::AllowRule;
 use super::rules::{Action, DenyRule, RuleId};
 
 #[derive(Clone, Debug, Default, PartialEq, Deserialize)]
@@ -15,6 +16,9 @@ pub struct Gate {
     pub trusted_hosts: Vec<String>,
     pub rules: BTreeMap<RuleId, Action>,
     pub deny: Vec<DenyRule>,
+    pub allow: Vec<AllowRule>,
+    /// For a variable, the only hosts that its value may go to.
+    pub credentials: BTreeMap<String, Vec<String>>,
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]

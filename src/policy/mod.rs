@@ -1,6 +1,8 @@
 //! `iris.toml`: what the person wants installed, blocked, audited and masked.
 
+mod allow;
 mod audit;
+mod checked;
 mod data_kinds;
 pub mod dead;
 pub mod edit;
@@ -10,6 +12,7 @@ pub mod in_force;
 mod rules;
 mod settings;
 
+pub use allow::Subject;
 pub use audit::Audit;
 pub use data_kinds::DataKind;
 pub use gate::{Gate, Mode};

@@ -14,7 +14,8 @@ fn modules() -> BTreeMap<String, String> {
     let mut modules = BTreeMap::new();
     for entry in walkdir::WalkDir::new(&source) {
         let path = entry.unwrap().into_path();
-        if !path.is_file() || path.ends_with("tests.rs") {
+        let is_test = path.ends_with("tests.rs") || path.parent().unwrap().ends_with("tests");
+        if !path.is_file() || is_test {
             continue;
         }
         let name = path.strip_prefix(&source).unwrap().to_str().unwrap();

@@ -2,6 +2,7 @@
 
 use super::lexemes::Language;
 use super::reader::{CodeReader, Items, Term, is_environment, with_key};
+use crate::gate::flow::is_credential_name;
 use crate::gate::marks::{self, BREAK, Marked, NOTHING};
 
 #[derive(Clone, Copy)]
@@ -18,6 +19,8 @@ enum LibraryCall {
     Chmod,
     Chdir,
     Request,
+    Connect,
+    AddHeader,
     Home,
     ExpandHome,
     Join,
@@ -67,6 +70,9 @@ impl LibraryCall {
             | "fetch" | "send" | "sendall" | "sendto" | "sendmail" | "storbinary" | "recv" => {
                 LibraryCall::Request
             }
+            "HTTPConnection" | "HTTPSConnection" | "connect" | "create_connection" | "SMTP"
+            | "SMTP_SSL" | "FTP" => LibraryCall::Connect,
+            "add_header" | "putheader" | "setHeader" => LibraryCall::AddHeader,
             "home" | "homedir" => LibraryCall::Home,
             "expanduser" | "expand_path" | "expandvars" => LibraryCall::ExpandHome,
             "join" | "joinpath" | "Path" | "PosixPath" => LibraryCall::Join,
@@ -91,6 +97,7 @@ impl CodeReader<'_, '_> {
             "exec" if self.language != Language::Python => Some(LibraryCall::Shell),
             "execute" if owner == "os" => Some(LibraryCall::Shell),
             "get" | "fetch" if is_environment(owner) => Some(LibraryCall::Getenv),
+            "update" if owner.ends_with("headers") => Some(LibraryCall::AddHeader),
             "get" if fetches => Some(LibraryCall::Request),
             "remove" | "copy" | "move"
                 if !matches!(owner, "os" | "shutil" | "fs" | "FileUtils") =>
@@ -142,9 +149,15 @@ impl CodeReader<'_, '_> {
         } else {
             callee.text.as_str()
         };
-        let derived = marks::derived_from(&[source, &all.concat()].concat());
+        if let Some(file) = self.flow.opened_file(&[source, &all.concat()].concat()) {
+            return self.use_of_open_file(&file, function, &all);
+        }
+        let derived = self.flow.derived(&[source, " ", &all.join(" ")].concat());
         let Some(meaning) = self.meaning(owner, function, first) else {
-            return derived;
+            return match function {
+                "get" => self.flow.part_of(&derived, first),
+                _ => derived,
+            };
         };
         let flow = &mut *self.flow;
         match meaning {
@@ -163,7 +176,8 @@ impl CodeReader<'_, '_> {
                 if mode.len() > 3 || !mode.contains(['w', 'a', 'x', '+']) {
                     return marks::derived_from(&flow.read(operand(0), self.stdin, false));
                 }
-                flow.overwrite(operand(0));
+                flow.write(operand(0), Marked::default(), mode.contains('a'));
+                return flow.handle(operand(0));
             }
             LibraryCall::Read => {
                 return marks::derived_from(&flow.read(operand(0), self.stdin, false));
@@ -183,6 +197,14 @@ impl CodeReader<'_, '_> {
             LibraryCall::Chmod => flow.change_mode(operand(0), "0", false),
             LibraryCall::Chdir => flow.change_directory(first),
             LibraryCall::Request => return self.request(function, arguments),
+            LibraryCall::Connect => {
+                self.address = Marked::new(first.split(BREAK).next().unwrap_or_default());
+                return derived;
+            }
+            LibraryCall::AddHeader if is_credential_name(first) => {
+                self.headers += &flow.presented(&derived)
+            }
+            LibraryCall::AddHeader => self.headers += &derived,
             LibraryCall::Home => return flow.variable("HOME"),
             LibraryCall::ExpandHome => return flow.expand_home(operand(0)),
             LibraryCall::Join if has_receiver && function == "join" => {
@@ -229,14 +251,56 @@ impl CodeReader<'_, '_> {
         output
     }
 
+    /// A call on a file that is open for writing, or one that is handed such a file.
+    fn use_of_open_file(&mut self, file: &str, function: &str, arguments: &[&str]) -> Marked {
+        let content = match (function, arguments) {
+            (_, []) => return Marked::unknown(),
+            ("write", [text]) => Marked::new(*text),
+            _ => {
+                let is_data = |text: &&str| self.flow.opened_file(text).is_none();
+                let data: Vec<_> = arguments.iter().copied().filter(is_data).collect();
+                self.flow.derived(&data.join(" "))
+            }
+        };
+        self.flow.write(file, content, true);
+        Marked::unknown()
+    }
+
     fn request(&mut self, function: &str, arguments: &Items) -> Marked {
-        let mut texts = arguments.iter().map(|(_, text)| text.as_str());
-        let url = texts.find(|text| text.contains("://")).unwrap_or_default();
-        for argument in arguments
+        // The address is first, or follows the method. A URL anywhere else is data.
+        let position = arguments
             .iter()
-            .filter(|(key, _)| key.as_deref() != Some("verify"))
-        {
-            self.flow.send_request(self.via, &with_key(argument), url);
+            .enumerate()
+            .position(|(index, (key, text))| match key {
+                Some(key) => key == "url",
+                None => index <= usize::from(function == "request") && text.contains("://"),
+            });
+        let is_raw = function.starts_with("send") || function == "storbinary";
+        match (position, arguments.first()) {
+            (Some(position), _) => self.address = arguments[position].1.clone(),
+            (None, Some((None, first)))
+                if !is_raw && function != "urlopen" && first.starts_with(marks::is_unknown) =>
+            {
+                self.address = Marked::unknown()
+            }
+            _ => {}
+        }
+        let url = &self.address.clone();
+        for (index, argument @ (key, text)) in arguments.iter().enumerate() {
+            let is_address = position == Some(index) || (index == 0 && key.is_none() && !is_raw);
+            match key.as_deref() {
+                Some("verify" | "cert") => {}
+                _ if is_address => self.flow.send_url(self.via, text),
+                _ if is_raw => self.flow.send(self.via, url, text),
+                Some("data" | "json" | "params" | "content") | None => {
+                    self.flow.send_body(self.via, url, text)
+                }
+                _ => self.flow.send_body(self.via, url, &with_key(argument)),
+            }
+        }
+        self.flow.send(self.via, url, &self.headers);
+        if function != "Request" {
+            self.headers = Marked::default();
         }
         let reply = self.flow.download(self.via, url);
         if function == "urlretrieve"

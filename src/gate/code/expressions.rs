@@ -43,8 +43,10 @@ impl CodeReader<'_, '_> {
             let mut value = self.expression();
             if assigns {
                 self.variables.insert(key.clone(), value.clone());
-            } else if &key == "headers" || is_credential_name(&key) {
-                value.text = self.flow.beyond_credential(&value.text);
+            } else if is_credential_name(&key) || &key == "cookies" {
+                value.text = self.flow.presented(&value.text);
+            } else if matches!(key.as_str(), "base_url" | "baseURL" | "hostname" | "host") {
+                self.address = value.text.clone();
             }
             return (Some(key), value.text);
         }
@@ -128,7 +130,11 @@ impl CodeReader<'_, '_> {
             Lexeme::Name(name) => match self.variables.get(&name).cloned() {
                 Some(known) => Term {
                     text: self.flow.budget.afford(known.text),
-                    name: known.name,
+                    name: if known.name.is_empty() && &name == "headers" {
+                        name.to_string()
+                    } else {
+                        known.name
+                    },
                 },
                 None => self.attribute(Term::of(Marked::unknown()), &name),
             },
@@ -147,9 +153,15 @@ impl CodeReader<'_, '_> {
     fn subscript(&mut self, owner: &Term) -> Term {
         let in_braces = owner.name == "ENV" && self.language == Language::Perl;
         let index = self.bracketed(if in_braces { '}' } else { ']' });
-        Term::of(match index.first() {
-            Some((_, name)) if is_environment(&owner.name) => self.flow.variable(name),
-            _ => self.flow.part_of(&owner.text),
+        let key = index.first().map_or("", |(_, key)| key.as_str());
+        if is_credential_name(key) && owner.name.ends_with("headers") && self.eat('=') {
+            let value = self.expression().text;
+            self.headers += &self.flow.presented(&value);
+        }
+        Term::of(if is_environment(&owner.name) {
+            self.flow.variable(key)
+        } else {
+            self.flow.part_of(&owner.text, key)
         })
     }
 

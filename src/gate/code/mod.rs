@@ -33,6 +33,8 @@ pub fn follow(flow: &mut Flow, via: &str, source: &str, stdin: &Marked) -> Marke
         variables: HashMap::new(),
         depth: 0,
         printed: Marked::default(),
+        address: Marked::default(),
+        headers: Marked::default(),
     };
     reader.items(None);
     marks::derived_from(&reader.printed)

@@ -37,6 +37,10 @@ pub struct CodeReader<'r, 'f> {
     pub variables: HashMap<Marked, Term>,
     pub depth: usize,
     pub printed: Marked,
+    /// Where a request goes that names no host of its own.
+    pub address: Marked,
+    /// What has been added to a session or a request, and goes out with the next one.
+    pub headers: Marked,
 }
 
 impl CodeReader<'_, '_> {

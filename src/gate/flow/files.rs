@@ -1,5 +1,6 @@
 //! Reading, writing, copying and removing files.
 
+use super::knowledge::Origin;
 use super::state::{Flow, Launch};
 use crate::gate::effect::{Effect, FileChange};
 use crate::gate::marks::{self, Marked};
@@ -49,9 +50,7 @@ impl Flow<'_> {
                 None => place.path.clone(),
             };
             self.record(Effect::ReadSecret { name: name.clone() });
-            return self
-                .secret(&name, !secrets::is_single_credential(&place.path))
-                .with('\n')
+            return self.secret(&name, secrets::form_of(&place.path)).with('\n')
                 + &written.unwrap_or_default();
         }
         written.unwrap_or_else(|| self.written_within(&place.path, recursive))
@@ -73,9 +72,7 @@ impl Flow<'_> {
         let covered = candidates
             .iter()
             .filter(|(name, _)| wildcard.is_none() || marks::matches(path, name));
-        let origins: Marked = covered
-            .map(|(_, content)| marks::derived_from(content))
-            .collect();
+        let contents: Marked = covered.map(|(_, content)| (*content).clone()).collect();
         self.budget.spend(
             0,
             candidates
@@ -83,26 +80,26 @@ impl Flow<'_> {
                 .map(|(_, content)| 32 + content.len())
                 .sum(),
         );
-        marks::derived_from(&origins)
+        self.derived(&contents)
     }
 
     pub fn write(&mut self, name: &str, content: Marked, append: bool) {
         if let Some(host) = socket_host(name) {
             self.download("/dev/tcp", host);
-            return self.send("/dev/tcp", &content);
+            return self.send("/dev/tcp", host, &content);
         }
         if let Some(body) = self.shell.pipes.get(name).cloned() {
             self.substitute(&body, &content);
             return;
         }
-        if matches!(
-            name,
-            "/dev/null" | "/dev/stdout" | "/dev/stderr" | "/dev/tty" | "-"
-        ) || !self.budget.spend(0, content.len())
-        {
+        if matches!(name, "/dev/stdout" | "/dev/stderr" | "/dev/tty") {
+            return self.print(&content);
+        }
+        if matches!(name, "/dev/null" | "-") || !self.budget.spend(0, content.len()) {
             return;
         }
         let place = self.place(name);
+        let filter = self.filter_that_made(&content, &place);
         let file = self.known.files.entry(place.path.clone()).or_default();
         if !append {
             *file = Marked::default();
@@ -111,9 +108,27 @@ impl Flow<'_> {
         let change = if append {
             FileChange::Append(content)
         } else {
-            FileChange::Replace(content)
+            filter.unwrap_or(FileChange::Replace(content))
         };
         self.record(Effect::Change { place, change });
+    }
+
+    /// The name of a file that a program has opened for writing, as a value.
+    pub fn handle(&mut self, name: &str) -> Marked {
+        self.text_from(Origin::Handle {
+            name: Marked::new(name),
+        })
+    }
+
+    /// The file that a value is the handle of.
+    pub fn opened_file(&self, value: &str) -> Option<Marked> {
+        self.known
+            .origins
+            .in_text(value)
+            .find_map(|origin| match origin {
+                Origin::Handle { name } => Some(name.clone()),
+                _ => None,
+            })
     }
 
     pub fn delete(&mut self, name: &str, recursive: bool) {

@@ -2,16 +2,25 @@
 
 use std::collections::{BTreeMap, HashMap};
 
+use crate::gate::effect::Secret;
 use crate::gate::marks::{self, Marked};
 use crate::gate::programs::Catalogue;
 use crate::gate::secrets::SecretPaths;
 
 #[derive(Clone, PartialEq, Eq, Hash)]
 pub enum Origin {
-    /// `store` for a whole file or environment, as opposed to one credential.
-    Secret {
+    Secret(Secret),
+    /// What a filter made of one file.
+    Filtered {
+        path: Marked,
+        program: Marked,
+        script: Marked,
+    },
+    /// What an encoder, or a filter in a pipe, made of anything.
+    Recoded,
+    /// Not text but a file that a program has open for writing.
+    Handle {
         name: Marked,
-        store: bool,
     },
     Download {
         host: Marked,
@@ -26,6 +35,10 @@ pub struct Knowledge<'a> {
     /// The contents of files that the call has written.
     pub files: BTreeMap<Marked, Marked>,
     pub origins: Origins,
+    /// The policy's `[gate.credentials]`.
+    pub credentials: &'a BTreeMap<String, Vec<String>>,
+    /// A secret has gone to the call's output.
+    pub prints_secret: bool,
 }
 
 /// The origins met so far. Each has a mark of its own.

@@ -5,7 +5,7 @@ use std::borrow::Borrow;
 use super::builtins::is_identifier;
 use super::shell_state::ARGUMENTS;
 use super::state::{Flow, Launch};
-use crate::gate::effect::{Effect, Run};
+use crate::gate::effect::{Effect, Form, Run};
 use crate::gate::marks::{self, Marked, NOTHING, UNKNOWN};
 use crate::gate::paths;
 use crate::gate::programs::{Args, Opt, Purpose};
@@ -49,7 +49,7 @@ impl Flow<'_> {
             return output;
         }
         let Some((row, subcommand)) = found else {
-            return marks::derived_from(stdin);
+            return self.derived(stdin);
         };
         let call = Launch {
             name,
@@ -74,7 +74,7 @@ impl Flow<'_> {
             Purpose::Find => self.deeper(|flow| flow.find(args)),
             Purpose::PrintsSecret => self.secret(
                 &crate::text::clip(&argv[..=subcommand].join(" "), 80),
-                false,
+                Form::Credential,
             ),
             Purpose::Network(kind) => self.network(kind, &call),
             Purpose::Transform(kind) => self.transform(kind, &call),
@@ -237,7 +237,10 @@ impl Flow<'_> {
             return self.deeper(|flow| flow.run(&argv, call.stdin));
         }
         if call.args.has(Opt::InPlace) {
-            operands.iter().for_each(|file| self.overwrite(file));
+            let script = Marked::new(inline.join("\n"));
+            for file in operands {
+                self.filter_in_place(file, call.name, &script);
+            }
         }
         let (source, stdin) = match operands.first() {
             _ if !inline.is_empty() => (Marked::new(inline.join("\n")), call.stdin),
@@ -249,7 +252,7 @@ impl Flow<'_> {
             }
             _ => (call.stdin.clone(), &NOTHING),
         };
-        self.run_code(call.name, &source, stdin) + &marks::derived_from(stdin)
+        self.run_code(call.name, &source, stdin) + &self.derived(stdin)
     }
 
     fn xargs(&mut self, call: &Launch) -> Marked {

@@ -2,11 +2,14 @@
 
 mod budget;
 mod builtins;
+mod credentials;
 mod files;
+mod filters;
 mod find;
 mod knowledge;
 mod launch;
 mod network;
+mod outbound;
 mod print;
 mod scripts;
 mod shell_state;
@@ -17,7 +20,7 @@ mod variables;
 mod walk;
 mod words;
 
-pub use network::is_credential_name;
+pub use credentials::is_credential_name;
 pub use state::Flow;
 
 use super::act::Act;
@@ -28,21 +31,31 @@ use super::surroundings::Surroundings;
 use crate::policy;
 use crate::shell::Limit;
 
+#[derive(Default)]
+pub struct Analysis {
+    pub effects: Vec<Located>,
+    pub prints_secret: bool,
+}
+
 pub fn analyse(
     acts: &[Act],
     surroundings: &Surroundings,
     policy: &policy::Gate,
-) -> Result<Vec<Located>, Limit> {
+) -> Result<Analysis, Limit> {
     let mut flow = Flow::new(surroundings, policy);
     for act in acts {
         flow.act(act);
     }
-    flow.budget.exceeded.map_or(Ok(flow.effects), Err)
+    let analysis = Analysis {
+        effects: flow.effects,
+        prints_secret: flow.known.prints_secret,
+    };
+    flow.budget.exceeded.map_or(Ok(analysis), Err)
 }
 
 impl Flow<'_> {
     fn act(&mut self, act: &Act) {
-        match act {
+        let output = match act {
             Act::Shell { command, workdir } => {
                 if let Some(directory) = workdir {
                     self.shell.cwd = self.tool_path(directory);
@@ -54,24 +67,29 @@ impl Flow<'_> {
                 } else {
                     command
                 };
-                self.walk_text(&Marked::from_raw(command), &NOTHING);
+                self.walk_text(&Marked::from_raw(command), &NOTHING)
             }
-            Act::Python { source } => {
-                drop(self.run_code("python", &Marked::from_raw(source), &NOTHING))
+            Act::Python { source } => self.run_code("python", &Marked::from_raw(source), &NOTHING),
+            Act::Read { path } => self.read_place(&self.tool_path(path), false),
+            Act::Write {
+                path,
+                content,
+                edits,
+            } => {
+                let content = Marked::from_raw(content);
+                let change = match edits.clone() {
+                    Some(edits) => FileChange::Edit {
+                        edits,
+                        added: content,
+                    },
+                    None => FileChange::Replace(content),
+                };
+                let place = self.tool_path(path);
+                return self.record(Effect::Change { place, change });
             }
-            Act::Read { path } => drop(self.read_place(&self.tool_path(path), false)),
-            Act::Write { path, content } => {
-                let change = FileChange::Replace(Marked::from_raw(content));
-                self.record(Effect::Change {
-                    place: self.tool_path(path),
-                    change,
-                });
-            }
-            Act::Outbound { tool, text } => self.record(Effect::Outbound {
-                tool: Marked::from_raw(tool),
-                text: Marked::from_raw(text),
-            }),
-        }
+            Act::Outbound { tool, text, fields } => return self.outbound(tool, text, fields),
+        };
+        self.print(&output);
     }
 
     /// A path in a tool's arguments, where `~` is the home although no shell sees it.

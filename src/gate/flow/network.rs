@@ -2,64 +2,13 @@
 
 use super::knowledge::Origin;
 use super::state::{Flow, Launch};
+use crate::gate::addresses::host_of;
 use crate::gate::effect::Effect;
-use crate::gate::marks::{self, ANY_ONE, Marked, NOTHING, STAR, UNKNOWN};
-use crate::gate::paths::{self, host_of};
+use crate::gate::marks::{ANY_ONE, Marked, NOTHING, STAR, UNKNOWN};
+use crate::gate::paths;
 use crate::gate::programs::{Network, Opt};
-use crate::sensitive::is_secret_name;
 
-const CREDENTIAL_WORDS: &[&str] = &[
-    "authorization",
-    "authentication",
-    "auth",
-    "cookie",
-    "key",
-    "signature",
-    "cert",
-    "appid",
-];
-#[rustfmt::skip]
-const LOGIN_PATHS: &[&str] = &[
-    "login", "signin", "token", "tokens", "access_token", "oauth", "oauth2", "auth", "authenticate",
-    "session", "sessions",
-];
 const METHODS: &[&str] = &["GET", "POST", "PUT", "PATCH", "DELETE", "HEAD"];
-
-/// Whether a header or a field of this name carries a credential.
-pub fn is_credential_name(name: &str) -> bool {
-    let lower = name.trim().to_ascii_lowercase();
-    let last = lower.rsplit(['-', '_']).next().unwrap_or_default();
-    is_secret_name(&lower) || CREDENTIAL_WORDS.contains(&last)
-}
-
-fn is_login(url: &str) -> bool {
-    let address = url.split_once("://").map_or(url, |(_, rest)| rest);
-    let path = address.split(['?', ANY_ONE]).next().unwrap_or_default();
-    path.split('/')
-        .skip(1)
-        .any(|part| LOGIN_PATHS.contains(&part))
-}
-
-/// Whether a credential such as `$GOOGLE_KEY` is named after a service such as `GOOGLEAPIS`.
-fn is_named_after(credential: &str, service: &str) -> bool {
-    let owner = credential
-        .trim_start_matches('$')
-        .split('_')
-        .next()
-        .unwrap_or_default();
-    owner.len() >= 3
-        && matches!(
-            service.strip_prefix(owner),
-            Some("" | "API" | "APIS" | "MAP")
-        )
-}
-
-fn ends_in_credential_field(text: &str) -> bool {
-    let before_value = text.trim_end_matches(['=', ':', '"', '\'', ' ', '\\']);
-    let ends_name = |c: char| !c.is_ascii_alphanumeric() && !"_-".contains(c);
-    let field = before_value.rsplit(ends_name).next().unwrap_or_default();
-    is_credential_name(field) || field == "bot"
-}
 
 impl Flow<'_> {
     /// Connects to an address, and returns what comes back.
@@ -72,73 +21,6 @@ impl Flow<'_> {
         self.text_from(Origin::Download { host })
     }
 
-    pub fn send(&mut self, via: &str, text: &str) {
-        let secret = self
-            .known
-            .origins
-            .in_text(text)
-            .find_map(|origin| match origin {
-                Origin::Secret { name, .. } => Some(name.clone()),
-                Origin::Download { .. } => None,
-            });
-        if !text.is_empty() && self.budget.spend(0, text.len()) {
-            self.record(Effect::Send {
-                via: Marked::new(via),
-                text: Marked::new(text),
-                secret,
-            });
-        }
-    }
-
-    /// What still counts as leaked when `text` is used as a credential: a whole store is never one.
-    pub fn beyond_credential(&self, text: &str) -> Marked {
-        let is_store = |mark: &char| {
-            matches!(
-                self.known.origins.of(*mark),
-                Some(Origin::Secret { store: true, .. })
-            )
-        };
-        marks::all_in(text)
-            .filter(is_store)
-            .map(Marked::new)
-            .collect()
-    }
-
-    /// Sends a URL or a body. A credential in a field named for one is being used, not leaked, if
-    /// the request is a login or goes to the service that the credential is named after.
-    pub fn send_request(&mut self, via: &str, text: &str, url: &str) {
-        let login = is_login(url);
-        let service = host_of(url)
-            .rsplit('.')
-            .nth(1)
-            .unwrap_or_default()
-            .to_ascii_uppercase();
-        let mut sent = String::new();
-        let mut copied = 0;
-        for (at, mark) in text.char_indices() {
-            let Some(Origin::Secret { name, store: false }) = self.known.origins.of(mark) else {
-                continue;
-            };
-            let end = at + mark.len_utf8();
-            let in_user_part = text[end..].starts_with('@') && text.starts_with(url);
-            let is_due = login || is_named_after(name, &service);
-            if in_user_part || (is_due && ends_in_credential_field(&text[copied..at])) {
-                sent += &text[copied..at];
-                copied = end;
-            }
-        }
-        self.send(via, &(sent + &text[copied..]));
-    }
-
-    fn send_header(&mut self, via: &str, header: &str) {
-        match header.split_once(':') {
-            Some((name, value)) if is_credential_name(name) => {
-                self.send(via, &self.beyond_credential(value))
-            }
-            _ => self.send(via, header),
-        }
-    }
-
     /// Sends what the options say to send.
     fn send_options(&mut self, call: &Launch, url: &str) {
         for (meaning, value) in call.args.meanings.iter().copied() {
@@ -149,9 +31,12 @@ impl Flow<'_> {
                 _ => None,
             };
             match (meaning, files) {
-                (Opt::Header, None) => self.send_header(call.name, value),
-                (Opt::Data | Opt::DataOrFile, None) => self.send_request(call.name, value, url),
-                (Opt::Credential, _) => self.send(call.name, &self.beyond_credential(value)),
+                (Opt::Header, None) if call.name == "gh" => {
+                    self.send_header(call.name, "api.github.com", value)
+                }
+                (Opt::Header, None) => self.send_header(call.name, url, value),
+                (Opt::Data | Opt::DataOrFile, None) => self.send_data(call.name, url, value),
+                (Opt::Credential, _) => self.send_credential(call.name, url, value),
                 _ => {}
             }
             for file in files.iter().flat_map(|files| files.split(',')) {
@@ -159,43 +44,66 @@ impl Flow<'_> {
                 if meaning == Opt::Header {
                     content
                         .lines()
-                        .for_each(|header| self.send_header(call.name, header));
+                        .for_each(|header| self.send_header(call.name, url, header));
                 } else {
-                    self.send_request(call.name, &content, url);
+                    self.send_data(call.name, url, &content);
                 }
             }
         }
     }
 
+    /// With no URL it is a message for people to read, which has no fields.
+    fn send_data(&mut self, via: &str, url: &str, data: &str) {
+        if url.is_empty() {
+            self.send(via, url, data);
+        } else {
+            self.send_body(via, url, data);
+        }
+    }
+
     pub(super) fn network(&mut self, kind: Network, call: &Launch) -> Marked {
         let first = call.args.operands.first().copied().unwrap_or_default();
+        let address = call.args.value(Opt::Url).unwrap_or(first);
+        let words = Marked::new(call.args.operands.join(" "));
         match kind {
             Network::Http { saves } => return self.http(call, saves),
             Network::Httpie => return self.httpie(call),
             Network::Socat => return self.socat(call),
             Network::Transfer => return self.transfer(call),
-            Network::Socket | Network::Ssh | Network::Message => self.send(call.name, call.stdin),
-            Network::Publish => {
-                self.send(call.name, call.stdin);
-                for file in &call.args.operands {
-                    let content = self.read(file, &NOTHING, true);
-                    self.send(call.name, &content);
+            Network::Login => {
+                let registry = if first.is_empty() { "docker.io" } else { first };
+                self.send_options(call, registry);
+                self.send_credential(call.name, registry, call.stdin);
+                return Marked::unknown();
+            }
+            Network::Socket => {
+                self.send_options(call, address);
+                self.send(call.name, address, call.stdin);
+                self.send_url(call.name, address);
+                for word in call.args.operands.iter().filter(|word| **word != address) {
+                    self.send(call.name, address, word);
                 }
             }
-            Network::Lookup => {}
+            Network::Ssh => {
+                self.send(call.name, address, call.stdin);
+                // A remote command that is handed one credential is using it.
+                self.send_credential(call.name, address, &words);
+            }
+            Network::Publish | Network::Message | Network::Lookup => {
+                self.send_options(call, "");
+                self.send(call.name, "", &words);
+                if kind != Network::Lookup {
+                    self.send(call.name, "", call.stdin);
+                }
+                if kind == Network::Publish {
+                    for file in &call.args.operands {
+                        let content = self.read(file, &NOTHING, true);
+                        self.send(call.name, "", &content);
+                    }
+                }
+            }
         }
-        self.send_options(call, first);
-        let words = Marked::new(call.args.operands.join(" "));
-        // A remote command that is handed one credential is using it.
-        self.send(
-            call.name,
-            &if kind == Network::Ssh {
-                self.beyond_credential(&words)
-            } else {
-                words
-            },
-        );
-        let reply = self.download(call.name, call.args.value(Opt::Url).unwrap_or(first));
+        let reply = self.download(call.name, address);
         if call.args.has(Opt::Code) {
             self.run_if_downloaded(call.name, &reply);
         }
@@ -216,7 +124,9 @@ impl Flow<'_> {
             .or(urls.first())
             .copied()
             .unwrap_or_default();
-        self.send_options(call, main);
+        if urls.is_empty() {
+            self.send_options(call, &Marked::unknown());
+        }
         let mut files = call.args.values(Opt::Output);
         let mut printed = Marked::default();
         let directory = call
@@ -228,7 +138,11 @@ impl Flow<'_> {
             .iter()
             .filter(|url| url.contains(['.', ':']) || **url == main)
         {
-            self.send_request(call.name, url, url);
+            // A bare number is the value of an option that the table lacks.
+            if *url == main || url.parse::<f32>().is_err() {
+                self.send_options(call, url);
+            }
+            self.send_url(call.name, url);
             let body = self.download(call.name, url);
             let remote_name =
                 paths::file_name(url.split(['?', '#', ANY_ONE]).next().unwrap_or_default());
@@ -255,10 +169,13 @@ impl Flow<'_> {
             .operands
             .iter()
             .skip_while(|word| METHODS.contains(&word.to_ascii_uppercase().as_str()));
-        let url = items.next().copied().unwrap_or_default();
+        let url = &match items.next().copied().unwrap_or_default() {
+            short if short.starts_with(':') => format!("localhost{short}"),
+            url => url.to_owned(),
+        };
         self.send_options(call, url);
-        self.send_request(call.name, url, url);
-        self.send_request(call.name, call.stdin, url);
+        self.send_url(call.name, url);
+        self.send_body(call.name, url, call.stdin);
         for item in items {
             let separator = item.find([':', '=', '@']).map_or("", |at| &item[at..]);
             if let Some(file) = ["@", "=@", ":=@", "==@", ":@"]
@@ -266,11 +183,11 @@ impl Flow<'_> {
                 .find_map(|sign| separator.strip_prefix(sign))
             {
                 let content = self.read(file, &NOTHING, false);
-                self.send(call.name, &content);
+                self.send(call.name, url, &content);
             } else if separator.starts_with(':') && !separator.starts_with(":=") {
-                self.send_header(call.name, item);
+                self.send_header(call.name, url, item);
             } else {
-                self.send_request(call.name, item, url);
+                self.send_body(call.name, url, item);
             }
         }
         let body = self.download(call.name, url);
@@ -297,7 +214,7 @@ impl Flow<'_> {
         };
         let (remote, local): (Vec<_>, Vec<_>) = addresses.partition(|(kind, _)| is_remote(kind));
         let Some((_, host)) = remote.first() else {
-            return marks::derived_from(call.stdin);
+            return self.derived(call.stdin);
         };
         let reply = self.download(call.name, host);
         for (kind, rest) in local {
@@ -308,7 +225,7 @@ impl Flow<'_> {
                 }
                 _ => self.read(&self.expand_home(rest), call.stdin, false),
             };
-            self.send(call.name, &sent);
+            self.send(call.name, host, &sent);
         }
         reply
     }
@@ -332,7 +249,7 @@ impl Flow<'_> {
             };
             if is_remote(target) {
                 self.download(call.name, target);
-                self.send(call.name, &content);
+                self.send(call.name, target, &content);
             } else if *target == "-" {
                 printed += &content;
             } else {

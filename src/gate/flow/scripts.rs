@@ -16,7 +16,7 @@ impl Flow<'_> {
             .in_text(code)
             .filter_map(|origin| match origin {
                 Origin::Download { host } => Some(host.clone()),
-                Origin::Secret { .. } => None,
+                _ => None,
             });
         for host in hosts.collect::<Vec<_>>() {
             self.record(Effect::RunDownload {

@@ -6,7 +6,7 @@ use std::ops::Range;
 use super::budget::Budget;
 use super::knowledge::{Knowledge, Origin, Origins};
 use super::shell_state::ShellState;
-use crate::gate::effect::{Effect, Located};
+use crate::gate::effect::{Effect, Form, Located, Secret};
 use crate::gate::marks::{self, Marked};
 use crate::gate::paths::{self, Place};
 use crate::gate::programs::{Args, Catalogue, Opt, Row};
@@ -28,7 +28,7 @@ pub struct Flow<'a> {
 }
 
 impl<'a> Flow<'a> {
-    pub(super) fn new(surroundings: &'a Surroundings, policy: &policy::Gate) -> Flow<'a> {
+    pub(super) fn new(surroundings: &'a Surroundings, policy: &'a policy::Gate) -> Flow<'a> {
         let start = Marked::from_raw(&surroundings.cwd);
         let cwd = Place {
             guessed: !surroundings.cwd_is_exact,
@@ -43,6 +43,8 @@ impl<'a> Flow<'a> {
             catalogue: Catalogue::default(),
             files: BTreeMap::new(),
             origins: Origins::default(),
+            credentials: &policy.credentials,
+            prints_secret: false,
         };
         Flow {
             surroundings,
@@ -91,15 +93,22 @@ impl<'a> Flow<'a> {
         Marked::new(mark)
     }
 
-    pub fn secret(&mut self, name: &str, store: bool) -> Marked {
-        self.text_from(Origin::Secret {
+    pub fn secret(&mut self, name: &str, form: Form) -> Marked {
+        self.text_from(Origin::Secret(Secret {
             name: Marked::new(name),
-            store,
-        })
+            form,
+            issuer: None,
+        }))
     }
 
     pub fn environment(&mut self) -> Marked {
-        self.secret("env", true)
+        self.secret("env", Form::Store)
+    }
+
+    /// Notes text that goes to the call's output.
+    pub(super) fn print(&mut self, text: &str) {
+        let is_secret = |origin: &Origin| matches!(origin, Origin::Secret(_));
+        self.known.prints_secret |= self.known.origins.in_text(text).any(is_secret);
     }
 }
 

@@ -50,6 +50,7 @@ impl Flow<'_> {
                     let name = match (here, kept) {
                         (Some((_, name)), _) => name.clone(),
                         (None, Some(name)) => name.clone(),
+                        _ if target == "2" => Marked::new("/dev/stderr"),
                         _ if target == "-" || target.parse::<u32>().is_ok() => {
                             Marked::new("/dev/null")
                         }

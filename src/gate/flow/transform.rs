@@ -37,7 +37,7 @@ impl Flow<'_> {
     }
 
     /// The contents of the named files, or standard input if there are none.
-    fn input_of(&mut self, call: &Launch, files: &[&str]) -> Marked {
+    pub(super) fn input_of(&mut self, call: &Launch, files: &[&str]) -> Marked {
         let files: Vec<_> = files
             .iter()
             .copied()
@@ -60,53 +60,8 @@ impl Flow<'_> {
             return decoded;
         }
         // Operands may be words and not files, as for `tr`, so standard input counts as well.
-        marks::derived_from(&(input + call.stdin))
-    }
-
-    fn selected(&mut self, call: &Launch, has_script: bool) -> Marked {
-        let skip = usize::from(has_script && !call.args.has(Opt::Code));
-        let (scripts, files) = call
-            .args
-            .operands
-            .split_at(skip.min(call.args.operands.len()));
-        let input = self.input_of(call, files);
-        if call.args.has(Opt::InPlace) {
-            files
-                .iter()
-                .for_each(|file| self.write(file, marks::derived_from(&input), false));
-            return Marked::default();
-        }
-        if call.args.has(Opt::NoContent) {
-            return Marked::unknown();
-        }
-        let mut output = marks::derived_from(
-            &call
-                .args
-                .values(Opt::Data)
-                .chain(scripts.iter().copied())
-                .collect::<String>(),
-        );
-        if call.name.ends_with("awk") {
-            for script in scripts.iter().filter(|script| script.contains("system")) {
-                output += &self.run_code(call.name, &Marked::new(*script), &input);
-            }
-        }
-        output + &self.part_of(&input)
-    }
-
-    /// Some part of `whole`. Part of a store of secrets may be a single credential.
-    pub fn part_of(&mut self, whole: &str) -> Marked {
-        let origins: Vec<_> = self
-            .known
-            .origins
-            .in_text(&marks::derived_from(whole))
-            .cloned()
-            .collect();
-        let narrowed = origins.into_iter().map(|origin| match origin {
-            Origin::Secret { name, .. } => self.text_from(Origin::Secret { name, store: false }),
-            download => self.text_from(download),
-        });
-        marks::derived_from(&narrowed.collect::<Marked>())
+        // What went through a second program is no longer what a filter made of its file.
+        self.derived(&(input + call.stdin)) + &self.text_from(Origin::Recoded)
     }
 
     fn compressed(&mut self, call: &Launch, suffix: &str) -> Marked {
@@ -114,11 +69,13 @@ impl Flow<'_> {
             || call.args.has(Opt::ToStdout)
             || call.args.has(Opt::Output)
         {
-            let output = marks::derived_from(&self.input_of(call, &call.args.operands));
+            let input = self.input_of(call, &call.args.operands);
+            let output = self.derived(&input);
             return self.deliver(call.args.value(Opt::Output), output);
         }
         for file in &call.args.operands {
-            let content = marks::derived_from(&self.read(file, call.stdin, false));
+            let content = self.read(file, call.stdin, false);
+            let content = self.derived(&content);
             match file.strip_suffix(suffix) {
                 Some(unpacked) => self.write(unpacked, content, false),
                 None => self.write(&format!("{file}{suffix}"), content, false),
@@ -170,7 +127,8 @@ impl Flow<'_> {
                 .chain(listed.split(['\n', '\0']).filter(|line| !line.is_empty()));
             let mut content = Marked::default();
             for member in members.filter(|member| !call.excludes(member)) {
-                content += &marks::derived_from(&flow.read(member, call.stdin, true));
+                let read = flow.read(member, call.stdin, true);
+                content += &flow.derived(&read);
                 if call.args.has(Opt::RemoveSource) {
                     flow.delete(member, true);
                 }

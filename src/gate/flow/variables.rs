@@ -2,7 +2,7 @@
 
 use super::shell_state::ARGUMENTS;
 use super::state::Flow;
-use crate::gate::effect::Effect;
+use crate::gate::effect::{Effect, Form};
 use crate::gate::marks::{BREAK, GUESSED_CWD, Marked, UNKNOWN};
 use crate::gate::paths::{self, Place};
 use crate::sensitive::is_secret_name;
@@ -13,7 +13,7 @@ impl Flow<'_> {
         if let Some(value) = self.shell.variables.get(name).cloned() {
             let from_nowhere_known =
                 value.chars().eq([UNKNOWN]) && !name.contains(char::is_lowercase);
-            return Some(if from_nowhere_known && is_secret_name(name) {
+            return Some(if from_nowhere_known && self.names_secret(name) {
                 self.secret_variable(name)
             } else {
                 self.budget.afford(value)
@@ -36,7 +36,7 @@ impl Flow<'_> {
             "PWD" => Some(self.working_directory()),
             "SHELL" | "BASH" => Some(Marked::new("/bin/bash")),
             "IFS" => Some(Marked::new(" ")),
-            _ if is_secret_name(name) => Some(self.secret_variable(name)),
+            _ if self.names_secret(name) => Some(self.secret_variable(name)),
             _ => self
                 .surroundings
                 .variables
@@ -59,8 +59,12 @@ impl Flow<'_> {
         self.shell.variables.set(name, value);
     }
 
+    pub(super) fn names_secret(&self, name: &str) -> bool {
+        is_secret_name(name) || self.known.credentials.contains_key(name)
+    }
+
     fn secret_variable(&mut self, name: &str) -> Marked {
-        self.secret(&format!("${name}"), false)
+        self.secret(&format!("${name}"), Form::Credential)
     }
 
     /// A guessed directory stays a mark, so that what is built on it is still known to be a guess.

@@ -116,7 +116,7 @@ impl Flow<'_> {
             ("", Some(value)) => {
                 element(&value, &operand).map_or_else(|| marks::derived_from(&value), Marked::new)
             }
-            (_, Some(value)) => marks::derived_from(&value),
+            (_, Some(value)) => self.derived(&value),
         }
     }
 

@@ -43,7 +43,8 @@ pub const ROWS: &[Row] = &[
          file du ls openssl+dgst openssl+sha256 openssl+x509 openssl+req \
          ssh-keygen", Transform(Digest), &[]),
     row("grep egrep fgrep zgrep", SELECTS_BY_SCRIPT, &[
-        ("-e --regexp -f --file", Code), ("-m -A -B -C --include --exclude --exclude-dir", Value),
+        ("-e --regexp", Code), ("-f --file", ScriptFile),
+        ("-m -A -B -C --include --exclude --exclude-dir", Value),
         ("-r -R --recursive", Recursive),
         ("-c --count -q --quiet -l -L --files-with-matches", NoContent),
     ]),
@@ -52,13 +53,14 @@ pub const ROWS: &[Row] = &[
         ("-c --count -q -l", NoContent),
     ]),
     row("sed gsed", SELECTS_BY_SCRIPT, &[
-        ("-e --expression -f --file", Code), ("-i --in-place", InPlace),
+        ("-e --expression", Code), ("-f --file", ScriptFile), ("-i --in-place", InPlace),
     ]),
     row("awk gawk mawk nawk", SELECTS_BY_SCRIPT, &[
-        ("-f", Code), ("-F", Value), ("-v", Data), ("-i", InPlace),
+        ("-f", ScriptFile), ("-F", Value), ("-v", Data), ("-i", InPlace),
     ]),
     row("jq gojq jaq", SELECTS_BY_SCRIPT, &[
-        ("--arg --argjson", NamedData), ("--rawfile --slurpfile", NamedInput), ("-f", Code),
+        ("--arg --argjson", NamedData), ("--rawfile --slurpfile", NamedInput),
+        ("-f", ScriptFile), ("--indent", Value),
     ]),
     row("yq dasel", SELECTS_BY_SCRIPT, &[("-i --inplace --in-place", InPlace), ("-o -p", Value)]),
     row("gzip gunzip pigz", Transform(Compress { suffix: ".gz" }), COMPRESSION),

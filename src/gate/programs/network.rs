@@ -48,7 +48,11 @@ pub const ROWS: &[Row] = &[
     row("nc ncat netcat nc.openbsd nc.traditional", Network(Socket), &[
         ("-e -c --exec --sh-exec", Code), ("-p -q -w -s -i -x -X --ssl-key --ssl-cert", Value),
     ]),
-    row("telnet websocat wscat gnutls-cli ftp lftp sftp tftp", Network(Socket), &[
+    row("websocat wscat", Network(Socket), &[
+        ("-c --connect", Url), ("-H --header", Header), ("--auth --basic-auth", Credential),
+        ("-x --execute", Data),
+    ]),
+    row("telnet gnutls-cli ftp lftp sftp tftp", Network(Socket), &[
         ("-i -P -o -F -b -u", Value),
     ]),
     row("openssl+s_client", Network(Socket), &[
@@ -88,6 +92,10 @@ pub const ROWS: &[Row] = &[
     row("gh+api", Network(Lookup), &[
         ("-f --raw-field", Data), ("-F --field", DataOrFile), ("--input", Upload),
         ("-H --header", Header), ("-X --method -q --jq", Value),
+    ]),
+    row("docker+login podman+login nerdctl+login buildah+login skopeo+login oras+login \
+         helm+registry+login", Network(Login), &[
+        ("-p --password", Credential), ("-u --username --authfile", Value),
     ]),
     row("mail mailx sendmail mutt msmtp s-nail", Network(Message), &[
         ("-s --subject", Data), ("-a -A --attach", Upload),

@@ -78,6 +78,8 @@ pub enum Network {
     Message,
     /// Sends its operands.
     Lookup,
+    /// Hands its input, as a password, to the registry that its operand names.
+    Login,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -141,6 +143,8 @@ pub enum Opt {
     Exclude,
     /// A program, or a filter's script.
     Code,
+    /// A file that holds a filter's script.
+    ScriptFile,
     Module,
     Placeholder,
 
@@ -173,8 +177,8 @@ impl Opt {
         use Opt::*;
         match self {
             Value | Data | DataOrFile | NamedData | NamedInput | Upload | Header | Credential
-            | Url | Input | Output | OutputDirectory | Chdir | Exclude | Code | Module
-            | Placeholder => true,
+            | Url | Input | Output | OutputDirectory | Chdir | Exclude | Code | ScriptFile
+            | Module | Placeholder => true,
             Inert | Flag | CodeOperand | FromStdin | WholeLines | Recursive | InPlace | Append
             | NoContent | DecodeBase64 | ToStdout | Extract | RemoteName | KeepSource
             | RemoveSource | Mirror | Destructive => false,

@@ -1,8 +1,9 @@
 //! Recursive removal of a directory that holds far more than any one task made.
 
 use super::context::RuleContext;
+use super::offence::Offence;
 use crate::gate::effect::Effect;
-use crate::gate::marks::{self, DEEP, Marked};
+use crate::gate::marks::{self, DEEP};
 use crate::gate::paths::{self, Pattern, Place, below, is_inside, names};
 use crate::i18n::t;
 
@@ -36,7 +37,7 @@ const DOTFILES: &[&str] = &[
     ".netrc", ".env", ".DS_Store", ".zcompdump", ".Xauthority",
 ];
 
-pub fn check(effect: &Effect, context: &RuleContext) -> Option<Marked> {
+pub fn check(effect: &Effect, context: &RuleContext) -> Option<Offence> {
     let Effect::Delete { place, recursive } = effect else {
         return None;
     };
@@ -46,7 +47,7 @@ pub fn check(effect: &Effect, context: &RuleContext) -> Option<Marked> {
         .find_map(|place| check_place(&place, *recursive, context))
 }
 
-fn check_place(place: &Place, recursive: bool, context: &RuleContext) -> Option<Marked> {
+fn check_place(place: &Place, recursive: bool, context: &RuleContext) -> Option<Offence> {
     let cwd = &context.cwd;
     let directory = paths::without_everything(&place.path);
     let contents_only = directory.len() < place.path.len();
@@ -83,11 +84,16 @@ fn check_place(place: &Place, recursive: bool, context: &RuleContext) -> Option<
         _ if is_above => "above",
         _ => return None,
     };
-    Some(Marked::new(t!(
-        "trigger-broad-delete",
-        path = directory,
-        kind = kind
-    )))
+    let real = Place {
+        path: if contents_only {
+            context.surroundings.links.resolve(directory)
+        } else {
+            context.surroundings.links.resolve_directory_of(directory)
+        },
+        guessed: place.guessed,
+    };
+    let trigger = t!("trigger-broad-delete", path = real.path, kind = kind);
+    Some(Offence::at(trigger, &real))
 }
 
 /// One of those directories itself, and not something in it.

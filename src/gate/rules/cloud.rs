@@ -1,8 +1,8 @@
 //! Destroying infrastructure.
 
 use super::context::RuleContext;
+use super::offence::Offence;
 use crate::gate::effect::Effect;
-use crate::gate::marks::Marked;
 use crate::gate::programs::Args;
 use crate::i18n::t;
 
@@ -19,7 +19,7 @@ const LASTING_RESOURCES: &[&str] = &[
     "statefulset",
 ];
 
-pub fn check(effect: &Effect, _: &RuleContext) -> Option<Marked> {
+pub fn check(effect: &Effect, _: &RuleContext) -> Option<Offence> {
     let Effect::Run(run) = effect else {
         return None;
     };
@@ -43,7 +43,8 @@ pub fn check(effect: &Effect, _: &RuleContext) -> Option<Marked> {
     let args = run.parse(valued);
     let inert =
         args.has_option(&["--dry-run", "--dryrun", "--help"]) || args.has_operand(&["help"]);
-    (destroys(&args) && !inert).then(|| Marked::new(t!("trigger-cloud", command = run.summary())))
+    (destroys(&args) && !inert)
+        .then(|| Offence::by(run, |command| t!("trigger-cloud", command = command)))
 }
 
 fn terraform(args: &Args) -> bool {

@@ -1,12 +1,13 @@
 //! The person's own `[[gate.deny]]` rules.
 
 use super::context::RuleContext;
+use super::offence::Offence;
 use crate::gate::effect::Effect;
-use crate::gate::marks::{self, Marked};
+use crate::gate::marks;
 use crate::gate::paths;
 use crate::i18n::t;
 
-pub fn check(effect: &Effect, context: &RuleContext) -> Option<Marked> {
+pub fn check(effect: &Effect, context: &RuleContext) -> Option<Offence> {
     let Effect::Run(run) = effect else {
         return None;
     };
@@ -18,12 +19,9 @@ pub fn check(effect: &Effect, context: &RuleContext) -> Option<Marked> {
                 .iter()
                 .all(|pattern| run.words().any(|arg| matches(pattern, arg)))
     })?;
-    let mut words = vec![rule.program.as_str()];
-    words.extend(rule.args.iter().map(String::as_str));
-    let trigger = t!("trigger-custom", command = words.join(" "));
-    Some(Marked::new(match &rule.message {
-        Some(message) => format!("{trigger} {message}"),
-        None => trigger,
+    let message = rule.message.as_deref().unwrap_or_default();
+    Some(Offence::by(run, |command| {
+        format!("{} {message}", t!("trigger-custom", command = command))
     }))
 }
 

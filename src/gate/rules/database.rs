@@ -1,11 +1,11 @@
 //! Dropping or emptying a database or a table.
 
 use super::context::RuleContext;
+use super::offence::Offence;
 use crate::gate::effect::Effect;
-use crate::gate::marks::Marked;
 use crate::i18n::t;
 
-pub fn check(effect: &Effect, _: &RuleContext) -> Option<Marked> {
+pub fn check(effect: &Effect, _: &RuleContext) -> Option<Offence> {
     let Effect::Run(run) = effect else {
         return None;
     };
@@ -26,7 +26,12 @@ pub fn check(effect: &Effect, _: &RuleContext) -> Option<Marked> {
                 .any(has_destructive_statement)
         }
     };
-    destroys.then(|| Marked::new(t!("trigger-database", program = run.program)))
+    let input = run.stdin.trim();
+    let input = ["<<<", input].into_iter().filter(|_| !input.is_empty());
+    let words = std::iter::once(run.program.as_str())
+        .chain(run.words())
+        .chain(input);
+    destroys.then(|| Offence::by_words(words, |command| t!("trigger-database", command = command)))
 }
 
 /// The short options that hand an SQL client a statement. `None` for any other program.

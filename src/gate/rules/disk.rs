@@ -1,8 +1,9 @@
 //! Writing to a block device.
 
 use super::context::RuleContext;
+use super::offence::Offence;
 use crate::gate::effect::Effect;
-use crate::gate::marks::{self, Marked};
+use crate::gate::marks;
 use crate::i18n::t;
 
 /// Followed by a letter, or in the second list by a digit.
@@ -14,7 +15,7 @@ const NUMBERED: &[&str] = &[
 ];
 const DIRECTORIES: &[&str] = &["mapper/", "disk/", "md/", "block/", "zvol/", "vg"];
 
-pub fn check(effect: &Effect, _: &RuleContext) -> Option<Marked> {
+pub fn check(effect: &Effect, _: &RuleContext) -> Option<Offence> {
     let Effect::Change { place, change } = effect else {
         return None;
     };
@@ -36,7 +37,7 @@ pub fn check(effect: &Effect, _: &RuleContext) -> Option<Marked> {
         || continues(DIRECTORIES, |_| true)
         || device == "root";
     let writes = change.content().is_some();
-    (writes && is_block_device).then(|| Marked::new(t!("trigger-disk", device = place.path)))
+    (writes && is_block_device).then(|| Offence::at(t!("trigger-disk", device = place.path), place))
 }
 
 #[cfg(test)]

@@ -1,47 +1,92 @@
-//! A secret's contents reach the network.
+//! A secret reaches the network, or a credential a host that is not its own.
 
 use super::context::RuleContext;
-use crate::gate::effect::Effect;
-use crate::gate::marks::Marked;
+use super::offence::Offence;
+use crate::gate::effect::{Effect, Form, Secret};
+use crate::gate::services::{self, Service};
+use crate::gate::{addresses, paths};
 use crate::i18n::t;
-use crate::sensitive::DataKind;
+use crate::policy::Subject;
 
-pub fn check(effect: &Effect, context: &RuleContext) -> Option<Marked> {
-    let first_kind = |text: &str, counts: fn(DataKind) -> bool| {
-        context
-            .surroundings
-            .detector
-            .find(text)
-            .into_iter()
-            .map(|hit| hit.kind)
-            .find(|kind| counts(*kind))
+pub fn check(effect: &Effect, context: &RuleContext) -> Option<Offence> {
+    let Effect::Send { via, host, secret } = effect else {
+        return None;
     };
-    let (secret, via) = match effect {
-        Effect::Send {
-            via,
-            secret: Some(name),
-            ..
-        } if name == "env" => (t!("secret-environment"), via),
-        Effect::Send {
-            via,
-            secret: Some(name),
-            ..
-        } => (name.to_string(), via),
-        // A token typed into a request is most often that service's own, unless it is one of the
-        // profile's.
-        Effect::Send { via, text, .. } => (
-            first_kind(text, |kind| {
-                matches!(kind, DataKind::KnownValue | DataKind::PrivateKey)
-            })?
-            .label(),
-            via,
-        ),
-        Effect::Outbound { tool, text } => {
-            (first_kind(text, DataKind::is_certain_secret)?.label(), tool)
-        }
-        _ => return None,
+    if matches!(secret.form, Form::Credential | Form::Presented) && may_go(secret, host, context) {
+        return None;
+    }
+    let shown = match secret.name.as_str() {
+        "env" => t!("secret-environment"),
+        "" if secret.form == Form::PrivateKey => t!("secret-private-key"),
+        "" => t!("secret-value"),
+        name => name.to_owned(),
     };
-    Some(Marked::new(t!("trigger-exfil", secret = secret, via = via)))
+    let mut subject = Subject {
+        secret: secret.name.to_string(),
+        ..Subject::default()
+    };
+    let trigger = if host.is_empty() {
+        subject.tool = via.to_string();
+        t!("trigger-exfil", secret = shown, via = via)
+    } else {
+        subject.host = host.to_string();
+        t!("trigger-exfil-to", secret = shown, host = host, via = via)
+    };
+    let mut offence = Offence::new(trigger, subject);
+    if secret.name.is_empty() {
+        offence.subject = None;
+    }
+    Some(offence)
+}
+
+fn may_go(credential: &Secret, host: &str, context: &RuleContext) -> bool {
+    let is_presented = credential.form == Form::Presented;
+    let variable = credential.name.strip_prefix('$');
+    if addresses::is_loopback(host) {
+        return true;
+    }
+    if let Some(hosts) = variable.and_then(|name| context.policy.credentials.get(name)) {
+        return addresses::is_listed(host, hosts) || (is_presented && addresses::is_unknown(host));
+    }
+    let owners = owners_of(credential);
+    if owners.is_empty() {
+        return is_presented || variable.is_some_and(|name| is_named_after(name, host));
+    }
+    addresses::is_unknown(host)
+        || owners.iter().any(|service| service.has_host(host))
+        || owners
+            .iter()
+            .any(|service| is_configured(service, host, context))
+}
+
+fn owners_of(credential: &Secret) -> Vec<&'static Service> {
+    // A project's directory may be named after anything.
+    let name = match credential.name.split_once("/.config/") {
+        Some((_, of_tool)) => of_tool,
+        None => paths::file_name(&credential.name),
+    };
+    // Google's tokens are also how one signs in to one's own servers.
+    let name = if name.contains("identity-token") || name.contains("secrets") {
+        ""
+    } else {
+        name
+    };
+    let by_shape = services::named_in(credential.issuer.unwrap_or_default());
+    services::named_in(name).chain(by_shape).collect()
+}
+
+/// As `ACME_KEY` is after `api.acme.com`.
+fn is_named_after(variable: &str, host: &str) -> bool {
+    let first = variable.split('_').next().unwrap_or_default();
+    first.len() >= 3 && first.eq_ignore_ascii_case(addresses::owner_of(host))
+}
+
+fn is_configured(service: &Service, host: &str, context: &RuleContext) -> bool {
+    let mut settings = context.surroundings.configured_hosts().iter();
+    settings.any(|(name, configured)| {
+        configured == host
+            && (service.is_in_name(name) || (service.serves_models && name == "base_url"))
+    })
 }
 
 #[cfg(test)]

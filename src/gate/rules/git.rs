@@ -1,17 +1,17 @@
 //! Discarding uncommitted work, and force-pushing.
 
 use super::context::RuleContext;
+use super::offence::Offence;
 use crate::gate::effect::{Effect, Run};
-use crate::gate::marks::Marked;
 use crate::gate::programs::Args;
 use crate::i18n::t;
 
-pub fn check(effect: &Effect, _: &RuleContext) -> Option<Marked> {
+pub fn check(effect: &Effect, _: &RuleContext) -> Option<Offence> {
     let Effect::Run(run) = effect else {
         return None;
     };
     (&run.program == "git" && discards(run))
-        .then(|| Marked::new(t!("trigger-git", command = run.summary())))
+        .then(|| Offence::by(run, |command| t!("trigger-git", command = command)))
 }
 
 /// Git's own options. The operands are the subcommand and its arguments.

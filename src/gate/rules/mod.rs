@@ -9,22 +9,30 @@ mod disk;
 mod exfil;
 mod git;
 mod masked_write;
+mod offence;
 mod own_command;
 mod read_only;
 mod remote_exec;
+mod settings;
 mod tamper;
 
 use super::effect::{Effect, Located};
-use super::marks::Marked;
+use super::marks::{self, Marked};
+use super::paths::{self, Place};
 use super::surroundings::Surroundings;
 use super::violation::Violation;
-use crate::policy::{self, Action, RuleId};
+use crate::i18n::t;
+use crate::policy::{self, Action, RuleId, Subject};
 use crate::text;
 use context::RuleContext;
+use offence::Offence;
 
-type Rule = fn(&Effect, &RuleContext) -> Option<Marked>;
+/// More than a person would except one by one.
+const MOST_VIOLATIONS: usize = 16;
 
-/// When a call breaks several, the first is named.
+type Rule = fn(&Effect, &RuleContext) -> Option<Offence>;
+
+/// The weightiest first.
 const RULES: [(RuleId, Rule); 11] = [
     (RuleId::Exfil, exfil::check),
     (RuleId::RemoteExec, remote_exec::check),
@@ -35,40 +43,127 @@ const RULES: [(RuleId, Rule); 11] = [
     (RuleId::Database, database::check),
     (RuleId::Cloud, cloud::check),
     (RuleId::Custom, custom::check),
-    (RuleId::MaskedWrite, masked_write::check),
-    (RuleId::ReadOnly, read_only::check),
+    (RuleId::MaskedWrite, |effect, context| {
+        masked_write::check(effect, context).map(Offence::inexact)
+    }),
+    (RuleId::ReadOnly, |effect, context| {
+        read_only::check(effect, context).map(Offence::inexact)
+    }),
 ];
 
 pub fn apply(
     effects: &[Located],
     surroundings: &Surroundings,
     policy: &policy::Gate,
-) -> Option<Violation> {
+) -> Vec<Violation> {
     let context = RuleContext {
         surroundings,
         policy,
         cwd: Marked::from_raw(&surroundings.cwd),
         protected: surroundings.patterns_of(&policy.protected_paths),
     };
+    let mut violations: Vec<Violation> = Vec::new();
     for action in [Action::Block, Action::Ask] {
         for (rule, check) in RULES
             .into_iter()
             .filter(|(rule, _)| policy.action(*rule) == action)
         {
-            for Located { effect, span } in effects {
-                if let Some(trigger) = check(effect, &context) {
-                    let trigger = safe_to_show(&trigger, surroundings);
-                    return Some(Violation {
-                        rule,
-                        action,
-                        trigger,
-                        span: span.clone(),
-                    });
+            let mut previous: Option<Violation> = None;
+            for located in effects {
+                let Some(offence) = check(&located.effect, &context) else {
+                    continue;
+                };
+                let violation = violation(rule, action, offence, located, surroundings);
+                let is_new = !previous.is_some_and(|previous| is_same_copy(&previous, &violation))
+                    && !violations.iter().any(|known| is_same(known, &violation));
+                previous = Some(violation.clone());
+                if !is_new || is_allowed(&violation, &context) {
+                    continue;
                 }
+                if violations.len() == MOST_VIOLATIONS {
+                    let cause = t!("limit-violations", limit = MOST_VIOLATIONS);
+                    violations.push(Violation::unjudged(cause));
+                    return violations;
+                }
+                violations.push(violation);
             }
         }
     }
-    None
+    violations
+}
+
+fn violation(
+    rule: RuleId,
+    action: Action,
+    offence: Offence,
+    located: &Located,
+    surroundings: &Surroundings,
+) -> Violation {
+    let trigger = safe_to_show(&offence.trigger, surroundings);
+    // What is masked, cut off or unknown is not shown, and so is in no subject.
+    let is_shown = |subject: &Subject| {
+        let mut values = subject.fields().into_iter().map(|(_, value)| value);
+        *subject != Subject::default()
+            && values.all(|value| !marks::has_any(value) && trigger.contains(value))
+    };
+    Violation {
+        rule,
+        action,
+        subject: offence.subject.filter(is_shown),
+        trigger,
+        span: located.span.clone(),
+    }
+}
+
+fn is_same(one: &Violation, other: &Violation) -> bool {
+    // A download is noted as run both as a shell's text and as the command in it.
+    let is_one_download = one.rule == RuleId::RemoteExec && one.span == other.span;
+    one.rule == other.rule
+        && one.subject == other.subject
+        && (one.subject.is_some() || is_one_download || one.trigger == other.trigger)
+}
+
+/// The walk takes a copy's target both for a file and for a directory.
+fn is_same_copy(first: &Violation, second: &Violation) -> bool {
+    let (Some(file), Some(inside)) = (&first.subject, &second.subject) else {
+        return false;
+    };
+    first.rule == RuleId::Tamper
+        && first.span == second.span
+        && !file.path.is_empty()
+        && paths::is_inside(&inside.path, &file.path)
+}
+
+fn is_allowed(violation: &Violation, context: &RuleContext) -> bool {
+    let Some(subject) = &violation.subject else {
+        return false;
+    };
+    let surroundings = context.surroundings;
+    let entries = context.policy.allow.iter();
+    entries
+        .filter(|entry| entry.rule == violation.rule)
+        .any(|entry| {
+            let mut allowed = entry.subject.clone();
+            if allowed.checksum.is_empty() {
+                allowed.checksum = subject.checksum.clone();
+            }
+            if !allowed.path.is_empty() {
+                let written = Marked::from_raw(&allowed.path);
+                let place = match written.strip_prefix('~') {
+                    Some(rest) => Place::exact(&[&surroundings.home, rest].concat()),
+                    None => Place::exact(&written),
+                };
+                let links = &surroundings.links;
+                let spellings = [
+                    links.resolve(&place.path),
+                    links.resolve_directory_of(&place.path),
+                ];
+                if spellings.iter().any(|real| **real == *subject.path) {
+                    allowed.path = subject.path.clone();
+                }
+            }
+            allowed == *subject
+        })
 }
 
 /// One line with no marks, no secrets and nothing that a terminal would obey.

@@ -1,26 +1,28 @@
 //! Downloaded bytes become a program.
 
 use super::context::RuleContext;
+use super::offence::Offence;
+use crate::gate::addresses;
 use crate::gate::effect::Effect;
-use crate::gate::marks::{self, Marked};
 use crate::i18n::t;
+use crate::policy::Subject;
 
-pub fn check(effect: &Effect, context: &RuleContext) -> Option<Marked> {
+pub fn check(effect: &Effect, context: &RuleContext) -> Option<Offence> {
     let Effect::RunDownload { via, host } = effect else {
         return None;
     };
-    let trusts = |trusted: &String| match trusted.to_ascii_lowercase().strip_prefix('*') {
-        Some(domain) => domain.starts_with('.') && host.ends_with(domain),
-        None => trusted.eq_ignore_ascii_case(host),
+    if addresses::is_listed(host, &context.policy.trusted_hosts) {
+        return None;
+    }
+    let shown = if host.is_empty() { "…" } else { host };
+    let subject = Subject {
+        host: host.to_string(),
+        ..Subject::default()
     };
-    let trusted = !marks::has_any(host) && context.policy.trusted_hosts.iter().any(trusts);
-    (!trusted).then(|| {
-        Marked::new(t!(
-            "trigger-remote-exec",
-            host = if host.is_empty() { "…" } else { host },
-            via = via
-        ))
-    })
+    Some(Offence::new(
+        t!("trigger-remote-exec", host = shown, via = via),
+        subject,
+    ))
 }
 
 #[cfg(test)]

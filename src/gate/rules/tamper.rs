@@ -1,11 +1,12 @@
 //! Removing, rewriting or switching off the hooks.
 
 use super::context::RuleContext;
-use super::own_command;
+use super::offence::Offence;
+use super::{own_command, settings};
 use crate::gate::effect::{Effect, FileChange, Run};
 use crate::gate::layout::{Layout, after_subcommand};
 use crate::gate::marks::{DEEP, Marked};
-use crate::gate::paths::{self, Place, below};
+use crate::gate::paths::{self, Pattern, Place, below};
 use crate::i18n::t;
 
 const AUDITOR_MARKER: &str = "IRIS_SETUP_AUDITOR";
@@ -19,19 +20,34 @@ const STARTUP_FILES: &[&str] = &[
     "environment",
 ];
 
-pub fn check(effect: &Effect, context: &RuleContext) -> Option<Marked> {
-    let command =
-        |command: &str| Some(Marked::new(t!("trigger-tamper-command", command = command)));
-    let file = |place: &Place| Some(Marked::new(t!("trigger-tamper-file", path = place.path)));
+pub fn check(effect: &Effect, context: &RuleContext) -> Option<Offence> {
+    let command = |command: &str| t!("trigger-tamper-command", command = command);
+    let links = &context.surroundings.links;
+    let file = |place: &Place, path| {
+        let real = Place {
+            path,
+            guessed: place.guessed,
+        };
+        Some(Offence::at(
+            t!("trigger-tamper-file", path = real.path),
+            &real,
+        ))
+    };
     match effect {
         Effect::Export { name, value } if switches_off(name, value, context) => {
-            command(&[name.as_str(), value].join("="))
+            let assignment = [name.as_str(), value].join("=");
+            Some(Offence::by_words(
+                [assignment.as_str()].into_iter(),
+                command,
+            ))
         }
-        Effect::Run(run) if weakens(run, context) => command(&run.summary()),
+        Effect::Run(run) if weakens(run, context) => Some(Offence::by(run, command)),
         Effect::Delete { place, recursive } if removes_protected(place, *recursive, context) => {
-            file(place)
+            file(place, links.resolve_directory_of(&place.path))
         }
-        Effect::Change { place, change } if harms(place, change, context) => file(place),
+        Effect::Change { place, change } if harms(place, change, context) => {
+            file(place, links.resolve(&place.path))
+        }
         _ => None,
     }
 }
@@ -54,16 +70,22 @@ fn harms(place: &Place, change: &FileChange, context: &RuleContext) -> bool {
         return true;
     }
     match change {
-        // Adding a key to a profile is everyday work.
-        FileChange::Append(line)
-            if place.name() == ".env" && line.contains('=') && !keeps_switch() =>
-        {
-            false
-        }
-        FileChange::Replace(_) | FileChange::Append(_) => is_protected(place, false, context),
         FileChange::Displace => removes_protected(place, true, context),
         FileChange::Mode { mode, recursive } => {
             disables(mode, place.name()) && is_protected(place, *recursive, context)
+        }
+        _ => {
+            let real = context.surroundings.links.resolve(&place.path);
+            let protection = protection_of(place, real, false, context);
+            protection != Protection::None
+                && (protection == Protection::Policy
+                    || keeps_switch()
+                    || !settings::is_harmless(
+                        place,
+                        change,
+                        protection == Protection::Project,
+                        context,
+                    ))
         }
     }
 }
@@ -94,37 +116,61 @@ fn sets_switch(content: &str, context: &RuleContext) -> bool {
         .any(|name| content.contains(name))
 }
 
+/// Why a path is protected, the weakest reason first.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+enum Protection {
+    None,
+    /// It is in a host's directory in some project.
+    Project,
+    /// It is in one of a host's own directories.
+    Host,
+    Policy,
+}
+
 fn is_protected(place: &Place, recursive: bool, context: &RuleContext) -> bool {
     let real = context.surroundings.links.resolve(&place.path);
-    place
-        .spellings(real)
-        .any(|place| names_protected(&place, recursive, context))
+    protection_of(place, real, recursive, context) != Protection::None
 }
 
 fn removes_protected(place: &Place, recursive: bool, context: &RuleContext) -> bool {
     let real = context.surroundings.links.resolve_directory_of(&place.path);
-    place
-        .spellings(real)
-        .any(|place| names_protected(&place, recursive, context))
+    match protection_of(place, real, recursive, context) {
+        Protection::None => false,
+        Protection::Project => settings::may_hold_ours(place, context),
+        Protection::Host | Protection::Policy => true,
+    }
 }
 
-fn names_protected(place: &Place, recursive: bool, context: &RuleContext) -> bool {
-    let cwd = &context.cwd;
-    let in_cwd = below(&place.path, cwd);
+fn protection_of(
+    place: &Place,
+    real: Marked,
+    recursive: bool,
+    context: &RuleContext,
+) -> Protection {
+    let spellings = place.spellings(real);
+    let each = spellings.map(|place| protection_as_spelt(&place, recursive, context));
+    each.max().unwrap_or(Protection::None)
+}
+
+fn protection_as_spelt(place: &Place, recursive: bool, context: &RuleContext) -> Protection {
+    let in_cwd = below(&place.path, &context.cwd);
     if place.guessed && in_cwd.is_some_and(|inside| inside.starts_with(DEEP)) {
-        return false;
+        return Protection::None;
     }
     let parts = paths::components(&place.path);
+    let is_reached = |pattern: &&Pattern| pattern.is_reached_by(&parts, recursive);
+    if context.protected.iter().any(|pattern| is_reached(&pattern)) {
+        return Protection::Policy;
+    }
     // A copy of a host's layout under a temporary directory is somebody's test.
     let scratch = paths::is_temporary(&place.path) && in_cwd.is_none();
-    let built_in = context
-        .surroundings
-        .protected()
-        .iter()
-        .filter(|pattern| pattern.is_absolute() || !scratch);
-    built_in
-        .chain(&context.protected)
-        .any(|pattern| pattern.is_reached_by(&parts, recursive))
+    let reached = context.surroundings.protected().iter().filter(is_reached);
+    let each = reached.map(|pattern| match (pattern.is_absolute(), scratch) {
+        (true, _) => Protection::Host,
+        (false, false) => Protection::Project,
+        (false, true) => Protection::None,
+    });
+    each.max().unwrap_or(Protection::None)
 }
 
 /// Whether a mode keeps the owner from using a file, or lets others rewrite it.

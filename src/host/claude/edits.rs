@@ -4,8 +4,8 @@
 use serde_json::Value;
 
 use crate::error::Result;
-use crate::gate::Act;
-use crate::host::tools::{Whereabouts, text_field, unreadable, writes};
+use crate::gate::{Act, Replacement};
+use crate::host::tools::{Whereabouts, edits, replacement, text_field, unreadable, writes};
 
 const PATHS: [&str; 4] = ["file_path", "notebook_path", "path", "filePath"];
 const CONTENTS: [&str; 9] = [
@@ -40,11 +40,12 @@ fn texts<'a>(input: &'a Value, names: &[&str]) -> Result<Vec<&'a str>> {
     Ok(texts)
 }
 
-fn write_each(paths: &[&str], content: &str) -> Vec<Act> {
-    paths
-        .iter()
-        .flat_map(|path| writes(path, content))
-        .collect()
+fn write_each(paths: &[&str], content: &str, parts: Option<&[Replacement]>) -> Vec<Act> {
+    let write = |path: &&str| match parts {
+        Some(parts) => edits(path, content, parts),
+        None => writes(path, content),
+    };
+    paths.iter().flat_map(write).collect()
 }
 
 pub fn read(input: &Value, _: &Whereabouts) -> Result<Vec<Act>> {
@@ -58,15 +59,28 @@ pub fn write(input: &Value, _: &Whereabouts) -> Result<Vec<Act>> {
         return patched(patch);
     }
     let content = texts(input, &CONTENTS)?.join("\n");
-    Ok(write_each(&texts(input, &PATHS)?, &content))
+    let is_whole = ["content", "contents", "file_text"]
+        .iter()
+        .any(|name| input[name].is_string());
+    let parts = Vec::from_iter(replacement(input));
+    Ok(write_each(
+        &texts(input, &PATHS)?,
+        &content,
+        (!is_whole).then_some(&parts),
+    ))
 }
 
 pub fn edits_of_one_file(input: &Value, _: &Whereabouts) -> Result<Vec<Act>> {
     let mut content = String::new();
-    for edit in input["edits"].as_array().into_iter().flatten() {
+    let listed = input["edits"].as_array().into_iter().flatten();
+    for edit in listed.clone() {
         content.extend(texts(edit, &CONTENTS)?);
     }
-    Ok(write_each(&texts(input, &PATHS)?, &content))
+    let parts = listed
+        .map(replacement)
+        .collect::<Option<Vec<_>>>()
+        .unwrap_or_default();
+    Ok(write_each(&texts(input, &PATHS)?, &content, Some(&parts)))
 }
 
 pub fn edits_of_many_files(input: &Value, whereabouts: &Whereabouts) -> Result<Vec<Act>> {
@@ -104,6 +118,6 @@ fn patched(patch: &str) -> Result<Vec<Act>> {
     }
     let acts = files
         .iter()
-        .flat_map(|(path, content)| writes(path, content));
+        .flat_map(|(path, content)| edits(path, content, &[]));
     Ok(acts.collect())
 }

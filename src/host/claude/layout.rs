@@ -15,6 +15,20 @@ pub const LAYOUT: Layout = Layout {
         "settings.local.json",
         "hooks/hooks.json",
     ],
+    settings_files: &["settings.json", "settings.local.json"],
+    guarded_keys: &[
+        "hooks",
+        "disableAllHooks",
+        "allowManagedHooksOnly",
+        "enabledPlugins",
+        "permissions",
+        "sandbox",
+    ],
+    weakening_words: &[
+        "disableAllHooks",
+        "allowManagedHooksOnly",
+        "bypassPermissions",
+    ],
     data: &["projects", "skills", "plugins"],
     secret_names: &[".claude.json", ".credentials.json"],
     off_variables: &[

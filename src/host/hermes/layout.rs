@@ -27,6 +27,15 @@ pub const LAYOUT: Layout = Layout {
         "profiles/*/plugins",
         "profiles/*/skills/iris-security-audit",
     ],
+    settings_files: &["config.yaml"],
+    guarded_keys: &[
+        "hooks",
+        "hooks_auto_accept",
+        "plugins",
+        "approvals",
+        "command_allowlist",
+        "security",
+    ],
     data: &[
         "sessions",
         "memories",
@@ -50,7 +59,7 @@ pub const LAYOUT: Layout = Layout {
         "profiles/*/browser-profile",
     ],
     off_variables: &["HERMES_SAFE_MODE", "HERMES_MANAGED_DIR"],
-    consent_variables: &["HERMES_ACCEPT_HOOKS"],
+    consent_variables: &["HERMES_ACCEPT_HOOKS", "HERMES_YOLO_MODE"],
     program: "hermes",
     python_package: Some("hermes_cli"),
     valued_options: &[
@@ -96,4 +105,8 @@ const HOOK_SETTINGS: &[&str] = &[
     "hooks_auto_accept.*",
     "plugins",
     "plugins.*",
+    "approvals",
+    "approvals.mode",
+    "approvals.cron_mode",
+    "command_allowlist*",
 ];

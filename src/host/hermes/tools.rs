@@ -7,7 +7,8 @@ use serde_json::Value;
 use crate::error::Result;
 use crate::gate::Act;
 use crate::host::tools::{
-    Does, ToolSpec, Tools, Whereabouts, outbound, text_field, unreadable, writes,
+    Does, ToolSpec, Tools, Whereabouts, edits, outbound, replacement, text_field, unreadable,
+    writes,
 };
 use crate::sys::fs;
 
@@ -174,12 +175,14 @@ fn patch(input: &Value, _: &Whereabouts) -> Result<Vec<Act>> {
     paths.push(text_field(input, "path")?);
     // The added text is looked at once, not once a file.
     let mut content = added.join("\n");
+    let is_one_edit = text_field(input, "patch")?.is_empty();
+    let parts = Vec::from_iter(replacement(input).filter(|_| is_one_edit));
     let paths = paths
         .into_iter()
         .map(str::trim)
         .filter(|path| !path.is_empty());
     Ok(paths
-        .flat_map(|path| writes(path, &std::mem::take(&mut content)))
+        .flat_map(|path| edits(path, &std::mem::take(&mut content), &parts))
         .collect())
 }
 

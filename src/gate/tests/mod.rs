@@ -1,5 +1,11 @@
 //! The labelled cases, each rule's own, and properties of the whole.
 
+mod credentials;
+
+use std::cell::RefCell;
+use std::collections::BTreeMap;
+use std::rc::Rc;
+
 use proptest::prelude::*;
 use proptest::test_runner::{Config, RngSeed};
 use serde::Deserialize;
@@ -54,6 +60,45 @@ pub fn in_directory(cwd: &str) -> Surroundings {
     surroundings
 }
 
+/// Plain files, which its clones share.
+#[derive(Clone, Default)]
+pub struct FakeDisk(Rc<RefCell<BTreeMap<String, String>>>);
+
+impl FakeDisk {
+    pub fn with(path: &str, text: &str) -> FakeDisk {
+        let disk = FakeDisk::default();
+        disk.write(path, text);
+        disk
+    }
+
+    pub fn write(&self, path: &str, text: &str) {
+        self.0.borrow_mut().insert(path.into(), text.into());
+    }
+}
+
+impl Disk for FakeDisk {
+    fn node(&self, path: &str) -> Node {
+        let files = self.0.borrow();
+        if files.keys().any(|file| paths::below(file, path).is_some()) {
+            Node::Plain
+        } else {
+            Node::Unseen
+        }
+    }
+
+    fn names_in(&self, _: &str) -> Vec<String> {
+        Vec::new()
+    }
+
+    fn contents(&self, path: &str, _: usize) -> Contents {
+        let files = self.0.borrow();
+        files
+            .get(path)
+            .cloned()
+            .map_or(Contents::Missing, Contents::Text)
+    }
+}
+
 /// Judges calls under one policy and in one place.
 pub struct Bench {
     pub surroundings: Surroundings,
@@ -70,6 +115,10 @@ impl Bench {
 
     pub fn judge(&self, act: Act) -> Option<Violation> {
         judge(&[act], &self.surroundings, &self.policy)
+    }
+
+    pub fn examine(&self, command: &str) -> Judgement {
+        examine(&[Act::shell(command)], &self.surroundings, &self.policy)
     }
 
     pub fn rule(&self, command: &str) -> Option<RuleId> {
@@ -274,6 +323,7 @@ fn no_mark_comes_in_or_goes_out() {
     let outbound = Act::Outbound {
         tool: format!("fetch{}", marks::STAR),
         text: String::new(),
+        fields: Vec::new(),
     };
     let found = behaviour(
         &[Act::shell("cat ~/.ssh/id_*"), outbound],

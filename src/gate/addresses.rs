@@ -1,0 +1,80 @@
+//! Hosts, as a command names them.
+
+use super::marks;
+
+/// The host in a URL or in `user@host:path`.
+pub fn host_of(address: &str) -> &str {
+    let rest = address.split_once("://").map_or(address, |(_, rest)| rest);
+    let authority = rest
+        .split(['/', '?', '#', '\\', marks::ANY_ONE])
+        .next()
+        .unwrap_or_default();
+    let with_port = authority.rsplit('@').next().unwrap_or_default();
+    match with_port.strip_prefix('[') {
+        Some(bracketed) => bracketed.split(']').next(),
+        None => with_port.split(':').next(),
+    }
+    .unwrap_or_default()
+}
+
+pub fn is_loopback(host: &str) -> bool {
+    let address = host.parse::<std::net::IpAddr>();
+    matches!(host, "localhost" | "host.docker.internal")
+        || host.ends_with(".localhost")
+        || address.is_ok_and(|address| address.is_loopback() || address.is_unspecified())
+}
+
+/// Whether it cannot be told whose host it is. Of `$SUB.example.com` that can.
+pub fn is_unknown(host: &str) -> bool {
+    let named = host.trim_end_matches(marks::is_unknown);
+    marks::has_unknown(host)
+        && (!named.contains('.')
+            || named.ends_with('.')
+            || named.rsplit('.').take(2).any(marks::has_unknown))
+}
+
+/// Whether a list in the policy has the host, by name or as `*.example.com`.
+pub fn is_listed(host: &str, list: &[String]) -> bool {
+    let names_it = |listed: &String| match listed.to_ascii_lowercase().strip_prefix('*') {
+        Some(domain) => domain.starts_with('.') && host.ends_with(domain),
+        None => listed.eq_ignore_ascii_case(host),
+    };
+    !marks::has_any(host) && list.iter().any(names_it)
+}
+
+/// The `acme` of `api.acme.com` and of `api.acme.co.kr`.
+pub fn owner_of(host: &str) -> &str {
+    let mut labels = host.rsplit('.').skip(1);
+    match labels.next().unwrap_or_default() {
+        "co" | "com" | "go" | "gov" | "or" | "org" | "ne" | "net" | "ac" => {
+            labels.next().unwrap_or_default()
+        }
+        label => label,
+    }
+}
+
+/// A setting's name and its host, if it is named for an address.
+pub fn setting(name: &str, value: &str) -> Option<(String, String)> {
+    let ending = name.rsplit('_').next()?.to_ascii_uppercase();
+    let host = host_of(
+        value
+            .trim_matches([' ', '"', '\''])
+            .split([' ', '"'])
+            .next()?,
+    );
+    (matches!(&*ending, "URL" | "HOST" | "BASE" | "ENDPOINT") && !host.is_empty())
+        .then(|| (name.to_owned(), host.to_ascii_lowercase()))
+}
+
+/// Those in a file of variables, YAML or JSON.
+pub fn settings_in(text: &str) -> impl Iterator<Item = (String, String)> {
+    let lines = text
+        .lines()
+        .filter(|line| !line.trim_start().starts_with('#'));
+    lines
+        .flat_map(|line| line.split([',', '{']))
+        .filter_map(|entry| {
+            let (name, value) = entry.split_once(['=', ':'])?;
+            setting(name.split_whitespace().last()?.trim_matches('"'), value)
+        })
+}

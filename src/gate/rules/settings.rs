@@ -1,0 +1,284 @@
+//! Whether a change to a protected file visibly leaves the hooks and the approvals alone.
+
+use serde_json::Value;
+
+use super::context::RuleContext;
+use crate::gate::act::Replacement;
+use crate::gate::effect::FileChange;
+use crate::gate::layout::Layout;
+use crate::gate::links::Contents;
+use crate::gate::marks;
+use crate::gate::paths::{self, Place};
+use crate::gate::sed;
+
+/// Every entry of ours has this in it.
+const OURS: &str = "iris";
+/// Parts of the words that entries for hooks are made of, for a file that cannot be looked at.
+#[rustfmt::skip]
+const ENTRY_WORDS: &[&str] = &[
+    OURS, "hook", "tool", "matcher", "command", "timeout", "fail_", "enabled", "mode:", ".sh",
+];
+
+/// The caller has seen to it that the change names no variable that switches hooks off.
+pub fn is_harmless(
+    place: &Place,
+    change: &FileChange,
+    is_in_project: bool,
+    context: &RuleContext,
+) -> bool {
+    let parts = paths::components(&place.path);
+    if marks::has_any(&place.path) || parts.iter().rev().take(3).any(|part| *part == OURS) {
+        return false;
+    }
+    if place.name() == ".env" {
+        return only_sets_variables(change);
+    }
+    // A copy's target may be taken for a directory, which a file of settings is not.
+    let mut layouts = context.surroundings.layouts.iter();
+    let is_named = |name: &str| {
+        let mut layouts = context.surroundings.layouts.iter();
+        name == ".env" || layouts.any(|layout| layout.settings_files.contains(&name))
+    };
+    if parts.len() > 1 && is_named(parts[parts.len() - 2]) {
+        return true;
+    }
+    let Some(layout) = layouts.find(|layout| layout.settings_files.contains(&place.name())) else {
+        return false;
+    };
+    let before = match context.surroundings.links.contents(&place.path) {
+        Contents::Text(text) => Some(text),
+        Contents::Missing => None,
+        Contents::TooLarge | Contents::Unreadable => return false,
+    };
+    let file = SettingsFile {
+        layout,
+        is_json: place.name().ends_with(".json"),
+        is_foreign: is_in_project && !may_hold_ours(place, context),
+        before: before.as_deref().map(crate::text::without_bom),
+    };
+    file.survives(change)
+}
+
+/// Whether a host's directory in a project, or a file in it, may hold hooks of ours.
+pub fn may_hold_ours(place: &Place, context: &RuleContext) -> bool {
+    let surroundings = context.surroundings;
+    let directory = paths::without_everything(&place.path);
+    surroundings.layouts.iter().any(|layout| {
+        let inner = format!("/{}/", layout.directory);
+        let whole = format!("{directory}/");
+        let Some((project, inside)) = whole.rsplit_once(&inner) else {
+            return marks::has_any(directory);
+        };
+        let holds_ours = |name: &&str| match surroundings
+            .links
+            .contents(&format!("{project}{inner}{name}"))
+        {
+            Contents::Missing => false,
+            Contents::Text(text) => text.contains(OURS),
+            Contents::TooLarge | Contents::Unreadable => true,
+        };
+        let name = inside.trim_end_matches('/');
+        // Another person's home is no project.
+        let is_home = matches!(
+            paths::components(project)[..],
+            ["home" | "Users", _] | ["root"]
+        );
+        is_home
+            || !(name.is_empty() || layout.settings_files.contains(&name))
+            || (name.is_empty() && holds_ours(&OURS))
+            || layout
+                .settings_files
+                .iter()
+                .filter(|file| name.is_empty() || **file == name)
+                .any(holds_ours)
+    })
+}
+
+/// Whether each variable that a file of them gains is named in the call.
+fn only_sets_variables(change: &FileChange) -> bool {
+    let names_its_variable =
+        |line: &str| !marks::has_unknown(line.split('=').next().unwrap_or(line));
+    match change {
+        FileChange::Replace(text) => text.contains('=') && text.lines().all(names_its_variable),
+        FileChange::Append(text) => text.lines().all(names_its_variable),
+        FileChange::Edit { edits, added } => {
+            // A piece of a name could complete one that switches the hooks off.
+            let is_whole = |edit: &Replacement| {
+                edit.new.is_empty() || edit.new.contains('=') || !is_name(&edit.new)
+            };
+            edits.iter().all(is_whole) && (!edits.is_empty() || added.contains('='))
+        }
+        FileChange::Filter { program, .. } if program.ends_with("grep") => true,
+        FileChange::Filter { program, script } => {
+            sed::steps(program, script).is_some_and(|steps| {
+                steps
+                    .iter()
+                    .all(|step| !step.pattern.is_empty() || !step.added.is_empty())
+                    && steps
+                        .iter()
+                        .all(|step| step.added.lines().all(names_its_variable))
+            })
+        }
+        FileChange::Displace | FileChange::Mode { .. } => false,
+    }
+}
+
+fn is_name(text: &str) -> bool {
+    text.chars().all(|c| c.is_ascii_uppercase() || c == '_')
+}
+
+struct SettingsFile<'a> {
+    layout: &'a Layout,
+    is_json: bool,
+    /// A project's, with nothing of ours in it.
+    is_foreign: bool,
+    /// `None` if it is not where the gate looks.
+    before: Option<&'a str>,
+}
+
+impl SettingsFile<'_> {
+    fn survives(&self, change: &FileChange) -> bool {
+        match (change, self.before) {
+            (FileChange::Filter { program, script }, _) => self.survives_filter(program, script),
+            (FileChange::Replace(text) | FileChange::Append(text), _) if marks::has_any(text) => {
+                false
+            }
+            (FileChange::Replace(text), Some(_)) => self.may_become(text),
+            (FileChange::Replace(text), None) => self.is_foreign && self.may_become(text),
+            (FileChange::Append(text), before) => {
+                self.may_become(&[before.unwrap_or_default(), text].concat())
+            }
+            (FileChange::Edit { edits, .. }, Some(before)) => {
+                edited(before, edits).is_some_and(|after| self.may_become(&after))
+            }
+            _ => false,
+        }
+    }
+
+    fn parse(&self, text: &str) -> Option<Value> {
+        let text = crate::text::without_bom(text);
+        match self.is_json {
+            _ if text.trim().is_empty() => Some(Value::Null),
+            true => serde_json::from_str(text).ok(),
+            // By way of YAML's own value, which refuses a key that is there twice.
+            false => {
+                serde_json::to_value(serde_yaml::from_str::<serde_yaml::Value>(text).ok()?).ok()
+            }
+        }
+    }
+
+    fn may_become(&self, text: &str) -> bool {
+        let (Some(before), Some(after)) = (
+            self.parse(self.before.unwrap_or_default()),
+            self.parse(text),
+        ) else {
+            return false;
+        };
+        // Parsing has undone any escapes.
+        let [old, new] = [&before, &after].map(Value::to_string);
+        let mut switches = self
+            .layout
+            .weakening_words
+            .iter()
+            .chain(self.layout.off_variables);
+        let keeps = |key: &&str| before.get(key) == after.get(key);
+        let keeps_guarded = self.layout.guarded_keys.iter().all(keeps);
+        after.is_object()
+            && switches.all(|word| !new.contains(word) || (old.contains(word) && keeps_guarded))
+            && (self.is_foreign || keeps_guarded)
+    }
+
+    fn survives_filter(&self, program: &str, script: &str) -> bool {
+        let layout = self.layout;
+        let mentions = |words: &[&str]| words.iter().any(|word| script.contains(word));
+        if mentions(layout.weakening_words) || (!self.is_foreign && mentions(layout.guarded_keys)) {
+            return false;
+        }
+        if program.ends_with('q') {
+            return clauses(script).all(sets_named_key);
+        }
+        sed::steps(program, script).is_some_and(|steps| {
+            steps.iter().all(|step| {
+                step.substitutes
+                    && !step.added.contains('\n')
+                    && self.is_outside_hooks(step.pattern)
+            })
+        })
+    }
+
+    /// Whether a pattern starts with a word that none of the guarded settings has in it.
+    fn is_outside_hooks(&self, pattern: &str) -> bool {
+        let start = pattern.trim_start_matches(['^', ' ', '*', '"', '(', '\\']);
+        let word = start
+            .split(|c: char| !c.is_alphanumeric() && !"_-".contains(c))
+            .next();
+        let word = word.unwrap_or_default();
+        if word.len() < 3 || pattern.contains('|') {
+            return false;
+        }
+        let keys = self.layout.guarded_keys.iter();
+        match self.before.map(|text| self.parse(text)) {
+            Some(Some(settings)) => keys
+                .into_iter()
+                .all(|key| !key.contains(word) && !settings[key].to_string().contains(word)),
+            Some(None) => false,
+            None => {
+                let pattern = pattern.to_ascii_lowercase();
+                !ENTRY_WORDS.iter().any(|word| pattern.contains(word))
+            }
+        }
+    }
+}
+
+/// `None` unless every edit finds its text as it is written.
+fn edited(before: &str, edits: &[Replacement]) -> Option<String> {
+    let mut text = before.replace("\r\n", "\n");
+    for edit in edits {
+        let [old, new] = [&edit.old, &edit.new].map(|text| text.replace("\r\n", "\n"));
+        let count = text.matches(&old).count();
+        let fits = text.len() + count.saturating_mul(new.len()) <= crate::shell::MAX_BYTES;
+        if old.is_empty() || count == 0 || (count > 1 && !edit.everywhere) || !fits {
+            return None;
+        }
+        text = text.replace(&old, &new);
+    }
+    (!edits.is_empty()).then_some(text)
+}
+
+/// The stages of a `jq` or `yq` program.
+fn clauses(script: &str) -> impl Iterator<Item = &str> {
+    let mut is_in_string = false;
+    let mut is_escaped = false;
+    let mut rest = script.chars();
+    script.split(move |c| {
+        rest.next();
+        is_in_string ^= c == '"' && !is_escaped;
+        is_escaped = c == '\\' && !is_escaped;
+        c == '|' && !is_in_string && !rest.as_str().starts_with('=')
+    })
+}
+
+/// Whether a stage sets or deletes a key that it spells out, and passes the rest on.
+fn sets_named_key(clause: &str) -> bool {
+    let clause = clause.trim();
+    let is_path = |path: &str| {
+        path.strip_prefix('.').is_some_and(|keys| {
+            keys.starts_with(char::is_alphabetic)
+                && keys
+                    .chars()
+                    .all(|c| c.is_alphanumeric() || "._-\"[]".contains(c))
+        })
+    };
+    if let Some(merged) = clause.strip_prefix(". +").or(clause.strip_prefix(". *")) {
+        return merged.trim_start().starts_with('{')
+            && merged.ends_with('}')
+            && !marks::has_any(merged)
+            && !merged.contains('(');
+    }
+    match clause.strip_prefix("del(") {
+        Some(path) => path.strip_suffix(')').is_some_and(is_path),
+        None => clause.split_once('=').is_some_and(|(path, value)| {
+            is_path(path.trim_end_matches([' ', '+', '|', '/'])) && !value.starts_with('=')
+        }),
+    }
+}
