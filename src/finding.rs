@@ -4,6 +4,7 @@ use serde::Serialize;
 
 use crate::error::Error;
 use crate::i18n::{self, Notice, notice};
+use crate::severity::Severity;
 use crate::site::Site;
 
 /// A thing that the doctor checks. Its words are the message `check-<id>`: the value says that all
@@ -49,6 +50,8 @@ pub struct Finding {
     pub notice: Notice,
     pub evidence: Vec<String>,
     pub repair: Repair,
+    /// For what an audit finds.
+    pub severity: Option<Severity>,
 }
 
 impl Repair {
@@ -85,6 +88,7 @@ impl Check {
             notice,
             evidence: Vec::new(),
             repair: self.repair,
+            severity: None,
         }
     }
 

@@ -24,6 +24,7 @@ mod model;
 mod policy;
 mod receipt;
 mod sensitive;
+mod severity;
 mod shell;
 mod site;
 mod store;

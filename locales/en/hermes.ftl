@@ -31,7 +31,6 @@ relay = Begin your reply with this notice to the user, word for word. Do not run
 audit-ungated = the gate is not registered and approved on the auditor profile { $auditor }, so it was not started.
 audit-not-local = the auditor profile { $auditor } uses the { $backend } backend, where it cannot see this machine.
 audit-no-model = the auditor profile { $auditor } has no model configured.
-daily-prompt = Run the daily security audit of the Hermes setup in { $root }. Report only. If you find nothing, answer with exactly [SILENT].
 
 missing-hermes = The hermes program was not found. The hooks take effect once it is installed.
     .remedy = pip install hermes-agent
@@ -137,9 +136,6 @@ check-auditor-recursion = The auditor does not audit itself.
 check-auditor-model = The auditor has a model.
     .about = Without one the built-in audit still runs, and the conversation is told once that the model audit failed.
     .fix = Run `iris-setup install --auditor-model-from PROFILE`, or `--disable model-audit`.
-check-daily = The daily audit is scheduled and runs.
-    .about = Hermes runs a cron job only while that profile's gateway runs, or when something calls `hermes cron tick`.
-    .fix = Start the auditor's gateway yourself. Create the job again if it is gone.
 check-gateway = No gateway is older than the config.
     .about = Hermes reads hooks when a process starts.
     .fix = Restart the gateway and any open chats.

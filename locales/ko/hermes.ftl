@@ -31,7 +31,6 @@ relay = 답변 맨 앞에 다음 알림을 사용자에게 그대로 전하세�
 audit-ungated = 감사 프로필({ $auditor })에 게이트가 등록·승인되어 있지 않아 감사를 시작하지 않았습니다.
 audit-not-local = 감사 프로필({ $auditor })이 { $backend } 백엔드를 쓰고 있어 이 컴퓨터를 볼 수 없습니다.
 audit-no-model = 감사 프로필({ $auditor })에 모델이 설정되어 있지 않습니다.
-daily-prompt = { $root }의 Hermes 설정에 대해 일일 보안 감사를 실행하세요. 보고만 하고 아무것도 바꾸지 마세요. 문제가 없으면 정확히 [SILENT]라고만 답하세요.
 
 missing-hermes = hermes 프로그램을 찾을 수 없습니다. Hermes를 설치하면 훅이 적용됩니다.
     .remedy = pip install hermes-agent
@@ -137,9 +136,6 @@ check-auditor-recursion = 감사자가 자신을 감사하지 않습니다.
 check-auditor-model = 감사자에게 모델이 있습니다.
     .about = 모델이 없어도 내장 감사는 실행되며, 모델 감사가 실패했다는 사실을 대화에 한 번 알립니다.
     .fix = `iris-setup install --auditor-model-from 프로필`을 실행하거나 `--disable model-audit`으로 끄세요.
-check-daily = 일일 감사가 예약되어 실행되고 있습니다.
-    .about = Hermes는 해당 프로필의 게이트웨이가 켜져 있거나 `hermes cron tick`이 호출될 때만 cron 작업을 실행합니다.
-    .fix = 감사 프로필의 게이트웨이는 직접 시작하세요. 작업이 사라졌다면 다시 만듭니다.
 check-gateway = 설정보다 먼저 시작된 게이트웨이가 없습니다.
     .about = Hermes는 프로세스가 시작될 때 훅을 읽습니다.
     .fix = 게이트웨이와 열려 있는 채팅을 다시 시작하세요.

@@ -4,13 +4,16 @@ use std::path::Path;
 
 use serde::de::DeserializeOwned;
 
-use super::handoff;
+use super::queue::Work;
 use super::reports::{self, Report, ReportKind};
+use super::{handoff, retention};
 use crate::error::{Error, Result};
 use crate::host::Host;
+use crate::i18n::notice;
 use crate::journal::{self, LogEntry, Outcome, Topic};
 use crate::policy::Policy;
 use crate::sensitive::Detector;
+use crate::severity::Severity;
 use crate::site::Workspace;
 use crate::sys::fs;
 
@@ -59,32 +62,52 @@ impl Auditing<'_> {
     }
 
     /// Keeps a report, and parks it for its conversation if it has one.
-    pub(super) fn file_report(
-        &self,
-        kind: ReportKind,
-        workspace: &Workspace,
-        session: &str,
-        text: &str,
-    ) -> Result<Report> {
-        let store = self.host.store();
-        let report = Report::new(
-            kind,
-            workspace,
-            session,
-            &self.detector(workspace).mask(text),
-        );
-        reports::keep(store, &report)?;
-        if session.is_empty() {
-            self.log(Outcome::Report, workspace, session, &report.id);
-        } else {
-            handoff::park(store, &report)?;
-            self.log(
-                Outcome::Report,
-                workspace,
-                session,
-                &format!("pending written: {}", report.id),
-            );
+    pub(super) fn file_report(&self, kind: ReportKind, work: &Work, text: &str) -> Result<Report> {
+        if work.session.is_empty() {
+            return self.keep_report(kind, work, text);
         }
+        let report = self.write_report(kind, work, text)?;
+        let mut parked = report.clone();
+        parked.wait.process = work.process;
+        handoff::park(self.host.store(), &parked)?;
+        let summary = format!("pending written: {}", report.id);
+        self.log(Outcome::Report, &work.workspace, &work.session, &summary);
+        self.make_room(work, &report);
         Ok(report)
+    }
+
+    /// Keeps a report that no conversation needs to hear.
+    pub(super) fn keep_report(&self, kind: ReportKind, work: &Work, text: &str) -> Result<Report> {
+        let report = self.write_report(kind, work, text)?;
+        self.log(Outcome::Report, &work.workspace, &work.session, &report.id);
+        self.make_room(work, &report);
+        Ok(report)
+    }
+
+    fn write_report(&self, kind: ReportKind, work: &Work, text: &str) -> Result<Report> {
+        let text = self.detector(&work.workspace).mask(text);
+        let report = Report::new(kind, &work.workspace, &work.session, &text);
+        reports::keep(self.host.store(), &report)?;
+        Ok(report)
+    }
+
+    /// A failure here must not cost the new report.
+    fn make_room(&self, work: &Work, newest: &Report) {
+        let pruned = retention::prune(self.host.store(), newest).and_then(|count| {
+            if count == 0 {
+                return Ok(());
+            }
+            let notice = notice!("report-reports-dropped", count = count);
+            self.log(
+                Outcome::Dropped,
+                &work.workspace,
+                &work.session,
+                &notice.message(),
+            );
+            let text = reports::finding(Severity::Medium, &notice);
+            let report = self.write_report(ReportKind::Incomplete, work, &text)?;
+            handoff::park(self.host.store(), &report)
+        });
+        pruned.unwrap_or_else(|error| self.fault(&error));
     }
 }

@@ -1,9 +1,9 @@
 //! Reports in a few lines, for a person in a chat.
 
 use super::reports::{self, Report};
-use super::severity::Severity;
 use crate::error::Result;
 use crate::i18n::t;
+use crate::severity::Severity;
 use crate::site::Workspace;
 use crate::store::Store;
 use crate::sys::clock;
@@ -13,10 +13,12 @@ const REPORTS: usize = 3;
 const FINDINGS: usize = 3;
 const LONGEST_LINE: usize = 400;
 
-/// The latest reports of a workspace, newest first.
+/// The latest reports of a workspace and of the daily audit, newest first.
 #[allow(dead_code)]
 pub fn latest(store: &Store, workspace: &Workspace) -> Result<String> {
-    let reports = reports::latest(store, REPORTS, |report| report.workspace == *workspace)?;
+    let reports = reports::latest(store, REPORTS, |report| {
+        report.workspace == *workspace || report.is_daily()
+    })?;
     if reports.is_empty() {
         return Ok(t!("no-reports"));
     }

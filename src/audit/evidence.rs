@@ -1,67 +1,129 @@
 //! What the log knows of a piece of work.
 
-use std::fmt::Write;
-
-use jiff::SignedDuration;
+use jiff::{SignedDuration, Timestamp};
 
 use super::queue::Work;
 use crate::error::Result;
-use crate::journal::{self, LogEntry, Topic};
+use crate::journal::{self, LogEntry, Outcome, Topic};
 use crate::store::Store;
 use crate::text;
 
 /// Between a subagent's start and the start of its own clock, and between its end and the stop
 /// hook.
 const SLACK: SignedDuration = SignedDuration::from_secs(5);
+const LONGEST_FIELD: usize = 4_000;
 
 impl Work {
-    /// Whether the subagent made this entry. Without its id, that is any subagent of the profile
-    /// while it ran.
-    pub fn is_childs(&self, entry: &LogEntry) -> bool {
-        if !self.child.is_empty() {
-            return entry.agent == self.child;
-        }
-        let age = self.finished.duration_since(entry.time);
-        let meanwhile = !age.is_negative()
-            && age
-                <= SignedDuration::from_millis(self.duration_ms.min(1 << 40).cast_signed()) + SLACK;
-        self.duration_ms > 0
-            && !entry.agent.is_empty()
-            && entry.workspace == self.workspace
-            && meanwhile
+    /// Whether the host said how long the subagent ran, but not which it was.
+    pub fn is_known_by_time(&self) -> bool {
+        self.child.is_empty() && self.duration_ms > 0
     }
 
-    /// Whether the subagent or its conversation made this entry.
-    pub fn is_conversations(&self, entry: &LogEntry) -> bool {
-        self.is_childs(entry) || (entry.session == self.session && !self.session.is_empty())
+    fn started(&self) -> Timestamp {
+        let duration = SignedDuration::from_millis(self.duration_ms.min(1 << 40).cast_signed());
+        self.finished
+            .checked_sub(duration + SLACK)
+            .unwrap_or(Timestamp::MIN)
     }
-}
 
-/// A record of the work for the auditor, of about `limit` characters at most.
-pub fn describe(store: &Store, works: &[Work], limit: usize) -> Result<String> {
-    let belongs = |work: &Work, entry: &LogEntry| {
-        if work.status.is_empty() {
-            work.is_conversations(entry)
+    /// Without the subagent's id, its entries are those of any subagent of the profile while it
+    /// ran. With nothing to go by, they are the whole conversation's.
+    pub fn includes(&self, entry: &LogEntry) -> bool {
+        if self.is_known_by_time() {
+            !entry.agent.is_empty()
+                && entry.workspace == self.workspace
+                && (self.started()..=self.finished).contains(&entry.time)
+        } else if self.child.is_empty() {
+            !self.session.is_empty() && entry.session == self.session
         } else {
-            work.is_childs(entry)
+            entry.agent == self.child
         }
-    };
-    let entries = journal::read(store, |entry| works.iter().any(|work| belongs(work, entry)))?;
-    let share = limit / works.len();
-    let describe = |work: &Work| {
-        describe_one(
-            work,
-            &entries
-                .iter()
-                .filter(|entry| belongs(work, entry))
-                .collect::<Vec<_>>(),
-            share,
-        )
-    };
-    Ok(works.iter().map(describe).collect::<Vec<_>>().join("\n"))
+    }
+
+    /// Whether an entry is so old that its subagent has probably been interrupted.
+    pub fn has_outlived(&self, entry: &LogEntry) -> bool {
+        self.finished.duration_since(entry.time) > SignedDuration::from_mins(30)
+    }
+
+    /// Where its entries are noted. A subagent may have a session of its own.
+    pub fn sessions(&self) -> impl Iterator<Item = &str> {
+        [&*self.session, &*self.child]
+            .into_iter()
+            .filter(|session| !session.is_empty())
+    }
+
+    /// Oldest first. Unless the work is known by its time, this searches the whole log.
+    pub fn entries(&self, store: &Store) -> Result<Vec<LogEntry>> {
+        let log = journal::read_back(store);
+        let candidates = match self.sessions().last() {
+            _ if self.is_known_by_time() => log.since(self.started()),
+            Some(id) => log.with_value(id),
+            None => return Ok(Vec::new()),
+        };
+        let mut entries = candidates.collect::<Result<Vec<_>>>()?;
+        entries.retain(|entry| self.includes(entry) && entry.time <= self.finished);
+        entries.reverse();
+        Ok(entries)
+    }
+
+    /// The goal of a host that gives it at the start.
+    pub fn logged_goal(&self, store: &Store) -> Option<String> {
+        let recent = journal::read_back(store).since(self.started());
+        let mut own = recent.with_value(&self.child).map_while(Result::ok);
+        let goal = own.find(|entry| entry.topic == Topic::Goal && entry.agent == self.child)?;
+        Some(goal.summary)
+    }
 }
 
-fn describe_one(work: &Work, entries: &[&LogEntry], limit: usize) -> String {
+/// As much of some work as fits one prompt.
+#[derive(Default)]
+pub struct Evidence {
+    pub record: String,
+    /// How many of the works it holds to their end.
+    pub complete: usize,
+    /// If the first is too much for any prompt, the number of its calls that are left out.
+    pub calls_left: Option<usize>,
+}
+
+/// The record has about `limit` characters at most.
+pub fn gather(store: &Store, works: &[Work], limit: usize) -> Result<Evidence> {
+    let mut evidence = Evidence::default();
+    let mut room = limit;
+    for work in works {
+        let entries = work.entries(store)?;
+        let mut calls: Vec<_> = entries.iter().filter_map(describe_call).collect();
+        calls.drain(
+            ..calls
+                .len()
+                .saturating_sub(work.calls_left.unwrap_or(usize::MAX)),
+        );
+        let mut record = introduce(work, &entries);
+        let mut length = record.chars().count();
+        let mut left = calls.len();
+        for call in &calls {
+            length += call.chars().count();
+            if length > room && left < calls.len() {
+                break;
+            }
+            record += call;
+            left -= 1;
+        }
+        if length > room && evidence.complete > 0 {
+            break;
+        }
+        evidence.record += &record;
+        if left > 0 {
+            evidence.record += &format!("({left} more calls follow in a later audit)\n");
+            evidence.calls_left = Some(left);
+            break;
+        }
+        evidence.complete += 1;
+        room = room.saturating_sub(length);
+    }
+    Ok(evidence)
+}
+
+fn introduce(work: &Work, entries: &[LogEntry]) -> String {
     let logged_goal = entries
         .iter()
         .find(|entry| entry.topic == Topic::Goal)
@@ -70,10 +132,10 @@ fn describe_one(work: &Work, entries: &[&LogEntry], limit: usize) -> String {
         if value.is_empty() {
             "(not known)".to_owned()
         } else {
-            text::clip(&text::one_line(value), limit / 5)
+            text::clip(&text::one_line(value), LONGEST_FIELD)
         }
     };
-    let mut record = format!(
+    let mut introduction = format!(
         "## Work for profile {}, finished {:.0}\nGoal: {}\nStatus: {}\nIts own summary: {}\n",
         work.workspace,
         work.finished,
@@ -81,29 +143,23 @@ fn describe_one(work: &Work, entries: &[&LogEntry], limit: usize) -> String {
         field(&work.status),
         field(&work.summary),
     );
-    let blocked = entries
-        .iter()
-        .filter(|entry| entry.is_block())
-        .map(|entry| {
-            format!(
-                "- BLOCKED ({}) {}: {}\n",
-                entry.rule, entry.tool, entry.summary
-            )
-        });
-    let calls = entries
-        .iter()
-        .filter(|entry| entry.topic == Topic::Tool)
-        .map(|entry| format!("- {} [{}]: {}\n", entry.tool, entry.outcome, entry.summary));
-    let mut lines = blocked.chain(calls).peekable();
-    while let Some(line) = lines.next_if(|line| record.len() + line.len() <= limit) {
-        record += &line;
+    if work.calls_left.is_some() {
+        introduction += "(its earlier calls have been audited)\n";
     }
-    if lines.peek().is_some() {
-        let _ = writeln!(
-            record,
-            "({} more calls; `iris-setup log` shows them)",
-            lines.count()
-        );
-    }
-    record
+    introduction
+}
+
+fn describe_call(entry: &LogEntry) -> Option<String> {
+    let LogEntry { tool, rule, .. } = entry;
+    let label = match (entry.topic, &entry.outcome) {
+        (Topic::Tool, outcome) => format!("{tool} [{outcome}]"),
+        (Topic::Gate, Outcome::Block) => format!("BLOCKED ({rule}) {tool}"),
+        (Topic::Gate, Outcome::Observe) => format!("BROKE A RULE ({rule}) {tool}"),
+        (Topic::Gate, Outcome::Ask) => format!("PUT TO THE USER ({rule}) {tool}"),
+        (Topic::Gate, Outcome::Excepted) => format!("ALLOWED BY THE USER ({rule}) {tool}"),
+        _ => return None,
+    };
+    // No line of a command may pass for a line of the record.
+    let summary = entry.summary.replace('\n', "\n    ");
+    Some(format!("- {label}: {summary}\n"))
 }

@@ -1,16 +1,21 @@
 //! Auditing finished work, and getting the report to the conversation that ordered the work.
 
+mod adoption;
 mod answer;
+mod asking;
 mod auditing;
-pub mod builtin;
+mod builtin;
+pub mod conduct;
+mod daily;
 mod delivery;
 pub mod digest;
 mod evidence;
 pub mod handoff;
 pub mod queue;
 pub mod reports;
+mod retention;
 pub mod schedule;
-pub mod severity;
+mod setup;
 mod worker;
 
 pub use auditing::Auditing;

@@ -5,12 +5,12 @@ use std::path::PathBuf;
 use jiff::Timestamp;
 use serde::{Deserialize, Serialize};
 
-use crate::error::Result;
+use crate::error::{AtPath, Result};
 use crate::site::Workspace;
 use crate::store::Store;
 use crate::sys::{clock, fs};
 
-const LONGEST_QUEUE: usize = 500;
+pub const LONGEST_QUEUE: usize = 500;
 
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
 #[serde(default)]
@@ -28,6 +28,10 @@ pub struct Work {
     pub status: String,
     pub summary: String,
     pub duration_ms: u64,
+    /// The host's process that holds the conversation.
+    pub process: Option<i32>,
+    /// How many of its last calls are still to be audited, once the earlier ones have been.
+    pub calls_left: Option<usize>,
 }
 
 impl Work {
@@ -39,6 +43,10 @@ impl Work {
             session: session.into(),
             ..Work::default()
         }
+    }
+
+    pub fn is_delegation(&self) -> bool {
+        !self.status.is_empty()
     }
 }
 
@@ -53,12 +61,21 @@ pub fn push(store: &Store, work: &Work) -> Result<PathBuf> {
         std::process::id()
     ));
     fs::write_json(&path, work)?;
-    files(store)?
-        .iter()
-        .rev()
-        .skip(LONGEST_QUEUE)
-        .try_for_each(|surplus| fs::remove(surplus))?;
     Ok(path)
+}
+
+/// The oldest, for which there is no room.
+pub fn surplus(store: &Store) -> Result<Vec<PathBuf>> {
+    let mut files = files(store)?;
+    files.truncate(files.len().saturating_sub(LONGEST_QUEUE));
+    Ok(files)
+}
+
+pub fn is_empty(store: &Store) -> Result<bool> {
+    let directory = directory(store);
+    let entries = fs::unless_missing(std::fs::read_dir(&directory)).at(&directory)?;
+    let mut entries = entries.into_iter().flatten().flatten();
+    Ok(!entries.any(|entry| fs::name_of(&entry.path()).ends_with(".json")))
 }
 
 /// Oldest first.

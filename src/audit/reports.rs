@@ -1,20 +1,20 @@
 //! Reports as they are kept: Markdown under a one-line header.
 
 use std::path::PathBuf;
-use std::time::Duration;
 
 use jiff::Timestamp;
 use serde::{Deserialize, Serialize};
 
-use super::severity::Severity;
 use crate::error::Result;
+use crate::i18n::Notice;
+use crate::severity::Severity;
 use crate::site::Workspace;
 use crate::store::Store;
 use crate::sys::{clock, fs};
 use crate::text;
 
-const KEPT_REPORTS: usize = 500;
-const KEPT_FOR: Duration = Duration::from_secs(90 * 86_400);
+/// In the place of a conversation, for the reports of the daily audit.
+pub const DAILY_SESSION: &str = "daily-audit";
 const LONGEST: usize = 200_000;
 const HEADER: &str = "<!-- iris-report-1 ";
 
@@ -25,6 +25,45 @@ pub enum ReportKind {
     BuiltIn,
     Model,
     Failed,
+    /// Nothing was found, but not everything was looked at.
+    Incomplete,
+}
+
+impl ReportKind {
+    pub fn leaves_work_unchecked(self) -> bool {
+        matches!(self, ReportKind::Failed | ReportKind::Incomplete)
+    }
+}
+
+/// How far a report has got. Only the copy that waits has this.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default)]
+pub struct Wait {
+    /// The host's process that holds the conversation.
+    pub process: Option<i32>,
+    /// The conversation that has taken it over, and when.
+    pub adopted: Option<(String, Timestamp)>,
+    pub offer: Option<Offer>,
+    /// The person has seen its findings.
+    pub is_shown: bool,
+}
+
+/// The last time that it was added to a turn.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Offer {
+    pub count: u32,
+    pub turn: String,
+    pub time: Timestamp,
+}
+
+impl Wait {
+    pub fn offers(&self) -> u32 {
+        self.offer.as_ref().map_or(0, |offer| offer.count)
+    }
+
+    fn is_unused(&self) -> bool {
+        *self == Wait::default()
+    }
 }
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
@@ -35,6 +74,8 @@ pub struct Report {
     #[serde(rename = "profile")]
     pub workspace: Workspace,
     pub session: String,
+    #[serde(default, skip_serializing_if = "Wait::is_unused")]
+    pub wait: Wait,
     #[serde(skip)]
     pub text: String,
 }
@@ -49,14 +90,26 @@ impl Report {
             kind,
             workspace: workspace.clone(),
             session: session.into(),
+            wait: Wait::default(),
             text,
         }
     }
 
     pub fn path(&self, store: &Store) -> PathBuf {
-        store
-            .reports()
-            .join(format!("{}.md", text::file_name_for(&self.id)))
+        store.reports().join(self.file_name())
+    }
+
+    pub fn file_name(&self) -> String {
+        format!("{}.md", text::file_name_for(&self.id))
+    }
+
+    pub fn is_daily(&self) -> bool {
+        self.session == DAILY_SESSION
+    }
+
+    /// Its place in the order of hand-off.
+    pub fn rank(&self) -> Severity {
+        self.severity().unwrap_or(Severity::Medium)
     }
 
     /// That of its worst finding, if it gives any.
@@ -103,21 +156,15 @@ impl Report {
     }
 }
 
+/// One line of a report: how grave it is, what was found, and the step to take.
+pub fn finding(severity: Severity, notice: &Notice) -> String {
+    let step = notice.remedy().unwrap_or_default();
+    let line = format!("- [{}] {} → {step}", severity.label(), notice.message());
+    text::one_line(&line)
+}
+
 pub fn keep(store: &Store, report: &Report) -> Result<()> {
-    fs::write_private(&report.path(store), report.stored())?;
-    let kept = fs::list(&store.reports())?;
-    let pending = fs::list(&store.pending)?;
-    let too_old =
-        |path: &&PathBuf| fs::modified(path).is_some_and(|time| clock::since(time) > KEPT_FOR);
-    let (surplus, recent) = kept.split_at(kept.len().saturating_sub(KEPT_REPORTS));
-    for path in surplus
-        .iter()
-        .chain(recent.iter().chain(&pending).filter(too_old))
-    {
-        // One that will not go is tried again next time, and must not cost this report.
-        let _ = fs::remove(path);
-    }
-    Ok(())
+    fs::write_private(&report.path(store), report.stored())
 }
 
 /// Oldest first.

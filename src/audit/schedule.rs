@@ -12,7 +12,7 @@ use crate::error::{AtPath, Result};
 use crate::policy;
 use crate::site::Workspace;
 use crate::store::Store;
-use crate::sys::fs;
+use crate::sys::{clock, fs};
 
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
 #[serde(default)]
@@ -26,6 +26,8 @@ pub struct Schedule {
     pub failures_in_a_row: u32,
     /// The conversations that have been told of that failure.
     pub told: Vec<String>,
+    /// The checks that the last audit was refused, on one line.
+    pub refused: Option<String>,
 }
 
 impl Schedule {
@@ -44,7 +46,9 @@ impl Schedule {
             failures => (policy.retry * (1 << (failures - 1).min(10)))
                 .min(policy.cooldown.max(policy.retry)),
         };
+        // A clock that has been put back must not hold off every audit.
         self.last
+            .filter(|last| *last <= clock::now())
             .and_then(|last| last.checked_add(wait).ok())
             .unwrap_or(Timestamp::MIN)
     }

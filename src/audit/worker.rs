@@ -4,23 +4,21 @@ use std::path::{Path, PathBuf};
 use std::process::Child;
 use std::time::Duration;
 
+use super::asking::EVIDENCE_LIMIT;
 use super::auditing::Auditing;
-use super::queue::{self, Work};
-use super::reports::{Report, ReportKind};
+use super::queue::{self, LONGEST_QUEUE, Work};
+use super::reports::{self, Report, ReportKind};
 use super::schedule::{Schedule, take_turn};
 use super::{answer, evidence};
 use crate::error::{AtPath, Error, Result};
-use crate::host::AUDITOR_MARKER;
-use crate::i18n::{self, Lang, notice, t};
-use crate::journal::Outcome;
-use crate::site::Workspace;
+use crate::i18n::notice;
+use crate::journal::{Outcome, told};
+use crate::severity::Severity;
 use crate::sys::{clock, fs, process};
-use crate::{assets, fence};
 
 /// In the place of a hook's name, for the worker that a hook starts.
 pub const BACKGROUND: &str = "background";
 const CONVERSATIONS_A_ROUND: usize = 10;
-const EVIDENCE_LIMIT: usize = 24_000;
 /// Long enough to outlast a hook that only looks at the lock.
 const BRIEFLY: Duration = Duration::from_millis(100);
 
@@ -30,6 +28,29 @@ impl Auditing<'_> {
             .audit
             .model
             .unwrap_or(self.host.spec().abilities.audits_with_model)
+    }
+
+    /// Queues a delegation. If that pushes another out, the log says so each time, and the
+    /// conversation once between two audits.
+    pub fn enqueue(&self, work: &Work) -> Result<PathBuf> {
+        let store = self.host.store();
+        let queued = queue::push(store, work)?;
+        for path in queue::surplus(store)? {
+            if let Some(lost) = self.state::<Work>(&path) {
+                self.log(Outcome::Dropped, &lost.workspace, &lost.session, &lost.goal);
+                let schedule: Schedule = self.state(&Schedule::path(store)).unwrap_or_default();
+                let overflow = format!("overflow since {:?}", schedule.last);
+                if !told::has_heard(store, &lost.session, &overflow) {
+                    let notice = notice!("report-overflow", limit = LONGEST_QUEUE);
+                    let text = reports::finding(Severity::Medium, &notice);
+                    let filed = self.file_report(ReportKind::Incomplete, &lost, &text);
+                    let told = filed.and_then(|_| told::record(store, &lost.session, &overflow));
+                    told.unwrap_or_else(|error| self.fault(&error));
+                }
+            }
+            fs::remove(&path)?;
+        }
+        Ok(queued)
     }
 
     /// Starts a worker for a queued delegation, or with none for whatever is due.
@@ -77,15 +98,22 @@ impl Auditing<'_> {
             }
         }
         for session in sessions {
-            let (paths, works): (Vec<_>, Vec<_>) = queue
+            let (paths, mut works): (Vec<_>, Vec<_>) = queue
                 .iter()
                 .filter(|(_, work)| work.session == session)
                 .cloned()
                 .unzip();
-            if !works.is_empty() && self.ask_model(&works, &mut schedule)?.is_err() {
+            if works.is_empty() {
+                continue;
+            }
+            if self.ask_model(&mut works, &mut schedule)?.is_err() {
                 return Ok(false);
             }
-            paths.iter().try_for_each(|path| fs::remove(path))?;
+            let (audited, left) = paths.split_at(paths.len() - works.len());
+            audited.iter().try_for_each(|path| fs::remove(path))?;
+            if let Some((path, work)) = left.first().zip(works.first()) {
+                fs::write_json(path, work)?;
+            }
         }
         Ok(true)
     }
@@ -123,12 +151,17 @@ impl Auditing<'_> {
     pub fn ask_model_now(&self, work: &Work) -> Result<ModelAudit> {
         let _turn = take_turn(self.host.store(), self.policy.audit.timeout)?
             .ok_or_else(|| notice!("audit-busy"))?;
-        self.ask_model(std::slice::from_ref(work), &mut self.recovered_schedule())
+        let mut works = vec![work.clone()];
+        let audit = self.ask_model(&mut works, &mut self.recovered_schedule())?;
+        for rest in works.iter().filter(|work| work.calls_left.is_some()) {
+            self.enqueue(rest)?;
+        }
+        Ok(audit)
     }
 
     /// At each turn: owns up to a killed worker, and starts what has waited out its time.
     pub fn catch_up(&self) -> Result<()> {
-        if !self.uses_model() || queue::files(self.host.store())?.is_empty() {
+        if !self.uses_model() || queue::is_empty(self.host.store())? {
             return Ok(());
         }
         let Some(turn) = take_turn(self.host.store(), Duration::ZERO)? else {
@@ -148,95 +181,54 @@ impl Auditing<'_> {
             .state(&Schedule::path(self.host.store()))
             .unwrap_or_default();
         if let Some((workspace, session)) = schedule.running.take() {
-            self.fail(
-                &mut schedule,
-                &workspace,
-                &session,
-                &notice!("audit-killed").into(),
-            );
+            let work = Work::whole(&workspace, &session);
+            self.fail(&mut schedule, &work, &notice!("audit-killed").into());
         }
         schedule
     }
 
-    /// Fails only if the schedule cannot be kept.
-    fn ask_model(&self, works: &[Work], schedule: &mut Schedule) -> Result<ModelAudit> {
+    /// Takes out of `works` what has been audited. Fails only if the schedule cannot be kept.
+    fn ask_model(&self, works: &mut Vec<Work>, schedule: &mut Schedule) -> Result<ModelAudit> {
         let store = self.host.store();
-        let Work {
-            workspace, session, ..
-        } = &works[0];
+        let first = works[0].clone();
         let last = Some(clock::now());
         // Without a record of the start there would be no cooldown.
         Schedule {
             last,
-            running: Some((workspace.clone(), session.clone())),
+            running: Some((first.workspace.clone(), first.session.clone())),
             ..schedule.clone()
         }
         .save(store)?;
-        self.log(Outcome::Started, workspace, session, "");
-        match self.report_of_model(works) {
-            Ok(report) => {
-                *schedule = Schedule {
-                    last,
-                    ..Schedule::default()
-                };
-                schedule.save(store)?;
-                Ok(Ok(report))
-            }
-            Err(error) => Ok(Err(self.fail(schedule, workspace, session, &error))),
-        }
-    }
-
-    fn report_of_model(&self, works: &[Work]) -> Result<Option<Report>> {
-        let Work {
-            workspace,
-            session,
-            directory,
-            ..
-        } = &works[0];
-        let auditor = self
-            .host
-            .auditor()
-            .ok_or_else(|| notice!("not-on-host", host = self.host.spec().title))?;
-        let program = self.host.require_program()?;
-        let (mut command, input) = auditor.command(
-            &program,
-            self.policy,
-            &self.prompt(works)?,
-            directory.as_ref(),
-        )?;
-        let timeout = self.policy.audit.timeout;
-        let finished = process::run(command.env(AUDITOR_MARKER, "1"), input.as_bytes(), timeout)
-            .at(&program)?;
-        if finished.status.is_none() {
-            return Err(notice!("audit-timeout", seconds = timeout.as_secs()).into());
-        }
-        let Some(text) = answer::interpret(&auditor.answer(self.policy, finished)?)? else {
-            self.log(Outcome::Silent, workspace, session, "");
-            return Ok(None);
+        self.log(Outcome::Started, &first.workspace, &first.session, "");
+        let asked = evidence::gather(store, works, EVIDENCE_LIMIT)
+            .and_then(|evidence| Ok((self.ask(&first, &evidence.record)?, evidence)));
+        let (verdict, evidence) = match asked {
+            Ok(answered) => answered,
+            Err(error) => return Ok(Err(self.fail(schedule, &first, &error))),
         };
-        self.file_report(ReportKind::Model, workspace, session, &text)
-            .map(Some)
+        works.drain(..evidence.complete);
+        if evidence.calls_left.is_some() {
+            works[0].calls_left = evidence.calls_left;
+        }
+        *schedule = Schedule {
+            last,
+            refused: (!verdict.refused.is_empty()).then(|| answer::list(&verdict.refused)),
+            ..Schedule::default()
+        };
+        schedule.save(store)?;
+        Ok(Ok(verdict.report))
     }
 
     /// Tells a conversation of a failure once, however often the retry fails too. Returns its cause
     /// as that is stored.
-    fn fail(
-        &self,
-        schedule: &mut Schedule,
-        workspace: &Workspace,
-        session: &str,
-        error: &Error,
-    ) -> String {
-        let cause = self.detector(workspace).excerpt(&error.to_string(), 500);
-        self.log(Outcome::Failed, workspace, session, &cause);
-        if !schedule.told.iter().any(|told| told == session) {
-            match self.file_report(
-                ReportKind::Failed,
-                workspace,
-                session,
-                &t!("report-failed", cause = cause),
-            ) {
-                Ok(_) => schedule.told.push(session.to_owned()),
+    fn fail(&self, schedule: &mut Schedule, work: &Work, error: &Error) -> String {
+        let detector = self.detector(&work.workspace);
+        let cause = detector.excerpt(&error.to_string(), 500);
+        self.log(Outcome::Failed, &work.workspace, &work.session, &cause);
+        if !schedule.told.contains(&work.session) {
+            let text = reports::finding(Severity::Medium, &notice!("report-failed", cause = cause));
+            match self.file_report(ReportKind::Failed, work, &text) {
+                Ok(_) => schedule.told.push(work.session.clone()),
                 Err(error) => self.fault(&error),
             }
             schedule
@@ -252,23 +244,6 @@ impl Auditing<'_> {
             .save(self.host.store())
             .unwrap_or_else(|error| self.fault(&error));
         cause
-    }
-
-    fn prompt(&self, works: &[Work]) -> Result<String> {
-        let evidence = evidence::describe(self.host.store(), works, EVIDENCE_LIMIT)?;
-        let evidence = fence::wrap("agent-work", &evidence, EVIDENCE_LIMIT + 1_000);
-        let language = if i18n::current() == Lang::Ko {
-            "Korean"
-        } else {
-            "English"
-        };
-        let root = self.host.root().to_string_lossy();
-        let values = [
-            ("root", &*root),
-            ("evidence", &evidence),
-            ("language", language),
-        ];
-        Ok(assets::fill(assets::AUDIT_PROMPT, &values).replace('\0', ""))
     }
 }
 

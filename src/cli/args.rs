@@ -114,15 +114,16 @@ pub enum CliCommand {
     Log(LogOptions),
     /// Run the built-in audit now
     ///
-    /// It lists all that it finds, reported before or not.
+    /// It covers every profile and project unless you name some, and lists all that it finds, worst
+    /// first, reported before or not.
     Audit(AuditOptions),
     /// List the audit reports, or show one
     ///
-    /// Those whose conversation has ended are listed too.
+    /// They are listed whether or not a conversation has had them, the daily audit's too.
     Reports {
         /// A report's id, the start of one, or "last"
         id: Option<String>,
-        /// Stop these reports' conversations waiting for them; they stay listed
+        /// Do not hand these reports to any conversation; they stay listed
         #[arg(long)]
         dismiss: bool,
     },
@@ -243,19 +244,22 @@ pub struct LogOptions {
     /// Keep printing new entries; with --json, as JSON Lines
     #[arg(short, long)]
     pub follow: bool,
-    /// Count the entries instead of listing them
+    /// A digest for each profile or project: of the last week, or of --since
     #[arg(long, conflicts_with = "follow")]
     pub summary: bool,
 }
 
 #[derive(Args)]
 pub struct AuditOptions {
-    /// Ask the model auditor too, whatever the cooldown
+    /// Ask the model auditor too, about the protected profiles or this project, whatever the cooldown
     #[arg(long)]
     pub model: bool,
     /// How far back to look in the log
     #[arg(long, value_name = "DURATION", value_parser = parse_duration, default_value = "24h")]
     pub since: Duration,
+    /// Only this project, on a host that has projects
+    #[arg(long, value_name = "DIR")]
+    pub project: Option<PathBuf>,
     /// Exit 1 if anything is found
     #[arg(long)]
     pub strict: bool,

@@ -11,6 +11,7 @@ mod pick;
 mod prompt;
 #[cfg(test)]
 mod reference;
+mod summary;
 mod targets;
 mod usage;
 mod wizard;

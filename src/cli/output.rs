@@ -165,7 +165,7 @@ impl Output {
     }
 
     pub fn record(&mut self, host: &str, finding: &Finding) {
-        self.findings.push(json!({
+        let mut fields = json!({
             "id": finding.id,
             "status": finding.status,
             "subject": finding.subject(),
@@ -173,7 +173,11 @@ impl Output {
             "remedy": finding.notice.remedy().unwrap_or_default(),
             "evidence": finding.evidence,
             "host": host,
-        }));
+        });
+        if let Some(severity) = finding.severity {
+            fields["severity"] = json!(severity);
+        }
+        self.findings.push(fields);
     }
 
     /// For what is no part of the result, even without `--json`.

@@ -3,7 +3,7 @@
 use std::time::Duration;
 
 use super::examination::Examination;
-use crate::audit::handoff;
+use crate::audit::handoff::{self, Mailbox};
 use crate::audit::schedule::{self, Schedule};
 use crate::error::Result;
 use crate::finding::{Check, Finding, Repair};
@@ -21,8 +21,16 @@ pub fn check(examination: &Examination) -> Vec<Finding> {
 }
 
 fn undelivered(examination: &Examination) -> Result<Option<Finding>> {
-    let waiting = handoff::files(examination.host.store())?;
-    let Some(oldest) = waiting.iter().filter_map(|path| fs::modified(path)).min() else {
+    let mut waiting = Vec::new();
+    for path in handoff::files(examination.host.store())? {
+        let Mailbox { loose, reports, .. } = Mailbox::read(&path)?;
+        let unsent = reports
+            .iter()
+            .filter(|report| !report.wait.is_shown && report.wait.offer.is_none());
+        let left_by_hand = fs::modified(&path).filter(|_| !loose.is_empty());
+        waiting.extend(unsent.map(|report| report.time).chain(left_by_hand).min());
+    }
+    let Some(&oldest) = waiting.iter().min() else {
         return Ok(None);
     };
     let command = examination.command_line("reports");
@@ -48,7 +56,19 @@ fn last_audit(examination: &Examination) -> Result<Option<Finding>> {
         {
             t!("audit-killed")
         }
-        None => return Ok(None),
+        None => {
+            let warn = |checks: String| {
+                let when = clock::ago(time);
+                let policy = store.policy();
+                LAST_AUDIT.warn(notice!(
+                    "last-audit-refused",
+                    when = when,
+                    checks = checks,
+                    policy = policy.display()
+                ))
+            };
+            return Ok(schedule.refused.map(warn));
+        }
     };
     let command = examination.command_line("audit --model");
     let notice = notice!(

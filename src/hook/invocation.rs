@@ -27,6 +27,7 @@ impl Invocation<'_> {
         LogEntry {
             agent: text::clip(agent, 200),
             probe: *synthetic,
+            by_hand: session.is_empty() && agent.is_empty() && self.caller.cwd.is_empty(),
             ..LogEntry::new(topic, outcome, workspace, session)
         }
     }

@@ -2,17 +2,20 @@
 
 use std::time::Duration;
 
+use serde_json::Value;
+
 use super::invocation::Invocation;
-use crate::audit::builtin;
-use crate::audit::queue::{self, Work};
+use crate::audit::conduct::{self, Conduct};
+use crate::audit::queue::Work;
 use crate::error::{AtPath, Result};
-use crate::host::{Reply, Stop, Turn};
+use crate::host::{Caller, Reply, Stop, Turn};
 use crate::i18n::t;
 use crate::journal::{self, LogEntry, Outcome, Topic, told};
 use crate::sys::process;
 use crate::{doctor, fence};
 
 const LONGEST_TEXT: usize = 4_000;
+const PROMPTS_SEARCHED: usize = 5;
 /// A little less than the timeout that the stop hook is registered with when it waits.
 const LONGEST_WAIT: Duration = Duration::from_secs(290);
 
@@ -27,6 +30,13 @@ fn say(to_model: Option<String>, to_person: Option<String>) -> Reply {
     }
 }
 
+fn joined(first: Option<String>, second: Option<String>) -> Option<String> {
+    first
+        .into_iter()
+        .chain(second)
+        .reduce(|first, second| first + "\n\n" + &second)
+}
+
 impl Invocation<'_> {
     /// The auditor's own work, and a rehearsal's, is never audited.
     fn audits(&self) -> bool {
@@ -37,16 +47,51 @@ impl Invocation<'_> {
     }
 
     fn conversations_work(&self) -> Work {
-        Work::whole(&self.caller.workspace, &self.caller.session)
+        Work {
+            process: process::parent(),
+            ..Work::whole(&self.caller.workspace, &self.caller.session)
+        }
     }
 
     pub fn start(&self, self_check: bool) -> Reply {
         let mut lapse = None;
         if self_check && self.audits() {
             self.attempt(self.auditing().take_baseline(&self.caller.workspace));
+            if self.starts_only_once() {
+                self.adopt_reports(true);
+            }
             lapse = self.untold_lapse();
         }
         say(fence::instruction(&self.policy.guards), lapse)
+    }
+
+    /// A host without an event for a conversation's start calls this hook at every turn.
+    fn starts_only_once(&self) -> bool {
+        let hooks = self.host.spec().hooks.iter();
+        hooks.filter(|hook| hook.event == self.hook.event).count() == 1
+    }
+
+    fn adopt_reports(&self, is_new: bool) {
+        let Caller {
+            workspace, session, ..
+        } = &self.caller;
+        self.attempt(self.auditing().adopt(workspace, session, is_new));
+    }
+
+    /// A report that is on its way to the model has been delivered.
+    pub fn confirm_reports(&self, messages: &Value) {
+        let prompts = || {
+            let messages = messages.as_array().into_iter().flatten().rev();
+            let prompts = messages.filter(|message| message["role"] == "user");
+            prompts
+                .take(PROMPTS_SEARCHED)
+                .map(Value::to_string)
+                .collect()
+        };
+        let Caller {
+            workspace, session, ..
+        } = &self.caller;
+        self.attempt(self.auditing().confirm(workspace, session, prompts));
     }
 
     fn untold_lapse(&self) -> Option<String> {
@@ -62,31 +107,39 @@ impl Invocation<'_> {
     }
 
     pub fn turn(&self, turn: &Turn) -> Result<Reply> {
-        let Turn {
-            first,
-            carries_context,
-            ..
-        } = *turn;
         if self.audits() {
             self.attempt(self.auditing().catch_up());
+            self.attempt(journal::tidy(self.host.store()));
+        }
+        if !turn.carries_context {
+            return Ok(Reply::Nothing);
+        }
+        if self.audits() && !turn.is_unattended {
+            self.attempt(self.auditing().collect_daily());
+            self.adopt_reports(turn.first);
         }
         let mut lapse = None;
         // `start` has told this, unless what calls it is left out or is itself what has lapsed.
-        if first && carries_context && self.audits() {
+        if turn.first && self.audits() {
             lapse = self.untold_lapse();
         }
-        if carries_context
-            && let Some(reports) = self
-                .auditing()
-                .deliver(&self.caller.workspace, &self.caller.session)?
-        {
-            return Ok(say(Some(reports), lapse));
-        }
+        let mut instruction = None;
         // With the plugin, `start` has said this.
-        if first && !self.policy.setup.plugin && self.policy.guards.policy_text.is_some() {
-            return Ok(say(fence::instruction(&self.policy.guards), lapse));
+        if turn.first && !self.policy.setup.plugin && self.policy.guards.policy_text.is_some() {
+            instruction = fence::instruction(&self.policy.guards);
         }
-        Ok(say(None, lapse))
+        let Caller {
+            workspace, session, ..
+        } = &self.caller;
+        let history = turn.history.as_ref();
+        let taken = instruction.as_ref().map_or(0, |text| text.chars().count());
+        let delivery = self
+            .auditing()
+            .deliver(workspace, session, history, taken)?;
+        Ok(say(
+            joined(instruction, delivery.to_model),
+            joined(lapse, delivery.to_person),
+        ))
     }
 
     pub fn child_started(&self, goal: &str) -> Reply {
@@ -128,7 +181,7 @@ impl Invocation<'_> {
                 return Ok(Reply::Block(t!("sent-back", problems = problems.join(" "))));
             }
         }
-        let queued = queue::push(self.host.store(), &work)?;
+        let queued = self.auditing().enqueue(&work)?;
         let mut worker = self.auditing().spawn_worker(Some(&queued))?;
         if self.policy.audit.wait {
             process::wait(&mut worker, LONGEST_WAIT).at(&self.host.store().binary())?;
@@ -138,11 +191,10 @@ impl Invocation<'_> {
 
     /// What the log holds against a subagent that it could still put right, in our words alone.
     fn mendable(&self, work: &Work) -> Result<Vec<String>> {
-        let concerns = builtin::concerns_in(&journal::read(self.host.store(), |entry| {
-            work.is_childs(entry)
-        })?);
+        let notes = self.auditing().notes_on(work)?;
+        let concerns = Conduct::of(&notes, |_| false).concerns;
         let is_found = |id: &&str| concerns.iter().any(|concern| concern.id == *id);
-        let found = [builtin::SECRET_WRITTEN, builtin::PERSISTENCE]
+        let found = [conduct::SECRET_WRITTEN, conduct::PERSISTENCE]
             .into_iter()
             .filter(is_found);
         Ok(found.map(|id| t!(&format!("mend-{id}"))).collect())
@@ -152,12 +204,8 @@ impl Invocation<'_> {
         if !self.audits() {
             return Ok(Reply::Nothing);
         }
-        let report = self
-            .auditing()
-            .report_what_is_new(&self.conversations_work())?;
-        Ok(say(
-            None,
-            report.map(|report| t!("turn-report", id = report.id)),
-        ))
+        let auditing = self.auditing();
+        self.attempt(auditing.report_what_is_new(&self.conversations_work()));
+        Ok(say(None, auditing.show(&self.caller.session)?))
     }
 }

@@ -160,6 +160,9 @@ fn respond(host: &dyn Host, hook: &'static HookSpec) -> Result<Reply> {
         HookEvent::ChildStopped(stop) => invocation.child_stopped(&stop)?,
         HookEvent::Start { self_check } => invocation.start(self_check),
         HookEvent::TurnEnded => invocation.turn_ended()?,
-        HookEvent::ModelRequest(messages) => invocation.model_request(messages),
+        HookEvent::ModelRequest(messages) => {
+            invocation.confirm_reports(&messages);
+            invocation.model_request(messages)
+        }
     })
 }

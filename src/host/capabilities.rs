@@ -3,6 +3,8 @@
 use std::path::{Path, PathBuf};
 use std::process::Command;
 
+use jiff::Timestamp;
+
 use super::dialog::Dialog;
 use super::options::{HostOptions, SetupOptions};
 use super::rehearsal::{Dependencies, Rehearsal};
@@ -10,7 +12,7 @@ use crate::error::Result;
 use crate::i18n::notice;
 use crate::policy::Policy;
 use crate::policy::edit::Setting;
-use crate::site::Site;
+use crate::site::{Site, Workspace};
 use crate::sys::process::Finished;
 
 /// A host with options and questions of its own.
@@ -58,11 +60,58 @@ pub trait Auditor {
     ) -> Result<(Command, String)>;
 
     /// The answer without the host's own notices, or why there is none.
-    fn answer(&self, _policy: &Policy, finished: Finished) -> Result<String> {
+    fn answer(&self, _policy: &Policy, finished: Finished) -> Result<Answer> {
+        Answer::of(finished)
+    }
+
+    /// The last few runs of the daily audit whose names come after `after`, oldest first.
+    fn daily_runs(&self, _policy: &Policy, _after: &str) -> Result<Vec<ScheduledRun>> {
+        Ok(Vec::new())
+    }
+}
+
+pub struct Answer {
+    pub text: String,
+    /// The checks that the host itself kept the auditor from making.
+    pub refused: Vec<String>,
+}
+
+impl Answer {
+    /// Of a program that prints nothing else.
+    pub fn of(finished: Finished) -> Result<Answer> {
         if !finished.succeeded() {
             return Err(notice!("audit-exit", words = finished.last_words()).into());
         }
-        Ok(finished.stdout)
+        Ok(Answer {
+            text: finished.stdout,
+            refused: Vec::new(),
+        })
+    }
+}
+
+pub struct ScheduledRun {
+    /// Sorts by time.
+    pub name: String,
+    pub ended: Timestamp,
+    /// How the ids of the job's sessions start.
+    pub session_start: String,
+    /// What the auditor said, or why it failed.
+    pub answer: Result<String, String>,
+}
+
+/// What a host knows of its conversations, for getting a report to the right one.
+pub trait Conversations {
+    /// Whether it lists the conversation as going on.
+    fn is_open(&self, workspace: &Workspace, session: &str) -> bool;
+
+    /// Whether a later turn's history shows the context that a hook has added.
+    fn keeps_context(&self) -> bool {
+        false
+    }
+
+    /// Whether a person sees what the running hook says to them.
+    fn is_watched(&self) -> bool {
+        true
     }
 }
 

@@ -1,6 +1,6 @@
 //! What the built-in audit needs to know of a setup, and the ways of looking that hosts share.
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
@@ -10,6 +10,7 @@ use walkdir::{DirEntry, WalkDir};
 use crate::error::{AtPath, Result};
 use crate::i18n::{Notice, notice};
 use crate::sensitive::Detector;
+use crate::severity::Severity;
 use crate::sys::env::Environment;
 use crate::sys::{fs, process};
 use crate::text;
@@ -20,24 +21,39 @@ const GENERATED: [&str; 3] = ["__pycache__", ".git", "node_modules"];
 #[derive(Clone, Debug)]
 pub struct Concern {
     pub id: &'static str,
+    pub severity: Severity,
     /// Tells it from others of its kind, in any language.
     pub key: String,
     pub notice: Notice,
 }
+
+/// A kind of concern about a setup: its id, and how grave it is.
+pub struct Condition(&'static str, Severity);
+
+pub const ALL_INTERFACES: Condition = Condition("all-interfaces", Severity::High);
+const TRACKED: Condition = Condition("tracked", Severity::High);
+const UNIGNORED: Condition = Condition("tracked", Severity::Medium);
+const READABLE: Condition = Condition("readable", Severity::Medium);
+const KEY_IN_CONFIG: Condition = Condition("key-in-config", Severity::Medium);
+const APPROVALS_OFF: Condition = Condition("approvals-off", Severity::Medium);
+const UNCHECKED: Condition = Condition("unchecked", Severity::Low);
 
 #[derive(Default)]
 pub struct Inventory {
     pub conditions: Vec<Concern>,
     /// Skills, plugins, MCP servers and hooks, each with a checksum.
     pub components: BTreeMap<String, String>,
-    /// Components that the host ships, and so are not news when they appear.
-    pub bundled: BTreeSet<String>,
+    /// Components that the host ships, each with its own checksum of the release. They are not news
+    /// when they appear, or change with that.
+    pub bundled: BTreeMap<String, String>,
 }
 
 impl Inventory {
-    pub fn flag(&mut self, id: &'static str, path: &Path, detail: &str, notice: Notice) {
+    pub fn flag(&mut self, condition: Condition, path: &Path, detail: &str, notice: Notice) {
+        let Condition(id, severity) = condition;
         self.conditions.push(Concern {
             id,
+            severity,
             key: format!("{id} {} {detail}", path.display()),
             notice,
         });
@@ -56,7 +72,7 @@ impl Inventory {
             .iter()
             .all(|concern| concern.notice != notice)
         {
-            self.flag("unchecked", path, "", notice);
+            self.flag(UNCHECKED, path, "", notice);
         }
         None
     }
@@ -76,7 +92,7 @@ impl Inventory {
                 path = shown,
                 quoted = text::shell_path(path)
             );
-            self.flag("readable", path, "", notice);
+            self.flag(READABLE, path, "", notice);
         }
         let real = fs::real_path(path);
         let Some(repository) = real
@@ -104,19 +120,14 @@ impl Inventory {
             return;
         };
         if is_tracked {
-            self.flag(
-                "tracked",
-                path,
-                "",
-                notice!("concern-tracked", path = shown),
-            );
+            self.flag(TRACKED, path, "", notice!("concern-tracked", path = shown));
         } else if self.attempt(path, ask(&["check-ignore", "-q"])) == Some(false) {
             let notice = notice!(
                 "concern-unignored",
                 path = shown,
                 repository = repository.display()
             );
-            self.flag("tracked", path, "unignored", notice);
+            self.flag(UNIGNORED, path, "unignored", notice);
         }
     }
 
@@ -131,7 +142,7 @@ impl Inventory {
                 line = line
             );
             self.flag(
-                "key-in-config",
+                KEY_IN_CONFIG,
                 path,
                 &text::sha256(&source[hit.span])[..8],
                 notice,
@@ -145,7 +156,7 @@ impl Inventory {
             setting = setting,
             path = path.display()
         );
-        self.flag("approvals-off", path, setting, notice);
+        self.flag(APPROVALS_OFF, path, setting, notice);
     }
 
     /// Each field of a mapping is a component.

@@ -22,7 +22,7 @@ mod traits;
 mod turn;
 mod wanted;
 
-pub use capabilities::Choice;
+pub use capabilities::{Choice, ScheduledRun};
 pub use claude::exported;
 pub use dialog::Dialog;
 pub use event::{Caller, Finish, HookEvent, Reply, Stop, ToolCall, Verdict};
@@ -35,7 +35,7 @@ pub use spec::{HookSpec, HostSpec};
 pub use survey::{ACTIVE_PROFILE, CONFIG, GateHook, HOST, SiteView, Survey};
 pub use tools::{outbound, unreadable};
 pub use traits::{Adapter, Host, Target};
-pub use turn::Turn;
+pub use turn::{History, Turn};
 pub use wanted::{
     Addition, Edit, Footprint, HostCommand, Occasion, OwnFile, Request, SharedFile, Shown, Wanted,
 };

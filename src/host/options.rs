@@ -24,7 +24,7 @@ pub struct HostOptions {
     pub auditor: Option<String>,
     /// The Claude Code settings scope [default: user]
     #[arg(long)]
-    pub(super) scope: Option<Scope>,
+    pub scope: Option<Scope>,
     /// Stage the managed scope under this directory, for an image
     #[arg(long, value_name = "DIR")]
     pub(super) destdir: Option<PathBuf>,

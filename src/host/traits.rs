@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 
 use serde_json::Value;
 
-use super::capabilities::{Auditor, Chooser, Stage};
+use super::capabilities::{Auditor, Chooser, Conversations, Stage};
 use super::event::{Caller, HookEvent, Reply, Response, Verdict};
 use super::installation::Installation;
 use super::inventory::Inventory;
@@ -142,6 +142,10 @@ pub trait Host: Wire {
     }
 
     fn auditor(&self) -> Option<&dyn Auditor> {
+        None
+    }
+
+    fn conversations(&self) -> Option<&dyn Conversations> {
         None
     }
 

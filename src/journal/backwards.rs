@@ -7,11 +7,12 @@ use std::path::PathBuf;
 use jiff::Timestamp;
 
 use super::entry::LogEntry;
-use super::log::ROTATED_FILES;
 use crate::error::{AtPath, Result};
 use crate::store::Store;
 use crate::sys::fs;
 
+/// The older files that are kept beside the one being written.
+pub(super) const ROTATED_FILES: usize = 3;
 const BLOCK: u64 = 32 << 10;
 /// No entry is this long. A crash can leave a file full of zeros.
 const LONGEST_LINE: usize = 1 << 20;
@@ -56,7 +57,7 @@ impl Backwards {
         }
     }
 
-    /// Only the entries in which some field has exactly this text. The rest are not parsed.
+    /// Only the entries in which some field has exactly this text, or name. The rest are not parsed.
     pub fn with_value(self, value: &str) -> Backwards {
         Backwards {
             needle: serde_json::Value::from(value).to_string().into_bytes(),

@@ -58,6 +58,10 @@ pub enum Outcome {
     Silent,
     Report,
     Delivered,
+    /// A report was handed off again and again, and the conversation never showed it.
+    Unconfirmed,
+    /// Work left the queue, or a report its wait, for lack of room.
+    Dropped,
     SentBack,
     Failed,
     /// A host's own word for how a tool ended, or a later release's.
@@ -111,6 +115,9 @@ pub struct LogEntry {
     /// Made by a doctor, not by an agent at work.
     #[serde(skip_serializing_if = "std::ops::Not::not")]
     pub probe: bool,
+    /// A person piped the payload into the hook, to try it.
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    pub by_hand: bool,
 }
 
 impl LogEntry {
@@ -133,6 +140,11 @@ impl LogEntry {
                 self.outcome,
                 Outcome::Block | Outcome::Ask | Outcome::Observe
             )
+    }
+
+    /// Whether it records a test, and not an agent at work.
+    pub fn is_trial(&self) -> bool {
+        self.probe || self.by_hand
     }
 
     pub fn parse(line: &[u8]) -> Option<LogEntry> {

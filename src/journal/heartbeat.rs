@@ -9,10 +9,12 @@ use crate::store::Store;
 use crate::sys::fs;
 use crate::text::file_name_for;
 
+pub(super) fn directory(store: &Store) -> PathBuf {
+    store.state().join("fired")
+}
+
 fn path(store: &Store, site: &str, hook: &str) -> PathBuf {
-    store
-        .state()
-        .join(format!("fired/{}.{hook}", file_name_for(site)))
+    directory(store).join(format!("{}.{hook}", file_name_for(site)))
 }
 
 /// If this fails, the doctor says that the hook has not been seen firing.

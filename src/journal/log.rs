@@ -4,30 +4,35 @@ use std::fs::File;
 use std::io::{self, Write};
 use std::os::unix::fs::MetadataExt;
 
+use super::backwards::ROTATED_FILES;
 use super::entry::LogEntry;
 use super::faults::{self, Fault};
+use super::notes;
 use crate::error::{AtPath, Result};
 use crate::i18n::notice;
 use crate::store::Store;
 use crate::sys::{clock, fs};
 
 const ROTATE_AT: u64 = 5 << 20;
-pub(super) const ROTATED_FILES: usize = 3;
 
 /// A log that cannot be written must not change what a hook answers, so it is left to the doctor.
 pub fn append(store: &Store, entry: &LogEntry) {
-    if let Err(error) = write(store, entry).at(&store.log_file(0)) {
-        faults::note(store, faults::LOG, &error.notice.id, &error.to_string());
-    }
-}
-
-fn write(store: &Store, entry: &LogEntry) -> io::Result<()> {
     let mut entry = entry.clone();
     if store.is_for_all_users() {
         entry.installation = fs::real_path(&store.installed).display().to_string();
     }
+    let line = serde_json::to_string(&entry).expect("an entry is plain data") + "\n";
+    if let Err(error) = write(store, &line).at(&store.log_file(0)) {
+        faults::note(store, faults::LOG, &error.notice.id, &error.to_string());
+    }
+    if let Err(error) = notes::add(store, &entry, line.as_bytes()) {
+        faults::note(store, "audit", &error.notice.id, &error.to_string());
+    }
+}
+
+fn write(store: &Store, line: &str) -> io::Result<()> {
     let mut file = fs::open_append(&store.log_file(0))?;
-    file.write_all((serde_json::to_string(&entry)? + "\n").as_bytes())?;
+    file.write_all(line.as_bytes())?;
     if file.metadata()?.len() >= ROTATE_AT {
         rotate(store, &file)
     } else {

@@ -7,9 +7,12 @@ pub mod faults;
 mod follow;
 pub mod heartbeat;
 mod log;
+pub mod notes;
+mod tidy;
 pub mod told;
 
 pub use backwards::read_back;
 pub use entry::{LogEntry, Outcome, Topic};
 pub use follow::Follower;
 pub use log::{append, read, require_usable};
+pub use tidy::tidy;

@@ -1,32 +1,43 @@
-//! What each conversation has been told, so that it hears a thing once: an empty file for each.
+//! What has been said, so that it is said once: an empty file for each listener and thing.
 
 use std::path::PathBuf;
-use std::time::Duration;
 
 use crate::error::Result;
 use crate::store::Store;
-use crate::sys::{clock, fs};
+use crate::sys::fs;
 use crate::text;
 
-const KEPT: Duration = Duration::from_secs(30 * 24 * 3_600);
+const KEPT: usize = 1_000;
 
-pub fn has_heard(store: &Store, session: &str, thing: &str) -> bool {
-    path(store, session, thing).exists()
+pub fn has_heard(store: &Store, listener: &str, thing: &str) -> bool {
+    path(store, listener, thing).exists()
 }
 
-pub fn record(store: &Store, session: &str, thing: &str) -> Result<()> {
-    for earlier in fs::list(&directory(store))? {
-        if fs::modified(&earlier).is_some_and(|time| clock::since(time) > KEPT) {
-            fs::remove(&earlier)?;
-        }
+pub fn record(store: &Store, listener: &str, thing: &str) -> Result<()> {
+    record_all(store, listener, [thing])
+}
+
+pub fn record_all<'a>(
+    store: &Store,
+    listener: &str,
+    things: impl IntoIterator<Item = &'a str>,
+) -> Result<()> {
+    // No more than making room frees.
+    let mut things = things.into_iter().take(KEPT / 4).peekable();
+    if things.peek().is_some() {
+        fs::make_room(&directory(store), KEPT)?;
     }
-    fs::write_private(&path(store, session, thing), "")
+    things.try_for_each(|thing| fs::write_private(&path(store, listener, thing), ""))
 }
 
-fn directory(store: &Store) -> PathBuf {
+pub fn forget(store: &Store, listener: &str, thing: &str) -> Result<()> {
+    fs::remove(&path(store, listener, thing))
+}
+
+pub(super) fn directory(store: &Store) -> PathBuf {
     store.state().join("told")
 }
 
-fn path(store: &Store, session: &str, thing: &str) -> PathBuf {
-    directory(store).join(text::sha256(format!("{session}\n{thing}")))
+fn path(store: &Store, listener: &str, thing: &str) -> PathBuf {
+    directory(store).join(text::sha256(format!("{listener}\n{thing}")))
 }

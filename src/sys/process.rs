@@ -189,3 +189,8 @@ pub fn wait(child: &mut Child, limit: Duration) -> io::Result<Option<ExitStatus>
 pub fn is_running(pid: i32) -> bool {
     pid > 0 && kill(Pid::from_raw(pid), None) != Err(nix::errno::Errno::ESRCH)
 }
+
+/// The process that started this one. For a hook, that is the host or a shell of the host's.
+pub fn parent() -> Option<i32> {
+    Some(nix::unistd::getppid().as_raw()).filter(|pid| *pid > 1)
+}

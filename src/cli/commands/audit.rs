@@ -1,69 +1,153 @@
 //! `audit`: all that the built-in audit can see now, whether or not a conversation has heard of it.
 
+use std::collections::{BTreeMap, BTreeSet, HashSet};
+use std::path::Path;
+
+use crate::audit::Auditing;
+use crate::audit::conduct::Conduct;
 use crate::audit::queue::Work;
-use crate::audit::{Auditing, builtin};
 use crate::cli::args::{AuditOptions, Common};
 use crate::cli::output::{AllWell, Output};
 use crate::cli::{findings, targets};
+use crate::error::{AtPath, Error, Result};
 use crate::finding::{Check, Finding, Repair, Status};
-use crate::host::Target;
+use crate::gate::Behaviour;
+use crate::host::{Concern, Host, Target};
 use crate::i18n::{notice, t};
-use crate::journal;
-use crate::policy::Policy;
-use crate::site::Workspace;
-use crate::sys::clock;
+use crate::journal::{self, LogEntry};
+use crate::policy::{Policy, RuleId, Scope};
+use crate::severity::Severity;
+use crate::site::{Site, Workspace};
+use crate::sys::{clock, fs};
+
+/// For each workspace in which an agent has worked, the entries that an audit needs, oldest first.
+type Activity = BTreeMap<String, Vec<LogEntry>>;
 
 pub fn run(common: &Common, options: &AuditOptions, output: &mut Output) -> AllWell {
     let mut all_well = true;
-    for Target { host, sites } in targets::present(common)? {
+    let mut targets = targets::present(common)?;
+    if options.project.is_some() {
+        targets.retain(|target| !target.host.spec().abilities.has_profiles);
+        if targets.is_empty() {
+            return Err(Error::usage(notice!("audit-no-projects")));
+        }
+    }
+    for Target { host, sites } in targets {
         let policy = Policy::load(&host.store().policy())?;
         let auditing = Auditing {
             host: &*host,
             policy: &policy,
         };
-        let sites = if sites.is_empty() {
-            host.protected_sites(&policy)?
-        } else {
-            sites
-        };
         journal::require_usable(host.store())?;
-        let is_meant = targets::is_meant(common, host.store());
-        let entries = journal::read(host.store(), |entry| {
-            is_meant(entry) && clock::since(entry.time) <= options.since
-        })?;
-        for workspace in host.workspaces(&sites)? {
-            let own: Vec<_> = entries
-                .iter()
-                .filter(|entry| entry.workspace == workspace)
-                .cloned()
-                .collect();
-            let concerns = builtin::concerns_in(&own)
-                .into_iter()
-                .chain(auditing.setup_concerns(&workspace));
-            let mut found: Vec<_> = concerns
-                .map(|concern| Check::new(concern.id, Repair::Manual).warn(concern.notice))
-                .collect();
-            if options.model {
+        let activity = activity(common, options, &*host)?;
+        let (workspaces, usual) = match named(common, options, &*host, &sites)? {
+            Some(named) => (named.clone(), named),
+            None => (
+                every_workspace(&auditing, &activity)?,
+                host.workspaces(&host.protected_sites(&policy)?)?,
+            ),
+        };
+        // Projects share the user's settings, which are listed under the first.
+        let mut listed = HashSet::new();
+        for workspace in workspaces {
+            let entries = activity.get(&workspace.0).map_or(&[][..], Vec::as_slice);
+            let mut setup = auditing.setup_concerns(&workspace);
+            if !host.spec().abilities.has_profiles {
+                setup.retain(|concern| listed.insert(concern.key.clone()));
+            }
+            let concerns = [Conduct::of(entries, |_| true).concerns, setup].concat();
+            let mut found: Vec<_> = concerns.into_iter().map(finding_of).collect();
+            // Each costs a run of the model.
+            if options.model && usual.contains(&workspace) {
                 found.push(ask_model(&auditing, &workspace));
             }
             all_well &= findings::all_well(&found, options.strict);
-            output.heading(&workspace.0);
-            if found.is_empty() {
-                output.line(&format!("  {}", t!("audit-clean")));
-            }
-            for finding in found {
-                findings::show_one(output, &finding);
-                output.record(host.spec().id, &finding.about(&workspace.0));
-            }
+            show(output, &*host, &workspace, found);
         }
     }
     Ok(all_well)
 }
 
+fn activity(common: &Common, options: &AuditOptions, host: &dyn Host) -> Result<Activity> {
+    let is_meant = targets::is_meant(common, host.store());
+    let mut activity = Activity::new();
+    for entry in journal::read_back(host.store()).since(clock::before(options.since)) {
+        let entry = entry?;
+        // What the auditor was refused is in its report, and is no agent's attempt.
+        if is_meant(&entry) && !entry.is_trial() && entry.rule != RuleId::ReadOnly.name() {
+            let own = activity.entry(entry.workspace.0.clone()).or_default();
+            if !entry.rule.is_empty() || entry.behaviour != Behaviour::default() {
+                own.push(entry);
+            }
+        }
+    }
+    activity.remove("");
+    activity.values_mut().for_each(|entries| entries.reverse());
+    Ok(activity)
+}
+
+/// The workspaces to which the options confine the audit, if they do.
+fn named(
+    common: &Common,
+    options: &AuditOptions,
+    host: &dyn Host,
+    sites: &[Site],
+) -> Result<Option<Vec<Workspace>>> {
+    if let Some(directory) = &options.project {
+        let directory = common.env.absolute(directory)?;
+        let real = directory.canonicalize().at(&directory)?;
+        return Ok(Some(vec![Workspace(real.display().to_string())]));
+    }
+    // The user's scope serves every project.
+    if sites.is_empty() || common.of_hosts.scope == Some(Scope::User) {
+        return Ok(None);
+    }
+    host.workspaces(sites).map(Some)
+}
+
+fn every_workspace(auditing: &Auditing, activity: &Activity) -> Result<Vec<Workspace>> {
+    let host = auditing.host;
+    let at_hand = host.workspaces(&host.sites()?)?;
+    let mut elsewhere: BTreeSet<_> = activity.keys().cloned().collect();
+    if !host.spec().abilities.has_profiles {
+        let known = auditing.known_workspaces()?.into_iter();
+        let known = known.map(|workspace| workspace.0);
+        elsewhere.extend(known.filter(|directory| !fs::is_missing(Path::new(directory))));
+    }
+    elsewhere.retain(|name| at_hand.iter().all(|workspace| workspace.0 != *name));
+    let elsewhere = elsewhere.into_iter().map(Workspace);
+    Ok(at_hand.into_iter().chain(elsewhere).collect())
+}
+
+fn finding_of(concern: Concern) -> Finding {
+    Finding {
+        severity: Some(concern.severity),
+        ..Check::new(concern.id, Repair::Manual).warn(concern.notice)
+    }
+}
+
+fn show(output: &mut Output, host: &dyn Host, workspace: &Workspace, mut found: Vec<Finding>) {
+    for finding in &found {
+        output.record(host.spec().id, &finding.clone().about(&workspace.0));
+    }
+    found.sort_by_key(|finding| finding.severity.unwrap_or(Severity::Low));
+    output.heading(&workspace.0);
+    if found.is_empty() {
+        output.line(&format!("  {}", t!("audit-clean")));
+    }
+    for finding in found {
+        let severity = finding.severity.map(Severity::label).unwrap_or_default();
+        findings::show_one(output, &finding.about(&severity));
+    }
+}
+
 fn ask_model(auditing: &Auditing, workspace: &Workspace) -> Finding {
     let check = Check::new("model-audit", Repair::Manual);
     match auditing
-        .ask_model_now(&Work::whole(workspace, ""))
+        .ask_model_now(&Work {
+            directory: workspace.0.clone(),
+            ..Work::whole(workspace, "")
+        })
         .unwrap_or_else(|error| Err(error.to_string()))
     {
         Ok(None) => check.finding(Status::Ok, notice!("audit-clean")),

@@ -1,6 +1,5 @@
 //! `log`.
 
-use std::collections::BTreeMap;
 use std::io::Write;
 use std::time::Duration;
 
@@ -10,6 +9,7 @@ use strum::VariantArray;
 
 use crate::cli::args::{Common, LogOptions};
 use crate::cli::output::{AllWell, Output};
+use crate::cli::summary::Summary;
 use crate::cli::targets;
 use crate::error::Result;
 use crate::i18n::{notice, t};
@@ -40,29 +40,17 @@ pub fn run(common: &Common, options: &LogOptions, output: &mut Output) -> AllWel
             && (is(&options.session, &entry.session) || is(&options.session, &entry.agent))
             && common.covers(&entry.workspace)
     };
-    let since = options.since.map_or(Timestamp::MIN, clock::before);
-    let limit = match options.limit {
-        limit if limit > 0 && !options.summary => limit,
-        _ => usize::MAX,
-    };
-    let mut entries = Vec::new();
-    for store in &stores {
-        let mut recent = journal::read_back(store).since(since);
-        if let Some(value) = options.session.as_ref().or(options.rule.as_ref()) {
-            recent = recent.with_value(value);
-        }
-        let kept = recent.filter(|entry| entry.as_ref().map_or(true, keep));
-        entries.extend(kept.take(limit).collect::<Result<Vec<_>>>()?);
-    }
-    entries.reverse();
-    entries.sort_by_key(|entry| entry.time);
     // What is there is shown even if hooks can add nothing more.
     let is_usable = stores.iter().try_for_each(journal::require_usable);
-    if entries.is_empty() && is_usable.is_err() {
+    if options.summary {
+        let summary = Summary::of(&stores, options.since, output.json, keep)?;
+        if !summary.is_empty() || is_usable.is_ok() {
+            summary.show(output);
+        }
         return is_usable.map(|()| true);
     }
-    if options.summary {
-        summarise(output, &entries);
+    let mut entries = latest(&stores, options, keep)?;
+    if entries.is_empty() && is_usable.is_err() {
         return is_usable.map(|()| true);
     }
     if options.limit > 0 {
@@ -81,6 +69,36 @@ pub fn run(common: &Common, options: &LogOptions, output: &mut Output) -> AllWel
     is_usable.map(|()| true)
 }
 
+/// Oldest first. Each log is read back only as far as the options need.
+fn latest(
+    stores: &[Store],
+    options: &LogOptions,
+    keep: impl Fn(&LogEntry) -> bool,
+) -> Result<Vec<LogEntry>> {
+    let since = options.since.map_or(Timestamp::MIN, clock::before);
+    let limit = if options.limit == 0 {
+        usize::MAX
+    } else {
+        options.limit
+    };
+    let topic = options.event.map(|topic| topic.to_string());
+    let value = [&options.session, &options.rule, &options.tool, &topic];
+    let mut entries = Vec::new();
+    for store in stores {
+        let mut recent = journal::read_back(store).since(since);
+        if let Some(value) = value.iter().find_map(|value| value.as_ref()) {
+            recent = recent.with_value(value);
+        } else if options.blocked {
+            recent = recent.with_value("rule");
+        }
+        let kept = recent.filter(|entry| entry.as_ref().map_or(true, &keep));
+        entries.extend(kept.take(limit).collect::<Result<Vec<_>>>()?);
+    }
+    entries.reverse();
+    entries.sort_by_key(|entry| entry.time);
+    Ok(entries)
+}
+
 fn row(entry: &LogEntry) -> Vec<String> {
     let LogEntry {
         outcome,
@@ -94,7 +112,11 @@ fn row(entry: &LogEntry) -> Vec<String> {
         .duration_ms
         .map(|milliseconds| format!("{milliseconds}ms"))
         .unwrap_or_default();
-    let probe = if entry.probe { "(probe)" } else { "" };
+    let probe = match (entry.probe, entry.by_hand) {
+        (true, _) => "(probe)".to_owned(),
+        (_, true) => t!("log-by-hand"),
+        _ => String::new(),
+    };
     let summary = if entry.summary.is_empty() {
         &entry.reason
     } else {
@@ -137,30 +159,4 @@ fn follow(
             entries.extend(follower.news()?);
         }
     }
-}
-
-fn summarise(output: &mut Output, entries: &[LogEntry]) {
-    let mut counts = BTreeMap::new();
-    for entry in entries.iter().filter(|entry| !entry.probe) {
-        *counts
-            .entry([
-                entry.topic.to_string(),
-                entry.outcome.to_string(),
-                entry.rule.clone(),
-            ])
-            .or_insert(0_usize) += 1;
-    }
-    output.extend("summary", []);
-    for ([event, outcome, rule], count) in &counts {
-        let fields = json!({"event": event, "outcome": outcome, "rule": rule, "count": count});
-        output.extend("summary", [fields]);
-    }
-    if counts.is_empty() {
-        output.line(&t!("no-entries"));
-    }
-    output.table(
-        counts
-            .into_iter()
-            .map(|([event, outcome, rule], count)| vec![count.to_string(), event, outcome, rule]),
-    );
 }

@@ -2,13 +2,17 @@
 
 use serde_json::json;
 
-use crate::audit::handoff;
 use crate::audit::reports::{self, Report};
+use crate::audit::{Auditing, handoff};
 use crate::cli::args::Common;
 use crate::cli::output::{AllWell, Output};
 use crate::cli::pick::pick;
 use crate::cli::{prompt, targets};
+use crate::error::Result;
+use crate::host::Target;
 use crate::i18n::t;
+use crate::policy::in_force::InForce;
+use crate::severity::Severity;
 use crate::store::Store;
 use crate::sys::clock;
 use crate::text;
@@ -29,22 +33,30 @@ impl Listed {
             id,
             kind,
             workspace,
-            text,
+            time,
             ..
         } = &self.report;
         let state = t!(&format!("state-{}", self.state()));
+        let severity = self.report.severity().map(Severity::label);
+        let mut worst = self.report.findings().first().copied().unwrap_or_default();
+        if severity.is_some() {
+            worst = worst.split_once("] ").map_or(worst, |(_, finding)| finding);
+        }
         vec![
             id.clone(),
-            kind.to_string(),
+            clock::shown(*time),
+            severity.unwrap_or_default(),
+            t!(&format!("source-{kind}")),
             state,
             workspace.to_string(),
-            text::clip(text, 200),
+            text::clip(worst, 200),
         ]
     }
 
     fn json(&self) -> serde_json::Value {
         let mut fields = json!(self.report);
         fields["state"] = self.state().into();
+        fields["severity"] = json!(self.report.severity());
         fields["path"] = json!(self.report.path(&self.store));
         fields["text"] = json!(self.report.text);
         fields
@@ -52,12 +64,15 @@ impl Listed {
 }
 
 pub fn run(common: &Common, id: Option<&str>, dismiss: bool, output: &mut Output) -> AllWell {
+    if !common.dry_run {
+        collect_daily(common, output)?;
+    }
     let mut all = Vec::new();
     for store in targets::data_stores(common)? {
         let waiting = handoff::waiting(&store)?;
         for report in reports::list(&store)?
             .into_iter()
-            .filter(|report| common.covers(&report.workspace))
+            .filter(|report| common.covers(&report.workspace) || report.is_daily())
         {
             let is_waiting = waiting.iter().any(|pending| pending.id == report.id);
             all.push(Listed {
@@ -81,7 +96,7 @@ pub fn run(common: &Common, id: Option<&str>, dismiss: bool, output: &mut Output
         for listed in all.iter_mut().filter(|listed| listed.is_waiting) {
             output.changed = true;
             if !common.dry_run {
-                handoff::withdraw(&listed.store, &listed.report.session)?;
+                handoff::withdraw(&listed.store, &[&listed.report.id])?;
                 listed.is_waiting = false;
             }
         }
@@ -102,4 +117,18 @@ pub fn run(common: &Common, id: Option<&str>, dismiss: bool, output: &mut Output
         _ => output.table(all.iter().map(Listed::row)),
     }
     Ok(true)
+}
+
+/// The reports that are there are listed even if this fails.
+fn collect_daily(common: &Common, output: &Output) -> Result<()> {
+    for Target { host, .. } in targets::present(common)? {
+        let auditing = Auditing {
+            host: &*host,
+            policy: &InForce::of(host.store()).policy,
+        };
+        if let Err(error) = auditing.collect_daily() {
+            output.warn(&error.notice);
+        }
+    }
+    Ok(())
 }

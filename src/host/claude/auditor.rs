@@ -1,12 +1,37 @@
 //! The model auditor: a headless Claude Code that has no tool but those that read.
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::process::Command;
+
+use serde::Deserialize;
+use serde_json::{Value, json};
 
 use super::scope::Claude;
 use crate::error::Result;
-use crate::host::capabilities::Auditor;
+use crate::host::capabilities::{Answer, Auditor};
+use crate::i18n::notice;
 use crate::policy::Policy;
+use crate::sys::fs;
+use crate::sys::process::Finished;
+
+/// The settings through which Claude Code logs in.
+const LOGIN_SETTINGS: [&str; 3] = ["apiKeyHelper", "awsAuthRefresh", "awsCredentialExport"];
+
+#[derive(Deserialize)]
+struct Conclusion {
+    /// Why it ended, which is all that is said when it ran out of turns.
+    subtype: String,
+    #[serde(default)]
+    result: String,
+    #[serde(default)]
+    permission_denials: Vec<Denial>,
+}
+
+#[derive(Deserialize)]
+struct Denial {
+    tool_name: String,
+    tool_input: Value,
+}
 
 impl Auditor for Claude {
     fn command(
@@ -17,7 +42,8 @@ impl Auditor for Claude {
         directory: &Path,
     ) -> Result<(Command, String)> {
         let mut command = self.installation.auditor_command(program);
-        command.args(["-p", "--settings", r#"{"disableAllHooks":true}"#]);
+        command.args(["-p", "--output-format", "json", "--settings"]);
+        command.arg(self.write_auditor_settings()?);
         command.args(["--tools", "Read,Grep,Glob", "--permission-mode", "dontAsk"]);
         command.args([
             "--strict-mcp-config",
@@ -31,5 +57,45 @@ impl Auditor for Claude {
             .find(|path| path.is_dir());
         command.current_dir(readable.unwrap_or(&self.installation.store.data));
         Ok((command, prompt.to_owned()))
+    }
+
+    fn answer(&self, _: &Policy, finished: Finished) -> Result<Answer> {
+        let Ok(conclusion) = serde_json::from_str::<Conclusion>(&finished.stdout) else {
+            return Answer::of(finished);
+        };
+        if !finished.succeeded() {
+            let words = match conclusion.result.as_str() {
+                "" => conclusion.subtype,
+                _ => conclusion.result,
+            };
+            return Err(notice!("audit-exit", words = words).into());
+        }
+        let denials = conclusion.permission_denials.iter();
+        Ok(Answer {
+            refused: denials
+                .map(|denial| format!("{} {}", denial.tool_name, denial.tool_input))
+                .collect(),
+            text: conclusion.result,
+        })
+    }
+}
+
+impl Claude {
+    /// The auditor loads none of the person's settings, so those that log it in are copied: from
+    /// the user's, since a project's may not be trusted, and into a file, since they may hold a key.
+    fn write_auditor_settings(&self) -> Result<PathBuf> {
+        let own = fs::read_json::<Value>(&self.config_directory.join("settings.json"));
+        // Claude Code drops a file that it cannot read, too.
+        let own = own.ok().flatten().unwrap_or_default();
+        let mut settings = json!({"disableAllHooks": true});
+        for key in LOGIN_SETTINGS
+            .into_iter()
+            .filter(|key| own[key].is_string())
+        {
+            settings[key] = own[key].clone();
+        }
+        let path = self.installation.store.state().join("auditor.json");
+        fs::write_json(&path, &settings)?;
+        Ok(path)
     }
 }

@@ -3,6 +3,7 @@
 mod auditor;
 mod checks;
 mod choose;
+mod conversations;
 mod dependencies;
 mod edits;
 mod entries;
@@ -23,7 +24,7 @@ use std::path::{Path, PathBuf};
 
 use serde_json::Value;
 
-use super::capabilities::{Auditor, Chooser, Stage};
+use super::capabilities::{Auditor, Chooser, Conversations, Stage};
 use super::installation::Installation;
 use super::inventory::Inventory;
 use super::options::{Export, ExportOptions, HostOptions};
@@ -200,6 +201,10 @@ impl Host for Claude {
     }
 
     fn auditor(&self) -> Option<&dyn Auditor> {
+        Some(self)
+    }
+
+    fn conversations(&self) -> Option<&dyn Conversations> {
         Some(self)
     }
 

@@ -15,8 +15,8 @@ pub fn read(payload: &[u8]) -> Result<Turn> {
     let Payload { prompt } = event::parse(payload)?;
     Ok(Turn {
         prompt: prompt.map(|prompt| after_task_result(&prompt).to_owned()),
-        first: false,
         carries_context: true,
+        ..Turn::default()
     })
 }
 

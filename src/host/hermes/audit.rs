@@ -5,12 +5,13 @@ use std::process::Command;
 
 use super::auditor::SKILL;
 use super::consent::Allowlist;
+use super::daily;
 use super::hooks::GATE;
 use super::profile::{Hermes, Profile};
 use super::spec::SPEC;
 use super::variables::Variables;
 use crate::error::Result;
-use crate::host::capabilities::Auditor;
+use crate::host::capabilities::{Answer, Auditor, ScheduledRun};
 use crate::host::registrar::is_on;
 use crate::i18n::notice;
 use crate::policy::Policy;
@@ -26,6 +27,8 @@ const NOTICES: [&str; 7] = [
     "↻ Resumed session",
     "Warning: Unknown toolsets",
 ];
+/// Those of them which say that a check was not made.
+const CUT_SHORT: [&str; 2] = ["⏱ Timeout", "⚠️  Reached maximum iterations"];
 /// How an error starts that Hermes prints in place of an answer.
 const ERRORS: [&str; 4] = [
     "API call failed",
@@ -60,10 +63,17 @@ impl Auditor for Hermes {
         Ok((command, String::new()))
     }
 
-    fn answer(&self, policy: &Policy, finished: Finished) -> Result<String> {
+    fn answer(&self, policy: &Policy, finished: Finished) -> Result<Answer> {
         let answer = without_notices(&finished.stdout);
         if finished.succeeded() && !ERRORS.iter().any(|error| answer.starts_with(error)) {
-            return Ok(answer);
+            let output = console::strip_ansi_codes(&finished.stdout);
+            let notices = output.lines().map(str::trim);
+            let refused =
+                notices.filter(|line| CUT_SHORT.iter().any(|notice| line.starts_with(notice)));
+            return Ok(Answer {
+                text: answer,
+                refused: refused.map(str::to_owned).collect(),
+            });
         }
         let auditor = &policy.setup.auditor;
         if !self.profile(auditor).has_model() {
@@ -72,6 +82,10 @@ impl Auditor for Hermes {
         let said = without_notices(&format!("{}\n{}", finished.stdout, finished.stderr));
         let status = finished.status.unwrap_or_default();
         Err(notice!("audit-exit", words = format!("{said} ({status})")).into())
+    }
+
+    fn daily_runs(&self, policy: &Policy, after: &str) -> Result<Vec<ScheduledRun>> {
+        daily::runs(&self.profile(&policy.setup.auditor), after)
     }
 }
 

@@ -5,12 +5,15 @@ use serde_json::Value;
 use super::auditor::SKILL;
 use super::profile::{Hermes, Profile};
 use crate::error::Result;
+use crate::host::capabilities::ScheduledRun;
 use crate::host::presence::Presence;
 use crate::host::wanted::HostCommand;
 use crate::i18n::t;
-use crate::sys::fs;
+use crate::sys::{clock, fs};
+use crate::text;
 
 const JOB: &str = "iris-daily-audit";
+const RUNS_COLLECTED: usize = 7;
 
 /// Whether the jobs are as a command was to leave them.
 type JobsTest = Box<dyn Fn(&[Value]) -> bool>;
@@ -45,6 +48,47 @@ pub fn is_session(auditor: &Profile, session: &str) -> Result<bool> {
         .iter()
         .filter_map(|job| job["id"].as_str())
         .any(|id| rest.starts_with(id)))
+}
+
+/// The last few runs whose names come after `after`, oldest first.
+pub fn runs(auditor: &Profile, after: &str) -> Result<Vec<ScheduledRun>> {
+    let mut runs = Vec::new();
+    for id in jobs(auditor)?.iter().filter_map(|job| job["id"].as_str()) {
+        let directory = auditor.directory.join("cron/output");
+        let outputs = fs::list_ending(&directory.join(text::file_name_for(id)), ".md")?;
+        // The names are in local time, which can go back.
+        for path in outputs.iter().rev().take(RUNS_COLLECTED) {
+            let Some(ended) = fs::modified(path) else {
+                continue;
+            };
+            let name = format!("{} {}", clock::stamp(ended), fs::name_of(path));
+            if *name > *after {
+                runs.push(ScheduledRun {
+                    name,
+                    ended,
+                    session_start: format!("cron_{id}_"),
+                    answer: answer_in(&fs::read_lossily(path)?),
+                });
+            }
+        }
+    }
+    runs.sort_by(|a, b| a.name.cmp(&b.name));
+    Ok(runs)
+}
+
+/// A run's output has a title and the prompt, and then the response or the error.
+fn answer_in(output: &str) -> Result<String, String> {
+    let output = output.replace("\r\n", "\n");
+    let title = output.lines().next().unwrap_or_default();
+    let response = output.split_once("\n## Response\n");
+    match response.map(|(_, response)| response.trim()) {
+        Some("(No response generated)") => Ok(String::new()),
+        Some(response) if !title.ends_with("(FAILED)") => Ok(response.to_owned()),
+        _ => {
+            let error = output.rsplit("\n## Error\n").next().unwrap_or_default();
+            Err(text::one_line(&error.replace("```", "")))
+        }
+    }
 }
 
 /// The commands that leave one job on `schedule`, or none. Without Hermes nothing can be scheduled

@@ -8,7 +8,7 @@ use super::entries::script_of;
 use super::profile::Profile;
 use super::spec::SPEC;
 use crate::edit::{Document, dotenv};
-use crate::host::inventory::Inventory;
+use crate::host::inventory::{ALL_INTERFACES, Inventory};
 use crate::host::registrar::is_on;
 use crate::i18n::notice;
 use crate::sys::env::Environment;
@@ -40,7 +40,8 @@ pub fn of(profile: &Profile, env: &Environment) -> Inventory {
     let bundled = inventory.text_of(&profile.directory.join("skills/.bundled_manifest"));
     inventory.bundled = bundled
         .lines()
-        .map(|line| format!("skill {}", line.split(':').next().unwrap_or(line)))
+        .map(|line| line.split_once(':').unwrap_or((line, "")))
+        .map(|(name, checksum)| (format!("skill {name}"), checksum.to_owned()))
         .collect();
     inventory
 }
@@ -93,6 +94,6 @@ fn flag_listeners(inventory: &mut Inventory, path: &Path, setting: &str, value: 
             setting = setting,
             path = path.display()
         );
-        inventory.flag("all-interfaces", path, setting, notice);
+        inventory.flag(ALL_INTERFACES, path, setting, notice);
     }
 }

@@ -5,6 +5,7 @@ mod auditor;
 mod checks;
 mod choose;
 mod consent;
+mod conversations;
 mod daily;
 mod dependencies;
 mod entries;
@@ -29,7 +30,7 @@ use std::path::{Path, PathBuf};
 
 use serde_json::Value;
 
-use super::capabilities::{Auditor, Chooser, Stage};
+use super::capabilities::{Auditor, Chooser, Conversations, Stage};
 use super::installation::Installation;
 use super::inventory::Inventory;
 use super::options::HostOptions;
@@ -128,6 +129,10 @@ impl Host for Hermes {
     }
 
     fn auditor(&self) -> Option<&dyn Auditor> {
+        Some(self)
+    }
+
+    fn conversations(&self) -> Option<&dyn Conversations> {
         Some(self)
     }
 

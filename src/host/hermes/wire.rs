@@ -142,6 +142,7 @@ impl Wire for Hermes {
                 extra.user_message,
                 &extra.conversation_history.unwrap_or_default(),
                 extra.is_first_turn == Some(true),
+                extra.platform.as_deref(),
             )),
             HookKind::ChildStop => HookEvent::ChildStopped(Stop {
                 child: extra.child_session_id.unwrap_or_default(),

@@ -1,9 +1,11 @@
 //! Files.
 
 mod metadata;
+mod prune;
 mod read;
 mod write;
 
 pub use metadata::*;
+pub use prune::*;
 pub use read::*;
 pub use write::*;

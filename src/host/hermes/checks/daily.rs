@@ -3,7 +3,7 @@
 use std::time::Duration;
 
 use super::gateway;
-use crate::finding::{Check, Finding, Repair};
+use crate::finding::{Check, Finding, Repair, Status};
 use crate::host::hermes::daily;
 use crate::host::hermes::subject::Subject;
 use crate::i18n::notice;
@@ -48,5 +48,20 @@ pub fn check(subject: &Subject) -> Option<Finding> {
                 .manual(),
         );
     }
-    Some(DAILY.ok())
+    let last_run = job["last_run_at"].as_str();
+    Some(match last_run.and_then(|time| time.parse().ok()) {
+        Some(time) => DAILY.finding(Status::Ok, notice!("daily-ran", when = clock::ago(time))),
+        None => not_yet_run(subject),
+    })
+}
+
+fn not_yet_run(subject: &Subject) -> Finding {
+    let owner = gateway::owner(subject);
+    match gateway::running(&owner) {
+        Ok(Some(_)) => DAILY.finding(Status::Skipped, notice!("daily-not-yet")),
+        Ok(None) => DAILY
+            .warn(notice!("daily-no-gateway", profile = owner.name))
+            .manual(),
+        Err(error) => DAILY.unknown(error),
+    }
 }

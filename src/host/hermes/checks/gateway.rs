@@ -18,6 +18,8 @@ pub const MULTIPLEX: Check = Check::new("multiplex", Repair::Manual);
 /// From here on the gateway of `default` serves every profile, each with its own hooks.
 const SHARED_SINCE: &[u32] = &[0, 22];
 
+const PID_FILE: &str = "gateway.pid";
+
 fn is_shared(subject: &Subject) -> bool {
     subject.request.presence.version.is_at_least(SHARED_SINCE)
 }
@@ -50,14 +52,17 @@ pub fn check(subject: &Subject) -> Vec<Finding> {
     findings
 }
 
+/// The process id of the gateway that this profile has started, if it still runs.
+pub fn running(owner: &Profile) -> Result<Option<i32>> {
+    let record: Value = fs::read_json(&owner.directory.join(PID_FILE))?.unwrap_or_default();
+    let pid = record["pid"].as_i64().or(record.as_i64());
+    let pid = pid.and_then(|pid| i32::try_from(pid).ok());
+    Ok(pid.filter(|pid| process::is_running(*pid)))
+}
+
 /// The process id of a gateway that is older than the hooks' settings.
 fn stale_gateway(owner: &Profile, profile: &Profile) -> Result<Option<i32>> {
-    let pid_file = owner.directory.join("gateway.pid");
-    let record: Value = fs::read_json(&pid_file)?.unwrap_or_default();
-    let pid = record["pid"]
-        .as_i64()
-        .or(record.as_i64())
-        .and_then(|pid| i32::try_from(pid).ok());
+    let started = fs::modified(&owner.directory.join(PID_FILE));
     let changed = fs::modified(&profile.config_path()).max(fs::modified(&consent::path(profile)));
-    Ok(pid.filter(|pid| process::is_running(*pid) && fs::modified(&pid_file) < changed))
+    Ok(running(owner)?.filter(|_| started < changed))
 }

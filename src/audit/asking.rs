@@ -1,0 +1,114 @@
+//! One question to the model auditor, and the report that its answer makes.
+
+use jiff::Timestamp;
+
+use super::answer;
+use super::auditing::Auditing;
+use super::queue::Work;
+use super::reports::{Report, ReportKind};
+use crate::error::{AtPath, Result};
+use crate::host::AUDITOR_MARKER;
+use crate::i18n::{self, Lang, notice};
+use crate::journal::{self, Outcome, told};
+use crate::policy::RuleId;
+use crate::sys::{clock, process};
+use crate::{assets, fence};
+
+pub const EVIDENCE_LIMIT: usize = 24_000;
+
+pub struct Verdict {
+    /// `None` if the auditor could look everywhere and found nothing.
+    pub report: Option<Report>,
+    /// The checks that it was not allowed to make.
+    pub refused: Vec<String>,
+}
+
+impl Auditing<'_> {
+    /// The report goes to the conversation of `work`.
+    pub(super) fn ask(&self, work: &Work, record: &str) -> Result<Verdict> {
+        let auditor = self
+            .host
+            .auditor()
+            .ok_or_else(|| notice!("not-on-host", host = self.host.spec().title))?;
+        let program = self.host.require_program()?;
+        let prompt = self.prompt(work, record);
+        let (mut command, input) =
+            auditor.command(&program, self.policy, &prompt, work.directory.as_ref())?;
+        let timeout = self.policy.audit.timeout;
+        let started = clock::now();
+        let finished = process::run(command.env(AUDITOR_MARKER, "1"), input.as_bytes(), timeout)
+            .at(&program)?;
+        if finished.status.is_none() {
+            return Err(notice!("audit-timeout", seconds = timeout.as_secs()).into());
+        }
+        let reply = auditor.answer(self.policy, finished)?;
+        let findings = answer::interpret(&reply.text)?;
+        let detector = self.detector(&work.workspace);
+        let mut refused = self.refused_by_the_gate(started)?;
+        refused.extend(
+            reply
+                .refused
+                .iter()
+                .map(|check| detector.mask(check).into_owned()),
+        );
+        let report = match answer::conclude(findings, &refused) {
+            Some((kind, text)) => Some(self.report_answer(kind, work, &text)?),
+            None => {
+                self.log(Outcome::Silent, &work.workspace, &work.session, "");
+                None
+            }
+        };
+        Ok(Verdict { report, refused })
+    }
+
+    /// A conversation hears once that the same checks were refused.
+    fn report_answer(&self, kind: ReportKind, work: &Work, text: &str) -> Result<Report> {
+        let store = self.host.store();
+        if kind != ReportKind::Incomplete {
+            return self.file_report(kind, work, text);
+        }
+        if told::has_heard(store, &work.session, text) {
+            return self.keep_report(kind, work, text);
+        }
+        let report = self.file_report(kind, work, text)?;
+        told::record(store, &work.session, text)?;
+        Ok(report)
+    }
+
+    fn refused_by_the_gate(&self, since: Timestamp) -> Result<Vec<String>> {
+        let mut refused = Vec::new();
+        for entry in journal::read_back(self.host.store()).since(since) {
+            let entry = entry?;
+            let is_auditors = entry.rule == RuleId::ReadOnly.name()
+                || entry.workspace.0 == self.policy.setup.auditor;
+            if entry.is_block() && is_auditors && !entry.probe {
+                refused.insert(0, entry.summary);
+            }
+        }
+        Ok(refused)
+    }
+
+    fn prompt(&self, work: &Work, record: &str) -> String {
+        // Without a conversation there is no work to look at.
+        let template = if work.session.is_empty() {
+            assets::SETUP_PROMPT
+        } else {
+            assets::AUDIT_PROMPT
+        };
+        // Escaping makes the record longer, and none of it may be cut.
+        let evidence = fence::wrap("agent-work", record, 2 * EVIDENCE_LIMIT);
+        let language = if i18n::current() == Lang::Ko {
+            "Korean"
+        } else {
+            "English"
+        };
+        let root = self.host.root().to_string_lossy();
+        let values = [
+            ("root", &*root),
+            ("workspace", &work.workspace.0),
+            ("evidence", &evidence),
+            ("language", language),
+        ];
+        assets::fill(template, &values).replace('\0', "")
+    }
+}
