@@ -45,11 +45,8 @@ impl Auditing<'_> {
             let orphans = other.take(|report| self.is_orphan_for(report, workspace, is_new));
             if !orphans.is_empty() {
                 let unseen = orphans.into_iter().filter(|report| !report.wait.is_shown);
-                own.reports.extend(unseen.map(|mut report| {
-                    report.wait.adopted = Some((session.to_owned(), clock::now()));
-                    report.wait.process = process::parent();
-                    report
-                }));
+                own.reports
+                    .extend(unseen.map(|report| readdressed(report, session)));
                 emptied.push(other);
             }
         }
@@ -84,4 +81,13 @@ impl Auditing<'_> {
         let listed = self.host.conversations();
         is_elsewhere || listed.is_some_and(|host| host.is_open(&report.workspace, session))
     }
+}
+
+fn readdressed(mut report: Report, session: &str) -> Report {
+    report.wait.adopted = Some((session.to_owned(), clock::now()));
+    report.wait.process = process::parent();
+    if let Some(offer) = &mut report.wait.offer {
+        offer.turn.clear();
+    }
+    report
 }

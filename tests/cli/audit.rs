@@ -5,20 +5,7 @@ use serde_json::json;
 
 use crate::home::*;
 
-/// A home whose auditor notes each run, then does what `body` says. With `wait`, a stop returns
-/// when its audit is over.
-fn with_auditor(audit_settings: &str, body: &str) -> Home {
-    let home = Home::installed();
-    home.write(POLICY, &format!("[audit]\n{audit_settings}"));
-    home.write("runs", "");
-    home.program(
-        "bin/hermes",
-        &format!(
-            "cd; echo $$ >> runs; printf '%s\\n' \"$@\" >> prompts; env > environment\n{body}"
-        ),
-    );
-    home
-}
+const SCHEDULE: &str = ".hermes/iris/state/audit.json";
 
 fn runs(home: &Home) -> usize {
     home.read("runs").lines().count()
@@ -62,7 +49,7 @@ fn a_call_is_recorded_with_a_checksum_that_ignores_key_order() {
 
 #[test]
 fn the_built_in_audit_finds_each_kind_and_says_it_once() {
-    let home = with_auditor("model = false\nwait = true", "");
+    let home = Home::without_model();
     home.stop("s1");
     assert_eq!(home.turn("s1"), None);
 
@@ -117,7 +104,7 @@ fn the_built_in_audit_finds_each_kind_and_says_it_once() {
 
 #[test]
 fn twenty_stops_at_once_start_one_audit_and_wait_for_none() {
-    let home = with_auditor("", "until [ -e go ]; do sleep 0.1; done; echo FINDING");
+    let home = Home::with_auditor("", "until [ -e go ]; do sleep 0.1; done; echo FINDING");
     assert!(
         at_once(20, |_| home.stop("s1").exits(0).stdout)
             .iter()
@@ -139,7 +126,7 @@ fn twenty_stops_at_once_start_one_audit_and_wait_for_none() {
 
 #[test]
 fn work_during_the_cooldown_is_audited_later_and_each_conversation_hears_only_its_own() {
-    let home = with_auditor(
+    let home = Home::with_auditor(
         "wait = true",
         "printf '%s\\n' \"$@\" | grep -o 'work of s[0-9]'",
     );
@@ -162,7 +149,7 @@ fn work_during_the_cooldown_is_audited_later_and_each_conversation_hears_only_it
 
 #[test]
 fn the_auditor_inherits_no_key_and_its_evidence_is_bounded_and_fenced() {
-    let home = with_auditor("wait = true", "echo '[SILENT]'");
+    let home = Home::with_auditor("wait = true", "echo '[SILENT]'");
     let mut stop = home.hook_command(STOP);
     stop.envs([
         ("OPENAI_API_KEY", "inherited"),
@@ -194,7 +181,7 @@ fn the_auditor_inherits_no_key_and_its_evidence_is_bounded_and_fenced() {
 
 #[test]
 fn the_auditors_own_stops_and_synthetic_ones_start_nothing() {
-    let home = with_auditor("wait = true", "");
+    let home = Home::with_auditor("wait = true", "");
     home.stop("parent-sess").exits(0);
     Run::of(
         home.hook_command(STOP).env("IRIS_SETUP_AUDITOR", "1"),
@@ -215,7 +202,7 @@ fn a_failure_reaches_the_conversation_with_its_cause_and_is_retried() {
         ("sleep 600", "within 1 seconds"),
     ] {
         let timeout = if body.contains("sleep") { "1s" } else { "1m" };
-        let home = with_auditor(&format!("wait = true\ntimeout = '{timeout}'"), body);
+        let home = Home::with_auditor(&format!("wait = true\ntimeout = '{timeout}'"), body);
         home.stop("s1");
         let context = home.turn("s1").unwrap();
         assert!(
@@ -240,14 +227,14 @@ fn a_failure_reaches_the_conversation_with_its_cause_and_is_retried() {
 
 #[test]
 fn a_killed_worker_is_a_failed_audit() {
-    let home = with_auditor("wait = true", "kill -KILL $PPID");
+    let home = Home::with_auditor("wait = true", "kill -KILL $PPID");
     home.stop("s1").exits(0);
     assert!(home.turn("s1").unwrap().contains("worker was killed"));
 }
 
 #[test]
 fn the_worker_script_and_audit_model_ignore_the_cooldown() {
-    let home = with_auditor("", "echo FINDING");
+    let home = Home::with_auditor("", "echo FINDING");
     Run::of(
         home.hook_command(".hermes/scripts/iris-audit-worker.sh")
             .arg("s1"),
@@ -263,7 +250,7 @@ fn the_worker_script_and_audit_model_ignore_the_cooldown() {
 
 #[test]
 fn a_finding_that_could_not_be_filed_is_reported_at_the_next_stop() {
-    let home = with_auditor("model = false\nwait = true", "");
+    let home = Home::without_model();
     home.gate("rm -rf /");
     home.write(".hermes/iris/reports", "a file in the way");
     home.stop("s1");
@@ -274,7 +261,7 @@ fn a_finding_that_could_not_be_filed_is_reported_at_the_next_stop() {
 
 #[test]
 fn a_variable_alone_makes_no_rehearsal() {
-    let home = with_auditor("wait = true", "echo FINDING");
+    let home = Home::with_auditor("wait = true", "echo FINDING");
     Run::of(
         home.hook_command(STOP).env("IRIS_SETUP_REHEARSAL", "1"),
         br#"{"session_id": "s1"}"#,
@@ -301,4 +288,103 @@ fn the_auditor_may_call_only_tools_that_read() {
     }
     let entry = &home.value(AUDITOR_CONFIG)["hooks"]["pre_tool_call"][0];
     assert!(entry["command"].is_string() && entry["matcher"].is_null());
+}
+
+/// An auditor that puts a command to the gate, as Hermes would, and then answers.
+fn trying(command: &str, answer: &str) -> String {
+    let call = json!({"tool_input": {"command": command}, "session_id": "audit"});
+    format!("echo '{call}' | {GATE} > /dev/null; echo '{answer}'")
+}
+
+#[test]
+fn an_audit_with_a_refused_check_says_so_and_is_never_clean() {
+    let settings = "wait = true\ncooldown = 0";
+    let home = Home::with_auditor(settings, &trying("lynis audit system", "[SILENT]"));
+    home.stop("s1");
+    let context = home.turn("s1").unwrap();
+    assert!(context.contains("incomplete") && context.contains("`lynis audit system`"));
+    home.stop("s1");
+    assert_eq!(home.turn("s1"), None);
+    assert_eq!(home.reports("kind"), ["incomplete"; 2]);
+    home.iris("audit --model --strict").exits(1).says("lynis");
+    home.iris("doctor").says("lynis");
+    assert!(!home.outcomes("audit").contains(&"silent".into()));
+
+    home.append(POLICY, "\nprograms = ['lynis audit']");
+    home.iris("audit --model --strict").exits(0);
+    home.iris("doctor").never_says("last-audit");
+}
+
+#[test]
+fn findings_come_with_what_the_host_itself_refused() {
+    let body = "echo '  ⏱ Timeout — denying command'; echo '- [high] FINDING'";
+    let home = Home::with_auditor("wait = true", body);
+    home.stop("s1");
+    let context = home.turn("s1").unwrap();
+    assert!(context.contains("FINDING") && context.contains("incomplete"));
+}
+
+#[test]
+fn work_that_does_not_fit_one_prompt_stays_queued_until_every_call_is_seen() {
+    let home = Home::with_auditor("wait = true", "echo '[SILENT]'");
+    home.stop("s0");
+    // The first is too much for any one prompt.
+    let sizes = [400].into_iter().chain([10; 30]);
+    let mut calls = Vec::new();
+    for (child, size) in sizes.enumerate() {
+        let child = format!("child{child}");
+        let mut log = String::new();
+        for number in 0..size {
+            calls.push(format!("echo {child}-{number} {}", "x".repeat(80)));
+            let entry = json!({
+                "v": 1, "time": jiff::Timestamp::now(), "event": "tool", "outcome": "ok",
+                "session": child, "agent": child, "summary": calls.last(),
+            });
+            log += &format!("{entry}\n");
+        }
+        home.append(LOG, &log);
+        home.child_stops("s1", &child);
+    }
+    let queued = || home.count_in(".hermes/iris/state/queue");
+    let mut left = vec![queued()];
+    while queued() > 0 {
+        let last = jiff::Timestamp::now() - jiff::SignedDuration::from_hours(2);
+        home.write(SCHEDULE, &json!({"last": last}).to_string());
+        Run::of(
+            home.hook_command(BINARY)
+                .args(["hook", "hermes", "background"]),
+            b"",
+        );
+        left.push(queued());
+        assert!(left.len() < 10, "{left:?}");
+    }
+    assert!(left[..2] == [31, 31] && left.len() > 4, "{left:?}");
+    let prompts = home.read("prompts");
+    assert!(calls.iter().all(|call| prompts.matches(call).count() == 1));
+}
+
+#[test]
+fn work_that_overflows_the_queue_is_logged_and_reported_once() {
+    let home = Home::with_auditor("wait = true", "echo '[SILENT]'");
+    home.stop("s0");
+    for number in 0..500 {
+        let work = json!({"site": "sophie", "session": "s1"});
+        let path = format!(".hermes/iris/state/queue/2000-{number:03}.json");
+        home.write(&path, &work.to_string());
+    }
+    home.stop("s1");
+    home.stop("s1");
+    let context = home.turn("s1").unwrap();
+    assert_eq!(context.matches("dropped unchecked").count(), 1);
+    assert_eq!(home.read(LOG).matches("\"dropped\"").count(), 2);
+    assert_eq!(home.count_in(".hermes/iris/state/queue"), 500);
+}
+
+#[test]
+fn a_last_audit_dated_in_the_future_stops_none() {
+    let home = Home::with_auditor("wait = true", "echo '[SILENT]'");
+    home.write(SCHEDULE, r#"{"last": "2999-01-01T00:00:00Z"}"#);
+    home.stop("s1");
+    home.stop("s1");
+    assert_eq!(runs(&home), 1);
 }

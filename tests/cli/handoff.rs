@@ -1,7 +1,8 @@
 //! Getting a report into its conversation.
 
-use serde_json::json;
+use serde_json::{Value, json};
 
+use crate::audited::REPORTS;
 use crate::home::*;
 
 fn report(home: &Home, session: &str, text: &str) {
@@ -115,4 +116,187 @@ fn a_silent_answer_parked_by_a_hand_made_worker_is_not_delivered() {
     let home = Home::installed();
     home.write(".hermes/run/iris-pending/s1.md", "[SILENT]\n");
     assert_eq!(home.turn("s1"), None);
+}
+
+/// A turn after these earlier prompts, each with what the model was sent for it.
+fn turn_after(home: &Home, earlier: &[&str]) -> Option<String> {
+    let exchange = |sent: &&str| {
+        let prompt = json!({"role": "user", "content": "hi", "api_content": sent});
+        [prompt, json!({"role": "assistant", "content": "ok"})]
+    };
+    let mut history: Vec<_> = earlier.iter().flat_map(exchange).collect();
+    history.push(json!({"role": "user", "content": "hi"}));
+    let extra = json!({"user_message": "hi", "conversation_history": history});
+    home.turn_with("s1", extra)
+}
+
+fn deliveries(home: &Home) -> usize {
+    home.read(LOG).matches("\"delivered\"").count()
+}
+
+#[test]
+fn delivery_counts_only_once_the_history_shows_the_report() {
+    let home = Home::installed();
+    report(&home, "s1", "FINDING");
+    let at_once = at_once(8, |_| turn_after(&home, &[]));
+    assert_eq!(at_once.into_iter().flatten().count(), 1);
+    let again = turn_after(&home, &["hi"]).unwrap();
+    assert!(again.contains("FINDING"));
+    assert_eq!(
+        (deliveries(&home), home.reports("state")),
+        (0, vec!["waiting".into()])
+    );
+
+    assert_eq!(turn_after(&home, &["hi", &again]), None);
+    assert_eq!(
+        (deliveries(&home), home.reports("state")),
+        (1, vec!["closed".into()])
+    );
+}
+
+#[test]
+fn a_request_that_holds_the_report_confirms_it_within_the_turn() {
+    let home = Home::installed();
+    report(&home, "s1", "FINDING");
+    let context = turn_after(&home, &[]).unwrap();
+    for (sent, delivered) in [("hi", 0), (&context, 1)] {
+        let extra = json!({"messages": [{"role": "user", "content": sent}]});
+        let request = json!({"session_id": "s1", "extra": extra}).to_string();
+        let mut hook = home.hook_command(BINARY);
+        Run::of(hook.args(["hook", "hermes", "request"]), request.as_bytes()).exits(0);
+        assert_eq!(deliveries(&home), delivered);
+    }
+    assert_eq!(home.new_chat("s2"), None);
+}
+
+#[test]
+fn a_history_that_never_shows_it_does_not_get_it_for_ever() {
+    let home = Home::installed();
+    report(&home, "s1", "FINDING");
+    let got = [0, 1, 2, 3].map(|turns| turn_after(&home, &vec!["hi"; turns]).is_some());
+    assert_eq!(got, [true, true, true, false]);
+    assert_eq!(home.outcomes("audit").last().unwrap(), "unconfirmed");
+}
+
+#[test]
+fn the_hidden_review_takes_no_report() {
+    let home = Home::installed();
+    report(&home, "s1", "FINDING");
+    for message in [
+        "Review the conversation above and consider saving to memory if appropriate.",
+        "Another opening.\n\nYou can only call memory and skill management tools. Other tools…",
+    ] {
+        assert_eq!(home.turn_with("s1", json!({"user_message": message})), None);
+    }
+    assert!(home.turn("s1").unwrap().contains("FINDING"));
+}
+
+#[test]
+fn a_report_whose_chat_has_ended_goes_to_the_profiles_next_one() {
+    let home = Home::installed();
+    report(&home, "ended", "FINDING");
+    let first = json!({"user_message": "hi", "is_first_turn": true});
+    let mut elsewhere = home.hook_command(INJECT);
+    elsewhere.env("HERMES_HOME", home.at(".hermes/profiles/max"));
+    let payload = json!({"session_id": "s2", "extra": first}).to_string();
+    Run::of(&mut elsewhere, payload.as_bytes()).never_says("FINDING");
+    let scheduled = json!({"user_message": "hi", "is_first_turn": true, "platform": "cron"});
+    assert_eq!(home.turn_with("cron_1", scheduled), None);
+
+    assert!(home.new_chat("s3").unwrap().contains("FINDING"));
+    assert_eq!((home.new_chat("s4"), home.turn("ended")), (None, None));
+}
+
+/// Parks a report as the worker would have, so long ago.
+fn parked(home: &Home, session: &str, number: usize, hours: i64, wait: &Value) {
+    let time = jiff::Timestamp::now() - jiff::SignedDuration::from_hours(hours);
+    let header = json!({
+        "id": format!("2000-{number:04}"), "time": time, "kind": "model", "profile": "sophie",
+        "session": session, "wait": wait,
+    });
+    let stored = format!("<!-- iris-report-1 {header} -->\nFINDING of {session}\n");
+    home.write(&format!("{REPORTS}/2000-{number:04}.md"), &stored);
+    home.write(&format!(".hermes/run/iris-pending/{session}.md"), &stored);
+}
+
+#[test]
+fn a_chat_that_goes_on_keeps_its_report_for_a_day() {
+    let home = Home::installed();
+    let mut terminal = home.command("cat");
+    let mut terminal = terminal
+        .stdin(std::process::Stdio::piped())
+        .spawn()
+        .unwrap();
+    let chats = json!({"a": {"session_id": "listed"}, "b": {"session_id": "abandoned"}});
+    home.write(
+        ".hermes/profiles/sophie/sessions/sessions.json",
+        &chats.to_string(),
+    );
+    parked(&home, "listed", 1, 2, &json!({}));
+    parked(&home, "running", 2, 2, &json!({"process": terminal.id()}));
+    assert_eq!(home.new_chat("s1"), None);
+
+    parked(&home, "abandoned", 3, 25, &json!({}));
+    drop(terminal.stdin.take());
+    terminal.wait().unwrap();
+    let context = home.turn("s1").unwrap();
+    assert!(context.contains("of running") && context.contains("of abandoned"));
+    assert!(home.turn("listed").unwrap().contains("of listed"));
+}
+
+#[test]
+fn a_session_takes_over_from_one_that_no_longer_runs_in_its_project() {
+    let home = Home::with_claude();
+    home.claude_leaks("work", "old", Some("child"));
+    home.claude("SubagentStop", "work", "old", json!({"agent_id": "child"}));
+    let hears = |project, session| {
+        home.claude("SessionStart", project, session, json!({}));
+        let answer = home.claude("UserPromptSubmit", project, session, json!({}));
+        answer.to_string().contains("a.py")
+    };
+    let running = json!({"pid": std::process::id(), "sessionId": "old"});
+    home.write(".claude/sessions/1.json", &running.to_string());
+    assert!(!hears("work", "s1"));
+    home.remove(".claude/sessions/1.json");
+    assert!(!hears("elsewhere", "s2") && hears("work", "s3"));
+}
+
+#[test]
+fn a_report_is_not_pruned_while_it_waits() {
+    let home = Home::installed();
+    parked(&home, "patient", 0, 100 * 24, &json!({}));
+    (1..510).for_each(|number| home.write(&format!("{REPORTS}/2000-{number:04}.md"), ""));
+    report(&home, "s1", "another");
+    assert!(home.count_in(REPORTS) == 500 && home.has(&format!("{REPORTS}/2000-0000.md")));
+    assert!(home.turn("patient").unwrap().contains("FINDING"));
+}
+
+#[test]
+fn too_many_waiting_reports_are_cut_down_and_that_is_reported() {
+    let home = Home::installed();
+    (0..1_000).for_each(|number| parked(&home, &format!("old{number}"), number, 0, &json!({})));
+    report(&home, "s1", "- [high] FINDING");
+    assert!(home.count_in(REPORTS) < 1_000 && home.count_in(".hermes/run/iris-pending") < 1_000);
+    let context = home.turn("s1").unwrap();
+    assert!(context.contains("[high] FINDING") && context.contains("101 least severe"));
+}
+
+#[test]
+fn reports_that_do_not_fit_a_turn_come_with_the_next_and_the_worst_come_first() {
+    let home = Home::installed();
+    (0..11).for_each(|number| report(&home, "s1", &format!("- [low] minor {number}.")));
+    report(&home, "s1", "- [high] grave");
+    let turns = [(); 2].map(|()| home.turn("s1").unwrap());
+    assert!(turns[0].find("grave").unwrap() < turns[0].find("minor").unwrap());
+    assert_eq!(turns.map(|turn| turn.matches("minor").count()), [9, 2]);
+}
+
+#[test]
+fn dismissing_one_report_leaves_its_conversations_others_waiting() {
+    let home = Home::installed();
+    report(&home, "s1", "FIRST");
+    report(&home, "s1", "SECOND");
+    home.iris("reports last --dismiss --yes").exits(0);
+    let context = home.turn("s1").unwrap();
+    assert!(context.contains("FIRST") && !context.contains("SECOND"));
 }

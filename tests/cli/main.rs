@@ -3,11 +3,15 @@
 
 mod architecture;
 mod audit;
+mod audited;
+mod bounds;
 mod claude;
 mod conformance;
+mod daily;
 mod doctor;
 mod editors;
 mod faults;
+mod findings;
 mod gate;
 mod guards;
 mod handoff;
