@@ -2,8 +2,11 @@
 
 use super::hit::{DataKind, Hit};
 use super::known::KnownValues;
-use super::names::{self, is_secret_name};
-use super::{assignments, overlaps, personal, stores, tokens};
+use super::names::{Role, is_secret_name, role_of};
+use super::values::{Form, could_be_real, is_secret};
+use super::{
+    assignments, commands, emails, formats, overlaps, personal, private_keys, stores, tokens,
+};
 use crate::policy::{CustomPattern, Guards};
 
 /// The default finds secrets by their shape and by what stands before them.
@@ -22,7 +25,13 @@ impl Detector {
     pub fn knowing(variables: impl IntoIterator<Item = (String, String)>) -> Detector {
         let mut detector = Detector::default();
         for (name, value) in variables {
-            if is_secret_name(&name) && names::could_be_real(&value) {
+            let is_issued = |role| role >= Role::Key && is_secret(&value, Role::Key, Form::Data);
+            let holds_secret = if is_secret_name(&name) {
+                could_be_real(&value)
+            } else {
+                role_of(&name).is_some_and(is_issued)
+            };
+            if holds_secret {
                 detector.known.add(name, value);
             }
         }
@@ -91,7 +100,10 @@ impl Detector {
     fn find_beside(&self, mut hits: Vec<Hit>, text: &str) -> Vec<Hit> {
         self.known.find(text, &mut hits);
         tokens::find(text, &mut hits);
+        private_keys::find(text, &mut hits);
         assignments::find(text, &mut hits);
+        commands::find(text, &mut hits);
+        formats::find(text, &mut hits);
         for custom in &self.patterns {
             hits.extend(custom.pattern.0.find_iter(text).map(|found| Hit {
                 kind: DataKind::Custom,
@@ -101,7 +113,7 @@ impl Detector {
         if self.personal {
             personal::find_numbers(text, &mut hits);
             if self.emails {
-                personal::find_emails(text, &mut hits);
+                emails::find(text, &mut hits);
             }
         }
         hits.retain(|hit| !self.leaves_alone(hit.kind, &text[hit.span.clone()]));

@@ -2,20 +2,36 @@
 //! this code.
 
 mod assignments;
+mod commands;
 mod detector;
+mod emails;
+mod formats;
+mod headers;
 mod hit;
 mod known;
+mod links;
+mod literals;
 mod masking;
 mod names;
+mod nearby;
 mod overlaps;
 mod personal;
+mod prefixes;
+mod private_keys;
+mod sample_numbers;
 mod scan;
+mod stand_ins;
 mod stores;
+mod tables;
 mod tokens;
+mod values;
+mod words;
 
 pub use detector::Detector;
 pub use hit::{DataKind, MASK_PREFIX};
 pub use names::is_secret_name;
 
+#[cfg(test)]
+mod accuracy;
 #[cfg(test)]
 mod tests;

@@ -1,29 +1,25 @@
-//! Personal data: registration numbers, payment cards, phone numbers and e-mail addresses.
+//! Personal data: registration numbers, payment cards and phone numbers.
 
 use std::ops::Range;
 
 use super::hit::{DataKind, Hit};
-use super::scan::{run_end, run_start};
+use super::sample_numbers::{is_sample_card, is_sample_phone, is_sample_resident_number};
+use super::scan::{is_among, is_quote, line_before, run_end};
+use super::words::pieces;
 
 const FULL_WIDTH_LEAD: u8 = 0xEF;
 const MOST_GROUPS: usize = 6;
 /// A short number in Seoul.
 const FEWEST_DIGITS: usize = 9;
 /// Labels of numbers that are nobody's personal data.
+#[rustfmt::skip]
 const OTHER_LABELS: &[&str] = &[
-    "order",
-    "주문",
-    "송장",
-    "운송장",
-    "invoice",
-    "tracking",
-    "isbn",
-    "timestamp",
-    "imei",
-    "serial",
-    "바코드",
-    "barcode",
+    "order", "invoice", "tracking", "isbn", "timestamp", "imei", "serial", "barcode",
+    "주문", "송장", "바코드", "일련",
 ];
+/// The same for long numbers alone, because a phone number can be a login's id.
+const ID_LABELS: &[&str] = &["id", "ids", "uid", "pid", "seed", "nonce", "ts", "hash"];
+const COMPANY_LABELS: &[&str] = &["법인", "사업자", "corporat", "company", "business"];
 const RESIDENT_LABELS: &[&str] = &["주민", "외국인", "등록", "rrn", "resident", "jumin"];
 
 /// Digits with nothing between them.
@@ -127,6 +123,14 @@ fn classify(text: &str, groups: &[DigitGroup]) -> Option<Hit> {
     {
         return None;
     }
+    // The seconds of a time, before a process's number.
+    if before
+        .strip_suffix(':')
+        .is_some_and(|rest| rest.ends_with(|c: char| c.is_ascii_digit()))
+        && groups[0].digits == 2
+    {
+        return None;
+    }
     // Dates and times are the commonest long numbers, and only an international phone number
     // ends like them.
     if groups.last()?.digits < 3 && !before.ends_with(['+', '＋']) {
@@ -150,12 +154,72 @@ fn classify(text: &str, groups: &[DigitGroup]) -> Option<Hit> {
     {
         // North America's own way of writing it.
         DataKind::Phone
-    } else if is_korean_phone(&digits, &shape) {
+    } else if is_korean_phone(&digits, &shape) && !is_decimal(&text[span.clone()]) {
         DataKind::Phone
     } else {
         return None;
     };
-    (!labelled(before, OTHER_LABELS, 1)).then_some(Hit { kind, span })
+    let is_other = match kind {
+        DataKind::Phone => is_sample_phone(&digits),
+        DataKind::Card => is_sample_card(&digits) || (shape.len() == 1 && is_id(before)),
+        _ => {
+            is_sample_resident_number(&digits)
+                || (shape.len() == 1 && is_id(before) && !labelled(before, RESIDENT_LABELS, 3))
+                || is_company_number(&digits, before)
+        }
+    };
+    (!is_other && !labelled(before, OTHER_LABELS, 1)).then_some(Hit { kind, span })
+}
+
+/// `02.481 3120` is two numbers.
+fn is_decimal(written: &str) -> bool {
+    written.matches('.').count() == 1 && written.contains(' ') && !written.contains(". ")
+}
+
+/// Whether a long number stands in a URL or a path, or after a label such as `user_id`.
+fn is_id(before: &str) -> bool {
+    let line = line_before(before, before.len(), 200);
+    let word = line
+        .rsplit(|c: char| c == ' ' || (c.is_ascii() && is_quote(c as u8)))
+        .next();
+    let word = word.unwrap_or_default();
+    let is_in_url = word.contains("://") || word.matches('/').count() >= 2 || word.starts_with('/');
+    let label = pieces(line).last().unwrap_or_default();
+    let is_next_to_label =
+        line.trim_end_matches(|c: char| c.is_ascii_punctuation() || " 는은가".contains(c));
+    let is_personal = labelled(before, &["card", "카드", "pan", "cc"], 1);
+    let has_id_label = (is_among(label, ID_LABELS) && is_next_to_label.ends_with(label))
+        || is_next_to_label.ends_with("아이디");
+    has_id_label || (is_in_url && word.is_ascii() && !is_personal) || word.ends_with(['#', '@'])
+}
+
+/// A company's number is written like a person's, and has another check digit.
+fn is_company_number(digits: &str, before: &str) -> bool {
+    if labelled(before, &["주민", "외국인", "resident"], 3) {
+        return false;
+    }
+    let weights = [1, 2].into_iter().cycle();
+    let checks = (weighted_sum(digits, weights.take(12)) + digit_at(digits, 12)).is_multiple_of(10);
+    // The registry's office is followed by 11 for a stock company.
+    labelled(before, COMPANY_LABELS, 3)
+        || (checks && &digits[4..6] == "11" && !has_resident_check(digits))
+}
+
+fn has_resident_check(digits: &str) -> bool {
+    let weighted = weighted_sum(digits, [2, 3, 4, 5, 6, 7, 8, 9, 2, 3, 4, 5]);
+    let offset = if digit_at(digits, 6) >= 5 { 13 } else { 11 };
+    (offset - weighted % 11) % 10 == digit_at(digits, 12)
+}
+
+fn weighted_sum(digits: &str, weights: impl IntoIterator<Item = u32>) -> u32 {
+    let weights = weights.into_iter().enumerate();
+    weights
+        .map(|(at, weight)| digit_at(digits, at) * weight)
+        .sum()
+}
+
+fn digit_at(digits: &str, at: usize) -> u32 {
+    u32::from(digits.as_bytes()[at] - b'0')
 }
 
 /// Whether the number runs on into a hash, a UUID or another id. Korean particles may touch it.
@@ -203,17 +267,10 @@ fn is_resident_number(digits: &str, shape: &[usize], before: &str) -> bool {
     }
     // Thirteen bare digits are more often a time in milliseconds, so they need more to go on.
     // Numbers issued since October 2020 have no check digit.
-    let weighted: u32 = digits
-        .bytes()
-        .zip([2, 3, 4, 5, 6, 7, 8, 9, 2, 3, 4, 5])
-        .map(|(d, w)| u32::from(d - b'0') * w)
-        .sum();
-    let offset = if number(6..7) >= 5 { 13 } else { 11 };
-    let checks = (offset - weighted % 11) % 10 == number(12..13) as u32;
     let like_a_time = (15..=18).contains(&number(0..2));
     shape.len() == 2
         || year >= 2020
-        || (checks && !like_a_time)
+        || (has_resident_check(digits) && !like_a_time)
         || labelled(before, RESIDENT_LABELS, 3)
 }
 
@@ -243,7 +300,7 @@ fn is_card(digits: &str, shape: &[usize]) -> bool {
 fn is_korean_phone(digits: &str, shape: &[usize]) -> bool {
     let area = match digits.as_bytes() {
         [b'0', b'1', b'0', ..] if digits.len() == 11 => {
-            return matches!(shape, [11] | [3, 4, 4] | [3, 8]) && !is_blank(digits);
+            return matches!(shape, [11] | [3, 4, 4] | [3, 8]);
         }
         [b'0', b'2', ..] => 2,
         [b'0', b'5', b'0', b'2'..=b'8', ..] => 4,
@@ -252,7 +309,7 @@ fn is_korean_phone(digits: &str, shape: &[usize]) -> bool {
         | [b'0', b'7', b'0', ..] => 3,
         _ => return false,
     };
-    matches!(shape, [first, 3 | 4, 4] if *first == area) && !is_blank(digits)
+    matches!(shape, [first, 3 | 4, 4] if *first == area)
 }
 
 fn is_international_phone(digits: &str, before: &str, written: &str) -> bool {
@@ -263,35 +320,5 @@ fn is_international_phone(digits: &str, before: &str, written: &str) -> bool {
         b'1' | b'7' => 11..=11,
         _ => 10..=14,
     };
-    !arithmetic && length.contains(&digits.len()) && !is_blank(digits)
-}
-
-fn is_blank(digits: &str) -> bool {
-    digits.ends_with("0000000")
-}
-
-pub fn find_emails(text: &str, hits: &mut Vec<Hit>) {
-    let bytes = text.as_bytes();
-    for at in memchr::memchr_iter(b'@', bytes) {
-        let start = run_start(bytes, at, 64, |byte| {
-            byte.is_ascii_alphanumeric() || b"._%+-".contains(&byte)
-        });
-        let end = run_end(bytes, at + 1, |byte| {
-            byte.is_ascii_alphanumeric() || b".-".contains(&byte)
-        });
-        let domain = text[at + 1..end].trim_end_matches(['.', '-']);
-        let top_level = domain
-            .rsplit_once('.')
-            .map_or("", |(_, top_level)| top_level);
-        let real = top_level.len() >= 2 && top_level.bytes().all(|byte| byte.is_ascii_alphabetic());
-        let other = &text[start..at] == "git"
-            || domain.starts_with("example.")
-            || matches!(top_level, "png" | "jpg" | "svg" | "service");
-        if start < at && real && !other {
-            hits.push(Hit {
-                kind: DataKind::Email,
-                span: start..at + 1 + domain.len(),
-            });
-        }
-    }
+    !arithmetic && length.contains(&digits.len())
 }

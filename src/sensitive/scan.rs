@@ -1,4 +1,6 @@
-//! Runs of bytes.
+//! Runs of bytes, lines, and finding many words in one pass.
+
+use std::ops::Range;
 
 /// The end of the run of bytes from `start` that satisfy `keep`.
 pub fn run_end(bytes: &[u8], start: usize, keep: impl Fn(u8) -> bool) -> usize {
@@ -6,6 +8,11 @@ pub fn run_end(bytes: &[u8], start: usize, keep: impl Fn(u8) -> bool) -> usize {
         .iter()
         .position(|byte| !keep(*byte))
         .map_or(bytes.len(), |length| start + length)
+}
+
+/// The same for a run of at most `limit` bytes.
+pub fn short_run_end(bytes: &[u8], start: usize, limit: usize, keep: impl Fn(u8) -> bool) -> usize {
+    run_end(&bytes[..bytes.len().min(start + limit)], start, keep)
 }
 
 /// The start of the run of at most `limit` bytes before `end` that satisfy `keep`.
@@ -18,6 +25,130 @@ pub fn run_start(bytes: &[u8], end: usize, limit: usize, keep: impl Fn(u8) -> bo
         .count()
 }
 
-pub fn is_word_byte(byte: u8) -> bool {
+pub const fn is_word_byte(byte: u8) -> bool {
     byte.is_ascii_alphanumeric() || byte == b'_' || byte == b'-'
+}
+
+/// A byte of the alphabets in which services issue keys.
+pub fn is_key_byte(byte: u8) -> bool {
+    // Every byte of a text is put to this test, and a table needs no branch.
+    static KEY_BYTES: [bool; 256] = {
+        let mut table = [false; 256];
+        let mut byte = 0;
+        while byte < 128 {
+            table[byte as usize] =
+                is_word_byte(byte) || matches!(byte, b'+' | b'/' | b'=' | b'.' | b'~');
+            byte += 1;
+        }
+        table
+    };
+    KEY_BYTES[usize::from(byte)]
+}
+
+pub fn is_blank(byte: u8) -> bool {
+    byte == b' ' || byte == b'\t'
+}
+
+pub fn is_quote(byte: u8) -> bool {
+    matches!(byte, b'"' | b'\'' | b'`')
+}
+
+/// For going through a list: most entries are told apart by one byte, without a call.
+pub fn starts_with(bytes: &[u8], prefix: &str) -> bool {
+    bytes.first() == prefix.as_bytes().first() && bytes.starts_with(prefix.as_bytes())
+}
+
+/// Whether the word is in the list, whatever its case.
+pub fn is_among(word: &str, list: &[&str]) -> bool {
+    list.iter().any(|listed| listed.eq_ignore_ascii_case(word))
+}
+
+/// The line up to `end`, or the last `limit` bytes of it.
+pub fn line_before(text: &str, end: usize, limit: usize) -> &str {
+    let mut start = run_start(text.as_bytes(), end, limit, |byte| byte != b'\n');
+    while !text.is_char_boundary(start) {
+        start += 1;
+    }
+    &text[start..end]
+}
+
+/// The line from `start`, or the first `limit` bytes of it.
+pub fn line_after(text: &str, start: usize, limit: usize) -> &str {
+    let window = &text.as_bytes()[start..text.len().min(start + limit)];
+    let mut end = start + memchr::memchr2(b'\n', b'\r', window).unwrap_or(window.len());
+    while !text.is_char_boundary(end) {
+        end -= 1;
+    }
+    &text[start..end]
+}
+
+/// Where a slice of `text` lies in it.
+pub fn span_of(text: &str, part: &str) -> Range<usize> {
+    let start = part.as_ptr().addr() - text.as_ptr().addr();
+    start..start + part.len()
+}
+
+/// A line without its indentation, and the number that `cat -n`, `grep -n` or a host put first.
+pub fn without_line_number(line: &str) -> &str {
+    let line = line.trim_start_matches([' ', '\u{feff}']);
+    let rest = line.trim_start_matches(|c: char| c.is_ascii_digit());
+    match rest.strip_prefix(['\t', '→', '|', ':']) {
+        Some(rest) if (2..10).contains(&(line.len() - rest.len())) => rest.trim(),
+        _ => line.trim(),
+    }
+}
+
+/// An index into a filter, from the first three bytes. It is the same for both cases of a letter.
+pub const fn trigram(bytes: &[u8]) -> usize {
+    (bytes[0] as usize & 31) << 10 | (bytes[1] as usize & 31) << 5 | (bytes[2] as usize & 31)
+}
+
+pub const TRIGRAMS: usize = 1 << 15;
+
+/// Words of three bytes or more, in either case. Those of one trigram stand next to each other.
+pub struct Stems {
+    words: &'static [&'static str],
+    /// By trigram: one more than the index of the first word that fits.
+    first_word: [u8; TRIGRAMS],
+}
+
+impl Stems {
+    pub const fn new(words: &'static [&'static str]) -> Stems {
+        let mut first_word = [0; TRIGRAMS];
+        let mut index = words.len();
+        while index > 0 {
+            let slot = trigram(words[index - 1].as_bytes());
+            assert!(first_word[slot] == 0 || first_word[slot] as usize == index + 1);
+            first_word[slot] = index as u8;
+            index -= 1;
+        }
+        Stems { words, first_word }
+    }
+
+    /// The next of the words, from `start` on.
+    pub fn next(&self, bytes: &[u8], start: usize) -> Option<Range<usize>> {
+        let mut last_three = 0;
+        for (offset, byte) in bytes[start..].iter().enumerate() {
+            last_three = (last_three << 5 | usize::from(byte & 31)) % TRIGRAMS;
+            if self.first_word[last_three] != 0 && offset >= 2 {
+                let at = start + offset - 2;
+                if let Some(length) = self.length_at(&bytes[at..]) {
+                    return Some(at..at + length);
+                }
+            }
+        }
+        None
+    }
+
+    fn length_at(&self, rest: &[u8]) -> Option<usize> {
+        let first = usize::from(self.first_word[trigram(rest)] - 1);
+        let words = self.words[first..].iter().map(|word| word.as_bytes());
+        words
+            .take_while(|word| trigram(word) == trigram(rest))
+            .find(|word| {
+                rest.get(..word.len())
+                    .is_some_and(|rest| rest.eq_ignore_ascii_case(word))
+            })
+            .map(<[u8]>::len)
+    }
 }

@@ -1,218 +1,280 @@
-//! Secrets that are known by their shape: providers' tokens and private key blocks.
+//! Tokens that are known by their shape.
 
-use memchr::memmem;
+use std::ops::Range;
 
 use super::hit::{DataKind, Hit};
-use super::names::is_placeholder;
-use super::scan::{is_word_byte, run_end, run_start};
+use super::prefixes::{PREFIXES, TELLING_WORDS, WEBHOOKS};
+use super::scan::{TRIGRAMS, starts_with, trigram};
+use super::scan::{is_among, is_key_byte, is_word_byte, run_end, run_start, short_run_end};
+use super::stand_ins::is_placeholder;
+use super::words::looks_random;
+use super::words::{has_both_cases, has_digit, has_random_stretch, is_hex, is_number};
 
-/// A provider's prefixes, and the shortest rest that it issues.
-const FORMATS: &[(&[&str], usize)] = &[
-    (
-        &["sk-ant-", "sk-proj-", "sk-or-", "sk-svcacct-", "sk-admin-"],
-        20,
-    ),
-    (
-        &[
-            "sk-",
-            "xai-",
-            "pplx-",
-            "gsk_",
-            "r8_",
-            "hf_",
-            "nvapi-",
-            "tvly-",
-            "lin_api_",
-            "ntn_",
-            "dop_v1_",
-            "sbp_",
-            "shpat_",
-            "shpss_",
-            "dckr_pat_",
-            "pypi-",
-        ],
-        24,
-    ),
-    (
-        &[
-            "sk_live_", "sk_test_", "rk_live_", "rk_test_", "whsec_", "glpat-", "glrt-", "GOCSPX-",
-        ],
-        20,
-    ),
-    (
-        &[
-            "ghp_",
-            "gho_",
-            "ghu_",
-            "ghs_",
-            "ghr_",
-            "github_pat_",
-            "npm_",
-        ],
-        30,
-    ),
-    (&["xoxb-", "xoxp-", "xoxa-", "xoxs-", "xoxr-", "xapp-"], 15),
-    (
-        &[
-            "dapi", "figd_", "sq0atp-", "sq0csp-", "PMAK-", "glsa_", "sntrys_", "ATATT",
-        ],
-        32,
-    ),
-    (&["AIza"], 35),
-    (&["AGE-SECRET-KEY-"], 50),
-];
-/// The same, for tokens that have dots in them.
-const DOTTED: [&str; 4] = ["eyJ", "SG.", "ya29.", "hvs."];
-/// URLs whose last part lets anybody post.
-const WEBHOOKS: [&str; 2] = [
-    "https://hooks.slack.com/services/",
-    "https://discord.com/api/webhooks/",
-];
-
-const SHORTEST: usize = 20;
+const SHORTEST: usize = 16;
+/// A longer token is judged by its start.
+const JUDGED: usize = 120;
 
 pub fn find(text: &str, hits: &mut Vec<Hit>) {
     let bytes = text.as_bytes();
     let mut at = 0;
-    // Looks at every twentieth byte first: most text has no run that long, and is skipped unread.
+    // Looks at every sixteenth byte first: most text has no run that long, and is skipped unread.
     while at + SHORTEST <= bytes.len() {
-        match bytes[at..at + SHORTEST]
-            .iter()
-            .rposition(|byte| !is_token_byte(*byte))
-        {
+        let window = &bytes[at..at + SHORTEST];
+        match window.iter().rposition(|byte| !is_key_byte(*byte)) {
             Some(gap) => at += gap + 1,
             None => {
-                let end = run_end(bytes, at, is_token_byte);
-                find_in_run(text, at, end, hits);
-                at = end;
+                let end = run_end(bytes, at, is_key_byte);
+                at = find_in_run(text, at..end, hits).max(end);
             }
         }
     }
-    find_private_keys(text, hits);
-    for prefix in WEBHOOKS {
-        for start in memmem::find_iter(bytes, prefix) {
-            let span = start..run_end(bytes, start + prefix.len(), |byte| {
-                is_word_byte(byte) || byte == b'/'
-            });
-            if span.len() >= prefix.len() + 2 * SHORTEST && !is_placeholder(&text[span.clone()]) {
+}
+
+/// Tries each place in the run where a token could begin. Returns where the last one ends.
+fn find_in_run(text: &str, run: Range<usize>, hits: &mut Vec<Hit>) -> usize {
+    let bytes = text.as_bytes();
+    let mut at = run.start;
+    // In JSON and in URLs the tail of an escape touches the token.
+    match bytes[..at].last() {
+        Some(b'\\') if b"nrt".contains(&bytes[at]) => at += 1,
+        Some(b'%') => at += 2,
+        _ => {}
+    }
+    // Inside a long stretch of Base64 any prefix turns up by chance.
+    let is_blob = run.len() > 400 && !text[run.clone()].contains(['.', '_', '-']);
+    let is_odd = |byte: &u8| byte.is_ascii_digit() || byte.is_ascii_uppercase();
+    let is_mixed = bytes[run.clone()].iter().any(is_odd);
+    while at + SHORTEST <= run.end {
+        let token = match prefixed(text, at) {
+            None if is_mixed => webhook(text, at).or_else(|| unprefixed(text, at)),
+            token => token,
+        };
+        let is_digest = || text[..at].ends_with("256=") || text[..at].ends_with("512=");
+        match token.filter(|span| !is_placeholder(&text[span.clone()]) && !is_digest()) {
+            Some(span) => {
+                at = span.end;
                 hits.push(Hit {
                     kind: DataKind::Token,
                     span,
                 });
             }
+            None if is_blob => at = next_after(bytes, at..run.end, |byte| byte != b'='),
+            None => {
+                let word = short_run_end(bytes, at, 1, |byte| byte != b'-');
+                let word_end = run_end(bytes, word, |byte| word > at && is_word_byte(byte));
+                at = word_end + 1;
+            }
         }
     }
+    at.min(bytes.len())
 }
 
-fn is_token_byte(byte: u8) -> bool {
+fn next_after(bytes: &[u8], span: Range<usize>, keep: impl Fn(u8) -> bool) -> usize {
+    run_end(&bytes[..span.end], span.start, keep) + 1
+}
+
+fn prefixed(text: &str, start: usize) -> Option<Range<usize>> {
+    let bytes = text.as_bytes();
+    if !may_begin_a_prefix(&bytes[start..]) {
+        return None;
+    }
+    PREFIXES.iter().find_map(|(prefixes, shortest, others)| {
+        let prefix = prefixes
+            .iter()
+            .find(|prefix| starts_with(&bytes[start..], prefix))?;
+        let is_part = |byte| is_word_byte(byte) || others.as_bytes().contains(&byte);
+        let body = start + prefix.len();
+        let rest = &text[body..short_run_end(bytes, body, JUDGED, is_part)];
+        if rest.len() < *shortest || !is_issued(prefix, rest) {
+            return None;
+        }
+        let token = text[start..run_end(bytes, body, is_part)].trim_end_matches('.');
+        // Such a prefix is as likely to begin some other Base64 or an id.
+        let is_weak = prefix.len() == 3 && prefix.bytes().all(|byte| byte.is_ascii_alphanumeric());
+        let is_in_more = matches!(bytes.get(start + token.len()), Some(b'+' | b'/' | b'='))
+            || matches!(bytes[..start].last(), Some(b'+' | b'/'));
+        let is_usual_length = token.len() <= shortest + 8 || *shortest >= 60;
+        (!is_weak || (is_usual_length && !is_in_more)).then_some(start..start + token.len())
+    })
+}
+
+/// A filter on the first three bytes, built by the compiler.
+fn may_begin_a_prefix(head: &[u8]) -> bool {
+    static FILTER: [u8; TRIGRAMS / 8] = {
+        let mut filter = [0; TRIGRAMS / 8];
+        let mut rows = PREFIXES;
+        while let [(prefixes, ..), later_rows @ ..] = rows {
+            let mut prefixes = *prefixes;
+            while let [prefix, later @ ..] = prefixes {
+                let slot = trigram(prefix.as_bytes());
+                filter[slot / 8] |= 1 << (slot % 8);
+                prefixes = later;
+            }
+            rows = later_rows;
+        }
+        filter
+    };
+    FILTER[trigram(head) / 8] & (1 << (trigram(head) % 8)) != 0
+}
+
+/// `sk-learn-is-a-library-for-python` and `npm_config_registry_of_choice` are words.
+fn is_issued(prefix: &str, rest: &str) -> bool {
+    let is_distinctive = prefix.len() >= 5 || prefix.starts_with("gh");
+    let is_odd = |part: &str| part.len() >= 30 || (part.len() >= 6 && has_digit(part));
+    let is_everyday = matches!(prefix, "secret_" | "key-" | "re_" | "up_" | "pa-" | "nv-");
+    if is_everyday {
+        let is_cache_key = prefix == "key-" && !(rest.len() == 32 && is_hex(rest));
+        return !is_cache_key
+            && has_random_stretch(rest)
+            && (has_digit(rest) || has_both_cases(rest));
+    }
+    let is_name = !has_digit(rest) && !has_both_cases(rest) && rest.contains(['_', '-']);
+    (looks_random(rest) && !is_name) || (is_distinctive && rest.split(['-', '_']).any(is_odd))
+}
+
+fn webhook(text: &str, start: usize) -> Option<Range<usize>> {
+    let bytes = text.as_bytes();
+    if !matches!(bytes[start], b'h' | b'd' | b'w') {
+        return None;
+    }
+    let prefix = WEBHOOKS
+        .iter()
+        .find(|prefix| starts_with(&bytes[start..], prefix))?;
+    let path = start + prefix.len();
+    let end = short_run_end(bytes, path, 400, |byte| {
+        is_word_byte(byte) || b"/@".contains(&byte)
+    });
+    let host = run_start(bytes, start, 64, |byte| is_word_byte(byte) || byte == b'.');
+    let scheme = text[..host].strip_suffix("https://").map_or(host, str::len);
+    (end - path >= 14 && looks_random(&text[path..end])).then_some(scheme..end)
+}
+
+/// Tokens that have a structure or a marker, and those of services that are not listed.
+fn unprefixed(text: &str, start: usize) -> Option<Range<usize>> {
+    let bytes = text.as_bytes();
+    let word = &text[start..short_run_end(bytes, start, JUDGED, is_word_byte)];
+    if word.starts_with("eyJ") {
+        return json_web_token(text, start);
+    }
+    if let Some(span) = azure_secret(text, start) {
+        return Some(span);
+    }
+    if word.len() < 14 {
+        return None;
+    }
+    let end = start + word.len();
+    if let Some(bot) = telegram_bot_start(bytes, start, word) {
+        return Some(bot..end);
+    }
+    if is_fixed_shape(word) || has_telling_prefix(word) {
+        return Some(start..run_end(bytes, end, is_word_byte));
+    }
+    let dotted = &text[start..short_run_end(bytes, end, JUDGED, is_dotted_byte)];
+    let dotted = dotted.trim_end_matches('.');
+    is_dotted_shape(dotted).then_some(start..start + dotted.len())
+}
+
+fn is_dotted_byte(byte: u8) -> bool {
     is_word_byte(byte) || byte == b'.'
 }
 
-fn find_in_run(text: &str, mut start: usize, end: usize, hits: &mut Vec<Hit>) {
+fn json_web_token(text: &str, start: usize) -> Option<Range<usize>> {
     let bytes = text.as_bytes();
-    // In JSON and in URLs the tail of an escape touches the token.
-    match bytes[..start].last() {
-        Some(b'\\') if b"nrt".contains(&bytes[start]) => start += 1,
-        Some(b'%') => start += 2,
-        _ => {}
+    let header_end = run_end(bytes, start, is_word_byte);
+    let mut end = header_end;
+    let mut parts = 1;
+    // A signed token has three parts, and an encrypted one five, of which one may be empty.
+    while parts < 5 && bytes.get(end) == Some(&b'.') {
+        end = run_end(bytes, end + 1, is_word_byte);
+        parts += 1;
     }
-    let run = text[start..end].trim_end_matches('.');
-    if is_dotted_token(run) && !is_placeholder(run) {
-        return hits.push(Hit {
-            kind: DataKind::Token,
-            span: start..start + run.len(),
-        });
-    }
-    if let Some(bot) = telegram_bot_start(bytes, start, run) {
-        return hits.push(Hit {
-            kind: DataKind::Token,
-            span: bot..start + run.len(),
-        });
-    }
-    for word in run.split('.') {
-        if word.len() >= SHORTEST && is_token(word) && !is_placeholder(word) {
-            hits.push(Hit {
-                kind: DataKind::Token,
-                span: start..start + word.len(),
-            });
-        }
-        start += word.len() + 1;
-    }
+    let token = text[start..end].trim_end_matches('.');
+    let is_signed = token.matches('.').count() >= 2 && token.len() >= 40;
+    // Cloudflare's tunnels have a token of one part, which begins `{"a":"`.
+    let is_tunnel = token.starts_with("eyJhIjoi") && token.len() >= 120;
+    (is_signed || is_tunnel).then_some(start..start + token.len())
 }
 
-fn is_token(word: &str) -> bool {
-    if let Some(rest) = word.strip_prefix("AKIA").or(word.strip_prefix("ASIA")) {
-        return rest.len() == 16
-            && rest
-                .bytes()
-                .all(|byte| byte.is_ascii_uppercase() || byte.is_ascii_digit());
-    }
-    let has_prefix = FORMATS.iter().any(|(prefixes, shortest)| {
-        prefixes
-            .iter()
-            .filter_map(|prefix| word.strip_prefix(prefix))
-            .any(|rest| rest.len() >= *shortest)
-    });
-    // `sk-learn-is-a-library-for-python` and `npm_config_registry_of_choice` are short words.
-    let random = |part: &str| {
-        part.len() >= 16 || (part.len() >= 6 && part.bytes().any(|byte| byte.is_ascii_digit()))
+/// Azure marks its secrets at a fixed offset.
+fn azure_secret(text: &str, start: usize) -> Option<Range<usize>> {
+    let rest = &text.as_bytes()[start..];
+    let has =
+        |offset: usize, marker: &[u8]| rest.get(offset..offset + marker.len()) == Some(marker);
+    let is_base64 = |byte: u8| byte.is_ascii_alphanumeric() || b"+/=".contains(&byte);
+    let (length, lengths) = if has(4, b"Q~") || has(2, b"Q~") {
+        let is_part = |byte| is_dotted_byte(byte) || byte == b'~';
+        (short_run_end(rest, 0, 40, is_part), 37..=40)
+    } else if has(52, b"JQQJ9") {
+        (short_run_end(rest, 0, 90, is_base64), 84..=88)
+    } else if [b"+ASt", b"ACDb", b"+ABa"]
+        .iter()
+        .any(|marker| has(76, *marker))
+    {
+        (short_run_end(rest, 0, 90, is_base64), 88..=88)
+    } else {
+        return None;
     };
-    has_prefix && word.split(['-', '_']).any(random)
-}
-
-fn is_dotted_token(run: &str) -> bool {
-    let Some(prefix) = DOTTED.into_iter().find(|prefix| run.starts_with(prefix)) else {
-        return false;
-    };
-    match prefix {
-        _ if run.len() < 40 => false,
-        "eyJ" | "SG." => run.matches('.').count() == 2,
-        _ => run.split('.').any(|part| part.len() >= 24),
-    }
+    lengths.contains(&length).then_some(start..start + length)
 }
 
 /// Telegram's tokens are the bot's number, a colon and 35 characters.
-fn telegram_bot_start(bytes: &[u8], start: usize, run: &str) -> Option<usize> {
-    if run.len() != 35 || !run.starts_with("AA") || !bytes[..start].ends_with(b":") {
+fn telegram_bot_start(bytes: &[u8], start: usize, word: &str) -> Option<usize> {
+    if !(34..=35).contains(&word.len()) || !word.starts_with('A') {
         return None;
     }
-    let colon = start - 1;
+    let colon = bytes[..start].strip_suffix(b":")?.len();
     let number = run_start(bytes, colon, 12, |byte| byte.is_ascii_digit());
     (colon - number >= 8).then_some(number)
 }
 
-fn find_private_keys(text: &str, hits: &mut Vec<Hit>) {
-    let bytes = text.as_bytes();
-    let mut covered = 0;
-    for start in memmem::find_iter(bytes, "-----BEGIN ") {
-        let label_end = run_end(bytes, start + 11, |byte| {
-            byte.is_ascii_uppercase() || byte.is_ascii_digit() || byte == b' '
-        });
-        if start < covered || !text[start..label_end].contains("PRIVATE KEY") {
-            continue;
+/// The keys of AWS, Twilio, Mailchimp, Mailgun and Firebase.
+fn is_fixed_shape(word: &str) -> bool {
+    let is_hex_of = |length: usize, part: &str| part.len() == length && is_hex(part);
+    let is_aws = (word.starts_with("AKIA") || word.starts_with("ASIA"))
+        && word.len() == 20
+        && word
+            .bytes()
+            .all(|byte| byte.is_ascii_uppercase() || byte.is_ascii_digit());
+    let is_twilio = word
+        .strip_prefix("SK")
+        .is_some_and(|rest| is_hex_of(32, rest));
+    let is_mail = word.split_at_checked(32).is_some_and(|(key, rest)| {
+        let is_region = rest.strip_prefix("-us").is_some_and(is_number);
+        let is_two_groups = rest.split('-').map(str::len).eq([0, 8, 8]) && is_hex(rest);
+        (is_region || is_two_groups) && is_hex(key) && !key.contains('-')
+    });
+    is_aws || is_twilio || is_mail || (word.starts_with("APA91b") && word.len() == JUDGED)
+}
+
+/// `acme_sk_…`, `acme_live_…`: a few short words, one of them telling, and then a random one.
+fn has_telling_prefix(word: &str) -> bool {
+    let Some((prefix, rest)) = word.rsplit_once('_') else {
+        return false;
+    };
+    let words = || prefix.split('_');
+    rest.len() >= 24
+        && prefix.len() <= 20
+        && words().any(|word| TELLING_WORDS.contains(&word))
+        && !words().any(|word| is_among(word, &["pk", "ck", "gck", "pub", "public", "id", "cs"]))
+        && has_digit(rest)
+        && has_random_stretch(rest)
+}
+
+/// The tokens of Discord, Airtable and Terraform.
+fn is_dotted_shape(token: &str) -> bool {
+    let mut parts = token.split('.');
+    match (parts.next(), parts.next(), parts.next(), parts.next()) {
+        (Some(id), Some("atlasv1"), Some(secret), None) => id.len() == 14 && secret.len() >= 60,
+        (Some(id), Some(time), Some(secret), None) => {
+            id.starts_with(['M', 'N', 'O'])
+                && (23..=28).contains(&id.len())
+                && (6..=7).contains(&time.len())
+                && secret.len() >= 27
+                && looks_random(token)
         }
-        let body = run_end(bytes, label_end, |byte| byte == b'-');
-        let window = &bytes[body..bytes.len().min(body + 16_384)];
-        let end = match memmem::find(window, b"-----") {
-            Some(footer) if window[footer..].starts_with(b"-----END ") => {
-                let label = run_end(bytes, body + footer + 5, |byte| {
-                    byte.is_ascii_alphanumeric() || byte == b' '
-                });
-                run_end(bytes, label, |byte| byte == b'-')
-            }
-            // A key that `head` cut short.
-            _ => run_end(bytes, body, |byte| {
-                byte.is_ascii_alphanumeric() || b"+/=\r\n\\".contains(&byte)
-            }),
-        };
-        let mut lines =
-            bytes[body..end].split(|byte| !byte.is_ascii_alphanumeric() && !b"+/".contains(byte));
-        if lines.any(|line| line.len() >= 32) {
-            hits.push(Hit {
-                kind: DataKind::PrivateKey,
-                span: start..end,
-            });
-            covered = end;
+        (Some(id), Some(secret), None, _) => {
+            id.starts_with("pat") && id.len() == 17 && secret.len() == 64 && is_hex(secret)
         }
+        _ => false,
     }
 }

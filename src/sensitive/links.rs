@@ -1,0 +1,395 @@
+//! The syntax that ties a value to its name, in any language: a sign, perhaps after a type.
+
+use std::ops::Range;
+
+use super::literals::{Extent, Literal, opening_quote};
+use super::names::Role;
+use super::scan::{is_among, is_blank, is_quote, is_word_byte, line_after, line_before};
+use super::scan::{short_run_end, span_of, starts_with, without_line_number};
+use super::values::{Form, JUDGED, is_secret};
+use super::words::{has_digit, is_number, is_sequence, pieces};
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Link {
+    /// The value follows, with or without quotes.
+    Assigns,
+    /// Only a string after it is a value; anything else is code.
+    BeforeString,
+    /// A word of a sentence.
+    Says,
+    Space,
+}
+
+/// Longer signs stand before those that they begin with.
+#[rustfmt::skip]
+const SIGNS: &[(&str, Link)] = {
+    use Link::*;
+    &[
+        ("===", BeforeString), ("!==", BeforeString), ("==", BeforeString), ("!=", BeforeString),
+        ("=>", Assigns), ("=", Assigns), (":=", Assigns), ("::", BeforeString), (":", Assigns),
+        ("?=", Assigns), ("||=", Assigns), ("??=", Assigns), ("<-", Assigns), ("-> ", Assigns),
+        ("||", BeforeString), ("??", BeforeString), ("?:", BeforeString), ("or ", BeforeString),
+        (",", BeforeString), ("(", BeforeString), ("：", Assigns), ("→", Assigns), ("|", Says),
+        ("│", Says), ("- ", Says), ("– ", Says), ("— ", Says), ("is ", Says), ("is: ", Says),
+        ("to ", Says), ("was ", Says), ("BY ", BeforeString), ("by ", BeforeString), ("는", Says),
+        ("은", Says), ("를", Says), ("을", Says), ("가 ", Says), ("이 ", Says),
+    ]
+};
+/// Fields that hold the value of the name in the field before.
+const VALUE_FIELDS: &[&str] = &[
+    "value", "default", "val", "string", "body", "content", "text",
+];
+
+pub fn value_of(text: &str, name: Range<usize>, role: Role) -> Option<Range<usize>> {
+    let site = Site { text, name, role };
+    let end = site.name_end();
+    site.linked(end, role)
+        .or_else(|| site.after_type(end))
+        .or_else(|| site.in_element(end))
+        .or_else(|| site.in_value_field(end))
+}
+
+/// A secret's name in its text.
+struct Site<'a> {
+    text: &'a str,
+    name: Range<usize>,
+    role: Role,
+}
+
+impl Site<'_> {
+    fn bytes(&self) -> &[u8] {
+        self.text.as_bytes()
+    }
+
+    fn word(&self) -> &str {
+        &self.text[self.name.clone()]
+    }
+
+    fn before(&self) -> &str {
+        line_before(self.text, self.name.start, 80)
+    }
+
+    fn skip_blanks(&self, at: usize) -> usize {
+        short_run_end(self.bytes(), at, 80, is_blank)
+    }
+
+    fn is_quoted(&self) -> bool {
+        let after = &self.bytes()[self.name.end..];
+        matches!(after, [b'\\', next, ..] | [next, ..] if is_quote(*next))
+    }
+
+    /// Past the quotes, brackets and emphasis that close the name.
+    fn name_end(&self) -> usize {
+        let closes = |byte| is_quote(byte) || b"\\])*".contains(&byte);
+        let end = short_run_end(self.bytes(), self.name.end, 6, closes);
+        match &self.bytes()[end..] {
+            [b'[', b']', ..] => end + 2,
+            rest if rest.starts_with(b"&quot;") => end + 6,
+            _ => end,
+        }
+    }
+
+    /// The value after the sign that stands at `from`, or after spaces alone.
+    fn linked(&self, from: usize, role: Role) -> Option<Range<usize>> {
+        let at = self.skip_blanks(from);
+        let rest = &self.bytes()[at..];
+        let sign = SIGNS.iter().find(|(sign, _)| starts_with(rest, sign));
+        let (link, sign_end) = match sign {
+            Some((sign, link)) => (*link, at + sign.len()),
+            None if at > from => (Link::Space, at),
+            None => return None,
+        };
+        let start = self.value_start(at, sign_end);
+        let is_tight = at == self.name.end && start == sign_end && rest.starts_with(b"=");
+        let (extent, form) = self.surroundings(link, is_tight);
+        let Some(literal) = Literal::at(self.text, start, extent, form) else {
+            return self.on_next_line(start, link, role);
+        };
+        let is_string = opening_quote(self.bytes(), start).is_some();
+        let role = match link {
+            Link::Assigns => role,
+            Link::BeforeString if !is_string => return self.in_wrapper(start, role),
+            Link::BeforeString => self.role_before_string(rest, &literal, role)?,
+            Link::Says | Link::Space
+                if rest[0] != b'|' && is_among(self.word(), &["pass", "identified"]) =>
+            {
+                Role::Vague
+            }
+            Link::Says if is_string && !rest.starts_with(b"|") => role,
+            Link::Says => return self.said(&literal, role),
+            Link::Space if form == Form::Data && (is_string || !self.is_prose(&literal)) => role,
+            Link::Space => self.role_after_space(is_string, role),
+        };
+        if link == Link::Space && self.text[start..].starts_with("--") {
+            return None;
+        }
+        if link == Link::Assigns && !is_string {
+            return (self.phrase(start, form, role))
+                .or_else(|| literal.secret(self.text, role))
+                .or_else(|| self.in_wrapper(start, role))
+                .or_else(|| self.on_next_line(start, link, role));
+        }
+        literal.secret(self.text, role)
+    }
+
+    /// Past the spaces after a sign, Markdown's emphasis, and the dash of `${NAME:-default}`.
+    fn value_start(&self, sign: usize, sign_end: usize) -> usize {
+        match &self.bytes()[sign..] {
+            [b':', b'-', ..] if self.text[..self.name.start].ends_with('{') => sign + 2,
+            [b':', b'*', b'*', b' ', ..] => self.skip_blanks(sign + 3),
+            _ => self.skip_blanks(sign_end),
+        }
+    }
+
+    /// How a value without quotes ends here, and whether it could be code.
+    fn surroundings(&self, link: Link, is_tight: bool) -> (Extent, Form) {
+        let word = self.word();
+        let is_option = word.starts_with('-');
+        if !is_tight && link != Link::Space {
+            return (Extent::Field, Form::Bare);
+        }
+        let before = self.before();
+        let lead = without_line_number(before);
+        if link == Link::Space {
+            let is_netrc = word == "password" && lead.split(' ').rev().nth(1) == Some("login");
+            let is_data = is_option || is_netrc || lead == "ENV";
+            return (Extent::Field, if is_data { Form::Data } else { Form::Bare });
+        }
+        let is_shouted = !word.contains(char::is_lowercase);
+        let starts_line = ["", "export", "-", "ENV", "set", "+", "#"].contains(&lead);
+        if before.ends_with(['?', '&']) && !before.ends_with("&&") {
+            (Extent::Query, Form::Data)
+        } else if is_shouted && starts_line {
+            (Extent::Word, Form::Data)
+        } else if is_option
+            || before.is_empty()
+            || (is_shouted && before.ends_with([' ', '"', '\'', ';', 'n']))
+        {
+            (Extent::Field, Form::Data)
+        } else {
+            (Extent::Field, Form::Bare)
+        }
+    }
+
+    /// A string after a comma or in a call is as often another name or a message.
+    fn role_before_string(&self, sign: &[u8], literal: &Literal, role: Role) -> Option<Role> {
+        let is_mixed = has_digit(&self.text[literal.span.clone()]);
+        let is_field = self.bytes()[literal.span.end..].get(1) == Some(&b':');
+        match sign[0] {
+            b'B' | b'b' => Some(role),
+            b',' if !self.is_quoted() || is_field => None,
+            b':' => None,
+            _ if is_mixed => Some(role),
+            _ => Some(role.min(Role::Key)),
+        }
+    }
+
+    /// "The --password option" is about an option.
+    fn is_prose(&self, literal: &Literal) -> bool {
+        let is_word = self.text[literal.span.clone()]
+            .bytes()
+            .all(|byte| byte.is_ascii_lowercase());
+        is_word && self.word().starts_with('-')
+    }
+
+    /// With no sign the words may be prose, so the value must speak for itself.
+    fn role_after_space(&self, is_string: bool, role: Role) -> Role {
+        match role {
+            Role::Password => Role::Secret,
+            Role::Secret if is_string || self.word().contains('_') => Role::Secret,
+            _ => role.min(Role::Key),
+        }
+    }
+
+    /// "The password is …" goes on with the password, or with any other word.
+    fn said(&self, literal: &Literal, role: Role) -> Option<Range<usize>> {
+        let value = &self.text[literal.span.clone()];
+        let after = &self.text[literal.span.end..];
+        let ends_clause = after.is_empty()
+            || after.starts_with(['\n', '\r', '.', ',', '이', '입', '야', '예', '임'])
+            || after.starts_with("로")
+            || after.starts_with("으로");
+        let is_pin = role == Role::Password
+            && !self.word().is_ascii()
+            && is_number(value)
+            && value.len() >= 4
+            && ends_clause
+            && !is_sequence(value);
+        if is_pin {
+            return Some(literal.span.clone());
+        }
+        let is_plain = !has_digit(value);
+        literal.secret(
+            self.text,
+            if is_plain {
+                role.min(Role::Secret)
+            } else {
+                role
+            },
+        )
+    }
+
+    /// A value with spaces and no quotes takes the rest of its line.
+    fn phrase(&self, start: usize, form: Form, role: Role) -> Option<Range<usize>> {
+        if role < Role::Secret {
+            return None;
+        }
+        let value = line_after(self.text, start, JUDGED).trim_end();
+        let is_setting = || ["", "export", "-"].contains(&without_line_number(self.before()));
+        let is_words = value
+            .bytes()
+            .all(|byte| byte.is_ascii_alphanumeric() || byte == b' ');
+        let first = value.split_once(' ')?.0;
+        let is_phrase = is_words && !has_digit(first) && is_setting();
+        (is_phrase && is_secret(value, role, form)).then_some(start..start + value.len())
+    }
+
+    /// `SecretStr("…")`, `[]byte("…")`, `["…"]`, `default="…"`.
+    fn in_wrapper(&self, start: usize, role: Role) -> Option<Range<usize>> {
+        #[rustfmt::skip]
+        const WRAPPERS: &[&str] = &[
+            "secret", "string", "str", "byte", "bytes", "some", "from", "of", "new", "default",
+            "secure", "convert", "to", "field", "sensitive", "buffer", "cdata", "value", "text",
+        ];
+        let is_wrapping = |byte| is_word_byte(byte) || b"([]<>!.:= ".contains(&byte);
+        let quote = short_run_end(self.bytes(), start, 40, is_wrapping);
+        let wrapper = &self.text[start..quote];
+        opening_quote(self.bytes(), quote)?;
+        if wrapper.is_empty() || !pieces(wrapper).all(|word| is_among(word, WRAPPERS)) {
+            return None;
+        }
+        let literal = Literal::at(self.text, quote, Extent::Field, Form::Bare)?;
+        let is_mixed = has_digit(&self.text[literal.span.clone()]);
+        literal.secret(self.text, if is_mixed { role } else { role.min(Role::Key) })
+    }
+
+    /// A formatter, YAML's block style or a person put the value on a line of its own.
+    fn on_next_line(&self, start: usize, link: Link, role: Role) -> Option<Range<usize>> {
+        let is_filler = |byte| b"|>-(\\` \t\r".contains(&byte);
+        let line_end = short_run_end(self.bytes(), start, 8, is_filler);
+        if link == Link::BeforeString && !self.is_quoted() {
+            return None;
+        }
+        let rest = self.text[line_end..].strip_prefix('\n')?;
+        let rest = rest.trim_start_matches(['\r', '\n']);
+        let rest = rest.strip_prefix("```\n").unwrap_or(rest);
+        let line = without_line_number(line_after(rest, 0, JUDGED + 80));
+        let line = line.strip_prefix("- ").unwrap_or(line);
+        let start = span_of(self.text, line).start;
+        let literal = Literal::at(self.text, start, Extent::Word, Form::Bare)?;
+        let value = &self.text[literal.span.clone()];
+        let after = line.get(literal.span.end - start..).unwrap_or_default();
+        let is_alone =
+            value.len() >= JUDGED || after.trim_matches(['"', '\'', ',', ';', ')']).is_empty();
+        let is_setting = value.trim_end_matches('=').contains('=') || value.ends_with(':');
+        let is_listed = link != Link::Assigns;
+        let role = role.min(if is_listed { Role::Key } else { Role::Secret });
+        literal
+            .secret(self.text, role)
+            .filter(|_| is_alone && !is_setting)
+    }
+
+    /// `name: &str = …`, `name string = …`, `name As String = …`, `name[32] = …`.
+    fn after_type(&self, end: usize) -> Option<Range<usize>> {
+        let accessors = self.text[end..].strip_prefix(" { get; set; }");
+        if let Some(rest) = accessors {
+            return self.linked(span_of(self.text, rest).start, self.role);
+        }
+        let is_type_byte = |byte| is_word_byte(byte) || b":&'[]<>|?.* ".contains(&byte);
+        let sign = short_run_end(self.bytes(), end, 40, is_type_byte);
+        let words = self.text[end..sign].split_whitespace().count();
+        let is_annotation = self.text[end..sign].starts_with([':', '[', '?'])
+            || pieces(&self.text[end..sign]).any(|word| is_among(word, &["string", "text"]));
+        if self.bytes().get(sign) != Some(&b'=') || !is_annotation || words > 4 {
+            return None;
+        }
+        let start = self.skip_blanks(sign + 1);
+        match opening_quote(self.bytes(), start) {
+            Some(_) if self.bytes()[sign - 1] == b' ' || start > sign + 1 || words <= 1 => {
+                self.linked(sign, self.role)
+            }
+            _ => self.in_wrapper(start, self.role),
+        }
+    }
+
+    /// `<name>…</name>`, `<entry key="name">…<` and `<key>name</key><string>…<`.
+    fn in_element(&self, end: usize) -> Option<Range<usize>> {
+        let rest = line_after(self.text, end, 80);
+        let is_tag = self.text[..self.name.start].ends_with(['<', ':']);
+        let mut start = if rest.starts_with('>') || (is_tag && rest.starts_with(' ')) {
+            end + rest.find('>')? + 1
+        } else if rest.starts_with("</") {
+            let closed = end + rest.find('>')? + 1;
+            let next = short_run_end(self.bytes(), closed, 80, |byte| byte.is_ascii_whitespace());
+            let tag = line_after(self.text, next, 80).strip_prefix('<')?;
+            let is_value = ["string>", "value>", "Value>", "td", "dd>"];
+            is_value.iter().find(|name| tag.starts_with(**name))?;
+            next + tag.find('>')? + 2
+        } else {
+            return None;
+        };
+        start = short_run_end(self.bytes(), start, 80, |byte| byte.is_ascii_whitespace());
+        for wrapper in ["<![CDATA[", "<value>", "<code>"] {
+            if self.text[start..].starts_with(wrapper) {
+                start += wrapper.len();
+            }
+        }
+        let content = line_after(self.text, start, JUDGED);
+        let length = content.find("]]>").or_else(|| content.find("</"));
+        let value = content[..length.unwrap_or(content.len())].trim_end();
+        let is_closed = length.is_some() || value.len() == JUDGED || !value.contains(' ');
+        let literal = Literal {
+            span: start..start + value.len(),
+            form: Form::Quoted,
+        };
+        literal.secret(self.text, self.role).filter(|_| is_closed)
+    }
+
+    /// The name is itself a field's value, and the next field or so is called `value`.
+    fn in_value_field(&self, end: usize) -> Option<Range<usize>> {
+        if self.role == Role::Vague {
+            return None;
+        }
+        let window = short_run_end(self.bytes(), end, 160, |byte| {
+            byte.is_ascii() && !b"}>;".contains(&byte)
+        });
+        let is_label = self.is_quoted()
+            || self.text[end..window].starts_with(['\n', '\r', ',', ':'])
+            || self.text[end..window].starts_with(" -");
+        if !is_label {
+            return None;
+        }
+        let fields = &self.text[end..window];
+        let is_field_byte = |c: char| c.is_ascii_alphanumeric() || c == '_';
+        let words = fields.split(|c| !is_field_byte(c));
+        for word in words
+            .filter(|word| !word.is_empty() && !is_number(word))
+            .take(8)
+        {
+            let last = pieces(word).last()?;
+            let span = span_of(self.text, word);
+            if is_among(last, &["name", "key"]) {
+                return None;
+            }
+            let field = Site {
+                text: self.text,
+                name: span.start..span.end,
+                role: self.role,
+            };
+            let at = field.skip_blanks(field.name_end());
+            let is_option = self.text[..span.start].ends_with("--");
+            let is_field = is_option || matches!(self.bytes().get(at), Some(b':' | b'='));
+            let is_near = self.text[end..span.start].matches('\n').count() <= 3;
+            if is_field && is_near && is_among(last, VALUE_FIELDS) {
+                let is_sure = is_among(last, &["value", "default"]);
+                let role = if is_sure {
+                    self.role
+                } else {
+                    self.role.min(Role::Secret)
+                };
+                return field.linked(field.name_end(), role);
+            }
+        }
+        None
+    }
+}

@@ -1,0 +1,168 @@
+//! Where a value begins and ends, without its quotes or the code round it.
+
+use std::ops::Range;
+
+use super::names::Role;
+use super::scan::{is_key_byte, is_quote, is_word_byte, run_end, short_run_end};
+use super::values::{Form, JUDGED, is_secret};
+
+pub struct Literal {
+    pub span: Range<usize>,
+    pub form: Form,
+}
+
+/// What ends a value that has no quotes.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Extent {
+    /// Only a space.
+    Word,
+    /// Also a separator before the next field.
+    Field,
+    /// Also whatever separates the parts of a URL.
+    Query,
+}
+
+impl Literal {
+    /// The value that starts here. One without quotes has the form `unquoted`.
+    pub fn at(text: &str, start: usize, extent: Extent, unquoted: Form) -> Option<Literal> {
+        let bytes = text.as_bytes();
+        let literal = match opening_quote(bytes, start) {
+            Some(quote) => Literal {
+                span: quoted(bytes, quote)?,
+                form: match unquoted {
+                    Form::Data => Form::Data,
+                    _ => Form::Quoted,
+                },
+            },
+            None => Literal {
+                span: start..bare_end(bytes, start, extent),
+                form: unquoted,
+            },
+        };
+        let value = text.get(literal.span.clone())?;
+        (!value.is_empty()).then_some(literal)
+    }
+
+    /// All of the value, if it is a secret. Only that much of a long one is read before.
+    pub fn secret(&self, text: &str, role: Role) -> Option<Range<usize>> {
+        if !is_secret(&text[self.span.clone()], role, self.form) {
+            return None;
+        }
+        if self.span.len() < JUDGED {
+            return Some(self.span.clone());
+        }
+        let is_part = |byte| is_key_byte(byte) || byte == b'%';
+        Some(self.span.start..run_end(text.as_bytes(), self.span.end, is_part))
+    }
+}
+
+/// The quote that opens a string here, with any letters before it and any escapes.
+pub fn opening_quote(bytes: &[u8], start: usize) -> Option<Range<usize>> {
+    let start = match bytes[start..] {
+        [
+            b'b' | b'r' | b'u' | b'f' | b'L' | b'N' | b'@',
+            b'"' | b'\'',
+            ..,
+        ] => start + 1,
+        _ => start,
+    };
+    let quote = short_run_end(bytes, start, 3, |byte| byte == b'\\');
+    let rest = &bytes[quote..];
+    let length = match rest {
+        [b'"', b'"', b'"', ..] | [b'\'', b'\'', b'\'', ..] => 3,
+        [first, ..] if is_quote(*first) => 1,
+        [0xE2, 0x80, 0x98 | 0x9C, ..] => 3,
+        _ if rest.starts_with(b"&quot;") => 6,
+        _ => return None,
+    };
+    Some(start..quote + length)
+}
+
+fn quoted(bytes: &[u8], opening: Range<usize>) -> Option<Range<usize>> {
+    let closing = match &bytes[opening.clone()] {
+        [0xE2, 0x80, 0x98] => "’".as_bytes(),
+        [0xE2, 0x80, 0x9C] => "”".as_bytes(),
+        same => same,
+    };
+    let start = opening.end;
+    let mut end = start;
+    while !bytes.get(end..)?.starts_with(closing) {
+        match bytes.get(end)? {
+            b'\n' => return None,
+            _ if end - start >= JUDGED => return Some(start..end),
+            b'\\' => end += 2,
+            _ => end += 1,
+        }
+    }
+    // In `"key=" + key + "&x"` the quotes end one string and begin the next.
+    let inside = &bytes[start..end];
+    let is_between_strings = match inside {
+        [first @ (b'+' | b'.' | b','), .., last] if first == last => true,
+        [
+            b',' | b')' | b';' | b']' | b'}',
+            ..,
+            b'(' | b',' | b':' | b'=' | b'[' | b'+',
+        ] => true,
+        _ => bytes
+            .get(end + closing.len())
+            .is_some_and(u8::is_ascii_alphanumeric),
+    };
+    (!is_between_strings).then_some(start..end)
+}
+
+fn bare_end(bytes: &[u8], start: usize, extent: Extent) -> usize {
+    let mut end = start;
+    while end < bytes.len() && !ends_value(&bytes[end..], extent) {
+        end += 1;
+        if end - start == JUDGED {
+            return end;
+        }
+    }
+    while end > start && is_trailing(&bytes[start..end], extent) {
+        end -= 1;
+    }
+    end
+}
+
+fn ends_value(rest: &[u8], extent: Extent) -> bool {
+    match rest {
+        [byte, ..] if byte.is_ascii_alphanumeric() => false,
+        [byte, ..] if !byte.is_ascii_graphic() || is_quote(*byte) => true,
+        [b'\\', ..] | [b'<', b'/', ..] | [b']', b']', b'>', ..] | [b'<', b'b', b'r', ..] => true,
+        [b';', field @ ..] if extent == Extent::Word => {
+            let name = short_run_end(field, 0, 40, |byte| byte.is_ascii_alphabetic());
+            name >= 3 && field.get(name) == Some(&b'=')
+        }
+        _ if extent == Extent::Word => false,
+        [b'&' | b'#' | b')' | b'<' | b'>', ..] if extent == Extent::Query => true,
+        [b'&', b'&', ..] | [b'|', b'|', ..] => true,
+        [b'&' | b';' | b',', field @ ..] => {
+            let name = short_run_end(field, 0, 40, is_word_byte);
+            match field.get(name) {
+                Some(b'=' | b':') => name >= 2 || rest[0] == b',',
+                Some(b' ' | b';') => rest[0] != b',' && name >= 3 && is_word(&field[..name]),
+                _ => false,
+            }
+        }
+        _ => false,
+    }
+}
+
+fn is_word(bytes: &[u8]) -> bool {
+    bytes[0].is_ascii_alphabetic() && bytes[1..].iter().all(u8::is_ascii_lowercase)
+}
+
+/// Whether the last byte belongs to the sentence or the code round the value.
+fn is_trailing(value: &[u8], extent: Extent) -> bool {
+    match value[value.len() - 1] {
+        b',' | b';' => true,
+        _ if extent == Extent::Word => false,
+        b'.' => !value.ends_with(b".."),
+        b':' | b'|' => true,
+        b')' => !value.contains(&b'('),
+        b']' => !value.contains(&b'['),
+        b'}' => !value.contains(&b'{'),
+        b'>' => !value.contains(&b'<'),
+        _ => false,
+    }
+}

@@ -1,0 +1,115 @@
+//! Private keys: PEM blocks, whole, cut short or in Base64 again, and PuTTY's files.
+
+use std::ops::Range;
+
+use base64::Engine;
+use base64::engine::general_purpose::STANDARD;
+use memchr::memmem;
+
+use super::hit::{DataKind, Hit};
+use super::scan::{line_after, run_end, short_run_end, span_of, without_line_number};
+use super::words::looks_random;
+
+const BEGIN: &str = "-----BEGIN ";
+const LONGEST_BLOCK: usize = 16_384;
+
+pub fn find(text: &str, hits: &mut Vec<Hit>) {
+    type Reader = fn(&str, usize) -> Option<Range<usize>>;
+    let readers: [(&str, Reader); 3] = [
+        (BEGIN, block),
+        ("LS0tLS1CRUdJTi", encoded_block),
+        ("Private-Lines: ", putty_lines),
+    ];
+    for (opening, read) in readers {
+        let mut covered = 0;
+        for start in memmem::find_iter(text.as_bytes(), opening) {
+            if start < covered {
+                continue;
+            }
+            if let Some(span) = read(text, start) {
+                covered = span.end;
+                hits.push(Hit {
+                    kind: DataKind::PrivateKey,
+                    span,
+                });
+            }
+        }
+    }
+}
+
+fn is_base64(byte: u8) -> bool {
+    byte.is_ascii_alphanumeric() || matches!(byte, b'+' | b'/' | b'=')
+}
+
+fn is_key_line(line: &str) -> bool {
+    line.len() >= 32 && line.bytes().all(is_base64) && looks_random(line)
+}
+
+fn block(text: &str, start: usize) -> Option<Range<usize>> {
+    let bytes = text.as_bytes();
+    let label_end = |start| {
+        let is_label =
+            |byte: u8| byte.is_ascii_uppercase() || byte.is_ascii_digit() || byte == b' ';
+        let end = short_run_end(bytes, start, 40, is_label);
+        short_run_end(bytes, end, 5, |byte| byte == b'-')
+    };
+    let body = label_end(start + BEGIN.len());
+    if !text[start..body].contains("PRIVATE KEY") {
+        return None;
+    }
+    let window = &bytes[body..bytes.len().min(body + LONGEST_BLOCK)];
+    match memmem::find(window, b"-----") {
+        Some(footer) if window[footer..].starts_with(b"-----END ") => {
+            let inside = &text[body..body + footer];
+            let lines = inside.split(|c: char| !c.is_ascii() || !is_base64(c as u8));
+            let key: usize = lines.filter(|line| is_key_line(line)).map(str::len).sum();
+            // Between two constants that hold the labels there is code.
+            let written = inside.bytes().filter(u8::is_ascii_alphabetic).count();
+            (key > 0 && key * 3 >= written).then(|| start..label_end(body + footer + 5))
+        }
+        _ => Some(start..key_lines(text, body)?.end),
+    }
+}
+
+/// The lines of Base64 from here on, as `head` or an excerpt leaves them.
+fn key_lines(text: &str, mut at: usize) -> Option<Range<usize>> {
+    let bytes = text.as_bytes();
+    let mut span: Option<Range<usize>> = None;
+    let mut skipped = 0;
+    loop {
+        let is_escaped = text[at..].starts_with("\\n");
+        at = short_run_end(bytes, at + if is_escaped { 2 } else { 0 }, 80, |byte| {
+            byte.is_ascii_whitespace()
+        });
+        let line = without_line_number(line_after(text, at, 120));
+        let start = span_of(text, line).start;
+        let end = run_end(bytes, start, is_base64);
+        let is_header = span.is_none() && skipped < 4 && (line.contains(": ") || line.is_empty());
+        if is_key_line(&text[start..end]) {
+            span = Some(span.map_or(start, |span| span.start)..end);
+            at = end;
+        } else if is_header {
+            skipped += 1;
+            at = start + line.len();
+        } else {
+            let is_last_line = end > start && looks_random(&text[start..end]);
+            return span.map(|span| span.start..if is_last_line { end } else { span.end });
+        }
+    }
+}
+
+/// Kubernetes and CI settings hold the whole file in Base64.
+fn encoded_block(text: &str, start: usize) -> Option<Range<usize>> {
+    let head = STANDARD
+        .decode(text.as_bytes().get(start..start + 48)?)
+        .ok()?;
+    memmem::find(&head, b"PRIVATE KEY")?;
+    let end = run_end(text.as_bytes(), start, is_base64);
+    (end - start >= 100).then_some(start..end)
+}
+
+fn putty_lines(text: &str, start: usize) -> Option<Range<usize>> {
+    let lines = key_lines(text, start + line_after(text, start, 20).len())?;
+    let last = text[lines.clone()].strip_suffix("\nPrivate");
+    Some(last.map_or(lines, |last| span_of(text, last)))
+}

@@ -1,0 +1,159 @@
+//! Secrets in a column whose heading gives them away: CSV, Markdown, a client's output, SQL.
+
+use std::ops::Range;
+
+use super::hit::{DataKind, Hit};
+use super::names::{Role, role_of, role_of_korean};
+use super::scan::{is_quote, line_after, line_before, span_of, without_line_number};
+use super::values::{Form, is_secret};
+use super::words::has_digit;
+
+const LONGEST_HEADING: usize = 400;
+const LONGEST_ROW: usize = 4_096;
+
+/// Finds the values under the heading that the name is in. Returns how far it has read.
+pub fn find(text: &str, name: Range<usize>, hits: &mut Vec<Hit>) -> usize {
+    let is_padding = |c: char| c == '*' || (c.is_ascii() && is_quote(c as u8));
+    let after = line_after(text, name.end, 8).trim_start_matches(is_padding);
+    let ends_cell = after.trim().is_empty()
+        || after.starts_with("  ")
+        || after
+            .trim_start_matches(' ')
+            .starts_with([',', '|', '\t', ';', ')', '│']);
+    if !ends_cell {
+        return name.end;
+    }
+    let before = line_before(text, name.start, LONGEST_HEADING);
+    let end = name.end + line_after(text, name.end, LONGEST_HEADING).len();
+    let heading = &text[name.start - before.len()..end];
+    let inserted = find_inserted(text, before, name.end, hits);
+    inserted
+        .or_else(|| find_rows(text, heading, hits))
+        .unwrap_or(end)
+}
+
+fn find_rows(text: &str, heading: &str, hits: &mut Vec<Hit>) -> Option<usize> {
+    let mut end = span_of(text, heading).end;
+    let heading = without_line_number(heading);
+    let mut separators = ["|", "│", "\t", ",", ";", "  "].into_iter();
+    let separator = separators.find(|separator| heading.contains(separator))?;
+    let roles = roles_of(cells(heading, separator))?;
+    loop {
+        let rest = text[end..].strip_prefix('\r').unwrap_or(&text[end..]);
+        let Some(rest) = rest.strip_prefix('\n') else {
+            return Some(end);
+        };
+        let line = line_after(rest, 0, LONGEST_ROW);
+        let mut row = without_line_number(line);
+        if cells(row, separator).count() != roles.len() {
+            row = line.trim();
+        }
+        let is_rule = !row.is_empty() && !row.contains(char::is_alphanumeric);
+        if !is_rule && cells(row, separator).count() != roles.len() {
+            return Some(end);
+        }
+        find_in_row(text, cells(row, separator), &roles, hits);
+        end = span_of(text, line).end;
+    }
+}
+
+/// `INSERT INTO users (name, password) VALUES ('kim', '…'), (…)`.
+fn find_inserted(text: &str, before: &str, name_end: usize, hits: &mut Vec<Hit>) -> Option<usize> {
+    let (statement, first_columns) = before.rsplit_once('(')?;
+    statement
+        .split(' ')
+        .find(|word| word.eq_ignore_ascii_case("into"))?;
+    let close = name_end + line_after(text, name_end, LONGEST_HEADING).find(')')?;
+    let roles = roles_of(cells(&text[span_of(text, first_columns).start..close], ","))?;
+    let (keyword, mut rest) = text[close + 1..].trim_start().split_at_checked(6)?;
+    if !keyword.eq_ignore_ascii_case("values") {
+        return None;
+    }
+    while let Some(tuple) = rest
+        .trim_start_matches([' ', ',', '\r', '\n', '\t'])
+        .strip_prefix('(')
+    {
+        let line = line_after(tuple, 0, LONGEST_ROW);
+        let Some(row) = cells(line, ")").next().filter(|row| row.len() < line.len()) else {
+            break;
+        };
+        find_in_row(text, cells(row, ","), &roles, hits);
+        rest = &tuple[row.len() + 1..];
+    }
+    Some(span_of(text, rest).start)
+}
+
+/// The role of each column, if the cells are all short labels and there are several.
+fn roles_of<'a>(headings: impl Iterator<Item = &'a str>) -> Option<Vec<Option<Role>>> {
+    let mut roles = Vec::new();
+    let mut labels = 0;
+    for heading in headings.map(content) {
+        let is_label = heading.len() <= 40
+            && heading.split(' ').count() <= 4
+            && heading
+                .chars()
+                .all(|c| c.is_alphanumeric() || "_- #".contains(c));
+        if !is_label {
+            return None;
+        }
+        labels += usize::from(!heading.is_empty());
+        roles
+            .push(role_of(heading).or_else(|| heading.rsplit(' ').next().and_then(role_of_korean)));
+    }
+    (labels >= 2).then_some(roles)
+}
+
+fn find_in_row<'a>(
+    text: &str,
+    cells: impl Iterator<Item = &'a str>,
+    roles: &[Option<Role>],
+    hits: &mut Vec<Hit>,
+) {
+    for (cell, role) in cells.zip(roles) {
+        let (value, Some(role)) = (content(cell), *role) else {
+            continue;
+        };
+        // Lists of arguments look like tables too, so a plain word is not enough.
+        let role = if has_digit(value) {
+            role
+        } else {
+            role.min(Role::Secret)
+        };
+        if is_secret(value, role, Form::Bare) {
+            hits.push(Hit {
+                kind: DataKind::Credential,
+                span: span_of(text, value),
+            });
+        }
+    }
+}
+
+/// A row's cells. A separator inside quotes is text, and a run of spaces is one separator.
+fn cells<'a>(row: &'a str, separator: &'a str) -> impl Iterator<Item = &'a str> {
+    let mut rest = Some(row);
+    std::iter::from_fn(move || {
+        let row = rest?;
+        let bytes = row.as_bytes();
+        let mut quote = None;
+        for (at, byte) in bytes.iter().enumerate() {
+            let may_open = at == 0 || b" ,(".contains(&bytes[at - 1]);
+            if quote == Some(*byte) {
+                quote = None;
+            } else if quote.is_none() && is_quote(*byte) && may_open {
+                quote = Some(*byte);
+            } else if quote.is_none() && bytes[at..].starts_with(separator.as_bytes()) {
+                rest = Some(row[at + separator.len()..].trim_start_matches(' '));
+                return Some(&row[..at]);
+            }
+        }
+        rest.take()
+    })
+}
+
+fn content(cell: &str) -> &str {
+    let cell = cell.trim();
+    let inner = cell
+        .strip_prefix("**")
+        .and_then(|rest| rest.strip_suffix("**"));
+    inner.unwrap_or(cell).trim_matches(['"', '\'', '`'])
+}
