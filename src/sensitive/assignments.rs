@@ -4,17 +4,19 @@ use std::ops::Range;
 
 use super::hit::{DataKind, Hit};
 use super::names::{Role, is_qualifier, role_of, role_of_korean};
-use super::scan::{Stems, is_word_byte, line_after, line_before, run_start, short_run_end};
+use super::scan::{
+    Stems, is_key_byte, is_word_byte, line_after, line_before, run_start, short_run_end,
+};
 use super::values::{Form, is_secret};
 use super::{headers, links, nearby, tables};
 
 /// Every name that `role_of` knows holds one of these.
 #[rustfmt::skip]
 static STEMS: Stems = Stems::new(&[
-    "key", "token", "pass", "secret", "auth", "cred", "pwd", "_pw", ".pw", "pw:", "pw=", "pw\"",
-    "pw ", "_pat", "pat:", "pat ", "pat=", "psk", "jwt", "salt", "pepper", "mnemonic", "bearer",
-    "basic ", "kakaoak", "cookie", "sess", "sig=", "identified ", "비밀번호", "비밀 번호", "비밀키",
-    "비번", "암호", "패스워드", "토큰", "시크릿", "인증키", "키",
+    "key", "token", "pass", "secret", "auth", "cred", "pwd", "_pw", ".pw", "pw:", "pw=",
+    "pw\"", "pw ", "_pat", "pat:", "pat ", "pat=", "psk", "jwt", "salt", "pepper", "mnemonic",
+    "bearer", "basic ", "kakaoak", "cookie", "sess", "sig=", "identified ", "비밀번호",
+    "비밀 번호", "비밀키", "비번", "암호", "패스워드", "토큰", "시크릿", "인증키", "키",
 ]);
 const LONGEST_NAME: usize = 64;
 
@@ -91,6 +93,7 @@ fn role_at(text: &str, name: Range<usize>) -> Option<Role> {
     if word.eq_ignore_ascii_case("identified") {
         return Some(Role::Password);
     }
+
     let role = role_of(word)?;
     if role != Role::Vague {
         return Some(role);
@@ -99,7 +102,15 @@ fn role_at(text: &str, name: Range<usize>) -> Option<Role> {
     let before = &bytes[..name.start];
     if before.ends_with(b" ") && word[..3].eq_ignore_ascii_case("key") {
         let start = run_start(bytes, name.start - 1, 24, |byte| byte.is_ascii_alphabetic());
-        return role_of(&text[start..name.end]);
+        let role = role_of(&text[start..name.end]);
+        if role != Some(Role::Vague) {
+            return role;
+        }
+    }
+    // These are the commonest names by far, and are left at once unless a long word follows.
+    let value = short_run_end(bytes, name.end, 24, |byte| !byte.is_ascii_alphanumeric());
+    if short_run_end(bytes, value, 12, is_key_byte) - value < 12 {
+        return None;
     }
     let is_parameter = before.ends_with(b"?") || before.ends_with(b"&") || word.starts_with("--");
     let is_key = is_parameter && word.ends_with("key");

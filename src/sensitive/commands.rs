@@ -75,14 +75,15 @@ fn password_option(text: &str, start: usize) -> Option<Range<usize>> {
         _ if option == "-p" => (ATTACHED, start + 2),
         _ => return None,
     };
+    let password =
+        Literal::at(text, value, Extent::Word, Form::Data)?.secret(text, Role::Password)?;
+    if text[value..].starts_with("--") || text[password.clone()].parse::<u16>().is_ok() {
+        return None;
+    }
     let mut words = command_before(text, start).rsplit([' ', '/', '"', '\'', '`', '(']);
     // `ssh -p` after `sshpass` is a port.
     let program = words.find(|word| programs.contains(word) || matches!(*word, "ssh" | "scp"))?;
-    let literal = Literal::at(text, value, Extent::Word, Form::Data)?;
-    let is_option = text[value..].starts_with("--") || text[value..].starts_with("-ort");
-    let is_port = text[literal.span.clone()].parse::<u16>().is_ok();
-    let takes_it = programs.contains(&program) && !is_option && !is_port;
-    literal.secret(text, Role::Password).filter(|_| takes_it)
+    programs.contains(&program).then_some(password)
 }
 
 /// The command up to `end`, with the lines that it is continued from.
@@ -113,6 +114,10 @@ fn piped(text: &str, pipe: usize) -> Option<Range<usize>> {
         .find_map(|option| arguments.strip_prefix(option))
         .unwrap_or(arguments);
     let start = span_of(text, argument).start;
+    let literal = Literal::at(text, start, Extent::Word, Form::Bare)?;
+    if literal.span.len() < 6 || literal.span.end + 1 < pipe {
+        return None;
+    }
     let mut reader = line_after(text, pipe + 3, 160).split(' ');
     let role = reader.find_map(|word| match word {
         "chpasswd" => Some(None),
@@ -122,10 +127,7 @@ fn piped(text: &str, pipe: usize) -> Option<Range<usize>> {
     let Some(role) = role else {
         return login(text, start);
     };
-    let literal = Literal::at(text, start, Extent::Word, Form::Bare)?;
-    literal
-        .secret(text, role)
-        .filter(|span| span.end + 1 >= pipe)
+    literal.secret(text, role)
 }
 
 fn credential(span: Range<usize>) -> Hit {

@@ -18,7 +18,7 @@ pub fn find(text: &str, hits: &mut Vec<Hit>) {
     for colon in memchr::memchr_iter(b':', bytes) {
         match bytes[colon + 1..] {
             [b'/', b'/', ..] => add(DataKind::UrlPassword, url_secret(text, colon + 3)),
-            [b'*', b':', ..] | [b'1'..=b'9', _, _, b'0'..=b'9', b':' | b'0'..=b'9', ..] => {
+            [b'*', b':', ..] | [b'1'..=b'9', _, b'0'..=b'9', b'0'..=b'9', ..] => {
                 add(DataKind::Credential, pgpass_password(text, colon));
             }
             _ => {}
@@ -96,10 +96,12 @@ fn pgpass_password(text: &str, colon: usize) -> Option<Range<usize>> {
     let is_host = is_name(host) || host.split('.').filter(|part| is_number(part)).count() == 4;
     let is_usual = matches!(port, "*" | "5432" | "5433" | "5439" | "6432" | "6543");
     let has_more_fields = password.contains(':') && !password.contains("\\:");
+    if !(is_login && is_host) || has_more_fields {
+        return None;
+    }
     let form = if is_usual { Form::Data } else { Form::Bare };
-    let is_password =
-        is_secret(password, Role::Password, form) && (is_usual || has_digit(password));
-    (is_login && is_host && is_password && !has_more_fields).then(|| span_of(text, password))
+    let is_odd = is_usual || has_digit(password);
+    (is_odd && is_secret(password, Role::Password, form)).then(|| span_of(text, password))
 }
 
 /// Every value under `data` in a document of `kind: Secret`, whatever its name.

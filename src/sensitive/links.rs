@@ -100,15 +100,19 @@ impl Site<'_> {
             None => return None,
         };
         let start = self.value_start(at, sign_end);
+        let is_string = opening_quote(self.bytes(), start).is_some();
+        if link == Link::BeforeString && !is_string {
+            let wrapped = self.in_wrapper(start, role);
+            return wrapped.or_else(|| self.on_next_line(start, link, role));
+        }
         let is_tight = at == self.name.end && start == sign_end && rest.starts_with(b"=");
         let (extent, form) = self.surroundings(link, is_tight);
         let Some(literal) = Literal::at(self.text, start, extent, form) else {
             return self.on_next_line(start, link, role);
         };
-        let is_string = opening_quote(self.bytes(), start).is_some();
         let role = match link {
             Link::Assigns => role,
-            Link::BeforeString if !is_string => return self.in_wrapper(start, role),
+
             Link::BeforeString => self.role_before_string(rest, &literal, role)?,
             Link::Says | Link::Space
                 if rest[0] != b'|' && is_among(self.word(), &["pass", "identified"]) =>

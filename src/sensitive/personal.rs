@@ -4,10 +4,21 @@ use std::ops::Range;
 
 use super::hit::{DataKind, Hit};
 use super::sample_numbers::{is_sample_card, is_sample_phone, is_sample_resident_number};
-use super::scan::{is_among, is_quote, line_before, run_end};
+use super::scan::{ByteSet, is_among, is_quote, line_before, next_long_run, run_end};
 use super::words::pieces;
 
 const FULL_WIDTH_LEAD: u8 = 0xEF;
+/// Digits and separators, with the bytes of their wide forms.
+static NUMBER_BYTES: ByteSet = ByteSet::new(&[
+    b'0'..=b'9',
+    b' '..=b' ',
+    b'('..=b')',
+    b'+'..=b'+',
+    b'-'..=b'.',
+    0x80..=0xC2,
+    0xE2..=0xE3,
+    FULL_WIDTH_LEAD..=FULL_WIDTH_LEAD,
+]);
 const MOST_GROUPS: usize = 6;
 /// A short number in Seoul.
 const FEWEST_DIGITS: usize = 9;
@@ -47,20 +58,48 @@ fn is_tie(c: char) -> bool {
 }
 
 pub fn find_numbers(text: &str, hits: &mut Vec<Hit>) {
-    let bytes = text.as_bytes();
-    let mut at = 0;
     let mut groups = Vec::new();
-    loop {
+    let mut at = 0;
+    while let Some(run) = next_long_run(text.as_bytes(), at, FEWEST_DIGITS, &NUMBER_BYTES) {
+        at = run.end;
+        if could_hold_a_number(&text.as_bytes()[run.clone()]) {
+            find_in_run(text, run, &mut groups, hits);
+        }
+    }
+}
+
+/// Every such number has four digits in a row after others, unless it is full-width or has a `+`.
+fn could_hold_a_number(run: &[u8]) -> bool {
+    let mut digits = 0;
+    let mut in_a_row = 0;
+    for byte in run {
+        in_a_row = if byte.is_ascii_digit() {
+            in_a_row + 1
+        } else {
+            0
+        };
+        digits += usize::from(in_a_row > 0);
+        if (in_a_row >= 4 && digits > 4) || matches!(*byte, b'+' | FULL_WIDTH_LEAD) {
+            return true;
+        }
+    }
+    false
+}
+
+fn find_in_run(text: &str, run: Range<usize>, groups: &mut Vec<DigitGroup>, hits: &mut Vec<Hit>) {
+    let bytes = &text.as_bytes()[..run.end];
+    let mut at = run.start;
+    while at < run.end {
         at = run_end(bytes, at, |byte| {
             !byte.is_ascii_digit() && byte != FULL_WIDTH_LEAD
         });
         if at == bytes.len() {
             return;
         }
-        read_groups(text, at, &mut groups);
+        read_groups(text, at, groups);
         at = groups.last().map_or(at + 1, |last| last.span.end);
         if groups.iter().map(|group| group.digits).sum::<usize>() >= FEWEST_DIGITS {
-            find_in_groups(text, &groups, hits);
+            find_in_groups(text, groups, hits);
         }
     }
 }

@@ -1,6 +1,6 @@
 //! Runs of bytes, lines, and finding many words in one pass.
 
-use std::ops::Range;
+use std::ops::{Range, RangeInclusive};
 
 /// The end of the run of bytes from `start` that satisfy `keep`.
 pub fn run_end(bytes: &[u8], start: usize, keep: impl Fn(u8) -> bool) -> usize {
@@ -25,24 +25,62 @@ pub fn run_start(bytes: &[u8], end: usize, limit: usize, keep: impl Fn(u8) -> bo
         .count()
 }
 
-pub const fn is_word_byte(byte: u8) -> bool {
+pub fn is_word_byte(byte: u8) -> bool {
     byte.is_ascii_alphanumeric() || byte == b'_' || byte == b'-'
 }
 
-/// A byte of the alphabets in which services issue keys.
-pub fn is_key_byte(byte: u8) -> bool {
-    // Every byte of a text is put to this test, and a table needs no branch.
-    static KEY_BYTES: [bool; 256] = {
+/// For a test that every byte of a text is put to: a table needs no branch.
+pub struct ByteSet([bool; 256]);
+
+impl ByteSet {
+    pub const fn new(mut ranges: &[RangeInclusive<u8>]) -> ByteSet {
         let mut table = [false; 256];
-        let mut byte = 0;
-        while byte < 128 {
-            table[byte as usize] =
-                is_word_byte(byte) || matches!(byte, b'+' | b'/' | b'=' | b'.' | b'~');
-            byte += 1;
+        while let [range, rest @ ..] = ranges {
+            let mut byte = *range.start() as usize;
+            while byte <= *range.end() as usize {
+                table[byte] = true;
+                byte += 1;
+            }
+            ranges = rest;
         }
-        table
-    };
-    KEY_BYTES[usize::from(byte)]
+        ByteSet(table)
+    }
+
+    fn has(&self, byte: u8) -> bool {
+        self.0[usize::from(byte)]
+    }
+}
+
+/// The alphabets in which services issue keys.
+pub static KEY_BYTES: ByteSet = ByteSet::new(&[
+    b'a'..=b'z',
+    b'A'..=b'Z',
+    b'-'..=b'9',
+    b'+'..=b'+',
+    b'='..=b'=',
+    b'_'..=b'_',
+    b'~'..=b'~',
+]);
+
+pub fn is_key_byte(byte: u8) -> bool {
+    KEY_BYTES.has(byte)
+}
+
+/// The next run of at least `shortest` bytes of the set. It looks at the far end of each window
+/// first, so most text is skipped unread.
+pub fn next_long_run(
+    bytes: &[u8],
+    mut at: usize,
+    shortest: usize,
+    set: &ByteSet,
+) -> Option<Range<usize>> {
+    loop {
+        let window = bytes.get(at..at + shortest)?;
+        match window.iter().rposition(|byte| !set.has(*byte)) {
+            Some(gap) => at += gap + 1,
+            None => return Some(at..run_end(bytes, at + shortest, |byte| set.has(byte))),
+        }
+    }
 }
 
 pub fn is_blank(byte: u8) -> bool {
@@ -65,7 +103,9 @@ pub fn is_among(word: &str, list: &[&str]) -> bool {
 
 /// The line up to `end`, or the last `limit` bytes of it.
 pub fn line_before(text: &str, end: usize, limit: usize) -> &str {
-    let mut start = run_start(text.as_bytes(), end, limit, |byte| byte != b'\n');
+    let earliest = end.saturating_sub(limit);
+    let newline = memchr::memrchr(b'\n', &text.as_bytes()[earliest..end]);
+    let mut start = earliest + newline.map_or(0, |newline| newline + 1);
     while !text.is_char_boundary(start) {
         start += 1;
     }

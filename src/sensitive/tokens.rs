@@ -4,8 +4,8 @@ use std::ops::Range;
 
 use super::hit::{DataKind, Hit};
 use super::prefixes::{PREFIXES, TELLING_WORDS, WEBHOOKS};
-use super::scan::{TRIGRAMS, starts_with, trigram};
-use super::scan::{is_among, is_key_byte, is_word_byte, run_end, run_start, short_run_end};
+use super::scan::{KEY_BYTES, TRIGRAMS, next_long_run, starts_with, trigram};
+use super::scan::{is_among, is_word_byte, run_end, run_start, short_run_end};
 use super::stand_ins::is_placeholder;
 use super::words::looks_random;
 use super::words::{has_both_cases, has_digit, has_random_stretch, is_hex, is_number};
@@ -15,18 +15,9 @@ const SHORTEST: usize = 16;
 const JUDGED: usize = 120;
 
 pub fn find(text: &str, hits: &mut Vec<Hit>) {
-    let bytes = text.as_bytes();
     let mut at = 0;
-    // Looks at every sixteenth byte first: most text has no run that long, and is skipped unread.
-    while at + SHORTEST <= bytes.len() {
-        let window = &bytes[at..at + SHORTEST];
-        match window.iter().rposition(|byte| !is_key_byte(*byte)) {
-            Some(gap) => at += gap + 1,
-            None => {
-                let end = run_end(bytes, at, is_key_byte);
-                at = find_in_run(text, at..end, hits).max(end);
-            }
-        }
+    while let Some(run) = next_long_run(text.as_bytes(), at, SHORTEST, &KEY_BYTES) {
+        at = find_in_run(text, run.clone(), hits).max(run.end);
     }
 }
 

@@ -55,9 +55,10 @@ pub fn is_secret(value: &str, role: Role, form: Form) -> bool {
         Role::Secret => 8,
         Role::Password => 4,
     };
-    let Some(value) = value.get(..value.len().min(JUDGED)) else {
-        return false;
-    };
+    if value.len() >= JUDGED {
+        let start = value.get(..JUDGED / 3);
+        return start.is_some_and(|start| is_secret(start, role.min(Role::Key), form));
+    }
     if value.len() < shortest || !value.is_ascii() || value.trim().len() < value.len() {
         return false;
     }
