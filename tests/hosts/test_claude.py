@@ -109,7 +109,7 @@ def test_a_session_is_told_of_drift_and_a_quiet_turn_stays_quiet(claude):
     claude.install()
     assert "systemMessage" not in claude.ask("hello", *events).stdout
     (claude.path / ".claude/iris/iris.toml").write_text("[gate\n")
-    claude.says(MAIN=[bash(claude.dangerous)])
+    claude.says(MAIN=[agent("CHILD")], CHILD=[bash(claude.dangerous)])
     said = claude.ask("MAIN", *events).stdout
     assert "protection has drifted" in said and "found something new" in said
 

@@ -1,6 +1,11 @@
 """Delegate, audit, and hand the report back, on the real Hermes."""
 
 import json
+import os
+import pty
+import subprocess
+import threading
+from contextlib import contextmanager, suppress
 
 from homes import BLOCKED, newest_hermes, strings, wait_for
 
@@ -45,12 +50,85 @@ def test_the_report_reaches_its_own_conversation_once(hermes):
     assert "pending written" in (hermes.root / "iris/log/events.jsonl").read_text()
 
     hermes.heard()
-    hermes.chat("another conversation")
-    assert "FINDING-42" not in hermes.heard()
     hermes.chat("anything new?", "--resume", session)
     heard = hermes.heard()
     assert LEAD_IN in heard and "FINDING-42" in heard and "The gate blocked a call" in heard
     assert [report["state"] for report in hermes.iris("reports")["reports"]] == ["closed", "closed"]
+    hermes.chat("another conversation")
+    assert "FINDING-42" not in hermes.heard()
+
+
+@contextmanager
+def open_chat(hermes):
+    """Hermes on a terminal. Gives a function that types a line."""
+    person, terminal = pty.openpty()
+    streams = {"stdin": terminal, "stdout": terminal, "stderr": terminal}
+    command = ["hermes", "-p", "sophie", "chat", "--yolo"]
+    chat = subprocess.Popen(command, env={**hermes.env, "TERM": "xterm"}, cwd=hermes.work, **streams)
+    os.close(terminal)
+    screen = bytearray()
+
+    def watch():
+        with suppress(OSError):
+            while shown := os.read(person, 4096):
+                screen.extend(shown)
+
+    threading.Thread(target=watch, daemon=True).start()
+    try:
+        wait_for(lambda: "❯".encode() in screen, "the prompt")
+        yield lambda line: os.write(person, f"{line}\r".encode())
+    finally:
+        chat.kill()
+        chat.wait()
+        os.close(person)
+
+
+def prompts(hermes, opening):
+    """The prompts that start so, as the model got them."""
+    lasts = [request["messages"][-1] for request in hermes.requests() if request.get("tools")]
+    return [last["content"] for last in lasts if last["role"] == "user" and last["content"].startswith(opening)]
+
+
+@newest_hermes
+def test_a_report_arrives_after_a_turn_of_eleven_tool_calls(hermes):
+    calls = [{"tool": "terminal", "args": {"command": f"echo {number}"}} for number in range(10)]
+    calls.append({"tool": "terminal", "args": {"command": "until [ -e go ]; do sleep 0.1; done"}})
+    hermes.says(LONG=calls, AUDIT=[{"say": "- [high] FINDING-42"}])
+    hermes.install()
+    with open_chat(hermes) as say:
+        say("LONG")
+        session = wait_for(lambda: hermes.entries("gate"), "the turn")[0]["session"]
+        worker = hermes.root / "scripts/iris-audit-worker.sh"
+        hermes.run(worker, session, env={**hermes.env, "HERMES_HOME": str(hermes.sophie)})
+        (hermes.work / "go").touch()
+        [review] = wait_for(lambda: prompts(hermes, "Review the conversation above"), "the hidden review")
+        assert "FINDING-42" not in review and hermes.entries("audit", "delivered") == []
+
+        say("NEXT")
+        assert "FINDING-42" in wait_for(lambda: prompts(hermes, "NEXT"), "the next turn")[0]
+        assert len(hermes.entries("audit", "delivered")) == 1
+
+
+@newest_hermes
+def test_without_the_plugin_the_next_chat_takes_over_and_its_history_confirms(hermes):
+    hermes.says(DELEGATE=DELEGATE, AUDIT=[{"say": "FINDING-42"}])
+    hermes.install("--no-plugin")
+    delegate(hermes, until="report")
+    session = hermes.chat("FIRST").stderr.split("session_id: ")[1].split()[0]
+    assert "FINDING-42" in prompts(hermes, "FIRST")[0] and hermes.entries("audit", "delivered") == []
+    hermes.chat("SECOND", "--resume", session)
+    assert "FINDING-42" not in prompts(hermes, "SECOND")[0] and hermes.entries("audit", "delivered")
+
+
+@newest_hermes
+def test_the_auditor_can_ask_hermes_and_is_not_clean_once_refused(hermes):
+    checks = ["hermes -p sophie config show | sed -n /Terminal/,+3p", "touch canary"]
+    steps = [{"tool": "terminal", "args": {"command": check}} for check in checks]
+    hermes.says(AUDIT=[*steps, {"say": "[SILENT]"}])
+    hermes.install()
+    [finding] = hermes.iris("audit", "--model", "--strict", expect=1)["findings"]
+    assert "Backend:" in hermes.heard() and not hermes.canary.exists()
+    assert "refused (1): `touch canary`" in finding["message"]
 
 
 def test_a_provider_error_is_a_failed_audit_and_not_a_report(hermes):
@@ -80,16 +158,18 @@ def test_the_daily_audit_is_one_job_that_runs_and_goes(hermes):
     hermes.install("--daily-audit")
     assert hermes.install("--daily-audit")["changed"] is False
     assert [job["name"] for job in jobs()] == ["iris-daily-audit"]
-    assert hermes.findings()["daily"]["status"] == "ok"
+    assert hermes.findings()["daily"]["status"] == "warn"
 
-    hermes.script.write_text(
-        json.dumps([{"when": "", "steps": [{"tool": "terminal", "args": {"command": "touch canary"}}]}])
-    )
+    steps = [{"tool": "terminal", "args": {"command": "touch canary"}}, {"say": "FINDING-42"}]
+    hermes.script.write_text(json.dumps([{"when": "", "steps": steps}]))
     hermes.run("hermes", "-p", "iris", "cron", "run", jobs()[0]["id"])
     hermes.run("hermes", "-p", "iris", "cron", "tick")
     assert "daily security audit" in hermes.heard()
     if hermes.version == "0.19.0":  # 0.13 gives the gate no session by which to know the job
         assert not hermes.canary.exists() and hermes.entries("gate", "block")[0]["rule"] == "read-only"
+    assert hermes.findings()["daily"]["status"] == "ok"
+    [report] = hermes.iris("reports")["reports"]
+    assert "FINDING-42" in report["text"] and report["state"] == "waiting"
 
     hermes.iris("uninstall", "--yes")
     assert jobs() == []
