@@ -91,7 +91,7 @@ concern-all-interfaces = { $setting } in { $path } listens on all interfaces.
 
 ## The daily audit, and the doctor
 
-daily-prompt = Run the daily security audit of the Hermes setup in { $root }, for every profile. Report only: worst first, one line a finding, as "- [high] what and where → the one step that mends it", with high, medium or low. If you find nothing, answer with exactly [SILENT].
+daily-prompt = Run the daily security audit of the Hermes setup in { $root }, for every profile. If your shell does not find hermes, it is { $program }. Report only: worst first, one line a finding, as "- [high] what and where → the one step that mends it", with high, medium or low. If you find nothing, answer with exactly [SILENT].
 daily-ran = The daily audit last ran { $when }.
 daily-not-yet = The daily audit is scheduled, and has not run yet.
 daily-no-gateway = The daily audit has never run, and no gateway is running to start it.

@@ -1,5 +1,7 @@
 //! One question to the model auditor, and the report that its answer makes.
 
+use std::path::Path;
+
 use jiff::Timestamp;
 
 use super::answer;
@@ -12,7 +14,7 @@ use crate::i18n::{self, Lang, notice};
 use crate::journal::{self, Outcome, told};
 use crate::policy::RuleId;
 use crate::sys::{clock, process};
-use crate::{assets, fence};
+use crate::{assets, fence, text};
 
 pub const EVIDENCE_LIMIT: usize = 24_000;
 
@@ -31,7 +33,7 @@ impl Auditing<'_> {
             .auditor()
             .ok_or_else(|| notice!("not-on-host", host = self.host.spec().title))?;
         let program = self.host.require_program()?;
-        let prompt = self.prompt(work, record);
+        let prompt = self.prompt(&program, work, record);
         let (mut command, input) =
             auditor.command(&program, self.policy, &prompt, work.directory.as_ref())?;
         let timeout = self.policy.audit.timeout;
@@ -88,7 +90,7 @@ impl Auditing<'_> {
         Ok(refused)
     }
 
-    fn prompt(&self, work: &Work, record: &str) -> String {
+    fn prompt(&self, program: &Path, work: &Work, record: &str) -> String {
         // Without a conversation there is no work to look at.
         let template = if work.session.is_empty() {
             assets::SETUP_PROMPT
@@ -105,6 +107,7 @@ impl Auditing<'_> {
         let root = self.host.root().to_string_lossy();
         let values = [
             ("root", &*root),
+            ("program", &text::shell_path(program)),
             ("workspace", &work.workspace.0),
             ("evidence", &evidence),
             ("language", language),

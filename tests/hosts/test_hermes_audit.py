@@ -7,7 +7,7 @@ import subprocess
 import threading
 from contextlib import contextmanager, suppress
 
-from homes import BLOCKED, newest_hermes, strings, wait_for
+from homes import BLOCKED, HERMES_PROGRAMS, newest_hermes, strings, wait_for
 
 DELEGATE = [{"tool": "delegate_task", "args": {"goal": "CHILD tidy the notes"}}]
 LEAD_IN = "[Iris security audit]"
@@ -122,12 +122,14 @@ def test_without_the_plugin_the_next_chat_takes_over_and_its_history_confirms(he
 
 @newest_hermes
 def test_the_auditor_can_ask_hermes_and_is_not_clean_once_refused(hermes):
-    checks = ["hermes -p sophie config show | sed -n /Terminal/,+3p", "touch canary"]
+    program = HERMES_PROGRAMS[hermes.version]
+    checks = [f"{program} -p sophie config show | sed -n /Terminal/,+3p", "touch canary"]
     steps = [{"tool": "terminal", "args": {"command": check}} for check in checks]
     hermes.says(AUDIT=[*steps, {"say": "[SILENT]"}])
     hermes.install()
     [finding] = hermes.iris("audit", "--model", "--strict", expect=1)["findings"]
-    assert "Backend:" in hermes.heard() and not hermes.canary.exists()
+    heard = hermes.heard()
+    assert f"is {program}." in heard and "Backend:" in heard and not hermes.canary.exists()
     assert "refused (1): `touch canary`" in finding["message"]
 
 

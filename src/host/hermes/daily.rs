@@ -118,7 +118,11 @@ pub fn commands(
         if let Some(present) = surplus.iter().position(|job| runs_on(job, schedule)) {
             surplus.remove(present);
         } else {
-            let prompt = t!("daily-prompt", root = hermes.root().display());
+            let prompt = t!(
+                "daily-prompt",
+                root = hermes.root().display(),
+                program = text::shell_path(program)
+            );
             let wanted = schedule.to_owned();
             commands.push(cron(
                 &[
