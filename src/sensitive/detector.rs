@@ -39,13 +39,11 @@ impl Detector {
     }
 
     /// Takes the value for a secret, whatever it looks like.
-    #[allow(dead_code)]
     pub fn learn(&mut self, name: &str, value: &str) {
         self.known.add(name.to_owned(), value.to_owned());
     }
 
     /// The name of the variable that is known to hold the value.
-    #[allow(dead_code)]
     pub fn name_of(&self, value: &str) -> Option<&str> {
         self.known.name_of(value)
     }
@@ -64,7 +62,6 @@ impl Detector {
 
     /// Applies the person's switches, values to leave alone and patterns. Personal data still
     /// needs `with_personal_data`.
-    #[allow(dead_code)]
     pub fn following(mut self, guards: &Guards) -> Detector {
         self.emails |= guards.emails || guards.kinds.get(&DataKind::Email) == Some(&true);
         let off = guards.kinds.iter().filter(|(_, is_on)| !**is_on);
@@ -74,7 +71,6 @@ impl Detector {
     }
 
     /// What a hit is, for the person: its kind, or the name that they gave its pattern.
-    #[allow(dead_code)]
     pub fn label_of(&self, hit: &Hit, text: &str) -> String {
         let value = &text[hit.span.clone()];
         let mut patterns = self.patterns.iter();
@@ -90,7 +86,6 @@ impl Detector {
     }
 
     /// The same for the contents of a secret store, where a bare or weak value is a secret too.
-    #[allow(dead_code)]
     pub fn find_in_secret(&self, text: &str) -> Vec<Hit> {
         let mut hits = Vec::new();
         stores::find(text, &mut hits);

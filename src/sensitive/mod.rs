@@ -28,7 +28,8 @@ mod values;
 mod words;
 
 pub use detector::Detector;
-pub use hit::{DataKind, MASK_PREFIX};
+pub use hit::{DataKind, Hit, MASK_PREFIX};
+pub use masking::{plain_mask, rewrite_json, with_masks};
 pub use names::is_secret_name;
 
 #[cfg(test)]

@@ -13,10 +13,6 @@ pub struct Parsed {
     /// The lines that a shell would run.
     pub commands: List,
     pub command_count: usize,
-    #[cfg_attr(
-        not(test),
-        expect(dead_code, reason = "the tests compare it with another parser")
-    )]
     pub valid: bool,
 }
 

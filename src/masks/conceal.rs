@@ -1,0 +1,159 @@
+//! Giving each value that the detector finds its mask.
+
+use std::collections::BTreeSet;
+
+use serde_json::Value;
+
+use super::mask;
+use super::vault::{Secret, Vault};
+use crate::error::{Error, Result};
+use crate::sensitive::{DataKind, Detector, Hit, plain_mask, rewrite_json, with_masks};
+
+/// One of the detector's ways to look.
+pub type Finder = fn(&Detector, &str) -> Vec<Hit>;
+
+/// Masks texts for one hook call. Without a vault that works, the masks have no id.
+pub struct Concealer {
+    vault: Option<Vault>,
+    failure: Option<Error>,
+    /// What has been masked, in the person's words.
+    pub labels: BTreeSet<String>,
+    pub kinds: BTreeSet<DataKind>,
+    /// Those of them with a value that the conversation had not met.
+    pub new_kinds: BTreeSet<DataKind>,
+}
+
+impl Concealer {
+    pub fn new(vault: Option<Vault>) -> Concealer {
+        Concealer {
+            vault,
+            failure: None,
+            labels: BTreeSet::new(),
+            kinds: BTreeSet::new(),
+            new_kinds: BTreeSet::new(),
+        }
+    }
+
+    /// The detector, also finding what this conversation has had masked.
+    pub fn taught(&self, mut detector: Detector) -> Detector {
+        if let Some(vault) = &self.vault {
+            vault.teach(&mut detector, |_| true);
+        }
+        detector
+    }
+
+    /// For the gate, to which personal data is no secret.
+    pub fn teach_secrets(&self, detector: &mut Detector) {
+        if let Some(vault) = &self.vault {
+            vault.teach(detector, DataKind::is_credential);
+        }
+    }
+
+    /// The kind of a hit. One that was learned from the vault is what it was there.
+    pub fn kind_of(&self, hit: &Hit, text: &str) -> DataKind {
+        let value = &text[hit.span.clone()];
+        let earlier = self.vault.as_ref().and_then(|vault| vault.kind_of(value));
+        earlier.unwrap_or(hit.kind)
+    }
+
+    /// `None` if there are no hits.
+    pub fn text(&mut self, detector: &Detector, text: &str, hits: &[Hit]) -> Option<String> {
+        with_masks(text, hits, |hit| {
+            let hit = Hit {
+                kind: self.kind_of(hit, text),
+                span: hit.span.clone(),
+            };
+            self.labels.insert(detector.label_of(&hit, text));
+            self.kinds.insert(hit.kind);
+            let value = &text[hit.span.clone()];
+            let name = detector
+                .name_of(value)
+                .unwrap_or_else(|| name_before(&text[..hit.span.start]));
+            if value.contains('\n') {
+                self.line_by_line(hit.kind, value)
+            } else {
+                self.mask(hit.kind, name, value)
+            }
+        })
+    }
+
+    /// Says whether anything changed.
+    pub fn json(&mut self, detector: &Detector, find: Finder, value: &mut Value) -> bool {
+        rewrite_json(value, "", &mut |field, text| {
+            let hits = detector.in_field(field, text, find(detector, text));
+            self.text(detector, text, &hits)
+        })
+    }
+
+    /// Stores the values, and says whether there was a vault for them. The masks are safe to send
+    /// either way.
+    pub fn finish(&mut self) -> Result<bool> {
+        if let Some(error) = self.failure.take() {
+            return Err(error);
+        }
+        Ok(self.vault.as_mut().map(Vault::save).transpose()?.is_some())
+    }
+
+    /// A key's lines keep their number, their indentation and any numbering that a tool has added.
+    fn line_by_line(&mut self, kind: DataKind, value: &str) -> String {
+        let mut masked = String::new();
+        for line in value.split_inclusive('\n') {
+            let content = without_number(line).trim();
+            if content.is_empty() || (content.starts_with("-----") && content.ends_with("-----")) {
+                masked += line;
+                continue;
+            }
+            let end = line.trim_end().len();
+            let mask = self.mask(kind, "", content);
+            masked.extend([&line[..end - content.len()], &mask, &line[end..]]);
+        }
+        masked
+    }
+
+    fn mask(&mut self, kind: DataKind, name: &str, value: &str) -> String {
+        let secret = Secret {
+            kind,
+            name: name.to_owned(),
+            value: value.to_owned(),
+        };
+        match self.vault.as_mut().map(|vault| vault.keep(secret)) {
+            Some(Ok(kept)) => {
+                if kept.is_new {
+                    self.new_kinds.insert(kept.kind);
+                }
+                return mask::write(kept.kind, &kept.id);
+            }
+            Some(Err(error)) => {
+                self.failure = Some(error);
+                self.vault = None;
+            }
+            None => {}
+        }
+        plain_mask(kind)
+    }
+}
+
+fn without_number(line: &str) -> &str {
+    let line = line.trim_start();
+    let after_digits = line.trim_start_matches(|c: char| c.is_ascii_digit());
+    match after_digits.strip_prefix(['|', '\t', ':', '→']) {
+        Some(content) if after_digits.len() < line.len() => content,
+        _ => line,
+    }
+}
+
+/// The variable that is being assigned where `before` ends, or nothing.
+fn name_before(before: &str) -> &str {
+    let is_padding = |c: char| [' ', '\t', '"', '\''].contains(&c);
+    let Some(assigned) = before.trim_end_matches(is_padding).strip_suffix(['=', ':']) else {
+        return "";
+    };
+    let assigned = assigned.trim_end_matches(is_padding);
+    let rest = assigned.trim_end_matches(|c: char| c.is_ascii_alphanumeric() || c == '_');
+    let name = &assigned[rest.len()..];
+    if name.contains('_') && name.len() <= 100 {
+        name
+    } else {
+        ""
+    }
+}

@@ -1,0 +1,19 @@
+//! Masks that can be put back: the model works with a mask, and its tools get the value.
+
+mod conceal;
+mod mask;
+mod prose;
+mod quoting;
+mod restore;
+mod shell_context;
+mod vault;
+
+pub use conceal::{Concealer, Finder};
+pub use mask::{is_in, strings_in};
+pub use prose::{first_value, is_talked_about};
+pub use quoting::Language;
+pub use restore::{Restorer, Unrestorable};
+pub use vault::{Secret, Vault, Vaults};
+
+#[cfg(test)]
+mod tests;

@@ -1,0 +1,169 @@
+//! Which readers stand round a place in a command. The parser is asked, by putting a probe there
+//! that each kind of quoting reads differently.
+
+use super::quoting::Quoting;
+use crate::shell::ast::{Command, CommandKind, List, Part, RedirectKind, Word};
+use crate::shell::{self, MAX_NESTING};
+
+/// Stands at the place in question.
+pub const PLACE: &str = "IRISxPLACEx";
+const PROBE: &str = r#"\$\t\"''"#;
+const PROBE_END: &str = "xENDx";
+const READINGS: [(&str, Quoting); 6] = [
+    ("$t\"", Quoting::Bare),
+    (r#"\$\t\""#, Quoting::Single),
+    (r#"$\t"''"#, Quoting::Double),
+    ("\\$\t\"", Quoting::Escapes),
+    (r#"$\t\"''"#, Quoting::HereDocument),
+    (PROBE, Quoting::QuotedHereDocument),
+];
+const SHELLS: &[&str] = &["sh", "bash", "dash", "zsh", "ksh", "su"];
+
+/// The word or the input that holds the place.
+struct Holder {
+    text: String,
+    /// The words of its command that come before it.
+    after: Vec<String>,
+    is_input: bool,
+}
+
+/// The readers of `PLACE` in a command, outermost first. `None` if that cannot be told.
+pub fn readers(command: &str) -> Option<Vec<Quoting>> {
+    let mut readers = Vec::new();
+    let mut script = command.to_owned();
+    while readers.len() < MAX_NESTING {
+        let probed = holder(&script.replace(PLACE, &[PLACE, PROBE, PROBE_END].concat()))?;
+        let (reading, _) = probed.text.split_once(PLACE)?.1.split_once(PROBE_END)?;
+        let (_, quoting) = READINGS.into_iter().find(|(known, _)| *known == reading)?;
+        readers.push(quoting);
+        let holder = holder(&script)?;
+        if !holder.is_shell_script() {
+            readers.extend(holder.other_reader());
+            return Some(readers);
+        }
+        script = holder.text;
+    }
+    None
+}
+
+impl Holder {
+    fn follows(&self, is_program: impl Fn(&str) -> bool) -> bool {
+        let mut names = self.after.iter().flat_map(|word| word.rsplit('/').next());
+        names.any(is_program)
+    }
+
+    /// Whether it is what `-c` takes, or the input of a program that is given no file.
+    fn is_code(&self) -> bool {
+        let last = self.after.last().map_or("", String::as_str);
+        if self.is_input {
+            !last.contains('.') || last.starts_with("python")
+        } else {
+            last.starts_with('-') && !last.starts_with("--") && last.ends_with('c')
+        }
+    }
+
+    fn is_shell_script(&self) -> bool {
+        // `ssh` and `eval` join their words and parse them again. `ssh host cat` reads data.
+        let is_joined = !self.is_input && self.follows(|name| name == "ssh" || name == "eval");
+        is_joined || (self.is_code() && self.follows(|name| SHELLS.contains(&name)))
+    }
+
+    fn other_reader(&self) -> Option<Quoting> {
+        if self.is_code() && self.follows(|name| name.starts_with("python")) {
+            return Some(Quoting::PythonString);
+        }
+        if self.is_input || !self.follows(|name| name == "sed") {
+            return None;
+        }
+        let delimits = |c: &char| self.text.contains(&format!("s{c}"));
+        Some(Quoting::Sed(
+            "/|#,@!:;%~".chars().filter(delimits).collect(),
+        ))
+    }
+}
+
+fn holder(script: &str) -> Option<Holder> {
+    in_list(&shell::parse(script, 0).ok()?.commands)
+}
+
+fn in_list(list: &List) -> Option<Holder> {
+    let mut commands = list.iter().flat_map(|pipeline| &pipeline.commands);
+    commands.find_map(in_command)
+}
+
+fn in_command(command: &Command) -> Option<Holder> {
+    let mut words: Vec<&Word> = Vec::new();
+    let mut body = None;
+    match &command.kind {
+        CommandKind::Simple {
+            assignments,
+            words: arguments,
+        } => {
+            words.extend(assignments.iter().map(|assignment| &assignment.value));
+            words.extend(arguments);
+        }
+        CommandKind::Subshell(list) => body = Some(list),
+        CommandKind::Block {
+            words: expanded,
+            body: list,
+        } => {
+            words.extend(expanded);
+            body = Some(list);
+        }
+        CommandKind::Loop {
+            items, body: list, ..
+        } => {
+            words.extend(items.iter().flatten());
+            body = Some(list);
+        }
+        CommandKind::Function { body, .. } => return in_command(body),
+    }
+    let mut after = Vec::new();
+    for word in words {
+        if let Some(holder) = in_word(word, &after, false) {
+            return Some(holder);
+        }
+        after.push(text_of(word));
+    }
+    let in_redirect = command
+        .redirects
+        .iter()
+        .find_map(|redirect| match &redirect.kind {
+            RedirectKind::HereString(word) => in_word(word, &after, true),
+            RedirectKind::HereDocument(word) => in_word(word.get()?, &after, true),
+            RedirectKind::Read(word)
+            | RedirectKind::Write(word)
+            | RedirectKind::Append(word)
+            | RedirectKind::ReadWrite(word)
+            | RedirectKind::Duplicate { target: word, .. } => in_word(word, &[], false),
+        });
+    in_redirect.or_else(|| in_list(body?))
+}
+
+fn in_word(word: &Word, after: &[String], is_input: bool) -> Option<Holder> {
+    let text = text_of(word);
+    if text.contains(PLACE) {
+        let after = after.to_vec();
+        return Some(Holder {
+            text,
+            after,
+            is_input,
+        });
+    }
+    word.iter().find_map(|part| match part {
+        Part::Text { .. } | Part::Arithmetic(_) => None,
+        Part::Parameter { operand, .. } => in_word(operand, &[], false),
+        Part::Substitution { body, .. } => in_list(body),
+        Part::Process { body, .. } => in_list(body),
+        Part::Array(words) => words.iter().find_map(|word| in_word(word, &[], false)),
+    })
+}
+
+/// The word without its quotes, and with `_` for each expansion.
+fn text_of(word: &Word) -> String {
+    let pieces = word.iter().map(|part| match part {
+        Part::Text { text, .. } => text.as_str(),
+        _ => "_",
+    });
+    pieces.collect()
+}
