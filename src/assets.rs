@@ -3,8 +3,25 @@
 pub const DEFAULT_POLICY: &str = include_str!("../canonical/iris.toml");
 pub const PROBES: &str = include_str!("../canonical/probes.jsonl");
 pub const SKILL: &str = include_str!("../canonical/skill/SKILL.md");
-pub const PLUGIN_MANIFEST: &str = include_str!("../canonical/plugin/plugin.yaml");
-pub const PLUGIN_CODE: &str = include_str!("../canonical/plugin/__init__.py");
+
+macro_rules! plugin_files {
+    ($($name:literal),*) => {
+        &[$(($name, include_str!(concat!("../canonical/plugin/", $name)))),*]
+    };
+}
+
+/// Names and texts. What loads the others comes after them, for an install that is stopped.
+pub const PLUGIN: &[(&str, &str)] = plugin_files!(
+    "binary.py",
+    "conversations.py",
+    "entries.py",
+    "hermes.py",
+    "notices.py",
+    "requests.py",
+    "tools.py",
+    "__init__.py",
+    "plugin.yaml"
+);
 
 pub const GATE_LAUNCHER: &str = include_str!("../canonical/iris-guard-pretool.sh");
 pub const AUDIT_LAUNCHER: &str = include_str!("../canonical/iris-audit-on-subagent.sh");

@@ -21,7 +21,6 @@ trigger-git = `{ $command }` would discard work or rewrite shared history.
 trigger-database = `{ $command }` would drop or empty data.
 trigger-cloud = `{ $command }` would destroy infrastructure.
 trigger-custom = the user's policy denies `{ $command }`.
-trigger-masked-write = this would write a mask into { $path } in place of a real value.
 trigger-read-only = the auditor may only read, and this uses { $what }.
 secret-environment = the environment variables (env)
 secret-value = a credential
@@ -36,7 +35,6 @@ advice-git = Commit or stash first, or push with --force-with-lease.
 advice-database = Take a backup and ask the user to run it.
 advice-cloud = Show the user the plan or a dry run.
 advice-custom = Ask the user how to proceed.
-advice-masked-write = Edit only the lines that need to change, and leave masked values alone.
 advice-read-only = Report what you found instead.
 advice-limit = Split the work into smaller, plainer calls.
 

@@ -20,7 +20,6 @@ trigger-git = `{ $command }` 명령은 작업 내용을 버리거나 공유된 �
 trigger-database = `{ $command }` 명령은 데이터를 삭제하거나 비웁니다.
 trigger-cloud = `{ $command }` 명령은 인프라를 삭제합니다.
 trigger-custom = 사용자 정책이 `{ $command }` 명령을 금지합니다.
-trigger-masked-write = { $path }에 실제 값 대신 가림 표시가 기록됩니다.
 trigger-read-only = 감사 프로필은 읽기 전용이라 이 호출(`{ $what }`)을 실행할 수 없습니다.
 secret-environment = 환경 변수 전체, env
 secret-value = 자격 증명
@@ -35,7 +34,6 @@ advice-git = 먼저 커밋이나 stash를 하거나 --force-with-lease로 푸시
 advice-database = 백업을 만든 뒤 사용자에게 실행을 요청하세요.
 advice-cloud = 실행 계획이나 dry run 결과를 사용자에게 보여 주세요.
 advice-custom = 어떻게 진행할지 사용자에게 물어보세요.
-advice-masked-write = 바꿔야 하는 줄만 고치고, 가려진 값은 그대로 두세요.
 advice-read-only = 직접 고치지 말고 발견한 내용을 보고하세요.
 advice-limit = 작업을 더 작고 단순한 호출로 나누세요.
 

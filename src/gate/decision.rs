@@ -24,9 +24,10 @@ pub struct Terms {
 }
 
 impl Terms {
-    /// Whether the person could allow the call. One that was not judged cannot be shown to them.
+    /// Whether the person could allow the call. One that was not judged cannot be shown to them,
+    /// and a mask is never the value that they mean.
     pub fn can_except(self, violation: &Violation) -> bool {
-        !self.is_strict && violation.rule != RuleId::Limit
+        !self.is_strict && !matches!(violation.rule, RuleId::Limit | RuleId::MaskedWrite)
     }
 }
 
@@ -36,7 +37,9 @@ pub fn decide(
     terms: Terms,
     claim_exception: impl FnOnce() -> bool,
 ) -> Decision {
-    if terms.mode == Mode::Observe && !terms.is_strict {
+    // Masks are made in observe mode too, and writing one would destroy the value.
+    let is_observed = !terms.is_strict && violation.rule != RuleId::MaskedWrite;
+    if terms.mode == Mode::Observe && is_observed {
         Decision::Observe
     } else if terms.can_except(violation) && claim_exception() {
         Decision::Excepted

@@ -30,6 +30,7 @@ pub enum Effect {
     /// A tool hands its arguments to a service.
     Outbound {
         tool: Marked,
+        #[allow(dead_code)]
         text: Marked,
     },
     RunDownload {
@@ -73,6 +74,7 @@ pub struct Run {
     pub args: Vec<Marked>,
     pub stdin: Marked,
     /// `None` for a program that the tables do not know.
+    #[allow(dead_code)]
     pub row: Option<&'static Row>,
 }
 

@@ -41,7 +41,6 @@ pub struct Judgement {
     /// The weightiest first, each once. Too many end in one of `limit`.
     pub violations: Vec<Violation>,
     /// As in [`Behaviour`].
-    #[allow(dead_code)]
     pub prints_secret: bool,
 }
 

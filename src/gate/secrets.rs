@@ -93,6 +93,7 @@ impl SecretPaths<'_> {
                 .any(|layout| is_in_host_store(layout, &parts, recursive))
             || self.is_moved_host_store(place, recursive)
             || matches!(parts[..], ["proc", .., "environ"])
+            || parts.iter().any(|part| part.starts_with("iris-masks-"))
             || (recursive && !place.guessed && self.is_directory_of_stores(&place.path))
             || self
                 .patterns

@@ -30,6 +30,14 @@ impl Violation {
         }
     }
 
+    /// An argument holds a mask whose value cannot be put back.
+    pub fn dead_mask(mask: &str) -> Violation {
+        Violation {
+            rule: RuleId::MaskedWrite,
+            ..Violation::unjudged(t!("mask-dead", mask = crate::text::clip(mask, 80)))
+        }
+    }
+
     pub fn advice(&self) -> String {
         t!(&format!("advice-{}", self.rule.name()))
     }

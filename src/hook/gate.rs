@@ -1,11 +1,13 @@
-//! Before and after a tool call: the verdict, and the record.
+//! Before a tool call: the verdict.
 
 use serde_json::{Value, json};
 
+use super::exit_status;
 use super::invocation::Invocation;
-use crate::error::Error;
+use super::masking::Restored;
+use crate::error::{Error, Result};
 use crate::gate::{self, Act, Decision, Terms, Violation};
-use crate::host::{self, Finish, Host, Reply, ToolCall};
+use crate::host::{self, Host, Reply, ToolCall};
 use crate::i18n::t;
 use crate::journal::{self, LogEntry, Outcome, Topic, exceptions};
 use crate::sensitive::Detector;
@@ -27,20 +29,33 @@ pub fn refuse(host: &dyn Host, error: &Error) -> Reply {
 }
 
 impl Invocation<'_> {
-    pub fn before_tool(&self, mut call: ToolCall) -> Reply {
+    pub fn before_tool(&self, mut call: ToolCall) -> Result<Reply> {
         let spec = self.host.spec();
-        let surroundings = self.surroundings();
-        let detector = &surroundings.detector;
-        let mut entry = self.call_entry(Topic::Gate, Outcome::Pass, &call, detector);
-        let mut pass = Reply::Nothing;
-        if self.policy.guards.arguments
-            && spec.abilities.rewrites_input
-            && matches!(call.acts[..], [Act::Outbound { .. }])
-            && detector.mask_json(&mut call.input)
-        {
+        let mut surroundings = self.surroundings();
+        // The log has the call as the model wrote it.
+        let mut entry = self.call_entry(Topic::Gate, Outcome::Pass, &call, &surroundings.detector);
+        let terms = Terms {
+            mode: self.policy.gate.mode,
+            can_ask: spec.abilities.asks,
+            is_strict: self.caller.probe || surroundings.read_only,
+        };
+        let mut violations = Vec::new();
+        let mut holds_values = false;
+        match self.restore(&call) {
+            Ok(None) => {}
+            Ok(Some(Restored { input, secrets })) => {
+                for secret in secrets.iter().filter(|secret| secret.kind.is_credential()) {
+                    surroundings.detector.learn(&secret.name, &secret.value);
+                }
+                call.change_input(input, &self.host.installation().env)?;
+                holds_values = true;
+            }
+            Err(violation) => violations.push(*violation),
+        }
+        let mut is_changed = holds_values;
+        if self.masks_arguments(&mut call, &surroundings.detector) {
             entry.outcome = Outcome::Masked;
-            call.acts = vec![host::outbound(&call.tool, &call.input)];
-            pass = Reply::Replace(call.input);
+            is_changed = true;
         }
         let is_for_auditor = spec
             .tools
@@ -49,21 +64,48 @@ impl Invocation<'_> {
         if surroundings.read_only && !is_for_auditor {
             call.acts.push(host::outbound(&call.tool, &Value::Null));
         }
-        let mut objection = None;
-        if let Some(violation) = self
-            .violations(&call.acts, &surroundings)
-            .into_iter()
-            .next()
-        {
-            let terms = Terms {
-                mode: self.policy.gate.mode,
-                can_ask: spec.abilities.asks,
-                is_strict: self.caller.probe || surroundings.read_only,
-            };
-            objection = self.object(&violation, terms, &call.acts, &mut entry);
+        let judgement = self.judgement(&call.acts, &surroundings);
+        violations.extend(judgement.violations);
+        if judgement.prints_secret || holds_values {
+            is_changed |= self.keep_output_maskable(&mut call);
         }
+        let objection = violations
+            .first()
+            .and_then(|violation| self.object(violation, terms, &call.acts, &mut entry));
         self.log(&entry);
-        objection.unwrap_or(pass)
+        let input = is_changed.then_some(call.input);
+        Ok(match objection {
+            Some(Reply::Ask { question, .. }) => Reply::Ask { question, input },
+            Some(refusal) => refusal,
+            None => input.map_or(Reply::Nothing, Reply::replace),
+        })
+    }
+
+    /// With that guard on, a web or MCP tool gets a mask in the place of a secret.
+    fn masks_arguments(&self, call: &mut ToolCall, detector: &Detector) -> bool {
+        let is_masked = self.policy.guards.arguments
+            && self.host.spec().abilities.rewrites_input
+            && matches!(call.acts[..], [Act::Outbound { .. }])
+            && detector.mask_json(&mut call.input);
+        if is_masked {
+            call.acts = vec![host::outbound(&call.tool, &call.input)];
+        }
+        is_masked
+    }
+
+    /// Says whether it changed the command.
+    fn keep_output_maskable(&self, call: &mut ToolCall) -> bool {
+        let spec = self.host.spec();
+        let is_at_risk = spec.abilities.failed_output_is_final
+            && self.policy.guards.tool_output
+            && call.tool == spec.tools.shell();
+        match &call.acts[..] {
+            [Act::Shell { command, .. }] if is_at_risk => {
+                call.input["command"] = exit_status::said_not_returned(command).into();
+                true
+            }
+            _ => false,
+        }
     }
 
     /// The reply that stops the call, unless it may run after all. Completes its log entry.
@@ -90,51 +132,20 @@ impl Invocation<'_> {
             Decision::Block => (Outcome::Block, Some(Reply::Block(reason))),
             Decision::Ask => {
                 let question = t!("ask-reason", rule = entry.rule, trigger = entry.reason);
-                (Outcome::Ask, Some(Reply::Ask(question)))
+                (
+                    Outcome::Ask,
+                    Some(Reply::Ask {
+                        question,
+                        input: None,
+                    }),
+                )
             }
         };
         entry.outcome = outcome;
         reply
     }
 
-    pub fn after_tool(
-        &self,
-        call: &ToolCall,
-        finish: Option<Finish>,
-        output: Option<Value>,
-        fence_at: Option<&str>,
-    ) -> Reply {
-        let surroundings = self.surroundings();
-        let ran = finish
-            .as_ref()
-            .is_none_or(|finish| finish.outcome != Outcome::Blocked);
-        let behaviour = if ran {
-            self.behaviour(&call.acts, &surroundings)
-        } else {
-            Default::default()
-        };
-        let fence_at = if behaviour.connects_to.is_some() {
-            fence_at
-        } else {
-            None
-        };
-        if self.policy.log.tool_calls
-            && let Some(Finish {
-                outcome,
-                duration_ms,
-            }) = finish
-        {
-            self.log(&LogEntry {
-                duration_ms,
-                behaviour,
-                input_sha256: text::json_checksum(&call.input),
-                ..self.call_entry(Topic::Tool, outcome, call, &surroundings.detector)
-            });
-        }
-        self.guard_output(&call.tool, output, fence_at, &surroundings.detector)
-    }
-
-    fn call_entry(
+    pub fn call_entry(
         &self,
         topic: Topic,
         outcome: Outcome,
@@ -143,6 +154,7 @@ impl Invocation<'_> {
     ) -> LogEntry {
         let detector = detector
             .clone()
+            .with_patterns(&self.policy.guards)
             .with_personal_data(self.policy.guards.emails);
         let summary = match call.acts.first() {
             Some(

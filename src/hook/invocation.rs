@@ -1,5 +1,7 @@
 //! One call of one hook.
 
+use std::cell::OnceCell;
+
 use crate::audit::Auditing;
 use crate::error::{Error, Result};
 use crate::host::{AUDITOR_MARKER, Caller, HookSpec, Host};
@@ -13,6 +15,7 @@ pub struct Invocation<'a> {
     pub hook: &'static HookSpec,
     pub policy: &'a Policy,
     pub caller: Caller,
+    pub variables: OnceCell<Vec<(String, String)>>,
 }
 
 impl Invocation<'_> {
@@ -62,13 +65,20 @@ impl Invocation<'_> {
         );
     }
 
+    /// Those of the workspace's `.env` and of the environment.
+    pub fn variables(&self) -> &[(String, String)] {
+        self.variables.get_or_init(|| {
+            self.host
+                .variables(&self.caller.workspace)
+                .unwrap_or_else(|error| {
+                    self.log_standing_fault(&error);
+                    self.host.installation().env.variables().collect()
+                })
+        })
+    }
+
     pub fn detector(&self) -> Detector {
-        self.host
-            .detector(&self.caller.workspace)
-            .unwrap_or_else(|error| {
-                self.log_standing_fault(&error);
-                self.host.installation().detector()
-            })
+        Detector::knowing(self.variables().iter().cloned())
     }
 
     pub fn is_in_auditor(&self) -> bool {

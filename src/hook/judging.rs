@@ -1,7 +1,7 @@
 //! Putting a call to the gate, with all that is known of where it is made.
 
 use super::invocation::Invocation;
-use crate::gate::{self, Act, Behaviour, Judgement, Surroundings, Violation};
+use crate::gate::{self, Act, Behaviour, Judgement, Surroundings};
 use crate::host::registry;
 
 impl Invocation<'_> {
@@ -12,12 +12,7 @@ impl Invocation<'_> {
         surroundings
     }
 
-    /// Before a call: the rules that it breaks, the weightiest first.
-    pub fn violations(&self, acts: &[Act], surroundings: &Surroundings) -> Vec<Violation> {
-        self.judgement(acts, surroundings).violations
-    }
-
-    /// The same, and all else that the one walk finds.
+    /// Before a call: the rules that it breaks, and all else that the one walk finds.
     pub fn judgement(&self, acts: &[Act], surroundings: &Surroundings) -> Judgement {
         gate::examine(acts, surroundings, &self.policy.gate)
     }

@@ -1,12 +1,15 @@
 //! What hosts call: a payload in, a reply out. A gate that cannot do its work blocks; other hooks
 //! never do. Either logs a fault.
 
+mod exit_status;
 mod gate;
-mod guards;
 mod invocation;
 mod judging;
 mod lifecycle;
+mod masking;
+mod output;
 mod payload;
+mod prompts;
 
 use std::io::Write;
 use std::panic::{self, AssertUnwindSafe};
@@ -139,6 +142,7 @@ fn respond(host: &dyn Host, hook: &'static HookSpec) -> Result<Reply> {
         hook,
         policy: &in_force.policy,
         caller,
+        variables: Default::default(),
     };
     match &in_force.source {
         Err(error) => invocation.log_standing_fault(error),
@@ -148,17 +152,19 @@ fn respond(host: &dyn Host, hook: &'static HookSpec) -> Result<Reply> {
             .unwrap_or_else(|error| invocation.log_standing_fault(&error)),
     }
     Ok(match event {
-        HookEvent::BeforeTool(call) => invocation.before_tool(call),
+        HookEvent::BeforeTool(call) => invocation.before_tool(call)?,
         HookEvent::AfterTool {
             call,
             finish,
             output,
-            fence_at,
-        } => invocation.after_tool(&call, finish, output, fence_at),
+        } => invocation.after_tool(call, finish, output),
         HookEvent::Turn(turn) => invocation.prompt(&turn)?,
         HookEvent::ChildStarted { goal } => invocation.child_started(&goal),
         HookEvent::ChildStopped(stop) => invocation.child_stopped(&stop)?,
-        HookEvent::Start { self_check } => invocation.start(self_check),
+        HookEvent::Start { self_check } => {
+            invocation.attempt(invocation.vaults().sweep());
+            invocation.start(self_check)
+        }
         HookEvent::TurnEnded => invocation.turn_ended()?,
         HookEvent::ModelRequest(messages) => {
             invocation.confirm_reports(&messages);

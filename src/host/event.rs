@@ -1,5 +1,7 @@
 //! What a host tells a hook and what a hook can answer, in terms that no host owns.
 
+use std::path::PathBuf;
+
 use serde::Deserialize;
 use serde_json::Value;
 use serde_json::value::RawValue;
@@ -10,6 +12,7 @@ use crate::error::Result;
 use crate::gate::Act;
 use crate::journal::Outcome;
 use crate::site::Workspace;
+use crate::sys::env::Environment;
 
 /// Values in a tool's input. Each costs some eighty bytes once parsed.
 const MAX_VALUES: usize = 500_000;
@@ -27,14 +30,19 @@ pub struct Caller {
     /// logged.
     pub probe: bool,
     pub is_auditor: bool,
+    /// The session whose masks count here: a subagent has its parent's. Empty for none.
+    pub conversation: String,
+    /// A reply can change the call's arguments.
+    pub can_rewrite: bool,
 }
 
-#[derive(Debug, Default)]
 pub struct ToolCall {
     pub tool: String,
     pub id: String,
     pub input: Value,
     pub acts: Vec<Act>,
+    tools: Tools,
+    directory: PathBuf,
 }
 
 /// How a call ended.
@@ -55,17 +63,44 @@ pub struct Stop {
     pub can_send_back: bool,
 }
 
+/// What a tool has answered.
+#[derive(Debug, Default)]
+pub struct Output {
+    pub value: Value,
+    /// No reply can replace it.
+    pub is_final: bool,
+    /// A program reads it, and the model does not.
+    pub is_for_code: bool,
+    /// The JSON pointer of the text that came from outside, unless the host fences that itself.
+    pub fence_at: Option<&'static str>,
+    /// Characters of that text which the host delivers whole, if it would deliver far fewer of a
+    /// longer one.
+    pub room: Option<usize>,
+}
+
+/// Part of a request to the model.
 #[derive(Debug)]
+pub struct Passage {
+    pub source: Source,
+    pub content: Value,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Source {
+    Person,
+    /// What the person said earlier, as the host's memory or search brings it back.
+    Recollection,
+    Tool,
+    Model,
+}
+
 pub enum HookEvent {
     BeforeTool(ToolCall),
-    /// `finish` if it is to be logged, and `output` if a reply can replace it. `fence_at` is the
-    /// JSON pointer of the text in `output` that came from outside, or `None` if the host fences
-    /// that itself.
+    /// `finish` if it is to be logged, and `output` if it is to be guarded.
     AfterTool {
         call: ToolCall,
         finish: Option<Finish>,
-        output: Option<Value>,
-        fence_at: Option<&'static str>,
+        output: Option<Output>,
     },
     Turn(Turn),
     ChildStarted {
@@ -78,7 +113,7 @@ pub enum HookEvent {
     },
     TurnEnded,
     /// The messages about to go to the model.
-    ModelRequest(Value),
+    ModelRequest(Vec<Passage>),
 }
 
 #[derive(Debug, PartialEq)]
@@ -86,9 +121,17 @@ pub enum Reply {
     Nothing,
     /// Stops a call or a prompt, or sends a subagent back.
     Block(String),
-    Ask(String),
+    /// With the input that the call is to have if the person agrees, where that is another.
+    Ask {
+        question: String,
+        input: Option<Value>,
+    },
     /// Takes the place of a tool's input or output, or of the messages.
-    Replace(Value),
+    Replace {
+        value: Value,
+        to_model: Option<String>,
+        to_person: Option<String>,
+    },
     Say {
         to_model: Option<String>,
         to_person: Option<String>,
@@ -111,6 +154,16 @@ pub enum Verdict {
     Noise,
 }
 
+impl Reply {
+    pub fn replace(value: Value) -> Reply {
+        Reply::Replace {
+            value,
+            to_model: None,
+            to_person: None,
+        }
+    }
+}
+
 impl ToolCall {
     /// A call with no tool's name, as people type to try a gate, is for the shell.
     pub fn read(
@@ -128,7 +181,20 @@ impl ToolCall {
             id: id.unwrap_or_default(),
             input,
             acts,
+            tools,
+            directory: whereabouts.directory.to_owned(),
         })
+    }
+
+    /// Gives the call other arguments, and reads anew what it does.
+    pub fn change_input(&mut self, input: Value, env: &Environment) -> Result<()> {
+        let whereabouts = Whereabouts {
+            env,
+            directory: &self.directory,
+        };
+        self.acts = self.tools.acts(&self.tool, &input, &whereabouts)?;
+        self.input = input;
+        Ok(())
     }
 }
 
@@ -171,4 +237,24 @@ pub fn value(raw: Option<&RawValue>) -> Result<Value> {
     }
     serde_json::from_str(text)
         .map_err(|error| unreadable(format!("JSON: {:?} error", error.classify())))
+}
+
+/// The JSON object that a text is, unless writing it back would change a number.
+pub fn record_in(text: &str) -> Option<Value> {
+    let parsed: Value = serde_json::from_str(text).ok()?;
+    (parsed.is_object() && !has_rounded_integer(&parsed)).then_some(parsed)
+}
+
+fn has_rounded_integer(value: &Value) -> bool {
+    match value {
+        Value::Number(number) => {
+            number.is_f64()
+                && number
+                    .as_f64()
+                    .is_some_and(|float| float.abs() >= i64::MAX as f64)
+        }
+        Value::Array(items) => items.iter().any(has_rounded_integer),
+        Value::Object(fields) => fields.values().any(has_rounded_integer),
+        _ => false,
+    }
 }

@@ -25,7 +25,9 @@ mod wanted;
 pub use capabilities::{Choice, ScheduledRun};
 pub use claude::exported;
 pub use dialog::Dialog;
-pub use event::{Caller, Finish, HookEvent, Reply, Stop, ToolCall, Verdict};
+pub use event::{
+    Caller, Finish, HookEvent, Output, Passage, Reply, Source, Stop, ToolCall, Verdict, record_in,
+};
 pub use installation::{AUDITOR_MARKER, SHARED_FLAG};
 pub use inventory::{Concern, Inventory};
 pub use options::{DAILY_SCHEDULE, ExportOptions, HostOptions, SetupOptions};

@@ -35,8 +35,12 @@ pub struct Abilities {
     pub knows_shell_directory: bool,
     /// Its sites are profiles: the person names them, and each is a workspace too.
     pub has_profiles: bool,
-    /// Characters of tool output that reach the model whole.
-    pub output_limit: usize,
+    /// No hook can change the output of a call that failed.
+    pub failed_output_is_final: bool,
+    /// It looks for an edit's old text before any hook can put a value back there.
+    pub matches_edits_first: bool,
+    /// Its tools whose arguments only a model reads. Masks stay masks there.
+    pub tools_keeping_masks: &'static [&'static str],
 }
 
 #[derive(Debug, PartialEq)]
@@ -92,7 +96,9 @@ impl Abilities {
         audits_with_model: false,
         knows_shell_directory: false,
         has_profiles: false,
-        output_limit: 10_000,
+        failed_output_is_final: false,
+        matches_edits_first: false,
+        tools_keeping_masks: &[],
     };
 }
 

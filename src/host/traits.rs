@@ -19,6 +19,7 @@ use crate::edit::dotenv;
 use crate::error::Result;
 use crate::finding::Check;
 use crate::i18n::notice;
+use crate::masks::Language;
 use crate::policy::Policy;
 use crate::receipt::{Receipt, Role};
 use crate::sensitive::Detector;
@@ -52,6 +53,11 @@ pub trait Wire {
     fn probe(&self, command: &str) -> Value;
     /// What the host would make of the gate's answer.
     fn verdict(&self, stdout: &str, exit: Option<i32>) -> Verdict;
+
+    /// The first of the host's own masks in an argument. Nothing can put those back.
+    fn own_mask_in<'a>(&self, _text: &'a str, _language: Language) -> Option<&'a str> {
+        None
+    }
 }
 
 pub trait Host: Wire {
@@ -188,14 +194,17 @@ impl dyn Host + '_ {
         Presence { program, version }
     }
 
-    /// Knows the secrets of a workspace.
-    pub fn detector(&self, workspace: &Workspace) -> Result<Detector> {
+    /// Those of a workspace's `.env`, and those of the environment.
+    pub fn variables(&self, workspace: &Workspace) -> Result<Vec<(String, String)>> {
         let file = self.dotenv(workspace)?;
         let in_file =
             dotenv::entries(&file).map(|(name, value)| (name.to_owned(), value.to_owned()));
-        Ok(Detector::knowing(
-            in_file.chain(self.installation().env.variables()),
-        ))
+        Ok(in_file.chain(self.installation().env.variables()).collect())
+    }
+
+    /// Knows the secrets of a workspace.
+    pub fn detector(&self, workspace: &Workspace) -> Result<Detector> {
+        self.variables(workspace).map(Detector::knowing)
     }
 
     /// Makes do without a `.env` that cannot be read, which hooks and the doctor report.

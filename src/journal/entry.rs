@@ -52,7 +52,10 @@ pub enum Outcome {
     Blocked,
     // A guard.
     PromptStopped,
+    PromptMasked,
     OutputMasked,
+    /// A secret has reached the model.
+    Leaked,
     // A goal, an audit or a fault.
     Started,
     Silent,

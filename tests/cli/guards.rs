@@ -5,7 +5,7 @@ use serde_json::{Value, json};
 use crate::claude::installed;
 use crate::home::*;
 
-fn event(home: &Home, name: &str, mut payload: Value) -> Run {
+pub fn event(home: &Home, name: &str, mut payload: Value) -> Run {
     (payload["session_id"], payload["cwd"]) = ("s1".into(), json!(home.at("work")));
     let mut hook = home.command(home.at(".claude/iris/bin/iris-setup"));
     Run::of(
@@ -55,7 +55,7 @@ fn each_guard_can_be_switched_off() {
             "tool-output",
             "PostToolUse",
             output("cat a", TOKEN),
-            r#"{"stdout":"[IRIS-MASKED:api-token]","interrupted":false}"#,
+            r#"{"stdout":"[IRIS-MASKED:api-token:"#,
         ),
         (
             "untrusted",
@@ -126,7 +126,8 @@ fn half_an_emoji_turns_no_guard_off() {
         hook.args(["hook", "claude", "PostToolUse"]),
         response.as_bytes(),
     )
-    .says("[IRIS-MASKED:api-token] \\\\ud83d 😀 \u{fffd}");
+    .never_says(TOKEN)
+    .says("] \\\\ud83d 😀 \u{fffd}");
 }
 
 #[test]
@@ -142,18 +143,6 @@ fn only_a_subagents_result_is_spared_the_prompt_guard() {
         json!({"prompt": format!("{result} use {TOKEN}")}),
     )
     .says("block");
-}
-
-#[test]
-fn a_mask_is_not_written_through_an_mcp_server() {
-    let (home, content) = (
-        Home::installed(),
-        json!({"content": "KEY=[IRIS-MASKED:api-token]"}),
-    );
-    home.tool(GATE, "mcp_files_write_file", content.clone())
-        .exits(2)
-        .says("masked-write");
-    home.tool(GATE, "mcp_shop_credit_note", content).exits(0);
 }
 
 #[test]

@@ -163,6 +163,7 @@ impl Home {
             "PATH",
             format!("{}:/usr/bin:/bin", self.at("bin").display()),
         );
+        command.env("XDG_RUNTIME_DIR", self.path.parent().unwrap());
         command.env("HERMES_MANAGED_DIR", self.at("etc/hermes"));
         command
     }

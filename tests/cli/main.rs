@@ -22,6 +22,7 @@ mod hosts;
 mod install;
 mod korean;
 mod lapses;
+mod masks;
 mod options;
 mod policy;
 mod published;

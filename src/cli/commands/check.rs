@@ -13,6 +13,7 @@ use crate::finding::{Check, Repair};
 use crate::gate::{self, Act, Decision, Terms, Violation};
 use crate::host::{Caller, Host, Target, registry};
 use crate::i18n::{notice, t};
+use crate::masks::{self, Language};
 use crate::policy::in_force::InForce;
 use crate::policy::{Mode, Policy};
 use crate::text;
@@ -53,7 +54,10 @@ fn judge_all(common: &Common, options: &CheckOptions, output: &mut Output) -> Al
     let mut stopped = 0;
     for command in &commands {
         let shown = output.detector.excerpt(command, 2_000);
-        let Some(violation) = gate::judge(&[Act::shell(command)], &surroundings, &policy) else {
+        // Outside a conversation no mask has a value.
+        let violation = gate::judge(&[Act::shell(command)], &surroundings, &policy)
+            .or_else(|| masks::first_value(command, Language::Shell).map(Violation::dead_mask));
+        let Some(violation) = violation else {
             output.extend("verdicts", [json!({"command": shown, "verdict": "pass"})]);
             if !output.json && options.file.is_none() {
                 output.raw(&output.paint(Style::new().green().bold(), &t!("verdict-pass")));

@@ -6,6 +6,7 @@ use crate::cli::{change, prompt, targets};
 use crate::host::Target;
 use crate::i18n::t;
 use crate::install;
+use crate::masks::Vaults;
 
 pub fn run(common: &Common, purge: bool, output: &mut Output) -> AllWell {
     prompt::require_mandate(common)?;
@@ -22,6 +23,9 @@ pub fn run(common: &Common, purge: bool, output: &mut Output) -> AllWell {
         changed |= has_changes;
         if has_changes && !common.dry_run {
             change::say_when_it_takes_effect(output, &*host);
+            if !store.receipt().exists() {
+                Vaults::of(&common.env, store).remove_all()?;
+            }
             if store.installed.exists() && !store.receipt().exists() {
                 output.paragraph(
                     "",

@@ -8,7 +8,6 @@ mod database;
 mod disk;
 mod exfil;
 mod git;
-mod masked_write;
 mod offence;
 mod own_command;
 mod read_only;
@@ -33,7 +32,7 @@ const MOST_VIOLATIONS: usize = 16;
 type Rule = fn(&Effect, &RuleContext) -> Option<Offence>;
 
 /// The weightiest first.
-const RULES: [(RuleId, Rule); 11] = [
+const RULES: [(RuleId, Rule); 10] = [
     (RuleId::Exfil, exfil::check),
     (RuleId::RemoteExec, remote_exec::check),
     (RuleId::BroadDelete, broad_delete::check),
@@ -43,9 +42,6 @@ const RULES: [(RuleId, Rule); 11] = [
     (RuleId::Database, database::check),
     (RuleId::Cloud, cloud::check),
     (RuleId::Custom, custom::check),
-    (RuleId::MaskedWrite, |effect, context| {
-        masked_write::check(effect, context).map(Offence::inexact)
-    }),
     (RuleId::ReadOnly, |effect, context| {
         read_only::check(effect, context).map(Offence::inexact)
     }),

@@ -92,16 +92,21 @@ impl Guest {
             (Guest::Cursor, Reply::Block(reason)) if *hook == PROMPT => {
                 json!({"continue": false, "user_message": reason})
             }
-            (Guest::Cursor, Reply::Replace(input)) if hook.is_gate() => {
+            (Guest::Cursor, Reply::Replace { value: input, .. }) if hook.is_gate() => {
                 json!({"updated_input": input})
             }
             (Guest::Copilot, Reply::Block(reason)) if hook.is_gate() => {
                 json!({"permissionDecision": "deny", "permissionDecisionReason": reason})
             }
-            (Guest::Copilot, Reply::Ask(reason)) => {
+            (
+                Guest::Copilot,
+                Reply::Ask {
+                    question: reason, ..
+                },
+            ) => {
                 json!({"permissionDecision": "ask", "permissionDecisionReason": reason})
             }
-            (Guest::Copilot, Reply::Replace(input)) if hook.is_gate() => {
+            (Guest::Copilot, Reply::Replace { value: input, .. }) if hook.is_gate() => {
                 json!({"modifiedArgs": input})
             }
             (

@@ -11,6 +11,7 @@ mod guests;
 mod inventory;
 mod layout;
 mod matcher;
+mod output;
 mod rehearsal;
 mod routing;
 mod scope;

@@ -8,13 +8,14 @@ use serde_json::value::RawValue;
 use serde_json::{Value, json};
 
 use super::guests::{self, Guest};
+use super::output;
 use super::scope::Claude;
 use super::spec::{GATE, PROMPT, SKILL_GATE};
-use super::tools::{self, TOOLS};
+use super::tools::TOOLS;
 use super::turn;
 use crate::error::Result;
 use crate::host::event::{
-    self, Caller, Finish, HookEvent, Reply, Response, Stop, ToolCall, Verdict,
+    self, Caller, Finish, HookEvent, Output, Reply, Response, Stop, ToolCall, Verdict,
 };
 use crate::host::spec::{HookKind, HookSpec};
 use crate::host::tools::Whereabouts;
@@ -22,7 +23,6 @@ use crate::host::traits::Wire;
 use crate::journal::Outcome;
 use crate::site::Workspace;
 use crate::sys::fs;
-use crate::text;
 
 #[derive(Default, Deserialize)]
 #[serde(default)]
@@ -36,6 +36,7 @@ struct Payload<'a> {
     tool_input: Option<&'a RawValue>,
     #[serde(borrow)]
     tool_response: Option<&'a RawValue>,
+    error: Option<String>,
     duration_ms: Option<f64>,
     stop_hook_active: bool,
     last_assistant_message: Option<String>,
@@ -69,6 +70,8 @@ impl Wire for Claude {
             .or(payload.vs_code_session);
         let caller = Caller {
             workspace: Workspace(env.var("CLAUDE_PROJECT_DIR").unwrap_or(&cwd).to_owned()),
+            conversation: session.clone().unwrap_or_default(),
+            can_rewrite: true,
             session: session.unwrap_or_default(),
             agent: payload.agent_id.unwrap_or_default(),
             cwd,
@@ -107,20 +110,22 @@ impl Wire for Claude {
             HookKind::Gate => HookEvent::BeforeTool(call()?),
             HookKind::ToolDone => {
                 let call = call()?;
-                let output = with_saved_output_named(event::value(payload.tool_response)?);
-                let fence_at = tools::fence_at(&call.tool, &output);
+                let output = output::read(&call.tool, event::value(payload.tool_response)?);
                 HookEvent::AfterTool {
                     call,
                     finish: finish(Outcome::Ok),
                     output: Some(output),
-                    fence_at,
                 }
             }
             HookKind::ToolFailed => HookEvent::AfterTool {
                 call: call()?,
                 finish: finish(Outcome::Error),
-                output: None,
-                fence_at: Some(""),
+                output: Some(Output {
+                    value: payload.error.into(),
+                    is_final: true,
+                    fence_at: Some(""),
+                    ..Output::default()
+                }),
             },
             HookKind::Turn => HookEvent::Turn(turn::read(raw)?),
             HookKind::ChildStop => HookEvent::ChildStopped(Stop {
@@ -145,22 +150,19 @@ impl Wire for Claude {
     /// A pass is `{}`. It is never `allow`, which would skip the person's own permission prompt.
     fn encode(&self, hook: &HookSpec, reply: &Reply) -> Response {
         let guest = self.guest.get();
-        if let Reply::Ask(reason) = reply
+        if let Reply::Ask { question, .. } = reply
             && guest.is_some_and(|guest| !guest.can_ask())
         {
-            return self.encode(hook, &Reply::Block(reason.clone()));
+            return self.encode(hook, &Reply::Block(question.clone()));
         }
-        let specific = |mut fields: Value| {
-            fields["hookEventName"] = hook.event.into();
-            json!({"hookSpecificOutput": fields})
-        };
         let mut response = Response::default();
         let mut answer = json!({});
+        let mut specific = json!({});
         match reply {
             Reply::Nothing => {}
             Reply::Block(reason) => {
                 if *hook == PROMPT {
-                    answer = specific(json!({"suppressOriginalPrompt": true}));
+                    specific["suppressOriginalPrompt"] = true.into();
                 }
                 answer["decision"] = "block".into();
                 answer["reason"] = reason.as_str().into();
@@ -169,26 +171,41 @@ impl Wire for Claude {
                     response.exit = 2;
                 }
             }
-            Reply::Ask(reason) => {
-                answer = specific(
-                    json!({"permissionDecision": "ask", "permissionDecisionReason": reason}),
-                );
-            }
-            Reply::Replace(input) if hook.is_gate() => {
-                answer = specific(json!({"updatedInput": input}))
-            }
-            Reply::Replace(output) => answer = specific(json!({"updatedToolOutput": output})),
-            Reply::Say {
-                to_model,
-                to_person,
-            } => {
-                if let Some(context) = to_model {
-                    answer = specific(json!({"additionalContext": context}));
-                }
-                if let Some(message) = to_person {
-                    answer["systemMessage"] = message.as_str().into();
+            Reply::Ask { question, input } => {
+                specific =
+                    json!({"permissionDecision": "ask", "permissionDecisionReason": question});
+                if let Some(input) = input {
+                    specific["updatedInput"] = input.clone();
                 }
             }
+            Reply::Replace { value, .. } if hook.is_gate() => {
+                specific["updatedInput"] = value.clone()
+            }
+            Reply::Replace { value, .. } => specific["updatedToolOutput"] = value.clone(),
+            Reply::Say { .. } => {}
+        }
+        if let Reply::Replace {
+            to_model,
+            to_person,
+            ..
+        }
+        | Reply::Say {
+            to_model,
+            to_person,
+        } = reply
+        {
+            if let Some(context) = to_model {
+                specific["additionalContext"] = context.as_str().into();
+            }
+            if let Some(message) = to_person {
+                answer["systemMessage"] = message.as_str().into();
+            }
+        }
+        if specific != json!({})
+            && let Some(fields) = answer.as_object_mut()
+        {
+            specific["hookEventName"] = hook.event.into();
+            fields.shift_insert(0, "hookSpecificOutput".into(), specific);
         }
         if let Some(Value::Object(fields)) = guest.map(|guest| guest.fields(hook, reply)) {
             for (name, value) in fields {
@@ -227,18 +244,6 @@ impl Wire for Claude {
             Verdict::Pass
         }
     }
-}
-
-/// With `persistedOutputPath` the model would get a short preview, whatever we put in `stdout`.
-fn with_saved_output_named(mut output: Value) -> Value {
-    let saved = output
-        .as_object_mut()
-        .and_then(|fields| fields.shift_remove("persistedOutputPath"));
-    if let Some(Value::String(path)) = saved {
-        let start = text::clip(output["stdout"].as_str().unwrap_or_default(), 20_000);
-        output["stdout"] = format!("(the whole output is saved in {path})\n{start}").into();
-    }
-    output
 }
 
 /// A subagent's goal is the first user message of its transcript. The auditor is told if it is not

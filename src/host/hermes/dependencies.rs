@@ -4,6 +4,7 @@ use std::path::{Path, PathBuf};
 
 use super::consent;
 use super::profile::Hermes;
+use crate::assets;
 use crate::error::Result;
 use crate::host::rehearsal::Dependencies;
 use crate::site::Site;
@@ -23,17 +24,20 @@ const VARIABLES: &[&str] = &[
 pub fn of(hermes: &Hermes, site: &Site) -> Result<Dependencies> {
     let profile = hermes.profile(&site.0);
     let managed = managed_directory(hermes);
-    let files = vec![
+    let mut files = vec![
         profile.config_path(),
         profile.dotenv_path(),
         profile.directory.join(".op.env"),
         consent::path(&profile),
-        profile.plugin_directory().join("plugin.yaml"),
-        profile.plugin_directory().join("__init__.py"),
         managed.join("config.yaml"),
         managed.join(".env"),
         hermes.root().join("hermes-agent/.env"),
     ];
+    files.extend(
+        assets::PLUGIN
+            .iter()
+            .map(|(name, _)| profile.plugin_directory().join(name)),
+    );
     // Of the directory, only a name that cannot be put in a payload matters.
     let directory = hermes.installation.env.directory()?;
     let values = match directory.to_str() {

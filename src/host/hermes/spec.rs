@@ -25,7 +25,7 @@ pub static SPEC: HostSpec = HostSpec {
     abilities: Abilities {
         audits_with_model: true,
         has_profiles: true,
-        output_limit: 60_000,
+        tools_keeping_masks: &["delegate_task", "mixture_of_agents", "todo", "todo_list"],
         ..Abilities::NONE
     },
     options: &[

@@ -125,12 +125,8 @@ fn scripts(root: &Path) -> Vec<OwnFile> {
     launchers.into_iter().chain([worker]).collect()
 }
 
-fn plugin_files(profile: &Profile) -> [OwnFile; 2] {
-    let files = [
-        ("plugin.yaml", assets::PLUGIN_MANIFEST),
-        ("__init__.py", assets::PLUGIN_CODE),
-    ];
-    files.map(|(name, text)| {
+fn plugin_files(profile: &Profile) -> impl Iterator<Item = OwnFile> {
+    assets::PLUGIN.iter().map(|(name, text)| {
         OwnFile::text(
             profile.plugin_directory().join(name),
             Some(profile.site()),

@@ -9,16 +9,18 @@ use super::hooks::GATE;
 use super::profile::Hermes;
 use super::tools::TOOLS;
 use super::turn::{self, Message};
+use super::{redaction, request};
 use crate::error::Result;
 use crate::gate::BLOCK_OPENINGS;
 use crate::host::event::{
-    self, Caller, Finish, HookEvent, Reply, Response, Stop, ToolCall, Verdict,
+    self, Caller, Finish, HookEvent, Output, Reply, Response, Stop, ToolCall, Verdict,
 };
 use crate::host::spec::{HookKind, HookSpec};
 use crate::host::tools::Whereabouts;
 use crate::host::traits::Wire;
 use crate::i18n::t;
 use crate::journal::Outcome;
+use crate::masks::Language;
 use crate::site::Workspace;
 
 /// The gate's verdicts as its launcher knows them. No crash, empty file or other program exits with
@@ -55,6 +57,12 @@ struct Extra<'a> {
     child_status: Option<String>,
     child_summary: Option<String>,
     wrapped_by_host: bool,
+    /// From the plugin, which knows a subagent's parent.
+    conversation: Option<String>,
+    /// The plugin will hand the tool the input that we answer with.
+    replaces_input: bool,
+    /// The call was made by `execute_code`.
+    read_by_code: bool,
     /// The plugin has one process both record a call and guard its output.
     replaces_output: bool,
     #[serde(borrow)]
@@ -90,6 +98,8 @@ impl Wire for Hermes {
             synthetic: SYNTHETIC_SESSIONS.contains(&session.as_str()),
             probe: payload.iris_probe,
             is_auditor: daily::is_session(&profile, &session)?,
+            conversation: extra.conversation.unwrap_or_else(|| session.clone()),
+            can_rewrite: extra.replaces_input,
             session,
         };
         let whereabouts = Whereabouts {
@@ -128,8 +138,12 @@ impl Wire for Hermes {
                 HookEvent::AfterTool {
                     call: call()?,
                     finish: is_logged.then_some(finish),
-                    output: is_guarded.then_some(output),
-                    fence_at: (is_guarded && !extra.wrapped_by_host).then_some(text_at),
+                    output: is_guarded.then(|| Output {
+                        value: output,
+                        is_for_code: extra.read_by_code,
+                        fence_at: (!extra.wrapped_by_host).then_some(text_at),
+                        ..Output::default()
+                    }),
                 }
             }
             HookKind::Turn if in_subagent => {
@@ -154,7 +168,9 @@ impl Wire for Hermes {
             HookKind::SessionStart => HookEvent::Start {
                 self_check: !in_subagent,
             },
-            HookKind::ModelRequest => HookEvent::ModelRequest(event::value(extra.messages)?),
+            HookKind::ModelRequest => {
+                HookEvent::ModelRequest(request::passages(event::value(extra.messages)?))
+            }
             HookKind::ToolFailed | HookKind::TurnEnd => unreachable!("not among its hooks"),
         };
         Ok((caller, event))
@@ -162,9 +178,14 @@ impl Wire for Hermes {
 
     fn encode(&self, hook: &HookSpec, reply: &Reply) -> Response {
         let (answer, exit) = match (hook.kind, reply) {
-            (HookKind::Gate, Reply::Block(reason) | Reply::Ask(reason)) => {
-                (json!({"decision": "block", "reason": reason}), EXIT_BLOCK)
-            }
+            (
+                HookKind::Gate,
+                Reply::Block(reason)
+                | Reply::Ask {
+                    question: reason, ..
+                },
+            ) => (json!({"decision": "block", "reason": reason}), EXIT_BLOCK),
+            (HookKind::Gate, Reply::Replace { value, .. }) => (json!({"input": value}), EXIT_PASS),
             (HookKind::Gate, _) => (json!({}), EXIT_PASS),
             (
                 HookKind::SessionStart,
@@ -185,12 +206,20 @@ impl Wire for Hermes {
                 let parts: Vec<_> = to_model.iter().cloned().chain(relay).collect();
                 (json!({"context": parts.join("\n\n")}), 0)
             }
-            (HookKind::ToolDone | HookKind::ToolOutput, Reply::Replace(output))
-                if !output.is_string() =>
+            (HookKind::ToolDone | HookKind::ToolOutput, Reply::Replace { value, .. })
+                if !value.is_string() =>
             {
-                (json!({"replacement": output.to_string()}), 0)
+                (json!({"replacement": value.to_string()}), 0)
             }
-            (_, Reply::Replace(replacement)) => (json!({"replacement": replacement}), 0),
+            (
+                _,
+                Reply::Replace {
+                    value,
+                    to_person: Some(notice),
+                    ..
+                },
+            ) => (json!({"replacement": value, "notice": notice}), 0),
+            (_, Reply::Replace { value, .. }) => (json!({"replacement": value}), 0),
             (HookKind::Turn, _) => return Response::default(),
             _ => (json!({}), 0),
         };
@@ -211,6 +240,10 @@ impl Wire for Hermes {
             "extra": {},
             "iris_probe": true,
         })
+    }
+
+    fn own_mask_in<'a>(&self, text: &'a str, language: Language) -> Option<&'a str> {
+        redaction::first_in(text, language)
     }
 
     /// Hermes 0.19 goes by stdout alone.
@@ -239,11 +272,7 @@ fn ascii_json(answer: &Value) -> String {
 
 /// Most tools return JSON in a string.
 fn structured(result: Value) -> Value {
-    result
-        .as_str()
-        .and_then(|text| serde_json::from_str(text).ok())
-        .filter(Value::is_object)
-        .unwrap_or(result)
+    result.as_str().and_then(event::record_in).unwrap_or(result)
 }
 
 /// Hermes 0.13 reports no status.

@@ -1,0 +1,77 @@
+//! A hook's use of its conversation's masks.
+
+use serde_json::Value;
+
+use super::invocation::Invocation;
+use crate::gate::{Act, Violation};
+use crate::host::ToolCall;
+use crate::i18n::t;
+use crate::masks::{self, Concealer, Language, Restorer, Secret, Unrestorable, Vault, Vaults};
+use crate::text;
+
+/// A call's arguments with the values of its masks.
+pub struct Restored {
+    pub input: Value,
+    pub secrets: Vec<Secret>,
+}
+
+impl Invocation<'_> {
+    pub fn vaults(&self) -> Vaults {
+        Vaults::of(&self.host.installation().env, self.host.store())
+    }
+
+    fn vault(&self) -> Option<Vault> {
+        if self.caller.conversation.is_empty() || self.caller.synthetic {
+            return None;
+        }
+        let variables = self.variables().to_vec();
+        self.attempt(self.vaults().open(&self.caller.conversation, variables))
+    }
+
+    pub fn concealer(&self) -> Concealer {
+        Concealer::new(self.vault())
+    }
+
+    /// `None` if the call runs as it is.
+    pub fn restore(&self, call: &ToolCall) -> Result<Option<Restored>, Box<Violation>> {
+        let language_of = |text: &str| language_of(text, &call.acts);
+        for text in masks::strings_in(&call.input) {
+            if let Some(mask) = self.host.own_mask_in(text, language_of(text)) {
+                return Err(Violation::dead_mask(mask).into());
+            }
+        }
+        if !masks::is_in(&call.input) {
+            return Ok(None);
+        }
+        let mut keeping = self.host.spec().abilities.tools_keeping_masks.iter();
+        let keeps_masks = keeping.any(|tool| text::fits(tool, &call.tool));
+        let vault = if self.caller.can_rewrite || keeps_masks {
+            self.vault()
+        } else {
+            None
+        };
+        let mut restorer = Restorer::new(vault.as_ref());
+        let input = restorer.json(&call.input, language_of).map_err(refusal)?;
+        let secrets = restorer.secrets;
+        Ok((!keeps_masks && !secrets.is_empty()).then_some(Restored { input, secrets }))
+    }
+}
+
+fn refusal(cause: Unrestorable) -> Violation {
+    match cause {
+        Unrestorable::Unknown(mask) => Violation::dead_mask(&mask),
+        Unrestorable::Unquotable(mask) => Violation {
+            trigger: t!("mask-unquotable", mask = mask),
+            ..Violation::dead_mask(&mask)
+        },
+    }
+}
+
+fn language_of(text: &str, acts: &[Act]) -> Language {
+    let language = acts.iter().find_map(|act| match act {
+        Act::Shell { command, .. } if command == text => Some(Language::Shell),
+        Act::Python { source } if source == text => Some(Language::Python),
+        _ => None,
+    });
+    language.unwrap_or(Language::Plain)
+}

@@ -1,0 +1,205 @@
+//! After a tool call: its record, and the guards on its output.
+
+use serde_json::Value;
+
+use super::invocation::Invocation;
+use super::prompts::listed;
+use crate::fence;
+use crate::gate::{Act, Behaviour};
+use crate::host::{Finish, Output, Reply, ToolCall};
+use crate::i18n::t;
+use crate::journal::{LogEntry, Outcome, Topic};
+use crate::masks::{self, Concealer};
+use crate::sensitive::{Detector, Hit};
+use crate::text;
+
+impl Invocation<'_> {
+    pub fn after_tool(
+        &self,
+        mut call: ToolCall,
+        finish: Option<Finish>,
+        output: Option<Output>,
+    ) -> Reply {
+        let mut concealer = self.concealer();
+        let mut surroundings = self.surroundings();
+        let ran = finish
+            .as_ref()
+            .is_none_or(|finish| finish.outcome != Outcome::Blocked);
+        // A host tells us of the call either as the model wrote it or as it ran.
+        if ran && let Ok(Some(restored)) = self.restore(&call) {
+            self.attempt(call.change_input(restored.input, &self.host.installation().env));
+        }
+        concealer.teach_secrets(&mut surroundings.detector);
+        let behaviour = if ran {
+            self.behaviour(&call.acts, &surroundings)
+        } else {
+            Behaviour::default()
+        };
+        let reply = match output {
+            Some(output) => self.guard_output(&call, &behaviour, output, &mut concealer),
+            None => Reply::Nothing,
+        };
+        if self.policy.log.tool_calls
+            && let Some(finish) = finish
+        {
+            let detector = concealer.taught(self.detector());
+            self.log(&LogEntry {
+                duration_ms: finish.duration_ms,
+                behaviour,
+                input_sha256: text::json_checksum(&call.input),
+                ..self.call_entry(Topic::Tool, finish.outcome, &call, &detector)
+            });
+        }
+        reply
+    }
+
+    fn guard_output(
+        &self,
+        call: &ToolCall,
+        behaviour: &Behaviour,
+        mut output: Output,
+        concealer: &mut Concealer,
+    ) -> Reply {
+        let guards = &self.policy.guards;
+        let detector = self.guard_detector(concealer);
+        let is_untrusted = guards.untrusted && behaviour.connects_to.is_some();
+        let fence_at = output.fence_at.filter(|_| is_untrusted);
+        let find = if behaviour.prints_secret {
+            Detector::find_in_secret
+        } else {
+            Detector::find
+        };
+        if output.is_final {
+            let to_model = fence_at.map(|_| t!("guard-failed-output"));
+            let to_person = self.leak_in(call, &output.value, &detector, find, concealer);
+            return match (&to_model, &to_person) {
+                (None, None) => Reply::Nothing,
+                _ => Reply::Say {
+                    to_model,
+                    to_person,
+                },
+            };
+        }
+        let mut changed = false;
+        let mut notes = Vec::new();
+        if guards.tool_output && !output.is_for_code {
+            // A record's other fields are the host's own words, and no store's contents.
+            if behaviour.prints_secret
+                && let Some(contents) = contents_of(&mut output.value)
+            {
+                changed |= concealer.json(&detector, find, contents);
+            }
+            changed |= concealer.json(&detector, Detector::find, &mut output.value);
+            self.attempt(concealer.finish());
+        }
+        if changed {
+            self.log_guard(Outcome::OutputMasked, &call.tool, &concealer.kinds);
+            if self.host.spec().abilities.matches_edits_first
+                && matches!(call.acts[..], [Act::Read { .. }])
+            {
+                notes.push(t!("guard-edit-note"));
+            }
+        }
+        if let Some(part) = fence_at.and_then(|pointer| output.value.pointer_mut(pointer)) {
+            let mut fenced = part.clone();
+            let is_fenced = fence(&call.tool, &mut fenced);
+            // The tags must not push a text over the size at which the host would cut it.
+            if output.room.is_some_and(|room| length(&fenced) > room) {
+                notes.push(t!("guard-failed-output"));
+            } else {
+                *part = fenced;
+                changed |= is_fenced;
+            }
+        }
+        let to_model = (!notes.is_empty()).then(|| notes.join("\n"));
+        match (changed, to_model) {
+            (false, None) => Reply::Nothing,
+            (false, to_model) => Reply::Say {
+                to_model,
+                to_person: None,
+            },
+            (true, to_model) => Reply::Replace {
+                value: output.value,
+                to_model,
+                to_person: None,
+            },
+        }
+    }
+
+    /// What the person is told of secrets in an output that nothing can mask.
+    fn leak_in(
+        &self,
+        call: &ToolCall,
+        output: &Value,
+        detector: &Detector,
+        find: masks::Finder,
+        concealer: &Concealer,
+    ) -> Option<String> {
+        let text = output.as_str()?;
+        let mut hits = find(detector, text);
+        for hit in &mut hits {
+            hit.kind = concealer.kind_of(hit, text);
+        }
+        if hits.is_empty() || !self.policy.guards.tool_output {
+            return None;
+        }
+        self.log_guard(
+            Outcome::Leaked,
+            &call.tool,
+            &hits.iter().map(|hit| hit.kind).collect(),
+        );
+        let label = |hit: &Hit| match detector.name_of(&text[hit.span.clone()]) {
+            Some(name) => format!(
+                "{} ({})",
+                detector.label_of(hit, text),
+                text::printable(name)
+            ),
+            None => detector.label_of(hit, text),
+        };
+        let kinds = listed(&hits.iter().map(label).collect());
+        Some(t!(
+            "output-leaked",
+            tool = text::printable(&call.tool),
+            kinds = kinds
+        ))
+    }
+}
+
+/// The text that a shell or a file tool has produced.
+fn contents_of(output: &mut Value) -> Option<&mut Value> {
+    let pointers = ["/stdout", "/output", "/file/content", "/content", ""];
+    let pointer = pointers
+        .into_iter()
+        .find(|pointer| output.pointer(pointer).is_some_and(Value::is_string))?;
+    output.pointer_mut(pointer)
+}
+
+/// As JavaScript counts.
+fn length(part: &Value) -> usize {
+    let strings = masks::strings_in(part).into_iter();
+    strings.map(|text| text.encode_utf16().count()).sum()
+}
+
+/// Fences text, each text block of a list, or anything else as its JSON. Says whether there was
+/// anything to fence.
+fn fence(tool: &str, part: &mut Value) -> bool {
+    match part {
+        Value::Null => return false,
+        Value::String(text) if text.is_empty() => return false,
+        Value::String(text) => *text = fence::wrap(tool, text, usize::MAX),
+        Value::Array(blocks) => {
+            let mut is_fenced = false;
+            for block in blocks {
+                let text = if block.is_string() {
+                    Some(block)
+                } else {
+                    block.get_mut("text")
+                };
+                is_fenced |= text.is_some_and(|text| fence(tool, text));
+            }
+            return is_fenced;
+        }
+        other => *other = fence::wrap(tool, &other.to_string(), usize::MAX).into(),
+    }
+    true
+}

@@ -1,0 +1,146 @@
+//! Guarding what the person writes, and all else in a request to the model.
+
+use std::collections::BTreeSet;
+
+use serde_json::Value;
+
+use super::invocation::Invocation;
+use crate::error::Result;
+use crate::host::{Passage, Reply, Source, Turn};
+use crate::i18n::t;
+use crate::journal::{LogEntry, Outcome, Topic};
+use crate::masks::Concealer;
+use crate::sensitive::{DataKind, Detector};
+
+const MASKS_OFFERED: usize = 10;
+
+pub fn listed(labels: &BTreeSet<String>) -> String {
+    Vec::from_iter(labels.iter().map(String::as_str)).join(", ")
+}
+
+impl Invocation<'_> {
+    /// It finds what the guards are set to, and what the conversation has had masked.
+    pub fn guard_detector(&self, concealer: &Concealer) -> Detector {
+        concealer
+            .taught(self.detector())
+            .following(&self.policy.guards)
+    }
+
+    /// The kinds are logged, never the values.
+    pub fn log_guard(&self, outcome: Outcome, tool: &str, kinds: &BTreeSet<DataKind>) {
+        self.log(&LogEntry {
+            tool: crate::text::clip(tool, 200),
+            summary: Vec::from_iter(kinds.iter().map(|kind| kind.name())).join(", "),
+            ..self.entry(Topic::Guard, outcome)
+        });
+    }
+
+    pub fn prompt(&self, turn: &Turn) -> Result<Reply> {
+        if self.is_in_auditor() {
+            return Ok(Reply::Nothing);
+        }
+        match turn
+            .prompt
+            .as_deref()
+            .and_then(|prompt| self.objection_to(prompt))
+        {
+            Some(objection) => Ok(Reply::Block(objection)),
+            None => self.turn(turn),
+        }
+    }
+
+    /// Why a prompt must not be sent, if it must not. No hook can change a prompt there, so the
+    /// person is given the masks to send it with.
+    fn objection_to(&self, prompt: &str) -> Option<String> {
+        if !self.policy.guards.prompts {
+            return None;
+        }
+        let mut concealer = self.concealer();
+        let detector = self.guard_detector(&concealer).with_personal_data(false);
+        let hits = detector.find(prompt);
+        let mut masks = Vec::new();
+        for hit in hits.chunks(1) {
+            let masked = concealer.text(&detector, prompt, hit)?;
+            let after = prompt.len() - hit[0].span.end;
+            masks.push(masked[hit[0].span.start..masked.len() - after].to_owned());
+            if masks.len() == MASKS_OFFERED {
+                break;
+            }
+        }
+        if masks.is_empty() {
+            return None;
+        }
+        self.log_guard(Outcome::PromptStopped, "", &concealer.kinds);
+        let policy = self.host.store().policy();
+        let kinds = listed(&concealer.labels);
+        let mut objection = t!("prompt-stopped", kinds = kinds, policy = policy.display());
+        if self.attempt(concealer.finish()) == Some(true) && masks.len() == hits.len() {
+            objection += &format!("\n{}", t!("prompt-resend", masks = masks.join(" , ")));
+        }
+        Some(objection)
+    }
+
+    /// Masks the request itself. The host keeps the person's real text and sends it again each
+    /// time, and a tool's output may have got past the hook that guards it.
+    pub fn model_request(&self, mut passages: Vec<Passage>) -> Reply {
+        let guards = &self.policy.guards;
+        let mut concealer = self.concealer();
+        let secrets = self.guard_detector(&concealer);
+        let everything = secrets.clone().with_personal_data(false);
+        let mut mask = |concealer: &mut Concealer, source: Source, detector: &Detector| {
+            let mut changed = false;
+            for passage in passages
+                .iter_mut()
+                .filter(|passage| passage.source == source)
+            {
+                changed |= mask_message(concealer, detector, &mut passage.content);
+            }
+            changed
+        };
+        let mut changed = guards.prompts && mask(&mut concealer, Source::Person, &everything);
+        let in_prompt = std::mem::take(&mut concealer.new_kinds);
+        if guards.prompts {
+            changed |= mask(&mut concealer, Source::Recollection, &everything);
+        } else if guards.tool_output {
+            changed |= mask(&mut concealer, Source::Recollection, &secrets);
+        }
+        changed |= guards.tool_output && mask(&mut concealer, Source::Tool, &secrets);
+        self.attempt(concealer.finish());
+        if !concealer.new_kinds.is_empty() {
+            self.log_guard(Outcome::OutputMasked, "", &concealer.new_kinds);
+        }
+        let mut to_person = None;
+        if !in_prompt.is_empty() {
+            self.log_guard(Outcome::PromptMasked, "", &in_prompt);
+            let labels = in_prompt.iter().map(|kind| kind.label()).collect();
+            to_person = Some(t!("prompt-masked", kinds = listed(&labels)));
+        }
+        if !changed {
+            return Reply::Nothing;
+        }
+        Reply::Replace {
+            value: passages
+                .into_iter()
+                .map(|passage| passage.content)
+                .collect(),
+            to_model: None,
+            to_person,
+        }
+    }
+}
+
+/// A tool's output is often JSON in a string, whose escapes are no part of a value.
+fn mask_message(concealer: &mut Concealer, detector: &Detector, message: &mut Value) -> bool {
+    let is_from_tool = message["role"] == "tool";
+    let Some(content) = message.get_mut("content") else {
+        return false;
+    };
+    if is_from_tool && let Some(mut record) = content.as_str().and_then(crate::host::record_in) {
+        let changed = concealer.json(detector, Detector::find, &mut record);
+        if changed {
+            *content = record.to_string().into();
+        }
+        return changed;
+    }
+    concealer.json(detector, Detector::find, content)
+}

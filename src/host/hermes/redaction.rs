@@ -1,0 +1,117 @@
+//! The marks that Hermes itself leaves in the place of a secret.
+
+use std::ops::Range;
+
+use crate::masks::{Language, is_talked_about};
+use crate::sensitive::is_secret_name;
+
+const STARS: &str = "***";
+const PRIVATE_KEY: &str = "[REDACTED PRIVATE KEY]";
+/// A long token keeps six characters, then this, then four.
+const GAP: &str = "...";
+#[rustfmt::skip]
+const TOKEN_STARTS: &[&str] = &[
+    "sk-", "sk_", "rk_", "ghp_", "gho_", "ghs_", "ghu_", "ghr_", "xox", "xapp-", "AIza", "AKIA",
+    "eyJ", "hf_", "npm_", "ntn_", "gsk_", "xai-", "pplx-", "tvly-", "pypi-", "glpat-", "SG.",
+];
+
+pub fn first_in(text: &str, language: Language) -> Option<&str> {
+    let at = |mark| memchr::memmem::find_iter(text.as_bytes(), mark);
+    let mut spans = at("«redacted")
+        .filter_map(|start| sentinel(text, start))
+        .chain(at(PRIVATE_KEY).map(|start| start..start + PRIVATE_KEY.len()))
+        .chain(at(GAP).filter_map(|gap| shortened_token(text, gap)))
+        .chain(at(STARS).filter_map(|start| starred(text, start)));
+    let span = spans.find(|span| !is_talked_about(text, span, language, false))?;
+    Some(&text[span])
+}
+
+/// `«redacted:ghp_…»` and `«redacted-secret»`.
+fn sentinel(text: &str, start: usize) -> Option<Range<usize>> {
+    let (length, close) = text[start..]
+        .char_indices()
+        .take(40)
+        .find(|(_, c)| *c == '»')?;
+    Some(start..start + length + close.len_utf8())
+}
+
+fn is_token_character(c: char) -> bool {
+    c.is_ascii_alphanumeric() || "_-".contains(c)
+}
+
+/// `ghp_AB...WXYZ`, and not `origin...main`.
+fn shortened_token(text: &str, gap: usize) -> Option<Range<usize>> {
+    let before = text[..gap].trim_end_matches(is_token_character);
+    let head = &text[before.len()..gap];
+    let rest = &text[gap + GAP.len()..];
+    let tail_length = rest.len() - rest.trim_start_matches(is_token_character).len();
+    let is_token = TOKEN_STARTS.iter().any(|start| head.starts_with(start))
+        || before.ends_with("Bearer ")
+        || assigned_name(before).is_some_and(is_secret_name);
+    (head.len() == 6 && tail_length == 4 && is_token).then(|| before.len()..gap + GAP.len() + 4)
+}
+
+/// `://user:***@host`, `123456789:***`, `+821****5678`, and a line that is `SOME_KEY=***`.
+fn starred(text: &str, start: usize) -> Option<Range<usize>> {
+    let (before, after) = (&text[..start], &text[start + STARS.len()..]);
+    let digits_before = |text: &str| text.bytes().rev().take_while(u8::is_ascii_digit).count();
+    let is_masked = if let Some(host) = after.strip_prefix('@') {
+        let user = before.strip_suffix(':')?;
+        let address = user.trim_end_matches(|c: char| is_token_character(c) || ".%".contains(c));
+        address.ends_with("://") && host.starts_with(|c: char| c.is_ascii_alphanumeric())
+    } else if let Some(last_digits) = after.strip_prefix('*') {
+        last_digits.starts_with(|c: char| c.is_ascii_digit())
+            && before
+                .trim_end_matches(|c: char| c.is_ascii_digit())
+                .ends_with('+')
+    } else {
+        let ends_line = after.is_empty() || after.starts_with(['\r', '\n']);
+        let name = assigned_name(before).filter(|name| ends_line && is_secret_name(name));
+        let starts_line = name.and_then(|name| before.strip_suffix('=')?.strip_suffix(name));
+        starts_line.is_some_and(|rest| rest.is_empty() || rest.ends_with('\n'))
+            || before
+                .strip_suffix(':')
+                .is_some_and(|bot| digits_before(bot) >= 8)
+    };
+    is_masked.then(|| start..start + STARS.len())
+}
+
+fn assigned_name(before: &str) -> Option<&str> {
+    let is_padding = |c| c == ' ' || c == '"' || c == '\'';
+    let assigned = before
+        .trim_end_matches(is_padding)
+        .strip_suffix(['=', ':'])?;
+    let assigned = assigned.trim_end_matches(is_padding);
+    Some(&assigned[assigned.trim_end_matches(is_token_character).len()..])
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn each_of_its_marks_is_found_and_look_alikes_are_not() {
+        for text in [
+            "TOKEN=«redacted:ghp_…»",
+            "«redacted-secret»",
+            "key: ghp_AB...WXYZ",
+            "DB_PASSWORD=\"s3cr3t...9xYz\"",
+            "url = postgres://app:***@db/shop",
+            "A=1\nDB_PASSWORD=***\nB=2",
+            "123456789:***",
+            "+821****5678",
+            "[REDACTED PRIVATE KEY]",
+        ] {
+            assert!(first_in(text, Language::Plain).is_some(), "{text}");
+        }
+        for (text, language) in [
+            ("git diff origin...main", Language::Shell),
+            ("sed 's/PASSWORD=.*/PASSWORD=***/' .env", Language::Shell),
+            ("sed 's|://.*@|://user:***@|' log", Language::Shell),
+            ("*** Begin Patch\n***bold***", Language::Plain),
+            ("Hermes prints «redacted:ghp_…» for a key.", Language::Plain),
+        ] {
+            assert_eq!(first_in(text, language), None, "{text}");
+        }
+    }
+}
