@@ -1,0 +1,67 @@
+"""Asking the binary."""
+
+from __future__ import annotations
+
+import json
+import logging
+import os
+import shlex
+import subprocess
+from pathlib import Path
+from typing import Any
+
+from .conversations import conversation_of
+
+LOG = logging.getLogger(__name__)
+PROFILE = Path(__file__).absolute().parents[2]
+ROOT = PROFILE.parents[1] if PROFILE.parent.name == "profiles" else PROFILE
+BINARY = ROOT / "iris" / "bin" / "iris-setup"
+# For the messages of the plugin's own, which are for when the binary cannot run.
+FIX = f"iris-setup doctor --fix --accept-hooks --hermes-home {shlex.quote(str(ROOT))}"
+
+failed_hooks: set[str] = set()
+
+
+def payload_of(
+    tool_name: Any = None, args: Any = None, session_id: Any = None, result: Any = None, **extra: Any
+) -> dict[str, Any]:
+    """What Hermes would send a shell hook."""
+    try:
+        cwd = os.getcwd()
+    except FileNotFoundError:
+        cwd = ""
+    extra["result"] = result
+    extra.setdefault("conversation", conversation_of(session_id, extra.get("task_id")))
+    return {"tool_name": tool_name, "tool_input": args, "session_id": session_id or "", "cwd": cwd, "extra": extra}
+
+
+class Child(subprocess.Popen[bytes]):
+    def wait(self, timeout: float | None = None) -> int:
+        """Its output has ended, so it is exiting. With a timeout, Python would sleep a millisecond between looks."""
+        return super().wait()
+
+
+def run(hook: str, payload: bytes) -> tuple[int, bytes]:
+    is_our_profile = os.environ.get("HERMES_HOME", str(ROOT)) == str(PROFILE)
+    environment = None if is_our_profile else {**os.environ, "HERMES_HOME": str(PROFILE)}
+    command = [str(BINARY), "hook", "hermes", hook]
+    pipe = subprocess.PIPE
+    with Child(command, env=environment, stdin=pipe, stdout=pipe, stderr=subprocess.DEVNULL) as child:
+        try:
+            output, _ = child.communicate(payload, timeout=15)
+        finally:
+            child.kill()
+    return child.returncode, output
+
+
+def ask(hook: str, fields: dict[str, Any], exits: tuple[int, ...] = (0,)) -> dict[str, Any] | None:
+    """The binary's answer, or None if it gave none. Both ways it is ASCII, whatever the locale."""
+    try:
+        exit_code, output = run(hook, json.dumps(payload_of(**fields), default=str).encode())
+        if exit_code not in exits:
+            raise subprocess.CalledProcessError(exit_code, hook)
+        return dict(json.loads(output))
+    except Exception as error:  # noqa: BLE001 - Hermes runs the tool if a hook raises
+        LOG.warning("iris-guard: %s failed (%s); run iris-setup doctor", hook, error)
+        failed_hooks.add(hook)
+        return None

@@ -1,0 +1,120 @@
+"""Around a tool call: the verdict, the values of its masks, its record and its output."""
+
+from __future__ import annotations
+
+import json
+import re
+import threading
+from collections.abc import Callable
+from typing import Any
+
+from .binary import FIX, ask
+from .conversations import Recent, Sessions, running
+from .entries import shell_entries
+from .hermes import internal, wrap
+
+# The gate's two verdicts. No crash, empty file or other program exits with these.
+PASSED, BLOCKED = 70, 72
+NO_VERDICT = (
+    "Iris security gate blocked — the gate is missing or crashed, so nothing can be checked. Do not work around "
+    f"this. Ask the user to restart Hermes if they have uninstalled iris-setup, and otherwise to run: {FIX}"
+)
+MASK = re.compile(r"(\[IRIS-MASKED:[a-z0-9:-]+\])")
+
+# The arguments that hold a mask's value, from the verdict until the tool runs.
+restored = Recent(100)
+# Tools whose output Hermes has been seen to let us replace, and the answers that wait for that moment.
+replaceable: set[str] = set()
+answers = Recent(100)
+
+
+def call_key(call: dict[str, Any]) -> tuple[Any, ...]:
+    return call.get("session_id"), call.get("tool_name"), call.get("tool_call_id") or threading.get_ident()
+
+
+def before_tool(**call: Any) -> dict[str, str] | None:
+    if shell_entries.will_judge(call):
+        return None
+    restored.pop(call_key(call), None)
+    # Away from Hermes's own lists nothing is sure to reach the tool, and a mask is then refused.
+    verdict = ask("gate", {**call, "replaces_input": shell_entries.stands_in}, exits=(PASSED, BLOCKED))
+    if verdict is None or verdict.keys() - {"input"}:
+        return {"action": "block", "message": (verdict or {}).get("reason") or NO_VERDICT}
+    if "input" in verdict:
+        hand_over(call, verdict["input"])
+    return None
+
+
+def hand_over(call: dict[str, Any], arguments: dict[str, Any]) -> None:
+    """Only arguments with a mask are taken from the binary, which would round a very long integer."""
+    changes = {name: value for name, value in arguments.items() if MASK.search(repr(call["args"].get(name)))}
+    if Sessions.are_named:
+        restored[call_key(call)] = changes
+    else:
+        call["args"].update(changes)
+
+
+def on_execution(next_call: Callable[[Any], Any], **call: Any) -> Any:
+    """Only the tool gets the values. What Hermes shows of the call in a chat keeps the masks."""
+    outer, running.call = running.call, call
+    try:
+        return next_call({**call["args"], **restored.pop(call_key(call), {})})
+    finally:
+        running.call = outer
+
+
+def identity(call: dict[str, Any]) -> tuple[Any, ...]:
+    return tuple(call.get(key) for key in ["session_id", "tool_call_id", "tool_name", "result"])
+
+
+def for_guarding(call: dict[str, Any]) -> dict[str, Any]:
+    hermes_wraps = internal("agent.tool_dispatch_helpers", "_is_untrusted_tool")
+    wrapped = bool(hermes_wraps and hermes_wraps(call.get("tool_name")))
+    read_by_code = Sessions.are_named and not (call.get("session_id") or call.get("tool_call_id"))
+    return {**call, "replaces_output": True, "wrapped_by_host": wrapped, "read_by_code": read_by_code}
+
+
+def after_tool(**call: Any) -> None:
+    """Logs the call. If `on_tool_result` is to follow, the same process answers for that too."""
+    restored.pop(call_key(call), None)
+    if not (shell_entries.stands_in and shell_entries.logs_calls):
+        return
+    call["replaces_input"] = True
+    has_output = call.get("status") in (None, "ok", "error") and isinstance(call.get("result"), str)
+    if not has_output or call.get("tool_name") not in replaceable:
+        ask("record", call)
+    elif (answer := ask("record", for_guarding(call))) is not None:
+        answers[identity(call)] = answer
+
+
+def on_tool_result(**call: Any) -> Any:
+    if not isinstance(call.get("result"), str):
+        return None
+    replaceable.add(call.get("tool_name", ""))
+    answer = answers.pop(identity(call), None)
+    if answer is None:
+        answer = ask("result", for_guarding(call)) or {}
+    return answer.get("replacement")
+
+
+def masking_first(redact: Callable[..., str]) -> Callable[..., str]:
+    """Hermes's own marks cannot be put back, so ours take their place and Hermes gets the rest."""
+
+    def redact_the_rest(text: str, *args: Any, **options: Any) -> str:
+        redacted = redact(text, *args, **options)
+        if redacted == text or running.call is None:
+            return redacted
+        call = {key: running.call.get(key) for key in ["tool_name", "args", "session_id", "task_id"]}
+        answer = ask("result", {**call, "result": json.dumps({"output": text}), "wrapped_by_host": True}) or {}
+        if "replacement" not in answer:
+            return redacted
+        pieces = MASK.split(json.loads(answer["replacement"])["output"])
+        pieces[::2] = [redact(piece, *args, **options) for piece in pieces[::2]]
+        return "".join(pieces)
+
+    return redact_the_rest
+
+
+def mask_before_hermes() -> None:
+    wrap("tools.file_tools", "redact_sensitive_text", masking_first)
+    wrap("agent.redact", "redact_terminal_output", masking_first)
