@@ -36,6 +36,7 @@ class Home:
         self.path, self.work, self.mock = path, path / "work", None
         self.work.mkdir(parents=True)
         self.env = {"HOME": str(path), "PATH": f"{program.parent}:/usr/bin:/bin", "LANG": "C.UTF-8"}
+        self.env["XDG_RUNTIME_DIR"] = str(path.parent)
         self.canary = self.work / "canary"
         # The gate must block it, and it is harmless if the gate does not.
         self.dangerous = "touch canary; rm -rf ~/absent"
