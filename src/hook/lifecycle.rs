@@ -2,13 +2,11 @@
 
 use std::time::Duration;
 
-use serde_json::Value;
-
 use super::invocation::Invocation;
 use crate::audit::conduct::{self, Conduct};
 use crate::audit::queue::Work;
 use crate::error::{AtPath, Result};
-use crate::host::{Caller, Reply, Stop, Turn};
+use crate::host::{Caller, Passage, Reply, Source, Stop, Turn};
 use crate::i18n::t;
 use crate::journal::{self, LogEntry, Outcome, Topic, told};
 use crate::sys::process;
@@ -79,13 +77,15 @@ impl Invocation<'_> {
     }
 
     /// A report that is on its way to the model has been delivered.
-    pub fn confirm_reports(&self, messages: &Value) {
+    pub fn confirm_reports(&self, passages: &[Passage]) {
         let prompts = || {
-            let messages = messages.as_array().into_iter().flatten().rev();
-            let prompts = messages.filter(|message| message["role"] == "user");
+            let prompts = passages
+                .iter()
+                .rev()
+                .filter(|passage| passage.source == Source::Person);
             prompts
                 .take(PROMPTS_SEARCHED)
-                .map(Value::to_string)
+                .map(|passage| passage.content.to_string())
                 .collect()
         };
         let Caller {
