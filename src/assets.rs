@@ -15,7 +15,7 @@ pub const PLUGIN: &[(&str, &str)] = plugin_files!(
     "binary.py",
     "conversations.py",
     "entries.py",
-    "hermes.py",
+    "internals.py",
     "notices.py",
     "requests.py",
     "tools.py",

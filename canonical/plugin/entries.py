@@ -9,7 +9,7 @@ import shlex
 from typing import Any
 
 from .binary import LOG, payload_of
-from .hermes import internal
+from .internals import internal
 
 GATE, RECORD = "/scripts/iris-guard-pretool.sh", "/scripts/iris-record-posttool.sh"
 

@@ -9,7 +9,7 @@ from typing import Any, NamedTuple
 
 from .binary import ask
 from .conversations import Recent, conversation_of, running
-from .hermes import wrap
+from .internals import wrap
 from .notices import tell
 
 # Where the providers' formats keep text, and what they call a tool's result and its id.

@@ -11,7 +11,7 @@ from typing import Any
 from .binary import FIX, ask
 from .conversations import Recent, Sessions, running
 from .entries import shell_entries
-from .hermes import internal, wrap
+from .internals import internal, wrap
 
 # The gate's two verdicts. No crash, empty file or other program exits with these.
 PASSED, BLOCKED = 70, 72
