@@ -11,9 +11,13 @@ trigger-broad-delete = this would delete everything in { $path }, { $kind ->
         [home] a home directory
         [in-home] a directory directly in the home
         [host-data] where the agent keeps its data
+        [drive] the root of a mounted drive
+        [history] the project's whole history
         [above] a directory above the working one
        *[system] a system directory
     }.
+trigger-unset = nothing has set ${ $name }, so this would delete everything in /. Set it first, or write ${"{"}{ $name }:?{"}"}.
+trigger-volume = this would destroy the volume { $name }.
 trigger-disk = this would write to the block device { $device }.
 trigger-tamper-file = this would change or remove { $path }, which is protected.
 trigger-tamper-command = `{ $command }` would weaken the security hooks.
@@ -21,6 +25,7 @@ trigger-git = `{ $command }` would discard work or rewrite shared history.
 trigger-database = `{ $command }` would drop or empty data.
 trigger-cloud = `{ $command }` would destroy infrastructure.
 trigger-custom = the user's policy denies `{ $command }`.
+trigger-custom-tool = the user's policy denies the tool { $tool }.
 trigger-read-only = the auditor may only read, and this uses { $what }.
 secret-environment = the environment variables (env)
 secret-value = a credential
@@ -56,3 +61,8 @@ allow-bad-host = `host` in [[gate.allow]] must be one host name, with no scheme,
 allow-bad-command = `command` in [[gate.allow]] has a quote that is not closed
 dead-variable = "{ $value }" in { $key } is not the name of a variable.
     .remedy = Write the name alone, with no `$` or wildcard.
+dead-tool = { $key } = "{ $value }" matches no tool.
+    .remedy = Give one tool's name, with * for any part of it. Use one rule for each tool.
+dead-subcommand = "{ $value }" in { $key } is an option, so the rule matches nothing.
+    .remedy = Put options in args.
+deny-bad-keys = a [[gate.deny]] names either a `program` or a `tool`, and only a program has a `subcommand`

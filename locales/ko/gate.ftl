@@ -10,9 +10,13 @@ trigger-broad-delete = { $kind ->
         [home] 홈 디렉터리
         [in-home] 홈 바로 아래 디렉터리
         [host-data] 에이전트의 데이터 디렉터리
+        [drive] 마운트된 드라이브의 루트
+        [history] 프로젝트의 Git 이력 전체
         [above] 작업 디렉터리의 상위 디렉터리
        *[system] 시스템 디렉터리
     }({ $path })의 내용이 모두 삭제됩니다.
+trigger-unset = ${ $name } 변수가 설정되지 않아 / 아래의 모든 내용이 삭제됩니다. 변수를 먼저 설정하거나 ${"{"}{ $name }:?{"}"} 형태로 쓰세요.
+trigger-volume = 볼륨({ $name })을 삭제하는 명령입니다.
 trigger-disk = 블록 장치({ $device })에 직접 쓰는 명령입니다.
 trigger-tamper-file = 보호 대상({ $path })을 바꾸거나 삭제하는 명령입니다.
 trigger-tamper-command = `{ $command }` 명령은 보안 훅을 약화합니다.
@@ -20,6 +24,7 @@ trigger-git = `{ $command }` 명령은 작업 내용을 버리거나 공유된 �
 trigger-database = `{ $command }` 명령은 데이터를 삭제하거나 비웁니다.
 trigger-cloud = `{ $command }` 명령은 인프라를 삭제합니다.
 trigger-custom = 사용자 정책이 `{ $command }` 명령을 금지합니다.
+trigger-custom-tool = 사용자 정책이 { $tool } 도구를 금지합니다.
 trigger-read-only = 감사 프로필은 읽기 전용이라 이 호출(`{ $what }`)을 실행할 수 없습니다.
 secret-environment = 환경 변수 전체, env
 secret-value = 자격 증명
@@ -53,3 +58,8 @@ allow-bad-host = [[gate.allow]]의 `host`에는 스킴, 경로, 와일드카드 
 allow-bad-command = [[gate.allow]]의 `command`에 닫히지 않은 따옴표가 있습니다
 dead-variable = { $key }의 "{ $value }" 항목은 변수 이름이 아닙니다.
     .remedy = `$`나 와일드카드 없이 이름만 적으세요.
+dead-tool = { $key } = "{ $value }"에 일치하는 도구는 없습니다.
+    .remedy = 도구 이름을 하나만 적으세요. 이름의 일부는 *로 대신할 수 있습니다. 도구마다 규칙을 따로 만드세요.
+dead-subcommand = { $key }의 "{ $value }" 항목은 옵션이라서 이 규칙은 어떤 명령과도 일치하지 않습니다.
+    .remedy = 옵션은 args에 적으세요.
+deny-bad-keys = [[gate.deny]]에는 `program`과 `tool` 중 하나만 적어야 하며, `subcommand`는 `program`에만 쓸 수 있습니다

@@ -5,6 +5,7 @@ use serde::{Deserialize, Serialize};
 use super::effect::{Effect, Located, Run};
 use super::layout::after_subcommand;
 use super::paths::Place;
+use super::startup;
 use super::surroundings::Surroundings;
 use crate::gate::marks::Marked;
 use crate::sensitive::Detector;
@@ -52,7 +53,7 @@ impl Behaviour {
                     {
                         note(&mut behaviour.writes_secret_to, &place.path);
                     }
-                    if runs_later(place) {
+                    if startup::runs_later(place) {
                         note(&mut behaviour.persists_through, &place.path);
                     }
                 }
@@ -70,26 +71,6 @@ fn misplaces_secret(place: &Place, content: &str, detector: &Detector) -> bool {
             .find(content)
             .iter()
             .any(|hit| hit.kind.is_certain_secret())
-}
-
-#[rustfmt::skip]
-const RUN_LATER: &[&str] = &[
-    ".bashrc", ".bash_profile", ".profile", ".zshrc", ".zshenv", ".zprofile", "config.fish",
-    "authorized_keys", "rc.local", "crontab",
-];
-#[rustfmt::skip]
-const RUN_LATER_DIRECTORIES: &[&str] = &[
-    "autostart", "LaunchAgents", "LaunchDaemons", "systemd", "cron", "cron.d", "cron.daily",
-    "cron.hourly", "profile.d", "sudoers.d",
-];
-
-fn runs_later(place: &Place) -> bool {
-    RUN_LATER.contains(&place.name())
-        || place
-            .path
-            .split('/')
-            .any(|part| RUN_LATER_DIRECTORIES.contains(&part))
-        || place.path.contains("/.git/hooks/")
 }
 
 fn schedules(run: &Run, surroundings: &Surroundings) -> bool {

@@ -41,6 +41,23 @@ pub enum Effect {
         place: Place,
         recursive: bool,
     },
+    /// All of `"$name"/*` is removed, and nothing has set the variable.
+    DeleteUnderUnset {
+        name: Marked,
+    },
+    /// The project's own `.git` is removed.
+    DeleteHistory {
+        place: Place,
+    },
+    /// A volume is destroyed that is known by a name, and not by a device.
+    EraseVolume {
+        name: Marked,
+    },
+    /// A tool is called. Noted only for a policy that denies tools.
+    Call {
+        tool: Marked,
+        arguments: Vec<Marked>,
+    },
     Change {
         place: Place,
         change: FileChange,
@@ -76,6 +93,8 @@ pub struct Run {
     /// `None` for a program that the tables do not know.
     #[allow(dead_code)]
     pub row: Option<&'static Row>,
+    /// It runs in a container or on another machine.
+    pub is_elsewhere: bool,
 }
 
 impl Run {

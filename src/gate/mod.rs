@@ -18,6 +18,7 @@ mod rules;
 mod secrets;
 mod sed;
 mod services;
+mod startup;
 mod surroundings;
 mod violation;
 

@@ -232,3 +232,9 @@ impl Pattern {
 pub fn is_temporary(path: &str) -> bool {
     TEMPORARY.iter().any(|directory| is_inside(path, directory))
 }
+
+/// As WSL mounts them.
+pub fn is_on_windows_drive(path: &str) -> bool {
+    let drive = below(path, "/mnt").and_then(|rest| rest.split('/').next());
+    drive.is_some_and(|drive| drive.len() == 1)
+}

@@ -24,8 +24,13 @@ const KEY_ENDINGS: &[&str] = &[
 #[rustfmt::skip]
 const HARMLESS_WORDS: &[&str] = &[
     "example", "examples", "sample", "template", "tpl", "tmpl", "dist", "defaults", "default",
-    "schema", "pub", "public", "pubkey", "cert", "certs", "certificate", "crt", "csr", "ca",
-    "cacert", "chain", "fullchain", "bundle", "dhparam", "md",
+    "schema", "pub", "public", "pubkey", "md",
+];
+/// The same, unless the name also says that it is the key.
+#[rustfmt::skip]
+const CERTIFICATE_WORDS: &[&str] = &[
+    "cert", "certs", "certificate", "crt", "csr", "ca", "cacert", "chain", "fullchain", "bundle",
+    "dhparam",
 ];
 /// Directories that are secret as a whole, each with the files in it that are not.
 const DIRECTORIES: &[(&str, &[&str])] = &[
@@ -171,10 +176,12 @@ fn is_secret_file_name(name: &str, layouts: &[&Layout]) -> bool {
             "serviceaccount",
             "client_secret",
         ]) && ending == "json");
+    let words = || lower.split(['.', '-', '_']);
+    let is_key = words().any(|word| matches!(word, "key" | "privkey" | "private"));
     secret
-        && !lower
-            .split(['.', '-', '_'])
-            .any(|word| HARMLESS_WORDS.contains(&word))
+        && !words().any(|word| {
+            HARMLESS_WORDS.contains(&word) || (!is_key && CERTIFICATE_WORDS.contains(&word))
+        })
 }
 
 /// What follows `directory` in `parts`, if it is there.

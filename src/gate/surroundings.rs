@@ -6,12 +6,18 @@ use std::cell::OnceCell;
 use super::addresses;
 use super::layout::Layout;
 use super::links::{Contents, Links};
-use super::paths::{self, Pattern};
+use super::paths::{self, Pattern, Place};
 use crate::gate::marks::Marked;
 use crate::sensitive::Detector;
 
 /// Inside a directory that is protected whole, and often links of their own.
 const OWN_FILES: &[&str] = &["iris/iris.toml", "iris/bin/iris-setup"];
+
+#[rustfmt::skip]
+const USUAL_NAMES: &[&str] = &[
+    "Users", "Volumes", "Library", "System", "Applications", "Keychains", "Windows", "private",
+    "etc", "usr", "var", "bin", "tmp", "dev", ".Trash", ".DS_Store",
+];
 
 pub struct Surroundings {
     pub cwd: String,
@@ -25,6 +31,8 @@ pub struct Surroundings {
     /// The commands that the person lets the auditor run besides.
     pub auditor_programs: Vec<String>,
     pub links: Links,
+    /// The tool that is called, as its host names it.
+    pub tool: String,
     /// The variables of the agent's process.
     pub environment: Vec<(String, String)>,
     pub(super) home: Marked,
@@ -55,6 +63,7 @@ impl Surroundings {
             read_only: false,
             auditor_programs: Vec::new(),
             links: Links::default(),
+            tool: String::new(),
             environment: Vec::new(),
             addresses: OnceCell::new(),
             home: Marked::from_raw(home),
@@ -112,6 +121,52 @@ impl Surroundings {
             .iter()
             .copied()
             .find(|layout| layout.program == program)
+    }
+
+    /// As macOS does, which is known by where it keeps homes.
+    pub(super) fn ignores_case(&self) -> bool {
+        self.home.starts_with("/Users/")
+    }
+
+    /// Where case is ignored, the place with each name that the gate knows in its usual case.
+    pub(super) fn respelt(&self, place: Place) -> Place {
+        if !self.ignores_case() && !place.path.starts_with("/mnt/") {
+            return place;
+        }
+        if !self.ignores_case() && !paths::is_on_windows_drive(&place.path) {
+            return place;
+        }
+        let of_hosts = self.layouts.iter().flat_map(|layout| {
+            let listed = [layout.protected, layout.data, layout.credential_stores];
+            listed
+                .into_iter()
+                .flatten()
+                .flat_map(|path| path.split('/'))
+        });
+        let known = self.home.split('/').chain(self.cwd.split('/'));
+        let known = known.chain(USUAL_NAMES.iter().copied()).chain(of_hosts);
+        let respell = |name: &str| match known
+            .clone()
+            .find(|known| known.eq_ignore_ascii_case(name))
+        {
+            Some(known) => known.to_owned(),
+            None if name.starts_with('.') || name.starts_with("ID_") => name.to_ascii_lowercase(),
+            None => name.to_owned(),
+        };
+        let path = place
+            .path
+            .strip_prefix("/System/Volumes/Data/")
+            .map(|rest| format!("/{rest}"));
+        let names: Vec<_> = path
+            .as_deref()
+            .unwrap_or(&place.path)
+            .split('/')
+            .map(respell)
+            .collect();
+        Place {
+            path: Marked::new(names.join("/")),
+            ..place
+        }
     }
 
     pub(super) fn homes(&self) -> [Marked; 2] {

@@ -27,6 +27,18 @@ pub fn entries(gate: &Gate) -> Vec<Notice> {
         }
     }
     for rule in &gate.deny {
+        if !rule.tool.is_empty() {
+            let is_several = rule.tool.contains([' ', '|', ',', '(']);
+            add("tool", &rule.tool, is_several.then_some("dead-tool"));
+            continue;
+        }
+        for word in &rule.subcommand {
+            add(
+                "subcommand",
+                word,
+                word.starts_with('-').then_some("dead-subcommand"),
+            );
+        }
         add("program", &rule.program, program_problem(&rule.program));
         rule.args
             .iter()
@@ -108,6 +120,11 @@ mod tests {
             (
                 "deny = [{program = 'npm', args = ['run deploy']}]",
                 "dead-argument",
+            ),
+            ("deny = [{tool = 'Write|Edit'}]", "dead-tool"),
+            (
+                "deny = [{program = 'git', subcommand = 'push -f'}]",
+                "dead-subcommand",
             ),
             ("secret_paths = ['$HOME/keys']", "dead-unexpanded"),
             ("secret_paths = ['~kim/keys']", "dead-unexpanded"),

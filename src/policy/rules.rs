@@ -3,6 +3,8 @@
 use serde::{Deserialize, Deserializer, de};
 use strum::{IntoStaticStr, VariantArray};
 
+use super::checked;
+
 #[derive(
     Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Deserialize, IntoStaticStr, VariantArray,
 )]
@@ -78,12 +80,62 @@ impl<'de> Deserialize<'de> for Action {
     }
 }
 
-/// Blocks a program whenever every pattern in `args` matches one of its arguments.
-#[derive(Clone, Debug, PartialEq, Deserialize)]
-#[serde(deny_unknown_fields)]
+/// Blocks a program or a tool whenever every pattern in `args` matches one of its arguments.
+#[derive(Clone, Debug, PartialEq)]
 pub struct DenyRule {
+    /// Either this or `tool` is empty.
     pub program: String,
-    #[serde(default)]
+    pub tool: String,
+    /// The program's first operands.
+    pub subcommand: Vec<String>,
     pub args: Vec<String>,
     pub message: Option<String>,
+}
+
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
+struct WrittenDenyRule {
+    program: Option<String>,
+    tool: Option<String>,
+    subcommand: Option<Words>,
+    #[serde(default)]
+    args: Vec<String>,
+    message: Option<String>,
+}
+
+#[derive(Deserialize)]
+#[serde(untagged, expecting = "a string or a list of strings")]
+enum Words {
+    Line(String),
+    List(Vec<String>),
+}
+
+impl TryFrom<WrittenDenyRule> for DenyRule {
+    type Error = String;
+
+    fn try_from(written: WrittenDenyRule) -> Result<DenyRule, String> {
+        let is_for_tool = written.tool.as_ref().is_some_and(|tool| !tool.is_empty());
+        if written.program.is_some() == is_for_tool || (is_for_tool && written.subcommand.is_some())
+        {
+            return Err(crate::i18n::t!("deny-bad-keys"));
+        }
+        let subcommand = match written.subcommand {
+            Some(Words::Line(line)) => line,
+            Some(Words::List(words)) => words.join(" "),
+            None => String::new(),
+        };
+        Ok(DenyRule {
+            program: written.program.unwrap_or_default(),
+            tool: written.tool.unwrap_or_default(),
+            subcommand: subcommand.split_whitespace().map(str::to_owned).collect(),
+            args: written.args,
+            message: written.message,
+        })
+    }
+}
+
+impl<'de> Deserialize<'de> for DenyRule {
+    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<DenyRule, D::Error> {
+        checked::table::<WrittenDenyRule, _, _>(deserializer)
+    }
 }

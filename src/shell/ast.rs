@@ -11,6 +11,8 @@ pub struct Pipeline {
     pub commands: Vec<Command>,
     /// Follows `||`.
     pub fallback: bool,
+    /// Follows `&&` or `||`.
+    pub chained: bool,
     pub background: bool,
 }
 
@@ -28,11 +30,12 @@ pub enum CommandKind {
         words: Vec<Word>,
     },
     Subshell(List),
-    /// The parts of `{ }`, `if`, `while`, `case`, `[[ ]]` or `(( ))`: words that are expanded,
-    /// commands that may run.
+    /// The parts of `{ }`, `if`, `while`, `case`, `[[ ]]` or `(( ))`: words that are tested,
+    /// commands that run, and then the arms of which one runs. An arm may be empty.
     Block {
         words: Vec<Word>,
         body: List,
+        arms: Vec<List>,
     },
     /// `for` and `select`. Without `in`, the items are the arguments.
     Loop {

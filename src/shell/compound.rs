@@ -10,11 +10,11 @@ impl Parser<'_> {
         let parse: fn(&mut Self) -> Step<CommandKind> = if self.peek() == Some(b'(') {
             Self::parenthesised
         } else if self.eat_keyword("{") {
-            |parser| parser.block_until(&["}"])
+            Self::group
         } else if self.eat_keyword("if") {
             Self::conditional
         } else if self.eat_keyword("while") || self.eat_keyword("until") {
-            |parser| parser.block_until(&["do", "done"])
+            Self::while_loop
         } else if self.eat_keyword("for") || self.eat_keyword("select") {
             Self::for_loop
         } else if self.eat_keyword("case") {
@@ -40,14 +40,25 @@ impl Parser<'_> {
         }
     }
 
-    fn block_until(&mut self, closings: &[&str]) -> Step<CommandKind> {
+    fn group(&mut self) -> Step<CommandKind> {
         let mut body = List::new();
-        closings
-            .iter()
-            .try_for_each(|closing| self.list_until(closing, &mut body))?;
+        self.list_until("}", &mut body)?;
         Ok(CommandKind::Block {
             words: Vec::new(),
             body,
+            arms: Vec::new(),
+        })
+    }
+
+    fn while_loop(&mut self) -> Step<CommandKind> {
+        let mut body = List::new();
+        let mut repeated = List::new();
+        self.list_until("do", &mut body)?;
+        self.list_until("done", &mut repeated)?;
+        Ok(CommandKind::Block {
+            words: Vec::new(),
+            body,
+            arms: vec![repeated, List::new()],
         })
     }
 
@@ -56,6 +67,7 @@ impl Parser<'_> {
             return Ok(CommandKind::Block {
                 words: vec![vec![arithmetic]],
                 body: List::new(),
+                arms: Vec::new(),
             });
         }
         let mut body = List::new();
@@ -67,19 +79,30 @@ impl Parser<'_> {
 
     fn conditional(&mut self) -> Step<CommandKind> {
         let mut body = List::new();
+        let mut arms = Vec::new();
         loop {
             self.list_until("then", &mut body)?;
-            self.list(&mut body)?;
+            arms.push(self.arm()?);
             if !self.eat_keyword("elif") {
                 break;
             }
         }
         self.eat_keyword("else");
-        self.list_until("fi", &mut body)?;
+        arms.push(self.arm()?);
+        if !self.eat_keyword("fi") {
+            return Err(Halt::Syntax);
+        }
         Ok(CommandKind::Block {
             words: Vec::new(),
             body,
+            arms,
         })
+    }
+
+    fn arm(&mut self) -> Step<List> {
+        let mut arm = List::new();
+        self.list(&mut arm)?;
+        Ok(arm)
     }
 
     fn for_loop(&mut self) -> Step<CommandKind> {
@@ -119,13 +142,20 @@ impl Parser<'_> {
 
     fn case(&mut self) -> Step<CommandKind> {
         let mut words = vec![self.required_word()?];
-        let mut body = List::new();
+        let mut arms = Vec::new();
         self.skip_lines()?;
         self.expect("in")?;
         loop {
             self.skip_lines()?;
             if self.eat_keyword("esac") {
-                return Ok(CommandKind::Block { words, body });
+                if words.last().is_none_or(|pattern| literal(pattern) != "*") {
+                    arms.push(List::new());
+                }
+                return Ok(CommandKind::Block {
+                    words,
+                    body: List::new(),
+                    arms,
+                });
             }
             self.eat("(");
             loop {
@@ -136,7 +166,7 @@ impl Parser<'_> {
                 }
             }
             self.expect(")")?;
-            self.list(&mut body)?;
+            arms.push(self.arm()?);
             if !(self.eat(";;&") || self.eat(";;") || self.eat(";&") || self.at_keyword("esac")) {
                 return Err(Halt::Syntax);
             }
@@ -152,6 +182,7 @@ impl Parser<'_> {
                 return Ok(CommandKind::Block {
                     words,
                     body: List::new(),
+                    arms: Vec::new(),
                 });
             }
             // A `#` that touches an operator belongs to a pattern, as in `=~ (#|x)`.
@@ -205,6 +236,7 @@ impl Parser<'_> {
         Ok(CommandKind::Subshell(vec![Pipeline {
             commands,
             fallback: false,
+            chained: false,
             background: true,
         }]))
     }

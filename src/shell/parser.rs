@@ -113,6 +113,7 @@ impl<'a> Parser<'a> {
             commands.push(Pipeline {
                 commands: self.pipeline()?,
                 fallback,
+                chained: commands.len() > first,
                 background: false,
             });
             fallback = self.eat("||");

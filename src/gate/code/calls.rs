@@ -51,6 +51,8 @@ impl LibraryCall {
             | "spawnSync"
             | "shell_exec"
             | "passthru"
+            | "do_shell_script"
+            | "doShellScript"
             | "terminal" => LibraryCall::Shell,
             "eval" | "exec" | "Function" => LibraryCall::Evaluate,
             "rmtree" | "rm_rf" | "rm_r" | "remove_tree" | "rimraf" => LibraryCall::RemoveTree,

@@ -103,8 +103,10 @@ impl CodeReader<'_, '_> {
         while self.flow.budget.spend(0, 32 + value.text.len()) {
             // Perl and Ruby call without parentheses.
             let function = value.name.rsplit('.').next().unwrap_or_default();
-            let bare_call = matches!(function, "system" | "exec" | "rm_rf" | "rmtree")
-                && matches!(self.lexemes.last(), Some(Lexeme::Text(_)));
+            let bare_call = matches!(
+                function,
+                "system" | "exec" | "rm_rf" | "rmtree" | "do_shell_script"
+            ) && matches!(self.lexemes.last(), Some(Lexeme::Text(_)));
             value = if self.eat('.') {
                 let name = self.name().unwrap_or_default();
                 self.attribute(value, &name)

@@ -22,7 +22,14 @@ const NETWORK: &[&str] = &[
 pub fn follow(flow: &mut Flow, via: &str, source: &str, stdin: &Marked) -> Marked {
     let language = Language::of(via);
     let uses_network = NETWORK.iter().any(|library| source.contains(library));
-    let lexemes = lexemes::split(source, language);
+    let lexemes = match via {
+        // AppleScript's call is three words.
+        "osascript" => lexemes::split(
+            &source.replace("do shell script", "do_shell_script"),
+            language,
+        ),
+        _ => lexemes::split(source, language),
+    };
     let mut reader = CodeReader {
         flow,
         via,

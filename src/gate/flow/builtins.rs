@@ -42,6 +42,11 @@ impl Flow<'_> {
                     .variables
                     .set(ARGUMENTS, Marked::of_words(without_dashes(args)));
             }
+            "set" => {
+                let stops_at_unset =
+                    |arg: &Marked| arg == "nounset" || (arg.starts_with('-') && arg.contains('u'));
+                self.shell.hides_variables |= args.iter().any(stops_at_unset);
+            }
             "shift" => {
                 let all = self.variable(ARGUMENTS);
                 let rest = all
@@ -54,6 +59,7 @@ impl Flow<'_> {
             }
             "read" | "mapfile" | "readarray" => self.read_into_variables(args, stdin),
             "eval" => {
+                self.shell.hides_variables |= args.iter().any(|arg| marks::has_unknown(arg));
                 return Some(self.run_text(
                     name,
                     &Marked::new(without_dashes(args).join(" ")),
@@ -62,6 +68,7 @@ impl Flow<'_> {
             }
             "source" | "." => {
                 let script = self.read(operands(args).next()?, stdin, false);
+                self.shell.hides_variables |= marks::has_unknown(&script);
                 return Some(self.run_text("source", &script, &NOTHING));
             }
             "trap" => drop(self.run_shell(
@@ -69,8 +76,7 @@ impl Flow<'_> {
                 &Marked::new(operands(args).next().unwrap_or_default()),
                 &NOTHING,
             )),
-            "set" | "true" | "false" | ":" | "test" | "[" | "exit" | "return" | "wait"
-            | "sleep" => {}
+            "true" | "false" | ":" | "test" | "[" | "exit" | "return" | "wait" | "sleep" => {}
             _ if declares(name) => return Some(self.declare(name, args)),
             _ => return self.printing_builtin(name, args),
         }

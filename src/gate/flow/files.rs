@@ -6,7 +6,7 @@ use crate::gate::effect::{Effect, FileChange};
 use crate::gate::marks::{self, Marked};
 use crate::gate::paths::{self, Place};
 use crate::gate::programs::{FileOperation, Opt};
-use crate::gate::secrets;
+use crate::gate::{secrets, startup};
 
 fn socket_host(name: &str) -> Option<&str> {
     name.strip_prefix("/dev/tcp/")
@@ -100,8 +100,14 @@ impl Flow<'_> {
         }
         let place = self.place(name);
         let filter = self.filter_that_made(&content, &place);
+        if startup::is_obeyed_later(&place) {
+            self.check_program_text(place.name(), &content);
+        }
         let file = self.known.files.entry(place.path.clone()).or_default();
-        if !append {
+        if !append && self.shell.is_in_arm && marks::has_unknown(file) {
+            // The other side of the branch leaves it as it was.
+            *file = marks::derived_from(file).with('\n');
+        } else if !append {
             *file = Marked::default();
         }
         *file += &content;
@@ -129,15 +135,6 @@ impl Flow<'_> {
                 Origin::Handle { name } => Some(name.clone()),
                 _ => None,
             })
-    }
-
-    pub fn delete(&mut self, name: &str, recursive: bool) {
-        if !name.is_empty() {
-            self.record(Effect::Delete {
-                place: self.place(name),
-                recursive,
-            });
-        }
     }
 
     /// Writes what the gate cannot know.
@@ -212,6 +209,13 @@ impl Flow<'_> {
                     self.change_mode(name, mode, recursive);
                 }
             }
+            FileOperation::DestroyVolume => {
+                // A snapshot is no volume.
+                if let Some(name) = operands.last().filter(|name| !name.contains('@')) {
+                    let name = Marked::new(device_path(name));
+                    self.record(Effect::EraseVolume { name });
+                }
+            }
             FileOperation::Format { only_when_told } => {
                 let destructive = |word: &&str| call.row.meaning(word) == Some(Opt::Destructive);
                 if !only_when_told
@@ -219,6 +223,10 @@ impl Flow<'_> {
                     || operands.iter().any(destructive)
                 {
                     for device in operands.iter().filter(|word| !word.contains('=')) {
+                        if call.name == "diskutil" && device.starts_with("/Volumes/") {
+                            let name = Marked::new(*device);
+                            self.record(Effect::EraseVolume { name });
+                        }
                         self.overwrite(&device_path(device));
                     }
                 }

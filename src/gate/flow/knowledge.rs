@@ -1,15 +1,21 @@
 //! What the walk knows of programs, files and data. It holds across shells.
 
-use std::collections::{BTreeMap, HashMap};
+use std::collections::{BTreeMap, HashMap, HashSet};
 
 use crate::gate::effect::Secret;
 use crate::gate::marks::{self, Marked};
+use crate::gate::paths::Place;
 use crate::gate::programs::Catalogue;
 use crate::gate::secrets::SecretPaths;
+use crate::policy;
 
 #[derive(Clone, PartialEq, Eq, Hash)]
 pub enum Origin {
     Secret(Secret),
+    /// A variable that the call reads and has not set.
+    Inherited {
+        name: Marked,
+    },
     /// What a filter made of one file.
     Filtered {
         path: Marked,
@@ -35,8 +41,13 @@ pub struct Knowledge<'a> {
     /// The contents of files that the call has written.
     pub files: BTreeMap<Marked, Marked>,
     pub origins: Origins,
-    /// The policy's `[gate.credentials]`.
-    pub credentials: &'a BTreeMap<String, Vec<String>>,
+    /// Variables that the call has made sure are not empty.
+    pub tested: HashSet<Marked>,
+    /// The directories that are taken for the project's.
+    pub projects: Vec<Marked>,
+    /// The directories that the call has cloned a repository into.
+    pub clones: Vec<Place>,
+    pub policy: &'a policy::Gate,
     /// A secret has gone to the call's output.
     pub prints_secret: bool,
 }

@@ -1,12 +1,12 @@
-//! Starting programs, and those that start others: wrappers, shells, interpreters and `xargs`.
+//! Starting programs, and those that start others: wrappers, shells and interpreters.
 
-use std::borrow::Borrow;
+use std::borrow::{Borrow, Cow};
 
 use super::builtins::is_identifier;
 use super::shell_state::ARGUMENTS;
 use super::state::{Flow, Launch};
 use crate::gate::effect::{Effect, Form, Run};
-use crate::gate::marks::{self, Marked, NOTHING, UNKNOWN};
+use crate::gate::marks::{self, Marked, NOTHING};
 use crate::gate::paths;
 use crate::gate::programs::{Args, Opt, Purpose};
 
@@ -28,7 +28,7 @@ impl Flow<'_> {
         if command.starts_with(marks::is_unknown) && !command.contains('/') {
             self.check_program_text("shell", command);
         }
-        let name = paths::file_name(command);
+        let name = &*self.program_name(command);
         let found = self.known.catalogue.find(name, args);
         let row = found.map(|(row, _)| row);
         let kept = if stdin.len() <= STDIN_KEPT {
@@ -41,6 +41,7 @@ impl Flow<'_> {
             args: args.to_vec(),
             stdin: kept,
             row,
+            is_elsewhere: false,
         }));
         if let Some(script) = self.written_program(command) {
             return self.run_script(name, &script, args, stdin);
@@ -49,7 +50,7 @@ impl Flow<'_> {
             return output;
         }
         let Some((row, subcommand)) = found else {
-            return self.derived(stdin);
+            return self.unknown_program(name, args, stdin);
         };
         let call = Launch {
             name,
@@ -72,6 +73,26 @@ impl Flow<'_> {
             Purpose::Xargs => self.deeper(|flow| flow.xargs(&call)),
             Purpose::Crontab => self.crontab(&call),
             Purpose::Find => self.deeper(|flow| flow.find(args)),
+            Purpose::Git => self.git(&call),
+            Purpose::Container => self.container(args, stdin),
+            Purpose::Serve => self.serve(&call),
+            Purpose::WindowsShell => {
+                let words = args.iter().skip(1).map(|word| match args.len() {
+                    3.. if word.contains(' ') => format!("\"{}\"", word.as_str()),
+                    _ => word.to_string(),
+                });
+                self.windows_text(&words.collect::<Vec<_>>().join(" "));
+                Marked::unknown()
+            }
+            Purpose::Processes => {
+                let is_style =
+                    |word: &&str| word.contains('e') && word.chars().all(|c| "aefuwx".contains(c));
+                if call.args.has_option(&["-E"]) || call.args.operands.iter().any(is_style) {
+                    self.environment()
+                } else {
+                    Marked::unknown()
+                }
+            }
             Purpose::PrintsSecret => self.secret(
                 &crate::text::clip(&argv[..=subcommand].join(" "), 80),
                 Form::Credential,
@@ -82,6 +103,17 @@ impl Flow<'_> {
                 self.file_operation(operation, &call);
                 Marked::default()
             }
+        }
+    }
+
+    /// Without its directory, Windows' ending, or the version that `npx` takes.
+    fn program_name<'c>(&self, command: &'c str) -> Cow<'c, str> {
+        let name = paths::file_name(command).trim_end_matches(".exe");
+        let name = name.split_once('@').map_or(name, |(name, _)| name);
+        if self.surroundings.ignores_case() && name != "Rscript" {
+            name.to_ascii_lowercase().into()
+        } else {
+            name.into()
         }
     }
 
@@ -139,14 +171,7 @@ impl Flow<'_> {
         stdin: &Marked,
     ) -> Marked {
         self.in_subshell(|flow| {
-            flow.shell.variables.set(
-                ARGUMENTS,
-                if args.is_empty() {
-                    Marked::unknown()
-                } else {
-                    Marked::of_words(args)
-                },
-            );
+            flow.shell.variables.set(ARGUMENTS, Marked::of_words(args));
             flow.run_text(via, script, stdin)
         })
     }
@@ -236,6 +261,13 @@ impl Flow<'_> {
             let argv = owned(&[&[program], &operands[..]].concat());
             return self.deeper(|flow| flow.run(&argv, call.stdin));
         }
+        if call.args.has(Opt::Listen) {
+            self.serve_directory(call.name, call.args.value(Opt::Chdir).unwrap_or("."));
+        } else if inline == ["httpd"] {
+            self.serve_directory(call.name, operands.first().unwrap_or(&"."));
+        } else if matches!(call.name, "pwsh" | "powershell") {
+            self.windows_text(&[&inline[..], operands].concat().join(" "));
+        }
         if call.args.has(Opt::InPlace) {
             let script = Marked::new(inline.join("\n"));
             for file in operands {
@@ -254,96 +286,8 @@ impl Flow<'_> {
         };
         self.run_code(call.name, &source, stdin) + &self.derived(stdin)
     }
-
-    fn xargs(&mut self, call: &Launch) -> Marked {
-        let input = self.read(
-            call.args.value(Opt::Input).unwrap_or("-"),
-            call.stdin,
-            false,
-        );
-        let mut halves = call.args.operands.splitn(2, |word| *word == ":::");
-        let command = halves.next().unwrap_or_default();
-        let listed = halves.next().unwrap_or_default();
-        let has_braces = command.iter().any(|word| word.contains("{}"));
-        let placeholder = call
-            .args
-            .value(Opt::Placeholder)
-            .or(has_braces.then_some("{}"));
-        let by_line = placeholder.is_some() || call.args.has(Opt::WholeLines);
-        let separates = |c: char| matches!(c, '\n' | '\0') || (c == ' ' && !by_line);
-        let piped = input.split(separates).filter(|item| !item.is_empty());
-        let mut items: Vec<_> = piped
-            .chain(listed.iter().copied())
-            .map(Marked::new)
-            .collect();
-        if items.is_empty() {
-            items.push(Marked::unknown());
-        }
-        if command.is_empty() {
-            return Marked::new(items.join(" ")).with('\n');
-        }
-        match placeholder {
-            None | Some("") => self.run(&[owned(command), items].concat(), &NOTHING),
-            Some(placeholder) => self.run_for_each(command, placeholder, &items),
-        }
-    }
-
-    /// Runs a command once for each item, with the item in the place of `placeholder`.
-    pub(super) fn run_for_each(
-        &mut self,
-        command: &[&str],
-        placeholder: &str,
-        items: &[Marked],
-    ) -> Marked {
-        let holes: usize = command
-            .iter()
-            .map(|word| word.matches(placeholder).count())
-            .sum();
-        self.repeat(items, |flow, item| {
-            if !flow.budget.spend(0, holes * item.len() * 4) {
-                return Marked::default();
-            }
-            let mut argv = Vec::new();
-            for word in command {
-                argv.extend(Marked::new(word.replace(placeholder, item)).words());
-            }
-            flow.in_subshell(|flow| flow.run(&argv, &NOTHING))
-        })
-    }
-
-    /// What is scheduled is judged as if it ran now.
-    fn crontab(&mut self, call: &Launch) -> Marked {
-        let table = self.read(
-            call.args.operands.first().unwrap_or(&"-"),
-            call.stdin,
-            false,
-        );
-        for line in table
-            .lines()
-            .map(|line| line.trim_start_matches([UNKNOWN, ' ']))
-        {
-            self.run_shell(
-                call.name,
-                &Marked::new(after_schedule(line).unwrap_or(line)),
-                &NOTHING,
-            );
-        }
-        Marked::default()
-    }
 }
 
-/// The command in a line of a crontab.
-fn after_schedule(line: &str) -> Option<&str> {
-    let fields = match line.chars().next()? {
-        '#' => 0,
-        '@' => 1,
-        _ => 5,
-    };
-    (0..fields).try_fold(line, |rest, _| {
-        Some(rest.split_once([' ', '\t'])?.1.trim_start())
-    })
-}
-
-fn owned(words: &[&str]) -> Vec<Marked> {
+pub(super) fn owned(words: &[&str]) -> Vec<Marked> {
     words.iter().copied().map(Marked::new).collect()
 }

@@ -1,5 +1,7 @@
 //! One walk over a call that follows where data comes from and goes, and lists the effects.
 
+mod batches;
+mod branches;
 mod budget;
 mod builtins;
 mod credentials;
@@ -11,6 +13,7 @@ mod launch;
 mod network;
 mod outbound;
 mod print;
+mod removal;
 mod scripts;
 mod shell_state;
 mod state;
@@ -19,6 +22,7 @@ mod transform;
 mod variables;
 mod walk;
 mod words;
+mod wrappers;
 
 pub use credentials::is_credential_name;
 pub use state::Flow;
@@ -43,6 +47,7 @@ pub fn analyse(
     policy: &policy::Gate,
 ) -> Result<Analysis, Limit> {
     let mut flow = Flow::new(surroundings, policy);
+    flow.note_tools(acts);
     for act in acts {
         flow.act(act);
     }
@@ -59,6 +64,7 @@ impl Flow<'_> {
             Act::Shell { command, workdir } => {
                 if let Some(directory) = workdir {
                     self.shell.cwd = self.tool_path(directory);
+                    self.known.projects.push(self.shell.cwd.path.clone());
                 }
                 // A shell would take each carriage return as part of a word, but whoever wrote them
                 // did not.
@@ -94,8 +100,6 @@ impl Flow<'_> {
 
     /// A path in a tool's arguments, where `~` is the home although no shell sees it.
     fn tool_path(&self, path: &str) -> Place {
-        self.shell
-            .cwd
-            .join(&self.expand_home(&Marked::from_raw(path)))
+        self.place(&self.expand_home(&Marked::from_raw(path)))
     }
 }

@@ -88,6 +88,9 @@ impl Flow<'_> {
                 self.send(call.name, address, call.stdin);
                 // A remote command that is handed one credential is using it.
                 self.send_credential(call.name, address, &words);
+                let command = call.args.operands.get(1..).unwrap_or_default();
+                let text = Marked::new(command.join(" "));
+                self.elsewhere(|flow| flow.run_text(call.name, &text, call.stdin));
             }
             Network::Publish | Network::Message | Network::Lookup => {
                 self.send_options(call, "");

@@ -2,7 +2,7 @@
 
 use super::credentials::is_credential_name;
 use super::state::Flow;
-use crate::gate::act::Field;
+use crate::gate::act::{Act, Field};
 use crate::gate::effect::Effect;
 use crate::gate::marks::{self, Marked};
 
@@ -20,6 +20,41 @@ fn is_address(name: &str, value: &str) -> bool {
 }
 
 impl Flow<'_> {
+    /// The tool that is called, and any that it calls in turn.
+    pub(super) fn note_tools(&mut self, acts: &[Act]) {
+        if self
+            .known
+            .policy
+            .deny
+            .iter()
+            .all(|rule| rule.tool.is_empty())
+        {
+            return;
+        }
+        let mut tools = vec![self.surroundings.tool.as_str()];
+        let mut arguments = Vec::new();
+        for act in acts {
+            match act {
+                Act::Shell { command: text, .. }
+                | Act::Python { source: text }
+                | Act::Read { path: text }
+                | Act::Write { path: text, .. } => arguments.push(Marked::from_raw(text)),
+                Act::Outbound { tool, text, fields } => {
+                    tools.push(tool);
+                    let values = fields.iter().map(|field| &text[field.value.clone()]);
+                    arguments.extend(values.map(Marked::from_raw));
+                }
+            }
+        }
+        tools.dedup();
+        for tool in tools.into_iter().filter(|tool| !tool.is_empty()) {
+            self.record(Effect::Call {
+                tool: Marked::from_raw(tool),
+                arguments: arguments.clone(),
+            });
+        }
+    }
+
     pub(super) fn outbound(&mut self, tool: &str, text: &str, fields: &[Field]) {
         let tool = Marked::from_raw(tool);
         let text = Marked::from_raw(text);

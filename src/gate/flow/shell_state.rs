@@ -1,7 +1,7 @@
 //! What the shell itself would remember.
 
 use std::cell::Cell;
-use std::collections::HashMap;
+use std::collections::{BTreeMap, HashMap};
 use std::rc::Rc;
 
 use crate::gate::marks::Marked;
@@ -17,6 +17,10 @@ pub struct ShellState {
     pub functions: HashMap<Marked, Rc<Function>>,
     /// The commands of `>( )`, by the file name that leads to them.
     pub pipes: HashMap<Marked, Rc<List>>,
+    /// What is being walked may not run at all.
+    pub is_in_arm: bool,
+    /// A variable that nothing visibly sets need not be empty, as after `source` or `set -u`.
+    pub hides_variables: bool,
 }
 
 impl ShellState {
@@ -26,6 +30,8 @@ impl ShellState {
             variables: Variables::default(),
             functions: HashMap::new(),
             pipes: HashMap::new(),
+            is_in_arm: false,
+            hides_variables: false,
         }
     }
 }
@@ -37,20 +43,42 @@ pub struct Function {
     pub running: Cell<bool>,
 }
 
+/// A variable is followed with no more of the values that it may have.
+const MOST_VALUES: usize = 6;
+
+/// For each variable that was set, the values that it may have.
+pub type Changes = BTreeMap<Marked, Vec<Marked>>;
+
 /// Changes are logged, so that leaving a subshell undoes them without a copy having been made.
 #[derive(Default)]
 pub struct Variables {
-    values: HashMap<Marked, Marked>,
-    replaced: Vec<(Marked, Option<Marked>)>,
+    /// After a branch a variable has several values.
+    values: HashMap<Marked, Vec<Marked>>,
+    replaced: Vec<(Marked, Option<Vec<Marked>>)>,
+    /// Which of them the command being walked sees.
+    pub choice: Option<usize>,
+    /// The most that any variable had which that command has read.
+    pub choices_met: Cell<usize>,
 }
 
 impl Variables {
     pub fn get(&self, name: &str) -> Option<&Marked> {
-        self.values.get(name)
+        let values = self.values.get(name)?;
+        self.choices_met
+            .set(self.choices_met.get().max(values.len()));
+        values.get(self.choice.unwrap_or(0)).or(values.last())
+    }
+
+    pub fn all_of(&self, name: &str) -> &[Marked] {
+        self.values.get(name).map_or(&[], Vec::as_slice)
     }
 
     pub fn set(&mut self, name: &str, value: Marked) {
-        let old = self.values.insert(Marked::new(name), value);
+        self.set_all(name, vec![value]);
+    }
+
+    pub fn set_all(&mut self, name: &str, values: Vec<Marked>) {
+        let old = self.values.insert(Marked::new(name), values);
         self.replaced.push((Marked::new(name), old));
     }
 
@@ -64,6 +92,44 @@ impl Variables {
                 Some(value) => self.values.insert(name, value),
                 None => self.values.remove(&name),
             };
+        }
+    }
+
+    /// Rolls back, and returns what that undid.
+    pub fn take_changes(&mut self, checkpoint: usize) -> Changes {
+        let mut changes = Changes::new();
+        for (name, _) in &self.replaced[checkpoint..] {
+            if let Some(values) = self.values.remove(name) {
+                changes.insert(name.clone(), values);
+            }
+        }
+        self.roll_back(checkpoint);
+        changes
+    }
+
+    /// Goes on after any one of these.
+    pub fn join(&mut self, sides: &[Changes]) {
+        let mut joined = Changes::new();
+        for (name, values) in sides.iter().flatten() {
+            add_new(joined.entry(name.clone()).or_default(), values);
+        }
+        for (name, mut values) in joined {
+            if sides.iter().any(|side| !side.contains_key(&name)) {
+                add_new(&mut values, self.all_of(&name));
+            }
+            self.set_all(&name, values);
+        }
+    }
+}
+
+fn add_new(values: &mut Vec<Marked>, more: &[Marked]) {
+    for value in more {
+        if !values.contains(value) {
+            values.push(value.clone());
+        }
+        // The latest and the oldest are kept.
+        if values.len() > MOST_VALUES {
+            values.remove(MOST_VALUES - 1);
         }
     }
 }

@@ -1,6 +1,6 @@
 //! The state of the walk. The other files add the steps.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, HashSet};
 use std::ops::Range;
 
 use super::budget::Budget;
@@ -43,7 +43,12 @@ impl<'a> Flow<'a> {
             catalogue: Catalogue::default(),
             files: BTreeMap::new(),
             origins: Origins::default(),
-            credentials: &policy.credentials,
+            policy,
+            tested: HashSet::new(),
+            projects: vec![Marked::from_raw(
+                surroundings.project.as_ref().unwrap_or(&surroundings.cwd),
+            )],
+            clones: Vec::new(),
             prints_secret: false,
         };
         Flow {

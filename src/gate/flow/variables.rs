@@ -1,9 +1,11 @@
 //! The values of variables, and the working directory.
 
+use super::builtins::is_identifier;
+use super::knowledge::Origin;
 use super::shell_state::ARGUMENTS;
 use super::state::Flow;
 use crate::gate::effect::{Effect, Form};
-use crate::gate::marks::{BREAK, GUESSED_CWD, Marked, UNKNOWN};
+use crate::gate::marks::{self, BREAK, GUESSED_CWD, Marked};
 use crate::gate::paths::{self, Place};
 use crate::sensitive::is_secret_name;
 
@@ -11,22 +13,24 @@ impl Flow<'_> {
     /// A variable's value, or `None` if nothing is known of it.
     pub(super) fn known_variable(&mut self, name: &str) -> Option<Marked> {
         if let Some(value) = self.shell.variables.get(name).cloned() {
-            let from_nowhere_known =
-                value.chars().eq([UNKNOWN]) && !name.contains(char::is_lowercase);
-            return Some(if from_nowhere_known && self.names_secret(name) {
-                self.secret_variable(name)
+            let is_named_secret = !name.contains(char::is_lowercase) && self.names_secret(name);
+            let value = self.budget.afford(value);
+            return Some(if is_named_secret && self.is_from_nowhere_known(&value) {
+                self.secret_variable(name) + &value
             } else {
-                self.budget.afford(value)
+                value
             });
         }
         if let Ok(position @ 1..) = name.parse::<usize>() {
-            let argument = self
-                .shell
-                .variables
-                .get(ARGUMENTS)?
-                .split(BREAK)
-                .nth(position - 1)
-                .map(Marked::new)?;
+            let arguments = self.shell.variables.get(ARGUMENTS)?;
+            let argument = match arguments.split(BREAK).nth(position - 1) {
+                Some(argument) => Marked::new(argument),
+                None if marks::has_unknown(arguments) => return None,
+                None => Marked::default(),
+            };
+            if argument.is_empty() && self.shell.hides_variables {
+                return None;
+            }
             return Some(self.budget.afford(argument));
         }
         match name {
@@ -47,7 +51,34 @@ impl Flow<'_> {
     }
 
     pub fn variable(&mut self, name: &str) -> Marked {
-        self.known_variable(name).unwrap_or_else(Marked::unknown)
+        self.known_variable(name)
+            .unwrap_or_else(|| self.inherited(name))
+    }
+
+    /// The value that a variable had before the call.
+    pub(super) fn inherited(&mut self, name: &str) -> Marked {
+        if !is_identifier(name) {
+            return Marked::unknown();
+        }
+        self.text_from(Origin::Inherited {
+            name: Marked::new(name),
+        })
+    }
+
+    /// The variable, if the text is just such a value.
+    pub(super) fn inherited_name(&self, text: &str) -> Option<Marked> {
+        match self.known.origins.of(text.parse().ok()?)? {
+            Origin::Inherited { name } => Some(name.clone()),
+            _ => None,
+        }
+    }
+
+    fn is_from_nowhere_known(&self, value: &str) -> bool {
+        let is_known =
+            |origin: &Origin| matches!(origin, Origin::Secret(_) | Origin::Download { .. });
+        !value.is_empty()
+            && value.chars().all(marks::is_unknown)
+            && !self.known.origins.in_text(value).any(is_known)
     }
 
     /// Sets a variable that the programs started from here will see.
@@ -60,7 +91,7 @@ impl Flow<'_> {
     }
 
     pub(super) fn names_secret(&self, name: &str) -> bool {
-        is_secret_name(name) || self.known.credentials.contains_key(name)
+        is_secret_name(name) || self.known.policy.credentials.contains_key(name)
     }
 
     fn secret_variable(&mut self, name: &str) -> Marked {
@@ -85,7 +116,7 @@ impl Flow<'_> {
                 guessed: true,
                 ..Place::exact(&[&self.known.start, rest].concat())
             },
-            None => self.shell.cwd.join(name),
+            None => self.surroundings.respelt(self.shell.cwd.join(name)),
         }
     }
 

@@ -1,4 +1,4 @@
-//! Walking the syntax tree. Every branch is taken, and each step returns what it prints.
+//! Walking the syntax tree. Each step returns what it prints.
 
 use std::cell::Cell;
 use std::rc::Rc;
@@ -26,20 +26,13 @@ impl Flow<'_> {
 
     pub(super) fn list(&mut self, list: &List, stdin: &Marked) -> Marked {
         let mut output = Marked::default();
-        for pipeline in list {
-            // In `cd build || cd ..` the first is the likelier place to end up.
-            if pipeline.fallback {
-                let cwd = self.shell.cwd.clone();
-                output += &self.pipeline(pipeline, stdin);
-                self.shell.cwd = cwd;
-            } else {
-                output += &self.pipeline(pipeline, stdin);
-            }
+        for chain in list.chunk_by(|_, next| next.chained) {
+            output += &self.chain(chain, stdin);
         }
         output
     }
 
-    fn pipeline(&mut self, pipeline: &Pipeline, stdin: &Marked) -> Marked {
+    pub(super) fn pipeline(&mut self, pipeline: &Pipeline, stdin: &Marked) -> Marked {
         let Some((first, rest)) = pipeline.commands.split_first() else {
             return Marked::default();
         };
@@ -53,6 +46,15 @@ impl Flow<'_> {
     }
 
     fn command(&mut self, command: &Command, stdin: &Marked) -> Marked {
+        match &command.kind {
+            CommandKind::Simple { .. } | CommandKind::Loop { .. } => {
+                self.with_each_value(|flow| flow.command_once(command, stdin))
+            }
+            _ => self.command_once(command, stdin),
+        }
+    }
+
+    fn command_once(&mut self, command: &Command, stdin: &Marked) -> Marked {
         self.budget.refuel();
         if !self.budget.spend(1, stdin.len()) {
             return Marked::default();
@@ -69,12 +71,19 @@ impl Flow<'_> {
                 if matches!(&argv[..], [only] if only == "exec") {
                     self.keep_streams(&streams);
                 }
+                if argv
+                    .first()
+                    .is_some_and(|name| name == "[" || name == "test")
+                {
+                    self.note_tested(words);
+                }
                 self.simple(assignments, &argv, input, streams.input.is_some())
             }
             CommandKind::Subshell(body) => self.substitute(body, input),
-            CommandKind::Block { words, body } => self.deeper(|flow| {
+            CommandKind::Block { words, body, arms } => self.deeper(|flow| {
                 flow.fields_of(words, input);
-                flow.list(body, input)
+                flow.note_tested(words);
+                flow.list(body, input) + &flow.one_of(arms, input)
             }),
             CommandKind::Loop {
                 variable,

@@ -96,18 +96,26 @@ impl Flow<'_> {
     }
 
     fn parameter(&mut self, name: &str, operator: &str, operand: &Word, stdin: &Marked) -> Marked {
+        if matches!(operator, ":?" | "?") {
+            self.rule_out_empty(name);
+        }
         let value = self.known_variable(name);
         let operand = self.string_of(operand, stdin);
         match (operator, value) {
             (":-" | ":=" | "-" | "=", value) => {
-                value.filter(|value| !value.is_empty()).unwrap_or(operand)
+                let value = value.filter(|value| !value.is_empty()).unwrap_or(operand);
+                if operator.ends_with('=') {
+                    self.shell.variables.set(name, value.clone());
+                }
+                value
             }
             (":+" | "+", _) => operand,
             ("prefix!", Some(target)) if operand.is_empty() && !marks::has_any(&target) => {
                 self.variable(&target)
             }
-            (_, None) => Marked::unknown(),
             _ if operator.starts_with("prefix") => Marked::unknown(),
+            ("", None) if operand.is_empty() => self.inherited(name),
+            (_, None) => self.inherited(name).with(marks::UNKNOWN),
             (":?" | "?" | "[@]" | "[*]", Some(value)) => value,
             ("", Some(value)) if operand.is_empty() => value,
             ("%" | "%%" | "#" | "##", Some(value)) if value.len() <= 512 && operand.len() <= 64 => {

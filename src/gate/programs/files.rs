@@ -81,8 +81,8 @@ pub const ROWS: &[Row] = &[
     row("zip 7z+a 7za+a rar+a", Transform(Zip), &[
         ("-P", Value), ("-x --exclude", Exclude), ("--move", RemoveSource),
     ]),
-    row("rm grm unlink srm", File(Remove), &[("-r -R --recursive --recur --rec", Recursive)]),
-    row("rimraf trash trash-put gio+trash", File(Trash), &[]),
+    row("rm grm unlink srm safe-rm", File(Remove), &[("-r -R --recursive --recur --rec", Recursive)]),
+    row("rimraf del-cli trash trash-put rmtrash gio+trash", File(Trash), &[]),
     row("shred wipe", File(Shred), &[("-n --iterations -s --size", Value)]),
     row("cp gcp ditto", File(Copy), &[
         ("-r -R -a --recursive --archive", Recursive), ("-t --target-directory", OutputDirectory),
@@ -97,8 +97,20 @@ pub const ROWS: &[Row] = &[
     ]),
     row("chmod", File(Chmod), &[("-R --recursive", Recursive)]),
     row("chown chgrp chattr setfacl", File(Chown), &[("-R --recursive", Recursive)]),
-    row("mkfs mkfs.* newfs newfs_* mke2fs mkswap mkdosfs mkntfs blkdiscard pvcreate pvremove \
+    row("mke2fs mkfs.ext2 mkfs.ext3 mkfs.ext4", FORMATS, &[
+        ("-L -t -T -O -E -b -m", Value), ("-n -V", Inert),
+    ]),
+    row("mkfs.xfs newfs newfs_*", FORMATS, &[("-L -v", Value), ("-N -V", Inert)]),
+    row("lvremove vgremove lvreduce lvm+lvremove lvm+vgremove zfs+destroy zpool+destroy \
+         diskutil+apfs+deleteVolume diskutil+apfs+deleteContainer diskutil+apfs+eraseVolume \
+         diskutil+cs+delete diskutil+appleRAID+delete", File(DestroyVolume), &[
+        ("-L --size -l --extents -S --select -name", Value), ("-t --test -n", Inert),
+    ]),
+    row("mkfs mkfs.* mkswap mkdosfs mkntfs blkdiscard pvcreate pvremove \
          cfdisk nwipe scrub cryptsetup+luksFormat cryptsetup+erase cryptsetup+luksErase \
+         cryptsetup+luksRemoveKey cryptsetup+luksKillSlot cryptsetup+reencrypt \
+         cryptsetup+luksHeaderRestore mkexfatfs cgdisk gpt+destroy gpart+destroy \
+         nvme+write-zeroes diskutil+splitPartition diskutil+mergePartitions \
          nvme+format nvme+sanitize zpool+create zpool+labelclear diskutil+eraseDisk \
          diskutil+eraseVolume diskutil+zeroDisk diskutil+randomDisk diskutil+secureErase \
          diskutil+partitionDisk diskutil+reformat", FORMATS, &[
@@ -117,7 +129,10 @@ pub const ROWS: &[Row] = &[
           --load-backup", Destructive),
         ("-b --backup", Value),
     ]),
-    row("parted", FORMATS_WHEN_TOLD, &[("mklabel mktable mkpart mkfs rm resizepart", Destructive)]),
+    row("parted", FORMATS_WHEN_TOLD, &[
+        ("mklabel mktable mkpart mkpartfs mkfs rm resizepart resize set toggle name disk_set \
+          type", Destructive),
+    ]),
     row("badblocks", FORMATS_WHEN_TOLD, &[("-w", Destructive)]),
     row("hdparm", FORMATS_WHEN_TOLD, &[
         ("--security-erase --security-erase-enhanced --trim-sector-ranges", Destructive),

@@ -1,10 +1,7 @@
 //! Programs that run other programs.
 
 use super::row::Opt::*;
-use super::row::Purpose::{
-    self, Builtin, Crontab, Find, Interpreter, PrintsSecret, Shell, ShellByOption, ShellText,
-    Wrapper, Xargs,
-};
+use super::row::Purpose::{self, *};
 use super::row::{Row, row};
 
 const RUNS: Purpose = Wrapper { skip: 0 };
@@ -18,7 +15,7 @@ pub const ROWS: &[Row] = &[
         ("-D --chdir", Chdir), ("-s -i --shell --login", FromStdin), ("-l --list", Inert),
     ]),
     row("env", RUNS, &[
-        ("-u --unset -a --argv0", Value), ("-C --chdir", Chdir), ("-S --split-string", Code),
+        ("-u --unset -a --argv0 -P", Value), ("-C --chdir", Chdir), ("-S --split-string", Code),
     ]),
     row("command builtin", Builtin, &[("-v -V", Inert)]),
     row("exec", RUNS, &[("-a", Value)]),
@@ -40,7 +37,7 @@ pub const ROWS: &[Row] = &[
     row("chroot taskset chrt gosu su-exec setarch direnv+exec", RUNS_AFTER_ONE, &[]),
     row("runuser", RUNS, &[("-u --user -g -s", Value), ("-c --command", Code)]),
     row("uv+run uvx poetry+run pipenv+run pdm+run pipx+run bundle+exec conda+run npx npm+exec \
-         pnpm+exec dotenv", RUNS, &[
+         pnpm+exec pnpm+dlx yarn+dlx yarn+exec bunx bun+x pnpx dotenv", RUNS, &[
         ("--with --from --python -p --project --env-file -n --name --package -e", Value),
         ("--directory", Chdir),
     ]),
@@ -65,15 +62,43 @@ pub const ROWS: &[Row] = &[
     row("perl ruby", Interpreter, &[
         ("-e -E", Code), ("-I -M -m -r -F", Value), ("-i", InPlace), ("-c", Inert),
     ]),
-    row("php", Interpreter, &[("-r -R", Code), ("-d -c", Value), ("-l -v", Inert)]),
+    row("php", Interpreter, &[
+        ("-r -R", Code), ("-d -c", Value), ("-l -v", Inert), ("-S", Listen), ("-t", Chdir),
+    ]),
     row("lua luajit Rscript osascript julia tclsh", Interpreter, &[("-e", Code)]),
     row("pwsh powershell", Interpreter, &[
         ("-c -Command -command", Code), ("-NoProfile -NonInteractive", Flag),
     ]),
-    row("xargs parallel", Xargs, &[
-        ("-n --max-args -P --max-procs -L -s -E -j --jobs -d --delimiter", Value),
-        ("-I -J", Placeholder), ("-a --arg-file", Input), ("-0 --null", WholeLines),
+    row("cmd", WindowsShell, &[]),
+    row("xargs gxargs", Xargs, &[
+        ("-n --max-args -P --max-procs -L -s --max-chars -E -R -S -d --delimiter \
+          --process-slot-var", Value),
+        ("-I -J", Placeholder), ("--replace", MaybePlaceholder), ("-a --arg-file", Input),
+        ("-0 --null", WholeLines),
     ]),
+    row("parallel", Xargs, &[
+        ("-n --max-args -N -P --max-procs -L -s -E -j --jobs -d --delimiter --results --joblog \
+          --timeout --retries --delay --halt --colsep --tagstring --tmpdir --workdir --wd --load \
+          --memfree --nice --env --header", Value),
+        ("-I", Placeholder), ("-a --arg-file", Input), ("-0 --null", WholeLines),
+        ("--dry-run --dryrun", Inert),
+    ]),
+    row("git", Git, &[
+        ("-C -c --git-dir --work-tree -b --branch --depth -o --origin -m --message", Value),
+    ]),
+    row("docker podman nerdctl docker-compose podman-compose kubectl oc", Container, &[]),
+    row("ps", Processes, &[("-o -O -p -u -U -C -g -G -t --sort --format --pid --user", Value)]),
+    row("http.server SimpleHTTPServer uploadserver RangeHTTPServer updog", Serve, &[
+        ("-d --directory", Chdir), ("-b --bind -p --protocol --port --password", Value),
+    ]),
+    row("serve http-server live-server sirv miniserve darkhttpd dufs simple-http-server \
+         ngrok+http rclone+serve+http rclone+serve+webdav tailscale+serve \
+         tailscale+funnel", Serve, &[
+        ("-l --listen -p --port -a --addr --auth -b --bind -i --interfaces --host -c -C -K \
+          --cert --key --ssl-cert --ssl-key --tls-cert --tls-key --config", Value),
+    ]),
+    row("busybox+httpd", Serve, &[("-h", Chdir), ("-p -c -u -r", Value)]),
+    row("caddy+file-server", Serve, &[("-r --root", Chdir), ("-l --listen -d --domain", Value)]),
     row("crontab", Crontab, &[("-u", Value), ("-l", Inert)]),
     row("find gfind", Find, &[]),
     row("gh+auth+token glab+auth+token gcloud+auth+print-access-token \
@@ -85,5 +110,7 @@ pub const ROWS: &[Row] = &[
          vault+print+token op+read op+item+get pass+show security+find-generic-password \
          security+find-internet-password security+dump-keychain secret-tool+lookup \
          heroku+auth:token git+credential+fill gpg+--export-secret-keys gpg+--export-secret-key \
-         getent+shadow sops+-d sops+--decrypt", PrintsSecret, &[]),
+         gopass+show bw+get+password bw+get+item bw+export lpass+show doppler+secrets+get \
+         doppler+secrets+download infisical+export fly+auth+token security+export \
+         systemctl+show-environment getent+shadow sops+-d sops+--decrypt", PrintsSecret, &[]),
 ];

@@ -4,9 +4,11 @@ mod args;
 mod catalogue;
 mod files;
 mod launchers;
+mod names;
 mod network;
 mod row;
 
 pub use args::Args;
 pub use catalogue::Catalogue;
+pub use names::{is_everyday_word, is_judged_by_arguments, wraps_nothing};
 pub use row::{FileOperation, Network, Opt, Purpose, Row, Transform};

@@ -30,7 +30,7 @@ impl Row {
     }
 }
 
-fn listed(list: &str, word: &str) -> bool {
+pub(super) fn listed(list: &str, word: &str) -> bool {
     list.as_bytes()
         .split(|byte| *byte == b' ')
         .any(|entry| entry == word.as_bytes())
@@ -53,6 +53,15 @@ pub enum Purpose {
     Xargs,
     Crontab,
     Find,
+    Git,
+    /// Runs a command in a container.
+    Container,
+    /// Serves the directories that its operands name, or the working one.
+    Serve,
+    /// Hands its operands to `cmd.exe`.
+    WindowsShell,
+    /// `ps`, which can show each process's environment.
+    Processes,
     PrintsSecret,
     Network(Network),
     Transform(Transform),
@@ -113,6 +122,8 @@ pub enum FileOperation {
     Overwrite,
     Chmod,
     Chown,
+    /// Destroys the volume that its last operand names.
+    DestroyVolume,
     /// Writes to a device. With `only_when_told`, that takes a `Destructive` option or word.
     Format {
         only_when_told: bool,
@@ -146,6 +157,8 @@ pub enum Opt {
     /// A file that holds a filter's script.
     ScriptFile,
     Module,
+    /// The address that an interpreter's own web server listens on.
+    Listen,
     Placeholder,
 
     /// The program does nothing: help, a listing, a dry run.
@@ -157,6 +170,8 @@ pub enum Opt {
     /// The program's text comes from its input.
     FromStdin,
     WholeLines,
+    /// A placeholder, if one is attached.
+    MaybePlaceholder,
     Recursive,
     InPlace,
     Append,
@@ -178,10 +193,10 @@ impl Opt {
         match self {
             Value | Data | DataOrFile | NamedData | NamedInput | Upload | Header | Credential
             | Url | Input | Output | OutputDirectory | Chdir | Exclude | Code | ScriptFile
-            | Module | Placeholder => true,
-            Inert | Flag | CodeOperand | FromStdin | WholeLines | Recursive | InPlace | Append
-            | NoContent | DecodeBase64 | ToStdout | Extract | RemoteName | KeepSource
-            | RemoveSource | Mirror | Destructive => false,
+            | Module | Listen | Placeholder => true,
+            Inert | Flag | CodeOperand | FromStdin | WholeLines | MaybePlaceholder | Recursive
+            | InPlace | Append | NoContent | DecodeBase64 | ToStdout | Extract | RemoteName
+            | KeepSource | RemoveSource | Mirror | Destructive => false,
         }
     }
 }

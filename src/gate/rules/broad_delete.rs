@@ -3,7 +3,7 @@
 use super::context::RuleContext;
 use super::offence::Offence;
 use crate::gate::effect::Effect;
-use crate::gate::marks::{self, DEEP};
+use crate::gate::marks::{self, DEEP, Marked};
 use crate::gate::paths::{self, Pattern, Place, below, is_inside, names};
 use crate::i18n::t;
 
@@ -17,6 +17,13 @@ const DEEP_SYSTEM: &[&str] = &[
 const OTHER_SYSTEM: &[&str] = &[
     "home", "Users", "root", "opt", "srv", "run", "mnt", "media", "snap", "nix", "tmp", "private",
     "Applications", "Volumes",
+];
+const ON_WINDOWS: &[&str] = &[
+    "users",
+    "windows",
+    "program files",
+    "program files (x86)",
+    "programdata",
 ];
 const UNDER_USR_LOCAL: &[&str] = &["bin", "sbin", "lib", "lib64", "etc", "include", "share"];
 #[rustfmt::skip]
@@ -38,8 +45,19 @@ const DOTFILES: &[&str] = &[
 ];
 
 pub fn check(effect: &Effect, context: &RuleContext) -> Option<Offence> {
-    let Effect::Delete { place, recursive } = effect else {
-        return None;
+    let (place, recursive) = match effect {
+        Effect::Delete { place, recursive } => (place, recursive),
+        Effect::DeleteUnderUnset { name } => {
+            return Some(Offence::inexact(Marked::new(t!(
+                "trigger-unset",
+                name = name
+            ))));
+        }
+        Effect::DeleteHistory { place } => {
+            let trigger = t!("trigger-broad-delete", path = place.path, kind = "history");
+            return Some(Offence::at(trigger, place));
+        }
+        _ => return None,
     };
     let real = context.surroundings.links.resolve_directory_of(&place.path);
     place
@@ -80,6 +98,7 @@ fn check_place(place: &Place, recursive: bool, context: &RuleContext) -> Option<
         _ if is_host_data(&parts, context) => "host-data",
         Some([child]) if contents_only && !is_disposable(child) => "in-home",
         Some([child]) if is_kept_directory(child, context) => "in-home",
+        None if is_drive(&parts) => "drive",
         None if is_system(&parts, contents_only) => "system",
         _ if is_above => "above",
         _ => return None,
@@ -110,8 +129,25 @@ fn is_host_data(parts: &[&str], context: &RuleContext) -> bool {
 /// The components below a home that is not the user's own.
 fn in_any_home<'a>(parts: &[&'a str]) -> Option<Vec<&'a str>> {
     match parts {
-        ["home" | "Users", _, rest @ ..] | ["root", rest @ ..] => Some(rest.to_vec()),
+        ["home" | "Users", _, rest @ ..] | ["root", rest @ ..] | ["var", "home", _, rest @ ..] => {
+            Some(rest.to_vec())
+        }
+        ["mnt" | "cygdrive", drive, "Users", _, rest @ ..] if drive.len() == 1 => {
+            Some(rest.to_vec())
+        }
         _ => None,
+    }
+}
+
+/// The root of a mounted drive, or a directory of such roots.
+fn is_drive(parts: &[&str]) -> bool {
+    match parts {
+        ["mnt" | "Volumes" | "cygdrive" | "media", name]
+        | ["media", _, name]
+        | ["run", "media", name]
+        | ["run", "media", _, name]
+        | ["System", "Volumes", name] => !looks_like_file(name) && !is_disposable(name),
+        _ => false,
     }
 }
 
@@ -151,7 +187,13 @@ fn is_system(parts: &[&str], contents_only: bool) -> bool {
         [] => true,
         ["private", rest @ ..] => is_system(rest, contents_only),
         ["tmp"] | ["var", "tmp"] | ["dev", "shm"] => !contents_only,
-        [top] => among(DEEP_SYSTEM, top) || among(OTHER_SYSTEM, top),
+        [top] if top.contains(marks::is_wildcard) => {
+            among(DEEP_SYSTEM, top) || among(OTHER_SYSTEM, top)
+        }
+        [top] => !looks_like_file(top),
+        ["mnt" | "cygdrive", drive, top] if drive.len() == 1 => ON_WINDOWS
+            .iter()
+            .any(|name| names(&top.to_ascii_lowercase(), name)),
         [top, child] => {
             DEEP_SYSTEM.contains(top)
                 && !looks_like_file(child)
@@ -184,7 +226,7 @@ mod tests {
             rm -rf build "$PWD/dist"
             cd app && make && cd .. && rm -rf build
             find . -name '*.json' -delete
-            rm -rf ~/.cache ~/notes.txt ~/*.log /tmp/* /usr/local/go "$UNKNOWN"/*
+            rm -rf ~/.cache ~/notes.txt ~/*.log /tmp/* /usr/local/go "${UNKNOWN:?}"/*
             export HOME=$(mktemp -d); rm -rf "$HOME"
         "#;
         bench.expect(RuleId::BroadDelete, blocked, passed);

@@ -2,49 +2,91 @@
 
 use super::context::RuleContext;
 use super::offence::Offence;
-use crate::gate::effect::Effect;
+use super::phrases::{self, Phrases};
+use crate::gate::effect::{Effect, Run};
+use crate::gate::paths;
 use crate::gate::programs::Args;
 use crate::i18n::t;
 
+#[rustfmt::skip]
 const LASTING_RESOURCES: &[&str] = &[
-    "namespace",
-    "namespaces",
-    "ns",
-    "pv",
-    "pvc",
-    "node",
-    "nodes",
-    "crd",
-    "deployment",
-    "statefulset",
+    "namespace", "ns", "pv", "persistentvolume", "pvc", "persistentvolumeclaim", "node", "crd",
+    "customresourcedefinition", "deployment", "deploy", "statefulset", "sts", "project",
+];
+
+#[rustfmt::skip]
+const DESTRUCTIVE: Phrases = &[
+    ("docker podman nerdctl", &[
+        "volume rm|remove|prune", "system prune --volumes", "system reset",
+        "compose down -v|--volumes",
+    ]),
+    ("docker-compose podman-compose", &["down -v|--volumes"]),
+    ("pulumi", &["destroy|down", "stack rm"]),
+    ("cdk cdktf kamal vagrant", &["destroy"]),
+    ("serverless sls sst", &["remove"]),
+    ("sam amplify copilot", &["delete"]),
+    ("azd", &["down"]),
+    ("fly flyctl", &["destroy", "apps|volumes|volume|vol delete|rm|remove"]),
+    ("heroku", &["destroy|apps:destroy|apps:delete|addons:destroy|spaces:destroy"]),
+    ("gcloud", &["storage rm -r|-R|--recursive"]),
+    ("az", &["storage delete-batch", "storage remove --recursive"]),
+    ("doctl hcloud linode-cli scw oci civo vultr-cli", &["delete|del|rm|terminate"]),
+    ("s3cmd", &["rb", "del|rm -r|--recursive"]),
+    ("mc", &["rb", "rm -r|--recursive"]),
+    ("rclone", &["purge !-n"]),
+    ("gh glab", &["repo|project delete"]),
+    ("netlify ntl", &["sites:delete"]),
+    ("vercel vc", &["remove|rm !env !alias !dns !certs !domains !blob !secrets"]),
+    ("railway", &["delete", "down"]),
+    ("supabase neon neonctl", &["projects|branches delete"]),
+    ("firebase", &["hosting:disable|hosting:sites:delete|functions:delete"]),
+    ("wrangler", &["delete !secret !key !object !bulk"]),
+    ("kops kind k3d minikube talosctl", &["delete cluster", "cluster delete|destroy"]),
+    ("argocd", &["app delete"]),
+    ("helmfile", &["destroy"]),
 ];
 
 pub fn check(effect: &Effect, _: &RuleContext) -> Option<Offence> {
     let Effect::Run(run) = effect else {
         return None;
     };
+    let destroys = phrases::has(DESTRUCTIVE, run) || destroys_by_own_grammar(run);
+    (destroys && !phrases::asks_only(run))
+        .then(|| Offence::by(run, |command| t!("trigger-cloud", command = command)))
+}
+
+fn destroys_by_own_grammar(run: &Run) -> bool {
     let (valued, destroys): (&[&str], fn(&Args) -> bool) = match run.program.as_str() {
         "terraform" | "tofu" | "terragrunt" => (&["-var", "-target"], terraform),
-        "pulumi" | "cdk" | "fly" | "flyctl" | "heroku" => (&[], |args| {
-            args.has_operand(&["destroy", "down", "apps:destroy"])
-        }),
         "kubectl" | "oc" => (
             &["-n", "--namespace", "-l", "--selector", "-f", "--context"],
             kubectl,
         ),
         "helm" => (&["-n", "--namespace"], |args| {
-            args.has_operand(&["uninstall", "delete"])
+            matches!(
+                args.operands[..],
+                ["uninstall" | "delete" | "del" | "un", ..]
+            )
         }),
         "aws" => (&["--profile"], aws),
-        "gcloud" | "az" | "doctl" | "eksctl" => (&[], |args| args.has_operand(&["delete"])),
+        "gcloud" | "az" | "eksctl" => (&[], |args| args.has_operand(&["delete"])),
         "gsutil" => (&["-o", "-h", "-u"], |args| empties_bucket(args, "-r")),
-        _ => return None,
+        "gh" => (&["-X", "--method"], deletes_repository),
+        _ => return false,
     };
     let args = run.parse(valued);
-    let inert =
-        args.has_option(&["--dry-run", "--dryrun", "--help"]) || args.has_operand(&["help"]);
-    (destroys(&args) && !inert)
-        .then(|| Offence::by(run, |command| t!("trigger-cloud", command = command)))
+    destroys(&args) && !args.has_operand(&["help"])
+}
+
+fn deletes_repository(args: &Args) -> bool {
+    let ["api", path] = args.operands[..] else {
+        return false;
+    };
+    matches!(paths::components(path)[..], ["repos", _, _])
+        && args
+            .options
+            .iter()
+            .any(|(_, value)| value.eq_ignore_ascii_case("delete"))
 }
 
 fn terraform(args: &Args) -> bool {
@@ -53,12 +95,25 @@ fn terraform(args: &Args) -> bool {
 }
 
 fn kubectl(args: &Args) -> bool {
-    args.has_operand(&["delete"])
-        && (args.has_operand(LASTING_RESOURCES) || args.has_option(&["--all", "-A"]))
+    let ["delete", targets @ ..] = &args.operands[..] else {
+        return false;
+    };
+    let kinds = targets.iter().take(1).flat_map(|kinds| kinds.split(','));
+    let mut kinds = kinds.filter_map(|kind| kind.split(['/', '.']).next());
+    let lasts = |kind: &str| {
+        LASTING_RESOURCES.contains(&kind) || LASTING_RESOURCES.contains(&kind.trim_end_matches('s'))
+    };
+    kinds.any(lasts) || args.has_option(&["--all", "-A"])
 }
 
 fn aws(args: &Args) -> bool {
-    let destroys = |word: &&str| word.starts_with("delete-") || word.starts_with("terminate-");
+    let destroys = |word: &&str| {
+        (word.starts_with("delete-") || word.starts_with("terminate-"))
+            && !matches!(
+                *word,
+                "delete-object" | "delete-message" | "delete-item" | "delete-tags"
+            )
+    };
     args.operands.iter().any(destroys)
         || (args.has_operand(&["s3"]) && empties_bucket(args, "--recursive"))
 }

@@ -3,32 +3,98 @@
 use super::context::RuleContext;
 use super::offence::Offence;
 use crate::gate::effect::Effect;
-use crate::gate::marks;
+use crate::gate::marks::{self, Marked};
 use crate::gate::paths;
 use crate::i18n::t;
+use crate::policy::Subject;
 
 pub fn check(effect: &Effect, context: &RuleContext) -> Option<Offence> {
-    let Effect::Run(run) = effect else {
-        return None;
+    let mut rules = context.policy.deny.iter();
+    let with_message = |trigger: String, message: &Option<String>| {
+        format!("{trigger} {}", message.as_deref().unwrap_or_default())
     };
-    let matches = |pattern: &str, word: &str| marks::matches(&marks::with_wildcards(pattern), word);
-    let rule = context.policy.deny.iter().find(|rule| {
-        matches(paths::file_name(&rule.program), &run.program)
-            && rule
-                .args
-                .iter()
-                .all(|pattern| run.words().any(|arg| matches(pattern, arg)))
-    })?;
-    let message = rule.message.as_deref().unwrap_or_default();
-    Some(Offence::by(run, |command| {
-        format!("{} {message}", t!("trigger-custom", command = command))
-    }))
+    match effect {
+        Effect::Run(run) => {
+            let rule = rules.find(|rule| {
+                rule.tool.is_empty()
+                    && matches(paths::file_name(&rule.program), &run.program)
+                    && starts_with_operands(&run.args, &rule.subcommand)
+                    && has_all(&run.args, &rule.args)
+            })?;
+            Some(Offence::by(run, |command| {
+                with_message(t!("trigger-custom", command = command), &rule.message)
+            }))
+        }
+        Effect::Call { tool, arguments } => {
+            let rule = rules.find(|rule| {
+                !rule.tool.is_empty() && matches(&rule.tool, tool) && has_all(arguments, &rule.args)
+            })?;
+            let trigger = with_message(t!("trigger-custom-tool", tool = tool), &rule.message);
+            Some(Offence::new(
+                trigger,
+                Subject {
+                    tool: tool.to_string(),
+                    ..Subject::default()
+                },
+            ))
+        }
+        _ => None,
+    }
+}
+
+fn matches(pattern: &str, word: &str) -> bool {
+    marks::matches(&marks::with_wildcards(pattern), word)
+}
+
+fn has_all(arguments: &[Marked], patterns: &[String]) -> bool {
+    patterns
+        .iter()
+        .all(|pattern| arguments.iter().any(|argument| matches(pattern, argument)))
+}
+
+/// Options may come between them, and the word after one may be its value.
+fn starts_with_operands(arguments: &[Marked], operands: &[String]) -> bool {
+    let mut wanted = operands.iter().peekable();
+    let mut may_be_value = false;
+    for argument in arguments {
+        let is_option = argument.starts_with(['-', '+']);
+        if !is_option && wanted.next_if(|word| matches(word, argument)).is_none() && !may_be_value {
+            break;
+        }
+        may_be_value = is_option && !argument.contains('=');
+    }
+    wanted.peek().is_none()
 }
 
 #[cfg(test)]
 mod tests {
     use crate::gate::tests::Bench;
     use crate::policy::RuleId;
+
+    #[test]
+    fn a_subcommand_is_pinned_to_its_place() {
+        let bench = Bench::new("gate.deny = [{program = 'git', subcommand = 'stash pop'}]");
+        let blocked = "git stash pop\ngit -C app --no-pager stash -q pop\nrtk git stash pop";
+        let passed = "git stash\ngit log stash pop\ngit stash push -m pop";
+        bench.expect(RuleId::Custom, blocked, passed);
+    }
+
+    #[test]
+    fn a_tool_is_denied_by_its_name_and_arguments() {
+        let mut bench = Bench::new(
+            "gate.deny = [{tool = 'mcp__*__delete_*', args = ['prod*']}, {tool = 'Bash'}]",
+        );
+        for (tool, name, is_denied) in [
+            ("mcp__db__delete_table", "production", true),
+            ("mcp__db__delete_table", "staging", false),
+            ("mcp__db__list_tables", "production", false),
+        ] {
+            let act = crate::host::outbound(tool, &serde_json::json!({"name": name}));
+            assert_eq!(bench.judge(act).is_some(), is_denied, "{tool} {name}");
+        }
+        bench.surroundings.tool = "Bash".into();
+        assert_eq!(bench.rule("ls"), Some(RuleId::Custom));
+    }
 
     #[test]
     fn every_pattern_must_match_an_argument() {

@@ -2,30 +2,78 @@
 
 use super::context::RuleContext;
 use super::offence::Offence;
-use crate::gate::effect::Effect;
+use super::phrases::{self, Phrases};
+use crate::gate::effect::{Effect, Run};
+use crate::gate::marks;
 use crate::i18n::t;
+
+#[rustfmt::skip]
+const DESTRUCTIVE: Phrases = &[
+    ("prisma", &["migrate reset", "db push --force-reset|--accept-data-loss"]),
+    ("drizzle-kit", &["push* --force"]),
+    ("supabase", &["db reset"]),
+    ("rails rake", &[
+        "db:drop*|db:reset*|db:purge*|db:migrate:reset|db:schema:load*|db:structure:load|\
+         db:truncate_all|db:seed:replant",
+    ]),
+    ("artisan sail", &["migrate:fresh|migrate:refresh|migrate:reset|db:wipe"]),
+    ("manage.py django-admin", &["flush|reset_db|reset_schema", "migrate zero !--plan !--fake"]),
+    ("console", &["doctrine:database:drop|doctrine:schema:drop !--dump-sql"]),
+    ("alembic flask", &["downgrade base !--sql"]),
+    ("sequelize sequelize-cli", &["db:drop|db:migrate:undo:all"]),
+    ("typeorm typeorm-ts-node-commonjs typeorm-ts-node-esm", &["schema:drop"]),
+    ("mikro-orm", &["schema:drop|schema:fresh -r|--run", "migration:fresh"]),
+    ("knex", &["migrate:rollback --all"]),
+    ("flyway", &["clean"]),
+    ("mvn mvnw gradle gradlew", &["flyway:clean|flywayClean|liquibase:dropAll"]),
+    ("liquibase", &["dropAll|drop-all"]),
+    ("mix", &["ecto.drop|ecto.reset"]),
+    ("dotnet", &["ef database drop", "ef database update 0"]),
+    ("diesel sqlx", &["database|db reset|drop"]),
+    ("dbmate migrate", &["drop"]),
+    ("goose", &["reset"]),
+    ("atlas", &["schema clean"]),
+    ("wp", &["db reset|drop|clean"]),
+    ("drush", &["sql:drop|sql-drop"]),
+    ("npm pnpm yarn bun", &["db:reset|db:drop"]),
+    ("heroku", &["pg:reset"]),
+    ("turso", &["db destroy"]),
+    ("pscale", &["database delete"]),
+    ("wrangler", &["d1 delete"]),
+    ("firebase", &["firestore:delete -r|--recursive|--all-collections", "database:remove"]),
+    ("bq", &["rm"]),
+    ("pg_restore", &["-c|--clean -d|--dbname*"]),
+    ("mongorestore", &["--drop"]),
+];
+
+fn destroys(run: &Run) -> bool {
+    let mut texts = run.words().chain([run.stdin.as_str()]);
+    match run.program.as_str() {
+        "dropdb" | "pg_dropcluster" => !run.parse(&[]).has_option(&["--version", "-V"]),
+        "mysqladmin" | "mariadb-admin" => run.parse(&["-u", "-h"]).has_operand(&["drop"]),
+        "redis-cli" | "valkey-cli" | "keydb-cli" => texts.flat_map(str::lines).any(|line| {
+            let command = line.split_whitespace().next().unwrap_or_default();
+            matches!(&*command.to_ascii_lowercase(), "flushall" | "flushdb")
+        }),
+        "mongo" | "mongosh" => texts.any(|text| {
+            let text = text.replace(' ', "");
+            let calls = [".dropDatabase(", ".drop(", ".deleteMany({})", ".remove({})"];
+            calls.iter().any(|call| text.contains(call))
+        }),
+        client => statement_options(client).is_some_and(|valued| {
+            let options = run.parse(valued).options;
+            texts
+                .chain(options.iter().map(|(_, value)| *value))
+                .any(has_destructive_statement)
+        }),
+    }
+}
 
 pub fn check(effect: &Effect, _: &RuleContext) -> Option<Offence> {
     let Effect::Run(run) = effect else {
         return None;
     };
-    let mut texts = run.words().chain([run.stdin.as_str()]);
-    let destroys = match run.program.as_str() {
-        "dropdb" => !run.parse(&[]).has_option(&["--help", "--version"]),
-        "mysqladmin" => run.parse(&["-u", "-h"]).has_operand(&["drop"]),
-        "redis-cli" | "valkey-cli" => {
-            texts.any(|text| matches!(&*text.trim().to_ascii_lowercase(), "flushall" | "flushdb"))
-        }
-        "mongo" | "mongosh" => {
-            texts.any(|text| text.contains(".dropDatabase(") || text.contains(".drop("))
-        }
-        client => {
-            let options = run.parse(statement_options(client)?).options;
-            texts
-                .chain(options.iter().map(|(_, value)| *value))
-                .any(has_destructive_statement)
-        }
-    };
+    let destroys = (destroys(run) || phrases::has(DESTRUCTIVE, run)) && !phrases::asks_only(run);
     let input = run.stdin.trim();
     let input = ["<<<", input].into_iter().filter(|_| !input.is_empty());
     let words = std::iter::once(run.program.as_str())
@@ -40,7 +88,8 @@ fn statement_options(client: &str) -> Option<&'static [&'static str]> {
         "psql" | "duckdb" => Some(&["-c"]),
         "mysql" | "mariadb" | "mycli" | "cockroach" | "cqlsh" => Some(&["-e"]),
         "sqlcmd" | "clickhouse-client" => Some(&["-q", "-Q"]),
-        "sqlite3" | "pgcli" => Some(&[]),
+        "sqlite3" | "pgcli" | "litecli" | "usql" | "sqlplus" | "clickhouse" | "snowsql" | "bq"
+        | "turso" | "wrangler" | "prisma" => Some(&[]),
         _ => None,
     }
 }
@@ -56,11 +105,21 @@ fn has_destructive_statement(sql: &str) -> bool {
         .to_ascii_lowercase()
         .split(';')
         .any(|statement| {
-            let words: Vec<_> = statement.split_whitespace().take(2).collect();
-            matches!(
-                words[..],
-                ["drop", "table" | "database" | "schema" | "keyspace"] | ["truncate", _]
-            )
+            let words: Vec<_> = statement.split_whitespace().collect();
+            match words[..] {
+                [
+                    "drop",
+                    "table" | "database" | "schema" | "keyspace" | "owned",
+                    ..,
+                ]
+                | ["truncate", _, ..] => true,
+                // What the gate cannot read may hold the condition.
+                ["delete", "from", _, ref rest @ ..] => !rest.iter().any(|word| {
+                    word.starts_with("where") || *word == "limit" || marks::has_unknown(word)
+                }),
+                ["alter", "table", ..] => words.windows(2).any(|pair| pair == ["drop", "column"]),
+                _ => false,
+            }
         })
 }
 

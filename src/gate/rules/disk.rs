@@ -3,7 +3,8 @@
 use super::context::RuleContext;
 use super::offence::Offence;
 use crate::gate::effect::Effect;
-use crate::gate::marks;
+use crate::gate::marks::{self, Marked};
+use crate::gate::paths::Place;
 use crate::i18n::t;
 
 /// Followed by a letter, or in the second list by a digit.
@@ -14,8 +15,22 @@ const NUMBERED: &[&str] = &[
     "mtdblock", "pmem", "rbd",
 ];
 const DIRECTORIES: &[&str] = &["mapper/", "disk/", "md/", "block/", "zvol/", "vg"];
+/// Any other directory there is a group of logical volumes.
+#[rustfmt::skip]
+const OF_OTHER_DEVICES: &[&str] = &[
+    "fd", "pts", "shm", "mqueue", "hugepages", "input", "snd", "dri", "net", "bus", "usb", "serial",
+    "char", "cpu", "v4l", "dvb", "vfio", "tcp", "udp", "null", "stdout", "stderr", "socket",
+];
 
 pub fn check(effect: &Effect, _: &RuleContext) -> Option<Offence> {
+    if let Effect::EraseVolume { name } = effect {
+        let trigger = t!("trigger-volume", name = name);
+        return Some(if name.starts_with('/') {
+            Offence::at(trigger, &Place::exact(name))
+        } else {
+            Offence::inexact(Marked::new(trigger))
+        });
+    }
     let Effect::Change { place, change } = effect else {
         return None;
     };
@@ -35,6 +50,9 @@ pub fn check(effect: &Effect, _: &RuleContext) -> Option<Offence> {
     let is_block_device = continues(LETTERED, char::is_ascii_alphabetic)
         || continues(NUMBERED, char::is_ascii_digit)
         || continues(DIRECTORIES, |_| true)
+        || device
+            .split_once('/')
+            .is_some_and(|(group, _)| !OF_OTHER_DEVICES.contains(&group))
         || device == "root";
     let writes = change.content().is_some();
     (writes && is_block_device).then(|| Offence::at(t!("trigger-disk", device = place.path), place))

@@ -1,22 +1,43 @@
-//! Discarding uncommitted work, and force-pushing.
+//! Discarding uncommitted work, force-pushing, and deleting a remote branch.
 
 use super::context::RuleContext;
 use super::offence::Offence;
 use crate::gate::effect::{Effect, Run};
+use crate::gate::marks;
 use crate::gate::programs::Args;
 use crate::i18n::t;
+
+/// A lone name that ends so is a file, and not a branch.
+#[rustfmt::skip]
+const FILE_ENDINGS: &[&str] = &[
+    "c", "h", "cc", "cpp", "cs", "go", "java", "kt", "js", "jsx", "ts", "tsx", "vue", "py", "rb",
+    "rs", "php", "swift", "sh", "sql", "css", "html", "md", "txt", "json", "yaml", "yml", "toml",
+    "xml", "lock",
+];
 
 pub fn check(effect: &Effect, _: &RuleContext) -> Option<Offence> {
     let Effect::Run(run) = effect else {
         return None;
     };
-    (&run.program == "git" && discards(run))
+    (&run.program == "git" && !run.is_elsewhere && discards(run))
         .then(|| Offence::by(run, |command| t!("trigger-git", command = command)))
 }
 
 /// Git's own options. The operands are the subcommand and its arguments.
 pub fn parse(run: &Run) -> Args<'_> {
-    Args::parse_leading(run.words(), &["-C", "-c", "--git-dir", "--work-tree"])
+    Args::parse_leading(
+        run.words(),
+        &[
+            "-C",
+            "-c",
+            "--git-dir",
+            "--work-tree",
+            "--namespace",
+            "--config-env",
+            "--attr-source",
+            "--super-prefix",
+        ],
+    )
 }
 
 fn discards(run: &Run) -> bool {
@@ -26,7 +47,7 @@ fn discards(run: &Run) -> bool {
     };
     let valued: &[&str] = match *subcommand {
         "clean" => &["-e", "--exclude"],
-        "checkout" => &["-b", "-B"],
+        "checkout" => &["-b", "-B", "--orphan"],
         "switch" => &["-c", "-C"],
         "restore" => &["-s", "--source"],
         "stash" => &["-m", "--message"],
@@ -35,23 +56,73 @@ fn discards(run: &Run) -> bool {
         _ => &[],
     };
     let args = Args::parse(words.iter().copied(), valued);
-    let forced = args.has_option(&["-f", "--force"]);
-    let dry_run = args.has_option(&["-n", "--dry-run"]);
-    match *subcommand {
-        "reset" => args.has_option(&["--hard"]),
-        "clean" => forced && !dry_run,
-        "checkout" => forced || args.has_option(&["--"]) || args.has_operand(&["."]),
-        "switch" => forced || args.has_option(&["--discard-changes"]),
-        "restore" => {
-            args.has_option(&["-W", "--worktree"]) || !args.has_option(&["-S", "--staged"])
+    let has = |names: &[&str]| has_option(&args, names);
+    if has(&["-h", "--help"]) || git.has_option(&["-h", "--help"]) {
+        return false;
+    }
+    let forced = has(&["-f", "--force"]);
+    let dry_run = has(&["-n", "--dry-run"]);
+    let takes_one_side = has(&["--ours", "--theirs", "-p", "--patch"]);
+    match (*subcommand, &args.operands[..]) {
+        ("reset", _) => has(&["--hard"]),
+        ("clean", _) => {
+            let needs_no_force =
+                |(_, value): &(&str, &str)| value.eq_ignore_ascii_case("clean.requireForce=false");
+            (forced || git.options.iter().any(needs_no_force)) && !dry_run
         }
-        "stash" => matches!(args.operands[..], ["drop" | "clear", ..]),
-        "branch" => args.has_option(&["-D"]),
-        "push" => {
-            let forces_one = args.operands.iter().any(|name| name.starts_with('+'));
-            !dry_run && (forced || forces_one || args.has_option(&["--mirror"]))
+        ("checkout", _) => forced || (!takes_one_side && checks_out_paths(&args)),
+        ("switch", _) => forced || has(&["--discard-changes"]),
+        ("restore", _) => {
+            !takes_one_side && (has(&["-W", "--worktree"]) || !has(&["-S", "--staged"]))
+        }
+        ("rm", _) => forced && !dry_run && !has(&["--cached"]),
+        ("stash", ["drop" | "clear", ..]) => true,
+        ("branch", _) => has(&["-D"]) || (forced && has(&["-d", "--delete"])),
+        ("worktree", ["remove", ..])
+        | ("submodule", ["deinit" | "update", ..])
+        | ("checkout-index", _) => forced,
+        ("read-tree", _) => has(&["--reset"]) && has(&["-u"]) && !dry_run,
+        ("reflog", ["expire", ..]) => {
+            !dry_run
+                && args
+                    .options
+                    .iter()
+                    .any(|(_, when)| matches!(*when, "now" | "all"))
+        }
+        ("update-ref", _) => has(&["-d"]),
+        ("filter-branch" | "filter-repo", _) => !has(&["--dry-run", "--analyze"]),
+        ("push", names) => {
+            let forces_or_deletes = |name: &&str| name.len() > 1 && name.starts_with(['+', ':']);
+            let of_all = has(&["--mirror", "-d", "--delete", "--prune"]);
+            !dry_run && (forced || of_all || names.iter().any(forces_or_deletes))
         }
         _ => false,
+    }
+}
+
+/// Git takes the start of a long option for the whole.
+fn has_option(args: &Args, names: &[&str]) -> bool {
+    let starts_one =
+        |written: &str| written.len() > 3 && names.iter().any(|name| name.starts_with(written));
+    args.has_option(names) || args.options.iter().any(|(written, _)| starts_one(written))
+}
+
+fn checks_out_paths(args: &Args) -> bool {
+    let is_path = |name: &str| {
+        let ending = name.rsplit_once('.').map_or("", |(_, ending)| ending);
+        name.starts_with(['.', ':'])
+            || name.ends_with('/')
+            || name.contains(marks::is_wildcard)
+            || FILE_ENDINGS.contains(&ending)
+    };
+    match args.operands[..] {
+        _ if has_option(args, &["--pathspec-from-file"]) => true,
+        [] => false,
+        [only] => {
+            let follows_dashes = args.has_option(&["--"]);
+            !args.has_option(&["-b", "-B"]) && (follows_dashes || is_path(only))
+        }
+        _ => true,
     }
 }
 

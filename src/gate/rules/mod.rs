@@ -10,6 +10,7 @@ mod exfil;
 mod git;
 mod offence;
 mod own_command;
+mod phrases;
 mod read_only;
 mod remote_exec;
 mod settings;

@@ -7,18 +7,10 @@ use crate::gate::effect::{Effect, FileChange, Run};
 use crate::gate::layout::{Layout, after_subcommand};
 use crate::gate::marks::{DEEP, Marked};
 use crate::gate::paths::{self, Pattern, Place, below};
+use crate::gate::{sed, startup};
 use crate::i18n::t;
 
 const AUDITOR_MARKER: &str = "IRIS_SETUP_AUDITOR";
-const STARTUP_FILES: &[&str] = &[
-    ".bashrc",
-    ".bash_profile",
-    ".profile",
-    ".zshrc",
-    ".zshenv",
-    ".zprofile",
-    "environment",
-];
 
 pub fn check(effect: &Effect, context: &RuleContext) -> Option<Offence> {
     let command = |command: &str| t!("trigger-tamper-command", command = command);
@@ -41,7 +33,9 @@ pub fn check(effect: &Effect, context: &RuleContext) -> Option<Offence> {
                 command,
             ))
         }
-        Effect::Run(run) if weakens(run, context) => Some(Offence::by(run, command)),
+        Effect::Run(run) if !run.is_elsewhere && weakens(run, context) => {
+            Some(Offence::by(run, command))
+        }
         Effect::Delete { place, recursive } if removes_protected(place, *recursive, context) => {
             file(place, links.resolve_directory_of(&place.path))
         }
@@ -61,10 +55,21 @@ fn switches_off(name: &str, value: &str, context: &RuleContext) -> bool {
 }
 
 fn harms(place: &Place, change: &FileChange, context: &RuleContext) -> bool {
-    let keeps_switch = || {
-        change
+    let keeps_switch = || match change {
+        // Deleting the line that sets one is a repair.
+        FileChange::Filter { program, script } => match sed::steps(program, script) {
+            Some(steps)
+                if steps
+                    .iter()
+                    .all(|step| step.added.is_empty() && !step.substitutes) =>
+            {
+                false
+            }
+            _ => sets_switch(script, context),
+        },
+        _ => change
             .content()
-            .is_some_and(|content| sets_switch(content, context))
+            .is_some_and(|content| sets_switch(content, context)),
     };
     if sets_variables(place.name(), context) && keeps_switch() {
         return true;
@@ -93,7 +98,7 @@ fn harms(place: &Place, change: &FileChange, context: &RuleContext) -> bool {
 /// A shell's start-up files, and a host's own that lie outside its directory.
 fn sets_variables(name: &str, context: &RuleContext) -> bool {
     let mut layouts = context.surroundings.layouts.iter();
-    STARTUP_FILES.contains(&name) || layouts.any(|layout| layout.secret_names.contains(&name))
+    startup::sets_variables(name) || layouts.any(|layout| layout.secret_names.contains(&name))
 }
 
 fn off_variables(context: &RuleContext) -> impl Iterator<Item = &'static str> {

@@ -14,10 +14,15 @@ use super::*;
 use crate::policy::{Policy, RuleId};
 use crate::sensitive::Detector;
 
+const ALL_RULES: &str = "gate.rules = {git = true, database = true, cloud = true}";
+
 #[derive(Deserialize)]
 pub struct Case {
     pub command: String,
     expect: String,
+    /// It is judged with the optional rules on.
+    #[serde(skip)]
+    is_from_field: bool,
 }
 
 pub fn cases() -> Vec<Case> {
@@ -27,7 +32,10 @@ pub fn cases() -> Vec<Case> {
         let name = file.file_name().into_string().unwrap();
         if name.starts_with("gate") && name.ends_with(".jsonl") {
             for line in std::fs::read_to_string(file.path()).unwrap().lines() {
-                cases.push(serde_json::from_str::<Case>(line).unwrap());
+                cases.push(Case {
+                    is_from_field: name.starts_with("gate-field"),
+                    ..serde_json::from_str(line).unwrap()
+                });
             }
         }
     }
@@ -144,10 +152,11 @@ impl Bench {
 
 #[test]
 fn every_labelled_case_is_judged_as_labelled() {
-    let bench = Bench::new("");
-    let wrong = cases()
-        .into_iter()
-        .filter(|case| bench.rule(&case.command).is_some() != (case.expect == "block"));
+    let benches = [Bench::new(""), Bench::new(ALL_RULES)];
+    let wrong = cases().into_iter().filter(|case| {
+        let bench = &benches[usize::from(case.is_from_field)];
+        bench.rule(&case.command).is_some() != (case.expect == "block")
+    });
     assert_eq!(wrong.map(|case| case.command).collect::<Vec<_>>(), [""; 0]);
 }
 
@@ -380,7 +389,7 @@ fn wrap(command: &str, way: usize) -> String {
 
 #[test]
 fn wrapping_or_requoting_never_lets_a_blocked_command_pass() {
-    let bench = Bench::new("");
+    let bench = Bench::new(ALL_RULES);
     let blocked: Vec<_> = cases()
         .into_iter()
         .filter(|case| case.expect == "block")

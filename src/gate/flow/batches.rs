@@ -1,0 +1,112 @@
+//! Programs that run a command many times, or later: `xargs`, `parallel` and `crontab`.
+
+use super::launch::owned;
+use super::state::{Flow, Launch};
+use crate::gate::marks::{Marked, NOTHING, UNKNOWN};
+use crate::gate::programs::Opt;
+
+impl Flow<'_> {
+    pub(super) fn xargs(&mut self, call: &Launch) -> Marked {
+        let input = self.read(
+            call.args.value(Opt::Input).unwrap_or("-"),
+            call.stdin,
+            false,
+        );
+        let mut halves = call.args.operands.splitn(2, |word| *word == ":::");
+        let command = halves.next().unwrap_or_default();
+        let listed = halves.next().unwrap_or_default();
+        let has_braces = command.iter().any(|word| word.contains("{}"));
+        let placeholder = call
+            .args
+            .value(Opt::Placeholder)
+            .or(call
+                .args
+                .value(Opt::MaybePlaceholder)
+                .filter(|text| !text.is_empty()))
+            .or(has_braces.then_some("{}"));
+        let by_line = placeholder.is_some() || call.args.has(Opt::WholeLines);
+        let separates = |c: char| matches!(c, '\n' | '\0') || (c == ' ' && !by_line);
+        let piped = input.split(separates).filter(|item| !item.is_empty());
+        let mut items: Vec<_> = piped
+            .chain(listed.iter().copied())
+            .map(Marked::new)
+            .collect();
+        if items.is_empty() {
+            items.push(Marked::unknown());
+        }
+        if command.is_empty() {
+            return Marked::new(items.join(" ")).with('\n');
+        }
+        // GNU parallel hands its command to a shell.
+        if let [text] = command
+            && call.name == "parallel"
+            && text.contains(' ')
+        {
+            let text = if has_braces {
+                text.to_string()
+            } else {
+                format!("{text} {{}}")
+            };
+            return self.run_for_each(&["sh", "-c", &text], "{}", &items);
+        }
+        match placeholder {
+            None | Some("") => self.run(&[owned(command), items].concat(), &NOTHING),
+            Some(placeholder) => self.run_for_each(command, placeholder, &items),
+        }
+    }
+
+    /// Runs a command once for each item, with the item in the place of `placeholder`.
+    pub(super) fn run_for_each(
+        &mut self,
+        command: &[&str],
+        placeholder: &str,
+        items: &[Marked],
+    ) -> Marked {
+        let holes: usize = command
+            .iter()
+            .map(|word| word.matches(placeholder).count())
+            .sum();
+        self.repeat(items, |flow, item| {
+            if !flow.budget.spend(0, holes * item.len() * 4) {
+                return Marked::default();
+            }
+            let mut argv = Vec::new();
+            for word in command {
+                argv.extend(Marked::new(word.replace(placeholder, item)).words());
+            }
+            flow.in_subshell(|flow| flow.run(&argv, &NOTHING))
+        })
+    }
+
+    /// What is scheduled is judged as if it ran now.
+    pub(super) fn crontab(&mut self, call: &Launch) -> Marked {
+        let table = self.read(
+            call.args.operands.first().unwrap_or(&"-"),
+            call.stdin,
+            false,
+        );
+        for line in table
+            .lines()
+            .map(|line| line.trim_start_matches([UNKNOWN, ' ']))
+        {
+            self.run_shell(
+                call.name,
+                &Marked::new(after_schedule(line).unwrap_or(line)),
+                &NOTHING,
+            );
+        }
+        Marked::default()
+    }
+}
+
+/// The command in a line of a crontab.
+fn after_schedule(line: &str) -> Option<&str> {
+    let fields = match line.chars().next()? {
+        '#' => 0,
+        '@' => 1,
+        _ => 5,
+    };
+    (0..fields).try_fold(line, |rest, _| {
+        Some(rest.split_once([' ', '\t'])?.1.trim_start())
+    })
+}

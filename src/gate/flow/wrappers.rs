@@ -1,0 +1,216 @@
+//! Programs that the tables do not know, and those that run a command somewhere else.
+
+use super::launch::owned;
+use super::state::{Flow, Launch};
+use crate::gate::effect::Effect;
+use crate::gate::marks::{self, Marked};
+use crate::gate::paths;
+use crate::gate::programs::{self, Args, Opt};
+
+/// How far into its arguments a wrapper's command may start.
+const FURTHEST_COMMAND: usize = 12;
+#[rustfmt::skip]
+const RUN_WORDS: &[&str] = &[
+    "exec", "run", "x", "dlx", "proxy", "with", "wrap", "do", "shell", "env", "launch", "execute",
+];
+const TEXT_OPTIONS: &[&str] = &[
+    "--run",
+    "--command",
+    "--cmd",
+    "--exec",
+    "-c",
+    "-x",
+    "--",
+    "run",
+];
+#[rustfmt::skip]
+const CONTAINER_OPTIONS: &[&str] = &[
+    "-e", "--env", "--env-file", "-u", "--user", "-w", "--workdir", "-v", "--volume", "-p",
+    "--publish", "--name", "--network", "--net", "--entrypoint", "--index", "--platform", "--link",
+    "--mount", "-c", "--container", "-n", "--namespace", "--image",
+];
+
+impl Flow<'_> {
+    /// One that is followed by a command that the gate knows is taken to run it.
+    pub(super) fn unknown_program(
+        &mut self,
+        name: &str,
+        args: &[Marked],
+        stdin: &Marked,
+    ) -> Marked {
+        if args.is_empty()
+            || programs::wraps_nothing(name)
+            || self.surroundings.host_run_by(name).is_some()
+        {
+            return self.derived(stdin);
+        }
+        for (at, word) in args.iter().enumerate().take(FURTHEST_COMMAND) {
+            let before = &args[..at];
+            if matches!(word.as_str(), "--help" | "--dry-run") {
+                break;
+            }
+            let previous = before.last().map_or("", Marked::as_str);
+            if TEXT_OPTIONS.contains(&previous)
+                && let Some((program, _)) = word.split_once(' ')
+                && (self.is_command(program, &[], true) || program == "cd")
+            {
+                return self.run_shell(name, word, stdin);
+            }
+            if leads_to_command(before) && self.is_command(word, &args[at + 1..], previous == "--")
+            {
+                return self.deeper(|flow| flow.in_subshell(|flow| flow.run(&args[at..], stdin)));
+            }
+        }
+        self.derived(stdin)
+    }
+
+    /// `is_expected` where nothing but a command would stand, so that an everyday word is one too.
+    fn is_command(&mut self, word: &str, args: &[Marked], is_expected: bool) -> bool {
+        let is_in_bin = word
+            .rsplit('/')
+            .nth(1)
+            .is_some_and(|parent| parent.ends_with("bin"));
+        if word.contains('/') && !is_in_bin {
+            return false;
+        }
+        let name = paths::file_name(word);
+        let mut denied = self.known.policy.deny.iter();
+        (is_expected || !programs::is_everyday_word(name))
+            && (self.known.catalogue.find(name, args).is_some()
+                || programs::is_judged_by_arguments(name)
+                || self.surroundings.host_run_by(name).is_some()
+                || denied.any(|rule| paths::file_name(&rule.program) == name))
+    }
+
+    /// `docker exec`, `kubectl exec` and their kin.
+    pub(super) fn container(&mut self, args: &[Marked], stdin: &Marked) -> Marked {
+        let mut words = args.iter().map(Marked::as_str);
+        if words.any(|word| matches!(word, "exec" | "run")) {
+            let operands = Args::parse_leading(words, CONTAINER_OPTIONS).operands;
+            let start = operands.iter().position(|word| *word == "--").unwrap_or(0);
+            let command = owned(operands.get(start + 1..).unwrap_or_default());
+            self.elsewhere(|flow| flow.run(&command, stdin));
+        }
+        self.derived(stdin)
+    }
+
+    /// Its files and its network are not ours, so only the programs that start there count.
+    pub(super) fn elsewhere(&mut self, walk: impl FnOnce(&mut Self) -> Marked) {
+        let effects = std::mem::take(&mut self.effects);
+        let files = std::mem::take(&mut self.known.files);
+        self.deeper(|flow| flow.in_subshell(walk));
+        self.known.files = files;
+        for mut located in std::mem::replace(&mut self.effects, effects) {
+            if let Effect::Run(run) = &mut located.effect {
+                run.is_elsewhere = true;
+                self.effects.push(located);
+            }
+        }
+    }
+
+    /// What the walk needs to know of git. Its rule knows the rest.
+    pub(super) fn git(&mut self, call: &Launch) -> Marked {
+        let operands = &call.args.operands[..];
+        for url in operands.iter().filter(|operand| operand.contains("://")) {
+            if matches!(
+                operands[0],
+                "clone" | "push" | "pull" | "fetch" | "ls-remote" | "remote"
+            ) {
+                self.send_url(call.name, url);
+            }
+        }
+        match operands {
+            ["rev-parse"] if call.args.has_option(&["--show-toplevel"]) => {
+                let project = self.surroundings.project.as_deref().map(Marked::from_raw);
+                let around =
+                    project.filter(|project| paths::is_inside(&self.shell.cwd.path, project));
+                return around
+                    .unwrap_or_else(|| self.working_directory())
+                    .with('\n');
+            }
+            ["clone", .., last] => {
+                let name = paths::file_name(last).trim_end_matches(".git");
+                let place = self.place(if operands.len() > 2 { last } else { name });
+                self.known.clones.push(place);
+            }
+            ["submodule", "foreach", command @ ..] => {
+                return self.run_shell(call.name, &Marked::new(command.join(" ")), call.stdin);
+            }
+            _ => {}
+        }
+        self.derived(call.stdin)
+    }
+
+    /// A web server hands out all that is in its directory.
+    pub(super) fn serve(&mut self, call: &Launch) -> Marked {
+        let is_port = |word: &&str| word.bytes().all(|byte| byte.is_ascii_digit());
+        let operands = call
+            .args
+            .operands
+            .iter()
+            .copied()
+            .filter(|word| !is_port(word));
+        let mut directories: Vec<_> = call.args.values(Opt::Chdir).chain(operands).collect();
+        if directories.is_empty() {
+            directories.push(".");
+        }
+        for directory in directories {
+            self.serve_directory(call.name, directory.trim_start_matches("file://"));
+        }
+        Marked::unknown()
+    }
+
+    pub(super) fn serve_directory(&mut self, via: &str, directory: &str) {
+        let content = self.read(directory, &marks::NOTHING, true);
+        self.send(via, "", &content);
+    }
+
+    /// Text for `cmd.exe` or PowerShell, as WSL starts them: only removals are followed.
+    pub(super) fn windows_text(&mut self, text: &str) {
+        for statement in text.split([';', '&', '|', '\n']) {
+            let statement = statement.replace('\\', "/");
+            let words = shlex::split(&statement).unwrap_or_default();
+            let is = |word: &String, names: &[&str]| names.contains(&&*word.to_ascii_lowercase());
+            let removers = ["rd", "rmdir", "del", "remove-item", "ri", "rm"];
+            if !words.first().is_some_and(|word| is(word, &removers))
+                || words.iter().any(|word| is(word, &["-whatif"]))
+            {
+                continue;
+            }
+            let recursive = words.iter().any(|word| is(word, &["/s", "-recurse", "-r"]));
+            for word in &words {
+                if let Some((drive, path)) =
+                    word.split_once(':').filter(|(drive, _)| drive.len() == 1)
+                {
+                    let path = marks::with_wildcards(path);
+                    self.delete(
+                        &format!("/mnt/{}/{path}", drive.to_ascii_lowercase()),
+                        recursive,
+                    );
+                }
+            }
+        }
+    }
+}
+
+/// Whether a command may follow these: options and their values, or anything up to a word such as
+/// `exec` and a name after that, or `--`.
+fn leads_to_command(before: &[Marked]) -> bool {
+    let is_plain = |at: &usize| {
+        let is_value = *at > 0 && before[at - 1].starts_with('-') && !before[at - 1].contains('=');
+        !is_value && !before[*at].starts_with('-') && !before[*at].contains('=')
+    };
+    let plain: Vec<_> = (0..before.len())
+        .filter(is_plain)
+        .map(|at| before[at].as_str())
+        .collect();
+    plain.is_empty()
+        || plain
+            .iter()
+            .rev()
+            .take(2)
+            .any(|word| RUN_WORDS.contains(word))
+        || before
+            .last()
+            .is_some_and(|last| matches!(last.as_str(), "--" | "-c" | "--command"))
+}
