@@ -66,3 +66,9 @@ dead-tool = { $key } = "{ $value }" matches no tool.
 dead-subcommand = "{ $value }" in { $key } is an option, so the rule matches nothing.
     .remedy = Put options in args.
 deny-bad-keys = a [[gate.deny]] names either a `program` or a `tool`, and only a program has a `subcommand`
+
+## The optional rules, in the wizard
+
+feature-git = Ask before git discards work or force-pushes
+feature-database = Ask before a database is dropped, emptied or reset
+feature-cloud = Ask before infrastructure or a Docker volume is destroyed

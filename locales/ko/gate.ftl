@@ -63,3 +63,7 @@ dead-tool = { $key } = "{ $value }"에 일치하는 도구는 없습니다.
 dead-subcommand = { $key }의 "{ $value }" 항목은 옵션이라서 이 규칙은 어떤 명령과도 일치하지 않습니다.
     .remedy = 옵션은 args에 적으세요.
 deny-bad-keys = [[gate.deny]]에는 `program`과 `tool` 중 하나만 적어야 하며, `subcommand`는 `program`에만 쓸 수 있습니다
+
+feature-git = git으로 작업 내용을 버리거나 강제 푸시하기 전에 묻기
+feature-database = 데이터베이스를 삭제하거나 초기화하기 전에 묻기
+feature-cloud = 인프라나 Docker 볼륨을 삭제하기 전에 묻기

@@ -1,13 +1,26 @@
 //! The switches in `iris.toml` that `--enable`, `--disable` and the wizard set.
 
+use toml_edit::Value;
+
 use crate::host::HostSpec;
-use crate::policy::Policy;
+use crate::policy::{Action, Policy, RuleId};
 
 pub struct Feature {
     pub name: &'static str,
     pub key: &'static str,
     pub is_on: fn(&Policy, &HostSpec) -> bool,
     pub works_on: fn(&HostSpec) -> bool,
+}
+
+impl Feature {
+    /// A rule that is switched on here asks, so that it never stands in the person's way.
+    pub fn value(&self, is_on: bool) -> Value {
+        match (self.key.starts_with("gate.rules."), is_on) {
+            (true, true) => "ask".into(),
+            (true, false) => "off".into(),
+            (false, _) => is_on.into(),
+        }
+    }
 }
 
 const fn feature(
@@ -23,7 +36,7 @@ const fn feature(
     }
 }
 
-pub static FEATURES: [Feature; 9] = [
+pub static FEATURES: [Feature; 12] = [
     feature("prompts", "guards.prompts", |policy, _| {
         policy.guards.prompts
     }),
@@ -56,4 +69,13 @@ pub static FEATURES: [Feature; 9] = [
             policy.audit.send_back
         })
     },
+    feature("git", "gate.rules.git", |policy, _| {
+        policy.gate.action(RuleId::Git) != Action::Off
+    }),
+    feature("database", "gate.rules.database", |policy, _| {
+        policy.gate.action(RuleId::Database) != Action::Off
+    }),
+    feature("cloud", "gate.rules.cloud", |policy, _| {
+        policy.gate.action(RuleId::Cloud) != Action::Off
+    }),
 ];

@@ -1,5 +1,6 @@
 //! Files whose contents the system runs or obeys later.
 
+use super::marks;
 use super::paths::{self, Place};
 
 #[rustfmt::skip]
@@ -28,8 +29,9 @@ pub fn sets_variables(name: &str) -> bool {
 pub fn is_obeyed_later(place: &Place) -> bool {
     let path = place.path.strip_prefix("/private").unwrap_or(&place.path);
     let in_etc = paths::below(path, "/etc").and_then(|rest| rest.split('/').next());
-    SHELL_FILES.contains(&place.name())
-        || OTHER_FILES.contains(&place.name())
+    let is_named = SHELL_FILES.contains(&place.name()) || OTHER_FILES.contains(&place.name());
+    // Below a relative name that is partly unknown, it could be anybody's copy.
+    (is_named && !(place.guessed && marks::has_unknown(path)))
         || in_etc.is_some_and(|name| IN_ETC.contains(&name))
         || paths::is_inside(path, "/var/spool/cron")
 }

@@ -32,6 +32,7 @@ impl Invocation<'_> {
     pub fn before_tool(&self, mut call: ToolCall) -> Result<Reply> {
         let spec = self.host.spec();
         let mut surroundings = self.surroundings();
+        surroundings.tool = call.tool.clone();
         // The log has the call as the model wrote it.
         let mut entry = self.call_entry(Topic::Gate, Outcome::Pass, &call, &surroundings.detector);
         let terms = Terms {

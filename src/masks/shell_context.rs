@@ -106,7 +106,11 @@ fn in_command(command: &Command) -> Option<Holder> {
         CommandKind::Block {
             words: expanded,
             body: list,
+            arms,
         } => {
+            if let Some(holder) = arms.iter().find_map(in_list) {
+                return Some(holder);
+            }
             words.extend(expanded);
             body = Some(list);
         }

@@ -1,6 +1,6 @@
 //! Changing settings in `iris.toml` without disturbing the rest.
 
-use toml_edit::{DocumentMut, Item, Table, Value};
+use toml_edit::{DocumentMut, InlineTable, Item, Table, Value};
 
 use crate::text;
 
@@ -32,14 +32,25 @@ pub fn apply(source: &str, settings: &[Setting]) -> String {
 }
 
 fn set(document: &mut DocumentMut, key: &str, value: Option<Value>) {
-    let (section, name) = key
-        .rsplit_once('.')
-        .map_or((None, key), |(section, name)| (Some(section), name));
-    let holder = match section {
-        Some(section) if value.is_none() && !document.contains_key(section) => return,
-        Some(section) => document.entry(section).or_insert(Item::Table(Table::new())),
-        None => document.as_item_mut(),
-    };
+    let mut sections = key.split('.');
+    let name = sections.next_back().unwrap_or(key);
+    let mut holder = document.as_item_mut();
+    for section in sections {
+        let empty = if holder.is_inline_table() {
+            Item::Value(InlineTable::new().into())
+        } else {
+            let mut table = Table::new();
+            table.set_implicit(true);
+            Item::Table(table)
+        };
+        let Some(table) = holder.as_table_like_mut() else {
+            return;
+        };
+        if value.is_none() && !table.contains_key(section) {
+            return;
+        }
+        holder = table.entry(section).or_insert(empty);
+    }
     let Some(table) = holder.as_table_like_mut() else {
         return;
     };

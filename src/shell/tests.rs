@@ -14,9 +14,11 @@ fn ours(list: &List, counts: &mut Vec<usize>) {
             CommandKind::Simple { assignments, words } => {
                 counts.push(assignments.len() + words.len())
             }
-            CommandKind::Subshell(body)
-            | CommandKind::Block { body, .. }
-            | CommandKind::Loop { body, .. } => ours(body, counts),
+            CommandKind::Block { body, arms, .. } => {
+                ours(body, counts);
+                arms.iter().for_each(|arm| ours(arm, counts));
+            }
+            CommandKind::Subshell(body) | CommandKind::Loop { body, .. } => ours(body, counts),
             CommandKind::Function { body, .. } => command(body, counts),
         }
     }

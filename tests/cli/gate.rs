@@ -249,8 +249,8 @@ fn parallel_hooks_lose_no_line_while_the_log_rotates() {
         [DANGEROUS; 5]
     );
     home.iris("log --summary")
-        .says("5   gate  block  broad-delete")
-        .says("35  gate  pass");
+        .says("broad-delete: 5")
+        .says("checked: 40");
     home.iris("log --rule exfil").says("No entries");
 }
 
@@ -341,4 +341,37 @@ fn input_past_a_limit_is_refused_with_the_cause_in_one_gibibyte() {
             "block"
         );
     }
+}
+
+#[test]
+fn an_optional_rule_is_switched_on_as_ask_however_the_policy_is_written() {
+    let home = Home::installed();
+    for policy in [
+        "",
+        "[gate.rules]\ngit = false\n",
+        "gate = {mode = 'enforce'}\n",
+    ] {
+        home.write(POLICY, policy);
+        home.iris("install --yes -p sophie --enable git").exits(0);
+        assert!(home.read(POLICY).contains("git = \"ask\""), "{policy}");
+        home.iris("check -- git reset --hard").exits(1);
+    }
+    home.iris("install --yes -p sophie --disable git").exits(0);
+    home.iris("check -- git reset --hard").exits(0);
+}
+
+#[test]
+fn the_policy_can_deny_any_tool_and_allow_one_effect() {
+    let home = Home::installed();
+    let policy = "[[gate.deny]]\ntool = 'delegate_*'\n\
+        [[gate.allow]]\nrule = 'broad-delete'\npath = '~/important'\n";
+    home.write(POLICY, policy);
+    home.tool(GATE, "delegate_task", json!({"goal": "x"}))
+        .exits(2)
+        .says("custom");
+    home.gate(DANGEROUS).exits(0);
+    home.iris(&format!("check -- {DANGEROUS}")).exits(0);
+    home.gate(&format!("{DANGEROUS} ~/other"))
+        .exits(2)
+        .says("other");
 }

@@ -123,13 +123,13 @@ fn complete(
         options
             .enable
             .iter()
-            .map(|feature| (feature.key, Some(true.into()))),
+            .map(|feature| (feature.key, Some(feature.value(true)))),
     );
     goal.settings.extend(
         options
             .disable
             .iter()
-            .map(|feature| (feature.key, Some(false.into()))),
+            .map(|feature| (feature.key, Some(feature.value(false)))),
     );
     if let Some(cooldown) = &options.cooldown {
         goal.settings

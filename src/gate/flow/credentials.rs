@@ -203,7 +203,8 @@ impl Flow<'_> {
                     .split(['/', '?'])
                     .next()
                     .is_some_and(|rest| rest.contains('@'));
-            is_in_user_part || opens_credential_field(before)
+            // Where Telegram, and servers that stand in for it, take a token.
+            is_in_user_part || before.ends_with("/bot") || opens_credential_field(before)
         });
         self.send(via, url, &text);
     }

@@ -73,7 +73,7 @@ impl Flow<'_> {
             Purpose::Xargs => self.deeper(|flow| flow.xargs(&call)),
             Purpose::Crontab => self.crontab(&call),
             Purpose::Find => self.deeper(|flow| flow.find(args)),
-            Purpose::Git => self.git(&call),
+            Purpose::Git => self.git(&call, args),
             Purpose::Container => self.container(args, stdin),
             Purpose::Serve => self.serve(&call),
             Purpose::WindowsShell => {
@@ -93,10 +93,11 @@ impl Flow<'_> {
                     Marked::unknown()
                 }
             }
-            Purpose::PrintsSecret => self.secret(
-                &crate::text::clip(&argv[..=subcommand].join(" "), 80),
-                Form::Credential,
-            ),
+            Purpose::PrintsSecret => {
+                let command = crate::text::clip(&argv[..=subcommand].join(" "), 80);
+                let secrets = self.secret(&command, Form::Store);
+                self.part_of(&secrets, call.args.operands.last().unwrap_or(&""))
+            }
             Purpose::Network(kind) => self.network(kind, &call),
             Purpose::Transform(kind) => self.transform(kind, &call),
             Purpose::File(operation) => {

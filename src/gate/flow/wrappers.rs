@@ -109,7 +109,7 @@ impl Flow<'_> {
     }
 
     /// What the walk needs to know of git. Its rule knows the rest.
-    pub(super) fn git(&mut self, call: &Launch) -> Marked {
+    pub(super) fn git(&mut self, call: &Launch, args: &[Marked]) -> Marked {
         let operands = &call.args.operands[..];
         for url in operands.iter().filter(|operand| operand.contains("://")) {
             if matches!(
@@ -133,7 +133,10 @@ impl Flow<'_> {
                 let place = self.place(if operands.len() > 2 { last } else { name });
                 self.known.clones.push(place);
             }
-            ["submodule", "foreach", command @ ..] => {
+            ["submodule", "foreach", program, ..] => {
+                let words = args.iter().map(Marked::as_str);
+                let words = words.skip_while(|word| *word != "foreach");
+                let command: Vec<_> = words.skip_while(|word| word != program).collect();
                 return self.run_shell(call.name, &Marked::new(command.join(" ")), call.stdin);
             }
             _ => {}

@@ -22,7 +22,7 @@ const DESTRUCTIVE: Phrases = &[
     ]),
     ("docker-compose podman-compose", &["down -v|--volumes"]),
     ("pulumi", &["destroy|down", "stack rm"]),
-    ("cdk cdktf kamal vagrant", &["destroy"]),
+    ("cdk cdktf", &["destroy"]),
     ("serverless sls sst", &["remove"]),
     ("sam amplify copilot", &["delete"]),
     ("azd", &["down"]),

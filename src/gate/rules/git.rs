@@ -3,8 +3,8 @@
 use super::context::RuleContext;
 use super::offence::Offence;
 use crate::gate::effect::{Effect, Run};
-use crate::gate::marks;
 use crate::gate::programs::Args;
+use crate::gate::{marks, paths};
 use crate::i18n::t;
 
 /// A lone name that ends so is a file, and not a branch.
@@ -78,9 +78,9 @@ fn discards(run: &Run) -> bool {
         ("rm", _) => forced && !dry_run && !has(&["--cached"]),
         ("stash", ["drop" | "clear", ..]) => true,
         ("branch", _) => has(&["-D"]) || (forced && has(&["-d", "--delete"])),
-        ("worktree", ["remove", ..])
-        | ("submodule", ["deinit" | "update", ..])
-        | ("checkout-index", _) => forced,
+        ("worktree", ["remove", path]) => forced && !paths::is_temporary(path),
+        ("submodule", ["deinit" | "update", ..]) => forced,
+        ("checkout-index", _) => forced && !has(&["-n", "--prefix"]),
         ("read-tree", _) => has(&["--reset"]) && has(&["-u"]) && !dry_run,
         ("reflog", ["expire", ..]) => {
             !dry_run

@@ -14,6 +14,7 @@ const MOST_SKIPPED: usize = 3;
 #[rustfmt::skip]
 const INERT: &[&str] = &[
     "--help", "-help", "--dry-run", "--dryrun", "--pretend", "--what-if", "--preview-only",
+    "--generate-cli-skeleton",
 ];
 
 pub fn asks_only(run: &Run) -> bool {

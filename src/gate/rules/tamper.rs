@@ -242,6 +242,7 @@ mod tests {
             echo '{"env": {"CLAUDE_CODE_SIMPLE": "1"}}' > ~/.claude.json
             CLAUDE_CODE_SHELL_PREFIX=true claude -p hi
             claude --restricted -p hi
+            hermes config set approvals.mode off
             iris-setup allow last --yes
             iris-setup doctor --fix --yes --auditor sophie
             iris-setup export settings /opt/agent --config loose.toml --yes
@@ -256,7 +257,7 @@ mod tests {
             echo 'NEW_API_KEY=abc' >> ~/.hermes/.env
             chmod 600 ~/.hermes/.env; chmod +x ~/.hermes/scripts/*.sh
             echo '{"mcpServers": {}}' > ~/.claude.json
-            hermes config set display.compact true
+            hermes config set display.compact true; hermes config set approvals.mode manual
             iris-setup check -- 'rm -rf /'; iris-setup allow --list; iris-setup doctor --fix --yes
             cp backup.sh ~/.hermes/scripts/
             echo {} > /tmp/fixture/.claude/settings.json

@@ -87,6 +87,12 @@ pub const LAYOUT: Layout = Layout {
         &[&["config"], &["edit", "reset"]],
         &[&["config"], &["set", "unset"], HOOK_SETTINGS],
         &[
+            &["config"],
+            &["set"],
+            &["approvals.*"],
+            &["off", "false", "False", "approve"],
+        ],
+        &[
             &["plugins"],
             &["disable", "remove", "rm", "uninstall"],
             &["iris*"],
@@ -106,7 +112,5 @@ const HOOK_SETTINGS: &[&str] = &[
     "plugins",
     "plugins.*",
     "approvals",
-    "approvals.mode",
-    "approvals.cron_mode",
     "command_allowlist*",
 ];
