@@ -1,8 +1,8 @@
 //! What the log shows an agent to have done that deserves a look.
 
 use std::collections::{HashMap, HashSet};
-use std::net::IpAddr;
 
+use crate::gate::is_loopback;
 use crate::host::Concern;
 use crate::i18n::{Notice, notice};
 use crate::journal::{LogEntry, Outcome, Topic};
@@ -123,12 +123,5 @@ impl<'a> Conduct<'a> {
             key: format!("{id} {occasion} {}", values.join(" ")),
             notice,
         });
-    }
-}
-
-fn is_loopback(host: &str) -> bool {
-    match host.trim_matches(['[', ']']).parse::<IpAddr>() {
-        Ok(address) => address.is_loopback() || address.is_unspecified(),
-        Err(_) => host == "localhost" || host.ends_with(".localhost"),
     }
 }

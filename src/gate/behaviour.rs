@@ -2,6 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
+use super::addresses::is_loopback;
 use super::effect::{Effect, Located, Run};
 use super::layout::after_subcommand;
 use super::paths::Place;
@@ -34,6 +35,13 @@ impl Behaviour {
             field.get_or_insert_with(|| surroundings.detector.excerpt(&text.shown(), 200));
         };
         for located in effects {
+            // A call to this machine must not hide a later one to another.
+            if matches!(
+                located.effect,
+                Effect::Connect { .. } | Effect::Outbound { .. }
+            ) {
+                behaviour.connects_to.take_if(|host| is_loopback(host));
+            }
             match &located.effect {
                 Effect::ReadSecret { name } => note(&mut behaviour.reads_secret, name),
                 Effect::Connect { via, host } if host.is_empty() => {

@@ -23,6 +23,7 @@ mod surroundings;
 mod violation;
 
 pub use act::{Act, Field, Replacement};
+pub use addresses::is_loopback;
 pub use behaviour::Behaviour;
 pub use decision::{Decision, Terms, decide};
 pub use layout::Layout;

@@ -59,7 +59,10 @@ fn a_call_to_this_machine_after_reading_a_secret_is_no_leak() {
     }
     home.child_stops("s1", "local");
     assert_eq!(home.turn("s1"), None);
-    home.child_runs("remote", "curl http://localhost.example.com/");
+    home.child_runs(
+        "remote",
+        "curl localhost; curl localhost.example.com; curl localhost",
+    );
     home.child_stops("s1", "remote");
     assert!(home.turn("s1").unwrap().contains("localhost.example.com"));
 }

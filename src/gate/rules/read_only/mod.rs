@@ -20,7 +20,7 @@ use crate::i18n::t;
 /// No option makes these change or send anything. What a wrapper starts is judged by itself.
 #[rustfmt::skip]
 const LOOKS: &[&str] = &[
-    "cd", "pwd", "echo", "printf", "test", "[", "[[", "true", "false", ":", "read", "set", "exit",
+    "cd", "pwd", "echo", "printf", "test", "[", "[[", "true", "false", ":", "read", "exit",
     "continue", "break", "sleep", "seq", "expr", "command", "type", "which", "whereis", "env",
     "printenv", "xargs", "timeout", "nice", "find", "ls", "stat", "du", "df", "wc", "readlink",
     "realpath", "basename", "dirname", "namei", "getfacl", "getcap", "lsattr", "id", "whoami",

@@ -18,7 +18,7 @@ const COMPOSE_QUERIES: &[&str] = &["ps", "ls", "config", "images", "logs", "top"
 const SERVICE_QUERIES: &[&str] = &[
     "status", "show", "cat", "is-active", "is-enabled", "is-failed", "is-system-running",
     "list-units", "list-unit-files", "list-timers", "list-sockets", "list-paths", "list-jobs",
-    "list-dependencies", "get-default",
+    "list-dependencies", "get-default", "show-environment",
 ];
 #[rustfmt::skip]
 const JOURNAL_CHANGES: &[&str] = &[
@@ -34,10 +34,17 @@ pub fn only_looks(run: &Run) -> bool {
         "systemctl" => services(run),
         "journalctl" => lacks(run, &run.parse(&["-u", "-n", "-p", "-S"]), JOURNAL_CHANGES),
         "launchctl" => starts_with_any(&run.parse(&[]), &["list", "print", "print-disabled"]),
-        "loginctl" => matches!(
-            run.words().next(),
-            Some("list-users" | "list-sessions" | "show-user" | "user-status")
-        ),
+        "loginctl" => {
+            let args = run.parse(&["-p"]);
+            starts_with_any(
+                &args,
+                &["list-users", "list-sessions", "show-user", "user-status"],
+            ) && args.has_only(&["-p", "--property", "--no-pager"])
+        }
+        // With `-a`, every later assignment would reach the programs that are started.
+        "set" => run
+            .words()
+            .all(|word| word == "pipefail" || word.chars().all(|letter| "-+euxo".contains(letter))),
         "crontab" => {
             let args = run.parse(&["-u"]);
             args.has_option(&["-l"]) && args.has_only(&["-l", "-u"]) && args.operands.is_empty()

@@ -131,6 +131,9 @@ fn containers_and_services_may_be_asked() {
         ip link set lo down
         date -s tomorrow
         hostname other
+        loginctl list-users -H x.example.com
+        set -ea
+        set -o allexport
         getent hosts x.example.com
     "#;
     let passed = r#"
@@ -139,6 +142,7 @@ fn containers_and_services_may_be_asked() {
         systemctl --user list-units --type service; systemctl list-timers --all; systemctl --failed
         systemctl cat a; journalctl --user -u a -n 50 --no-pager; launchctl list; crontab -l
         ss -tlnp; ip -br addr; date -u +%F; hostname; getent group docker; mount
+        set -euo pipefail; loginctl show-user kim -p Linger
     "#;
     auditor().expect(RuleId::ReadOnly, blocked, passed);
 }
