@@ -1,6 +1,6 @@
 //! Finished work that no model has audited yet: one file a delegation.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use jiff::Timestamp;
 use serde::{Deserialize, Serialize};
@@ -11,6 +11,7 @@ use crate::store::Store;
 use crate::sys::{clock, fs};
 
 pub const LONGEST_QUEUE: usize = 500;
+const MOST_UNREPORTED: usize = 20;
 
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
 #[serde(default)]
@@ -55,11 +56,12 @@ fn directory(store: &Store) -> PathBuf {
 }
 
 pub fn push(store: &Store, work: &Work) -> Result<PathBuf> {
-    let path = directory(store).join(format!(
-        "{}-{}.json",
-        clock::stamp(work.finished),
-        std::process::id()
-    ));
+    write(&directory(store), work)
+}
+
+fn write(directory: &Path, work: &Work) -> Result<PathBuf> {
+    let stamp = clock::stamp(work.finished);
+    let path = directory.join(format!("{stamp}-{}.json", std::process::id()));
     fs::write_json(&path, work)?;
     Ok(path)
 }
@@ -81,4 +83,25 @@ pub fn is_empty(store: &Store) -> Result<bool> {
 /// Oldest first.
 pub fn files(store: &Store) -> Result<Vec<PathBuf>> {
     fs::list_ending(&directory(store), ".json")
+}
+
+fn unreported_directory(store: &Store) -> PathBuf {
+    store.state().join("unreported")
+}
+
+/// For work on which the built-in audit could not file its report.
+pub fn keep_unreported(store: &Store, work: &Work) -> Result<()> {
+    let directory = unreported_directory(store);
+    fs::make_room(&directory, MOST_UNREPORTED)?;
+    write(&directory, work).map(drop)
+}
+
+pub fn take_unreported(store: &Store) -> Result<Vec<Work>> {
+    let mut works = Vec::new();
+    for path in fs::list_ending(&unreported_directory(store), ".json")? {
+        let work = fs::read_json::<Work>(&path);
+        fs::remove(&path)?;
+        works.extend(work?);
+    }
+    Ok(works)
 }

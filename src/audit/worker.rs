@@ -140,10 +140,15 @@ impl Auditing<'_> {
         }
     }
 
-    /// The model audit goes ahead without the built-in one.
+    /// The model audit goes ahead without the built-in one, which the next worker tries again.
     fn report_or_fault(&self, work: &Work) {
-        if let Err(error) = self.report_what_is_new(work) {
-            self.fault(&error);
+        let store = self.host.store();
+        let earlier = queue::take_unreported(store).inspect_err(|error| self.fault(error));
+        for work in earlier.unwrap_or_default().iter().chain([work]) {
+            if let Err(error) = self.report_what_is_new(work) {
+                self.fault(&error);
+                queue::keep_unreported(store, work).unwrap_or_else(|error| self.fault(&error));
+            }
         }
     }
 

@@ -251,11 +251,11 @@ fn the_worker_script_and_audit_model_ignore_the_cooldown() {
 #[test]
 fn a_finding_that_could_not_be_filed_is_reported_at_the_next_stop() {
     let home = Home::without_model();
-    home.gate("rm -rf /");
+    home.child_runs("child", "rm -rf /");
     home.write(".hermes/iris/reports", "a file in the way");
-    home.stop("s1");
+    home.child_stops("s1", "child");
     home.remove(".hermes/iris/reports");
-    home.stop("s1");
+    home.child_stops("s2", "another");
     assert!(home.turn("s1").unwrap().contains("broad-delete"));
 }
 
