@@ -149,6 +149,7 @@ fn recall(file: &str, mut make: impl FnMut(&str, &mut Dice) -> (String, String))
         if let Some((text, _)) = misses.first() {
             println!("{} missed, such as {text:.120?}", misses.len());
         }
+        assert!(misses.len() * 3 <= DRAWS, "{row}");
         missed += misses.len();
     }
     let all = rows(file).count() * DRAWS;

@@ -1,22 +1,26 @@
-//! Secrets that a name gives away. This finds the names; `links` and `nearby` find their values.
+//! Secrets that a name gives away. This finds the names, and asks what could hold their values.
 
+use std::iter::successors;
 use std::ops::Range;
 
-use super::hit::{DataKind, Hit};
+use super::hit::Hit;
+use super::links::Site;
+use super::literals::{Extent, Literal};
 use super::names::{Role, is_qualifier, role_of, role_of_korean};
 use super::scan::{
     Stems, is_key_byte, is_word_byte, line_after, line_before, run_start, short_run_end,
 };
 use super::values::{Form, is_secret};
-use super::{headers, links, nearby, tables};
+use super::{fields, headers, logins, nearby, tables};
 
-/// Every name that `role_of` knows holds one of these.
+/// Every name of interest holds one of these.
 #[rustfmt::skip]
 static STEMS: Stems = Stems::new(&[
     "key", "token", "pass", "secret", "auth", "cred", "pwd", "_pw", ".pw", "pw:", "pw=",
     "pw\"", "pw ", "_pat", "pat:", "pat ", "pat=", "psk", "jwt", "salt", "pepper", "mnemonic",
     "bearer", "basic ", "kakaoak", "cookie", "sess", "sig=", "identified ", "비밀번호",
     "비밀 번호", "비밀키", "비번", "암호", "패스워드", "토큰", "시크릿", "인증키", "키",
+    "login(", "connect(", "connection(",
 ]);
 const LONGEST_NAME: usize = 64;
 
@@ -28,16 +32,23 @@ pub fn find(text: &str, hits: &mut Vec<Hit>) {
         at = name.end.max(stem.start + 1);
         let found = hits.len();
         headers::find(text, name.clone(), hits);
-        if let Some(role) = role_at(text, name.clone()).filter(|_| hits.len() == found) {
-            let value = links::value_of(text, name.clone(), role)
-                .or_else(|| nearby::value_of(text, name.clone(), role));
-            match value {
-                Some(span) if is_in_badge(text, name.clone()) => at = at.max(span.end),
-                Some(span) => hits.push(Hit {
-                    kind: DataKind::Credential,
-                    span,
-                }),
-                None if name.start >= tables_end && role >= Role::Key => {
+        if hits.len() == found {
+            let site = role_at(text, name.clone()).map(|role| Site {
+                text,
+                name: name.clone(),
+                role,
+            });
+            match site
+                .as_ref()
+                .and_then(value_of)
+                .or_else(|| logins::password(text, name.clone()))
+            {
+                Some(_) if is_in_badge(text, name.clone()) => {}
+                Some(span) => {
+                    let list = successors(Some(span), |span| next_in_list(text, span.end));
+                    hits.extend(list.map(Hit::credential));
+                }
+                None if name.start >= tables_end && site.is_some() => {
                     tables_end = tables::find(text, name, hits);
                     continue;
                 }
@@ -48,6 +59,24 @@ pub fn find(text: &str, hits: &mut Vec<Hit>) {
             .iter()
             .fold(at, |at, hit| at.max(hit.span.end));
     }
+}
+
+fn value_of(site: &Site) -> Option<Range<usize>> {
+    site.value()
+        .or_else(|| fields::value_of(site))
+        .or_else(|| nearby::value_of(site))
+}
+
+/// The key after this one in `["…", "…"]`.
+fn next_in_list(text: &str, end: usize) -> Option<Range<usize>> {
+    let rest = text[end..].strip_prefix(['"', '\''])?.strip_prefix(',')?;
+    let start = short_run_end(text.as_bytes(), text.len() - rest.len(), 80, |byte| {
+        byte.is_ascii_whitespace()
+    });
+    let literal = Literal::at(text, start, Extent::Field, Form::Bare)?;
+    let is_item =
+        literal.form == Form::Quoted && !text[literal.span.end..].get(1..)?.starts_with(':');
+    literal.secret(text, Role::Vague).filter(|_| is_item)
 }
 
 /// Whether a JSON field is a credential by its name.
@@ -64,9 +93,12 @@ fn name_round(text: &str, stem: Range<usize>) -> Range<usize> {
     let is_name_byte = |byte| is_word_byte(byte) || byte == b'.';
     let mut start = run_start(bytes, stem.start, LONGEST_NAME, is_name_byte);
     let mut end = short_run_end(bytes, stem.start, LONGEST_NAME, is_name_byte);
-    // In JSON the tail of an escape touches the name.
+    // In JSON and in URLs the tail of an escape touches the name.
     if start < stem.start && bytes[..start].ends_with(b"\\") && b"nrt".contains(&bytes[start]) {
         start += 1;
+    }
+    if start + 2 <= stem.start && bytes[..start].ends_with(b"%") {
+        start += 2;
     }
     while matches!(bytes[end - 1], b'.' | b'-') {
         end -= 1;
@@ -121,7 +153,7 @@ fn role_at(text: &str, name: Range<usize>) -> Option<Role> {
 fn is_in_korean_word(text: &str, name: Range<usize>) -> bool {
     let is_syllable = |c: &char| ('가'..='힣').contains(c);
     let next = text[name.end..].chars().next().filter(is_syllable);
-    next.is_some_and(|next| !"는은가이를을도로요값인랑와과".contains(next))
+    next.is_some_and(|next| !"는은가이를을도로으요값인랑와과".contains(next))
 }
 
 /// A badge's token only draws the badge, and is published with it.

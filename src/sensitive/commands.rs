@@ -5,7 +5,7 @@ use std::ops::Range;
 use memchr::memmem;
 
 use super::headers::find_cookies;
-use super::hit::{DataKind, Hit};
+use super::hit::Hit;
 use super::literals::{Extent, Literal};
 use super::names::{Role, role_of};
 use super::scan::span_of;
@@ -43,23 +43,28 @@ pub fn find(text: &str, hits: &mut Vec<Hit>) {
                 None
             }
             "-u" | "-U" | "--user" | "--proxy-user" | "--auth" => login(text, value),
-            "-a" => login(text, value).or_else(|| password_option(text, space + 1)),
+            "-a" => login(text, value)
+                .filter(|password| text[..password.start].ends_with(':'))
+                .or_else(|| password_option(text, space + 1)),
             _ => password_option(text, space + 1),
         };
-        hits.extend(span.map(credential));
+        hits.extend(span.map(Hit::credential));
     }
     for pipe in memmem::find_iter(bytes, " | ") {
-        hits.extend(piped(text, pipe).map(credential));
+        hits.extend(piped(text, pipe).map(Hit::credential));
     }
 }
 
 /// The password in `user:password`, or the key in `key:`.
 fn login(text: &str, start: usize) -> Option<Range<usize>> {
     let literal = Literal::at(text, start, Extent::Word, Form::Data)?;
-    let (user, password) = text[literal.span].split_once(':')?;
+    let (user, password) = text[literal.span].split_once([':', '%', ','])?;
     // `docker run -u 1000:1000` and `-u app:staff` name a user and a group.
     let is_word = password.bytes().all(|byte| byte.is_ascii_lowercase());
-    let is_group = user == password || user.contains('%') || password.parse::<u16>().is_ok();
+    let is_group = user == password
+        || user.len() < 2
+        || password.starts_with("//")
+        || password.parse::<u16>().is_ok();
     let form = if is_word { Form::Bare } else { Form::Data };
     if !is_group && is_secret(password, Role::Password, form) {
         return Some(span_of(text, password));
@@ -128,11 +133,4 @@ fn piped(text: &str, pipe: usize) -> Option<Range<usize>> {
         return login(text, start);
     };
     literal.secret(text, role)
-}
-
-fn credential(span: Range<usize>) -> Hit {
-    Hit {
-        kind: DataKind::Credential,
-        span,
-    }
 }

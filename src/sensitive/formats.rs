@@ -5,6 +5,7 @@ use std::ops::Range;
 use memchr::memmem;
 
 use super::hit::{DataKind, Hit};
+use super::literals::{Extent, Literal};
 use super::names::Role;
 use super::scan::without_line_number;
 use super::scan::{is_word_byte, line_after, line_before, run_start, short_run_end, span_of};
@@ -27,13 +28,27 @@ pub fn find(text: &str, hits: &mut Vec<Hit>) {
     for at in memchr::memchr_iter(b'@', bytes) {
         add(DataKind::UrlPassword, driver_password(text, at));
     }
+    for path in memmem::find_iter(bytes, "E\t/") {
+        add(DataKind::Credential, cookie_in_jar(text, path + 2));
+    }
     find_in_kubernetes_secrets(text, hits);
 }
 
 /// The password in `scheme://user:password@host`, or a key in the place of the user.
 fn url_secret(text: &str, start: usize) -> Option<Range<usize>> {
+    // A database's URL is often written with a `/` in the password, and has no `@` in its path.
+    let schemes = [
+        "sql://",
+        "postgres://",
+        "redis://",
+        "rediss://",
+        "mongodb://",
+        "srv://",
+        "amqp://",
+    ];
+    let is_database = schemes.iter().any(|scheme| text[..start].ends_with(scheme));
     let end = short_run_end(text.as_bytes(), start, 2 * JUDGED, |byte| {
-        byte.is_ascii_graphic() && !b"/\"'`<>\\".contains(&byte)
+        byte.is_ascii_graphic() && !b"\"'`<>\\".contains(&byte) && (byte != b'/' || is_database)
     });
     let login = &text[start..start + text[start..end].rfind('@')?];
     // The colons in a masked user are no separators.
@@ -53,13 +68,14 @@ fn url_secret(text: &str, start: usize) -> Option<Range<usize>> {
 
 fn is_url_password(password: &str) -> bool {
     let is_port = password
-        .split_once(['?', '#'])
+        .split_once(['?', '#', '/'])
         .is_some_and(|(port, _)| is_number(port));
     let is_label = password
         .bytes()
         .all(|byte| byte.is_ascii_uppercase() || byte == b'_');
     let is_format = password.starts_with(['%', '$', '{', '[', '*']) && password.len() < 8;
-    let is_other = is_port || is_label || is_format || password == "x-oauth-basic";
+    let is_expression = password.contains("a-z") || password.contains("[^");
+    let is_other = is_expression || is_port || is_label || is_format || password == "x-oauth-basic";
     password.len() >= 4 && !is_other && !is_stand_in(password)
 }
 
@@ -70,6 +86,8 @@ fn driver_password(text: &str, at: usize) -> Option<Range<usize>> {
     });
     let (_, password) = if text[at..].starts_with("@tcp(") {
         text[start..at].split_once(':')?
+    } else if text[..start].ends_with("sqlplus ") {
+        text[start..at].split_once('/')?
     } else {
         text[start..at]
             .split_once("oracle:thin:")?
@@ -104,6 +122,14 @@ fn pgpass_password(text: &str, colon: usize) -> Option<Range<usize>> {
     (is_odd && is_secret(password, Role::Password, form)).then(|| span_of(text, password))
 }
 
+/// A cookie file's line ends with a path, a flag, an expiry, a name and the value.
+fn cookie_in_jar(text: &str, path: usize) -> Option<Range<usize>> {
+    let mut fields = line_after(text, path, JUDGED).split('\t').skip(1);
+    let is_cookie = matches!(fields.next()?, "TRUE" | "FALSE") && is_number(fields.next()?);
+    let start = span_of(text, fields.nth(1).filter(|_| is_cookie)?).start;
+    Literal::at(text, start, Extent::Word, Form::Data)?.secret(text, Role::Key)
+}
+
 /// Every value under `data` in a document of `kind: Secret`, whatever its name.
 fn find_in_kubernetes_secrets(text: &str, hits: &mut Vec<Hit>) {
     let is_secret_document = |document: &str| {
@@ -129,10 +155,7 @@ fn find_in_kubernetes_secrets(text: &str, hits: &mut Vec<Hit>) {
                 let is_data = matches!(name.trim_matches('"'), "data" | "stringData");
                 data_column = is_data.then_some(column);
             } else if is_secret(value, Role::Password, Form::Bare) {
-                hits.push(Hit {
-                    kind: DataKind::Credential,
-                    span: span_of(text, value),
-                });
+                hits.push(Hit::credential(span_of(text, value)));
             }
         }
     }

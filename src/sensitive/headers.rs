@@ -5,7 +5,7 @@ use std::ops::Range;
 use base64::Engine;
 use base64::engine::general_purpose::STANDARD;
 
-use super::hit::{DataKind, Hit};
+use super::hit::Hit;
 use super::literals::{Extent, Literal};
 use super::names::{Role, role_of};
 use super::scan::{is_among, is_blank, is_key_byte, is_quote, is_word_byte};
@@ -20,12 +20,12 @@ pub fn find(text: &str, name: Range<usize>, hits: &mut Vec<Hit>) {
     let is_link = |byte| is_blank(byte) || is_quote(byte) || b":=,\\]>".contains(&byte);
     let start = || short_run_end(text.as_bytes(), name.end, 8, is_link);
     if is_among(word, &["basic", "auth", "_auth"]) {
-        hits.extend(encoded_login(text, start()).map(credential));
+        hits.extend(encoded_login(text, start()).map(Hit::credential));
     } else if pieces(word)
         .last()
         .is_some_and(|last| is_among(last, &["authorization"]))
     {
-        hits.extend(after_scheme(text, start()).map(credential));
+        hits.extend(after_scheme(text, start()).map(Hit::credential));
     } else if is_among(
         word,
         &["cookie", "set-cookie", "--cookie", "document.cookie"],
@@ -51,7 +51,7 @@ pub fn find_cookies(text: &str, mut at: usize, hits: &mut Vec<Hit>) {
         let role = if is_login { Role::Secret } else { Role::Key };
         let is_attribute = matches!(&*name, "path" | "domain" | "expires");
         if !is_attribute && is_secret(&text[sign + 1..end], role, Form::Quoted) {
-            hits.push(credential(sign + 1..end));
+            hits.push(Hit::credential(sign + 1..end));
         }
         if bytes.get(end) != Some(&b';') {
             return;
@@ -89,11 +89,4 @@ fn encoded_login(text: &str, start: usize) -> Option<Range<usize>> {
     let (user, password) = login.split_once(':')?;
     let secret = if password.is_empty() { user } else { password };
     (login.len() >= 6 && !is_sample(secret) && !is_placeholder(secret)).then_some(start..end)
-}
-
-fn credential(span: Range<usize>) -> Hit {
-    Hit {
-        kind: DataKind::Credential,
-        span,
-    }
 }

@@ -12,3 +12,12 @@ pub struct Hit {
     pub kind: DataKind,
     pub span: Range<usize>,
 }
+
+impl Hit {
+    pub(super) fn credential(span: Range<usize>) -> Hit {
+        Hit {
+            kind: DataKind::Credential,
+            span,
+        }
+    }
+}

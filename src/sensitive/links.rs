@@ -31,32 +31,25 @@ const SIGNS: &[(&str, Link)] = {
         ("||", BeforeString), ("??", BeforeString), ("?:", BeforeString), ("or ", BeforeString),
         (",", BeforeString), ("(", BeforeString), ("：", Assigns), ("→", Assigns), ("|", Says),
         ("│", Says), ("- ", Says), ("– ", Says), ("— ", Says), ("is ", Says), ("is: ", Says),
-        ("to ", Says), ("was ", Says), ("BY ", BeforeString), ("by ", BeforeString), ("는", Says),
+        ("to ", Says), ("was ", Says), ("%3D", Assigns), ("BY ", Assigns), ("by ", BeforeString), ("는", Says),
         ("은", Says), ("를", Says), ("을", Says), ("가 ", Says), ("이 ", Says),
     ]
 };
-/// Fields that hold the value of the name in the field before.
-const VALUE_FIELDS: &[&str] = &[
-    "value", "default", "val", "string", "body", "content", "text",
-];
-
-pub fn value_of(text: &str, name: Range<usize>, role: Role) -> Option<Range<usize>> {
-    let site = Site { text, name, role };
-    let end = site.name_end();
-    site.linked(end, role)
-        .or_else(|| site.after_type(end))
-        .or_else(|| site.in_element(end))
-        .or_else(|| site.in_value_field(end))
-}
 
 /// A secret's name in its text.
-struct Site<'a> {
-    text: &'a str,
-    name: Range<usize>,
-    role: Role,
+pub struct Site<'a> {
+    pub text: &'a str,
+    pub name: Range<usize>,
+    pub role: Role,
 }
 
 impl Site<'_> {
+    /// The value that a sign ties to the name.
+    pub fn value(&self) -> Option<Range<usize>> {
+        let end = self.name_end();
+        self.linked(end, self.role).or_else(|| self.after_type(end))
+    }
+
     fn bytes(&self) -> &[u8] {
         self.text.as_bytes()
     }
@@ -65,7 +58,7 @@ impl Site<'_> {
         &self.text[self.name.clone()]
     }
 
-    fn before(&self) -> &str {
+    pub fn before(&self) -> &str {
         line_before(self.text, self.name.start, 80)
     }
 
@@ -73,13 +66,13 @@ impl Site<'_> {
         short_run_end(self.bytes(), at, 80, is_blank)
     }
 
-    fn is_quoted(&self) -> bool {
+    pub fn is_quoted(&self) -> bool {
         let after = &self.bytes()[self.name.end..];
         matches!(after, [b'\\', next, ..] | [next, ..] if is_quote(*next))
     }
 
     /// Past the quotes, brackets and emphasis that close the name.
-    fn name_end(&self) -> usize {
+    pub fn name_end(&self) -> usize {
         let closes = |byte| is_quote(byte) || b"\\])*".contains(&byte);
         let end = short_run_end(self.bytes(), self.name.end, 6, closes);
         match &self.bytes()[end..] {
@@ -112,7 +105,6 @@ impl Site<'_> {
         };
         let role = match link {
             Link::Assigns => role,
-
             Link::BeforeString => self.role_before_string(rest, &literal, role)?,
             Link::Says | Link::Space
                 if rest[0] != b'|' && is_among(self.word(), &["pass", "identified"]) =>
@@ -121,13 +113,24 @@ impl Site<'_> {
             }
             Link::Says if is_string && !rest.starts_with(b"|") => role,
             Link::Says => return self.said(&literal, role),
+            Link::Space
+                if !self.word().is_ascii() && is_number(&self.text[literal.span.clone()]) =>
+            {
+                return self.said(&literal, role);
+            }
             Link::Space if form == Form::Data && (is_string || !self.is_prose(&literal)) => role,
             Link::Space => self.role_after_space(is_string, role),
         };
-        if link == Link::Space && self.text[start..].starts_with("--") {
+        let is_next_option = ["--", "pass:"]
+            .iter()
+            .any(|lead| self.text[start..].starts_with(lead));
+        if link == Link::Space && is_next_option {
             return None;
         }
         if link == Link::Assigns && !is_string {
+            if let Some(password) = self.after_user(&literal) {
+                return password.secret(self.text, role);
+            }
             return (self.phrase(start, form, role))
                 .or_else(|| literal.secret(self.text, role))
                 .or_else(|| self.in_wrapper(start, role))
@@ -136,11 +139,18 @@ impl Site<'_> {
         literal.secret(self.text, role)
     }
 
-    /// Past the spaces after a sign, Markdown's emphasis, and the dash of `${NAME:-default}`.
+    /// Past the spaces after a sign, Markdown's emphasis, YAML's tags and the dash of `${NAME:-default}`.
     fn value_start(&self, sign: usize, sign_end: usize) -> usize {
         match &self.bytes()[sign..] {
             [b':', b'-', ..] if self.text[..self.name.start].ends_with('{') => sign + 2,
             [b':', b'*', b'*', b' ', ..] => self.skip_blanks(sign + 3),
+            [b':', b' ', b'&', _, ..] | [b':', b' ', b'!', b'!', ..] => {
+                let tag_end = short_run_end(self.bytes(), sign + 4, 40, is_word_byte);
+                let has_value = self.bytes().get(tag_end) == Some(&b' ')
+                    && !self.text[tag_end..].starts_with(" #")
+                    && !self.text[tag_end..].starts_with(" =");
+                if has_value { tag_end + 1 } else { sign + 2 }
+            }
             _ => self.skip_blanks(sign_end),
         }
     }
@@ -180,12 +190,25 @@ impl Site<'_> {
         let is_mixed = has_digit(&self.text[literal.span.clone()]);
         let is_field = self.bytes()[literal.span.end..].get(1) == Some(&b':');
         match sign[0] {
-            b'B' | b'b' => Some(role),
+            b'b' if self.word() == "identified" && is_mixed => Some(role),
             b',' if !self.is_quoted() || is_field => None,
             b':' => None,
             _ if is_mixed => Some(role),
             _ => Some(role.min(Role::Key)),
         }
+    }
+
+    /// The second half of `id/pw: kim/…`.
+    fn after_user(&self, literal: &Literal) -> Option<Literal> {
+        let before = self.text.as_bytes()[..self.name.start].strip_suffix(b"/")?;
+        let is_pair = [&b"id"[..], b"ID", "아이디".as_bytes(), "계정".as_bytes()]
+            .iter()
+            .any(|label| before.ends_with(label));
+        let slash = line_after(self.text, literal.span.start, 60)
+            .find('/')
+            .filter(|_| is_pair)?;
+        let start = self.skip_blanks(literal.span.start + slash + 1);
+        Literal::at(self.text, start, Extent::Field, Form::Data)
     }
 
     /// "The --password option" is about an option.
@@ -314,86 +337,5 @@ impl Site<'_> {
             }
             _ => self.in_wrapper(start, self.role),
         }
-    }
-
-    /// `<name>…</name>`, `<entry key="name">…<` and `<key>name</key><string>…<`.
-    fn in_element(&self, end: usize) -> Option<Range<usize>> {
-        let rest = line_after(self.text, end, 80);
-        let is_tag = self.text[..self.name.start].ends_with(['<', ':']);
-        let mut start = if rest.starts_with('>') || (is_tag && rest.starts_with(' ')) {
-            end + rest.find('>')? + 1
-        } else if rest.starts_with("</") {
-            let closed = end + rest.find('>')? + 1;
-            let next = short_run_end(self.bytes(), closed, 80, |byte| byte.is_ascii_whitespace());
-            let tag = line_after(self.text, next, 80).strip_prefix('<')?;
-            let is_value = ["string>", "value>", "Value>", "td", "dd>"];
-            is_value.iter().find(|name| tag.starts_with(**name))?;
-            next + tag.find('>')? + 2
-        } else {
-            return None;
-        };
-        start = short_run_end(self.bytes(), start, 80, |byte| byte.is_ascii_whitespace());
-        for wrapper in ["<![CDATA[", "<value>", "<code>"] {
-            if self.text[start..].starts_with(wrapper) {
-                start += wrapper.len();
-            }
-        }
-        let content = line_after(self.text, start, JUDGED);
-        let length = content.find("]]>").or_else(|| content.find("</"));
-        let value = content[..length.unwrap_or(content.len())].trim_end();
-        let is_closed = length.is_some() || value.len() == JUDGED || !value.contains(' ');
-        let literal = Literal {
-            span: start..start + value.len(),
-            form: Form::Quoted,
-        };
-        literal.secret(self.text, self.role).filter(|_| is_closed)
-    }
-
-    /// The name is itself a field's value, and the next field or so is called `value`.
-    fn in_value_field(&self, end: usize) -> Option<Range<usize>> {
-        if self.role == Role::Vague {
-            return None;
-        }
-        let window = short_run_end(self.bytes(), end, 160, |byte| {
-            byte.is_ascii() && !b"}>;".contains(&byte)
-        });
-        let is_label = self.is_quoted()
-            || self.text[end..window].starts_with(['\n', '\r', ',', ':'])
-            || self.text[end..window].starts_with(" -");
-        if !is_label {
-            return None;
-        }
-        let fields = &self.text[end..window];
-        let is_field_byte = |c: char| c.is_ascii_alphanumeric() || c == '_';
-        let words = fields.split(|c| !is_field_byte(c));
-        for word in words
-            .filter(|word| !word.is_empty() && !is_number(word))
-            .take(8)
-        {
-            let last = pieces(word).last()?;
-            let span = span_of(self.text, word);
-            if is_among(last, &["name", "key"]) {
-                return None;
-            }
-            let field = Site {
-                text: self.text,
-                name: span.start..span.end,
-                role: self.role,
-            };
-            let at = field.skip_blanks(field.name_end());
-            let is_option = self.text[..span.start].ends_with("--");
-            let is_field = is_option || matches!(self.bytes().get(at), Some(b':' | b'='));
-            let is_near = self.text[end..span.start].matches('\n').count() <= 3;
-            if is_field && is_near && is_among(last, VALUE_FIELDS) {
-                let is_sure = is_among(last, &["value", "default"]);
-                let role = if is_sure {
-                    self.role
-                } else {
-                    self.role.min(Role::Secret)
-                };
-                return field.linked(field.name_end(), role);
-            }
-        }
-        None
     }
 }

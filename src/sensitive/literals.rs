@@ -107,7 +107,10 @@ fn quoted(bytes: &[u8], opening: Range<usize>) -> Option<Range<usize>> {
             .get(end + closing.len())
             .is_some_and(u8::is_ascii_alphanumeric),
     };
-    (!is_between_strings).then_some(start..end)
+    // Gradle and others put a string inside a string.
+    let is_nested = inside.len() > 4 && inside.starts_with(b"\\\"") && inside.ends_with(b"\\\"");
+    let escapes = if is_nested { 2 } else { 0 };
+    (!is_between_strings).then_some(start + escapes..end - escapes)
 }
 
 fn bare_end(bytes: &[u8], start: usize, extent: Extent) -> usize {
@@ -135,11 +138,13 @@ fn ends_value(rest: &[u8], extent: Extent) -> bool {
         }
         _ if extent == Extent::Word => false,
         [b'&' | b'#' | b')' | b'<' | b'>', ..] if extent == Extent::Query => true,
+        [b'%', b'2', b'6', ..] if extent == Extent::Field => true,
         [b'&', b'&', ..] | [b'|', b'|', ..] => true,
         [b'&' | b';' | b',', field @ ..] => {
             let name = short_run_end(field, 0, 40, is_word_byte);
             match field.get(name) {
                 Some(b'=' | b':') => name >= 2 || rest[0] == b',',
+
                 Some(b' ' | b';') => rest[0] != b',' && name >= 3 && is_word(&field[..name]),
                 _ => false,
             }

@@ -26,7 +26,11 @@ const INNOCENT: &[&str] = &[
     "object", "hash", "idempotency", "lookup", "row", "meta", "hot", "short", "map", "dict",
     "project", "issue", "cancel", "cancellation", "eos", "bos", "pad", "unk", "sep", "cls", "mask",
     "start", "end", "stop", "first", "second", "last", "current", "render", "compiler", "host",
-    "site", "gpg", "websocket", "socket", "routing", "unique", "resume",
+    "site", "gpg", "websocket", "socket", "routing", "unique", "resume", "recv",
+];
+/// Of those, the ones that services also name their credentials after.
+const SCOPES: &[&str] = &[
+    "project", "primary", "site", "host", "current", "render", "meta", "map",
 ];
 /// `key` is an everyday word, but not after one of these.
 #[rustfmt::skip]
@@ -46,7 +50,7 @@ const PASSWORD_OWNERS: &[&str] = &[
 const QUALIFIERS: &[&str] = &[
     "prod", "production", "prd", "dev", "development", "staging", "stage", "stg", "test", "qa",
     "live", "local", "sandbox", "old", "new", "backup", "primary", "secondary", "main", "admin",
-    "ro", "rw", "v", "b", "base", "hex", "raw", "plain", "value", "data", "str", "string",
+    "readonly", "ro", "rw", "v", "b", "base", "hex", "raw", "plain", "value", "data", "str", "string",
 ];
 /// A name that goes on with one of these holds something about a secret.
 #[rustfmt::skip]
@@ -75,6 +79,10 @@ pub fn is_secret_name(name: &str) -> bool {
 
 /// What the name says about its value, by its last word for a secret and by what follows that.
 pub fn role_of(name: &str) -> Option<Role> {
+    // .NET names an assembly's signer so.
+    if name.eq_ignore_ascii_case("PublicKeyToken") {
+        return None;
+    }
     let mut role = None;
     let mut before = "";
     for word in pieces(name).filter(|piece| !is_number(piece)) {
@@ -82,7 +90,9 @@ pub fn role_of(name: &str) -> Option<Role> {
             Some(own) if own >= Role::Secret || role.is_none() => Some(own),
             Some(own) => Some(own.max(Role::Key)),
             None if role.is_none() || is_qualifier(word) => role,
-            None if is_aspect(word) || role == Some(Role::Vague) => None,
+            None if role == Some(Role::Vague) => None,
+            None if is_aspect(word) && !before.eq_ignore_ascii_case("for") => None,
+
             None => Some(Role::Key),
         };
         before = word;
@@ -118,11 +128,16 @@ fn role_of_word(word: &str, before: &str) -> Option<Role> {
     } else if ends_in(&["secret", "credential", "credentials"]).is_some() {
         Role::Secret
     } else if let Some(kind) = ends_in(&["token"]) {
-        unless_innocent(Role::Secret).filter(|_| !INNOCENT.contains(&kind))?
+        match if kind.is_empty() { before } else { kind } {
+            kind if is_among(kind, SCOPES) => Role::Key,
+            kind if is_among(kind, INNOCENT) => return None,
+            _ => Role::Secret,
+        }
     } else if let Some(kind) = ends_in(&["key"]) {
         match if kind.is_empty() { before } else { kind } {
             "" => Role::Vague,
             kind if is_among(kind, KEY_KINDS) => Role::Secret,
+            kind if is_among(kind, SCOPES) => Role::Vague,
             kind if is_among(kind, INNOCENT) => return None,
             _ => Role::Key,
         }
@@ -133,7 +148,7 @@ fn role_of_word(word: &str, before: &str) -> Option<Role> {
             "secrets" | "authorization" | "masterauth" => Role::Secret,
             "tokens" | "keys" | "passwords" | "apikeys" => unless_innocent(Role::Key)?,
             "auth" | "bearer" | "jwt" | "creds" | "salt" | "pepper" | "cookie" => Role::Key,
-            "kakaoak" | "jsessionid" | "phpsessid" => Role::Key,
+            "kakaoak" | "sessionid" | "jsessionid" | "phpsessid" => Role::Key,
             "session" | "sig" => Role::Vague,
             _ => return None,
         }

@@ -1,11 +1,12 @@
-//! A value that no syntax ties to a name, but that stands near one and is unmistakable.
+//! A value that no known syntax ties to a name, but that stands near one and speaks for itself.
 
 use std::ops::Range;
 
+use super::links::Site;
 use super::literals::{Extent, Literal};
 use super::names::{Role, is_aspect, role_of};
 use super::scan::{is_among, is_key_byte, is_quote, line_after, line_before, span_of};
-use super::values::Form;
+use super::values::{Form, JUDGED};
 use super::words::{has_both_cases, has_digit, has_random_stretch, is_hex, pieces};
 
 const REACH: usize = 120;
@@ -16,83 +17,134 @@ const OTHER_LABELS: &[&str] = &[
     "request", "trace", "session", "transaction", "tx", "order", "job", "run", "see", "in", "by",
     "integrity", "serial", "tenant", "cursor",
 ];
+const OTHER_KOREAN_LABELS: &[&str] = &["아이디", "해시", "커밋", "주소"];
 
-pub fn value_of(text: &str, name: Range<usize>, role: Role) -> Option<Range<usize>> {
-    if role == Role::Vague {
-        return None;
-    }
-    after(text, name.clone(), role).or_else(|| before(text, name, role))
+/// A word after the name, with what stands between it and the word before.
+struct Step<'a> {
+    previous: &'a str,
+    gap: &'a str,
+    word: &'a str,
 }
 
-fn after(text: &str, name: Range<usize>, role: Role) -> Option<Range<usize>> {
-    let line = line_after(text, name.end, REACH);
+pub fn value_of(site: &Site) -> Option<Range<usize>> {
+    if site.role == Role::Vague {
+        return None;
+    }
+    after(site).or_else(|| before(site))
+}
+
+fn after(site: &Site) -> Option<Range<usize>> {
+    let text = site.text;
+    let line = line_after(text, site.name.end, REACH);
     // Most lines have nothing that could be a value, and are left at this point.
     if !has_digit(line) && !has_random_stretch(line) {
         return None;
     }
-    let is_gap = |c: char| !c.is_ascii_graphic() || is_quote(c as u8) || "()[]{},|\\".contains(c);
-    let mut gap_start = name.end;
-    let mut previous = "";
+    let is_gap = |c: char| !c.is_ascii_graphic() || "\"'`()[]{},;|\\".contains(c);
+    let mut words = line.split(is_gap).filter(|word| !word.is_empty());
+    let mut previous = &line[..0];
     let mut has_moved_on = false;
-    for word in line
-        .split(is_gap)
-        .filter(|word| !word.is_empty())
-        .take(MOST_WORDS)
-    {
+    for word in words.by_ref().take(MOST_WORDS) {
         let span = span_of(text, word);
-        let gap = &text[gap_start..span.start];
-        let is_introduced = is_among(previous, &["is", "to", "=", "-", "or", "||", "??"])
-            || previous.ends_with(':')
-            || gap.contains(['"', '\'', '`', '|'])
-            || !gap.is_ascii();
-        if span.start > name.end {
-            let is_stated = previous == "is" || gap.contains(['는', '은']);
-            let is_password = role == Role::Password && (is_stated || previous.ends_with(':'));
-            if is_password && !has_moved_on && has_digit(word) && !is_hex(word) {
-                let literal = Literal::at(text, span.start, Extent::Field, Form::Bare)?;
-                if let Some(value) = literal.secret(text, Role::Secret) {
-                    return Some(value);
-                }
-            }
-            if let Some(value) = unmistakable(text, span.start, is_introduced) {
-                return Some(value);
+        let gap = &text[span_of(text, previous).end..span.start];
+        let step = Step {
+            previous,
+            gap,
+            word,
+        };
+        let ends_statement = gap.contains(';') && !(previous.is_empty() && gap == ";");
+        if ends_statement || OTHER_KOREAN_LABELS.iter().any(|label| gap.contains(label)) {
+            return None;
+        }
+        if !gap.is_empty() {
+            let chosen = step
+                .is_chosen_value(site, has_moved_on)
+                .then(|| chosen(text, word));
+            let value = chosen
+                .flatten()
+                .or_else(|| unmistakable(text, span.start, step.is_introduced()));
+            if value.is_some() {
+                return value;
             }
         }
         has_moved_on |= gap.contains(',') || (previous.ends_with([':', '=']) && word.len() > 1);
-        let is_label = word.ends_with(':') || word.contains('=');
-        let is_other_field = is_label && (has_moved_on || (word.len() > 1 && word.contains('=')));
-        let is_about_else = pieces(word).last().is_some_and(|last| {
-            let is_sample_name = word.contains('_') && role_of(word).is_some();
-            (is_aspect(last) || is_among(last, OTHER_LABELS)) && !is_sample_name
-        });
-        let is_lookup = span.start > name.end
-            && word.contains(['.', ':'])
-            && text[span.end..].starts_with(['(', '[']);
-        let is_korean_label = ["아이디", "해시", "커밋", "주소"]
-            .iter()
-            .any(|label| gap.contains(label));
-        if is_other_field || (is_about_else && !is_lookup) || is_korean_label || word.contains(';')
-        {
+        if step.changes_subject(text, has_moved_on) {
             return None;
         }
         previous = word;
-        gap_start = span.end;
     }
     None
 }
 
-/// "… is my API key", and a comment after a value that says what it is.
-fn before(text: &str, name: Range<usize>, role: Role) -> Option<Range<usize>> {
-    let is_prose = text[..name.start].ends_with(' ') && !text[name.end..].starts_with([':', '=']);
-    if role < Role::Secret || !is_prose {
+impl Step<'_> {
+    /// Whether something presents the word as a value.
+    fn is_introduced(&self) -> bool {
+        let follows_name = !self.previous.contains(char::is_alphanumeric);
+        (follows_name && !self.gap.contains(" ("))
+            || is_among(self.previous, &["is", "to", "or", "q"])
+            || self.previous.ends_with(':')
+            || self.gap.contains(['"', '\'', '`', '|'])
+            || !self.gap.is_ascii()
+    }
+
+    /// Whether the word stands where a password that a person chose would.
+    fn is_chosen_value(&self, site: &Site, has_moved_on: bool) -> bool {
+        if !has_digit(self.word) || is_hex(self.word) || site.role < Role::Secret {
+            return false;
+        }
+        let is_stated = matches!(self.previous, "is" | "/")
+            || self.previous.ends_with(':')
+            || self.gap.contains(['는', '은']);
+        let is_cell =
+            self.previous.is_empty() && matches!(self.gap, "," | ";") && site.before().is_empty();
+        let is_string = self.gap.ends_with(['"', '\'']) && has_both_cases(self.word);
+        let is_password = site.role == Role::Password;
+        is_password
+            && (is_string || is_cell || (is_stated && !has_moved_on && !self.gap.contains(',')))
+    }
+
+    /// Whether the word is another field's name, or says that an id or a hash follows.
+    fn changes_subject(&self, text: &str, has_moved_on: bool) -> bool {
+        let word = self.word;
+        let after = &text[span_of(text, word).end..];
+        let is_label = word.ends_with(':') || after.starts_with("\":") || after.starts_with("':");
+        let is_field =
+            word.contains('=') && word.contains(char::is_alphabetic) && !self.gap.is_empty();
+        let is_lookup = word.contains(['.', ':']) && after.starts_with(['(', '[']);
+        let is_other_name = pieces(word).last().is_some_and(|last| {
+            (is_aspect(last) || is_among(last, OTHER_LABELS)) && role_of(word).is_none()
+        });
+        is_field || (is_label && has_moved_on) || (is_other_name && !is_lookup)
+    }
+}
+
+/// "… is my API key", "… 이 토큰으로".
+fn before(site: &Site) -> Option<Range<usize>> {
+    const POINTERS: &[&str] = &["is", "as", "이", "이게", "이거", "이건", "<-", "←"];
+    let text = site.text;
+    let is_prose =
+        text[..site.name.start].ends_with(' ') && !text[site.name.end..].starts_with([':', '=']);
+    if site.role < Role::Secret || !is_prose {
         return None;
     }
-    let mut words = line_before(text, name.start, REACH).rsplit(' ').take(6);
-    words.find(|word| matches!(*word, "is" | "as" | "이게" | "이거" | "<-" | "←"))?;
+    let mut words = line_before(text, site.name.start, JUDGED)
+        .rsplit(' ')
+        .take(6);
+    words.find(|word| POINTERS.contains(word))?;
     let value = words
         .next()?
         .trim_matches(|c: char| c.is_ascii() && is_quote(c as u8));
     unmistakable(text, span_of(text, value).start, true)
+}
+
+fn chosen(text: &str, word: &str) -> Option<Range<usize>> {
+    let literal = Literal::at(text, span_of(text, word).start, Extent::Field, Form::Bare)?;
+    let after = &text[literal.span.end..];
+    let is_part_of_string =
+        text[..literal.span.start].ends_with(['"', '\'']) && !after.starts_with(['"', '\'', '\\']);
+    literal
+        .secret(text, Role::Secret)
+        .filter(|_| !is_part_of_string)
 }
 
 /// A long random word. Hashes and ids are hexadecimal too, so that needs an introduction.
@@ -101,15 +153,16 @@ fn unmistakable(text: &str, start: usize, is_introduced: bool) -> Option<Range<u
     if !first.iter().copied().all(is_key_byte) {
         return None;
     }
-    let literal = Literal::at(text, start, Extent::Field, Form::Bare)?;
-    let value = &text[literal.span.clone()];
+    let mut literal = Literal::at(text, start, Extent::Query, Form::Bare)?;
+    let value = text[literal.span.clone()].split([',', ';']).next()?;
+    literal.span = span_of(text, value);
     let is_plain = value.bytes().all(is_key_byte) && !value.trim_end_matches('=').contains('=');
     let is_mixed = has_both_cases(value) && (has_digit(value) || value.len() >= 20);
-    let is_path = value
-        .split('/')
-        .any(|part| part.len() >= 4 && part.bytes().all(|byte| byte.is_ascii_lowercase()));
+    let is_directory =
+        |part: &str| part.len() >= 5 && part.bytes().all(|byte| byte.is_ascii_lowercase());
     let is_evident = is_mixed || (is_introduced && value.len() >= 20);
-    literal
-        .secret(text, Role::Key)
-        .filter(|_| is_plain && is_evident && !is_path)
+    if !is_plain || !is_evident || value.split('/').any(is_directory) {
+        return None;
+    }
+    literal.secret(text, Role::Key)
 }

@@ -31,7 +31,7 @@ const KEYWORDS: &[&str] = &[
     "true", "false", "yes", "no", "on", "off", "none", "null", "nil", "undefined", "required",
     "optional", "enabled", "disabled", "default", "auto", "empty", "unset", "hidden", "masked",
     "encrypted", "hashed", "nullable", "boolean", "number", "integer", "object", "include",
-    "inherit", "unknown", "missing", "expired", "incorrect", "present", "configured", "provided",
+    "inherit", "unknown", "missing", "expired", "incorrect", "present", "configured", "provided", "confirmed",
 ];
 
 pub fn is_stand_in(value: &str) -> bool {
@@ -55,7 +55,9 @@ pub fn is_sample(value: &str) -> bool {
         && numbers.all(is_sequence)
         && !has_random_stretch(value);
     let is_jumble = pieces(value).filter(|piece| piece.len() <= 2).count() > 2;
-    is_keyword(value) || says_so || (!is_jumble && pieces(value).all(is_filler))
+    // People do take a run of keys and add a symbol.
+    let is_decorated = value.ends_with(['!', '@', '#', '*']) && pieces(value).all(is_sequence);
+    is_keyword(value) || says_so || (!is_jumble && !is_decorated && pieces(value).all(is_filler))
 }
 
 /// Whether the word is at most `parts` describing words run together.
@@ -107,7 +109,7 @@ fn is_template(value: &str) -> bool {
         is_whole || (open != close && (is_name || !looks_random(value)))
     };
     let formats = ["%s", "%d", "%v", "%q"];
-    ["${", "$(", "{{", "<%", "#{", "%(", "%{"]
+    ["${", "$(", "{{", "<%", "#{", "%(", "%{", "&lt;", "&#"]
         .iter()
         .any(|opener| value.starts_with(opener))
         || PAIRS.into_iter().any(holds_a_name)

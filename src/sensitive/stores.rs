@@ -1,6 +1,6 @@
 //! Text that is known to come from a secret store, where a value needs no name or shape.
 
-use super::hit::{DataKind, Hit};
+use super::hit::Hit;
 use super::names::{Role, is_aspect, role_of};
 use super::scan::{is_among, is_word_byte, span_of, without_line_number};
 use super::stand_ins::{is_keyword, is_placeholder, is_reference};
@@ -40,10 +40,7 @@ pub fn find(text: &str, hits: &mut Vec<Hit>) {
             _ if is_bare_secret(line, is_leading) => Some(line),
             _ => netrc_password(line),
         };
-        hits.extend(secret.map(|value| Hit {
-            kind: DataKind::Credential,
-            span: span_of(text, value),
-        }));
+        hits.extend(secret.map(|value| Hit::credential(span_of(text, value))));
         is_first = false;
     }
 }

@@ -1,18 +1,21 @@
-//! Secrets in a column whose heading gives them away: CSV, Markdown, a client's output, SQL.
+//! Secrets under a heading that gives them away: CSV, Markdown, a client's output, SQL, a block.
 
 use std::ops::Range;
 
-use super::hit::{DataKind, Hit};
-use super::names::{Role, role_of, role_of_korean};
+use super::hit::Hit;
+use super::names::{Role, is_aspect, role_of, role_of_korean};
 use super::scan::{is_quote, line_after, line_before, span_of, without_line_number};
 use super::values::{Form, is_secret};
-use super::words::has_digit;
+use super::words::{has_digit, pieces};
 
 const LONGEST_HEADING: usize = 400;
 const LONGEST_ROW: usize = 4_096;
 
 /// Finds the values under the heading that the name is in. Returns how far it has read.
 pub fn find(text: &str, name: Range<usize>, hits: &mut Vec<Hit>) -> usize {
+    if let Some(end) = find_in_block(text, name.clone(), hits) {
+        return end;
+    }
     let is_padding = |c: char| c == '*' || (c.is_ascii() && is_quote(c as u8));
     let after = line_after(text, name.end, 8).trim_start_matches(is_padding);
     let ends_cell = after.trim().is_empty()
@@ -30,6 +33,33 @@ pub fn find(text: &str, name: Range<usize>, hits: &mut Vec<Hit>) -> usize {
     inserted
         .or_else(|| find_rows(text, heading, hits))
         .unwrap_or(end)
+}
+
+/// The entries that are indented under `secrets:` or `"tokens": {`.
+fn find_in_block(text: &str, name: Range<usize>, hits: &mut Vec<Hit>) -> Option<usize> {
+    let opening = line_after(text, name.end, 8);
+    let is_plural = text[name.clone()].ends_with(['s', 'S']);
+    if !is_plural || !matches!(opening.trim_start_matches('"').trim_end(), ":" | ": {") {
+        return None;
+    }
+    let column = line_before(text, name.start, LONGEST_HEADING).len();
+    let mut end = name.end;
+    for line in text[name.end..].lines().skip(1) {
+        let entry = without_line_number(line);
+        if span_of(line, entry).start <= column {
+            break;
+        }
+        end = span_of(text, line).end;
+        let (label, value) = entry
+            .split_once(": ")
+            .unwrap_or(("", entry.trim_start_matches("- ")));
+        let value = content(value.trim_end_matches(','));
+        if !pieces(label).last().is_some_and(is_aspect) && is_secret(value, Role::Vague, Form::Bare)
+        {
+            hits.push(Hit::credential(span_of(text, value)));
+        }
+    }
+    Some(end)
 }
 
 fn find_rows(text: &str, heading: &str, hits: &mut Vec<Hit>) -> Option<usize> {
@@ -120,10 +150,7 @@ fn find_in_row<'a>(
             role.min(Role::Secret)
         };
         if is_secret(value, role, Form::Bare) {
-            hits.push(Hit {
-                kind: DataKind::Credential,
-                span: span_of(text, value),
-            });
+            hits.push(Hit::credential(span_of(text, value)));
         }
     }
 }

@@ -53,9 +53,8 @@ fn score(samples: &str) -> (usize, Vec<String>, Vec<String>) {
     (found, missed, wrong)
 }
 
-/// `cargo test --lib precision -- --nocapture` prints the published figures.
 #[test]
-fn precision_and_recall_on_the_labelled_set() {
+fn every_labelled_value_is_found_and_nothing_else() {
     let (found, missed, wrong) = score(
         &std::fs::read_to_string(concat!(
             env!("CARGO_MANIFEST_DIR"),
@@ -68,7 +67,7 @@ fn precision_and_recall_on_the_labelled_set() {
         missed.len(),
         wrong.len()
     );
-    assert!(found > 150 && missed.len() * 20 <= found && wrong.len() * 50 <= found);
+    assert!(found > 150 && missed.is_empty() && wrong.is_empty());
 }
 
 #[test]
@@ -188,4 +187,47 @@ fn learnt_values_are_found_anywhere_and_short_ones_as_words() {
         ["zq7rtlm2xw"]
     );
     assert_eq!(detector.name_of("zq7rtlm2xw"), Some("ACME"));
+}
+
+#[test]
+fn a_secret_stores_values_need_no_name_or_shape() {
+    let labelled = [
+        "     1→⟪3f9a1c0e7b5d42e8⟫\n",
+        "⟪sunshine⟫\nlogin: kim\nurl: https://example.com",
+        "⟪otter lantern gravel plum⟫",
+        "⟪x7$kQ:p=9z!Lm⟫\r\n",
+        "machine a.example.com login kim password ⟪admin⟫\n  password ⟪qwerty⟫",
+        "db:5432:shop:app:⟪pw⟫",
+        ".env:3:DB_PASS=⟪admin⟫\n.env:4:PORT=3000",
+        "\u{feff}PIN=⟪4821⟫\t# the door\nJWT_SECRET=\"⟪my secret⟫\" # note\nACME=⟪Zk83jdLq0Pw7⟫",
+        "{\n  \"accessToken\": \"⟪abc⟫\",\n  \"expires\": 1771608710956\n}",
+        "# for staging\nDEBUG=true\nDB_HOST=db1.internal\nMODEL=gpt-4o-2024-08-06\nAPI_KEY=\n\
+         URL=https://example.com/v1\nREGION=ap-northeast-2\nREADME.md\nx86_64\npython3.11\ndone",
+        "cat: config/master.key: No such file or directory",
+        "permission denied while opening file",
+    ];
+    for expected in labelled {
+        let mut text = expected.replace(['⟪', '⟫'], "");
+        for hit in Detector::default().find_in_secret(&text).iter().rev() {
+            text.insert(hit.span.end, '⟫');
+            text.insert(hit.span.start, '⟪');
+        }
+        assert_eq!(text, expected);
+    }
+}
+
+#[test]
+fn a_variable_is_known_whatever_follows_its_word_for_a_secret() {
+    let variables = [
+        ("API_KEY_PROD", "plain words 12"),
+        ("TOKEN_SOPHIE", "Zq7RtLm2Xw9Kd4Vb"),
+        ("TOKEN_STORE", "system-keyring"),
+        ("TOKEN_URL", "Hc5NsPy8Gf3Jr6Tm"),
+    ];
+    let text = variables.map(|(_, value)| value).join(", ");
+    let detector = Detector::knowing(variables.map(|(name, value)| (name.into(), value.into())));
+    assert_eq!(
+        values(&detector, &text),
+        ["plain words 12", "Zq7RtLm2Xw9Kd4Vb"]
+    );
 }

@@ -110,17 +110,21 @@ fn may_begin_a_prefix(head: &[u8]) -> bool {
 
 /// `sk-learn-is-a-library-for-python` and `npm_config_registry_of_choice` are words.
 fn is_issued(prefix: &str, rest: &str) -> bool {
+    let parts = || rest.split(['-', '_', '.']);
+    if matches!(prefix, "secret_" | "key-" | "re_" | "up_" | "pa-" | "nv-") {
+        let is_cache_key = prefix == "key-" && !(rest.len() == 32 && is_hex(rest));
+        let is_mixed = has_digit(rest) || has_both_cases(rest);
+        return is_mixed && !is_cache_key && has_random_stretch(rest);
+    }
+    if has_random_stretch(rest) {
+        return true;
+    }
+    // A name is joined from parts that each keep to one case.
+    let is_name_part = |part: &str| !has_both_cases(part) && !is_number(part) && !is_hex(part);
+    let is_name = parts().count() >= 3 && parts().filter(|part| !is_name_part(part)).count() <= 1;
     let is_distinctive = prefix.len() >= 5 || prefix.starts_with("gh");
     let is_odd = |part: &str| part.len() >= 30 || (part.len() >= 6 && has_digit(part));
-    let is_everyday = matches!(prefix, "secret_" | "key-" | "re_" | "up_" | "pa-" | "nv-");
-    if is_everyday {
-        let is_cache_key = prefix == "key-" && !(rest.len() == 32 && is_hex(rest));
-        return !is_cache_key
-            && has_random_stretch(rest)
-            && (has_digit(rest) || has_both_cases(rest));
-    }
-    let is_name = !has_digit(rest) && !has_both_cases(rest) && rest.contains(['_', '-']);
-    (looks_random(rest) && !is_name) || (is_distinctive && rest.split(['-', '_']).any(is_odd))
+    !is_name && (looks_random(rest) || (is_distinctive && parts().any(is_odd)))
 }
 
 fn webhook(text: &str, start: usize) -> Option<Range<usize>> {

@@ -39,7 +39,7 @@ const HASHES: &[&str] = &[
 const PUBLIC_STARTS: &[&str] = &[
     "$2a$", "$2b$", "$2y$", "$argon2", "{bcrypt}", "sha256-", "sha512-", "sha256:", "MFkwEwYH",
     "MIIBIjAN", "MIGfMA0G", "MCowBQYD", "LS0tLS1CRUdJTiBD", "LS0tLS1CRUdJTiBQVUJM", "AAAAB3Nza",
-    "AAAAC3Nza", "pk_live_", "pk_test_", "sb_publishable_",
+    "AAAAC3Nza", "pk_live_", "pk_test_", "sb_publishable_", "GHSA-",
 ];
 /// Words of sentences, which passphrases do without.
 #[rustfmt::skip]
@@ -67,7 +67,11 @@ pub fn is_secret(value: &str, role: Role, form: Form) -> bool {
     } else {
         is_issued(value, role) || (role >= Role::Secret && is_chosen(value, role, form))
     };
-    if !could_be || (form == Form::Bare && is_code(value)) {
+    let has_operator =
+        || value.contains(|c| is_symbol(c) && !"+~%".contains(c)) && !has_random_stretch(value);
+    if !could_be
+        || (form == Form::Bare && (is_code(value) || (role == Role::Key && has_operator())))
+    {
         return false;
     }
     !is_other_notation(value) && !is_stand_in(value)
@@ -84,10 +88,15 @@ pub fn could_be_real(value: &str) -> bool {
 
 /// Drawn at random by a service or a password manager.
 fn is_issued(value: &str, role: Role) -> bool {
-    let is_plain = value.bytes().all(is_key_byte);
+    let is_plain = value.bytes().all(|byte| is_key_byte(byte) || byte == b'%');
     let is_named = || pieces(value).any(is_word_for_secret);
     match role {
-        Role::Vague => is_plain && has_both_cases(value) && has_digit(value) && is_jumble(value),
+        Role::Vague => {
+            let has_hash = value
+                .split('-')
+                .any(|part| part.len() >= 32 && is_hex(part));
+            is_plain && has_both_cases(value) && has_digit(value) && is_jumble(value) && !has_hash
+        }
         _ if has_random_stretch(value) => true,
         Role::Key => is_jumble(value) && !is_named(),
         Role::Secret if value.len() < 12 && !has_digit(value) => false,
@@ -199,7 +208,9 @@ fn is_phrase(value: &str, role: Role, form: Form) -> bool {
 
 /// An expression: a call, an index, a member or an operation.
 fn is_code(value: &str) -> bool {
-    const OPERATORS: [&str; 9] = ["||", "&&", "=>", "->", "::", "?.", "??", "!=", "=="];
+    const OPERATORS: &[&str] = &[
+        ":!", "=!", "||", "&&", "=>", "->", "::", "?.", "??", "!=", "==",
+    ];
     let value = value.trim_end_matches('=');
     let head = value.split(|c: char| !c.is_ascii_alphanumeric()).next();
     if head.is_some_and(has_random_stretch) {
@@ -212,13 +223,22 @@ fn is_code(value: &str) -> bool {
         && value.bytes().all(is_plain)
         && !value.contains(|c| c != '$' && is_symbol(c) && !value.starts_with(c))
         && !has_random_stretch(value);
-    let is_dense = value.len() >= 12 && has_digit(value) && has_both_cases(value);
+    let is_dense = value.len() >= 12
+        && !value.starts_with(['*', '&'])
+        && has_digit(value)
+        && has_both_cases(value);
     let opens = value.matches(['(', '[', '{', '<']).count();
     let has_brackets = opens > 0
         && (value.ends_with([')', ']', '}', '>', '(', '[', '{', '<'])
             || value.contains(['.', ',', ';'])
             || !(is_dense && looks_random(value)));
-    has_member || has_brackets || OPERATORS.iter().any(|operator| value.contains(operator))
+    let is_list = value.split_once([',', '|']).is_some_and(|(first, _)| {
+        first.contains('_') || (first.len() >= 6 && !looks_random(first))
+    });
+    has_member
+        || has_brackets
+        || is_list
+        || OPERATORS.iter().any(|operator| value.contains(operator))
 }
 
 /// A colour, a version, a date, a regular expression, an algorithm, a hash or a public key.
@@ -226,7 +246,8 @@ fn is_other_notation(value: &str) -> bool {
     let is_colour = value
         .strip_prefix('#')
         .is_some_and(|rest| rest.len() <= 8 && rest.bytes().all(|byte| byte.is_ascii_hexdigit()));
-    let release = value.trim_start_matches(['^', '~', '>', '<', '=', 'v']);
+    let version = value.rsplit('@').next().unwrap_or(value);
+    let release = version.trim_start_matches(['^', '~', '>', '<', '=', 'v']);
     let is_numbered = |separator| {
         let mut parts = release.split(separator);
         parts
@@ -252,7 +273,9 @@ fn is_other_notation(value: &str) -> bool {
         .count()
         >= 2;
     let is_public = PUBLIC_STARTS.iter().any(|start| value.starts_with(start));
-    let is_figure = is_colour || is_numbered('.') || is_numbered('-') || is_hex_number;
+    let is_fraction = value.contains('.') && value.parse::<f64>().is_ok();
+    let is_figure =
+        is_colour || is_fraction || is_numbered('.') || is_numbered('-') || is_hex_number;
     is_figure
         || is_expression
         || is_alphabet

@@ -1,0 +1,137 @@
+//! A value that stands apart from its name: in an element, or in a field called `value`.
+
+use std::ops::Range;
+
+use super::links::Site;
+use super::literals::Literal;
+use super::names::Role;
+use super::scan::{is_among, is_quote, line_after, run_start, short_run_end, span_of};
+use super::values::{Form, JUDGED};
+use super::words::{is_number, pieces};
+
+/// How far from the name its other fields are looked for.
+const REACH: usize = 160;
+const NAME_FIELDS: &[&str] = &["name", "key"];
+/// Beside `value` and `default`, fields that often hold the value, and as often something else.
+const OTHER_VALUE_FIELDS: &[&str] = &["val", "string", "body", "content", "text"];
+
+pub fn value_of(site: &Site) -> Option<Range<usize>> {
+    let in_element = in_element(site);
+    if site.role == Role::Vague {
+        return in_element;
+    }
+    in_element
+        .or_else(|| in_later_field(site))
+        .or_else(|| in_earlier_field(site))
+}
+
+fn in_element(site: &Site) -> Option<Range<usize>> {
+    let text = site.text;
+    let mut start = skip_spaces(text, content_start(site)?);
+    for wrapper in ["<value>", "<code>", "<![CDATA["] {
+        if text[start..].starts_with(wrapper) {
+            start += wrapper.len();
+        }
+    }
+    let content = line_after(text, start, JUDGED);
+    let length = content.find("]]>").or_else(|| content.find("</"));
+    let value = content[..length.unwrap_or(content.len())].trim_end();
+    let is_closed = length.is_some()
+        || value.len() == JUDGED
+        || text[skip_spaces(text, start + value.len())..].starts_with("</");
+    if !is_closed || value.starts_with('<') {
+        return None;
+    }
+    let literal = Literal {
+        span: start..start + value.len(),
+        form: Form::Quoted,
+    };
+    literal.secret(text, site.role)
+}
+
+/// After `<name>`, `<entry key="name">` or `<key>name</key><string>`.
+fn content_start(site: &Site) -> Option<usize> {
+    let (text, end) = (site.text, site.name_end());
+    if !text[end..].starts_with(['>', '<', ' ']) {
+        return None;
+    }
+    let rest = line_after(text, end, 80);
+    let tag_end = end + rest.find('>')? + 1;
+    let next = line_after(text, skip_spaces(text, tag_end), 80);
+    if rest.starts_with("</") {
+        let tags = ["<string>", "<value>", "<Value>", "<td", "<dd>"];
+        tags.iter().find(|tag| next.starts_with(**tag))?;
+        return Some(span_of(text, next).start + next.find('>')? + 1);
+    }
+    let is_tag = text[..site.name.start].ends_with(['<', ':']);
+    (rest.starts_with('>') || is_tag || next.starts_with("<value>")).then_some(tag_end)
+}
+
+fn skip_spaces(text: &str, at: usize) -> usize {
+    short_run_end(text.as_bytes(), at, 80, |byte| byte.is_ascii_whitespace())
+}
+
+/// `name: DB_PASSWORD`, and then `value: …` before the next name.
+fn in_later_field(site: &Site) -> Option<Range<usize>> {
+    let (text, start) = (site.text, site.name_end());
+    let rest = &text[start..];
+    if !(site.is_quoted() || rest.starts_with(['\n', '\r', ',', ':']) || rest.starts_with(" -")) {
+        return None;
+    }
+    let end = short_run_end(text.as_bytes(), start, REACH, |byte| {
+        byte.is_ascii() && !matches!(byte, b'}' | b'>' | b';')
+    });
+    let fields = text[start..end].split('\n').take(4).flat_map(words).take(8);
+    let mut fields = fields.take_while(|word| !ends_in(word, NAME_FIELDS));
+    fields.find_map(|word| value_field(site, word))?.value()
+}
+
+/// The same with the value first, back to where the item begins.
+fn in_earlier_field(site: &Site) -> Option<Range<usize>> {
+    let (text, bytes) = (site.text, site.text.as_bytes());
+    let label_end = run_start(bytes, site.name.start, 6, |byte| {
+        is_quote(byte) || matches!(byte, b' ' | b':' | b'=')
+    });
+    let label = run_start(bytes, label_end, 5, |byte| byte.is_ascii_alphabetic());
+    if !is_among(&text[label..label_end], NAME_FIELDS) {
+        return None;
+    }
+    let start = run_start(bytes, label, REACH + JUDGED, |byte| {
+        byte.is_ascii() && !matches!(byte, b'{' | b'}' | b'<')
+    });
+    let item = text[start..label].rsplit("- ").next()?;
+    let word = item
+        .rsplit('\n')
+        .take(2)
+        .flat_map(words)
+        .find(|word| ends_in(word, &["value"]))?;
+    value_field(site, word)?.value()
+}
+
+fn words(text: &str) -> impl Iterator<Item = &str> {
+    text.split(|c: char| !c.is_ascii_alphanumeric() && c != '_')
+        .filter(|word| !word.is_empty() && !is_number(word))
+}
+
+fn ends_in(name: &str, last_words: &[&str]) -> bool {
+    pieces(name)
+        .last()
+        .is_some_and(|last| is_among(last, last_words))
+}
+
+/// The word as a name for the secret, if it names a field or an option that holds a value.
+fn value_field<'a>(site: &Site<'a>, word: &str) -> Option<Site<'a>> {
+    let role = if ends_in(word, &["value", "default"]) {
+        site.role
+    } else if ends_in(word, OTHER_VALUE_FIELDS) {
+        site.role.min(Role::Secret)
+    } else {
+        return None;
+    };
+    let text = site.text;
+    let name = span_of(text, word);
+    let is_option = text[..name.start].ends_with("--");
+    let field = Site { text, name, role };
+    let has_sign = text[skip_spaces(text, field.name_end())..].starts_with([':', '=']);
+    (is_option || has_sign).then_some(field)
+}
