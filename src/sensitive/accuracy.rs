@@ -185,8 +185,9 @@ fn any_text_gives_hits_that_are_in_order_and_outside_masks() {
     const MASK: &str = "[IRIS-MASKED:credential:0123456789ab]";
     #[rustfmt::skip]
     let extras = [
-        MASK, "한", "５", "é", "\u{feff}", "\r\n", "\\", "\"", "“", "-----BEGIN PRIVATE KEY-----\n",
-        "Private-Lines: 1\n", "010-5821-7730", "4733077599887563", "631205-1393565", "a@b.kr", "%",
+        MASK, "한", "５", "é", "\u{feff}", "\r\n", "\\", "\"", "“",
+        "-----BEGIN PRIVATE KEY-----\n", "Private-Lines: 1\n", "010-5821-7730", "4733077599887563",
+        "631205-1393565", "a@b.kr", "%",
     ];
     let surroundings: Vec<_> = rows(SURROUNDINGS).collect();
     let shapes: Vec<_> = rows(TOKEN_SHAPES)

@@ -13,14 +13,14 @@ use super::scan::{
 use super::values::{Form, is_secret};
 use super::{fields, headers, logins, nearby, tables};
 
-/// Every name of interest holds one of these.
+/// Every name of interest holds one of these. A word that begins with three common letters, such
+/// as `connect` or `secret`, is listed by its end.
 #[rustfmt::skip]
 static STEMS: Stems = Stems::new(&[
-    "key", "token", "pass", "secret", "auth", "cred", "pwd", "_pw", ".pw", "pw:", "pw=",
-    "pw\"", "pw ", "_pat", "pat:", "pat ", "pat=", "psk", "jwt", "salt", "pepper", "mnemonic",
-    "bearer", "basic ", "kakaoak", "cookie", "sess", "sig=", "identified ", "비밀번호",
-    "비밀 번호", "비밀키", "비번", "암호", "패스워드", "토큰", "시크릿", "인증키", "키",
-    "login(", "connect(", "connection(",
+    "key", "token", "pass", "ecret", "auth", "cred", "pwd", "_pw", ".pw", "pw:", "pw=", "pw\"",
+    "pw ", "_pat", "pat:", "pat ", "pat=", "psk", "jwt", "salt", "pepper", "mnemonic", "bearer",
+    "sic ", "kakaoak", "cookie", "sess", "sig=", "ified ", "비밀번호", "비밀 번호", "비밀키",
+    "비번", "암호", "패스워드", "토큰", "시크릿", "인증키", "키", "gin(", "nnect(", "nnection(",
 ]);
 const LONGEST_NAME: usize = 64;
 

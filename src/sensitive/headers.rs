@@ -8,10 +8,10 @@ use base64::engine::general_purpose::STANDARD;
 use super::hit::Hit;
 use super::literals::{Extent, Literal};
 use super::names::{Role, role_of};
+use super::scan::short_run_end;
 use super::scan::{is_among, is_blank, is_key_byte, is_quote, is_word_byte};
-use super::scan::{run_end, short_run_end};
 use super::stand_ins::{is_placeholder, is_sample};
-use super::values::{Form, is_secret};
+use super::values::{Form, JUDGED};
 use super::words::pieces;
 
 /// Finds what follows the name, if it is one of HTTP's.
@@ -43,16 +43,20 @@ pub fn find_cookies(text: &str, mut at: usize, hits: &mut Vec<Hit>) {
         if sign == at || bytes.get(sign) != Some(&b'=') {
             return;
         }
-        let end = run_end(bytes, sign + 1, |byte| {
+        let end = short_run_end(bytes, sign + 1, JUDGED, |byte| {
             byte.is_ascii_graphic() && !is_quote(byte) && !b";,\\".contains(&byte)
         });
         let name = text[at..sign].to_ascii_lowercase();
         let is_login = name.contains("sess") || name.ends_with("sid") || role_of(&name).is_some();
         let role = if is_login { Role::Secret } else { Role::Key };
         let is_attribute = matches!(&*name, "path" | "domain" | "expires");
-        if !is_attribute && is_secret(&text[sign + 1..end], role, Form::Quoted) {
-            hits.push(Hit::credential(sign + 1..end));
-        }
+        let literal = Literal {
+            span: sign + 1..end,
+            form: Form::Quoted,
+        };
+        let secret = literal.secret(text, role).filter(|_| !is_attribute);
+        let end = secret.as_ref().map_or(end, |span| span.end);
+        hits.extend(secret.map(Hit::credential));
         if bytes.get(end) != Some(&b';') {
             return;
         }

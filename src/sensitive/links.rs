@@ -31,8 +31,8 @@ const SIGNS: &[(&str, Link)] = {
         ("||", BeforeString), ("??", BeforeString), ("?:", BeforeString), ("or ", BeforeString),
         (",", BeforeString), ("(", BeforeString), ("：", Assigns), ("→", Assigns), ("|", Says),
         ("│", Says), ("- ", Says), ("– ", Says), ("— ", Says), ("is ", Says), ("is: ", Says),
-        ("to ", Says), ("was ", Says), ("%3D", Assigns), ("BY ", Assigns), ("by ", BeforeString), ("는", Says),
-        ("은", Says), ("를", Says), ("을", Says), ("가 ", Says), ("이 ", Says),
+        ("to ", Says), ("was ", Says), ("%3D", Assigns), ("BY ", Assigns), ("by ", BeforeString),
+        ("는", Says), ("은", Says), ("를", Says), ("을", Says), ("가 ", Says), ("이 ", Says),
     ]
 };
 
@@ -103,6 +103,7 @@ impl Site<'_> {
         let Some(literal) = Literal::at(self.text, start, extent, form) else {
             return self.on_next_line(start, link, role);
         };
+        let is_korean_pin = !self.word().is_ascii() && is_number(&self.text[literal.span.clone()]);
         let role = match link {
             Link::Assigns => role,
             Link::BeforeString => self.role_before_string(rest, &literal, role)?,
@@ -113,11 +114,7 @@ impl Site<'_> {
             }
             Link::Says if is_string && !rest.starts_with(b"|") => role,
             Link::Says => return self.said(&literal, role),
-            Link::Space
-                if !self.word().is_ascii() && is_number(&self.text[literal.span.clone()]) =>
-            {
-                return self.said(&literal, role);
-            }
+            Link::Space if is_korean_pin => return self.said(&literal, role),
             Link::Space if form == Form::Data && (is_string || !self.is_prose(&literal)) => role,
             Link::Space => self.role_after_space(is_string, role),
         };
@@ -139,7 +136,7 @@ impl Site<'_> {
         literal.secret(self.text, role)
     }
 
-    /// Past the spaces after a sign, Markdown's emphasis, YAML's tags and the dash of `${NAME:-default}`.
+    /// Past spaces, Markdown's emphasis, YAML's tags and the dash of `${NAME:-default}`.
     fn value_start(&self, sign: usize, sign_end: usize) -> usize {
         match &self.bytes()[sign..] {
             [b':', b'-', ..] if self.text[..self.name.start].ends_with('{') => sign + 2,

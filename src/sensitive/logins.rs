@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use super::literals::{Extent, Literal};
+use super::literals::{Extent, Literal, opening_quote};
 use super::names::Role;
 use super::scan::{is_among, line_after};
 use super::values::Form;
@@ -26,12 +26,10 @@ pub fn password(text: &str, name: Range<usize>) -> Option<Range<usize>> {
     let mut commas = arguments.match_indices(',').take(4);
     commas.find_map(|(comma, _)| {
         let start = name.end + arguments.len() - arguments[comma + 1..].trim_start().len();
+        opening_quote(text.as_bytes(), start)?;
         let literal = Literal::at(text, start, Extent::Field, Form::Bare)?;
         let value = &text[literal.span.clone()];
         let is_odd = has_digit(value) && (has_both_cases(value) || value.contains(['!', '#', '*']));
-        let is_string = literal.form == Form::Quoted;
-        literal
-            .secret(text, Role::Secret)
-            .filter(|_| is_string && is_odd)
+        literal.secret(text, Role::Secret).filter(|_| is_odd)
     })
 }

@@ -50,7 +50,8 @@ const PASSWORD_OWNERS: &[&str] = &[
 const QUALIFIERS: &[&str] = &[
     "prod", "production", "prd", "dev", "development", "staging", "stage", "stg", "test", "qa",
     "live", "local", "sandbox", "old", "new", "backup", "primary", "secondary", "main", "admin",
-    "readonly", "ro", "rw", "v", "b", "base", "hex", "raw", "plain", "value", "data", "str", "string",
+    "readonly", "ro", "rw", "v", "b", "base", "hex", "raw", "plain", "value", "data", "str",
+    "string",
 ];
 /// A name that goes on with one of these holds something about a secret.
 #[rustfmt::skip]
@@ -62,7 +63,7 @@ const ASPECTS: &[&str] = &[
     "arn", "fingerprint", "thumbprint", "address", "algorithm", "alg", "chars", "alphabet",
     "charset", "class", "error", "message", "policy", "method", "mode", "provider", "public",
     "uuid", "guid", "identifier", "index", "env", "var", "encoder", "stdin", "host", "user",
-    "username", "domain", "oid", "commit", "revision", "nonce", "etag", "sid",
+    "username", "domain", "oid", "commit", "revision", "nonce", "etag", "sid", "integrity",
 ];
 
 /// `OPENAI_API_KEY`, `clientSecret` and `TOKEN_PROD` are; `TOKEN_URL`, `pageToken` and

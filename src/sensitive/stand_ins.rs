@@ -31,7 +31,8 @@ const KEYWORDS: &[&str] = &[
     "true", "false", "yes", "no", "on", "off", "none", "null", "nil", "undefined", "required",
     "optional", "enabled", "disabled", "default", "auto", "empty", "unset", "hidden", "masked",
     "encrypted", "hashed", "nullable", "boolean", "number", "integer", "object", "include",
-    "inherit", "unknown", "missing", "expired", "incorrect", "present", "configured", "provided", "confirmed",
+    "inherit", "unknown", "missing", "expired", "incorrect", "present", "configured", "provided",
+    "confirmed",
 ];
 
 pub fn is_stand_in(value: &str) -> bool {

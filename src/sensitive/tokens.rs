@@ -41,7 +41,8 @@ fn find_in_run(text: &str, run: Range<usize>, hits: &mut Vec<Hit>) -> usize {
             token => token,
         };
         let is_digest = || text[..at].ends_with("256=") || text[..at].ends_with("512=");
-        match token.filter(|span| !is_placeholder(&text[span.clone()]) && !is_digest()) {
+        match token {
+            Some(span) if is_placeholder(&text[span.clone()]) || is_digest() => at = span.end,
             Some(span) => {
                 at = span.end;
                 hits.push(Hit {

@@ -37,15 +37,17 @@ const HASHES: &[&str] = &[
 /// How hashes begin, and public keys and certificates in Base64.
 #[rustfmt::skip]
 const PUBLIC_STARTS: &[&str] = &[
-    "$2a$", "$2b$", "$2y$", "$argon2", "{bcrypt}", "sha256-", "sha512-", "sha256:", "MFkwEwYH",
-    "MIIBIjAN", "MIGfMA0G", "MCowBQYD", "LS0tLS1CRUdJTiBD", "LS0tLS1CRUdJTiBQVUJM", "AAAAB3Nza",
-    "AAAAC3Nza", "pk_live_", "pk_test_", "sb_publishable_", "GHSA-",
+    "$2a$", "$2b$", "$2y$", "$argon2", "{bcrypt}", "sha1-", "sha256-", "sha384-", "sha512-",
+    "sha256:", "MFkwEwYH", "MIIBIjAN", "MIGfMA0G", "MCowBQYD", "LS0tLS1CRUdJTiBD",
+    "LS0tLS1CRUdJTiBQVUJM", "AAAAB3Nza", "AAAAC3Nza", "pk_live_", "pk_test_", "sb_publishable_",
+    "GHSA-",
 ];
 /// Words of sentences, which passphrases do without.
 #[rustfmt::skip]
 const GRAMMAR: &[&str] = &[
     "the", "and", "for", "not", "you", "are", "was", "has", "this", "that", "with", "from", "must",
-    "will", "can", "should", "when", "use", "used", "does", "too", "please", "cannot", "required", "while", "denied", "failed", "found", "error", "unable", "already", "into", "been",
+    "will", "can", "should", "when", "use", "used", "does", "too", "please", "cannot", "required",
+    "while", "denied", "failed", "found", "error", "unable", "already", "into", "been",
 ];
 
 pub fn is_secret(value: &str, role: Role, form: Form) -> bool {
