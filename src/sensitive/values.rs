@@ -235,7 +235,8 @@ fn is_code(value: &str) -> bool {
             || value.contains(['.', ',', ';'])
             || !(is_dense && looks_random(value)));
     let is_list = value.split_once([',', '|']).is_some_and(|(first, _)| {
-        first.contains('_') || (first.len() >= 6 && !looks_random(first))
+        let is_name = first.contains('_') || (first.len() >= 6 && !looks_random(first));
+        is_name || (first.len() < 6 && value.matches(',').count() >= 3)
     });
     has_member
         || has_brackets
