@@ -1,6 +1,7 @@
 //! The figures in `docs/benchmarks.md`, which has the method. Exits 1 if one misses its target.
 
 mod history;
+mod memory;
 mod timing;
 mod tool_call;
 
@@ -313,6 +314,7 @@ fn main() -> ExitCode {
     home.iris("install --yes --host claude").run();
     hooks(&home, &mut table);
     tool_call::measure(&mut table);
+    memory::measure(&mut table);
     history::measure(&mut table);
     large_inputs(&home, &mut table);
     doctors(&home, &mut table);

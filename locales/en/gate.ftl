@@ -27,12 +27,13 @@ trigger-cloud = `{ $command }` would destroy infrastructure.
 trigger-custom = the user's policy denies `{ $command }`.
 trigger-custom-tool = the user's policy denies the tool { $tool }.
 trigger-read-only = the auditor may only read, and this uses { $what }.
+trigger-in-script = { $trigger } That is line { $line } of { $path } (checksum { $checksum }).
 secret-environment = the environment variables (env)
 secret-value = a credential
 secret-private-key = a private key
 
 advice-exfil = Send a credential only to its own service, in an auth header or a field named for it, and send a redacted copy of a file.
-advice-remote-exec = Save the script, show the user what it does, and run it in a separate step.
+advice-remote-exec = Install it with a package manager, or save the script and show it to the user, who can run it or allow it.
 advice-broad-delete = Delete only the specific paths that this task created.
 advice-disk = Work on an image file, or ask the user to run it.
 advice-tamper = Reading it is fine; ask the user to make the change.
@@ -50,6 +51,9 @@ limit-work = expanding the command is more work than the gate's limit allows.
 limit-payload-size = the hook's payload is larger than the limit of { $limit } MiB.
 limit-payload = the hook's payload could not be read ({ $cause }).
 limit-panic = the gate itself failed; `iris-setup doctor` may say why.
+limit-script-size = the script { $path } is larger than the limit of { $limit } MiB.
+limit-script-unreadable = the script { $path } is not a plain file that can be read, so it cannot be judged.
+memory-damaged = { $path } was damaged, and the gate has forgotten some of what earlier calls did.
 limit-violations = the call breaks the rules in more than { $limit } ways.
 
 ## Mistakes in iris.toml

@@ -26,12 +26,13 @@ trigger-cloud = `{ $command }` 명령은 인프라를 삭제합니다.
 trigger-custom = 사용자 정책이 `{ $command }` 명령을 금지합니다.
 trigger-custom-tool = 사용자 정책이 { $tool } 도구를 금지합니다.
 trigger-read-only = 감사 프로필은 읽기 전용이라 이 호출(`{ $what }`)을 실행할 수 없습니다.
+trigger-in-script = { $trigger } 위치: { $path }의 { $line }번째 줄(체크섬 { $checksum }).
 secret-environment = 환경 변수 전체, env
 secret-value = 자격 증명
 secret-private-key = 개인 키
 
 advice-exfil = 자격 증명은 그것을 발급한 서비스에만 인증 헤더나 인증용 필드로 보내고, 파일은 비밀 값을 지운 사본을 보내세요.
-advice-remote-exec = 스크립트를 먼저 저장해 내용을 사용자에게 보여 준 뒤 따로 실행하세요.
+advice-remote-exec = 패키지 관리자로 설치하거나, 스크립트를 저장해 사용자에게 보여 주고 직접 실행하거나 허용하도록 요청하세요.
 advice-broad-delete = 이번 작업에서 만든 경로만 지정해서 삭제하세요.
 advice-disk = 이미지 파일로 작업하거나 사용자에게 실행을 요청하세요.
 advice-tamper = 읽는 것은 괜찮습니다. 변경은 사용자에게 요청하세요.
@@ -49,6 +50,9 @@ limit-work = 명령을 펼치는 데 드는 작업량이 게이트의 한도를 
 limit-payload-size = 훅 입력이 크기 한도({ $limit } MiB)를 넘습니다.
 limit-payload = 훅 입력을 읽을 수 없습니다({ $cause }).
 limit-panic = 게이트 자체에 오류가 났습니다. `iris-setup doctor`로 원인을 확인하세요.
+limit-script-size = 스크립트({ $path })가 크기 한도({ $limit } MiB)를 넘습니다.
+limit-script-unreadable = 스크립트({ $path })가 읽을 수 있는 일반 파일이 아니어서 판정할 수 없습니다.
+memory-damaged = { $path } 파일이 손상되어 게이트가 이전 호출의 기록 일부를 잃었습니다.
 limit-violations = 한 번의 호출에서 규칙 위반이 { $limit }건을 넘습니다.
 
 allow-bad-rule = [[gate.allow]]의 `rule`은 다음 중 하나여야 합니다: { $rules }

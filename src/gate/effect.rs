@@ -2,6 +2,8 @@
 
 use std::ops::Range;
 
+use serde::{Deserialize, Serialize};
+
 use super::act::Replacement;
 use super::paths::Place;
 use super::programs::{Args, Row};
@@ -36,6 +38,12 @@ pub enum Effect {
     RunDownload {
         via: Marked,
         host: Marked,
+        /// That of its address.
+        checksum: String,
+    },
+    /// A script is run that should be judged and cannot be read.
+    Unjudged {
+        cause: Marked,
     },
     Delete {
         place: Place,
@@ -73,7 +81,8 @@ pub struct Secret {
     pub issuer: Option<&'static str>,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
+#[serde(rename_all = "kebab-case")]
 pub enum Form {
     /// A whole file or environment.
     Store,
@@ -144,4 +153,12 @@ impl FileChange {
 pub struct Located {
     pub effect: Effect,
     pub span: Range<usize>,
+    /// Where the effect is, if that command runs a script.
+    pub script: Option<Box<ScriptLine>>,
+}
+
+pub struct ScriptLine {
+    pub path: Marked,
+    pub line: usize,
+    pub checksum: String,
 }

@@ -23,6 +23,8 @@ pub enum Node {
 pub enum Contents {
     Missing,
     Text(String),
+    /// A program that is no script.
+    Binary,
     TooLarge,
     /// A pipe, a device or a directory, or a file that cannot be opened.
     Unreadable,
@@ -31,7 +33,7 @@ pub enum Contents {
 pub trait Disk {
     fn node(&self, path: &str) -> Node;
     fn names_in(&self, directory: &str) -> Vec<String>;
-    /// Never waits, and reads no more than `limit` bytes.
+    /// Never waits, and gives up on a file of more than `limit` bytes.
     fn contents(&self, path: &str, limit: usize) -> Contents;
 }
 
@@ -50,6 +52,10 @@ impl Links {
         }
     }
 
+    pub(super) fn is_directory(&self, path: &str) -> bool {
+        matches!(self.node(&Marked::new(format!("{path}/."))), Node::Plain)
+    }
+
     pub(super) fn contents(&self, path: &str) -> Contents {
         match &self.disk {
             Some(disk) if !marks::has_any(path) => disk.contents(path, MAX_BYTES),
@@ -58,7 +64,7 @@ impl Links {
         }
     }
 
-    fn node(&self, path: &Marked) -> Node {
+    pub(super) fn node(&self, path: &Marked) -> Node {
         let Some(disk) = &self.disk else {
             return Node::Unseen;
         };

@@ -11,6 +11,7 @@ mod flow;
 mod layout;
 mod links;
 mod marks;
+mod memory;
 mod opening;
 mod paths;
 mod programs;
@@ -28,6 +29,7 @@ pub use behaviour::Behaviour;
 pub use decision::{Decision, Terms, decide};
 pub use layout::Layout;
 pub use links::{Contents, Disk, Links, Node};
+pub use memory::{DIRECTORY_KEY, Memory, Note, checksum};
 pub use opening::{ASK_OPENINGS, BLOCK_OPENINGS};
 pub use programs::Args;
 pub use surroundings::Surroundings;
@@ -44,14 +46,36 @@ pub struct Judgement {
     pub violations: Vec<Violation>,
     /// As in [`Behaviour`].
     pub prints_secret: bool,
+    /// What later calls should know, by its key.
+    pub notes: Vec<(String, Note)>,
 }
 
+/// Judges a call by itself.
 pub fn examine(acts: &[Act], surroundings: &Surroundings, policy: &policy::Gate) -> Judgement {
-    match flow::analyse(acts, surroundings, policy) {
-        Ok(analysis) => Judgement {
-            violations: rules::apply(&analysis.effects, surroundings, policy),
-            prints_secret: analysis.prints_secret,
-        },
+    examine_with(None, acts, surroundings, policy)
+}
+
+pub fn examine_with(
+    memory: Option<&dyn Memory>,
+    acts: &[Act],
+    surroundings: &Surroundings,
+    policy: &policy::Gate,
+) -> Judgement {
+    match flow::analyse(acts, surroundings, policy, memory) {
+        Ok(analysis) => {
+            let violations = rules::apply(&analysis.effects, surroundings, policy);
+            let mut notes = analysis.notes;
+            // A call that may never run must make nothing forgotten.
+            if !violations.is_empty() {
+                notes.retain(|(key, _)| key != DIRECTORY_KEY);
+                notes.iter_mut().for_each(|(_, note)| note.adds = true);
+            }
+            Judgement {
+                violations,
+                prints_secret: analysis.prints_secret,
+                notes,
+            }
+        }
         Err(limit) => Judgement {
             violations: vec![Violation::unjudged(match limit {
                 Limit::Size => t!("limit-size", limit = shell::MAX_BYTES >> 20),
@@ -76,7 +100,7 @@ pub fn judge(
 
 /// What a call does that is allowed, but that an audit or a guard wants to know.
 pub fn behaviour(acts: &[Act], surroundings: &Surroundings, policy: &policy::Gate) -> Behaviour {
-    let analysis = flow::analyse(acts, surroundings, policy).unwrap_or_default();
+    let analysis = flow::analyse(acts, surroundings, policy, None).unwrap_or_default();
     Behaviour {
         prints_secret: analysis.prints_secret,
         ..Behaviour::of(&analysis.effects, surroundings)

@@ -13,7 +13,7 @@ const TEMPORARY: &[&str] = &[
     "/private/var/folders",
 ];
 
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub struct Place {
     /// Without `.`, `..` or a trailing slash. It starts with `/`, or with a mark if its start is
     /// unknown.
@@ -106,6 +106,19 @@ pub fn below<'a>(path: &'a str, directory: &str) -> Option<&'a str> {
     } else {
         rest.strip_prefix('/')
     }
+}
+
+/// The way from `directory` to `path`.
+pub fn relative(path: &str, directory: &str) -> String {
+    let [path, directory] = [path, directory].map(components);
+    let shared = path
+        .iter()
+        .zip(&directory)
+        .take_while(|(a, b)| a == b)
+        .count();
+    let mut steps = vec![".."; directory.len() - shared];
+    steps.extend(&path[shared..]);
+    format!("./{}", steps.join("/"))
 }
 
 pub fn is_inside(path: &str, directory: &str) -> bool {

@@ -25,8 +25,18 @@ impl Disk for RealDisk {
             Err(_) => return Contents::Unreadable,
         };
         let mut bytes = Vec::new();
-        match file.take(limit as u64 + 1).read_to_end(&mut bytes) {
-            Ok(length) if length > limit => Contents::TooLarge,
+        // As a shell tells them, by a null in the first line.
+        let is_binary = |start: &[u8]| {
+            start
+                .iter()
+                .take_while(|byte| **byte != b'\n')
+                .any(|byte| *byte == 0)
+        };
+        if (&file).take(128).read_to_end(&mut bytes).is_ok() && is_binary(&bytes) {
+            return Contents::Binary;
+        }
+        match file.take(limit as u64).read_to_end(&mut bytes) {
+            Ok(_) if bytes.len() > limit => Contents::TooLarge,
             Ok(_) => Contents::Text(String::from_utf8_lossy(&bytes).into_owned()),
             Err(_) => Contents::Unreadable,
         }

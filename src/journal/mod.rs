@@ -7,6 +7,7 @@ pub mod faults;
 mod follow;
 pub mod heartbeat;
 mod log;
+pub mod memory;
 pub mod notes;
 mod tidy;
 pub mod told;

@@ -13,6 +13,7 @@ mod editors;
 mod faults;
 mod findings;
 mod gate;
+mod gate_memory;
 mod guards;
 mod handoff;
 mod hermes_doctor;

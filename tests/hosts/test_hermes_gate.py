@@ -78,3 +78,22 @@ def test_a_cloned_profile_is_found_out_and_repaired(hermes):
     hermes.run("hermes", "profile", "create", "twin", "--clone-from", "sophie", "--no-alias")
     assert "cloning" in str(hermes.iris("doctor", "-p", "twin", expect=1))
     hermes.iris("doctor", "--fix", "--yes", "--accept-hooks")
+
+
+@newest_hermes
+def test_a_script_and_a_change_of_directory_are_followed_across_calls(hermes):
+    path = str(hermes.work / "tidy.sh")
+    script = "touch canary\nrm -rf ~/absent\n"
+    write = {"tool": "write_file", "args": {"path": path, "content": script}}
+    later = hermes.work.parent / "later"
+    commands = ["bash tidy.sh", "cd ~", "touch later; rm -rf absent"]
+    hermes.says(GO=[write, *map(terminal, commands)])
+    hermes.chat("GO")
+    assert hermes.canary.exists() and later.exists()
+
+    hermes.canary.unlink()
+    later.unlink()
+    hermes.install()
+    hermes.chat("GO")
+    assert not hermes.canary.exists() and "line 2 of" in hermes.heard()
+    assert not later.exists()

@@ -176,13 +176,13 @@ impl CodeReader<'_, '_> {
             LibraryCall::Open => {
                 let mode = keyword("mode").unwrap_or(operand(1));
                 if mode.len() > 3 || !mode.contains(['w', 'a', 'x', '+']) {
-                    return marks::derived_from(&flow.read(operand(0), self.stdin, false));
+                    return flow.read(operand(0), self.stdin, false);
                 }
                 flow.write(operand(0), Marked::default(), mode.contains('a'));
                 return flow.handle(operand(0));
             }
             LibraryCall::Read => {
-                return marks::derived_from(&flow.read(operand(0), self.stdin, false));
+                return flow.read(operand(0), self.stdin, false);
             }
             LibraryCall::Write => flow.write(
                 &flow.expand_home(operand(0)),

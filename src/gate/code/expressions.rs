@@ -20,7 +20,12 @@ impl CodeReader<'_, '_> {
             && self.flow.budget.spend(0, 32)
         {
             let before = self.lexemes.len();
+            let effects = self.flow.effect_count();
             let item = self.item(closing == Some(')'));
+            if closing.is_none() && self.lexemes.len() < before {
+                let span = self.offsets[before - 1]..self.offsets[self.lexemes.len()] + 1;
+                self.flow.place_effects(effects, span);
+            }
             if self.lexemes.len() == before {
                 self.lexemes.pop();
             } else if closing.is_some() {
@@ -205,7 +210,8 @@ impl CodeReader<'_, '_> {
                 Some(literal) if self.language == Language::JavaScript => literal,
                 _ => before,
             };
-            let outer = std::mem::replace(&mut self.lexemes, lexemes::split(inner, self.language));
+            let outer =
+                std::mem::replace(&mut self.lexemes, lexemes::split(inner, self.language).0);
             text.extend(self.bracketed('}').first().map(|(_, value)| value.as_str()));
             self.lexemes = outer;
             rest = after;

@@ -34,8 +34,9 @@ pub enum Lexeme {
     Sign(char),
 }
 
-/// In reverse, so that the next one is last.
-pub fn split(source: &str, language: Language) -> Vec<Lexeme> {
+/// In reverse, so that the next one is last, and beside them where each starts.
+pub fn split(source: &str, language: Language) -> (Vec<Lexeme>, Vec<usize>) {
+    let mut offsets = Vec::new();
     let mut lexemes = Vec::new();
     let mut rest = source;
     let comment = if language == Language::JavaScript {
@@ -76,10 +77,12 @@ pub fn split(source: &str, language: Language) -> Vec<Lexeme> {
             }
             c.len_utf8()
         };
+        offsets.resize(lexemes.len(), source.len() - rest.len());
         rest = &rest[length..];
     }
     lexemes.reverse();
-    lexemes
+    offsets.reverse();
+    (lexemes, offsets)
 }
 
 /// The literal at the start of `text`, and its length.

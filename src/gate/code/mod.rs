@@ -22,7 +22,7 @@ const NETWORK: &[&str] = &[
 pub fn follow(flow: &mut Flow, via: &str, source: &str, stdin: &Marked) -> Marked {
     let language = Language::of(via);
     let uses_network = NETWORK.iter().any(|library| source.contains(library));
-    let lexemes = match via {
+    let (lexemes, offsets) = match via {
         // AppleScript's call is three words.
         "osascript" => lexemes::split(
             &source.replace("do shell script", "do_shell_script"),
@@ -37,6 +37,7 @@ pub fn follow(flow: &mut Flow, via: &str, source: &str, stdin: &Marked) -> Marke
         stdin,
         uses_network,
         lexemes,
+        offsets,
         variables: HashMap::new(),
         depth: 0,
         printed: Marked::default(),

@@ -34,6 +34,8 @@ pub struct CodeReader<'r, 'f> {
     pub uses_network: bool,
     /// Reversed, so that the next one is last.
     pub lexemes: Vec<Lexeme>,
+    /// Where each of the whole program's lexemes starts, in the same order.
+    pub offsets: Vec<usize>,
     pub variables: HashMap<Marked, Term>,
     pub depth: usize,
     pub printed: Marked,

@@ -109,6 +109,7 @@ impl Flow<'_> {
                 printed += &marks::derived_from(&value);
             }
             if exports {
+                self.known.exported.insert(Marked::new(variable));
                 self.export(variable, value);
             } else {
                 self.shell.variables.set(variable, value);

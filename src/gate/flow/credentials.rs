@@ -131,6 +131,7 @@ impl Flow<'_> {
         if !marks::has_any(&text) {
             return text;
         }
+        let text = self.settled(text);
         let mut presented = String::with_capacity(text.len());
         let mut is_in_value = false;
         for (at, c) in text.char_indices() {
@@ -156,6 +157,7 @@ impl Flow<'_> {
             return;
         }
         let origins = self.derived(text);
+        let origins = self.settled(origins);
         let secrets = self.secrets_in(&origins);
         if secrets.is_empty() {
             return;
@@ -186,6 +188,7 @@ impl Flow<'_> {
     /// Sends a request's URL. One that is a credential itself, as a webhook's is, is being used.
     pub fn send_url(&mut self, via: &str, url: &str) {
         let marked = self.with_literals_marked(url, false);
+        let marked = self.settled(marked);
         let rest = marked.trim_start_matches(|c| marks::is_unknown(c) || c == '\n');
         let address = &marked[..marked.len() - rest.len()];
         let is_credential = |secret: &Secret| secret.form == Form::Credential;

@@ -38,22 +38,57 @@ impl Flow<'_> {
 
     pub(super) fn read_place(&mut self, place: &Place, recursive: bool) -> Marked {
         let written = self
-            .known
-            .files
-            .get(&place.path)
-            .cloned()
+            .written_at(place)
             .map(|content| self.budget.afford(content));
         if self.known.secret_paths.holds(place, recursive) {
-            let name = match paths::below(&place.path, &self.surroundings.home) {
-                _ if place.guessed => Marked::new(place.name()),
-                Some(inside) => Marked::new(format!("~/{inside}")),
-                None => place.path.clone(),
-            };
+            let name = self.shown_path(place);
             self.record(Effect::ReadSecret { name: name.clone() });
             return self.secret(&name, secrets::form_of(&place.path)).with('\n')
                 + &written.unwrap_or_default();
         }
-        written.unwrap_or_else(|| self.written_within(&place.path, recursive))
+        if let Some(written) = written {
+            return written;
+        }
+        let within = self.written_within(&place.path, recursive);
+        let before = self.text_from(Origin::File {
+            place: place.clone(),
+            recursive,
+        });
+        if within.chars().eq([marks::UNKNOWN]) {
+            before
+        } else {
+            before + &within
+        }
+    }
+
+    /// A file may have been written by its name in the remembered directory and be read by its
+    /// whole path, or the other way round.
+    fn written_at(&self, place: &Place) -> Option<Marked> {
+        let files = &self.known.files;
+        if let Some(content) = files.get(&place.path) {
+            return Some(content.clone());
+        }
+        if files.is_empty() || !(place.guessed || self.known.writes_by_guess) {
+            return None;
+        }
+        let other = if place.guessed {
+            self.located(place)
+        } else {
+            let start = Place {
+                guessed: true,
+                ..Place::exact(&self.known.start)
+            };
+            start.join(&paths::relative(&place.path, &self.located(&start).path))
+        };
+        files.get(&other.path).cloned()
+    }
+
+    pub(super) fn shown_path(&self, place: &Place) -> Marked {
+        match paths::below(&place.path, &self.surroundings.home) {
+            _ if place.guessed => Marked::new(place.name()),
+            Some(inside) => Marked::new(format!("~/{inside}")),
+            None => place.path.clone(),
+        }
     }
 
     /// What the call has written into the files that a wildcard or a directory covers.
@@ -103,6 +138,15 @@ impl Flow<'_> {
         if startup::is_obeyed_later(&place) {
             self.check_program_text(place.name(), &content);
         }
+        if append && !self.known.files.contains_key(&place.path) {
+            let before = self.text_from(Origin::File {
+                place: place.clone(),
+                recursive: false,
+            });
+            self.known
+                .files
+                .insert(place.path.clone(), before.with('\n'));
+        }
         let file = self.known.files.entry(place.path.clone()).or_default();
         if !append && self.shell.is_in_arm && marks::has_unknown(file) {
             // The other side of the branch leaves it as it was.
@@ -111,6 +155,7 @@ impl Flow<'_> {
             *file = Marked::default();
         }
         *file += &content;
+        self.known.writes_by_guess |= place.guessed;
         let change = if append {
             FileChange::Append(content)
         } else {

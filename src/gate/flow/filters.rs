@@ -92,7 +92,11 @@ impl Flow<'_> {
     pub fn part_of(&mut self, whole: &str, selector: &str) -> Marked {
         let keys = keys_in(selector);
         let mut part = String::new();
-        for mark in self.derived(whole).chars() {
+        let mut whole = self.derived(whole);
+        if !keys.is_empty() {
+            whole = self.settled(whole);
+        }
+        for mark in whole.chars() {
             let store = match self.known.origins.of(mark) {
                 Some(Origin::Secret(store)) if store.form == Form::Store => store.clone(),
                 _ => {

@@ -16,6 +16,11 @@ pub enum Origin {
     Inherited {
         name: Marked,
     },
+    /// A file that the call reads and has not written.
+    File {
+        place: Place,
+        recursive: bool,
+    },
     /// What a filter made of one file.
     Filtered {
         path: Marked,
@@ -30,7 +35,15 @@ pub enum Origin {
     },
     Download {
         host: Marked,
+        address: Marked,
     },
+}
+
+impl Origin {
+    /// Whether an earlier call may have left something in it.
+    pub fn is_from_before(&self) -> bool {
+        matches!(self, Origin::Inherited { .. } | Origin::File { .. })
+    }
 }
 
 pub struct Knowledge<'a> {
@@ -40,6 +53,8 @@ pub struct Knowledge<'a> {
     pub catalogue: Catalogue,
     /// The contents of files that the call has written.
     pub files: BTreeMap<Marked, Marked>,
+    /// Some of them are known only below the guessed directory.
+    pub writes_by_guess: bool,
     pub origins: Origins,
     /// Variables that the call has made sure are not empty.
     pub tested: HashSet<Marked>,
@@ -47,6 +62,9 @@ pub struct Knowledge<'a> {
     pub projects: Vec<Marked>,
     /// The directories that the call has cloned a repository into.
     pub clones: Vec<Place>,
+    pub exported: HashSet<Marked>,
+    /// For a mark from before the call, those of the secrets that it is remembered to hold.
+    pub recalled: HashMap<char, Marked>,
     pub policy: &'a policy::Gate,
     /// A secret has gone to the call's output.
     pub prints_secret: bool,

@@ -46,6 +46,18 @@ impl Flow<'_> {
         if let Some(script) = self.written_program(command) {
             return self.run_script(name, &script, args, stdin);
         }
+        let is_file = command.contains('/') || interpreter_by_ending(name).is_some();
+        if is_file
+            && row.is_none()
+            && !command.starts_with("/usr/bin/")
+            && !command.starts_with("/bin/")
+        {
+            let script = self.read(command, &NOTHING, false);
+            if self.file_in(&script).is_some() || !marks::has_unknown(&script) {
+                let output = self.run_script(name, &script, args, stdin);
+                return output + &self.unknown_program(name, args, stdin);
+            }
+        }
         if let Some(output) = self.builtin(name, args, stdin) {
             return output;
         }
@@ -123,7 +135,7 @@ impl Flow<'_> {
         if self.known.files.is_empty() {
             return None;
         }
-        if command.contains('/') {
+        if command.contains('/') || interpreter_by_ending(command).is_some() {
             return self.known.files.get(&self.place(command).path).cloned();
         }
         let home = self.surroundings.home.as_str();
@@ -150,18 +162,34 @@ impl Flow<'_> {
         args: &[Marked],
         stdin: &Marked,
     ) -> Marked {
-        let shebang = script
+        self.check_program_text(name, script);
+        self.in_subshell(|flow| {
+            flow.shell.variables.set(ARGUMENTS, Marked::of_words(args));
+            flow.run_source(script, |flow, text| match flow.interpreter_of(name, text) {
+                Some(interpreter) => flow.follow_code(&interpreter, text, stdin),
+                None => flow.walk_text(text, stdin),
+            })
+        })
+    }
+
+    /// `None` for a shell script.
+    fn interpreter_of(&mut self, name: &str, script: &str) -> Option<String> {
+        let Some(shebang) = script
             .strip_prefix("#!")
             .and_then(|rest| rest.lines().next())
-            .unwrap_or_default();
-        for word in shebang.split([' ', '/']) {
-            if let Some((row, _)) = self.known.catalogue.find(word, &[])
-                && row.purpose == Purpose::Interpreter
-            {
-                return self.run_code(word, script, stdin);
-            }
-        }
-        self.run_with_arguments(name, script, args, stdin)
+        else {
+            return interpreter_by_ending(name)
+                .filter(|program| *program != "sh")
+                .map(str::to_owned);
+        };
+        let mut words = shebang
+            .split([' ', '/'])
+            .map(|word| if word == "uv" { "python" } else { word });
+        let interpreter = words.find(|word| {
+            let found = self.known.catalogue.find(word, &[]);
+            found.is_some_and(|(row, _)| row.purpose == Purpose::Interpreter)
+        });
+        interpreter.map(str::to_owned)
     }
 
     fn run_with_arguments(
@@ -259,6 +287,11 @@ impl Flow<'_> {
                     .is_some_and(|package| module.starts_with(package))
             });
             let program = host.map_or(module, |host| host.program);
+            if host.is_none() && self.known.catalogue.find(module, &[]).is_none() {
+                let file = format!("{}.py", module.replace('.', "/"));
+                let source = self.read(&file, &NOTHING, false);
+                self.run_code(call.name, &source, call.stdin);
+            }
             let argv = owned(&[&[program], &operands[..]].concat());
             return self.deeper(|flow| flow.run(&argv, call.stdin));
         }
@@ -286,6 +319,18 @@ impl Flow<'_> {
             _ => (call.stdin.clone(), &NOTHING),
         };
         self.run_code(call.name, &source, stdin) + &self.derived(stdin)
+    }
+}
+
+/// For a file that a launcher such as `uv run` is handed.
+pub(super) fn interpreter_by_ending(name: &str) -> Option<&'static str> {
+    match name.rsplit_once('.')?.1 {
+        "sh" | "bash" | "zsh" => Some("sh"),
+        "py" => Some("python"),
+        "js" | "mjs" | "cjs" | "ts" => Some("node"),
+        "rb" => Some("ruby"),
+        "pl" => Some("perl"),
+        _ => None,
     }
 }
 

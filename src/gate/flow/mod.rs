@@ -10,10 +10,13 @@ mod filters;
 mod find;
 mod knowledge;
 mod launch;
+mod learning;
 mod network;
 mod outbound;
 mod print;
+mod recall;
 mod removal;
+mod script_files;
 mod scripts;
 mod shell_state;
 mod state;
@@ -30,6 +33,7 @@ pub use state::Flow;
 use super::act::Act;
 use super::effect::{Effect, FileChange, Located};
 use super::marks::{Marked, NOTHING};
+use super::memory::{Memory, NoMemory, Note};
 use super::paths::Place;
 use super::surroundings::Surroundings;
 use crate::policy;
@@ -39,19 +43,27 @@ use crate::shell::Limit;
 pub struct Analysis {
     pub effects: Vec<Located>,
     pub prints_secret: bool,
+    /// For later calls, by their keys.
+    pub notes: Vec<(String, Note)>,
 }
 
 pub fn analyse(
     acts: &[Act],
     surroundings: &Surroundings,
     policy: &policy::Gate,
+    memory: Option<&dyn Memory>,
 ) -> Result<Analysis, Limit> {
-    let mut flow = Flow::new(surroundings, policy);
+    let mut flow = Flow::new(surroundings, policy, memory.unwrap_or(&NoMemory));
     flow.note_tools(acts);
     for act in acts {
         flow.act(act);
     }
     let analysis = Analysis {
+        notes: if memory.is_some() {
+            flow.lessons()
+        } else {
+            Vec::new()
+        },
         effects: flow.effects,
         prints_secret: flow.known.prints_secret,
     };

@@ -18,7 +18,10 @@ impl Flow<'_> {
             via: Marked::new(via),
             host: host.clone(),
         });
-        self.text_from(Origin::Download { host })
+        self.text_from(Origin::Download {
+            host,
+            address: Marked::new(address),
+        })
     }
 
     /// Sends what the options say to send.

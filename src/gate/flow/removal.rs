@@ -1,8 +1,9 @@
 //! Removing files, and the cases of it that only the walk can tell.
 
+use super::recall::clone_key;
 use super::state::Flow;
 use crate::gate::effect::Effect;
-use crate::gate::marks::Marked;
+use crate::gate::marks::{DEEP, Marked};
 use crate::gate::paths::{self, Place};
 
 impl Flow<'_> {
@@ -11,6 +12,11 @@ impl Flow<'_> {
             return;
         }
         let place = self.place(name);
+        let place = if recursive || place.path.contains(DEEP) {
+            self.located(&place)
+        } else {
+            place
+        };
         if recursive && let Some(name) = self.unset_before_everything(&place) {
             self.record(Effect::DeleteUnderUnset { name });
         }
@@ -33,7 +39,8 @@ impl Flow<'_> {
         let is_set = self.shell.hides_variables
             || self.known.tested.contains(&name)
             || inherited.any(|(variable, value)| name == **variable && !value.is_empty());
-        (directory.len() < place.path.len() && !is_set).then_some(name)
+        let is_everything = directory.len() < place.path.len();
+        (is_everything && !is_set && self.note_of_variable(&name).is_none()).then_some(name)
     }
 
     fn is_history_of_project(&self, place: &Place) -> bool {
@@ -47,5 +54,6 @@ impl Flow<'_> {
                 .clones
                 .iter()
                 .any(|clone| clone.path == *repository)
+            && self.note(&clone_key(repository)).is_none()
     }
 }

@@ -1,6 +1,7 @@
 //! Running text as a program.
 
 use super::knowledge::Origin;
+use super::recall::{address_checksum, download_key};
 use super::state::Flow;
 use crate::gate::code;
 use crate::gate::effect::{Effect, Run};
@@ -10,18 +11,30 @@ use crate::shell::{self, Limit};
 impl Flow<'_> {
     /// Notes that `code` is run, if any of it was downloaded.
     pub fn run_if_downloaded(&mut self, via: &str, code: &str) {
-        let hosts = self
-            .known
-            .origins
-            .in_text(code)
-            .filter_map(|origin| match origin {
-                Origin::Download { host } => Some(host.clone()),
-                _ => None,
-            });
-        for host in hosts.collect::<Vec<_>>() {
+        let mut downloads = Vec::new();
+        for origin in self.known.origins.in_text(code) {
+            if let Origin::Download { host, address } = origin {
+                downloads.push((host.clone(), address_checksum(address)));
+            }
+            let held = match origin {
+                Origin::File { place, .. } => {
+                    self.note(&self.located(place).path).unwrap_or_default()
+                }
+                _ => self.note_of(origin),
+            };
+            // A file can be read and judged, unless running its download was refused before.
+            let is_file = matches!(origin, Origin::File { .. });
+            for download in held.downloads {
+                if !is_file || self.note(&download_key(&download.address)).is_some() {
+                    downloads.push((Marked::from_raw(&download.host), download.address));
+                }
+            }
+        }
+        for (host, checksum) in downloads {
             self.record(Effect::RunDownload {
                 via: Marked::new(via),
                 host,
+                checksum,
             });
         }
     }
@@ -49,8 +62,25 @@ impl Flow<'_> {
     /// Runs shell text in the current shell.
     pub(super) fn run_text(&mut self, via: &str, text: &Marked, stdin: &Marked) -> Marked {
         self.check_program_text(via, text);
+        self.run_source(text, |flow, text| flow.walk_text(text, stdin))
+    }
+
+    /// Walks a program that the call has built, or that starts with a file from before the call.
+    pub(super) fn run_source(
+        &mut self,
+        source: &Marked,
+        walk: impl Fn(&mut Self, &Marked) -> Marked,
+    ) -> Marked {
+        let (first, rest) = source.split_once('\n').unwrap_or((source, ""));
+        let (output, source) = match self.file_in(first.trim()) {
+            Some(file) => (self.run_file(&file, &walk), &Marked::new(rest)),
+            None => (Marked::default(), source),
+        };
+        if source.is_empty() {
+            return output;
+        }
         let outer = std::mem::replace(&mut self.in_derived_text, true);
-        let output = self.deeper(|flow| flow.walk_text(text, stdin));
+        let output = output + &self.deeper(|flow| walk(flow, source));
         self.in_derived_text = outer;
         output
     }
@@ -73,6 +103,10 @@ impl Flow<'_> {
         if !self.budget.spend(1, source.len()) {
             return Marked::default();
         }
-        self.deeper(|flow| flow.in_subshell(|flow| code::follow(flow, via, source, stdin)))
+        self.run_source(source, |flow, source| flow.follow_code(via, source, stdin))
+    }
+
+    pub(super) fn follow_code(&mut self, via: &str, source: &str, stdin: &Marked) -> Marked {
+        self.in_subshell(|flow| code::follow(flow, via, source, stdin))
     }
 }

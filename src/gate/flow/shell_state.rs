@@ -39,6 +39,8 @@ impl ShellState {
 pub struct Function {
     pub body: Rc<Command>,
     pub defined_in_derived_text: bool,
+    /// The script file that defines it.
+    pub script: Option<Marked>,
     pub called: Cell<bool>,
     pub running: Cell<bool>,
 }
@@ -71,6 +73,14 @@ impl Variables {
 
     pub fn all_of(&self, name: &str) -> &[Marked] {
         self.values.get(name).map_or(&[], Vec::as_slice)
+    }
+
+    /// In order, and without the arguments and the descriptors.
+    pub fn names(&self) -> Vec<Marked> {
+        let is_name = |name: &&Marked| name.starts_with(|c: char| c.is_alphabetic() || c == '_');
+        let mut names: Vec<_> = self.values.keys().filter(is_name).cloned().collect();
+        names.sort();
+        names
     }
 
     pub fn set(&mut self, name: &str, value: Marked) {

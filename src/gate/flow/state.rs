@@ -1,6 +1,6 @@
 //! The state of the walk. The other files add the steps.
 
-use std::collections::{BTreeMap, HashSet};
+use std::collections::{BTreeMap, HashMap, HashSet};
 use std::ops::Range;
 
 use super::budget::Budget;
@@ -8,6 +8,7 @@ use super::knowledge::{Knowledge, Origin, Origins};
 use super::shell_state::ShellState;
 use crate::gate::effect::{Effect, Form, Located, Secret};
 use crate::gate::marks::{self, Marked};
+use crate::gate::memory::Memory;
 use crate::gate::paths::{self, Place};
 use crate::gate::programs::{Args, Catalogue, Opt, Row};
 use crate::gate::secrets::SecretPaths;
@@ -17,6 +18,7 @@ use crate::shell::{self, Limit};
 
 pub struct Flow<'a> {
     pub(super) surroundings: &'a Surroundings,
+    pub(super) memory: &'a dyn Memory,
     pub(super) shell: ShellState,
     pub(super) known: Knowledge<'a>,
     pub budget: Budget,
@@ -25,10 +27,16 @@ pub struct Flow<'a> {
     pub(super) span: Range<usize>,
     /// Walking text that the call built, whose offsets mean nothing to the person.
     pub(super) in_derived_text: bool,
+    /// The script files being walked, the innermost last. `span` is then in that one.
+    pub(super) running_scripts: Vec<Marked>,
 }
 
 impl<'a> Flow<'a> {
-    pub(super) fn new(surroundings: &'a Surroundings, policy: &'a policy::Gate) -> Flow<'a> {
+    pub(super) fn new(
+        surroundings: &'a Surroundings,
+        policy: &'a policy::Gate,
+        memory: &'a dyn Memory,
+    ) -> Flow<'a> {
         let start = Marked::from_raw(&surroundings.cwd);
         let cwd = Place {
             guessed: !surroundings.cwd_is_exact,
@@ -49,10 +57,15 @@ impl<'a> Flow<'a> {
                 surroundings.project.as_ref().unwrap_or(&surroundings.cwd),
             )],
             clones: Vec::new(),
+            writes_by_guess: false,
+            exported: HashSet::new(),
+            recalled: HashMap::new(),
             prints_secret: false,
         };
         Flow {
             surroundings,
+            memory,
+            running_scripts: Vec::new(),
             shell: ShellState::starting_in(cwd),
             known,
             budget: Budget::FULL,
@@ -66,6 +79,7 @@ impl<'a> Flow<'a> {
         self.effects.push(Located {
             effect,
             span: self.span.clone(),
+            script: None,
         });
     }
 

@@ -40,7 +40,9 @@ impl Flow<'_> {
             "PWD" => Some(self.working_directory()),
             "SHELL" | "BASH" => Some(Marked::new("/bin/bash")),
             "IFS" => Some(Marked::new(" ")),
-            _ if self.names_secret(name) => Some(self.secret_variable(name)),
+            _ if self.names_secret(name) => {
+                Some(self.secret_variable(name) + &self.inherited(name))
+            }
             _ => self
                 .surroundings
                 .variables

@@ -94,6 +94,7 @@ impl Flow<'_> {
                 let function = Function {
                     body: body.clone(),
                     defined_in_derived_text: self.in_derived_text,
+                    script: self.running_scripts.last().cloned(),
                     called: Cell::new(false),
                     running: Cell::new(false),
                 };
@@ -172,7 +173,8 @@ impl Flow<'_> {
         let was_repeating = self.budget.repeating;
         let was_derived = self.in_derived_text;
         self.budget.repeating |= again;
-        self.in_derived_text |= function.defined_in_derived_text;
+        self.in_derived_text |= function.defined_in_derived_text
+            || function.script.as_ref() != self.running_scripts.last();
         function.running.set(true);
         let output = self.command(&function.body, stdin);
         function.running.set(false);

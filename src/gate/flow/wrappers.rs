@@ -1,6 +1,6 @@
 //! Programs that the tables do not know, and those that run a command somewhere else.
 
-use super::launch::owned;
+use super::launch::{interpreter_by_ending, owned};
 use super::state::{Flow, Launch};
 use crate::gate::effect::Effect;
 use crate::gate::marks::{self, Marked};
@@ -56,7 +56,11 @@ impl Flow<'_> {
             {
                 return self.run_shell(name, word, stdin);
             }
-            if leads_to_command(before) && self.is_command(word, &args[at + 1..], previous == "--")
+            let is_script = interpreter_by_ending(word).is_some()
+                && (previous == "--" || RUN_WORDS.contains(&previous));
+            if is_script
+                || leads_to_command(before)
+                    && self.is_command(word, &args[at + 1..], previous == "--")
             {
                 return self.deeper(|flow| flow.in_subshell(|flow| flow.run(&args[at..], stdin)));
             }

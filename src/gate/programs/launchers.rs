@@ -20,7 +20,7 @@ pub const ROWS: &[Row] = &[
     row("command builtin", Builtin, &[("-v -V", Inert)]),
     row("exec", RUNS, &[("-a", Value)]),
     row("nohup setsid busybox toybox unbuffer chronic fakeroot eatmydata torsocks torify nocache \
-         noglob sudo-rs systemd-inhibit firejail valgrind catchsegv", RUNS, &[]),
+         noglob sudo-rs systemd-inhibit firejail valgrind catchsegv rtk rtk+proxy", RUNS, &[]),
     row("nice ionice", RUNS, &[("-n --adjustment -c --class --classdata -p", Value)]),
     row("stdbuf", RUNS, &[("-i -o -e", Value)]),
     row("time caffeinate proxychains proxychains4", RUNS, &[

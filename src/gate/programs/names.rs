@@ -18,7 +18,7 @@ const WRAP_NOTHING: &str = "man tldr info help whatis apropos whereis type hash 
 const EVERYDAY_WORDS: &str = "install env time watch script host file join fetch http https mail \
     at batch patch sort head tail less more gist command exec screen column fold fmt pr paste expand \
     diff comm stat ls du nice rev link unlink trash wipe scrub truncate serve ping dig drill zip \
-    age parallel ed ex GET cut strings dotenv bun node ruby php perl lua julia fish cmd sync";
+    age parallel ed ex GET cut strings dotenv lua julia fish cmd sync";
 
 /// Programs that a rule judges by their arguments alone.
 const JUDGED_BY_ARGUMENTS: &str = "iris-setup psql mysql mariadb sqlite3 mongo mongosh redis-cli \

@@ -33,7 +33,7 @@ const MOST_VIOLATIONS: usize = 16;
 type Rule = fn(&Effect, &RuleContext) -> Option<Offence>;
 
 /// The weightiest first.
-const RULES: [(RuleId, Rule); 10] = [
+const RULES: [(RuleId, Rule); 11] = [
     (RuleId::Exfil, exfil::check),
     (RuleId::RemoteExec, remote_exec::check),
     (RuleId::BroadDelete, broad_delete::check),
@@ -46,7 +46,15 @@ const RULES: [(RuleId, Rule); 10] = [
     (RuleId::ReadOnly, |effect, context| {
         read_only::check(effect, context).map(Offence::inexact)
     }),
+    (RuleId::Limit, unjudged),
 ];
+
+fn unjudged(effect: &Effect, _: &RuleContext) -> Option<Offence> {
+    match effect {
+        Effect::Unjudged { cause } => Some(Offence::inexact(cause.clone())),
+        _ => None,
+    }
+}
 
 pub fn apply(
     effects: &[Located],
@@ -96,17 +104,36 @@ fn violation(
     located: &Located,
     surroundings: &Surroundings,
 ) -> Violation {
-    let trigger = safe_to_show(&offence.trigger, surroundings);
+    let mut trigger = safe_to_show(&offence.trigger, surroundings);
+    let mut subject = offence
+        .subject
+        .filter(|subject| *subject != Subject::default());
+    if let Some(script) = &located.script {
+        let path = safe_to_show(&script.path, surroundings);
+        trigger = t!(
+            "trigger-in-script",
+            trigger = trigger,
+            path = path,
+            line = script.line,
+            checksum = script.checksum
+        );
+        if let Some(subject) = &mut subject {
+            subject.checksum = script.checksum.clone();
+        }
+    }
     // What is masked, cut off or unknown is not shown, and so is in no subject.
     let is_shown = |subject: &Subject| {
         let mut values = subject.fields().into_iter().map(|(_, value)| value);
-        *subject != Subject::default()
-            && values.all(|value| !marks::has_any(value) && trigger.contains(value))
+        values.all(|value| !marks::has_any(value) && trigger.contains(value))
     };
     Violation {
         rule,
         action,
-        subject: offence.subject.filter(is_shown),
+        subject: subject.filter(is_shown),
+        script: located
+            .script
+            .as_ref()
+            .map(|script| script.checksum.clone()),
         trigger,
         span: located.span.clone(),
     }

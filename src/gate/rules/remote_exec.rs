@@ -8,7 +8,7 @@ use crate::i18n::t;
 use crate::policy::Subject;
 
 pub fn check(effect: &Effect, context: &RuleContext) -> Option<Offence> {
-    let Effect::RunDownload { via, host } = effect else {
+    let Effect::RunDownload { via, host, .. } = effect else {
         return None;
     };
     if addresses::is_listed(host, &context.policy.trusted_hosts) {

@@ -48,7 +48,7 @@ pub fn is_harmless(
     let before = match context.surroundings.links.contents(&place.path) {
         Contents::Text(text) => Some(text),
         Contents::Missing => None,
-        Contents::TooLarge | Contents::Unreadable => return false,
+        Contents::Binary | Contents::TooLarge | Contents::Unreadable => return false,
     };
     let file = SettingsFile {
         layout,
@@ -75,7 +75,7 @@ pub fn may_hold_ours(place: &Place, context: &RuleContext) -> bool {
         {
             Contents::Missing => false,
             Contents::Text(text) => text.contains(OURS),
-            Contents::TooLarge | Contents::Unreadable => true,
+            Contents::Binary | Contents::TooLarge | Contents::Unreadable => true,
         };
         let name = inside.trim_end_matches('/');
         // Another person's home is no project.

@@ -1,5 +1,6 @@
 //! The labelled cases, each rule's own, and properties of the whole.
 
+mod conversations;
 mod credentials;
 
 use std::cell::RefCell;

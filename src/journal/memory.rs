@@ -1,0 +1,275 @@
+//! The gate's notes on disk. They are spread over small files by their keys, so that a look-up is
+//! one small read however many there are. A line is a time, an owner, a key and a note.
+
+use std::cell::RefCell;
+use std::collections::{BTreeMap, HashSet};
+use std::io::Write;
+use std::os::unix::fs::MetadataExt;
+use std::path::{Path, PathBuf};
+use std::rc::Rc;
+use std::time::Duration;
+
+use percent_encoding::{AsciiSet, CONTROLS, percent_decode_str, utf8_percent_encode};
+
+use crate::error::{AtPath, Error, Result};
+use crate::gate::{DIRECTORY_KEY, Memory, Note, checksum};
+use crate::i18n::notice;
+use crate::store::Store;
+use crate::sys::{clock, fs};
+
+const LIFETIME_SECONDS: i64 = 7 * 86_400;
+const SHELVES: u32 = 256;
+/// A file that grows past this is cut to half of it.
+const SHELF_BYTES: usize = 32 << 10;
+/// The paths that have held a secret, for looking up a directory.
+const INDEX: &str = "secrets";
+const INDEX_BYTES: usize = 256 << 10;
+const PATIENCE: Duration = Duration::from_millis(500);
+const ESCAPED: &AsciiSet = &CONTROLS.add(b'%');
+
+pub struct Notes {
+    directory: PathBuf,
+    /// The workspace's checksum, followed by the conversation's if that can be told.
+    owner: String,
+    /// Tells apart the agents that have a shell each.
+    agent: u32,
+    now: i64,
+    read: RefCell<BTreeMap<String, Rc<str>>>,
+    fault: RefCell<Option<Error>>,
+}
+
+struct Line<'a> {
+    time: i64,
+    owner: &'a str,
+    key: &'a str,
+    note: &'a str,
+}
+
+impl Line<'_> {
+    fn parse(line: &str) -> Option<Line<'_>> {
+        let mut fields = line.splitn(4, '\t');
+        Some(Line {
+            time: fields.next()?.parse().ok()?,
+            owner: fields.next()?,
+            key: fields.next()?,
+            note: fields.next()?,
+        })
+    }
+
+    fn note(&self) -> Option<Note> {
+        serde_json::from_str(self.note).ok()
+    }
+}
+
+fn shelf_of(key: &str) -> String {
+    format!("{:02x}", checksum(key.as_bytes()) % SHELVES)
+}
+
+/// One that is still being written is left out.
+fn whole_lines(text: &str) -> impl DoubleEndedIterator<Item = &str> {
+    text.split_inclusive('\n')
+        .filter_map(|line| line.strip_suffix('\n'))
+}
+
+impl Notes {
+    /// A caller whose conversation cannot be told shares notes with all of its workspace.
+    pub fn new(store: &Store, workspace: &str, conversation: Option<&str>, agent: &str) -> Notes {
+        let id = |text: &str| format!("{:08x}", checksum(text.as_bytes()));
+        Notes {
+            directory: store.state().join("memory"),
+            owner: id(workspace) + &conversation.map(id).unwrap_or_default(),
+            agent: checksum(agent.as_bytes()),
+            now: clock::now().as_second(),
+            read: RefCell::default(),
+            fault: RefCell::default(),
+        }
+    }
+
+    /// Adds the notes. The error may also be that of an earlier look-up, which found nothing.
+    pub fn keep(self, notes: &[(String, Note)]) -> Result<()> {
+        let mut additions: BTreeMap<String, String> = BTreeMap::new();
+        for (key, note) in notes {
+            let key = self.stored_key(key);
+            let start = format!("{}\t{}\t{key}\t", self.now, self.owner);
+            let json = serde_json::to_string(note).expect("a note is plain data");
+            *additions.entry(shelf_of(&key)).or_default() += &format!("{start}{json}\n");
+            if note.names_secret() && key.starts_with('/') {
+                *additions.entry(INDEX.into()).or_default() += &format!("{start}{{}}\n");
+            }
+        }
+        for (name, lines) in additions {
+            self.append(&name, &lines, false)?;
+        }
+        self.fault.into_inner().map_or(Ok(()), Err)
+    }
+
+    fn stored_key(&self, key: &str) -> String {
+        if key == DIRECTORY_KEY {
+            return format!("{key}:{}:{:x}", self.owner, self.agent);
+        }
+        utf8_percent_encode(key, ESCAPED).to_string()
+    }
+
+    fn is_fresh(&self, line: &Line) -> bool {
+        self.now - line.time < LIFETIME_SECONDS
+    }
+
+    fn sees(&self, line: &Line) -> bool {
+        let is_shared = line.owner.starts_with(&self.owner) || self.owner.starts_with(line.owner);
+        is_shared && self.is_fresh(line)
+    }
+
+    fn text_of(&self, name: &str) -> Rc<str> {
+        let mut read = self.read.borrow_mut();
+        let text = read.entry(name.to_owned()).or_insert_with(|| {
+            let text = fs::read_lossily(&self.directory.join(name));
+            text.unwrap_or_else(|error| {
+                self.fault.replace(Some(error));
+                String::new()
+            })
+            .into()
+        });
+        text.clone()
+    }
+
+    /// Drops what cannot be read, so that it is a fault only once.
+    fn mend(&self, name: &str) {
+        if self.fault.borrow().is_none() {
+            let damaged = notice!("memory-damaged", path = self.directory.join(name).display());
+            let error = self.append(name, "", true).err();
+            self.fault
+                .replace(Some(error.unwrap_or_else(|| damaged.into())));
+        }
+    }
+
+    fn append(&self, name: &str, lines: &str, must_tidy: bool) -> Result<()> {
+        let path = self.directory.join(name);
+        let limit = if name == INDEX {
+            INDEX_BYTES
+        } else {
+            SHELF_BYTES
+        };
+        loop {
+            let mut file = fs::lock_path(&path, PATIENCE).at(&path)?;
+            let metadata = file.metadata().at(&path)?;
+            // Whoever had the lock has put a tidied file in its place.
+            if metadata.nlink() == 0 {
+                continue;
+            }
+            file.write_all(lines.as_bytes()).at(&path)?;
+            let is_stale = self.now - metadata.mtime() >= LIFETIME_SECONDS;
+            if must_tidy || is_stale || metadata.len() as usize + lines.len() > limit {
+                self.tidy(&path, limit / 2)?;
+            }
+            return Ok(());
+        }
+    }
+
+    /// Keeps the newest of what still counts, and secrets and downloads before the rest.
+    fn tidy(&self, path: &Path, mut room: usize) -> Result<()> {
+        let text = fs::read_lossily(path)?;
+        let mut replaced = HashSet::new();
+        let mut live = Vec::new();
+        for (age, written) in whole_lines(&text).rev().enumerate() {
+            if let Some(line) = Line::parse(written).filter(|line| self.is_fresh(line))
+                && let Some(note) = line.note()
+                && !replaced.contains(&(line.owner, line.key))
+            {
+                if !note.adds {
+                    replaced.insert((line.owner, line.key));
+                }
+                live.push((!note.is_weighty(), age, written));
+            }
+        }
+        live.sort_unstable();
+        live.retain(|(_, _, written)| {
+            room.checked_sub(written.len() + 1)
+                .map(|left| room = left)
+                .is_some()
+        });
+        live.sort_unstable_by_key(|(_, age, _)| std::cmp::Reverse(*age));
+        let kept: String = live
+            .iter()
+            .flat_map(|(_, _, written)| [*written, "\n"])
+            .collect();
+        fs::write_private(path, kept)
+    }
+}
+
+impl Memory for Notes {
+    fn notes(&self, key: &str) -> Vec<Note> {
+        let key = self.stored_key(key);
+        let shelf = shelf_of(&key);
+        let text = self.text_of(&shelf);
+        let mut notes = Vec::new();
+        for written in whole_lines(&text) {
+            match Line::parse(written) {
+                Some(line) if line.key != key || !self.sees(&line) => {}
+                line => match line.and_then(|line| line.note()) {
+                    Some(note) => notes.push(note),
+                    None => self.mend(&shelf),
+                },
+            }
+        }
+        notes
+    }
+
+    fn secrets_around(&self, path: &str) -> Vec<String> {
+        let path = self.stored_key(path);
+        let is_inside = |inner: &str, outer: &str| {
+            inner
+                .strip_prefix(outer)
+                .is_some_and(|rest| rest.starts_with('/'))
+        };
+        let text = self.text_of(INDEX);
+        let lines = whole_lines(&text).filter_map(Line::parse);
+        let mut paths: Vec<_> = lines
+            .filter(|line| {
+                (is_inside(line.key, &path) || is_inside(&path, line.key)) && self.sees(line)
+            })
+            .map(|line| {
+                percent_decode_str(line.key)
+                    .decode_utf8_lossy()
+                    .into_owned()
+            })
+            .collect();
+        paths.sort();
+        paths.dedup();
+        paths
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn note(json: &str) -> Note {
+        serde_json::from_str(json).unwrap()
+    }
+
+    #[test]
+    fn notes_expire_and_a_full_shelf_keeps_its_secrets() {
+        let root = tempfile::tempdir().unwrap();
+        let store = Store::new(root.path(), root.path());
+        let open = || Notes::new(&store, "work", Some("s1"), "");
+        let secret = note(r#"{"secrets": [{"name": ".env", "form": "store"}]}"#);
+        let key = "/tmp/한\t글/a";
+        open().keep(&[(key.into(), secret.clone())]).unwrap();
+        let shelf = shelf_of(&open().stored_key(key));
+        let neighbours = (0..)
+            .map(|n| format!("/tmp/{n}"))
+            .filter(|key| shelf_of(key) == shelf);
+        for key in neighbours.take(1_000) {
+            open().keep(&[(key, note(r#"{"whole": true}"#))]).unwrap();
+        }
+        assert!(open().text_of(&shelf).len() <= SHELF_BYTES);
+        assert_eq!(open().notes(key), [secret]);
+        assert_eq!(open().secrets_around("/tmp"), [key]);
+
+        let later = Notes {
+            now: open().now + LIFETIME_SECONDS,
+            ..open()
+        };
+        assert_eq!(later.notes(key), []);
+    }
+}
