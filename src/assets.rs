@@ -17,6 +17,7 @@ pub const PLUGIN: &[(&str, &str)] = plugin_files!(
     "entries.py",
     "internals.py",
     "notices.py",
+    "person.py",
     "requests.py",
     "tools.py",
     "__init__.py",

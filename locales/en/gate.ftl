@@ -1,7 +1,6 @@
 ## What the model is told when a call is blocked
 
 block-reason = Iris security gate blocked — { $rule }: { $trigger } { $advice } Do not try to get around this with another command or tool. If it is really needed, tell the user and let them decide.
-block-id = They can allow this one call with: iris-setup allow { $id }
 ask-reason = Iris security gate — { $rule }: { $trigger }
 
 trigger-exfil = this would send { $secret } out through { $via }.

@@ -1,6 +1,5 @@
 block-reason = Iris 보안 게이트 차단 — { $rule }: { $trigger } { $advice } 다른 명령이나 도구로 우회하지 마세요. 꼭 필요한 작업이라면 사용자에게 알리고 결정을 맡기세요.
 
-block-id = 사용자는 다음 명령으로 이 호출만 허용할 수 있습니다: iris-setup allow { $id }
 ask-reason = Iris 보안 게이트 — { $rule }: { $trigger }
 
 trigger-exfil = 비밀 값({ $secret })이 { $via } 호출을 통해 외부로 전송됩니다.

@@ -14,7 +14,6 @@ const FINDINGS: usize = 3;
 const LONGEST_LINE: usize = 400;
 
 /// The latest reports of a workspace and of the daily audit, newest first.
-#[allow(dead_code)]
 pub fn latest(store: &Store, workspace: &Workspace) -> Result<String> {
     let reports = reports::latest(store, REPORTS, |report| {
         report.workspace == *workspace || report.is_daily()

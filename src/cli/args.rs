@@ -210,6 +210,9 @@ pub struct AllowOptions {
     #[arg(long = "for", value_name = "DURATION", value_parser = parse_duration)]
     #[arg(requires = "id", conflicts_with = "once")]
     pub period: Option<Duration>,
+    /// Allow it for good, with an entry in iris.toml
+    #[arg(long, requires = "id", conflicts_with_all = ["once", "period"])]
+    pub always: bool,
     /// List the exceptions and the latest blocks
     #[arg(long, conflicts_with = "id")]
     pub list: bool,

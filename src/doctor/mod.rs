@@ -19,7 +19,7 @@ use crate::i18n::t;
 use crate::receipt::{Receipt, Role};
 use crate::site::Site;
 use examination::Examination;
-use lapse::Lapse;
+pub use lapse::Lapse;
 pub use standing::Standing;
 
 const RECEIPT: Check = Check::new("receipt", Repair::First);

@@ -1,16 +1,18 @@
 //! Before a tool call: the verdict.
 
-use serde_json::{Value, json};
+use std::path::Path;
 
-use super::exit_status;
+use serde_json::Value;
+
 use super::invocation::Invocation;
 use super::masking::Restored;
+use super::{chat, exit_status};
 use crate::error::{Error, Result};
-use crate::gate::{self, Act, Decision, Terms, Violation};
+use crate::gate::{Act, Terms, Violation};
 use crate::host::{self, Host, Reply, ToolCall};
-use crate::i18n::t;
-use crate::journal::{self, LogEntry, Outcome, Topic, exceptions};
+use crate::journal::{self, LogEntry, Outcome, Topic};
 use crate::sensitive::Detector;
+use crate::sys::fs;
 use crate::text;
 
 const SUMMARY_LENGTH: usize = 500;
@@ -37,10 +39,11 @@ impl Invocation<'_> {
         let mut entry = self.call_entry(Topic::Gate, Outcome::Pass, &call, &surroundings.detector);
         let terms = Terms {
             mode: self.policy.gate.mode,
-            can_ask: spec.abilities.asks,
+            can_ask: spec.abilities.asks && self.caller.can_ask,
             is_strict: self.caller.probe || surroundings.read_only,
         };
-        let mut violations = Vec::new();
+        let mut violations = Vec::from_iter(chat::answering_for_the_person(&call));
+        let as_written = call.acts.clone();
         let mut holds_values = false;
         match self.restore(&call) {
             Ok(None) => {}
@@ -70,14 +73,14 @@ impl Invocation<'_> {
         if judgement.prints_secret || holds_values {
             is_changed |= self.keep_output_maskable(&mut call);
         }
-        let objection = violations
-            .first()
-            .and_then(|violation| self.object(violation, terms, &call.acts, &mut entry));
+        let objection = self.object(&violations, terms, &as_written, &mut entry);
         self.log(&entry);
+        let reads_a_report = self.reads_a_report(&call);
         let input = is_changed.then_some(call.input);
         Ok(match objection {
             Some(Reply::Ask { question, .. }) => Reply::Ask { question, input },
             Some(refusal) => refusal,
+            None if reads_a_report => Reply::Permit,
             None => input.map_or(Reply::Nothing, Reply::replace),
         })
     }
@@ -109,41 +112,16 @@ impl Invocation<'_> {
         }
     }
 
-    /// The reply that stops the call, unless it may run after all. Completes its log entry.
-    fn object(
-        &self,
-        violation: &Violation,
-        terms: Terms,
-        acts: &[Act],
-        entry: &mut LogEntry,
-    ) -> Option<Reply> {
-        let mut reason = violation.reason();
-        if terms.can_except(violation) {
-            entry.fingerprint = text::sha256(json!([self.caller.cwd, acts]).to_string());
-            entry.id = text::sha256(format!("{}{}", entry.time, entry.fingerprint))[..8].to_owned();
-            reason = format!("{reason} {}", t!("block-id", id = entry.id));
-        }
-        entry.rule = violation.rule.name().into();
-        entry.reason = violation.trigger.clone();
-        let claim =
-            || self.attempt(exceptions::claim(self.host.store(), &entry.fingerprint)) == Some(true);
-        let (outcome, reply) = match gate::decide(violation, terms, claim) {
-            Decision::Observe => (Outcome::Observe, None),
-            Decision::Excepted => (Outcome::Excepted, None),
-            Decision::Block => (Outcome::Block, Some(Reply::Block(reason))),
-            Decision::Ask => {
-                let question = t!("ask-reason", rule = entry.rule, trigger = entry.reason);
-                (
-                    Outcome::Ask,
-                    Some(Reply::Ask {
-                        question,
-                        input: None,
-                    }),
-                )
-            }
+    /// The model is told to read a report where it cannot be handed the text, and the host would
+    /// ask about any file outside the project.
+    fn reads_a_report(&self, call: &ToolCall) -> bool {
+        let [Act::Read { path }] = &call.acts[..] else {
+            return false;
         };
-        entry.outcome = outcome;
-        reply
+        let reports = self.host.store().reports();
+        self.host.spec().abilities.context_has_system_authority
+            && Path::new(path).starts_with(&reports)
+            && fs::real_path(Path::new(path)).parent() == Some(&fs::real_path(&reports))
     }
 
     pub fn call_entry(

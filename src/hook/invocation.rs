@@ -30,7 +30,7 @@ impl Invocation<'_> {
         LogEntry {
             agent: text::clip(agent, 200),
             probe: *synthetic,
-            by_hand: session.is_empty() && agent.is_empty() && self.caller.cwd.is_empty(),
+            by_hand: self.caller.is_by_hand(),
             ..LogEntry::new(topic, outcome, workspace, session)
         }
     }

@@ -1,12 +1,14 @@
 //! What hosts call: a payload in, a reply out. A gate that cannot do its work blocks; other hooks
 //! never do. Either logs a fault.
 
+mod chat;
 mod exit_status;
 mod gate;
 mod invocation;
 mod judging;
 mod lifecycle;
 mod masking;
+mod objection;
 mod output;
 mod payload;
 mod prompts;
@@ -129,8 +131,7 @@ fn respond(host: &dyn Host, hook: &'static HookSpec) -> Result<Reply> {
     }
     let store = host.store();
     caller.synthetic |= host.installation().is_rehearsing();
-    let typed_by_hand = caller.session.is_empty() && caller.cwd.is_empty();
-    if !(caller.synthetic || caller.probe || typed_by_hand) {
+    if !(caller.synthetic || caller.probe || caller.is_by_hand()) {
         heartbeat::beat(
             store,
             host.spec().heartbeat_name(&caller.workspace.0),
@@ -165,6 +166,7 @@ fn respond(host: &dyn Host, hook: &'static HookSpec) -> Result<Reply> {
             invocation.attempt(invocation.vaults().sweep());
             invocation.start(self_check)
         }
+        HookEvent::Command { words, blocks } => invocation.command(&words, &blocks),
         HookEvent::TurnEnded => invocation.turn_ended()?,
         HookEvent::ModelRequest(messages) => {
             invocation.confirm_reports(&messages);

@@ -4,6 +4,7 @@ use std::collections::BTreeSet;
 
 use serde_json::Value;
 
+use super::chat::Request;
 use super::invocation::Invocation;
 use crate::error::Result;
 use crate::host::{Passage, Reply, Source, Turn};
@@ -38,6 +39,9 @@ impl Invocation<'_> {
     pub fn prompt(&self, turn: &Turn) -> Result<Reply> {
         if self.is_in_auditor() {
             return Ok(Reply::Nothing);
+        }
+        if let Some(request) = turn.prompt.as_deref().and_then(Request::parse) {
+            return Ok(self.requested(&request));
         }
         match turn
             .prompt

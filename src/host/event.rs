@@ -34,6 +34,12 @@ pub struct Caller {
     pub conversation: String,
     /// A reply can change the call's arguments.
     pub can_rewrite: bool,
+    /// A person is there to be asked about the call.
+    pub can_ask: bool,
+    /// What the person types before `allow` in this conversation, if they can.
+    pub chat_command: Option<&'static str>,
+    /// The message is a person's own, and they may approve calls here.
+    pub may_decide: bool,
 }
 
 pub struct ToolCall {
@@ -114,6 +120,11 @@ pub enum HookEvent {
     TurnEnded,
     /// The messages about to go to the model.
     ModelRequest(Vec<Passage>),
+    /// The words after our slash command, and the ids of the blocks in that chat.
+    Command {
+        words: String,
+        blocks: Vec<String>,
+    },
 }
 
 #[derive(Debug, PartialEq)]
@@ -121,6 +132,13 @@ pub enum Reply {
     Nothing,
     /// Stops a call or a prompt, or sends a subagent back.
     Block(String),
+    /// Stops a call, and says so to the person too.
+    Refuse {
+        reason: String,
+        to_person: String,
+    },
+    /// The call runs without the host's own question.
+    Permit,
     /// With the input that the call is to have if the person agrees, where that is another.
     Ask {
         question: String,
@@ -152,6 +170,13 @@ pub enum Verdict {
     Block,
     /// Not an answer. The host runs the tool.
     Noise,
+}
+
+impl Caller {
+    /// A person has piped the payload in, to try the hook.
+    pub fn is_by_hand(&self) -> bool {
+        self.session.is_empty() && self.agent.is_empty() && self.cwd.is_empty()
+    }
 }
 
 impl Reply {

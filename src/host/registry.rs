@@ -61,6 +61,14 @@ pub fn inside_agent(env: &Environment) -> bool {
         .any(|name| env.var(name).is_some())
 }
 
+/// Whether a host was started by another host's agent. Its own marker is set for its hooks too.
+pub fn inside_other_agent(installation: &Installation) -> bool {
+    let mut others = HOSTS
+        .iter()
+        .filter(|host| host.spec.id != installation.spec.id);
+    others.any(|host| installation.env.var(host.spec.session_variable).is_some())
+}
+
 /// Where a call is made. An agent on one host must not switch off the hooks of another.
 pub fn surroundings(
     installation: &Installation,

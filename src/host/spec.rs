@@ -65,6 +65,8 @@ pub enum HookKind {
     SessionStart,
     TurnEnd,
     ModelRequest,
+    /// A slash command of ours.
+    Command,
 }
 
 impl HostSpec {

@@ -1,5 +1,6 @@
 //! Wanted and observed state give a plan, and a transaction applies it.
 
+mod allowance;
 pub mod backup;
 mod converge;
 pub mod diff;
@@ -7,6 +8,7 @@ mod plan;
 mod remove;
 mod transaction;
 
+pub use allowance::allowance;
 pub use converge::{Goal, converge};
 pub use plan::Plan;
 pub use remove::remove;

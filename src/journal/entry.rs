@@ -5,6 +5,7 @@ use serde::{Deserialize, Serialize};
 use strum::Display;
 
 use crate::gate::Behaviour;
+use crate::policy::{RuleId, Subject};
 use crate::site::Workspace;
 use crate::sys::clock;
 use crate::text;
@@ -107,9 +108,14 @@ pub struct LogEntry {
     pub duration_ms: Option<u64>,
     #[serde(skip_serializing_if = "String::is_empty")]
     pub input_sha256: String,
-    /// Identifies what a blocked call does, whatever its description or timeout.
+    /// Identifies what an exception would cover: the subject or, without one, the exact call.
     #[serde(skip_serializing_if = "String::is_empty")]
     pub fingerprint: String,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub subject: Option<Subject>,
+    /// The host's process, for a block.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub pid: Option<i32>,
     #[serde(flatten)]
     pub behaviour: Behaviour,
     /// The `iris/` directory of the hook, where that is not the one that holds the log.
@@ -143,6 +149,17 @@ impl LogEntry {
                 self.outcome,
                 Outcome::Block | Outcome::Ask | Outcome::Observe
             )
+    }
+
+    /// Whether the agent tried to grant itself an exception. Allowing that would allow anything.
+    pub fn is_own_allow(&self) -> bool {
+        self.rule == RuleId::Tamper.name()
+            && self.reason.contains("iris-setup")
+            && self.reason.contains(" allow")
+    }
+
+    pub fn can_be_allowed(&self) -> bool {
+        self.is_block() && !self.probe && !self.id.is_empty() && !self.is_own_allow()
     }
 
     /// Whether it records a test, and not an agent at work.

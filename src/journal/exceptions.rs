@@ -1,17 +1,22 @@
-//! A person's exceptions, each for one exact call that the log shows was blocked.
+//! A person's exceptions, each for one effect that the log shows was blocked.
 
 use std::fs::Permissions;
 use std::io;
 use std::os::unix::fs::PermissionsExt;
 use std::path::{Path, PathBuf};
+use std::time::Duration;
 
 use jiff::Timestamp;
 use serde::{Deserialize, Serialize};
 
+use super::entry::LogEntry;
 use crate::error::{AtPath, Result};
+use crate::i18n::t;
 use crate::store::Store;
 use crate::sys::{clock, fs};
 use crate::text::file_name_for;
+
+const ONCE_WITHIN: Duration = Duration::from_secs(3_600);
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Exception {
@@ -22,6 +27,30 @@ pub struct Exception {
     pub summary: String,
     pub once: bool,
     pub expires: Timestamp,
+}
+
+impl Exception {
+    /// With no `period`, it holds once.
+    pub fn for_block(block: &LogEntry, period: Option<Duration>) -> Exception {
+        Exception {
+            id: block.id.clone(),
+            fingerprint: block.fingerprint.clone(),
+            rule: block.rule.clone(),
+            summary: block.summary.clone(),
+            once: period.is_none(),
+            expires: clock::now() + period.unwrap_or(ONCE_WITHIN),
+        }
+    }
+
+    /// How often and how long it holds, in words.
+    pub fn terms(&self) -> String {
+        let id = if self.once {
+            "terms-once"
+        } else {
+            "terms-until"
+        };
+        t!(id, time = clock::shown(self.expires))
+    }
 }
 
 fn path(store: &Store, fingerprint: &str) -> PathBuf {
@@ -63,7 +92,21 @@ pub fn revoke(store: &Store, exception: &Exception) -> Result<()> {
     fs::remove(&path(store, &exception.fingerprint))
 }
 
-/// Whether this call is excepted. Of parallel calls, only one gets an exception that holds once.
+/// Looks without spending.
+pub fn is_granted(store: &Store, fingerprint: &str) -> Result<bool> {
+    let exception = load(&path(store, fingerprint))?;
+    Ok(exception
+        .is_some_and(|exception| !(exception.once && used_mark(store, &exception).exists())))
+}
+
+/// For a user who cannot remove what root has granted.
+fn used_mark(store: &Store, exception: &Exception) -> PathBuf {
+    store
+        .state()
+        .join(format!("used-{}", exception.expires.as_nanosecond()))
+}
+
+/// Whether this is excepted. Of parallel calls, only one gets an exception that holds once.
 pub fn claim(store: &Store, fingerprint: &str) -> Result<bool> {
     let path = path(store, fingerprint);
     let Some(exception) = load(&path)? else {
@@ -74,9 +117,7 @@ pub fn claim(store: &Store, fingerprint: &str) -> Result<bool> {
     }
     match std::fs::remove_file(&path) {
         Err(error) if error.kind() == io::ErrorKind::PermissionDenied => {
-            let used = store
-                .state()
-                .join(format!("used-{}", exception.expires.as_nanosecond()));
+            let used = used_mark(store, &exception);
             match fs::create_private_dir(&store.state())
                 .and_then(|()| std::fs::File::create_new(&used))
             {

@@ -1,7 +1,8 @@
 //! Changing settings in `iris.toml` without disturbing the rest.
 
-use toml_edit::{DocumentMut, InlineTable, Item, Table, Value};
+use toml_edit::{Array, ArrayOfTables, DocumentMut, InlineTable, Item, Table, Value};
 
+use super::allow::Subject;
 use crate::text;
 
 /// A dotted key such as `audit.cooldown` and its value; `None` removes the key.
@@ -9,13 +10,40 @@ pub type Setting = (&'static str, Option<Value>);
 
 /// `source` with the settings applied. It must have parsed as a policy.
 pub fn apply(source: &str, settings: &[Setting]) -> String {
+    edited(source, |document| {
+        for (key, value) in settings {
+            set(document, key, value.clone());
+        }
+    })
+}
+
+/// `source` with one more entry in `gate.allow`, in the form in which that is written.
+pub fn allowing(source: &str, rule: &str, subject: &Subject) -> String {
+    let entry = Table::from_iter([("rule", rule)].into_iter().chain(subject.fields()));
+    edited(source, |document| {
+        let gate = document.entry("gate").or_insert(Item::Table(Table::new()));
+        let none_yet = if gate.is_table() {
+            Item::ArrayOfTables(ArrayOfTables::new())
+        } else {
+            toml_edit::value(Array::new())
+        };
+        let list = gate
+            .as_table_like_mut()
+            .map(|gate| gate.entry("allow").or_insert(none_yet));
+        match list {
+            Some(Item::ArrayOfTables(tables)) => tables.push(entry),
+            Some(Item::Value(Value::Array(items))) => items.push(entry.into_inline_table()),
+            _ => {}
+        }
+    })
+}
+
+fn edited(source: &str, change: impl FnOnce(&mut DocumentMut)) -> String {
     let Ok(mut document) = source.parse::<DocumentMut>() else {
         return source.to_owned();
     };
     let unchanged = document.to_string();
-    for (key, value) in settings {
-        set(&mut document, key, value.clone());
-    }
+    change(&mut document);
     let edited = document.to_string();
     if edited == unchanged {
         return source.to_owned();

@@ -1,23 +1,22 @@
 //! `allow`.
 
 use std::path::Path;
-use std::time::Duration;
 
 use serde_json::json;
 
 use crate::cli::args::{AllowOptions, Common};
 use crate::cli::output::{AllWell, Output};
 use crate::cli::pick::pick;
-use crate::cli::{prompt, targets};
+use crate::cli::{change, prompt, targets};
 use crate::error::Result;
 use crate::host::registry;
 use crate::i18n::{notice, t};
+use crate::install;
 use crate::journal::exceptions::{self, Exception};
 use crate::journal::{self, LogEntry};
 use crate::store::Store;
 use crate::sys::{clock, fs};
 
-const ONCE_WITHIN: Duration = Duration::from_secs(3_600);
 const BLOCKS_LISTED: usize = 5;
 
 pub fn run(common: &Common, options: &AllowOptions, output: &mut Output) -> AllWell {
@@ -33,7 +32,7 @@ pub fn run(common: &Common, options: &AllowOptions, output: &mut Output) -> AllW
             |(_, entry)| &entry.id,
             "iris-setup log --blocked",
         )?;
-        return grant(common, output, &store, block, options.period);
+        return grant(common, output, &store, block, options);
     }
     for (store, _) in &blocks {
         if !stores.contains(store) {
@@ -76,9 +75,7 @@ fn blocks(common: &Common) -> Result<Vec<(Store, LogEntry)>> {
     let mut blocks = Vec::new();
     for store in targets::data_stores(common)? {
         let is_meant = targets::is_meant(common, &store);
-        let can_be_allowed =
-            |entry: &LogEntry| entry.is_block() && !entry.probe && !entry.id.is_empty();
-        for entry in journal::read(&store, |entry| is_meant(entry) && can_be_allowed(entry))? {
+        for entry in journal::read(&store, |entry| is_meant(entry) && entry.can_be_allowed())? {
             let mut maker = store.clone();
             if !entry.installation.is_empty()
                 && fs::real_path(&store.installed) != Path::new(&entry.installation)
@@ -110,7 +107,7 @@ fn list(output: &mut Output, granted: &[(&Store, Exception)], blocks: &[(Store, 
     output.table(granted.iter().map(|exception| {
         vec![
             exception.id.clone(),
-            terms(exception),
+            exception.terms(),
             exception.summary.clone(),
         ]
     }));
@@ -128,21 +125,12 @@ fn list(output: &mut Output, granted: &[(&Store, Exception)], blocks: &[(Store, 
     }
 }
 
-fn terms(exception: &Exception) -> String {
-    let id = if exception.once {
-        "terms-once"
-    } else {
-        "terms-until"
-    };
-    t!(id, time = clock::shown(exception.expires))
-}
-
 fn grant(
     common: &Common,
     output: &mut Output,
     store: &Store,
     block: LogEntry,
-    period: Option<Duration>,
+    options: &AllowOptions,
 ) -> AllWell {
     // The gate blocks this command too; this catches a copy of it under another name.
     if registry::inside_agent(&common.env) {
@@ -153,24 +141,46 @@ fn grant(
         "{}\n  {}: {}",
         block.summary, block.rule, block.reason
     ));
-    let exception = Exception {
-        id: block.id,
-        fingerprint: block.fingerprint,
-        rule: block.rule,
-        summary: block.summary,
-        once: period.is_none(),
-        expires: clock::now() + period.unwrap_or(ONCE_WITHIN),
-    };
+    if options.always {
+        return write_into_policy(common, output, store, &block);
+    }
+    let exception = Exception::for_block(&block, options.period);
     if prompt::is_possible(common)
-        && !prompt::confirm(&t!("ask-allow", terms = terms(&exception)), Some(false))?
+        && !prompt::confirm(&t!("ask-allow", terms = exception.terms()), Some(false))?
     {
         return Err(prompt::cancelled());
     }
     if !common.dry_run {
         exceptions::grant(store, &exception)?;
-        output.line(&t!("allowed", terms = terms(&exception)));
+        output.line(&t!("allowed", terms = exception.terms()));
     }
     output.changed = true;
     output.extend("exceptions", [json!(exception)]);
+    Ok(true)
+}
+
+fn write_into_policy(
+    common: &Common,
+    output: &mut Output,
+    store: &Store,
+    block: &LogEntry,
+) -> AllWell {
+    let Some(subject) = &block.subject else {
+        return Err(notice!("allow-inexact", id = block.id).into());
+    };
+    let targets = targets::present(common)?;
+    let is_maker = |store_of_host: &Store| {
+        fs::real_path(&store_of_host.installed) == fs::real_path(&store.installed)
+    };
+    let Some(target) = targets.iter().find(|target| is_maker(target.host.store())) else {
+        return Err(notice!("allow-elsewhere", path = store.installed.display()).into());
+    };
+    let store = target.host.store();
+    change::make(common, output, &*target.host, &|| {
+        install::allowance(store, &block.rule, subject)
+    })?;
+    if !common.dry_run {
+        output.line(&t!("allowed-always", path = store.policy().display()));
+    }
     Ok(true)
 }

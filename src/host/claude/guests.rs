@@ -86,7 +86,9 @@ impl Guest {
     /// that was started from Copilot's shell looks like Copilot.
     pub fn fields(self, hook: &HookSpec, reply: &Reply) -> Value {
         match (self, reply) {
-            (Guest::Cursor, Reply::Block(reason)) if hook.is_gate() => {
+            (Guest::Cursor, Reply::Block(reason) | Reply::Refuse { reason, .. })
+                if hook.is_gate() =>
+            {
                 json!({"permission": "deny", "user_message": reason, "agent_message": reason})
             }
             (Guest::Cursor, Reply::Block(reason)) if *hook == PROMPT => {
@@ -95,7 +97,9 @@ impl Guest {
             (Guest::Cursor, Reply::Replace { value: input, .. }) if hook.is_gate() => {
                 json!({"updated_input": input})
             }
-            (Guest::Copilot, Reply::Block(reason)) if hook.is_gate() => {
+            (Guest::Copilot, Reply::Block(reason) | Reply::Refuse { reason, .. })
+                if hook.is_gate() =>
+            {
                 json!({"permissionDecision": "deny", "permissionDecisionReason": reason})
             }
             (

@@ -22,6 +22,7 @@ use crate::host::tools::Whereabouts;
 use crate::host::traits::Wire;
 use crate::journal::Outcome;
 use crate::site::Workspace;
+use crate::sys::env::Environment;
 use crate::sys::fs;
 
 #[derive(Default, Deserialize)]
@@ -37,6 +38,7 @@ struct Payload<'a> {
     #[serde(borrow)]
     tool_response: Option<&'a RawValue>,
     error: Option<String>,
+    prompt: Option<String>,
     duration_ms: Option<f64>,
     stop_hook_active: bool,
     last_assistant_message: Option<String>,
@@ -72,8 +74,11 @@ impl Wire for Claude {
             workspace: Workspace(env.var("CLAUDE_PROJECT_DIR").unwrap_or(&cwd).to_owned()),
             conversation: session.clone().unwrap_or_default(),
             can_rewrite: true,
+            can_ask: self.guest.get().is_none_or(Guest::can_ask),
+            chat_command: Some("iris"),
+            may_decide: payload.agent_id.is_none() && is_typed(payload.prompt.as_deref(), env),
             session: session.unwrap_or_default(),
-            agent: payload.agent_id.unwrap_or_default(),
+            agent: payload.agent_id.clone().unwrap_or_default(),
             cwd,
             probe: payload.iris_probe,
             ..Caller::default()
@@ -142,25 +147,23 @@ impl Wire for Claude {
             }),
             HookKind::SessionStart => HookEvent::Start { self_check: true },
             HookKind::TurnEnd => HookEvent::TurnEnded,
-            HookKind::ToolOutput | HookKind::ModelRequest => unreachable!("not among its hooks"),
+            HookKind::ToolOutput | HookKind::ModelRequest | HookKind::Command => {
+                unreachable!("not among its hooks")
+            }
         };
         Ok((caller, event))
     }
 
-    /// A pass is `{}`. It is never `allow`, which would skip the person's own permission prompt.
+    /// A pass is `{}`, and not `allow`, which would skip the person's own permission prompt.
     fn encode(&self, hook: &HookSpec, reply: &Reply) -> Response {
         let guest = self.guest.get();
-        if let Reply::Ask { question, .. } = reply
-            && guest.is_some_and(|guest| !guest.can_ask())
-        {
-            return self.encode(hook, &Reply::Block(question.clone()));
-        }
         let mut response = Response::default();
         let mut answer = json!({});
         let mut specific = json!({});
         match reply {
             Reply::Nothing => {}
-            Reply::Block(reason) => {
+            Reply::Permit => specific["permissionDecision"] = "allow".into(),
+            Reply::Block(reason) | Reply::Refuse { reason, .. } => {
                 if *hook == PROMPT {
                     specific["suppressOriginalPrompt"] = true.into();
                 }
@@ -200,6 +203,9 @@ impl Wire for Claude {
             if let Some(message) = to_person {
                 answer["systemMessage"] = message.as_str().into();
             }
+        }
+        if let Reply::Refuse { to_person, .. } = reply {
+            answer["systemMessage"] = to_person.as_str().into();
         }
         if specific != json!({})
             && let Some(fields) = answer.as_object_mut()
@@ -244,6 +250,13 @@ impl Wire for Claude {
             Verdict::Pass
         }
     }
+}
+
+/// Whether a prompt is none of the host's own notices, in a Claude Code that no agent's shell
+/// started. Hooks inherit that variable from such a shell, and are not given it otherwise.
+fn is_typed(prompt: Option<&str>, env: &Environment) -> bool {
+    prompt.is_some_and(|prompt| !prompt.trim_start().starts_with('<'))
+        && env.var("CLAUDE_CODE_EXECPATH").is_none()
 }
 
 /// A subagent's goal is the first user message of its transcript. The auditor is told if it is not

@@ -20,9 +20,11 @@ pub static SPEC: HostSpec = HostSpec {
         &HookSpec::new("start", "pre_llm_call", HookKind::SessionStart),
         &HookSpec::new("result", "transform_tool_result", HookKind::ToolOutput),
         &HookSpec::new("request", "llm_request", HookKind::ModelRequest),
+        &HookSpec::new("command", "/iris", HookKind::Command),
     ],
     tools: TOOLS,
     abilities: Abilities {
+        asks: true,
         audits_with_model: true,
         has_profiles: true,
         tools_keeping_masks: &["delegate_task", "mixture_of_agents", "todo", "todo_list"],

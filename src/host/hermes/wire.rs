@@ -63,6 +63,11 @@ struct Extra<'a> {
     replaces_input: bool,
     /// The call was made by `execute_code`.
     read_by_code: bool,
+    can_ask: bool,
+    has_command: bool,
+    may_decide: bool,
+    words: String,
+    blocks: Vec<String>,
     /// The plugin has one process both record a call and guard its output.
     replaces_output: bool,
     #[serde(borrow)]
@@ -100,6 +105,9 @@ impl Wire for Hermes {
             is_auditor: daily::is_session(&profile, &session)?,
             conversation: extra.conversation.unwrap_or_else(|| session.clone()),
             can_rewrite: extra.replaces_input,
+            can_ask: extra.can_ask,
+            chat_command: extra.has_command.then_some("/iris"),
+            may_decide: extra.may_decide,
             session,
         };
         let whereabouts = Whereabouts {
@@ -171,6 +179,10 @@ impl Wire for Hermes {
             HookKind::ModelRequest => {
                 HookEvent::ModelRequest(request::passages(event::value(extra.messages)?))
             }
+            HookKind::Command => HookEvent::Command {
+                words: extra.words,
+                blocks: extra.blocks,
+            },
             HookKind::ToolFailed | HookKind::TurnEnd => unreachable!("not among its hooks"),
         };
         Ok((caller, event))
@@ -178,13 +190,19 @@ impl Wire for Hermes {
 
     fn encode(&self, hook: &HookSpec, reply: &Reply) -> Response {
         let (answer, exit) = match (hook.kind, reply) {
-            (
-                HookKind::Gate,
-                Reply::Block(reason)
-                | Reply::Ask {
-                    question: reason, ..
-                },
-            ) => (json!({"decision": "block", "reason": reason}), EXIT_BLOCK),
+            (HookKind::Gate, Reply::Block(reason)) => {
+                (json!({"decision": "block", "reason": reason}), EXIT_BLOCK)
+            }
+            (HookKind::Gate, Reply::Refuse { reason, to_person }) => (
+                json!({"decision": "block", "reason": reason, "notice": to_person}),
+                EXIT_BLOCK,
+            ),
+            // A block to all but the plugin, which asks.
+            (HookKind::Gate, Reply::Ask { question, input }) => (
+                json!({"decision": "block", "reason": question, "ask": true, "input": input}),
+                EXIT_BLOCK,
+            ),
+            (HookKind::Command, Reply::Say { to_person, .. }) => (json!({"notice": to_person}), 0),
             (HookKind::Gate, Reply::Replace { value, .. }) => (json!({"input": value}), EXIT_PASS),
             (HookKind::Gate, _) => (json!({}), EXIT_PASS),
             (

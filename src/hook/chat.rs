@@ -1,0 +1,192 @@
+//! `iris allow`, `iris status` and `iris reports`, typed in a conversation.
+
+use std::time::Duration;
+
+use super::invocation::Invocation;
+use crate::audit::digest;
+use crate::doctor::{self, Lapse, Standing};
+use crate::error::Result;
+use crate::gate::{Act, Violation};
+use crate::host::{Reply, ToolCall, registry};
+use crate::i18n::{notice, t};
+use crate::journal::exceptions::{self, Exception};
+use crate::journal::{self, LogEntry, Outcome};
+use crate::masks;
+use crate::policy::RuleId;
+use crate::sys::{clock, process};
+use crate::text;
+
+const DAY: Duration = Duration::from_secs(24 * 3_600);
+const BLOCKS_LISTED: usize = 5;
+
+#[derive(Debug, PartialEq)]
+pub enum Request<'a> {
+    Allow {
+        id: &'a str,
+        period: Option<&'a str>,
+    },
+    Blocks,
+    Status,
+    Reports,
+}
+
+impl Request<'_> {
+    /// Only a whole message is a request. A phone writes its first letter as a capital.
+    pub fn parse(message: &str) -> Option<Request<'_>> {
+        let (name, words) = message.trim().split_once(char::is_whitespace)?;
+        let is_ours = name.trim_start_matches('/').eq_ignore_ascii_case("iris");
+        is_ours.then(|| Request::of_words(words))?
+    }
+
+    fn of_words(words: &str) -> Option<Request<'_>> {
+        Some(match Vec::from_iter(words.split_whitespace().take(5))[..] {
+            ["allow", id] => Request::Allow { id, period: None },
+            ["allow", id, "--for" | "for", period] => Request::Allow {
+                id,
+                period: Some(period),
+            },
+            ["allow"] => Request::Blocks,
+            ["status"] => Request::Status,
+            ["reports"] => Request::Reports,
+            _ => return None,
+        })
+    }
+}
+
+/// A prompt that the agent schedules, or types into its own terminal, would come back to us as
+/// the person's. So no call may carry the words that allow a block.
+pub fn answering_for_the_person(call: &ToolCall) -> Option<Violation> {
+    let allows = |message: &str| match Request::parse(message) {
+        Some(Request::Allow { id, .. }) => is_an_id(id),
+        _ => false,
+    };
+    let holds_the_words = |code: &str| {
+        let words = code.split(|c: char| !c.is_ascii_alphanumeric());
+        let words: Vec<_> = words.filter(|word| !word.is_empty()).collect();
+        words
+            .windows(3)
+            .any(|three| three[1] == "allow" && allows(&three.join(" ")))
+    };
+    let carries = |text: &str| match &call.acts[..] {
+        [Act::Outbound { .. }] => false,
+        [Act::Shell { .. } | Act::Python { .. }, ..] => holds_the_words(text),
+        _ => text.split('"').any(allows),
+    };
+    let mut texts = masks::strings_in(&call.input).into_iter();
+    texts
+        .any(|text| text.contains("allow") && carries(text))
+        .then(|| Violation {
+            rule: RuleId::Tamper,
+            ..Violation::unjudged(t!("chat-by-agent"))
+        })
+}
+
+fn is_an_id(word: &str) -> bool {
+    word == "last" || (word.len() == 8 && word.bytes().all(|byte| byte.is_ascii_hexdigit()))
+}
+
+impl Invocation<'_> {
+    /// A slash command, with the ids of the blocks that the host has seen in that chat.
+    pub fn command(&self, words: &str, blocks: &[String]) -> Reply {
+        let answer = match Request::of_words(words) {
+            Some(request) => self.answer(&request, |entry| blocks.contains(&entry.id)),
+            None => Ok(t!("chat-usage", command = self.command_name())),
+        };
+        Reply::Say {
+            to_model: None,
+            to_person: Some(answer.unwrap_or_else(|error| error.to_string())),
+        }
+    }
+
+    /// A prompt that is a request never reaches the model, unless it has allowed a call.
+    pub fn requested(&self, request: &Request) -> Reply {
+        // While the host that was refused runs, another that claims its session is not it.
+        let is_from_its_host = |pid| Some(pid) == process::parent() || !process::is_running(pid);
+        let is_ours = |entry: &LogEntry| {
+            entry.session == self.caller.session && entry.pid.is_none_or(is_from_its_host)
+        };
+        match (request, self.answer(request, is_ours)) {
+            (Request::Allow { .. }, Ok(answer)) => Reply::Say {
+                to_model: Some(t!("chat-retry")),
+                to_person: Some(answer),
+            },
+            (_, Ok(answer)) => Reply::Block(answer),
+            (_, Err(error)) => Reply::Block(error.to_string()),
+        }
+    }
+
+    fn command_name(&self) -> &str {
+        self.caller.chat_command.unwrap_or("iris")
+    }
+
+    fn answer(&self, request: &Request, is_ours: impl Fn(&LogEntry) -> bool) -> Result<String> {
+        match *request {
+            Request::Allow { id, period } => self.allow(id, period, self.recent_blocks(is_ours)?),
+            Request::Blocks => Ok(self.list(&self.recent_blocks(is_ours)?)),
+            Request::Status => self.status(),
+            Request::Reports => digest::latest(self.host.store(), &self.caller.workspace),
+        }
+    }
+
+    /// Those of the last day, newest first.
+    fn recent_blocks(&self, is_ours: impl Fn(&LogEntry) -> bool) -> Result<Vec<LogEntry>> {
+        let entries = journal::read_back(self.host.store()).since(clock::before(DAY));
+        let mut blocks = entries
+            .with_value(&Outcome::Block.to_string())
+            .collect::<Result<Vec<_>>>()?;
+        blocks.retain(|entry| entry.can_be_allowed() && is_ours(entry));
+        Ok(blocks)
+    }
+
+    fn allow(&self, id: &str, period: Option<&str>, blocks: Vec<LogEntry>) -> Result<String> {
+        if !self.caller.may_decide || registry::inside_other_agent(self.host.installation()) {
+            return Err(notice!("chat-not-a-person").into());
+        }
+        let period = period.map(clock::parse_duration).transpose();
+        let period = period.map_err(|cause| notice!("chat-bad-period", cause = cause))?;
+        let Some(block) = blocks.iter().find(|block| id == "last" || block.id == id) else {
+            return Err(notice!("chat-unknown-id", command = self.command_name()).into());
+        };
+        let exception = Exception::for_block(block, period);
+        exceptions::grant(self.host.store(), &exception)?;
+        Ok(t!(
+            "chat-allowed",
+            id = block.id,
+            terms = exception.terms(),
+            rule = block.rule,
+            trigger = block.reason
+        ))
+    }
+
+    fn list(&self, blocks: &[LogEntry]) -> String {
+        if blocks.is_empty() {
+            return t!("chat-no-blocks");
+        }
+        let mut lines = vec![t!("chat-blocks", command = self.command_name())];
+        for block in blocks.iter().take(BLOCKS_LISTED) {
+            lines.push(format!("{} {}: {}", block.id, block.rule, block.reason));
+        }
+        text::printable(&lines.join("\n"))
+    }
+
+    fn status(&self) -> Result<String> {
+        let findings = doctor::examine(self.host, &[], None, None).findings;
+        let mut lines = vec![t!(match Standing::of(&findings) {
+            Standing::Proven => "verdict-proven",
+            Standing::Configured => "verdict-configured",
+            Standing::Unprotected if findings.iter().any(|finding| finding.failed()) =>
+                "chat-unprotected",
+            Standing::Unprotected => "verdict-observing",
+        })];
+        lines.extend(Lapse::among(self.host, findings).map(|lapse| lapse.message));
+        let blocks = self
+            .recent_blocks(|entry| entry.workspace == self.caller.workspace && !entry.is_trial())?;
+        let exceptions = exceptions::list(self.host.store())?;
+        lines.push(t!(
+            "chat-counts",
+            blocks = blocks.len(),
+            exceptions = exceptions.len()
+        ));
+        Ok(lines.join("\n"))
+    }
+}

@@ -1,0 +1,118 @@
+//! What becomes of a call's violations, once the person's exceptions are counted.
+
+use serde_json::json;
+
+use super::invocation::Invocation;
+use crate::gate::{self, Act, Decision, Terms, Violation};
+use crate::host::Reply;
+use crate::i18n::t;
+use crate::journal::{LogEntry, Outcome, exceptions};
+use crate::policy::Action;
+use crate::sys::process;
+use crate::text;
+
+/// An exception is for the effect that was shown or, where that is not known whole, for one
+/// violation of this exact call.
+fn fingerprint(violation: &Violation, call: &str) -> String {
+    let covered = match &violation.subject {
+        Some(subject) => json!(subject),
+        None => json!([call, violation.trigger]),
+    };
+    text::sha256(json!([violation.rule.name(), covered]).to_string())
+}
+
+impl Invocation<'_> {
+    /// The reply that stops the call, unless it may run after all. Completes its log entry.
+    pub fn object(
+        &self,
+        violations: &[Violation],
+        terms: Terms,
+        acts: &[Act],
+        entry: &mut LogEntry,
+    ) -> Option<Reply> {
+        let first = violations.first()?;
+        let store = self.host.store();
+        // Exceptions of format 1 are for the whole of an exact call, under this checksum.
+        let call = text::sha256(json!([self.caller.cwd, acts]).to_string());
+        let (excepted, standing): (Vec<_>, Vec<_>) = violations.iter().partition(|violation| {
+            terms.can_except(violation)
+                && self.attempt(exceptions::is_granted(
+                    store,
+                    &fingerprint(violation, &call),
+                )) == Some(true)
+        });
+        let blocking = standing
+            .iter()
+            .find(|violation| violation.action == Action::Block);
+        let shown = blocking.or(standing.first()).copied().unwrap_or(first);
+        let claim =
+            |fingerprint: &str| self.attempt(exceptions::claim(store, fingerprint)) == Some(true);
+        let spend = || {
+            excepted
+                .iter()
+                .all(|violation| claim(&fingerprint(violation, &call)))
+        };
+        let mut decision = gate::decide(shown, terms, || {
+            if standing.is_empty() {
+                spend()
+            } else {
+                claim(&call)
+            }
+        });
+        if decision == Decision::Ask && (standing.is_empty() || !spend()) {
+            decision = Decision::Block;
+        }
+        entry.rule = shown.rule.name().into();
+        entry.reason = shown.trigger.clone();
+        if terms.can_except(shown) && !entry.is_own_allow() {
+            entry.fingerprint = fingerprint(shown, &call);
+            entry.id = text::sha256(format!("{}{}", entry.time, entry.fingerprint))[..8].to_owned();
+            entry.subject = shown.subject.clone();
+            entry.pid = process::parent();
+        }
+        let (outcome, reply) = match decision {
+            Decision::Observe => (Outcome::Observe, None),
+            Decision::Excepted => (Outcome::Excepted, None),
+            Decision::Block => (Outcome::Block, Some(self.refusal(shown, &entry.id))),
+            Decision::Ask => (Outcome::Ask, Some(question(&standing))),
+        };
+        entry.outcome = outcome;
+        reply
+    }
+
+    fn refusal(&self, violation: &Violation, id: &str) -> Reply {
+        let mut reason = violation.reason();
+        let mut to_person = t!(
+            "block-line",
+            rule = violation.rule.name(),
+            trigger = violation.trigger
+        );
+        if !id.is_empty() {
+            let command = self.caller.chat_command.unwrap_or("iris-setup");
+            to_person = format!(
+                "{id} {to_person} {}",
+                t!("block-line-allow", command = command, id = id)
+            );
+            if let Some(command) = self.caller.chat_command {
+                reason = format!("{reason} {}", t!("block-chat", command = command, id = id));
+            }
+            reason = format!("{reason} {}", t!("block-terminal", id = id));
+        }
+        Reply::Refuse { reason, to_person }
+    }
+}
+
+/// A yes lets the whole call run, so the question names all that it would do.
+fn question(violations: &[&Violation]) -> Reply {
+    let line = |violation: &&Violation| {
+        t!(
+            "ask-reason",
+            rule = violation.rule.name(),
+            trigger = violation.trigger
+        )
+    };
+    Reply::Ask {
+        question: Vec::from_iter(violations.iter().map(line)).join("\n"),
+        input: None,
+    }
+}
