@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from typing import Any
 
-from . import conversations, notices, requests, tools
+from . import conversations, notices, person, requests, tools
 from .binary import FIX, ask, failed_hooks
 from .entries import shell_entries
 
@@ -44,6 +44,8 @@ def register(ctx: Any) -> None:
     ctx.register_hook("transform_tool_result", tools.on_tool_result)
     ctx.register_hook("pre_llm_call", on_turn)
     ctx.register_hook("transform_llm_output", notices.on_answer)
+    ctx.register_hook("pre_gateway_dispatch", person.on_message)
+    ctx.register_command("iris", person.on_command, "Allow a blocked call, or see status and reports", "allow ID")
     if hasattr(ctx, "register_middleware"):
         conversations.Sessions.are_named = True
         ctx.register_hook("subagent_start", conversations.on_subagent)

@@ -8,10 +8,12 @@ import threading
 from collections.abc import Callable
 from typing import Any
 
-from .binary import FIX, ask
-from .conversations import Recent, Sessions, running
+from . import person
+from .binary import FIX, LOG, ask
+from .conversations import Recent, Sessions, conversation_of, running
 from .entries import shell_entries
 from .internals import internal, wrap
+from .notices import tell
 
 # The gate's two verdicts. No crash, empty file or other program exits with these.
 PASSED, BLOCKED = 70, 72
@@ -33,14 +35,31 @@ def call_key(call: dict[str, Any]) -> tuple[Any, ...]:
 
 
 def before_tool(**call: Any) -> dict[str, str] | None:
+    try:
+        return judge(call)
+    except Exception:  # noqa: BLE001 - Hermes runs the tool if a hook raises
+        LOG.exception("iris-guard: the gate's verdict could not be used; run iris-setup doctor")
+        return {"action": "block", "message": NO_VERDICT}
+
+
+def judge(call: dict[str, Any]) -> dict[str, str] | None:
     if shell_entries.will_judge(call):
         return None
     restored.pop(call_key(call), None)
     # Away from Hermes's own lists nothing is sure to reach the tool, and a mask is then refused.
-    verdict = ask("gate", {**call, "replaces_input": shell_entries.stands_in}, exits=(PASSED, BLOCKED))
-    if verdict is None or verdict.keys() - {"input"}:
-        return {"action": "block", "message": (verdict or {}).get("reason") or NO_VERDICT}
-    if "input" in verdict:
+    abilities = {"replaces_input": shell_entries.stands_in, "can_ask": person.can_be_asked(), "has_command": True}
+    verdict = ask("gate", {**call, **abilities}, exits=(PASSED, BLOCKED))
+    if verdict is None:
+        verdict = {"reason": NO_VERDICT}
+    if "notice" in verdict:
+        person.note_block(verdict["notice"])
+        tell(conversation_of(call.get("session_id"), call.get("task_id")), verdict["notice"])
+    if verdict.get("ask"):
+        if refusal := person.refusal(call.get("tool_name", ""), verdict["reason"]):
+            return {"action": "block", "message": refusal}
+    elif verdict.keys() - {"input"}:
+        return {"action": "block", "message": verdict.get("reason") or NO_VERDICT}
+    if verdict.get("input"):
         hand_over(call, verdict["input"])
     return None
 
