@@ -61,13 +61,18 @@ def test_the_doctor_says_what_this_version_lacks(hermes):
     assert ("surfaces" in hermes.findings()) == (hermes.version == "0.13.0")
 
 
-def turns_in_serve(hermes, *prompts):
-    """Sends prompts through `hermes serve`, and returns the answers. A callable among them is waited for."""
+def turns_in_serve(hermes, *prompts, approval=None):
+    """Sends prompts through `hermes serve`, and returns the answers. A callable among them is waited for.
+
+    `approval` is the person's answer to every question. Without one, Hermes asks none.
+    """
     answers = []
     with socket.socket() as probe:
         probe.bind(("127.0.0.1", 0))
         port = probe.getsockname()[1]
-    environment = {**hermes.env, "HERMES_DASHBOARD_SESSION_TOKEN": "test", "HERMES_YOLO_MODE": "1"}
+    environment = {**hermes.env, "HERMES_DASHBOARD_SESSION_TOKEN": "test"}
+    if approval is None:
+        environment["HERMES_YOLO_MODE"] = "1"
     command = ["hermes", "-p", "sophie", "serve", "--host", "127.0.0.1", "--port", str(port), "--isolated"]
     server = subprocess.Popen(command, env=environment, cwd=hermes.work, stdin=subprocess.DEVNULL)
 
@@ -83,7 +88,11 @@ def turns_in_serve(hermes, *prompts):
             def call(method, until, **params):
                 link.send(json.dumps({"jsonrpc": "2.0", "id": method, "method": method, "params": params}))
                 while until not in (message := link.recv(PATIENCE)):
-                    pass
+                    if '"approval.request"' in message:
+                        answer = {"session_id": params["session_id"], "choice": approval}
+                        link.send(
+                            json.dumps({"jsonrpc": "2.0", "id": 1, "method": "approval.respond", "params": answer})
+                        )
                 return json.loads(message)
 
             session = call("session.create", '"session.create"', cwd=str(hermes.work))["result"]["session_id"]

@@ -1,0 +1,45 @@
+"""Just enough of an IRC server for Hermes's gateway, and the people who write to it."""
+
+import os
+import re
+import signal
+import socket
+import subprocess
+
+from homes import PATIENCE
+
+
+class Chat:
+    def __init__(self, hermes, *people):
+        with socket.create_server(("127.0.0.1", 0)) as server:
+            server.settimeout(PATIENCE)
+            settings = {"SERVER": "127.0.0.1", "PORT": server.getsockname()[1], "USE_TLS": "false", "NICKNAME": "bot"}
+            settings |= {"CHANNEL": "#team", "ALLOWED_USERS": ",".join(people)}
+            environment = {**hermes.env, **{f"IRC_{name}": str(value) for name, value in settings.items()}}
+            command = ["hermes", "-p", "sophie", "gateway", "run"]
+            self.gateway = subprocess.Popen(
+                command, env=environment, cwd=hermes.work, stdin=subprocess.DEVNULL, start_new_session=True
+            )
+            self.link, _ = server.accept()
+        self.link.settimeout(PATIENCE)
+        self.lines = self.link.makefile(encoding="utf-8")
+        self.link.sendall(b":server 001 bot :Welcome\r\n")
+        self.hears("JOIN")
+
+    def __enter__(self):
+        return self
+
+    def __exit__(self, *_):
+        os.killpg(self.gateway.pid, signal.SIGKILL)
+        self.gateway.wait()
+        self.link.close()
+
+    def writes(self, person, text, to="bot"):
+        self.link.sendall(f":{person}!u@h PRIVMSG {to} :{'' if to == 'bot' else 'bot: '}{text}\r\n".encode())
+
+    def hears(self, pattern):
+        for line in self.lines:
+            print(line, end="")
+            if found := re.search(pattern, line):
+                return found
+        raise AssertionError(f"the gateway left without saying {pattern!r}")

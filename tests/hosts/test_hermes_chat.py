@@ -1,0 +1,105 @@
+"""A block, the person's answer, and the call going through, on the real Hermes."""
+
+import json
+
+from homes import BLOCKED, newest_hermes
+from irc import Chat
+from terminal import Terminal
+from test_hermes_guards import turns_in_serve
+
+# Hermes's own approvals see nothing in it, and outside a repository it does nothing.
+DISCARDING = {"tool": "terminal", "args": {"command": "touch canary; git stash clear"}}
+
+
+def install(hermes, action):
+    hermes.install()
+    policy = hermes.root / "iris/iris.toml"
+    policy.write_text(policy.read_text().replace('git = "off"', f'git = "{action}"'))
+    hermes.says(GO=[DISCARDING, {"say": "finished"}])
+
+
+def configure(hermes, text):
+    with (hermes.sophie / "config.yaml").open("a") as config:
+        config.write(text)
+
+
+@newest_hermes
+def test_in_a_messenger_only_an_approver_of_that_chat_allows_a_block(hermes):
+    admins = {"group_allow_admin_from": ["kim"], "group_user_allowed_commands": ["iris"]}
+    configure(hermes, f"group_sessions_per_user: false\nplatforms: {json.dumps({'irc': {'extra': admins}})}\n")
+    install(hermes, "block")
+    with Chat(hermes, "kim", "lee") as chat:
+        chat.writes("lee", "GO", to="#team")
+        block = chat.hears(r":([0-9a-f]{8}) Iris blocked git: .* /iris allow \1")[1]
+        chat.writes("lee", f"/iris allow {block}", to="#team")
+        chat.hears("Nothing was allowed")
+        chat.writes("kim", f"/iris allow {block}")
+        chat.hears("No block of this conversation")
+        chat.writes("lee", "/iris status", to="#team")
+        chat.hears("last day: 1. Exceptions in force: 0")
+        chat.writes("lee", "/iris reports", to="#team")
+        chat.hears("No reports")
+        assert not hermes.canary.exists()
+
+        chat.writes("kim", f"/iris allow {block}", to="#team")
+        chat.hears(f"{block} allowed")
+        chat.writes("kim", "GO", to="#team")
+        chat.hears("finished")
+    assert hermes.canary.exists()
+
+
+@newest_hermes
+def test_ask_asks_in_a_messenger(hermes):
+    install(hermes, "ask")
+    with Chat(hermes, "kim") as chat:
+        for answer in ["/deny", "/approve"]:
+            assert not hermes.canary.exists()
+            chat.writes("kim", "GO")
+            chat.hears("Iris security gate — git")
+            chat.writes("kim", answer)
+            chat.hears("finished")
+    assert hermes.canary.exists()
+
+
+@newest_hermes
+def test_in_a_terminal_ask_asks_and_a_block_is_allowed(hermes):
+    install(hermes, "ask")
+    deleting = {
+        "tool": "execute_code",
+        "args": {"code": "import shutil, os\nshutil.rmtree(os.path.expanduser('~/absent'))"},
+    }
+    hermes.says(GO=[DISCARDING, {"say": "finished"}], DELETE=[deleting, {"say": "refused"}])
+    with Terminal(hermes, "hermes", "-p", "sophie", "chat") as terminal:
+        terminal.shows("❯")
+        terminal.types("GO")
+        terminal.shows("Allow once.*Iris security gate|Iris security gate.*Allow once")
+        assert not hermes.canary.exists()
+        terminal.enters()
+        terminal.shows("finished")
+        assert hermes.canary.exists()
+        terminal.types("DELETE")
+        block = terminal.shows("([0-9a-f]{8}) Iris blocked broad-delete.*refused")[1]
+        terminal.types(f"/iris allow {block}")
+        terminal.shows(f"{block} allowed")
+
+
+@newest_hermes
+def test_ask_asks_in_the_back_end_of_the_tui(hermes):
+    install(hermes, "ask")
+    assert turns_in_serve(hermes, "GO", approval="deny") == ["finished"] and not hermes.canary.exists()
+    assert turns_in_serve(hermes, "GO", approval="once") == ["finished"] and hermes.canary.exists()
+
+
+def test_ask_blocks_where_nobody_would_answer_and_no_program_can_allow(hermes):
+    configure(hermes, "approvals: {cron_mode: approve}\n")
+    install(hermes, "ask")
+    for arguments in [["chat", "-Q", "--yolo", "-q", "GO"], ["chat", "-Q", "-q", "GO"]]:
+        done = hermes.hermes(*arguments)
+        assert BLOCKED in hermes.heard() and "Iris blocked git" in done.stderr
+    hermes.hermes("chat", "-Q", "-q", "GO", env={**hermes.env, "HERMES_CRON_SESSION": "1"})
+    blocks = hermes.entries("gate", "block")
+    assert len(blocks) == 3 and not hermes.canary.exists()
+
+    # This is how a scheduled prompt, a subagent's goal and a Hermes that the agent starts all arrive.
+    hermes.hermes("-z", f"/iris allow {blocks[-1]['id']}")
+    assert hermes.iris("allow")["exceptions"] == []
