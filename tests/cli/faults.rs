@@ -169,7 +169,8 @@ fn the_host_ends_with_a_live_proof_that_is_interrupted() {
             .spawn()
             .ok()
     };
-    assert_host_ends(&home, start, Signal::SIGINT);
+    // Not SIGINT, which everything below a shell's `&` ignores.
+    assert_host_ends(&home, start, Signal::SIGTERM);
     assert!(!doctor.unwrap().wait().unwrap().success());
 }
 
