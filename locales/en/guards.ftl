@@ -13,7 +13,7 @@ command-failed = the command failed
 prompt-stopped = Iris security gate blocked — this prompt holds { $kinds }, so it was not sent. To allow such prompts, set prompts = false under [guards] in { $policy }.
 prompt-resend = Send it again with { $masks } in place of the value. The model sees only the mask, and its tools get the value.
 prompt-masked = iris-setup: your message held { $kinds }. The model sees a mask, and its tools get the value.
-output-leaked = iris-setup: the output of a failed { $tool } call held { $kinds }, and reached the model unmasked. Rotate what was exposed.
+output-leaked = iris-setup: the error of a call held { $kinds }, and reached the model unmasked. Rotate any secret among that.
 
 ## Masks that cannot be put back
 

@@ -9,7 +9,7 @@ command-failed = 명령이 실패했습니다
 prompt-stopped = Iris 보안 게이트 차단 — 프롬프트에 민감한 정보({ $kinds })가 있어 전송하지 않았습니다. 이런 프롬프트를 허용하려면 { $policy }의 [guards]에서 prompts = false로 설정하세요.
 prompt-resend = 그 자리에 다음을 넣어 다시 보내면 모델은 마스킹된 값만 보고 도구는 원래 값을 받습니다: { $masks }
 prompt-masked = iris-setup: 메시지에 있던 민감한 정보({ $kinds })를 마스킹했습니다. 모델은 마스킹된 값만 보고 도구는 원래 값을 받습니다.
-output-leaked = iris-setup: 실패한 { $tool } 호출의 출력에 있던 비밀 값({ $kinds })이 마스킹되지 않은 채 모델에 전달되었습니다. 노출된 값을 새로 발급하세요.
+output-leaked = iris-setup: 호출의 오류 메시지에 있던 민감한 정보({ $kinds })가 마스킹되지 않은 채 모델에 전달되었습니다. 비밀 값이라면 새로 발급하세요.
 
 mask-dead = 원래 값으로 되돌릴 수 없는 마스킹된 값이 그대로 쓰이게 됩니다: { $mask }
 mask-unquotable = 원래 값에 특수 문자가 있어 그 자리에 안전하게 넣을 수 없습니다: { $mask }

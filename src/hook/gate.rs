@@ -44,7 +44,7 @@ impl Invocation<'_> {
         };
         let mut violations = Vec::from_iter(chat::answering_for_the_person(&call));
         let as_written = call.acts.clone();
-        let mut holds_values = false;
+        let mut is_changed = false;
         match self.restore(&call) {
             Ok(None) => {}
             Ok(Some(Restored { input, secrets })) => {
@@ -52,11 +52,10 @@ impl Invocation<'_> {
                     surroundings.detector.learn(&secret.name, &secret.value);
                 }
                 call.change_input(input, &self.host.installation().env)?;
-                holds_values = true;
+                is_changed = true;
             }
             Err(violation) => violations.push(*violation),
         }
-        let mut is_changed = holds_values;
         if self.masks_arguments(&mut call, &surroundings.detector) {
             entry.outcome = Outcome::Masked;
             is_changed = true;
@@ -70,7 +69,7 @@ impl Invocation<'_> {
         }
         let judgement = self.judgement(&call.acts, &surroundings);
         violations.extend(judgement.violations);
-        if judgement.prints_secret || holds_values {
+        if judgement.prints_secret {
             is_changed |= self.keep_output_maskable(&mut call);
         }
         let objection = self.object(&violations, terms, &as_written, &mut entry);

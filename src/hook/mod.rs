@@ -6,6 +6,7 @@ mod exit_status;
 mod gate;
 mod invocation;
 mod judging;
+mod leaks;
 mod lifecycle;
 mod masking;
 mod objection;
@@ -167,7 +168,7 @@ fn respond(host: &dyn Host, hook: &'static HookSpec) -> Result<Reply> {
             invocation.start(self_check)
         }
         HookEvent::Command { words, blocks } => invocation.command(&words, &blocks),
-        HookEvent::TurnEnded => invocation.turn_ended()?,
+        HookEvent::TurnEnded => invocation.with_leaks(invocation.turn_ended()?),
         HookEvent::ModelRequest(messages) => {
             invocation.confirm_reports(&messages);
             invocation.model_request(messages)

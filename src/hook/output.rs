@@ -3,14 +3,13 @@
 use serde_json::Value;
 
 use super::invocation::Invocation;
-use super::prompts::listed;
 use crate::fence;
 use crate::gate::{Act, Behaviour};
 use crate::host::{Finish, Output, Reply, ToolCall};
 use crate::i18n::t;
 use crate::journal::{LogEntry, Outcome, Topic};
 use crate::masks::{self, Concealer};
-use crate::sensitive::{Detector, Hit};
+use crate::sensitive::Detector;
 use crate::text;
 
 impl Invocation<'_> {
@@ -71,7 +70,12 @@ impl Invocation<'_> {
         };
         if output.is_final {
             let to_model = fence_at.map(|_| t!("guard-failed-output"));
-            let to_person = self.leak_in(call, &output.value, &detector, find, concealer);
+            let to_person = self.leak_in(
+                &call.tool,
+                output.value.as_str().unwrap_or_default(),
+                find,
+                concealer,
+            );
             return match (&to_model, &to_person) {
                 (None, None) => Reply::Nothing,
                 _ => Reply::Say {
@@ -124,44 +128,6 @@ impl Invocation<'_> {
                 to_person: None,
             },
         }
-    }
-
-    /// What the person is told of secrets in an output that nothing can mask.
-    fn leak_in(
-        &self,
-        call: &ToolCall,
-        output: &Value,
-        detector: &Detector,
-        find: masks::Finder,
-        concealer: &Concealer,
-    ) -> Option<String> {
-        let text = output.as_str()?;
-        let mut hits = find(detector, text);
-        for hit in &mut hits {
-            hit.kind = concealer.kind_of(hit, text);
-        }
-        if hits.is_empty() || !self.policy.guards.tool_output {
-            return None;
-        }
-        self.log_guard(
-            Outcome::Leaked,
-            &call.tool,
-            &hits.iter().map(|hit| hit.kind).collect(),
-        );
-        let label = |hit: &Hit| match detector.name_of(&text[hit.span.clone()]) {
-            Some(name) => format!(
-                "{} ({})",
-                detector.label_of(hit, text),
-                text::printable(name)
-            ),
-            None => detector.label_of(hit, text),
-        };
-        let kinds = listed(&hits.iter().map(label).collect());
-        Some(t!(
-            "output-leaked",
-            tool = text::printable(&call.tool),
-            kinds = kinds
-        ))
     }
 }
 

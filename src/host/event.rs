@@ -34,6 +34,8 @@ pub struct Caller {
     pub conversation: String,
     /// A reply can change the call's arguments.
     pub can_rewrite: bool,
+    /// The host's file of the conversation, or empty.
+    pub transcript: String,
     /// A person is there to be asked about the call.
     pub can_ask: bool,
     /// What the person types before `allow` in this conversation, if they can.
@@ -82,6 +84,13 @@ pub struct Output {
     /// Characters of that text which the host delivers whole, if it would deliver far fewer of a
     /// longer one.
     pub room: Option<usize>,
+}
+
+/// The host's own refusal of a call, as the model got it. It may quote the call as it would have
+/// run, and passes no hook.
+pub struct Denial {
+    pub call_id: String,
+    pub text: String,
 }
 
 /// Part of a request to the model.

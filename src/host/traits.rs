@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 use serde_json::Value;
 
 use super::capabilities::{Auditor, Chooser, Conversations, Stage};
-use super::event::{Caller, HookEvent, Reply, Response, Verdict};
+use super::event::{Caller, Denial, HookEvent, Reply, Response, Verdict};
 use super::installation::Installation;
 use super::inventory::Inventory;
 use super::options::HostOptions;
@@ -53,6 +53,11 @@ pub trait Wire {
     fn probe(&self, command: &str) -> Value;
     /// What the host would make of the gate's answer.
     fn verdict(&self, stdout: &str, exit: Option<i32>) -> Verdict;
+
+    /// The latest, on a host where no hook can mask them.
+    fn denials(&self, _caller: &Caller) -> Result<Vec<Denial>> {
+        Ok(Vec::new())
+    }
 
     /// The first of the host's own masks in an argument. Nothing can put those back.
     fn own_mask_in<'a>(&self, _text: &'a str, _language: Language) -> Option<&'a str> {

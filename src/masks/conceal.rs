@@ -42,6 +42,10 @@ impl Concealer {
         detector
     }
 
+    pub fn has_masked(&self) -> bool {
+        self.vault.as_ref().is_some_and(|vault| !vault.is_empty())
+    }
+
     /// For the gate, to which personal data is no secret.
     pub fn teach_secrets(&self, detector: &mut Detector) {
         if let Some(vault) = &self.vault {

@@ -169,6 +169,10 @@ impl Vault {
         Ok(())
     }
 
+    pub fn is_empty(&self) -> bool {
+        self.contents.entries.is_empty()
+    }
+
     fn id_of(&self, value: &str) -> String {
         text::sha256([&self.contents.key, value].concat())[..ID_LENGTH].to_owned()
     }

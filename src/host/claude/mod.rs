@@ -17,6 +17,7 @@ mod routing;
 mod scope;
 mod spec;
 mod tools;
+mod transcript;
 mod turn;
 mod validate;
 mod wire;

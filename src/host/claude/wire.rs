@@ -1,7 +1,5 @@
 //! Claude Code's payloads, and the replies that it honours.
 
-use std::io::{BufRead, BufReader, Read};
-
 use serde::Deserialize;
 use serde::de::IgnoredAny;
 use serde_json::value::RawValue;
@@ -12,10 +10,10 @@ use super::output;
 use super::scope::Claude;
 use super::spec::{GATE, PROMPT, SKILL_GATE};
 use super::tools::TOOLS;
-use super::turn;
+use super::{transcript, turn};
 use crate::error::Result;
 use crate::host::event::{
-    self, Caller, Finish, HookEvent, Output, Reply, Response, Stop, ToolCall, Verdict,
+    self, Caller, Denial, Finish, HookEvent, Output, Reply, Response, Stop, ToolCall, Verdict,
 };
 use crate::host::spec::{HookKind, HookSpec};
 use crate::host::tools::Whereabouts;
@@ -23,7 +21,6 @@ use crate::host::traits::Wire;
 use crate::journal::Outcome;
 use crate::site::Workspace;
 use crate::sys::env::Environment;
-use crate::sys::fs;
 
 #[derive(Default, Deserialize)]
 #[serde(default)]
@@ -38,6 +35,7 @@ struct Payload<'a> {
     #[serde(borrow)]
     tool_response: Option<&'a RawValue>,
     error: Option<String>,
+    transcript_path: Option<String>,
     prompt: Option<String>,
     duration_ms: Option<f64>,
     stop_hook_active: bool,
@@ -74,6 +72,7 @@ impl Wire for Claude {
             workspace: Workspace(env.var("CLAUDE_PROJECT_DIR").unwrap_or(&cwd).to_owned()),
             conversation: session.clone().unwrap_or_default(),
             can_rewrite: true,
+            transcript: payload.transcript_path.unwrap_or_default(),
             can_ask: self.guest.get().is_none_or(Guest::can_ask),
             chat_command: Some("iris"),
             may_decide: payload.agent_id.is_none() && is_typed(payload.prompt.as_deref(), env),
@@ -138,7 +137,7 @@ impl Wire for Claude {
                 goal: payload
                     .agent_transcript_path
                     .as_deref()
-                    .and_then(goal_in)
+                    .and_then(transcript::goal_in)
                     .unwrap_or_default(),
                 status: "completed".into(),
                 summary: payload.last_assistant_message.unwrap_or_default(),
@@ -224,6 +223,10 @@ impl Wire for Claude {
         }
     }
 
+    fn denials(&self, caller: &Caller) -> Result<Vec<Denial>> {
+        transcript::denials_in(caller.transcript.as_ref())
+    }
+
     fn probe(&self, command: &str) -> Value {
         json!({
             "hook_event_name": GATE.event,
@@ -257,21 +260,4 @@ impl Wire for Claude {
 fn is_typed(prompt: Option<&str>, env: &Environment) -> bool {
     prompt.is_some_and(|prompt| !prompt.trim_start().starts_with('<'))
         && env.var("CLAUDE_CODE_EXECPATH").is_none()
-}
-
-/// A subagent's goal is the first user message of its transcript. The auditor is told if it is not
-/// known.
-fn goal_in(transcript: &str) -> Option<String> {
-    let file = fs::open(transcript.as_ref()).ok()??;
-    let lines = BufReader::new(file.take(1 << 20))
-        .lines()
-        .map_while(Result::ok);
-    let first = lines
-        .filter_map(|line| serde_json::from_str::<Value>(&line).ok())
-        .find(|record| record["type"] == "user")?;
-    let content = &first["message"]["content"];
-    content
-        .as_str()
-        .or(content[0]["text"].as_str())
-        .map(str::to_owned)
 }

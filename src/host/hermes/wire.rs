@@ -108,6 +108,7 @@ impl Wire for Hermes {
             can_ask: extra.can_ask,
             chat_command: extra.has_command.then_some("/iris"),
             may_decide: extra.may_decide,
+            transcript: String::new(),
             session,
         };
         let whereabouts = Whereabouts {
