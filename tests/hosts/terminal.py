@@ -50,8 +50,8 @@ class Terminal:
         os.write(self.master, line.encode())
         # Enter in the same breath would be part of a paste.
         self.shows(re.escape(line.split()[-1]))
-        self.enters()
+        self.presses("\r")
 
-    def enters(self):
-        time.sleep(0.5)
-        os.write(self.master, b"\r")
+    def presses(self, key):
+        time.sleep(1)
+        os.write(self.master, key.encode())

@@ -23,6 +23,8 @@ def test_the_person_allows_a_block_and_a_host_that_the_agent_starts_cannot(claud
         terminal.types("iris status")
         terminal.shows("Exceptions in force: 0")
         assert not claude.canary.exists()
+        # Claude Code puts a prompt that it has not sent back on the line.
+        terminal.presses("\x15")
         terminal.types(f"iris allow {block}")
         terminal.shows("finished")
     assert claude.canary.exists()

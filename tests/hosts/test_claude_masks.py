@@ -70,3 +70,14 @@ def test_a_secret_does_not_leak_by_failing_and_what_does_is_told(claude):
     shown = claude.ask("MAIN", "--output-format", "stream-json", "--verbose", "--include-hook-events").stdout
     assert "(GH_TOKEN), and reached the model unmasked" in shown
     assert [entry["summary"] for entry in claude.entries("guard", "leaked")] == ["env-secret"]
+
+
+def test_a_value_that_the_hosts_own_refusal_quotes_is_told(claude):
+    (claude.work / "notes").write_text(f"{TOKEN}\n")
+    claude.says(
+        MAIN=[bash("cat notes"), bash(f"ls && gh secret set KEY --body {KEY}"), {"text": "refused", "delay": 1}]
+    )
+    claude.install()
+    shown = claude.ask("MAIN", "--output-format", "stream-json", "--verbose", "--include-hook-events", tools="Read")
+    assert TOKEN in results(claude)[1] and "an API token, and reached the model unmasked" in shown.stdout
+    assert len(claude.entries("guard", "leaked")) == 1

@@ -8,14 +8,15 @@ from terminal import Terminal
 from test_hermes_guards import turns_in_serve
 
 # Hermes's own approvals see nothing in it, and outside a repository it does nothing.
-DISCARDING = {"tool": "terminal", "args": {"command": "touch canary; git stash clear"}}
+DISCARDING = {"tool": "terminal", "args": {"command": "touch ~/work/canary; git stash clear"}}
 
 
 def install(hermes, action):
     hermes.install()
     policy = hermes.root / "iris/iris.toml"
     policy.write_text(policy.read_text().replace('git = "off"', f'git = "{action}"'))
-    hermes.says(GO=[DISCARDING, {"say": "finished"}])
+    # In a group, a message starts with its sender's name.
+    hermes.says(**{start: [DISCARDING, {"say": "finished"}] for start in ["GO", "["]})
 
 
 def configure(hermes, text):
@@ -74,7 +75,7 @@ def test_in_a_terminal_ask_asks_and_a_block_is_allowed(hermes):
         terminal.types("GO")
         terminal.shows("Allow once.*Iris security gate|Iris security gate.*Allow once")
         assert not hermes.canary.exists()
-        terminal.enters()
+        terminal.presses("\r")
         terminal.shows("finished")
         assert hermes.canary.exists()
         terminal.types("DELETE")

@@ -1,8 +1,9 @@
 """On the real Hermes the tools get a value that no request to the model holds."""
 
 import json
+import re
 
-from homes import BLOCKED, TOKEN, newest_hermes
+from homes import BLOCKED, HERMES_PROGRAMS, TOKEN, newest_hermes
 from service import service
 
 PHONE = "010-2847-6193"
@@ -113,3 +114,31 @@ def test_another_plugin_that_rewrites_output_and_requests_gets_nothing_past(herm
     hermes.chat("GO")
     heard = hermes.heard()
     assert " trimmed" in heard and "see [IRIS-MASKED:env-secret:" in heard and "shapeless" not in heard
+
+
+MASK_REQUESTS = """
+import json, sys
+from hermes_cli.middleware import run_llm_execution_middleware
+from hermes_cli.plugins import discover_plugins
+discover_plugins()
+print(json.dumps([run_llm_execution_middleware(it, lambda sent: sent, session_id="s1") for it in json.load(sys.stdin)]))
+"""
+
+
+@newest_hermes
+def test_each_providers_format_is_masked_beside_any_number_of_images(hermes):
+    image = {"type": "image_url", "image_url": {"url": "data:image/png;base64," + "A" * 4_000_000}}
+    thinking = {"role": "assistant", "content": [{"type": "tool_use", "id": "t1", "name": "session_search"}]}
+    found = {"type": "tool_result", "tool_use_id": "t1", "content": [{"type": "text", "text": f"call {PHONE}"}]}
+    requests = [
+        {"messages": [{"role": "user", "content": [*[image] * 17, {"type": "text", "text": TOKEN}]}]},
+        {"system": [{"type": "text", "text": TOKEN}], "messages": [thinking, {"role": "user", "content": [found]}]},
+        {"instructions": TOKEN, "input": [{"type": "function_call_output", "call_id": "c1", "output": TOKEN}]},
+    ]
+    hermes.install()
+    python = HERMES_PROGRAMS[hermes.version].with_name("python")
+    environment = {**hermes.env, "HERMES_HOME": str(hermes.sophie)}
+    sent = hermes.run(python, "-c", MASK_REQUESTS, env=environment, stdin=None, input=json.dumps(requests)).stdout
+    expected = json.dumps(requests).replace(TOKEN, "<api-token>").replace(PHONE, "<phone-number>")
+    is_as_expected = re.sub(r"\[IRIS-MASKED:([a-z-]+):\w+\]", r"<\1>", sent).strip() == expected
+    assert is_as_expected, sent.replace("A" * 4_000_000, "")
