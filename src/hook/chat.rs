@@ -124,7 +124,10 @@ impl Invocation<'_> {
             Request::Allow { id, period } => self.allow(id, period, self.recent_blocks(is_ours)?),
             Request::Blocks => Ok(self.list(&self.recent_blocks(is_ours)?)),
             Request::Status => self.status(),
-            Request::Reports => digest::latest(self.host.store(), &self.caller.workspace),
+            Request::Reports => {
+                self.attempt(self.auditing().collect_daily());
+                digest::latest(self.host.store(), &self.caller.workspace)
+            }
         }
     }
 
