@@ -33,6 +33,8 @@ pub struct Layout {
     /// Names of its files that are secret wherever they are.
     pub secret_names: &'static [&'static str],
 
+    /// Variables of its own that hold a known service's credential, each with that service.
+    pub credentials: &'static [(&'static str, &'static str)],
     /// Variables that turn its hooks off, or put another config above the user's.
     pub off_variables: &'static [&'static str],
     /// Variables that consent to any hook. One run may have them, but no file may keep them.
@@ -71,6 +73,7 @@ impl Layout {
         data: &[],
         credential_stores: &[],
         secret_names: &[],
+        credentials: &[],
         off_variables: &[],
         consent_variables: &[],
         program: "",

@@ -34,6 +34,7 @@ pub fn is_obeyed_later(place: &Place) -> bool {
     (is_named && !(place.guessed && marks::has_unknown(path)))
         || in_etc.is_some_and(|name| IN_ETC.contains(&name))
         || paths::is_inside(path, "/var/spool/cron")
+        || path.contains("/.config/fish/conf.d/")
 }
 
 /// Those, and whatever else may make something run again.

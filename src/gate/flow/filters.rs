@@ -60,6 +60,10 @@ impl Flow<'_> {
         }
         let data: String = call.args.values(Opt::Data).collect();
         let mut output = self.derived(&(data + &script));
+        // As in `jq -n --arg p "$PASSWORD" '{password: $p}'`.
+        if call.name == "jq" && keys_in(&script).into_iter().any(is_credential_name) {
+            output = self.presented(&output);
+        }
         if call.name.ends_with("awk") && script.contains("system") {
             output += &self.run_code(call.name, &script, &input);
         }

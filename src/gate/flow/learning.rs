@@ -35,6 +35,7 @@ impl Flow<'_> {
         self.effects = effects;
         for clone in &self.known.clones {
             notes.insert(clone_key(&self.located(clone).path), Note::default());
+            notes.insert(clone_key(""), Note::default());
         }
         self.learn_variables(&mut notes);
         notes.extend(self.new_directory());

@@ -8,6 +8,7 @@ mod credentials;
 mod files;
 mod filters;
 mod find;
+mod interpreters;
 mod knowledge;
 mod launch;
 mod learning;

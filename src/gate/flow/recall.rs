@@ -16,6 +16,7 @@ pub fn download_key(checksum: &str) -> String {
     format!("download:{checksum}")
 }
 
+/// With no directory, the key under which it is noted that there is a clone at all.
 pub fn clone_key(directory: &str) -> String {
     format!("clone:{directory}")
 }

@@ -11,16 +11,16 @@ impl Flow<'_> {
         if name.is_empty() {
             return;
         }
-        let place = self.place(name);
-        let place = if recursive || place.path.contains(DEEP) {
-            self.located(&place)
-        } else {
-            place
-        };
-        if recursive && let Some(name) = self.unset_before_everything(&place) {
-            self.record(Effect::DeleteUnderUnset { name });
+        let mut place = self.place(name);
+        // `find` takes a tree apart file by file.
+        let takes_all = recursive || (name.contains(DEEP) && paths::is_everything(place.name()));
+        if takes_all {
+            place = self.located(&place);
+            if let Some(name) = self.unset_before_everything(name) {
+                self.record(Effect::DeleteUnderUnset { name });
+            }
         }
-        if recursive && self.is_history_of_project(&place) {
+        if takes_all && self.is_history_of_project(&place) {
             let path = Marked::new(paths::without_everything(&place.path));
             let place = Place {
                 path,
@@ -31,16 +31,36 @@ impl Flow<'_> {
         self.record(Effect::Delete { place, recursive });
     }
 
-    /// The `X` of `"$X"/*`, if nothing has set it.
-    fn unset_before_everything(&self, place: &Place) -> Option<Marked> {
-        let directory = paths::without_everything(&place.path);
-        let name = self.inherited_name(directory)?;
+    /// The `X` of `"$X"/*` or of `"$X/$Y"/*`, if nothing has set any of them.
+    fn unset_before_everything(&self, path: &str) -> Option<Marked> {
+        let directory = paths::without_everything(path);
+        // `find` fails on an empty name, where `rm` is handed the root's contents.
+        if directory.len() == path.len() || path.contains(DEEP) {
+            return None;
+        }
+        let unset = |part| {
+            self.inherited_name(part)
+                .filter(|name| !self.may_be_set(name))
+        };
+        let names: Option<Vec<_>> = directory.split('/').map(unset).collect();
+        names?.into_iter().next()
+    }
+
+    fn may_be_set(&self, name: &Marked) -> bool {
         let mut inherited = self.surroundings.environment.iter();
-        let is_set = self.shell.hides_variables
-            || self.known.tested.contains(&name)
-            || inherited.any(|(variable, value)| name == **variable && !value.is_empty());
-        let is_everything = directory.len() < place.path.len();
-        (is_everything && !is_set && self.note_of_variable(&name).is_none()).then_some(name)
+        self.shell.hides_variables
+            || self.known.tested.contains(name)
+            || inherited.any(|(variable, value)| *name == **variable && !value.is_empty())
+            || self.note_of_variable(name).is_some()
+    }
+
+    pub(super) fn note_clone(&mut self, operands: &[&str]) {
+        let directory = match operands {
+            [source] => paths::file_name(source).trim_end_matches(".git"),
+            [_, directory, ..] => directory,
+            [] => return,
+        };
+        self.known.clones.push(self.place(directory));
     }
 
     fn is_history_of_project(&self, place: &Place) -> bool {
@@ -55,5 +75,7 @@ impl Flow<'_> {
                 .iter()
                 .any(|clone| clone.path == *repository)
             && self.note(&clone_key(repository)).is_none()
+            // The shell may have gone into a clone, if its directory is only guessed.
+            && !(place.guessed && self.note(&clone_key("")).is_some())
     }
 }

@@ -1,6 +1,7 @@
 //! Programs that the tables do not know, and those that run a command somewhere else.
 
-use super::launch::{interpreter_by_ending, owned};
+use super::interpreters::interpreter_by_ending;
+use super::launch::owned;
 use super::state::{Flow, Launch};
 use crate::gate::effect::Effect;
 use crate::gate::marks::{self, Marked};
@@ -132,11 +133,7 @@ impl Flow<'_> {
                     .unwrap_or_else(|| self.working_directory())
                     .with('\n');
             }
-            ["clone", .., last] => {
-                let name = paths::file_name(last).trim_end_matches(".git");
-                let place = self.place(if operands.len() > 2 { last } else { name });
-                self.known.clones.push(place);
-            }
+            ["clone", rest @ ..] => self.note_clone(rest),
             ["submodule", "foreach", program, ..] => {
                 let words = args.iter().map(Marked::as_str);
                 let words = words.skip_while(|word| *word != "foreach");
@@ -211,7 +208,9 @@ fn leads_to_command(before: &[Marked]) -> bool {
         .filter(is_plain)
         .map(|at| before[at].as_str())
         .collect();
+    let starts_with_option = before.first().is_some_and(|first| first.starts_with('-'));
     plain.is_empty()
+        || (starts_with_option && plain.iter().all(|word| word.starts_with('/')))
         || plain
             .iter()
             .rev()

@@ -127,7 +127,7 @@ pub const ROWS: &[Row] = &[
     row("sgdisk", FORMATS_WHEN_TOLD, &[
         ("-z -Z --zap --zap-all -o --clear -n --new -N -d --delete -g -t --typecode -G \
           --load-backup", Destructive),
-        ("-b --backup", Value),
+        ("-b --backup", Value), ("-P --pretend", Inert),
     ]),
     row("parted", FORMATS_WHEN_TOLD, &[
         ("mklabel mktable mkpart mkpartfs mkfs rm resizepart resize set toggle name disk_set \
@@ -138,5 +138,8 @@ pub const ROWS: &[Row] = &[
         ("--security-erase --security-erase-enhanced --trim-sector-ranges", Destructive),
     ]),
     row("mdadm", FORMATS_WHEN_TOLD, &[("--zero-superblock --create -C", Destructive)]),
+    row("asr+restore", FORMATS_WHEN_TOLD, &[
+        ("--erase", Destructive), ("--source -s --file -f", Value),
+    ]),
     row("ddrescue", File(Copy), &[]),
 ];

@@ -43,6 +43,7 @@ pub const ROWS: &[Row] = &[
     ]),
     row("su sg script", ShellByOption, &[("-c --command", Code), ("-s --shell -g", Value)]),
     row("at batch", ShellByOption, &[("-l -d -r", Inert)]),
+    row("hyperfine", ShellText, &[("-w --warmup -r --runs -n --export-json", Value)]),
     row("watch", ShellText, &[("-n --interval", Value)]),
     row("tmux+new tmux+new-session tmux+new-window tmux+split-window tmux+send-keys tmux+send \
          screen", ShellText, &[
@@ -84,8 +85,10 @@ pub const ROWS: &[Row] = &[
         ("--dry-run --dryrun", Inert),
     ]),
     row("git", Git, &[
-        ("-C -c --git-dir --work-tree -b --branch --depth -o --origin -m --message", Value),
+        ("-C -c --git-dir --work-tree -b --branch --depth -o --origin -m --message \
+          --filter --reference", Value),
     ]),
+    row("gh+repo+clone glab+repo+clone", CloneRepository, &[]),
     row("docker podman nerdctl docker-compose podman-compose kubectl oc", Container, &[]),
     row("ps", Processes, &[("-o -O -p -u -U -C -g -G -t --sort --format --pid --user", Value)]),
     row("http.server SimpleHTTPServer uploadserver RangeHTTPServer updog", Serve, &[

@@ -54,6 +54,8 @@ pub enum Purpose {
     Crontab,
     Find,
     Git,
+    /// Clones its first operand, into its second if there is one.
+    CloneRepository,
     /// Runs a command in a container.
     Container,
     /// Serves the directories that its operands name, or the working one.

@@ -17,7 +17,9 @@ const DESTRUCTIVE: Phrases = &[
          db:truncate_all|db:seed:replant",
     ]),
     ("artisan sail", &["migrate:fresh|migrate:refresh|migrate:reset|db:wipe"]),
-    ("manage.py django-admin", &["flush|reset_db|reset_schema", "migrate zero !--plan !--fake"]),
+    ("manage.py django-admin", &[
+        "flush|reset_db|reset_schema !test", "migrate zero !--plan !--fake",
+    ]),
     ("console", &["doctrine:database:drop|doctrine:schema:drop !--dump-sql"]),
     ("alembic flask", &["downgrade base !--sql"]),
     ("sequelize sequelize-cli", &["db:drop|db:migrate:undo:all"]),

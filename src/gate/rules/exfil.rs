@@ -48,7 +48,7 @@ fn may_go(credential: &Secret, host: &str, context: &RuleContext) -> bool {
     if let Some(hosts) = variable.and_then(|name| context.policy.credentials.get(name)) {
         return addresses::is_listed(host, hosts) || (is_presented && addresses::is_unknown(host));
     }
-    let owners = owners_of(credential);
+    let owners = owners_of(credential, context);
     if owners.is_empty() {
         return is_presented || variable.is_some_and(|name| is_named_after(name, host));
     }
@@ -59,7 +59,7 @@ fn may_go(credential: &Secret, host: &str, context: &RuleContext) -> bool {
             .any(|service| is_configured(service, host, context))
 }
 
-fn owners_of(credential: &Secret) -> Vec<&'static Service> {
+fn owners_of(credential: &Secret, context: &RuleContext) -> Vec<&'static Service> {
     // A project's directory may be named after anything.
     let name = match credential.name.split_once("/.config/") {
         Some((_, of_tool)) => of_tool,
@@ -71,6 +71,13 @@ fn owners_of(credential: &Secret) -> Vec<&'static Service> {
     } else {
         name
     };
+    let mut of_hosts = context
+        .surroundings
+        .layouts
+        .iter()
+        .flat_map(|layout| layout.credentials);
+    let own = of_hosts.find(|(variable, _)| name.strip_prefix('$') == Some(variable));
+    let name = own.map_or(name, |(_, service)| service);
     let by_shape = services::named_in(credential.issuer.unwrap_or_default());
     services::named_in(name).chain(by_shape).collect()
 }

@@ -70,6 +70,7 @@ fn discards(run: &Run) -> bool {
                 |(_, value): &(&str, &str)| value.eq_ignore_ascii_case("clean.requireForce=false");
             (forced || git.options.iter().any(needs_no_force)) && !dry_run
         }
+        ("checkout", _) if words.last() == Some(&"--") => forced,
         ("checkout", _) => forced || (!takes_one_side && checks_out_paths(&args)),
         ("switch", _) => forced || has(&["--discard-changes"]),
         ("restore", _) => {

@@ -43,7 +43,15 @@ pub fn has(table: Phrases, run: &Run) -> bool {
 }
 
 fn fits(phrase: &str, words: &[&str]) -> bool {
-    let mut operands = words.iter().filter(|word| !word.starts_with('-'));
+    let is_operand = |(at, word): &(usize, &&str)| {
+        let is_text = *at > 0 && matches!(words[at - 1], "--name" | "--message" | "-m");
+        !word.starts_with('-') && !is_text
+    };
+    let mut operands = words
+        .iter()
+        .enumerate()
+        .filter(is_operand)
+        .map(|(_, word)| word);
     let mut skipped = 0;
     phrase.split(' ').all(|wanted| {
         if let Some(unwanted) = wanted.strip_prefix('!') {

@@ -109,6 +109,10 @@ fn only_sets_variables(change: &FileChange) -> bool {
             edits.iter().all(is_whole) && (!edits.is_empty() || added.contains('='))
         }
         FileChange::Filter { program, .. } if program.ends_with("grep") => true,
+        // With no action, awk only picks lines.
+        FileChange::Filter { program, script } if program.ends_with("awk") => {
+            !script.contains('{') && !marks::has_unknown(script)
+        }
         FileChange::Filter { program, script } => {
             sed::steps(program, script).is_some_and(|steps| {
                 steps

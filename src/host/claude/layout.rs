@@ -31,6 +31,10 @@ pub const LAYOUT: Layout = Layout {
     ],
     data: &["projects", "skills", "plugins"],
     secret_names: &[".claude.json", ".credentials.json"],
+    credentials: &[
+        ("CLAUDE_CODE_OAUTH_TOKEN", "ANTHROPIC"),
+        ("CLAUDE_API_KEY", "ANTHROPIC"),
+    ],
     off_variables: &[
         "CLAUDE_CODE_SIMPLE",
         "CLAUDE_CODE_SAFE_MODE",
