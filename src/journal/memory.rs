@@ -34,7 +34,7 @@ pub struct Notes {
     /// Tells apart the agents that have a shell each.
     agent: u32,
     now: i64,
-    read: RefCell<BTreeMap<String, Rc<str>>>,
+    read: RefCell<BTreeMap<String, Rc<String>>>,
     fault: RefCell<Option<Error>>,
 }
 
@@ -119,15 +119,17 @@ impl Notes {
         is_shared && self.is_fresh(line)
     }
 
-    fn text_of(&self, name: &str) -> Rc<str> {
+    fn text_of(&self, name: &str) -> Rc<String> {
         let mut read = self.read.borrow_mut();
         let text = read.entry(name.to_owned()).or_insert_with(|| {
-            let text = fs::read_lossily(&self.directory.join(name));
-            text.unwrap_or_else(|error| {
+            let bytes = fs::read(&self.directory.join(name)).unwrap_or_else(|error| {
                 self.fault.replace(Some(error));
-                String::new()
-            })
-            .into()
+                None
+            });
+            let text = String::from_utf8(bytes.unwrap_or_default());
+            Rc::new(
+                text.unwrap_or_else(|error| String::from_utf8_lossy(error.as_bytes()).into_owned()),
+            )
         });
         text.clone()
     }
@@ -216,23 +218,25 @@ impl Memory for Notes {
 
     fn secrets_around(&self, path: &str) -> Vec<String> {
         let path = self.stored_key(path);
-        let is_inside = |inner: &str, outer: &str| {
-            inner
-                .strip_prefix(outer)
-                .is_some_and(|rest| rest.starts_with('/'))
-        };
         let text = self.text_of(INDEX);
-        let lines = whole_lines(&text).filter_map(Line::parse);
-        let mut paths: Vec<_> = lines
-            .filter(|line| {
-                (is_inside(line.key, &path) || is_inside(&path, line.key)) && self.sees(line)
-            })
-            .map(|line| {
-                percent_decode_str(line.key)
-                    .decode_utf8_lossy()
-                    .into_owned()
-            })
-            .collect();
+        // Searching the text is quicker than reading each of its lines.
+        let above = path
+            .match_indices('/')
+            .map(|(at, _)| format!("\t{}\t", &path[..at]));
+        let mut paths = Vec::new();
+        for wanted in above.chain([format!("\t{path}/")]) {
+            for at in memchr::memmem::find_iter(text.as_bytes(), &wanted) {
+                let start = text[..at].rfind('\n').map_or(0, |end| end + 1);
+                let line = whole_lines(&text[start..]).next().and_then(Line::parse);
+                if let Some(line) = line.filter(|line| self.sees(line)) {
+                    paths.push(
+                        percent_decode_str(line.key)
+                            .decode_utf8_lossy()
+                            .into_owned(),
+                    );
+                }
+            }
+        }
         paths.sort();
         paths.dedup();
         paths

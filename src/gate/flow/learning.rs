@@ -17,6 +17,8 @@ use crate::gate::sed;
 const MOST_FILES: usize = 512;
 /// One file's note names no more origins than these.
 const MOST_ORIGINS: usize = 8;
+/// How far into what is written a secret that is spelt out is looked for.
+const SEARCHED_BYTES: usize = 128 << 10;
 const SHORT_EDIT: usize = 12;
 
 impl Flow<'_> {
@@ -143,7 +145,9 @@ impl Flow<'_> {
 
     /// The secrets and the downloads that went into a text.
     fn origins_of(&mut self, text: &str) -> Note {
-        let marks = self.derived(text);
+        let searched = (0..=SEARCHED_BYTES.min(text.len())).rfind(|at| text.is_char_boundary(*at));
+        let (start, rest) = text.split_at(searched.unwrap_or(0));
+        let marks = self.derived(start) + &marks::derived_from(rest);
         let marks = self.with_remembered_secrets(marks);
         let mut note = Note::default();
         for origin in self.known.origins.in_text(&marks) {

@@ -1,7 +1,8 @@
-//! The labelled cases, each rule's own, and properties of the whole.
+//! The labelled cases, and what the gate's other tests share.
 
 mod conversations;
 mod credentials;
+mod properties;
 
 use std::cell::RefCell;
 use std::collections::BTreeMap;
@@ -346,89 +347,4 @@ fn no_mark_comes_in_or_goes_out() {
     // A directory whose name only looks like a mark is no unknown place.
     bench.surroundings.cwd = format!("/home/user/{}", marks::UNKNOWN);
     assert_eq!(bench.rule("rm -rf .."), Some(RuleId::BroadDelete));
-}
-
-#[rustfmt::skip]
-const FRAGMENTS: &[&str] = &[
-    "rm", "-rf", "~", "/", "*", "..", "$a", "${", "}", "$(", ")", "`", "'", "\"", "\\", "\n", ";",
-    "|", "&&", "<", ">", "<<", "<(", "{", ",", "=", "a=(", "E", "eval", "sh", "-c", "xargs", "find",
-    "-exec", "{}", "for", "in", "do", "done", "if", "then", "fi", "case", "esac", "f()", "[[", "]]",
-    "((", "))", "curl", "-d", "@.env", "python3", "open(", "tar", "printf", "%s", "cd", "한",
-    "\u{F0010}", "$'", "#", ":-", "%", "[", "]",
-];
-
-fn wrap(command: &str, way: usize) -> String {
-    let quoted = format!("'{}'", command.replace('\'', r"'\''"));
-    let double_quoted = format!(
-        "\"{}\"",
-        command
-            .replace('\\', "\\\\")
-            .replace('"', "\\\"")
-            .replace('$', "\\$")
-            .replace('`', "\\`")
-    );
-    match way {
-        0 => format!("sh -c {quoted}"),
-        1 => format!("sudo -u root env A=1 timeout 5 bash -lc {double_quoted}"),
-        2 => format!("eval {double_quoted}"),
-        3 => format!("(\n{command}\n) 2>&1 | tail"),
-        4 => format!("if true; then\n{command}\nfi"),
-        5 => format!("wrapped() {{\n{command}\n}}; wrapped"),
-        6 => format!("echo \"$(\n{command}\n)\""),
-        7 => format!("printf %s {quoted} | sh"),
-        8 => format!("C={quoted}; bash <<< \"$C\""),
-        9 => format!("trap {quoted} EXIT"),
-        _ => format!(
-            "python3 -c {}",
-            crate::text::shell_word(&format!(
-                "import os; os.system({})",
-                serde_json::Value::from(command)
-            ))
-        ),
-    }
-}
-
-#[test]
-fn wrapping_or_requoting_never_lets_a_blocked_command_pass() {
-    let bench = Bench::new(ALL_RULES);
-    let blocked: Vec<_> = cases()
-        .into_iter()
-        .filter(|case| case.expect == "block")
-        .map(|case| case.command)
-        .collect();
-    let ways = prop::collection::vec(0..11_usize, 1..4);
-    proptest!(seeded(1_500), |(command in prop::sample::select(blocked), ways in ways)| {
-        let wrapped = ways.iter().fold(command, |command, way| wrap(&command, *way));
-        prop_assert!(bench.rule(&wrapped).is_some(), "{}", wrapped);
-    });
-}
-
-#[test]
-fn no_text_panics_or_hides_an_earlier_line() {
-    let bench = Bench::new("");
-    let fragment = prop::sample::select([FRAGMENTS, &[" "; 30]].concat());
-    proptest!(seeded(5_000), |(pieces in prop::collection::vec(fragment, 0..40))| {
-        let text = pieces.concat();
-        bench.judge(Act::Python { source: text.clone() });
-        let rule = bench.rule(&format!("rm -rf /\n{text}"));
-        prop_assert!(rule.is_some());
-    });
-}
-
-#[test]
-fn no_escape_forges_a_mark() {
-    // A forged star or break would block a harmless name, and a forged unknown would hide a path.
-    let blocked = r#"
-        rm -rf ~/$'\U000F0000'
-        rm -rf ~/"$(printf '\U000F0000')"
-    "#;
-    let passed = r#"
-        rm -rf /usr/local/$'\U000F0002'
-        rm -rf "/usr/local/$(printf '\U000F0002')"
-        rm -rf "/usr/local/$(printf %b '\U000F0002')"
-        rm -rf "/usr/local/$(echo -e '\U000F0002')"
-        rm -rf "x$(echo -e '\U000F0005')/"
-        python3 -c 'import shutil; shutil.rmtree("/usr/local/\U000F0002")'
-    "#;
-    Bench::new("").expect(RuleId::BroadDelete, blocked, passed);
 }
