@@ -26,8 +26,8 @@ const MOST_BYTES: usize = 256 << 10;
 const MOST_CONVERSATIONS: usize = 100;
 const LOCK_PATIENCE: Duration = Duration::from_secs(3);
 const ID_LENGTH: usize = 12;
-/// A shorter value would turn up by chance.
 const SHORTEST_SEARCHED: usize = 6;
+const LONGEST_WORD: usize = 12;
 
 /// The vaults of one installation.
 pub struct Vaults {
@@ -205,7 +205,7 @@ impl Vault {
     pub fn teach(&self, detector: &mut Detector, is_meant: fn(DataKind) -> bool) {
         for entry in &self.contents.entries {
             if let Some(value) = &entry.value
-                && value.len() >= SHORTEST_SEARCHED
+                && is_distinctive(value)
                 && DataKind::from_name(&entry.kind).is_some_and(is_meant)
             {
                 detector.learn(&entry.name, value);
@@ -272,4 +272,10 @@ impl Vault {
         fs::write_json(&self.path, &self.contents)?;
         self.vaults.sweep()
     }
+}
+
+/// A short value, or a password that is a word such as `postgres`, would turn up in other senses.
+fn is_distinctive(value: &str) -> bool {
+    let is_a_word = value.len() <= LONGEST_WORD && value.chars().skip(1).all(char::is_lowercase);
+    value.len() >= SHORTEST_SEARCHED && !is_a_word
 }

@@ -124,6 +124,8 @@ fn the_output_of_a_secret_store_is_masked_whatever_it_looks_like() {
     assert_eq!(masked(&home, "git rev-parse HEAD", value), value);
     assert!(masked(&home, "cat config/master.key", value).starts_with("[IRIS-MASKED:"));
     assert!(!masked(&home, "cat copy", value).contains(value));
+    assert!(!masked(&home, "pass show db", "marzipan").contains("marzipan"));
+    assert_eq!(masked(&home, "ls", "marzipan"), "marzipan");
 }
 
 #[test]
