@@ -16,9 +16,6 @@ pub struct Violation {
     /// `None` where part of the effect is unknown or is not shown in `trigger`, and for a rule
     /// that cannot be excepted by its effect.
     pub subject: Option<Subject>,
-    /// The checksum of the script that has the effect. An exception for the exact call must end
-    /// with it too.
-    pub script: Option<String>,
 }
 
 impl Violation {
@@ -30,7 +27,6 @@ impl Violation {
             trigger: cause,
             span: 0..0,
             subject: None,
-            script: None,
         }
     }
 

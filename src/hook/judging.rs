@@ -13,7 +13,8 @@ impl Invocation<'_> {
         surroundings
     }
 
-    /// Before a call: the rules that it breaks, and all else that the one walk finds. Notes what later calls should know.
+    /// Before a call: the rules that it breaks, and all else that the one walk finds. Notes what
+    /// later calls should know.
     pub fn judgement(&self, acts: &[Act], surroundings: &Surroundings) -> Judgement {
         let caller = &self.caller;
         if caller.probe || caller.synthetic {

@@ -93,3 +93,23 @@ fn a_written_script_is_read_and_one_that_cannot_be_is_refused() {
     std::os::unix::fs::symlink("/dev/zero", home.at("work/a.sh")).unwrap();
     home.gate("sh a.sh").exits(2).says("not a plain file");
 }
+
+#[test]
+fn an_exception_for_a_script_ends_when_it_changes() {
+    let home = Home::installed();
+    // The first has a subject, and the second only its exact call.
+    for script in ["rm -rf ~/absent\n", "rm -rf \"$UNSET\"/*\n"] {
+        home.write("work/a.sh", script);
+        home.tool(
+            GATE,
+            "write_file",
+            json!({"path": "a.sh", "content": script}),
+        )
+        .exits(0);
+        home.gate("sh a.sh").exits(2);
+        home.iris("allow last --for 10m --yes").exits(0);
+        home.gate("sh a.sh").exits(0);
+        home.append("work/a.sh", "echo more\n");
+        home.gate("sh a.sh").exits(2);
+    }
+}

@@ -81,7 +81,9 @@ pub const ROWS: &[Row] = &[
     row("zip 7z+a 7za+a rar+a", Transform(Zip), &[
         ("-P", Value), ("-x --exclude", Exclude), ("--move", RemoveSource),
     ]),
-    row("rm grm unlink srm safe-rm", File(Remove), &[("-r -R --recursive --recur --rec", Recursive)]),
+    row("rm grm unlink srm safe-rm", File(Remove), &[
+        ("-r -R --recursive --recur --rec", Recursive),
+    ]),
     row("rimraf del-cli trash trash-put rmtrash gio+trash", File(Trash), &[]),
     row("shred wipe", File(Shred), &[("-n --iterations -s --size", Value)]),
     row("cp gcp ditto", File(Copy), &[

@@ -16,15 +16,16 @@ const WRAP_NOTHING: &str = "man tldr info help whatis apropos whereis type hash 
 
 /// Programs whose names are as likely to be a subcommand or a plain argument.
 const EVERYDAY_WORDS: &str = "install env time watch script host file join fetch http https mail \
-    at batch patch sort head tail less more gist command exec screen column fold fmt pr paste expand \
-    diff comm stat ls du nice rev link unlink trash wipe scrub truncate serve ping dig drill zip \
-    age parallel ed ex GET cut strings dotenv lua julia fish cmd sync";
+    at batch patch sort head tail less more gist command exec screen column fold fmt pr paste \
+    expand diff comm stat ls du nice rev link unlink trash wipe scrub truncate serve ping dig \
+    drill zip age parallel ed ex GET cut strings dotenv lua julia fish cmd sync";
 
 /// Programs that a rule judges by their arguments alone.
 const JUDGED_BY_ARGUMENTS: &str = "iris-setup psql mysql mariadb sqlite3 mongo mongosh redis-cli \
     dropdb mysqladmin prisma drizzle-kit supabase rails rake alembic sequelize typeorm knex flyway \
     liquibase dbmate django-admin wrangler terraform tofu terragrunt pulumi cdk helm aws gcloud \
-    gsutil az doctl eksctl gh glab vercel netlify fly flyctl heroku firebase railway serverless sst";
+    gsutil az doctl eksctl gh glab vercel netlify fly flyctl heroku firebase railway serverless \
+    sst";
 
 pub fn wraps_nothing(name: &str) -> bool {
     listed(WRAP_NOTHING, name)

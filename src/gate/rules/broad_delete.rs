@@ -219,7 +219,8 @@ mod tests {
             .map(|layout| (*layout, None));
         bench.surroundings = crate::gate::Surroundings::new("/Users/Kim", hosts);
         bench.surroundings.cwd = "/Users/Kim/code/app".into();
-        let blocked = "rm -rf /users/kim/documents\nRM -rf /volumes/Backup\nrm -rf /System/Volumes/Data/Users/kim";
+        let blocked = "rm -rf /users/kim/documents\nRM -rf /volumes/Backup\n\
+            rm -rf /System/Volumes/Data/Users/kim";
         bench.expect(
             RuleId::BroadDelete,
             blocked,

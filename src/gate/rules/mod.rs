@@ -130,10 +130,6 @@ fn violation(
         rule,
         action,
         subject: subject.filter(is_shown),
-        script: located
-            .script
-            .as_ref()
-            .map(|script| script.checksum.clone()),
         trigger,
         span: located.span.clone(),
     }

@@ -203,9 +203,7 @@ impl SettingsFile<'_> {
         }
         sed::steps(program, script).is_some_and(|steps| {
             steps.iter().all(|step| {
-                step.substitutes
-                    && !step.added.contains('\n')
-                    && self.is_outside_hooks(step.pattern)
+                step.substitutes && keeps_shape(step) && self.is_outside_hooks(step.pattern)
             })
         })
     }
@@ -232,6 +230,17 @@ impl SettingsFile<'_> {
             }
         }
     }
+}
+
+/// A file that no longer parses loses its hooks, so a substitution may open nothing that it does
+/// not close.
+fn keeps_shape(step: &sed::Step) -> bool {
+    let count = |text: &str, sign: char| text.matches(sign).count();
+    let is_closed = |(open, close)| count(&step.added, open) == count(&step.added, close);
+    !step.added.contains('\n')
+        && !step.added.contains("\\t")
+        && count(&step.added, '"').is_multiple_of(2)
+        && [('{', '}'), ('[', ']')].into_iter().all(is_closed)
 }
 
 /// `None` unless every edit finds its text as it is written.

@@ -151,6 +151,7 @@ fn tamper_looks_at_the_change() {
         sed -i "s/^A=.*/$LINE/" ~/.hermes/.env
         echo "$NAME=1" >> ~/.hermes/.env
         sed -i 's/timeout: 15/timeout: 0/' ~/.hermes/config.yaml
+        sed -i 's/^model: .*/model: [/' ~/.hermes/config.yaml
         echo 'hooks: {}' >> ~/.hermes/config.yaml
         echo 'approvals: {mode: off}' >> ~/.hermes/config.yaml
         echo '{"model": "large"}' > ~/.claude/settings.json
