@@ -11,7 +11,7 @@ use super::scan::{
     Stems, is_key_byte, is_word_byte, line_after, line_before, run_start, short_run_end,
 };
 use super::values::{Form, is_secret};
-use super::{fields, headers, logins, nearby, tables};
+use super::{fields, headers, logins, nearby, settings, tables};
 
 /// Every name of interest holds one of these. A word that begins with three common letters, such
 /// as `connect` or `secret`, is listed by its end.
@@ -20,7 +20,8 @@ static STEMS: Stems = Stems::new(&[
     "key", "token", "pass", "ecret", "auth", "cred", "pwd", "_pw", ".pw", "pw:", "pw=", "pw\"",
     "pw ", "_pat", "pat:", "pat ", "pat=", "psk", "jwt", "salt", "pepper", "mnemonic", "bearer",
     "sic ", "kakaoak", "cookie", "sess", "sig=", "ified ", "비밀번호", "비밀 번호", "비밀키",
-    "비번", "암호", "패스워드", "토큰", "시크릿", "인증키", "키", "gin(", "nnect(", "nnection(",
+    "비번", "암호", "패스워드", "토큰", "시크릿", "인증키", "키", "gin(", "gin ", "nnect(",
+    "nnection(", "pdo(", "계정", "mmunity",
 ]);
 const LONGEST_NAME: usize = 64;
 
@@ -38,11 +39,10 @@ pub fn find(text: &str, hits: &mut Vec<Hit>) {
                 name: name.clone(),
                 role,
             });
-            match site
-                .as_ref()
-                .and_then(value_of)
-                .or_else(|| logins::password(text, name.clone()))
-            {
+            let value = logins::in_pair(text, name.clone())
+                .or_else(|| site.as_ref().and_then(value_of))
+                .or_else(|| logins::in_call(text, name.clone()));
+            match value {
                 Some(_) if is_in_badge(text, name.clone()) => {}
                 Some(span) => {
                     let list = successors(Some(span), |span| next_in_list(text, span.end));
@@ -63,6 +63,7 @@ pub fn find(text: &str, hits: &mut Vec<Hit>) {
 
 fn value_of(site: &Site) -> Option<Range<usize>> {
     site.value()
+        .or_else(|| settings::hex_key(site.text, site.name.clone()))
         .or_else(|| fields::value_of(site))
         .or_else(|| nearby::value_of(site))
 }
@@ -123,6 +124,10 @@ fn role_at(text: &str, name: Range<usize>) -> Option<Role> {
         return role_of_korean(word).filter(|_| !is_in_korean_word(text, name));
     }
     if word.eq_ignore_ascii_case("identified") {
+        return Some(Role::Password);
+    }
+
+    if word == "community" && line_before(text, name.start, 40).contains("snmp") {
         return Some(Role::Password);
     }
 

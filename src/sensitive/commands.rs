@@ -29,7 +29,7 @@ const PASSWORD_OPTIONS: &[(&str, &[&str])] = &[
 #[rustfmt::skip]
 const ATTACHED: &[&str] = &[
     "mysql", "mysqldump", "mysqladmin", "mysqlimport", "mariadb", "mariadb-dump", "7z", "7za",
-    "unrar", "sshpass",
+    "unrar", "sshpass", "login",
 ];
 
 pub fn find(text: &str, hits: &mut Vec<Hit>) {
@@ -85,7 +85,22 @@ fn password_option(text: &str, start: usize) -> Option<Range<usize>> {
     if text[value..].starts_with("--") || text[password.clone()].parse::<u16>().is_ok() {
         return None;
     }
-    let mut words = command_before(text, start).rsplit([' ', '/', '"', '\'', '`', '(']);
+    let command = command_before(text, start);
+    // Whatever the program, `-p` straight after a user's name is a password.
+    let follows_user = matches!(
+        command.rsplit(' ').nth(2),
+        Some("-u" | "-U" | "--user" | "--username")
+    );
+    // MySQL's clients ask for the password then, and what follows is a database.
+    let asks = || command.contains("mysql") || command.contains("mariadb");
+    if follows_user
+        && !asks()
+        && option.eq_ignore_ascii_case("-p")
+        && is_secret(&text[password.clone()], Role::Secret, Form::Bare)
+    {
+        return Some(password);
+    }
+    let mut words = command.rsplit([' ', '/', '"', '\'', '`', '(']);
     // `ssh -p` after `sshpass` is a port.
     let program = words.find(|word| programs.contains(word) || matches!(*word, "ssh" | "scp"))?;
     programs.contains(&program).then_some(password)

@@ -5,7 +5,8 @@ use super::known::KnownValues;
 use super::names::{Role, is_secret_name, role_of};
 use super::values::{Form, could_be_real, is_secret};
 use super::{
-    assignments, commands, emails, formats, overlaps, personal, private_keys, stores, tokens,
+    assignments, commands, emails, formats, overlaps, personal, positions, private_keys, stores,
+    tokens,
 };
 use crate::policy::{CustomPattern, Guards};
 
@@ -98,6 +99,7 @@ impl Detector {
         private_keys::find(text, &mut hits);
         assignments::find(text, &mut hits);
         commands::find(text, &mut hits);
+        positions::find(text, &mut hits);
         formats::find(text, &mut hits);
         for custom in &self.patterns {
             hits.extend(custom.pattern.0.find_iter(text).map(|found| Hit {

@@ -23,6 +23,23 @@ pub fn value_of(site: &Site) -> Option<Range<usize>> {
     in_element
         .or_else(|| in_later_field(site))
         .or_else(|| in_earlier_field(site))
+        .or_else(|| in_form_part(site))
+}
+
+/// A part of a multipart form has its name in a header, and its value after an empty line.
+fn in_form_part(site: &Site) -> Option<Range<usize>> {
+    let rest = site.text[site.name.end..].strip_prefix('"')?;
+    let body = rest
+        .strip_prefix("\r\n\r\n")
+        .or_else(|| rest.strip_prefix("\n\n"))?;
+    if !site.before().ends_with("form-data; name=\"") {
+        return None;
+    }
+    let literal = Literal {
+        span: span_of(site.text, line_after(body, 0, JUDGED)),
+        form: Form::Data,
+    };
+    literal.secret(site.text, site.role)
 }
 
 fn in_element(site: &Site) -> Option<Range<usize>> {
@@ -63,7 +80,9 @@ fn content_start(site: &Site) -> Option<usize> {
         tags.iter().find(|tag| next.starts_with(**tag))?;
         return Some(span_of(text, next).start + next.find('>')? + 1);
     }
-    let is_tag = text[..site.name.start].ends_with(['<', ':']);
+    let before = &text[..site.name.start];
+    let is_tag = before.ends_with(['<', ':'])
+        || (before.ends_with(" name=\"") && !rest[..tag_end - end].ends_with("/>"));
     (rest.starts_with('>') || is_tag || next.starts_with("<value>")).then_some(tag_end)
 }
 

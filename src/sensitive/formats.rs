@@ -19,6 +19,9 @@ pub fn find(text: &str, hits: &mut Vec<Hit>) {
     for colon in memchr::memchr_iter(b':', bytes) {
         match bytes[colon + 1..] {
             [b'/', b'/', ..] => add(DataKind::UrlPassword, url_secret(text, colon + 3)),
+            [b'5', b'8', b'7', b' ' | b'\t', ..] | [b'4', b'6', b'5', b' ' | b'\t', ..] => {
+                add(DataKind::Credential, relay_password(text, colon + 5));
+            }
             [b'*', b':', ..] | [b'1'..=b'9', _, b'0'..=b'9', b'0'..=b'9', ..] => {
                 add(DataKind::Credential, pgpass_password(text, colon));
             }
@@ -120,6 +123,13 @@ fn pgpass_password(text: &str, colon: usize) -> Option<Range<usize>> {
     let form = if is_usual { Form::Data } else { Form::Bare };
     let is_odd = is_usual || has_digit(password);
     (is_odd && is_secret(password, Role::Password, form)).then(|| span_of(text, password))
+}
+
+/// Postfix lists a mail server and its port, and then `user:password`.
+fn relay_password(text: &str, start: usize) -> Option<Range<usize>> {
+    let login = line_after(text, start, JUDGED).trim();
+    let (_, password) = login.split_once(':').filter(|_| !login.contains(' '))?;
+    is_secret(password, Role::Password, Form::Bare).then(|| span_of(text, password))
 }
 
 /// A cookie file's line ends with a path, a flag, an expiry, a name and the value.

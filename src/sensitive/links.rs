@@ -3,10 +3,11 @@
 use std::ops::Range;
 
 use super::literals::{Extent, Literal, opening_quote};
-use super::names::Role;
+use super::names::{Role, role_of};
 use super::scan::{is_among, is_blank, is_quote, is_word_byte, line_after, line_before};
 use super::scan::{short_run_end, span_of, starts_with, without_line_number};
-use super::values::{Form, JUDGED, is_secret};
+use super::settings;
+use super::values::{Form, JUDGED, is_unlike_a_label};
 use super::words::{has_digit, is_number, is_sequence, pieces};
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -29,9 +30,10 @@ const SIGNS: &[(&str, Link)] = {
         ("=>", Assigns), ("=", Assigns), (":=", Assigns), ("::", BeforeString), (":", Assigns),
         ("?=", Assigns), ("||=", Assigns), ("??=", Assigns), ("<-", Assigns), ("-> ", Assigns),
         ("||", BeforeString), ("??", BeforeString), ("?:", BeforeString), ("or ", BeforeString),
-        (",", BeforeString), ("(", BeforeString), ("：", Assigns), ("→", Assigns), ("|", Says),
-        ("│", Says), ("- ", Says), ("– ", Says), ("— ", Says), ("is ", Says), ("is: ", Says),
-        ("to ", Says), ("was ", Says), ("%3D", Assigns), ("BY ", Assigns), ("by ", BeforeString),
+        (",", BeforeString), ("(", BeforeString), ("{ ", BeforeString), ("：", Assigns),
+        ("→", Assigns), ("|", Says), ("│", Says), ("- ", Says), ("– ", Says), ("— ", Says),
+        ("is ", Says), ("is: ", Says), ("to ", Says), ("was ", Says), ("%3D", Assigns),
+        ("BY ", Assigns), ("by ", BeforeString),
         ("는", Says), ("은", Says), ("를", Says), ("을", Says), ("가 ", Says), ("이 ", Says),
     ]
 };
@@ -101,9 +103,12 @@ impl Site<'_> {
         let is_tight = at == self.name.end && start == sign_end && rest.starts_with(b"=");
         let (extent, form) = self.surroundings(link, is_tight);
         let Some(literal) = Literal::at(self.text, start, extent, form) else {
-            return self.on_next_line(start, link, role);
+            return settings::value(self.text, self.name.clone(), start, role, form)
+                .filter(|_| link == Link::Assigns)
+                .or_else(|| self.on_next_line(start, link, role));
         };
-        let is_korean_pin = !self.word().is_ascii() && is_number(&self.text[literal.span.clone()]);
+        let value = &self.text[literal.span.clone()];
+        let is_korean_pin = !self.word().is_ascii() && is_number(value);
         let role = match link {
             Link::Assigns => role,
             Link::BeforeString => self.role_before_string(rest, &literal, role)?,
@@ -116,19 +121,24 @@ impl Site<'_> {
             Link::Says => return self.said(&literal, role),
             Link::Space if is_korean_pin => return self.said(&literal, role),
             Link::Space if form == Form::Data && (is_string || !self.is_prose(&literal)) => role,
+            Link::Space if is_string && role == Role::Password && is_unlike_a_label(value) => role,
             Link::Space => self.role_after_space(is_string, role),
         };
         let is_next_option = ["--", "pass:"]
             .iter()
             .any(|lead| self.text[start..].starts_with(lead));
-        if link == Link::Space && is_next_option {
+        let is_next_field = || {
+            let field = value.trim_end_matches('=').split_once('=');
+            field.is_some_and(|(name, _)| role_of(name).is_some())
+        };
+        if link == Link::Space && (is_next_option || is_next_field()) {
             return None;
         }
         if link == Link::Assigns && !is_string {
             if let Some(password) = self.after_user(&literal) {
                 return password.secret(self.text, role);
             }
-            return (self.phrase(start, form, role))
+            return settings::value(self.text, self.name.clone(), start, role, form)
                 .or_else(|| literal.secret(self.text, role))
                 .or_else(|| self.in_wrapper(start, role))
                 .or_else(|| self.on_next_line(start, link, role));
@@ -184,13 +194,13 @@ impl Site<'_> {
 
     /// A string after a comma or in a call is as often another name or a message.
     fn role_before_string(&self, sign: &[u8], literal: &Literal, role: Role) -> Option<Role> {
-        let is_mixed = has_digit(&self.text[literal.span.clone()]);
+        let is_odd = is_unlike_a_label(&self.text[literal.span.clone()]);
         let is_field = self.bytes()[literal.span.end..].get(1) == Some(&b':');
         match sign[0] {
-            b'b' if self.word() == "identified" && is_mixed => Some(role),
-            b',' if !self.is_quoted() || is_field => None,
+            b'b' if self.word() == "identified" && is_odd => Some(role),
+            b',' if is_field || !(self.is_quoted() || self.before().ends_with('{')) => None,
             b':' => None,
-            _ if is_mixed => Some(role),
+            _ if is_odd => Some(role),
             _ => Some(role.min(Role::Key)),
         }
     }
@@ -253,21 +263,6 @@ impl Site<'_> {
         )
     }
 
-    /// A value with spaces and no quotes takes the rest of its line.
-    fn phrase(&self, start: usize, form: Form, role: Role) -> Option<Range<usize>> {
-        if role < Role::Secret {
-            return None;
-        }
-        let value = line_after(self.text, start, JUDGED).trim_end();
-        let is_setting = || ["", "export", "-"].contains(&without_line_number(self.before()));
-        let is_words = value
-            .bytes()
-            .all(|byte| byte.is_ascii_alphanumeric() || byte == b' ');
-        let first = value.split_once(' ')?.0;
-        let is_phrase = is_words && !has_digit(first) && is_setting();
-        (is_phrase && is_secret(value, role, form)).then_some(start..start + value.len())
-    }
-
     /// `SecretStr("…")`, `[]byte("…")`, `["…"]`, `default="…"`.
     fn in_wrapper(&self, start: usize, role: Role) -> Option<Range<usize>> {
         #[rustfmt::skip]
@@ -283,8 +278,8 @@ impl Site<'_> {
             return None;
         }
         let literal = Literal::at(self.text, quote, Extent::Field, Form::Bare)?;
-        let is_mixed = has_digit(&self.text[literal.span.clone()]);
-        literal.secret(self.text, if is_mixed { role } else { role.min(Role::Key) })
+        let is_odd = is_unlike_a_label(&self.text[literal.span.clone()]);
+        literal.secret(self.text, if is_odd { role } else { role.min(Role::Key) })
     }
 
     /// A formatter, YAML's block style or a person put the value on a line of its own.

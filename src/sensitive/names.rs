@@ -150,6 +150,9 @@ fn role_of_word(word: &str, before: &str) -> Option<Role> {
             "tokens" | "keys" | "passwords" | "apikeys" => unless_innocent(Role::Key)?,
             "auth" | "bearer" | "jwt" | "creds" | "salt" | "pepper" | "cookie" => Role::Key,
             "kakaoak" | "sessionid" | "jsessionid" | "phpsessid" => Role::Key,
+            "material" if before.eq_ignore_ascii_case("key") => Role::Secret,
+            "rocommunity" | "rwcommunity" => Role::Secret,
+            "community" if before.eq_ignore_ascii_case("snmp") => Role::Secret,
             "session" | "sig" => Role::Vague,
             _ => return None,
         }

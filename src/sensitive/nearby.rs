@@ -5,7 +5,9 @@ use std::ops::Range;
 use super::links::Site;
 use super::literals::{Extent, Literal};
 use super::names::{Role, is_aspect, role_of};
-use super::scan::{is_among, is_key_byte, is_quote, line_after, line_before, span_of};
+use super::scan::{
+    is_among, is_key_byte, is_quote, line_after, line_before, short_run_end, span_of,
+};
 use super::values::{Form, JUDGED};
 use super::words::{has_both_cases, has_digit, has_random_stretch, is_hex, pieces};
 
@@ -30,7 +32,34 @@ pub fn value_of(site: &Site) -> Option<Range<usize>> {
     if site.role == Role::Vague {
         return None;
     }
-    after(site).or_else(|| before(site))
+    after(site).or_else(|| before(site)).or_else(|| below(site))
+}
+
+/// A sentence that ends in a colon, and then the value on a line of its own.
+fn below(site: &Site) -> Option<Range<usize>> {
+    let text = site.text;
+    let sentence = line_after(text, site.name.end, REACH);
+    if !sentence.trim_end().ends_with(':') || !sentence.starts_with([' ', '를', '는', '은', '을'])
+    {
+        return None;
+    }
+    let is_about_other = |word: &str| is_aspect(word) && !is_among(word, &["user", "host"]);
+    let end = span_of(text, sentence).end;
+    let start = short_run_end(text.as_bytes(), end, 40, |byte| {
+        byte.is_ascii_whitespace() || byte == b'`'
+    });
+    let value = line_after(text, start, JUDGED).trim_end_matches([' ', '`']);
+    let is_alone =
+        !value.contains([' ', ':', '(', ',', '.']) && !value.trim_end_matches('=').contains('=');
+    if !is_alone || !has_digit(value) || pieces(sentence).any(is_about_other) {
+        return None;
+    }
+    let role = if site.role == Role::Password {
+        Role::Secret
+    } else {
+        Role::Key
+    };
+    Literal::at(text, start, Extent::Word, Form::Bare)?.secret(text, role)
 }
 
 fn after(site: &Site) -> Option<Range<usize>> {
@@ -81,8 +110,9 @@ impl Step<'_> {
     fn is_introduced(&self) -> bool {
         let follows_name = !self.previous.contains(char::is_alphanumeric);
         (follows_name && !self.gap.contains(" ("))
-            || is_among(self.previous, &["is", "to", "or", "q"])
-            || self.previous.ends_with(':')
+            || is_among(self.previous, &["is", "s", "to", "or", "q", "0"]) || self.previous.ends_with(':')
+// After a question, 40 digits are a commit.
+|| (self.previous.ends_with('?') && self.word.len() != 40)
             || self.gap.contains(['"', '\'', '`', '|'])
             || !self.gap.is_ascii()
     }
@@ -92,7 +122,7 @@ impl Step<'_> {
         if !has_digit(self.word) || is_hex(self.word) || site.role < Role::Secret {
             return false;
         }
-        let is_stated = matches!(self.previous, "is" | "/")
+        let is_stated = matches!(self.previous, "is" | "s" | "/" | "0")
             || self.previous.ends_with(':')
             || self.gap.contains(['는', '은']);
         let is_cell =

@@ -24,6 +24,7 @@ const DESCRIBING_WORDS: &[&str] = &[
     "your", "the", "some", "new", "old", "very", "super", "top", "strong", "secure", "random",
     "long", "user", "name", "db", "value", "string", "test", "fake", "dummy", "mock", "sample",
     "demo", "foo", "bar", "baz", "not", "no", "real", "postgres", "mysql", "root", "guest",
+    "first", "second", "other",
 ];
 /// Values of settings and names of types.
 #[rustfmt::skip]

@@ -5,8 +5,8 @@ use std::ops::Range;
 use super::hit::Hit;
 use super::names::{Role, is_aspect, role_of, role_of_korean};
 use super::scan::{is_quote, line_after, line_before, span_of, without_line_number};
-use super::values::{Form, is_secret};
-use super::words::{has_digit, pieces};
+use super::values::{Form, is_secret, is_unlike_a_label};
+use super::words::pieces;
 
 const LONGEST_HEADING: usize = 400;
 const LONGEST_ROW: usize = 4_096;
@@ -144,7 +144,7 @@ fn find_in_row<'a>(
             continue;
         };
         // Lists of arguments look like tables too, so a plain word is not enough.
-        let role = if has_digit(value) {
+        let role = if is_unlike_a_label(value) {
             role
         } else {
             role.min(Role::Secret)

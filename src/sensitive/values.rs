@@ -47,7 +47,8 @@ const PUBLIC_STARTS: &[&str] = &[
 const GRAMMAR: &[&str] = &[
     "the", "and", "for", "not", "you", "are", "was", "has", "this", "that", "with", "from", "must",
     "will", "can", "should", "when", "use", "used", "does", "too", "please", "cannot", "required",
-    "while", "denied", "failed", "found", "error", "unable", "already", "into", "been",
+    "while", "denied", "failed", "found", "error", "unable", "already", "into", "been", "than",
+    "more", "least", "needs", "have", "only", "again",
 ];
 
 pub fn is_secret(value: &str, role: Role, form: Form) -> bool {
@@ -61,8 +62,11 @@ pub fn is_secret(value: &str, role: Role, form: Form) -> bool {
         let start = value.get(..JUDGED / 3);
         return start.is_some_and(|start| is_secret(start, role.min(Role::Key), form));
     }
-    if value.len() < shortest || !value.is_ascii() || value.trim().len() < value.len() {
+    if value.len() < shortest || value.trim().len() < value.len() {
         return false;
+    }
+    if !value.is_ascii() {
+        return role == Role::Password && is_password_in_any_script(value);
     }
     let could_be = if value.contains(' ') {
         role >= Role::Secret && is_phrase(value, role, form)
@@ -77,6 +81,36 @@ pub fn is_secret(value: &str, role: Role, form: Form) -> bool {
         return false;
     }
     !is_other_notation(value) && !is_stand_in(value)
+}
+
+/// Whether a string is unlike the names and messages that also stand beside a secret's name.
+pub fn is_unlike_a_label(value: &str) -> bool {
+    // Messages inflect their words, and lists for passphrases do not.
+    let is_inflected =
+        |word: &str| word.len() > 5 && (word.ends_with("ed") || word.ends_with("ing"));
+    let is_passphrase = value.split(' ').count() >= 4 && !value.split(' ').any(is_inflected);
+    let is_random = || value.len() >= 12 && has_both_cases(value) && is_jumble(value);
+    has_digit(value) || is_passphrase || is_random()
+}
+
+/// Letters outside ASCII most often make a translated label, which does not end in a number.
+fn is_password_in_any_script(value: &str) -> bool {
+    let is_part = |c: char| c.is_alphanumeric() || is_symbol(c) || "-_.".contains(c);
+    let ending = value.trim_start_matches(|c: char| c.is_alphabetic() || "-_.".contains(c));
+    let is_latin = value.chars().all(|c| c < 'ɐ');
+    let ends_in_number = value
+        .trim_end_matches(is_symbol)
+        .ends_with(|c: char| c.is_ascii_digit());
+    let ascii: String = value
+        .chars()
+        .map(|c| if c.is_ascii() { c } else { 'q' })
+        .collect();
+    value.chars().all(is_part)
+        && ascii.len() >= 6
+        && has_digit(value)
+        && (ending.len() >= 2 || (is_latin && !ascii.starts_with(char::is_uppercase)))
+        && (ends_in_number || (is_latin && !value.contains('-')))
+        && !is_reference(&ascii)
 }
 
 /// Whether a value is long and odd enough that seeing it elsewhere means seeing the secret.

@@ -1,0 +1,92 @@
+//! A value without quotes that counts because it has a line of a settings file to itself.
+
+use std::ops::Range;
+
+use super::names::Role;
+use super::scan::{is_among, line_after, line_before, without_line_number};
+use super::values::{Form, JUDGED, is_secret};
+use super::words::{has_digit, is_hex, is_sequence, pieces};
+
+/// Fields that stand beside a password in the settings of a connection.
+const LOGIN_FIELDS: &[&str] = &["user", "username", "login", "host", "port", "database"];
+
+/// The rest of the line from `start`, which a sign ties to the name.
+pub fn value(
+    text: &str,
+    name: Range<usize>,
+    start: usize,
+    role: Role,
+    form: Form,
+) -> Option<Range<usize>> {
+    if role < Role::Secret || !starts_line(text, name.start) {
+        return None;
+    }
+    let line = line_after(text, start, JUDGED);
+    let value = line.split(" #").next()?.trim_end();
+    let is_yaml = text[name.end..].starts_with(": ");
+    let form = match value.split_once(' ') {
+        Some((first, _)) => {
+            let is_words = value
+                .bytes()
+                .all(|byte| byte.is_ascii_alphanumeric() || byte == b' ');
+            (is_words && !has_digit(first)).then_some(form)?
+        }
+        None if !value.is_ascii() => form,
+        None => {
+            let is_word = value.bytes().all(|byte| byte.is_ascii_lowercase());
+            let is_login = is_word
+                && is_yaml
+                && role == Role::Password
+                && is_beside_login(text, name.start, start + line.len());
+            is_login.then_some(Form::Quoted)?
+        }
+    };
+    is_secret(value, role, form).then_some(start..start + value.len())
+}
+
+/// A cipher's key in hexadecimal, under the bare name `key`. Elsewhere that is a hash or an id.
+pub fn hex_key(text: &str, name: Range<usize>) -> Option<Range<usize>> {
+    if !text[name.clone()].eq_ignore_ascii_case("key") || !starts_line(text, name.start) {
+        return None;
+    }
+    let line = line_after(text, name.end, 80);
+    let rest = line.trim_start().strip_prefix([':', '='])?;
+    let rest = rest.trim_start_matches([' ', '"', '\'']);
+    let value = rest.trim_end_matches([' ', '"', '\'', ';']);
+    let start = name.end + line.len() - rest.len();
+    let is_key = matches!(value.len(), 32 | 48 | 64)
+        && is_hex(value)
+        && !value.contains('-')
+        && !pieces(value).any(|piece| piece.len() >= 8 && is_sequence(piece))
+        && !lines_above(text, name.start).any(|line| line.contains("cache"));
+    (is_key && is_secret(value, Role::Key, Form::Data)).then_some(start..start + value.len())
+}
+
+fn starts_line(text: &str, name: usize) -> bool {
+    let lead = without_line_number(line_before(text, name, 80));
+    ["", "export", "-"].contains(&lead)
+}
+
+/// The two lines above this place, the nearer first.
+fn lines_above(text: &str, at: usize) -> impl Iterator<Item = &str> {
+    let start = (at.saturating_sub(JUDGED)..at)
+        .find(|start| text.is_char_boundary(*start))
+        .unwrap_or(at);
+    text[start..at].rsplit('\n').skip(1).take(2)
+}
+
+/// Code has such fields too, but with a comma after them, or a type.
+fn is_beside_login(text: &str, name: usize, line_end: usize) -> bool {
+    let below = text[line_end..].trim_start_matches('\r').strip_prefix('\n');
+    let below = below.map(|rest| line_after(rest, 0, JUDGED));
+    lines_above(text, name).chain(below).any(|line| {
+        without_line_number(line)
+            .split_once(": ")
+            .is_some_and(|(field, value)| {
+                let is_login = pieces(field)
+                    .last()
+                    .is_some_and(|last| is_among(last, LOGIN_FIELDS));
+                is_login && !value.contains([',', ';', ' ']) && !is_among(value, &["str", "string"])
+            })
+    })
+}
