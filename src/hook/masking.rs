@@ -25,7 +25,11 @@ impl Invocation<'_> {
             return None;
         }
         let variables = self.variables().to_vec();
-        self.attempt(self.vaults().open(&self.caller.conversation, variables))
+        self.attempt(Vault::open(
+            self.vaults(),
+            &self.caller.conversation,
+            variables,
+        ))
     }
 
     pub fn concealer(&self) -> Concealer {

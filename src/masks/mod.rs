@@ -7,13 +7,15 @@ mod quoting;
 mod restore;
 mod shell_context;
 mod vault;
+mod vaults;
 
 pub use conceal::{Concealer, Finder};
 pub use mask::{is_in, strings_in};
 pub use prose::{first_value, is_talked_about};
 pub use quoting::Language;
 pub use restore::{Restorer, Unrestorable};
-pub use vault::{Secret, Vault, Vaults};
+pub use vault::{Secret, Vault};
+pub use vaults::Vaults;
 
 #[cfg(test)]
 mod tests;

@@ -11,9 +11,7 @@ use crate::sensitive::{DataKind, Detector};
 const TOKEN: &str = concat!("ghp_", "Zq7Lm2Xv9Rt4Kd8Wn3Hs6Yb1Pc5Fg0Ja7Ue2");
 
 fn vault(parent: &Path, conversation: &str) -> Vault {
-    Vaults::below(parent, "test")
-        .open(conversation, Vec::new())
-        .unwrap()
+    Vault::open(Vaults::below(parent, "test"), conversation, Vec::new()).unwrap()
 }
 
 fn masked(parent: &Path, conversation: &str, text: &str) -> String {
@@ -119,11 +117,8 @@ fn a_forged_mask_restores_nothing() {
 fn a_value_from_a_variable_is_not_stored() {
     let parent = tempfile::tempdir().unwrap();
     let variables = vec![("GH_TOKEN".to_owned(), TOKEN.to_owned())];
-    let open = |variables| {
-        Vaults::below(parent.path(), "test")
-            .open("a", variables)
-            .unwrap()
-    };
+    let open =
+        |variables| Vault::open(Vaults::below(parent.path(), "test"), "a", variables).unwrap();
     let detector = Detector::default();
     let mut concealer = Concealer::new(Some(open(variables.clone())));
     let mask = concealer
