@@ -11,6 +11,7 @@ use crate::error::{Error, Result};
 use crate::gate::{Act, Terms, Violation};
 use crate::host::{self, Host, Reply, ToolCall};
 use crate::journal::{self, LogEntry, Outcome, Topic};
+use crate::masks::GivenCall;
 use crate::sensitive::Detector;
 use crate::sys::fs;
 use crate::text;
@@ -47,7 +48,16 @@ impl Invocation<'_> {
         let mut is_changed = false;
         match self.restore(&call) {
             Ok(None) => {}
-            Ok(Some(Restored { input, secrets })) => {
+            Ok(Some(Restored {
+                input,
+                secrets,
+                forms,
+            })) => {
+                self.note_given(GivenCall {
+                    id: call.id.clone(),
+                    summary: entry.summary.clone(),
+                    values: forms,
+                });
                 for secret in secrets.iter().filter(|secret| secret.kind.is_credential()) {
                     surroundings.detector.learn(&secret.name, &secret.value);
                 }
@@ -71,6 +81,8 @@ impl Invocation<'_> {
         violations.extend(judgement.violations);
         if judgement.prints_secret {
             is_changed |= self.keep_output_maskable(&mut call);
+        } else {
+            self.store_values_at_risk(&call);
         }
         let objection = self.object(&violations, terms, &as_written, &mut entry);
         self.log(&entry);

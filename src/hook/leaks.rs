@@ -62,7 +62,7 @@ impl Invocation<'_> {
     }
 
     fn leaks_in_denials(&self) -> Result<Vec<String>> {
-        let concealer = self.concealer();
+        let mut concealer = self.concealer();
         let mut lines = Vec::new();
         // Without masks, a refusal quotes only what the model wrote.
         if !concealer.has_masked() {
@@ -70,6 +70,7 @@ impl Invocation<'_> {
         }
         let (store, session) = (self.host.store(), &self.caller.session);
         for denial in self.host.denials(&self.caller)? {
+            concealer.recall(&denial.call_id);
             if !told::has_heard(store, session, &denial.call_id)
                 && let Some(line) = self.leak_in("", &denial.text, Detector::find, &concealer)
             {

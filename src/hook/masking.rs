@@ -6,13 +6,16 @@ use super::invocation::Invocation;
 use crate::gate::{Act, Violation};
 use crate::host::ToolCall;
 use crate::i18n::t;
-use crate::masks::{self, Concealer, Language, Restorer, Secret, Unrestorable, Vault, Vaults};
+use crate::masks::{
+    self, Concealer, GivenCall, Language, Restorer, Secret, Unrestorable, Vault, Vaults,
+};
 use crate::text;
 
 /// A call's arguments with the values of its masks.
 pub struct Restored {
     pub input: Value,
     pub secrets: Vec<Secret>,
+    pub forms: Vec<String>,
 }
 
 impl Invocation<'_> {
@@ -36,6 +39,23 @@ impl Invocation<'_> {
         Concealer::new(self.vault())
     }
 
+    pub fn note_given(&self, call: GivenCall) {
+        if let Some(mut vault) = self.vault() {
+            self.attempt(vault.note_call(call));
+        }
+    }
+
+    /// A value that is not stored would go with the file that it is in.
+    pub fn store_values_at_risk(&self, call: &ToolCall) {
+        let mut texts = masks::strings_in(&call.input).into_iter();
+        if !matches!(call.acts[..], [Act::Read { .. }])
+            && texts.any(|text| text.contains(".env"))
+            && let Some(mut vault) = self.vault()
+        {
+            self.attempt(vault.store_variables());
+        }
+    }
+
     /// `None` if the call runs as it is.
     pub fn restore(&self, call: &ToolCall) -> Result<Option<Restored>, Box<Violation>> {
         let language_of = |text: &str| language_of(text, &call.acts);
@@ -57,7 +77,12 @@ impl Invocation<'_> {
         let mut restorer = Restorer::new(vault.as_ref());
         let input = restorer.json(&call.input, language_of).map_err(refusal)?;
         let secrets = restorer.secrets;
-        Ok((!keeps_masks && !secrets.is_empty()).then_some(Restored { input, secrets }))
+        let forms = Vec::from_iter(restorer.forms);
+        Ok((!keeps_masks && !secrets.is_empty()).then_some(Restored {
+            input,
+            secrets,
+            forms,
+        }))
     }
 }
 

@@ -20,7 +20,15 @@ impl Invocation<'_> {
         output: Option<Output>,
     ) -> Reply {
         let mut concealer = self.concealer();
+        let summary = concealer.recall(&call.id);
         let mut surroundings = self.surroundings();
+        let mut entry = self.call_entry(
+            Topic::Tool,
+            Outcome::Ok,
+            &call,
+            &concealer.taught(self.detector()),
+        );
+        entry.summary = summary.unwrap_or(entry.summary);
         let ran = finish
             .as_ref()
             .is_none_or(|finish| finish.outcome != Outcome::Blocked);
@@ -41,12 +49,12 @@ impl Invocation<'_> {
         if self.policy.log.tool_calls
             && let Some(finish) = finish
         {
-            let detector = concealer.taught(self.detector());
             self.log(&LogEntry {
+                outcome: finish.outcome,
                 duration_ms: finish.duration_ms,
                 behaviour,
                 input_sha256: text::json_checksum(&call.input),
-                ..self.call_entry(Topic::Tool, finish.outcome, &call, &detector)
+                ..entry
             });
         }
         reply

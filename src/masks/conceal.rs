@@ -16,6 +16,7 @@ pub type Finder = fn(&Detector, &str) -> Vec<Hit>;
 pub struct Concealer {
     vault: Option<Vault>,
     failure: Option<Error>,
+    given: Vec<String>,
     /// What has been masked, in the person's words.
     pub labels: BTreeSet<String>,
     pub kinds: BTreeSet<DataKind>,
@@ -28,6 +29,7 @@ impl Concealer {
         Concealer {
             vault,
             failure: None,
+            given: Vec::new(),
             labels: BTreeSet::new(),
             kinds: BTreeSet::new(),
             new_kinds: BTreeSet::new(),
@@ -39,7 +41,21 @@ impl Concealer {
         if let Some(vault) = &self.vault {
             vault.teach(&mut detector, |_| true);
         }
+        for value in &self.given {
+            detector.learn("", value);
+        }
         detector
+    }
+
+    /// Also finds whatever that call was given. Returns its summary, if it was given anything.
+    pub fn recall(&mut self, call_id: &str) -> Option<String> {
+        let call = self
+            .vault
+            .as_ref()?
+            .given_call(call_id)
+            .filter(|_| !call_id.is_empty())?;
+        self.given.clone_from(&call.values);
+        Some(call.summary.clone())
     }
 
     pub fn has_masked(&self) -> bool {

@@ -14,7 +14,7 @@ pub use mask::{is_in, strings_in};
 pub use prose::{first_value, is_talked_about};
 pub use quoting::Language;
 pub use restore::{Restorer, Unrestorable};
-pub use vault::{Secret, Vault};
+pub use vault::{GivenCall, Secret, Vault};
 pub use vaults::Vaults;
 
 #[cfg(test)]

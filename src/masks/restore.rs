@@ -1,5 +1,7 @@
 //! Putting values back in the place of their masks.
 
+use std::collections::BTreeSet;
+
 use serde_json::Value;
 
 use super::mask::{self, Mask};
@@ -25,6 +27,8 @@ pub struct Restorer<'a> {
     vault: Option<&'a Vault>,
     /// What has been put back.
     pub secrets: Vec<Secret>,
+    /// Each value, and each form in which it was quoted.
+    pub forms: BTreeSet<String>,
     bytes_parsed: usize,
 }
 
@@ -33,6 +37,7 @@ impl<'a> Restorer<'a> {
         Restorer {
             vault,
             secrets: Vec::new(),
+            forms: BTreeSet::new(),
             bytes_parsed: 0,
         }
     }
@@ -69,6 +74,7 @@ impl<'a> Restorer<'a> {
             let quoted = quoted.ok_or_else(|| Unrestorable::Unquotable(written()))?;
             restored.extend([&text[copied..mask.span.start], &quoted]);
             copied = mask.span.end;
+            self.forms.extend([secret.value.clone(), quoted]);
             if !self.secrets.contains(&secret) {
                 self.secrets.push(secret);
             }

@@ -15,6 +15,7 @@ use crate::text;
 
 const MOST_VALUES: usize = 1_000;
 const MOST_BYTES: usize = 256 << 10;
+const MOST_CALLS: usize = 16;
 const ID_LENGTH: usize = 12;
 const SHORTEST_SEARCHED: usize = 6;
 const LONGEST_WORD: usize = 12;
@@ -23,7 +24,7 @@ pub struct Vault {
     vaults: Vaults,
     path: PathBuf,
     contents: Contents,
-    /// The environment and `.env`. Their values are found there again, and never stored.
+    /// The environment and `.env`. Their values are found there again, and not stored.
     variables: Vec<(String, String)>,
     lock: Option<File>,
 }
@@ -34,6 +35,19 @@ struct Contents {
     key: String,
     /// The longest unseen first.
     entries: Vec<Entry>,
+    /// The latest calls that were given values.
+    #[serde(default)]
+    calls: Vec<GivenCall>,
+}
+
+/// A host tells us of a finished call as it ran, where a quoted or short value would not be found.
+#[derive(Clone, Serialize, Deserialize)]
+pub struct GivenCall {
+    pub id: String,
+    /// As the model wrote it.
+    pub summary: String,
+    /// Each value, and each form in which it was quoted.
+    pub values: Vec<String>,
 }
 
 #[derive(Serialize, Deserialize)]
@@ -82,7 +96,11 @@ impl Vault {
         if self.vaults.is_there()? {
             self.contents = fs::read_json(&self.path)?.unwrap_or_default();
             let entries = &mut self.contents.entries;
+            let count = entries.len();
             entries.retain(|entry| clock::since(entry.seen) <= KEPT);
+            if entries.len() < count {
+                self.contents.calls.clear();
+            }
         }
         Ok(())
     }
@@ -131,19 +149,61 @@ impl Vault {
         }
     }
 
-    /// From the first call until `save`, other hooks wait.
-    pub fn keep(&mut self, secret: Secret) -> Result<Kept> {
-        if self.lock.is_none() {
-            let lock = self.vaults.lock()?;
-            self.load()?;
-            if self.contents.key.is_empty() {
-                let mut random = [0; 32];
-                let filled = getrandom::fill(&mut random).map_err(io::Error::other);
-                filled.at(&self.path)?;
-                self.contents.key = text::sha256(random);
-            }
-            self.lock = Some(lock);
+    /// From here until `save`, other hooks wait.
+    fn begin_change(&mut self) -> Result<()> {
+        if self.lock.is_some() {
+            return Ok(());
         }
+        let lock = self.vaults.lock()?;
+        self.load()?;
+        if self.contents.key.is_empty() {
+            let mut random = [0; 32];
+            let filled = getrandom::fill(&mut random).map_err(io::Error::other);
+            filled.at(&self.path)?;
+            self.contents.key = text::sha256(random);
+        }
+        self.lock = Some(lock);
+        Ok(())
+    }
+
+    pub fn given_call(&self, id: &str) -> Option<&GivenCall> {
+        self.contents.calls.iter().rfind(|call| call.id == id)
+    }
+
+    pub fn note_call(&mut self, call: GivenCall) -> Result<()> {
+        self.begin_change()?;
+        let calls = &mut self.contents.calls;
+        calls.push(call);
+        let size = |call: &GivenCall| call.values.iter().map(String::len).sum::<usize>();
+        while calls.len() > MOST_CALLS || calls.iter().map(size).sum::<usize>() > MOST_BYTES {
+            calls.remove(0);
+        }
+        self.save()
+    }
+
+    /// Stores the values that were left in `.env`, before a call that may change that file.
+    pub fn store_variables(&mut self) -> Result<()> {
+        if self
+            .contents
+            .entries
+            .iter()
+            .all(|entry| entry.value.is_some())
+        {
+            return Ok(());
+        }
+        self.begin_change()?;
+        for index in 0..self.contents.entries.len() {
+            if let Some(secret) = self.get(&self.contents.entries[index].id) {
+                let entry = &mut self.contents.entries[index];
+                entry.name = secret.name;
+                entry.value = Some(secret.value);
+            }
+        }
+        self.save()
+    }
+
+    pub fn keep(&mut self, secret: Secret) -> Result<Kept> {
+        self.begin_change()?;
         let id = self.id_of(&secret.value);
         let is_in_a_variable = self
             .variables
@@ -160,6 +220,7 @@ impl Vault {
             kind: kind.unwrap_or(secret.kind),
             is_new: earlier.is_none(),
         };
+        let is_stored = earlier.as_ref().is_some_and(|entry| entry.value.is_some());
         let name = earlier
             .map(|entry| entry.name)
             .filter(|name| !name.is_empty());
@@ -167,7 +228,7 @@ impl Vault {
             id,
             kind: kept.kind.name().to_owned(),
             name: name.unwrap_or(secret.name),
-            value: (!is_in_a_variable).then_some(secret.value),
+            value: (is_stored || !is_in_a_variable).then_some(secret.value),
             seen: clock::now(),
         });
         if entries.len() > MOST_VALUES {

@@ -19,8 +19,7 @@ fn masked(home: &Home, command: &str, stdout: &str) -> String {
 }
 
 fn gate(home: &Home, tool: &str, input: Value) -> Run {
-    let call =
-        json!({"session_id": "s1", "cwd": home.at("work"), "tool_name": tool, "tool_input": input});
+    let call = json!({"session_id": "s1", "cwd": home.at("work"), "tool_use_id": "t1", "tool_name": tool, "tool_input": input});
     let mut hook = home.command(home.at(".claude/iris/bin/iris-setup"));
     Run::of(
         hook.args(["hook", "claude", "PreToolUse"]),
@@ -210,4 +209,40 @@ fn a_shell_hook_cannot_put_a_value_back_and_so_refuses() {
         .says("masked-write");
     let from_plugin = json!({"tool_name": "write_file", "tool_input": input, "session_id": "s1", "extra": {"replaces_input": true}});
     on_hermes(&home, "gate", from_plugin).exits(70).says(TOKEN);
+}
+
+#[test]
+fn a_quoted_or_short_value_is_in_no_log_and_no_output() {
+    let home = installed();
+    for value in ["Xk9$w'T4&vQz/8", "k9$Tz"] {
+        let mask = masked(&home, "pass show db", value);
+        let reply = gate(
+            &home,
+            "Bash",
+            json!({"command": format!("echo \"x{mask}\" {mask}")}),
+        )
+        .json();
+        let input = &reply["hookSpecificOutput"]["updatedInput"];
+        let mut call = json!({"tool_name": "Bash", "tool_input": input, "tool_use_id": "t1"});
+        call["tool_response"] = json!({"stdout": value});
+        event(&home, "PostToolUse", call).says(&mask);
+    }
+    home.iris("log --json -n 0")
+        .never_says("vQz")
+        .never_says("$Tz");
+}
+
+#[test]
+fn a_value_outlives_a_call_that_takes_its_file_away() {
+    let home = installed();
+    home.write("work/.env", &format!("GH_TOKEN={TOKEN}\n"));
+    let mask = masked(&home, "cat .env", TOKEN);
+    assert!(
+        !std::fs::read_to_string(&vaults(&home)[0])
+            .unwrap()
+            .contains(TOKEN)
+    );
+    gate(&home, "Bash", json!({"command": "mv .env old"})).exits(0);
+    home.remove("work/.env");
+    gate(&home, "Write", json!({"file_path": "/a", "content": mask})).says(TOKEN);
 }
