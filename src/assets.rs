@@ -18,6 +18,7 @@ pub const PLUGIN: &[(&str, &str)] = plugin_files!(
     "internals.py",
     "notices.py",
     "person.py",
+    "redaction.py",
     "requests.py",
     "tools.py",
     "__init__.py",

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from typing import Any
 
-from . import conversations, notices, person, requests, tools
+from . import conversations, notices, person, redaction, requests, tools
 from .binary import FIX, ask, failed_hooks
 from .entries import shell_entries
 
@@ -20,7 +20,7 @@ def on_turn(session_id: Any = None, is_first_turn: bool = False, platform: Any =
     # Hermes registers a hook later than the plugin if it has to ask for consent.
     shell_entries.stand_in(tools.before_tool)
     requests.mask_side_calls()
-    tools.mask_before_hermes()
+    redaction.mask_before_hermes()
     conversations.note_turn(session_id, turn.get("task_id"))
     conversation = conversations.conversation_of(session_id)
     has_listener = notices.has_listener(platform)

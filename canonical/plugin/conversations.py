@@ -45,6 +45,11 @@ def conversation_of(session: Any, task: Any = None) -> str:
     return str(roots.get(session or task) or session or "")
 
 
+def is_by_code(call: dict[str, Any]) -> bool:
+    """Whether `execute_code` made the call. Its answer is for that code, whose own output is masked."""
+    return Sessions.are_named and not (call.get("session_id") or call.get("tool_call_id"))
+
+
 def on_subagent(parent_session_id: Any = None, child_session_id: Any = None, **_: Any) -> None:
     if child_session_id:
         roots[child_session_id] = conversation_of(parent_session_id)

@@ -2,18 +2,17 @@
 
 from __future__ import annotations
 
-import json
-import re
 import threading
 from collections.abc import Callable
 from typing import Any
 
 from . import person
 from .binary import FIX, LOG, ask
-from .conversations import Recent, Sessions, conversation_of, running
+from .conversations import Recent, Sessions, conversation_of, is_by_code, running
 from .entries import shell_entries
-from .internals import internal, wrap
+from .internals import internal
 from .notices import tell
+from .redaction import MASK
 
 # The gate's two verdicts. No crash, empty file or other program exits with these.
 PASSED, BLOCKED = 70, 72
@@ -21,7 +20,6 @@ NO_VERDICT = (
     "Iris security gate blocked — the gate is missing or crashed, so nothing can be checked. Do not work around "
     f"this. Ask the user to restart Hermes if they have uninstalled iris-setup, and otherwise to run: {FIX}"
 )
-MASK = re.compile(r"(\[IRIS-MASKED:[a-z0-9:-]+\])")
 
 # The arguments that hold a mask's value, from the verdict until the tool runs.
 restored = Recent(100)
@@ -89,8 +87,7 @@ def identity(call: dict[str, Any]) -> tuple[Any, ...]:
 def for_guarding(call: dict[str, Any]) -> dict[str, Any]:
     hermes_wraps = internal("agent.tool_dispatch_helpers", "_is_untrusted_tool")
     wrapped = bool(hermes_wraps and hermes_wraps(call.get("tool_name")))
-    read_by_code = Sessions.are_named and not (call.get("session_id") or call.get("tool_call_id"))
-    return {**call, "replaces_output": True, "wrapped_by_host": wrapped, "read_by_code": read_by_code}
+    return {**call, "replaces_output": True, "wrapped_by_host": wrapped, "read_by_code": is_by_code(call)}
 
 
 def after_tool(**call: Any) -> None:
@@ -114,26 +111,3 @@ def on_tool_result(**call: Any) -> Any:
     if answer is None:
         answer = ask("result", for_guarding(call)) or {}
     return answer.get("replacement")
-
-
-def masking_first(redact: Callable[..., str]) -> Callable[..., str]:
-    """Hermes's own marks cannot be put back, so ours take their place and Hermes gets the rest."""
-
-    def redact_the_rest(text: str, *args: Any, **options: Any) -> str:
-        redacted = redact(text, *args, **options)
-        if redacted == text or running.call is None:
-            return redacted
-        call = {key: running.call.get(key) for key in ["tool_name", "args", "session_id", "task_id"]}
-        answer = ask("result", {**call, "result": json.dumps({"output": text}), "wrapped_by_host": True}) or {}
-        if "replacement" not in answer:
-            return redacted
-        pieces = MASK.split(json.loads(answer["replacement"])["output"])
-        pieces[::2] = [redact(piece, *args, **options) for piece in pieces[::2]]
-        return "".join(pieces)
-
-    return redact_the_rest
-
-
-def mask_before_hermes() -> None:
-    wrap("tools.file_tools", "redact_sensitive_text", masking_first)
-    wrap("agent.redact", "redact_terminal_output", masking_first)

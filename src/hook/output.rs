@@ -9,7 +9,7 @@ use crate::host::{Finish, Output, Reply, ToolCall};
 use crate::i18n::t;
 use crate::journal::{LogEntry, Outcome, Topic};
 use crate::masks::{self, Concealer};
-use crate::sensitive::Detector;
+use crate::sensitive::{DataKind, Detector, Hit};
 use crate::text;
 
 impl Invocation<'_> {
@@ -95,13 +95,13 @@ impl Invocation<'_> {
         let mut changed = false;
         let mut notes = Vec::new();
         if guards.tool_output && !output.is_for_code {
-            // A record's other fields are the host's own words, and no store's contents.
-            if behaviour.prints_secret
-                && let Some(contents) = contents_of(&mut output.value)
-            {
-                changed |= concealer.json(&detector, find, contents);
-            }
-            changed |= concealer.json(&detector, Detector::find, &mut output.value);
+            let find_in = |field: &str, text: &str| match field {
+                "secret" if output.lists_secrets => vec![whole(&detector, text)],
+                // A record's other fields are the host's own words, and no store's contents.
+                "stdout" | "stderr" | "output" | "content" => find(&detector, text),
+                _ => detector.find(text),
+            };
+            changed = concealer.json(&detector, find_in, &mut output.value);
             self.attempt(concealer.finish());
         }
         if changed {
@@ -139,13 +139,12 @@ impl Invocation<'_> {
     }
 }
 
-/// The text that a shell or a file tool has produced.
-fn contents_of(output: &mut Value) -> Option<&mut Value> {
-    let pointers = ["/stdout", "/output", "/file/content", "/content", ""];
-    let pointer = pointers
-        .into_iter()
-        .find(|pointer| output.pointer(pointer).is_some_and(Value::is_string))?;
-    output.pointer_mut(pointer)
+fn whole(detector: &Detector, text: &str) -> Hit {
+    let hits = detector.clone().with_personal_data(false).find(text);
+    Hit {
+        kind: hits.first().map_or(DataKind::Credential, |hit| hit.kind),
+        span: 0..text.len(),
+    }
 }
 
 /// As JavaScript counts.

@@ -140,11 +140,11 @@ fn mask_message(concealer: &mut Concealer, detector: &Detector, message: &mut Va
         return false;
     };
     if is_from_tool && let Some(mut record) = content.as_str().and_then(crate::host::record_in) {
-        let changed = concealer.json(detector, Detector::find, &mut record);
+        let changed = concealer.json(detector, |_, text| detector.find(text), &mut record);
         if changed {
             *content = record.to_string().into();
         }
         return changed;
     }
-    concealer.json(detector, Detector::find, content)
+    concealer.json(detector, |_, text| detector.find(text), content)
 }

@@ -79,6 +79,8 @@ pub struct Output {
     pub is_final: bool,
     /// A program reads it, and the model does not.
     pub is_for_code: bool,
+    /// Each field named `secret` is a value that the host would hide for good.
+    pub lists_secrets: bool,
     /// The JSON pointer of the text that came from outside, unless the host fences that itself.
     pub fence_at: Option<&'static str>,
     /// Characters of that text which the host delivers whole, if it would deliver far fewer of a

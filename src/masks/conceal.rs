@@ -97,10 +97,15 @@ impl Concealer {
         })
     }
 
-    /// Says whether anything changed.
-    pub fn json(&mut self, detector: &Detector, find: Finder, value: &mut Value) -> bool {
+    /// `find` is given each field's name and text. Says whether anything changed.
+    pub fn json(
+        &mut self,
+        detector: &Detector,
+        find: impl Fn(&str, &str) -> Vec<Hit>,
+        value: &mut Value,
+    ) -> bool {
         rewrite_json(value, "", &mut |field, text| {
-            let hits = detector.in_field(field, text, find(detector, text));
+            let hits = detector.in_field(field, text, find(field, text));
             self.text(detector, text, &hits)
         })
     }

@@ -234,6 +234,7 @@ fn a_token_as_a_name_and_long_text_under_data_are_masked() {
     let long = format!("{}:{TOKEN}", "word,".repeat(1_000));
     let mut value = json!({TOKEN: 1, "data": long, "image": {"data": "QUJD".repeat(2_000)}});
     let image = value["image"].clone();
-    assert!(Concealer::new(None).json(&Detector::default(), Detector::find, &mut value));
+    let detector = Detector::default();
+    assert!(Concealer::new(None).json(&detector, |_, text| detector.find(text), &mut value));
     assert!(!value.to_string().contains(TOKEN) && value["image"] == image);
 }

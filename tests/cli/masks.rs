@@ -246,3 +246,25 @@ fn a_value_outlives_a_call_that_takes_its_file_away() {
     home.remove("work/.env");
     gate(&home, "Write", json!({"file_path": "/a", "content": mask})).says(TOKEN);
 }
+
+#[test]
+fn a_search_in_a_store_and_its_error_stream_are_masked_too() {
+    let (home, value) = (installed(), "5f1c0a9be27d4c3e8a6b90d1f2e3c4b5");
+    for (tool, input, response) in [
+        (
+            "Grep",
+            json!({"pattern": ".", "path": "config/master.key"}),
+            json!({"content": format!("1:{value}1")}),
+        ),
+        (
+            "Bash",
+            json!({"command": "cat config/master.key >&2"}),
+            json!({"stdout": "", "stderr": value}),
+        ),
+    ] {
+        let call = json!({"tool_name": tool, "tool_input": input, "tool_response": response});
+        event(&home, "PostToolUse", call)
+            .says("IRIS-MASKED")
+            .never_says(value);
+    }
+}

@@ -23,7 +23,7 @@ pub const TOOLS: Tools = Tools(&[
     ToolSpec::new("WebSearch", Does::SendArguments).output_at("/results"),
     ToolSpec::new("mcp__*", Does::SendArguments).tried_as("mcp__server__tool"),
     ToolSpec::new("Read", Does::Custom(edits::read)).for_auditor(),
-    local("Grep").for_auditor(),
+    ToolSpec::new("Grep", Does::Custom(edits::read)).for_auditor(),
     local("Glob").for_auditor(),
     // Read as POSIX shell, which finds what the two write alike.
     ToolSpec::new("PowerShell", Does::Shell("command")).output_at("/stdout"),

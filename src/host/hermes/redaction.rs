@@ -65,15 +65,33 @@ fn starred(text: &str, start: usize) -> Option<Range<usize>> {
                 .trim_end_matches(|c: char| c.is_ascii_digit())
                 .ends_with('+')
     } else {
-        let ends_line = after.is_empty() || after.starts_with(['\r', '\n']);
-        let name = assigned_name(before).filter(|name| ends_line && is_secret_name(name));
-        let starts_line = name.and_then(|name| before.strip_suffix('=')?.strip_suffix(name));
-        starts_line.is_some_and(|rest| rest.is_empty() || rest.ends_with('\n'))
+        is_starred_value(before, after)
             || before
                 .strip_suffix(':')
                 .is_some_and(|bot| digits_before(bot) >= 8)
     };
     is_masked.then(|| start..start + STARS.len())
+}
+
+/// In `sed 's/KEY=.*/KEY=***/'` the stars are the command's own, and something follows them.
+fn is_starred_value(before: &str, after: &str) -> bool {
+    let rest = after.strip_prefix(['"', '\'']).unwrap_or(after);
+    if before.ends_with("Bearer ") {
+        return rest.is_empty() || rest.starts_with(char::is_whitespace);
+    }
+    let line = before.rsplit('\n').next().unwrap_or_default();
+    let line = line.trim_end_matches(['"', '\'']);
+    let name = match line.strip_suffix('=') {
+        Some(name) => name.trim_start().trim_start_matches("export "),
+        // `hermes config set SOME_KEY ***`
+        None => line
+            .split_whitespace()
+            .next_back()
+            .filter(|word| word.contains('_'))
+            .unwrap_or_default(),
+    };
+    let ends_line = rest.is_empty() || rest.starts_with(['\r', '\n']);
+    ends_line && name.chars().all(is_token_character) && is_secret_name(name)
 }
 
 fn assigned_name(before: &str) -> Option<&str> {
@@ -99,6 +117,9 @@ mod tests {
             "url = postgres://app:***@db/shop",
             "A=1\nDB_PASSWORD=***\nB=2",
             "123456789:***",
+            "export DB_PASSWORD=\"***\"",
+            "hermes config set NOTION_TOKEN '***'",
+            "curl -H 'Authorization: Bearer ***' https://a.example",
             "+821****5678",
             "[REDACTED PRIVATE KEY]",
         ] {

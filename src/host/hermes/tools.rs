@@ -31,7 +31,7 @@ pub const TOOLS: Tools = Tools(&[
     ToolSpec::new("cronjob_manage", Does::Custom(scheduled_job)),
     ToolSpec::new("tool_call", Does::Custom(inner_call)),
     ToolSpec::new("read_file", Does::Read("path")).for_auditor(),
-    local("search_files").for_auditor(),
+    ToolSpec::new("search_files", Does::Read("path")).for_auditor(),
     local("skill_view").for_auditor(),
     local("skills_list").for_auditor(),
     local("todo").for_auditor(),

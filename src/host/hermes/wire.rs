@@ -63,6 +63,7 @@ struct Extra<'a> {
     replaces_input: bool,
     /// The call was made by `execute_code`.
     read_by_code: bool,
+    lists_secrets: bool,
     can_ask: bool,
     has_command: bool,
     may_decide: bool,
@@ -150,6 +151,7 @@ impl Wire for Hermes {
                     output: is_guarded.then(|| Output {
                         value: output,
                         is_for_code: extra.read_by_code,
+                        lists_secrets: extra.lists_secrets,
                         fence_at: (!extra.wrapped_by_host).then_some(text_at),
                         ..Output::default()
                     }),
