@@ -6,6 +6,8 @@ use crate::text::shell_word;
 
 /// With one of these a shell may end before it reaches what follows the command.
 const ENDING_EARLY: [&str; 3] = ["exit", "set", "return"];
+/// These need a subshell, which is a last resort because it forgets a `cd`.
+const UNDOING_A_TRAP: [&str; 2] = ["exec", "trap"];
 
 /// The same command, which says that it failed instead of exiting so.
 pub fn said_not_returned(command: &str) -> String {
@@ -14,9 +16,21 @@ pub fn said_not_returned(command: &str) -> String {
         shell_word(&format!("[{}]", t!("command-failed")))
     );
     // The host's permission rules can still read this form, and would ask about the other.
-    let appended = format!("{} || {echo}", command.trim_end().trim_end_matches(';'));
-    let mut words = command.split(|c: char| c.is_whitespace() || ";&|()".contains(c));
-    if !words.any(|word| ENDING_EARLY.contains(&word)) && ends_with_fallback(&appended, &echo) {
+    let ended = command.trim_end();
+    let ended = if ended.ends_with("\\;") {
+        ended
+    } else {
+        ended.trim_end_matches(';')
+    };
+    let appended = format!("{ended} || {echo}");
+    let uses = |names: &[&str]| {
+        let mut words = command.split(|c: char| c.is_whitespace() || ";&|()".contains(c));
+        words.any(|word| names.contains(&word))
+    };
+    if uses(&UNDOING_A_TRAP) {
+        return format!("(\n{command}\n)\n[ $? -eq 0 ] || {echo}");
+    }
+    if !uses(&ENDING_EARLY) && ends_with_fallback(&appended, &echo) {
         return appended;
     }
     let on_exit = format!("[ $? -eq 0 ] || {echo}; exit 0");
@@ -50,6 +64,9 @@ mod tests {
             ("echo a; false # why", true),
             ("cat - absent <<EOF\na\nEOF", true),
             ("echo a &", false),
+            (r"find /dev/null -exec echo a \;", false),
+            ("echo a; exec false", true),
+            ("trap 'echo a' EXIT; exit 1", true),
         ] {
             let script = said_not_returned(command);
             let done = Command::new("/bin/sh")
