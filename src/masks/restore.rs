@@ -70,6 +70,9 @@ impl<'a> Restorer<'a> {
                 }
                 return Err(Unrestorable::Unknown(written()));
             };
+            if secret.kind.is_credential() && prose::is_named_as_a_mask(text, &mask, language) {
+                continue;
+            }
             let quoted = self.quoted(&secret.value, text, &mask, language);
             let quoted = quoted.ok_or_else(|| Unrestorable::Unquotable(written()))?;
             restored.extend([&text[copied..mask.span.start], &quoted]);

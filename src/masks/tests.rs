@@ -182,6 +182,19 @@ fn a_python_literal_gets_its_escapes() {
 }
 
 #[test]
+fn a_secret_is_not_put_into_a_sentence_about_its_mask() {
+    let parent = tempfile::tempdir().unwrap();
+    let mask = mask_of(parent.path(), TOKEN);
+    let restored = |text: &str, language| restored(parent.path(), "a", text, language).unwrap();
+    let commit = format!("git commit -m 'Remove the token (masked as {mask}) from the config'");
+    assert_eq!(restored(&commit, Language::Shell), commit);
+    for sign in [" =", ":"] {
+        let setting = format!("token{sign} {mask} # this is masked in logs");
+        assert!(restored(&setting, Language::Plain).contains(TOKEN));
+    }
+}
+
+#[test]
 fn prose_about_masks_is_no_value() {
     for (text, language) in [
         ("A mask looks like [IRIS-MASKED:kind:id].", Language::Plain),
@@ -198,6 +211,10 @@ fn prose_about_masks_is_no_value() {
             Language::Plain,
         ),
         ("grep -F '[IRIS-MASKED:' app.log", Language::Shell),
+        (
+            "cd logs && grep -rF '[IRIS-MASKED:api-token]' .",
+            Language::Shell,
+        ),
         (
             "git commit -m 'Say what [IRIS-MASKED:api-token] means'",
             Language::Shell,
