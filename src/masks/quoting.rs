@@ -19,8 +19,12 @@ pub enum Quoting {
     HereDocument,
     QuotedHereDocument,
     PythonString,
-    /// A `sed` script, with the characters that may delimit its parts.
-    Sed(String),
+    /// What `printf` takes first.
+    Format,
+    /// The new text of `s/old/new/`, with the characters that are special there.
+    Replacement(String),
+    /// A pattern, a raw string or code of another language, where no escape is sure to work.
+    Unknown,
 }
 
 /// Whether no reader would make anything of the value's characters.
@@ -31,17 +35,33 @@ pub fn is_inert(value: &str) -> bool {
 }
 
 impl Quoting {
-    pub fn apply(&self, value: &str) -> String {
-        match self {
-            Quoting::Bare => format!("'{}'", Quoting::Single.apply(value)),
+    /// For the place that follows this source text.
+    pub fn in_python(before: &str) -> Quoting {
+        let prefix = before.strip_suffix(['"', '\'']).unwrap_or_default();
+        if prefix.ends_with(['r', 'R', 'f', 'F']) {
+            Quoting::Unknown
+        } else {
+            Quoting::PythonString
+        }
+    }
+
+    /// `None` if the value cannot be written there.
+    pub fn apply(&self, value: &str) -> Option<String> {
+        Some(match self {
+            Quoting::Bare => format!("'{}'", Quoting::Single.apply(value)?),
             Quoting::Single => value.replace('\'', r"'\''"),
             Quoting::Double => escaped(value, "\\$`\""),
             Quoting::Escapes => escaped(value, "\\'"),
             Quoting::HereDocument => escaped(value, "\\$`"),
             Quoting::QuotedHereDocument => value.to_owned(),
             Quoting::PythonString => escaped(value, "\\'\""),
-            Quoting::Sed(delimiters) => escaped(value, &format!("\\&{delimiters}")),
-        }
+            Quoting::Format => escaped(value, "\\").replace('%', "%%"),
+            Quoting::Replacement(special) => escaped(value, &format!("\\{special}")),
+            Quoting::Unknown if value.contains(|c| r#"\'"`$@&/|*?^()[]{}"#.contains(c)) => {
+                return None;
+            }
+            Quoting::Unknown => value.to_owned(),
+        })
     }
 }
 

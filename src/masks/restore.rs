@@ -98,14 +98,14 @@ impl<'a> Restorer<'a> {
             return Some(value.to_owned());
         }
         if language == Language::Python {
-            return Some(Quoting::PythonString.apply(value));
+            return Quoting::in_python(&text[..mask.span.start]).apply(value);
         }
         self.bytes_parsed += text.len();
         if self.bytes_parsed > MOST_BYTES_PARSED || text.contains(PLACE) {
             return None;
         }
         let command = [&text[..mask.span.start], PLACE, &text[mask.span.end..]].concat();
-        let readers = shell_context::readers(&command)?.into_iter();
-        Some(readers.rfold(value.to_owned(), |value, reader| reader.apply(&value)))
+        let mut readers = shell_context::readers(&command)?.into_iter();
+        readers.try_rfold(value.to_owned(), |value, reader| reader.apply(&value))
     }
 }

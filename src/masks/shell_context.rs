@@ -18,6 +18,7 @@ const READINGS: [(&str, Quoting); 6] = [
     (PROBE, Quoting::QuotedHereDocument),
 ];
 const SHELLS: &[&str] = &["sh", "bash", "dash", "zsh", "ksh", "su"];
+const OTHER_LANGUAGES: &[&str] = &["awk", "gawk", "node", "ruby", "php"];
 
 /// The word or the input that holds the place.
 struct Holder {
@@ -47,39 +48,66 @@ pub fn readers(command: &str) -> Option<Vec<Quoting>> {
 }
 
 impl Holder {
-    fn follows(&self, is_program: impl Fn(&str) -> bool) -> bool {
-        let mut names = self.after.iter().flat_map(|word| word.rsplit('/').next());
-        names.any(is_program)
+    /// The words between the last such program and the holder, if it follows one.
+    fn after_program(&self, is_program: impl Fn(&str) -> bool) -> Option<&[String]> {
+        let name = |word: &String| word.rsplit('/').next().is_some_and(&is_program);
+        Some(&self.after[self.after.iter().rposition(name)? + 1..])
     }
 
-    /// Whether it is what `-c` takes, or the input of a program that is given no file.
-    fn is_code(&self) -> bool {
-        let last = self.after.last().map_or("", String::as_str);
-        if self.is_input {
-            !last.contains('.') || last.starts_with("python")
-        } else {
-            last.starts_with('-') && !last.starts_with("--") && last.ends_with('c')
-        }
+    /// Whether it is what `-c` takes, or the input, of such a program that is given no script.
+    fn is_code_of(&self, is_program: impl Fn(&str) -> bool) -> bool {
+        let Some(words) = self.after_program(is_program) else {
+            return false;
+        };
+        let takes_code =
+            |word: &String| word.starts_with('-') && !word.starts_with("--") && word.ends_with('c');
+        let has_script = words
+            .iter()
+            .any(|word| word.contains(['.', '/']) || word == "-m");
+        !has_script && (self.is_input || words.last().is_some_and(takes_code))
     }
 
     fn is_shell_script(&self) -> bool {
         // `ssh` and `eval` join their words and parse them again. `ssh host cat` reads data.
-        let is_joined = !self.is_input && self.follows(|name| name == "ssh" || name == "eval");
-        is_joined || (self.is_code() && self.follows(|name| SHELLS.contains(&name)))
+        let is_joined = !self.is_input
+            && self
+                .after_program(|name| name == "ssh" || name == "eval")
+                .is_some();
+        is_joined || self.is_code_of(|name| SHELLS.contains(&name))
     }
 
     fn other_reader(&self) -> Option<Quoting> {
-        if self.is_code() && self.follows(|name| name.starts_with("python")) {
-            return Some(Quoting::PythonString);
+        let (before, _) = self.text.split_once(PLACE)?;
+        if self.is_code_of(|name| name.starts_with("python")) {
+            return Some(Quoting::in_python(before));
         }
-        if self.is_input || !self.follows(|name| name == "sed") {
-            return None;
+        let options = |programs: &[&str]| {
+            self.after_program(|name| programs.contains(&name))
+                .filter(|_| !self.is_input)
+        };
+        if options(&["printf"]).is_some_and(<[_]>::is_empty) {
+            return Some(Quoting::Format);
         }
-        let delimits = |c: &char| self.text.contains(&format!("s{c}"));
-        Some(Quoting::Sed(
-            "/|#,@!:;%~".chars().filter(delimits).collect(),
-        ))
+        if options(&["sed"]).is_some() {
+            return Some(substitution(before, "&"));
+        }
+        if options(&["perl"]).is_some() {
+            return Some(substitution(before, "$@"));
+        }
+        options(OTHER_LANGUAGES).map(|_| Quoting::Unknown)
     }
+}
+
+/// Only the second half of `s/old/new/` is text. The rest is a pattern, or code.
+fn substitution(before: &str, special: &str) -> Quoting {
+    for delimiter in "/|#,@!:;%~".chars() {
+        let unescaped = before.replace(&format!("\\{delimiter}"), "");
+        let mut parts = unescaped.rsplit(delimiter);
+        if parts.nth(2).is_some_and(|command| command.ends_with('s')) {
+            return Quoting::Replacement(format!("{special}{delimiter}"));
+        }
+    }
+    Quoting::Unknown
 }
 
 fn holder(script: &str) -> Option<Holder> {

@@ -144,11 +144,12 @@ fn a_value_stays_one_piece_of_text_in_a_shell() {
         "cat <<'EOF'\nMASK\nEOF",
         r#"sh -c "printf %s 'MASK'""#,
         "bash <<EOF\nprintf %s MASK\nEOF",
+        "printf 'MASK'",
         "echo old | sed 's/old/MASK/'",
         r#"echo old | sed "s|old|MASK|""#,
     ];
     // No letter: whatever goes wrong, these name no program.
-    proptest!(seeded(25), |(value in r#"1[1 '"$`\\/&|*!(){};#]{1,8}1"#)| {
+    proptest!(seeded(25), |(value in r#"1[1 '"$`\\/&|*!(){};#%]{1,8}1"#)| {
         let mask = mask_of(parent.path(), &value);
         for command in commands {
             let script = restored(parent.path(), "a", &command.replace("MASK", &mask), Language::Shell).unwrap();
@@ -164,13 +165,38 @@ fn a_value_stays_one_piece_of_text_in_a_shell() {
 fn a_value_is_refused_where_its_quoting_cannot_be_told() {
     let parent = tempfile::tempdir().unwrap();
     let mask = mask_of(parent.path(), "a $b");
-    let outcome = restored(
-        parent.path(),
-        "a",
-        &format!("echo $(( {mask} ))"),
-        Language::Shell,
-    );
-    assert_eq!(outcome, Err(Unrestorable::Unquotable(mask)));
+    for command in [
+        "echo $(( MASK ))",
+        "sed 's/MASK/new/' a",
+        r#"awk '{gsub(/a/, "MASK")}' a"#,
+    ] {
+        let outcome = restored(
+            parent.path(),
+            "a",
+            &command.replace("MASK", &mask),
+            Language::Shell,
+        );
+        assert_eq!(outcome, Err(Unrestorable::Unquotable(mask.clone())));
+    }
+}
+
+#[test]
+fn a_value_is_quoted_for_the_programs_that_read_it_as_code_and_no_others() {
+    let parent = tempfile::tempdir().unwrap();
+    let mask = mask_of(parent.path(), r"a$b\c");
+    for (command, quoted) in [
+        ("perl -pi -e 's/^K=.*/K=MASK/' a", r"a\$b\\c"),
+        ("bash setup.sh -c 'MASK'", r"a$b\c"),
+        ("python3 manage.py <<< 'MASK'", r"a$b\c"),
+    ] {
+        let outcome = restored(
+            parent.path(),
+            "a",
+            &command.replace("MASK", &mask),
+            Language::Shell,
+        );
+        assert_eq!(outcome, Ok(command.replace("MASK", quoted)));
+    }
 }
 
 #[test]
