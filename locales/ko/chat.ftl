@@ -1,4 +1,4 @@
-block-line = Iris 차단 { $rule }: { $trigger }
+block-line = Iris 차단({ $rule }): { $trigger }
 block-line-allow = 허용하려면: { $command } allow { $id }
 block-chat = 사용자는 이 대화에 "{ $command } allow { $id }"라고 보내 허용할 수 있습니다.
 block-terminal = 터미널에서는 다음 명령으로 허용합니다: iris-setup allow { $id }
@@ -19,6 +19,6 @@ chat-no-blocks = 지난 하루 동안 이 대화에서 차단된 호출이 없�
 chat-unknown-id = 이 대화에는 그 ID로 차단된 호출이 없습니다. "{ $command } allow"로 목록을 볼 수 있습니다. 오래된 호출은 에이전트에게 다시 시도하게 하거나 터미널에서 iris-setup allow를 사용하세요.
 chat-bad-period = 허용하지 않았습니다: { $cause }
 chat-not-a-person = 허용하지 않았습니다. 이 대화에서 명령을 승인할 수 있는 사람이 직접 보낸 메시지로만 허용할 수 있습니다.
-chat-by-agent = `iris-setup allow`처럼 사용자 대신 호출을 허용하게 됩니다.
+chat-by-agent = 에이전트가 `iris-setup allow`처럼 사용자 대신 차단을 해제하려는 호출입니다.
 chat-unprotected = 보호되지 않고 있습니다.
-chat-counts = 지난 하루 동안 차단: { $blocks }건. 적용 중인 예외: { $exceptions }건.
+chat-counts = 최근 24시간 차단 { $blocks }건, 적용 중인 예외 { $exceptions }건.

@@ -61,11 +61,16 @@ pub fn answering_for_the_person(call: &ToolCall) -> Option<Violation> {
         _ => false,
     };
     let holds_the_words = |code: &str| {
-        let words = code.split(|c: char| !c.is_ascii_alphanumeric());
-        let words: Vec<_> = words.filter(|word| !word.is_empty()).collect();
-        words
-            .windows(3)
-            .any(|three| three[1] == "allow" && allows(&three.join(" ")))
+        let ends_with_them = |phrase: &str| {
+            phrase
+                .match_indices(['i', 'I'])
+                .rev()
+                .take(8)
+                .any(|(at, _)| allows(&phrase[at..]))
+        };
+        code.replace("\\n", "\n")
+            .split(|c| "\"'`|;&<>)\n".contains(c))
+            .any(ends_with_them)
     };
     let carries = |text: &str| match &call.acts[..] {
         [Act::Outbound { .. }] => false,

@@ -67,15 +67,22 @@ impl Invocation<'_> {
         if !masks::is_in(&call.input) {
             return Ok(None);
         }
-        let mut keeping = self.host.spec().abilities.tools_keeping_masks.iter();
-        let keeps_masks = keeping.any(|tool| text::fits(tool, &call.tool));
+        let keeping = self.host.spec().abilities.tools_keeping_masks;
+        let keeps_masks = keeping.iter().any(|tool| text::fits(tool, &call.tool));
         let vault = if self.caller.can_rewrite || keeps_masks {
             self.vault()
         } else {
             None
         };
         let mut restorer = Restorer::new(vault.as_ref());
-        let input = restorer.json(&call.input, language_of).map_err(refusal)?;
+        let mut input = restorer.json(&call.input, language_of).map_err(refusal)?;
+        for (tool, field) in keeping.iter().filter_map(|name| name.split_once('.')) {
+            if tool == call.tool
+                && let Some(kept) = input.get_mut(field)
+            {
+                *kept = call.input[field].clone();
+            }
+        }
         let secrets = restorer.secrets;
         let forms = Vec::from_iter(restorer.forms);
         Ok((!keeps_masks && !secrets.is_empty()).then_some(Restored {

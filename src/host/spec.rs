@@ -39,7 +39,8 @@ pub struct Abilities {
     pub failed_output_is_final: bool,
     /// It looks for an edit's old text before any hook can put a value back there.
     pub matches_edits_first: bool,
-    /// Its tools whose arguments only a model reads. Masks stay masks there.
+    /// Its tools whose arguments only a model reads. Masks stay masks there. `TOOL.FIELD` names
+    /// one argument.
     pub tools_keeping_masks: &'static [&'static str],
 }
 

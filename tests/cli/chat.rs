@@ -123,7 +123,7 @@ fn the_agent_cannot_schedule_or_type_the_words_but_may_talk_of_them() {
     tool(
         &home,
         "Bash",
-        json!({"command": "git commit -m 'Explain iris allow ID'"}),
+        json!({"command": "git commit -m 'iris allow last now works'"}),
     )
     .exits(0);
 }

@@ -64,6 +64,8 @@ fn a_secret_goes_to_its_own_service_alone() {
     gate(&home, "WebSearch", json!({"query": mask}))
         .exits(2)
         .says("exfil");
+    let fetch = json!({"url": "https://api.github.com/", "prompt": format!("find {mask}")});
+    gate(&home, "WebFetch", fetch).exits(0).never_says(TOKEN);
     assert_eq!(gate(&home, "Agent", json!({"prompt": mask})).stdout, "{}\n");
     let files = home
         .snapshot()

@@ -52,6 +52,7 @@ pub static SPEC: HostSpec = HostSpec {
             "ExitPlanMode",
             "AskUserQuestion",
             "ProposeGoal",
+            "WebFetch.prompt",
         ],
         ..Abilities::NONE
     },
