@@ -6,7 +6,7 @@ use serde::{Deserialize, Serialize};
 
 use super::act::Replacement;
 use super::paths::Place;
-use super::programs::{Args, Row};
+use super::programs::Args;
 use crate::gate::marks::Marked;
 
 pub enum Effect {
@@ -32,8 +32,6 @@ pub enum Effect {
     /// A tool hands its arguments to a service.
     Outbound {
         tool: Marked,
-        #[allow(dead_code)]
-        text: Marked,
     },
     RunDownload {
         via: Marked,
@@ -99,9 +97,6 @@ pub struct Run {
     pub program: Marked,
     pub args: Vec<Marked>,
     pub stdin: Marked,
-    /// `None` for a program that the tables do not know.
-    #[allow(dead_code)]
-    pub row: Option<&'static Row>,
     /// It runs in a container or on another machine.
     pub is_elsewhere: bool,
 }
@@ -155,6 +150,8 @@ pub struct Located {
     pub span: Range<usize>,
     /// Where the effect is, if that command runs a script.
     pub script: Option<Box<ScriptLine>>,
+    /// The shell's directory, for a program that starts.
+    pub directory: Option<Place>,
 }
 
 pub struct ScriptLine {

@@ -27,6 +27,9 @@ pub struct Subject {
     /// A program and its arguments, as [`Subject::command_line`] writes them.
     #[serde(skip_serializing_if = "String::is_empty")]
     pub command: String,
+    /// Where that command runs, if the host tells.
+    #[serde(skip_serializing_if = "String::is_empty")]
+    pub directory: String,
     /// That of the script which has the effect.
     #[serde(skip_serializing_if = "String::is_empty")]
     pub checksum: String,
@@ -41,6 +44,7 @@ impl Subject {
             ("host", &self.host),
             ("tool", &self.tool),
             ("command", &self.command),
+            ("directory", &self.directory),
             ("checksum", &self.checksum),
         ];
         fields.retain(|(_, value)| !value.is_empty());
@@ -67,7 +71,8 @@ impl Subject {
 #[derive(Clone, Debug, PartialEq)]
 pub struct AllowRule {
     pub rule: RuleId,
-    /// Its `path` may start with `~`. With no `checksum` it holds inside any script, too.
+    /// Its `path` may start with `~`. With no `checksum` it holds inside any script too, and with
+    /// no `directory` in any.
     pub subject: Subject,
 }
 
@@ -86,6 +91,7 @@ struct Written {
     host: String,
     tool: String,
     command: String,
+    directory: String,
     checksum: String,
 }
 
@@ -119,10 +125,11 @@ impl TryFrom<Written> for AllowRule {
             host: written.host.to_ascii_lowercase(),
             tool: written.tool,
             command: Subject::command_line(words.iter().map(String::as_str)),
+            directory: written.directory,
             checksum: written.checksum,
         };
         let mut keys: Vec<_> = subject.fields().into_iter().map(|(key, _)| key).collect();
-        keys.retain(|key| *key != "checksum");
+        keys.retain(|key| !matches!(*key, "checksum" | "directory"));
         if !forms_of(rule).contains(&&keys[..]) {
             let forms: Vec<_> = forms_of(rule).iter().map(|form| form.join(" + ")).collect();
             return Err(t!(

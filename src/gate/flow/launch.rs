@@ -31,7 +31,6 @@ impl Flow<'_> {
         }
         let name = &*self.program_name(command);
         let found = self.known.catalogue.find(name, args);
-        let row = found.map(|(row, _)| row);
         let kept = if stdin.len() <= STDIN_KEPT {
             stdin.clone()
         } else {
@@ -41,7 +40,6 @@ impl Flow<'_> {
             program: Marked::new(name),
             args: args.to_vec(),
             stdin: kept,
-            row,
             is_elsewhere: false,
         }));
         if let Some(script) = self.written_program(command) {
@@ -49,7 +47,7 @@ impl Flow<'_> {
         }
         let is_file = command.contains('/') || interpreter_by_ending(name).is_some();
         if is_file
-            && row.is_none()
+            && found.is_none()
             && !command.starts_with("/usr/bin/")
             && !command.starts_with("/bin/")
         {

@@ -62,7 +62,7 @@ impl Flow<'_> {
         if hits.iter().any(|hit| hit.kind.is_certain_secret()) {
             self.send_fields(&tool, &text, fields);
         }
-        self.record(Effect::Outbound { tool, text });
+        self.record(Effect::Outbound { tool });
     }
 
     fn send_fields(&mut self, tool: &str, text: &str, fields: &[Field]) {

@@ -77,6 +77,7 @@ impl<'a> Flow<'a> {
 
     pub(super) fn record(&mut self, effect: Effect) {
         self.effects.push(Located {
+            directory: matches!(effect, Effect::Run(_)).then(|| self.shell.cwd.clone()),
             effect,
             span: self.span.clone(),
             script: None,

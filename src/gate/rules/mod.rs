@@ -78,7 +78,10 @@ pub fn apply(
                 let Some(offence) = check(&located.effect, &context) else {
                     continue;
                 };
-                let violation = violation(rule, action, offence, located, surroundings);
+                let mut violation = violation(rule, action, offence, located, surroundings);
+                violation.subject = violation
+                    .subject
+                    .and_then(|subject| placed(subject, located, effects, &context));
                 let is_new = !previous.is_some_and(|previous| is_same_copy(&previous, &violation))
                     && !violations.iter().any(|known| is_same(known, &violation));
                 previous = Some(violation.clone());
@@ -135,6 +138,38 @@ fn violation(
     }
 }
 
+/// The same words do something else on another machine, in another directory or with other
+/// variables. `None` where that cannot be named, so that only the exact call can be allowed.
+fn placed(
+    mut subject: Subject,
+    located: &Located,
+    effects: &[Located],
+    context: &RuleContext,
+) -> Option<Subject> {
+    if matches!(&located.effect, Effect::Run(run) if run.is_elsewhere) {
+        return None;
+    }
+    let Some(directory) = located
+        .directory
+        .as_ref()
+        .filter(|_| !subject.command.is_empty())
+    else {
+        return Some(subject);
+    };
+    let sets_variables = effects
+        .iter()
+        .any(|other| matches!(other.effect, Effect::Export { .. }));
+    let is_lost =
+        marks::has_any(&directory.path) || (directory.guessed && directory.path != context.cwd);
+    if sets_variables || is_lost {
+        return None;
+    }
+    if !directory.guessed {
+        subject.directory = directory.path.to_string();
+    }
+    Some(subject)
+}
+
 fn is_same(one: &Violation, other: &Violation) -> bool {
     // A download is noted as run both as a shell's text and as the command in it.
     let is_one_download = one.rule == RuleId::RemoteExec && one.span == other.span;
@@ -166,6 +201,9 @@ fn is_allowed(violation: &Violation, context: &RuleContext) -> bool {
             let mut allowed = entry.subject.clone();
             if allowed.checksum.is_empty() {
                 allowed.checksum = subject.checksum.clone();
+            }
+            if allowed.directory.is_empty() {
+                allowed.directory = subject.directory.clone();
             }
             if !allowed.path.is_empty() {
                 let written = Marked::from_raw(&allowed.path);
