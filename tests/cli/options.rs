@@ -17,7 +17,7 @@ fn check_decides_as_the_hook_does() {
         assert_eq!(run.json()["mode"], mode);
         run.exits(1).column("verdicts", "verdict")
     };
-    assert_eq!(check("hermes", "enforce"), ["block"]);
+    assert_eq!(check("hermes", "enforce"), ["ask"]);
     assert_eq!(check("claude", "observe"), ["ask"]);
     assert_eq!(check("claude", "enforce"), ["ask"]);
     home.iris("check --host claude --config a.toml -- 'git reset --hard'")

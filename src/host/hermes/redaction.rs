@@ -118,12 +118,16 @@ mod tests {
             "A=1\nDB_PASSWORD=***\nB=2",
             "123456789:***",
             "export DB_PASSWORD=\"***\"",
-            "hermes config set NOTION_TOKEN '***'",
-            "curl -H 'Authorization: Bearer ***' https://a.example",
             "+821****5678",
             "[REDACTED PRIVATE KEY]",
         ] {
             assert!(first_in(text, Language::Plain).is_some(), "{text}");
+        }
+        for command in [
+            "hermes config set NOTION_TOKEN '***'",
+            "curl -H 'Authorization: Bearer ***' https://a.example",
+        ] {
+            assert!(first_in(command, Language::Shell).is_some(), "{command}");
         }
         for (text, language) in [
             ("git diff origin...main", Language::Shell),
