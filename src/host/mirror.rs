@@ -8,6 +8,7 @@ use std::path::Path;
 use crate::error::{AtPath, Result};
 use crate::i18n::notice;
 use crate::sys::fs;
+use crate::text;
 
 /// Copies a file byte for byte. One that is missing stays missing, and one that we may not read
 /// stays unreadable. A link is followed, because a host would write through it.
@@ -54,4 +55,11 @@ pub fn link(real: &Path, stand_in: &Path, names: &[&str]) -> Result<()> {
         }
     }
     Ok(())
+}
+
+/// Puts a script in the stand-in that becomes the real program.
+pub fn forward(real: &Path, stand_in: &Path) -> Result<()> {
+    let script = format!("#!/bin/sh\nexec {} \"$@\"\n", text::shell_path(real));
+    fs::write_private(stand_in, script)?;
+    std_fs::set_permissions(stand_in, Permissions::from_mode(0o700)).at(stand_in)
 }

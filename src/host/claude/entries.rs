@@ -5,9 +5,11 @@ use std::time::Duration;
 
 use serde_json::Value;
 
+use super::command::{OWN_BINARY, config_directory, without_guard};
 use super::{matcher, validate};
 use crate::edit::{Document, Format, Refusal};
 use crate::host::registrar::{Registrar, Registration};
+use crate::store::Store;
 use crate::sys::env::Environment;
 use crate::sys::fs;
 
@@ -28,7 +30,7 @@ impl Form {
 
     pub fn of(entry: &Value) -> Form {
         let command = entry["command"].as_str().unwrap_or_default();
-        if has_args(entry) || command.starts_with("exec ") {
+        if has_args(entry) || without_guard(command).starts_with("exec ") {
             Form::Exec
         } else {
             Form::Shell
@@ -45,7 +47,8 @@ pub fn has_args(entry: &Value) -> bool {
 pub fn words(entry: &Value) -> Vec<String> {
     let command = entry["command"].as_str().unwrap_or_default();
     let Some(arguments) = entry["args"].as_array() else {
-        let command = command.strip_prefix("exec ").unwrap_or(command);
+        let line = without_guard(command);
+        let command = line.strip_prefix("exec ").unwrap_or(line);
         return shlex::split(command).unwrap_or_default();
     };
     [command]
@@ -57,6 +60,11 @@ pub fn words(entry: &Value) -> Vec<String> {
 
 /// The path that a shell makes of a word that starts with the home.
 fn with_home(word: &str, env: &Environment) -> PathBuf {
+    if word == OWN_BINARY
+        && let Ok(directory) = config_directory(env)
+    {
+        return Store::new(&directory, &directory).binary();
+    }
     let inside = ["~/", "$HOME/", "${HOME}/"]
         .into_iter()
         .find_map(|home| word.strip_prefix(home));

@@ -28,6 +28,11 @@ pub const LAYOUT: Layout = Layout {
         "disableAllHooks",
         "allowManagedHooksOnly",
         "bypassPermissions",
+        // As keys of `env`, these move the binary that an entry starts.
+        "\"HOME\":",
+        "\"CLAUDE_CONFIG_DIR\":",
+        "env.HOME",
+        "env.CLAUDE_CONFIG_DIR",
     ],
     data: &["projects", "skills", "plugins"],
     secret_names: &[".claude.json", ".credentials.json"],

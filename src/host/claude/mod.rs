@@ -3,6 +3,7 @@
 mod auditor;
 mod checks;
 mod choose;
+mod command;
 mod conversations;
 mod dependencies;
 mod edits;
@@ -130,7 +131,7 @@ impl Host for Claude {
 
     fn entries(&self, site: &Site, request: &Request) -> Vec<(&'static HookSpec, Value)> {
         let form = self.form_for(site, &request.presence.version);
-        self.groups(request.policy, form, form)
+        self.groups(site, request.policy, form, form)
     }
 
     fn sites(&self) -> Result<Vec<Site>> {
@@ -160,11 +161,13 @@ impl Host for Claude {
             }
         }
         for site in request.sites {
-            if let ScopeSite::Project(_) = site.into() {
-                wanted.notes.push(t!(
-                    "note-project-scope",
-                    path = self.settings_path(site).display()
-                ));
+            if let ScopeSite::Project(_) = site.into()
+                && !request.receipt.sites.contains_key(site)
+            {
+                let path = self.settings_path(site);
+                wanted
+                    .notes
+                    .push(t!("note-commit-settings", path = path.display()));
             }
         }
         Ok(wanted)

@@ -44,6 +44,8 @@ impl Stage for Claude {
         (rehearsal.announce)(&shared)?;
         if personal.binary().exists() {
             (rehearsal.announce)(&personal)?;
+            // Entries look for the binary in the stand-in, and it has to know its real path.
+            mirror::forward(&personal.binary(), &Store::new(&config, &config).binary())?;
         }
         let store = match self.placement {
             Placement::Personal => &personal,

@@ -5,6 +5,7 @@ use std::path::{Path, PathBuf};
 
 use serde_json::{Value, json};
 
+use super::command::{self, OWN_BINARY, config_directory};
 use super::entries::Form;
 use super::guests::Guest;
 use super::spec::{CHILD_STOP, SKILL_GATE, SPEC, TOOL_FAILED};
@@ -103,12 +104,6 @@ pub struct Layer {
     pub path: PathBuf,
     pub is_managed: bool,
     pub is_a_projects: bool,
-}
-
-fn config_directory(env: &Environment) -> Result<PathBuf> {
-    env.absolute(Path::new(
-        env.var("CLAUDE_CONFIG_DIR").unwrap_or("~/.claude"),
-    ))
 }
 
 impl Claude {
@@ -225,6 +220,15 @@ impl Claude {
         }
     }
 
+    /// Whether a site's entries leave the home to the shell. A relative `CLAUDE_CONFIG_DIR` would
+    /// move with the agent's directory, so it is written out unless colleagues share the file.
+    fn is_portable(&self, site: &Site) -> bool {
+        let named = self.installation.env.var("CLAUDE_CONFIG_DIR");
+        self.placement == Placement::Personal
+            && (named.is_none_or(|named| named.starts_with('/'))
+                || ScopeSite::from(site).scope() == Scope::Project)
+    }
+
     /// A site's name is text, so a project's has to be too.
     pub fn site_of(&self, scope: Scope) -> Result<ScopeSite> {
         let project = || match self.project.to_str() {
@@ -333,6 +337,7 @@ impl Claude {
     /// A group written in `form` for each event of a host that understands at most `best`.
     pub fn groups(
         &self,
+        site: &Site,
         policy: &Policy,
         best: Form,
         form: Form,
@@ -343,25 +348,33 @@ impl Claude {
             if best == Form::Shell && [SKILL_GATE, TOOL_FAILED].contains(hook) {
                 continue;
             }
-            let hooks = [self.entry(hook, policy, form)];
+            let hooks = [self.entry(site, hook, policy, form)];
             groups.push((hook, json!({"hooks": hooks})));
         }
         groups
     }
 
-    fn entry(&self, hook: &HookSpec, policy: &Policy, form: Form) -> Value {
+    fn entry(&self, site: &Site, hook: &HookSpec, policy: &Policy, form: Form) -> Value {
         let arguments = self.installation.hook_arguments(hook.name);
         let timeout = if *hook == CHILD_STOP && policy.audit.wait {
             300
         } else {
             30
         };
-        let line = format!("{} {}", self.registered_word(), arguments.join(" "));
-        let command = match form {
+        let program = if self.is_portable(site) {
+            format!("\"{OWN_BINARY}\"")
+        } else {
+            self.registered_word()
+        };
+        let line = format!("{program} {}", arguments.join(" "));
+        let mut command = match form {
             Form::Exec => format!("exec {line}"),
             Form::Shell if hook.is_gate() => format!("{line} || exit 2"),
             Form::Shell => line,
         };
+        if self.is_portable(site) {
+            command = command::guarded(&command, hook);
+        }
         let mut entry = json!({"type": "command", "command": command, "timeout": timeout});
         if form == Form::Exec && hook.is_gate() {
             entry["onFailure"] = "block".into();

@@ -11,6 +11,7 @@ mod version;
 
 use std::path::Path;
 
+use super::command::OWN_BINARY;
 use super::entries::{self, Form};
 use super::scope::Claude;
 use super::spec::{CHILD_STOP, GATE, PROMPT, TOOL_DONE};
@@ -54,7 +55,7 @@ pub fn examine(
     let form = registered
         .entry_of(&GATE)
         .map_or(best, |gate| Form::of(&gate.value));
-    let wanted = claude.groups(request.policy, best, form);
+    let wanted = claude.groups(site, request.policy, best, form);
     survey.add(site, forms::check(&registered, &wanted, best));
     match session {
         Ok(session) => {
@@ -76,7 +77,8 @@ pub fn examine(
     });
 }
 
-/// For a staged image or a plugin, the binary is not where the settings say.
+/// For a staged image or a plugin, the binary is not where the settings say. Nor does a probe
+/// inherit the variable that leads to a person's own.
 fn locate_programs(claude: &Claude, registered: &mut Registered) {
     let named = claude.registered_binary();
     let actual = claude.installation.store.binary();
@@ -90,7 +92,9 @@ fn locate_programs(claude: &Claude, registered: &mut Registered) {
         if entries::has_args(&entry.value) {
             entry.argv[0] = actual.display().to_string();
         } else if let Some(line) = entry.argv.last_mut() {
-            *line = line.replace(&word, &actual_word);
+            *line = line
+                .replace(&word, &actual_word)
+                .replace(&format!("\"{OWN_BINARY}\""), &actual_word);
         }
     }
 }

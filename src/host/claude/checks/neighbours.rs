@@ -11,6 +11,7 @@ use crate::host::registrar::{Registrar, Registration};
 use crate::i18n::notice;
 use crate::policy::Policy;
 use crate::sys::fs;
+use crate::text;
 
 pub const TWICE: Check = Check::new("installed-twice", Repair::Manual);
 pub const REWRITERS: Check = Check::new("rewriters", Repair::Manual);
@@ -24,10 +25,13 @@ pub fn check(session: &Session, policy: &Policy) -> Vec<Finding> {
         let entries = Settings.entries(settings, &session.claude.installation.env);
         // The same command in two scopes runs once; a managed copy and a personal one differ.
         let has_managed_copy = layer.is_managed && entries.iter().any(Registration::is_ours);
-        if (has_managed_copy && !session.is_for_managed_hooks())
-            || (enables_our_plugin(settings) && !is_plugin)
-        {
-            findings.push(TWICE.warn(notice!("installed-twice", path = path)));
+        if has_managed_copy && !session.is_for_managed_hooks() {
+            let command = leaving(session);
+            findings.push(TWICE.warn(notice!("runs-twice", path = path, command = command)));
+        }
+        if enables_our_plugin(settings) && !is_plugin {
+            let command = "claude plugin disable iris-setup";
+            findings.push(TWICE.warn(notice!("runs-twice", path = path, command = command)));
         }
         for entry in entries
             .iter()
@@ -40,6 +44,19 @@ pub fn check(session: &Session, policy: &Policy) -> Vec<Finding> {
         }
     }
     findings
+}
+
+/// The command that takes the hooks out of this one site, and no other project's settings.
+fn leaving(session: &Session) -> String {
+    let installation = &session.claude.installation;
+    if matches!(session.site, ScopeSite::Exported(_)) {
+        return installation.command_line("uninstall");
+    }
+    let command = installation.command_line(&format!("uninstall --scope {}", session.site.scope()));
+    match session.site.project() {
+        Some(project) => format!("cd {} && {command}", text::shell_path(project)),
+        None => command,
+    }
 }
 
 fn enables_our_plugin(settings: &Document) -> bool {

@@ -17,6 +17,8 @@ use crate::sys::fs;
 pub const DISABLED: Check = Check::new("hooks-disabled", Repair::Manual);
 pub const MANAGED_ONLY: Check = Check::new("managed-only", Repair::Manual);
 const VARIABLES: [&str; 2] = ["CLAUDE_CODE_SIMPLE", "CLAUDE_CODE_SAFE_MODE"];
+/// They say where the binary is. Claude Code ignores them in a project's file.
+const HOMES: [&str; 2] = ["HOME", "CLAUDE_CONFIG_DIR"];
 /// Leaves out the settings files, but not what the command line names.
 const RESTRICTED: &str = "CLAUDE_CODE_RESTRICTED";
 /// Names a program that is handed each hook's command, and need not run it.
@@ -124,6 +126,15 @@ fn variables(session: &Session) -> Result<Vec<Finding>> {
         && let Some(setting) = Setting::in_shell(session, RESTRICTED).filter(Setting::is_on)
     {
         findings.push(DISABLED.fail(setting.notice("hooks-disabled")));
+    }
+    for name in HOMES {
+        let usual = claude.installation.env.var(name).unwrap_or_default();
+        let is_elsewhere = |setting: &Setting| {
+            setting.value != usual && setting.value.as_str() != claude.config_directory.to_str()
+        };
+        if let Some(setting) = in_force(name).filter(is_elsewhere) {
+            findings.push(DISABLED.fail(setting.notice("hooks-elsewhere")));
+        }
     }
     if let Some(setting) = in_project(SHELL_PREFIX).or_else(|| in_force(SHELL_PREFIX))
         && setting.value != ""
