@@ -100,8 +100,21 @@ impl Staged {
     }
 
     pub fn publish(self) -> io::Result<()> {
-        self.0.persist(self.1).map_err(|failure| failure.error)
+        match self.0.persist(&self.1) {
+            Err(failure) if failure.error.kind() == io::ErrorKind::ResourceBusy => {
+                overwrite(&self.1, &fs::read(failure.path)?)
+            }
+            outcome => outcome.map_err(|failure| failure.error),
+        }
     }
+}
+
+/// For a file that is a mount point, which no rename can replace. It is never left empty.
+fn overwrite(path: &Path, bytes: &[u8]) -> io::Result<()> {
+    let mut file = File::options().write(true).open(path)?;
+    file.write_all(bytes)?;
+    file.set_len(bytes.len() as u64)?;
+    file.sync_all()
 }
 
 /// Atomically writes a file that only its owner can read, creating its directory.
