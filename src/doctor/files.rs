@@ -159,11 +159,15 @@ fn difference(examination: &Examination, file: &OwnFile) -> Option<Finding> {
         Some(written) if written.sha256 == text::sha256(&found) => return None,
         Some(_) => CHECKSUM.fail(notice!("file-edited", path = path, command = command)),
         None if is_binary(examination, file) => return None,
-        None => CHECKSUM.warn(notice!(
-            "file-hand-made",
-            path = path,
-            command = command + " --accept-hooks"
-        )),
+        None => {
+            // It has nothing in common with a launcher, so a diff would say nothing.
+            let command = command + " --accept-hooks";
+            let finding = CHECKSUM.warn(notice!("file-by-hand", path = path, command = command));
+            return Some(Finding {
+                site: file.site.clone(),
+                ..finding.about(fs::name_of(&file.path))
+            });
+        }
     };
     let finding = Finding {
         site: file.site.clone(),
