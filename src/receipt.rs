@@ -28,6 +28,9 @@ pub struct Receipt {
     pub files: BTreeMap<PathBuf, Written>,
     /// Directories that the installer created.
     pub directories: BTreeSet<PathBuf>,
+    /// Directories that hooks write to, and that were there before the first install.
+    #[serde(skip_serializing_if = "BTreeSet::is_empty")]
+    pub found: BTreeSet<PathBuf>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]

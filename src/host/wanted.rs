@@ -44,6 +44,8 @@ pub struct Wanted {
     pub commands: Vec<HostCommand>,
     /// The commands that consent would be given for.
     pub needs_consent: Vec<String>,
+    /// The sites whose working hooks would give way to some that lack it.
+    pub endangered: Vec<Site>,
     /// What the person should know before agreeing.
     pub notes: Vec<String>,
 }
@@ -67,6 +69,7 @@ pub struct OwnFile {
 }
 
 pub type Edit = Box<dyn Fn(&str) -> Result<String>>;
+pub type Merge = Box<dyn Fn(&str, &str) -> Result<String>>;
 
 /// Somebody else's file, with entries of ours in it.
 pub struct SharedFile {
@@ -74,6 +77,9 @@ pub struct SharedFile {
     pub site: Option<Site>,
     /// Takes our entries out.
     pub strip: Edit,
+    /// Puts back the hand-made entries that ours replaced, given the file without ours and what it
+    /// held before us.
+    pub give_back: Option<Merge>,
     /// The lock that the host takes to write it.
     pub lock: Option<PathBuf>,
     pub shown: Shown,
@@ -122,6 +128,7 @@ impl SharedFile {
             path,
             site,
             strip,
+            give_back: None,
             lock: None,
             shown: Shown::All,
         }
@@ -130,6 +137,15 @@ impl SharedFile {
     /// A file in which what we change stays changed.
     pub fn changed_for_good(path: PathBuf, site: Option<Site>) -> SharedFile {
         SharedFile::new(path, site, Box::new(|text| Ok(text.to_owned())))
+    }
+
+    /// The text without our entries, and with those that they replaced in `original`.
+    pub fn as_found(&self, text: &str, original: Option<&str>) -> Result<String> {
+        let stripped = (self.strip)(text)?;
+        match (&self.give_back, original) {
+            (Some(give_back), Some(original)) => give_back(&stripped, original),
+            _ => Ok(stripped),
+        }
     }
 
     pub fn adding(self, add: Edit) -> Addition {
@@ -151,6 +167,21 @@ pub fn editing(
     Box::new(move |text| {
         let mut document = Document::parse(format, text).map_err(|refusal| refusal.about(&path))?;
         change(&mut document).map_err(|refusal| refusal.about(&path))?;
+        Ok(document.text())
+    })
+}
+
+/// A merge of a file's earlier text into its present one, from a merge of their documents.
+pub fn merging(
+    path: &Path,
+    format: Format,
+    merge: impl Fn(&mut Document, &Document) -> Result<(), Refusal> + 'static,
+) -> Merge {
+    let path = path.to_owned();
+    Box::new(move |text, earlier| {
+        let parse = |text| Document::parse(format, text).map_err(|refusal| refusal.about(&path));
+        let mut document = parse(text)?;
+        merge(&mut document, &parse(earlier)?).map_err(|refusal| refusal.about(&path))?;
         Ok(document.text())
     })
 }

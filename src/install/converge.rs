@@ -18,10 +18,18 @@ use crate::sys::fs::{self, Attributes};
 use crate::sys::{clock, process};
 use crate::{assets, fence, text};
 
+const GITIGNORE: &str = "\
+# Backups here can hold keys. The policy alone is fit for a repository.
+*
+!/iris.toml
+";
+
 /// What the person asks for.
 #[derive(Clone, Default)]
 pub struct Goal {
     pub sites: Vec<Site>,
+    /// Sites that lose their hooks.
+    pub dropped: Vec<Site>,
     pub consent: bool,
     /// The text of an `iris.toml` that takes the place of the installed one.
     pub replayed: Option<String>,
@@ -29,6 +37,10 @@ pub struct Goal {
     pub settings: Vec<Setting>,
     /// Moves the auditor to the local backend this once.
     pub local_auditor: bool,
+    /// A project's own policy file, and what it should hold.
+    pub project_policy: Option<(PathBuf, String)>,
+    /// What the person should know before agreeing.
+    pub notes: Vec<String>,
 }
 
 impl Goal {
@@ -84,6 +96,7 @@ pub fn converge(host: &dyn Host, goal: &Goal) -> Result<Plan> {
             now,
         },
     )?;
+    wanted.retired.extend(goal.dropped.iter().cloned());
     let binary = OwnFile {
         path: store.binary(),
         site: None,
@@ -105,17 +118,23 @@ pub fn converge(host: &dyn Host, goal: &Goal) -> Result<Plan> {
         now,
     };
     planner.receipt.sites.extend(wanted.sites.clone());
+    if old.sites.is_empty() && store.pending.exists() && !store.pending.starts_with(&store.data) {
+        let key = Receipt::key(host.root(), &store.pending);
+        planner.receipt.found.insert(key);
+    }
     // One user's program is of no use to the others.
     planner.receipt.host_program = if store.is_for_all_users() {
         None
     } else {
         presence.program.clone()
     };
+    planner.keep_out_of_git()?;
     wanted
         .files
         .iter()
         .try_for_each(|file| planner.own_file(file))?;
     planner.policy_file(goal, &wanted.retired)?;
+    planner.project_policy(goal)?;
     wanted
         .additions
         .iter()
@@ -141,7 +160,15 @@ pub fn converge(host: &dyn Host, goal: &Goal) -> Result<Plan> {
     plan.drop_spare_originals(store, &receipt)?;
     plan.commands_last.splice(..0, wanted.commands);
     plan.needs_consent.extend(wanted.needs_consent);
-    plan.notes = wanted.notes;
+    plan.endangered = wanted.endangered;
+    plan.notes = [goal.notes.clone(), wanted.notes].concat();
+    if !wanted.retired.is_empty() {
+        let directories = old.directories.iter().rev();
+        plan.empty_directories = directories
+            .map(|key| host.root().join(key))
+            .filter(|path| !wanted.directories.contains(path))
+            .collect();
+    }
     Ok(plan)
 }
 
@@ -183,8 +210,8 @@ impl Planner<'_> {
                     modified: Some(self.now),
                 },
             );
-            self.plan
-                .add(Phase::Files, Step::new(&file.path, before, action, nature));
+            let step = Step::new(&file.path, before, action, nature);
+            self.plan.add(Phase::Files, step.at(&file.site));
         }
         if let Some(directory) = file.path.parent() {
             self.tighten(directory, 0);
@@ -208,6 +235,34 @@ impl Planner<'_> {
                 Step::new(path, None, FileAction::SetMode(wanted), Nature::Own),
             );
         }
+    }
+
+    /// Backups hold whatever the configs held, and outlast an uninstall, so this does too.
+    fn keep_out_of_git(&mut self) -> Result<()> {
+        let store = self.host.store();
+        let path = store.installed.join(".gitignore");
+        // An export is made to be shipped, and has no copy of anybody's config.
+        if store.is_for_all_users() || fs::read(&path)?.is_some() {
+            return Ok(());
+        }
+        let action = FileAction::Write(GITIGNORE.as_bytes().into(), Attributes::PRIVATE);
+        self.plan.add(
+            Phase::Originals,
+            Step::new(&path, None, action, Nature::Own),
+        );
+        Ok(())
+    }
+
+    /// It belongs to the project from then on, so the receipt does not list it.
+    fn project_policy(&mut self, goal: &Goal) -> Result<()> {
+        let Some((path, source)) = &goal.project_policy else {
+            return Ok(());
+        };
+        let file = SharedFile::changed_for_good(path.clone(), goal.sites.first().cloned());
+        let before = fs::read_text(path)?;
+        let step = Step::for_config(self.host.store(), &file, before, Some(source.clone()))?;
+        self.plan.add(Phase::Files, step);
+        Ok(())
     }
 
     fn policy_file(&mut self, goal: &Goal, retired: &[Site]) -> Result<()> {
@@ -255,13 +310,15 @@ impl Planner<'_> {
             Some(written) if is_known(written) => (written.original.clone(), written.adopted),
             _ if before.is_none() => (None, false),
             // Changed by someone since we wrote it: what comes back is their version without us.
-            Some(_) => (
-                Some(
-                    self.plan
-                        .keep_original(store, (file.strip)(text)?.as_bytes()),
-                ),
-                false,
-            ),
+            Some(written) => {
+                let adopted = match &written.original {
+                    Some(checksum) if written.adopted => fs::read_text(&store.original(checksum))?,
+                    _ => None,
+                };
+                let theirs = file.as_found(text, adopted.as_deref())?;
+                let checksum = self.plan.keep_original(store, theirs.as_bytes());
+                (Some(checksum), adopted.is_some())
+            }
             None => (
                 Some(self.plan.keep_original(store, text.as_bytes())),
                 (file.strip)(text)? != text,
@@ -297,7 +354,16 @@ impl Planner<'_> {
             sites: &wanted.retired,
             ..*request
         })?;
+        // Two sites can have one file, through a link.
+        let still_needed: BTreeSet<_> = wanted
+            .additions
+            .iter()
+            .map(|addition| fs::real_path(&addition.file.path))
+            .collect();
         for file in retired.shared.iter().rev() {
+            if still_needed.contains(&fs::real_path(&file.path)) {
+                continue;
+            }
             strip(
                 &mut self.plan,
                 self.host.store(),

@@ -28,7 +28,7 @@ pub fn lines(before: &str, after: &str) -> Vec<String> {
 
 /// The same for a config. Of a line with several settings only the changed words are shown, after a
 /// `~`.
-fn settings(before: &str, after: &str) -> Vec<String> {
+pub fn settings(before: &str, after: &str) -> Vec<String> {
     differences(before, after, |line| {
         line.contains(['{', '[']) && line.matches(':').count() > 1
     })

@@ -2,12 +2,14 @@
 
 use std::borrow::Cow;
 use std::collections::{BTreeMap, BTreeSet};
+use std::io;
 use std::path::{Path, PathBuf};
 
 use crate::error::Result;
 use crate::host::{HostCommand, SharedFile, Shown};
 use crate::i18n::notice;
 use crate::receipt::Receipt;
+use crate::site::Site;
 use crate::store::Store;
 use crate::sys::fs::{self, Attributes};
 use crate::sys::user;
@@ -43,6 +45,8 @@ pub struct Plan {
     /// Directories to remove afterwards, if they are empty.
     pub empty_directories: Vec<PathBuf>,
     pub needs_consent: BTreeSet<String>,
+    /// The sites whose working hooks would give way to some that lack consent.
+    pub endangered: Vec<Site>,
     pub notes: Vec<String>,
     /// Where the transaction has put what it replaced.
     pub backup: Option<PathBuf>,
@@ -55,6 +59,8 @@ pub struct Step {
     pub action: FileAction,
     pub nature: Nature,
     pub lock: Option<PathBuf>,
+    /// `None` for a file that all sites share.
+    pub site: Option<Site>,
 }
 
 pub enum FileAction {
@@ -84,6 +90,7 @@ impl Step {
             action,
             nature,
             lock: None,
+            site: None,
         }
     }
 
@@ -113,6 +120,11 @@ impl Step {
                 ..new_file_attributes(store)
             },
         };
+        let is_mounted_read_only = fs::require_writable(path)
+            .is_err_and(|error| error.kind() == io::ErrorKind::ReadOnlyFilesystem);
+        if is_mounted_read_only {
+            return Err(notice!("read-only-mount", path = path.display()).into());
+        }
         if attributes.mode & 0o200 == 0 {
             return Err(notice!("read-only", path = path.display()).into());
         }
@@ -128,8 +140,16 @@ impl Step {
         );
         Ok(Some(Step {
             lock: file.lock.clone(),
+            site: file.site.clone(),
             ..step
         }))
+    }
+
+    pub fn at(self, site: &Option<Site>) -> Step {
+        Step {
+            site: site.clone(),
+            ..self
+        }
     }
 
     pub fn is_shown(&self) -> bool {

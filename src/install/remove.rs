@@ -3,11 +3,12 @@
 use std::collections::{BTreeMap, BTreeSet};
 use std::path::Path;
 
+use super::diff;
 use super::plan::{FileAction, Nature, Phase, Plan, Step};
 use crate::edit::block;
 use crate::error::Result;
 use crate::host::{Edit, Footprint, Host, OwnFile, Presence, Request, SharedFile};
-use crate::i18n::t;
+use crate::i18n::{notice, t};
 use crate::policy::in_force::InForce;
 use crate::policy::{self, Policy};
 use crate::receipt::{Receipt, Role, Written};
@@ -79,7 +80,14 @@ pub fn remove(host: &dyn Host, chosen: &[Site], purge: bool) -> Result<Plan> {
             .values()
             .any(|written| !written.shared && written.original.is_some());
     if scripts_return {
-        plan.notes.push(t!("note-hand-made-returns"));
+        plan.notes.push(t!("note-scripts-return"));
+    }
+    let was_adopted = |file: &SharedFile| {
+        let written = receipt.written(root, &file.path);
+        written.is_some_and(|written| written.adopted)
+    };
+    if !is_last && shared.iter().any(was_adopted) {
+        plan.notes.push(t!("note-scripts-stay"));
     }
     for file in shared.iter().rev() {
         let written = receipt.files.remove(&Receipt::key(root, &file.path));
@@ -118,8 +126,15 @@ pub fn remove(host: &dyn Host, chosen: &[Site], purge: bool) -> Result<Plan> {
         .collect();
     if is_last {
         remove_installation(&mut plan, store, purge)?;
+        // Otherwise it was there before us, or is each user's own and may serve another installation.
+        let is_theirs = receipt.found.contains(&Receipt::key(root, &store.pending));
+        if !(is_theirs || scripts_return || store.is_for_all_users()) && store.pending.exists() {
+            plan.trees.insert(0, store.pending.clone());
+            plan.empty_directories
+                .extend(store.pending.parent().map(Path::to_owned));
+        }
     } else {
-        record_what_stays(&mut plan, host, &receipt)?;
+        record_what_stays(&mut plan, host, &receipt, &sites)?;
     }
     plan.drop_spare_originals(store, &receipt)?;
     Ok(plan)
@@ -180,12 +195,6 @@ fn remove_installation(plan: &mut Plan, store: &Store, purge: bool) -> Result<()
     plan.remove_own(Phase::Record, &store.receipt(), Nature::Own)?;
     plan.trees
         .extend([store.exceptions(), store.installed.join("state")]);
-    // Otherwise the data is each user's own, and may serve another installation.
-    if !store.is_for_all_users() {
-        plan.trees.push(store.pending.clone());
-        plan.empty_directories
-            .extend(store.pending.parent().map(Path::to_owned));
-    }
     if purge {
         plan.trees.push(store.installed.clone());
     }
@@ -193,18 +202,40 @@ fn remove_installation(plan: &mut Plan, store: &Store, purge: bool) -> Result<()
     Ok(())
 }
 
-fn record_what_stays(plan: &mut Plan, host: &dyn Host, receipt: &Receipt) -> Result<()> {
+fn record_what_stays(
+    plan: &mut Plan,
+    host: &dyn Host,
+    receipt: &Receipt,
+    leaving: &[Site],
+) -> Result<()> {
     let store = host.store();
     let file = SharedFile::changed_for_good(store.policy(), None);
     let source = fs::read_text(&file.path)?;
-    let edited = source
-        .as_ref()
-        .map(|source| with_profiles(host, source, receipt.protected()));
+    let edited = source.as_ref().map(|source| {
+        with_profiles(
+            host,
+            &without_profiles(source, leaving),
+            receipt.protected(),
+        )
+    });
     plan.add(
         Phase::Record,
         Step::for_config(store, &file, source, edited)?,
     );
     plan.write_receipt(Phase::Record, store, receipt)
+}
+
+/// The text of `iris.toml`, in which "all profiles" no longer means these.
+fn without_profiles(source: &str, leaving: &[Site]) -> String {
+    match Policy::parse(source, Path::new("")) {
+        Ok(policy) if policy.setup.all_profiles => {
+            let mut except: BTreeSet<_> = policy.setup.except_profiles.iter().collect();
+            except.extend(leaving.iter().map(|site| &site.0));
+            let setting = ("setup.except_profiles", Some(except.into_iter().collect()));
+            policy::edit::apply(source, &[setting])
+        }
+        _ => source.to_owned(),
+    }
 }
 
 /// The text of `iris.toml`, replaying to the profiles that are installed.
@@ -245,10 +276,21 @@ pub fn strip(
         },
     };
     let removes_file = after.is_none();
-    plan.add(
-        Phase::Entries,
-        Step::for_config(store, file, Some(text), after)?,
-    );
+    let leaving = diff::settings(&text, after.as_deref().unwrap_or_default());
+    let step = Step::for_config(store, file, Some(text), after).map_err(|error| {
+        if error.notice.id.starts_with("read-only") {
+            let lines = leaving.join("\n");
+            notice!(
+                "read-only-leaving",
+                path = file.path.display(),
+                lines = lines
+            )
+            .into()
+        } else {
+            error
+        }
+    });
+    plan.add(Phase::Entries, step?);
     match &file.lock {
         Some(lock) if removes_file => plan.remove_own(Phase::Entries, lock, Nature::Internal),
         _ => Ok(()),
@@ -274,10 +316,12 @@ fn without_ours(
         let is_hollow = left.chars().all(|c| c.is_whitespace() || "{}".contains(c));
         return Ok(if is_hollow { None } else { Some(left) });
     };
-    if is_untouched && let Some(original) = fs::read_text(&store.original(checksum))? {
-        return Ok(Some(original));
+    let original = fs::read_text(&store.original(checksum))?;
+    if is_untouched && original.is_some() {
+        return Ok(original);
     }
-    (file.strip)(text).map(Some)
+    let returning = original.filter(|_| written.adopted && scripts_return);
+    file.as_found(text, returning.as_deref()).map(Some)
 }
 
 /// Takes back a file that the receipt lists: ours goes, and whatever it had replaced comes back.
@@ -303,11 +347,15 @@ pub fn take_back(plan: &mut Plan, store: &Store, path: &Path, written: &Written)
         );
         plan.add(
             Phase::Leftovers,
-            Step::new(path, fs::read(path)?, action, Nature::Own),
+            Step::new(path, fs::read(path)?, action, Nature::Own).at(&written.site),
         );
         return Ok(());
     }
-    plan.remove_own(Phase::Leftovers, path, Nature::Own)
+    if let Some(bytes) = fs::read(path)? {
+        let step = Step::new(path, Some(bytes), FileAction::Remove, Nature::Own);
+        plan.add(Phase::Leftovers, step.at(&written.site));
+    }
+    Ok(())
 }
 
 /// Makes our block in a memory file hold `body`, or removes it.

@@ -34,6 +34,9 @@ pub struct Setup {
     pub host: Option<String>,
     pub scope: Option<Scope>,
     pub profiles: Vec<String>,
+    /// Every profile, those made later too, but for `except_profiles`.
+    pub all_profiles: bool,
+    pub except_profiles: Vec<String>,
     pub auditor: String,
     pub local_auditor: bool,
     pub model_from: Option<String>,
@@ -62,6 +65,8 @@ impl Default for Setup {
             host: None,
             scope: None,
             profiles: Vec::new(),
+            all_profiles: false,
+            except_profiles: Vec::new(),
             auditor: "iris".into(),
             local_auditor: false,
             model_from: None,

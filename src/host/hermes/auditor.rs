@@ -12,6 +12,7 @@ use crate::i18n::{notice, t};
 use crate::receipt::Receipt;
 use crate::sensitive::is_secret_name;
 use crate::sys::fs;
+use crate::text;
 
 pub const SKILL: &str = "iris-security-audit";
 /// The keys of a config that choose a model and say how to reach it.
@@ -59,6 +60,26 @@ pub fn dotenv_file(auditor: &Profile) -> SharedFile {
     }
 }
 
+/// Keeps the credentials that we copy out of a repository of dotfiles.
+pub fn gitignore_file(auditor: &Profile) -> SharedFile {
+    SharedFile::changed_for_good(auditor.directory.join(".gitignore"), Some(auditor.site()))
+}
+
+fn ignoring(gitignore: &str, patterns: &[&str]) -> String {
+    let newline = text::newline_of(gitignore);
+    let mut edited = gitignore.to_owned();
+    for pattern in patterns {
+        if text::lines(gitignore).any(|line| line == *pattern) {
+            continue;
+        }
+        if !edited.is_empty() && !edited.ends_with('\n') {
+            edited += newline;
+        }
+        edited += &format!("{pattern}{newline}");
+    }
+    edited
+}
+
 /// Adds the auditor's own files to what is wanted, and returns the values to set in its config.
 pub fn add(
     hermes: &Hermes,
@@ -87,6 +108,7 @@ pub fn add(
     }
     let mut donor_dotenv = String::new();
     let mut variables = Vec::new();
+    let mut with_credentials = Vec::new();
     if let Some(name) = &setup.model_from
         && !names_model(config.get(&["model"]))
     {
@@ -98,6 +120,12 @@ pub fn add(
             .iter()
             .flat_map(|(path, value)| credential_fields(path[0], value));
         let names: Vec<_> = variables.iter().cloned().chain(in_config).collect();
+        if !variables.is_empty() {
+            with_credentials.push("/.env");
+        }
+        if names.len() > variables.len() {
+            with_credentials.push("/config.yaml");
+        }
         let credentials = if names.is_empty() {
             t!("no-credentials")
         } else {
@@ -111,6 +139,10 @@ pub fn add(
         ));
         values.extend(model);
     }
+    let ignore = move |text: &str| Ok(ignoring(text, &with_credentials));
+    wanted
+        .additions
+        .push(gitignore_file(auditor).adding(Box::new(ignore)));
     let make_local = setup.local_auditor;
     wanted
         .additions

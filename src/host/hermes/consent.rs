@@ -10,7 +10,7 @@ use super::entries::launcher_of;
 use super::profile::Profile;
 use crate::edit::{Document, Format, Refusal};
 use crate::error::Result;
-use crate::host::wanted::{Addition, SharedFile, Shown, editing};
+use crate::host::wanted::{Addition, SharedFile, Shown, editing, merging};
 use crate::sys::fs;
 use crate::text;
 
@@ -86,8 +86,18 @@ fn python_time(time: SystemTime) -> String {
         .to_string()
 }
 
+fn is_ours(approval: &Value) -> bool {
+    approval["command"].as_str().and_then(launcher_of).is_some()
+}
+
+fn give_back(allowlist: &mut Document, original: &Document) -> Result<(), Refusal> {
+    let approvals = original.items(&["approvals"]).iter();
+    approvals
+        .filter(|approval| is_ours(approval))
+        .try_for_each(|approval| allowlist.append(&["approvals"], approval))
+}
+
 fn withdraw(allowlist: &mut Document) -> Result<(), Refusal> {
-    let is_ours = |approval: &Value| approval["command"].as_str().and_then(launcher_of).is_some();
     let approvals = allowlist.items(&["approvals"]).iter().enumerate();
     let withdrawn: Vec<_> = approvals
         .filter(|(_, approval)| is_ours(approval))
@@ -146,6 +156,7 @@ pub fn shared_file(profile: &Profile) -> SharedFile {
                 Ok(text.to_owned())
             }
         }),
+        give_back: Some(merging(&path, Format::Json, give_back)),
         lock: Some(path.with_extension("json.lock")),
         shown: Shown::LinesWith("\"command\""),
         path,

@@ -16,6 +16,7 @@ use crate::edit::{Document, Format, Refusal};
 use crate::error::{Error, Result};
 use crate::host::wanted::{
     Addition, Edit, Footprint, Occasion, OwnFile, Request, SharedFile, Shown, Wanted, editing,
+    merging,
 };
 use crate::i18n::{notice, t};
 use crate::receipt::Role;
@@ -104,6 +105,7 @@ pub fn footprint(hermes: &Hermes, request: &Request) -> Result<Footprint> {
             footprint
                 .files
                 .extend(auditor::skill_file(hermes, profile, request.receipt)?);
+            footprint.shared.push(auditor::gitignore_file(profile));
             footprint.shared.push(auditor::dotenv_file(profile));
             footprint
                 .commands
@@ -266,11 +268,20 @@ fn refuse_overlay(hermes: &Hermes, config: &OurConfig) -> Result<()> {
 }
 
 fn config_file(hermes: &Hermes, profile: &Profile) -> SharedFile {
-    SharedFile::new(
-        profile.config_path(),
-        Some(profile.site()),
-        unless_managed(hermes, profile, OurConfig::default()),
-    )
+    let path = profile.config_path();
+    let env = hermes.installation.env.clone();
+    let give_back = merging(&path, Format::Yaml, move |config, original| {
+        let entries = SPEC.registrar.entries(original, &env);
+        entries
+            .iter()
+            .filter(|entry| entry.is_ours())
+            .try_for_each(|entry| SPEC.registrar.add(config, &entry.event, &entry.value))
+    });
+    let strip = unless_managed(hermes, profile, OurConfig::default());
+    SharedFile {
+        give_back: Some(give_back),
+        ..SharedFile::new(path, Some(profile.site()), strip)
+    }
 }
 
 /// A managed config that is already as wanted needs no edit, and is no obstacle.
