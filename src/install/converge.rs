@@ -10,7 +10,7 @@ use crate::error::Result;
 use crate::host::{Addition, Host, Occasion, OwnFile, Request, SharedFile, Wanted};
 use crate::policy::edit::Setting;
 use crate::policy::in_force::last_good_path;
-use crate::policy::{self, Policy};
+use crate::policy::{self, DenyRule, Policy};
 use crate::receipt::{Receipt, Written};
 use crate::site::Site;
 use crate::store::Store;
@@ -35,6 +35,8 @@ pub struct Goal {
     pub replayed: Option<String>,
     /// Changes to `iris.toml`.
     pub settings: Vec<Setting>,
+    /// More entries for `gate.deny`.
+    pub denied: Vec<DenyRule>,
     /// Moves the auditor to the local backend this once.
     pub local_auditor: bool,
     /// A project's own policy file, and what it should hold.
@@ -56,7 +58,11 @@ impl Goal {
             },
         };
         Policy::parse(&source, path)?;
-        Ok(policy::edit::apply(&source, &self.settings))
+        let source = policy::edit::apply(&source, &self.settings);
+        Ok(self
+            .denied
+            .iter()
+            .fold(source, |source, rule| policy::edit::denying(&source, rule)))
     }
 
     /// The policy as it will be.

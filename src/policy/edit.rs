@@ -1,8 +1,9 @@
 //! Changing settings in `iris.toml` without disturbing the rest.
 
-use toml_edit::{Array, ArrayOfTables, DocumentMut, InlineTable, Item, Table, Value};
+use toml_edit::{Array, ArrayOfTables, DocumentMut, InlineTable, Item, Table, TableLike, Value};
 
 use super::allow::Subject;
+use super::rules::DenyRule;
 use crate::text;
 
 /// A dotted key such as `audit.cooldown` and its value; `None` removes the key.
@@ -20,6 +21,46 @@ pub fn apply(source: &str, settings: &[Setting]) -> String {
 /// `source` with one more entry in `gate.allow`, in the form in which that is written.
 pub fn allowing(source: &str, rule: &str, subject: &Subject) -> String {
     let entry = Table::from_iter([("rule", rule)].into_iter().chain(subject.fields()));
+    with_entry(source, "allow", entry)
+}
+
+/// The same for `gate.deny`.
+pub fn denying(source: &str, rule: &DenyRule) -> String {
+    let mut entry = Table::from_iter([("program", &rule.program)]);
+    if !rule.args.is_empty() {
+        entry["args"] = toml_edit::value(Array::from_iter(&rule.args));
+    }
+    with_entry(source, "deny", entry)
+}
+
+/// The part of a policy that a project may hold: what tightens the gate.
+pub fn for_a_project(source: &str) -> String {
+    let shared = edited(source, |document| {
+        document.retain(|key, _| key == "gate");
+        let Some(gate) = document.get_mut("gate").and_then(Item::as_table_like_mut) else {
+            return;
+        };
+        keep(gate, |key, item| {
+            let is_empty = item.as_array().is_some_and(Array::is_empty);
+            !is_empty && ["rules", "deny", "secret_paths", "protected_paths"].contains(&key)
+        });
+        if let Some(rules) = gate.get_mut("rules").and_then(Item::as_table_like_mut) {
+            keep(rules, |_, action| {
+                action.as_str() != Some("off") && action.as_bool() != Some(false)
+            });
+        }
+    });
+    shared.trim_start_matches(['\r', '\n']).to_owned()
+}
+
+fn keep(table: &mut dyn TableLike, is_kept: impl Fn(&str, &Item) -> bool) {
+    let unwanted = table.iter().filter(|(key, item)| !is_kept(key, item));
+    for key in Vec::from_iter(unwanted.map(|(key, _)| key.to_owned())) {
+        table.remove(&key);
+    }
+}
+
+fn with_entry(source: &str, list: &str, entry: Table) -> String {
     edited(source, |document| {
         let gate = document.entry("gate").or_insert(Item::Table(Table::new()));
         let none_yet = if gate.is_table() {
@@ -29,7 +70,7 @@ pub fn allowing(source: &str, rule: &str, subject: &Subject) -> String {
         };
         let list = gate
             .as_table_like_mut()
-            .map(|gate| gate.entry("allow").or_insert(none_yet));
+            .map(|gate| gate.entry(list).or_insert(none_yet));
         match list {
             Some(Item::ArrayOfTables(tables)) => tables.push(entry),
             Some(Item::Value(Value::Array(items))) => items.push(entry.into_inline_table()),

@@ -17,5 +17,5 @@ pub use audit::Audit;
 pub use data_kinds::DataKind;
 pub use gate::{Gate, Mode};
 pub use guards::{CustomPattern, Guards};
-pub use rules::{Action, RuleId};
+pub use rules::{Action, DenyRule, RuleId};
 pub use settings::{Policy, Scope, Setup};

@@ -81,7 +81,7 @@ impl<'de> Deserialize<'de> for Action {
 }
 
 /// Blocks a program or a tool whenever every pattern in `args` matches one of its arguments.
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, Default, PartialEq)]
 pub struct DenyRule {
     /// Either this or `tool` is empty.
     pub program: String,
