@@ -39,7 +39,7 @@ pub struct Common {
     pub env: Environment,
     #[arg(long, value_parser = one_of(registry::HOSTS.into(), |host| host.spec.id))]
     #[arg(help = format!(
-        "The agent [default: {} for install, otherwise whatever is present]",
+        "The agent [default: whatever is installed; {} for a first install]",
         registry::default().spec.id
     ))]
     pub host: Option<&'static Adapter>,
@@ -76,9 +76,9 @@ impl Common {
 pub enum CliCommand {
     /// Install or upgrade the hooks, then run the doctor
     ///
-    /// A second run changes nothing. Options are stored in `iris.toml`, so a later run need not
-    /// repeat them. To upgrade, run the new binary's `install`: the gate is in place throughout,
-    /// and consent and your policy are kept.
+    /// A second run changes nothing. Options are stored in `iris.toml`, and a plain `install` is for
+    /// the hosts, profiles and scopes that were chosen before. To upgrade, run the new binary's
+    /// `install`: the gate is in place throughout, and consent and your policy are kept.
     Install(InstallOptions),
     /// Check that the hooks really protect, and say what to do if not
     ///

@@ -13,16 +13,16 @@ pub struct HostOptions {
     /// Hermes's directory [default: as Hermes resolves it]
     #[arg(long, value_name = "DIR")]
     pub(super) hermes_home: Option<PathBuf>,
-    /// A Hermes profile; repeatable [default: the active one for install, otherwise all]
+    /// A Hermes profile; repeatable [default: all; for install, those chosen before or the active one]
     #[arg(short, long = "profile", value_name = "NAME")]
     pub profiles: Vec<String>,
-    /// Every Hermes profile but the auditor
+    /// Every Hermes profile but the auditor, those made later too
     #[arg(long, conflicts_with = "profiles")]
     pub(super) all_profiles: bool,
     /// The Hermes profile that audits; a former one loses our hooks and skill [default: iris]
     #[arg(long, value_name = "NAME")]
     pub auditor: Option<String>,
-    /// The Claude Code settings scope [default: user]
+    /// The Claude Code settings scope [default: those chosen before, or user]
     #[arg(long)]
     pub scope: Option<Scope>,
     /// Stage the managed scope under this directory, for an image
@@ -57,6 +57,9 @@ pub struct SetupOptions {
     /// CLAUDE.md, or ./AGENTS.md]
     #[arg(long, value_name = "FILE", num_args = 0..=1, default_missing_value = "auto")]
     pub instructions_file: Option<String>,
+    /// The profiles that are not named lose their hooks, as when the wizard has listed them all.
+    #[arg(skip)]
+    pub(super) is_whole_choice: bool,
 }
 
 /// Write the Claude Code hooks as a plugin, or as settings for an SDK program
@@ -98,7 +101,7 @@ impl HostOptions {
 
     /// With stored answers where the command line gives none.
     pub fn replaying(mut self, answers: &Setup) -> HostOptions {
-        if self.profiles.is_empty() {
+        if self.profiles.is_empty() && !answers.all_profiles {
             self.profiles = answers.profiles.clone();
         }
         if self.destdir.is_none() && self.export.is_none() {

@@ -37,6 +37,8 @@ pub struct Setup {
     /// Every profile, those made later too, but for `except_profiles`.
     pub all_profiles: bool,
     pub except_profiles: Vec<String>,
+    /// They are no part of "all profiles" either.
+    pub former_auditors: Vec<String>,
     pub auditor: String,
     pub local_auditor: bool,
     pub model_from: Option<String>,
@@ -67,11 +69,20 @@ impl Default for Setup {
             profiles: Vec::new(),
             all_profiles: false,
             except_profiles: Vec::new(),
+            former_auditors: Vec::new(),
             auditor: "iris".into(),
             local_auditor: false,
             model_from: None,
             plugin: true,
         }
+    }
+}
+
+impl Setup {
+    /// Whether "all profiles" has been chosen, and means this one.
+    pub fn covers(&self, profile: &str) -> bool {
+        let mut left_out = self.except_profiles.iter().chain(&self.former_auditors);
+        self.all_profiles && profile != self.auditor && left_out.all(|name| name != profile)
     }
 }
 

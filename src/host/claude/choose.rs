@@ -7,8 +7,10 @@ use crate::error::Result;
 use crate::host::capabilities::{Choice, Chooser};
 use crate::host::dialog::Dialog;
 use crate::host::options::{HostOptions, SetupOptions};
+use crate::host::traits::Host;
 use crate::i18n::t;
 use crate::policy::{Policy, Scope};
+use crate::receipt::Receipt;
 
 impl Chooser for Claude {
     fn choose(
@@ -18,10 +20,16 @@ impl Chooser for Claude {
         policy: &Policy,
         _: Option<&dyn Dialog>,
     ) -> Result<Choice> {
-        let site = match options.scope {
-            Some(scope) => self.site_of(scope)?,
-            None => self.own_sites().remove(0),
+        let mut sites = match options.scope {
+            Some(scope) => vec![self.site_of(scope)?.into()],
+            None => Vec::from_iter(Receipt::load(&self.installation.store)?.sites.into_keys()),
         };
+        sites.retain(|site| !self.is_gone(site));
+        if sites.is_empty() {
+            sites.push(self.own_sites().remove(0).into());
+        }
+        // By name, the user's scope is the last.
+        let site = ScopeSite::from(&sites[sites.len() - 1]);
         let memory_file = match &site {
             ScopeSite::Project(directory) => directory.join("CLAUDE.md"),
             ScopeSite::Local(directory) => directory.join("CLAUDE.local.md"),
@@ -30,7 +38,9 @@ impl Chooser for Claude {
         // Installing into a second scope does not change which one is replayed.
         let replayed = policy.setup.scope.unwrap_or(site.scope());
         Ok(Choice {
-            sites: vec![site.into()],
+            sites,
+            dropped: Vec::new(),
+            shared_project: (options.scope == Some(Scope::Project)).then(|| self.project.clone()),
             settings: vec![("setup.scope", Some(replayed.to_string().into()))],
             memory_file: Some(memory_file),
         })

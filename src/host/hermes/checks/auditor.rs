@@ -12,9 +12,19 @@ pub const SKILL: Check = Check::new("auditor-skill", Repair::Safe);
 pub const RECURSION: Check = Check::new("auditor-recursion", Repair::Safe);
 pub const MODEL: Check = Check::new("auditor-model", Repair::Manual);
 
-pub fn check_exists(hermes: &Hermes, name: &str) -> Option<Finding> {
+pub fn check_exists(hermes: &Hermes, name: &str, renamed: Option<String>) -> Option<Finding> {
     if hermes.profile(name).directory.is_dir() {
         return None;
+    }
+    if let Some(now) = renamed {
+        let command = hermes.installation.command_line("install");
+        let notice = notice!(
+            "auditor-renamed",
+            auditor = name,
+            now = now,
+            command = command
+        );
+        return Some(SKILL.fail(notice).manual());
     }
     let command = hermes
         .installation

@@ -14,6 +14,7 @@ mod switches;
 
 use super::hooks::AUDIT;
 use super::profile::Hermes;
+use super::roster;
 use super::subject::Subject;
 use crate::error::Result;
 use crate::finding::{Check, Finding, Status};
@@ -66,6 +67,7 @@ pub fn survey(hermes: &Hermes, request: &Request) -> Result<Survey> {
     let mut survey = Survey::default();
     let mut unprotected = Vec::new();
     let mut auditor = None;
+    let renamed = roster::renamed_auditor(hermes, policy, receipt)?;
     survey
         .findings
         .extend(hermes.overlay().err().map(|error| MANAGED.unknown(error)));
@@ -73,6 +75,11 @@ pub fn survey(hermes: &Hermes, request: &Request) -> Result<Survey> {
         if !chosen.is_empty() && !chosen.contains(&site) && site != auditor_site {
             continue;
         }
+        if renamed.as_ref() == Some(&site.0) {
+            continue;
+        }
+        let is_meant =
+            receipt.sites.get(&site) == Some(&Role::Protected) || policy.setup.covers(&site.0);
         match Subject::read(hermes, request, hermes.profile(&site.0)) {
             // Every other finding for this profile would be an echo.
             Err(error) => {
@@ -85,9 +92,7 @@ pub fn survey(hermes: &Hermes, request: &Request) -> Result<Survey> {
                 );
             }
             Ok(subject) if site == auditor_site => auditor = Some(subject),
-            Ok(subject)
-                if subject.has_hooks() || receipt.sites.get(&site) == Some(&Role::Protected) =>
-            {
+            Ok(subject) if subject.has_hooks() || is_meant => {
                 examine(&subject, &mut survey);
             }
             Ok(subject) => unprotected.push(subject.profile),
@@ -124,7 +129,7 @@ pub fn survey(hermes: &Hermes, request: &Request) -> Result<Survey> {
         let Some(auditor) = auditor else {
             survey.add(
                 &auditor_site,
-                auditor::check_exists(hermes, &auditor_site.0),
+                auditor::check_exists(hermes, &auditor_site.0, renamed),
             );
             return Ok(survey);
         };
