@@ -1,5 +1,6 @@
 //! What a host may offer besides its hooks.
 
+use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 use std::process::Command;
 
@@ -8,6 +9,7 @@ use jiff::Timestamp;
 use super::dialog::Dialog;
 use super::options::{HostOptions, SetupOptions};
 use super::rehearsal::{Dependencies, Rehearsal};
+use super::survey::GateHook;
 use crate::error::Result;
 use crate::i18n::notice;
 use crate::policy::Policy;
@@ -34,6 +36,11 @@ pub trait Chooser {
         dialog: &dyn Dialog,
     ) -> Result<()>;
 
+    /// The scripts that somebody wrote for our hooks, and that an install to `sites` would replace.
+    fn hand_made(&self, _sites: &[Site]) -> Result<HandMade> {
+        Ok(HandMade::default())
+    }
+
     /// Refuses a site that the person has named and the host does not have.
     fn require_site(&self, _site: &Site) -> Result<()> {
         Ok(())
@@ -41,9 +48,20 @@ pub trait Chooser {
 }
 
 #[derive(Default)]
+pub struct HandMade {
+    pub scripts: BTreeSet<PathBuf>,
+    /// The gate among them, if the host runs it.
+    pub gate: Option<GateHook>,
+}
+
+#[derive(Default)]
 pub struct Choice {
     pub sites: Vec<Site>,
+    /// Sites that lose their hooks.
+    pub dropped: Vec<Site>,
     pub settings: Vec<Setting>,
+    /// The project whose committed settings are being written, if any.
+    pub shared_project: Option<PathBuf>,
     /// The file of instructions that conversations there read, unless that is `./AGENTS.md`.
     pub memory_file: Option<PathBuf>,
 }

@@ -1,13 +1,16 @@
 //! Choosing the profiles and the auditor.
 
+use super::hand_made;
 use super::profile::Hermes;
+use super::roster::{self, Roster};
 use crate::error::{Error, Result};
-use crate::host::capabilities::{Choice, Chooser};
+use crate::host::capabilities::{Choice, Chooser, HandMade};
 use crate::host::dialog::Dialog;
 use crate::host::options::{HostOptions, SetupOptions};
 use crate::i18n::{notice, t};
 use crate::policy::Policy;
 use crate::policy::edit::Setting;
+use crate::receipt::Receipt;
 use crate::site::Site;
 
 impl Hermes {
@@ -17,6 +20,29 @@ impl Hermes {
             return Err(Error::usage(notice!("auditor-is-chosen", name = name)));
         }
         Ok(())
+    }
+
+    /// Whose model settings the auditor gets, if anyone's.
+    fn ask_for_donor(
+        &self,
+        auditor: &str,
+        profiles: &[String],
+        dialog: &dyn Dialog,
+    ) -> Result<Option<String>> {
+        let mut donors = profiles.to_vec();
+        donors.retain(|name| self.profile(name).has_model());
+        match &donors[..] {
+            [] => Ok(None),
+            [only] => {
+                let is_agreed = dialog.confirm(&t!("ask-model", from = only, to = auditor))?;
+                Ok(is_agreed.then(|| only.clone()))
+            }
+            _ => {
+                let items = [donors.clone(), vec![t!("donor-none")]].concat();
+                let chosen = dialog.choose(&t!("ask-donor", to = auditor), &items)?;
+                Ok(donors.get(chosen).cloned())
+            }
+        }
     }
 
     fn other_profiles(&self, auditor: &str) -> Result<Vec<String>> {
@@ -51,16 +77,24 @@ impl Chooser for Hermes {
         policy: &Policy,
         dialog: Option<&dyn Dialog>,
     ) -> Result<Choice> {
-        let auditor = options.auditor.as_ref().unwrap_or(&policy.setup.auditor);
-        let mut names = if options.all_profiles {
-            self.other_profiles(auditor)?
-        } else if options.profiles.is_empty() {
-            vec![self.active_profile()?]
-        } else {
-            options.profiles.clone()
-        };
-        names.sort();
-        names.dedup();
+        let receipt = Receipt::load(&self.installation.store)?;
+        let mut roster = Roster::of(self, options, policy, &receipt)?;
+        let names = Vec::from_iter(roster.profiles.iter().cloned());
+        let mut dropped = Vec::new();
+        if setup.is_whole_choice {
+            dropped.extend(
+                receipt
+                    .protected()
+                    .filter(|site| !names.contains(&site.0))
+                    .cloned(),
+            );
+            roster.setup.all_profiles = true;
+            roster.setup.except_profiles.clear();
+            let mut others = self.other_profiles(&roster.setup.auditor)?;
+            others.retain(|name| roster.setup.covers(name));
+            roster.setup.all_profiles = others.iter().all(|name| names.contains(name));
+        }
+        let auditor = &roster.setup.auditor;
         names
             .iter()
             .try_for_each(|name| self.require_profile(name, setup.create_profile))?;
@@ -83,13 +117,15 @@ impl Chooser for Hermes {
             ))?;
         }
         let mut settings = settings(options, setup);
+        settings.extend(roster.settings(&policy.setup));
         if moves_auditor {
             settings.push(("setup.local_auditor", Some(true.into())));
         }
         Ok(Choice {
             sites: names.into_iter().map(Site).collect(),
+            dropped,
             settings,
-            memory_file: None,
+            ..Choice::default()
         })
     }
 
@@ -108,24 +144,26 @@ impl Chooser for Hermes {
         );
         dialog.announce(&heading, &[t!("wizard-delegating"), t!("wizard-auditor")]);
 
-        let usual_auditor = options.auditor.take().unwrap_or(policy.setup.auditor);
+        let receipt = Receipt::load(&self.installation.store)?;
+        let renamed = roster::renamed_auditor(self, &policy, &receipt)?;
+        let usual_auditor = options.auditor.take().or(renamed);
+        let usual_auditor = usual_auditor.unwrap_or_else(|| policy.setup.auditor.clone());
         let names = self.other_profiles(&usual_auditor)?;
-        let has_hooks = |name: &&String| {
-            self.registered(&self.profile(name))
-                .is_ok_and(|found| found.has_ours())
+        let is_first_time = receipt.sites.is_empty() && options.profiles.is_empty();
+        let is_suggested = |name: &String| {
+            let profile = self.profile(name);
+            is_first_time
+                || options.all_profiles
+                || options.profiles.contains(name)
+                || policy.setup.covers(name)
+                || receipt.sites.contains_key(&profile.site())
+                || self
+                    .registered(&profile)
+                    .is_ok_and(|found| found.has_ours())
         };
-        let mut suggested: Vec<_> = names
-            .iter()
-            .filter(has_hooks)
-            .chain(&options.profiles)
-            .cloned()
-            .collect();
-        if suggested.is_empty() {
-            suggested.push(self.active_profile()?);
-        }
         let items: Vec<_> = names
             .iter()
-            .map(|name| (name.clone(), suggested.contains(name)))
+            .map(|name| (name.clone(), is_suggested(name)))
             .collect();
         let ticked = dialog.tick(&t!("ask-profiles"), &items)?;
         options.profiles = ticked
@@ -135,17 +173,17 @@ impl Chooser for Hermes {
 
         let validate = |name: &str| self.require_auditor(name, &options.profiles);
         let auditor = dialog.word(&t!("ask-auditor"), &usual_auditor, &validate)?;
-        if !self.profile(&auditor).has_model()
-            && let Some(donor) = options
-                .profiles
-                .iter()
-                .find(|name| self.profile(name).has_model())
-            && dialog.confirm(&t!("ask-model", from = donor, to = auditor))?
-        {
-            setup.auditor_model_from = Some(donor.clone());
+        if !self.profile(&auditor).has_model() {
+            setup.auditor_model_from = self.ask_for_donor(&auditor, &options.profiles, dialog)?;
         }
+        options.all_profiles = false;
+        setup.is_whole_choice = true;
         options.auditor = Some(auditor);
         Ok(())
+    }
+
+    fn hand_made(&self, sites: &[Site]) -> Result<HandMade> {
+        hand_made::find(self, sites)
     }
 
     fn require_site(&self, site: &Site) -> Result<()> {

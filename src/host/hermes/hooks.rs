@@ -46,6 +46,9 @@ pub const RECORD: Launcher = Launcher {
 };
 pub const LAUNCHERS: [&Launcher; 4] = [&GATE, &AUDIT, &INJECT, &RECORD];
 
+/// The script that starts an audit by hand. No entry names it.
+pub const WORKER: &str = "iris-audit-worker.sh";
+
 pub fn launchers_for(role: Role, policy: &Policy) -> &'static [&'static Launcher] {
     match role {
         Role::Auditor => &[&GATE],

@@ -8,8 +8,10 @@ use serde_json::{Value, json};
 use super::auditor::{self, ConfigValues};
 use super::consent::{self, Allowlist, Approval, Mandate};
 use super::daily;
+use super::hand_made;
 use super::hooks::{self, LAUNCHERS, Launcher};
 use super::profile::{Hermes, PLUGIN, Profile};
+use super::roster;
 use super::spec::SPEC;
 use crate::assets;
 use crate::edit::{Document, Format, Refusal};
@@ -120,7 +122,7 @@ fn scripts(root: &Path) -> Vec<OwnFile> {
     let launchers =
         LAUNCHERS.map(|launcher| OwnFile::text(launcher.path(root), None, launcher.source));
     let worker = OwnFile::text(
-        root.join("scripts/iris-audit-worker.sh"),
+        root.join("scripts").join(hooks::WORKER),
         None,
         assets::WORKER_LAUNCHER,
     );
@@ -148,7 +150,15 @@ fn add_profile(
     let role = profile.role(policy);
     wanted.sites.insert(profile.site(), role);
     wanted.directories.push(profile.directory.clone());
+    let occasion = Occasion {
+        consent: occasion.consent
+            || roster::inherits_consent(hermes, profile, policy, request.receipt),
+        ..occasion
+    };
     add_consent(hermes.root(), profile, request, occasion, wanted)?;
+    if !occasion.consent && hand_made::would_be_silenced(hermes, profile, request) {
+        wanted.endangered.push(profile.site());
+    }
 
     // Hermes asks no consent for a plugin, so we do.
     let code = profile.plugin_directory().join("__init__.py");

@@ -1,0 +1,84 @@
+//! Hooks that were set up by hand under our scripts' names.
+
+use std::path::Path;
+
+use super::consent::Allowlist;
+use super::entries::launcher_of;
+use super::hooks::{self, GATE, WORKER};
+use super::profile::{Hermes, Profile};
+use super::subject::{PathFlaw, Subject};
+use crate::assets;
+use crate::error::Result;
+use crate::host::capabilities::HandMade;
+use crate::host::presence::Presence;
+use crate::host::registrar::Registration;
+use crate::host::survey::GateHook;
+use crate::host::wanted::Request;
+use crate::policy::Policy;
+use crate::receipt::Receipt;
+use crate::site::Site;
+use crate::sys::fs;
+
+fn runs(subject: &Subject, entry: &Registration) -> bool {
+    subject.has_consent(entry)
+        && entry.script.is_file()
+        && PathFlaw::of(entry).is_none_or(|flaw| flaw.runs_anyway)
+}
+
+pub fn find(hermes: &Hermes, sites: &[Site]) -> Result<HandMade> {
+    let receipt = Receipt::load(&hermes.installation.store)?;
+    let request = Request {
+        sites,
+        policy: &Policy::default(),
+        receipt: &receipt,
+        presence: &Presence::default(),
+    };
+    let is_by_hand = |script: &Path, ours: &str| {
+        script.is_file()
+            && receipt.written(hermes.root(), script).is_none()
+            && !matches!(fs::holds(script, ours.as_bytes()), Ok(true))
+    };
+    let mut found = HandMade::default();
+    for name in hermes.profile_names()? {
+        // Hermes runs no hook from a config that does not load.
+        let Ok(subject) = Subject::read(hermes, &request, hermes.profile(&name)) else {
+            continue;
+        };
+        for entry in &subject.registered.entries {
+            let Some(launcher) = launcher_of(&entry.command) else {
+                continue;
+            };
+            let is_replaced = sites.contains(&subject.profile.site())
+                || entry.script == launcher.path(hermes.root());
+            if !is_replaced || !is_by_hand(&entry.script, launcher.source) {
+                continue;
+            }
+            found.scripts.insert(entry.script.clone());
+            let worker = entry.script.with_file_name(WORKER);
+            if is_by_hand(&worker, assets::WORKER_LAUNCHER) {
+                found.scripts.insert(worker);
+            }
+            if *launcher == GATE && entry.event == GATE.hook.event && runs(&subject, entry) {
+                found.gate = Some(GateHook::of(entry));
+            }
+        }
+    }
+    Ok(found)
+}
+
+/// Whether a hook that runs today would give way to an entry that lacks consent.
+pub fn would_be_silenced(hermes: &Hermes, profile: &Profile, request: &Request) -> bool {
+    let Ok(subject) = Subject::read(hermes, request, profile.clone()) else {
+        return false;
+    };
+    let launchers = hooks::launchers_for(subject.role(), request.policy);
+    !subject.accepts_every_hook()
+        && launchers.iter().any(|launcher| {
+            let command = launcher.command(hermes.root());
+            let approves =
+                |allowlist: &Allowlist| allowlist.approves(launcher.hook.event, &command);
+            let mut entries = subject.registered.copies_of(launcher.hook);
+            entries.any(|entry| runs(&subject, entry))
+                && !subject.allowlist.as_ref().is_ok_and(approves)
+        })
+}
