@@ -7,13 +7,14 @@ use crate::cli::args::{Common, InstallOptions};
 use crate::cli::output::{AllWell, Output};
 use crate::cli::{change, conclusion, findings, prompt, targets};
 use crate::doctor::{self, Prover};
-use crate::error::{AtPath, Error, Result};
+use crate::error::{AtPath, Result};
 use crate::host::{Adapter, Choice, Dialog, Host, HostSpec, registry};
 use crate::i18n::{notice, t};
 use crate::install::Goal;
-use crate::policy::edit::Setting;
+use crate::policy::edit::{self, Setting};
 use crate::policy::{Policy, Setup};
 use crate::sys::env::Environment;
+use crate::sys::fs;
 
 pub fn run(common: &Common, options: &InstallOptions, output: &mut Output) -> AllWell {
     let mut common = Common {
@@ -21,24 +22,47 @@ pub fn run(common: &Common, options: &InstallOptions, output: &mut Output) -> Al
         ..common.clone()
     };
     prompt::require_mandate(&common)?;
-    let (mut goal, replayed) = starting_goal(&common)?;
-    let adapter = host_of(&common, &replayed)?;
+    let (goal, replayed) = starting_goal(&common)?;
+    let adapters = hosts_of(&common, options, &replayed)?;
     common.of_hosts = common.of_hosts.replaying(&replayed);
     let common = &common;
-    let host = &*targets::first_of(adapter, common)?;
-    host.installation().enter()?;
-    warn_of_ignored(common, options, host.spec(), output);
-    complete(&mut goal, host, common, options, output)?;
-
-    let changed = change::converge(common, output, host, goal.clone())?;
-    if !changed {
-        output.line(&t!("nothing-to-change"));
+    let mut changed = false;
+    let mut found = Vec::new();
+    let mut live_command = "iris-setup doctor --live".to_owned();
+    for adapter in &adapters {
+        let host = &*targets::first_of(adapter, common)?;
+        host.installation().enter()?;
+        if adapters.len() == 1 {
+            warn_of_ignored(common, options, host.spec(), output);
+            live_command = host.installation().command_line("doctor --live");
+        } else {
+            output.heading(host.spec().title);
+        }
+        let mut goal = goal.clone();
+        complete(&mut goal, host, common, options, output)?;
+        changed |= install(common, output, host, &goal)?;
+        if !common.dry_run {
+            output.raw("");
+            let live: Option<Prover> = options.live.then_some(conclusion::prove);
+            let diagnosis = doctor::examine(host, &goal.sites, None, live);
+            findings::show(output, host, &diagnosis.findings, false);
+            found.extend(diagnosis.findings);
+        }
     }
     if common.dry_run {
         return Ok(!(changed && options.check));
     }
+    Ok(conclusion::conclude(output, &found, false, &live_command))
+}
+
+/// Says whether there was anything to change.
+fn install(common: &Common, output: &mut Output, host: &dyn Host, goal: &Goal) -> Result<bool> {
+    let changed = change::converge(common, output, host, goal.clone())?;
+    if !changed {
+        output.line(&t!("nothing-to-change"));
+    }
     // Without profiles, a workspace is first seen when a session starts in it.
-    if changed && host.spec().abilities.has_profiles {
+    if changed && !common.dry_run && host.spec().abilities.has_profiles {
         let auditing = Auditing {
             host,
             policy: &goal.policy(host)?,
@@ -50,17 +74,7 @@ pub fn run(common: &Common, options: &InstallOptions, output: &mut Output) -> Al
                 .unwrap_or_else(|error| output.warn(&error.notice));
         }
     }
-    output.raw("");
-    let live: Option<Prover> = options.live.then_some(conclusion::prove);
-    let diagnosis = doctor::examine(host, &goal.sites, None, live);
-    findings::show(output, host, &diagnosis.findings, false);
-    let live_command = host.installation().command_line("doctor --live");
-    Ok(conclusion::conclude(
-        output,
-        &diagnosis.findings,
-        false,
-        &live_command,
-    ))
+    Ok(changed)
 }
 
 /// The goal that the common options give, and the answers in the file that `--config` names.
@@ -81,15 +95,50 @@ pub fn starting_goal(common: &Common) -> Result<(Goal, Setup)> {
     Ok((goal, answers))
 }
 
-fn host_of(common: &Common, replayed: &Setup) -> Result<&'static Adapter> {
+fn hosts_of(
+    common: &Common,
+    options: &InstallOptions,
+    replayed: &Setup,
+) -> Result<Vec<&'static Adapter>> {
     match (targets::named_host(common)?, &replayed.host) {
-        (Some(named), _) => Ok(named),
-        (None, None) => Ok(registry::default()),
-        (None, Some(id)) => registry::find(id).ok_or_else(|| {
+        (Some(named), _) => Ok(vec![named]),
+        (None, None) if common.config.is_some() => Ok(vec![registry::default()]),
+        (None, None) => hosts_chosen_before(common, options),
+        (None, Some(id)) => {
             let known = registry::HOSTS.map(|adapter| adapter.spec.id).join(", ");
-            Error::from(notice!("host-unknown", id = id, known = known))
-        }),
+            let unknown = || notice!("host-unknown", id = id, known = known);
+            Ok(vec![registry::find(id).ok_or_else(unknown)?])
+        }
     }
+}
+
+/// Every host that is installed. The default one is meant too if none is, or an option is its own,
+/// and a change of settings is then for it alone.
+fn hosts_chosen_before(common: &Common, options: &InstallOptions) -> Result<Vec<&'static Adapter>> {
+    let default = registry::default();
+    let is_asked_for = common.accept_hooks || !options.of_hosts.given().is_empty();
+    let changes_settings = !(options.enable.is_empty() && options.disable.is_empty())
+        || options.cooldown.is_some()
+        || options.of_hosts.instructions_file.is_some();
+    let mut hosts = Vec::new();
+    for adapter in registry::HOSTS {
+        let is_default = adapter.spec.id == default.spec.id;
+        if (is_default && is_asked_for)
+            || targets::first_of(adapter, common)?
+                .store()
+                .receipt()
+                .exists()
+        {
+            hosts.push(adapter);
+            if is_default && changes_settings {
+                break;
+            }
+        }
+    }
+    if hosts.is_empty() {
+        hosts.push(default);
+    }
+    Ok(hosts)
 }
 
 fn warn_of_ignored(common: &Common, options: &InstallOptions, host: &HostSpec, output: &Output) {
@@ -150,11 +199,39 @@ fn complete(
             ..Choice::default()
         },
     };
+    if let Some(project) = &choice.shared_project {
+        share_policy(goal, host, project)?;
+    }
     goal.sites = choice.sites;
+    goal.dropped = choice.dropped;
     goal.settings.extend(choice.settings);
     if let Some(given) = &options.of_hosts.instructions_file {
         goal.settings
             .push(instructions_file(&common.env, given, choice.memory_file)?);
+    }
+    Ok(())
+}
+
+/// A policy for a project goes into the project. It is the person's too only if they have none.
+fn share_policy(goal: &mut Goal, host: &dyn Host, project: &Path) -> Result<()> {
+    let Some(source) = &goal.replayed else {
+        return Ok(());
+    };
+    let path = project.join(".iris.toml");
+    let shared = edit::for_a_project(source);
+    let existing = fs::read_text(&path)?;
+    if existing.as_ref() != Some(source) && !(shared.is_empty() && existing.is_none()) {
+        goal.project_policy = Some((path.clone(), shared));
+    }
+    if host.store().policy().exists() {
+        goal.replayed = None;
+        if goal.project_policy.is_some() || existing.is_none() {
+            goal.notes.push(t!(
+                "note-own-policy-kept",
+                own = host.store().policy().display(),
+                path = path.display()
+            ));
+        }
     }
     Ok(())
 }
