@@ -11,6 +11,8 @@ pub enum ErrorKind {
     Usage,
     /// A change was refused, or work failed.
     Refused,
+    /// The person has said no.
+    Cancelled,
     /// A file changed between planning and writing; planning again may succeed.
     Stale,
 }

@@ -1,72 +1,16 @@
 //! Showing a plan, getting a yes, and applying it. Every command that writes goes through here.
 
-use console::{Alignment, Style, measure_text_width, pad_str};
 use indicatif::{ProgressBar, ProgressStyle};
 use serde_json::json;
 
 use super::args::Common;
 use super::output::Output;
-use super::prompt;
+use super::{preview, prompt};
 use crate::error::Result;
 use crate::host::Host;
-use crate::i18n::t;
+use crate::i18n::{notice, t};
 use crate::install::{self, Goal, Plan, diff};
 use crate::policy::in_force::InForce;
-
-/// An unattended run lists no more files than this.
-const FILES_LISTED: usize = 40;
-
-fn show_line(output: &Output, verb: &str, what: &str) {
-    let translate = |verb: &str| t!(&format!("verb-{verb}"));
-    let widths =
-        ["create", "update", "remove", "chmod"].map(|verb| measure_text_width(&translate(verb)));
-    let width = widths.into_iter().max().unwrap_or(0);
-    let verb = pad_str(&translate(verb), width, Alignment::Left, None).into_owned();
-    let verb = output.paint(Style::new().bold(), &verb);
-    output.raw(&format!("  {verb} {}", output.safe(what)));
-}
-
-fn show_diff(output: &Output, changes: &[String]) {
-    for change in changes {
-        let colour = if change.starts_with('-') {
-            Style::red
-        } else {
-            Style::green
-        };
-        output.raw(&format!(
-            "      {}",
-            output.paint(colour(Style::new()), change)
-        ));
-    }
-}
-
-fn show(output: &Output, plan: &Plan, in_full: bool) {
-    let mut steps: Vec<_> = plan.steps().filter(|step| step.is_shown()).collect();
-    let left_out = if in_full {
-        0
-    } else {
-        steps.len().saturating_sub(FILES_LISTED)
-    };
-    steps.truncate(steps.len() - left_out);
-    for step in steps {
-        show_line(output, step.verb(), &step.path.to_string_lossy());
-        if in_full {
-            show_diff(output, &diff::of_step(step));
-        }
-    }
-    if left_out > 0 {
-        output.line(&format!("  {}", t!("more-files", count = left_out)));
-    }
-    for tree in &plan.trees {
-        show_line(output, "remove", &format!("{}/", tree.display()));
-    }
-    for command in plan.commands() {
-        show_line(output, "run", &command.summary);
-    }
-    for note in &plan.notes {
-        output.paragraph("  ! ", note);
-    }
-}
 
 fn record(output: &mut Output, plan: &Plan) {
     output.changed |= !plan.is_empty();
@@ -97,13 +41,24 @@ pub fn make(
 ) -> Result<bool> {
     output.field("dry_run", common.dry_run.into());
     let plan = make_plan()?;
+    if !common.dry_run && !plan.endangered.is_empty() {
+        plan.notes
+            .iter()
+            .for_each(|note| output.paragraph("  ! ", note));
+        let sites: Vec<_> = plan.endangered.iter().map(|site| site.0.as_str()).collect();
+        return Err(notice!("would-unprotect", sites = sites.join(", ")).into());
+    }
     if !plan.is_empty() {
         output.heading(&t!(if common.dry_run {
             "plan-dry-run"
         } else {
             "plan"
         }));
-        show(output, &plan, common.dry_run || prompt::is_possible(common));
+        if prompt::is_possible(common) && !common.dry_run {
+            preview::by_site(output, host, &plan);
+        } else {
+            preview::by_file(output, &plan, common.dry_run);
+        }
     }
     if common.dry_run && !common.accept_hooks && !plan.needs_consent.is_empty() {
         output.paragraph("  ! ", &t!("note-needs-consent"));
@@ -112,7 +67,8 @@ pub fn make(
         record(output, &plan);
         return Ok(!plan.is_empty());
     }
-    if prompt::is_possible(common) && !prompt::confirm(&t!("ask-apply"), Some(true))? {
+    let show_diff = || preview::by_file(output, &plan, true);
+    if prompt::is_possible(common) && !prompt::confirm_or_look(&t!("ask-apply"), &show_diff)? {
         return Err(prompt::cancelled());
     }
     let style = ProgressStyle::with_template("{bar:30} {pos}/{len}")
@@ -143,6 +99,7 @@ pub fn converge(
     host: &dyn Host,
     mut goal: Goal,
 ) -> Result<bool> {
+    install::adopt(host, &mut goal)?;
     if !goal.consent && !common.dry_run && prompt::is_possible(common) {
         let commands = install::converge(host, &goal)?.needs_consent;
         if !commands.is_empty() {

@@ -8,6 +8,7 @@ mod features;
 mod findings;
 mod output;
 mod pick;
+mod preview;
 mod prompt;
 #[cfg(test)]
 mod reference;

@@ -208,8 +208,12 @@ impl Output {
     }
 
     pub fn error(&mut self, error: &Error) {
-        let label = Style::new().red().bold().for_stderr().apply_to(t!("error"));
-        self.complain(&label.to_string(), &error.notice);
+        if error.kind == ErrorKind::Cancelled {
+            self.aside(&error.to_string());
+        } else {
+            let label = Style::new().red().bold().for_stderr().apply_to(t!("error"));
+            self.complain(&label.to_string(), &error.notice);
+        }
         if let Some(snippet) = &error.snippet {
             let snippet = self.safe(snippet.trim_end());
             let _ = writeln!(std::io::stderr(), "{}\n\n{snippet}", t!("paste-snippet"));

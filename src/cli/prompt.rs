@@ -1,16 +1,18 @@
 //! Asking a person. Escape and Ctrl-C cancel, and nothing has been changed by then.
 
 use std::io::IsTerminal;
+use std::time::Duration;
 
-use console::Term;
-use dialoguer::theme::ColorfulTheme;
-use dialoguer::{Confirm, Input, MultiSelect, Select};
+use console::{Key, Term, measure_text_width};
+use dialoguer::theme::{ColorfulTheme, Theme};
+use dialoguer::{Input, MultiSelect, Select};
+use nix::sys::termios;
 
 use super::args::Common;
 use super::output::Output;
-use crate::error::{Error, Result};
+use crate::error::{Error, ErrorKind, Result};
 use crate::host::Dialog;
-use crate::i18n::notice;
+use crate::i18n::{notice, t};
 use crate::sys::process;
 use crate::text::printable;
 
@@ -28,7 +30,7 @@ pub fn require_mandate(common: &Common) -> Result<()> {
 }
 
 pub fn cancelled() -> Error {
-    notice!("cancelled").into()
+    Error::from(notice!("cancelled")).of_kind(ErrorKind::Cancelled)
 }
 
 fn ask<T>(question: impl FnOnce(&ColorfulTheme) -> dialoguer::Result<Option<T>>) -> Result<T> {
@@ -41,15 +43,84 @@ fn ask<T>(question: impl FnOnce(&ColorfulTheme) -> dialoguer::Result<Option<T>>)
     answer.ok().flatten().ok_or_else(cancelled)
 }
 
+#[derive(Clone, Copy, PartialEq)]
+enum Answer {
+    Yes,
+    No,
+    Diff,
+}
+
 /// With no `default`, Enter alone is no answer.
 pub fn confirm(question: &str, default: Option<bool>) -> Result<bool> {
-    ask(|theme| {
-        let prompt = Confirm::with_theme(theme).with_prompt(printable(question));
-        default
-            .into_iter()
-            .fold(prompt, Confirm::default)
-            .interact_opt()
-    })
+    let default = default.map(|is_yes| if is_yes { Answer::Yes } else { Answer::No });
+    Ok(ask(|theme| one_key(theme, question, default, false))? == Answer::Yes)
+}
+
+/// The same with yes as the default, and a key for looking closer first.
+pub fn confirm_or_look(question: &str, show_diff: &dyn Fn()) -> Result<bool> {
+    loop {
+        match ask(|theme| one_key(theme, question, Some(Answer::Yes), true))? {
+            Answer::Diff => show_diff(),
+            answer => return Ok(answer == Answer::Yes),
+        }
+    }
+}
+
+/// dialoguer's own question knows no third answer, nor what those keys type in Korean.
+fn one_key(
+    theme: &ColorfulTheme,
+    question: &str,
+    default: Option<Answer>,
+    has_diff: bool,
+) -> dialoguer::Result<Option<Answer>> {
+    let terminal = Term::stderr();
+    let question = printable(question);
+    let mut keys = t!(match (default, has_diff) {
+        (_, true) => "keys-yes-no-diff",
+        (Some(Answer::Yes), _) => "keys-yes-no",
+        _ => "keys-no-default",
+    });
+    loop {
+        let hint = theme.hint_style.apply_to(&keys);
+        let line = format!(
+            "{} {} {hint} ",
+            theme.prompt_prefix,
+            theme.prompt_style.apply_to(&question)
+        );
+        terminal.write_str(&line)?;
+        let key = terminal.read_key()?;
+        let rows_above =
+            measure_text_width(&line).saturating_sub(1) / usize::from(terminal.size().1).max(1);
+        terminal.clear_line()?;
+        terminal.clear_last_lines(rows_above)?;
+        if matches!(key, Key::Char(typed) if !typed.is_ascii()) {
+            // The Enter that made the input method send this must not answer the next question.
+            std::thread::sleep(Duration::from_millis(50));
+            let _ = termios::tcflush(std::io::stdin(), termios::FlushArg::TCIFLUSH);
+        }
+        let answer = match key {
+            Key::Char('y' | 'Y' | 'ㅛ' | '예' | '네') => Some(Answer::Yes),
+            Key::Char('n' | 'N' | 'ㅜ') => Some(Answer::No),
+            Key::Char('d' | 'D' | 'ㅇ') if has_diff => return Ok(Some(Answer::Diff)),
+            Key::Escape | Key::Char('q') => return Ok(None),
+            Key::Enter => default,
+            _ => None,
+        };
+        if let Some(answer) = answer {
+            let word = t!(if answer == Answer::Yes {
+                "answer-yes"
+            } else {
+                "answer-no"
+            });
+            let mut line = String::new();
+            let _ = theme.format_input_prompt_selection(&mut line, &question, &word);
+            terminal.write_line(&line)?;
+            return Ok(Some(answer));
+        }
+        if !has_diff {
+            keys = t!("keys-again");
+        }
+    }
 }
 
 /// Which of the items are ticked in the end. With `repeat`, they stay on the screen.
