@@ -9,8 +9,8 @@ block-terminal = In a terminal they can run: iris-setup allow { $id }
 
 ask-allow = Allow this ({ $terms })? The rest of a call is still judged.
 allowed = Allowed ({ $terms }). Ask the agent to try again.
-allowed-always = Allowed for good, by a [[gate.allow]] entry in { $path }. Remove it there to take it back.
-allow-inexact = What this call would do is not known exactly, so no lasting exception can be written for it.
+allowed-always = Allowed permanently by a [[gate.allow]] entry in { $path }. Remove that entry to revoke it.
+allow-inexact = What this call would do is not known exactly, so no permanent exception can be written for it.
     .remedy = Allow the exact call instead: iris-setup allow { $id } --for 1d
 allow-elsewhere = That block was made by the installation in { $path }.
     .remedy = Name it with --host and --scope, or --export.

@@ -15,16 +15,19 @@ verb-update = update
 verb-remove = remove
 verb-chmod = chmod
 verb-run = run
-more-files = … and { $count } more files
+more-files = { $count ->
+        [one] … and 1 more file
+       *[other] … and { $count } more files
+    }
 note-hand-made-returns = Your own scripts come back. Their entries come back only in a config that is unchanged since the install: check with `iris-setup doctor`.
 note-needs-consent = With consent, approvals and the plugin are written too. Add --accept-hooks to see them.
 consent-intro = Hermes runs a hook only with your consent. These would run as you, whenever their event fires:
-ask-consent = Allow exactly these?
+ask-consent = Allow these hooks to run?
 ask-apply = Apply these changes?
 applied = Done.
-applied-with-backup = Done. What was replaced is kept in { $path }
+applied-with-backup = Done. The replaced files are backed up in { $path }
 nothing-to-change = Nothing to change.
-nothing-to-remove = Nothing of ours is installed here.
+nothing-to-remove = iris-setup is not installed here.
 kept-after-uninstall = Reports, the log and backups stay in { $path }. To remove them too, add --purge.
 restored = To check the result, run: iris-setup doctor
 
@@ -32,9 +35,9 @@ restored = To check the result, run: iris-setup doctor
 
 wizard-title = iris-setup
 wizard-intro = Sets up a gate on dangerous tool calls and an audit of delegated work. You see every change before it is made. Ctrl-C cancels.
-ask-hosts = Which agents? (Space ticks, Enter goes on)
-ask-features = Features (Space ticks, Enter goes on)
-feature-prompts = Keep secrets and personal data in prompts from the model
+ask-hosts = Which agents? (Space to select, Enter to continue)
+ask-features = Features (Space to select, Enter to continue)
+feature-prompts = Hide secrets and personal data in prompts from the model
 feature-tool-output = Mask secrets in tool output
 feature-untrusted = Mark web and MCP content as untrusted
 feature-arguments = Mask secrets in outbound tools' arguments instead of blocking
@@ -42,7 +45,7 @@ feature-emails = Count e-mail addresses as personal data
 feature-tool-log = Log every tool call, as evidence for audits
 feature-model-audit = Have a model audit delegated work (uses tokens)
 feature-hard-gate = Wait for the audit before the next turn
-feature-send-back = Send a subagent back once to mend what the audit finds
+feature-send-back = Send a subagent back once to fix what the audit finds
 feature-plugin = Hermes plugin: needed for the masks, the TUI and the dashboard
 feature-daily = Audit every day at 09:00
 
@@ -53,7 +56,7 @@ verdict-block = block ({ $rule }):
 verdict-ask = ask ({ $rule }):
 verdict-total = { $blocked } of { $total } blocked.
 verdict-observe = The gate is in observe mode, so it would only log this.
-verdict-policy = By { $path }. Choose another host with --host.
+verdict-policy = Policy: { $path }. Choose another host with --host.
 verdict-fallback = Using the last good policy, or else the built-in one, as the hooks do.
 exceptions = Exceptions:
 no-exceptions = No exceptions.

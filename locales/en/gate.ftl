@@ -25,7 +25,7 @@ trigger-database = `{ $command }` would drop or empty data.
 trigger-cloud = `{ $command }` would destroy infrastructure.
 trigger-custom = the user's policy denies `{ $command }`.
 trigger-custom-tool = the user's policy denies the tool { $tool }.
-trigger-read-only = the auditor may only read, and this uses { $what }.
+trigger-read-only = the auditor is read-only, and this call may do more than read ({ $what }).
 trigger-in-script = { $trigger } That is line { $line } of { $path } (checksum { $checksum }).
 secret-environment = the environment variables (env)
 secret-value = a credential
@@ -41,7 +41,7 @@ advice-database = Take a backup and ask the user to run it.
 advice-cloud = Show the user the plan or a dry run.
 advice-custom = Ask the user how to proceed.
 advice-read-only = Report what you found instead.
-advice-limit = Split the work into smaller, plainer calls.
+advice-limit = Split the work into smaller, simpler calls.
 
 limit-size = the command is longer than the limit of { $limit } MiB.
 limit-nesting = the command is nested deeper than the limit of { $limit }.
@@ -51,14 +51,14 @@ limit-payload-size = the hook's payload is larger than the limit of { $limit } M
 limit-payload = the hook's payload could not be read ({ $cause }).
 limit-panic = the gate itself failed; `iris-setup doctor` may say why.
 limit-script-size = the script { $path } is larger than the limit of { $limit } MiB.
-limit-script-unreadable = the script { $path } is not a plain file that can be read, so it cannot be judged.
+limit-script-unreadable = the script { $path } is not a readable regular file, so it cannot be judged.
 memory-damaged = { $path } was damaged, and the gate has forgotten some of what earlier calls did.
 limit-violations = the call breaks the rules in more than { $limit } ways.
 
 ## Mistakes in iris.toml
 
 allow-bad-rule = `rule` in [[gate.allow]] must be one of: { $rules }
-allow-bad-keys = a [[gate.allow]] for { $rule } takes exactly these keys beside `rule`: { $keys }
+allow-bad-keys = a [[gate.allow]] for { $rule } takes exactly these keys besides `rule`: { $keys }
 allow-bad-path = `path` in [[gate.allow]] must start with / or ~/
 allow-bad-host = `host` in [[gate.allow]] must be one host name, with no scheme, path or wildcard
 allow-bad-command = `command` in [[gate.allow]] has a quote that is not closed

@@ -13,12 +13,12 @@ command-failed = the command failed
 prompt-stopped = Iris security gate blocked — this prompt holds { $kinds }, so it was not sent. To allow such prompts, set prompts = false under [guards] in { $policy }.
 prompt-resend = Send it again with { $masks } in place of the value. The model sees only the mask, and its tools get the value.
 prompt-masked = iris-setup: your message held { $kinds }. The model sees a mask, and its tools get the value.
-output-leaked = iris-setup: the error of a call held { $kinds }, and reached the model unmasked. Rotate any secret among that.
+output-leaked = iris-setup: the error of a call held { $kinds }, and reached the model unmasked. Rotate any secret that it held.
 
 ## Masks that cannot be put back
 
 mask-dead = { $mask } is a mask whose value cannot be put back, so the mask itself would be used.
 mask-unquotable = the value of { $mask } has special characters that cannot be quoted safely at that place.
 advice-masked-write = Read the value again to get a fresh mask, ask the user to send it again, or change only the lines without it. In a command, put a mask in plain single quotes. For an example, write <value>.
-vault-not-private = { $path } is not a directory of this user's alone, so masked values cannot be kept there.
+vault-not-private = { $path } is not a directory private to this user, so masked values cannot be kept there.
     .remedy = Remove it, or set XDG_RUNTIME_DIR to a private directory.

@@ -9,10 +9,10 @@ kind-resident-number = a resident registration number
 kind-card-number = a payment card number
 kind-phone-number = a phone number
 kind-email = an e-mail address
-kind-custom = a match of one of your own patterns
+kind-custom = a match for one of your own patterns
 
 ## Mistakes in [guards]
 
-unknown-data-kind = `{ $name }` is no kind of data. Use one of: { $kinds }
+unknown-data-kind = `{ $name }` is not a kind of data. Use one of: { $kinds }
 pattern-invalid = the pattern is not a regular expression: { $cause }
 pattern-matches-empty = the pattern matches empty text. Make it ask for at least one character

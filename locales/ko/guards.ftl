@@ -9,10 +9,10 @@ command-failed = 명령이 실패했습니다
 prompt-stopped = Iris 보안 게이트 차단 — 프롬프트에 민감한 정보({ $kinds })가 있어 전송하지 않았습니다. 이런 프롬프트를 허용하려면 { $policy }의 [guards]에서 prompts = false로 설정하세요.
 prompt-resend = 해당 값을 다음으로 바꿔 다시 보내세요: { $masks } 모델은 마스킹된 값만 보고 도구는 원래 값을 받습니다.
 prompt-masked = iris-setup: 메시지에 있던 민감한 정보({ $kinds })를 마스킹했습니다. 모델은 마스킹된 값만 보고 도구는 원래 값을 받습니다.
-output-leaked = iris-setup: 호출의 오류 메시지에 있던 민감한 정보({ $kinds })가 마스킹되지 않은 채 모델에 전달되었습니다. 비밀 값이라면 새로 발급하세요.
+output-leaked = iris-setup: 호출의 오류 메시지에 있던 민감한 정보({ $kinds })가 마스킹되지 않은 채 모델에 전달되었습니다. 비밀 값이라면 교체하세요.
 
 mask-dead = 원래 값으로 되돌릴 수 없어 마스킹된 값이 그대로 쓰입니다: { $mask }
 mask-unquotable = 원래 값에 특수 문자가 있어 그 자리에 안전하게 넣을 수 없습니다: { $mask }
 advice-masked-write = 값을 다시 읽어 새로 마스킹된 값을 받거나, 사용자에게 다시 보내 달라고 하거나, 그 값이 없는 줄만 고치세요. 명령에서는 마스킹된 값을 작은따옴표로만 감싸세요. 예시라면 <값>처럼 적으세요.
-vault-not-private = 이 사용자만 쓰는 디렉터리가 아니어서 마스킹한 값을 보관할 수 없습니다: { $path }
+vault-not-private = 현재 사용자 전용 디렉터리가 아니어서 마스킹된 값의 원본을 보관할 수 없습니다: { $path }
     .remedy = 이 경로를 지우거나 XDG_RUNTIME_DIR을 전용 디렉터리로 설정하세요.

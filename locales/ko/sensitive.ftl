@@ -1,7 +1,7 @@
 kind-env-secret = 프로필 환경 변수의 비밀 값
 kind-private-key = 개인 키
 kind-api-token = API 토큰
-kind-url-password = URL에 든 비밀번호
+kind-url-password = URL에 포함된 비밀번호
 kind-credential = 자격 증명
 kind-resident-number = 주민·외국인등록번호
 kind-card-number = 카드 번호

@@ -1,6 +1,6 @@
-log-by-hand = (시험)
+log-by-hand = (수동 실행)
 summary-since = { $time }(현지 시각) 이후:
-summary-unknown = (프로필을 알 수 없음)
+summary-unknown = (프로필 또는 프로젝트를 알 수 없음)
 summary-conversations = 대화: { $count }개
 summary-subagents = 서브에이전트: { $count }개
 summary-calls = 검사한 도구 호출: { $count }건
@@ -9,7 +9,7 @@ summary-observed = 규칙을 어겼지만 관찰 모드라 실행된 호출: { $
 summary-asked = 확인을 요청한 호출: { $count }건
 summary-allowed = 직접 허용한 호출: { $count }건
 summary-masked = 모델에 보내기 전에 값을 마스킹한 횟수: { $count }회
-summary-prompts-stopped = 비밀 값이나 개인정보가 있어 막은 프롬프트: { $count }건
+summary-prompts-stopped = 비밀 값이나 개인정보가 있어 차단한 프롬프트: { $count }건
 summary-secrets-written = 파일에 비밀 값이 기록된 횟수: { $count }회
 summary-persistence = 추가된 자동 실행 항목: { $count }건
 summary-reports = 감사 보고서: { $count }건 (iris-setup reports)

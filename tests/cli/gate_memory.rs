@@ -88,10 +88,14 @@ fn a_written_script_is_read_and_one_that_cannot_be_is_refused() {
             .unwrap()
             .success()
     );
-    home.gate("sh a.sh").exits(2).says("not a plain file");
+    home.gate("sh a.sh")
+        .exits(2)
+        .says("not a readable regular file");
     home.remove("work/a.sh");
     std::os::unix::fs::symlink("/dev/zero", home.at("work/a.sh")).unwrap();
-    home.gate("sh a.sh").exits(2).says("not a plain file");
+    home.gate("sh a.sh")
+        .exits(2)
+        .says("not a readable regular file");
 }
 
 #[test]

@@ -280,7 +280,7 @@ fn a_setup_made_by_hand_is_adopted_and_given_back() {
     let before = home.snapshot();
     home.iris("uninstall --yes")
         .exits(0)
-        .says("Nothing of ours");
+        .says("is not installed here");
     assert_eq!(home.snapshot(), before);
     home.remove(".hermes/run");
     let before = home.snapshot();

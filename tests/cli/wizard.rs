@@ -11,13 +11,13 @@ fn drive(home: &Home, arguments: &str, script: &[(&str, &str)]) -> String {
 }
 
 const UP_TO_CONSENT: [(&str, &str); 7] = [
-    ("A delegating profile is one that you talk to", ""),
+    ("Protect the profiles that you talk to", ""),
     ("The auditor is a separate profile", ""),
     ("sophie", "j j \r"),
     ("Auditor profile", "\r"),
     ("Copy the model settings", "y"),
     ("Audit every day", " \r"),
-    ("Allow exactly these?", "y"),
+    ("Allow these hooks to run?", "y"),
 ];
 
 #[test]
@@ -55,7 +55,7 @@ fn cancelling_at_any_question_changes_nothing() {
     let before = home.snapshot();
     for (answered, last) in [
         (2, ("sophie", ESCAPE)),
-        (6, ("Allow exactly these?", ESCAPE)),
+        (6, ("Allow these hooks to run?", ESCAPE)),
         (7, ("Apply these changes?", "n")),
     ] {
         let screen = drive(&home, "", &[&UP_TO_CONSENT[..answered], &[last]].concat());

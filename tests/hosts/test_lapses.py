@@ -13,7 +13,7 @@ NOTICE = "iris-setup: protection has drifted"
 
 def mend(home, told):
     """Runs the command that the person was given."""
-    program, *arguments = shlex.split(re.search("To mend it: (.*)", told)[1])
+    program, *arguments = shlex.split(re.search("To (?:fix|mend) it: (.*)", told)[1])
     assert program == "iris-setup"
     home.run(BINARY, *arguments, "--yes")
     home.iris("doctor")

@@ -13,7 +13,7 @@ fn hermes() {
         ("Auditor profile", "\r"),
         ("Copy the model settings", "y"),
         ("Audit every day", "\r"),
-        ("Allow exactly these?", "y"),
+        ("Allow these hooks to run?", "y"),
         ("Apply these changes?", "y"),
     ]);
     assert_snapshot!(screen);
@@ -28,7 +28,7 @@ fn hermes_in_korean() {
         ("감사 프로필", "\r"),
         ("복사할까요?", "y"),
         ("매일 09:00에", "\r"),
-        ("동의할까요?", "y"),
+        ("허용할까요?", "y"),
         ("적용할까요?", "y"),
     ]);
     assert_snapshot!(screen);
