@@ -5,7 +5,7 @@ use std::sync::OnceLock;
 use std::sync::atomic::{AtomicBool, Ordering};
 
 use fluent_bundle::concurrent::FluentBundle;
-use fluent_bundle::{FluentArgs, FluentResource};
+use fluent_bundle::{FluentArgs, FluentResource, FluentValue};
 use serde::Deserialize;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize, clap::ValueEnum, strum::Display)]
@@ -54,6 +54,14 @@ fn bundle(lang: Lang) -> &'static FluentBundle<FluentResource> {
     })
 }
 
+/// Only `$count` is a number, which can choose a plural. An id such as `007` stays as it is.
+fn value_of<'a>(name: &str, value: &'a str) -> FluentValue<'a> {
+    match value.parse::<u32>() {
+        Ok(count) if name == "count" => count.into(),
+        _ => value.into(),
+    }
+}
+
 /// The text of a message, or of one of its attributes.
 pub fn lookup(id: &str, attribute: Option<&str>, args: &[(&str, String)]) -> Option<String> {
     let bundle = bundle(current());
@@ -64,7 +72,7 @@ pub fn lookup(id: &str, attribute: Option<&str>, args: &[(&str, String)]) -> Opt
     };
     let args: FluentArgs = args
         .iter()
-        .map(|(name, value)| (*name, value.as_str()))
+        .map(|(name, value)| (*name, value_of(name, value)))
         .collect();
     let mut errors = Vec::new();
     let text = bundle
@@ -170,6 +178,13 @@ mod tests {
             .iter()
             .map(read)
             .collect()
+    }
+
+    #[test]
+    fn a_count_chooses_the_plural_and_other_digits_stay_text() {
+        assert_eq!(t!("checks-passed", count = 1), "1 check passed");
+        assert_eq!(t!("checks-passed", count = 1200), "1200 checks passed");
+        assert_eq!(t!("verbatim", text = "007"), "007");
     }
 
     #[test]

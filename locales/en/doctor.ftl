@@ -1,6 +1,10 @@
 ## The summary
 
 healthy-sites = { $count } healthy profiles
+checks-passed = { $count ->
+        [one] 1 check passed
+       *[other] { $count } checks passed
+    }
 verdict-proven = Protected, as the real host has proven.
 verdict-configured = Configured, but not proven.
 verdict-observing = NOT protected: the gate only observes.

@@ -1,4 +1,5 @@
 healthy-sites = 정상 프로필 { $count }개
+checks-passed = 설정 검사 { $count }개 통과
 verdict-proven = 보호되고 있습니다. 실제 호스트로 검증했습니다.
 verdict-configured = 설정은 되어 있지만 검증되지 않았습니다.
 verdict-observing = 보호되고 있지 않습니다. 게이트가 관찰 모드입니다.

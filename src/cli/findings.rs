@@ -96,8 +96,8 @@ fn show_group(output: &Output, group: &[&Finding], verbose: bool) {
         .iter()
         .for_each(|finding| show_one(output, finding));
     if !passed.is_empty() {
-        let ids: Vec<_> = passed.iter().map(|finding| finding.id).collect();
-        output.paragraph(&mark(output, Status::Ok), &ids.join(", "));
+        let line = t!("checks-passed", count = passed.len());
+        output.paragraph(&mark(output, Status::Ok), &line);
     }
     telling
         .iter()
