@@ -192,7 +192,7 @@ fn complete(
     }
     let can_ask = !common.dry_run && prompt::is_possible(common);
     let dialog: Option<&dyn Dialog> = if can_ask { Some(output) } else { None };
-    let choice = match host.chooser() {
+    let mut choice = match host.chooser() {
         Some(chooser) => chooser.choose(&common.of_hosts, &options.of_hosts, &policy, dialog)?,
         None => Choice {
             sites: host.sites()?,
@@ -201,6 +201,10 @@ fn complete(
     };
     if let Some(project) = &choice.shared_project {
         share_policy(goal, host, project)?;
+        // They were worked out from a file that has not become the person's policy.
+        if common.config.is_some() && goal.replayed.is_none() {
+            choice.settings.clear();
+        }
     }
     goal.sites = choice.sites;
     goal.dropped = choice.dropped;
