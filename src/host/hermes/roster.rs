@@ -39,14 +39,14 @@ impl Roster {
         let audited = receipt
             .sites
             .iter()
-            .filter(|(_, role)| **role == Role::Auditor);
+            .filter(|(site, role)| **role == Role::Auditor && existing.contains(&site.0));
         setup
             .former_auditors
             .extend(audited.map(|(site, _)| site.0.clone()));
         let is_named = |name: &String| options.profiles.contains(name);
         setup
             .former_auditors
-            .retain(|name| *name != setup.auditor && existing.contains(name) && !is_named(name));
+            .retain(|name| *name != setup.auditor && !is_named(name));
         setup
             .except_profiles
             .retain(|name| !options.all_profiles && !is_named(name));
