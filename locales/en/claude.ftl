@@ -9,13 +9,12 @@ not-an-export = Nothing has been exported into { $path }.
 destdir-scope = --destdir stages only the managed scope.
     .remedy = Use --scope managed.
 
-note-project-scope = { $path } is usually committed, and will hold an absolute path on this machine. Where that path is missing, the gate blocks every call. For this machine alone, use --scope local.
 restart-claude = Running Claude Code sessions pick up the change within seconds.
 exported-plugin = Load it with: claude --plugin-dir { $path }
 exported-settings = Pass this file as the SDK's settings option, or with: claude --settings { $path }
 ask-scope = Claude Code: which scope?
 scope-user = user: you, in every project
-scope-project = project: everyone who uses this project (commits this machine's path)
+scope-project = project: everyone who uses this project, once you commit it
 scope-local = local: you, in this project
 scope-managed = managed: every user of this machine, who cannot remove it (needs root)
 
@@ -50,8 +49,6 @@ guard-not-executable = The hook at { $place } runs { $path }, which is not execu
     .remedy = Make it executable with chmod +x.
 managed-only = { $path }, line { $line }, sets allowManagedHooksOnly, so hooks in this scope do not run.
     .remedy = sudo iris-setup install --host claude --scope managed
-installed-twice = { $path } runs a second copy of our hooks, so everything is judged, logged and audited twice.
-    .remedy = Keep one: iris-setup uninstall --host claude
 rewriter = The hook at { $place } rewrites tool output too. The one that finishes last wins, so our masks may be lost.
     .remedy = Remove one of the two, or narrow its matcher.
 host-too-old = Claude Code { $version } is too old { $feature ->

@@ -19,7 +19,6 @@ more-files = { $count ->
         [one] … and 1 more file
        *[other] … and { $count } more files
     }
-note-hand-made-returns = Your own scripts come back. Their entries come back only in a config that is unchanged since the install: check with `iris-setup doctor`.
 note-needs-consent = With consent, approvals and the plugin are written too. Add --accept-hooks to see them.
 consent-intro = Hermes runs a hook only with your consent. These would run as you, whenever their event fires:
 ask-consent = Allow these hooks to run?

@@ -9,13 +9,12 @@ not-an-export = { $path }에는 내보낸 설치본이 없습니다.
 destdir-scope = --destdir 옵션은 managed 범위에만 쓸 수 있습니다.
     .remedy = --scope managed와 함께 쓰세요.
 
-note-project-scope = { $path } 파일은 보통 커밋되는데, 이 컴퓨터의 절대 경로가 들어갑니다. 그 경로가 없는 컴퓨터에서는 게이트가 모든 호출을 차단합니다. 이 컴퓨터에서만 쓰려면 --scope local을 쓰세요.
 restart-claude = 실행 중인 Claude Code 세션에는 몇 초 안에 반영됩니다.
 exported-plugin = 불러오기: claude --plugin-dir { $path }
 exported-settings = 이 파일을 SDK의 settings 옵션에 넘기거나 다음처럼 쓰세요: claude --settings { $path }
 ask-scope = Claude Code: 어느 범위에 설치할까요?
 scope-user = user: 나만, 모든 프로젝트에서
-scope-project = project: 이 프로젝트를 쓰는 모든 사람 (이 컴퓨터의 경로가 커밋됨)
+scope-project = project: 이 프로젝트를 쓰는 모든 사람 (설정 파일을 커밋해 공유)
 scope-local = local: 나만, 이 프로젝트에서
 scope-managed = managed: 이 컴퓨터의 모든 사용자, 사용자가 끌 수 없음 (root 필요)
 
@@ -50,8 +49,6 @@ guard-not-executable = { $place }의 훅이 실행할 파일({ $path })에 실�
     .remedy = chmod +x로 실행 권한을 주세요.
 managed-only = { $path } { $line }번째 줄에 allowManagedHooksOnly가 설정되어 이 범위의 훅은 실행되지 않습니다.
     .remedy = sudo iris-setup install --host claude --scope managed
-installed-twice = { $path } 파일이 같은 훅을 중복으로 실행해 판정, 기록, 감사가 두 번씩 이루어집니다.
-    .remedy = 하나만 남기세요: iris-setup uninstall --host claude
 rewriter = { $place }의 훅도 도구 출력을 바꿉니다. 나중에 끝나는 쪽이 적용되므로 마스킹이 풀릴 수 있습니다.
     .remedy = 둘 중 하나를 빼거나 matcher를 좁히세요.
 host-too-old = Claude Code { $version } 버전은 { $feature ->

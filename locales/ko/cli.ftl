@@ -12,7 +12,6 @@ verb-remove = 삭제
 verb-chmod = 권한 변경
 verb-run = 실행
 more-files = … 외 파일 { $count }개
-note-hand-made-returns = 직접 만든 스크립트가 복원됩니다. 훅 항목은 설치 후 바뀌지 않은 설정 파일에서만 복원되니 `iris-setup doctor`로 확인하세요.
 note-needs-consent = 동의하면 동의 기록과 플러그인도 함께 설치합니다. 그 내용까지 보려면 --accept-hooks를 붙이세요.
 consent-intro = Hermes는 동의한 훅만 실행합니다. 다음 훅은 해당 이벤트가 발생할 때마다 사용자 권한으로 실행됩니다:
 ask-consent = 위 훅의 실행을 허용할까요?
