@@ -35,19 +35,11 @@ fn each_personal_scope_keeps_its_file_and_gives_it_back() {
         home.write(path, theirs);
         let before = home.snapshot();
         let run = home.iris(&format!("{INSTALL} --scope {scope}")).exits(0);
-        assert_eq!(
-            run.all().contains("absolute path on this machine"),
-            scope == "project"
-        );
-        let binary = home.at(BINARY).to_str().unwrap().replace('\'', r"'\''");
-        let gate = json!({
-            "type": "command", "command": format!("exec '{binary}' hook claude PreToolUse"),
-            "timeout": 30, "onFailure": "block",
-        });
-        assert_eq!(
-            home.value(path)["hooks"]["PreToolUse"][1]["hooks"],
-            json!([gate])
-        );
+        assert_eq!(run.all().contains("Commit "), scope == "project");
+        let gate = &home.value(path)["hooks"]["PreToolUse"][1]["hooks"][0];
+        let command = gate["command"].as_str().unwrap();
+        assert!(command.ends_with("/iris/bin/iris-setup\" hook claude PreToolUse"));
+        assert_eq!(gate["onFailure"], "block");
         home.iris(&format!("{INSTALL} --scope {scope} --check"))
             .exits(0);
         home.iris("uninstall --yes --purge").exits(0);

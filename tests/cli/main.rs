@@ -1,6 +1,7 @@
 //! The built program, run as people and hosts run it, in throw-away homes. The real hosts are in
 //! `tests/hosts`.
 
+mod adoption;
 mod architecture;
 mod audit;
 mod audited;
@@ -10,6 +11,7 @@ mod claude;
 mod conformance;
 mod daily;
 mod doctor;
+mod dotfiles;
 mod editors;
 mod exceptions;
 mod faults;
@@ -32,6 +34,7 @@ mod published;
 mod readme;
 mod scopes;
 mod screens;
+mod second_week;
 mod spellings;
 mod terminal;
 mod transcript;

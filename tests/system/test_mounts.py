@@ -30,8 +30,19 @@ def test_a_read_only_profile_is_refused_and_all_is_rolled_back(home):
     before = home.files()
     script = 'mount --bind -o ro "$0" "$0"; exec "$@"'
     done = home.run(*UNSHARE, script, home.config.parent, *home.install, expect=1)
-    assert "Read-only file system" in done.stderr and "profiles/sophie" in done.stderr
+    assert "read-only file system" in done.stderr and "profiles/sophie" in done.stderr
     assert home.files() == before
+
+
+def test_a_bind_mounted_config_is_written_through_and_given_back(home):
+    source = home.base / "mounted.yaml"
+    source.write_text("# from outside\nmodel:\n  default: some-model\n")
+    before = source.read_bytes()
+    mounted = [*UNSHARE, 'mount --bind "$0" "$1"; shift; exec "$@"', source, home.config]
+    home.run(*mounted, *home.install)
+    assert "iris-guard-pretool.sh" in source.read_text()
+    home.run(*mounted, home.binary, "uninstall", "--yes")
+    assert source.read_bytes() == before
 
 
 def test_the_doctor_sees_that_only_managed_hooks_may_run(home):
