@@ -13,7 +13,7 @@ fn drive(home: &Home, arguments: &str, script: &[(&str, &str)]) -> String {
 const UP_TO_CONSENT: [(&str, &str); 7] = [
     ("Protect the profiles that you talk to", ""),
     ("The auditor is a separate profile", ""),
-    ("sophie", "j j \r"),
+    ("sophie", " \r"),
     ("Auditor profile", "\r"),
     ("Copy the model settings", "y"),
     ("Audit every day", " \r"),
@@ -87,4 +87,65 @@ fn it_ends_with_a_live_proof_when_the_host_is_there() {
     run.exits(0)
         .never_says("live-block")
         .says("Configured, but not proven.");
+}
+
+fn with_five_profiles() -> Home {
+    let home = Home::named("kim");
+    home.write(".hermes/config.yaml", MINE);
+    for name in ["coder", "ops", "research", "sophie"] {
+        let config = format!("model:\n  default: model-of-{name}\n");
+        home.write(&format!(".hermes/profiles/{name}/config.yaml"), &config);
+    }
+    home
+}
+
+const FIVE_AS_SUGGESTED: [(&str, &str); 5] = [
+    ("sophie", "\r"),
+    ("Auditor profile", "\r"),
+    ("Nobody's", "j\r"),
+    ("Audit every day", "\r"),
+    ("Allow these hooks to run?", "y"),
+];
+
+#[test]
+fn five_profiles_fit_on_one_screen_and_are_all_protected() {
+    let home = with_five_profiles();
+    let script = [&FIVE_AS_SUGGESTED[..], &[("Apply these changes?", "\r")]].concat();
+    let screen = drive(&home, "", &script);
+    let (before_the_doctor, _) = screen.split_once("  ✓ ").unwrap();
+    assert!(before_the_doctor.lines().count() < 50, "{screen}");
+    assert!(!screen.contains("+ hooks:"), "{screen}");
+    assert_eq!(home.value(RECEIPT)["sites"].as_object().unwrap().len(), 6);
+    assert!(home.read(AUDITOR_CONFIG).contains("model-of-coder"));
+    assert!(home.read(POLICY).contains("all_profiles = true"));
+}
+
+#[test]
+fn the_diff_comes_on_request_and_korean_keys_answer() {
+    let home = with_five_profiles();
+    let last = [("d for the diff", "ㅇ"), ("+ hooks:", ""), ("diff)", "ㅜ")];
+    let screen = drive(&home, "", &[&FIVE_AS_SUGGESTED[..], &last].concat());
+    assert!(screen.contains("Cancelled.") && !screen.contains("rror"));
+    assert!(!home.has(GATE));
+    let last = [("d for the diff", "ㅛ")];
+    drive(&home, "", &[&FIVE_AS_SUGGESTED[..], &last].concat());
+    assert!(home.has(GATE));
+}
+
+#[test]
+fn a_profile_that_is_unticked_loses_its_hooks() {
+    let home = Home::installed();
+    home.remove("bin/hermes");
+    home.iris("install --all-profiles --yes --accept-hooks")
+        .exits(0);
+    let script = [
+        ("sophie", "j \r"),
+        ("Auditor profile", "\r"),
+        ("Audit every day", "\r"),
+        ("Apply these changes?", "y"),
+    ];
+    terminal::drive(home.iris_command(""), &script).exits(0);
+    assert_eq!(home.read(CONFIG), MINE);
+    home.iris("install --check").exits(0);
+    home.iris("doctor -p default").exits(0);
 }

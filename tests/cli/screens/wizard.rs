@@ -9,7 +9,7 @@ use crate::transcript::{KOREAN, Transcript};
 fn hermes() {
     let mut screen = Transcript::with("hermes");
     screen.run_wizard(&[
-        ("sophie", "j j \r"),
+        ("sophie", " \r"),
         ("Auditor profile", "\r"),
         ("Copy the model settings", "y"),
         ("Audit every day", "\r"),
@@ -24,7 +24,7 @@ fn hermes_in_korean() {
     let mut screen = Transcript::with("hermes");
     screen.locale = KOREAN;
     screen.run_wizard(&[
-        ("sophie", "j j \r"),
+        ("sophie", " \r"),
         ("감사 프로필", "\r"),
         ("복사할까요?", "y"),
         ("매일 09:00에", "\r"),
