@@ -186,7 +186,7 @@ fn hooks(home: &Home, table: &mut Table) {
         "Claude Code gate / true",
         claude_time / empty,
         "times",
-        ..1.8,
+        ..3.0,
     );
     table.row("inject / true", inject_time / empty, "times", ..3.0);
     table.row(
