@@ -15,6 +15,8 @@ fn join_messages(language: &str) -> io::Result<()> {
         .map(|entry| Ok(entry?.path()))
         .collect::<io::Result<Vec<_>>>()?;
     paths.retain(|path| path.extension().is_some_and(|ending| ending == "ftl"));
+    // Only `--help` reads it, so no hook has to parse it.
+    paths.retain(|path| !path.ends_with("help.ftl"));
     paths.sort();
     let texts = paths
         .iter()

@@ -31,7 +31,10 @@ pub fn current() -> Lang {
     }
 }
 
-/// All of a language's files, which `build.rs` joins.
+/// It has a catalogue of its own, so that no hook parses it.
+pub const KOREAN_HELP: &str = include_str!("../locales/ko/help.ftl");
+
+/// A language's other files, which `build.rs` joins.
 fn source(lang: Lang) -> &'static str {
     match lang {
         Lang::En => include_str!(concat!(env!("OUT_DIR"), "/en.ftl")),
@@ -39,19 +42,16 @@ fn source(lang: Lang) -> &'static str {
     }
 }
 
-fn bundle(lang: Lang) -> &'static FluentBundle<FluentResource> {
-    static BUNDLES: [OnceLock<FluentBundle<FluentResource>>; 2] =
-        [OnceLock::new(), OnceLock::new()];
-    BUNDLES[lang as usize].get_or_init(|| {
-        let mut bundle =
-            FluentBundle::new_concurrent(lang.to_string().parse().into_iter().collect());
-        // Isolation marks would end up inside commands that people paste.
-        bundle.set_use_isolating(false);
-        let resource =
-            FluentResource::try_new(source(lang).to_owned()).unwrap_or_else(|(partial, _)| partial);
-        bundle.add_resource_overriding(resource);
-        bundle
-    })
+type Catalogue = FluentBundle<FluentResource>;
+
+fn parse(lang: Lang, source: &str) -> Catalogue {
+    let mut bundle = FluentBundle::new_concurrent(lang.to_string().parse().into_iter().collect());
+    // Isolation marks would end up inside commands that people paste.
+    bundle.set_use_isolating(false);
+    let resource =
+        FluentResource::try_new(source.to_owned()).unwrap_or_else(|(partial, _)| partial);
+    bundle.add_resource_overriding(resource);
+    bundle
 }
 
 /// Only `$count` is a number, which can choose a plural. An id such as `007` stays as it is.
@@ -64,7 +64,25 @@ fn value_of<'a>(name: &str, value: &'a str) -> FluentValue<'a> {
 
 /// The text of a message, or of one of its attributes.
 pub fn lookup(id: &str, attribute: Option<&str>, args: &[(&str, String)]) -> Option<String> {
-    let bundle = bundle(current());
+    static CATALOGUES: [OnceLock<Catalogue>; 2] = [OnceLock::new(), OnceLock::new()];
+    let lang = current();
+    let catalogue = CATALOGUES[lang as usize].get_or_init(|| parse(lang, source(lang)));
+    format(catalogue, id, attribute, args)
+}
+
+/// As `lookup`, in `help.ftl`.
+pub fn korean_help(id: &str, attribute: Option<&str>, args: &[(&str, String)]) -> Option<String> {
+    static CATALOGUE: OnceLock<Catalogue> = OnceLock::new();
+    let catalogue = CATALOGUE.get_or_init(|| parse(Lang::Ko, KOREAN_HELP));
+    format(catalogue, id, attribute, args)
+}
+
+fn format(
+    bundle: &Catalogue,
+    id: &str,
+    attribute: Option<&str>,
+    args: &[(&str, String)],
+) -> Option<String> {
     let message = bundle.get_message(id)?;
     let pattern = match attribute {
         Some(name) => message.get_attribute(name)?.value(),

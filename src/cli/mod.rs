@@ -6,6 +6,8 @@ mod commands;
 mod conclusion;
 mod features;
 mod findings;
+mod help;
+mod mistakes;
 mod output;
 mod pick;
 mod prompt;
@@ -18,12 +20,12 @@ mod wizard;
 
 use std::ffi::OsString;
 
-use clap::FromArgMatches;
+use clap::{FromArgMatches, Parser};
 
 use crate::error::{Error, ErrorKind};
-use crate::i18n::{self, notice};
+use crate::i18n::{self, Lang, notice};
 use crate::sys::env::Environment;
-use args::{Cli, CliCommand};
+use args::{Cli, CliCommand, Common};
 use output::Output;
 
 pub fn run(env: &Environment, arguments: Vec<OsString>) -> u8 {
@@ -31,28 +33,29 @@ pub fn run(env: &Environment, arguments: Vec<OsString>) -> u8 {
     crate::sys::process::survive_file_size_limit();
     let matches = match usage::parser().try_get_matches_from(&arguments) {
         Ok(matches) => matches,
-        Err(mistake) if mistake.use_stderr() && arguments.contains(&"--json".into()) => {
-            return report_usage_as_json(env, &mistake);
+        Err(mistake) => {
+            select_language(&common_options_among(env, &arguments));
+            // Our own value parsers spoke before the language was known.
+            let again = usage::parser().try_get_matches_from(&arguments).err();
+            return explain(env, &arguments, &again.unwrap_or(mistake));
         }
-        Err(mistake) => mistake.exit(),
     };
     let Cli {
         command,
         mut common,
     } = Cli::from_arg_matches(&matches).unwrap_or_else(|mistake| mistake.exit());
     common.env = env.clone();
-    if let Some(lang) = common
-        .lang
-        .or_else(|| targets::configured_language(&common))
-    {
-        i18n::select(lang);
-    }
+    select_language(&common);
     let mut output = Output::new(env, common.json);
     usage::ignored(&matches)
         .iter()
         .for_each(|warning| output.warn(warning));
     let outcome = match &command {
         None if prompt::is_possible(&common) => wizard::run(&common, &mut output),
+        None if i18n::current() == Lang::Ko => {
+            output.aside(help::page(&arguments).trim_end());
+            return 2;
+        }
         None => {
             eprint!("{}", usage::parser().render_help());
             return 2;
@@ -87,9 +90,50 @@ pub fn run(env: &Environment, arguments: Vec<OsString>) -> u8 {
     }
 }
 
-fn report_usage_as_json(env: &Environment, mistake: &clap::Error) -> u8 {
-    let mut output = Output::new(env, true);
-    let text = mistake.to_string();
+fn select_language(common: &Common) {
+    if let Some(lang) = common.lang.or_else(|| targets::configured_language(common)) {
+        i18n::select(lang);
+    }
+}
+
+/// What can be read of a line that does not parse. clap stops at `--help` or at the first mistake,
+/// and `--lang` may come after that.
+fn common_options_among(env: &Environment, arguments: &[OsString]) -> Common {
+    let mut common = Common::default();
+    let mut readable = vec![OsString::from("iris-setup")];
+    let words = arguments.iter().take_while(|word| *word != "--");
+    for (index, word) in words.enumerate() {
+        if !word.as_encoded_bytes().starts_with(b"--") {
+            continue;
+        }
+        // The option alone, or else with the next word as its value.
+        for option in [index..index + 1, index..index + 2] {
+            let line = [&readable, arguments.get(option).unwrap_or_default()].concat();
+            if let Ok(cli) = Cli::try_parse_from(&line) {
+                common = cli.common;
+                readable = line;
+                break;
+            }
+        }
+    }
+    common.env = env.clone();
+    common
+}
+
+/// Answers a line that runs no command: with help, the version or what is wrong with it.
+fn explain(env: &Environment, arguments: &[OsString], mistake: &clap::Error) -> u8 {
+    let is_korean = i18n::current() == Lang::Ko;
+    if is_korean && mistake.kind() == clap::error::ErrorKind::DisplayHelp {
+        help::show(&Output::new(env, false), &help::page(arguments));
+        return 0;
+    }
+    let json = mistake.use_stderr() && arguments.contains(&"--json".into());
+    let text = match is_korean.then(|| mistakes::in_korean(mistake)).flatten() {
+        Some(korean) => korean,
+        None if json => mistake.to_string(),
+        None => mistake.exit(),
+    };
+    let mut output = Output::new(env, json);
     output.error(&Error::usage(notice!(
         "verbatim",
         text = text.trim_start_matches("error: ").trim_end()

@@ -54,6 +54,90 @@ fn columns_line_up_with_hangul() {
     assert_eq!(widths, [widths[0]; 2]);
 }
 
+#[test]
+fn help_follows_the_flag_wherever_it_is_then_the_policy_then_the_locale() {
+    let home = Home::installed();
+    let speaks_korean = |arguments, locale| {
+        let run = Run::of(home.iris_command(arguments).env("LANG", locale), b"");
+        has_hangul(&run.exits(0).stdout)
+    };
+    for arguments in ["--lang ko -h", "log --help --lang ko", "--lang=ko help log"] {
+        assert!(speaks_korean(arguments, "C"), "{arguments}");
+    }
+    assert!(speaks_korean("--help", "ko_KR.UTF-8") && !speaks_korean("--help", "C"));
+    assert!(!speaks_korean("--help --lang en", "ko_KR.UTF-8"));
+    assert!(!speaks_korean("check --help -- --lang ko", "C"));
+    home.write("work/other.toml", "lang = 'ko'");
+    assert!(speaks_korean("install --help --config other.toml", "C"));
+    home.write(POLICY, "lang = 'ko'");
+    assert!(speaks_korean("doctor --help", "C"));
+    home.iris("").exits(2).says("사용법: iris-setup");
+    home.iris("--version")
+        .exits(0)
+        .says(env!("CARGO_PKG_VERSION"));
+    home.write(POLICY, "lang = ");
+    assert!(speaks_korean("doctor --help", "ko_KR.UTF-8"));
+}
+
+#[test]
+fn every_help_page_is_korean_throughout_and_fits_the_terminal() {
+    let home = Home::with_hermes();
+    let option = Regex::new(r"(?m)^ {2}(-\w, | {4})--[a-z-]+").unwrap();
+    let options = |page: &str| -> Vec<String> {
+        let found = option.find_iter(page);
+        found.map(|name| name.as_str().to_owned()).collect()
+    };
+    let english = Regex::new(r"[a-z]{2,}:(\s*$| iris-setup)|\[[a-z ]+:|\b(the|of|a) ").unwrap();
+    let overview = home.iris("--help").stdout;
+    let command = Regex::new(r"(?m)^  ([a-z]+)  ").unwrap();
+    let mut commands: Vec<_> = command
+        .captures_iter(&overview)
+        .map(|found| found.get(1).unwrap().as_str())
+        .collect();
+    assert!(commands.contains(&"install"));
+    commands.retain(|name| *name != "help");
+    commands.push("");
+    home.iris("--lang ko help help")
+        .exits(0)
+        .never_says(" the ");
+    for command in commands {
+        for flag in ["-h", "--help"] {
+            let mut asked = home.iris_command(&format!("{command} {flag} --lang ko"));
+            let page = Run::of(asked.env("COLUMNS", "80"), b"").exits(0).stdout;
+            for line in page.lines() {
+                assert!(!english.is_match(line), "{command}: {line}");
+                assert!(console::measure_text_width(line) <= 80, "{command}: {line}");
+            }
+            let original = home.iris(&format!("{command} {flag}")).stdout;
+            assert_eq!(options(&page), options(&original));
+        }
+    }
+}
+
+#[test]
+fn usage_errors_are_korean() {
+    let home = Home::with_hermes();
+    for (arguments, words) in [
+        ("instal", "알 수 없는 명령입니다: instal\n비슷한 이름: "),
+        ("log --folow", "인자입니다: --folow\n비슷한 이름: --follow"),
+        ("log --event x", "없는 값입니다: x\n가능한 값: gate, tool"),
+        ("log --since x", "올바른 기간 형식이 아닙니다"),
+        ("log -n x", "0 이상의 정수"),
+        ("log --blocked=1", "--blocked에 쓸 수 없는 값입니다: 1"),
+        ("log --rule", "--rule <RULE> 옵션에는 값이 필요합니다"),
+        ("log --blocked --blocked", "한 번만"),
+        ("allow --once", "빠졌습니다: <ID>\n사용법: iris-setup allow"),
+        ("allow a --once --always", "없습니다: --once, --always"),
+    ] {
+        let run = home.iris(&format!("{arguments} --lang ko"));
+        let run = run.exits(2).says(words);
+        assert!(run.stderr.starts_with("오류: ") && run.stdout.is_empty());
+    }
+    let run = home.iris("log --folow --json --lang ko").exits(2);
+    assert_eq!(run.ids("fail"), ["usage"]);
+    assert!(has_hangul(&run.column("findings", "message").concat()));
+}
+
 /// The lines of a language's messages in which `pattern` is found, each after its file's name.
 fn lines_with(language: &str, pattern: &str) -> Vec<String> {
     let pattern = Regex::new(pattern).unwrap();
@@ -71,12 +155,14 @@ fn lines_with(language: &str, pattern: &str) -> Vec<String> {
     found
 }
 
-/// The last column of the manual's table of terms.
-fn rejected_terms() -> Vec<String> {
+const REJECTED: usize = 3;
+
+/// A column of the manual's table of terms.
+fn terms(column: usize) -> Vec<String> {
     let manual = project_file("docs/architecture.md");
     let (_, table) = manual.split_once("| Not |\n|---|---|---|\n").unwrap();
     let rows = table.lines().take_while(|line| line.starts_with('|'));
-    rows.flat_map(|row| row.split('|').nth(3).unwrap().split(','))
+    rows.flat_map(|row| row.split('|').nth(column).unwrap().split([',', ';']))
         .map(|term| term.trim().to_owned())
         .filter(|term| !term.is_empty())
         .collect()
@@ -84,7 +170,7 @@ fn rejected_terms() -> Vec<String> {
 
 #[test]
 fn one_thing_has_one_term() {
-    let mut rejected = rejected_terms();
+    let mut rejected = terms(REJECTED);
     assert!(rejected.contains(&"감사자".to_owned()));
     assert_eq!(lines_with("ko", &rejected.join("|")), [""; 0]);
     let readme = project_file("README.ko.md");
