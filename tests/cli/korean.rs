@@ -155,6 +155,7 @@ fn lines_with(language: &str, pattern: &str) -> Vec<String> {
     found
 }
 
+const CHOSEN: usize = 2;
 const REJECTED: usize = 3;
 
 /// A column of the manual's table of terms.
@@ -183,6 +184,24 @@ fn no_particle_depends_on_how_a_value_ends() {
     let after_a_value = r#"\$\w+ \}["`']?(은|는|이|가|을|를|와|과|로|으로|라고|여서)"#;
     let undecided = r"\((은|는|이|가|을|를|와|과|으)\)";
     let pattern = format!("{after_a_value}|{undecided}");
+    assert_eq!(lines_with("ko", &pattern), [""; 0]);
+}
+
+/// Replacing one term by another tends to leave the old particle behind.
+#[test]
+fn a_particle_agrees_with_the_term_before_it() {
+    let mistakes = terms(CHOSEN).into_iter().map(|term| {
+        let syllable = u32::from(term.chars().last().unwrap()) - u32::from('가');
+        let ends_in_a_vowel = syllable % 28 == 0;
+        let wrong = if ends_in_a_vowel {
+            "은|이|을|과|으로"
+        } else {
+            "는|가|를|와"
+        };
+        format!("{term}({wrong}) ")
+    });
+    let pattern = mistakes.collect::<Vec<_>>().join("|");
+    assert!(Regex::new(&pattern).unwrap().is_match("검사이 거부"));
     assert_eq!(lines_with("ko", &pattern), [""; 0]);
 }
 
