@@ -83,8 +83,8 @@ pub enum CliCommand {
     /// Check that the hooks really protect, and say what to do if not
     ///
     /// It reads the setup and fires probes through the registered gate, as the host would. Of a
-    /// gate made by hand it shows how the script differs from ours, and which probes it judges
-    /// wrongly. It runs no hook that lacks consent, and no audit or inject script that is not ours.
+    /// gate made by hand it shows which probes it judges wrongly. It runs no hook that lacks
+    /// consent, and no audit or inject script that is not ours.
     Doctor(DoctorOptions),
     /// Remove what is ours and nothing else
     ///
@@ -104,9 +104,10 @@ pub enum CliCommand {
     Check(CheckOptions),
     /// Let a blocked call through once or for a time; with no id, list the exceptions
     ///
-    /// An exception is for the same call from the same directory. The block's reason and `log
-    /// --blocked` show its id. The gate blocks an agent that runs `allow`, and `allow` itself
-    /// refuses to run inside one.
+    /// An exception covers the effect that was blocked, in any spelling, and the rest of the call
+    /// is still judged. Where the effect is not fully known, it covers that exact call. The block's
+    /// reason and `log --blocked` show its id. The gate blocks an agent that runs `allow`, and
+    /// `allow` itself refuses to run inside one.
     Allow(AllowOptions),
     /// Show the log of decisions, tool calls and audits
     ///
