@@ -83,3 +83,40 @@ fn every_policy_in_the_docs_is_valid() {
         home.iris("check --config example.toml -- ls").exits(0);
     }
 }
+
+/// The anchors that GitHub gives a page's headings.
+fn anchors(page: &str) -> Vec<String> {
+    let headings = page.lines().filter(|line| line.starts_with('#'));
+    let anchor = |heading: &str| {
+        let mut title = heading.trim_start_matches(['#', ' ']).to_lowercase();
+        title.retain(|letter| letter.is_alphanumeric() || " -_".contains(letter));
+        title.replace(' ', "-")
+    };
+    headings.map(anchor).collect()
+}
+
+#[test]
+fn every_link_in_the_docs_leads_somewhere() {
+    let root = std::path::Path::new(env!("CARGO_MANIFEST_DIR"));
+    let manual = root.join("docs").read_dir().unwrap();
+    let mut pages: Vec<_> = manual.map(|entry| entry.unwrap().path()).collect();
+    pages.extend(["README.md", "README.ko.md"].map(|name| root.join(name)));
+    let link = regex_lite::Regex::new(r"\]\(([^):#]*)(?:#([^)]+))?\)").unwrap();
+    let read = |path: &std::path::Path| std::fs::read_to_string(path).unwrap();
+    let mut followed = 0;
+    for page in pages {
+        for found in link.captures_iter(&read(&page)) {
+            let target = match &found[1] {
+                "" => page.clone(),
+                path => page.with_file_name(path),
+            };
+            let is_there = match found.get(2) {
+                Some(anchor) => anchors(&read(&target)).contains(&anchor.as_str().to_owned()),
+                None => target.exists(),
+            };
+            assert!(is_there, "{}: {}", page.display(), &found[0]);
+            followed += 1;
+        }
+    }
+    assert!(followed > 0);
+}
