@@ -12,7 +12,7 @@ jobs:
     strategy:
       matrix:
         # Wheels need a glibc at least as new as the one they were built on, so Linux uses the oldest runners.
-        runner: [ubuntu-22.04, ubuntu-22.04-arm, macos-15]
+        runner: [ubuntu-22.04, ubuntu-22.04-arm, macos-15, macos-15-intel]
     runs-on: ${{ matrix.runner }}
     steps:
       - uses: actions/checkout@v5
