@@ -1,8 +1,5 @@
 //! Claude Code's scopes and exports in awkward places.
 
-use std::ffi::OsStr;
-use std::os::unix::ffi::OsStrExt;
-
 use serde_json::json;
 
 use crate::claude;
@@ -53,6 +50,9 @@ fn a_deleted_project_does_not_keep_the_installation() {
 #[test]
 #[cfg(target_os = "linux")]
 fn a_project_whose_name_is_not_text_is_refused() {
+    use std::ffi::OsStr;
+    use std::os::unix::ffi::OsStrExt;
+
     let home = claude::installed();
     // "한글" in CP949.
     let project = home.at("work").join(OsStr::from_bytes(b"\xc7\xd1\xb1\xdb"));
