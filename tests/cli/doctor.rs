@@ -135,7 +135,11 @@ fn a_variable_that_no_shell_will_expand() {
 #[test]
 fn a_gate_of_the_same_name_elsewhere() {
     let (home, _) = broken("fail", "path", |home| {
-        set_gate(home, "command", "/bin/true iris-guard-pretool.sh".into())
+        set_gate(
+            home,
+            "command",
+            "/usr/bin/true iris-guard-pretool.sh".into(),
+        )
     });
     home.iris("doctor --fix --yes --strict").exits(0);
 }

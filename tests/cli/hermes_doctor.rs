@@ -116,7 +116,7 @@ fn somebody_elses_hook_is_blamed_for_what_is_wrong_with_it() {
         .says("needs a shell")
         .never_says("absolute");
     doctor("sh -c 'jq -c . >> ~/calls.log'").exits(0);
-    doctor("/bin/true --log /absent/calls.log").exits(0);
+    doctor("/usr/bin/true --log /absent/calls.log").exits(0);
 }
 
 #[test]

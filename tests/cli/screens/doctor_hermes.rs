@@ -271,7 +271,7 @@ fn missing_host() {
 fn foreign_entries() {
     let screens = diagnosis("hermes", |home| {
         home.resave(CONFIG, |config| {
-            config["hooks"]["post_tool"] = json!([{"command": "/bin/true"}]);
+            config["hooks"]["post_tool"] = json!([{"command": "/usr/bin/true"}]);
             config["hooks"]["post_llm_call"] = json!([{"command": "bash ~/theirs.sh"}]);
         })
     });
