@@ -225,6 +225,10 @@ impl Home {
     }
 
     pub fn program(&self, path: &str, body: &str) {
+        // macOS remembers the signature of a file that has run, so a binary is never overwritten.
+        if path.ends_with("/iris-setup") && self.has(path) {
+            self.remove(path);
+        }
         self.write(path, &format!("#!/bin/sh\n{body}\n"));
         self.chmod(path, 0o755);
     }
