@@ -112,6 +112,6 @@ pub fn configured_language(common: &Common) -> Option<Lang> {
         .clone()
         .into_iter()
         .chain(installed)
-        .filter(|path| path.is_file());
+        .filter(|path| fs::can_be_read_twice(path));
     files.find_map(|path| Policy::load(&path).ok()?.lang)
 }

@@ -13,6 +13,12 @@ pub fn is_missing(path: &Path) -> bool {
     matches!(path.try_exists(), Ok(false))
 }
 
+/// A pipe cannot, and on macOS neither can a file behind an open descriptor: the second reader goes
+/// on where the first stopped.
+pub fn can_be_read_twice(path: &Path) -> bool {
+    path.is_file() && !path.starts_with("/dev/stdin") && !path.starts_with("/dev/fd")
+}
+
 /// With links resolved, if they can be.
 pub fn real_path(path: &Path) -> PathBuf {
     fs::canonicalize(path).unwrap_or_else(|_| path.to_owned())
