@@ -73,7 +73,7 @@ pub fn run(env: &Environment, arguments: Vec<OsString>) -> u8 {
             commands::restore::run(&common, id.as_deref(), &mut output)
         }
         Some(CliCommand::Export(options)) => commands::export::run(&common, options, &mut output),
-        Some(CliCommand::Completions { shell }) => return commands::manual::completions(*shell),
+        Some(CliCommand::Completions { shell }) => return commands::completions::print(*shell),
         Some(CliCommand::Man) => return commands::manual::page(),
     };
     if let Err(error) = &outcome {

@@ -1,14 +1,7 @@
-//! Completions and the manual page, both made from the arguments' own declarations.
-
-use std::io::Write;
+//! The manual page, made from the arguments' own declarations.
 
 use crate::cli::usage;
-
-pub fn completions(shell: clap_complete::Shell) -> u8 {
-    let mut script = Vec::new();
-    clap_complete::generate(shell, &mut usage::offered(), "iris-setup", &mut script);
-    u8::from(std::io::stdout().write_all(&script).is_err())
-}
+use std::io::Write;
 
 /// One page, with a section for each command.
 pub fn page() -> u8 {
