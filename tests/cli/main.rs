@@ -25,6 +25,7 @@ mod hosts;
 mod install;
 mod korean;
 mod lapses;
+mod manual;
 mod masks;
 mod options;
 mod policy;
