@@ -2,11 +2,15 @@
 iris_setup_program: /usr/local/bin/iris-setup
 iris_setup_source: ""
 
+# hermes or claude.
 iris_setup_host: hermes
-# Hermes: its directory (default: the remote user's), and the profiles (default: all but the auditor).
+# The user who runs the agent, and whose home gets the hooks (default: the one that the play runs as).
+# Root's home gets them only if this says root.
+iris_setup_user: ""
+# Hermes: its directory (default: that user's), and the profiles (default: all but the auditor).
 iris_setup_hermes_home: ""
 iris_setup_profiles: []
-# Claude Code: user or managed.
+# Claude Code: user, or managed for every user of the machine, which needs root and no iris_setup_user.
 iris_setup_scope: user
 
 # Hermes runs no hook without consent, so the doctor fails until this is true.

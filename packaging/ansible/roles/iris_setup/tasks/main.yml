@@ -11,6 +11,8 @@
   when: not (ansible_check_mode and iris_setup_copy is changed)
   check_mode: false
   vars:
+    iris_setup_is_for_a_home: >-
+      {{ not iris_setup_hermes_home if iris_setup_host == 'hermes' else iris_setup_scope != 'managed' }}
     iris_setup_hermes_arguments: >-
       {{ (['--hermes-home=' ~ iris_setup_hermes_home] if iris_setup_hermes_home else [])
          + (iris_setup_profiles | map('regex_replace', '^', '--profile=') | list or ['--all-profiles']) }}
@@ -18,21 +20,14 @@
       {{ [iris_setup_program, '--json', '--host=' ~ iris_setup_host]
          + (iris_setup_hermes_arguments if iris_setup_host == 'hermes' else ['--scope=' ~ iris_setup_scope]) }}
   block:
-    - name: Install the hooks
-      ansible.builtin.command:
-        argv: >-
-          {{ iris_setup_command + ['install', '--yes'] + iris_setup_options
-             + (['--accept-hooks'] if iris_setup_accept_hooks | bool else [])
-             + (['--config=/dev/stdin'] if iris_setup_policy else [])
-             + (['--dry-run'] if ansible_check_mode else []) }}
-        stdin: "{{ iris_setup_policy }}"
-        expand_argument_vars: false
-      register: iris_setup_install
-      changed_when: (iris_setup_install.stdout | default('{}', true) | from_json).changed | default(false)
+    - name: Act as the agent's user
+      ansible.builtin.include_tasks:
+        file: hooks.yml
+        apply:
+          become: true
+          become_user: "{{ iris_setup_user }}"
+      when: iris_setup_user | length > 0
 
-    - name: Run the doctor
-      ansible.builtin.command:
-        argv: "{{ iris_setup_command + ['doctor'] + (['--strict'] if iris_setup_strict | bool else []) }}"
-        expand_argument_vars: false
-      when: not (ansible_check_mode and iris_setup_install is changed)
-      changed_when: false
+    - name: Act as the play does
+      ansible.builtin.include_tasks: hooks.yml
+      when: not iris_setup_user
