@@ -29,7 +29,7 @@ def example(heading, host):
     section = MANUAL.split(f"\n## {heading}\n")[1].split("\n## ")[0]
     blocks = re.findall(r"^```\w+\n(.*?)^```", section, re.MULTILINE | re.DOTALL)
     (block,) = [block for block in blocks if host in block]
-    return re.sub(rf"\w+ # or {host}$", host, block, flags=re.MULTILINE)
+    return re.sub(rf": .+ # or (.*{host})$", r": \1", block, flags=re.MULTILINE)
 
 
 def put_files(machine, directory):
