@@ -125,3 +125,13 @@ fn a_former_auditor_is_no_part_of_all_profiles() {
     home.iris("install --check").exits(0);
     assert_eq!(protected(&home), ["default", "sophie"]);
 }
+
+#[test]
+fn a_replayed_file_that_names_no_profiles_keeps_the_choice() {
+    let home = Home::with_hermes();
+    home.write("work/team.toml", "[gate.rules]\ngit = \"block\"\n");
+    home.iris(&format!("{ALL} --config team.toml")).exits(0);
+    home.iris("install --config team.toml --check").exits(0);
+    add_profile(&home, "later");
+    home.iris("install --config team.toml --check").exits(1);
+}

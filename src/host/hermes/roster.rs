@@ -27,7 +27,7 @@ impl Roster {
         policy: &Policy,
         receipt: &Receipt,
     ) -> Result<Roster> {
-        let mut setup = policy.setup.clone();
+        let mut setup = with_earlier_choice(hermes, &policy.setup);
         if let Some(name) = options
             .auditor
             .clone()
@@ -83,6 +83,19 @@ impl Roster {
             settings.push(("setup.former_auditors", list(&setup.former_auditors)));
         }
         settings
+    }
+}
+
+/// A replayed file that says nothing of profiles leaves them as they were chosen.
+fn with_earlier_choice(hermes: &Hermes, given: &Setup) -> Setup {
+    match Policy::load(&hermes.installation.store.policy()) {
+        Ok(installed) if given.profiles.is_empty() && !given.all_profiles => Setup {
+            all_profiles: installed.setup.all_profiles,
+            except_profiles: installed.setup.except_profiles,
+            former_auditors: installed.setup.former_auditors,
+            ..given.clone()
+        },
+        _ => given.clone(),
     }
 }
 
