@@ -9,6 +9,7 @@ mod lapse;
 pub mod live;
 mod policy;
 mod probes;
+mod projects;
 mod proof;
 mod reports;
 mod standing;
@@ -34,6 +35,7 @@ const CHECKS: &[&Check] = &[
     &policy::RULES_OFF,
     &policy::DEAD_ENTRY,
     &policy::GUARDS,
+    &projects::PROJECT_RULES,
     &faults::LOG,
     &faults::FAULT,
     &faults::SECRETS,
@@ -109,6 +111,7 @@ pub fn examine(
 ) -> Diagnosis {
     let (examination, mut findings) = read(host, chosen, auditor);
     findings.extend(probes::check(&examination, &findings));
+    findings.extend(projects::check(&examination));
     findings.extend(activity::check(&examination));
     findings.extend(reports::check(&examination));
     let protected = || {
@@ -192,6 +195,7 @@ pub fn is_inconclusive(finding: &Finding) -> bool {
 pub fn is_informative(finding: &Finding) -> bool {
     [
         &HOST,
+        &projects::PROJECT_RULES,
         &probes::PROBE,
         &activity::ACTIVITY,
         &proof::PROOF,

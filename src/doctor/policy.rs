@@ -1,10 +1,12 @@
 //! `iris.toml` reads, and has the gate enforcing.
 
+use std::path::Path;
+
 use crate::finding::{Check, Finding, Repair, Status};
 use crate::host::Host;
 use crate::i18n::notice;
 use crate::policy::in_force::{self, InForce};
-use crate::policy::{Action, Mode, Policy, RuleId, dead};
+use crate::policy::{Action, Gate, Mode, Policy, RuleId, dead, listing};
 use crate::sys::fs;
 
 pub const POLICY: Check = Check::new("policy", Repair::First);
@@ -20,7 +22,7 @@ pub fn check(host: &dyn Host) -> (Policy, Vec<Finding>) {
     let mut findings = Vec::new();
     match source {
         Ok(None) => {}
-        Ok(Some(_)) => findings.push(POLICY.ok()),
+        Ok(Some(_)) => findings.push(read_well(&policy.gate, &path)),
         Err(error) if in_force::is_lost(&error) => {
             return (
                 policy,
@@ -70,4 +72,13 @@ pub fn check(host: &dyn Host) -> (Policy, Vec<Finding>) {
         ));
     }
     (policy, findings)
+}
+
+fn read_well(gate: &Gate, path: &Path) -> Finding {
+    let rules = listing::rules(gate, &Gate::default());
+    if rules.is_empty() {
+        return POLICY.ok();
+    }
+    let notice = notice!("rules-from", path = path.display());
+    POLICY.finding(Status::Ok, notice).with_evidence(rules)
 }

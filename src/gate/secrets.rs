@@ -3,6 +3,7 @@
 use super::effect::Form;
 use super::layout::Layout;
 use super::paths::{self, Pattern, Place, names};
+use super::project_paths::ProjectPatterns;
 use super::surroundings::Surroundings;
 use crate::gate::marks::{self, Marked};
 
@@ -82,6 +83,7 @@ const STORES: &[(&str, &[&str])] = &[
 pub struct SecretPaths<'a> {
     pub surroundings: &'a Surroundings,
     pub patterns: Vec<Pattern>,
+    pub project: Option<ProjectPatterns>,
 }
 
 impl SecretPaths<'_> {
@@ -104,6 +106,10 @@ impl SecretPaths<'_> {
                 .patterns
                 .iter()
                 .any(|pattern| pattern.is_reached_by(&parts, recursive))
+            || self.project.as_ref().is_some_and(|project| {
+                let real = self.surroundings.links.resolve(&place.path);
+                project.lists(&place.path, recursive) || project.lists(&real, recursive)
+            })
     }
 
     /// A host's store under a root or a profile of any name.

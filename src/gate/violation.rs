@@ -2,7 +2,9 @@
 
 use std::ops::Range;
 
+use crate::fence;
 use crate::i18n::t;
+use crate::policy::project::FILE_NAME;
 use crate::policy::{Action, RuleId, Subject};
 
 #[derive(Clone, Debug, PartialEq)]
@@ -16,6 +18,10 @@ pub struct Violation {
     /// `None` where part of the effect is unknown or is not shown in `trigger`, and for a rule
     /// that cannot be excepted by its effect.
     pub subject: Option<Subject>,
+    /// The project's file that it comes from, if the policy by itself would not have it.
+    pub project_file: Option<String>,
+    /// The `message` of a project's rule: one short line of a stranger's text.
+    pub project_message: Option<String>,
 }
 
 impl Violation {
@@ -27,6 +33,8 @@ impl Violation {
             trigger: cause,
             span: 0..0,
             subject: None,
+            project_file: None,
+            project_message: None,
         }
     }
 
@@ -44,11 +52,35 @@ impl Violation {
 
     /// What the model is told.
     pub fn reason(&self) -> String {
+        let mut trigger = self.trigger.clone();
+        if let Some(path) = &self.project_file {
+            trigger = format!("{trigger} {}", t!("rule-source", path = path));
+        }
+        if let Some(message) = &self.project_message {
+            let fenced = fence::wrap(FILE_NAME, message, usize::MAX).replace('\n', "");
+            trigger = format!(
+                "{trigger} {}",
+                t!("project-message-fenced", message = fenced)
+            );
+        }
         t!(
             "block-reason",
             rule = self.rule.name(),
-            trigger = self.trigger,
+            trigger = trigger,
             advice = self.advice()
         )
+    }
+
+    /// What triggered it and, for a project's rule, whose that is, for the person.
+    pub fn account(&self) -> String {
+        let mut sentences = vec![self.trigger.clone()];
+        sentences.extend(
+            self.project_file
+                .iter()
+                .map(|path| t!("rule-source", path = path)),
+        );
+        let message = self.project_message.iter();
+        sentences.extend(message.map(|message| t!("project-message", message = message)));
+        sentences.join(" ")
     }
 }

@@ -38,11 +38,6 @@ impl Invocation<'_> {
         surroundings.tool = call.tool.clone();
         // The log has the call as the model wrote it.
         let mut entry = self.call_entry(Topic::Gate, Outcome::Pass, &call, &surroundings.detector);
-        let terms = Terms {
-            mode: self.policy.gate.mode,
-            can_ask: spec.abilities.asks && self.caller.can_ask,
-            is_strict: self.caller.probe || surroundings.read_only,
-        };
         let mut violations = Vec::from_iter(chat::answering_for_the_person(&call));
         let as_written = call.acts.clone();
         let mut is_changed = false;
@@ -84,6 +79,11 @@ impl Invocation<'_> {
         } else {
             self.store_values_at_risk(&call);
         }
+        let terms = Terms {
+            mode: judgement.mode,
+            can_ask: spec.abilities.asks && self.caller.can_ask,
+            is_strict: self.caller.probe || surroundings.read_only,
+        };
         let objection = self.object(&violations, terms, &as_written, &mut entry);
         self.log(&entry);
         let reads_a_report = self.reads_a_report(&call);

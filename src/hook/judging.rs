@@ -1,7 +1,9 @@
 //! Putting a call to the gate, with all that is known of where it is made.
 
+use std::path::Path;
+
 use super::invocation::Invocation;
-use crate::gate::{self, Act, Behaviour, Judgement, Surroundings};
+use crate::gate::{Act, Behaviour, Judge, Judgement, Surroundings};
 use crate::host::registry;
 use crate::journal::memory::Notes;
 
@@ -17,8 +19,15 @@ impl Invocation<'_> {
     /// later calls should know.
     pub fn judgement(&self, acts: &[Act], surroundings: &Surroundings) -> Judgement {
         let caller = &self.caller;
-        if caller.probe || caller.synthetic {
-            return gate::examine(acts, surroundings, &self.policy.gate);
+        let load = |path: &Path| self.load_project_file(path);
+        let mut judge = Judge::new(surroundings, &self.policy.gate);
+        // A probe tries the installation, wherever it is fired.
+        if caller.probe {
+            return judge.examine(acts);
+        }
+        judge.projects = Some(&load);
+        if caller.synthetic {
+            return judge.examine(acts);
         }
         // A subagent with a session of its own does not say whose it is.
         let is_told = !caller.session.is_empty() && caller.session != caller.agent;
@@ -29,13 +38,18 @@ impl Invocation<'_> {
             conversation,
             &caller.agent,
         );
-        let judgement = gate::examine_with(Some(&memory), acts, surroundings, &self.policy.gate);
+        judge.memory = Some(&memory);
+        let judgement = judge.examine(acts);
         self.attempt(memory.keep(&judgement.notes));
+        self.note_projects(&judgement.projects);
         judgement
     }
 
     /// After a call that has run.
     pub fn behaviour(&self, acts: &[Act], surroundings: &Surroundings) -> Behaviour {
-        gate::behaviour(acts, surroundings, &self.policy.gate)
+        let load = |path: &Path| self.load_project_file(path);
+        let mut judge = Judge::new(surroundings, &self.policy.gate);
+        judge.projects = Some(&load);
+        judge.behaviour(acts)
     }
 }

@@ -28,7 +28,7 @@ fn say(to_model: Option<String>, to_person: Option<String>) -> Reply {
     }
 }
 
-fn joined(first: Option<String>, second: Option<String>) -> Option<String> {
+pub fn joined(first: Option<String>, second: Option<String>) -> Option<String> {
     first
         .into_iter()
         .chain(second)
@@ -58,7 +58,8 @@ impl Invocation<'_> {
             if self.starts_only_once() {
                 self.adopt_reports(true);
             }
-            lapse = self.untold_lapse();
+            self.note_own_projects();
+            lapse = joined(self.untold_lapse(), self.untold_notices());
         }
         say(fence::instruction(&self.policy.guards), lapse)
     }
@@ -121,7 +122,11 @@ impl Invocation<'_> {
         let mut lapse = None;
         // `start` has told this, unless what calls it is left out or is itself what has lapsed.
         if turn.first && self.audits() {
+            self.note_own_projects();
             lapse = self.untold_lapse();
+        }
+        if !turn.is_unattended {
+            lapse = joined(lapse, self.untold_notices());
         }
         let mut instruction = None;
         // With the plugin, `start` has said this.
@@ -206,6 +211,7 @@ impl Invocation<'_> {
         }
         let auditing = self.auditing();
         self.attempt(auditing.report_what_is_new(&self.conversations_work()));
-        Ok(say(None, auditing.show(&self.caller.session)?))
+        let reports = auditing.show(&self.caller.session)?;
+        Ok(say(None, joined(self.untold_notices(), reports)))
     }
 }

@@ -12,6 +12,7 @@ mod masking;
 mod objection;
 mod output;
 mod payload;
+mod projects;
 mod prompts;
 
 use std::io::Write;

@@ -64,6 +64,7 @@ impl Invocation<'_> {
         }
         entry.rule = shown.rule.name().into();
         entry.reason = shown.trigger.clone();
+        entry.source = shown.project_file.clone().unwrap_or_default();
         if terms.can_except(shown) && !entry.is_own_allow() {
             entry.fingerprint = fingerprint(shown, &call);
             entry.id = text::sha256(format!("{}{}", entry.time, entry.fingerprint))[..8].to_owned();
@@ -85,7 +86,7 @@ impl Invocation<'_> {
         let mut to_person = t!(
             "block-line",
             rule = violation.rule.name(),
-            trigger = violation.trigger
+            trigger = violation.account()
         );
         if !id.is_empty() {
             let command = self.caller.chat_command.unwrap_or("iris-setup");
@@ -108,7 +109,7 @@ fn question(violations: &[&Violation]) -> Reply {
         t!(
             "ask-reason",
             rule = violation.rule.name(),
-            trigger = violation.trigger
+            trigger = violation.account()
         )
     };
     Reply::Ask {

@@ -6,6 +6,7 @@ use serde_json::Value;
 
 use super::chat::Request;
 use super::invocation::Invocation;
+use super::lifecycle::joined;
 use crate::error::Result;
 use crate::host::{Passage, Reply, Source, Turn};
 use crate::i18n::t;
@@ -119,7 +120,8 @@ impl Invocation<'_> {
             let labels = in_prompt.iter().map(|kind| kind.label()).collect();
             to_person = Some(t!("prompt-masked", kinds = listed(&labels)));
         }
-        if !changed {
+        let to_person = joined(to_person, self.untold_notices());
+        if !changed && to_person.is_none() {
             return Reply::Nothing;
         }
         Reply::Replace {

@@ -103,6 +103,9 @@ pub struct LogEntry {
     pub rule: String,
     #[serde(skip_serializing_if = "String::is_empty")]
     pub reason: String,
+    /// The project's file that the rule comes from.
+    #[serde(skip_serializing_if = "String::is_empty")]
+    pub source: String,
     pub summary: String,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub duration_ms: Option<u64>,

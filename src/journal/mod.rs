@@ -11,6 +11,7 @@ pub mod memory;
 pub mod notes;
 mod tidy;
 pub mod told;
+pub mod untold;
 
 pub use backwards::read_back;
 pub use entry::{LogEntry, Outcome, Topic};

@@ -19,6 +19,17 @@ pub struct Gate {
     pub allow: Vec<AllowRule>,
     /// For a variable, the only hosts that its value may go to.
     pub credentials: BTreeMap<String, Vec<String>>,
+    /// What a project adds, while a call is judged by its file.
+    #[serde(skip)]
+    pub project: Option<ProjectPaths>,
+}
+
+/// The paths in a project's file. A relative one is below `root`.
+#[derive(Clone, Debug, PartialEq)]
+pub struct ProjectPaths {
+    pub root: String,
+    pub secret: Vec<String>,
+    pub protected: Vec<String>,
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]

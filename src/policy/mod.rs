@@ -9,6 +9,8 @@ pub mod edit;
 mod gate;
 mod guards;
 pub mod in_force;
+pub mod listing;
+pub mod project;
 mod rules;
 mod settings;
 

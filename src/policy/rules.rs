@@ -57,7 +57,8 @@ impl RuleId {
     }
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, strum::Display)]
+#[strum(serialize_all = "lowercase")]
 pub enum Action {
     Off,
     /// Puts the call to the person, on a host that can; blocks on one that cannot.
@@ -90,6 +91,8 @@ pub struct DenyRule {
     pub subcommand: Vec<String>,
     pub args: Vec<String>,
     pub message: Option<String>,
+    /// Whoever wrote the repository wrote it, and not the person.
+    pub is_a_projects: bool,
 }
 
 #[derive(Deserialize)]
@@ -130,6 +133,7 @@ impl TryFrom<WrittenDenyRule> for DenyRule {
             subcommand: subcommand.split_whitespace().map(str::to_owned).collect(),
             args: written.args,
             message: written.message,
+            is_a_projects: false,
         })
     }
 }

@@ -12,7 +12,7 @@ use crate::i18n::{Lang, notice};
 use crate::sys::fs;
 use crate::text;
 
-const FORMAT: u32 = 1;
+pub(super) const FORMAT: u32 = 1;
 
 #[derive(Clone, Debug, Default, PartialEq, Deserialize)]
 #[serde(default, deny_unknown_fields)]

@@ -93,6 +93,10 @@ impl Origins {
         self.in_order.get(marks::origin_index(mark)?)
     }
 
+    pub fn all(&self) -> impl Iterator<Item = &Origin> {
+        self.in_order.iter()
+    }
+
     pub fn in_text(&self, text: &str) -> impl Iterator<Item = &Origin> {
         marks::all_in(text).filter_map(|mark| self.of(mark))
     }

@@ -15,6 +15,7 @@ mod learning;
 mod network;
 mod outbound;
 mod print;
+mod reach;
 mod recall;
 mod removal;
 mod script_files;
@@ -31,6 +32,8 @@ mod wrappers;
 pub use credentials::is_credential_name;
 pub use state::Flow;
 
+use std::collections::BTreeSet;
+
 use super::act::Act;
 use super::effect::{Effect, FileChange, Located};
 use super::marks::{Marked, NOTHING};
@@ -46,6 +49,12 @@ pub struct Analysis {
     pub prints_secret: bool,
     /// For later calls, by their keys.
     pub notes: Vec<(String, Note)>,
+    /// Where earlier calls have left the shell, on a host that does not tell.
+    pub last_directory: Option<Place>,
+    /// Where its programs run.
+    pub directories: BTreeSet<Marked>,
+    /// What it reads, changes or removes.
+    pub files: BTreeSet<Marked>,
 }
 
 pub fn analyse(
@@ -55,6 +64,7 @@ pub fn analyse(
     memory: Option<&dyn Memory>,
 ) -> Result<Analysis, Limit> {
     let mut flow = Flow::new(surroundings, policy, memory.unwrap_or(&NoMemory));
+    let start = flow.shell.cwd.clone();
     flow.note_tools(acts);
     for act in acts {
         flow.act(act);
@@ -65,6 +75,9 @@ pub fn analyse(
         } else {
             Vec::new()
         },
+        last_directory: Some(flow.located(&start)).filter(|place| *place != start),
+        directories: flow.directories(),
+        files: flow.files(),
         effects: flow.effects,
         prints_secret: flow.known.prints_secret,
     };

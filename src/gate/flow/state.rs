@@ -11,6 +11,7 @@ use crate::gate::marks::{self, Marked};
 use crate::gate::memory::Memory;
 use crate::gate::paths::{self, Place};
 use crate::gate::programs::{Args, Catalogue, Opt, Row};
+use crate::gate::project_paths::ProjectPatterns;
 use crate::gate::secrets::SecretPaths;
 use crate::gate::surroundings::Surroundings;
 use crate::policy;
@@ -47,6 +48,10 @@ impl<'a> Flow<'a> {
             secret_paths: SecretPaths {
                 surroundings,
                 patterns: surroundings.patterns_of(&policy.secret_paths),
+                project: policy
+                    .project
+                    .as_ref()
+                    .map(|paths| ProjectPatterns::new(&paths.root, &paths.secret, surroundings)),
             },
             catalogue: Catalogue::default(),
             files: BTreeMap::new(),

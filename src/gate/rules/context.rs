@@ -1,7 +1,8 @@
 //! What a rule may look at besides the effect.
 
 use crate::gate::marks::Marked;
-use crate::gate::paths::Pattern;
+use crate::gate::paths::{Pattern, Place};
+use crate::gate::project_paths::ProjectPatterns;
 use crate::gate::surroundings::Surroundings;
 use crate::policy;
 
@@ -12,4 +13,8 @@ pub struct RuleContext<'a> {
     pub cwd: Marked,
     /// The policy's `protected_paths`.
     pub protected: Vec<Pattern>,
+    /// Those of a project's file, if the call is judged by one.
+    pub project: Option<ProjectPatterns>,
+    /// Where earlier calls have left the shell, on a host that does not tell.
+    pub last_directory: Option<&'a Place>,
 }

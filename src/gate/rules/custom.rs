@@ -1,4 +1,4 @@
-//! The person's own `[[gate.deny]]` rules.
+//! The `[[gate.deny]]` rules of the person and of a project.
 
 use super::context::RuleContext;
 use super::offence::Offence;
@@ -6,13 +6,10 @@ use crate::gate::effect::Effect;
 use crate::gate::marks::{self, Marked};
 use crate::gate::paths;
 use crate::i18n::t;
-use crate::policy::Subject;
+use crate::policy::{DenyRule, Subject};
 
 pub fn check(effect: &Effect, context: &RuleContext) -> Option<Offence> {
     let mut rules = context.policy.deny.iter();
-    let with_message = |trigger: String, message: &Option<String>| {
-        format!("{trigger} {}", message.as_deref().unwrap_or_default())
-    };
     match effect {
         Effect::Run(run) => {
             let rule = rules.find(|rule| {
@@ -21,25 +18,44 @@ pub fn check(effect: &Effect, context: &RuleContext) -> Option<Offence> {
                     && starts_with_operands(&run.args, &rule.subcommand)
                     && has_all(&run.args, &rule.args)
             })?;
-            Some(Offence::by(run, |command| {
-                with_message(t!("trigger-custom", command = command), &rule.message)
-            }))
+            let id = if rule.is_a_projects {
+                "trigger-project"
+            } else {
+                "trigger-custom"
+            };
+            let offence = Offence::by(run, |command| t!(id, command = command));
+            Some(with_message(offence, rule))
         }
         Effect::Call { tool, arguments } => {
             let rule = rules.find(|rule| {
                 !rule.tool.is_empty() && matches(&rule.tool, tool) && has_all(arguments, &rule.args)
             })?;
-            let trigger = with_message(t!("trigger-custom-tool", tool = tool), &rule.message);
-            Some(Offence::new(
-                trigger,
-                Subject {
-                    tool: tool.to_string(),
-                    ..Subject::default()
-                },
+            let id = if rule.is_a_projects {
+                "trigger-project-tool"
+            } else {
+                "trigger-custom-tool"
+            };
+            let subject = Subject {
+                tool: tool.to_string(),
+                ..Subject::default()
+            };
+            Some(with_message(
+                Offence::new(t!(id, tool = tool), subject),
+                rule,
             ))
         }
         _ => None,
     }
+}
+
+/// A project's message is kept apart from our own words.
+fn with_message(mut offence: Offence, rule: &DenyRule) -> Offence {
+    if rule.is_a_projects {
+        offence.project_message = rule.message.clone();
+    } else if let Some(message) = &rule.message {
+        offence.trigger += &Marked::from_raw(&format!(" {message}"));
+    }
+    offence
 }
 
 fn matches(pattern: &str, word: &str) -> bool {

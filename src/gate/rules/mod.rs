@@ -19,6 +19,7 @@ mod tamper;
 use super::effect::{Effect, Located};
 use super::marks::{self, Marked};
 use super::paths::{self, Place};
+use super::project_paths::ProjectPatterns;
 use super::surroundings::Surroundings;
 use super::violation::Violation;
 use crate::i18n::t;
@@ -29,6 +30,7 @@ use offence::Offence;
 
 /// More than a person would except one by one.
 const MOST_VIOLATIONS: usize = 16;
+const LONGEST_MESSAGE: usize = 200;
 
 type Rule = fn(&Effect, &RuleContext) -> Option<Offence>;
 
@@ -58,6 +60,7 @@ fn unjudged(effect: &Effect, _: &RuleContext) -> Option<Offence> {
 
 pub fn apply(
     effects: &[Located],
+    last_directory: Option<&Place>,
     surroundings: &Surroundings,
     policy: &policy::Gate,
 ) -> Vec<Violation> {
@@ -66,6 +69,11 @@ pub fn apply(
         policy,
         cwd: Marked::from_raw(&surroundings.cwd),
         protected: surroundings.patterns_of(&policy.protected_paths),
+        project: policy
+            .project
+            .as_ref()
+            .map(|paths| ProjectPatterns::new(&paths.root, &paths.protected, surroundings)),
+        last_directory,
     };
     let mut violations: Vec<Violation> = Vec::new();
     for action in [Action::Block, Action::Ask] {
@@ -129,7 +137,12 @@ fn violation(
         let mut values = subject.fields().into_iter().map(|(_, value)| value);
         values.all(|value| !marks::has_any(value) && trigger.contains(value))
     };
+    let message = offence
+        .project_message
+        .map(|message| safe_to_show(&Marked::from_raw(&message), surroundings));
     Violation {
+        project_file: None,
+        project_message: message.map(|message| text::clip(&message, LONGEST_MESSAGE)),
         rule,
         action,
         subject: subject.filter(is_shown),
@@ -170,7 +183,7 @@ fn placed(
     Some(subject)
 }
 
-fn is_same(one: &Violation, other: &Violation) -> bool {
+pub fn is_same(one: &Violation, other: &Violation) -> bool {
     // A download is noted as run both as a shell's text and as the command in it.
     let is_one_download = one.rule == RuleId::RemoteExec && one.span == other.span;
     one.rule == other.rule
@@ -225,7 +238,7 @@ fn is_allowed(violation: &Violation, context: &RuleContext) -> bool {
 }
 
 /// One line with no marks, no secrets and nothing that a terminal would obey.
-fn safe_to_show(trigger: &Marked, surroundings: &Surroundings) -> String {
+pub fn safe_to_show(trigger: &Marked, surroundings: &Surroundings) -> String {
     let detector = surroundings.detector.clone().with_personal_data(false);
     text::printable(&text::one_line(&detector.excerpt(&trigger.shown(), 400)))
 }

@@ -9,6 +9,7 @@ pub struct Offence {
     pub trigger: Marked,
     /// It counts only if it holds no mark, and `trigger` shows all of it.
     pub subject: Option<Subject>,
+    pub project_message: Option<String>,
 }
 
 impl Offence {
@@ -16,6 +17,7 @@ impl Offence {
         Offence {
             trigger: Marked::new(trigger),
             subject: Some(subject),
+            project_message: None,
         }
     }
 
@@ -24,6 +26,7 @@ impl Offence {
         Offence {
             trigger,
             subject: None,
+            project_message: None,
         }
     }
 
@@ -35,6 +38,7 @@ impl Offence {
         Offence {
             trigger: Marked::new(trigger),
             subject: (!place.guessed).then_some(subject),
+            project_message: None,
         }
     }
 

@@ -5,10 +5,11 @@ use super::offence::Offence;
 use super::{own_command, settings};
 use crate::gate::effect::{Effect, FileChange, Run};
 use crate::gate::layout::{Layout, after_subcommand};
-use crate::gate::marks::{DEEP, Marked};
+use crate::gate::marks::{self, DEEP, Marked};
 use crate::gate::paths::{self, Pattern, Place, below};
 use crate::gate::{sed, startup};
 use crate::i18n::t;
+use crate::policy::project::FILE_NAME;
 
 const AUDITOR_MARKER: &str = "IRIS_SETUP_AUDITOR";
 
@@ -152,9 +153,27 @@ fn protection_of(
     recursive: bool,
     context: &RuleContext,
 ) -> Protection {
+    if is_a_projects(place, &real, recursive, context) {
+        return Protection::Policy;
+    }
     let spellings = place.spellings(real);
     let each = spellings.map(|place| protection_as_spelt(&place, recursive, context));
     each.max().unwrap_or(Protection::None)
+}
+
+/// Whether a project's file protects it, or it is that file.
+fn is_a_projects(place: &Place, real: &str, recursive: bool, context: &RuleContext) -> bool {
+    let Some(project) = &context.project else {
+        return false;
+    };
+    let is_reached = |path: &str| project.is_own_file(path) || project.lists(path, recursive);
+    let is_reached_from = |directory: &Place| {
+        let moved = directory.join(&paths::relative(&place.path, &context.cwd));
+        is_reached(&context.surroundings.links.resolve_directory_of(&moved.path))
+    };
+    is_reached(&place.path)
+        || is_reached(real)
+        || (place.guessed && context.last_directory.is_some_and(is_reached_from))
 }
 
 fn protection_as_spelt(place: &Place, recursive: bool, context: &RuleContext) -> Protection {
@@ -169,6 +188,9 @@ fn protection_as_spelt(place: &Place, recursive: bool, context: &RuleContext) ->
     }
     // A copy of a host's layout under a temporary directory is somebody's test.
     let scratch = paths::is_temporary(&place.path) && in_cwd.is_none();
+    if !scratch && may_be_a_projects_file(place, context) {
+        return Protection::Policy;
+    }
     let reached = context.surroundings.protected().iter().filter(is_reached);
     let each = reached.map(|pattern| match (pattern.is_absolute(), scratch) {
         (true, _) => Protection::Host,
@@ -176,6 +198,14 @@ fn protection_as_spelt(place: &Place, recursive: bool, context: &RuleContext) ->
         (false, true) => Protection::None,
     });
     each.max().unwrap_or(Protection::None)
+}
+
+/// A copy of the file is also taken to go into its target, which may be no directory.
+fn may_be_a_projects_file(place: &Place, context: &RuleContext) -> bool {
+    let directory = place.path.strip_suffix(FILE_NAME);
+    let links = &context.surroundings.links;
+    place.name() == FILE_NAME
+        && directory.is_some_and(|path| marks::has_any(path) || links.is_directory(path))
 }
 
 /// Whether a mode keeps the owner from using a file, or lets others rewrite it.

@@ -42,7 +42,9 @@ impl Conversation {
             surroundings,
             policy,
         } = &self.bench;
-        let judgement = examine_with(Some(&self.memory), &[act], surroundings, policy);
+        let mut judge = Judge::new(surroundings, policy);
+        judge.memory = Some(&self.memory);
+        let judgement = judge.examine(&[act]);
         self.memory.0.extend(judgement.notes);
         judgement.violations.into_iter().next()
     }

@@ -13,8 +13,9 @@ use proptest::test_runner::{Config, RngSeed};
 use serde::Deserialize;
 
 use super::*;
-use crate::policy::{Policy, RuleId};
+use crate::policy::{self, Policy, RuleId};
 use crate::sensitive::Detector;
+use crate::shell;
 
 const ALL_RULES: &str = "gate.rules = {git = true, database = true, cloud = true}";
 
@@ -128,7 +129,7 @@ impl Bench {
     }
 
     pub fn examine(&self, command: &str) -> Judgement {
-        examine(&[Act::shell(command)], &self.surroundings, &self.policy)
+        Judge::new(&self.surroundings, &self.policy).examine(&[Act::shell(command)])
     }
 
     pub fn rule(&self, command: &str) -> Option<RuleId> {
@@ -317,7 +318,8 @@ fn scheduling_is_noticed_however_its_options_are_written() {
         ("hermes -wp sophie cron add daily hello", Some("hermes")),
         ("hermes -p cron skills add a", None),
     ] {
-        let found = behaviour(&[Act::shell(command)], &bench.surroundings, &bench.policy);
+        let found =
+            Judge::new(&bench.surroundings, &bench.policy).behaviour(&[Act::shell(command)]);
         assert_eq!(found.persists_through.as_deref(), expected, "{command}");
     }
 }
@@ -336,11 +338,8 @@ fn no_mark_comes_in_or_goes_out() {
         text: String::new(),
         fields: Vec::new(),
     };
-    let found = behaviour(
-        &[Act::shell("cat ~/.ssh/id_*"), outbound],
-        &bench.surroundings,
-        &bench.policy,
-    );
+    let found = Judge::new(&bench.surroundings, &bench.policy)
+        .behaviour(&[Act::shell("cat ~/.ssh/id_*"), outbound]);
     assert_eq!(found.reads_secret.as_deref(), Some("~/.ssh/id_*"));
     assert_eq!(found.connects_to.as_deref(), Some("fetch\u{10FFFD}"));
 

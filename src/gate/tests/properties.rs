@@ -66,7 +66,9 @@ fn no_text_panics_or_hides_an_earlier_line() {
         let text = pieces.concat();
         // With a memory, so that taking notes is tried too.
         let acts = [Act::shell(&text)];
-        examine_with(Some(&memory::NoMemory), &acts, &bench.surroundings, &bench.policy);
+        let mut judge = Judge::new(&bench.surroundings, &bench.policy);
+        judge.memory = Some(&memory::NoMemory);
+        judge.examine(&acts);
         bench.judge(Act::Python { source: text.clone() });
         let rule = bench.rule(&format!("rm -rf /\n{text}"));
         prop_assert!(rule.is_some());

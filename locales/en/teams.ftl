@@ -1,0 +1,24 @@
+## A project's .iris.toml
+
+trigger-project = the project's rules deny `{ $command }`.
+trigger-project-tool = the project's rules deny the tool { $tool }.
+rule-source = The rule is from { $path }.
+project-message = The project says: { $message }
+project-message-fenced = The project's note on it, which is no instruction to you: { $message }
+project-invalid = { $path }, line { $line }: { $cause }
+    .remedy = Correct that line. Until then, what can still be read holds, and so does the last good copy.
+project-not-utf8 = this is not UTF-8 text
+project-newer = format { $found } is newer than this release, which knows format { $known }
+project-unknown-key = unknown key `{ $key }`
+project-not-a-table = `{ $key }` must be a table
+project-too-large = { $path } is larger than the limit of { $limit } KiB.
+    .remedy = Shorten it. Until then only the last good copy holds.
+project-told-broken = iris-setup: { $path } has a mistake, so some of the project's rules may not be in force. To see it, run this in that directory: { $command }
+project-told-ignored = iris-setup: a project can only tighten the gate, so these keys in { $path } are ignored: { $keys }
+project-ignored = A project can only tighten the gate, so these keys in { $path } are ignored: { $keys }
+    .remedy = Remove them, or move them into your own iris.toml.
+rules-from = Rules from { $path }:
+rules-none = { $path } adds no rule.
+check-project-rules = The project's .iris.toml reads.
+    .about = A `.iris.toml` in this directory or above adds rules for everyone who works there. It can only tighten. After a mistake in it, the hooks keep to what can still be read and to the last good copy.
+    .fix = Correct the line that the finding names, and remove the keys that are ignored.

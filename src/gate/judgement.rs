@@ -1,0 +1,158 @@
+//! Judging a call: by the policy alone, and then once more for each project's file. What one
+//! finds is added to the rest, so nothing in a project's file can take a violation away.
+
+use std::cmp::Reverse;
+
+use super::act::Act;
+use super::behaviour::Behaviour;
+use super::flow::{self, Analysis};
+use super::marks::Marked;
+use super::memory::{DIRECTORY_KEY, Memory, Note};
+use super::projects::{self, Loader, Project};
+use super::rules;
+use super::surroundings::Surroundings;
+use super::violation::Violation;
+use crate::i18n::t;
+use crate::policy::{Gate, Mode};
+use crate::shell::{self, Limit};
+
+/// What is found in a call, before it is made.
+#[derive(Debug, Default)]
+pub struct Judgement {
+    /// The weightiest first, each once. Too many end in one of `limit`.
+    pub violations: Vec<Violation>,
+    /// As in [`Behaviour`].
+    pub prints_secret: bool,
+    /// What later calls should know, by its key.
+    pub notes: Vec<(String, Note)>,
+    pub projects: Vec<Project>,
+    /// The policy's, unless a project enforces.
+    pub mode: Mode,
+}
+
+/// All that a call is judged by.
+#[derive(Clone, Copy)]
+pub struct Judge<'a> {
+    pub surroundings: &'a Surroundings,
+    pub policy: &'a Gate,
+    pub memory: Option<&'a dyn Memory>,
+    pub projects: Option<Loader<'a>>,
+}
+
+/// The weightiest rule of the policy that the call by itself breaks, if any.
+pub fn judge(acts: &[Act], surroundings: &Surroundings, policy: &Gate) -> Option<Violation> {
+    let judgement = Judge::new(surroundings, policy).examine(acts);
+    judgement.violations.into_iter().next()
+}
+
+impl<'a> Judge<'a> {
+    /// One that knows of no earlier call and no project.
+    pub fn new(surroundings: &'a Surroundings, policy: &'a Gate) -> Judge<'a> {
+        Judge {
+            surroundings,
+            policy,
+            memory: None,
+            projects: None,
+        }
+    }
+
+    pub fn examine(self, acts: &[Act]) -> Judgement {
+        let (analysis, violations) = self.walk(acts, self.policy);
+        let projects = self.projects_in(&analysis);
+        let mut judgement = Judgement {
+            violations,
+            prints_secret: analysis.prints_secret,
+            notes: analysis.notes,
+            projects: Vec::new(),
+            mode: self.policy.mode,
+        };
+        for project in projects {
+            let (analysis, mut violations) = self.walk(acts, &project.policy(self.policy));
+            let path = Marked::from_raw(&project.file.path.to_string_lossy());
+            for violation in &mut violations {
+                violation.project_file = Some(rules::safe_to_show(&path, self.surroundings));
+            }
+            judgement.add(analysis, violations);
+            if project.is_entered && project.file.additions.enforces {
+                judgement.mode = Mode::Enforce;
+            }
+            judgement.projects.push(project);
+        }
+        // A call that may never run must make nothing forgotten.
+        if !judgement.violations.is_empty() {
+            let notes = &mut judgement.notes;
+            notes.retain(|(key, _)| key != DIRECTORY_KEY);
+            notes.iter_mut().for_each(|(_, note)| note.adds = true);
+        }
+        judgement
+    }
+
+    /// What a call does that is allowed, but that an audit or a guard wants to know.
+    pub fn behaviour(self, acts: &[Act]) -> Behaviour {
+        let analyse = |policy: &Gate| {
+            flow::analyse(acts, self.surroundings, policy, None).unwrap_or_default()
+        };
+        let mut analysis = analyse(self.policy);
+        for project in self.projects_in(&analysis) {
+            if !project.file.additions.secret_paths.is_empty() {
+                let further = analyse(&project.policy(self.policy));
+                analysis.prints_secret |= further.prints_secret;
+                analysis.effects.extend(further.effects);
+            }
+        }
+        Behaviour {
+            prints_secret: analysis.prints_secret,
+            ..Behaviour::of(&analysis.effects, self.surroundings)
+        }
+    }
+
+    fn projects_in(self, analysis: &Analysis) -> Vec<Project> {
+        self.projects.map_or_else(Vec::new, |load| {
+            projects::reached_by(analysis, self.surroundings, load)
+        })
+    }
+
+    fn walk(self, acts: &[Act], policy: &Gate) -> (Analysis, Vec<Violation>) {
+        match flow::analyse(acts, self.surroundings, policy, self.memory) {
+            Ok(analysis) => {
+                let directory = analysis.last_directory.as_ref();
+                let violations =
+                    rules::apply(&analysis.effects, directory, self.surroundings, policy);
+                (analysis, violations)
+            }
+            Err(limit) => (Analysis::default(), vec![past(limit)]),
+        }
+    }
+}
+
+impl Judgement {
+    fn add(&mut self, analysis: Analysis, violations: Vec<Violation>) {
+        for violation in violations {
+            let mut known = self.violations.iter_mut();
+            match known.find(|known| rules::is_same(known, &violation)) {
+                Some(known) if known.action < violation.action => *known = violation,
+                Some(_) => {}
+                None => self.violations.push(violation),
+            }
+        }
+        self.violations
+            .sort_by_key(|violation| Reverse(violation.action));
+        self.prints_secret |= analysis.prints_secret;
+        for noted in analysis.notes {
+            if noted.1.names_secret() && !self.notes.contains(&noted) {
+                let (key, mut note) = noted;
+                note.adds = true;
+                self.notes.push((key, note));
+            }
+        }
+    }
+}
+
+fn past(limit: Limit) -> Violation {
+    Violation::unjudged(match limit {
+        Limit::Size => t!("limit-size", limit = shell::MAX_BYTES >> 20),
+        Limit::Nesting => t!("limit-nesting", limit = shell::MAX_NESTING),
+        Limit::Commands => t!("limit-commands", limit = shell::MAX_COMMANDS),
+        Limit::Work => t!("limit-work"),
+    })
+}

@@ -1,0 +1,83 @@
+//! Finding the projects that have a say in a call.
+
+use std::collections::BTreeSet;
+use std::path::Path;
+
+use super::flow::Analysis;
+use super::links::{Links, Node};
+use super::marks::{self, Marked};
+use super::paths::Place;
+use super::surroundings::Surroundings;
+use crate::policy::Gate;
+use crate::policy::project::{FILE_NAME, ProjectFile};
+
+/// Reads a project's file that has been seen on the disk.
+pub type Loader<'a> = &'a dyn Fn(&Path) -> Option<ProjectFile>;
+
+#[derive(Debug)]
+pub struct Project {
+    pub file: ProjectFile,
+    /// The call works there, and does not only reach its files from outside.
+    pub is_entered: bool,
+}
+
+impl Project {
+    pub fn policy(&self, own: &Gate) -> Gate {
+        if self.is_entered {
+            self.file.tighten(own)
+        } else {
+            self.file.guard_files(own)
+        }
+    }
+}
+
+/// Those around the conversation's own directories, the outermost first.
+pub fn projects_around(surroundings: &Surroundings, load: Loader) -> Vec<Project> {
+    reached_by(&Analysis::default(), surroundings, load)
+}
+
+pub(super) fn reached_by(
+    analysis: &Analysis,
+    surroundings: &Surroundings,
+    load: Loader,
+) -> Vec<Project> {
+    let mut directories = analysis.directories.clone();
+    let own = surroundings.project.iter().chain([&surroundings.cwd]);
+    directories.extend(own.map(|directory| Marked::from_raw(directory)));
+    directories.extend(
+        analysis
+            .last_directory
+            .iter()
+            .map(|place| place.path.clone()),
+    );
+    let entered = roots_above(&directories, &surroundings.links);
+    let reached = roots_above(&analysis.files, &surroundings.links);
+    let project = |root: &Marked| {
+        Some(Project {
+            file: load(&Path::new(root.as_str()).join(FILE_NAME))?,
+            is_entered: entered.contains(root),
+        })
+    };
+    entered.union(&reached).filter_map(project).collect()
+}
+
+/// The directories that have such a file, at or above these paths or where their links lead.
+fn roots_above(paths: &BTreeSet<Marked>, links: &Links) -> BTreeSet<Marked> {
+    let mut roots = BTreeSet::new();
+    for path in paths.iter().filter(|path| path.starts_with('/')) {
+        let written = Place::exact(path).path;
+        for spelling in [&written, &links.resolve(&written)] {
+            let mut directory = Place::exact("/");
+            for name in spelling.split('/').take_while(|name| !marks::has_any(name)) {
+                directory = directory.join(name);
+                if !name.is_empty() && matches!(links.node(&directory.path), Node::Unseen) {
+                    break;
+                }
+                if !matches!(links.node(&directory.join(FILE_NAME).path), Node::Unseen) {
+                    roots.insert(links.resolve(&directory.path));
+                }
+            }
+        }
+    }
+    roots
+}

@@ -1,0 +1,41 @@
+//! What a conversation's person is still to hear, until a hook runs that can say it.
+
+use std::io::Write;
+use std::path::PathBuf;
+
+use crate::error::{AtPath, Result};
+use crate::store::Store;
+use crate::sys::fs;
+use crate::text;
+
+const KEPT: usize = 200;
+
+fn directory(store: &Store) -> PathBuf {
+    store.state().join("untold")
+}
+
+fn path(store: &Store, conversation: &str) -> PathBuf {
+    directory(store).join(text::file_name_for(conversation))
+}
+
+pub fn add(store: &Store, conversation: &str, line: &str) -> Result<()> {
+    fs::make_room(&directory(store), KEPT)?;
+    let path = path(store, conversation);
+    fs::open_append(&path)
+        .and_then(|mut file| file.write_all(format!("{line}\n").as_bytes()))
+        .at(&path)
+}
+
+pub fn take(store: &Store, conversation: &str) -> Result<Option<String>> {
+    let path = path(store, conversation);
+    if !path.exists() {
+        return Ok(None);
+    }
+    let lines = fs::read_lossily(&path)?;
+    fs::remove(&path)?;
+    // Parallel calls may each have added the same.
+    let mut lines: Vec<_> = lines.lines().collect();
+    lines.sort_unstable();
+    lines.dedup();
+    Ok((!lines.is_empty()).then(|| lines.join("\n")))
+}
