@@ -22,3 +22,14 @@ rules-none = { $path } adds no rule.
 check-project-rules = The project's .iris.toml reads.
     .about = A `.iris.toml` in this directory or above adds rules for everyone who works there. It can only tighten. After a mistake in it, the hooks keep to what can still be read and to the last good copy.
     .fix = Correct the line that the finding names, and remove the keys that are ignored.
+
+## Testing a policy
+
+bad-row = { $path }, line { $line }, starts like JSON but is not an object with a "command" string, a "write" path, or a "tool" and its "input".
+    .remedy = Put one whole JSON object, or one plain command, on each line.
+bad-expect = { $path }, line { $line }: "expect" is not a verdict.
+    .remedy = Write "pass", "block" or "ask".
+bad-input = The "input" on line { $line } is not what that tool takes: { $cause }
+    .remedy = Give the arguments as the agent would, in one JSON object.
+expect-unmet = Line { $line }: expected { $expected }, got { $found }.
+expect-total = { $met } of { $total } as expected.

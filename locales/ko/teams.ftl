@@ -20,3 +20,12 @@ rules-none = { $path }에는 추가 규칙이 없습니다.
 check-project-rules = 프로젝트의 .iris.toml을 읽을 수 있습니다.
     .about = 현재 디렉터리나 상위 디렉터리의 `.iris.toml`은 그곳에서 일하는 모든 사람에게 규칙을 추가합니다. 강화만 할 수 있습니다. 파일에 오류가 있으면 훅은 읽을 수 있는 규칙과 마지막으로 정상이던 규칙을 따릅니다.
     .fix = 안내된 줄을 고치고, 무시되는 키는 지우세요.
+
+bad-row = { $path } { $line }번째 줄은 JSON처럼 시작하지만 "command" 문자열, "write" 경로, 또는 "tool"과 "input"이 있는 객체가 아닙니다.
+    .remedy = 한 줄에 JSON 객체 하나 또는 명령 하나만 적으세요.
+bad-expect = { $path } { $line }번째 줄의 "expect" 값이 올바르지 않습니다.
+    .remedy = "pass", "block", "ask" 중 하나를 적으세요.
+bad-input = { $line }번째 줄의 "input"은 그 도구가 받는 형식이 아닙니다: { $cause }
+    .remedy = 에이전트가 넘기는 인자를 JSON 객체 하나로 적으세요.
+expect-unmet = { $line }번째 줄: 예상은 { $expected }, 결과는 { $found }입니다.
+expect-total = { $total }개 중 { $met }개가 예상과 일치합니다.

@@ -100,7 +100,8 @@ pub enum CliCommand {
     ///
     /// It exits 0 for a pass, 1 for a block or a question, and 2 if it cannot judge. Quote the
     /// command as one argument, so that your own shell leaves it alone. With several hosts
-    /// installed it uses the default one's policy, unless `--host` says otherwise.
+    /// installed it uses the default one's policy, unless `--host` says otherwise. If rows of
+    /// `--file` have "expect", it exits 0 when every row is as expected.
     Check(CheckOptions),
     /// Let a blocked call through once or for a time; with no id, list the exceptions
     ///
@@ -192,7 +193,7 @@ pub struct CheckOptions {
     /// The command, best given as one quoted argument after --
     #[arg(required_unless_present = "file", trailing_var_arg = true)]
     pub command: Vec<String>,
-    /// Judge a file of commands: one a line, or JSON Lines with a "command" key; - is stdin
+    /// Judge a file: one command a line, or JSON Lines with "command", "write" or "tool"; - is stdin
     #[arg(long, value_name = "FILE", conflicts_with = "command")]
     pub file: Option<PathBuf>,
     /// The directory that the command would run in [default: this one]

@@ -1,6 +1,7 @@
 //! Arguments, the wizard, rendering and exit codes.
 
 mod args;
+mod cases;
 mod change;
 mod commands;
 mod conclusion;

@@ -35,7 +35,7 @@ pub use presence::Presence;
 pub use rehearsal::{REHEARSAL_MARKER, Rehearsal};
 pub use spec::{HookSpec, HostSpec};
 pub use survey::{ACTIVE_PROFILE, CONFIG, GateHook, HOST, SiteView, Survey};
-pub use tools::{outbound, unreadable};
+pub use tools::{Whereabouts, outbound, unreadable, writes};
 pub use traits::{Adapter, Host, Target};
 pub use turn::{History, Turn};
 pub use wanted::{
