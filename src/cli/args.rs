@@ -57,7 +57,7 @@ pub struct Common {
     /// Print one JSON document; all else goes to stderr
     #[arg(long)]
     pub json: bool,
-    /// Use this iris.toml: install and export replay it, check judges by it
+    /// Use this iris.toml: install and export replay it, check judges by it, doctor fails on drift from it
     #[arg(long, value_name = "FILE")]
     pub config: Option<PathBuf>,
     /// The language; install stores it [default: from iris.toml, then the locale]

@@ -3,7 +3,7 @@
 use super::args::Common;
 use crate::error::Result;
 use crate::host::{Adapter, Host, Target, registry};
-use crate::i18n::Lang;
+use crate::i18n::{Lang, notice};
 use crate::journal::LogEntry;
 use crate::policy::Policy;
 use crate::receipt::Receipt;
@@ -13,6 +13,12 @@ use crate::sys::fs;
 /// The host that the options name or imply.
 pub fn named_host(common: &Common) -> Result<Option<&'static Adapter>> {
     registry::meant(common.host, &common.of_hosts)
+}
+
+/// The host that a policy's `setup.host` names.
+pub fn host_called(id: &str) -> Result<&'static Adapter> {
+    let known = registry::HOSTS.map(|adapter| adapter.spec.id).join(", ");
+    Ok(registry::find(id).ok_or_else(|| notice!("host-unknown", id = id, known = known))?)
 }
 
 /// The installation that `install` would write.

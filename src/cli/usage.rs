@@ -14,7 +14,7 @@ fn takes(command: &str, option: &str) -> bool {
         "yes" | "dry-run" => {
             return !matches!(command, "check" | "log" | "audit" | "completions" | "man");
         }
-        "config" => &["install", "check", "export"],
+        "config" => &["install", "doctor", "check", "export"],
         "auditor" | "accept-hooks" => &["install", "doctor"],
         "profile" => &[
             "install",

@@ -11,6 +11,7 @@ mod policy;
 mod probes;
 mod projects;
 mod proof;
+mod reference;
 mod reports;
 mod standing;
 
@@ -21,6 +22,7 @@ use crate::receipt::{Receipt, Role};
 use crate::site::Site;
 use examination::Examination;
 pub use lapse::Lapse;
+pub use reference::Reference;
 pub use standing::Standing;
 
 const RECEIPT: Check = Check::new("receipt", Repair::First);
@@ -36,6 +38,7 @@ const CHECKS: &[&Check] = &[
     &policy::DEAD_ENTRY,
     &policy::GUARDS,
     &projects::PROJECT_RULES,
+    &reference::POLICY_DRIFT,
     &faults::LOG,
     &faults::FAULT,
     &faults::SECRETS,
@@ -60,6 +63,9 @@ pub struct Diagnosis {
     pub findings: Vec<Finding>,
     /// The sites that have hooks, other than the auditor.
     pub protected: Vec<Site>,
+    pub host_version: Option<String>,
+    /// The release that last installed there.
+    pub installed_version: Option<String>,
 }
 
 /// All that can be told by reading. It starts none of the hooks.
@@ -163,6 +169,9 @@ pub fn examine(
     }
     Diagnosis {
         protected: protected().map(|view| view.site.clone()).collect(),
+        host_version: examination.presence.version.known().map(str::to_owned),
+        installed_version: Some(examination.receipt.version.clone())
+            .filter(|version| !version.is_empty()),
         findings,
     }
 }
@@ -196,6 +205,7 @@ pub fn is_informative(finding: &Finding) -> bool {
     [
         &HOST,
         &projects::PROJECT_RULES,
+        &reference::POLICY_DRIFT,
         &probes::PROBE,
         &activity::ACTIVITY,
         &proof::PROOF,

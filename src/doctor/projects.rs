@@ -25,7 +25,7 @@ pub fn check(examination: &Examination) -> Vec<Finding> {
 }
 
 /// Found as the gate finds them, the outermost first.
-pub fn files(host: &dyn Host) -> Result<Vec<ProjectFile>> {
+fn files(host: &dyn Host) -> Result<Vec<ProjectFile>> {
     let installation = host.installation();
     let caller = Caller {
         cwd: installation.env.directory()?.display().to_string(),

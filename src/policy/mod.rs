@@ -5,6 +5,7 @@ mod audit;
 mod checked;
 mod data_kinds;
 pub mod dead;
+pub mod drift;
 pub mod edit;
 mod gate;
 mod guards;

@@ -79,14 +79,8 @@ fn an_option_that_is_ignored_gets_a_warning_and_the_command_still_works() {
             "install --host claude --yes --daily-audit",
             "--daily-audit does not apply to Claude Code",
         ),
-        (
-            "doctor --config absent.toml",
-            "--config does not apply to doctor",
-        ),
-        (
-            "--config absent.toml doctor",
-            "--config does not apply to doctor",
-        ),
+        ("log --config absent.toml", "--config does not apply to log"),
+        ("--config absent.toml log", "--config does not apply to log"),
         (
             "doctor --accept-hooks",
             "--accept-hooks is ignored without --fix",
@@ -131,7 +125,7 @@ fn help_shows_only_a_commands_own_options() {
         options("export"),
         "--help --yes --dry-run --json --config --lang"
     );
-    assert!(options("doctor").contains("--profile") && !options("doctor").contains("--config"));
+    assert!(options("log").contains("--profile") && !options("log").contains("--config"));
 }
 
 #[test]

@@ -1,17 +1,19 @@
 //! `doctor`, with `--fix`, `--live` and `--explain`.
 
-use serde_json::json;
+use serde_json::{Value, json};
 
 use crate::cli::args::{Common, DoctorOptions};
 use crate::cli::output::{AllWell, Output};
 use crate::cli::{change, conclusion, findings, prompt, targets};
-use crate::doctor::{self, Diagnosis, Prover};
-use crate::error::{Error, Result};
+use crate::doctor::{self, Diagnosis, Prover, Reference};
+use crate::error::{Error, ErrorKind, Result};
 use crate::finding::{Check, Finding, Repair};
 use crate::host::{Host, Target};
 use crate::i18n::{notice, t};
 use crate::install::Goal;
+use crate::policy::{Scope, Setup};
 use crate::site::Site;
+use crate::sys::fs;
 use crate::text;
 
 pub fn run(common: &Common, options: &DoctorOptions, output: &mut Output) -> AllWell {
@@ -21,6 +23,13 @@ pub fn run(common: &Common, options: &DoctorOptions, output: &mut Output) -> All
     if options.fix {
         prompt::require_mandate(common)?;
     }
+    let reference = common.config.as_deref().map(Reference::read).transpose();
+    let reference = reference.map_err(|error| error.of_kind(ErrorKind::Usage))?;
+    let common = &match &reference {
+        Some(reference) => aimed_by(&reference.policy.setup, common)?,
+        None => common.clone(),
+    };
+    output.field("version", json!(env!("CARGO_PKG_VERSION")));
     let auditor = common.of_hosts.auditor.as_deref();
     let live: Option<Prover> = options.live.then_some(conclusion::prove);
     let targets = targets::present(common)?;
@@ -35,7 +44,14 @@ pub fn run(common: &Common, options: &DoctorOptions, output: &mut Output) -> All
                 &doctor::examine(host, sites, auditor, None),
             )?;
         }
-        let diagnosis = doctor::examine(host, sites, auditor, live);
+        let mut diagnosis = doctor::examine(host, sites, auditor, live);
+        if let Some(reference) = &reference {
+            diagnosis.findings.push(match common.of_hosts.scope {
+                Some(Scope::Project) => reference.compare_with_project(host),
+                _ => reference.compare_with_policy(host),
+            });
+        }
+        output.extend("installations", [description(host, &diagnosis)]);
         if let Ok(workspace) = host.current_workspace() {
             output.detector = host.best_detector(&workspace);
         }
@@ -55,6 +71,35 @@ pub fn run(common: &Common, options: &DoctorOptions, output: &mut Output) -> All
         options.strict,
         &live_command,
     ))
+}
+
+/// A file that names a host and a scope is about that installation, as it is for `install`.
+fn aimed_by(setup: &Setup, common: &Common) -> Result<Common> {
+    let mut common = common.clone();
+    common.host = match (targets::named_host(&common)?, &setup.host) {
+        (None, Some(id)) => Some(targets::host_called(id)?),
+        (named, _) => named,
+    };
+    if common.host.is_some_and(|host| host.spec.takes("--scope")) {
+        let scope_alone = Setup {
+            scope: setup.scope,
+            ..Setup::default()
+        };
+        common.of_hosts = common.of_hosts.replaying(&scope_alone);
+    }
+    Ok(common)
+}
+
+/// What a fleet's inventory wants to know. A policy that cannot be read is among the findings.
+fn description(host: &dyn Host, diagnosis: &Diagnosis) -> Value {
+    let policy = host.store().policy();
+    json!({
+        "host": host.spec().id,
+        "host_version": diagnosis.host_version,
+        "installed_version": diagnosis.installed_version,
+        "policy": policy.display().to_string(),
+        "policy_sha256": fs::read(&policy).ok().flatten().map(text::sha256),
+    })
 }
 
 /// Repairing is installing again, to the sites that have something that installing mends.

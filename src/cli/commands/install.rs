@@ -104,11 +104,7 @@ fn hosts_of(
         (Some(named), _) => Ok(vec![named]),
         (None, None) if common.config.is_some() => Ok(vec![registry::default()]),
         (None, None) => hosts_chosen_before(common, options),
-        (None, Some(id)) => {
-            let known = registry::HOSTS.map(|adapter| adapter.spec.id).join(", ");
-            let unknown = || notice!("host-unknown", id = id, known = known);
-            Ok(vec![registry::find(id).ok_or_else(unknown)?])
-        }
+        (None, Some(id)) => Ok(vec![targets::host_called(id)?]),
     }
 }
 
