@@ -39,3 +39,15 @@ policy-drifted = { $path } differs from { $reference } in: { $keys }
 check-policy-drift = The policy agrees with the given file.
     .about = `doctor --config FILE` compares the policy in force with that file, by meaning. Comments, order, the language and the choice of profiles do not count. In the project scope it compares the project's `.iris.toml`.
     .fix = Install the file again, or bring the change into it.
+
+## A policy that an administrator keeps
+
+administrator = this machine's administrator
+block-line-contact = Whom to ask: { $contact }.
+block-contact = The user can ask { $contact } about it.
+block-request = Only they can grant an exception; "{ $command } allow { $id }" shows what to send them.
+request-entry =
+    Nothing was allowed: only an administrator can do that here. Ask { $contact } to add this to { $path }:
+
+    { $entry }
+request-inexact = Nothing was allowed: only an administrator can do that here, and only for a call whose effect is known exactly. Have the agent write out its paths and addresses and try again, or ask { $contact }.

@@ -35,3 +35,13 @@ policy-drifted = { $path }의 다음 항목이 기준 파일({ $reference })과 
 check-policy-drift = 정책이 기준 파일과 일치합니다.
     .about = `doctor --config FILE`은 적용 중인 정책을 그 파일과 내용으로 비교합니다. 주석, 순서, 언어, 프로필 선택은 비교하지 않습니다. project 범위에서는 프로젝트의 `.iris.toml`과 비교합니다.
     .fix = 그 파일로 다시 설치하거나, 바뀐 내용을 그 파일에 반영하세요.
+
+administrator = 이 컴퓨터의 관리자
+block-line-contact = 문의처: { $contact }.
+block-contact = 사용자가 문의할 곳: { $contact }.
+block-request = 예외는 관리자만 허용할 수 있습니다. "{ $command } allow { $id }" 명령으로 관리자에게 보낼 내용을 볼 수 있습니다.
+request-entry =
+    허용하지 않았습니다. 여기서는 관리자만 허용할 수 있습니다. 다음 항목을 { $path }에 추가해 달라고 요청하세요(문의처: { $contact }).
+
+    { $entry }
+request-inexact = 허용하지 않았습니다. 여기서는 관리자만, 그것도 무엇을 하는지 정확히 알 수 있는 호출만 허용할 수 있습니다. 에이전트에게 경로와 주소를 직접 적어 다시 시도해 달라고 하거나 문의하세요(문의처: { $contact }).

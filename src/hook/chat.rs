@@ -12,7 +12,7 @@ use crate::i18n::{notice, t};
 use crate::journal::exceptions::{self, Exception};
 use crate::journal::{self, LogEntry, Outcome};
 use crate::masks;
-use crate::policy::RuleId;
+use crate::policy::{RuleId, administrator};
 use crate::sys::{clock, process};
 use crate::text;
 
@@ -155,8 +155,15 @@ impl Invocation<'_> {
         let Some(block) = blocks.iter().find(|block| id == "last" || block.id == id) else {
             return Err(notice!("chat-unknown-id", command = self.command_name()).into());
         };
+        let store = self.host.store();
+        if administrator::decides(store) {
+            let subject = block.subject.as_ref();
+            return Err(
+                administrator::request(store, &self.policy.gate, &block.rule, subject).into(),
+            );
+        }
         let exception = Exception::for_block(block, period);
-        exceptions::grant(self.host.store(), &exception)?;
+        exceptions::grant(store, &exception)?;
         Ok(t!(
             "chat-allowed",
             id = block.id,

@@ -7,7 +7,7 @@ use crate::gate::{self, Act, Decision, Terms, Violation};
 use crate::host::Reply;
 use crate::i18n::t;
 use crate::journal::{LogEntry, Outcome, exceptions};
-use crate::policy::Action;
+use crate::policy::{Action, administrator};
 use crate::sys::process;
 use crate::text;
 
@@ -88,17 +88,32 @@ impl Invocation<'_> {
             rule = violation.rule.name(),
             trigger = violation.account()
         );
-        if !id.is_empty() {
-            let command = self.caller.chat_command.unwrap_or("iris-setup");
+        let gate = &self.policy.gate;
+        let is_administered = administrator::decides(self.host.store());
+        if is_administered || gate.contact.is_some() {
+            let contact = administrator::name(gate);
             to_person = format!(
-                "{id} {to_person} {}",
-                t!("block-line-allow", command = command, id = id)
+                "{to_person} {}",
+                t!("block-line-contact", contact = contact)
             );
+            reason = format!("{reason} {}", t!("block-contact", contact = contact));
+        }
+        if id.is_empty() {
+            return Reply::Refuse { reason, to_person };
+        }
+        let command = self.caller.chat_command.unwrap_or("iris-setup");
+        let next_step = if is_administered {
+            let request = t!("block-request", command = command, id = id);
+            reason = format!("{reason} {request}");
+            request
+        } else {
             if let Some(command) = self.caller.chat_command {
                 reason = format!("{reason} {}", t!("block-chat", command = command, id = id));
             }
             reason = format!("{reason} {}", t!("block-terminal", id = id));
-        }
+            t!("block-line-allow", command = command, id = id)
+        };
+        let to_person = format!("{id} {to_person} {next_step}");
         Reply::Refuse { reason, to_person }
     }
 }

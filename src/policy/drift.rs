@@ -31,6 +31,7 @@ fn of_gate(one: &Gate, other: &Gate) -> Vec<String> {
         deny,
         allow,
         credentials,
+        contact,
         project: _,
     } = one;
     let same_hosts = |(name, hosts): (&String, &Vec<String>)| {
@@ -60,6 +61,7 @@ fn of_gate(one: &Gate, other: &Gate) -> Vec<String> {
             ("deny", same_items(deny, &other.deny)),
             ("allow", same_items(allow, &other.allow)),
             ("credentials", same_credentials),
+            ("contact", *contact == other.contact),
         ],
     );
     let rules =

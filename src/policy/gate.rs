@@ -19,6 +19,8 @@ pub struct Gate {
     pub allow: Vec<AllowRule>,
     /// For a variable, the only hosts that its value may go to.
     pub credentials: BTreeMap<String, Vec<String>>,
+    /// Whom a block tells the person to ask.
+    pub contact: Option<String>,
     /// What a project adds, while a call is judged by its file.
     #[serde(skip)]
     pub project: Option<ProjectPaths>,

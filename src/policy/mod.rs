@@ -1,5 +1,6 @@
 //! `iris.toml`: what the person wants installed, blocked, audited and masked.
 
+pub mod administrator;
 mod allow;
 mod audit;
 mod checked;

@@ -14,6 +14,8 @@ use crate::i18n::{notice, t};
 use crate::install;
 use crate::journal::exceptions::{self, Exception};
 use crate::journal::{self, LogEntry};
+use crate::policy::administrator;
+use crate::policy::in_force::InForce;
 use crate::store::Store;
 use crate::sys::{clock, fs};
 
@@ -135,6 +137,12 @@ fn grant(
     // The gate blocks this command too; this catches a copy of it under another name.
     if registry::inside_agent(&common.env) {
         return Err(notice!("allow-inside-agent").into());
+    }
+    if administrator::decides(store) {
+        let gate = InForce::of(store).policy.gate;
+        return Err(
+            administrator::request(store, &gate, &block.rule, block.subject.as_ref()).into(),
+        );
     }
     prompt::require_mandate(common)?;
     output.line(&format!(
