@@ -1,6 +1,7 @@
 //! The built program, run as people and hosts run it, in throw-away homes. The real hosts are in
 //! `tests/hosts`.
 
+mod administered;
 mod adoption;
 mod architecture;
 mod audit;
@@ -31,6 +32,8 @@ mod manual;
 mod masks;
 mod options;
 mod policy;
+mod policy_tests;
+mod projects;
 mod published;
 mod readme;
 mod scopes;
