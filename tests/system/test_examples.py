@@ -117,7 +117,8 @@ def test_the_playbook_protects_the_agent(machine, host):
 @either_host
 def test_the_role_protects_no_home_that_was_not_meant(machine, host):
     playbook = example("Ansible", host)
-    assert "root's home" in play(machine, playbook, "-e", "iris_setup_user=", expect=2)
+    if host == "claude":
+        assert "root's home" in play(machine, playbook, "-e", "iris_setup_user=", expect=2)
     assert "not the home of agent" in play(machine, playbook, "-e", "ansible_become_user=runner", expect=2)
     assert machine.installations() == {}
 

@@ -4,13 +4,14 @@
   register: iris_setup_homes
   changed_when: false
 
+# For Hermes, iris_setup_hermes_home has always said whose home is meant, and plays rely on its default.
 - name: Refuse to protect root's home unasked
   ansible.builtin.fail:
     msg: >-
       The hooks would go into root's home, and protect no other user.
       Set iris_setup_user to the user who runs the agent, or to root if that is meant.
   when:
-    - iris_setup_is_for_a_home and not iris_setup_user
+    - iris_setup_host == 'claude' and iris_setup_is_for_a_home and not iris_setup_user
     - iris_setup_homes.stdout_lines[0] == iris_setup_homes.stdout_lines[1]
 
 # An inventory's ansible_become or ansible_become_user outranks this role's keywords.
