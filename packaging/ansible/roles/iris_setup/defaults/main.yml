@@ -5,7 +5,7 @@ iris_setup_source: ""
 # hermes or claude.
 iris_setup_host: hermes
 # The user who runs the agent, and whose home gets the hooks (default: the one that the play runs as).
-# Root's home gets them only if this says root.
+# For Claude Code, root's home gets them only if this says root.
 iris_setup_user: ""
 # Hermes: its directory (default: that user's), and the profiles (default: all but the auditor).
 iris_setup_hermes_home: ""
