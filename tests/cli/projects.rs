@@ -136,6 +136,10 @@ fn the_agent_can_read_it_and_not_change_it() {
         "rm .iris.toml",
         "echo > .iris.toml",
         "mv .iris.toml old",
+        "git rm -f .iris.toml",
+        "git rm '.iris.*'",
+        "git -C a mv ../.iris.toml old",
+        "git mv -f empty .iris.toml",
         "sed -i /deny/d .iris.toml",
         "rm -f .iris.*",
         "rm \"$DIR/.iris.toml\"",
@@ -152,6 +156,8 @@ fn the_agent_can_read_it_and_not_change_it() {
     .exits(2)
     .says("tamper");
     home.gate("cat .iris.toml; git add .iris.toml; cp .iris.toml copy.txt")
+        .exits(0);
+    home.gate("git rm -r --cached .; git rm -r old '*.log'; git mv a/b .")
         .exits(0);
 }
 

@@ -1,9 +1,9 @@
 //! Removing files, and the cases of it that only the walk can tell.
 
 use super::recall::clone_key;
-use super::state::Flow;
+use super::state::{Flow, Launch};
 use crate::gate::effect::Effect;
-use crate::gate::marks::{DEEP, Marked};
+use crate::gate::marks::{self, DEEP, Marked};
 use crate::gate::paths::{self, Place};
 
 impl Flow<'_> {
@@ -29,6 +29,38 @@ impl Flow<'_> {
             self.record(Effect::DeleteHistory { place });
         }
         self.record(Effect::Delete { place, recursive });
+    }
+
+    /// `git rm` and `git mv`. Git can bring the files back, so this is no delete, but until then
+    /// they are not in their place.
+    pub(super) fn take_from_work_tree(
+        &mut self,
+        call: &Launch,
+        names: &[&str],
+        target: Option<&str>,
+    ) {
+        if call.args.has_option(&["--cached", "-n", "--dry-run"]) {
+            return;
+        }
+        let directory: String = call
+            .args
+            .values_of("-C")
+            .map(|step| format!("{step}/"))
+            .collect();
+        let located = |name: &str| {
+            if name.starts_with('/') {
+                name.to_owned()
+            } else {
+                format!("{directory}{name}")
+            }
+        };
+        for name in names {
+            // Git expands a quoted wildcard itself.
+            self.displace(&marks::with_wildcards(&located(name)));
+        }
+        if let Some(target) = target {
+            self.overwrite(&located(target));
+        }
     }
 
     /// The `X` of `"$X"/*` or of `"$X/$Y"/*`, if nothing has set any of them.

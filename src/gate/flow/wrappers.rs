@@ -134,6 +134,8 @@ impl Flow<'_> {
                     .with('\n');
             }
             ["clone", rest @ ..] => self.note_clone(rest),
+            ["rm", removed @ ..] => self.take_from_work_tree(call, removed, None),
+            ["mv", moved @ .., target] => self.take_from_work_tree(call, moved, Some(target)),
             ["submodule", "foreach", program, ..] => {
                 let words = args.iter().map(Marked::as_str);
                 let words = words.skip_while(|word| *word != "foreach");
