@@ -86,6 +86,16 @@ pub trait Host: Wire {
         false
     }
 
+    /// Whether a site's config is committed, for other people too.
+    fn is_a_teams(&self, _site: &Site) -> bool {
+        false
+    }
+
+    /// The receipt for a plan to start from, with the sites under the names that they have now.
+    fn receipt(&self, _policy: &Policy) -> Result<Receipt> {
+        Receipt::load(&self.installation().store)
+    }
+
     fn wanted(&self, request: &Request, _occasion: Occasion) -> Result<Wanted> {
         Ok(wanted_entries(self, request))
     }
@@ -223,6 +233,13 @@ impl dyn Host + '_ {
         let mut sites = sites_with_hooks(self)?;
         sites.retain(|site| Some(site) != self.auditor_site(policy).as_ref());
         Ok(sites)
+    }
+
+    /// The programs that a site's entries for our hooks start.
+    pub fn scripts_of(&self, site: &Site) -> Result<Vec<PathBuf>> {
+        let entries = registered(self, site)?.entries.into_iter();
+        let ours = entries.filter(|entry| entry.is_ours());
+        Ok(ours.map(|entry| entry.script).collect())
     }
 
     pub fn auditor_site(&self, policy: &Policy) -> Option<Site> {

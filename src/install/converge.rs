@@ -84,8 +84,8 @@ struct Planner<'a> {
 
 pub fn converge(host: &dyn Host, goal: &Goal) -> Result<Plan> {
     let store = host.store();
-    let old = Receipt::load(store)?;
     let policy = goal.policy(host)?;
+    let old = host.receipt(&policy)?;
     let presence = host.presence(&old);
     let request = Request {
         sites: &goal.sites,

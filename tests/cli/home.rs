@@ -277,6 +277,11 @@ impl Home {
             .unwrap();
     }
 
+    pub fn rename_profile(&self, from: &str, to: &str) {
+        let profiles = self.at(".hermes/profiles");
+        fs::rename(profiles.join(from), profiles.join(to)).unwrap();
+    }
+
     pub fn has(&self, path: &str) -> bool {
         self.at(path).exists()
     }

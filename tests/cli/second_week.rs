@@ -11,11 +11,6 @@ fn add_profile(home: &Home, name: &str) {
     home.write(&format!(".hermes/profiles/{name}/config.yaml"), MINE);
 }
 
-fn rename_profile(home: &Home, from: &str, to: &str) {
-    let profiles = home.at(".hermes/profiles");
-    std::fs::rename(profiles.join(from), profiles.join(to)).unwrap();
-}
-
 fn protected(home: &Home) -> Vec<String> {
     let receipt = home.value(RECEIPT);
     let sites = receipt["sites"].as_object().unwrap().iter();
@@ -96,16 +91,21 @@ fn a_profile_that_was_taken_out_stays_out_until_it_is_named() {
 #[test]
 fn a_renamed_profile_is_followed() {
     let home = Home::installed();
-    rename_profile(&home, "sophie", "sofia");
+    home.rename_profile("sophie", "sofia");
     home.iris("install --yes").exits(0);
     assert_eq!(protected(&home), ["sofia"]);
+    assert!(
+        home.read(&CONFIG.replace("sophie", "sofia"))
+            .contains("- iris-guard")
+    );
+    home.iris("install --check").exits(0);
 }
 
 #[test]
 fn a_renamed_auditor_stays_the_auditor() {
     let home = Home::with_hermes();
     home.iris(ALL).exits(0);
-    rename_profile(&home, "iris", "argus");
+    home.rename_profile("iris", "argus");
     home.iris("doctor").exits(1).says("renamed to argus");
     home.iris("install --yes").exits(0);
     assert_eq!(
@@ -113,6 +113,11 @@ fn a_renamed_auditor_stays_the_auditor() {
         json!({"argus": "auditor", "default": "protected", "sophie": "protected"})
     );
     assert!(!home.has(".hermes/profiles/iris"));
+    assert!(
+        home.read(".hermes/profiles/argus/config.yaml")
+            .contains("- iris-guard")
+    );
+    home.iris("install --check").exits(0);
 }
 
 #[test]

@@ -149,6 +149,10 @@ impl Host for Claude {
         ScopeSite::from(site).project().is_some_and(fs::is_missing)
     }
 
+    fn is_a_teams(&self, site: &Site) -> bool {
+        matches!(site.into(), ScopeSite::Project(_))
+    }
+
     fn wanted(&self, request: &Request, _: Occasion) -> Result<Wanted> {
         let root = &self.installation.root;
         let mut wanted = traits::wanted_entries(self, request);
@@ -161,9 +165,7 @@ impl Host for Claude {
             }
         }
         for site in request.sites {
-            if let ScopeSite::Project(_) = site.into()
-                && !request.receipt.sites.contains_key(site)
-            {
+            if self.is_a_teams(site) && !request.receipt.sites.contains_key(site) {
                 let path = self.settings_path(site);
                 wanted
                     .notes

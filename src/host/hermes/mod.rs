@@ -17,6 +17,7 @@ mod profile;
 mod queries;
 mod redaction;
 mod rehearsal;
+mod renames;
 mod request;
 mod roster;
 mod routing;
@@ -44,6 +45,8 @@ use super::survey::Survey;
 use super::traits::{Adapter, Host, Target};
 use super::wanted::{Footprint, Occasion, Request, Wanted};
 use crate::error::Result;
+use crate::policy::Policy;
+use crate::receipt::Receipt;
 use crate::site::{Site, Workspace};
 use crate::sys::env::Environment;
 use crate::sys::fs;
@@ -88,6 +91,10 @@ impl Host for Hermes {
 
     fn is_gone(&self, site: &Site) -> bool {
         fs::is_missing(&self.profile(&site.0).directory)
+    }
+
+    fn receipt(&self, policy: &Policy) -> Result<Receipt> {
+        renames::followed(self, Receipt::load(&self.installation.store)?, policy)
     }
 
     fn wanted(&self, request: &Request, occasion: Occasion) -> Result<Wanted> {

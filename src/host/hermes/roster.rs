@@ -134,7 +134,7 @@ fn chosen_before(
 }
 
 /// Whether a profile has approved all the hooks of a protected one.
-fn has_consent(hermes: &Hermes, profile: &Profile, policy: &Policy) -> bool {
+pub fn has_consent(hermes: &Hermes, profile: &Profile, policy: &Policy) -> bool {
     Allowlist::of(profile).is_ok_and(|allowlist| {
         let mut launchers = hooks::launchers_for(Role::Protected, policy).iter();
         launchers.all(|launcher| {
