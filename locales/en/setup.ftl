@@ -34,3 +34,6 @@ keys-yes-no-diff = (Y/n, d for the diff)
 keys-again = Press y or n.
 answer-yes = yes
 answer-no = no
+note-project-stays = { $path } is the project's, and stays as it is. Tools are blocked there until you install again. To take the hooks out for everyone, uninstall with --scope project.
+note-project-policy-replaced = The rules in { $path } are replaced, not added to. It is backed up first.
+note-own-policy-made = You have no policy of your own yet, so all of the given one also becomes { $own }, for every project.

@@ -34,3 +34,6 @@ keys-yes-no-diff = (Y/n, 자세히 보려면 d)
 keys-again = y 또는 n을 누르세요.
 answer-yes = 예
 answer-no = 아니요
+note-project-stays = { $path } 파일은 프로젝트의 설정이라 그대로 둡니다. 다시 설치할 때까지 이 프로젝트에서는 도구 호출이 차단됩니다. 모든 사람에게서 훅을 제거하려면 --scope project 옵션으로 제거하세요.
+note-project-policy-replaced = { $path }의 규칙에 추가하지 않고 전체를 바꿉니다. 기존 파일은 먼저 백업합니다.
+note-own-policy-made = 아직 개인 정책이 없어서, 지정한 정책 전체를 { $own }에도 저장합니다. 이 정책은 모든 프로젝트에 적용됩니다.

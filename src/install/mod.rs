@@ -6,6 +6,7 @@ pub mod backup;
 mod converge;
 pub mod diff;
 mod gleaning;
+mod leaving;
 mod plan;
 mod remove;
 mod transaction;

@@ -4,6 +4,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::path::Path;
 
 use super::diff;
+use super::leaving::Leaving;
 use super::plan::{FileAction, Nature, Phase, Plan, Step};
 use crate::edit::block;
 use crate::error::Result;
@@ -11,7 +12,7 @@ use crate::host::{Edit, Footprint, Host, OwnFile, Presence, Request, SharedFile}
 use crate::i18n::{notice, t};
 use crate::policy::in_force::InForce;
 use crate::policy::{self, Policy};
-use crate::receipt::{Receipt, Role, Written};
+use crate::receipt::{Receipt, Written};
 use crate::site::Site;
 use crate::store::Store;
 use crate::sys::fs::{self, Attributes};
@@ -21,9 +22,13 @@ use crate::text;
 pub fn remove(host: &dyn Host, chosen: &[Site], purge: bool) -> Result<Plan> {
     let root = host.root();
     let store = host.store();
-    let mut receipt = Receipt::load(store)?;
     let policy = InForce::of(store).policy;
-    let (sites, is_last) = leaving(host, chosen, &receipt, &policy)?;
+    let mut receipt = host.receipt(&policy)?;
+    let Leaving {
+        sites,
+        is_last,
+        of_a_team,
+    } = Leaving::of(host, chosen, &receipt, &policy)?;
     let presence = Presence {
         program: host.program(&receipt),
         ..Presence::default()
@@ -73,6 +78,11 @@ pub fn remove(host: &dyn Host, chosen: &[Site], purge: bool) -> Result<Plan> {
 
     let mut plan = Plan::default();
     plan.commands_first = commands;
+    for site in &of_a_team {
+        let path = host.config_path(site);
+        plan.notes
+            .push(t!("note-project-stays", path = path.display()));
+    }
     // Hand-made entries may come back only together with their scripts.
     let scripts_return = is_last
         && receipt
@@ -138,40 +148,6 @@ pub fn remove(host: &dyn Host, chosen: &[Site], purge: bool) -> Result<Plan> {
     }
     plan.drop_spare_originals(store, &receipt)?;
     Ok(plan)
-}
-
-/// The sites that lose their hooks, and whether none keeps them.
-fn leaving(
-    host: &dyn Host,
-    chosen: &[Site],
-    receipt: &Receipt,
-    policy: &Policy,
-) -> Result<(Vec<Site>, bool)> {
-    // A clone's entries count: they would be left pointing at nothing. Those that are only a chosen
-    // site's own, seen under another name, do not.
-    let mut sites: BTreeSet<_> = host.protected_sites(policy)?.into_iter().collect();
-    let config_of = |site: &Site| fs::real_path(&host.config_path(site));
-    let recorded = receipt.protected().filter(|site| chosen.contains(site));
-    let chosen_configs: BTreeSet<_> = recorded.map(config_of).collect();
-    sites.retain(|site| !chosen_configs.contains(&config_of(site)));
-    sites.extend(receipt.protected().cloned());
-    sites.retain(|site| receipt.sites.get(site) != Some(&Role::Auditor));
-    let is_last = chosen.is_empty()
-        || sites
-            .iter()
-            .all(|site| chosen.contains(site) || host.is_gone(site));
-    if is_last {
-        sites.extend(
-            receipt
-                .sites
-                .keys()
-                .cloned()
-                .chain(host.auditor_site(policy)),
-        );
-    } else {
-        sites = chosen.iter().cloned().collect();
-    }
-    Ok((sites.into_iter().collect(), is_last))
 }
 
 /// Files of ours that a run wrote before it was killed, or that came with a clone.
