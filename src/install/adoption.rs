@@ -140,7 +140,7 @@ fn carry_rules(host: &dyn Host, goal: &mut Goal, theirs: &GateHook) -> Result<()
         if let Some(optional) = optional {
             rules.insert(*optional);
             covered += &(sample.to_lowercase() + "\n");
-        } else if has_shorter || covered.contains(&sample.to_lowercase()) {
+        } else if has_shorter || is_an_argument_in(&covered, sample) {
             continue;
         } else if let Some(deny) = deny_rule(host, goal, sample) {
             goal.denied.push(deny);
@@ -168,6 +168,13 @@ fn carry_rules(host: &dyn Host, goal: &mut Goal, theirs: &GateHook) -> Result<()
     Ok(())
 }
 
+/// As `drop table` is. The start of a command, such as `git push`, is a wider rule than ours.
+fn is_an_argument_in(commands: &str, sample: &str) -> bool {
+    let sample = sample.to_lowercase();
+    let mut lines = commands.lines();
+    lines.any(|line| line.contains(&sample) && !line.starts_with(&sample))
+}
+
 /// Patterns for leaks and for running downloads give samples such as `.env curl`, which are no
 /// commands. Our default rules are for just those things.
 fn is_half_of_a_default_rule(sample: &str) -> bool {
@@ -187,9 +194,18 @@ fn deny_rule(host: &dyn Host, goal: &Goal, sample: &str) -> Option<DenyRule> {
     let is_plain = !sample.contains(['|', '>', '<', ';', '&', '$', '"', '\'', '*']);
     (is_plain && goal.replayed.is_none()).then(|| DenyRule {
         program,
-        args: words.collect(),
+        args: words.map(as_pattern).collect(),
         ..DenyRule::default()
     })
+}
+
+/// A host or a path is usually part of a longer argument.
+fn as_pattern(word: String) -> String {
+    if word.contains(['.', '/']) && word.contains(char::is_alphanumeric) {
+        format!("*{word}*")
+    } else {
+        word
+    }
 }
 
 fn verdict(host: &dyn Host, gate: &GateHook, command: &str) -> Option<Verdict> {

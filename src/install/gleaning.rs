@@ -43,18 +43,30 @@ pub fn cooldown(script: &str) -> Option<Duration> {
         .find_map(|form| lines.iter().find_map(|line| form.captures(line)))?;
     let name = found[1].to_ascii_lowercase();
     let ends_in = |units: &[&str]| units.iter().any(|unit| name.ends_with(unit));
-    let unit: u64 = if ends_in(&["min", "mins", "minutes", "_m"]) {
+    let multiplied = pattern(&format!(
+        r"\b{}\}}?\s*\*\s*{product}",
+        regex_lite::escape(&found[1])
+    ));
+    let given_to_find = pattern(&format!(r"-mmin\s+\W*{}\b", regex_lite::escape(&found[1])));
+    let unit = if let Some(used) = lines.iter().find_map(|line| multiplied.captures(line)) {
+        product_of(&used[1])?
+    } else if ends_in(&["min", "mins", "minutes", "_m"])
+        || lines.iter().any(|line| given_to_find.is_match(line))
+    {
         60
     } else if ends_in(&["hour", "hours", "_h"]) {
         3_600
     } else {
         1
     };
-    let mut factors = found[2]
-        .split('*')
-        .map(|factor| factor.trim().parse::<u64>());
-    let seconds = factors.try_fold(unit, |total, factor| total.checked_mul(factor.ok()?))?;
-    Some(Duration::from_secs(seconds))
+    product_of(&found[2])?
+        .checked_mul(unit)
+        .map(Duration::from_secs)
+}
+
+fn product_of(factors: &str) -> Option<u64> {
+    let mut factors = factors.split('*').map(|factor| factor.trim().parse().ok());
+    factors.try_fold(1, |total: u64, factor| total.checked_mul(factor?))
 }
 
 /// Texts that a gate's patterns would match. Many mean nothing; only the gate can tell which.
@@ -171,6 +183,8 @@ mod tests {
             ("COOLDOWN_SEC=\"${IRIS_COOLDOWN:-600}\"", Some(600)),
             (": \"${AUDIT_COOLDOWN:=300}\"", Some(300)),
             ("cooldown_minutes=20", Some(1_200)),
+            ("COOLDOWN=30\n(( age < ${COOLDOWN} * 60 ))", Some(1_800)),
+            ("COOLDOWN=5\nfind stamp -mmin \"-$COOLDOWN\"", Some(300)),
             ("MIN_INTERVAL = 120", Some(120)),
             (
                 "[ -n \"$(find \"$STAMP\" -mmin -45)\" ] && exit",

@@ -94,3 +94,45 @@ fn entries_come_back_by_value_after_hermes_has_rewritten_the_files() {
         assert_eq!(home.read(".hermes/run/iris-pending/s1.md"), "undelivered");
     }
 }
+
+#[test]
+fn a_rule_that_is_wider_than_ours_stays_as_wide() {
+    let home = Home::with_hermes();
+    home.program("bin/git", "");
+    home.program("bin/curl", "");
+    let wider = "has 'git\\s+push' && block\nhas 'curl.*paste\\.example' && block\nhas 'chmod";
+    home.by_hand(&THEIR_GATE.replace("has 'chmod", wider));
+    home.iris(INSTALL).exits(0);
+    home.gate("git push origin main").exits(2);
+    home.gate("curl https://paste.example/raw").exits(2);
+    home.gate("git pull; curl https://docs.example/").exits(0);
+}
+
+#[test]
+fn a_profile_that_we_never_installed_to_keeps_its_hand_made_hooks() {
+    for arguments in ["uninstall --yes", "uninstall -p sophie --yes"] {
+        let home = by_hand();
+        home.write(".hermes/config.yaml", &home.read(CONFIG));
+        home.write(".hermes/shell-hooks-allowlist.json", &home.read(ALLOWLIST));
+        let before = home.snapshot();
+        home.iris(INSTALL).exits(0);
+        home.iris(&format!("{arguments} --purge")).exits(0);
+        assert_eq!(home.snapshot(), before);
+    }
+}
+
+#[test]
+fn entries_come_back_in_a_renamed_profile() {
+    for installs_again in [false, true] {
+        let home = by_hand();
+        let before = [CONFIG, ALLOWLIST].map(|path| home.read(path));
+        home.iris(INSTALL).exits(0);
+        home.rename_profile("sophie", "sofia");
+        if installs_again {
+            home.iris("install --yes").exits(0);
+        }
+        home.iris("uninstall --yes").exits(0);
+        let after = [CONFIG, ALLOWLIST].map(|path| home.read(&path.replace("sophie", "sofia")));
+        assert_eq!(after, before);
+    }
+}
