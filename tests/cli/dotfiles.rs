@@ -69,3 +69,31 @@ fn leaving_a_read_only_config_names_the_lines_to_take_out() {
         .says("- hooks:");
     assert!(home.has(GATE) && home.has(BINARY));
 }
+
+#[test]
+fn a_colleagues_uninstall_leaves_the_committed_settings() {
+    let (author, colleague) = (Home::empty(), claude::installed());
+    author.iris("install --scope project --yes").exits(0);
+    colleague.write(PROJECT, &author.read(PROJECT));
+    colleague
+        .iris("uninstall --yes")
+        .exits(0)
+        .says("--scope project");
+    assert_eq!(colleague.read(PROJECT), author.read(PROJECT));
+    colleague.iris("uninstall --scope project --yes").exits(0);
+    assert!(!colleague.read(PROJECT).contains("iris-setup"));
+}
+
+#[test]
+fn replacing_a_projects_rules_or_making_a_first_policy_is_said() {
+    let home = Home::empty();
+    home.write(
+        "work/.iris.toml",
+        "[[gate.deny]]\nprogram = \"terraform\"\n",
+    );
+    home.write("team.toml", TEAM_POLICY);
+    home.iris("install --scope project --config ../team.toml --dry-run --lang en")
+        .exits(0)
+        .says("The rules in")
+        .says("You have no policy of your own yet");
+}

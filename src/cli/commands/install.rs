@@ -221,17 +221,28 @@ fn share_policy(goal: &mut Goal, host: &dyn Host, project: &Path) -> Result<()> 
     let shared = edit::for_a_project(source);
     let existing = fs::read_text(&path)?;
     if existing.as_ref() != Some(source) && !(shared.is_empty() && existing.is_none()) {
+        if existing
+            .as_ref()
+            .is_some_and(|existing| *existing != shared)
+        {
+            goal.notes
+                .push(t!("note-project-policy-replaced", path = path.display()));
+        }
         goal.project_policy = Some((path.clone(), shared));
     }
-    if host.store().policy().exists() {
-        goal.replayed = None;
-        if goal.project_policy.is_some() || existing.is_none() {
-            goal.notes.push(t!(
-                "note-own-policy-kept",
-                own = host.store().policy().display(),
-                path = path.display()
-            ));
-        }
+    let own = host.store().policy();
+    if !own.exists() {
+        goal.notes
+            .push(t!("note-own-policy-made", own = own.display()));
+        return Ok(());
+    }
+    goal.replayed = None;
+    if goal.project_policy.is_some() || existing.is_none() {
+        goal.notes.push(t!(
+            "note-own-policy-kept",
+            own = own.display(),
+            path = path.display()
+        ));
     }
     Ok(())
 }
