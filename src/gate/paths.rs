@@ -149,6 +149,14 @@ pub fn names(component: &str, name: &str) -> bool {
 }
 
 fn same_name(component: &str, target: &str) -> bool {
+    // Most differ in their first letter, and no mark is ASCII.
+    if let (Some(one), Some(other)) = (component.bytes().next(), target.bytes().next())
+        && one != other
+        && one.is_ascii()
+        && other.is_ascii()
+    {
+        return false;
+    }
     names(component, target)
         || (target.contains(marks::is_wildcard) && marks::matches(target, component))
 }
@@ -235,7 +243,7 @@ impl Pattern {
             return reaches(path, target, recursive);
         }
         let starts_here =
-            |start: &usize| !is_everything(path[*start]) && same_name(path[*start], first);
+            |start: &usize| same_name(path[*start], first) && !is_everything(path[*start]);
         (0..path.len())
             .filter(starts_here)
             .any(|start| reaches(&path[start..], target.clone(), recursive))
