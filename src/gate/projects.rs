@@ -64,8 +64,11 @@ pub(super) fn reached_by(
 /// The directories that have such a file, at or above these paths or where their links lead.
 fn roots_above(paths: &BTreeSet<Marked>, links: &Links) -> BTreeSet<Marked> {
     let mut roots = BTreeSet::new();
-    for path in paths.iter().filter(|path| path.starts_with('/')) {
-        let written = Place::exact(path).path;
+    let absolute = paths.iter().filter(|path| path.starts_with('/'));
+    // Thousands of files yet to be made may share one directory.
+    let starts: BTreeSet<_> = absolute.map(|path| part_that_exists(path, links)).collect();
+    for start in starts {
+        let written = Place::exact(start).path;
         for spelling in [&written, &links.resolve(&written)] {
             let mut directory = Place::exact("/");
             for name in spelling.split('/').take_while(|name| !marks::has_any(name)) {
@@ -80,4 +83,12 @@ fn roots_above(paths: &BTreeSet<Marked>, links: &Links) -> BTreeSet<Marked> {
         }
     }
     roots
+}
+
+/// What lies beyond it is no project's root, and leads nowhere else.
+fn part_that_exists<'a>(path: &'a str, links: &Links) -> &'a str {
+    let ends = path.match_indices('/').map(|(at, _)| at).skip(1);
+    let starts = ends.chain([path.len()]).map(|end| &path[..end]);
+    let is_seen = |start: &&str| !matches!(links.node(&Marked::new(*start)), Node::Unseen);
+    starts.take_while(is_seen).last().unwrap_or("/")
 }
