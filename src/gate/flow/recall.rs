@@ -52,7 +52,10 @@ impl Flow<'_> {
         };
         let found = match self.inherited_name(first) {
             Some(name) => remembered(self.note_of_variable(&name)).map(|start| start.join(rest)),
-            None if place.guessed => remembered(self.note(DIRECTORY_KEY))
+            None if place.guessed => self
+                .remembered_directory
+                .get_or_init(|| remembered(self.note(DIRECTORY_KEY)))
+                .as_ref()
                 .map(|start| start.join(&paths::relative(&place.path, &self.known.start))),
             None => None,
         };

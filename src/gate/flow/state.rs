@@ -1,5 +1,6 @@
 //! The state of the walk. The other files add the steps.
 
+use std::cell::OnceCell;
 use std::collections::{BTreeMap, HashMap, HashSet};
 use std::ops::Range;
 
@@ -20,6 +21,8 @@ use crate::shell::{self, Limit};
 pub struct Flow<'a> {
     pub(super) surroundings: &'a Surroundings,
     pub(super) memory: &'a dyn Memory,
+    /// Where earlier calls left the shell. Every relative path asks.
+    pub(super) remembered_directory: OnceCell<Option<Place>>,
     pub(super) shell: ShellState,
     pub(super) known: Knowledge<'a>,
     pub budget: Budget,
@@ -70,6 +73,7 @@ impl<'a> Flow<'a> {
         Flow {
             surroundings,
             memory,
+            remembered_directory: OnceCell::new(),
             running_scripts: Vec::new(),
             shell: ShellState::starting_in(cwd),
             known,
