@@ -119,7 +119,9 @@ def test_the_role_protects_no_home_that_was_not_meant(machine, host):
     playbook = example("Ansible", host)
     if host == "claude":
         assert "root's home" in play(machine, playbook, "-e", "iris_setup_user=", expect=2)
-    assert "not the home of agent" in play(machine, playbook, "-e", "ansible_become_user=runner", expect=2)
+    # This user may not copy the program, and the play would end there.
+    as_another_user = "ansible_become_user=runner iris_setup_source="
+    assert "not the home of agent" in play(machine, playbook, "-e", as_another_user, expect=2)
     assert machine.installations() == {}
 
 
