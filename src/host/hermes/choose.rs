@@ -157,9 +157,7 @@ impl Chooser for Hermes {
                 || options.profiles.contains(name)
                 || policy.setup.covers(name)
                 || receipt.sites.contains_key(&profile.site())
-                || self
-                    .registered(&profile)
-                    .is_ok_and(|found| found.has_ours())
+                || self.has_our_entries(&profile)
         };
         let items: Vec<_> = names
             .iter()

@@ -162,6 +162,11 @@ impl Hermes {
         Registered::read(&self.installation, &profile.site(), profile.config_path())
     }
 
+    /// A config that does not load has none.
+    pub fn has_our_entries(&self, profile: &Profile) -> bool {
+        self.registered(profile).is_ok_and(|found| found.has_ours())
+    }
+
     /// The config that an administrator lays over every user's. Its lists replace a profile's.
     pub fn overlay(&self) -> Result<Registered> {
         let directory = self

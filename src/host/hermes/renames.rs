@@ -21,9 +21,7 @@ pub fn followed(hermes: &Hermes, mut receipt: Receipt, policy: &Policy) -> Resul
     }
     for name in hermes.profile_names()? {
         let profile = hermes.profile(&name);
-        let has_entries = hermes
-            .registered(&profile)
-            .is_ok_and(|found| found.has_ours());
+        let has_entries = hermes.has_our_entries(&profile);
         let role = profile.role(policy);
         // A clone has the entries too, but not the consent.
         let has_moved = role == Role::Auditor || roster::has_consent(hermes, &profile, policy);

@@ -111,15 +111,10 @@ fn chosen_before(
     let mut by_hand = BTreeSet::new();
     for name in hermes.profile_names()? {
         let profile = hermes.profile(&name);
-        let has_entries = || {
-            hermes
-                .registered(&profile)
-                .is_ok_and(|found| found.has_ours())
-        };
         match receipt.sites.get(&profile.site()) {
             Some(Role::Protected) => chosen.insert(name),
             Some(Role::Auditor) => continue,
-            None if name == auditor || !has_entries() => continue,
+            None if name == auditor || !hermes.has_our_entries(&profile) => continue,
             None if receipt.sites.is_empty() => by_hand.insert(name),
             // A clone has the entries too, but not the consent.
             None if has_consent(hermes, &profile, policy) => chosen.insert(name),

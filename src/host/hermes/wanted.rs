@@ -76,10 +76,7 @@ pub fn of(hermes: &Hermes, request: &Request, occasion: Occasion) -> Result<Want
         let profile = hermes.profile(name);
         let is_covered = wanted.sites.contains_key(&profile.site())
             || request.receipt.sites.contains_key(&profile.site());
-        !is_covered
-            && hermes
-                .registered(&profile)
-                .is_ok_and(|found| found.has_ours())
+        !is_covered && hermes.has_our_entries(&profile)
     });
     if !left_out.is_empty() {
         wanted.notes.push(t!(
