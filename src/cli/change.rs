@@ -42,9 +42,7 @@ pub fn make(
     output.field("dry_run", common.dry_run.into());
     let plan = make_plan()?;
     if !common.dry_run && !plan.endangered.is_empty() {
-        plan.notes
-            .iter()
-            .for_each(|note| output.paragraph("  ! ", note));
+        preview::notes(output, &plan);
         let sites: Vec<_> = plan.endangered.iter().map(|site| site.0.as_str()).collect();
         return Err(notice!("would-unprotect", sites = sites.join(", ")).into());
     }

@@ -123,6 +123,10 @@ fn show_rest(output: &Output, plan: &Plan) {
     for command in plan.commands() {
         show_line(output, "run", &command.summary);
     }
+    notes(output, plan);
+}
+
+pub fn notes(output: &Output, plan: &Plan) {
     for note in &plan.notes {
         output.paragraph("  ! ", note);
     }
