@@ -12,6 +12,7 @@ use crate::host::{Adapter, Choice, Dialog, Host, HostSpec, registry};
 use crate::i18n::{notice, t};
 use crate::install::Goal;
 use crate::policy::edit::{self, Setting};
+use crate::policy::project::FILE_NAME;
 use crate::policy::{Policy, Setup};
 use crate::sys::env::Environment;
 use crate::sys::fs;
@@ -217,7 +218,7 @@ fn share_policy(goal: &mut Goal, host: &dyn Host, project: &Path) -> Result<()> 
     let Some(source) = &goal.replayed else {
         return Ok(());
     };
-    let path = project.join(".iris.toml");
+    let path = project.join(FILE_NAME);
     let shared = edit::for_a_project(source);
     let existing = fs::read_text(&path)?;
     if existing.as_ref() != Some(source) && !(shared.is_empty() && existing.is_none()) {

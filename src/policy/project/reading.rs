@@ -31,7 +31,7 @@ pub fn read(source: &str) -> Reading {
         Ok(reading) => return reading,
         Err(error) => error,
     };
-    let line = text::line_at(source, error.span().map_or(0, |span| span.start));
+    let line = line_of(error.span(), source);
     let mut reading = Reading {
         mistakes: vec![(line, error.message().to_owned())],
         ..Reading::default()
