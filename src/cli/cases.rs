@@ -2,7 +2,7 @@
 
 use std::path::Path;
 
-use serde_json::Value;
+use serde_json::{Value, json};
 
 use super::args::CheckOptions;
 use crate::error::{AtPath, Error, Result};
@@ -49,6 +49,15 @@ impl Call {
                 let env = &host.installation().env;
                 tools.acts(name, input, &Whereabouts { env, directory })
             }
+        }
+    }
+
+    /// The arguments that a hook would get.
+    pub fn input(&self) -> Value {
+        match self {
+            Call::Command(command) => json!({"command": command}),
+            Call::Write { path, content } => json!({"path": path, "content": content}),
+            Call::Tool { input, .. } => input.clone(),
         }
     }
 

@@ -4,7 +4,7 @@ use serde_json::Value;
 
 use super::invocation::Invocation;
 use crate::gate::{Act, Violation};
-use crate::host::ToolCall;
+use crate::host::{Host, ToolCall};
 use crate::i18n::t;
 use crate::masks::{
     self, Concealer, GivenCall, Language, Restorer, Secret, Unrestorable, Vault, Vaults,
@@ -58,11 +58,8 @@ impl Invocation<'_> {
 
     /// `None` if the call runs as it is.
     pub fn restore(&self, call: &ToolCall) -> Result<Option<Restored>, Box<Violation>> {
-        let language_of = |text: &str| language_of(text, &call.acts);
-        for text in masks::strings_in(&call.input) {
-            if let Some(mask) = self.host.own_mask_in(text, language_of(text)) {
-                return Err(Violation::dead_mask(mask).into());
-            }
+        if let Some(violation) = hosts_own_mask(self.host, &call.input, &call.acts) {
+            return Err(violation.into());
         }
         if !masks::is_in(&call.input) {
             return Ok(None);
@@ -75,6 +72,7 @@ impl Invocation<'_> {
             None
         };
         let mut restorer = Restorer::new(vault.as_ref());
+        let language_of = |text: &str| language_of(text, &call.acts);
         let mut input = restorer.json(&call.input, language_of).map_err(refusal)?;
         for (tool, field) in keeping.iter().filter_map(|name| name.split_once('.')) {
             if tool == call.tool
@@ -91,6 +89,21 @@ impl Invocation<'_> {
             forms,
         }))
     }
+}
+
+/// What the gate says of a call's masks outside a conversation, where none has a value.
+pub fn dead_mask(host: &dyn Host, input: &Value, acts: &[Act]) -> Option<Violation> {
+    hosts_own_mask(host, input, acts).or_else(|| {
+        let restored = Restorer::new(None).json(input, |text| language_of(text, acts));
+        restored.err().map(refusal)
+    })
+}
+
+fn hosts_own_mask(host: &dyn Host, input: &Value, acts: &[Act]) -> Option<Violation> {
+    masks::strings_in(input)
+        .into_iter()
+        .find_map(|text| host.own_mask_in(text, language_of(text, acts)))
+        .map(Violation::dead_mask)
 }
 
 fn refusal(cause: Unrestorable) -> Violation {

@@ -11,7 +11,7 @@ mod vaults;
 
 pub use conceal::{Concealer, Finder};
 pub use mask::{is_in, strings_in};
-pub use prose::{first_value, is_talked_about};
+pub use prose::is_talked_about;
 pub use quoting::Language;
 pub use restore::{Restorer, Unrestorable};
 pub use vault::{GivenCall, Secret, Vault};

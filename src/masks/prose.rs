@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use super::mask::{self, Mask};
+use super::mask::Mask;
 use super::quoting::Language;
 use crate::sensitive::DataKind;
 
@@ -15,12 +15,6 @@ const ABOUT_MASKS: &[&str] = &[
     "placeholder", "iris", "hidden", "hides", "shown as", "shows as", "appear", "마스크", "가려",
     "가린", "가림", "표시",
 ];
-
-/// The first of our masks in a text that stands for a value.
-pub fn first_value(text: &str, language: Language) -> Option<&str> {
-    let mask = mask::find(text).find(|mask| !is_prose(text, mask, language))?;
-    Some(&text[mask.span])
-}
 
 pub fn is_prose(text: &str, mask: &Mask, language: Language) -> bool {
     let is_personal = DataKind::from_name(mask.kind).is_some_and(DataKind::is_personal);

@@ -246,7 +246,10 @@ fn prose_about_masks_is_no_value() {
             Language::Shell,
         ),
     ] {
-        assert_eq!(first_value(text, language), None, "{text}");
+        assert_eq!(
+            Restorer::new(None).text(text, language).as_deref(),
+            Ok(text)
+        );
     }
     for (text, language) in [
         ("KEY=[IRIS-MASKED:api-token]", Language::Plain),
@@ -268,7 +271,7 @@ fn prose_about_masks_is_no_value() {
             Language::Shell,
         ),
     ] {
-        assert!(first_value(text, language).is_some(), "{text}");
+        assert!(Restorer::new(None).text(text, language).is_err(), "{text}");
     }
 }
 

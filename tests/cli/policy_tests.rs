@@ -1,5 +1,7 @@
 //! Testing a policy in CI: `check --file` with `expect`, and `doctor --config`.
 
+use serde_json::json;
+
 use crate::claude;
 use crate::home::*;
 
@@ -74,6 +76,30 @@ fn a_row_or_a_rule_that_cannot_be_read_is_never_a_pass() {
         home.write(path, "");
         home.iris("check --file rows").exits(0);
     }
+}
+
+#[test]
+fn a_mask_without_a_value_is_blocked_in_every_kind_of_row() {
+    let home = Home::empty();
+    let verdicts = |host: &str, text: &str| {
+        let rows = [
+            json!({"command": format!("echo '{text}' > a")}),
+            json!({"write": "a", "content": text}),
+            json!({"tool": "Write", "input": {"file_path": "a", "content": text}}),
+            json!({"tool": "mcp__db__insert", "input": {"rows": [{"note": text}]}}),
+        ];
+        home.write("work/rows", &rows.map(|row| row.to_string()).join("\n"));
+        home.iris(&format!("check --host {host} --file rows --json"))
+            .column("verdicts", "verdict")
+    };
+    for host in ["hermes", "claude"] {
+        assert_eq!(verdicts(host, "KEY=[IRIS-MASKED:api-token]"), ["block"; 4]);
+        let prose = "The log shows a mask such as [IRIS-MASKED:api-token] for a key.";
+        assert_eq!(verdicts(host, prose), ["pass"; 4]);
+    }
+    let left_by_hermes = "KEY=«redacted:ghp_…»";
+    assert_eq!(verdicts("hermes", left_by_hermes), ["block"; 4]);
+    assert_eq!(verdicts("claude", left_by_hermes), ["pass"; 4]);
 }
 
 #[test]

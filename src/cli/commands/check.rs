@@ -12,9 +12,9 @@ use crate::cli::targets;
 use crate::error::{AtPath, ErrorKind, Result};
 use crate::finding::{Check, Repair};
 use crate::gate::{self, Act, Decision, Judge, Project, Terms, Violation};
+use crate::hook;
 use crate::host::{Caller, Host, Target, registry};
 use crate::i18n::{notice, t};
-use crate::masks::{self, Language};
 use crate::policy::in_force::InForce;
 use crate::policy::project::ProjectFile;
 use crate::policy::{Gate, Mode, Policy};
@@ -108,13 +108,7 @@ impl Bench<'_> {
         let source = violation
             .as_ref()
             .and_then(|violation| self.source_of(violation, &acts));
-        // Outside a conversation no mask has a value.
-        let violation = violation.or_else(|| match &acts[..] {
-            [Act::Shell { command, .. }] => {
-                masks::first_value(command, Language::Shell).map(Violation::dead_mask)
-            }
-            _ => None,
-        });
+        let violation = violation.or_else(|| hook::dead_mask(self.host, &case.call.input(), &acts));
         // The verdict is what enforcing would give, and the mode is told beside it.
         let terms = Terms {
             mode: judgement.mode,
