@@ -77,6 +77,11 @@ impl ToolSpec {
     }
 }
 
+/// A tool that runs no code, writes no file of the caller's choosing and reaches no other service.
+pub const fn local(name: &'static str) -> ToolSpec {
+    ToolSpec::new(name, Does::NothingThatMatters)
+}
+
 /// All of a host's tools. The first is its shell.
 #[derive(Clone, Copy)]
 pub struct Tools(pub &'static [ToolSpec]);
@@ -131,6 +136,16 @@ pub fn text_field<'a>(input: &'a Value, name: &str) -> Result<&'a str> {
         Value::String(text) => Ok(text),
         _ => Err(unreadable(format!("tool_input.{name} is not a string"))),
     }
+}
+
+/// A shell whose calls may name their directory.
+pub fn shell_with_workdir(input: &Value, _: &Whereabouts) -> Result<Vec<Act>> {
+    let command = text_field(input, "command")?.into();
+    let workdir = text_field(input, "workdir")?;
+    Ok(vec![Act::Shell {
+        command,
+        workdir: (!workdir.is_empty()).then(|| workdir.into()),
+    }])
 }
 
 /// All the text in a tool's arguments, as it is and as a server would decode it from a URL.
@@ -202,7 +217,7 @@ pub fn replacement(input: &Value) -> Option<Replacement> {
     Some(Replacement {
         old: text(["old_string", "old_str", "oldString"])?.into(),
         new: text(["new_string", "new_str", "newString"])?.into(),
-        everywhere: input["replace_all"] == true,
+        everywhere: input["replace_all"] == true || input["replaceAll"] == true,
     })
 }
 

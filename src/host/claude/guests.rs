@@ -3,22 +3,21 @@
 
 use serde_json::{Value, json};
 
-use super::edits;
 use super::spec::PROMPT;
-use super::tools::local;
 use crate::error::Result;
 use crate::gate::Act;
 use crate::host::event::Reply;
+use crate::host::file_tools;
 use crate::host::spec::HookSpec;
 use crate::host::tools::Does::{Custom, Shell};
-use crate::host::tools::{ToolSpec, Tools, Whereabouts, text_field};
+use crate::host::tools::{ToolSpec, Tools, Whereabouts, local, text_field};
 
 /// Those of their tools that Claude Code does not have under the same name.
 pub const TOOLS: Tools = Tools(&[
     // Cursor
     ToolSpec::new("Shell", Custom(shell_in_directory)),
-    ToolSpec::new("StrReplace", Custom(edits::write)),
-    ToolSpec::new("Delete", Custom(edits::write)),
+    ToolSpec::new("StrReplace", Custom(file_tools::write)),
+    ToolSpec::new("Delete", Custom(file_tools::write)),
     // Copilot CLI
     ToolSpec::new("write_bash", Shell("input")),
     local("read_bash"),
@@ -34,16 +33,16 @@ pub const TOOLS: Tools = Tools(&[
     // VS Code
     ToolSpec::new("run_in_terminal", Shell("command")),
     ToolSpec::new("send_to_terminal", Shell("command")),
-    ToolSpec::new("create_file", Custom(edits::write)),
-    ToolSpec::new("insert_edit_into_file", Custom(edits::write)),
-    ToolSpec::new("replace_string_in_file", Custom(edits::write)),
-    ToolSpec::new("edit_notebook_file", Custom(edits::write)),
+    ToolSpec::new("create_file", Custom(file_tools::write)),
+    ToolSpec::new("insert_edit_into_file", Custom(file_tools::write)),
+    ToolSpec::new("replace_string_in_file", Custom(file_tools::write)),
+    ToolSpec::new("edit_notebook_file", Custom(file_tools::write)),
     ToolSpec::new(
         "multi_replace_string_in_file",
-        Custom(edits::edits_of_many_files),
+        Custom(file_tools::edits_of_many_files),
     ),
-    ToolSpec::new("apply_patch", Custom(edits::patch)),
-    ToolSpec::new("read_file", Custom(edits::read)),
+    ToolSpec::new("apply_patch", Custom(file_tools::patch)),
+    ToolSpec::new("read_file", Custom(file_tools::read)),
     local("list_dir"),
     local("create_directory"),
     local("file_search"),

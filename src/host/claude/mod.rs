@@ -6,7 +6,6 @@ mod choose;
 mod command;
 mod conversations;
 mod dependencies;
-mod edits;
 mod entries;
 mod guests;
 mod inventory;

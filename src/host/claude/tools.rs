@@ -2,10 +2,10 @@
 
 use serde_json::Value;
 
-use super::edits;
 use crate::error::Result;
 use crate::gate::Act;
-use crate::host::tools::{Does, ToolSpec, Tools, Whereabouts, outbound, text_field};
+use crate::host::file_tools;
+use crate::host::tools::{Does, ToolSpec, Tools, Whereabouts, local, outbound, text_field};
 
 pub const TOOLS: Tools = Tools(&[
     ToolSpec::new("Bash", Does::Shell("command"))
@@ -13,17 +13,17 @@ pub const TOOLS: Tools = Tools(&[
         .for_auditor()
         .output_at("/stdout"),
     ToolSpec::new("Monitor", Does::Custom(monitor)),
-    ToolSpec::new("Write", Does::Custom(edits::write)).tried(),
-    ToolSpec::new("Edit", Does::Custom(edits::write)).tried(),
-    ToolSpec::new("MultiEdit", Does::Custom(edits::edits_of_one_file)),
-    ToolSpec::new("NotebookEdit", Does::Custom(edits::write)),
+    ToolSpec::new("Write", Does::Custom(file_tools::write)).tried(),
+    ToolSpec::new("Edit", Does::Custom(file_tools::write)).tried(),
+    ToolSpec::new("MultiEdit", Does::Custom(file_tools::edits_of_one_file)),
+    ToolSpec::new("NotebookEdit", Does::Custom(file_tools::write)),
     ToolSpec::new("WebFetch", Does::SendArguments)
         .tried()
         .output_at("/result"),
     ToolSpec::new("WebSearch", Does::SendArguments).output_at("/results"),
     ToolSpec::new("mcp__*", Does::SendArguments).tried_as("mcp__server__tool"),
-    ToolSpec::new("Read", Does::Custom(edits::read)).for_auditor(),
-    ToolSpec::new("Grep", Does::Custom(edits::read)).for_auditor(),
+    ToolSpec::new("Read", Does::Custom(file_tools::read)).for_auditor(),
+    ToolSpec::new("Grep", Does::Custom(file_tools::read)).for_auditor(),
     local("Glob").for_auditor(),
     // Read as POSIX shell, which finds what the two write alike.
     ToolSpec::new("PowerShell", Does::Shell("command")).output_at("/stdout"),
@@ -75,11 +75,6 @@ pub const TOOLS: Tools = Tools(&[
     local("OfferChromeSetup"),
     local("ShowOnboardingRolePicker"),
 ]);
-
-/// A tool that runs no code, writes no file of the caller's choosing and reaches no other service.
-pub const fn local(name: &'static str) -> ToolSpec {
-    ToolSpec::new(name, Does::NothingThatMatters)
-}
 
 /// The JSON pointer of the text to fence in a tool's output. Claude Code discards a replacement
 /// of another shape, and our masks with it, so a record is never turned into text as a whole.

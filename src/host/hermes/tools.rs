@@ -7,15 +7,15 @@ use serde_json::Value;
 use crate::error::Result;
 use crate::gate::Act;
 use crate::host::tools::{
-    Does, ToolSpec, Tools, Whereabouts, edits, outbound, replacement, text_field, unreadable,
-    writes,
+    Does, ToolSpec, Tools, Whereabouts, edits, local, outbound, replacement, shell_with_workdir,
+    text_field, unreadable, writes,
 };
 use crate::sys::fs;
 
 /// Those of 0.13, 0.19 and 0.22. Only a remote service's tools are named by a pattern: any other
 /// family may gain one that runs code, as the browser's did.
 pub const TOOLS: Tools = Tools(&[
-    ToolSpec::new("terminal", Does::Custom(terminal))
+    ToolSpec::new("terminal", Does::Custom(shell_with_workdir))
         .tried()
         .for_auditor(),
     ToolSpec::new("execute_code", Does::Python("code")).tried(),
@@ -93,22 +93,8 @@ pub const TOOLS: Tools = Tools(&[
     sending("yb_*"),
 ]);
 
-/// It only looks, or keeps its arguments within Hermes.
-const fn local(name: &'static str) -> ToolSpec {
-    ToolSpec::new(name, Does::NothingThatMatters)
-}
-
 const fn sending(name: &'static str) -> ToolSpec {
     ToolSpec::new(name, Does::SendArguments)
-}
-
-fn terminal(input: &Value, _: &Whereabouts) -> Result<Vec<Act>> {
-    let command = text_field(input, "command")?.into();
-    let workdir = text_field(input, "workdir")?;
-    Ok(vec![Act::Shell {
-        command,
-        workdir: (!workdir.is_empty()).then(|| workdir.into()),
-    }])
 }
 
 /// What is typed into a process may reach a shell or a Python prompt.

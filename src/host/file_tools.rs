@@ -1,11 +1,12 @@
-//! The file tools. The programs that load our entries agree on neither their arguments' names nor
-//! their shape, so every known spelling is read, whoever calls.
+//! The tools that read and write files. Hosts agree on neither their arguments' names nor their
+//! shape, so every known spelling is read, whoever calls.
 
 use serde_json::Value;
 
+use super::patch;
+use super::tools::{Whereabouts, edits, replacement, text_field, writes};
 use crate::error::Result;
 use crate::gate::{Act, Replacement};
-use crate::host::tools::{Whereabouts, edits, replacement, text_field, unreadable, writes};
 
 const PATHS: [&str; 4] = ["file_path", "notebook_path", "path", "filePath"];
 const CONTENTS: [&str; 9] = [
@@ -19,12 +20,7 @@ const CONTENTS: [&str; 9] = [
     "newString",
     "newCode",
 ];
-const PATCH_HEADERS: [&str; 4] = [
-    "*** Add File:",
-    "*** Update File:",
-    "*** Delete File:",
-    "*** Move to:",
-];
+const PATCHES: [&str; 3] = ["input", "command", "patchText"];
 
 /// Those of the fields that are there.
 fn texts<'a>(input: &'a Value, names: &[&str]) -> Result<Vec<&'a str>> {
@@ -56,7 +52,7 @@ pub fn read(input: &Value, _: &Whereabouts) -> Result<Vec<Act>> {
 /// One file's new text, or a patch as a bare string.
 pub fn write(input: &Value, _: &Whereabouts) -> Result<Vec<Act>> {
     if let Some(patch) = input.as_str() {
-        return patched(patch);
+        return patch::acts(patch);
     }
     let content = texts(input, &CONTENTS)?.join("\n");
     let is_whole = ["content", "contents", "file_text"]
@@ -93,31 +89,7 @@ pub fn edits_of_many_files(input: &Value, whereabouts: &Whereabouts) -> Result<V
 
 pub fn patch(input: &Value, _: &Whereabouts) -> Result<Vec<Act>> {
     match input.as_str() {
-        Some(patch) => patched(patch),
-        None => patched(text_field(input, "input")?),
+        Some(patch) => patch::acts(patch),
+        None => patch::acts(&texts(input, &PATCHES)?.join("\n")),
     }
-}
-
-/// Each file that a patch names, with the lines that it gains.
-fn patched(patch: &str) -> Result<Vec<Act>> {
-    let mut files: Vec<(&str, String)> = Vec::new();
-    for line in patch.lines() {
-        let named = PATCH_HEADERS
-            .iter()
-            .find_map(|header| line.trim_start().strip_prefix(header));
-        if let Some(path) = named {
-            files.push((path.trim(), String::new()));
-        } else if let Some(added) = line.strip_prefix('+')
-            && let Some((_, content)) = files.last_mut()
-        {
-            content.extend([added, "\n"]);
-        }
-    }
-    if files.is_empty() {
-        return Err(unreadable("tool_input is not a patch"));
-    }
-    let acts = files
-        .iter()
-        .flat_map(|(path, content)| edits(path, content, &[]));
-    Ok(acts.collect())
 }
