@@ -4,7 +4,7 @@ use serde_json::{Map, Value};
 
 use super::operation::{Operation, change};
 use super::refusal::Refusal;
-use super::{json, yaml};
+use super::{json, toml, yaml};
 use crate::i18n::t;
 use crate::text::{BOM, without_bom};
 
@@ -12,6 +12,7 @@ use crate::text::{BOM, without_bom};
 pub enum Format {
     Yaml,
     Json,
+    Toml,
 }
 
 /// A config file's text and its value, kept in step. A path is mapping keys and list indices.
@@ -66,6 +67,7 @@ impl Document {
         let line = match self.format {
             Format::Yaml => yaml::line(&self.text, path),
             Format::Json => json::line(&self.text, path),
+            Format::Toml => toml::line(&self.text, path),
         };
         line.unwrap_or(1)
     }
@@ -76,6 +78,8 @@ impl Document {
         let repeated = match self.format {
             Format::Yaml => yaml::repeated_key(&self.text, key),
             Format::Json => json::repeated_key(&self.text, key),
+            // It would not have parsed.
+            Format::Toml => None,
         };
         repeated.map_or(Ok(()), |(key, line)| Err(Refusal::Duplicate { key, line }))
     }
@@ -122,6 +126,7 @@ impl Document {
         let text = match self.format {
             Format::Yaml => yaml::splice(&self.text, path, operation),
             Format::Json => json::splice(&self.text, path, operation),
+            Format::Toml => toml::splice(&self.text, path, operation),
         };
         self.text = text
             .filter(|text| read(self.format, text).as_ref() == Ok(&expected))
@@ -136,6 +141,7 @@ fn read(format: Format, text: &str) -> Result<Value, Refusal> {
     let value = match format {
         Format::Yaml => yaml::read(text)?,
         Format::Json => json::read(text)?,
+        Format::Toml => toml::read(text)?,
     };
     match value {
         Value::Null => Ok(Value::Object(Map::new())),

@@ -22,6 +22,12 @@ pub fn read(text: &str) -> Result<Value, Refusal> {
     })
 }
 
+/// For the settings of a host that allows comments and trailing commas.
+pub fn read_commented(text: &str) -> Option<Value> {
+    jsonc_parser::parse_to_serde_value(crate::text::without_bom(text), &ParseOptions::default())
+        .ok()
+}
+
 fn syntax(text: &str) -> Option<ast::Value<'_>> {
     jsonc_parser::parse_to_ast(text, &Default::default(), &ParseOptions::default())
         .ok()?

@@ -7,9 +7,11 @@ pub mod dotenv;
 mod json;
 mod operation;
 mod refusal;
+pub mod toml;
 mod yaml;
 
 pub use document::{Document, Format};
+pub use json::read_commented as read_commented_json;
 pub use refusal::Refusal;
 pub use yaml::any_repeated_key as repeated_yaml_key;
 

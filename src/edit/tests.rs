@@ -244,3 +244,32 @@ fn a_block_comes_out_as_it_went_in() {
         );
     }
 }
+
+#[test]
+fn a_toml_setting_comes_and_goes_without_a_trace_in_any_layout() {
+    let layouts = [
+        "",
+        "# mine\nmodel = 'x' # why\n\n[tui]\n  theme = 1\n",
+        "hooks.other = true\n",
+        "hooks = { other = true }\n",
+        "[hooks.state.'a.b']\nhash = \"1\"\n\n[[list]]\nwhen = 1979-05-27\n",
+    ];
+    let path = ["hooks", "state", "/소피's \"home\"/x:0:0", "hash"];
+    for layout in layouts {
+        for source in [
+            layout.to_owned(),
+            BOM.to_owned() + &layout.replace('\n', "\r\n"),
+        ] {
+            let mut document = Document::parse(Format::Toml, &source).unwrap();
+            document.set(&path, &json!("ours")).unwrap();
+            let line = document
+                .text()
+                .lines()
+                .nth(document.line(&path) - 1)
+                .map(str::to_owned);
+            assert!(line.unwrap().contains("ours"));
+            document.remove(&path).unwrap();
+            assert_eq!(document.text(), source);
+        }
+    }
+}

@@ -1,10 +1,10 @@
 //! Changing settings in `iris.toml` without disturbing the rest.
 
-use toml_edit::{Array, ArrayOfTables, DocumentMut, InlineTable, Item, Table, TableLike, Value};
+use toml_edit::{Array, ArrayOfTables, Item, Table, TableLike, Value};
 
 use super::allow::Subject;
 use super::rules::DenyRule;
-use crate::text;
+use crate::edit::toml::{edited, set};
 
 /// A dotted key such as `audit.cooldown` and its value; `None` removes the key.
 pub type Setting = (&'static str, Option<Value>);
@@ -13,7 +13,7 @@ pub type Setting = (&'static str, Option<Value>);
 pub fn apply(source: &str, settings: &[Setting]) -> String {
     edited(source, |document| {
         for (key, value) in settings {
-            set(document, key, value.clone());
+            set(document, &Vec::from_iter(key.split('.')), value.clone());
         }
     })
 }
@@ -77,72 +77,6 @@ fn with_entry(source: &str, list: &str, entry: Table) -> String {
             _ => {}
         }
     })
-}
-
-fn edited(source: &str, change: impl FnOnce(&mut DocumentMut)) -> String {
-    let Ok(mut document) = source.parse::<DocumentMut>() else {
-        return source.to_owned();
-    };
-    let unchanged = document.to_string();
-    change(&mut document);
-    let edited = document.to_string();
-    if edited == unchanged {
-        return source.to_owned();
-    }
-    let bom = if source.starts_with(text::BOM) {
-        text::BOM
-    } else {
-        ""
-    };
-    bom.to_owned()
-        + &edited
-            .replace("\r\n", "\n")
-            .replace('\n', text::newline_of(source))
-}
-
-fn set(document: &mut DocumentMut, key: &str, value: Option<Value>) {
-    let mut sections = key.split('.');
-    let name = sections.next_back().unwrap_or(key);
-    let mut holder = document.as_item_mut();
-    for section in sections {
-        let empty = if holder.is_inline_table() {
-            Item::Value(InlineTable::new().into())
-        } else {
-            let mut table = Table::new();
-            table.set_implicit(true);
-            Item::Table(table)
-        };
-        let Some(table) = holder.as_table_like_mut() else {
-            return;
-        };
-        if value.is_none() && !table.contains_key(section) {
-            return;
-        }
-        holder = table.entry(section).or_insert(empty);
-    }
-    let Some(table) = holder.as_table_like_mut() else {
-        return;
-    };
-    match (table.get_mut(name).and_then(Item::as_value_mut), value) {
-        (Some(old), Some(new)) if same(old, &new) => {}
-        (Some(old), Some(mut new)) => {
-            *new.decor_mut() = old.decor().clone();
-            *old = new;
-        }
-        (None, Some(new)) => drop(table.insert(name, Item::Value(new))),
-        (_, None) => drop(table.remove(name)),
-    }
-}
-
-fn same(a: &Value, b: &Value) -> bool {
-    match (a, b) {
-        (Value::String(a), Value::String(b)) => a.value() == b.value(),
-        (Value::Boolean(a), Value::Boolean(b)) => a.value() == b.value(),
-        (Value::Array(a), Value::Array(b)) => {
-            a.len() == b.len() && a.iter().zip(b).all(|(a, b)| same(a, b))
-        }
-        _ => false,
-    }
 }
 
 #[cfg(test)]

@@ -1,0 +1,101 @@
+//! TOML, edited so that its comments and layout survive.
+
+use toml_edit::{DocumentMut, InlineTable, Item, Table, Value};
+
+use super::operation::Operation;
+use super::refusal::Refusal;
+use crate::text;
+
+pub(super) fn read(source: &str) -> Result<serde_json::Value, Refusal> {
+    toml_edit::de::from_str(source).map_err(|error| Refusal::Invalid {
+        line: text::line_at(source, error.span().map_or(0, |span| span.start)),
+        cause: text::one_line(error.message()),
+    })
+}
+
+pub(super) fn line(source: &str, path: &[&str]) -> Option<usize> {
+    let document = toml_edit::Document::parse(source).ok()?;
+    let mut keys = path.iter();
+    let found = keys.try_fold(document.as_item(), |item, key| item.get(key))?;
+    Some(text::line_at(source, found.span()?.start))
+}
+
+/// It sets text and switches, and removes anything.
+pub(super) fn splice(source: &str, path: &[&str], operation: Operation) -> Option<String> {
+    let value = match operation {
+        Operation::Remove => None,
+        Operation::Set(serde_json::Value::Bool(switch)) => Some(Value::from(*switch)),
+        Operation::Set(other) => Some(other.as_str()?.into()),
+        Operation::Append(_) => return None,
+    };
+    Some(edited(source, |document| set(document, path, value)))
+}
+
+/// `source` after a change, with its own line endings.
+pub fn edited(source: &str, change: impl FnOnce(&mut DocumentMut)) -> String {
+    let Ok(mut document) = source.parse::<DocumentMut>() else {
+        return source.to_owned();
+    };
+    let unchanged = document.to_string();
+    change(&mut document);
+    let edited = document.to_string();
+    if edited == unchanged {
+        return source.to_owned();
+    }
+    let bom = if source.starts_with(text::BOM) {
+        text::BOM
+    } else {
+        ""
+    };
+    bom.to_owned()
+        + &edited
+            .replace("\r\n", "\n")
+            .replace('\n', text::newline_of(source))
+}
+
+/// `None` removes the key.
+pub fn set(document: &mut DocumentMut, path: &[&str], value: Option<Value>) {
+    let Some((name, sections)) = path.split_last() else {
+        return;
+    };
+    let mut holder = document.as_item_mut();
+    for section in sections {
+        let empty = if holder.is_inline_table() {
+            Item::Value(InlineTable::new().into())
+        } else {
+            let mut table = Table::new();
+            table.set_implicit(true);
+            Item::Table(table)
+        };
+        let Some(table) = holder.as_table_like_mut() else {
+            return;
+        };
+        if value.is_none() && !table.contains_key(section) {
+            return;
+        }
+        holder = table.entry(section).or_insert(empty);
+    }
+    let Some(table) = holder.as_table_like_mut() else {
+        return;
+    };
+    match (table.get_mut(name).and_then(Item::as_value_mut), value) {
+        (Some(old), Some(new)) if same(old, &new) => {}
+        (Some(old), Some(mut new)) => {
+            *new.decor_mut() = old.decor().clone();
+            *old = new;
+        }
+        (None, Some(new)) => drop(table.insert(name, Item::Value(new))),
+        (_, None) => drop(table.remove(name)),
+    }
+}
+
+fn same(a: &Value, b: &Value) -> bool {
+    match (a, b) {
+        (Value::String(a), Value::String(b)) => a.value() == b.value(),
+        (Value::Boolean(a), Value::Boolean(b)) => a.value() == b.value(),
+        (Value::Array(a), Value::Array(b)) => {
+            a.len() == b.len() && a.iter().zip(b).all(|(a, b)| same(a, b))
+        }
+        _ => false,
+    }
+}
