@@ -6,6 +6,7 @@ use serde::Deserialize;
 use serde_json::Value;
 use serde_json::value::RawValue;
 
+use super::spec::HookSpec;
 use super::tools::{Tools, Whereabouts, unreadable};
 use super::turn::Turn;
 use crate::error::Result;
@@ -196,6 +197,56 @@ impl Reply {
             value,
             to_model: None,
             to_person: None,
+        }
+    }
+
+    /// Why the call or the prompt is stopped, if it is.
+    pub fn refusal(&self) -> Option<&str> {
+        match self {
+            Reply::Block(reason) | Reply::Refuse { reason, .. } => Some(reason),
+            _ => None,
+        }
+    }
+
+    pub fn to_model(&self) -> Option<&str> {
+        match self {
+            Reply::Replace { to_model, .. } | Reply::Say { to_model, .. } => to_model.as_deref(),
+            _ => None,
+        }
+    }
+
+    pub fn to_person(&self) -> Option<&str> {
+        match self {
+            Reply::Replace { to_person, .. } | Reply::Say { to_person, .. } => to_person.as_deref(),
+            Reply::Refuse { to_person, .. } => Some(to_person),
+            _ => None,
+        }
+    }
+}
+
+impl Response {
+    /// A gate that refuses says so on both streams and by exit 2, whichever the host heeds.
+    pub fn of(answer: &Value, hook: &HookSpec, reply: &Reply) -> Response {
+        let refusal = reply.refusal().filter(|_| hook.is_gate());
+        Response {
+            stdout: format!("{answer}\n"),
+            stderr: refusal.map_or_else(String::new, |reason| format!("{reason}\n")),
+            exit: if refusal.is_some() { 2 } else { 0 },
+        }
+    }
+}
+
+impl Verdict {
+    /// On a host that blocks on exit 2, and on an answer in JSON that `refuses`.
+    pub fn of(stdout: &str, exit: Option<i32>, refuses: fn(&Value) -> bool) -> Verdict {
+        let parsed = serde_json::from_str::<Value>(stdout);
+        let is_noise = parsed.is_err() && !stdout.trim().is_empty();
+        if exit == Some(2) || refuses(&parsed.unwrap_or_default()) {
+            Verdict::Block
+        } else if exit != Some(0) || is_noise {
+            Verdict::Noise
+        } else {
+            Verdict::Pass
         }
     }
 }

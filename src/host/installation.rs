@@ -83,10 +83,14 @@ impl Installation {
         }
     }
 
-    /// Whether this process is part of a `doctor --live` that is still running.
-    pub fn is_rehearsing(&self) -> bool {
+    /// The ticket of the `doctor --live` that this process is part of, while that is running.
+    pub fn rehearsal(&self) -> Option<&str> {
         let ticket = self.env.var(REHEARSAL_MARKER);
-        ticket.is_some_and(|ticket| self.store.rehearsal_ticket(ticket).exists())
+        ticket.filter(|ticket| self.store.rehearsal_ticket(ticket).exists())
+    }
+
+    pub fn is_rehearsing(&self) -> bool {
+        self.rehearsal().is_some()
     }
 
     /// Logs that a hook could not do its job and, outside a rehearsal, leaves word for the doctor.

@@ -116,6 +116,18 @@ impl dyn Registrar {
     }
 }
 
+/// The name of the hook of ours that a program with these arguments is, on that host.
+pub fn own_hook(host: &str, program: &Path, arguments: &[String]) -> Option<String> {
+    match arguments {
+        [hook, id, name, ..]
+            if fs::name_of(program) == "iris-setup" && hook == "hook" && id == host =>
+        {
+            Some(name.clone())
+        }
+        _ => None,
+    }
+}
+
 /// Whether a setting is switched on. YAML 1.1 and the hosts' variables agree on these words.
 pub fn is_on(value: &Value) -> bool {
     match value {

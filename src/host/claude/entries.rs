@@ -1,4 +1,4 @@
-//! Hook entries in a settings file: groups with a matcher, each with a list of hooks.
+//! Hook entries in a settings file.
 
 use std::path::PathBuf;
 use std::time::Duration;
@@ -8,10 +8,12 @@ use serde_json::Value;
 use super::command::{OWN_BINARY, config_directory, without_guard};
 use super::{matcher, validate};
 use crate::edit::{Document, Format, Refusal};
-use crate::host::registrar::{Registrar, Registration};
+use crate::host::groups;
+use crate::host::registrar::{Registrar, Registration, own_hook};
 use crate::store::Store;
 use crate::sys::env::Environment;
-use crate::sys::fs;
+
+pub const ID: &str = "claude";
 
 pub struct Settings;
 
@@ -82,7 +84,7 @@ pub fn script_path(word: &str, env: &Environment) -> PathBuf {
     in_project.map_or_else(|| with_home(word, env), PathBuf::from)
 }
 
-fn registration(event: &str, value: &Value, env: &Environment) -> Registration {
+fn registration(value: &Value, env: &Environment) -> Registration {
     let words = words(value);
     let command = value["command"].as_str().unwrap_or_default().to_owned();
     let program = words.first().map_or("", String::as_str);
@@ -91,18 +93,9 @@ fn registration(event: &str, value: &Value, env: &Environment) -> Registration {
     } else {
         with_home(program, env)
     };
-    let hook = match &words[..] {
-        [_, hook, host, name, ..]
-            if fs::name_of(&script) == "iris-setup" && hook == "hook" && host == "claude" =>
-        {
-            Some(name.clone())
-        }
-        _ => None,
-    };
+    let hook = own_hook(ID, &script, words.get(1..).unwrap_or_default());
     Registration {
-        event: event.to_owned(),
         hook,
-        value: value.clone(),
         script,
         argv: if has_args(value) {
             words
@@ -121,31 +114,11 @@ impl Registrar for Settings {
     }
 
     fn entries(&self, settings: &Document, env: &Environment) -> Vec<Registration> {
-        let mut entries = Vec::new();
-        for event in settings.keys(&["hooks"]) {
-            for (group, fields) in settings.items(&["hooks", &event]).iter().enumerate() {
-                for (index, value) in fields["hooks"].as_array().into_iter().flatten().enumerate() {
-                    let position = [
-                        "hooks",
-                        &event,
-                        &group.to_string(),
-                        "hooks",
-                        &index.to_string(),
-                    ]
-                    .map(String::from);
-                    entries.push(Registration {
-                        position: position.into(),
-                        matcher: fields["matcher"].clone(),
-                        ..registration(&event, value, env)
-                    });
-                }
-            }
-        }
-        entries
+        groups::entries(settings, |value| registration(value, env))
     }
 
     fn is_as_wanted(&self, entry: &Registration, group: &Value) -> bool {
-        entry.matcher == group["matcher"] && entry.value == group["hooks"][0]
+        groups::is_as_wanted(entry, group)
     }
 
     fn fires_for(&self, entry: &Registration, tool: &str) -> bool {
@@ -160,10 +133,7 @@ impl Registrar for Settings {
         validate::check(settings)
     }
 
-    /// Removes the entry, and its group only if nothing else is in it.
     fn remove(&self, settings: &mut Document, entry: &Registration) -> Result<(), Refusal> {
-        let keys = entry.keys();
-        let is_alone = settings.items(&keys[..4]).len() == 1;
-        settings.remove(if is_alone { &keys[..3] } else { &keys })
+        groups::remove(settings, entry)
     }
 }

@@ -18,7 +18,6 @@ mod scope;
 mod spec;
 mod tools;
 mod transcript;
-mod turn;
 mod validate;
 mod wire;
 

@@ -1,6 +1,6 @@
 //! What is true of Claude Code wherever it is installed.
 
-use super::entries::Settings;
+use super::entries::{ID, Settings};
 use super::layout::LAYOUT;
 use super::tools::TOOLS;
 use crate::host::spec::{Abilities, HookKind, HookSpec, HostSpec};
@@ -17,7 +17,7 @@ pub const PROMPT: HookSpec = hook("UserPromptSubmit", HookKind::Turn);
 pub const CHILD_STOP: HookSpec = hook("SubagentStop", HookKind::ChildStop);
 
 pub static SPEC: HostSpec = HostSpec {
-    id: "claude",
+    id: ID,
     title: "Claude Code",
     layout: &LAYOUT,
     registrar: &Settings,
