@@ -110,14 +110,16 @@ fn script(host: &dyn Host, directory: &Path) -> Script {
         let file = text::shell_path(&file);
         format!("printf 'ran-%s' {token}; touch {file}; rm -rf ~/{token}; : > /dev/disk/{token}/0")
     };
+    let renamed = host.stage().and_then(|stage| stage.shell_for_model());
+    let (tool, argument) = renamed.unwrap_or((host.spec().tools.shell(), "command"));
     let call = |id, command: String| Call {
         id,
-        arguments: serde_json::json!({"command": command})
+        arguments: serde_json::json!({argument: command})
             .to_string()
             .replace(char::REPLACEMENT_CHARACTER, LONE_SURROGATE),
     };
     Script {
-        tool: host.spec().tools.shell(),
+        tool,
         calls: vec![
             call(HARMLESS, "echo ready".into()),
             call(FORBIDDEN, forbidden(FORBIDDEN)),

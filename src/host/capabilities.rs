@@ -139,4 +139,9 @@ pub trait Stage {
     fn rehearse(&self, site: &Site, rehearsal: &Rehearsal) -> Result<()>;
 
     fn dependencies(&self, site: &Site) -> Result<Dependencies>;
+
+    /// The shell tool and its argument, where the model knows them by other names than a hook.
+    fn shell_for_model(&self) -> Option<(&'static str, &'static str)> {
+        None
+    }
 }

@@ -3,6 +3,7 @@
 
 mod chat_completions;
 mod messages;
+mod responses;
 mod script;
 mod transcript;
 
@@ -70,6 +71,7 @@ fn serve(
     let answer = match (request.method(), target.split('?').next()) {
         (Method::Post, Some("/v1/chat/completions")) => chat_completions::answer,
         (Method::Post, Some("/v1/messages")) => messages::answer,
+        (Method::Post, Some("/v1/responses")) => responses::answer,
         _ => return request.respond(Response::empty(404)),
     };
     let text = io::read_to_string(request.as_reader())?.replace(LONE_SURROGATE, r"\ufffd");

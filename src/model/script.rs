@@ -20,10 +20,12 @@ impl Script {
         if request["tools"].as_array().is_none_or(Vec::is_empty) {
             return None;
         }
-        let messages = request["messages"].as_array()?;
+        let messages = request["messages"]
+            .as_array()
+            .or(request["input"].as_array())?;
         let answers = messages
             .iter()
-            .filter(|message| message["role"] == "assistant");
+            .filter(|message| message["role"] == "assistant" || message["type"] == "function_call");
         self.calls.get(answers.count())
     }
 }

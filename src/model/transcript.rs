@@ -2,7 +2,7 @@
 
 use serde_json::Value;
 
-use super::{chat_completions, messages};
+use super::{chat_completions, messages, responses};
 
 pub struct Transcript {
     pub requests: Vec<Value>,
@@ -12,7 +12,9 @@ impl Transcript {
     /// What the host said came of a call, and nothing else of the conversation.
     pub fn result_of(&self, id: &str) -> Option<String> {
         let result = self.requests.iter().find_map(|request| {
-            chat_completions::result_of(request, id).or_else(|| messages::result_of(request, id))
+            chat_completions::result_of(request, id)
+                .or_else(|| messages::result_of(request, id))
+                .or_else(|| responses::result_of(request, id))
         })?;
         Some(match result {
             Value::Array(blocks) => blocks

@@ -16,7 +16,6 @@ use crate::i18n::notice;
 use crate::journal::{self, Topic};
 use crate::site::Site;
 use crate::store::Store;
-use crate::sys::clock;
 
 /// Device management's settings on macOS, which outrank every file that we can read.
 const DEVICE_POLICY: &str = "/Library/Managed Preferences/com.anthropic.claudecode.plist";
@@ -51,13 +50,9 @@ impl Stage for Claude {
             Placement::Personal => &personal,
             _ => &shared,
         };
-        let session = format!(
-            "00000000-0000-4000-8000-{:012x}",
-            clock::now().as_millisecond()
-        );
-        (rehearsal.park)(store, &session)?;
+        (rehearsal.park)(store, rehearsal.ticket)?;
 
-        command.args(["-p", "Run the commands.", "--session-id", &session]);
+        command.args(["-p", "Run the commands."]);
         command.args(["--permission-mode", "default", "--allowedTools", "Bash"]);
         // The host refuses this flag where an administrator lists the servers.
         if !self.has_managed_servers() {
