@@ -99,6 +99,8 @@ pub struct Run {
     pub stdin: Marked,
     /// It runs in a container or on another machine.
     pub is_elsewhere: bool,
+    /// For a host, its directory, if the call has set a variable that decides it.
+    pub host_directory: Option<Marked>,
 }
 
 impl Run {

@@ -8,11 +8,17 @@ pub type Subcommand = &'static [&'static [&'static str]];
 
 /// A host's files, variables and commands. A host lists what it has on top of [`Layout::EMPTY`].
 pub struct Layout {
-    /// The name of its directory in a home or a project.
+    /// Its directory in a home.
     pub directory: &'static str,
+    /// Its directory in a project, where that is another.
+    pub project_directory: Option<&'static str>,
     /// The variable that puts that directory somewhere else.
     pub home_variable: &'static str,
-    /// The option of `iris-setup` that does the same.
+    /// Its directory's name in the one that the variable names, where programs share the variable.
+    pub below_variable: Option<&'static str>,
+    /// An agent that starts it in another directory than its own is evading the hooks.
+    pub stays_at_home: bool,
+    /// The option of `iris-setup` that does what the variable does.
     pub home_option: Option<&'static str>,
     /// The directory in its own that holds profiles. The home variable may name one of those.
     pub profiles_directory: Option<&'static str>,
@@ -20,9 +26,11 @@ pub struct Layout {
     pub system_directories: &'static [&'static str],
     /// What keeps the hooks running, as patterns below its directory.
     pub protected: &'static [&'static str],
-    /// The names of those protected files that hold other settings too, in JSON or YAML.
+    /// The names of those protected files that hold other settings too: JSON, TOML or YAML.
     pub settings_files: &'static [&'static str],
-    /// The keys at the top of those files that decide what is hooked and what needs approval.
+    /// Its JSON may have comments.
+    pub reads_comments: bool,
+    /// The dotted keys in those files that decide what is hooked and what needs approval.
     pub guarded_keys: &'static [&'static str],
     /// Words that weaken the hooks or the approvals from any settings file, a project's too.
     pub weakening_words: &'static [&'static str],
@@ -30,6 +38,8 @@ pub struct Layout {
     pub data: &'static [&'static str],
     /// Its credential stores, as files or directories below its own. A `*` is any one directory.
     pub credential_stores: &'static [&'static str],
+    /// Its credential stores outside its directory: a directory in a home, and files in that.
+    pub other_stores: &'static [(&'static str, &'static [&'static str])],
     /// Names of its files that are secret wherever they are.
     pub secret_names: &'static [&'static str],
 
@@ -62,16 +72,21 @@ pub struct Layout {
 impl Layout {
     pub const EMPTY: Layout = Layout {
         directory: "",
+        project_directory: None,
         home_variable: "",
+        below_variable: None,
+        stays_at_home: false,
         home_option: None,
         profiles_directory: None,
         system_directories: &[],
         protected: &[],
         settings_files: &[],
+        reads_comments: false,
         guarded_keys: &[],
         weakening_words: &[],
         data: &[],
         credential_stores: &[],
+        other_stores: &[],
         secret_names: &[],
         credentials: &[],
         off_variables: &[],
@@ -86,6 +101,18 @@ impl Layout {
         persisting: &[],
         only_looks: |_| false,
     };
+
+    pub fn directory_in_project(&self) -> &'static str {
+        self.project_directory.unwrap_or(self.directory)
+    }
+
+    /// Its directory when the home variable has this value.
+    pub fn directory_at(&self, value: &str) -> String {
+        match self.below_variable {
+            Some(name) => [value.trim_end_matches('/'), name].join("/"),
+            None => value.to_owned(),
+        }
+    }
 }
 
 /// The operands that follow one of the subcommands, if they start with one.

@@ -74,7 +74,6 @@ const STORES: &[(&str, &[&str])] = &[
     (".m2", &["settings.xml"]),
     (".gradle", &["gradle.properties"]),
     (".composer", &["auth.json"]),
-    (".codex", &["auth.json"]),
     (".cache/huggingface", &["token", "stored_tokens"]),
     ("etc", &["shadow", "gshadow", "shadow-", "master.passwd"]),
 ];
@@ -211,19 +210,22 @@ fn is_in_store(parts: &[&str], recursive: bool) -> bool {
         after(parts, directory)
             .is_some_and(|inside| !inside.iter().any(|name| public(name, harmless)))
     });
-    in_secret_directory
-        || STORES
-            .iter()
-            .any(|(directory, files)| match after(parts, directory) {
-                Some([]) => recursive && *directory != "etc",
-                Some([name]) => files.iter().any(|file| names(name, file)),
-                _ => false,
-            })
+    in_secret_directory || is_among(STORES, parts, recursive)
+}
+
+fn is_among(stores: &[(&str, &[&str])], parts: &[&str], recursive: bool) -> bool {
+    stores
+        .iter()
+        .any(|(directory, files)| match after(parts, directory) {
+            Some([]) => recursive && *directory != "etc",
+            Some([name]) => files.iter().any(|file| names(name, file)),
+            _ => false,
+        })
 }
 
 fn is_in_host_store(layout: &Layout, parts: &[&str], recursive: bool) -> bool {
     let Some(inside) = after(parts, layout.directory) else {
-        return false;
+        return is_among(layout.other_stores, parts, recursive);
     };
     layout.credential_stores.iter().any(|store| {
         let store = paths::components(store);

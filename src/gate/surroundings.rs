@@ -85,14 +85,16 @@ impl Surroundings {
         let root = root.map_or_else(|| usual.clone(), Marked::from_raw);
         self.add_root(layout, &usual);
         self.add_root(layout, &root);
-        self.variables.push((layout.home_variable, root));
+        if layout.below_variable.is_none() {
+            self.variables.push((layout.home_variable, root));
+        }
         self.layouts.push(layout);
     }
 
     /// Says that a host's home variable is set, to this absolute path.
     pub fn set_home_variable(&mut self, layout: &'static Layout, directory: &str) {
         let directory = Marked::from_raw(directory);
-        self.add_root(layout, &directory);
+        self.add_root(layout, &layout.directory_at(&directory));
         if let Some(profiles) = layout.profiles_directory
             && let Some((parent, _)) = directory.rsplit_once('/')
             && let Some((root, name)) = parent.rsplit_once('/')
@@ -179,6 +181,13 @@ impl Surroundings {
             .any(|(_, root)| *root == *directory || self.links.resolve(root) == *directory)
     }
 
+    pub(super) fn is_root_of(&self, layout: &Layout, directory: &str) -> bool {
+        let real = self.links.resolve(directory);
+        self.roots.iter().any(|(host, root)| {
+            host.directory == layout.directory && self.links.resolve(root) == real
+        })
+    }
+
     /// Files that keep the hooks running.
     pub(super) fn protected(&self) -> &[Pattern] {
         self.protected.get_or_init(|| {
@@ -188,9 +197,9 @@ impl Surroundings {
                 for directory in layout.system_directories {
                     protected.extend(self.spellings(directory, ""));
                 }
-                // A project may have a directory of the same name.
+                // A project may have such a directory too.
                 for pattern in layout.protected {
-                    protected.push(Pattern::under(layout.directory, pattern));
+                    protected.push(Pattern::under(layout.directory_in_project(), pattern));
                     protected.extend(self.linked_from_project(layout, pattern));
                 }
             }
@@ -280,7 +289,7 @@ impl Surroundings {
     /// Where a project's file really is, if that is outside the host's directory there.
     fn linked_from_project(&self, layout: &Layout, pattern: &str) -> Vec<Pattern> {
         let project = Marked::from_raw(self.project.as_ref().unwrap_or(&self.cwd));
-        let directory = [&self.links.resolve(&project), layout.directory].join("/");
+        let directory = [&self.links.resolve(&project), layout.directory_in_project()].join("/");
         let mut found = self.links.resolve_all(&directory, pattern);
         found.retain(|real| paths::below(real, &directory).is_none());
         found.into_iter().map(Pattern::of).collect()

@@ -15,6 +15,16 @@ use crate::gate::programs::{Args, Opt, Purpose};
 const STDIN_KEPT: usize = 16_384;
 
 impl Flow<'_> {
+    fn host_directory(&self, program: &str) -> Option<Marked> {
+        let layout = self.surroundings.host_run_by(program)?;
+        let variable = |name| self.shell.variables.get(name);
+        let directory = match variable(layout.home_variable).filter(|value| !value.is_empty()) {
+            Some(value) => layout.directory_at(value),
+            None => [variable("HOME")?, layout.directory].join("/"),
+        };
+        Some(self.shell.cwd.join(&directory).path)
+    }
+
     /// Runs a program, and returns what it prints.
     pub fn run(&mut self, argv: &[Marked], stdin: &Marked) -> Marked {
         let Some((command, args)) = argv.split_first() else {
@@ -41,6 +51,7 @@ impl Flow<'_> {
             args: args.to_vec(),
             stdin: kept,
             is_elsewhere: false,
+            host_directory: self.host_directory(name),
         }));
         if let Some(script) = self.written_program(command) {
             return self.run_script(name, &script, args, stdin);

@@ -3,6 +3,7 @@
 use serde_json::Value;
 
 use super::context::RuleContext;
+use crate::edit;
 use crate::gate::act::Replacement;
 use crate::gate::effect::FileChange;
 use crate::gate::layout::Layout;
@@ -34,7 +35,6 @@ pub fn is_harmless(
         return only_sets_variables(change);
     }
     // A copy's target may be taken for a directory, which a file of settings is not.
-    let mut layouts = context.surroundings.layouts.iter();
     let is_named = |name: &str| {
         let mut layouts = context.surroundings.layouts.iter();
         name == ".env" || layouts.any(|layout| layout.settings_files.contains(&name))
@@ -42,7 +42,7 @@ pub fn is_harmless(
     if parts.len() > 1 && is_named(parts[parts.len() - 2]) {
         return true;
     }
-    let Some(layout) = layouts.find(|layout| layout.settings_files.contains(&place.name())) else {
+    let Some(layout) = owner_of(place, context) else {
         return false;
     };
     let before = match context.surroundings.links.contents(&place.path) {
@@ -52,11 +52,26 @@ pub fn is_harmless(
     };
     let file = SettingsFile {
         layout,
-        is_json: place.name().ends_with(".json"),
+        name: place.name(),
         is_foreign: is_in_project && !may_hold_ours(place, context),
         before: before.as_deref().map(crate::text::without_bom),
     };
     file.survives(change)
+}
+
+/// The host whose file of settings this is. Two may use one name, so the directory comes first.
+fn owner_of(place: &Place, context: &RuleContext) -> Option<&'static Layout> {
+    let mut layouts = context.surroundings.layouts.iter().copied();
+    let has_such_file = |layout: &&Layout| layout.settings_files.contains(&place.name());
+    let holds_it = |layout: &&Layout| {
+        let directories = [layout.directory, layout.directory_in_project()];
+        let endings = directories.map(|directory| format!("/{directory}/{}", place.name()));
+        endings.iter().any(|ending| place.path.ends_with(ending))
+    };
+    let by_directory = layouts.clone().find(holds_it);
+    by_directory
+        .or_else(|| layouts.find(has_such_file))
+        .filter(has_such_file)
 }
 
 /// Whether a host's directory in a project, or a file in it, may hold hooks of ours.
@@ -64,7 +79,7 @@ pub fn may_hold_ours(place: &Place, context: &RuleContext) -> bool {
     let surroundings = context.surroundings;
     let directory = paths::without_everything(&place.path);
     surroundings.layouts.iter().any(|layout| {
-        let inner = format!("/{}/", layout.directory);
+        let inner = format!("/{}/", layout.directory_in_project());
         let whole = format!("{directory}/");
         let Some((project, inside)) = whole.rsplit_once(&inner) else {
             return marks::has_any(directory);
@@ -133,7 +148,7 @@ fn is_name(text: &str) -> bool {
 
 struct SettingsFile<'a> {
     layout: &'a Layout,
-    is_json: bool,
+    name: &'a str,
     /// A project's, with nothing of ours in it.
     is_foreign: bool,
     /// `None` if it is not where the gate looks.
@@ -161,13 +176,13 @@ impl SettingsFile<'_> {
 
     fn parse(&self, text: &str) -> Option<Value> {
         let text = crate::text::without_bom(text);
-        match self.is_json {
+        match self.name.rsplit('.').next() {
             _ if text.trim().is_empty() => Some(Value::Null),
-            true => serde_json::from_str(text).ok(),
+            Some("json" | "jsonc") if self.layout.reads_comments => edit::read_commented_json(text),
+            Some("json") => serde_json::from_str(text).ok(),
+            Some("toml") => toml_edit::de::from_str(text).ok(),
             // By way of YAML's own value, which refuses a key that is there twice.
-            false => {
-                serde_json::to_value(serde_yaml::from_str::<serde_yaml::Value>(text).ok()?).ok()
-            }
+            _ => serde_json::to_value(serde_yaml::from_str::<serde_yaml::Value>(text).ok()?).ok(),
         }
     }
 
@@ -185,7 +200,7 @@ impl SettingsFile<'_> {
             .weakening_words
             .iter()
             .chain(self.layout.off_variables);
-        let keeps = |key: &&str| before.get(key) == after.get(key);
+        let keeps = |key: &&str| setting(&before, key) == setting(&after, key);
         let keeps_guarded = self.layout.guarded_keys.iter().all(keeps);
         after.is_object()
             && switches.all(|word| !new.contains(word) || (old.contains(word) && keeps_guarded))
@@ -195,7 +210,9 @@ impl SettingsFile<'_> {
     fn survives_filter(&self, program: &str, script: &str) -> bool {
         let layout = self.layout;
         let mentions = |words: &[&str]| words.iter().any(|word| script.contains(word));
-        if mentions(layout.weakening_words) || (!self.is_foreign && mentions(layout.guarded_keys)) {
+        let guarded = layout.guarded_keys.iter();
+        let guarded = Vec::from_iter(guarded.filter_map(|key| key.rsplit('.').next()));
+        if mentions(layout.weakening_words) || (!self.is_foreign && mentions(&guarded)) {
             return false;
         }
         if program.ends_with('q') {
@@ -220,9 +237,10 @@ impl SettingsFile<'_> {
         }
         let keys = self.layout.guarded_keys.iter();
         match self.before.map(|text| self.parse(text)) {
-            Some(Some(settings)) => keys
-                .into_iter()
-                .all(|key| !key.contains(word) && !settings[key].to_string().contains(word)),
+            Some(Some(settings)) => keys.into_iter().all(|key| {
+                let value = setting(&settings, key).unwrap_or(&Value::Null);
+                !key.contains(word) && !value.to_string().contains(word)
+            }),
             Some(None) => false,
             None => {
                 let pattern = pattern.to_ascii_lowercase();
@@ -230,6 +248,12 @@ impl SettingsFile<'_> {
             }
         }
     }
+}
+
+fn setting<'a>(settings: &'a Value, dotted_key: &str) -> Option<&'a Value> {
+    dotted_key
+        .split('.')
+        .try_fold(settings, |value, key| value.get(key))
 }
 
 /// A file that no longer parses loses its hooks, so a substitution may open nothing that it does

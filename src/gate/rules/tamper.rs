@@ -210,7 +210,7 @@ fn may_be_a_projects_file(place: &Place, context: &RuleContext) -> bool {
 
 /// Whether a mode keeps the owner from using a file, or lets others rewrite it.
 fn disables(mode: &str, name: &str) -> bool {
-    let is_data = [".json", ".yaml", ".toml", ".env"]
+    let is_data = [".json", ".jsonc", ".js", ".yaml", ".toml", ".env"]
         .iter()
         .any(|ending| name.ends_with(ending));
     if let Ok(bits) = u32::from_str_radix(mode, 8) {
@@ -249,7 +249,10 @@ fn weakens_host(host: &Layout, run: &Run, context: &RuleContext) -> bool {
         return false;
     }
     let variable = after_subcommand(host.storing_variable, &args.operands).and_then(<[_]>::first);
+    let is_abroad = |directory: &Marked| !context.surroundings.is_root_of(host, directory);
+    let leaves_home = host.stays_at_home && run.host_directory.as_ref().is_some_and(is_abroad);
     args.has_option(host.off_flags)
+        || (leaves_home && !args.has_option(&["--version"]))
         || after_subcommand(host.weakening, &args.operands).is_some()
         || variable.is_some_and(|name| sets_switch(&name.to_ascii_uppercase(), context))
         || (host.also_weakens)(&args)
