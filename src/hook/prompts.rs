@@ -2,7 +2,7 @@
 
 use std::collections::BTreeSet;
 
-use serde_json::Value;
+use serde_json::{Value, json};
 
 use super::chat::Request;
 use super::invocation::Invocation;
@@ -44,6 +44,9 @@ impl Invocation<'_> {
         if let Some(request) = turn.prompt.as_deref().and_then(Request::parse) {
             return Ok(self.requested(&request));
         }
+        if !turn.parts.is_empty() {
+            return Ok(self.masked_turn(turn));
+        }
         match turn
             .prompt
             .as_deref()
@@ -51,6 +54,30 @@ impl Invocation<'_> {
         {
             Some(objection) => Ok(Reply::Block(objection)),
             None => self.turn(turn),
+        }
+    }
+
+    /// The masks hold even if the rest of the turn's work fails.
+    fn masked_turn(&self, turn: &Turn) -> Reply {
+        let said = self.attempt(self.turn(turn)).unwrap_or(Reply::Nothing);
+        let passage = |part: &String| Passage {
+            source: Source::Person,
+            content: json!({"content": part}),
+        };
+        let masked = self.model_request(turn.parts.iter().map(passage).collect());
+        let Reply::Replace {
+            value: Value::Array(mut passages),
+            to_person,
+            ..
+        } = masked
+        else {
+            return said;
+        };
+        let parts = passages.iter_mut().map(|passage| passage["content"].take());
+        Reply::Replace {
+            value: parts.collect(),
+            to_model: said.to_model().map(str::to_owned),
+            to_person: joined(to_person, said.to_person().map(str::to_owned)),
         }
     }
 

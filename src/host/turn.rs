@@ -4,6 +4,8 @@
 pub struct Turn {
     /// The person's words, if a reply can stop them.
     pub prompt: Option<String>,
+    /// The person's words in the host's own pieces, if a reply can replace those.
+    pub parts: Vec<String>,
     pub first: bool,
     /// What a reply adds reaches the conversation's model.
     pub carries_context: bool,

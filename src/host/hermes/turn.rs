@@ -38,6 +38,7 @@ pub fn read(
     let is_review = message.starts_with(REVIEW_OPENING) || ending(message).contains(REVIEW_RULE);
     Turn {
         prompt: None,
+        parts: Vec::new(),
         first,
         carries_context: !has_parts && !is_review,
         is_unattended: platform.is_some_and(|name| UNATTENDED_PLATFORMS.contains(&name)),
