@@ -115,7 +115,7 @@ impl Auditing<'_> {
         unseen.truncate(REPORTS_A_TURN);
         let message = for_person(unseen.iter().map(|report| &**report));
         let conversations = self.host.conversations();
-        if message.is_some() && conversations.is_none_or(|host| host.is_watched()) {
+        if message.is_some() && conversations.is_some_and(|host| host.is_watched()) {
             for report in unseen {
                 report.wait.is_shown = true;
             }

@@ -24,10 +24,9 @@ const BRIEFLY: Duration = Duration::from_millis(100);
 
 impl Auditing<'_> {
     pub fn uses_model(&self) -> bool {
-        self.policy
-            .audit
-            .model
-            .unwrap_or(self.host.spec().abilities.audits_with_model)
+        let abilities = &self.host.spec().abilities;
+        let is_wanted = self.policy.audit.model;
+        abilities.has_auditor && is_wanted.unwrap_or(abilities.audits_with_model)
     }
 
     /// Queues a delegation. If that pushes another out, the log says so each time, and the

@@ -56,12 +56,13 @@ pub static FEATURES: [Feature; 12] = [
     feature("tool-log", "log.tool_calls", |policy, _| {
         policy.log.tool_calls
     }),
-    feature("model-audit", "audit.model", |policy, host| {
-        policy
-            .audit
-            .model
-            .unwrap_or(host.abilities.audits_with_model)
-    }),
+    Feature {
+        works_on: |host| host.abilities.has_auditor,
+        ..feature("model-audit", "audit.model", |policy, host| {
+            let is_wanted = policy.audit.model;
+            is_wanted.unwrap_or(host.abilities.audits_with_model)
+        })
+    },
     feature("hard-gate", "audit.wait", |policy, _| policy.audit.wait),
     Feature {
         works_on: |host| host.abilities.sends_back,

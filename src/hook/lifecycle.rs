@@ -211,6 +211,10 @@ impl Invocation<'_> {
         }
         let auditing = self.auditing();
         self.attempt(auditing.report_what_is_new(&self.conversations_work()));
+        // The next turn passes all this on through the model.
+        if !self.host.spec().abilities.tells_person {
+            return Ok(Reply::Nothing);
+        }
         let reports = auditing.show(&self.caller.session)?;
         Ok(say(None, joined(self.untold_notices(), reports)))
     }

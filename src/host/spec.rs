@@ -26,10 +26,18 @@ pub struct Abilities {
     /// It can put a call to the person.
     pub asks: bool,
     pub rewrites_input: bool,
+    /// A secret in a prompt is masked. Otherwise the prompt is stopped.
+    pub rewrites_prompts: bool,
+    /// It shows the person what a hook has to say to them.
+    pub tells_person: bool,
+    /// Its model can type into a running shell, which no hook sees, unless a setting forbids it.
+    pub has_unseen_input: bool,
     /// It can send a subagent back to work.
     pub sends_back: bool,
     /// Context that a hook adds reaches the model as a system message.
     pub context_has_system_authority: bool,
+    /// Its model can audit finished work.
+    pub has_auditor: bool,
     pub audits_with_model: bool,
     /// A payload's directory is the shell's own, and not just the agent process's.
     pub knows_shell_directory: bool,
@@ -94,8 +102,12 @@ impl Abilities {
     pub const NONE: Abilities = Abilities {
         asks: false,
         rewrites_input: false,
+        rewrites_prompts: false,
+        tells_person: false,
+        has_unseen_input: false,
         sends_back: false,
         context_has_system_authority: false,
+        has_auditor: false,
         audits_with_model: false,
         knows_shell_directory: false,
         has_profiles: false,

@@ -35,6 +35,8 @@ pub static SPEC: HostSpec = HostSpec {
     abilities: Abilities {
         asks: true,
         rewrites_input: true,
+        tells_person: true,
+        has_auditor: true,
         sends_back: true,
         context_has_system_authority: true,
         knows_shell_directory: true,

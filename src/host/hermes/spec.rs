@@ -25,6 +25,9 @@ pub static SPEC: HostSpec = HostSpec {
     tools: TOOLS,
     abilities: Abilities {
         asks: true,
+        rewrites_prompts: true,
+        tells_person: true,
+        has_auditor: true,
         audits_with_model: true,
         has_profiles: true,
         tools_keeping_masks: &["delegate_task", "mixture_of_agents", "todo", "todo_list"],
