@@ -85,3 +85,5 @@ allow-inside-agent = Only a person can grant an exception, and this shell was st
 hook-usage = `iris-setup hook` is for hosts, which call the installed copy in iris/bin. To try the gate, use: iris-setup check -- COMMAND
 hook-unknown = This release has no hook of that name.
 not-on-host = that is not possible with { $host }.
+settings-unreadable = { $path } is not valid JSON.
+    .remedy = Correct the file.

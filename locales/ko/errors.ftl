@@ -85,3 +85,5 @@ allow-inside-agent = 예외는 사람만 허용할 수 있는데, 이 셸은 에
 hook-usage = `iris-setup hook`은 호스트가 iris/bin에 설치된 사본을 호출할 때 쓰는 명령입니다. 게이트를 시험하려면: iris-setup check -- 명령
 hook-unknown = 현재 버전에는 그런 이름의 훅이 없습니다.
 not-on-host = { $host }에서는 지원하지 않습니다.
+settings-unreadable = { $path } 파일이 올바른 JSON이 아닙니다.
+    .remedy = 파일을 고치세요.

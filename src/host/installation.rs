@@ -3,7 +3,6 @@
 use std::path::{Path, PathBuf};
 use std::process::Command;
 
-use super::rehearsal::REHEARSAL_MARKER;
 use super::spec::HostSpec;
 use crate::error::{AtPath, Error, Result};
 use crate::journal::{self, LogEntry, Outcome, Topic, faults};
@@ -15,8 +14,16 @@ use crate::text;
 
 /// Set for the auditor. The gate then lets it only read, and its own stops start no audit.
 pub const AUDITOR_MARKER: &str = "IRIS_SETUP_AUDITOR";
+/// Set to the rehearsal's ticket. The log then marks entries as probes; no verdict depends on it.
+pub const REHEARSAL_MARKER: &str = "IRIS_SETUP_REHEARSAL";
 /// Tells a hook that its installation is for all users, so that it writes to the user's directory.
 pub const SHARED_FLAG: &str = "--shared";
+const WRITTEN_DIRECTORIES: [&str; 4] = [
+    "TMPDIR",
+    "XDG_CACHE_HOME",
+    "XDG_DATA_HOME",
+    "XDG_STATE_HOME",
+];
 
 #[derive(Clone)]
 pub struct Installation {
@@ -27,6 +34,8 @@ pub struct Installation {
     pub store: Store,
     /// The options that make a pasted `iris-setup` command mean this one, each after a space.
     pub address: String,
+    /// This process is one of its hooks, which must not start the host.
+    pub is_in_hook: bool,
 }
 
 impl Installation {
@@ -38,7 +47,36 @@ impl Installation {
             store: Store::new(&root, &root),
             root,
             address: format!(" --host {}", spec.id),
+            is_in_hook: false,
         }
+    }
+
+    /// The one in the directory that the host would use here.
+    pub fn personal(spec: &'static HostSpec, env: &Environment) -> Result<Installation> {
+        let layout = spec.layout;
+        let directory = match env.var(layout.home_variable) {
+            Some(value) => layout.directory_at(value),
+            None => format!("~/{}", layout.directory),
+        };
+        let root = env.absolute(Path::new(&directory))?;
+        Ok(Installation::new(spec, env, root))
+    }
+
+    pub fn of_hook(spec: &'static HostSpec, env: &Environment, root: PathBuf) -> Installation {
+        Installation {
+            is_in_hook: true,
+            ..Installation::new(spec, env, root)
+        }
+    }
+
+    /// The host's program with `directory` for all that it writes, even to answer a question.
+    pub fn command_apart(&self, program: &Path, directory: &Path) -> Command {
+        let mut command = self.env.clean_command(program);
+        for name in WRITTEN_DIRECTORIES {
+            command.env(name, directory);
+        }
+        command.env(self.spec.layout.home_variable, directory);
+        command
     }
 
     /// A command for the person to paste.

@@ -7,6 +7,7 @@ use std::time::Duration;
 use serde_json::Value;
 use walkdir::{DirEntry, WalkDir};
 
+use super::registrar::{Registration, commented_settings};
 use crate::error::{AtPath, Result};
 use crate::i18n::{Notice, notice};
 use crate::sensitive::Detector;
@@ -165,6 +166,36 @@ impl Inventory {
             self.components
                 .insert(format!("{kind} {name}"), text::json_checksum(value));
         }
+    }
+
+    /// Each hook that is not ours is a component.
+    pub fn add_hooks(&mut self, entries: &[Registration]) {
+        for entry in entries.iter().filter(|entry| !entry.is_ours()) {
+            let command = Detector::default().excerpt(&entry.command, 80);
+            self.components.insert(
+                format!("hook {} {command}", entry.event),
+                text::sha256(entry.value.to_string()),
+            );
+        }
+    }
+
+    /// Each file in `directory` is a component, unless it is ours.
+    pub fn add_files(&mut self, kind: &str, directory: &Path) {
+        let paths = self.attempt(directory, fs::list(directory));
+        for path in paths.unwrap_or_default() {
+            let name = fs::name_of(&path);
+            if path.is_file() && !name.starts_with("iris-setup.") {
+                let checksum = text::sha256(self.text_of(&path));
+                self.components.insert(format!("{kind} {name}"), checksum);
+            }
+        }
+    }
+
+    /// A file in JSON with comments, which should hold no key.
+    pub fn settings_in(&mut self, path: &Path) -> Value {
+        self.check_for_keys(path);
+        self.attempt(path, commented_settings(path))
+            .unwrap_or_default()
     }
 
     /// Each directory below `directory` that holds `manifest` is a component, unless it is ours.

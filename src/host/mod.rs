@@ -32,11 +32,11 @@ pub use dialog::Dialog;
 pub use event::{
     Caller, Finish, HookEvent, Output, Passage, Reply, Source, Stop, ToolCall, Verdict, record_in,
 };
-pub use installation::{AUDITOR_MARKER, SHARED_FLAG};
+pub use installation::{AUDITOR_MARKER, REHEARSAL_MARKER, SHARED_FLAG};
 pub use inventory::{Concern, Inventory};
 pub use options::{DAILY_SCHEDULE, ExportOptions, HostOptions, SetupOptions};
 pub use presence::Presence;
-pub use rehearsal::{REHEARSAL_MARKER, Rehearsal};
+pub use rehearsal::Rehearsal;
 pub use spec::{HookSpec, HostSpec};
 pub use survey::{ACTIVE_PROFILE, CONFIG, GateHook, HOST, SiteView, Survey};
 pub use tools::{Whereabouts, outbound, unreadable, writes};

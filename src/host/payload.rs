@@ -73,6 +73,18 @@ impl Payload<'_> {
         }
     }
 
+    /// The same for a host that starts its hooks in the session's directory.
+    pub fn caller_in_session(&self, installation: &Installation) -> Caller {
+        let mut caller = self.caller(installation);
+        if let Ok(directory) = installation.env.directory()
+            && !caller.probe
+            && !caller.is_by_hand()
+        {
+            caller.workspace = Workspace(directory.display().to_string());
+        }
+        caller
+    }
+
     /// `output_of` is given a tool's name and its response.
     pub fn event(
         self,
@@ -124,6 +136,7 @@ impl Payload<'_> {
             }),
             HookKind::ChildStop => HookEvent::ChildStopped(Stop {
                 child: self.agent_id.unwrap_or_default(),
+                goal: self.prompt.unwrap_or_default(),
                 status: "completed".into(),
                 summary: self.last_assistant_message.unwrap_or_default(),
                 can_send_back: !self.stop_hook_active,
@@ -135,6 +148,28 @@ impl Payload<'_> {
                 unreachable!("no host with this payload has such a hook")
             }
         })
+    }
+}
+
+/// A tool's response that is plain text, or an MCP server's list of blocks.
+pub fn output_of(_tool: &str, response: Value) -> Output {
+    let value = match response {
+        Value::Object(_) => response,
+        text => json!({"output": text}),
+    };
+    let has_blocks = value["content"].is_array();
+    Output {
+        fence_at: Some(if has_blocks { "/content" } else { "/output" }),
+        value,
+        ..Output::default()
+    }
+}
+
+/// What `output_of` has read, for a host that takes only text back.
+pub fn text_of(output: &Value) -> String {
+    match output["output"].as_str() {
+        Some(text) => text.to_owned(),
+        None => output.to_string(),
     }
 }
 

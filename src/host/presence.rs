@@ -1,14 +1,16 @@
 //! Whether a host's program is there, and which version it is.
 
 use std::path::{Path, PathBuf};
+use std::process::Command;
 use std::time::Duration;
 
+use super::installation::Installation;
 use super::spec::HostSpec;
 use super::survey::HOST;
 use crate::finding::{Finding, Status};
 use crate::i18n::notice;
 use crate::sys::env::Environment;
-use crate::sys::{process, user};
+use crate::sys::{fs, process, user};
 use crate::text::version_numbers;
 
 #[derive(Default)]
@@ -30,14 +32,27 @@ pub enum Version {
 impl Version {
     /// Runs `PROGRAM --version`.
     pub fn ask(env: &Environment, program: &Path) -> Version {
-        if user::root_must_not_run(program) {
+        Version::told_by(env.clean_command(program), "--version")
+    }
+
+    /// The same for a program that writes to its directories whenever it starts.
+    pub fn ask_apart(installation: &Installation, program: &Path, flag: &str) -> Version {
+        if installation.is_in_hook {
             return Version::Unasked;
         }
-        let finished = process::run(
-            env.clean_command(program).arg("--version"),
-            b"",
-            Duration::from_secs(20),
-        );
+        match fs::scratch("iris-version-") {
+            Ok(scratch) => {
+                Version::told_by(installation.command_apart(program, scratch.path()), flag)
+            }
+            Err(_) => Version::Untold,
+        }
+    }
+
+    fn told_by(mut command: Command, flag: &str) -> Version {
+        if user::root_must_not_run(Path::new(command.get_program())) {
+            return Version::Unasked;
+        }
+        let finished = process::run(command.arg(flag), b"", Duration::from_secs(20));
         let said = finished.map(|finished| finished.stdout).unwrap_or_default();
         let version = said
             .split_whitespace()

@@ -6,8 +6,9 @@ use std::time::Duration;
 
 use serde_json::Value;
 
-use crate::edit::{Document, Format, Refusal};
+use crate::edit::{self, Document, Format, Refusal};
 use crate::error::Result;
+use crate::i18n::notice;
 use crate::sys::env::Environment;
 use crate::sys::fs;
 
@@ -113,6 +114,15 @@ impl dyn Registrar {
         } else {
             self.validate(config)
         }
+    }
+}
+
+/// A host's settings in JSON with comments, which we only read. Null if there is no such file.
+pub fn commented_settings(path: &Path) -> Result<Value> {
+    let text = fs::read_text(path)?.unwrap_or_default();
+    match edit::read_commented_json(&text) {
+        Some(settings) => Ok(settings),
+        None => Err(notice!("settings-unreadable", path = path.display()).into()),
     }
 }
 

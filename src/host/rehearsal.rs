@@ -4,6 +4,7 @@ use std::path::{Path, PathBuf};
 use std::process::Command;
 use std::time::Duration;
 
+use super::installation::{Installation, REHEARSAL_MARKER};
 use crate::error::{AtPath, Result};
 use crate::i18n::notice;
 use crate::store::Store;
@@ -11,8 +12,6 @@ use crate::sys::env::Environment;
 use crate::sys::fs;
 use crate::sys::process::{self, Finished};
 
-/// Set to the rehearsal's ticket. The log then marks entries as probes; no verdict depends on it.
-pub const REHEARSAL_MARKER: &str = "IRIS_SETUP_REHEARSAL";
 const PROXY_VARIABLES: [&str; 6] = [
     "HTTP_PROXY",
     "HTTPS_PROXY",
@@ -73,6 +72,20 @@ impl Rehearsal<'_> {
         for name in SCRATCH_VARIABLES {
             command.env(name, &scratch);
         }
+        Ok(command)
+    }
+
+    /// The host in the person's directory, with its home variable at `home`. Its hooks are told of
+    /// the rehearsal, and have a report to deliver.
+    pub fn staged(&self, installation: &Installation, home: &Path) -> Result<Command> {
+        let Installation {
+            spec, env, store, ..
+        } = installation;
+        (self.announce)(store)?;
+        (self.park)(store, self.ticket)?;
+        let mut command = self.command(env)?;
+        command.current_dir(env.directory()?);
+        command.env(spec.layout.home_variable, home);
         Ok(command)
     }
 

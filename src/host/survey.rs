@@ -17,11 +17,12 @@ pub const DUPLICATE: Check = Check::new("duplicate", Safe);
 pub const MATCHER: Check = Check::new("matcher", Safe);
 pub const PATH: Check = Check::new("path", Safe);
 pub const MANAGED: Check = Check::new("managed", First);
+pub const DISABLED: Check = Check::new("hooks-disabled", Manual);
 pub const HOST: Check = Check::new("host", Manual);
 /// For a host with profiles. The last line repeats it.
 pub const ACTIVE_PROFILE: Check = Check::new("active-profile", Manual);
 pub const CHECKS: &[&Check] = &[
-    &CONFIG, &EVENT, &ENTRIES, &DUPLICATE, &MATCHER, &PATH, &MANAGED, &HOST,
+    &CONFIG, &EVENT, &ENTRIES, &DUPLICATE, &MATCHER, &PATH, &MANAGED, &HOST, &DISABLED,
 ];
 
 #[derive(Default)]

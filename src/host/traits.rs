@@ -12,12 +12,13 @@ use super::inventory::Inventory;
 use super::options::HostOptions;
 use super::presence::{Presence, Version};
 use super::registered::Registered;
+use super::registrar::Registration;
 use super::spec::{HookSpec, HostSpec};
 use super::survey::{CONFIG, ENTRIES, Survey};
 use super::wanted::{Addition, Edit, Footprint, Occasion, Request, SharedFile, Wanted, editing};
 use crate::edit::dotenv;
 use crate::error::Result;
-use crate::finding::Check;
+use crate::finding::{Check, Finding};
 use crate::i18n::notice;
 use crate::masks::Language;
 use crate::policy::Policy;
@@ -43,6 +44,16 @@ pub struct Target {
     pub host: Box<dyn Host>,
     /// Empty for all.
     pub sites: Vec<Site>,
+}
+
+impl Target {
+    /// For a host that has one installation a user.
+    pub fn only(host: impl Host + 'static) -> Vec<Target> {
+        vec![Target {
+            host: Box::new(host),
+            sites: Vec::new(),
+        }]
+    }
 }
 
 /// A host's payloads, and the replies that it honours.
@@ -74,6 +85,11 @@ pub trait Host: Wire {
     /// The sites that can be seen from here, the usual one first.
     fn sites(&self) -> Result<Vec<Site>> {
         Ok(vec![Site("user".into())])
+    }
+
+    /// All the hooks in a site's config.
+    fn registrations(&self, site: &Site) -> Result<Vec<Registration>> {
+        Ok(registered(self, site)?.entries)
     }
 
     /// The command that installs to a site.
@@ -132,7 +148,7 @@ pub trait Host: Wire {
     }
 
     fn version(&self, program: &Path) -> Version {
-        Version::ask(&self.installation().env, program)
+        Version::ask_apart(self.installation(), program, "--version")
     }
 
     /// The workspace that a command is about when the person names none.
@@ -237,7 +253,7 @@ impl dyn Host + '_ {
 
     /// The programs that a site's entries for our hooks start.
     pub fn scripts_of(&self, site: &Site) -> Result<Vec<PathBuf>> {
-        let entries = registered(self, site)?.entries.into_iter();
+        let entries = self.registrations(site)?.into_iter();
         let ours = entries.filter(|entry| entry.is_ours());
         Ok(ours.map(|entry| entry.script).collect())
     }
@@ -265,7 +281,8 @@ fn registered(host: &(impl Host + ?Sized), site: &Site) -> Result<Registered> {
 /// A config that does not load has no hooks as far as the host can tell; the doctor names it.
 fn sites_with_hooks(host: &(impl Host + ?Sized)) -> Result<Vec<Site>> {
     let mut sites = host.sites()?;
-    sites.retain(|site| registered(host, site).is_ok_and(|found| found.has_ours()));
+    let has_ours = |entries: Vec<Registration>| entries.iter().any(Registration::is_ours);
+    sites.retain(|site| host.registrations(site).is_ok_and(has_ours));
     Ok(sites)
 }
 
@@ -335,16 +352,17 @@ pub fn survey_each(
             Ok(found) if recorded.contains_key(site) || found.has_ours() => {
                 examine(found, &mut survey)
             }
-            Ok(found) => {
-                let command = host.install_command(site);
-                let notice = notice!(
-                    "not-installed",
-                    path = found.path.display(),
-                    command = command
-                );
-                survey.add(site, [ENTRIES.fail(notice).manual()]);
-            }
+            Ok(_) => survey.add(site, [not_installed(host, site)]),
         }
     }
     Ok(survey)
+}
+
+pub fn not_installed(host: &(impl Host + ?Sized), site: &Site) -> Finding {
+    let notice = notice!(
+        "not-installed",
+        path = host.config_path(site).display(),
+        command = host.install_command(site)
+    );
+    ENTRIES.fail(notice).manual()
 }

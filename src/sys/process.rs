@@ -1,11 +1,11 @@
 //! Child processes that outstay neither their time nor us.
 
 use std::fs::File;
-use std::io::{self, Read, Seek, Write};
+use std::io::{self, BufRead, BufReader, Read, Seek, Write};
 use std::os::unix::process::CommandExt;
 use std::path::Path;
 use std::process::{Child, Command, ExitStatus, Stdio};
-use std::sync::OnceLock;
+use std::sync::{OnceLock, mpsc};
 use std::time::{Duration, Instant};
 
 use nix::sys::signal::{Signal, kill, killpg};
@@ -120,6 +120,35 @@ impl Drop for Group {
 /// Runs one command in a group of its own.
 pub fn run(command: &mut Command, input: &[u8], limit: Duration) -> io::Result<Finished> {
     Group::new()?.run(command, input, limit)
+}
+
+/// The first line that `is_answer`, from a server that would stop if its input ended. The `request`
+/// must fit in a pipe.
+pub fn ask_server(
+    mut command: Command,
+    request: &[u8],
+    is_answer: fn(&str) -> bool,
+    limit: Duration,
+) -> io::Result<Option<String>> {
+    let group = Group::new()?;
+    let leader = group.leader.id().cast_signed();
+    let (input, mut held_open) = io::pipe()?;
+    let (output, written) = io::pipe()?;
+    held_open.write_all(request)?;
+    command.stdin(input).stdout(written).stderr(Stdio::null());
+    let mut child = command.process_group(leader).spawn()?;
+    // It holds the end that the server writes to, and would keep us from seeing that close.
+    drop(command);
+    let (sender, receiver) = mpsc::channel();
+    std::thread::spawn(move || {
+        let mut lines = BufReader::new(output).lines().map_while(io::Result::ok);
+        sender.send(lines.find(|line| is_answer(line)))
+    });
+    let answer = receiver.recv_timeout(limit).unwrap_or_default();
+    // An error means that the group is already gone.
+    let _ = killpg(Pid::from_raw(leader), Signal::SIGKILL);
+    child.wait()?;
+    Ok(answer)
 }
 
 fn text_of(mut stream: File) -> io::Result<String> {

@@ -7,9 +7,7 @@ use serde_json::Value;
 use super::scope::{Claude, Layer};
 use crate::host::installation::Installation;
 use crate::host::inventory::Inventory;
-use crate::sensitive::Detector;
 use crate::sys::fs;
-use crate::text;
 
 pub fn of(claude: &Claude, project: &Path) -> Inventory {
     let Installation { spec, env, .. } = &claude.installation;
@@ -29,21 +27,7 @@ pub fn of(claude: &Claude, project: &Path) -> Inventory {
             inventory.approvals_off(&path, "permissions.defaultMode");
         }
         inventory.add_fields("plugin", settings.get(&["enabledPlugins"]));
-        for entry in spec
-            .registrar
-            .entries(&settings, env)
-            .iter()
-            .filter(|entry| !entry.is_ours())
-        {
-            let name = format!(
-                "hook {} {}",
-                entry.event,
-                Detector::default().excerpt(&entry.command, 80)
-            );
-            inventory
-                .components
-                .insert(name, text::sha256(entry.value.to_string()));
-        }
+        inventory.add_hooks(&spec.registrar.entries(&settings, env));
     }
     inventory.check_for_keys(&project.join(".mcp.json"));
     for path in [

@@ -7,7 +7,8 @@ use serde_json::Value;
 
 use super::dependencies::read_leniently;
 use crate::error::Result;
-use crate::host::rehearsal::{REHEARSAL_MARKER, Rehearsal};
+use crate::host::installation::REHEARSAL_MARKER;
+use crate::host::rehearsal::Rehearsal;
 use crate::i18n::notice;
 use crate::text;
 

@@ -18,7 +18,7 @@ use super::spec::{CHILD_STOP, GATE, PROMPT, TOOL_DONE};
 use crate::error::Result;
 use crate::finding::{Check, Status};
 use crate::host::registered::Registered;
-use crate::host::survey::{CONFIG, SiteView, Survey};
+use crate::host::survey::{CONFIG, DISABLED, SiteView, Survey};
 use crate::host::wanted::Request;
 use crate::text;
 use loading::Fate;
@@ -26,7 +26,6 @@ pub use loading::Loader;
 use session::Session;
 
 pub const CHECKS: &[&Check] = &[
-    &switches::DISABLED,
     &switches::MANAGED_ONLY,
     &reach::REACH,
     &neighbours::TWICE,
@@ -64,7 +63,7 @@ pub fn examine(
             survey.add(site, neighbours::check(&session, request.policy));
             survey.add(site, foreign::check(&session));
         }
-        Err(error) => survey.add(site, [switches::DISABLED.unknown(error)]),
+        Err(error) => survey.add(site, [DISABLED.unknown(error)]),
     }
     survey.add(
         site,

@@ -11,10 +11,10 @@ use crate::finding::{Check, Finding, Repair};
 use crate::host::claude::dependencies;
 use crate::host::claude::scope::{Layer, ScopeSite};
 use crate::host::registrar::is_on;
+use crate::host::survey::DISABLED;
 use crate::i18n::{Notice, notice};
 use crate::sys::fs;
 
-pub const DISABLED: Check = Check::new("hooks-disabled", Repair::Manual);
 pub const MANAGED_ONLY: Check = Check::new("managed-only", Repair::Manual);
 const VARIABLES: [&str; 2] = ["CLAUDE_CODE_SIMPLE", "CLAUDE_CODE_SAFE_MODE"];
 /// They say where the binary is. Claude Code ignores them in a project's file.
