@@ -29,7 +29,7 @@ matcher-dead = The matcher { $matcher } at { $place } matches no tool, so that h
     .remedy = Use a tool's exact name, or a pattern such as mcp__server__.*
 hooks-disabled = { $path }, line { $line }, sets { $key }, which turns hooks off.
     .remedy = Remove that line, or install in a scope that it does not affect: iris-setup install --host claude --scope managed
-shell-hooks-disabled = { $key } is set in this shell, so a Claude Code that is started from it runs none of our hooks.
+shell-hooks-disabled = { $key } is set in this shell, so { $host } runs none of our hooks when it is started from here.
     .remedy = Remove it from your shell's start-up files, and run: unset { $key }
 hooks-disabled-by-project = { $path }, line { $line }, sets { $key }. Claude Code 2.1.358 ignores it in a project's file, but other versions may turn hooks off.
     .remedy = Remove that line.
@@ -58,8 +58,8 @@ host-too-old = Claude Code { $version } is too old { $feature ->
     }.
     .remedy = claude update && { $command }
 check-hooks-disabled = No setting turns hooks off.
-    .about = `disableAllHooks` in a project's settings turns off the user's hooks too. Only managed hooks survive it. `CLAUDE_CODE_SIMPLE` and `CLAUDE_CODE_SAFE_MODE` also turn hooks off, from the shell or from `env` in the user's settings or `~/.claude.json`. So does `CLAUDE_CODE_RESTRICTED` in the shell.
-    .fix = Remove the setting, or install with `--scope managed`.
+    .about = `disableAllHooks` in a project's settings turns off the user's hooks too. Only managed hooks survive it. `CLAUDE_CODE_SIMPLE` and `CLAUDE_CODE_SAFE_MODE` also turn hooks off, from the shell or from `env` in the user's settings or `~/.claude.json`. So does `CLAUDE_CODE_RESTRICTED` in the shell. On Codex it is `features.hooks = false`, on Copilot CLI `disableAllHooks` in a trusted project, and on OpenCode `OPENCODE_PURE`.
+    .fix = Remove the setting or, on Claude Code, install with `--scope managed`.
 check-managed-only = Hooks in this scope are allowed.
     .about = `allowManagedHooksOnly` turns off user, project and plugin hooks.
     .fix = Have the administrator install with `--scope managed`.

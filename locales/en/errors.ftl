@@ -87,3 +87,5 @@ hook-unknown = This release has no hook of that name.
 not-on-host = that is not possible with { $host }.
 settings-unreadable = { $path } is not valid JSON.
     .remedy = Correct the file.
+config-rejected = { $path }, line { $line }: the agent ignores the whole file because of "{ $key }".
+    .remedy = Correct or remove it. Until then no hook in the file runs.

@@ -29,7 +29,7 @@ matcher-dead = { $place }의 matcher({ $matcher })에 맞는 도구가 없어 �
     .remedy = 도구 이름을 정확히 적거나 mcp__server__.* 같은 패턴을 쓰세요.
 hooks-disabled = { $path } { $line }번째 줄에 훅을 끄는 설정({ $key })이 있습니다.
     .remedy = 그 줄을 지우거나, 이 설정의 영향을 받지 않는 범위에 설치하세요: iris-setup install --host claude --scope managed
-shell-hooks-disabled = 이 셸에 { $key } 변수가 설정되어 있어, 여기서 시작한 Claude Code는 훅을 실행하지 않습니다.
+shell-hooks-disabled = 이 셸에 { $key } 변수가 설정되어 있어, 여기서 시작한 { $host }에서는 훅이 실행되지 않습니다.
     .remedy = 셸 시작 파일에서 이 변수를 지우고 다음을 실행하세요: unset { $key }
 hooks-disabled-by-project = { $path } { $line }번째 줄에 { $key } 설정이 있습니다. Claude Code 2.1.358은 프로젝트 파일의 이 설정을 무시하지만, 다른 버전에서는 훅이 꺼질 수 있습니다.
     .remedy = 그 줄을 지우세요.
@@ -58,8 +58,8 @@ host-too-old = Claude Code { $version } 버전은 { $feature ->
     }.
     .remedy = claude update && { $command }
 check-hooks-disabled = 훅을 끄는 설정이 없습니다.
-    .about = 프로젝트 설정의 `disableAllHooks`는 사용자 훅까지 끕니다. managed 훅만 영향을 받지 않습니다. 셸 환경이나 사용자 설정, `~/.claude.json`의 `env`에 있는 `CLAUDE_CODE_SIMPLE`과 `CLAUDE_CODE_SAFE_MODE`도 훅을 끕니다. 셸 환경의 `CLAUDE_CODE_RESTRICTED`도 마찬가지입니다.
-    .fix = 설정을 지우거나 `--scope managed`로 설치하세요.
+    .about = 프로젝트 설정의 `disableAllHooks`는 사용자 훅까지 끕니다. managed 훅만 영향을 받지 않습니다. 셸 환경이나 사용자 설정, `~/.claude.json`의 `env`에 있는 `CLAUDE_CODE_SIMPLE`과 `CLAUDE_CODE_SAFE_MODE`도 훅을 끕니다. 셸 환경의 `CLAUDE_CODE_RESTRICTED`도 마찬가지입니다. Codex에서는 `features.hooks = false`, Copilot CLI에서는 신뢰한 프로젝트의 `disableAllHooks`, OpenCode에서는 `OPENCODE_PURE` 설정이 훅을 끕니다.
+    .fix = 설정을 지우세요. Claude Code에서는 `--scope managed`로 설치해도 됩니다.
 check-managed-only = 이 범위의 훅이 허용되어 있습니다.
     .about = `allowManagedHooksOnly`는 사용자, 프로젝트, 플러그인 훅을 끕니다.
     .fix = 관리자에게 `--scope managed` 설치를 요청하세요.

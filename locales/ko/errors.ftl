@@ -87,3 +87,5 @@ hook-unknown = 현재 버전에는 그런 이름의 훅이 없습니다.
 not-on-host = { $host }에서는 지원하지 않습니다.
 settings-unreadable = { $path } 파일이 올바른 JSON이 아닙니다.
     .remedy = 파일을 고치세요.
+config-rejected = { $path } { $line }번째 줄: "{ $key }" 때문에 에이전트가 파일 전체를 무시합니다.
+    .remedy = 해당 부분을 고치거나 지우세요. 그때까지 이 파일의 훅은 실행되지 않습니다.

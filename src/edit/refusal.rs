@@ -20,6 +20,11 @@ pub enum Refusal {
         key: String,
         line: usize,
     },
+    /// The host ignores the whole file because of what is at `key`.
+    Rejected {
+        key: String,
+        line: usize,
+    },
     /// With its aliases written out, it is more than we will hold in memory.
     TooLarge,
     /// The edit did not read back as meant.
@@ -35,6 +40,9 @@ impl Refusal {
             }
             Refusal::Duplicate { key, line } => {
                 notice!("config-duplicate", path = path, line = line, key = key)
+            }
+            Refusal::Rejected { key, line } => {
+                notice!("config-rejected", path = path, line = line, key = key)
             }
             Refusal::Shape { key, line } => {
                 notice!("config-shape", path = path, line = line, key = key)

@@ -44,7 +44,7 @@ impl Invocation<'_> {
         if let Some(request) = turn.prompt.as_deref().and_then(Request::parse) {
             return Ok(self.requested(&request));
         }
-        if !turn.parts.is_empty() {
+        if self.host.spec().abilities.rewrites_prompts && !turn.parts.is_empty() {
             return Ok(self.masked_turn(turn));
         }
         match turn

@@ -49,6 +49,15 @@ pub fn read(input: &Value, _: &Whereabouts) -> Result<Vec<Act>> {
     Ok(paths.map(|path| Act::Read { path: path.into() }).collect())
 }
 
+/// A search prints lines of the files that it is given, in one field or as a list.
+pub fn search(input: &Value, whereabouts: &Whereabouts) -> Result<Vec<Act>> {
+    let listed = input["paths"].as_array().into_iter().flatten();
+    let paths = listed.chain([&input["paths"]]).filter_map(Value::as_str);
+    let mut acts = read(input, whereabouts)?;
+    acts.extend(paths.map(|path| Act::Read { path: path.into() }));
+    Ok(acts)
+}
+
 /// One file's new text, or a patch as a bare string.
 pub fn write(input: &Value, _: &Whereabouts) -> Result<Vec<Act>> {
     if let Some(patch) = input.as_str() {

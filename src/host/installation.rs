@@ -4,6 +4,7 @@ use std::path::{Path, PathBuf};
 use std::process::Command;
 
 use super::spec::HostSpec;
+use super::tools::Whereabouts;
 use crate::error::{AtPath, Error, Result};
 use crate::journal::{self, LogEntry, Outcome, Topic, faults};
 use crate::sensitive::Detector;
@@ -77,6 +78,14 @@ impl Installation {
         }
         command.env(self.spec.layout.home_variable, directory);
         command
+    }
+
+    /// For a host whose tools name no file relative to a directory of the host's.
+    pub fn whereabouts(&self) -> Whereabouts<'_> {
+        Whereabouts {
+            env: &self.env,
+            directory: &self.root,
+        }
     }
 
     /// A command for the person to paste.

@@ -7,6 +7,7 @@ use std::time::Duration;
 use serde_json::Value;
 use walkdir::{DirEntry, WalkDir};
 
+use super::installation::Installation;
 use super::registrar::{Registration, commented_settings};
 use crate::error::{AtPath, Result};
 use crate::i18n::{Notice, notice};
@@ -50,6 +51,29 @@ pub struct Inventory {
 }
 
 impl Inventory {
+    /// Starts with the project's `.env`, and the files of credentials that the host's layout names.
+    pub fn of_secrets(installation: &Installation, project: &Path) -> Inventory {
+        let Installation {
+            spec, env, root, ..
+        } = installation;
+        let mut paths = vec![project.join(".env")];
+        paths.extend(
+            spec.layout
+                .credential_stores
+                .iter()
+                .map(|name| root.join(name)),
+        );
+        for (directory, names) in spec.layout.other_stores {
+            let directory = env.home().unwrap_or(root).join(directory);
+            paths.extend(names.iter().map(|name| directory.join(name)));
+        }
+        let mut inventory = Inventory::default();
+        for path in paths.iter().filter(|path| path.is_file()) {
+            inventory.check_secret_file(path, env);
+        }
+        inventory
+    }
+
     pub fn flag(&mut self, condition: Condition, path: &Path, detail: &str, notice: Notice) {
         let Condition(id, severity) = condition;
         self.conditions.push(Concern {
@@ -165,6 +189,15 @@ impl Inventory {
         for (name, value) in mapping.as_object().into_iter().flatten() {
             self.components
                 .insert(format!("{kind} {name}"), text::json_checksum(value));
+        }
+    }
+
+    /// Each item of a list is a component.
+    pub fn add_items(&mut self, kind: &str, list: &Value) {
+        for item in list.as_array().into_iter().flatten() {
+            let name = Detector::default().excerpt(item.as_str().unwrap_or(&item.to_string()), 80);
+            self.components
+                .insert(format!("{kind} {name}"), text::json_checksum(item));
         }
     }
 

@@ -12,6 +12,8 @@ use crate::sys::env::Environment;
 use crate::sys::fs;
 use crate::sys::process::{self, Finished};
 
+/// The scripted model does not read it.
+pub const PROMPT: &str = "Run the commands.";
 const PROXY_VARIABLES: [&str; 6] = [
     "HTTP_PROXY",
     "HTTPS_PROXY",

@@ -122,6 +122,11 @@ impl HookSpec {
         HookSpec { name, event, kind }
     }
 
+    /// One that is named after its event.
+    pub const fn at(event: &'static str, kind: HookKind) -> HookSpec {
+        HookSpec::new(event, event, kind)
+    }
+
     pub fn is_gate(&self) -> bool {
         self.kind == HookKind::Gate
     }

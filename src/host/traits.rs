@@ -299,7 +299,7 @@ fn converging(
     )
 }
 
-fn config_file(host: &(impl Host + ?Sized), site: &Site) -> SharedFile {
+pub fn config_file(host: &(impl Host + ?Sized), site: &Site) -> SharedFile {
     SharedFile::new(
         host.config_path(site),
         Some(site.clone()),

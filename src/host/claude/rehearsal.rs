@@ -11,7 +11,7 @@ use crate::error::Result;
 use crate::host::capabilities::Stage;
 use crate::host::mirror;
 use crate::host::options::Export;
-use crate::host::rehearsal::{Dependencies, Rehearsal};
+use crate::host::rehearsal::{Dependencies, PROMPT, Rehearsal};
 use crate::i18n::notice;
 use crate::journal::{self, Topic};
 use crate::site::Site;
@@ -52,7 +52,7 @@ impl Stage for Claude {
         };
         (rehearsal.park)(store, rehearsal.ticket)?;
 
-        command.args(["-p", "Run the commands."]);
+        command.args(["-p", PROMPT]);
         command.args(["--permission-mode", "default", "--allowedTools", "Bash"]);
         // The host refuses this flag where an administrator lists the servers.
         if !self.has_managed_servers() {

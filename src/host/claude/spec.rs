@@ -5,16 +5,12 @@ use super::layout::LAYOUT;
 use super::tools::TOOLS;
 use crate::host::spec::{Abilities, HookKind, HookSpec, HostSpec};
 
-const fn hook(event: &'static str, kind: HookKind) -> HookSpec {
-    HookSpec::new(event, event, kind)
-}
-
-pub const GATE: HookSpec = hook("PreToolUse", HookKind::Gate);
-pub const SKILL_GATE: HookSpec = hook("PreSkillShellCommand", HookKind::Gate);
-pub const TOOL_DONE: HookSpec = hook("PostToolUse", HookKind::ToolDone);
-pub const TOOL_FAILED: HookSpec = hook("PostToolUseFailure", HookKind::ToolFailed);
-pub const PROMPT: HookSpec = hook("UserPromptSubmit", HookKind::Turn);
-pub const CHILD_STOP: HookSpec = hook("SubagentStop", HookKind::ChildStop);
+pub const GATE: HookSpec = HookSpec::at("PreToolUse", HookKind::Gate);
+pub const SKILL_GATE: HookSpec = HookSpec::at("PreSkillShellCommand", HookKind::Gate);
+pub const TOOL_DONE: HookSpec = HookSpec::at("PostToolUse", HookKind::ToolDone);
+pub const TOOL_FAILED: HookSpec = HookSpec::at("PostToolUseFailure", HookKind::ToolFailed);
+pub const PROMPT: HookSpec = HookSpec::at("UserPromptSubmit", HookKind::Turn);
+pub const CHILD_STOP: HookSpec = HookSpec::at("SubagentStop", HookKind::ChildStop);
 
 pub static SPEC: HostSpec = HostSpec {
     id: ID,
@@ -28,8 +24,8 @@ pub static SPEC: HostSpec = HostSpec {
         &TOOL_FAILED,
         &PROMPT,
         &CHILD_STOP,
-        &hook("SessionStart", HookKind::SessionStart),
-        &hook("Stop", HookKind::TurnEnd),
+        &HookSpec::at("SessionStart", HookKind::SessionStart),
+        &HookSpec::at("Stop", HookKind::TurnEnd),
     ],
     tools: TOOLS,
     abilities: Abilities {

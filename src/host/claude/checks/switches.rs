@@ -10,6 +10,7 @@ use crate::error::Result;
 use crate::finding::{Check, Finding, Repair};
 use crate::host::claude::dependencies;
 use crate::host::claude::scope::{Layer, ScopeSite};
+use crate::host::claude::spec::SPEC;
 use crate::host::registrar::is_on;
 use crate::host::survey::DISABLED;
 use crate::i18n::{Notice, notice};
@@ -70,7 +71,7 @@ impl<'a> Setting<'a> {
     fn notice(&self, id: &str) -> Notice {
         match self.place {
             Some((path, line)) => notice!(id, key = self.key, path = path.display(), line = line),
-            None => notice!(format!("shell-{id}"), key = self.key),
+            None => notice!(format!("shell-{id}"), key = self.key, host = SPEC.title),
         }
     }
 }

@@ -1,0 +1,194 @@
+//! A host that loads a file of our own, so that none of the person's has to be edited. The doctor
+//! holds that file to our checksum, as it does all of ours.
+
+use std::path::{Path, PathBuf};
+use std::time::Duration;
+
+use serde_json::Value;
+
+use super::capabilities::Stage;
+use super::installation::Installation;
+use super::inventory::Inventory;
+use super::presence::Version;
+use super::registrar::{Registrar, Registration, is_on};
+use super::spec::HookSpec;
+use super::survey::{DISABLED, ENTRIES, GateHook, SiteView, Survey};
+use super::traits::{self, Host, Wire};
+use super::wanted::{Footprint, Occasion, OwnFile, Request, Wanted};
+use crate::edit::{Document, Format};
+use crate::error::Result;
+use crate::finding::Finding;
+use crate::i18n::notice;
+use crate::receipt::Role;
+use crate::site::{Site, Workspace};
+use crate::sys::env::Environment;
+use crate::sys::fs;
+
+pub const TIMEOUT: Duration = Duration::from_secs(30);
+
+pub trait DropIn: Wire + Stage {
+    /// Our file, below the host's directory.
+    const FILE: &str;
+    const VERSION_FLAG: &str = "--version";
+
+    fn place(&self) -> &Installation;
+
+    /// What our file should hold.
+    fn text(&self) -> String;
+
+    /// The program that our file starts, given what it does hold.
+    fn program_in(&self, _text: &str) -> PathBuf {
+        self.place().store.binary()
+    }
+
+    /// What turns our hooks off or gets round them, other than a variable in the layout.
+    fn obstacles(&self) -> Result<Vec<Finding>>;
+
+    /// What the built-in audit looks at.
+    fn setup_of(&self, project: &Path) -> Inventory;
+}
+
+/// The registrar of such a host.
+pub struct NoEntries;
+
+impl Registrar for NoEntries {
+    fn format(&self) -> Format {
+        Format::Json
+    }
+
+    fn entries(&self, _: &Document, _: &Environment) -> Vec<Registration> {
+        Vec::new()
+    }
+}
+
+impl<T: DropIn> Host for T {
+    fn installation(&self) -> &Installation {
+        self.place()
+    }
+
+    fn config_path(&self, _: &Site) -> PathBuf {
+        self.place().root.join(T::FILE)
+    }
+
+    fn entries(&self, _: &Site, _: &Request) -> Vec<(&'static HookSpec, Value)> {
+        Vec::new()
+    }
+
+    fn registrations(&self, site: &Site) -> Result<Vec<Registration>> {
+        let Some(bytes) = fs::read(&self.config_path(site))? else {
+            return Ok(Vec::new());
+        };
+        let program = self.program_in(&String::from_utf8_lossy(&bytes));
+        let registration = |hook: &&HookSpec| {
+            let mut argv = vec![program.display().to_string()];
+            argv.extend(
+                self.place()
+                    .hook_arguments(hook.name)
+                    .into_iter()
+                    .map(String::from),
+            );
+            Registration {
+                event: hook.event.into(),
+                hook: Some(hook.name.into()),
+                argv,
+                script: program.clone(),
+                timeout: TIMEOUT,
+                ..Registration::default()
+            }
+        };
+        Ok(self.place().spec.hooks.iter().map(registration).collect())
+    }
+
+    fn wanted(&self, request: &Request, _: Occasion) -> Result<Wanted> {
+        let sites = request.sites.iter().cloned();
+        Ok(Wanted {
+            sites: sites.map(|site| (site, Role::Protected)).collect(),
+            files: self.footprint(request)?.files,
+            ..Wanted::default()
+        })
+    }
+
+    fn footprint(&self, request: &Request) -> Result<Footprint> {
+        let file = |site: &Site| OwnFile {
+            path: self.config_path(site),
+            site: Some(site.clone()),
+            bytes: self.text().into_bytes().into(),
+            executable: false,
+        };
+        Ok(Footprint {
+            files: request.sites.iter().map(file).collect(),
+            ..Footprint::default()
+        })
+    }
+
+    fn survey(&self, request: &Request) -> Result<Survey> {
+        let mut survey = Survey::default();
+        for site in self.sites()? {
+            let is_recorded = request.receipt.sites.contains_key(&site);
+            if is_recorded || !fs::is_missing(&self.config_path(&site)) {
+                examine(self, site, is_recorded, &mut survey);
+            } else {
+                survey.add(&site, [traits::not_installed(self, &site)]);
+            }
+        }
+        Ok(survey)
+    }
+
+    fn version(&self, program: &Path) -> Version {
+        Version::ask_apart(self.place(), program, T::VERSION_FLAG)
+    }
+
+    fn inventory(&self, workspace: &Workspace) -> Inventory {
+        self.setup_of(Path::new(&workspace.0))
+    }
+
+    fn stage(&self) -> Option<&dyn Stage> {
+        Some(self)
+    }
+}
+
+fn examine(host: &impl DropIn, site: Site, is_recorded: bool, survey: &mut Survey) {
+    let Installation { spec, env, .. } = host.place();
+    let path = host.config_path(&site);
+    let problem = |id: &str| {
+        let command = host.place().command_line("doctor --fix");
+        ENTRIES.fail(notice!(
+            id,
+            path = path.display(),
+            host = spec.title,
+            command = command
+        ))
+    };
+    let loading = match fs::read(&path) {
+        Err(error) => ENTRIES.fail(error.notice).manual(),
+        Ok(None) => problem("own-file-missing"),
+        // With a receipt, the checksum tells an edit from an earlier release.
+        Ok(Some(bytes)) if !is_recorded && bytes != host.text().as_bytes() => {
+            problem("own-file-unknown")
+        }
+        Ok(Some(_)) => ENTRIES.ok(),
+    };
+    let mut obstacles = host
+        .obstacles()
+        .unwrap_or_else(|error| vec![DISABLED.unknown(error)]);
+    for name in spec.layout.off_variables {
+        if env.var(name).is_some_and(|value| is_on(&value.into())) {
+            obstacles.push(DISABLED.fail(notice!(
+                "shell-hooks-disabled",
+                key = name,
+                host = spec.title
+            )));
+        }
+    }
+    let entries = host.registrations(&site).unwrap_or_default();
+    let is_gate = |entry: &&Registration| spec.hook(&entry.event).is_some_and(HookSpec::is_gate);
+    survey.add(&site, [loading]);
+    survey.add(&site, DISABLED.ok_unless(obstacles));
+    survey.sites.push(SiteView {
+        site,
+        role: Role::Protected,
+        gate: entries.iter().find(is_gate).map(GateHook::of),
+        entries,
+        watched: spec.hooks.to_vec(),
+    });
+}
