@@ -14,6 +14,7 @@ mod output;
 mod payload;
 mod projects;
 mod prompts;
+mod sightings;
 
 use std::io::Write;
 use std::panic::{self, AssertUnwindSafe};
@@ -132,6 +133,9 @@ fn respond(host: &dyn Host, hook: &'static HookSpec) -> Result<Reply> {
     if caller.synthetic && !hook.is_gate() {
         return Ok(Reply::Nothing);
     }
+    if sightings::is_repeat(host, &caller) {
+        return Ok(Reply::Nothing);
+    }
     let store = host.store();
     caller.synthetic |= host.installation().is_rehearsing();
     if !(caller.synthetic || caller.probe || caller.is_by_hand()) {
@@ -170,6 +174,7 @@ fn respond(host: &dyn Host, hook: &'static HookSpec) -> Result<Reply> {
             invocation.start(self_check)
         }
         HookEvent::Command { words, blocks } => invocation.command(&words, &blocks),
+        HookEvent::Unimportant => Reply::Nothing,
         HookEvent::TurnEnded => invocation.with_leaks(invocation.turn_ended()?),
         HookEvent::ModelRequest(messages) => {
             invocation.confirm_reports(&messages);

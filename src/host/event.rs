@@ -2,6 +2,7 @@
 
 use std::path::PathBuf;
 
+use jiff::Timestamp;
 use serde::Deserialize;
 use serde_json::Value;
 use serde_json::value::RawValue;
@@ -43,6 +44,21 @@ pub struct Caller {
     pub chat_command: Option<&'static str>,
     /// The message is a person's own, and they may approve calls here.
     pub may_decide: bool,
+    pub sighting: Option<Sighting>,
+}
+
+/// A host that loads another's hooks too can bring one event to two of our installations.
+#[derive(Clone, Debug)]
+pub enum Sighting {
+    /// By its own hooks, which run first, in this session.
+    First(String),
+    /// By the other's.
+    Second {
+        /// The id of the host that calls.
+        host: &'static str,
+        session: String,
+        time: Timestamp,
+    },
 }
 
 pub struct ToolCall {
@@ -130,6 +146,8 @@ pub enum HookEvent {
         self_check: bool,
     },
     TurnEnded,
+    /// It shares its hook with one that matters.
+    Unimportant,
     /// The messages about to go to the model.
     ModelRequest(Vec<Passage>),
     /// The words after our slash command, and the ids of the blocks in that chat.

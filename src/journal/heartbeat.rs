@@ -1,6 +1,6 @@
 //! When each hook last fired for real: the modification time of an empty file.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::time::SystemTime;
 
 use jiff::Timestamp;
@@ -19,8 +19,11 @@ fn path(store: &Store, site: &str, hook: &str) -> PathBuf {
 
 /// If this fails, the doctor says that the hook has not been seen firing.
 pub fn beat(store: &Store, site: &str, hook: &str) {
-    let _ = fs::open_append(&path(store, site, hook))
-        .and_then(|file| file.set_modified(SystemTime::now()));
+    touch(&path(store, site, hook));
+}
+
+pub(super) fn touch(path: &Path) {
+    let _ = fs::open_append(path).and_then(|file| file.set_modified(SystemTime::now()));
 }
 
 pub fn last(store: &Store, site: &str, hook: &str) -> Option<Timestamp> {

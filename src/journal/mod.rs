@@ -9,6 +9,7 @@ pub mod heartbeat;
 mod log;
 pub mod memory;
 pub mod notes;
+pub mod seen;
 mod tidy;
 pub mod told;
 pub mod untold;

@@ -2,7 +2,7 @@
 
 use std::time::Duration;
 
-use super::{heartbeat, notes, told};
+use super::{heartbeat, notes, seen, told};
 use crate::error::Result;
 use crate::store::Store;
 use crate::sys::{clock, fs};
@@ -20,6 +20,7 @@ pub fn tidy(store: &Store) -> Result<()> {
     fs::remove_older(&told::directory(store), clock::before(30 * DAY))?;
     fs::remove_older(&notes::directory(store), clock::before(30 * DAY))?;
     fs::remove_older(&heartbeat::directory(store), clock::before(365 * DAY))?;
+    fs::remove_older(&seen::directory(store), yesterday)?;
     for path in fs::list(&store.state())? {
         let name = fs::name_of(&path);
         let is_left_over = name.starts_with(fs::TEMPORARY_PREFIX) || name.starts_with("rehearsal-");

@@ -6,8 +6,9 @@ use serde_json::{Value, json};
 use super::spec::PROMPT;
 use crate::error::Result;
 use crate::gate::Act;
-use crate::host::event::Reply;
+use crate::host::event::{Reply, Sighting};
 use crate::host::file_tools;
+use crate::host::payload::Payload;
 use crate::host::spec::HookSpec;
 use crate::host::tools::Does::{Custom, Shell};
 use crate::host::tools::{ToolSpec, Tools, Whereabouts, local, text_field};
@@ -79,6 +80,18 @@ impl Guest {
     /// Cursor lets a call through that it should have asked about.
     pub fn can_ask(self) -> bool {
         self != Guest::Cursor
+    }
+
+    /// Copilot may have hooks of ours too. A Claude Code that it has started sends no time.
+    pub fn sighting(self, payload: &Payload) -> Option<Sighting> {
+        if self != Guest::Copilot {
+            return None;
+        }
+        Some(Sighting::Second {
+            host: "copilot",
+            session: payload.session_id.clone()?,
+            time: payload.timestamp.as_ref()?.as_str()?.parse().ok()?,
+        })
     }
 
     /// The fields that go beside Claude Code's. They never replace those, because a Claude Code

@@ -27,6 +27,7 @@ impl Wire for Claude {
             can_ask: self.guest.get().is_none_or(Guest::can_ask),
             chat_command: Some("iris"),
             may_decide: payload.agent_id.is_none() && is_typed(payload.prompt.as_deref(), env),
+            sighting: self.guest.get().and_then(|guest| guest.sighting(&payload)),
             ..payload.caller(&self.installation)
         };
         if let Some(project) = env.var("CLAUDE_PROJECT_DIR") {

@@ -98,6 +98,7 @@ impl Wire for Hermes {
             session.clone()
         };
         let caller = Caller {
+            sighting: None,
             workspace: Workspace(profile.name.clone()),
             agent: if in_subagent { subagent } else { String::new() },
             cwd: payload.cwd.unwrap_or_default(),
