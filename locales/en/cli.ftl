@@ -19,8 +19,8 @@ more-files = { $count ->
         [one] … and 1 more file
        *[other] … and { $count } more files
     }
-note-needs-consent = With consent, approvals and the plugin are written too. Add --accept-hooks to see them.
-consent-intro = Hermes runs a hook only with your consent. These would run as you, whenever their event fires:
+note-needs-consent = With consent, more is written: its record, and any plugin. Add --accept-hooks to see that.
+consent-intro = { $host } runs a hook only with your consent. These would run as you, whenever their event fires:
 ask-consent = Allow these hooks to run?
 ask-apply = Apply these changes?
 applied = Done.
@@ -45,6 +45,7 @@ feature-tool-log = Log every tool call, as evidence for audits
 feature-model-audit = Have a model audit delegated work (uses tokens)
 feature-hard-gate = Wait for the audit before the next turn
 feature-send-back = Send a subagent back once to fix what the audit finds
+feature-lock-shell-input = Codex: no typing into a running shell, which the gate cannot see
 feature-plugin = Hermes plugin: needed for the masks, the TUI and the dashboard
 feature-daily = Audit every day at 09:00
 

@@ -13,7 +13,7 @@ verb-chmod = 권한 변경
 verb-run = 실행
 more-files = … 외 파일 { $count }개
 note-needs-consent = 동의하면 동의 기록과 플러그인도 함께 설치합니다. 그 내용까지 보려면 --accept-hooks를 붙이세요.
-consent-intro = Hermes는 동의한 훅만 실행합니다. 다음 훅은 해당 이벤트가 발생할 때마다 사용자 권한으로 실행됩니다:
+consent-intro = { $host }에서는 동의한 훅만 실행됩니다. 다음 훅은 해당 이벤트가 발생할 때마다 사용자 권한으로 실행됩니다:
 ask-consent = 위 훅의 실행을 허용할까요?
 ask-apply = 이대로 적용할까요?
 applied = 완료했습니다.
@@ -36,6 +36,7 @@ feature-tool-log = 감사 근거로 모든 도구 호출 기록하기
 feature-model-audit = 위임 작업을 모델로 감사하기 (토큰 사용)
 feature-hard-gate = 감사가 끝난 뒤에 다음 턴 진행하기
 feature-send-back = 감사에서 문제가 나오면 서브에이전트에게 한 번 수정 요청하기
+feature-lock-shell-input = Codex: 게이트가 볼 수 없는, 실행 중인 셸에 대한 입력 막기
 feature-plugin = Hermes 플러그인: 마스킹과 TUI·대시보드 보호에 필요
 feature-daily = 매일 09:00에 감사하기
 

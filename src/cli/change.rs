@@ -101,7 +101,7 @@ pub fn converge(
     if !goal.consent && !common.dry_run && prompt::is_possible(common) {
         let commands = install::converge(host, &goal)?.needs_consent;
         if !commands.is_empty() {
-            output.paragraph("", &t!("consent-intro"));
+            output.paragraph("", &t!("consent-intro", host = host.spec().title));
             commands
                 .iter()
                 .for_each(|command| output.line(&format!("  {command}")));

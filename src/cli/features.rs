@@ -36,7 +36,7 @@ const fn feature(
     }
 }
 
-pub static FEATURES: [Feature; 12] = [
+pub static FEATURES: [Feature; 13] = [
     feature("prompts", "guards.prompts", |policy, _| {
         policy.guards.prompts
     }),
@@ -68,6 +68,12 @@ pub static FEATURES: [Feature; 12] = [
         works_on: |host| host.abilities.sends_back,
         ..feature("send-back", "audit.send_back", |policy, _| {
             policy.audit.send_back
+        })
+    },
+    Feature {
+        works_on: |host| host.abilities.has_unseen_input,
+        ..feature("lock-shell-input", "setup.lock_shell_input", |policy, _| {
+            policy.setup.lock_shell_input
         })
     },
     feature("git", "gate.rules.git", |policy, _| {

@@ -43,6 +43,8 @@ pub struct Setup {
     pub local_auditor: bool,
     pub model_from: Option<String>,
     pub plugin: bool,
+    /// The model may not type into a running shell, on a host where no hook would see that.
+    pub lock_shell_input: bool,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize, clap::ValueEnum, strum::Display)]
@@ -74,6 +76,7 @@ impl Default for Setup {
             local_auditor: false,
             model_from: None,
             plugin: true,
+            lock_shell_input: false,
         }
     }
 }

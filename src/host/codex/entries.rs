@@ -1,0 +1,140 @@
+//! Hook entries in `hooks.json`. Codex keys its trust by an entry's position, so nobody else's
+//! entry may ever move.
+
+use std::path::PathBuf;
+use std::time::Duration;
+
+use serde_json::{Value, json};
+
+use crate::edit::{Document, Format, Refusal};
+use crate::host::groups;
+use crate::host::installation::Installation;
+use crate::host::registrar::{Registrar, Registration, own_hook};
+use crate::host::spec::HookSpec;
+use crate::sys::env::Environment;
+use crate::text;
+
+pub const ID: &str = "codex";
+pub const DEFAULT_TIMEOUT: u64 = 600;
+const TOP_KEYS: [&str; 2] = ["hooks", "description"];
+
+pub struct HooksFile;
+
+/// It depends on no setting, because each change to it needs consent again.
+pub fn group(installation: &Installation, hook: &HookSpec) -> Value {
+    let program = text::shell_path(&installation.store.binary());
+    let arguments = installation.hook_arguments(hook.name).join(" ");
+    let command = format!("exec {program} {arguments}");
+    let mut entry = json!({"type": "command", "command": command, "timeout": 30});
+    if hook.is_gate() {
+        entry["onFailure"] = "block".into();
+    }
+    json!({"hooks": [entry]})
+}
+
+/// Our entry for a hook, wherever it may stand.
+pub fn usual(installation: &Installation, hook: &HookSpec) -> Registration {
+    Registration {
+        event: hook.event.into(),
+        value: group(installation, hook)["hooks"][0].take(),
+        ..Registration::default()
+    }
+}
+
+fn registration(value: &Value) -> Registration {
+    let command = value["command"].as_str().unwrap_or_default();
+    let words = shlex::split(command.strip_prefix("exec ").unwrap_or(command)).unwrap_or_default();
+    let script = words.first().map(PathBuf::from).unwrap_or_default();
+    Registration {
+        hook: own_hook(ID, &script, words.get(1..).unwrap_or_default()),
+        script,
+        argv: vec!["/bin/sh".into(), "-c".into(), command.into()],
+        command: command.into(),
+        timeout: Duration::from_secs(value["timeout"].as_u64().unwrap_or(DEFAULT_TIMEOUT)),
+        ..Registration::default()
+    }
+}
+
+fn empty_group() -> Value {
+    json!({"hooks": []})
+}
+
+impl Registrar for HooksFile {
+    fn format(&self) -> Format {
+        Format::Json
+    }
+
+    fn entries(&self, config: &Document, _: &Environment) -> Vec<Registration> {
+        groups::entries(config, registration)
+    }
+
+    fn is_as_wanted(&self, entry: &Registration, group: &Value) -> bool {
+        groups::is_as_wanted(entry, group)
+    }
+
+    fn fires_for(&self, entry: &Registration, tool: &str) -> bool {
+        match entry.matcher.as_str().unwrap_or_default() {
+            "" | "*" => true,
+            matcher => regex_lite::Regex::new(matcher).is_ok_and(|pattern| pattern.is_match(tool)),
+        }
+    }
+
+    fn weakening_keys(&self) -> &'static [&'static str] {
+        &["async"]
+    }
+
+    fn validate(&self, config: &Document) -> Result<(), Refusal> {
+        config.require_unique("hooks")?;
+        let refuse = |path: &[&str]| Refusal::Rejected {
+            key: path.join("."),
+            line: config.line(path),
+        };
+        if let Some(key) = config
+            .keys(&[])
+            .iter()
+            .find(|key| !TOP_KEYS.contains(&key.as_str()))
+        {
+            return Err(refuse(&[key]));
+        }
+        let lacks_command = |entry: &&Registration| {
+            entry.value["type"] == "command" && !entry.value["command"].is_string()
+        };
+        match groups::entries(config, registration)
+            .iter()
+            .find(lacks_command)
+        {
+            Some(entry) => Err(refuse(&entry.keys())),
+            None => Ok(()),
+        }
+    }
+
+    /// The place that an earlier entry has left is used again.
+    fn add(&self, config: &mut Document, event: &str, group: &Value) -> Result<(), Refusal> {
+        let groups = config.items(&["hooks", event]);
+        match groups.iter().position(|group| *group == empty_group()) {
+            Some(index) => {
+                let list = ["hooks", event, &index.to_string(), "hooks"];
+                config.append(&list, &group["hooks"][0])
+            }
+            None => config.append(&["hooks", event], group),
+        }
+    }
+
+    /// Something that does nothing takes its place, if another's entry would move up.
+    fn remove(&self, config: &mut Document, entry: &Registration) -> Result<(), Refusal> {
+        let keys = entry.keys();
+        let all = groups::entries(config, registration);
+        let later = all
+            .iter()
+            .skip_while(|other| other.position != entry.position);
+        let mut theirs = later.filter(|other| other.event == entry.event && !other.is_ours());
+        match theirs.next() {
+            None => groups::remove(config, entry),
+            Some(next) if next.keys()[..3] == keys[..3] => {
+                config.set(&[&keys[..], &["command"]].concat(), &"true".into())
+            }
+            Some(_) if config.items(&keys[..4]).len() > 1 => config.remove(&keys),
+            Some(_) => config.set(&keys[..4], &json!([])),
+        }
+    }
+}

@@ -1,0 +1,125 @@
+//! Asking Codex itself which hooks it would run. It writes wherever it starts, so it is given a
+//! stand-in for its directory.
+
+use std::path::{Path, PathBuf};
+use std::time::Duration;
+
+use serde::Deserialize;
+use serde_json::{Value, json};
+
+use super::spec::{Codex, HOOKS_FILE, SETTINGS_FILE, read_settings};
+use super::trust;
+use crate::edit::{Document, Refusal};
+use crate::error::{AtPath, Result};
+use crate::host::presence::Presence;
+use crate::host::registrar::Registration;
+use crate::i18n::notice;
+use crate::sys::{fs, process};
+
+const PATIENCE: Duration = Duration::from_secs(20);
+/// Without these it would try the network.
+pub const OFFLINE: [&str; 4] = [
+    "-c",
+    "features.plugins=false",
+    "-c",
+    "analytics.enabled=false",
+];
+/// Settings that start other programs, or lead out of the stand-in.
+const LEFT_OUT: [&str; 5] = ["mcp_servers", "notify", "otel", "sqlite_home", "log_dir"];
+
+#[derive(Deserialize)]
+pub struct Listing {
+    hooks: Vec<Listed>,
+    #[serde(default)]
+    pub warnings: Vec<String>,
+    #[serde(skip)]
+    stand_in: PathBuf,
+}
+
+#[derive(Deserialize)]
+#[serde(rename_all = "camelCase")]
+pub struct Listed {
+    key: String,
+    enabled: bool,
+    trust_status: String,
+    pub current_hash: String,
+}
+
+impl Listing {
+    pub fn find(&self, entry: &Registration) -> Option<&Listed> {
+        let key = trust::key(&self.stand_in, entry);
+        self.hooks.iter().find(|listed| listed.key == key)
+    }
+}
+
+impl Listed {
+    pub fn would_run(&self) -> bool {
+        self.enabled && self.trust_status == "trusted"
+    }
+}
+
+/// Fills `stand_in`, which must be spelt without links, with these hooks and the person's settings.
+pub fn mirror(codex: &Codex, hooks: &[u8], stand_in: &Path) -> Result<()> {
+    let path = codex.settings_path();
+    let mut settings = read_settings(&path)?;
+    let real = &trust::spellings(codex)[0];
+    move_settings(&mut settings, real, stand_in).map_err(|refusal| refusal.about(&path))?;
+    fs::write_private(&stand_in.join(HOOKS_FILE), hooks)?;
+    fs::write_private(&stand_in.join(SETTINGS_FILE), settings.text())
+}
+
+fn move_settings(settings: &mut Document, real: &Path, stand_in: &Path) -> Result<(), Refusal> {
+    for key in LEFT_OUT {
+        if !settings.get(&[key]).is_null() {
+            settings.remove(&[key])?;
+        }
+    }
+    for key in settings.keys(&trust::STATE) {
+        let Some(rest) = key.strip_prefix(&format!("{}/", real.display())) else {
+            continue;
+        };
+        let moved = format!("{}/{rest}", stand_in.display());
+        for name in [trust::CHECKSUM, trust::ENABLED] {
+            let value = settings.get(&trust::field(&key, name)).clone();
+            settings.set(&trust::field(&moved, name), &value)?;
+        }
+    }
+    Ok(())
+}
+
+/// What Codex makes of these hooks in the present directory. `None` if there is no Codex to ask.
+pub fn ask(codex: &Codex, presence: &Presence, hooks: &str) -> Result<Option<Listing>> {
+    let (Some(program), Some(_)) = (&presence.program, presence.version.known()) else {
+        return Ok(None);
+    };
+    let scratch = fs::scratch("iris-codex-")?;
+    let stand_in = fs::real_path(scratch.path());
+    mirror(codex, hooks.as_bytes(), &stand_in)?;
+    let mut command = codex.0.command_apart(program, &stand_in);
+    command
+        .current_dir(&stand_in)
+        .args(OFFLINE)
+        .arg("app-server");
+    let client = json!({"name": "iris-setup", "version": env!("CARGO_PKG_VERSION")});
+    let directory = codex.0.env.directory()?.to_string_lossy();
+    let requests = [
+        json!({"id": 1, "method": "initialize", "params": {"clientInfo": client}}),
+        json!({"method": "initialized"}),
+        json!({"id": 2, "method": "hooks/list", "params": {"cwds": [directory]}}),
+    ];
+    let requests = requests.map(|request| format!("{request}\n")).concat();
+    let is_answer = |line: &str| parsed(line)["id"] == 2;
+    let answer = process::ask_server(command, requests.as_bytes(), is_answer, PATIENCE);
+    let answer = parsed(&answer.at(program)?.unwrap_or_default());
+    match Listing::deserialize(&answer["result"]["data"][0]) {
+        Ok(listing) => Ok(Some(Listing {
+            stand_in,
+            ..listing
+        })),
+        Err(_) => Err(notice!("trust-unasked").into()),
+    }
+}
+
+fn parsed(line: &str) -> Value {
+    serde_json::from_str(line).unwrap_or_default()
+}

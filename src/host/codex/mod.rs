@@ -1,0 +1,79 @@
+//! Codex CLI.
+
+mod checks;
+mod entries;
+mod inventory;
+mod layout;
+mod listing;
+mod rehearsal;
+mod settings;
+mod spec;
+mod trust;
+mod wire;
+
+use std::path::{Path, PathBuf};
+
+use serde_json::Value;
+
+use super::capabilities::Stage;
+use super::installation::Installation;
+use super::inventory::Inventory;
+use super::spec::HookSpec;
+use super::survey::Survey;
+use super::traits::{self, Adapter, Host, Target};
+use super::wanted::{Footprint, Occasion, Request, Wanted};
+use crate::error::Result;
+use crate::site::{Site, Workspace};
+use spec::{Codex, SPEC};
+
+pub static ADAPTER: Adapter = Adapter {
+    spec: &SPEC,
+    checks: checks::CHECKS,
+    locate: |env, _| Ok(Target::only(Codex(Installation::personal(&SPEC, env)?))),
+    for_hook: |env, root, _| Box::new(Codex(Installation::of_hook(&SPEC, env, root))),
+};
+
+impl Host for Codex {
+    fn installation(&self) -> &Installation {
+        &self.0
+    }
+
+    fn config_path(&self, _: &Site) -> PathBuf {
+        self.hooks_path()
+    }
+
+    fn entries(&self, _: &Site, _: &Request) -> Vec<(&'static HookSpec, Value)> {
+        let group = |hook: &&'static HookSpec| (*hook, entries::group(&self.0, hook));
+        SPEC.hooks.iter().map(group).collect()
+    }
+
+    fn wanted(&self, request: &Request, occasion: Occasion) -> Result<Wanted> {
+        let mut wanted = traits::wanted_entries(self, request);
+        settings::add(self, request, occasion, &mut wanted)?;
+        Ok(wanted)
+    }
+
+    fn footprint(&self, request: &Request) -> Result<Footprint> {
+        let mut footprint = Footprint::default();
+        for site in request.sites {
+            footprint.shared.push(traits::config_file(self, site));
+            footprint.shared.push(settings::file(self, site, request)?);
+        }
+        Ok(footprint)
+    }
+
+    fn survey(&self, request: &Request) -> Result<Survey> {
+        traits::survey_each(self, request, |registered, survey| {
+            let wanted = self.entries(&registered.site, request);
+            checks::examine(self, request, &registered, &wanted, survey);
+        })
+    }
+
+    fn inventory(&self, workspace: &Workspace) -> Inventory {
+        inventory::of(self, Path::new(&workspace.0))
+    }
+
+    fn stage(&self) -> Option<&dyn Stage> {
+        Some(self)
+    }
+}

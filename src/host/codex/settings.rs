@@ -1,0 +1,206 @@
+//! What we keep in `config.toml`: the trust in our hooks, and the lock on a running shell's input.
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use serde_json::Value;
+
+use super::spec::{Codex, SHELL_INPUT, SPEC, read_settings};
+use super::{entries, listing, trust};
+use crate::edit::{Document, Format, Refusal};
+use crate::error::Result;
+use crate::host::registrar::Registration;
+use crate::host::wanted::{Occasion, Request, SharedFile, Wanted, editing};
+use crate::policy::Policy;
+use crate::site::Site;
+use crate::sys::fs;
+
+/// Records of trust, each a key and a checksum.
+type Records = BTreeMap<String, String>;
+
+/// Follows the addition to `hooks.json`, whose result decides the keys.
+pub fn add(
+    codex: &Codex,
+    request: &Request,
+    occasion: Occasion,
+    wanted: &mut Wanted,
+) -> Result<()> {
+    let (Some(site), Some(addition)) = (request.sites.first(), wanted.additions.first()) else {
+        return Ok(());
+    };
+    let before = fs::read_text(&codex.hooks_path())?.unwrap_or_default();
+    let after =
+        (addition.add)(&before).map_err(|error| error.with_snippet(addition.snippet.clone()))?;
+    let settings = read_settings(&codex.settings_path())?;
+    let spellings = trust::spellings(codex);
+
+    let mut records = Records::new();
+    for (entry, checksum) in checksums(codex, request, &after, &settings) {
+        if !trust::is_recorded(&settings, &trust::key(&spellings[0], &entry), &checksum) {
+            wanted
+                .needs_consent
+                .push(format!("{}: {}", entry.event, entry.command));
+            if !occasion.consent && is_trusted_in(codex, &before, &entry, &settings) {
+                wanted.endangered = vec![site.clone()];
+            }
+        }
+        for directory in &spellings {
+            records.insert(trust::key(directory, &entry), checksum.clone());
+        }
+    }
+
+    let mut stale = our_keys(codex, &before, &settings);
+    stale.retain(|key| !records.contains_key(key));
+    if !occasion.consent {
+        records.clear();
+    }
+    let unlocked = unlocked_value(codex, request)?;
+    let locks = request.policy.setup.lock_shell_input;
+    let add = editing(&codex.settings_path(), Format::Toml, move |settings| {
+        forget(settings, &stale)?;
+        remember(settings, &records)?;
+        if locks {
+            settings.set(&SHELL_INPUT, &false.into())
+        } else {
+            unlock(settings, unlocked.as_ref())
+        }
+    });
+    wanted
+        .additions
+        .push(file(codex, site, request)?.adding(add));
+    Ok(())
+}
+
+pub fn file(codex: &Codex, site: &Site, request: &Request) -> Result<SharedFile> {
+    let path = codex.settings_path();
+    let hooks = fs::read_lossily(&codex.hooks_path())?;
+    let unlocked = unlocked_value(codex, request)?;
+    let installation = codex.0.clone();
+    let strip = editing(&path, Format::Toml, move |settings| {
+        let keys = our_keys(&Codex(installation.clone()), &hooks, settings);
+        forget(settings, &keys)?;
+        unlock(settings, unlocked.as_ref())
+    });
+    Ok(SharedFile::new(path, Some(site.clone()), strip))
+}
+
+/// Those of a `hooks.json`. One that does not parse has none, and its own edit says why.
+fn entries_in(codex: &Codex, hooks: &str) -> Vec<Registration> {
+    match Document::parse(Format::Json, hooks) {
+        Ok(hooks) => SPEC.registrar.entries(&hooks, &codex.0.env),
+        Err(_) => Vec::new(),
+    }
+}
+
+/// Our entries, each with the checksum that Codex wants for it.
+fn checksums(
+    codex: &Codex,
+    request: &Request,
+    hooks: &str,
+    settings: &Document,
+) -> Vec<(Registration, String)> {
+    let ours = entries_in(codex, hooks)
+        .into_iter()
+        .filter(Registration::is_ours);
+    let with_checksum = |entry| {
+        let checksum = trust::checksum(&entry);
+        (entry, checksum)
+    };
+    let mut checksums = Vec::from_iter(ours.map(with_checksum));
+    let directory = &trust::spellings(codex)[0];
+    let is_recorded = |(entry, checksum): &(Registration, String)| {
+        trust::is_recorded(settings, &trust::key(directory, entry), checksum)
+    };
+    // If Codex does not answer, the doctor that follows says so.
+    if !checksums.iter().all(is_recorded)
+        && let Ok(Some(listing)) = listing::ask(codex, request.presence, hooks)
+    {
+        for (entry, checksum) in &mut checksums {
+            if let Some(listed) = listing.find(entry) {
+                checksum.clone_from(&listed.current_hash);
+            }
+        }
+    }
+    checksums
+}
+
+/// Whether the hook that `entry` is to replace runs today.
+fn is_trusted_in(codex: &Codex, hooks: &str, entry: &Registration, settings: &Document) -> bool {
+    let directory = &trust::spellings(codex)[0];
+    entries_in(codex, hooks).iter().any(|old| {
+        old.hook == entry.hook
+            && old.event == entry.event
+            && trust::is_recorded(settings, &trust::key(directory, old), &trust::checksum(old))
+    })
+}
+
+/// The records at the positions of our entries, and those that our entries have left elsewhere.
+fn our_keys(codex: &Codex, hooks: &str, settings: &Document) -> BTreeSet<String> {
+    let mut ours = entries_in(codex, hooks);
+    ours.retain(Registration::is_ours);
+    let spellings = trust::spellings(codex);
+    let is_at_ours = |key: &String| {
+        let is_there = |entry| {
+            spellings
+                .iter()
+                .any(|directory| trust::key(directory, entry) == *key)
+        };
+        ours.iter().any(is_there)
+    };
+    let usual = SPEC.hooks.iter().map(|hook| entries::usual(&codex.0, hook));
+    let checksums = Vec::from_iter(usual.map(|entry| trust::checksum(&entry)));
+    let has_our_checksum = |key: &String| {
+        let recorded = settings.get(&trust::field(key, trust::CHECKSUM));
+        checksums.iter().any(|checksum| recorded == checksum)
+    };
+    let keys = settings.keys(&trust::STATE).into_iter();
+    keys.filter(|key| is_at_ours(key) || has_our_checksum(key))
+        .collect()
+}
+
+fn forget(settings: &mut Document, keys: &BTreeSet<String>) -> Result<(), Refusal> {
+    for key in keys {
+        if !settings.get(&trust::record(key)).is_null() {
+            settings.remove(&trust::record(key))?;
+        }
+    }
+    Ok(())
+}
+
+fn remember(settings: &mut Document, records: &Records) -> Result<(), Refusal> {
+    for (key, checksum) in records {
+        settings.set(
+            &trust::field(key, trust::CHECKSUM),
+            &checksum.as_str().into(),
+        )?;
+        if settings.get(&trust::field(key, trust::ENABLED)) == false {
+            settings.remove(&trust::field(key, trust::ENABLED))?;
+        }
+    }
+    Ok(())
+}
+
+/// What the setting was before we locked it, if we have. Null if it was not there.
+fn unlocked_value(codex: &Codex, request: &Request) -> Result<Option<Value>> {
+    let store = &codex.0.store;
+    let is_locked = Policy::load(&store.policy()).is_ok_and(|policy| policy.setup.lock_shell_input);
+    let written = request
+        .receipt
+        .written(&codex.0.root, &codex.settings_path());
+    let Some(written) = written.filter(|_| is_locked) else {
+        return Ok(None);
+    };
+    Ok(Some(match &written.original {
+        Some(checksum) => read_settings(&store.original(checksum))?
+            .get(&SHELL_INPUT)
+            .clone(),
+        None => Value::Null,
+    }))
+}
+
+fn unlock(settings: &mut Document, unlocked: Option<&Value>) -> Result<(), Refusal> {
+    match unlocked.filter(|_| settings.get(&SHELL_INPUT) == false) {
+        None => Ok(()),
+        Some(Value::Null) => settings.remove(&SHELL_INPUT),
+        Some(value) => settings.set(&SHELL_INPUT, value),
+    }
+}

@@ -1,0 +1,66 @@
+//! Codex's payloads, and the replies that it honours. To Codex, a reply with any key that it does
+//! not know is a failure.
+
+use serde_json::{Value, json};
+
+use super::spec::{Codex, GATE, TOOLS};
+use crate::error::Result;
+use crate::host::event::{self, Caller, HookEvent, Output, Reply, Response, Verdict};
+use crate::host::payload::{self, Payload};
+use crate::host::spec::HookSpec;
+use crate::host::traits::Wire;
+
+impl Wire for Codex {
+    fn decode(&self, hook: &HookSpec, raw: &[u8]) -> Result<(Caller, HookEvent)> {
+        let payload: Payload = event::parse(raw)?;
+        let caller = payload.caller_in_session(&self.0);
+        let event = payload.event(hook, TOOLS, &self.0.whereabouts(), output_of)?;
+        Ok((caller, event))
+    }
+
+    fn encode(&self, hook: &HookSpec, reply: &Reply) -> Response {
+        let mut answer = match reply {
+            Reply::Nothing | Reply::Permit | Reply::Say { .. } => json!({}),
+            Reply::Block(reason)
+            | Reply::Refuse { reason, .. }
+            | Reply::Ask {
+                question: reason, ..
+            } => json!({"decision": "block", "reason": reason}),
+            // Codex takes new arguments only with `allow`, which skips none of its own questions.
+            Reply::Replace { value, .. } if hook.is_gate() => {
+                json!({"hookSpecificOutput": {"permissionDecision": "allow", "updatedInput": value}})
+            }
+            // The reason takes the place of the output.
+            Reply::Replace { value, .. } => {
+                json!({"decision": "block", "reason": payload::text_of(value)})
+            }
+        };
+        if let Some(context) = reply.to_model() {
+            answer["hookSpecificOutput"]["additionalContext"] = context.into();
+        }
+        if let Some(specific) = answer.get_mut("hookSpecificOutput") {
+            specific["hookEventName"] = hook.event.into();
+        }
+        if let Some(message) = reply.to_person() {
+            answer["systemMessage"] = message.into();
+        }
+        Response::of(&answer, hook, reply)
+    }
+
+    fn probe(&self, command: &str) -> Value {
+        payload::probe(&GATE, TOOLS, command)
+    }
+
+    fn verdict(&self, stdout: &str, exit: Option<i32>) -> Verdict {
+        Verdict::of(stdout, exit, |answer| answer["decision"] == "block")
+    }
+}
+
+/// Replacing an output aborts the model's script that made the call. That is worth it for a secret,
+/// but not for the tags around untrusted text, so there is no room for those.
+fn output_of(tool: &str, response: Value) -> Output {
+    Output {
+        room: Some(0),
+        ..payload::output_of(tool, response)
+    }
+}
