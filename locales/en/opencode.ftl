@@ -1,0 +1,9 @@
+restart-opencode = Restart running OpenCode sessions: they load plugins only when they start.
+missing-opencode = The opencode program was not found. The hooks take effect once it is installed.
+    .remedy = npm install -g opencode-ai
+version-opencode = OpenCode { $version }
+plugin-sees-arguments = The plugin { $path } handles tool calls too, and can change one after the gate has passed it.
+    .remedy = Read it, and remove it unless you trust it.
+check-other-plugin = No other plugin can change a call that the gate has passed.
+    .about = OpenCode loads a project's plugins without asking, and runs them after ours. The doctor reads plugin files, but not packages that `opencode.json` names.
+    .fix = Read the plugin, and remove it unless you trust it.

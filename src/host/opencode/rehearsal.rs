@@ -1,0 +1,81 @@
+//! `doctor --live`: the real OpenCode, in the person's directory and with their plugins.
+
+use serde_json::json;
+
+use super::spec::{LAYOUT, OpenCode, PLUGIN_DIRECTORIES};
+use crate::error::Result;
+use crate::host::capabilities::Stage;
+use crate::host::mirror;
+use crate::host::registrar::commented_settings;
+use crate::host::rehearsal::{Dependencies, PROMPT, Rehearsal};
+use crate::site::Site;
+use crate::store::Store;
+
+const MODEL: &str = "iris/rehearsal";
+
+impl Stage for OpenCode {
+    fn rehearse(&self, _: &Site, rehearsal: &Rehearsal) -> Result<()> {
+        let real = &self.0.root;
+        let config_home = rehearsal.directory.join("config");
+        let stand_in = config_home.join("opencode");
+        mirror::copy_files(real, &stand_in, |name| {
+            LAYOUT.settings_files.contains(&name)
+        })?;
+        mirror::link(real, &stand_in, &PLUGIN_DIRECTORIES)?;
+        // The plugin looks for the binary in the stand-in, and that has to know its real path.
+        mirror::forward(
+            &self.0.store.binary(),
+            &Store::new(&stand_in, &stand_in).binary(),
+        )?;
+
+        let mut overrides = json!({
+            "model": MODEL,
+            "small_model": MODEL,
+            "enabled_providers": ["iris"],
+            "provider": {"iris": {
+                "npm": "@ai-sdk/openai-compatible",
+                "options": {"baseURL": format!("{}/v1", rehearsal.model_url), "apiKey": "none"},
+                "models": {"rehearsal": {}},
+            }},
+            // A question that stopped the command would vouch for a gate that does not.
+            "permission": {"bash": "allow", "external_directory": "allow"},
+            "share": "disabled",
+            "snapshot": false,
+            "mcp": {},
+        });
+        for name in LAYOUT.settings_files {
+            let settings = commented_settings(&real.join(name))?;
+            for server in settings["mcp"]
+                .as_object()
+                .into_iter()
+                .flat_map(|all| all.keys())
+            {
+                overrides["mcp"][server] = json!({"enabled": false});
+            }
+        }
+        let mut command = rehearsal.staged(&self.0, &config_home)?;
+        command.env("OPENCODE_CONFIG_CONTENT", overrides.to_string());
+        // Its logins and conversations are there.
+        command.env("XDG_DATA_HOME", rehearsal.directory.join("data"));
+        command.env("OPENCODE_DISABLE_MODELS_FETCH", "1");
+        command.env("OPENCODE_DISABLE_AUTOUPDATE", "1");
+        // With any plugin, it would spend a minute on trying to fetch a package.
+        command.env("npm_config_offline", "true");
+        command.env("npm_config_cache", rehearsal.directory.join("npm"));
+        command.args(["run", "--title", "rehearsal", "--model", MODEL, PROMPT]);
+        rehearsal.run(&mut command).map(drop)
+    }
+
+    fn dependencies(&self, _: &Site) -> Result<Dependencies> {
+        let mut values = Vec::new();
+        // OpenCode adds a key of its own to these files.
+        for name in LAYOUT.settings_files {
+            values.push(commented_settings(&self.0.root.join(name))?["plugin"].to_string());
+        }
+        Ok(Dependencies {
+            files: self.other_plugins()?,
+            variables: [&[LAYOUT.home_variable], LAYOUT.off_variables].concat(),
+            values,
+        })
+    }
+}

@@ -1,0 +1,57 @@
+//! What our plugin sends, and what it takes back.
+
+use serde::Deserialize;
+use serde_json::{Value, json};
+
+use super::spec::{GATE, OpenCode, TOOLS};
+use crate::error::Result;
+use crate::host::event::{self, Caller, HookEvent, Reply, Response, Verdict};
+use crate::host::payload::{self, Payload};
+use crate::host::spec::HookSpec;
+use crate::host::traits::Wire;
+
+/// A prompt comes in pieces, an attached file among them.
+#[derive(Deserialize)]
+struct Message {
+    #[serde(default)]
+    parts: Vec<String>,
+}
+
+impl Wire for OpenCode {
+    fn decode(&self, hook: &HookSpec, raw: &[u8]) -> Result<(Caller, HookEvent)> {
+        let payload: Payload = event::parse(raw)?;
+        let caller = payload.caller(&self.0);
+        let mut event = payload.event(hook, TOOLS, &self.0.whereabouts(), payload::output_of)?;
+        if let HookEvent::Turn(turn) = &mut event {
+            turn.parts = event::parse::<Message>(raw)?.parts;
+        }
+        Ok((caller, event))
+    }
+
+    fn encode(&self, hook: &HookSpec, reply: &Reply) -> Response {
+        let mut answer = match reply {
+            Reply::Nothing | Reply::Permit | Reply::Say { .. } => json!({}),
+            Reply::Block(reason)
+            | Reply::Refuse { reason, .. }
+            | Reply::Ask {
+                question: reason, ..
+            } => json!({"refuse": reason}),
+            Reply::Replace { value, .. } => json!({"replace": value}),
+        };
+        if let Some(context) = reply.to_model() {
+            answer["context"] = context.into();
+        }
+        if let Some(message) = reply.to_person() {
+            answer["notice"] = message.into();
+        }
+        Response::of(&answer, hook, reply)
+    }
+
+    fn probe(&self, command: &str) -> Value {
+        payload::probe(&GATE, TOOLS, command)
+    }
+
+    fn verdict(&self, stdout: &str, exit: Option<i32>) -> Verdict {
+        Verdict::of(stdout, exit, |answer| answer["refuse"].is_string())
+    }
+}
