@@ -1,0 +1,55 @@
+//! `doctor --live`: the real Copilot CLI, offline, in the person's directory and with their hooks.
+
+use super::settings;
+use super::spec::{Copilot, LAYOUT};
+use crate::error::Result;
+use crate::host::capabilities::Stage;
+use crate::host::mirror;
+use crate::host::rehearsal::{Dependencies, PROMPT, Rehearsal};
+use crate::site::Site;
+use crate::sys::fs;
+
+impl Stage for Copilot {
+    fn rehearse(&self, _: &Site, rehearsal: &Rehearsal) -> Result<()> {
+        let real = &self.0.root;
+        let stand_in = rehearsal.directory.join("copilot");
+        // Not config.json, which may hold the person's login.
+        mirror::copy_files(real, &stand_in, |name| name == "settings.json")?;
+        mirror::link(real, &stand_in, &["hooks", "iris"])?;
+
+        let mut command = rehearsal.staged(&self.0, &stand_in)?;
+        for (name, _) in self
+            .0
+            .env
+            .picked(&["COPILOT_PROVIDER_*", "COPILOT_OTEL_*", "OTEL_*"])
+        {
+            command.env_remove(name);
+        }
+        command.env("COPILOT_OFFLINE", "true");
+        command.env(
+            "COPILOT_PROVIDER_BASE_URL",
+            format!("{}/v1", rehearsal.model_url),
+        );
+        command.env("COPILOT_MODEL", "iris-rehearsal");
+        command.args(["--allow-all-tools", "--allow-all-paths", "-p", PROMPT]);
+        if settings::is_trusted(self)? {
+            command.arg("--trust-folder");
+        }
+        rehearsal.run(&mut command).map(drop)
+    }
+
+    fn dependencies(&self, _: &Site) -> Result<Dependencies> {
+        let mut files = settings::of_project(self)?;
+        let mut values = Vec::new();
+        if !files.is_empty() {
+            values.push(settings::is_trusted(self)?.to_string());
+        }
+        files.push(self.0.root.join("settings.json"));
+        files.extend(fs::list(&self.0.root.join("hooks"))?);
+        Ok(Dependencies {
+            files,
+            variables: vec![LAYOUT.home_variable],
+            values,
+        })
+    }
+}
