@@ -2,8 +2,11 @@
 
 mod capabilities;
 mod claude;
+mod codex;
+mod copilot;
 mod dialog;
 mod disk;
+mod drop_in;
 mod event;
 mod file_tools;
 mod groups;
@@ -11,6 +14,7 @@ mod hermes;
 mod installation;
 mod inventory;
 mod mirror;
+mod opencode;
 mod options;
 mod patch;
 mod payload;
@@ -30,7 +34,8 @@ pub use capabilities::{Choice, ScheduledRun};
 pub use claude::exported;
 pub use dialog::Dialog;
 pub use event::{
-    Caller, Finish, HookEvent, Output, Passage, Reply, Source, Stop, ToolCall, Verdict, record_in,
+    Caller, Finish, HookEvent, Output, Passage, Reply, Sighting, Source, Stop, ToolCall, Verdict,
+    record_in,
 };
 pub use installation::{AUDITOR_MARKER, REHEARSAL_MARKER, SHARED_FLAG};
 pub use inventory::{Concern, Inventory};

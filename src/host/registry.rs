@@ -7,7 +7,7 @@ use super::event::Caller;
 use super::installation::{AUDITOR_MARKER, Installation};
 use super::options::HostOptions;
 use super::traits::Adapter;
-use super::{claude, hermes, survey};
+use super::{claude, codex, copilot, hermes, opencode, survey};
 use crate::error::{Error, Result};
 use crate::finding::Check;
 use crate::gate::{Links, Surroundings};
@@ -16,7 +16,13 @@ use crate::sensitive::Detector;
 use crate::sys::env::Environment;
 
 /// The first is the default.
-pub static HOSTS: [&Adapter; 2] = [&hermes::ADAPTER, &claude::ADAPTER];
+pub static HOSTS: [&Adapter; 5] = [
+    &hermes::ADAPTER,
+    &claude::ADAPTER,
+    &codex::ADAPTER,
+    &opencode::ADAPTER,
+    &copilot::ADAPTER,
+];
 
 pub fn default() -> &'static Adapter {
     HOSTS[0]
