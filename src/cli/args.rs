@@ -37,12 +37,12 @@ pub struct Cli {
 pub struct Common {
     #[arg(skip)]
     pub env: Environment,
-    #[arg(long, value_parser = one_of(registry::HOSTS.into(), |host| host.spec.id))]
+    #[arg(long, value_parser = hosts())]
     #[arg(help = format!(
-        "The agent [default: whatever is installed; {} for a first install]",
+        "The agent, or all that are present [default: whatever is installed; {} for a first install]",
         registry::default().spec.id
     ))]
-    pub host: Option<&'static Adapter>,
+    pub host: Option<Hosts>,
     #[command(flatten)]
     pub of_hosts: HostOptions,
     /// Never prompt
@@ -65,7 +65,39 @@ pub struct Common {
     pub lang: Option<Lang>,
 }
 
+#[derive(Clone, Copy)]
+pub enum Hosts {
+    /// Every one that is present.
+    All,
+    One(&'static Adapter),
+}
+
+impl Hosts {
+    pub const ALL: &str = "all";
+
+    pub fn names() -> Vec<&'static str> {
+        let ids = registry::HOSTS.iter().map(|host| host.spec.id);
+        ids.chain([Hosts::ALL]).collect()
+    }
+
+    pub fn called(name: &str) -> Option<Hosts> {
+        match name {
+            Hosts::ALL => Some(Hosts::All),
+            id => registry::find(id).map(Hosts::One),
+        }
+    }
+}
+
+fn hosts() -> impl TypedValueParser<Value = Hosts> {
+    PossibleValuesParser::new(Hosts::names())
+        .try_map(|name| Hosts::called(&name).ok_or("unknown value"))
+}
+
 impl Common {
+    pub fn is_for_all_hosts(&self) -> bool {
+        matches!(self.host, Some(Hosts::All))
+    }
+
     /// Whether a workspace is among the profiles that are named, if any are.
     pub fn covers(&self, workspace: &Workspace) -> bool {
         self.of_hosts.profiles.is_empty() || self.of_hosts.profiles.contains(&workspace.0)
@@ -158,6 +190,9 @@ pub struct InstallOptions {
     pub live: bool,
     #[command(flatten)]
     pub of_hosts: SetupOptions,
+    /// The wizard's `--live`, which leaves out a host whose program is not there.
+    #[arg(skip)]
+    pub proves_what_it_can: bool,
     /// The least time between two model audits, such as 30m [default: 1h]
     #[arg(long, value_name = "DURATION", value_parser = duration_as_written)]
     pub cooldown: Option<String>,

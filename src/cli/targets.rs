@@ -1,24 +1,61 @@
 //! Which installations, and which sites in them, a command line means.
 
-use super::args::Common;
+use super::args::{Common, Hosts};
 use crate::error::Result;
 use crate::host::{Adapter, Host, Target, registry};
 use crate::i18n::{Lang, notice};
 use crate::journal::LogEntry;
-use crate::policy::Policy;
+use crate::policy::{Policy, Setup};
 use crate::receipt::Receipt;
 use crate::store::Store;
 use crate::sys::fs;
 
-/// The host that the options name or imply.
+/// The one host that the options name or imply.
 pub fn named_host(common: &Common) -> Result<Option<&'static Adapter>> {
-    registry::meant(common.host, &common.of_hosts)
+    match common.host {
+        Some(Hosts::All) => Ok(None),
+        Some(Hosts::One(named)) => registry::meant(Some(named), &common.of_hosts),
+        None => registry::meant(None, &common.of_hosts),
+    }
 }
 
-/// The host that a policy's `setup.host` names.
-pub fn host_called(id: &str) -> Result<&'static Adapter> {
-    let known = registry::HOSTS.map(|adapter| adapter.spec.id).join(", ");
-    Ok(registry::find(id).ok_or_else(|| notice!("host-unknown", id = id, known = known))?)
+/// What the options name or imply, or else what a policy's `setup.host` does.
+pub fn hosts_meant(common: &Common, stored: &Setup) -> Result<Option<Hosts>> {
+    let named = named_host(common)?.map(Hosts::One).or(common.host);
+    let (None, Some(id)) = (named, &stored.host) else {
+        return Ok(named);
+    };
+    let unknown = || notice!("host-unknown", id = id, known = Hosts::names().join(", "));
+    Ok(Some(Hosts::called(id).ok_or_else(unknown)?))
+}
+
+/// The hosts that the person has: by their program, or by a directory that is not just our remains.
+pub fn on_this_machine(common: &Common) -> Result<Vec<&'static Adapter>> {
+    let mut found = Vec::new();
+    for adapter in registry::HOSTS {
+        let host = first_of(adapter, common)?;
+        let store = host.store();
+        let is_remains = !store.receipt().exists()
+            && fs::list(host.root()).is_ok_and(|inside| inside == [store.installed.clone()]);
+        if (host.root().exists() && !is_remains) || host.program(&Receipt::default()).is_some() {
+            found.push(adapter);
+        }
+    }
+    Ok(found)
+}
+
+/// Those of them that are not among `targets`.
+pub fn left_out(common: &Common, targets: &[Target]) -> Result<Vec<Target>> {
+    let mut others = Vec::new();
+    for adapter in on_this_machine(common)? {
+        if targets
+            .iter()
+            .all(|target| target.host.spec().id != adapter.spec.id)
+        {
+            others.push((adapter.locate)(&common.env, &common.of_hosts)?.remove(0));
+        }
+    }
+    Ok(others)
 }
 
 /// The installation that `install` would write.
@@ -46,10 +83,11 @@ fn is_installed(host: &dyn Host) -> bool {
 
 /// The installations, or else what is left of them, or else the hosts. Never nothing.
 fn narrow(mut targets: Vec<Target>) -> Vec<Target> {
-    let signs: [fn(&dyn Host) -> bool; 3] = [
+    let signs: [fn(&dyn Host) -> bool; 4] = [
         is_installed,
         |host| host.store().installed.exists(),
         |host| host.root().exists(),
+        |host| host.program(&Receipt::default()).is_some(),
     ];
     if targets.len() > 1
         && let Some(sign) = signs

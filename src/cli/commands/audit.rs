@@ -57,8 +57,9 @@ pub fn run(common: &Common, options: &AuditOptions, output: &mut Output) -> AllW
             }
             let concerns = [Conduct::of(entries, |_| true).concerns, setup].concat();
             let mut found: Vec<_> = concerns.into_iter().map(finding_of).collect();
-            // Each costs a run of the model.
-            if options.model && usual.contains(&workspace) {
+            // Each costs a run of the model. A host that has none says so only if it is named.
+            let is_meant = host.auditor().is_some() || targets::named_host(common)?.is_some();
+            if options.model && is_meant && usual.contains(&workspace) {
                 found.push(ask_model(&auditing, &workspace));
             }
             all_well &= findings::all_well(&found, options.strict);

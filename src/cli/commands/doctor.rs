@@ -32,7 +32,13 @@ pub fn run(common: &Common, options: &DoctorOptions, output: &mut Output) -> All
     output.field("version", json!(env!("CARGO_PKG_VERSION")));
     let auditor = common.of_hosts.auditor.as_deref();
     let live: Option<Prover> = options.live.then_some(conclusion::prove);
-    let targets = targets::present(common)?;
+    let mut targets = targets::present(common)?;
+    let mut unprotected = Vec::new();
+    if common.is_for_all_hosts() {
+        targets.extend(targets::left_out(common, &targets)?);
+    } else if targets::named_host(common)?.is_none() {
+        unprotected = targets::left_out(common, &targets)?;
+    }
     let mut all = Vec::new();
     for Target { host, sites } in &targets {
         let host = &**host;
@@ -61,6 +67,7 @@ pub fn run(common: &Common, options: &DoctorOptions, output: &mut Output) -> All
     if options.fix {
         say_what_is_left(output, &all);
     }
+    name_unprotected(output, &unprotected);
     let live_command = match &targets[..] {
         [only] => only.host.installation().command_line("doctor --live"),
         _ => "iris-setup doctor --live".to_owned(),
@@ -73,14 +80,30 @@ pub fn run(common: &Common, options: &DoctorOptions, output: &mut Output) -> All
     ))
 }
 
+/// Work that is handed to such an agent goes round the gate. The person may have chosen that, so
+/// it fails nothing.
+fn name_unprotected(output: &mut Output, targets: &[Target]) {
+    for Target { host, .. } in targets {
+        let mut command = host.installation().command_line("install");
+        if host.spec().takes("--accept-hooks") {
+            command += " --accept-hooks";
+        }
+        let note = t!(
+            "note-unprotected-host",
+            host = host.spec().title,
+            command = command
+        );
+        output.paragraph("  - ", &note);
+        output.extend("notes", [json!(note)]);
+        output.extend("unprotected_hosts", [json!(host.spec().id)]);
+    }
+}
+
 /// A file that names a host and a scope is about that installation, as it is for `install`.
 fn aimed_by(setup: &Setup, common: &Common) -> Result<Common> {
     let mut common = common.clone();
-    common.host = match (targets::named_host(&common)?, &setup.host) {
-        (None, Some(id)) => Some(targets::host_called(id)?),
-        (named, _) => named,
-    };
-    if common.host.is_some_and(|host| host.spec.takes("--scope")) {
+    common.host = targets::hosts_meant(&common, setup)?;
+    if targets::named_host(&common)?.is_some_and(|host| host.spec.takes("--scope")) {
         let scope_alone = Setup {
             scope: setup.scope,
             ..Setup::default()
