@@ -32,6 +32,15 @@ fn record(output: &mut Output, plan: &Plan) {
     output.extend("notes", plan.notes.iter().map(|note| json!(note)));
 }
 
+fn refuse_to_unprotect(output: &mut Output, plan: &Plan) -> Result<()> {
+    if plan.endangered.is_empty() {
+        return Ok(());
+    }
+    preview::notes(output, plan);
+    let sites: Vec<_> = plan.endangered.iter().map(|site| site.0.as_str()).collect();
+    Err(notice!("would-unprotect", sites = sites.join(", ")).into())
+}
+
 /// Shows the plan and, unless this is a dry run, applies it. Says whether it had anything to do.
 pub fn make(
     common: &Common,
@@ -41,10 +50,8 @@ pub fn make(
 ) -> Result<bool> {
     output.field("dry_run", common.dry_run.into());
     let plan = make_plan()?;
-    if !common.dry_run && !plan.endangered.is_empty() {
-        preview::notes(output, &plan);
-        let sites: Vec<_> = plan.endangered.iter().map(|site| site.0.as_str()).collect();
-        return Err(notice!("would-unprotect", sites = sites.join(", ")).into());
+    if !common.dry_run {
+        refuse_to_unprotect(output, &plan)?;
     }
     if !plan.is_empty() {
         output.heading(&t!(if common.dry_run {
@@ -69,9 +76,14 @@ pub fn make(
     if prompt::is_possible(common) && !prompt::confirm_or_look(&t!("ask-apply"), &show_diff)? {
         return Err(prompt::cancelled());
     }
+    apply(output, host, make_plan)?;
+    Ok(true)
+}
+
+fn apply(output: &mut Output, host: &dyn Host, make_plan: &dyn Fn() -> Result<Plan>) -> Result<()> {
     let style = ProgressStyle::with_template("{bar:30} {pos}/{len}")
         .unwrap_or_else(|_| ProgressStyle::default_bar());
-    let bar = ProgressBar::new(plan.steps().count() as u64).with_style(style);
+    let bar = ProgressBar::no_length().with_style(style);
     let applied = install::apply(host.root(), host.store(), make_plan, &|done, total| {
         bar.set_length(total as u64);
         bar.set_position(done as u64);
@@ -87,32 +99,70 @@ pub fn make(
         Some(backup) => output.line(&t!("applied-with-backup", path = backup.display())),
         None => output.line(&t!("applied")),
     }
-    Ok(true)
+    Ok(())
 }
 
-/// The same for an install or a repair, asking for consent if a person is there to give it.
+/// Shows and applies the plan for an install or a repair.
 pub fn converge(
     common: &Common,
     output: &mut Output,
     host: &dyn Host,
     mut goal: Goal,
 ) -> Result<bool> {
-    install::adopt(host, &mut goal)?;
-    if !goal.consent && !common.dry_run && prompt::is_possible(common) {
-        let commands = install::converge(host, &goal)?.needs_consent;
-        if !commands.is_empty() {
-            output.paragraph("", &t!("consent-intro", host = host.spec().title));
-            commands
-                .iter()
-                .for_each(|command| output.line(&format!("  {command}")));
-            goal.consent = prompt::confirm(&t!("ask-consent"), None)?;
-        }
-    }
+    prepare(common, output, host, &mut goal)?;
     let changed = make(common, output, host, &|| install::converge(host, &goal))?;
     if changed && !common.dry_run {
         say_when_it_takes_effect(output, host);
     }
     Ok(changed)
+}
+
+/// Shows a person the plans for several hosts, and applies them on one yes. Says of each whether it
+/// had anything to do.
+pub fn converge_together(
+    common: &Common,
+    output: &mut Output,
+    jobs: &mut [(&dyn Host, Goal)],
+) -> Result<Vec<bool>> {
+    output.field("dry_run", false.into());
+    let mut plans = Vec::new();
+    for (host, goal) in jobs.iter_mut() {
+        prepare(common, output, *host, goal)?;
+        let plan = install::converge(*host, goal)?;
+        refuse_to_unprotect(output, &plan)?;
+        plans.push(plan);
+    }
+    let changing = || jobs.iter().zip(&plans).filter(|(_, plan)| !plan.is_empty());
+    for ((host, _), plan) in changing() {
+        output.heading(host.spec().title);
+        preview::by_site(output, *host, plan);
+    }
+    let show_diff = || changing().for_each(|(_, plan)| preview::by_file(output, plan, true));
+    if changing().next().is_some() && !prompt::confirm_or_look(&t!("ask-apply"), &show_diff)? {
+        return Err(prompt::cancelled());
+    }
+    for ((host, goal), _) in changing() {
+        apply(output, *host, &|| install::converge(*host, goal))?;
+        say_when_it_takes_effect(output, *host);
+    }
+    Ok(plans.iter().map(|plan| !plan.is_empty()).collect())
+}
+
+/// Takes over what was made by hand, and asks for consent if a person is there to give it.
+fn prepare(common: &Common, output: &Output, host: &dyn Host, goal: &mut Goal) -> Result<()> {
+    install::adopt(host, goal)?;
+    if goal.consent || common.dry_run || !prompt::is_possible(common) {
+        return Ok(());
+    }
+    let commands = install::converge(host, goal)?.needs_consent;
+    if !commands.is_empty() {
+        output.paragraph("", &t!("consent-intro", host = host.spec().title));
+        commands
+            .iter()
+            .for_each(|command| output.line(&format!("  {command}")));
+        goal.consent = prompt::confirm(&t!("ask-consent"), None)?;
+    }
+    Ok(())
 }
 
 pub fn say_when_it_takes_effect(output: &Output, host: &dyn Host) {

@@ -4,53 +4,46 @@ use super::args::{Common, InstallOptions};
 use super::commands::install;
 use super::features::FEATURES;
 use super::output::{AllWell, Output};
-use super::{prompt, targets};
+use super::{one_policy, prompt, targets};
 use crate::error::Result;
 use crate::host::{Adapter, DAILY_SCHEDULE, Dialog, Host, registry};
 use crate::i18n::{self, Lang, t};
 use crate::policy::Policy;
-use crate::receipt::Receipt;
 
 pub fn run(common: &Common, output: &mut Output) -> AllWell {
     output.heading(&t!("wizard-title"));
     output.paragraph("", &t!("wizard-intro"));
-    let mut healthy = true;
-    for adapter in choose_hosts(common, output)? {
-        let mut common = Common {
-            host: Some(adapter),
-            ..common.clone()
-        };
-        // Hooks run in whatever locale the host has, so Korean is written down.
-        if i18n::current() == Lang::Ko {
-            common.lang = Some(Lang::Ko);
-        }
-        let mut options = InstallOptions::default();
+    let adapters = choose_hosts(common, output)?;
+    let mut common = common.clone();
+    // Hooks run in whatever locale the host has, so Korean is written down.
+    if i18n::current() == Lang::Ko {
+        common.lang = Some(Lang::Ko);
+    }
+    let mut options = InstallOptions {
+        proves_what_it_can: true,
+        ..InstallOptions::default()
+    };
+    let mut hosts = Vec::new();
+    for adapter in &adapters {
         if let Some(chooser) = targets::first_of(adapter, &common)?.chooser() {
             chooser.interview(&mut common.of_hosts, &mut options.of_hosts, output)?;
         }
         // The answers may have led to another installation.
-        let host = targets::first_of(adapter, &common)?;
-        ask_features(&*host, &mut options)?;
-        options.live = host.stage().is_some() && host.require_program().is_ok();
-        healthy &= install::run(&common, &options, output)?;
+        hosts.push(targets::first_of(adapter, &common)?);
     }
-    Ok(healthy)
+    ask_features(&hosts, &mut options)?;
+    install::run_on(Some(adapters), &common, &options, output)
 }
 
 fn choose_hosts(common: &Common, dialog: &dyn Dialog) -> Result<Vec<&'static Adapter>> {
     if let Some(named) = targets::named_host(common)? {
         return Ok(vec![named]);
     }
-    let mut present = Vec::new();
-    for adapter in registry::HOSTS {
-        let host = targets::first_of(adapter, common)?;
-        if host.root().exists() || host.program(&Receipt::default()).is_some() {
-            present.push(adapter);
-        }
-    }
+    let present = targets::on_this_machine(common)?;
     match present.len() {
         0 => Ok(vec![registry::default()]),
         1 => Ok(present),
+        _ if common.is_for_all_hosts() => Ok(present),
         _ => {
             let items: Vec<_> = present
                 .iter()
@@ -65,21 +58,31 @@ fn choose_hosts(common: &Common, dialog: &dyn Dialog) -> Result<Vec<&'static Ada
     }
 }
 
-fn ask_features(host: &dyn Host, options: &mut InstallOptions) -> Result<()> {
-    let spec = host.spec();
-    let policy = Policy::load(&host.store().policy())?;
-    let features: Vec<_> = FEATURES
-        .iter()
-        .filter(|feature| (feature.works_on)(spec))
-        .collect();
-    let mut switches: Vec<_> = features
-        .iter()
-        .map(|feature| (feature.name, (feature.is_on)(&policy, spec)))
-        .collect();
-    if spec.takes("--plugin") {
+/// Each switch starts as it is on the first host that has it, and is set for all.
+fn ask_features(hosts: &[Box<dyn Host>], options: &mut InstallOptions) -> Result<()> {
+    let leading = one_policy::leading(hosts)?;
+    let mut policies = Vec::new();
+    for host in hosts {
+        let own = host.store().policy();
+        let path = match &leading {
+            Some((first, _)) if !own.exists() => first,
+            _ => &own,
+        };
+        policies.push((host.spec(), Policy::load(path)?));
+    }
+    let mut features = Vec::new();
+    let mut switches = Vec::new();
+    for feature in &FEATURES {
+        if let Some((spec, policy)) = policies.iter().find(|(spec, _)| (feature.works_on)(spec)) {
+            features.push(feature);
+            switches.push((feature.name, (feature.is_on)(policy, spec)));
+        }
+    }
+    let taking = |option| policies.iter().find(|(spec, _)| spec.takes(option));
+    if let Some((_, policy)) = taking("--plugin") {
         switches.push(("plugin", policy.setup.plugin));
     }
-    if spec.takes("--daily-audit") {
+    if let Some((_, policy)) = taking("--daily-audit") {
         switches.push(("daily", policy.audit.daily.is_some()));
     }
     let items: Vec<_> = switches

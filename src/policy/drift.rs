@@ -15,7 +15,13 @@ pub fn keys(one: &Policy, other: &Policy) -> Vec<String> {
     keys.extend(unlike("log", [("tool_calls", one.log == other.log)]));
     keys.extend(unlike(
         "setup",
-        [("plugin", one.setup.plugin == other.setup.plugin)],
+        [
+            ("plugin", one.setup.plugin == other.setup.plugin),
+            (
+                "lock_shell_input",
+                one.setup.lock_shell_input == other.setup.lock_shell_input,
+            ),
+        ],
     ));
     keys
 }

@@ -1,6 +1,6 @@
 //! Changing settings in `iris.toml` without disturbing the rest.
 
-use toml_edit::{Array, ArrayOfTables, Item, Table, TableLike, Value};
+use toml_edit::{Array, ArrayOfTables, DocumentMut, Item, Table, TableLike, Value};
 
 use super::allow::Subject;
 use super::rules::DenyRule;
@@ -16,6 +16,21 @@ pub fn apply(source: &str, settings: &[Setting]) -> String {
             set(document, &Vec::from_iter(key.split('.')), value.clone());
         }
     })
+}
+
+/// `source` with these keys as they are in `other`.
+pub fn taking_from(source: &str, other: &str, keys: &[&'static str]) -> String {
+    let other: DocumentMut = other.parse().unwrap_or_default();
+    let value = |key: &str| {
+        let item = key
+            .split('.')
+            .try_fold(other.as_item(), |item, name| item.get(name));
+        item?.as_value().cloned()
+    };
+    apply(
+        source,
+        &Vec::from_iter(keys.iter().map(|key| (*key, value(key)))),
+    )
 }
 
 /// `source` with one more entry in `gate.allow`, in the form in which that is written.

@@ -30,7 +30,7 @@ pub struct Policy {
 #[derive(Clone, Debug, PartialEq, Deserialize)]
 #[serde(default, deny_unknown_fields)]
 pub struct Setup {
-    /// The id of a host in the registry.
+    /// The id of a host in the registry, or `all`.
     pub host: Option<String>,
     pub scope: Option<Scope>,
     pub profiles: Vec<String>,

@@ -3,9 +3,9 @@
 use std::path::{Path, PathBuf};
 
 use crate::audit::Auditing;
-use crate::cli::args::{Common, InstallOptions};
+use crate::cli::args::{Common, Hosts, InstallOptions};
 use crate::cli::output::{AllWell, Output};
-use crate::cli::{change, conclusion, findings, prompt, targets};
+use crate::cli::{change, conclusion, findings, one_policy, prompt, targets};
 use crate::doctor::{self, Prover};
 use crate::error::{AtPath, Result};
 use crate::host::{Adapter, Choice, Dialog, Host, HostSpec, registry};
@@ -18,64 +18,141 @@ use crate::sys::env::Environment;
 use crate::sys::fs;
 
 pub fn run(common: &Common, options: &InstallOptions, output: &mut Output) -> AllWell {
+    run_on(None, common, options, output)
+}
+
+/// `chosen` are the wizard's hosts, which get one policy as all hosts do.
+pub fn run_on(
+    chosen: Option<Vec<&'static Adapter>>,
+    common: &Common,
+    options: &InstallOptions,
+    output: &mut Output,
+) -> AllWell {
     let mut common = Common {
         dry_run: common.dry_run || options.check,
         ..common.clone()
     };
     prompt::require_mandate(&common)?;
     let (goal, replayed) = starting_goal(&common)?;
-    let adapters = hosts_of(&common, options, &replayed)?;
+    let meant = targets::hosts_meant(&common, &replayed);
+    let has_one_policy = chosen.is_some() || matches!(meant, Ok(Some(Hosts::All)));
+    let adapters = match chosen {
+        Some(chosen) => chosen,
+        None => hosts_of(meant?, &common, options)?,
+    };
     common.of_hosts = common.of_hosts.replaying(&replayed);
     let common = &common;
-    let mut changed = false;
-    let mut found = Vec::new();
-    let mut live_command = "iris-setup doctor --live".to_owned();
-    for adapter in &adapters {
-        let host = &*targets::first_of(adapter, common)?;
-        host.installation().enter()?;
-        if adapters.len() == 1 {
-            warn_of_ignored(common, options, host.spec(), output);
-            live_command = host.installation().command_line("doctor --live");
-        } else {
-            output.heading(host.spec().title);
-        }
-        let mut goal = goal.clone();
-        complete(&mut goal, host, common, options, output)?;
-        changed |= install(common, output, host, &goal)?;
-        if !common.dry_run {
-            output.raw("");
-            let live: Option<Prover> = options.live.then_some(conclusion::prove);
-            let diagnosis = doctor::examine(host, &goal.sites, None, live);
-            findings::show(output, host, &diagnosis.findings, false);
-            found.extend(diagnosis.findings);
-        }
+    let hosts = adapters
+        .iter()
+        .map(|adapter| targets::first_of(adapter, common));
+    let hosts = hosts.collect::<Result<Vec<_>>>()?;
+    let mut leading = None;
+    if has_one_policy && hosts.len() > 1 && goal.replayed.is_none() {
+        leading = one_policy::leading(&hosts)?;
     }
+    let mut jobs = Vec::new();
+    for host in hosts.iter().map(Box::as_ref) {
+        host.installation().enter()?;
+        let mut goal = goal.clone();
+        if hosts.len() == 1 && !has_one_policy {
+            warn_of_ignored(common, options, host.spec(), output);
+        } else if has_one_policy
+            && let Some(note) = one_policy::share(&mut goal, host, leading.as_ref())?
+        {
+            output.paragraph("  ! ", &note);
+            output.extend("notes", [note.into()]);
+        }
+        complete(&mut goal, host, common, options, output)?;
+        jobs.push((host, goal));
+    }
+
+    let changed = install_all(common, output, &mut jobs)?;
     if common.dry_run {
         return Ok(!(changed && options.check));
     }
-    Ok(conclusion::conclude(output, &found, false, &live_command))
+    Ok(examine_all(options, output, &jobs))
 }
 
 /// Says whether there was anything to change.
-fn install(common: &Common, output: &mut Output, host: &dyn Host, goal: &Goal) -> Result<bool> {
-    let changed = change::converge(common, output, host, goal.clone())?;
+fn install_all(
+    common: &Common,
+    output: &mut Output,
+    jobs: &mut [(&dyn Host, Goal)],
+) -> Result<bool> {
+    let changes = if jobs.len() > 1 && prompt::is_possible(common) && !common.dry_run {
+        change::converge_together(common, output, jobs)?
+    } else {
+        install_each(common, output, jobs)?
+    };
+    for ((host, goal), changed) in jobs.iter().zip(&changes) {
+        if *changed && !common.dry_run {
+            take_baselines(output, *host, goal)?;
+        }
+    }
+    let changed = changes.contains(&true);
     if !changed {
         output.line(&t!("nothing-to-change"));
     }
-    // Without profiles, a workspace is first seen when a session starts in it.
-    if changed && !common.dry_run && host.spec().abilities.has_profiles {
-        let auditing = Auditing {
-            host,
-            policy: &goal.policy(host)?,
-        };
-        for workspace in host.workspaces(&goal.sites)? {
-            // The first audit takes it instead.
-            auditing
-                .take_baseline(&workspace)
-                .unwrap_or_else(|error| output.warn(&error.notice));
-        }
-    }
     Ok(changed)
+}
+
+/// One host's broken config does not leave the hosts after it unprotected.
+fn install_each(
+    common: &Common,
+    output: &mut Output,
+    jobs: &[(&dyn Host, Goal)],
+) -> Result<Vec<bool>> {
+    let mut outcomes = Vec::new();
+    for (host, goal) in jobs {
+        if jobs.len() > 1 {
+            output.heading(host.spec().title);
+        }
+        let outcome = change::converge(common, output, *host, goal.clone());
+        // Only the first error is returned.
+        if let Err(error) = &outcome
+            && outcomes.iter().any(Result::is_err)
+        {
+            output.warn(&error.notice);
+        }
+        outcomes.push(outcome);
+    }
+    outcomes.into_iter().collect()
+}
+
+/// Without profiles, a workspace is first seen when a session starts in it.
+fn take_baselines(output: &Output, host: &dyn Host, goal: &Goal) -> Result<()> {
+    if !host.spec().abilities.has_profiles {
+        return Ok(());
+    }
+    let auditing = Auditing {
+        host,
+        policy: &goal.policy(host)?,
+    };
+    for workspace in host.workspaces(&goal.sites)? {
+        // The first audit takes it instead.
+        auditing
+            .take_baseline(&workspace)
+            .unwrap_or_else(|error| output.warn(&error.notice));
+    }
+    Ok(())
+}
+
+fn examine_all(options: &InstallOptions, output: &mut Output, jobs: &[(&dyn Host, Goal)]) -> bool {
+    let mut found = Vec::new();
+    for (host, goal) in jobs {
+        output.raw("");
+        let can_prove = || host.stage().is_some() && host.require_program().is_ok();
+        let is_live = options.live || (options.proves_what_it_can && can_prove());
+        let live: Option<Prover> = is_live.then_some(conclusion::prove);
+        let diagnosis = doctor::examine(*host, &goal.sites, None, live);
+        findings::show(output, *host, &diagnosis.findings, false);
+        found.extend(diagnosis.findings);
+    }
+    let live_command = match jobs {
+        [(only, _)] => only.installation().command_line("doctor --live"),
+        _ => "iris-setup doctor --live".to_owned(),
+    };
+    conclusion::conclude(output, &found, false, &live_command)
 }
 
 /// The goal that the common options give, and the answers in the file that `--config` names.
@@ -97,44 +174,48 @@ pub fn starting_goal(common: &Common) -> Result<(Goal, Setup)> {
 }
 
 fn hosts_of(
+    meant: Option<Hosts>,
     common: &Common,
     options: &InstallOptions,
-    replayed: &Setup,
 ) -> Result<Vec<&'static Adapter>> {
-    match (targets::named_host(common)?, &replayed.host) {
-        (Some(named), _) => Ok(vec![named]),
-        (None, None) if common.config.is_some() => Ok(vec![registry::default()]),
-        (None, None) => hosts_chosen_before(common, options),
-        (None, Some(id)) => Ok(vec![targets::host_called(id)?]),
+    match meant {
+        Some(Hosts::One(named)) => Ok(vec![named]),
+        Some(Hosts::All) => match targets::on_this_machine(common)? {
+            present if present.is_empty() => Err(notice!("no-host-present").into()),
+            present => Ok(present),
+        },
+        None if common.config.is_some() => Ok(vec![registry::default()]),
+        None => hosts_chosen_before(common, options),
     }
 }
 
 /// Every host that is installed. The default one is meant too if none is, or an option is its own,
-/// and a change of settings is then for it alone.
+/// and a change of its settings is then for it alone.
 fn hosts_chosen_before(common: &Common, options: &InstallOptions) -> Result<Vec<&'static Adapter>> {
-    let default = registry::default();
-    let is_asked_for = common.accept_hooks || !options.of_hosts.given().is_empty();
-    let changes_settings = !(options.enable.is_empty() && options.disable.is_empty())
-        || options.cooldown.is_some()
-        || options.of_hosts.instructions_file.is_some();
     let mut hosts = Vec::new();
     for adapter in registry::HOSTS {
-        let is_default = adapter.spec.id == default.spec.id;
-        if (is_default && is_asked_for)
-            || targets::first_of(adapter, common)?
-                .store()
-                .receipt()
-                .exists()
+        if targets::first_of(adapter, common)?
+            .store()
+            .receipt()
+            .exists()
         {
             hosts.push(adapter);
-            if is_default && changes_settings {
-                break;
-            }
         }
     }
-    if hosts.is_empty() {
-        hosts.push(default);
+    let default = registry::default();
+    let has_default = hosts.iter().any(|host| host.spec.id == default.spec.id);
+    let wants_consent = hosts.iter().any(|host| host.spec.takes("--accept-hooks"));
+    let is_asked_for =
+        (common.accept_hooks && !wants_consent) || !options.of_hosts.given().is_empty();
+    if !has_default && !is_asked_for && !hosts.is_empty() {
+        return Ok(hosts);
     }
+    let mut features = options.enable.iter().chain(&options.disable);
+    let changes_settings = features.any(|feature| (feature.works_on)(default.spec))
+        || options.cooldown.is_some()
+        || options.of_hosts.instructions_file.is_some();
+    hosts.retain(|host| !changes_settings && host.spec.id != default.spec.id);
+    hosts.insert(0, default);
     Ok(hosts)
 }
 
