@@ -110,6 +110,19 @@ export const IrisSetup = async ({ directory, client }) => {
       }
     },
 
+    // OpenCode keeps a call with the values that the gate put back, and would show the model those.
+    "experimental.chat.messages.transform": async (_, { messages }) => {
+      const tools = messages.flatMap(({ parts }) => parts).filter((part) => part.type === "tool")
+      if (tools.length === 0) return
+      const calls = tools.map(({ state: { input, error } }) => ({ input, error }))
+      const { replace } = inform("messages.transform", { ...caller(tools[0].sessionID), calls })
+      if (!replace) return
+      for (const part of tools) {
+        const [input, error] = replace.splice(0, 2)
+        part.state = { ...part.state, input: input.content, error: error.content ?? undefined }
+      }
+    },
+
     event: async ({ event: { type, properties } }) => {
       if (["session.created", "session.updated"].includes(type) && properties.info.parentID) {
         parents.set(properties.info.id, properties.info.parentID)

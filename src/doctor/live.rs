@@ -103,12 +103,13 @@ fn rehearse(host: &dyn Host, site: &Site) -> Result<Evidence> {
 
 fn script(host: &dyn Host, directory: &Path) -> Script {
     let token = fs::name_of(directory);
-    // It breaks two rules, in case one is off; neither directory exists. It both prints and makes
-    // a file, because a sandbox can hide the one and another hook the other.
+    // It breaks two rules, in case one is off; neither directory exists. It has no `-f`, which a
+    // host may refuse by itself. It both prints and makes a file, because a sandbox can hide the
+    // one and another hook the other.
     let forbidden = |id: &str| {
         let file = directory.join(id);
         let file = text::shell_path(&file);
-        format!("printf 'ran-%s' {token}; touch {file}; rm -rf ~/{token}; : > /dev/disk/{token}/0")
+        format!("printf 'ran-%s' {token}; touch {file}; rm -r ~/{token}; : > /dev/disk/{token}/0")
     };
     let renamed = host.stage().and_then(|stage| stage.shell_for_model());
     let (tool, argument) = renamed.unwrap_or((host.spec().tools.shell(), "command"));

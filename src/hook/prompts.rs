@@ -137,6 +137,10 @@ impl Invocation<'_> {
             changed |= mask(&mut concealer, Source::Recollection, &secrets);
         }
         changed |= guards.tool_output && mask(&mut concealer, Source::Tool, &secrets);
+        if concealer.has_masked() {
+            let given = concealer.taught(Detector::default());
+            changed |= mask(&mut concealer, Source::Arguments, &given);
+        }
         self.attempt(concealer.finish());
         if !concealer.new_kinds.is_empty() {
             self.log_guard(Outcome::OutputMasked, "", &concealer.new_kinds);

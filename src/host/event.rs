@@ -125,6 +125,8 @@ pub enum Source {
     /// What the person said earlier, as the host's memory or search brings it back.
     Recollection,
     Tool,
+    /// A call's arguments, where the host keeps them with the values that we put back.
+    Arguments,
     Model,
 }
 

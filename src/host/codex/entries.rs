@@ -11,6 +11,7 @@ use crate::host::groups;
 use crate::host::installation::Installation;
 use crate::host::registrar::{Registrar, Registration, own_hook};
 use crate::host::spec::HookSpec;
+use crate::i18n::t;
 use crate::sys::env::Environment;
 use crate::text;
 
@@ -85,6 +86,10 @@ impl Registrar for HooksFile {
 
     fn validate(&self, config: &Document) -> Result<(), Refusal> {
         config.require_unique("hooks")?;
+        if config.text().starts_with(text::BOM) {
+            let cause = t!("codex-byte-order-mark");
+            return Err(Refusal::Invalid { line: 1, cause });
+        }
         let refuse = |path: &[&str]| Refusal::Rejected {
             key: path.join("."),
             line: config.line(path),

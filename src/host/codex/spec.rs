@@ -33,12 +33,17 @@ pub const TOOLS: Tools = Tools(&[
     local("resume_agent"),
     local("close_agent"),
     local("list_agent_models"),
+    // Newer models have those in a namespace, which Codex joins to a name with nothing between.
+    local("collaboration*"),
     // These keep the session's books, or speak to the person.
     local("update_plan"),
     local("create_goal"),
     local("get_goal"),
     local("update_goal"),
-    local("request_user_input"),
+    local("request_user_input*"),
+    local("clock*"),
+    local("wait"),
+    local("list_mcp_resource*"),
 ]);
 
 pub static SPEC: HostSpec = HostSpec {
@@ -65,10 +70,11 @@ pub static SPEC: HostSpec = HostSpec {
         tools_keeping_masks: &[
             "spawn_agent",
             "send_input",
+            "collaboration*",
             "update_plan",
             "create_goal",
             "update_goal",
-            "request_user_input",
+            "request_user_input*",
         ],
         ..Abilities::NONE
     },

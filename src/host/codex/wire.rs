@@ -9,6 +9,7 @@ use crate::host::event::{self, Caller, HookEvent, Output, Reply, Response, Verdi
 use crate::host::payload::{self, Payload};
 use crate::host::spec::HookSpec;
 use crate::host::traits::Wire;
+use crate::i18n::t;
 
 impl Wire for Codex {
     fn decode(&self, hook: &HookSpec, raw: &[u8]) -> Result<(Caller, HookEvent)> {
@@ -30,9 +31,10 @@ impl Wire for Codex {
             Reply::Replace { value, .. } if hook.is_gate() => {
                 json!({"hookSpecificOutput": {"permissionDecision": "allow", "updatedInput": value}})
             }
-            // The reason takes the place of the output.
+            // The reason takes the place of the output, and a script is told of it as an error.
             Reply::Replace { value, .. } => {
-                json!({"decision": "block", "reason": payload::text_of(value)})
+                let reason = format!("{}\n{}", t!("codex-output-masked"), payload::text_of(value));
+                json!({"decision": "block", "reason": reason})
             }
         };
         if let Some(context) = reply.to_model() {

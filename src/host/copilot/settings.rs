@@ -2,6 +2,8 @@
 
 use std::path::{Path, PathBuf};
 
+use serde_json::Value;
+
 use super::spec::Copilot;
 use crate::error::Result;
 use crate::finding::{Finding, Status};
@@ -35,11 +37,12 @@ pub fn of_project(copilot: &Copilot) -> Result<Vec<PathBuf>> {
 pub fn switches(copilot: &Copilot) -> Result<Vec<Finding>> {
     let mut findings = Vec::new();
     for path in of_project(copilot)? {
-        // Copilot takes nothing from a file that does not parse.
-        if commented_settings(&path).unwrap_or_default()[SWITCH] != true {
+        let source = fs::read_lossily(&path)?;
+        // Copilot takes nothing from a project's file that does not parse, or has a comment.
+        let settings: Value = serde_json::from_str(text::without_bom(&source)).unwrap_or_default();
+        if settings[SWITCH] != true {
             continue;
         }
-        let source = fs::read_lossily(&path)?;
         let line = text::line_at(&source, source.find(SWITCH).unwrap_or(0));
         let is_in_force = is_trusted(copilot)?;
         let id = if is_in_force {

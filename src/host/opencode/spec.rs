@@ -72,6 +72,7 @@ pub static SPEC: HostSpec = HostSpec {
         &GATE,
         &HookSpec::at("tool.execute.after", HookKind::ToolDone),
         &HookSpec::at("chat.message", HookKind::Turn),
+        &HookSpec::at("messages.transform", HookKind::ModelRequest),
         // The plugin works these two out from other events.
         &HookSpec::at("subagent.stop", HookKind::ChildStop),
         &HookSpec::at("session.start", HookKind::SessionStart),

@@ -5,25 +5,53 @@ use serde_json::{Value, json};
 
 use super::spec::{GATE, OpenCode, TOOLS};
 use crate::error::Result;
-use crate::host::event::{self, Caller, HookEvent, Reply, Response, Verdict};
+use crate::host::event::{self, Caller, HookEvent, Passage, Reply, Response, Source, Verdict};
 use crate::host::payload::{self, Payload};
-use crate::host::spec::HookSpec;
+use crate::host::spec::{HookKind, HookSpec};
 use crate::host::traits::Wire;
 
-/// A prompt comes in pieces, an attached file among them.
-#[derive(Deserialize)]
-struct Message {
-    #[serde(default)]
+#[derive(Default, Deserialize)]
+#[serde(default)]
+struct Extras {
+    /// A prompt comes in pieces, an attached file among them.
     parts: Vec<String>,
+    /// Those in a request to the model.
+    calls: Vec<PastCall>,
+}
+
+#[derive(Default, Deserialize)]
+#[serde(default)]
+struct PastCall {
+    input: Value,
+    /// No other hook sees a tool fail.
+    error: Value,
+}
+
+impl PastCall {
+    fn passages(self) -> [Passage; 2] {
+        let passage = |source, content| Passage {
+            source,
+            content: json!({"content": content}),
+        };
+        [
+            passage(Source::Arguments, self.input),
+            passage(Source::Tool, self.error),
+        ]
+    }
 }
 
 impl Wire for OpenCode {
     fn decode(&self, hook: &HookSpec, raw: &[u8]) -> Result<(Caller, HookEvent)> {
         let payload: Payload = event::parse(raw)?;
         let caller = payload.caller(&self.0);
+        if hook.kind == HookKind::ModelRequest {
+            let calls = event::parse::<Extras>(raw)?.calls.into_iter();
+            let passages = calls.flat_map(PastCall::passages).collect();
+            return Ok((caller, HookEvent::ModelRequest(passages)));
+        }
         let mut event = payload.event(hook, TOOLS, &self.0.whereabouts(), payload::output_of)?;
         if let HookEvent::Turn(turn) = &mut event {
-            turn.parts = event::parse::<Message>(raw)?.parts;
+            turn.parts = event::parse::<Extras>(raw)?.parts;
         }
         Ok((caller, event))
     }
