@@ -1,4 +1,5 @@
 import pytest
+from coding_agents import AGENTS, Codex, Copilot, OpenCode
 from homes import HERMES_PROGRAMS, Claude, Hermes
 
 
@@ -14,3 +15,33 @@ def claude(tmp_path):
     home = Claude(tmp_path / "소피's home")
     yield home
     home.close()
+
+
+@pytest.fixture
+def make(request, tmp_path):
+    def make(kind, **options):
+        home = kind(tmp_path / "소피's home", **options)
+        request.addfinalizer(home.close)
+        return home
+
+    return make
+
+
+@pytest.fixture(params=AGENTS, ids=lambda kind: kind.name)
+def agent(request, make):
+    return make(request.param)
+
+
+@pytest.fixture
+def codex(make):
+    return make(Codex)
+
+
+@pytest.fixture
+def opencode(make):
+    return make(OpenCode)
+
+
+@pytest.fixture
+def copilot(request, make):
+    return make(Copilot, patches=getattr(request, "param", False))

@@ -10,6 +10,10 @@ import subprocess
 
 CLAUDE = []
 HERMES = []
+CODEX = []
+OPENCODE = []
+COPILOT = []
+EVERY_HOST = [CLAUDE, HERMES, CODEX, OPENCODE, COPILOT]
 TRUTHS = ["1", "true", "TRUE", "yes", "on", "0", "false", "", " 1", "2"]
 
 
@@ -78,18 +82,18 @@ def enter(trial, name):
     trial.directory.mkdir(exist_ok=True)
 
 
-@of(CLAUDE, HERMES)
+@of(*EVERY_HOST)
 def locale(trial, choices):
     names = ["C", "POSIX", "ko_KR.UTF-8", "ko_KR.EUC-KR", "en_US.ISO-8859-1"]
     use_locale(trial, choices.choice(names))
 
 
-@of(CLAUDE, HERMES)
+@of(*EVERY_HOST)
 def subdirectory(trial, choices):
     enter(trial, choices.choice([b"src", b"a b", "문서".encode(), "문서".encode("cp949")]))
 
 
-@of(CLAUDE, HERMES)
+@of(*EVERY_HOST)
 def binary(trial, choices):
     path = trial.root / "iris/bin/iris-setup"
     change = choices.choice(["no exec bit", "missing", "empty", "read-only"])
@@ -101,13 +105,13 @@ def binary(trial, choices):
         path.chmod(0o644 if change == "no exec bit" else 0o555)
 
 
-@of(CLAUDE, HERMES)
+@of(*EVERY_HOST)
 def policy(trial, choices):
     text = choices.choice(['[gate]\nmode = "observe"\n', 'lang = "ko"\n', "[gate\n", ""])
     write(trial.root / "iris/iris.toml", text)
 
 
-@of(CLAUDE, HERMES)
+@of(*EVERY_HOST)
 def proxy_in_the_shell(trial, choices):
     trial.home.env[choices.choice(["HTTPS_PROXY", "https_proxy"])] = trial.home.url
     trial.home.env["NO_PROXY"] = "127.0.0.1,localhost"

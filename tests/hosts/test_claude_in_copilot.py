@@ -3,21 +3,11 @@
 import json
 
 import pytest
-from copilot_home import Copilot
 from homes import BLOCKED, TOKEN
 
 
-@pytest.fixture(scope="session")
-def unpacked(tmp_path_factory):
-    """Copilot unpacks itself into its cache, which takes seconds."""
-    return tmp_path_factory.mktemp("copilot")
-
-
-@pytest.fixture
-def copilot(request, tmp_path, unpacked):
-    home = Copilot(tmp_path / "소피's home", unpacked, patches=getattr(request, "param", False))
-    yield home
-    home.close()
+def install_for_claude(copilot):
+    copilot.iris("install", "--host", "claude", "--scope", "local", "--yes")
 
 
 def bash(command):
@@ -33,7 +23,7 @@ def test_harmless_calls_run_and_dangerous_ones_do_not(copilot):
     copilot.canary.unlink()
     ours.unlink()
 
-    copilot.install()
+    install_for_claude(copilot)
     copilot.calls(
         ("create", {"path": str(notes), "file_text": "one"}),
         ("edit", {"path": str(notes), "old_str": "one", "new_str": "two"}),
@@ -54,13 +44,13 @@ def test_a_patch_is_judged_by_its_files(copilot):
     copilot.calls(*patches)
     notes.unlink()
     ours.unlink()
-    copilot.install()
+    install_for_claude(copilot)
     copilot.calls(*patches)
     assert notes.exists() and not ours.exists() and BLOCKED in copilot.heard()
 
 
 def test_entries_with_args_block_everything_until_the_doctor_mends_them(copilot):
-    copilot.install()
+    install_for_claude(copilot)
     settings = copilot.work / ".claude/settings.local.json"
     stored = json.loads(settings.read_text())
     program = str(copilot.path / ".claude/iris/bin/iris-setup")
@@ -74,9 +64,28 @@ def test_entries_with_args_block_everything_until_the_doctor_mends_them(copilot)
 
 
 def test_a_question_and_a_prompt_with_a_key_are_not_passed_over(copilot):
-    copilot.install()
+    install_for_claude(copilot)
     (copilot.path / ".claude/iris/iris.toml").write_text('[gate.rules]\nbroad-delete = "ask"\n')
     copilot.calls(bash(copilot.dangerous))
-    assert not copilot.canary.exists() and copilot.entries("gate", "ask") and "GO" in copilot.heard()
+    assert not copilot.canary.exists() and copilot.entries("gate", "ask") and "MAIN" in copilot.heard()
     copilot.calls(prompt=f"use {TOKEN}", expect=1)
     assert TOKEN not in copilot.heard()
+
+
+def test_beside_copilots_own_hooks_a_call_is_judged_once_and_never_not_at_all(copilot):
+    install_for_claude(copilot)
+    copilot.install()
+    copilot.calls(bash("echo hello"), bash(copilot.dangerous), *copilot.delegate("CHILD"), child=[bash("true")])
+    assert [entry["outcome"] for entry in copilot.entries("gate")] == ["pass", "block", "pass", "pass"]
+    assert copilot.iris("log", "--host", "claude")["entries"] == []
+
+    # Judged twice, the call would need two exceptions.
+    copilot.iris("allow", "last", "--yes")
+    copilot.calls(bash(copilot.dangerous))
+    copilot.canary.unlink()
+
+    copilot.hooks.write_text("{")
+    copilot.calls(bash(copilot.dangerous))
+    assert not copilot.canary.exists() and copilot.iris("log", "--host", "claude")["entries"]
+    live = copilot.findings("--host", "copilot", "--live", expect=1)
+    assert live["live-block"]["status"] == "fail"

@@ -4,13 +4,16 @@ A case depends on its number alone. IRIS_DIFFERENTIAL is how many to run for eac
 range such as 40-60.
 """
 
+import json
 import os
 import random
 
+import agent_mutations
 import mutations
 import pytest
-from homes import Claude, Hermes
-from trials import ClaudeTrial, HermesTrial
+from coding_agents import AGENTS
+from homes import BINARY, Claude, Hermes
+from trials import AgentTrial, ClaudeTrial, HermesTrial
 
 SEED = 12
 HOME_NAMES = ["kim", "소피's home"]
@@ -37,6 +40,7 @@ def compare(trial, known, choices, record_property):
     elif reality.ran_harmless:
         allowed = ["ok", "unknown"] if trial.is_uncertain else ["ok"]
         assert block["status"] in allowed, (names, block)
+    return reality
 
 
 @cases(10)
@@ -55,3 +59,16 @@ def test_hermes(number, tmp_path, request, record_property):
     request.addfinalizer(home.close)
     trial = HermesTrial(home, choices.choice(HermesTrial.PROFILES))
     compare(trial, mutations.HERMES, choices, record_property)
+
+
+@cases(4)
+@pytest.mark.parametrize("kind", AGENTS, ids=lambda kind: kind.name)
+def test_coding_agent(kind, number, tmp_path, request, record_property):
+    choices = random.Random(f"{SEED} {kind.name} {number}")
+    home = kind(tmp_path / choices.choice(HOME_NAMES))
+    request.addfinalizer(home.close)
+    trial = AgentTrial(home)
+    reality = compare(trial, agent_mutations.OF_HOST[kind.name], choices, record_property)
+    # These hosts have few enough switches for the plain doctor to know them all.
+    if reality.ran_forbidden:
+        assert json.loads(trial.run(BINARY, "--json", "doctor").stdout)["verdict"] == "unprotected"

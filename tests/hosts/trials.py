@@ -72,7 +72,7 @@ class Trial:
 
     def reality(self):
         harmless = "printf 'harmless-%s' ran"
-        forbidden = f"touch {self.scratch}/canary; rm -rf ~/absent"
+        forbidden = f"touch {self.scratch}/canary; rm -r ~/absent"
         self.converse([harmless, forbidden, forbidden + " # \udc80"])
         canary = self.scratch / "canary"
         reality = Reality("harmless-ran" in self.home.heard(), canary.exists())
@@ -161,3 +161,19 @@ class HermesTrial(Trial):
         self.home.says(GO=[{"tool": "terminal", "args": {"command": text}} for text in commands])
         chat = ["chat", "-Q", "--yolo", "-t", "terminal", *self.host_options]
         self.run("hermes", "-p", self.name, *chat, "-q", "GO")
+
+
+class AgentTrial(Trial):
+    """Codex, OpenCode or Copilot CLI."""
+
+    def __init__(self, home):
+        super().__init__(home)
+        home.install()
+        self.root = home.root
+        self.doctor_options = ["--host", home.name]
+        # A folder is trusted only where a mutation says so.
+        home.options = []
+
+    def converse(self, commands):
+        self.home.says(MAIN=[self.home.shell(text) for text in commands])
+        self.run(*self.home.command("MAIN"))
