@@ -1,5 +1,6 @@
 //! The figures in `docs/benchmarks.md`, which has the method. Exits 1 if one misses its target.
 
+mod coding_agents;
 mod history;
 mod memory;
 mod timing;
@@ -313,6 +314,7 @@ fn main() -> ExitCode {
     home.iris("install --yes --accept-hooks").run();
     home.iris("install --yes --host claude").run();
     hooks(&home, &mut table);
+    coding_agents::measure(&mut table);
     tool_call::measure(&mut table);
     memory::measure(&mut table);
     history::measure(&mut table);
