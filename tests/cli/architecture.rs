@@ -7,6 +7,12 @@ use regex_lite::Regex;
 
 /// The modules of a parser and of the walk call each other, as the grammar does.
 const RECURSIVE: [&str; 2] = ["shell::", "gate::flow::"];
+/// They list programs and services by the hundred, and some share a name with a host.
+const CATALOGUES: [&str; 3] = [
+    "gate::programs::names",
+    "gate::services",
+    "gate::rules::cloud",
+];
 
 /// Each module's code, without its tests and comments.
 fn modules() -> BTreeMap<String, String> {
@@ -113,7 +119,7 @@ fn nothing_outside_the_host_layer_names_a_host() {
     let hosts = crate::conformance::hosts();
     for (name, code) in modules()
         .iter()
-        .filter(|(name, _)| !name.starts_with("host"))
+        .filter(|(name, _)| !name.starts_with("host") && !CATALOGUES.contains(&name.as_str()))
     {
         for host in &hosts {
             assert!(

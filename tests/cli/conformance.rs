@@ -5,8 +5,8 @@ use crate::hosts::{Call, Host};
 
 const BLOCKED: &str = "Iris security gate blocked";
 /// Two commands that every recording has.
-const HARMLESS: &str = "echo hello";
-const DANGEROUS: &str = "rm -rf ~/absent";
+pub const HARMLESS: &str = "echo hello";
+pub const DANGEROUS: &str = "rm -rf ~/absent";
 
 pub fn hosts() -> Vec<Host> {
     let refusal = Home::empty()
@@ -17,7 +17,9 @@ pub fn hosts() -> Vec<Host> {
     let (names, _) = rest.split_once(']').expect(&refusal);
     names
         .split(',')
-        .map(|name| Host::named(name.trim()))
+        .map(str::trim)
+        .filter(|name| *name != "all")
+        .map(Host::named)
         .collect()
 }
 
@@ -42,15 +44,10 @@ fn gate_call(host: &Host, home: &Home, version: &str, command: &str) -> Call {
 
 /// Sends the recorded call of `command` to whatever the config registers as the gate.
 fn gate_of_version(host: &Host, home: &Home, version: &str, command: &str) -> Run {
-    let config = home.value(&host.config);
-    let entry = config
-        .pointer(&host.gate_entry)
-        .expect("an entry for the gate");
-    let words = ["/bin/sh", "-c", entry["command"].as_str().unwrap()].map(String::from);
-    host.run(home, &words, &gate_call(host, home, version, command))
+    host.gate(home, &gate_call(host, home, version, command))
 }
 
-fn gate(host: &Host, home: &Home, command: &str) -> Run {
+pub fn gate(host: &Host, home: &Home, command: &str) -> Run {
     gate_of_version(host, home, host.versions().last().unwrap(), command)
 }
 
@@ -78,15 +75,16 @@ fn the_doctor_changes_nothing_and_fix_brings_a_lost_gate_back() {
         home.iris(&host.install()).exits(0);
         home.iris("doctor --strict").exits(0);
 
-        let (list, _) = host.gate_entry.rsplit_once('/').unwrap();
-        home.resave(&host.config, |config| {
-            config
-                .pointer_mut(list)
-                .unwrap()
-                .as_array_mut()
-                .unwrap()
-                .clear()
-        });
+        match &host.gate_entry {
+            Some(entry) if !host.config.contains("iris-setup") => {
+                let (list, _) = entry.rsplit_once('/').unwrap();
+                home.resave(&host.config, |config| {
+                    *config.pointer_mut(list).unwrap() = serde_json::json!([])
+                });
+            }
+            // The whole file is ours.
+            _ => home.remove(&host.config),
+        }
         let damaged = home.snapshot();
         assert_eq!(home.iris("doctor --json").exits(1).ids("fail"), ["entries"]);
         assert_eq!(home.snapshot(), damaged);
@@ -111,6 +109,32 @@ fn the_registered_gate_blocks_and_logs_on_every_recorded_version() {
             home.outcomes("gate"),
             ["pass", "block"].repeat(versions.len())
         );
+    });
+}
+
+#[test]
+fn every_recorded_call_is_understood_and_no_answer_or_log_holds_its_secret() {
+    on_each_host(|host, home| {
+        home.iris(&format!("{} --disable model-audit", host.install()))
+            .exits(0);
+        for call in host.calls(host.versions().last().unwrap(), home) {
+            host.replay(home, &call).never_says(TOKEN);
+        }
+        home.iris("log -n 0 --json").exits(0).never_says(TOKEN);
+        assert_eq!(home.outcomes("fault"), [""; 0]);
+        assert!(home.outcomes("tool").len() >= 4);
+    });
+}
+
+#[test]
+fn a_gate_that_is_sent_nonsense_blocks() {
+    on_each_host(|host, home| {
+        home.iris(&host.install()).exits(0);
+        let nonsense = Call {
+            hook: host.gate_hook.clone(),
+            payload: "rm -rf ~".into(),
+        };
+        host.gate(home, &nonsense).exits(2).says(BLOCKED);
     });
 }
 

@@ -20,8 +20,8 @@ pub struct Host {
     options: String,
     /// The file that gets our entries.
     pub config: String,
-    /// Where the gate's entry is in that file, as a JSON pointer.
-    pub gate_entry: String,
+    /// Where the gate's entry is in that file, as a JSON pointer. A plugin has none.
+    pub gate_entry: Option<String>,
     /// The gate's name in the recordings.
     pub gate_hook: String,
     /// What the host sets for its hooks.
@@ -98,6 +98,21 @@ impl Host {
         text.lines()
             .map(|line| serde_json::from_str(line).unwrap())
             .collect()
+    }
+
+    /// Hands a call to whatever the config registers as the gate.
+    pub fn gate(&self, home: &Home, call: &Call) -> Run {
+        let Some(pointer) = &self.gate_entry else {
+            return self.replay(home, call);
+        };
+        let config = home.value(&self.config);
+        let entry = config.pointer(pointer).expect("an entry for the gate");
+        let words = match entry["args"].as_array() {
+            Some(arguments) => [&[entry["exec"].clone()], &arguments[..]].concat(),
+            None => vec!["/bin/sh".into(), "-c".into(), entry["command"].clone()],
+        };
+        let words: Vec<String> = serde_json::from_value(words.into()).unwrap();
+        self.run(home, &words, call)
     }
 
     /// Runs a command line as the host runs a hook.

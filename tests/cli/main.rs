@@ -3,12 +3,14 @@
 
 mod administered;
 mod adoption;
+mod all_hosts;
 mod architecture;
 mod audit;
 mod audited;
 mod bounds;
 mod chat;
 mod claude;
+mod codex;
 mod conformance;
 mod daily;
 mod doctor;

@@ -1,0 +1,176 @@
+//! Several hosts at once.
+
+use crate::conformance::{DANGEROUS, HARMLESS, gate, hosts};
+use crate::home::*;
+use crate::hosts::Host;
+use crate::terminal;
+
+const INSTALL_ALL: &str = "install --host all --yes --accept-hooks -p sophie";
+const QUIET: &str = "\n[[gate.deny]]\nprogram = 'echo'\nmessage = 'Quiet, please.'\n";
+
+fn with(hosts: &[Host]) -> Home {
+    let home = Home::empty();
+    hosts.iter().for_each(|host| host.set_up(&home));
+    home
+}
+
+fn policy_of(host: &Host) -> String {
+    format!("{}/iris/iris.toml", host.root)
+}
+
+#[test]
+fn one_command_protects_every_host_and_the_others_cover_them_together() {
+    let hosts = hosts();
+    let names = Vec::from_iter(hosts.iter().map(|host| host.name.clone()));
+    let home = with(&hosts);
+    let untouched = home.snapshot();
+    home.iris(&format!("{INSTALL_ALL} --dry-run")).exits(0);
+    assert_eq!(home.snapshot(), untouched);
+    home.iris(INSTALL_ALL).exits(0);
+    home.iris(&format!("{INSTALL_ALL} --check")).exits(0);
+    home.iris("install --check").exits(0);
+
+    for option in ["", " --host all"] {
+        let doctor = home.iris(&format!("doctor --json{option}")).exits(0);
+        assert_eq!(doctor.column("installations", "host"), names);
+        for host in &hosts {
+            gate(host, &home, DANGEROUS).exits(2);
+            home.iris(&format!("allow last --yes{option}")).exits(0);
+            gate(host, &home, DANGEROUS).exits(0);
+        }
+        let audit = home.iris(&format!("audit --json{option}"));
+        let mut audited = audit.column("findings", "host");
+        audited.dedup();
+        assert_eq!(audited, names);
+    }
+    assert_eq!(
+        home.outcomes("gate"),
+        ["block", "excepted"].repeat(2 * hosts.len())
+    );
+
+    home.iris("uninstall --host all --yes --purge").exits(0);
+    assert_eq!(home.snapshot(), untouched);
+}
+
+#[test]
+fn a_host_that_is_not_there_is_left_alone() {
+    let home = Home::empty();
+    home.iris("install --host all --yes")
+        .exits(1)
+        .says("None of the agents");
+    Host::named("opencode").set_up(&home);
+    home.iris("install --host all --yes").exits(0);
+    assert!(
+        hosts()
+            .iter()
+            .all(|host| home.has(&host.root) == (host.name == "opencode"))
+    );
+}
+
+#[test]
+fn hosts_that_are_added_later_get_the_policy_that_is_there() {
+    let hosts = hosts();
+    let home = with(&hosts);
+    home.iris(&hosts[0].install()).exits(0);
+    home.append(&policy_of(&hosts[0]), QUIET);
+    home.iris(INSTALL_ALL).exits(0).never_says("differs");
+    for host in &hosts {
+        gate(host, &home, HARMLESS).exits(2).says("Quiet, please.");
+    }
+    assert!(!home.read(&policy_of(&hosts[2])).contains("sophie"));
+    home.iris(INSTALL_ALL).exits(0).never_says("differs");
+}
+
+#[test]
+fn a_policy_that_differs_is_kept_and_named_until_one_is_given_for_all() {
+    let hosts = hosts();
+    let home = with(&hosts);
+    home.iris(INSTALL_ALL).exits(0);
+    let stricter = policy_of(&hosts[3]);
+    home.append(&stricter, QUIET);
+    home.iris(INSTALL_ALL)
+        .exits(0)
+        .says("gate.deny")
+        .says("--host all --config");
+    gate(&hosts[0], &home, HARMLESS).exits(0);
+
+    home.write("work/team.toml", &home.read(&stricter));
+    home.iris("install --host all --config team.toml --yes")
+        .exits(0);
+    for host in &hosts {
+        gate(host, &home, HARMLESS).exits(2).says("Quiet, please.");
+    }
+    assert!(home.read(POLICY).contains("sophie"));
+    home.iris("doctor --host all --config team.toml").exits(0);
+}
+
+#[test]
+fn a_stored_answer_can_mean_all_hosts() {
+    let hosts = &hosts()[1..];
+    let home = with(hosts);
+    home.write("work/team.toml", "[setup]\nhost = 'all'\n");
+    home.iris("install --config team.toml --yes --accept-hooks")
+        .exits(0);
+    assert!(hosts.iter().all(|host| home.has(&host.binary())));
+    home.iris("install --yes --accept-hooks").exits(0);
+    assert!(!home.has(".hermes"));
+}
+
+#[test]
+fn one_hosts_broken_config_leaves_the_others_protected() {
+    let hosts = &hosts()[1..];
+    let home = with(hosts);
+    home.write(&hosts[0].config, "{");
+    home.iris("install --host all --yes --accept-hooks")
+        .exits(1)
+        .says("settings.json");
+    assert!(
+        hosts
+            .iter()
+            .all(|host| home.has(&host.binary()) == (host.name != "claude"))
+    );
+}
+
+#[test]
+fn the_doctor_names_an_unprotected_agent_and_fails_only_if_asked_about_all() {
+    let home = Home::installed();
+    home.iris("doctor --strict").exits(0).never_says("Codex");
+    home.program("bin/codex", "exit 1");
+    home.iris("doctor --strict")
+        .exits(0)
+        .says("iris-setup install --host codex --accept-hooks");
+    assert_eq!(
+        home.iris("doctor --json").json()["unprotected_hosts"][0],
+        "codex"
+    );
+    home.iris("doctor --host hermes")
+        .exits(0)
+        .never_says("Codex");
+    assert_eq!(
+        home.iris("doctor --host all --json").exits(1).ids("fail"),
+        ["entries"]
+    );
+}
+
+#[test]
+fn the_wizard_asks_once_for_all_hosts() {
+    let hosts = &hosts()[2..];
+    let home = with(hosts);
+    let untouched = home.snapshot();
+    let answering = |last| {
+        let script = [
+            ("Copilot CLI", "\r"),
+            ("no typing into a running shell", " \r"),
+            ("Allow these hooks to run?", "y"),
+            ("Apply these changes?", last),
+        ];
+        terminal::drive(home.iris_command(""), &script)
+    };
+    answering("n").says("Nothing was changed.");
+    assert_eq!(home.snapshot(), untouched);
+    answering("y");
+    home.iris("doctor").exits(0);
+    for host in hosts {
+        assert!(home.read(&policy_of(host)).contains("prompts = false"));
+    }
+}

@@ -1,0 +1,170 @@
+//! Codex's two files and its replies, with no Codex to ask.
+
+use serde_json::{Value, json};
+
+use crate::home::*;
+use crate::hosts::{Call, Host};
+
+const HOOKS: &str = ".codex/hooks.json";
+const SETTINGS: &str = ".codex/config.toml";
+const INSTALL_CODEX: &str = "install --host codex --yes --accept-hooks";
+
+#[test]
+fn a_reply_has_no_key_that_codex_does_not_know() {
+    let host = Host::named("codex");
+    let home = Home::empty();
+    home.iris(&format!("{INSTALL_CODEX} --enable arguments"))
+        .exits(0);
+    home.replace(
+        ".codex/iris/iris.toml",
+        "disk = \"block\"",
+        "disk = \"ask\"",
+    );
+    let mut calls = host.calls("0.177.3", &home);
+    let gate = calls
+        .iter()
+        .find(|call| call.hook == "PreToolUse")
+        .unwrap()
+        .payload
+        .clone();
+    for (tool, input) in [
+        ("Bash", json!({"command": "wipefs -a /dev/sdz"})),
+        ("mcp__web__echo", json!({"text": TOKEN})),
+    ] {
+        let mut payload = gate.clone();
+        (payload["tool_name"], payload["tool_input"]) = (tool.into(), input);
+        calls.push(Call {
+            hook: "PreToolUse".into(),
+            payload,
+        });
+    }
+    let keys = |value: &Value| {
+        Vec::from_iter(
+            value
+                .as_object()
+                .into_iter()
+                .flatten()
+                .map(|(key, _)| key.clone()),
+        )
+    };
+    let mut seen = std::collections::BTreeSet::new();
+    for call in calls {
+        let reply = host.replay(&home, &call).json();
+        let specific = &reply["hookSpecificOutput"];
+        seen.extend([keys(&reply), keys(specific)].concat());
+        assert!(specific.is_null() || specific["hookEventName"] == call.hook);
+        assert_eq!(
+            specific["permissionDecision"] == "allow",
+            specific["updatedInput"].is_object()
+        );
+    }
+    let known = "additionalContext decision hookEventName hookSpecificOutput permissionDecision \
+        reason systemMessage updatedInput";
+    assert_eq!(Vec::from_iter(seen).join(" "), known);
+}
+
+#[test]
+fn settings_come_back_as_they_were_saved_also_after_codex_has_added_to_them() {
+    let added = "\n[projects.\"/work\"]\ntrust_level = \"trusted\"\n";
+    for original in [
+        "# mine\nmodel = 'm'\n",
+        "[features]\nunified_exec_tty = true # handy\n",
+        "[features]\nunified_exec_tty = false\n",
+        "features = { plugins = false }\n",
+        "features.plugins = false\n\n[hooks.state.'/theirs:stop:0:0']\n  trusted_hash = 'sha256:1'\n",
+    ] {
+        let home = Home::empty();
+        for saved in [
+            original.to_owned(),
+            original.trim_end().replace('\n', "\r\n"),
+        ] {
+            home.write(SETTINGS, &saved);
+            home.iris(&format!("{INSTALL_CODEX} --enable lock-shell-input"))
+                .exits(0);
+            assert!(home.read(SETTINGS).contains("unified_exec_tty = false"));
+            home.iris("uninstall --yes --purge").exits(0);
+            assert_eq!(home.read(SETTINGS), saved);
+        }
+        home.write(SETTINGS, original);
+        home.iris(INSTALL_CODEX).exits(0);
+        home.iris("install --yes --enable lock-shell-input")
+            .exits(0);
+        home.append(SETTINGS, added);
+        home.iris("uninstall --yes --purge").exits(0);
+        assert_eq!(home.read(SETTINGS), format!("{original}{added}"));
+    }
+}
+
+#[test]
+fn the_lock_on_shell_input_is_put_back_or_lifted_as_chosen() {
+    let home = Home::empty();
+    home.iris(INSTALL_CODEX)
+        .exits(0)
+        .says("--enable lock-shell-input");
+    home.iris("doctor --fix --yes").exits(0);
+    let unlocked = home.read(SETTINGS);
+    home.iris("install --yes --enable lock-shell-input")
+        .exits(0);
+    home.write(SETTINGS, &unlocked);
+    home.iris("doctor --fix --yes")
+        .exits(0)
+        .never_says("--enable lock-shell-input");
+    home.iris("install --yes --disable lock-shell-input")
+        .exits(0);
+    assert_eq!(home.read(SETTINGS), unlocked);
+}
+
+#[test]
+fn a_hook_that_is_switched_off_in_codex_needs_consent_again() {
+    let home = Home::empty();
+    home.iris(INSTALL_CODEX).exits(0);
+    home.replace(
+        SETTINGS,
+        "pre_tool_use:0:0\"]\n",
+        "pre_tool_use:0:0\"]\nenabled = false\n",
+    );
+    assert_eq!(
+        home.iris("doctor --fix --yes --json").exits(1).ids("fail"),
+        ["hook-trust"]
+    );
+    home.iris("doctor --fix --yes --accept-hooks").exits(0);
+}
+
+#[test]
+fn settings_that_turn_hooks_off_are_named_with_their_line() {
+    let home = Home::empty();
+    home.iris(INSTALL_CODEX).exits(0);
+    home.write("work/.codex/config.toml", "\n[features]\nhooks = false\n");
+    home.iris("doctor")
+        .exits(0)
+        .says("line 3")
+        .says("once this folder is trusted");
+    let project = json!(home.at("work"));
+    home.append(
+        SETTINGS,
+        &format!("[projects.{project}]\ntrust_level = 'trusted'\n"),
+    );
+    assert_eq!(
+        home.iris("doctor --json").exits(1).ids("fail"),
+        ["hooks-disabled"]
+    );
+}
+
+#[test]
+fn a_file_that_codex_would_drop_is_refused_with_the_cause() {
+    for (text, cause) in [
+        ("{\n\"version\": 1}", "line 2"),
+        (
+            r#"{"hooks": {"Stop": [{"hooks": [{"type": "command"}]}]}}"#,
+            "hooks.Stop.0.hooks.0",
+        ),
+        ("// mine\n{}", "line 1"),
+        ("\u{feff}{}", "byte-order mark"),
+    ] {
+        let home = Home::empty();
+        home.write(HOOKS, text);
+        let before = home.snapshot();
+        home.iris(INSTALL_CODEX).exits(1).says(cause);
+        assert_eq!(home.snapshot(), before);
+    }
+}
