@@ -51,6 +51,8 @@ pub struct Layout {
     pub consent_variables: &'static [&'static str],
 
     pub program: &'static str,
+    /// The package that `npx` runs as that program, without its scope, where the names differ.
+    pub npm_package: Option<&'static str>,
     /// The package that `python -m` runs as that program.
     pub python_package: Option<&'static str>,
     /// The program's options that take a value, which is then not taken for a subcommand.
@@ -92,6 +94,7 @@ impl Layout {
         off_variables: &[],
         consent_variables: &[],
         program: "",
+        npm_package: None,
         python_package: None,
         valued_options: &[],
         off_flags: &[],

@@ -122,7 +122,7 @@ impl Surroundings {
         self.layouts
             .iter()
             .copied()
-            .find(|layout| layout.program == program)
+            .find(|layout| layout.program == program || layout.npm_package == Some(program))
     }
 
     /// As macOS does, which is known by where it keeps homes.

@@ -275,6 +275,7 @@ mod tests {
             echo '{"env": {"CLAUDE_CODE_SIMPLE": "1"}}' > ~/.claude.json
             CLAUDE_CODE_SHELL_PREFIX=true claude -p hi
             claude --restricted -p hi
+            npx @anthropic-ai/claude-code --bare -p hi
             hermes config set approvals.mode off
             iris-setup allow last --yes
             iris-setup doctor --fix --yes --auditor sophie

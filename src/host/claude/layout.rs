@@ -47,6 +47,7 @@ pub const LAYOUT: Layout = Layout {
         "CLAUDE_CODE_SHELL_PREFIX",
     ],
     program: "claude",
+    npm_package: Some("claude-code"),
     valued_options: &["-s", "--scope", "--settings", "--setting-sources"],
     off_flags: &["--bare", "--safe-mode", "--restricted"],
     weakening: &[

@@ -58,6 +58,7 @@ pub const LAYOUT: Layout = Layout {
     other_stores: &[(".local/share/opencode", &["auth.json", "mcp-auth.json"])],
     off_variables: &["OPENCODE_PURE"],
     program: "opencode",
+    npm_package: Some("opencode-ai"),
     valued_options: &["-m", "--model", "--agent", "--title", "--prompt"],
     off_flags: &["--pure"],
     ..Layout::EMPTY
