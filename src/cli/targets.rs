@@ -121,14 +121,19 @@ pub fn present(common: &Common) -> Result<Vec<Target>> {
     Ok(targets)
 }
 
-/// The logs and reports of what is present, each once.
-pub fn data_stores(common: &Common) -> Result<Vec<Store>> {
+/// The logs and reports of what is present, each once, with the id of its host.
+pub fn data_by_host(common: &Common) -> Result<Vec<(&'static str, Store)>> {
     let mut stores: Vec<_> = present(common)?
         .iter()
-        .map(|target| target.host.store().clone())
+        .map(|Target { host, .. }| (host.spec().id, host.store().clone()))
         .collect();
-    stores.dedup_by(|a, b| a.data == b.data);
+    stores.dedup_by(|(_, a), (_, b)| a.data == b.data);
     Ok(stores)
+}
+
+pub fn data_stores(common: &Common) -> Result<Vec<Store>> {
+    let stores = data_by_host(common)?.into_iter();
+    Ok(stores.map(|(_, store)| store).collect())
 }
 
 /// Whether an entry in a store's log is meant. An export writes into the user's, among others.

@@ -38,15 +38,23 @@ fn one_command_protects_every_host_and_the_others_cover_them_together() {
             home.iris(&format!("allow last --yes{option}")).exits(0);
             gate(host, &home, DANGEROUS).exits(0);
         }
-        let audit = home.iris(&format!("audit --json{option}"));
-        let mut audited = audit.column("findings", "host");
-        audited.dedup();
-        assert_eq!(audited, names);
+        let log = home.iris(&format!("log --blocked --json -n {}{option}", hosts.len()));
+        assert_eq!(log.column("entries", "host"), names);
     }
     assert_eq!(
         home.outcomes("gate"),
         ["block", "excepted"].repeat(2 * hosts.len())
     );
+
+    home.iris("log").exits(0).says("opencode work");
+
+    home.write("work/.env", "KEY=1");
+    home.chmod("work/.env", 0o644);
+    let audited = home
+        .iris("audit --project . --json")
+        .column("findings", "host");
+    assert_eq!(audited, names[1..]);
+    home.remove("work/.env");
 
     home.iris("uninstall --host all --yes --purge").exits(0);
     assert_eq!(home.snapshot(), untouched);

@@ -32,7 +32,11 @@ pub fn run(common: &Common, options: &AuditOptions, output: &mut Output) -> AllW
             return Err(Error::usage(notice!("audit-no-projects")));
         }
     }
+    let has_several = targets.len() > 1;
     for Target { host, sites } in targets {
+        if has_several {
+            output.heading(&format!("{}:", host.spec().title));
+        }
         let policy = Policy::load(&host.store().policy())?;
         let auditing = Auditing {
             host: &*host,

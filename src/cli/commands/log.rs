@@ -4,6 +4,7 @@ use std::io::Write;
 use std::time::Duration;
 
 use jiff::Timestamp;
+use serde::Serialize;
 use serde_json::json;
 use strum::VariantArray;
 
@@ -19,6 +20,16 @@ use crate::store::Store;
 use crate::sys::{clock, fs};
 use crate::text;
 
+/// An entry, and the host whose log it is in.
+#[derive(Serialize)]
+struct Line {
+    host: &'static str,
+    #[serde(flatten)]
+    entry: LogEntry,
+}
+
+type Logs = [(&'static str, Store)];
+
 pub fn run(common: &Common, options: &LogOptions, output: &mut Output) -> AllWell {
     let rules = RuleId::VARIANTS.iter().map(|rule| rule.name());
     if let Some(rule) = &options.rule
@@ -29,7 +40,8 @@ pub fn run(common: &Common, options: &LogOptions, output: &mut Output) -> AllWel
     }
     let is =
         |wanted: &Option<String>, found: &str| wanted.as_ref().is_none_or(|wanted| wanted == found);
-    let stores = targets::data_stores(common)?;
+    let logs = targets::data_by_host(common)?;
+    let stores = Vec::from_iter(logs.iter().map(|(_, store)| store.clone()));
     let is_meant = targets::is_meant(common, &stores[0]);
     let keep = |entry: &LogEntry| {
         is_meant(entry)
@@ -49,7 +61,7 @@ pub fn run(common: &Common, options: &LogOptions, output: &mut Output) -> AllWel
         }
         return is_usable.map(|()| true);
     }
-    let mut entries = latest(&stores, options, keep)?;
+    let mut entries = latest(&logs, options, keep)?;
     if entries.is_empty() && is_usable.is_err() {
         return is_usable.map(|()| true);
     }
@@ -58,23 +70,23 @@ pub fn run(common: &Common, options: &LogOptions, output: &mut Output) -> AllWel
     }
     if options.follow {
         is_usable?;
-        return follow(output, &stores, entries, keep).map(|()| true);
+        return follow(output, &logs, entries, keep).map(|()| true);
     }
     output.extend("entries", entries.iter().map(|entry| json!(entry)));
     match &entries[..] {
         _ if output.json => {}
         [] => output.line(&t!("no-entries")),
-        _ => output.table(entries.iter().map(row)),
+        _ => output.table(entries.iter().map(|line| row(line, &logs))),
     }
     is_usable.map(|()| true)
 }
 
 /// Oldest first. Each log is read back only as far as the options need.
 fn latest(
-    stores: &[Store],
+    logs: &Logs,
     options: &LogOptions,
     keep: impl Fn(&LogEntry) -> bool,
-) -> Result<Vec<LogEntry>> {
+) -> Result<Vec<Line>> {
     let since = options.since.map_or(Timestamp::MIN, clock::before);
     let limit = if options.limit == 0 {
         usize::MAX
@@ -84,7 +96,7 @@ fn latest(
     let topic = options.event.map(|topic| topic.to_string());
     let value = [&options.session, &options.rule, &options.tool, &topic];
     let mut entries = Vec::new();
-    for store in stores {
+    for (host, store) in logs {
         let mut recent = journal::read_back(store).since(since);
         if let Some(value) = value.iter().find_map(|value| value.as_ref()) {
             recent = recent.with_value(value);
@@ -92,14 +104,19 @@ fn latest(
             recent = recent.with_value("rule");
         }
         let kept = recent.filter(|entry| entry.as_ref().map_or(true, &keep));
-        entries.extend(kept.take(limit).collect::<Result<Vec<_>>>()?);
+        for entry in kept.take(limit) {
+            entries.push(Line {
+                host,
+                entry: entry?,
+            });
+        }
     }
     entries.reverse();
-    entries.sort_by_key(|entry| entry.time);
+    entries.sort_by_key(|line| line.entry.time);
     Ok(entries)
 }
 
-fn row(entry: &LogEntry) -> Vec<String> {
+fn row(Line { host, entry }: &Line, logs: &Logs) -> Vec<String> {
     let LogEntry {
         outcome,
         rule,
@@ -122,9 +139,13 @@ fn row(entry: &LogEntry) -> Vec<String> {
     } else {
         &entry.summary
     };
+    let mut place = fs::name_of(entry.workspace.0.as_ref()).to_owned();
+    if logs.len() > 1 {
+        place = format!("{host} {place}");
+    }
     vec![
         clock::shown(entry.time),
-        fs::name_of(entry.workspace.0.as_ref()).into(),
+        place,
         entry.topic.to_string(),
         format!("{outcome} {rule} {id} {duration} {probe}"),
         format!("{tool} {hook}"),
@@ -135,28 +156,33 @@ fn row(entry: &LogEntry) -> Vec<String> {
 /// Prints `entries` and then each new one, until nobody reads any more.
 fn follow(
     output: &Output,
-    stores: &[Store],
-    mut entries: Vec<LogEntry>,
+    logs: &Logs,
+    mut entries: Vec<Line>,
     keep: impl Fn(&LogEntry) -> bool,
 ) -> Result<()> {
-    let mut followers = stores
+    let mut followers = logs
         .iter()
-        .map(Follower::at_end)
+        .map(|(_, store)| Follower::at_end(store))
         .collect::<Result<Vec<_>>>()?;
     loop {
-        for entry in entries.drain(..).filter(&keep) {
+        for entry in entries.drain(..).filter(|line| keep(&line.entry)) {
             let line = if output.json {
                 json!(entry).to_string()
             } else {
-                output.safe(&text::one_line(&row(&entry).join(" ")))
+                output.safe(&text::one_line(&row(&entry, logs).join(" ")))
             };
             if writeln!(std::io::stdout(), "{line}").is_err() {
                 return Ok(());
             }
         }
         std::thread::sleep(Duration::from_millis(200));
-        for follower in &mut followers {
-            entries.extend(follower.news()?);
+        for ((host, _), follower) in logs.iter().zip(&mut followers) {
+            entries.extend(
+                follower
+                    .news()?
+                    .into_iter()
+                    .map(|entry| Line { host, entry }),
+            );
         }
     }
 }
