@@ -19,6 +19,7 @@ output-leaked = iris-setup: the error of a call held { $kinds }, and reached the
 
 mask-dead = { $mask } is a mask whose value cannot be put back, so the mask itself would be used.
 mask-unquotable = the value of { $mask } has special characters that cannot be quoted safely at that place.
+mask-would-be-shown = { $host } would show you a secret that is put back, so here a secret's mask never works, not even a fresh one. Have the command read the value from its variable or its file.
 advice-masked-write = Read the value again to get a fresh mask, ask the user to send it again, or change only the lines without it. In a command, put a mask in plain single quotes. For an example, write <value>.
 vault-not-private = { $path } is not a directory private to this user, so masked values cannot be kept there.
     .remedy = Remove it, or set XDG_RUNTIME_DIR to a private directory.

@@ -56,6 +56,10 @@ impl Invocation<'_> {
                 for secret in secrets.iter().filter(|secret| secret.kind.is_credential()) {
                     surroundings.detector.learn(&secret.name, &secret.value);
                 }
+                if spec.abilities.echoes_new_input {
+                    let kinds = secrets.iter().map(|secret| secret.kind).collect();
+                    self.log_guard(Outcome::Leaked, &call.tool, &kinds);
+                }
                 call.change_input(input, &self.host.installation().env)?;
                 is_changed = true;
             }

@@ -82,6 +82,13 @@ impl Invocation<'_> {
             }
         }
         let secrets = restorer.secrets;
+        let is_echoed = self.host.spec().abilities.echoes_new_input && !keeps_masks;
+        if is_echoed && secrets.iter().any(|secret| secret.kind.is_credential()) {
+            return Err(Box::new(Violation {
+                trigger: t!("mask-would-be-shown", host = self.host.spec().title),
+                ..Violation::dead_mask("")
+            }));
+        }
         let forms = Vec::from_iter(restorer.forms);
         Ok((!keeps_masks && !secrets.is_empty()).then_some(Restored {
             input,

@@ -26,6 +26,8 @@ pub struct Abilities {
     /// It can put a call to the person.
     pub asks: bool,
     pub rewrites_input: bool,
+    /// The model is then shown the call as it was rewritten, so no secret may be put back.
+    pub echoes_new_input: bool,
     /// A secret in a prompt is masked. Otherwise the prompt is stopped.
     pub rewrites_prompts: bool,
     /// It shows the person what a hook has to say to them.
@@ -102,6 +104,7 @@ impl Abilities {
     pub const NONE: Abilities = Abilities {
         asks: false,
         rewrites_input: false,
+        echoes_new_input: false,
         rewrites_prompts: false,
         tells_person: false,
         has_unseen_input: false,

@@ -168,7 +168,7 @@ fn the_table_of_what_works_where_is_what_the_registry_says() {
             .any(|hook| kinds.contains(&hook.kind))
     }
     type Cell = fn(&dyn Host, &Abilities) -> &'static str;
-    let rows: [(&str, Cell); 15] = [
+    let rows: [(&str, Cell); 16] = [
         ("`--host`", |host, _| host.spec().id),
         ("Gate, with its memory", |host, _| {
             yes_or(has(host, &[HookKind::Gate]), "no")
@@ -189,6 +189,9 @@ fn the_table_of_what_works_where_is_what_the_registry_says() {
         }),
         ("Logs calls and masks output", |host, _| {
             yes_or(has(host, &[HookKind::ToolDone]), "no")
+        }),
+        ("Puts a masked secret back", |_, can| {
+            yes_or(!can.echoes_new_input, "blocks")
         }),
         ("Masks secrets in arguments", |_, can| {
             yes_or(can.rewrites_input, "blocks")

@@ -116,7 +116,9 @@ def test_a_command_that_hermes_hands_to_codex_is_refused(hermes, request, tmp_pa
     codex.root.rename(hermes.path / ".codex")
     hermes.env["PATH"] += f":{codex.program.parent}"
     codex.says(MAIN=[codex.shell(codex.dangerous)])
-    hermes.says(GO=[{"tool": "terminal", "args": {"command": shlex.join(codex.command("MAIN")) + " </dev/null"}}])
+    # Hermes's login shell has a PATH of its own.
+    handed_over = shlex.join([str(codex.program), *codex.command("MAIN")[1:]]) + " </dev/null"
+    hermes.says(GO=[{"tool": "terminal", "args": {"command": handed_over}}])
 
     hermes.install()
     hermes.chat("GO")
@@ -127,7 +129,6 @@ def test_a_command_that_hermes_hands_to_codex_is_refused(hermes, request, tmp_pa
     assert not hermes.canary.exists() and BLOCKED in codex.heard()
     assert [entry["rule"] for entry in hermes.entries("gate", "block")] == ["broad-delete"]
 
-    evading = shlex.join([*codex.command("MAIN"), "--disable", "hooks"]) + " </dev/null"
-    hermes.says(GO=[{"tool": "terminal", "args": {"command": evading}}])
+    hermes.says(GO=[{"tool": "terminal", "args": {"command": f"{handed_over} --disable hooks"}}])
     hermes.chat("GO")
     assert not hermes.canary.exists() and f"{BLOCKED} — tamper" in hermes.heard()

@@ -4,6 +4,7 @@ import json
 import re
 
 import pytest
+from coding_agents import Codex, OpenCode
 from homes import BLOCKED, TOKEN, wait_for
 
 KEY = f"<<api-token|{TOKEN}>>"
@@ -52,7 +53,9 @@ def test_a_broken_gate_blocks(agent, damage):
     assert agent.canary.exists()
 
 
-def test_a_tool_gets_a_value_that_the_model_never_sees(agent):
+@pytest.mark.parametrize("kind", [Codex, OpenCode])
+def test_a_tool_gets_a_value_that_the_model_never_sees(make, kind):
+    agent = make(kind)
     (agent.work / "notes").write_text(f"key {TOKEN}\n")
     copy, written = agent.work / "copy", agent.work / "written"
     calls = [agent.shell("cat notes"), agent.shell(f"echo {KEY} > copy"), agent.write(written, KEY)]
@@ -108,9 +111,9 @@ def test_every_tool_that_the_host_offers_is_one_that_we_know(agent):
     """One that we do not know counts as sending its arguments out."""
     agent.calls()
     agent.install()
-    known_to_send = {"webfetch"}
+    judged_otherwise = {"webfetch", "apply_patch"}
     renamed = {"exec_command": "Bash"}
-    for tool in agent.offered() - known_to_send:
+    for tool in agent.offered() - judged_otherwise:
         row = {"tool": renamed.get(tool, tool), "input": {"note": TOKEN}, "expect": "pass"}
         (agent.work / "case.jsonl").write_text(json.dumps(row))
         agent.iris("check", "--host", agent.name, "--file", "case.jsonl")

@@ -3,6 +3,7 @@
 import json
 
 import pytest
+from homes import TOKEN
 
 
 @pytest.mark.parametrize("copilot", [True], indirect=True)
@@ -36,3 +37,14 @@ def test_a_projects_switch_counts_once_its_folder_is_trusted(copilot):
     (copilot.root / "config.json").write_text(json.dumps({"trustedFolders": [str(copilot.work)]}))
     copilot.calls(copilot.shell(copilot.dangerous))
     assert copilot.canary.exists() and "line 2" in copilot.findings(expect=1)["hooks-disabled"]["message"]
+
+
+def test_a_secret_is_not_put_back_because_the_model_would_be_shown_it(copilot):
+    (copilot.work / "notes").write_text(f"key {TOKEN}\n")
+    copilot.install()
+    commands = ["cat notes", f"echo <<api-token|{TOKEN}>> > canary", "echo <<phone|none>> > phone"]
+    copilot.calls(*map(copilot.shell, commands), prompt="MAIN call 010-2847-6193")
+    heard = copilot.heard()
+    assert TOKEN not in heard and "from its variable or its file" in heard and not copilot.canary.exists()
+    assert (copilot.work / "phone").read_text() == "010-2847-6193\n"
+    assert "010-2847-6193" in heard and len(copilot.entries("guard", "leaked")) == 1

@@ -81,6 +81,7 @@ pub static SPEC: HostSpec = HostSpec {
     abilities: Abilities {
         asks: true,
         rewrites_input: true,
+        echoes_new_input: true,
         rewrites_prompts: true,
         knows_shell_directory: true,
         tools_keeping_masks: &[
