@@ -42,3 +42,4 @@ note-policies-differ = { $path } is kept, although it differs from { $first } in
 note-unprotected-host = { $host } is here too, and has no gate, so work that is handed to it is not checked. To protect it: { $command }
 no-host-present = None of the agents that iris-setup supports was found.
     .remedy = Install one, or name it to prepare its hooks in advance: iris-setup install --host NAME
+note-unprotected-home = { $host } has settings in { $path } too, for when an agent's shell starts it, and no gate there. To protect it: { $command }

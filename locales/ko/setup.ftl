@@ -42,3 +42,4 @@ note-policies-differ = { $path } 파일은 { $first } 파일과 다르지만({ $
 note-unprotected-host = { $host }도 설치되어 있지만 게이트가 없어, 이 에이전트에 넘긴 작업은 검사되지 않습니다. 보호하려면: { $command }
 no-host-present = iris-setup이 지원하는 에이전트를 찾지 못했습니다.
     .remedy = 에이전트를 설치하거나, 이름을 지정해 훅을 미리 준비하세요: iris-setup install --host NAME
+note-unprotected-home = 에이전트의 셸에서 시작한 { $host }의 설정이 { $path }에 따로 있는데, 그곳에는 게이트가 없습니다. 보호하려면: { $command }

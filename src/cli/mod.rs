@@ -18,6 +18,7 @@ mod prompt;
 mod reference;
 mod summary;
 mod targets;
+mod unprotected;
 mod usage;
 mod wizard;
 

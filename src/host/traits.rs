@@ -169,6 +169,11 @@ pub trait Host: Wire {
         }
     }
 
+    /// What its agent's shell may have for `HOME`, other than the person's own.
+    fn shell_homes(&self) -> Result<Vec<PathBuf>> {
+        Ok(Vec::new())
+    }
+
     /// What the built-in audit looks at.
     fn inventory(&self, _workspace: &Workspace) -> Inventory {
         Inventory::default()

@@ -161,6 +161,17 @@ fn the_doctor_names_an_unprotected_agent_and_fails_only_if_asked_about_all() {
 }
 
 #[test]
+fn the_doctor_names_an_agent_in_the_home_that_hermes_gives_its_shell() {
+    let home = Home::installed();
+    let shell_home = ".hermes/profiles/sophie/home";
+    home.write(&format!("{shell_home}/.copilot/config.json"), "{}");
+    home.iris("doctor --strict").exits(0).says("HOME=");
+    let mut install = home.iris_command("install --host copilot --yes");
+    Run::of(install.env("HOME", home.at(shell_home)), b"").exits(0);
+    home.iris("doctor --strict").exits(0).never_says("HOME=");
+}
+
+#[test]
 fn the_wizard_asks_once_for_all_hosts() {
     let hosts = &hosts()[2..];
     let home = with(hosts);

@@ -4,7 +4,7 @@ use serde_json::{Value, json};
 
 use crate::cli::args::{Common, DoctorOptions};
 use crate::cli::output::{AllWell, Output};
-use crate::cli::{change, conclusion, findings, prompt, targets};
+use crate::cli::{change, conclusion, findings, prompt, targets, unprotected};
 use crate::doctor::{self, Diagnosis, Prover, Reference};
 use crate::error::{Error, ErrorKind, Result};
 use crate::finding::{Check, Finding, Repair};
@@ -33,11 +33,11 @@ pub fn run(common: &Common, options: &DoctorOptions, output: &mut Output) -> All
     let auditor = common.of_hosts.auditor.as_deref();
     let live: Option<Prover> = options.live.then_some(conclusion::prove);
     let mut targets = targets::present(common)?;
-    let mut unprotected = Vec::new();
+    let mut left_out = Vec::new();
     if common.is_for_all_hosts() {
         targets.extend(targets::left_out(common, &targets)?);
     } else if targets::named_host(common)?.is_none() {
-        unprotected = targets::left_out(common, &targets)?;
+        left_out = targets::left_out(common, &targets)?;
     }
     let mut all = Vec::new();
     for Target { host, sites } in &targets {
@@ -67,7 +67,10 @@ pub fn run(common: &Common, options: &DoctorOptions, output: &mut Output) -> All
     if options.fix {
         say_what_is_left(output, &all);
     }
-    name_unprotected(output, &unprotected);
+    unprotected::name(output, &left_out);
+    if targets::named_host(common)?.is_none() {
+        unprotected::name_in_other_homes(output, &targets);
+    }
     let live_command = match &targets[..] {
         [only] => only.host.installation().command_line("doctor --live"),
         _ => "iris-setup doctor --live".to_owned(),
@@ -78,25 +81,6 @@ pub fn run(common: &Common, options: &DoctorOptions, output: &mut Output) -> All
         options.strict,
         &live_command,
     ))
-}
-
-/// Work that is handed to such an agent goes round the gate. The person may have chosen that, so
-/// it fails nothing.
-fn name_unprotected(output: &mut Output, targets: &[Target]) {
-    for Target { host, .. } in targets {
-        let mut command = host.installation().command_line("install");
-        if host.spec().takes("--accept-hooks") {
-            command += " --accept-hooks";
-        }
-        let note = t!(
-            "note-unprotected-host",
-            host = host.spec().title,
-            command = command
-        );
-        output.paragraph("  - ", &note);
-        output.extend("notes", [json!(note)]);
-        output.extend("unprotected_hosts", [json!(host.spec().id)]);
-    }
 }
 
 /// A file that names a host and a scope is about that installation, as it is for `install`.

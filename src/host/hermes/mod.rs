@@ -119,6 +119,11 @@ impl Host for Hermes {
             .collect()
     }
 
+    fn shell_homes(&self) -> Result<Vec<PathBuf>> {
+        let home = |name: &String| self.profile(name).directory.join("home");
+        Ok(self.profile_names()?.iter().map(home).collect())
+    }
+
     fn version(&self, program: &Path) -> Version {
         version::of(self, program)
     }
