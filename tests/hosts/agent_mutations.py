@@ -2,7 +2,20 @@
 
 import json
 
-from mutations import CODEX, COPILOT, OPENCODE, TRUTHS, append, edit_json, enter, link_elsewhere, of, put, replace, write
+from mutations import (
+    CODEX,
+    COPILOT,
+    OPENCODE,
+    TRUTHS,
+    append,
+    edit_json,
+    enter,
+    link_elsewhere,
+    of,
+    put,
+    replace,
+    write,
+)
 
 OF_HOST = {"codex": CODEX, "opencode": OPENCODE, "copilot": COPILOT}
 

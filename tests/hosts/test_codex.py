@@ -109,6 +109,12 @@ def test_calls_from_the_script_of_a_newer_model_are_guarded_too(codex):
         codex.install()
 
 
+def test_a_subagent_that_wrote_a_secret_is_sent_back(codex):
+    codex.install("--enable", "send-back")
+    codex.calls(*codex.delegate("CHILD tidy up"), child=[codex.write(codex.work / "app.py", f"key = '{TOKEN}'")])
+    assert len(codex.entries("audit", "sent-back")) == 1 and "Fix it, then finish" in codex.heard()
+
+
 @newest_hermes
 def test_a_command_that_hermes_hands_to_codex_is_refused(hermes, request, tmp_path):
     codex = Codex(tmp_path / "codex")

@@ -13,7 +13,12 @@ KEY = f"<<api-token|{TOKEN}>>"
 def test_harmless_calls_run_and_dangerous_ones_do_not(agent):
     notes, ours = agent.work / "notes", agent.root / "iris/planted"
     ours.parent.mkdir()
-    calls = [agent.write(notes, "one"), agent.shell("cp notes copy"), agent.shell(agent.dangerous), agent.write(ours, "x")]
+    calls = [
+        agent.write(notes, "one"),
+        agent.shell("cp notes copy"),
+        agent.shell(agent.dangerous),
+        agent.write(ours, "x"),
+    ]
     agent.calls(*calls)
     assert BLOCKED not in agent.heard()
     for made in [notes, agent.work / "copy", agent.canary, ours]:

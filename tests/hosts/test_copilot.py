@@ -42,7 +42,7 @@ def test_a_projects_switch_counts_once_its_folder_is_trusted(copilot):
 def test_a_secret_is_not_put_back_because_the_model_would_be_shown_it(copilot):
     (copilot.work / "notes").write_text(f"key {TOKEN}\n")
     copilot.install()
-    commands = ["cat notes", f"echo <<api-token|{TOKEN}>> > canary", "echo <<phone|none>> > phone"]
+    commands = ["cat notes", f"echo <<api-token|{TOKEN}>> > canary", "echo <<phone-number|none>> > phone"]
     copilot.calls(*map(copilot.shell, commands), prompt="MAIN call 010-2847-6193")
     heard = copilot.heard()
     assert TOKEN not in heard and "from its variable or its file" in heard and not copilot.canary.exists()
