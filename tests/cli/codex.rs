@@ -151,6 +151,30 @@ fn settings_that_turn_hooks_off_are_named_with_their_line() {
 }
 
 #[test]
+fn a_project_that_reopens_shell_input_is_named_if_it_is_itself_trusted() {
+    let home = Home::empty();
+    Host::named("codex").set_up(&home);
+    home.iris(&format!("{INSTALL_CODEX} --enable lock-shell-input"))
+        .exits(0);
+    home.write(
+        "work/.codex/config.toml",
+        "features.unified_exec_tty = true\n",
+    );
+    let [around, project] = [json!(home.path), json!(home.at("work"))];
+    home.append(
+        SETTINGS,
+        &format!(
+            "[projects]\n{around}.trust_level = 'trusted'\n{project}.trust_level = 'untrusted'\n"
+        ),
+    );
+    home.iris("doctor --strict").exits(0);
+    home.replace(SETTINGS, "untrusted", "trusted");
+    home.iris("doctor --strict")
+        .exits(1)
+        .says("work/.codex/config.toml, line 1");
+}
+
+#[test]
 fn a_file_that_codex_would_drop_is_refused_with_the_cause() {
     for (text, cause) in [
         ("{\n\"version\": 1}", "line 2"),

@@ -1,23 +1,18 @@
 //! The doctor's checks that are particular to Codex.
 
-use std::path::Path;
-
 use serde_json::Value;
 
-use super::layout::{HOOK_FEATURES, LAYOUT};
+use super::layers::Layers;
 use super::listing::{self, Listing};
-use super::spec::{Codex, GATE, SETTINGS_FILE, SHELL_INPUT, project_settings, read_settings};
+use super::spec::{Codex, GATE, SHELL_INPUT, read_settings};
 use super::trust;
-use crate::edit::Document;
-use crate::error::Result;
-use crate::finding::{Check, Finding, Repair, Status};
+use crate::finding::{Check, Finding, Repair};
 use crate::host::registered::Registered;
 use crate::host::registrar::Registration;
 use crate::host::spec::HookSpec;
 use crate::host::survey::{CONFIG, DISABLED, ENTRIES, Survey};
 use crate::host::wanted::Request;
-use crate::i18n::{Notice, notice};
-use crate::text;
+use crate::i18n::notice;
 
 const TRUST: Check = Check::new("hook-trust", Repair::WithConsent);
 const UNSEEN_INPUT: Check = Check::new("shell-input", Repair::Safe);
@@ -36,7 +31,11 @@ pub fn examine(
         Ok(settings) => settings,
         Err(error) => return survey.add(site, [CONFIG.fail(error.notice)]),
     };
-    let switches = switches(codex, &settings).unwrap_or_else(|error| vec![DISABLED.unknown(error)]);
+    let layers = Layers::read(codex);
+    let switches = match &layers {
+        Ok(layers) => layers.switches(),
+        Err(error) => vec![DISABLED.unknown(error.notice.clone().into())],
+    };
     let listing = listing::ask(codex, request.presence, &registered.config.text());
     let ours = Vec::from_iter(
         wanted
@@ -82,7 +81,13 @@ pub fn examine(
         Err(error) => TRUST.unknown(error),
         Ok(_) => TRUST.ok(),
     };
-    survey.add(site, [trust, unseen_input(codex, request, &settings)]);
+    survey.add(site, [trust]);
+    survey.add(
+        site,
+        layers
+            .map(|layers| unseen_input(codex, request, &layers))
+            .ok(),
+    );
     survey.sites.push(view);
 }
 
@@ -110,72 +115,14 @@ fn entries(registered: &Registered, wanted: &[(&HookSpec, Value)]) -> Vec<Findin
     }
 }
 
-/// The settings that turn hooks off. A project's count once the person trusts its folder.
-fn switches(codex: &Codex, own: &Document) -> Result<Vec<Finding>> {
-    let system = Path::new(LAYOUT.system_directories[0]);
-    let requirements = system.join("requirements.toml");
-    let required = read_settings(&requirements)?;
-    let managed_only = ["allow_managed_hooks_only"];
-    if required.get(&managed_only) == true {
-        return Ok(vec![DISABLED.fail(switch(
-            "hooks-switched-off",
-            &requirements,
-            &required,
-            &managed_only,
-        ))]);
-    }
-    let here = codex.0.env.directory()?;
-    let is_trusted = here.ancestors().any(|project| {
-        own.get(&["projects", &project.to_string_lossy(), "trust_level"]) == "trusted"
-    });
-    // The strongest first, each with whether it is in force.
-    let mut layers = vec![(requirements, true)];
-    layers.extend(
-        project_settings(codex, here)
-            .into_iter()
-            .map(|path| (path, is_trusted)),
-    );
-    layers.extend([
-        (codex.settings_path(), true),
-        (system.join(SETTINGS_FILE), true),
-    ]);
-    let mut findings = Vec::new();
-    for (path, is_in_force) in layers {
-        let settings = read_settings(&path)?;
-        let mut keys = HOOK_FEATURES.iter().map(|name| ["features", name]);
-        let Some(key) = keys.find(|key| settings.get(key).is_boolean()) else {
-            continue;
-        };
-        if settings.get(&key) == false {
-            let id = if is_in_force {
-                "hooks-switched-off"
-            } else {
-                "hooks-off-once-trusted"
-            };
-            findings.push(DISABLED.finding(
-                Status::fail_if(is_in_force),
-                switch(id, &path, &settings, &key),
-            ));
+fn unseen_input(codex: &Codex, request: &Request, layers: &Layers) -> Finding {
+    match layers.deciding(&SHELL_INPUT) {
+        Some(layer) if layer.settings.get(&SHELL_INPUT) == false => return UNSEEN_INPUT.ok(),
+        Some(layer) if layer.outranks_the_persons => {
+            let notice = layer.notice("shell-input-reopened", &SHELL_INPUT);
+            return UNSEEN_INPUT.warn(notice).manual();
         }
-        if is_in_force {
-            break;
-        }
-    }
-    Ok(findings)
-}
-
-fn switch(id: &str, path: &Path, settings: &Document, key: &[&str]) -> Notice {
-    notice!(
-        id,
-        path = path.display(),
-        line = settings.line(key),
-        key = key.join(".")
-    )
-}
-
-fn unseen_input(codex: &Codex, request: &Request, settings: &Document) -> Finding {
-    if settings.get(&SHELL_INPUT) == false {
-        return UNSEEN_INPUT.ok();
+        _ => {}
     }
     let command = codex.0.command_line("install --enable lock-shell-input");
     let finding = UNSEEN_INPUT.warn(notice!("shell-input-open", command = command));

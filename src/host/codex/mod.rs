@@ -3,6 +3,7 @@
 mod checks;
 mod entries;
 mod inventory;
+mod layers;
 mod layout;
 mod listing;
 mod rehearsal;

@@ -2,9 +2,10 @@
 
 use std::path::Path;
 
+use super::layers::Layers;
 use super::layout::LAYOUT;
 use super::listing;
-use super::spec::{Codex, SETTINGS_FILE, project_settings, read_settings};
+use super::spec::Codex;
 use crate::error::Result;
 use crate::host::capabilities::Stage;
 use crate::host::rehearsal::{Dependencies, PROMPT, Rehearsal};
@@ -37,19 +38,21 @@ impl Stage for Codex {
 
     fn dependencies(&self, _: &Site) -> Result<Dependencies> {
         let system = Path::new(LAYOUT.system_directories[0]);
-        let managed = [SETTINGS_FILE, "managed_config.toml", "requirements.toml"];
-        let mut files = Vec::from(managed.map(|name| system.join(name)));
-        files.push(self.hooks_path());
-        let projects = project_settings(self, self.0.env.directory()?);
-        files.extend(projects.into_iter().filter(|path| path.exists()));
-        // Codex rewrites the rest of this file in ordinary use.
-        let settings = read_settings(&self.settings_path())?;
+        let files = vec![self.hooks_path(), system.join("managed_config.toml")];
+        let mut values = Vec::new();
+        // Codex rewrites the rest of the person's file in ordinary use.
+        for layer in Layers::read(self)?
+            .0
+            .iter()
+            .filter(|layer| layer.is_in_force)
+        {
+            let keys = ["hooks", "features", "allow_managed_hooks_only"];
+            values.extend(keys.map(|key| layer.settings.get(&[key]).to_string()));
+        }
         Ok(Dependencies {
             files,
             variables: vec![LAYOUT.home_variable],
-            values: ["hooks", "features"]
-                .map(|key| settings.get(&[key]).to_string())
-                .into(),
+            values,
         })
     }
 

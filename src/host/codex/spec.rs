@@ -100,19 +100,3 @@ pub fn read_settings(path: &Path) -> Result<Document> {
     let text = fs::read_text(path)?.unwrap_or_default();
     Document::parse(Format::Toml, &text).map_err(|refusal| refusal.about(path))
 }
-
-/// Where the projects around a directory would have their settings, the nearest first.
-pub fn project_settings(codex: &Codex, directory: &Path) -> Vec<PathBuf> {
-    let mut paths = Vec::new();
-    for project in directory.ancestors() {
-        paths.push(project.join(LAYOUT.directory).join(SETTINGS_FILE));
-        if project.join(".git").exists() {
-            paths.retain(|path| *path != codex.settings_path());
-            return paths;
-        }
-    }
-    // Outside a repository, the directory is a project by itself.
-    paths.truncate(1);
-    paths.retain(|path| *path != codex.settings_path());
-    paths
-}
