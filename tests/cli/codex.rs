@@ -182,6 +182,10 @@ fn a_file_that_codex_would_drop_is_refused_with_the_cause() {
             r#"{"hooks": {"Stop": [{"hooks": [{"type": "command"}]}]}}"#,
             "hooks.Stop.0.hooks.0",
         ),
+        (
+            r#"{"hooks": {"Stop": [{"hooks": [{"command": "x", "timeout": "5"}]}]}}"#,
+            "hooks.Stop.0.hooks.0",
+        ),
         ("// mine\n{}", "line 1"),
         ("\u{feff}{}", "byte-order mark"),
     ] {

@@ -79,6 +79,14 @@ def test_a_linked_home_is_trusted_however_codex_is_led_to_it(codex):
         assert codex.findings()["hook-trust"]["status"] == "ok"
 
 
+def test_the_doctor_takes_codexs_word_on_settings_that_name_a_file_or_are_wrong(codex):
+    (codex.root / "notes.md").write_text("Be brief.")
+    codex.config.write_text(f'model_instructions_file = "notes.md"\n{codex.config.read_text()}')
+    assert codex.install("--live")["verdict"] == "proven"
+    codex.config.write_text(codex.config.read_text().replace('"gpt-5.5"', "5"))
+    assert "expected a string" in "".join(codex.findings(expect=1)["config"]["evidence"])
+
+
 def test_typing_into_a_shell_passes_the_gate_until_it_is_locked(codex):
     start = ("exec_command", {"cmd": "sh", "tty": True, "yield_time_ms": 300})
     typed = {"session_id": "#1", "chars": f"{codex.dangerous}; exit\n", "yield_time_ms": 5000}

@@ -48,7 +48,7 @@ pub fn examine(
     if let Some(listing) = told
         && ours.iter().any(|entry| listing.find(entry).is_none())
     {
-        return survey.add(site, [not_loaded(registered, listing)]);
+        return survey.add(site, [not_loaded(codex, registered, listing)]);
     }
     let directory = &trust::spellings(codex)[0];
     let would_run = |entry: &Registration| match told.and_then(|listing| listing.find(entry)) {
@@ -91,13 +91,11 @@ pub fn examine(
     survey.sites.push(view);
 }
 
-fn not_loaded(registered: &Registered, listing: &Listing) -> Finding {
-    let warnings = listing
-        .warnings
-        .iter()
-        .map(|warning| text::one_line(warning));
+fn not_loaded(codex: &Codex, registered: &Registered, listing: &Listing) -> Finding {
     let notice = notice!("codex-not-loaded", path = registered.path.display());
-    CONFIG.fail(notice).with_evidence(warnings.collect())
+    CONFIG
+        .fail(notice)
+        .with_evidence(listing.complaints(&codex.0.root))
 }
 
 fn entries(registered: &Registered, wanted: &[(&HookSpec, Value)]) -> Vec<Finding> {

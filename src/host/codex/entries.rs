@@ -101,12 +101,14 @@ impl Registrar for HooksFile {
         {
             return Err(refuse(&[key]));
         }
-        let lacks_command = |entry: &&Registration| {
-            entry.value["type"] == "command" && !entry.value["command"].is_string()
+        let is_malformed = |entry: &&Registration| {
+            let hook = &entry.value;
+            (hook["type"] == "command" && !hook["command"].is_string())
+                || !(hook["timeout"].is_null() || hook["timeout"].is_u64())
         };
         match groups::entries(config, registration)
             .iter()
-            .find(lacks_command)
+            .find(is_malformed)
         {
             Some(entry) => Err(refuse(&entry.keys())),
             None => Ok(()),

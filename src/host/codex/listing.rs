@@ -15,6 +15,7 @@ use crate::host::presence::Presence;
 use crate::host::registrar::Registration;
 use crate::i18n::notice;
 use crate::sys::{fs, process};
+use crate::text;
 
 const PATIENCE: Duration = Duration::from_secs(20);
 /// Without these it would try the network.
@@ -31,7 +32,9 @@ const LEFT_OUT: [&str; 5] = ["mcp_servers", "notify", "otel", "sqlite_home", "lo
 pub struct Listing {
     hooks: Vec<Listed>,
     #[serde(default)]
-    pub warnings: Vec<String>,
+    warnings: Vec<String>,
+    #[serde(default)]
+    errors: Vec<Value>,
     #[serde(skip)]
     stand_in: PathBuf,
 }
@@ -49,6 +52,18 @@ impl Listing {
     pub fn find(&self, entry: &Registration) -> Option<&Listed> {
         let key = trust::key(&self.stand_in, entry);
         self.hooks.iter().find(|listed| listed.key == key)
+    }
+
+    /// Codex's own words, about the files in `real`.
+    pub fn complaints(&self, real: &Path) -> Vec<String> {
+        let errors = self
+            .errors
+            .iter()
+            .filter_map(|error| error["message"].as_str());
+        let all = self.warnings.iter().map(String::as_str).chain(errors);
+        let [stand_in, real] = [&self.stand_in, real].map(Path::to_string_lossy);
+        all.map(|words| text::one_line(&words.replace(&*stand_in, &real)))
+            .collect()
     }
 }
 
@@ -74,6 +89,7 @@ fn move_settings(settings: &mut Document, real: &Path, stand_in: &Path) -> Resul
             settings.remove(&[key])?;
         }
     }
+    anchor_paths(settings, &[], real)?;
     for key in settings.keys(&trust::STATE) {
         let Some(rest) = key.strip_prefix(&format!("{}/", real.display())) else {
             continue;
@@ -82,6 +98,18 @@ fn move_settings(settings: &mut Document, real: &Path, stand_in: &Path) -> Resul
         for name in [trust::CHECKSUM, trust::ENABLED] {
             let value = settings.get(&trust::field(&key, name)).clone();
             settings.set(&trust::field(&moved, name), &value)?;
+        }
+    }
+    Ok(())
+}
+
+/// A setting may name a file relative to Codex's directory, where the stand-in has none.
+fn anchor_paths(settings: &mut Document, table: &[&str], real: &Path) -> Result<(), Refusal> {
+    for key in settings.keys(table) {
+        let path = [table, &[key.as_str()]].concat();
+        match settings.get(&path).as_str().map(|name| real.join(name)) {
+            Some(file) if file.is_file() => settings.set(&path, &file.to_string_lossy().into())?,
+            _ => anchor_paths(settings, &path, real)?,
         }
     }
     Ok(())
