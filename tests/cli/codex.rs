@@ -115,6 +115,18 @@ fn the_lock_on_shell_input_is_put_back_or_lifted_as_chosen() {
 }
 
 #[test]
+fn a_lock_that_the_person_set_stays() {
+    let home = Home::empty();
+    let theirs = "[features]\nunified_exec_tty = false # mine\n";
+    home.iris(INSTALL_CODEX).exits(0);
+    home.append(SETTINGS, theirs);
+    home.iris("install --yes --enable lock-shell-input")
+        .exits(0);
+    home.iris("uninstall --yes").exits(0);
+    assert_eq!(home.read(SETTINGS), theirs);
+}
+
+#[test]
 fn a_hook_that_is_switched_off_in_codex_needs_consent_again() {
     let home = Home::empty();
     home.iris(INSTALL_CODEX).exits(0);

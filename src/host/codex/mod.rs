@@ -58,7 +58,8 @@ impl Host for Codex {
         let mut footprint = Footprint::default();
         for site in request.sites {
             footprint.shared.push(traits::config_file(self, site));
-            footprint.shared.push(settings::file(self, site, request)?);
+            footprint.shared.push(settings::file(self, site)?);
+            footprint.files.extend(settings::stored_memo(self, site)?);
         }
         Ok(footprint)
     }

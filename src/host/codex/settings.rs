@@ -1,6 +1,7 @@
 //! What we keep in `config.toml`: the trust in our hooks, and the lock on a running shell's input.
 
 use std::collections::{BTreeMap, BTreeSet};
+use std::path::PathBuf;
 
 use serde_json::Value;
 
@@ -9,8 +10,7 @@ use super::{entries, listing, trust};
 use crate::edit::{Document, Format, Refusal};
 use crate::error::Result;
 use crate::host::registrar::Registration;
-use crate::host::wanted::{Occasion, Request, SharedFile, Wanted, editing};
-use crate::policy::Policy;
+use crate::host::wanted::{Occasion, OwnFile, Request, SharedFile, Wanted, editing};
 use crate::site::Site;
 use crate::sys::fs;
 
@@ -53,8 +53,12 @@ pub fn add(
     if !occasion.consent {
         records.clear();
     }
-    let unlocked = unlocked_value(codex, request)?;
+    let unlocked: Option<Value> = fs::read_json(&memo_path(codex))?;
     let locks = request.policy.setup.lock_shell_input;
+    if locks {
+        let before = unlocked.as_ref().unwrap_or(settings.get(&SHELL_INPUT));
+        wanted.files.push(memo(codex, site, before));
+    }
     let add = editing(&codex.settings_path(), Format::Toml, move |settings| {
         forget(settings, &stale)?;
         remember(settings, &records)?;
@@ -64,16 +68,14 @@ pub fn add(
             unlock(settings, unlocked.as_ref())
         }
     });
-    wanted
-        .additions
-        .push(file(codex, site, request)?.adding(add));
+    wanted.additions.push(file(codex, site)?.adding(add));
     Ok(())
 }
 
-pub fn file(codex: &Codex, site: &Site, request: &Request) -> Result<SharedFile> {
+pub fn file(codex: &Codex, site: &Site) -> Result<SharedFile> {
     let path = codex.settings_path();
     let hooks = fs::read_lossily(&codex.hooks_path())?;
-    let unlocked = unlocked_value(codex, request)?;
+    let unlocked: Option<Value> = fs::read_json(&memo_path(codex))?;
     let installation = codex.0.clone();
     let strip = editing(&path, Format::Toml, move |settings| {
         let keys = our_keys(&Codex(installation.clone()), &hooks, settings);
@@ -179,22 +181,23 @@ fn remember(settings: &mut Document, records: &Records) -> Result<(), Refusal> {
     Ok(())
 }
 
-/// What the setting was before we locked it, if we have. Null if it was not there.
-fn unlocked_value(codex: &Codex, request: &Request) -> Result<Option<Value>> {
-    let store = &codex.0.store;
-    let is_locked = Policy::load(&store.policy()).is_ok_and(|policy| policy.setup.lock_shell_input);
-    let written = request
-        .receipt
-        .written(&codex.0.root, &codex.settings_path());
-    let Some(written) = written.filter(|_| is_locked) else {
-        return Ok(None);
-    };
-    Ok(Some(match &written.original {
-        Some(checksum) => read_settings(&store.original(checksum))?
-            .get(&SHELL_INPUT)
-            .clone(),
-        None => Value::Null,
-    }))
+/// It is there for as long as the lock is ours, and holds what the setting was: `null` for nothing.
+fn memo_path(codex: &Codex) -> PathBuf {
+    codex.0.store.installed.join("shell-input-before.json")
+}
+
+fn memo(codex: &Codex, site: &Site, unlocked: &Value) -> OwnFile {
+    OwnFile {
+        path: memo_path(codex),
+        site: Some(site.clone()),
+        bytes: format!("{unlocked}\n").into_bytes().into(),
+        executable: false,
+    }
+}
+
+pub fn stored_memo(codex: &Codex, site: &Site) -> Result<Option<OwnFile>> {
+    let unlocked = fs::read_json(&memo_path(codex))?;
+    Ok(unlocked.map(|unlocked| memo(codex, site, &unlocked)))
 }
 
 fn unlock(settings: &mut Document, unlocked: Option<&Value>) -> Result<(), Refusal> {
