@@ -1,5 +1,6 @@
 //! TOML, edited so that its comments and layout survive.
 
+use similar::{Algorithm, DiffTag, capture_diff_slices};
 use toml_edit::{DocumentMut, InlineTable, Item, Table, Value};
 
 use super::operation::Operation;
@@ -47,10 +48,24 @@ pub fn edited(source: &str, change: impl FnOnce(&mut DocumentMut)) -> String {
     } else {
         ""
     };
-    bom.to_owned()
-        + &edited
-            .replace("\r\n", "\n")
-            .replace('\n', text::newline_of(source))
+    bom.to_owned() + &with_endings_of(text::without_bom(source), &edited)
+}
+
+/// The library writes every line anew. One that has not changed gets its own ending back.
+fn with_endings_of(source: &str, edited: &str) -> String {
+    let written: Vec<_> = source.split_inclusive('\n').collect();
+    let [old, new] = [source, edited].map(|text| Vec::from_iter(text.lines()));
+    let mut result = String::new();
+    for operation in capture_diff_slices(Algorithm::Myers, &old, &new) {
+        let (tag, in_old, in_new) = operation.as_tag_tuple();
+        for (offset, line) in new[in_new].iter().enumerate() {
+            match (tag == DiffTag::Equal).then(|| written[in_old.start + offset]) {
+                Some(kept) if kept.ends_with('\n') => result += kept,
+                _ => result.extend([line, text::newline_of(source)]),
+            }
+        }
+    }
+    result
 }
 
 /// `None` removes the key.

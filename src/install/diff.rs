@@ -30,7 +30,7 @@ pub fn lines(before: &str, after: &str) -> Vec<String> {
 /// `~`.
 pub fn settings(before: &str, after: &str) -> Vec<String> {
     differences(before, after, |line| {
-        line.contains(['{', '[']) && line.matches(':').count() > 1
+        line.contains(['{', '[']) && line.matches([':', '=']).count() > 1
     })
 }
 

@@ -70,13 +70,14 @@ fn settings_come_back_as_they_were_saved_also_after_codex_has_added_to_them() {
         "# mine\nmodel = 'm'\n",
         "[features]\nunified_exec_tty = true # handy\n",
         "[features]\nunified_exec_tty = false\n",
+        "model = 'm'\r\nnote = \"\"\"a\nb\r\n\"\"\"\n",
         "features = { plugins = false }\n",
         "features.plugins = false\n\n[hooks.state.'/theirs:stop:0:0']\n  trusted_hash = 'sha256:1'\n",
     ] {
         let home = Home::empty();
         for saved in [
             original.to_owned(),
-            original.trim_end().replace('\n', "\r\n"),
+            Vec::from_iter(original.lines()).join("\r\n"),
         ] {
             home.write(SETTINGS, &saved);
             home.iris(&format!("{INSTALL_CODEX} --enable lock-shell-input"))
