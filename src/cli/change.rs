@@ -6,7 +6,7 @@ use serde_json::json;
 use super::args::Common;
 use super::output::Output;
 use super::{preview, prompt};
-use crate::error::Result;
+use crate::error::{ErrorKind, Result};
 use crate::host::Host;
 use crate::i18n::{notice, t};
 use crate::install::{self, Goal, Plan, diff};
@@ -118,34 +118,57 @@ pub fn converge(
 }
 
 /// Shows a person the plans for several hosts, and applies them on one yes. Says of each whether it
-/// had anything to do.
+/// had anything to do, or why it could not be done.
 pub fn converge_together(
     common: &Common,
     output: &mut Output,
     jobs: &mut [(&dyn Host, Goal)],
-) -> Result<Vec<bool>> {
+) -> Result<Vec<Result<bool>>> {
     output.field("dry_run", false.into());
     let mut plans = Vec::new();
     for (host, goal) in jobs.iter_mut() {
-        prepare(common, output, *host, goal)?;
-        let plan = install::converge(*host, goal)?;
-        refuse_to_unprotect(output, &plan)?;
-        plans.push(plan);
+        let plan =
+            prepare(common, output, *host, goal).and_then(|()| install::converge(*host, goal));
+        match plan.and_then(|plan| refuse_to_unprotect(output, &plan).map(|()| plan)) {
+            Err(error) if error.kind == ErrorKind::Cancelled => return Err(error),
+            plan => plans.push(plan),
+        }
     }
-    let changing = || jobs.iter().zip(&plans).filter(|(_, plan)| !plan.is_empty());
-    for ((host, _), plan) in changing() {
+    for ((host, _), plan) in jobs.iter().zip(&plans) {
         output.heading(host.spec().title);
-        preview::by_site(output, *host, plan);
+        match plan {
+            Ok(plan) if plan.is_empty() => output.line(&t!("nothing-to-change")),
+            Ok(plan) => preview::by_site(output, *host, plan),
+            Err(error) => output.paragraph("  ! ", &error.notice.message()),
+        }
     }
-    let show_diff = || changing().for_each(|(_, plan)| preview::by_file(output, plan, true));
+    let changing = || plans.iter().flatten().filter(|plan| !plan.is_empty());
+    let show_diff = || changing().for_each(|plan| preview::by_file(output, plan, true));
     if changing().next().is_some() && !prompt::confirm_or_look(&t!("ask-apply"), &show_diff)? {
         return Err(prompt::cancelled());
     }
-    for ((host, goal), _) in changing() {
+    let carry_out = |((host, goal), plan): (&(&dyn Host, Goal), Result<Plan>)| {
+        if plan?.is_empty() {
+            return Ok(false);
+        }
         apply(output, *host, &|| install::converge(*host, goal))?;
         say_when_it_takes_effect(output, *host);
+        Ok(true)
+    };
+    Ok(jobs.iter().zip(plans).map(carry_out).collect())
+}
+
+/// One host's broken config has not kept the others from their turn. The first error ends the
+/// command, and the rest are shown as warnings.
+pub fn settle<T>(output: &Output, outcomes: Vec<Result<T>>) -> Result<Vec<T>> {
+    for error in outcomes
+        .iter()
+        .filter_map(|outcome| outcome.as_ref().err())
+        .skip(1)
+    {
+        output.warn(&error.notice);
     }
-    Ok(plans.iter().map(|plan| !plan.is_empty()).collect())
+    outcomes.into_iter().collect()
 }
 
 /// Takes over what was made by hand, and asks for consent if a person is there to give it.

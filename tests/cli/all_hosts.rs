@@ -140,6 +140,32 @@ fn one_hosts_broken_config_leaves_the_others_protected() {
 }
 
 #[test]
+fn nor_does_it_in_a_terminal_or_keep_the_others_from_being_removed() {
+    let hosts = &hosts()[2..];
+    let home = with(hosts);
+    home.write(&hosts[0].config, "{");
+    let install = home.iris_command("install --host all");
+    terminal::drive(install, &[("Apply these changes?", "y")])
+        .exits(1)
+        .says("hooks.json");
+    assert!(
+        hosts
+            .iter()
+            .all(|host| home.has(&host.binary()) == (host.name != "codex"))
+    );
+
+    home.remove(&hosts[0].config);
+    home.iris(&hosts[0].install()).exits(0);
+    home.append(".codex/config.toml", "[");
+    home.iris("uninstall --yes").exits(1).says("config.toml");
+    assert!(
+        hosts
+            .iter()
+            .all(|host| home.has(&host.binary()) == (host.name == "codex"))
+    );
+}
+
+#[test]
 fn the_doctor_names_an_unprotected_agent_and_fails_only_if_asked_about_all() {
     let home = Home::installed();
     home.iris("doctor --strict").exits(0).never_says("Codex");

@@ -79,44 +79,27 @@ fn install_all(
     output: &mut Output,
     jobs: &mut [(&dyn Host, Goal)],
 ) -> Result<bool> {
-    let changes = if jobs.len() > 1 && prompt::is_possible(common) && !common.dry_run {
+    let outcomes = if jobs.len() > 1 && prompt::is_possible(common) && !common.dry_run {
         change::converge_together(common, output, jobs)?
     } else {
-        install_each(common, output, jobs)?
+        let install = |(host, goal): &(&dyn Host, Goal)| {
+            if jobs.len() > 1 {
+                output.heading(host.spec().title);
+            }
+            let changed = change::converge(common, output, *host, goal.clone())?;
+            if !changed {
+                output.line(&t!("nothing-to-change"));
+            }
+            Ok(changed)
+        };
+        jobs.iter().map(install).collect()
     };
-    for ((host, goal), changed) in jobs.iter().zip(&changes) {
-        if *changed && !common.dry_run {
+    for ((host, goal), outcome) in jobs.iter().zip(&outcomes) {
+        if matches!(outcome, Ok(true)) && !common.dry_run {
             take_baselines(output, *host, goal)?;
         }
     }
-    let changed = changes.contains(&true);
-    if !changed {
-        output.line(&t!("nothing-to-change"));
-    }
-    Ok(changed)
-}
-
-/// One host's broken config does not leave the hosts after it unprotected.
-fn install_each(
-    common: &Common,
-    output: &mut Output,
-    jobs: &[(&dyn Host, Goal)],
-) -> Result<Vec<bool>> {
-    let mut outcomes = Vec::new();
-    for (host, goal) in jobs {
-        if jobs.len() > 1 {
-            output.heading(host.spec().title);
-        }
-        let outcome = change::converge(common, output, *host, goal.clone());
-        // Only the first error is returned.
-        if let Err(error) = &outcome
-            && outcomes.iter().any(Result::is_err)
-        {
-            output.warn(&error.notice);
-        }
-        outcomes.push(outcome);
-    }
-    outcomes.into_iter().collect()
+    Ok(change::settle(output, outcomes)?.contains(&true))
 }
 
 /// Without profiles, a workspace is first seen when a session starts in it.

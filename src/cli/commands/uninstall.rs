@@ -3,6 +3,7 @@
 use crate::cli::args::Common;
 use crate::cli::output::{AllWell, Output};
 use crate::cli::{change, prompt, targets};
+use crate::error::{ErrorKind, Result};
 use crate::host::Target;
 use crate::i18n::t;
 use crate::install;
@@ -10,32 +11,40 @@ use crate::masks::Vaults;
 
 pub fn run(common: &Common, purge: bool, output: &mut Output) -> AllWell {
     prompt::require_mandate(common)?;
-    let mut changed = false;
-    for Target { host, sites } in targets::present(common)? {
-        let store = host.store();
+    let mut outcomes = Vec::new();
+    for target in targets::present(common)? {
         // What an administrator has put in place goes only when it is named.
-        if store.is_for_all_users() && common.of_hosts.given().is_empty() {
+        if target.host.store().is_for_all_users() && common.of_hosts.given().is_empty() {
             continue;
         }
-        let has_changes = change::make(common, output, &*host, &|| {
-            install::remove(&*host, &sites, purge)
-        })?;
-        changed |= has_changes;
-        if has_changes && !common.dry_run {
-            change::say_when_it_takes_effect(output, &*host);
-            if !store.receipt().exists() {
-                Vaults::of(&common.env, store).remove_all()?;
-            }
-            if store.installed.exists() && !store.receipt().exists() {
-                output.paragraph(
-                    "",
-                    &t!("kept-after-uninstall", path = store.installed.display()),
-                );
-            }
+        match remove(common, output, &target, purge) {
+            Err(error) if error.kind == ErrorKind::Cancelled => return Err(error),
+            outcome => outcomes.push(outcome),
         }
     }
-    if !changed {
+    if !change::settle(output, outcomes)?.contains(&true) {
         output.line(&t!("nothing-to-remove"));
     }
     Ok(true)
+}
+
+/// Says whether there was anything to remove.
+fn remove(common: &Common, output: &mut Output, target: &Target, purge: bool) -> Result<bool> {
+    let (host, store) = (&*target.host, target.host.store());
+    let changed = change::make(common, output, host, &|| {
+        install::remove(host, &target.sites, purge)
+    })?;
+    if changed && !common.dry_run {
+        change::say_when_it_takes_effect(output, host);
+        if !store.receipt().exists() {
+            Vaults::of(&common.env, store).remove_all()?;
+        }
+        if store.installed.exists() && !store.receipt().exists() {
+            output.paragraph(
+                "",
+                &t!("kept-after-uninstall", path = store.installed.display()),
+            );
+        }
+    }
+    Ok(changed)
 }
