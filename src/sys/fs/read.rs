@@ -64,6 +64,7 @@ pub fn read_json<T: DeserializeOwned>(path: &Path) -> Result<Option<T>> {
         return Ok(None);
     };
     serde_json::from_str(without_bom(&text))
+        .map(Some)
         .map_err(|cause| Error::caused(notice!("json-damaged", path = path.display()), cause))
 }
 
