@@ -54,18 +54,27 @@ pub fn edited(source: &str, change: impl FnOnce(&mut DocumentMut)) -> String {
 /// The library writes every line anew. One that has not changed gets its own ending back.
 fn with_endings_of(source: &str, edited: &str) -> String {
     let written: Vec<_> = source.split_inclusive('\n').collect();
-    let [old, new] = [source, edited].map(|text| Vec::from_iter(text.lines()));
+    let [old, new] = [source, edited].map(named_lines);
     let mut result = String::new();
     for operation in capture_diff_slices(Algorithm::Myers, &old, &new) {
         let (tag, in_old, in_new) = operation.as_tag_tuple();
-        for (offset, line) in new[in_new].iter().enumerate() {
+        for (offset, (line, _)) in new[in_new].iter().enumerate() {
             match (tag == DiffTag::Equal).then(|| written[in_old.start + offset]) {
                 Some(kept) if kept.ends_with('\n') => result += kept,
-                _ => result.extend([line, text::newline_of(source)]),
+                _ => result.extend([*line, text::newline_of(source)]),
             }
         }
     }
     result
+}
+
+/// Blank lines are all alike, so each is known by the line that it sets off.
+fn named_lines(text: &str) -> Vec<(&str, &str)> {
+    let following = text.lines().skip(1).chain([""]);
+    let lines = text.lines().zip(following);
+    lines
+        .map(|(line, next)| (line, if line.is_empty() { next } else { "" }))
+        .collect()
 }
 
 /// `None` removes the key.
