@@ -99,6 +99,8 @@ pub enum Shown {
     All,
     /// Only the lines that hold this; the rest is bookkeeping.
     LinesWith(&'static str),
+    /// Every line, but the value only in those that hold this.
+    ValuesWith(&'static str),
     /// The values of these settings alone; any other may be a credential.
     ValuesOf(&'static [&'static str]),
 }

@@ -126,8 +126,14 @@ pub fn restore(store: &Store, backup: &Backup) -> Result<Plan> {
                 modified: None,
             },
         );
+        // What was added to a host's file since the backup is the person's, and can hold keys.
+        let shown = if fs::name_of(&file.path).ends_with(fs::name_of(&store.policy())) {
+            Shown::All
+        } else {
+            Shown::ValuesWith("iris")
+        };
         let (phase, nature) = if file.config {
-            (Phase::Entries, Nature::Config(Shown::All))
+            (Phase::Entries, Nature::Config(shown))
         } else {
             (Phase::Files, Nature::Own)
         };

@@ -17,6 +17,15 @@ pub fn of_step(step: &Step) -> Vec<String> {
     match shown {
         Shown::All => changes.collect(),
         Shown::LinesWith(word) => changes.filter(|line| line.contains(word)).collect(),
+        Shown::ValuesWith(word) => changes
+            .map(|line| {
+                if line.contains(word) {
+                    line
+                } else {
+                    hide_values(&line, &[])
+                }
+            })
+            .collect(),
         Shown::ValuesOf(names) => changes.map(|line| hide_values(&line, names)).collect(),
     }
 }
@@ -123,20 +132,29 @@ fn hide_values(change: &str, names: &[&str]) -> String {
     let setting = change
         .trim_start_matches(['+', '-', '~', ' '])
         .trim_start_matches("export ");
-    let name = setting.split([':', '=']).next().unwrap_or_default();
-    let is_name = name.len() < setting.len()
-        && name
-            .chars()
-            .all(|c| c.is_alphanumeric() || "_-".contains(c));
-    let value = if is_name {
-        setting[name.len() + 1..].trim_start()
-    } else {
-        setting
+    let (name, value) = match setting.split_once([':', '=']) {
+        Some((name, value)) if is_name(name.trim_end()) => (name, value.trim_start()),
+        _ => (setting, setting),
     };
-    if value.is_empty() || (names.contains(&name) && !value.contains(['{', '['])) {
+    let is_punctuation = value.chars().all(|c| "{}[],".contains(c));
+    let is_table = name == value && inside(value, '[', ']').is_some_and(is_bare_name);
+    if is_punctuation || is_table || (names.contains(&name) && !value.contains(['{', '['])) {
         return change.to_owned();
     }
     format!("{}***", &change[..change.len() - value.len()])
+}
+
+fn is_name(text: &str) -> bool {
+    is_bare_name(inside(text, '"', '"').unwrap_or(text))
+}
+
+fn is_bare_name(text: &str) -> bool {
+    text.chars()
+        .all(|c| c.is_alphanumeric() || "_-.".contains(c))
+}
+
+fn inside(text: &str, open: char, close: char) -> Option<&str> {
+    text.strip_prefix(open)?.strip_suffix(close)
 }
 
 #[cfg(test)]

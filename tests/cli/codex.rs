@@ -10,6 +10,19 @@ const SETTINGS: &str = ".codex/config.toml";
 const INSTALL_CODEX: &str = "install --host codex --yes --accept-hooks";
 
 #[test]
+fn a_restore_names_the_settings_that_it_would_undo_and_not_their_values() {
+    let home = Home::empty();
+    home.write(SETTINGS, "model = \"mine\"\n");
+    home.iris(INSTALL_CODEX).exits(0);
+    let server = "[mcp_servers.db]\nargs = [\"--password\", \"plum\"]\nmore = [\n  \"plum\",\n]\n";
+    home.write(SETTINGS, &(home.read(SETTINGS) + server));
+    home.iris("restore last --host codex --dry-run")
+        .says("- [mcp_servers.db]")
+        .says("- args = ***")
+        .never_says("plum");
+}
+
+#[test]
 fn a_reply_has_no_key_that_codex_does_not_know() {
     let host = Host::named("codex");
     let home = Home::empty();
