@@ -67,7 +67,9 @@ pub fn show(output: &mut Output, host: &dyn Host, findings: &[Finding], verbose:
     }
     for group in &groups {
         match &group[0].site {
-            Some(site) => output.heading(&site.0),
+            Some(site) if host.spec().abilities.has_profiles => output.heading(&site.0),
+            // Several hosts have a site of this name.
+            Some(site) => output.heading(&format!("{} {site}", host.spec().id)),
             None => output.heading(&format!("{} ({})", host.spec().id, host.root().display())),
         }
         show_group(output, group, verbose);
