@@ -75,13 +75,18 @@ pub fn share(
         &Policy::parse(&shared, first)?,
         &Policy::parse(own_text, &path)?,
     );
+    let newer = if fs::modified(&path) > fs::modified(first) {
+        &path
+    } else {
+        first
+    };
     Ok((!keys.is_empty()).then(|| {
         t!(
             "note-policies-differ",
             path = path.display(),
             first = first.display(),
             keys = keys.join(", "),
-            quoted = text::shell_path(first)
+            quoted = text::shell_path(newer)
         )
     }))
 }
