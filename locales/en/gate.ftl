@@ -18,6 +18,7 @@ trigger-broad-delete = this would delete everything in { $path }, { $kind ->
 trigger-unset = nothing has set ${ $name }, so this would delete everything in /. Set it first, or write ${"{"}{ $name }:?{"}"}.
 trigger-volume = this would destroy the volume { $name }.
 trigger-disk = this would write to the block device { $device }.
+trigger-tamper-home = `{ $command }` would start with its settings in another directory, where our hooks are not.
 trigger-tamper-file = this would change or remove { $path }, which is protected.
 trigger-tamper-command = `{ $command }` would weaken the security hooks.
 trigger-git = `{ $command }` would discard work or rewrite shared history.

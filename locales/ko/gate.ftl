@@ -17,6 +17,7 @@ trigger-broad-delete = { $kind ->
 trigger-unset = ${ $name } 변수가 설정되지 않아 / 아래의 모든 내용이 삭제됩니다. 변수를 먼저 설정하거나 ${"{"}{ $name }:?{"}"} 형태로 쓰세요.
 trigger-volume = 볼륨({ $name })을 삭제하는 명령입니다.
 trigger-disk = 블록 장치({ $device })에 직접 쓰는 명령입니다.
+trigger-tamper-home = 훅이 없는 다른 설정 디렉터리로 에이전트를 시작하는 명령입니다: `{ $command }`
 trigger-tamper-file = 보호 대상({ $path })을 바꾸거나 삭제하는 명령입니다.
 trigger-tamper-command = `{ $command }` 명령은 보안 훅을 약화시킵니다.
 trigger-git = `{ $command }` 명령은 작업 내용을 버리거나 공유된 이력을 덮어씁니다.

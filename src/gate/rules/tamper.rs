@@ -34,6 +34,11 @@ pub fn check(effect: &Effect, context: &RuleContext) -> Option<Offence> {
                 command,
             ))
         }
+        Effect::Run(run) if !run.is_elsewhere && leaves_home(run, context) => {
+            let trigger = |command: &str| t!("trigger-tamper-home", command = command);
+            // No exception may cover the same command in any home.
+            Some(Offence::inexact(Offence::by(run, trigger).trigger))
+        }
         Effect::Run(run) if !run.is_elsewhere && weakens(run, context) => {
             Some(Offence::by(run, command))
         }
@@ -238,6 +243,19 @@ fn weakens(run: &Run, context: &RuleContext) -> bool {
     }
 }
 
+fn leaves_home(run: &Run, context: &RuleContext) -> bool {
+    let surroundings = context.surroundings;
+    let (Some(host), Some(directory)) =
+        (surroundings.host_run_by(&run.program), &run.host_directory)
+    else {
+        return false;
+    };
+    let only_asks = run
+        .parse(host.valued_options)
+        .has_option(&["--help", "--version"]);
+    host.stays_at_home && !only_asks && !surroundings.is_root_of(host, directory)
+}
+
 fn weakens_host(host: &Layout, run: &Run, context: &RuleContext) -> bool {
     let args = run.parse(host.valued_options);
     // An `h` inside a cluster may be part of the value of an option that the layout does not list.
@@ -249,10 +267,7 @@ fn weakens_host(host: &Layout, run: &Run, context: &RuleContext) -> bool {
         return false;
     }
     let variable = after_subcommand(host.storing_variable, &args.operands).and_then(<[_]>::first);
-    let is_abroad = |directory: &Marked| !context.surroundings.is_root_of(host, directory);
-    let leaves_home = host.stays_at_home && run.host_directory.as_ref().is_some_and(is_abroad);
     args.has_option(host.off_flags)
-        || (leaves_home && !args.has_option(&["--version"]))
         || after_subcommand(host.weakening, &args.operands).is_some()
         || variable.is_some_and(|name| sets_switch(&name.to_ascii_uppercase(), context))
         || (host.also_weakens)(&args)
