@@ -191,3 +191,5 @@ own-file-missing = { $path } is missing, so { $host } runs without our hooks and
     .remedy = { $command }
 own-file-unknown = { $path } is not what this release writes, and there is no receipt for it. { $host } skips a file that it cannot load, and does not say so.
     .remedy = { $command }
+own-file-elsewhere = { $path } starts the iris-setup of another directory, as after a home is moved or copied.
+    .remedy = { $command }

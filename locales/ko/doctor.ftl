@@ -182,3 +182,5 @@ own-file-missing = { $path } 파일이 없어 { $host }에서 훅이 경고 없�
     .remedy = { $command }
 own-file-unknown = { $path } 파일이 이 버전이 쓰는 내용과 다르고 설치 기록에도 없습니다. { $host }에서는 불러오지 못한 파일을 경고 없이 건너뜁니다.
     .remedy = { $command }
+own-file-elsewhere = { $path } 파일이 다른 디렉터리의 iris-setup을 실행합니다. 홈을 옮기거나 복사하면 이렇게 됩니다.
+    .remedy = { $command }

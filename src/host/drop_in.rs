@@ -148,7 +148,9 @@ impl<T: DropIn> Host for T {
 }
 
 fn examine(host: &impl DropIn, site: Site, is_recorded: bool, survey: &mut Survey) {
-    let Installation { spec, env, .. } = host.place();
+    let Installation {
+        spec, env, store, ..
+    } = host.place();
     let path = host.config_path(&site);
     let problem = |id: &str| {
         let command = host.place().command_line("doctor --fix");
@@ -166,6 +168,10 @@ fn examine(host: &impl DropIn, site: Site, is_recorded: bool, survey: &mut Surve
         Ok(Some(bytes)) if !is_recorded && bytes != host.text().as_bytes() => {
             problem("own-file-unknown")
         }
+        Ok(Some(bytes)) if host.program_in(&String::from_utf8_lossy(&bytes)) != store.binary() => {
+            survey.add(&site, [problem("own-file-elsewhere")]);
+            return survey.sites.push(view(host, site, Vec::new()));
+        }
         Ok(Some(_)) => ENTRIES.ok(),
     };
     let mut obstacles = host
@@ -181,14 +187,19 @@ fn examine(host: &impl DropIn, site: Site, is_recorded: bool, survey: &mut Surve
         }
     }
     let entries = host.registrations(&site).unwrap_or_default();
-    let is_gate = |entry: &&Registration| spec.hook(&entry.event).is_some_and(HookSpec::is_gate);
     survey.add(&site, [loading]);
     survey.add(&site, DISABLED.ok_unless(obstacles));
-    survey.sites.push(SiteView {
+    survey.sites.push(view(host, site, entries));
+}
+
+fn view(host: &impl DropIn, site: Site, entries: Vec<Registration>) -> SiteView {
+    let spec = host.place().spec;
+    let is_gate = |entry: &&Registration| spec.hook(&entry.event).is_some_and(HookSpec::is_gate);
+    SiteView {
         site,
         role: Role::Protected,
         gate: entries.iter().find(is_gate).map(GateHook::of),
         entries,
         watched: spec.hooks.to_vec(),
-    });
+    }
 }

@@ -127,6 +127,19 @@ fn every_recorded_call_is_understood_and_no_answer_or_log_holds_its_secret() {
 }
 
 #[test]
+fn fix_mends_a_home_that_has_moved() {
+    on_each_host(|host, old| {
+        old.iris(&host.install()).exits(0);
+        let home = Home::named("moved");
+        host.set_up(&home);
+        std::fs::remove_dir_all(home.at(&host.root)).unwrap();
+        std::fs::rename(old.at(&host.root), home.at(&host.root)).unwrap();
+        home.iris("doctor --fix --yes --accept-hooks").exits(0);
+        gate(host, &home, DANGEROUS).exits(2).says(BLOCKED);
+    });
+}
+
+#[test]
 fn a_gate_that_is_sent_nonsense_blocks() {
     on_each_host(|host, home| {
         home.iris(&host.install()).exits(0);
