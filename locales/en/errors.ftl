@@ -65,7 +65,7 @@ config-unverified = { $path } is written in a way that cannot be edited safely, 
 block-unclosed = our block has lost its closing line, { $end }
 
 option-of-other-host = { $option } does not apply to { $host }.
-    .remedy = Leave it out, or choose the other host with --host.
+    .remedy = Leave it out, or choose another host with --host.
 option-ignored = { $option } does not apply to { $by }, and is ignored.
 option-needs-fix = { $option } is ignored without --fix.
 rule-unknown = There is no rule "{ $rule }". Choose from: { $known }.
