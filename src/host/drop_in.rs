@@ -10,7 +10,7 @@ use super::capabilities::Stage;
 use super::installation::Installation;
 use super::inventory::Inventory;
 use super::presence::Version;
-use super::registrar::{Registrar, Registration, is_on};
+use super::registrar::{Registrar, Registration};
 use super::spec::HookSpec;
 use super::survey::{DISABLED, ENTRIES, GateHook, SiteView, Survey};
 use super::traits::{self, Host, Wire};
@@ -147,6 +147,9 @@ impl<T: DropIn> Host for T {
     }
 }
 
+/// Hosts differ in their words for yes, so any other value may throw a switch.
+const NO: [&str; 5] = ["0", "false", "no", "n", "off"];
+
 fn examine(host: &impl DropIn, site: Site, is_recorded: bool, survey: &mut Survey) {
     let Installation {
         spec, env, store, ..
@@ -178,7 +181,7 @@ fn examine(host: &impl DropIn, site: Site, is_recorded: bool, survey: &mut Surve
         .obstacles()
         .unwrap_or_else(|error| vec![DISABLED.unknown(error)]);
     for name in spec.layout.off_variables {
-        if env.var(name).is_some_and(|value| is_on(&value.into())) {
+        if env.var(name).is_some_and(|value| !NO.contains(&value)) {
             obstacles.push(DISABLED.fail(notice!(
                 "shell-hooks-disabled",
                 key = name,
