@@ -49,7 +49,8 @@ impl Finished {
             .chain(self.stdout.lines())
             .filter(|line| !line.trim().is_empty());
         let lines: Vec<_> = lines.collect();
-        crate::text::one_line(&lines[lines.len().saturating_sub(6)..].join(" "))
+        let last = lines[lines.len().saturating_sub(6)..].join(" ");
+        crate::text::one_line(&console::strip_ansi_codes(&last))
     }
 }
 
