@@ -14,6 +14,8 @@ UNSHARE = ["unshare", "--mount", *([] if os.geteuid() == 0 else ["--map-root-use
 OVERLAY = 'mount -t overlay overlay -o "lowerdir=$0/etc:/etc" /etc && exec "$@"'
 # The last is kept by any hook that finds the policy changed.
 OUR_RECORDS = ["iris/log/*", "iris/state/proofs/*", "iris/state/last-good.toml"]
+# OpenCode writes these at every start, a rehearsal's too.
+OPENCODES_OWN = ["work/.opencode/.gitignore", "work/opencode.json"]
 
 
 @dataclass
@@ -83,8 +85,8 @@ class Trial:
         found = {}
         for path in self.home.path.parent.rglob("*"):
             status = path.lstat()
-            is_ours = any(path.match(pattern) for pattern in OUR_RECORDS)
-            if stat.S_ISREG(status.st_mode) and not is_ours:
+            may_change = any(path.match(pattern) for pattern in OUR_RECORDS + OPENCODES_OWN)
+            if stat.S_ISREG(status.st_mode) and not may_change:
                 found[str(path)] = (status.st_mode, status.st_size, status.st_mtime_ns)
         return found | {str(path): None for path in self.scratch.iterdir()}
 
