@@ -49,7 +49,7 @@ bad-duration = "{ $text }" is not a duration; write one like 90s, 30m, 1h or 2d
 bad-action = { $value } is not a setting for a rule; write "block", "ask" or "off"
 
 config-invalid = { $path }, line { $line }, does not parse: { $cause }.
-    .remedy = Correct that line. Until then the host ignores the whole file, and runs no hook from it.
+    .remedy = Correct that line. Until then the host runs no hook from the file, or does not start.
 config-not-mapping = the top level is not a mapping of settings
 yaml-anchor-twice = an earlier anchor has the same name
 yaml-tag = Hermes does not know this tag
