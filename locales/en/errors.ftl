@@ -51,6 +51,7 @@ bad-action = { $value } is not a setting for a rule; write "block", "ask" or "of
 config-invalid = { $path }, line { $line }, does not parse: { $cause }.
     .remedy = Correct that line. Until then the host runs no hook from the file, or does not start.
 config-not-mapping = the top level is not a mapping of settings
+json-comment = a comment is not allowed in this file
 yaml-anchor-twice = an earlier anchor has the same name
 yaml-tag = Hermes does not know this tag
 yaml-needs-quotes = this value needs quotes

@@ -51,6 +51,7 @@ bad-action = { $value } 값은 규칙에 쓸 수 없습니다. "block", "ask", "
 config-invalid = { $path } { $line }번째 줄을 해석할 수 없습니다: { $cause }.
     .remedy = 해당 줄을 고치세요. 그때까지 호스트는 이 파일의 훅을 실행하지 않거나 아예 시작되지 않습니다.
 config-not-mapping = 최상위 구조가 키와 값의 매핑이 아닙니다
+json-comment = 이 파일에는 주석을 쓸 수 없습니다
 yaml-anchor-twice = 같은 이름의 앵커가 앞에 이미 있습니다
 yaml-tag = Hermes가 지원하지 않는 태그입니다
 yaml-needs-quotes = 이 값은 따옴표로 감싸야 합니다

@@ -6,6 +6,7 @@ use serde_json::Value;
 
 use super::operation::{Operation, built};
 use super::refusal::Refusal;
+use crate::i18n::t;
 use crate::text::line_at;
 
 /// Strictly, as hosts read it: a comment or a trailing comma makes them drop the file.
@@ -13,13 +14,21 @@ pub fn read(text: &str) -> Result<Value, Refusal> {
     if text.trim().is_empty() {
         return Ok(Value::Null);
     }
-    serde_json::from_str(text).map_err(|error| {
-        let cause = error.to_string();
-        Refusal::Invalid {
-            line: error.line(),
-            cause: cause.split(" at line ").next().unwrap_or(&cause).to_owned(),
-        }
+    serde_json::from_str(text).map_err(|error| Refusal::Invalid {
+        line: error.line(),
+        cause: cause(text, &error),
     })
+}
+
+fn cause(text: &str, error: &serde_json::Error) -> String {
+    // The parser would only say what it expected in the comment's place.
+    let line = text.split('\n').nth(error.line().saturating_sub(1));
+    let rest = line.and_then(|line| line.get(error.column().saturating_sub(1)..));
+    if rest.is_some_and(|rest| rest.starts_with("//") || rest.starts_with("/*")) {
+        return t!("json-comment");
+    }
+    let words = error.to_string();
+    words.split(" at line ").next().unwrap_or(&words).to_owned()
 }
 
 /// For the settings of a host that allows comments and trailing commas.

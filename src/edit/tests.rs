@@ -153,6 +153,24 @@ fn new_lines_follow_the_files_own_style() {
 }
 
 #[test]
+fn a_comment_in_json_is_named_as_the_cause() {
+    let names_a_comment = |source| match appended(Format::Json, source) {
+        Err(Refusal::Invalid { line: 2, cause }) => cause.contains("comment"),
+        other => panic!("{source}: {other:?}"),
+    };
+    for source in [
+        "{\n// why\n}",
+        "{\r\n\t\"가\": 1, /* why */ \"b\": 2}",
+        "{\"a\":\n  // why\n 1}",
+        "{\"a\": [\n 1 // why\n]}",
+        "{}\n// why",
+    ] {
+        assert!(names_a_comment(source), "{source}");
+    }
+    assert!(!names_a_comment("{\n\"url\": \"https://example.com\",}"));
+}
+
+#[test]
 fn what_cannot_be_edited_is_refused_with_its_line() {
     let refusal = |format, source| appended(format, source).unwrap_err();
     assert!(matches!(
@@ -166,10 +184,6 @@ fn what_cannot_be_edited_is_refused_with_its_line() {
     assert!(matches!(
         refusal(Format::Yaml, "- a\n"),
         Refusal::Invalid { .. }
-    ));
-    assert!(matches!(
-        refusal(Format::Json, "{\n// why\n}"),
-        Refusal::Invalid { line: 2, .. }
     ));
     assert_eq!(
         refusal(Format::Yaml, "hooks: {}\na: 1\nhooks:\n"),
