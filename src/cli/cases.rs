@@ -16,6 +16,8 @@ pub struct Case {
     /// In the file; 0 without one.
     pub line: usize,
     pub expected: Option<Verdict>,
+    /// A key that holds a verdict and looks like a misspelt `expect`.
+    misspelt_key: Option<String>,
 }
 
 pub enum Call {
@@ -99,6 +101,7 @@ fn plain(command: &str, line: usize) -> Case {
         call: Call::Command(command.to_owned()),
         line,
         expected: None,
+        misspelt_key: None,
     }
 }
 
@@ -125,22 +128,55 @@ fn read(path: &Path) -> Result<Vec<Case>> {
             cases.push(plain(text, line));
         }
     }
+    if is_a_test(&cases) {
+        refuse_misspelt_keys(&cases, path)?;
+    }
     Ok(cases)
+}
+
+pub fn is_a_test(cases: &[Case]) -> bool {
+    cases.iter().any(|case| case.expected.is_some())
+}
+
+/// Such a row would be expected to pass, and so hide a rule that does not work.
+fn refuse_misspelt_keys(cases: &[Case], path: &Path) -> Result<()> {
+    for case in cases {
+        if let (None, Some(key)) = (case.expected, &case.misspelt_key) {
+            let path = path.display();
+            return Err(
+                notice!("expect-misspelt", path = path, line = case.line, key = key).into(),
+            );
+        }
+    }
+    Ok(())
+}
+
+fn misspelt_key(row: &Value) -> Option<String> {
+    let resembles = |key: &str| text::closest(&key.to_lowercase(), ["expect"]).is_some();
+    row.as_object()?
+        .iter()
+        .find(|(key, value)| resembles(key) && verdict(value).is_some())
+        .map(|(key, _)| key.clone())
+}
+
+fn verdict(value: &Value) -> Option<Verdict> {
+    value.as_str()?.parse().ok()
 }
 
 fn row(text: &str, path: &Path, line: usize) -> Result<Case> {
     let row: Value = serde_json::from_str(text).map_err(|_| bad_row(path, line))?;
     let expected = match &row["expect"] {
         Value::Null => None,
-        value => {
-            let verdict = value.as_str().and_then(|word| word.parse().ok());
-            Some(verdict.ok_or_else(|| notice!("bad-expect", path = path.display(), line = line))?)
-        }
+        value => Some(
+            verdict(value)
+                .ok_or_else(|| notice!("bad-expect", path = path.display(), line = line))?,
+        ),
     };
     Ok(Case {
         call: call(&row).ok_or_else(|| bad_row(path, line))?,
         line,
         expected,
+        misspelt_key: misspelt_key(&row),
     })
 }
 

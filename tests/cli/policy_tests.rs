@@ -79,6 +79,20 @@ fn a_row_or_a_rule_that_cannot_be_read_is_never_a_pass() {
 }
 
 #[test]
+fn a_misspelt_expect_ends_a_test_and_is_a_note_in_any_other_file() {
+    let home = Home::empty();
+    for key in ["expected", "Expect", "expcet"] {
+        let row = json!({"command": "npm publish", key: "block"});
+        home.write("work/rows", &row.to_string());
+        home.iris("check --file rows").exits(0);
+        home.append("work/rows", "\n{\"command\": \"ls\", \"expect\": \"pass\"}");
+        home.iris("check --file rows")
+            .exits(2)
+            .says(&format!("line 1: the verdict is under \"{key}\""));
+    }
+}
+
+#[test]
 fn a_mask_without_a_value_is_blocked_in_every_kind_of_row() {
     let home = Home::empty();
     let verdicts = |host: &str, text: &str| {

@@ -42,7 +42,7 @@ pub fn run(common: &Common, options: &CheckOptions, output: &mut Output) -> AllW
 
 fn judge_all(common: &Common, options: &CheckOptions, output: &mut Output) -> AllWell {
     let cases = cases::of(options)?;
-    let is_a_test = cases.iter().any(|case| case.expected.is_some());
+    let is_a_test = cases::is_a_test(&cases);
     let present = targets::present(common)?;
     let Target { host, sites } = &present[0];
     let spec = host.spec();
