@@ -117,6 +117,18 @@ fn a_mask_without_a_value_is_blocked_in_every_kind_of_row() {
 }
 
 #[test]
+fn a_mask_without_a_value_turns_a_question_into_a_block() {
+    let home = Home::empty();
+    home.write("work/team.toml", TEAM);
+    home.write(
+        "work/rows",
+        "git reset --hard\ngit reset --hard; echo 'KEY=[IRIS-MASKED:api-token]' > a",
+    );
+    let run = home.iris("check --host claude --config team.toml --file rows --json");
+    assert_eq!(run.column("verdicts", "verdict"), ["ask", "block"]);
+}
+
+#[test]
 fn a_secret_in_a_row_is_not_printed() {
     let home = Home::empty();
     let row = format!(

@@ -104,20 +104,24 @@ impl Bench<'_> {
         let acts = case.call.acts(self.host, Path::new(&surroundings.cwd));
         let acts = acts.map_err(|cause| notice!("bad-input", line = case.line, cause = cause))?;
         let judgement = self.judge.examine(&acts);
-        let violation = judgement.violations.into_iter().next();
-        let source = violation
-            .as_ref()
-            .and_then(|violation| self.source_of(violation, &acts));
-        let violation = violation.or_else(|| hook::dead_mask(self.host, &case.call.input(), &acts));
         // The verdict is what enforcing would give, and the mode is told beside it.
         let terms = Terms {
             mode: judgement.mode,
             can_ask: self.host.spec().abilities.asks,
             is_strict: true,
         };
-        let decision = violation
+        let decide = |violation: &Violation| gate::decide(violation, terms, || false);
+        let dead_mask = hook::dead_mask(self.host, &case.call.input(), &acts);
+        let mut by_rule = judgement.violations.into_iter().next();
+        // The hook does not ask about a call that it has to block.
+        if dead_mask.is_some() {
+            by_rule = by_rule.filter(|violation| !matches!(decide(violation), Decision::Ask));
+        }
+        let source = by_rule
             .as_ref()
-            .map(|violation| gate::decide(violation, terms, || false));
+            .and_then(|violation| self.source_of(violation, &acts));
+        let violation = by_rule.or(dead_mask);
+        let decision = violation.as_ref().map(decide);
         Ok(Ruling {
             verdict: match decision {
                 None => Verdict::Pass,
