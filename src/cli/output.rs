@@ -8,7 +8,7 @@ use serde_json::{Map, Value, json};
 use crate::error::{Error, ErrorKind, Result};
 use crate::finding::Finding;
 use crate::i18n::{Notice, t};
-use crate::sensitive::Detector;
+use crate::sensitive::{Detector, rewrite_json};
 use crate::sys::env::Environment;
 use crate::text;
 
@@ -235,7 +235,10 @@ impl Output {
             self.fields
                 .into_iter()
                 .for_each(|(name, value)| document[name] = value);
-            self.detector.mask_json(&mut document);
+            // By their text alone: the keys are ours, and `session` is no credential here.
+            rewrite_json(&mut document, "", &mut |_, text| {
+                Some(self.detector.mask(text).into_owned())
+            });
             let _ = writeln!(std::io::stdout(), "{document:#}");
         }
     }
