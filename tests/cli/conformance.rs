@@ -33,7 +33,7 @@ fn on_each_host(test: impl Fn(&Host, &Home)) {
     }
 }
 
-fn gate_call(host: &Host, home: &Home, version: &str, command: &str) -> Call {
+fn gate_call_of_version(host: &Host, home: &Home, version: &str, command: &str) -> Call {
     let is_wanted =
         |call: &Call| call.hook == host.gate_hook && call.payload.to_string().contains(command);
     host.calls(version, home)
@@ -44,11 +44,15 @@ fn gate_call(host: &Host, home: &Home, version: &str, command: &str) -> Call {
 
 /// Sends the recorded call of `command` to whatever the config registers as the gate.
 fn gate_of_version(host: &Host, home: &Home, version: &str, command: &str) -> Run {
-    host.gate(home, &gate_call(host, home, version, command))
+    host.gate(home, &gate_call_of_version(host, home, version, command))
+}
+
+pub fn gate_call(host: &Host, home: &Home, command: &str) -> Call {
+    gate_call_of_version(host, home, host.versions().last().unwrap(), command)
 }
 
 pub fn gate(host: &Host, home: &Home, command: &str) -> Run {
-    gate_of_version(host, home, host.versions().last().unwrap(), command)
+    host.gate(home, &gate_call(host, home, command))
 }
 
 #[test]

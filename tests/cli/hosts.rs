@@ -29,7 +29,7 @@ pub struct Host {
     /// Shell scripts that stand in for the host's programs.
     programs: BTreeMap<String, String>,
     /// What a person who uses the host has before the install.
-    files: BTreeMap<String, String>,
+    pub files: BTreeMap<String, String>,
 }
 
 /// One line of a recording made by `record_payloads.py`.

@@ -5,13 +5,18 @@ use std::collections::BTreeMap;
 use serde::Deserialize;
 use serde_json::{Map, Value, json};
 
+use crate::conformance::{HARMLESS, gate_call};
 use crate::home::*;
+use crate::hosts::Host;
 
 /// One file a release in `tests/fixtures/`, made by `record.py` there and never changed.
-const RELEASES: [&str; 2] = ["0.1.0", "379fdb2"];
-/// Those in which both hosts have been used.
-const RELEASES_IN_USE: [&str; 1] = ["379fdb2"];
+const RELEASES: [&str; 3] = ["0.1.0", "379fdb2", "4f272a2"];
+/// Those in which Hermes and Claude Code have both been used.
+const RELEASES_IN_USE: [&str; 2] = ["379fdb2", "4f272a2"];
+/// Those in which all five hosts have been used.
+const RELEASES_ON_FIVE_HOSTS: [&str; 1] = ["4f272a2"];
 const HOSTS: [&str; 2] = ["hermes", "claude"];
+const CODING_AGENTS: [&str; 3] = ["codex", "opencode", "copilot"];
 const CLAUDE_BINARY: &str = ".claude/iris/bin/iris-setup";
 
 #[derive(Deserialize)]
@@ -89,21 +94,26 @@ fn assert_listed(stored: &[&str], listed: &Value) {
 
 #[track_caller]
 fn assert_records_open(home: &Home, host: &str) {
+    let root = Host::named(host).root;
     let list = |command: &str| {
         home.iris(&format!("{command} --host {host} --json"))
             .exits(0)
     };
-    let log = home.read(&format!(".{host}/iris/log/events.jsonl"));
+    let log = home.read(&format!("{root}/iris/log/events.jsonl"));
     assert_listed(
         &Vec::from_iter(log.lines()),
         &list("log -n 0").json()["entries"],
     );
 
-    let exceptions = texts_in(home, &format!(".{host}/iris/exceptions/"));
+    let exceptions = texts_in(home, &format!("{root}/iris/exceptions/"));
     let exceptions = Vec::from_iter(exceptions.iter().map(String::as_str));
     assert_listed(&exceptions, &list("allow").json()["exceptions"]);
 
-    let reports = texts_in(home, &format!(".{host}/iris/reports/"));
+    // The other hosts have no model auditor, and their recorded work gives no report.
+    if !HOSTS.contains(&host) {
+        return;
+    }
+    let reports = texts_in(home, &format!("{root}/iris/reports/"));
     let (headers, texts): (Vec<_>, Vec<_>) = reports
         .iter()
         .map(|report| report.trim_start_matches("<!-- iris-report-1").trim())
@@ -162,7 +172,10 @@ fn a_stored_installation_opens_whole() {
             3
         );
         // Only the script that stands for the binary is at fault.
-        assert_eq!(home.iris("doctor --json").ids("fail"), ["probe"]);
+        for host in HOSTS {
+            let failed = home.iris(&format!("doctor --host {host} --json"));
+            assert_eq!(failed.ids("fail"), ["probe"]);
+        }
     }
 }
 
@@ -284,6 +297,12 @@ fn every_scope_is_still_protected_and_comes_back_byte_for_byte() {
         home.iris("uninstall --yes --purge").exits(0);
         let mut left = home.snapshot();
         left.retain(|path, _| home.at(path).is_file() && !path.starts_with("bin/"));
+        left.remove("shared/.iris.toml");
+        for host in CODING_AGENTS.map(Host::named) {
+            for (path, text) in &host.files {
+                assert!(left.remove(path).is_none_or(|(_, found)| found == *text));
+            }
+        }
         let left: Vec<_> = left
             .iter()
             .map(|(path, (_, text))| (&path[..], &text[..]))
@@ -305,6 +324,45 @@ fn every_scope_is_still_protected_and_comes_back_byte_for_byte() {
             ),
         ];
         assert_eq!(left, theirs);
+    }
+}
+
+#[test]
+fn on_the_coding_agents_an_upgrade_keeps_entries_rules_and_each_kind_of_exception() {
+    for home in RELEASES_ON_FIVE_HOSTS.map(stored_by) {
+        let own_rules = [
+            "git reset --hard",
+            "dropdb shop",
+            "terraform destroy -auto-approve",
+        ];
+        for (name, own_rule) in CODING_AGENTS.into_iter().zip(own_rules) {
+            let host = Host::named(name);
+            assert_records_open(&home, name);
+            let policy = format!("{}/iris/iris.toml", host.root);
+            let before = [home.read(&host.config), home.read(&policy)];
+            home.iris(&format!("install --host {name} --yes")).exits(0);
+            assert_eq!([home.read(&host.config), home.read(&policy)], before);
+
+            let exit = |command: &str| {
+                let mut call = gate_call(&host, &home, HARMLESS);
+                let payload = call.payload.to_string().replace(HARMLESS, command);
+                call.payload = serde_json::from_str(&payload).unwrap();
+                call.payload["cwd"] = "/srv/project".into();
+                host.gate(&home, &call).code
+            };
+            let twice = |command| [exit(command), exit(command)];
+            assert_eq!(twice("npm publish"), [0, 0], "{name}");
+            assert_eq!(twice("npm publish -f"), [0, 2], "{name}");
+            assert_eq!(twice("rm -r /srv"), [0, 0], "{name}");
+            assert_eq!(exit("npm publish --tag next"), 2, "{name}");
+            for command in own_rules {
+                home.iris(&format!("check --host {name} -- {command}"))
+                    .exits((command == own_rule).into());
+            }
+        }
+        home.iris("check --host claude --cwd ../shared -- make deploy")
+            .exits(1)
+            .says(".iris.toml");
     }
 }
 
