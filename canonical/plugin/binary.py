@@ -11,6 +11,7 @@ from pathlib import Path
 from typing import Any
 
 from .conversations import conversation_of
+from .internals import internal
 
 LOG = logging.getLogger(__name__)
 PROFILE = Path(__file__).absolute().parents[2]
@@ -22,14 +23,20 @@ FIX = f"iris-setup doctor --fix --accept-hooks --hermes-home {shlex.quote(str(RO
 failed_hooks: set[str] = set()
 
 
+def directory_of(task: Any) -> str:
+    """Where the task's tools take a relative path to start. A gateway's own directory is another."""
+    of_task = internal("tools.file_tools", "_authoritative_workspace_root") if task else None
+    try:
+        return str((of_task and of_task(task)) or os.getcwd())
+    except FileNotFoundError:
+        return ""
+
+
 def payload_of(
     tool_name: Any = None, args: Any = None, session_id: Any = None, result: Any = None, **extra: Any
 ) -> dict[str, Any]:
     """What Hermes would send a shell hook."""
-    try:
-        cwd = os.getcwd()
-    except FileNotFoundError:
-        cwd = ""
+    cwd = directory_of(extra.get("task_id"))
     extra["result"] = result
     extra.setdefault("conversation", conversation_of(session_id, extra.get("task_id")))
     return {"tool_name": tool_name, "tool_input": args, "session_id": session_id or "", "cwd": cwd, "extra": extra}

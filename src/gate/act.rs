@@ -56,3 +56,18 @@ impl Act {
         }
     }
 }
+
+/// A text after the edits, with Unix line endings. `None` unless each edit fits exactly one way.
+pub fn edited(before: &str, edits: &[Replacement]) -> Option<String> {
+    let mut text = before.replace("\r\n", "\n");
+    for edit in edits {
+        let [old, new] = [&edit.old, &edit.new].map(|text| text.replace("\r\n", "\n"));
+        let count = text.matches(&old).count();
+        let fits = text.len() + count.saturating_mul(new.len()) <= crate::shell::MAX_BYTES;
+        if old.is_empty() || count == 0 || (count > 1 && !edit.everywhere) || !fits {
+            return None;
+        }
+        text = text.replace(&old, &new);
+    }
+    (!edits.is_empty()).then_some(text)
+}

@@ -5,6 +5,7 @@ use std::cmp::Reverse;
 
 use super::act::Act;
 use super::behaviour::Behaviour;
+use super::dead_masks;
 use super::flow::{self, Analysis};
 use super::marks::Marked;
 use super::memory::{DIRECTORY_KEY, Memory, Note};
@@ -59,6 +60,7 @@ impl<'a> Judge<'a> {
     pub fn examine(self, acts: &[Act]) -> Judgement {
         let (analysis, violations) = self.walk(acts, self.policy);
         let projects = self.projects_in(&analysis);
+        let dead_mask = dead_masks::violation(acts, &analysis, self.surroundings, self.policy);
         let mut judgement = Judgement {
             violations,
             prints_secret: analysis.prints_secret,
@@ -78,6 +80,7 @@ impl<'a> Judge<'a> {
             }
             judgement.projects.push(project);
         }
+        judgement.violations.splice(..0, dead_mask);
         // A call that may never run must make nothing forgotten.
         if !judgement.violations.is_empty() {
             let notes = &mut judgement.notes;

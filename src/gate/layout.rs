@@ -1,10 +1,19 @@
 //! All that the gate needs to know of a host.
 
+use std::ops::Range;
+
 use super::programs::Args;
 
 /// Command lines, by their first operands: for each in turn, the words that it may be. A `*` at
 /// the end of a word stands for any ending.
 pub type Subcommand = &'static [&'static [&'static str]];
+
+/// What a host itself has left in the place of a secret.
+pub struct HostMask {
+    pub span: Range<usize>,
+    /// People write the same by hand, as `KEY=***` in a README.
+    pub is_lookalike: bool,
+}
 
 /// A host's files, variables and commands. A host lists what it has on top of [`Layout::EMPTY`].
 pub struct Layout {
@@ -42,6 +51,8 @@ pub struct Layout {
     pub other_stores: &'static [(&'static str, &'static [&'static str])],
     /// Names of its files that are secret wherever they are.
     pub secret_names: &'static [&'static str],
+    /// Its own masks in a text. Nothing can put those back.
+    pub masks_in: fn(&str) -> Vec<HostMask>,
 
     /// Variables of its own that hold a known service's credential, each with that service.
     pub credentials: &'static [(&'static str, &'static str)],
@@ -90,6 +101,7 @@ impl Layout {
         credential_stores: &[],
         other_stores: &[],
         secret_names: &[],
+        masks_in: |_| Vec::new(),
         credentials: &[],
         off_variables: &[],
         consent_variables: &[],

@@ -31,12 +31,16 @@ pub struct Surroundings {
     /// The commands that the person lets the auditor run besides.
     pub auditor_programs: Vec<String>,
     pub links: Links,
+    /// The agent's tools work in a container or on another machine, whose files `links` cannot see.
+    pub files_are_remote: bool,
     /// The tool that is called, as its host names it.
     pub tool: String,
     /// The variables of the agent's process.
     pub environment: Vec<(String, String)>,
     pub(super) home: Marked,
     pub(super) layouts: Vec<&'static Layout>,
+    /// That of the host whose agent calls.
+    pub(super) caller: Option<&'static Layout>,
     /// Variables whose value is known.
     pub(super) variables: Vec<(&'static str, Marked)>,
     /// Each directory in which a host keeps a user's files.
@@ -63,11 +67,13 @@ impl Surroundings {
             read_only: false,
             auditor_programs: Vec::new(),
             links: Links::default(),
+            files_are_remote: false,
             tool: String::new(),
             environment: Vec::new(),
             addresses: OnceCell::new(),
             home: Marked::from_raw(home),
             layouts: Vec::new(),
+            caller: None,
             variables: Vec::new(),
             roots: Vec::new(),
             protected: OnceCell::new(),
@@ -81,6 +87,7 @@ impl Surroundings {
     }
 
     fn add_host(&mut self, layout: &'static Layout, root: Option<&str>) {
+        self.caller = self.caller.or(root.and(Some(layout)));
         let usual = Marked::new([&self.home, layout.directory].join("/"));
         let root = root.map_or_else(|| usual.clone(), Marked::from_raw);
         self.add_root(layout, &usual);

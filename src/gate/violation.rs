@@ -38,12 +38,17 @@ impl Violation {
         }
     }
 
-    /// An argument holds a mask whose value cannot be put back.
-    pub fn dead_mask(mask: &str) -> Violation {
+    /// A mask would be used in the place of its value.
+    pub fn masked_write(trigger: String) -> Violation {
         Violation {
             rule: RuleId::MaskedWrite,
-            ..Violation::unjudged(t!("mask-dead", mask = crate::text::clip(mask, 80)))
+            ..Violation::unjudged(trigger)
         }
+    }
+
+    /// An argument holds a mask whose value cannot be put back.
+    pub fn dead_mask(mask: &str) -> Violation {
+        Violation::masked_write(t!("mask-dead", mask = crate::text::clip(mask, 80)))
     }
 
     pub fn advice(&self) -> String {

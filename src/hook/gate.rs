@@ -65,6 +65,7 @@ impl Invocation<'_> {
             }
             Err(violation) => violations.push(*violation),
         }
+        let in_arguments = self.dead_mask(&call, &surroundings);
         if self.masks_arguments(&mut call, &surroundings.detector) {
             entry.outcome = Outcome::Masked;
             is_changed = true;
@@ -77,7 +78,10 @@ impl Invocation<'_> {
             call.acts.push(host::outbound(&call.tool, &Value::Null));
         }
         let judgement = self.judgement(&call.acts, &surroundings);
-        violations.extend(judgement.violations);
+        for mut violation in in_arguments.into_iter().chain(judgement.violations) {
+            self.add_way_to_a_fresh_mask(&mut violation);
+            violations.push(violation);
+        }
         if judgement.prints_secret {
             is_changed |= self.keep_output_maskable(&mut call);
         } else {

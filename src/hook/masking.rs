@@ -1,14 +1,18 @@
 //! A hook's use of its conversation's masks.
 
+use std::cell::OnceCell;
+
 use serde_json::Value;
 
 use super::invocation::Invocation;
-use crate::gate::{Act, Violation};
-use crate::host::{Host, ToolCall};
+use crate::error;
+use crate::gate::{self, Act, Surroundings, Violation};
+use crate::host::{HostSpec, ToolCall};
 use crate::i18n::t;
 use crate::masks::{
-    self, Concealer, GivenCall, Language, Restorer, Secret, Unrestorable, Vault, Vaults,
+    self, Concealer, GivenCall, Language, Restorer, Secret, Unquotable, Vault, Vaults,
 };
+use crate::policy::RuleId;
 use crate::text;
 
 /// A call's arguments with the values of its masks.
@@ -23,16 +27,18 @@ impl Invocation<'_> {
         Vaults::of(&self.host.installation().env, self.host.store())
     }
 
-    fn vault(&self) -> Option<Vault> {
-        if self.caller.conversation.is_empty() || self.caller.synthetic {
-            return None;
-        }
+    fn keeps_values(&self) -> bool {
+        !self.caller.conversation.is_empty() && !self.caller.synthetic
+    }
+
+    fn open_vault(&self) -> error::Result<Vault> {
         let variables = self.variables().to_vec();
-        self.attempt(Vault::open(
-            self.vaults(),
-            &self.caller.conversation,
-            variables,
-        ))
+        Vault::open(self.vaults(), &self.caller.conversation, variables)
+    }
+
+    fn vault(&self) -> Option<Vault> {
+        self.keeps_values()
+            .then(|| self.attempt(self.open_vault()))?
     }
 
     pub fn concealer(&self) -> Concealer {
@@ -56,71 +62,111 @@ impl Invocation<'_> {
         }
     }
 
-    /// `None` if the call runs as it is.
+    /// `None` if the call runs as it is. A mask that has no value stays, for the gate to judge.
     pub fn restore(&self, call: &ToolCall) -> Result<Option<Restored>, Box<Violation>> {
-        if let Some(violation) = hosts_own_mask(self.host, &call.input, &call.acts) {
-            return Err(violation.into());
-        }
-        if !masks::is_in(&call.input) {
+        let spec = self.host.spec();
+        if !masks::is_in(&call.input) || keeps_masks(spec, &call.tool) {
             return Ok(None);
         }
-        let keeping = self.host.spec().abilities.tools_keeping_masks;
-        let keeps_masks = keeping.iter().any(|tool| text::fits(tool, &call.tool));
-        let vault = if self.caller.can_rewrite || keeps_masks {
-            self.vault()
-        } else {
-            None
-        };
+        let vault = self.vault();
         let mut restorer = Restorer::new(vault.as_ref());
-        let language_of = |text: &str| language_of(text, &call.acts);
-        let mut input = restorer.json(&call.input, language_of).map_err(refusal)?;
-        for (tool, field) in keeping.iter().filter_map(|name| name.split_once('.')) {
-            if tool == call.tool
-                && let Some(kept) = input.get_mut(field)
-            {
+        let input = restorer.json(&call.input, |text| language_of(text, &call.acts));
+        let refusal = |trigger| Box::new(Violation::masked_write(trigger));
+        let mut input =
+            input.map_err(|Unquotable(mask)| refusal(t!("mask-unquotable", mask = mask)))?;
+        for field in fields_keeping_masks(spec, &call.tool) {
+            if let Some(kept) = input.get_mut(field) {
                 *kept = call.input[field].clone();
             }
         }
         let secrets = restorer.secrets;
-        let is_echoed = self.host.spec().abilities.echoes_new_input && !keeps_masks;
-        if is_echoed && secrets.iter().any(|secret| secret.kind.is_credential()) {
-            return Err(Box::new(Violation {
-                trigger: t!("mask-would-be-shown", host = self.host.spec().title),
-                ..Violation::dead_mask("")
-            }));
+        if secrets.is_empty() {
+            return Ok(None);
         }
-        let forms = Vec::from_iter(restorer.forms);
-        Ok((!keeps_masks && !secrets.is_empty()).then_some(Restored {
+        let has_credential = secrets.iter().any(|secret| secret.kind.is_credential());
+        if !self.caller.can_rewrite || (spec.abilities.echoes_new_input && has_credential) {
+            let id = match self.caller.can_rewrite {
+                true => "mask-would-be-shown",
+                false => "mask-cannot-rewrite",
+            };
+            return Err(refusal(t!(id, host = spec.title)));
+        }
+        Ok(Some(Restored {
             input,
             secrets,
-            forms,
+            forms: Vec::from_iter(restorer.forms),
         }))
+    }
+
+    /// The same as `dead_mask`, where the conversation's masks have values.
+    pub fn dead_mask(&self, call: &ToolCall, surroundings: &Surroundings) -> Option<Violation> {
+        let vault = OnceCell::new();
+        let has_value = |id: &str| {
+            let vault = vault.get_or_init(|| self.vault()).as_ref();
+            vault.is_some_and(|vault| vault.get(id).is_some())
+        };
+        dead_mask(
+            self.host.spec(),
+            &call.input,
+            &call.acts,
+            surroundings,
+            has_value,
+        )
+    }
+
+    /// Tells the model how to get a mask that works, or why there is none to be had.
+    pub fn add_way_to_a_fresh_mask(&self, violation: &mut Violation) {
+        if violation.rule != RuleId::MaskedWrite || !self.keeps_values() {
+            return;
+        }
+        let way = self
+            .open_vault()
+            .and_then(|mut vault| vault.way_to_a_fresh_mask());
+        let way = way.unwrap_or_else(|cause| t!("mask-no-vault", cause = cause));
+        violation.trigger += &format!(" {}", text::one_line(&way));
     }
 }
 
-/// What the gate says of a call's masks outside a conversation, where none has a value.
-pub fn dead_mask(host: &dyn Host, input: &Value, acts: &[Act]) -> Option<Violation> {
-    hosts_own_mask(host, input, acts).or_else(|| {
-        let restored = Restorer::new(None).json(input, |text| language_of(text, acts));
-        restored.err().map(refusal)
+/// A dead mask in the arguments of a tool of which the gate does not know what it does with them.
+/// The gate itself judges commands and files, for the tool that `surroundings` names.
+pub fn dead_mask(
+    spec: &HostSpec,
+    input: &Value,
+    acts: &[Act],
+    surroundings: &Surroundings,
+    has_value: impl Fn(&str) -> bool,
+) -> Option<Violation> {
+    let is_outbound = |act: &Act| matches!(act, Act::Outbound { .. });
+    if !acts.is_empty() && !acts.iter().any(is_outbound) {
+        return None;
+    }
+    let tool = &surroundings.tool;
+    let kept = if keeps_masks(spec, tool) {
+        masks::strings_in(input)
+    } else {
+        let fields = fields_keeping_masks(spec, tool);
+        fields
+            .flat_map(|field| masks::strings_in(&input[field]))
+            .collect()
+    };
+    masks::strings_in(input).into_iter().find_map(|text| {
+        if !kept.iter().any(|kept| std::ptr::eq(*kept, text)) {
+            return gate::dead_mask_in(text, surroundings);
+        }
+        // Only a model reads this, so nothing is lost. But its task would fail later.
+        let dead = masks::find(text).find(|mask| !mask.id.is_empty() && !has_value(mask.id))?;
+        Some(Violation::dead_mask(&text[dead.span]))
     })
 }
 
-fn hosts_own_mask(host: &dyn Host, input: &Value, acts: &[Act]) -> Option<Violation> {
-    masks::strings_in(input)
-        .into_iter()
-        .find_map(|text| host.own_mask_in(text, language_of(text, acts)))
-        .map(Violation::dead_mask)
+fn keeps_masks(spec: &HostSpec, tool: &str) -> bool {
+    let mut names = spec.abilities.tools_keeping_masks.iter();
+    names.any(|name| text::fits(name, tool))
 }
 
-fn refusal(cause: Unrestorable) -> Violation {
-    match cause {
-        Unrestorable::Unknown(mask) => Violation::dead_mask(&mask),
-        Unrestorable::Unquotable(mask) => Violation {
-            trigger: t!("mask-unquotable", mask = mask),
-            ..Violation::dead_mask(&mask)
-        },
-    }
+fn fields_keeping_masks<'a>(spec: &HostSpec, tool: &'a str) -> impl Iterator<Item = &'a str> {
+    let names = spec.abilities.tools_keeping_masks.iter();
+    names.filter_map(move |name| name.strip_prefix(tool)?.strip_prefix('.'))
 }
 
 fn language_of(text: &str, acts: &[Act]) -> Language {

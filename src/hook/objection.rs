@@ -7,7 +7,7 @@ use crate::gate::{self, Act, Decision, Terms, Violation};
 use crate::host::Reply;
 use crate::i18n::t;
 use crate::journal::{LogEntry, Outcome, exceptions};
-use crate::policy::{Action, administrator};
+use crate::policy::{Action, RuleId, administrator};
 use crate::sys::process;
 use crate::text;
 
@@ -41,9 +41,9 @@ impl Invocation<'_> {
                     &fingerprint(violation, &call),
                 )) == Some(true)
         });
-        let blocking = standing
-            .iter()
-            .find(|violation| violation.action == Action::Block);
+        // Observe mode lets every other violation run.
+        let mut masked = standing.iter().filter(|it| it.rule == RuleId::MaskedWrite);
+        let blocking = (masked.next()).or(standing.iter().find(|it| it.action == Action::Block));
         let shown = blocking.or(standing.first()).copied().unwrap_or(first);
         let claim =
             |fingerprint: &str| self.attempt(exceptions::claim(store, fingerprint)) == Some(true);

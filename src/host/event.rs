@@ -26,6 +26,8 @@ pub struct Caller {
     /// The subagent, if it is one that calls.
     pub agent: String,
     pub cwd: String,
+    /// Its tools work in a container or on another machine.
+    pub files_are_remote: bool,
     /// The host's own doctor made the call up.
     pub synthetic: bool,
     /// Our doctor made the call up, and wants the verdict that enforcing would give, with nothing

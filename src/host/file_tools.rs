@@ -44,9 +44,14 @@ fn write_each(paths: &[&str], content: &str, parts: Option<&[Replacement]>) -> V
     paths.iter().flat_map(write).collect()
 }
 
+/// A search that names no file is of the working directory.
 pub fn read(input: &Value, _: &Whereabouts) -> Result<Vec<Act>> {
-    let paths = texts(input, &PATHS)?.into_iter();
-    Ok(paths.map(|path| Act::Read { path: path.into() }).collect())
+    let mut paths = texts(input, &PATHS)?;
+    if paths.is_empty() {
+        paths.push(".");
+    }
+    let read = |path: &str| Act::Read { path: path.into() };
+    Ok(paths.into_iter().map(read).collect())
 }
 
 /// A search prints lines of the files that it is given, in one field or as a list.

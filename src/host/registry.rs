@@ -112,6 +112,7 @@ pub fn surroundings(
         surroundings.cwd_is_exact = spec.abilities.knows_shell_directory;
     }
     surroundings.environment = env.variables().collect();
+    surroundings.files_are_remote = caller.files_are_remote;
     surroundings.detector = detector;
     surroundings.read_only = caller.is_auditor || env.var(AUDITOR_MARKER).is_some();
     surroundings

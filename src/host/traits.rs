@@ -20,7 +20,6 @@ use crate::edit::dotenv;
 use crate::error::Result;
 use crate::finding::{Check, Finding};
 use crate::i18n::notice;
-use crate::masks::Language;
 use crate::policy::Policy;
 use crate::receipt::{Receipt, Role};
 use crate::sensitive::Detector;
@@ -68,11 +67,6 @@ pub trait Wire {
     /// The latest, on a host where no hook can mask them.
     fn denials(&self, _caller: &Caller) -> Result<Vec<Denial>> {
         Ok(Vec::new())
-    }
-
-    /// The first of the host's own masks in an argument. Nothing can put those back.
-    fn own_mask_in<'a>(&self, _text: &'a str, _language: Language) -> Option<&'a str> {
-        None
     }
 }
 

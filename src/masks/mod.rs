@@ -2,7 +2,6 @@
 
 mod conceal;
 mod mask;
-mod prose;
 mod quoting;
 mod restore;
 mod shell_context;
@@ -10,10 +9,9 @@ mod vault;
 mod vaults;
 
 pub use conceal::{Concealer, Finder};
-pub use mask::{is_in, strings_in};
-pub use prose::is_talked_about;
+pub use mask::{find, is_in, strings_in};
 pub use quoting::Language;
-pub use restore::{Restorer, Unrestorable};
+pub use restore::{Restorer, Unquotable};
 pub use vault::{GivenCall, Secret, Vault};
 pub use vaults::Vaults;
 

@@ -5,7 +5,6 @@ use std::collections::BTreeSet;
 use serde_json::Value;
 
 use super::mask::{self, Mask};
-use super::prose;
 use super::quoting::{self, Language, Quoting};
 use super::shell_context::{self, PLACE};
 use super::vault::{Secret, Vault};
@@ -14,14 +13,9 @@ use crate::sensitive::rewrite_json;
 /// Each value that needs quoting has the command parsed a few times more.
 const MOST_BYTES_PARSED: usize = 8 << 20;
 
-/// Why a call cannot run, with the mask in question.
+/// A mask whose value cannot be kept one piece of text in its place.
 #[derive(Debug, PartialEq)]
-pub enum Unrestorable {
-    /// It has expired, is another conversation's, or was made up.
-    Unknown(String),
-    /// Its value cannot be kept one piece of text in that place.
-    Unquotable(String),
-}
+pub struct Unquotable(pub String);
 
 pub struct Restorer<'a> {
     vault: Option<&'a Vault>,
@@ -42,12 +36,12 @@ impl<'a> Restorer<'a> {
         }
     }
 
-    /// A call's arguments with every value back.
+    /// A call's arguments with every value back. A mask that has none stays.
     pub fn json(
         &mut self,
         input: &Value,
         language_of: impl Fn(&str) -> Language,
-    ) -> Result<Value, Unrestorable> {
+    ) -> Result<Value, Unquotable> {
         let mut restored = input.clone();
         let mut outcome = Ok(());
         rewrite_json(&mut restored, "", &mut |_, text| {
@@ -59,22 +53,15 @@ impl<'a> Restorer<'a> {
         outcome.map(|()| restored)
     }
 
-    pub fn text(&mut self, text: &str, language: Language) -> Result<String, Unrestorable> {
+    pub fn text(&mut self, text: &str, language: Language) -> Result<String, Unquotable> {
         let mut restored = String::with_capacity(text.len());
         let mut copied = 0;
         for mask in mask::find(text) {
-            let written = || text[mask.span.clone()].to_owned();
             let Some(secret) = self.vault.and_then(|vault| vault.get(mask.id)) else {
-                if prose::is_prose(text, &mask, language) {
-                    continue;
-                }
-                return Err(Unrestorable::Unknown(written()));
-            };
-            if secret.kind.is_credential() && prose::is_named_as_a_mask(text, &mask, language) {
                 continue;
-            }
+            };
             let quoted = self.quoted(&secret.value, text, &mask, language);
-            let quoted = quoted.ok_or_else(|| Unrestorable::Unquotable(written()))?;
+            let quoted = quoted.ok_or_else(|| Unquotable(text[mask.span.clone()].to_owned()))?;
             restored.extend([&text[copied..mask.span.start], &quoted]);
             copied = mask.span.end;
             self.forms.extend([secret.value.clone(), quoted]);

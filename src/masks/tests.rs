@@ -27,7 +27,7 @@ fn restored(
     conversation: &str,
     text: &str,
     language: Language,
-) -> Result<String, Unrestorable> {
+) -> Result<String, Unquotable> {
     Restorer::new(Some(&vault(parent, conversation))).text(text, language)
 }
 
@@ -97,7 +97,10 @@ fn a_value_has_one_mask_in_a_conversation_and_another_in_the_next() {
     assert_eq!(masked(parent.path(), "a", TOKEN), first);
     assert_ne!(masked(parent.path(), "b", TOKEN), first);
     assert_ne!(masked(parent.path(), "a", &TOKEN.replace('Z', "Y")), first);
-    assert!(restored(parent.path(), "b", &first, Language::Plain).is_err());
+    assert_eq!(
+        restored(parent.path(), "b", &first, Language::Plain),
+        Ok(first)
+    );
 }
 
 #[test]
@@ -109,7 +112,7 @@ fn a_forged_mask_restores_nothing() {
         let forged = [&real[..at], &digit, &real[at + 1..]].concat();
         prop_assume!(forged != real);
         let outcome = restored(parent.path(), "a", &forged, Language::Plain);
-        prop_assert_eq!(outcome, Err(Unrestorable::Unknown(forged)));
+        prop_assert_eq!(outcome, Ok(forged));
     });
 }
 
@@ -127,7 +130,7 @@ fn a_value_from_a_variable_is_not_stored() {
     concealer.finish().unwrap();
     let restore = |vault| Restorer::new(Some(&vault)).text(&mask, Language::Plain);
     assert_eq!(restore(open(variables)), Ok(TOKEN.to_owned()));
-    assert!(restore(open(Vec::new())).is_err());
+    assert_eq!(restore(open(Vec::new())).as_ref(), Ok(&mask));
 }
 
 #[test]
@@ -176,7 +179,7 @@ fn a_value_is_refused_where_its_quoting_cannot_be_told() {
             &command.replace("MASK", &mask),
             Language::Shell,
         );
-        assert_eq!(outcome, Err(Unrestorable::Unquotable(mask.clone())));
+        assert_eq!(outcome, Err(Unquotable(mask.clone())));
     }
 }
 
@@ -208,70 +211,40 @@ fn a_python_literal_gets_its_escapes() {
 }
 
 #[test]
-fn a_secret_is_not_put_into_a_sentence_about_its_mask() {
+fn a_live_mask_is_put_back_whatever_words_are_beside_it() {
     let parent = tempfile::tempdir().unwrap();
     let mask = mask_of(parent.path(), TOKEN);
-    let restored = |text: &str, language| restored(parent.path(), "a", text, language).unwrap();
-    let commit = format!("git commit -m 'Remove the token (masked as {mask}) from the config'");
-    assert_eq!(restored(&commit, Language::Shell), commit);
-    for sign in [" =", ":"] {
-        let setting = format!("token{sign} {mask} # this is masked in logs");
-        assert!(restored(&setting, Language::Plain).contains(TOKEN));
+    for line in [
+        "requirepass MASK  # masked in the logs",
+        "auth MASK for the netmask of the office",
+        "로그에서 마스킹 되는 값 MASK 입니다",
+    ] {
+        let restored = restored(
+            parent.path(),
+            "a",
+            &line.replace("MASK", &mask),
+            Language::Plain,
+        );
+        assert_eq!(restored, Ok(line.replace("MASK", TOKEN)));
     }
 }
 
 #[test]
-fn prose_about_masks_is_no_value() {
-    for (text, language) in [
-        ("A mask looks like [IRIS-MASKED:kind:id].", Language::Plain),
-        (
-            "Keys turn into `[IRIS-MASKED:api-token]` in the log.",
-            Language::Plain,
-        ),
-        (
-            "The key was masked as [IRIS-MASKED:api-token:0123456789ab]",
-            Language::Plain,
-        ),
-        (
-            "로그에는 키가 [IRIS-MASKED:api-token]으로 표시됩니다",
-            Language::Plain,
-        ),
-        ("grep -F '[IRIS-MASKED:' app.log", Language::Shell),
-        (
-            "cd logs && grep -rF '[IRIS-MASKED:api-token]' .",
-            Language::Shell,
-        ),
-        (
-            "git commit -m 'Say what [IRIS-MASKED:api-token] means'",
-            Language::Shell,
-        ),
+fn a_hook_that_is_still_masking_keeps_no_other_waiting_and_loses_none_of_its_values() {
+    let parent = tempfile::tempdir().unwrap();
+    let detector = Detector::default();
+    let mut slow = Concealer::new(Some(vault(parent.path(), "a")));
+    let first = slow.text(&detector, TOKEN, &detector.find(TOKEN)).unwrap();
+    let other = TOKEN.replace('Z', "Y");
+    let masks = ["a", "b"].map(|conversation| masked(parent.path(), conversation, &other));
+    slow.finish().unwrap();
+    for (conversation, mask, value) in [
+        ("a", &first, TOKEN),
+        ("a", &masks[0], &other),
+        ("b", &masks[1], &other),
     ] {
-        assert_eq!(
-            Restorer::new(None).text(text, language).as_deref(),
-            Ok(text)
-        );
-    }
-    for (text, language) in [
-        ("KEY=[IRIS-MASKED:api-token]", Language::Plain),
-        ("the new api key: [IRIS-MASKED:api-token]", Language::Plain),
-        (
-            "Please call me at [IRIS-MASKED:phone-number] today",
-            Language::Plain,
-        ),
-        (
-            "hermes config set token [IRIS-MASKED:api-token]",
-            Language::Shell,
-        ),
-        (
-            "gh secret set key --body '[IRIS-MASKED:api-token]'",
-            Language::Shell,
-        ),
-        (
-            "tool --name 'a' set the key [IRIS-MASKED:api-token] --at 'b'",
-            Language::Shell,
-        ),
-    ] {
-        assert!(Restorer::new(None).text(text, language).is_err(), "{text}");
+        let restored = restored(parent.path(), conversation, mask, Language::Plain);
+        assert_eq!(restored.as_deref(), Ok(value));
     }
 }
 

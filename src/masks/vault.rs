@@ -1,6 +1,5 @@
 //! One conversation's masked values.
 
-use std::fs::File;
 use std::io;
 use std::path::PathBuf;
 
@@ -9,12 +8,14 @@ use serde::{Deserialize, Serialize};
 
 use super::vaults::{KEPT, Vaults};
 use crate::error::{AtPath, Result};
+use crate::i18n::t;
 use crate::sensitive::{DataKind, Detector};
 use crate::sys::{clock, fs};
 use crate::text;
 
 const MOST_VALUES: usize = 1_000;
 const MOST_BYTES: usize = 256 << 10;
+const LONGEST_VALUE: usize = MOST_BYTES / 4;
 const MOST_CALLS: usize = 16;
 const ID_LENGTH: usize = 12;
 const SHORTEST_SEARCHED: usize = 6;
@@ -26,18 +27,21 @@ pub struct Vault {
     contents: Contents,
     /// The environment and `.env`. Their values are found there again, and not stored.
     variables: Vec<(String, String)>,
-    lock: Option<File>,
+    /// How many entries at the end of `contents` have been kept since the last save.
+    unsaved: usize,
 }
 
 #[derive(Default, Serialize, Deserialize)]
+#[serde(default)]
 struct Contents {
     /// Random, so that an id tells nothing of its value.
     key: String,
     /// The longest unseen first.
     entries: Vec<Entry>,
     /// The latest calls that were given values.
-    #[serde(default)]
     calls: Vec<GivenCall>,
+    /// A value has been dropped for lack of room.
+    has_overflowed: bool,
 }
 
 /// A host tells us of a finished call as it ran, where a quoted or short value would not be found.
@@ -75,51 +79,66 @@ pub struct Kept {
     pub is_new: bool,
 }
 
-impl Vault {
-    pub fn open(
-        vaults: Vaults,
-        conversation: &str,
-        variables: Vec<(String, String)>,
-    ) -> Result<Vault> {
-        let mut vault = Vault {
-            path: vaults.path_for(conversation),
-            vaults,
-            contents: Contents::default(),
-            variables,
-            lock: None,
-        };
-        vault.load()?;
-        Ok(vault)
+impl Contents {
+    /// A damaged vault is an empty one: its values can be masked again.
+    fn parse(bytes: &[u8]) -> Contents {
+        let mut contents: Contents = serde_json::from_slice(bytes).unwrap_or_default();
+        let count = contents.entries.len();
+        contents
+            .entries
+            .retain(|entry| clock::since(entry.seen) <= KEPT);
+        if contents.entries.len() < count {
+            contents.calls.clear();
+        }
+        contents
     }
 
-    fn load(&mut self) -> Result<()> {
-        if self.vaults.is_there()? {
-            self.contents = fs::read_json(&self.path)?.unwrap_or_default();
-            let entries = &mut self.contents.entries;
-            let count = entries.len();
-            entries.retain(|entry| clock::since(entry.seen) <= KEPT);
-            if entries.len() < count {
-                self.contents.calls.clear();
+    /// Makes the entry the latest. Returns whether it is new.
+    fn add(&mut self, mut entry: Entry) -> bool {
+        let earlier = self.entries.iter().position(|known| known.id == entry.id);
+        if let Some(earlier) = earlier.map(|index| self.entries.remove(index)) {
+            entry.kind = earlier.kind;
+            entry.value = earlier.value.or(entry.value);
+            if !earlier.name.is_empty() {
+                entry.name = earlier.name;
             }
         }
-        Ok(())
+        self.entries.push(entry);
+        if self.entries.len() > MOST_VALUES {
+            self.entries.remove(0);
+            self.has_overflowed = true;
+        }
+        earlier.is_none()
     }
 
-    pub fn is_empty(&self) -> bool {
-        self.contents.entries.is_empty()
+    fn shrink(&mut self) {
+        let count = self.entries.len();
+        let size = |entry: &Entry| entry.value.as_ref().map_or(0, String::len);
+        self.entries.retain(|entry| size(entry) <= LONGEST_VALUE);
+        let mut bytes: usize = self.entries.iter().map(size).sum();
+        while bytes > MOST_BYTES {
+            bytes -= size(&self.entries.remove(0));
+        }
+        self.has_overflowed |= self.entries.len() < count;
+
+        let size = |call: &GivenCall| call.values.iter().map(String::len).sum::<usize>();
+        while self.calls.len() > MOST_CALLS
+            || self.calls.iter().map(size).sum::<usize>() > MOST_BYTES
+        {
+            self.calls.remove(0);
+        }
     }
 
     fn id_of(&self, value: &str) -> String {
-        text::sha256([&self.contents.key, value].concat())[..ID_LENGTH].to_owned()
+        text::sha256([&self.key, value].concat())[..ID_LENGTH].to_owned()
     }
 
-    pub fn get(&self, id: &str) -> Option<Secret> {
-        let entry = self.contents.entries.iter().find(|entry| entry.id == id)?;
+    fn secret(&self, entry: &Entry, variables: &[(String, String)]) -> Option<Secret> {
         let (name, value) = match &entry.value {
             Some(value) => (&entry.name, value),
             None => {
-                let mut variables = self.variables.iter();
-                let (name, value) = variables.find(|(_, value)| self.id_of(value) == id)?;
+                let mut variables = variables.iter();
+                let (name, value) = variables.find(|(_, value)| self.id_of(value) == entry.id)?;
                 (name, value)
             }
         };
@@ -128,6 +147,32 @@ impl Vault {
             name: name.clone(),
             value: value.clone(),
         })
+    }
+}
+
+impl Vault {
+    pub fn open(
+        vaults: Vaults,
+        conversation: &str,
+        variables: Vec<(String, String)>,
+    ) -> Result<Vault> {
+        let path = vaults.path_for(conversation);
+        Ok(Vault {
+            contents: Contents::parse(&vaults.read(&path)?),
+            path,
+            vaults,
+            variables,
+            unsaved: 0,
+        })
+    }
+
+    pub fn is_empty(&self) -> bool {
+        self.contents.entries.is_empty()
+    }
+
+    pub fn get(&self, id: &str) -> Option<Secret> {
+        let entry = self.contents.entries.iter().find(|entry| entry.id == id)?;
+        self.contents.secret(entry, &self.variables)
     }
 
     /// The kind as which a value was masked before.
@@ -149,21 +194,31 @@ impl Vault {
         }
     }
 
-    /// From here until `save`, other hooks wait.
-    fn begin_change(&mut self) -> Result<()> {
-        if self.lock.is_some() {
-            return Ok(());
+    /// Changes the vault as it is on disk now. The lock lasts for this alone, and not while a hook
+    /// masks, so a long output keeps no other hook waiting.
+    fn update(&mut self, change: impl FnOnce(&mut Contents, &[(String, String)])) -> Result<()> {
+        let lock = self.vaults.lock(&self.path)?;
+        let mut contents = Contents::parse(&self.vaults.read(&self.path)?);
+        if contents.key.is_empty() {
+            contents.key = std::mem::take(&mut self.contents.key);
         }
-        let lock = self.vaults.lock()?;
-        self.load()?;
-        if self.contents.key.is_empty() {
+        if contents.key.is_empty() {
             let mut random = [0; 32];
             let filled = getrandom::fill(&mut random).map_err(io::Error::other);
             filled.at(&self.path)?;
-            self.contents.key = text::sha256(random);
+            contents.key = text::sha256(random);
         }
-        self.lock = Some(lock);
-        Ok(())
+        let saved = self.contents.entries.len() - std::mem::take(&mut self.unsaved);
+        for entry in self.contents.entries.drain(saved..) {
+            contents.add(entry);
+        }
+        contents.has_overflowed |= self.contents.has_overflowed;
+        change(&mut contents, &self.variables);
+        contents.shrink();
+        fs::write_json(&self.path, &contents)?;
+        self.contents = contents;
+        drop(lock);
+        self.vaults.sweep()
     }
 
     pub fn given_call(&self, id: &str) -> Option<&GivenCall> {
@@ -171,85 +226,74 @@ impl Vault {
     }
 
     pub fn note_call(&mut self, call: GivenCall) -> Result<()> {
-        self.begin_change()?;
-        let calls = &mut self.contents.calls;
-        calls.push(call);
-        let size = |call: &GivenCall| call.values.iter().map(String::len).sum::<usize>();
-        while calls.len() > MOST_CALLS || calls.iter().map(size).sum::<usize>() > MOST_BYTES {
-            calls.remove(0);
-        }
-        self.save()
+        self.update(|contents, _| contents.calls.push(call))
     }
 
     /// Stores the values that were left in `.env`, before a call that may change that file.
     pub fn store_variables(&mut self) -> Result<()> {
-        if self
-            .contents
-            .entries
-            .iter()
-            .all(|entry| entry.value.is_some())
-        {
+        let mut entries = self.contents.entries.iter();
+        if entries.all(|entry| entry.value.is_some()) {
             return Ok(());
         }
-        self.begin_change()?;
-        for index in 0..self.contents.entries.len() {
-            if let Some(secret) = self.get(&self.contents.entries[index].id) {
-                let entry = &mut self.contents.entries[index];
-                entry.name = secret.name;
-                entry.value = Some(secret.value);
+        self.update(|contents, variables| {
+            for index in 0..contents.entries.len() {
+                if let Some(secret) = contents.secret(&contents.entries[index], variables) {
+                    let entry = &mut contents.entries[index];
+                    entry.name = secret.name;
+                    entry.value = Some(secret.value);
+                }
             }
-        }
-        self.save()
+        })
     }
 
+    /// Gives a value its id. It is stored by `save`.
     pub fn keep(&mut self, secret: Secret) -> Result<Kept> {
-        self.begin_change()?;
-        let id = self.id_of(&secret.value);
-        let is_in_a_variable = self
-            .variables
-            .iter()
-            .any(|(_, value)| *value == secret.value);
-        let entries = &mut self.contents.entries;
-        let earlier = entries.iter().position(|entry| entry.id == id);
-        let earlier = earlier.map(|index| entries.remove(index));
-        let kind = earlier
-            .as_ref()
-            .and_then(|entry| DataKind::from_name(&entry.kind));
-        let kept = Kept {
+        // Hooks that run at once must agree on the key, and so on the ids.
+        if self.contents.key.is_empty() {
+            self.update(|_, _| {})?;
+        }
+        let id = self.contents.id_of(&secret.value);
+        let mut variables = self.variables.iter();
+        let is_in_a_variable = variables.any(|(_, value)| *value == secret.value);
+        let mut unsaved = self.contents.entries.iter().rev().take(self.unsaved);
+        let is_unsaved = unsaved.any(|entry| entry.id == id);
+        let is_new = self.contents.add(Entry {
             id: id.clone(),
-            kind: kind.unwrap_or(secret.kind),
-            is_new: earlier.is_none(),
-        };
-        let is_stored = earlier.as_ref().is_some_and(|entry| entry.value.is_some());
-        let name = earlier
-            .map(|entry| entry.name)
-            .filter(|name| !name.is_empty());
-        entries.push(Entry {
-            id,
-            kind: kept.kind.name().to_owned(),
-            name: name.unwrap_or(secret.name),
-            value: (is_stored || !is_in_a_variable).then_some(secret.value),
+            kind: secret.kind.name().to_owned(),
+            name: secret.name,
+            value: (!is_in_a_variable).then_some(secret.value),
             seen: clock::now(),
         });
-        if entries.len() > MOST_VALUES {
-            entries.remove(0);
-        }
-        Ok(kept)
+        self.unsaved = (self.unsaved + usize::from(!is_unsaved)).min(MOST_VALUES);
+        let latest = self.contents.entries.last();
+        let kind = latest.and_then(|entry| DataKind::from_name(&entry.kind));
+        Ok(Kept {
+            id,
+            kind: kind.unwrap_or(secret.kind),
+            is_new,
+        })
     }
 
     pub fn save(&mut self) -> Result<()> {
-        let Some(_lock) = self.lock.take() else {
+        if self.unsaved == 0 {
             return Ok(());
-        };
-        let entries = &mut self.contents.entries;
-        let size = |entry: &Entry| entry.value.as_ref().map_or(0, String::len);
-        entries.retain(|entry| size(entry) <= MOST_BYTES / 4);
-        let mut bytes: usize = entries.iter().map(size).sum();
-        while bytes > MOST_BYTES {
-            bytes -= size(&entries.remove(0));
         }
-        fs::write_json(&self.path, &self.contents)?;
-        self.vaults.sweep()
+        self.update(|_, _| {})
+    }
+
+    /// How the model can get a mask that works. Fails if none would, as on a full disk.
+    pub fn way_to_a_fresh_mask(&mut self) -> Result<String> {
+        self.update(|_, _| {})?;
+        Ok(if self.contents.has_overflowed {
+            t!(
+                "mask-past-limit",
+                values = MOST_VALUES,
+                kibibytes = MOST_BYTES >> 10,
+                longest = LONGEST_VALUE >> 10
+            )
+        } else {
+            t!("mask-read-again")
+        })
     }
 }
 

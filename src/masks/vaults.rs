@@ -1,9 +1,9 @@
 //! Where masked values wait. They are outside every host's home, so in none of
 //! its backups, and in memory wherever the system offers a file system there.
 
-use std::fs::{DirBuilder, File};
+use std::fs::{DirBuilder, File, Permissions};
 use std::io::ErrorKind;
-use std::os::unix::fs::{DirBuilderExt, MetadataExt};
+use std::os::unix::fs::{DirBuilderExt, MetadataExt, PermissionsExt};
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
@@ -19,7 +19,7 @@ use crate::text;
 /// Counted from the last time that a value was masked.
 pub const KEPT: Duration = Duration::from_secs(12 * 3_600);
 const MOST_CONVERSATIONS: usize = 100;
-const LOCK_PATIENCE: Duration = Duration::from_secs(3);
+const LOCK_PATIENCE: Duration = Duration::from_secs(5);
 
 /// The vaults of one installation.
 pub struct Vaults {
@@ -55,7 +55,12 @@ impl Vaults {
         let mut files = self.files()?;
         files.sort_by_cached_key(|path| std::cmp::Reverse(fs::modified(path)));
         for (rank, path) in files.iter().enumerate() {
-            let has_expired = fs::modified(path).is_some_and(|time| clock::since(time) > KEPT);
+            let kept = if is_temporary(path) {
+                LOCK_PATIENCE
+            } else {
+                KEPT
+            };
+            let has_expired = fs::modified(path).is_some_and(|time| clock::since(time) > kept);
             if has_expired || rank >= MOST_CONVERSATIONS {
                 fs::remove(path)?;
             }
@@ -65,7 +70,7 @@ impl Vaults {
 
     pub fn remove_all(&self) -> Result<()> {
         let mut files = self.files()?;
-        files.retain(|path| fs::name_of(path).starts_with(&self.prefix));
+        files.retain(|path| fs::name_of(path).starts_with(&self.prefix) || is_temporary(path));
         files.iter().try_for_each(|path| fs::remove(path))
     }
 
@@ -78,24 +83,54 @@ impl Vaults {
     }
 
     /// Its parent may be everyone's, so someone else may have made it first.
-    pub(super) fn is_there(&self) -> Result<bool> {
+    fn is_there(&self) -> Result<bool> {
         let path = &self.directory;
         let Some(found) = fs::unless_missing(path.symlink_metadata()).at(path)? else {
             return Ok(false);
         };
-        if !found.is_dir() || found.uid() != geteuid().as_raw() || found.mode() & 0o077 != 0 {
+        if !found.is_dir() || found.uid() != geteuid().as_raw() {
             return Err(notice!("vault-not-private", path = path.display()).into());
+        }
+        if found.mode() & 0o777 != 0o700 {
+            std::fs::set_permissions(path, Permissions::from_mode(0o700)).at(path)?;
+        }
+        // Others could write here, so a vault may hold values that they have planted.
+        if found.mode() & 0o022 != 0 {
+            fs::list(path)?
+                .iter()
+                .try_for_each(|file| fs::remove(file))?;
         }
         Ok(true)
     }
 
-    pub(super) fn lock(&self) -> Result<File> {
-        let path: &Path = &self.directory;
-        match DirBuilder::new().mode(0o700).create(path) {
+    /// Empty if there is none.
+    pub(super) fn read(&self, vault: &Path) -> Result<Vec<u8>> {
+        if self.is_there()? {
+            Ok(fs::read(vault)?.unwrap_or_default())
+        } else {
+            Ok(Vec::new())
+        }
+    }
+
+    /// Locks one conversation's vault, which is made if need be.
+    pub(super) fn lock(&self, vault: &Path) -> Result<File> {
+        match DirBuilder::new().mode(0o700).create(&self.directory) {
             Err(error) if error.kind() == ErrorKind::AlreadyExists => {}
-            created => created.at(path)?,
+            created => created.at(&self.directory)?,
         }
         self.is_there()?;
-        fs::lock(File::open(path).at(path)?, LOCK_PATIENCE).at(path)
+        loop {
+            let file = fs::lock_path(vault, LOCK_PATIENCE).at(vault)?;
+            // The hook that we waited for has put a new file in its place.
+            let current = fs::unless_missing(vault.metadata()).at(vault)?;
+            if current.map(|found| found.ino()) == Some(file.metadata().at(vault)?.ino()) {
+                return Ok(file);
+            }
+        }
     }
+}
+
+/// A vault being written, or what is left of one after its hook was killed.
+fn is_temporary(path: &Path) -> bool {
+    fs::name_of(path).starts_with(fs::TEMPORARY_PREFIX)
 }

@@ -13,6 +13,7 @@ mod claude;
 mod codex;
 mod conformance;
 mod daily;
+mod dead_masks;
 mod doctor;
 mod dotfiles;
 mod editors;

@@ -2,6 +2,7 @@
 
 use std::os::unix::fs::PermissionsExt;
 use std::path::PathBuf;
+use std::time::{Duration, SystemTime};
 
 use serde_json::{Value, json};
 
@@ -9,16 +10,16 @@ use crate::claude::installed;
 use crate::guards::event;
 use crate::home::*;
 
-const DEAD: &str = "[IRIS-MASKED:api-token:0123456789ab]";
+pub const DEAD: &str = "[IRIS-MASKED:api-token:0123456789ab]";
 
-fn masked(home: &Home, command: &str, stdout: &str) -> String {
+pub fn masked(home: &Home, command: &str, stdout: &str) -> String {
     let call = json!({"tool_name": "Bash", "tool_input": {"command": command}, "tool_response": {"stdout": stdout}});
     let reply = event(home, "PostToolUse", call).json();
     let shown = reply["hookSpecificOutput"]["updatedToolOutput"]["stdout"].as_str();
     shown.unwrap_or(stdout).to_owned()
 }
 
-fn gate(home: &Home, tool: &str, input: Value) -> Run {
+pub fn gate(home: &Home, tool: &str, input: Value) -> Run {
     let call = json!({"session_id": "s1", "cwd": home.at("work"), "tool_use_id": "t1", "tool_name": tool, "tool_input": input});
     let mut hook = home.command(home.at(".claude/iris/bin/iris-setup"));
     Run::of(
@@ -27,12 +28,12 @@ fn gate(home: &Home, tool: &str, input: Value) -> Run {
     )
 }
 
-fn vault_directory(home: &Home) -> PathBuf {
+pub fn vault_directory(home: &Home) -> PathBuf {
     let name = format!("iris-masks-{}", nix::unistd::geteuid());
     home.path.with_file_name(name)
 }
 
-fn vaults(home: &Home) -> Vec<PathBuf> {
+pub fn vaults(home: &Home) -> Vec<PathBuf> {
     let entries = std::fs::read_dir(vault_directory(home)).unwrap();
     entries.map(|entry| entry.unwrap().path()).collect()
 }
@@ -166,6 +167,63 @@ fn without_a_private_place_a_value_is_still_masked_and_the_fault_is_logged() {
     assert_eq!(masked(&home, "cat notes", TOKEN), "[IRIS-MASKED:api-token]");
     home.iris("log --event fault --json")
         .says("masked values cannot be kept there");
+    assert!(vaults(&home).is_empty());
+    let write = json!({"file_path": "/a", "content": "KEY=[IRIS-MASKED:api-token]"});
+    gate(&home, "Write", write)
+        .exits(2)
+        .says("Reading it again will not help")
+        .says("is not a directory private");
+}
+
+#[test]
+fn reading_again_helps_after_the_vault_is_damaged_or_opened_to_others() {
+    let damages: [fn(&Home); 3] = [
+        |home| std::fs::write(&vaults(home)[0], "{\"key\": \"ab").unwrap(),
+        |home| home.chmod(vault_directory(home).to_str().unwrap(), 0o755),
+        |home| home.chmod(vault_directory(home).to_str().unwrap(), 0o777),
+    ];
+    for damage in damages {
+        let home = installed();
+        masked(&home, "cat notes", TOKEN);
+        damage(&home);
+        let mask = masked(&home, "cat notes", TOKEN);
+        gate(&home, "Write", json!({"file_path": "/a", "content": mask}))
+            .exits(0)
+            .says(TOKEN);
+        assert_eq!(home.mode(vault_directory(&home).to_str().unwrap()), 0o700);
+    }
+}
+
+#[test]
+fn past_the_vaults_limit_the_refusal_names_it_and_its_advice_works() {
+    let home = installed();
+    let token = |number: usize| TOKEN.replace("Lm2X", &format!("{number:04}"));
+    let many = Vec::from_iter((2_000..3_200).map(token)).join("\n");
+    let shown = masked(&home, "cat notes", &many);
+    let write = |mask: &str| gate(&home, "Write", json!({"file_path": "/a", "content": mask}));
+    write(shown.lines().next().unwrap())
+        .exits(2)
+        .says("1000 values")
+        .says("Read only the part");
+    write(&masked(&home, "head -1 notes", &token(2_000)))
+        .exits(0)
+        .says(&token(2_000));
+}
+
+#[test]
+fn what_a_killed_hook_was_writing_goes_with_the_next_conversation_or_an_uninstall() {
+    let home = installed();
+    masked(&home, "cat notes", TOKEN);
+    let left = vault_directory(&home).join(".iris-tmp-x4Tq9z");
+    std::fs::copy(&vaults(&home)[0], &left).unwrap();
+    let file = std::fs::File::open(&left).unwrap();
+    file.set_modified(SystemTime::now() - Duration::from_secs(60))
+        .unwrap();
+    event(&home, "SessionStart", json!({}));
+    assert!(!left.exists() && vaults(&home).len() == 1);
+
+    std::fs::copy(&vaults(&home)[0], &left).unwrap();
+    home.iris("uninstall --yes --purge").exits(0);
     assert!(vaults(&home).is_empty());
 }
 

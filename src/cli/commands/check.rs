@@ -111,16 +111,14 @@ impl Bench<'_> {
             is_strict: true,
         };
         let decide = |violation: &Violation| gate::decide(violation, terms, || false);
-        let dead_mask = hook::dead_mask(self.host, &case.call.input(), &acts);
-        let mut by_rule = judgement.violations.into_iter().next();
-        // The hook does not ask about a call that it has to block.
-        if dead_mask.is_some() {
-            by_rule = by_rule.filter(|violation| !matches!(decide(violation), Decision::Ask));
-        }
+        let (spec, input) = (self.host.spec(), case.call.input());
+        let dead_mask = hook::dead_mask(spec, &input, &acts, surroundings, |_| false);
+        let by_rule = judgement.violations.into_iter().next();
         let source = by_rule
             .as_ref()
+            .filter(|_| dead_mask.is_none())
             .and_then(|violation| self.source_of(violation, &acts));
-        let violation = by_rule.or(dead_mask);
+        let violation = dead_mask.or(by_rule);
         let decision = violation.as_ref().map(decide);
         Ok(Ruling {
             verdict: match decision {

@@ -34,11 +34,11 @@ fn remove(common: &Common, output: &mut Output, target: &Target, purge: bool) ->
     let changed = change::make(common, output, host, &|| {
         install::remove(host, &target.sites, purge)
     })?;
+    if !common.dry_run && !store.receipt().exists() {
+        Vaults::of(&common.env, store).remove_all()?;
+    }
     if changed && !common.dry_run {
         change::say_when_it_takes_effect(output, host);
-        if !store.receipt().exists() {
-            Vaults::of(&common.env, store).remove_all()?;
-        }
         if store.installed.exists() && !store.receipt().exists() {
             output.paragraph(
                 "",

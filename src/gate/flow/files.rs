@@ -135,6 +135,9 @@ impl Flow<'_> {
         }
         let place = self.place(name);
         let filter = self.filter_that_made(&content, &place);
+        if !append && let Some(source) = self.file_in(&content) {
+            self.known.copies.push((source, place.clone()));
+        }
         if startup::is_obeyed_later(&place) {
             self.check_program_text(place.name(), &content);
         }
@@ -209,8 +212,16 @@ impl Flow<'_> {
     pub fn copy_to(&mut self, source: &str, content: Marked, target: &str) {
         let name = paths::file_name(source);
         let is_directory = target.ends_with('/') || matches!(paths::file_name(target), "." | "..");
+        let put = |flow: &mut Self, target: &str| {
+            let copy = (flow.place(source), flow.place(target));
+            flow.write(target, content.clone(), false);
+            // `write` cannot tell the source of a secret file's contents.
+            if flow.known.copies.last() != Some(&copy) {
+                flow.known.copies.push(copy);
+            }
+        };
         if !is_directory {
-            self.write(target, content.clone(), false);
+            put(self, target);
         }
         if !target.starts_with("/dev/") {
             let name = if name == "." {
@@ -218,7 +229,7 @@ impl Flow<'_> {
             } else {
                 name
             };
-            self.write(&format!("{target}/{name}"), content, false);
+            put(self, &format!("{target}/{name}"));
         }
     }
 

@@ -62,6 +62,8 @@ pub struct Knowledge<'a> {
     pub projects: Vec<Marked>,
     /// The directories that the call has cloned a repository into.
     pub clones: Vec<Place>,
+    /// Each file that the call copies or moves, with where to.
+    pub copies: Vec<(Place, Place)>,
     pub exported: HashSet<Marked>,
     /// For a mark from before the call, those of the secrets that it is remembered to hold.
     pub recalled: HashMap<char, Marked>,

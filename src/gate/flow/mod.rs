@@ -55,6 +55,8 @@ pub struct Analysis {
     pub directories: BTreeSet<Marked>,
     /// What it reads, changes or removes.
     pub files: BTreeSet<Marked>,
+    /// Each file that it copies or moves, with where to.
+    pub copies: Vec<(Place, Place)>,
 }
 
 pub fn analyse(
@@ -78,6 +80,7 @@ pub fn analyse(
         last_directory: Some(flow.located(&start)).filter(|place| *place != start),
         directories: flow.directories(),
         files: flow.files(),
+        copies: flow.known.copies,
         effects: flow.effects,
         prints_secret: flow.known.prints_secret,
     };

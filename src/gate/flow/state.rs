@@ -65,6 +65,7 @@ impl<'a> Flow<'a> {
                 surroundings.project.as_ref().unwrap_or(&surroundings.cwd),
             )],
             clones: Vec::new(),
+            copies: Vec::new(),
             writes_by_guess: false,
             exported: HashSet::new(),
             recalled: HashMap::new(),

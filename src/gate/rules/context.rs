@@ -18,3 +18,23 @@ pub struct RuleContext<'a> {
     /// Where earlier calls have left the shell, on a host that does not tell.
     pub last_directory: Option<&'a Place>,
 }
+
+impl<'a> RuleContext<'a> {
+    pub fn new(
+        surroundings: &'a Surroundings,
+        policy: &'a policy::Gate,
+        last_directory: Option<&'a Place>,
+    ) -> RuleContext<'a> {
+        RuleContext {
+            surroundings,
+            policy,
+            cwd: Marked::from_raw(&surroundings.cwd),
+            protected: surroundings.patterns_of(&policy.protected_paths),
+            project: policy
+                .project
+                .as_ref()
+                .map(|paths| ProjectPatterns::new(&paths.root, &paths.protected, surroundings)),
+            last_directory,
+        }
+    }
+}

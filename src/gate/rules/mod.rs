@@ -19,14 +19,14 @@ mod tamper;
 use super::effect::{Effect, Located};
 use super::marks::{self, Marked};
 use super::paths::{self, Place};
-use super::project_paths::ProjectPatterns;
 use super::surroundings::Surroundings;
 use super::violation::Violation;
 use crate::i18n::t;
 use crate::policy::{self, Action, RuleId, Subject};
 use crate::text;
-use context::RuleContext;
+pub use context::RuleContext;
 use offence::Offence;
+pub use read_only::only_looks;
 
 /// More than a person would except one by one.
 const MOST_VIOLATIONS: usize = 16;
@@ -64,17 +64,7 @@ pub fn apply(
     surroundings: &Surroundings,
     policy: &policy::Gate,
 ) -> Vec<Violation> {
-    let context = RuleContext {
-        surroundings,
-        policy,
-        cwd: Marked::from_raw(&surroundings.cwd),
-        protected: surroundings.patterns_of(&policy.protected_paths),
-        project: policy
-            .project
-            .as_ref()
-            .map(|paths| ProjectPatterns::new(&paths.root, &paths.protected, surroundings)),
-        last_directory,
-    };
+    let context = RuleContext::new(surroundings, policy, last_directory);
     let mut violations: Vec<Violation> = Vec::new();
     for action in [Action::Block, Action::Ask] {
         for (rule, check) in RULES

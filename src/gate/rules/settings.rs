@@ -4,7 +4,7 @@ use serde_json::Value;
 
 use super::context::RuleContext;
 use crate::edit;
-use crate::gate::act::Replacement;
+use crate::gate::act::{Replacement, edited};
 use crate::gate::effect::FileChange;
 use crate::gate::layout::Layout;
 use crate::gate::links::Contents;
@@ -265,21 +265,6 @@ fn keeps_shape(step: &sed::Step) -> bool {
         && !step.added.contains("\\t")
         && count(&step.added, '"').is_multiple_of(2)
         && [('{', '}'), ('[', ']')].into_iter().all(is_closed)
-}
-
-/// `None` unless every edit finds its text as it is written.
-fn edited(before: &str, edits: &[Replacement]) -> Option<String> {
-    let mut text = before.replace("\r\n", "\n");
-    for edit in edits {
-        let [old, new] = [&edit.old, &edit.new].map(|text| text.replace("\r\n", "\n"));
-        let count = text.matches(&old).count();
-        let fits = text.len() + count.saturating_mul(new.len()) <= crate::shell::MAX_BYTES;
-        if old.is_empty() || count == 0 || (count > 1 && !edit.everywhere) || !fits {
-            return None;
-        }
-        text = text.replace(&old, &new);
-    }
-    (!edits.is_empty()).then_some(text)
 }
 
 /// The stages of a `jq` or `yq` program.

@@ -58,6 +58,7 @@ pub const LAYOUT: Layout = Layout {
         "profiles/*/mcp-tokens",
         "profiles/*/browser-profile",
     ],
+    masks_in: super::redaction::masks_in,
     off_variables: &["HERMES_SAFE_MODE", "HERMES_MANAGED_DIR"],
     consent_variables: &["HERMES_ACCEPT_HOOKS", "HERMES_YOLO_MODE"],
     program: "hermes",

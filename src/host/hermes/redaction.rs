@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use crate::masks::{Language, is_talked_about};
+use crate::gate::HostMask;
 use crate::sensitive::is_secret_name;
 
 const STARS: &str = "***";
@@ -15,15 +15,19 @@ const TOKEN_STARTS: &[&str] = &[
     "eyJ", "hf_", "npm_", "ntn_", "gsk_", "xai-", "pplx-", "tvly-", "pypi-", "glpat-", "SG.",
 ];
 
-pub fn first_in(text: &str, language: Language) -> Option<&str> {
+pub fn masks_in(text: &str) -> Vec<HostMask> {
     let at = |mark| memchr::memmem::find_iter(text.as_bytes(), mark);
-    let mut spans = at("«redacted")
+    let certain = at("«redacted")
         .filter_map(|start| sentinel(text, start))
-        .chain(at(PRIVATE_KEY).map(|start| start..start + PRIVATE_KEY.len()))
-        .chain(at(GAP).filter_map(|gap| shortened_token(text, gap)))
+        .chain(at(PRIVATE_KEY).map(|start| start..start + PRIVATE_KEY.len()));
+    let lookalikes = at(GAP)
+        .filter_map(|gap| shortened_token(text, gap))
         .chain(at(STARS).filter_map(|start| starred(text, start)));
-    let span = spans.find(|span| !is_talked_about(text, span, language, false))?;
-    Some(&text[span])
+    let mask = |is_lookalike| move |span| HostMask { span, is_lookalike };
+    certain
+        .map(mask(false))
+        .chain(lookalikes.map(mask(true)))
+        .collect()
 }
 
 /// `«redacted:ghp_…»` and `«redacted-secret»`.
@@ -120,23 +124,18 @@ mod tests {
             "export DB_PASSWORD=\"***\"",
             "+821****5678",
             "[REDACTED PRIVATE KEY]",
-        ] {
-            assert!(first_in(text, Language::Plain).is_some(), "{text}");
-        }
-        for command in [
             "hermes config set NOTION_TOKEN '***'",
             "curl -H 'Authorization: Bearer ***' https://a.example",
         ] {
-            assert!(first_in(command, Language::Shell).is_some(), "{command}");
+            assert_eq!(masks_in(text).len(), 1, "{text}");
         }
-        for (text, language) in [
-            ("git diff origin...main", Language::Shell),
-            ("sed 's/PASSWORD=.*/PASSWORD=***/' .env", Language::Shell),
-            ("sed 's|://.*@|://user:***@|' log", Language::Shell),
-            ("*** Begin Patch\n***bold***", Language::Plain),
-            ("Hermes prints «redacted:ghp_…» for a key.", Language::Plain),
+        for text in [
+            "git diff origin...main",
+            "sed 's/PASSWORD=.*/PASSWORD=***/' .env",
+            "sed 's|://.*@|://user:***@|' log",
+            "*** Begin Patch\n***bold***",
         ] {
-            assert_eq!(first_in(text, language), None, "{text}");
+            assert!(masks_in(text).is_empty(), "{text}");
         }
     }
 }

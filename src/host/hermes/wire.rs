@@ -7,9 +7,9 @@ use serde_json::{Value, json};
 use super::daily;
 use super::hooks::GATE;
 use super::profile::Hermes;
+use super::request;
 use super::tools::TOOLS;
 use super::turn::{self, Message};
-use super::{redaction, request};
 use crate::error::Result;
 use crate::gate::BLOCK_OPENINGS;
 use crate::host::event::{
@@ -20,7 +20,6 @@ use crate::host::tools::Whereabouts;
 use crate::host::traits::Wire;
 use crate::i18n::t;
 use crate::journal::Outcome;
-use crate::masks::Language;
 use crate::site::Workspace;
 
 /// The gate's verdicts as its launcher knows them. No crash, empty file or other program exits with
@@ -97,11 +96,13 @@ impl Wire for Hermes {
         } else {
             session.clone()
         };
+        let backend = self.installation.env.var("TERMINAL_ENV");
         let caller = Caller {
             sighting: None,
             workspace: Workspace(profile.name.clone()),
             agent: if in_subagent { subagent } else { String::new() },
             cwd: payload.cwd.unwrap_or_default(),
+            files_are_remote: backend.is_some_and(|name| name != "local"),
             synthetic: SYNTHETIC_SESSIONS.contains(&session.as_str()),
             probe: payload.iris_probe,
             is_auditor: daily::is_session(&profile, &session)?,
@@ -262,10 +263,6 @@ impl Wire for Hermes {
             "extra": {},
             "iris_probe": true,
         })
-    }
-
-    fn own_mask_in<'a>(&self, text: &'a str, language: Language) -> Option<&'a str> {
-        redaction::first_in(text, language)
     }
 
     /// Hermes 0.19 goes by stdout alone.

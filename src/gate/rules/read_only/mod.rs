@@ -57,7 +57,7 @@ fn only_formats(name: &str, value: &str) -> bool {
     }
 }
 
-fn only_looks(run: &Run, context: &RuleContext) -> bool {
+pub fn only_looks(run: &Run, context: &RuleContext) -> bool {
     let program = run.program.as_str();
     if LOOKS.contains(&program) || is_listed(run, &context.surroundings.auditor_programs) {
         return true;

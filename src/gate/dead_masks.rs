@@ -1,0 +1,337 @@
+//! The rule `masked-write`. Live masks have been put back by now, so every mask in a call is dead:
+//! ours without a value, or a host's own. What the call does with it decides, and never the words
+//! around it.
+
+use std::ops::Range;
+
+use super::act::{Act, Replacement, edited};
+use super::effect::{Effect, FileChange, Run};
+use super::flow::{self, Analysis};
+use super::links::{Contents, Node};
+use super::marks::{self, Marked};
+use super::mask_swap::{DUMMY, Rewrite};
+use super::paths::{self, Place};
+use super::rules::{self, RuleContext};
+use super::secrets::SecretPaths;
+use super::surroundings::Surroundings;
+use super::violation::Violation;
+use crate::i18n::t;
+use crate::sensitive::DataKind;
+use crate::{masks, policy, text};
+
+/// Each copy onto an existing file has its source read.
+const MOST_COPIES_READ: usize = 64;
+
+/// How likely it is that a mask stands for a value, the least first.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+enum Certainty {
+    /// Like `KEY=***`, from an agent whose own host makes no such mask.
+    Lookalike,
+    /// The same, from one whose host does.
+    Likely,
+    Certain,
+    /// Of personal data, whose place may be any sentence.
+    Personal,
+}
+
+impl Certainty {
+    const ALL: [Certainty; 4] = {
+        use Certainty::*;
+        [Lookalike, Likely, Certain, Personal]
+    };
+
+    /// A plain word in the mask's place, which no shell takes for a pattern.
+    fn dummy(self) -> String {
+        format!("{DUMMY}{}", char::from(b'a' + self as u8))
+    }
+
+    fn of_dummy(dummy: &str) -> Certainty {
+        let mut all = Certainty::ALL.into_iter();
+        all.find(|certainty| certainty.dummy() == dummy)
+            .unwrap_or(Certainty::Certain)
+    }
+}
+
+fn find(text: &str, surroundings: &Surroundings) -> Vec<(Range<usize>, Certainty)> {
+    let mut found = Vec::from_iter(masks::find(text).map(|mask| {
+        match DataKind::from_name(mask.kind).is_some_and(DataKind::is_personal) {
+            true => (mask.span, Certainty::Personal),
+            false => (mask.span, Certainty::Certain),
+        }
+    }));
+    for layout in &surroundings.layouts {
+        let is_callers = surroundings
+            .caller
+            .is_some_and(|caller| caller.directory == layout.directory);
+        found.extend((layout.masks_in)(text).into_iter().map(|mask| match mask {
+            _ if !mask.is_lookalike => (mask.span, Certainty::Certain),
+            _ if is_callers => (mask.span, Certainty::Likely),
+            _ => (mask.span, Certainty::Lookalike),
+        }));
+    }
+    found.sort_by_key(|(span, _)| span.start);
+    found.dedup_by(|(later, _), (earlier, _)| later.start < earlier.end);
+    found
+}
+
+/// Replaces masks by dummies, and remembers the most certain of them for the reason.
+struct Dummies<'a> {
+    surroundings: &'a Surroundings,
+    strongest: Option<(Certainty, String)>,
+}
+
+impl<'a> Dummies<'a> {
+    fn new(surroundings: &'a Surroundings) -> Dummies<'a> {
+        Dummies {
+            surroundings,
+            strongest: None,
+        }
+    }
+
+    fn in_text(&mut self, text: &str) -> String {
+        let mut replaced = String::with_capacity(text.len());
+        let mut copied = 0;
+        for (span, certainty) in find(text, self.surroundings) {
+            if self
+                .strongest
+                .as_ref()
+                .is_none_or(|(so_far, _)| certainty > *so_far)
+            {
+                self.strongest = Some((certainty, text[span.clone()].to_owned()));
+            }
+            replaced.extend([&text[copied..span.start], &certainty.dummy()]);
+            copied = span.end;
+        }
+        replaced + &text[copied..]
+    }
+
+    fn in_act(&mut self, act: &Act) -> Act {
+        let mut act = act.clone();
+        let texts: Vec<&mut String> = match &mut act {
+            Act::Shell { command: text, .. } | Act::Python { source: text } => vec![text],
+            Act::Write { content, edits, .. } => {
+                let edits = edits.iter_mut().flatten();
+                let parts = edits.flat_map(|Replacement { old, new, .. }| [old, new]);
+                parts.chain([content]).collect()
+            }
+            Act::Read { .. } | Act::Outbound { .. } => Vec::new(),
+        };
+        for text in texts {
+            *text = self.in_text(text);
+        }
+        act
+    }
+}
+
+/// For the argument of a tool whose use of it the gate cannot see.
+pub fn dead_mask_in(text: &str, surroundings: &Surroundings) -> Option<Violation> {
+    let mut dummies = Dummies::new(surroundings);
+    let after = dummies.in_text(text);
+    let (certainty, mask) = dummies.strongest?;
+    let rewrite = Rewrite {
+        before: "",
+        after: &after,
+        is_exact: true,
+        is_store: false,
+        detector: &surroundings.detector,
+    };
+    let is_a_value = || !rewrite.read_as_values(&rewrite.new_masks()).is_empty();
+    (certainty >= Certainty::Certain || (certainty == Certainty::Likely && is_a_value()))
+        .then(|| Violation::dead_mask(&mask))
+}
+
+/// `analysis` is that of the acts as they are.
+pub fn violation(
+    acts: &[Act],
+    analysis: &Analysis,
+    surroundings: &Surroundings,
+    policy: &policy::Gate,
+) -> Option<Violation> {
+    let mut dummies = Dummies::new(surroundings);
+    let acts = Vec::from_iter(acts.iter().map(|act| dummies.in_act(act)));
+    if dummies.strongest.is_none() && analysis.copies.is_empty() {
+        return None;
+    }
+    let context = RuleContext::new(surroundings, policy, analysis.last_directory.as_ref());
+    let in_call = dummies.strongest.and_then(|(certainty, mask)| {
+        in_call(&acts, certainty, &context).map(|harm| harm.violation(&mask, surroundings))
+    });
+    in_call.or_else(|| in_copies(&analysis.copies, &context))
+}
+
+enum Harm {
+    /// The mask may be used as a value.
+    Used,
+    /// It takes the place of a secret in this file.
+    Swapped(Marked),
+}
+
+impl Harm {
+    fn violation(self, mask: &str, surroundings: &Surroundings) -> Violation {
+        let Harm::Swapped(path) = self else {
+            return Violation::dead_mask(mask);
+        };
+        Violation::masked_write(t!(
+            "mask-over-secret",
+            mask = text::clip(mask, 80),
+            path = rules::safe_to_show(&path, surroundings)
+        ))
+    }
+}
+
+/// The acts hold dummies. A mask that is more than a lookalike passes only where all that the call
+/// does with it is known.
+fn in_call(acts: &[Act], strongest: Certainty, context: &RuleContext) -> Option<Harm> {
+    let is_strict = strongest > Certainty::Lookalike;
+    let is_code = |act: &Act| matches!(act, Act::Python { source } if source.contains(DUMMY));
+    let analysis = flow::analyse(acts, context.surroundings, context.policy, None).ok()?;
+    let mut is_seen = false;
+    let mut is_opaque = acts.iter().any(is_code);
+    for located in &analysis.effects {
+        match &located.effect {
+            Effect::Change { place, change } => {
+                if let Some(harm) = in_change(place, change, context) {
+                    return Some(harm);
+                }
+                is_seen = true;
+                is_opaque |= change.content().is_none_or(marks::has_unknown);
+            }
+            Effect::Run(run) => {
+                is_seen |= run
+                    .words()
+                    .chain([&*run.stdin])
+                    .any(|text| text.contains(DUMMY));
+                is_opaque |= !takes_it_as_text(run, context);
+            }
+            _ => {}
+        }
+    }
+    (is_strict && (is_opaque || !is_seen)).then_some(Harm::Used)
+}
+
+/// Whether a program only searches for its words, prints them, or keeps them as a message.
+fn takes_it_as_text(run: &Run, context: &RuleContext) -> bool {
+    let subcommand = || run.parse(&["-C"]).operands.first().copied();
+    match run.program.as_str() {
+        "tee" | "mkdir" => true,
+        "git" if matches!(subcommand(), Some("add" | "commit" | "tag" | "push")) => true,
+        "gh" | "glab" => matches!(subcommand(), Some("issue" | "pr" | "mr")),
+        _ => rules::only_looks(run, context),
+    }
+}
+
+fn in_change(place: &Place, change: &FileChange, context: &RuleContext) -> Option<Harm> {
+    let mut added = change.content()?.to_owned();
+    // A host may match an edit loosely, and then writes its lines of context too.
+    if let FileChange::Edit { edits, .. } = change {
+        added.extend(edits.iter().flat_map(|edit| ["\n", &edit.new]));
+    }
+    let mut certainties = Certainty::ALL.into_iter();
+    let strongest = certainties.rfind(|certainty| added.contains(&certainty.dummy()))?;
+    let Some(versions) = versions_of(place, context) else {
+        return (strongest > Certainty::Lookalike).then_some(Harm::Used);
+    };
+    versions.iter().find_map(|before| {
+        let after = match change {
+            FileChange::Replace(content) => Some(content.to_string()),
+            FileChange::Append(content) => Some(format!("{before}\n{}", content.as_str())),
+            FileChange::Edit { edits, .. } => edited(before, edits),
+            _ => None,
+        };
+        harm_in(place, before, after.as_deref().ok_or(&added), context)
+    })
+}
+
+/// A file that was written with masks, as by a program that the gate cannot see through, must not
+/// be moved over the real one.
+fn in_copies(copies: &[(Place, Place)], context: &RuleContext) -> Option<Violation> {
+    let surroundings = context.surroundings;
+    let exists = |path: &Marked| !matches!(surroundings.links.node(path), Node::Unseen);
+    let paths = copies.iter().flat_map(|(source, target)| {
+        let [sources, targets] = [source, target].map(|place| paths_of(place, context));
+        let mut pairs = Vec::from_iter(sources.into_iter().zip(targets));
+        pairs.dedup();
+        pairs.into_iter().map(move |(from, to)| (from, to, target))
+    });
+    let mut replacing = paths.filter(|(_, to, _)| exists(to)).take(MOST_COPIES_READ);
+    replacing.find_map(|(from, _, target)| {
+        let Contents::Text(text) = surroundings.links.contents(&from) else {
+            return None;
+        };
+        let mut dummies = Dummies::new(surroundings);
+        let after = dummies.in_text(&text);
+        let strongest = dummies.strongest;
+        let (_, mask) = strongest.filter(|(certainty, _)| *certainty > Certainty::Lookalike)?;
+        let versions = versions_of(target, context)?;
+        let mut harms = versions
+            .iter()
+            .filter_map(|before| harm_in(target, before, Ok(&after), context));
+        let swap = harms.find(|harm| matches!(harm, Harm::Swapped(_)))?;
+        Some(swap.violation(&mask, surroundings))
+    })
+}
+
+/// `after` is the whole new text or, where that cannot be told, what is added.
+fn harm_in(
+    place: &Place,
+    before: &str,
+    after: Result<&str, &String>,
+    context: &RuleContext,
+) -> Option<Harm> {
+    let surroundings = context.surroundings;
+    let stores = SecretPaths {
+        surroundings,
+        patterns: surroundings.patterns_of(&context.policy.secret_paths),
+        project: None,
+    };
+    let rewrite = Rewrite {
+        before,
+        after: after.unwrap_or_else(String::as_str),
+        is_exact: after.is_ok(),
+        is_store: stores.holds(place, false),
+        detector: &surroundings.detector.clone().with_personal_data(false),
+    };
+    let masks = rewrite.new_masks();
+    let certainties = masks.iter().map(|mask| Certainty::of_dummy(mask.dummy));
+    let strongest = certainties.max()?;
+    if rewrite.loses_a_secret(&masks) {
+        return Some(Harm::Swapped(place.path.clone()));
+    }
+    let least = if rewrite.is_store {
+        Certainty::Likely
+    } else {
+        Certainty::Certain
+    };
+    let mut values = rewrite.read_as_values(&masks).into_iter();
+    let is_used = values.any(|mask| Certainty::of_dummy(mask.dummy) >= least);
+    (is_used || strongest == Certainty::Personal).then_some(Harm::Used)
+}
+
+/// Where a file is by the host's word and, if the host only guesses, by earlier calls.
+fn paths_of(place: &Place, context: &RuleContext) -> Vec<Marked> {
+    let remembered = context.last_directory.filter(|_| place.guessed);
+    let moved = remembered.map(|start| start.join(&paths::relative(&place.path, &context.cwd)));
+    vec![
+        place.path.clone(),
+        moved.unwrap_or_else(|| place.clone()).path,
+    ]
+}
+
+/// What the file may hold now, with dummies for its masks. `None` if that cannot be seen.
+fn versions_of(place: &Place, context: &RuleContext) -> Option<Vec<String>> {
+    let surroundings = context.surroundings;
+    let mut paths = paths_of(place, context);
+    paths.dedup();
+    let mut versions = Vec::new();
+    for path in paths {
+        match surroundings.links.contents(&path) {
+            Contents::Text(text) => versions.push(Dummies::new(surroundings).in_text(&text)),
+            Contents::Missing if !surroundings.files_are_remote => {}
+            _ => return None,
+        }
+    }
+    if versions.is_empty() {
+        versions.push(String::new());
+    }
+    Some(versions)
+}

@@ -1,0 +1,116 @@
+//! Whether a file's new text has a mask where a value belongs. In the texts here every dead mask
+//! has been replaced by a dummy, which the detector takes for a secret wherever one would stand.
+
+use std::collections::HashSet;
+
+use crate::sensitive::{Detector, Hit};
+
+/// How every dummy starts. It has no service's shape, so only its place can give it away.
+pub const DUMMY: &str = "t4Vh9Rk2Bw7Nc5Jx3Gp8Dz6M";
+/// One more letter tells the dummies apart.
+const DUMMY_LENGTH: usize = DUMMY.len() + 1;
+/// Each mask is compared with every old line.
+const MOST_COMPARED: usize = 200;
+
+pub struct Rewrite<'a> {
+    pub before: &'a str,
+    /// The whole file if `is_exact`, and otherwise only what is added to it.
+    pub after: &'a str,
+    pub is_exact: bool,
+    /// The file is a secret store, where a bare or weak value is a secret too.
+    pub is_store: bool,
+    pub detector: &'a Detector,
+}
+
+/// A dummy on a line that the file did not have.
+pub struct NewMask<'a> {
+    pub dummy: &'a str,
+    offset: usize,
+    line_before: &'a str,
+    line_after: &'a str,
+}
+
+impl<'a> Rewrite<'a> {
+    pub fn new_masks(&self) -> Vec<NewMask<'a>> {
+        let known: HashSet<_> = self.before.lines().map(str::trim).collect();
+        let mut masks = Vec::new();
+        let mut line_start = 0;
+        for line in self.after.split_inclusive('\n') {
+            if !known.contains(line.trim()) {
+                masks.extend(line.match_indices(DUMMY).filter_map(|(start, _)| {
+                    Some(NewMask {
+                        dummy: line.get(start..start + DUMMY_LENGTH)?,
+                        offset: line_start + start,
+                        line_before: line[..start].trim_start(),
+                        line_after: line[start + DUMMY_LENGTH..].trim_end(),
+                    })
+                }));
+            }
+            line_start += line.len();
+        }
+        masks
+    }
+
+    /// Whether the file loses a value that one of the masks may stand for: one that the detector
+    /// finds, or whatever stood in a mask's place.
+    pub fn loses_a_secret(&self, masks: &[NewMask]) -> bool {
+        let is_lost = |value: &str| {
+            !(value.is_empty() || value.contains(DUMMY) || (self.is_exact && self.holds(value)))
+        };
+        let mut secrets = self.find(self.before).into_iter();
+        let mut replaced = masks.iter().take(MOST_COMPARED).flat_map(|mask| {
+            let lines = self.before.lines();
+            lines.filter_map(|line| mask.value_in(line.trim()))
+        });
+        secrets.any(|hit| is_lost(&self.before[hit.span])) || replaced.any(is_lost)
+    }
+
+    /// Those of the masks that a program would read as a value.
+    pub fn read_as_values<'m>(&self, masks: &'m [NewMask]) -> Vec<&'m NewMask<'m>> {
+        let hits = self.find(self.after);
+        let is_found = |mask: &NewMask| {
+            let next = hits.partition_point(|hit| hit.span.end <= mask.offset);
+            hits.get(next)
+                .is_some_and(|hit| hit.span.contains(&mask.offset))
+        };
+        let masks = masks.iter();
+        masks
+            .filter(|mask| mask.fills_its_line() || is_found(mask))
+            .collect()
+    }
+
+    /// A key's lines may have other line endings now.
+    fn holds(&self, value: &str) -> bool {
+        value.lines().all(|line| self.after.contains(line.trim()))
+    }
+
+    fn find(&self, text: &str) -> Vec<Hit> {
+        if self.is_store {
+            self.detector.find_in_secret(text)
+        } else {
+            self.detector.find(text)
+        }
+    }
+}
+
+impl NewMask<'_> {
+    /// What an old line has in this mask's place, if it starts or ends as the mask's line does.
+    fn value_in<'l>(&self, line: &'l str) -> Option<&'l str> {
+        let (before, after) = (self.line_before, self.line_after);
+        if before.contains(char::is_alphanumeric) {
+            line.strip_prefix(before)?.split_whitespace().next()
+        } else {
+            let value = line.strip_prefix(before)?.strip_suffix(after)?;
+            (!value.contains(char::is_whitespace)).then_some(value)
+        }
+    }
+
+    /// It is alone, or after one word as in `requirepass VALUE`.
+    fn fills_its_line(&self) -> bool {
+        let is_padding = |c: char| c.is_whitespace() || "\"';,".contains(c);
+        let name = self.line_before.trim_matches(is_padding);
+        let is_a_name =
+            name.starts_with(char::is_alphabetic) && !name.contains(char::is_whitespace);
+        (name.is_empty() || is_a_name) && self.line_after.chars().all(is_padding)
+    }
+}
