@@ -12,6 +12,7 @@ macro_rules! plugin_files {
 
 /// Names and texts. What loads the others comes after them, for an install that is stopped.
 pub const PLUGIN: &[(&str, &str)] = plugin_files!(
+    "attachments.py",
     "binary.py",
     "conversations.py",
     "entries.py",

@@ -4,7 +4,7 @@ use crate::i18n::t;
 use crate::policy::Guards;
 use crate::text::clip;
 
-const TAG: &str = "untrusted";
+pub const TAG: &str = "untrusted";
 
 /// `content` in `<untrusted>` tags, in all at most `limit` characters, so that no host cuts off
 /// the closing tag.

@@ -13,6 +13,7 @@ mod audit;
 mod gate;
 mod host;
 mod journal;
+mod markup;
 mod masks;
 
 mod assets;

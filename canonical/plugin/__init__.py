@@ -25,7 +25,7 @@ def on_turn(session_id: Any = None, is_first_turn: bool = False, platform: Any =
     conversation = conversations.conversation_of(session_id)
     has_listener = notices.has_listener(platform)
     if has_listener:
-        notices.platforms[conversation] = platform
+        conversations.platforms[conversation] = platform
     elif not is_first_turn:
         return None
     answer = ask("start", {"session_id": session_id, "platform": platform}) or {}

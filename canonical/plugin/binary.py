@@ -10,7 +10,7 @@ import subprocess
 from pathlib import Path
 from typing import Any
 
-from .conversations import conversation_of
+from .conversations import conversation_of, platforms
 from .internals import internal
 
 LOG = logging.getLogger(__name__)
@@ -39,6 +39,7 @@ def payload_of(
     cwd = directory_of(extra.get("task_id"))
     extra["result"] = result
     extra.setdefault("conversation", conversation_of(session_id, extra.get("task_id")))
+    extra.setdefault("platform", platforms.get(extra["conversation"]))
     return {"tool_name": tool_name, "tool_input": args, "session_id": session_id or "", "cwd": cwd, "extra": extra}
 
 

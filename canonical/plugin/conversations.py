@@ -36,6 +36,8 @@ class Sessions:
 
 running = Running()
 roots = Recent()
+# The platform of each conversation that a person reads.
+platforms = Recent()
 
 
 def conversation_of(session: Any, task: Any = None) -> str:

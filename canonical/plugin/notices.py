@@ -6,9 +6,9 @@ import sys
 import threading
 from typing import Any
 
-from .conversations import Recent, conversation_of
+from .attachments import without_secret_files
+from .conversations import Recent, conversation_of, platforms
 
-platforms = Recent()
 waiting = Recent()
 
 
@@ -26,5 +26,9 @@ def tell(conversation: str, notice: str) -> None:
 
 
 def on_answer(response_text: str = "", session_id: Any = None, platform: Any = None, **_: Any) -> str | None:
-    notices = waiting.pop(conversation_of(session_id), None) if has_listener(platform) else None
-    return "\n".join([response_text, "", *notices]) if notices else None
+    if not has_listener(platform):
+        return None
+    answer = response_text if platform == "cli" else without_secret_files(response_text, session_id)
+    if notices := waiting.pop(conversation_of(session_id), None):
+        answer = "\n".join([answer, "", *notices])
+    return None if answer == response_text else answer

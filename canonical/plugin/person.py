@@ -12,7 +12,7 @@ import threading
 from typing import Any
 
 from .binary import FIX, ask
-from .conversations import Recent
+from .conversations import Recent, platforms
 from .internals import internal
 
 # Hermes sets this for the shells of its agent, and for itself only after it has loaded its plugins.
@@ -98,6 +98,7 @@ def on_command(words: str) -> Any:
 
     def answer() -> str:
         fields = {"words": words, "blocks": its_blocks, "may_decide": may_decide, "has_command": True}
+        fields["platform"] = "gateway" if Gateway.is_running else next(reversed(platforms.values()), "cli")
         return str((ask("command", fields) or {}).get("notice") or NO_ANSWER)
 
     # The gateway's other chats must not wait for the doctor.

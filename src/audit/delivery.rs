@@ -13,7 +13,7 @@ use crate::i18n::t;
 use crate::journal::Outcome;
 use crate::site::Workspace;
 use crate::sys::clock;
-use crate::{fence, text};
+use crate::{fence, markup, text};
 
 /// Hosts move context of over 10,000 characters out to a file.
 const LIMIT: usize = 9_000;
@@ -185,8 +185,9 @@ fn for_person<'a>(reports: impl Iterator<Item = &'a Report>) -> Option<String> {
     (!described.is_empty()).then(|| described.join("\n"))
 }
 
+/// The model repeats this in a chat, so the paths in it are code.
 fn quoting(due: &[Report], lead_in: &str, paths: &str, limit: usize) -> String {
-    let pointer = t!("handoff-full-text", paths = paths);
+    let pointer = t!("handoff-full-text", paths = markup::inert(paths));
     let room = limit.saturating_sub(lead_in.chars().count() + pointer.chars().count());
     // A long report must not crowd out the ones after it.
     let share = (room.saturating_sub(100) / due.len())
@@ -194,7 +195,7 @@ fn quoting(due: &[Report], lead_in: &str, paths: &str, limit: usize) -> String {
         .max(200);
     let texts: Vec<_> = due
         .iter()
-        .map(|report| text::clip(&report.text, share))
+        .map(|report| text::clip(&markup::inert(&report.text), share))
         .collect();
     let fenced = fence::wrap("iris-audit", &texts.join("\n\n"), room);
     format!("{lead_in}\n{fenced}\n{pointer}")

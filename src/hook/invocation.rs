@@ -8,7 +8,7 @@ use crate::host::{AUDITOR_MARKER, Caller, HookSpec, Host};
 use crate::journal::{self, LogEntry, Outcome, Topic};
 use crate::policy::Policy;
 use crate::sensitive::Detector;
-use crate::text;
+use crate::{markup, text};
 
 pub struct Invocation<'a> {
     pub host: &'a dyn Host,
@@ -79,6 +79,16 @@ impl Invocation<'_> {
 
     pub fn detector(&self) -> Detector {
         Detector::knowing(self.variables().iter().cloned())
+    }
+
+    /// Text that no terminal and no chat acts on, whatever it quotes.
+    pub fn as_plain_text(&self, text: &str) -> String {
+        let printable = text::printable(text);
+        if self.caller.renders_markup {
+            markup::inert(&printable)
+        } else {
+            printable
+        }
     }
 
     pub fn is_in_auditor(&self) -> bool {

@@ -159,7 +159,7 @@ fn respond(host: &dyn Host, hook: &'static HookSpec) -> Result<Reply> {
             .remember(store)
             .unwrap_or_else(|error| invocation.log_standing_fault(&error)),
     }
-    Ok(match event {
+    let mut reply = match event {
         HookEvent::BeforeTool(call) => invocation.before_tool(call)?,
         HookEvent::AfterTool {
             call,
@@ -174,11 +174,14 @@ fn respond(host: &dyn Host, hook: &'static HookSpec) -> Result<Reply> {
             invocation.start(self_check)
         }
         HookEvent::Command { words, blocks } => invocation.command(&words, &blocks),
+        HookEvent::Attachments(paths) => invocation.secret_files(paths),
         HookEvent::Unimportant => Reply::Nothing,
         HookEvent::TurnEnded => invocation.with_leaks(invocation.turn_ended()?),
         HookEvent::ModelRequest(messages) => {
             invocation.confirm_reports(&messages);
             invocation.model_request(messages)
         }
-    })
+    };
+    reply.rewrite_for_person(|text| invocation.as_plain_text(text));
+    Ok(reply)
 }

@@ -1,5 +1,7 @@
 //! After a tool call: its record, and the guards on its output.
 
+use std::path::Path;
+
 use serde_json::Value;
 
 use super::invocation::Invocation;
@@ -58,6 +60,17 @@ impl Invocation<'_> {
             });
         }
         reply
+    }
+
+    /// Those of the files that must not be attached to an answer: secret ones, and our own.
+    pub fn secret_files(&self, mut paths: Vec<String>) -> Reply {
+        let surroundings = self.surroundings();
+        paths.retain(|path| {
+            let read = Act::Read { path: path.clone() };
+            Path::new(path).starts_with(&self.host.store().data)
+                || self.judgement(&[read], &surroundings).prints_secret
+        });
+        Reply::replace(paths.into())
     }
 
     fn guard_output(

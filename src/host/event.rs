@@ -46,6 +46,8 @@ pub struct Caller {
     pub chat_command: Option<&'static str>,
     /// The message is a person's own, and they may approve calls here.
     pub may_decide: bool,
+    /// What is said goes to a chat, which acts on paths and markup, and not to a bare terminal.
+    pub renders_markup: bool,
     pub sighting: Option<Sighting>,
 }
 
@@ -159,6 +161,8 @@ pub enum HookEvent {
         words: String,
         blocks: Vec<String>,
     },
+    /// The paths of the files that an answer names, and that the host would attach to it.
+    Attachments(Vec<String>),
 }
 
 #[derive(Debug, PartialEq)]
@@ -219,6 +223,21 @@ impl Reply {
             value,
             to_model: None,
             to_person: None,
+        }
+    }
+
+    /// Rewrites each text that the person may get to see. A model may repeat a reason.
+    pub fn rewrite_for_person(&mut self, rewrite: impl Fn(&str) -> String) {
+        let texts = match self {
+            Reply::Nothing | Reply::Permit => Vec::new(),
+            Reply::Block(text) | Reply::Ask { question: text, .. } => vec![text],
+            Reply::Refuse { reason, to_person } => vec![reason, to_person],
+            Reply::Replace { to_person, .. } | Reply::Say { to_person, .. } => {
+                Vec::from_iter(to_person)
+            }
+        };
+        for text in texts {
+            *text = rewrite(text);
         }
     }
 

@@ -144,7 +144,10 @@ impl Payload<'_> {
             }),
             HookKind::SessionStart => HookEvent::Start { self_check: true },
             HookKind::TurnEnd => HookEvent::TurnEnded,
-            HookKind::ToolOutput | HookKind::ModelRequest | HookKind::Command => {
+            HookKind::ToolOutput
+            | HookKind::ModelRequest
+            | HookKind::Command
+            | HookKind::Attachments => {
                 unreachable!("no host with this payload has such a hook")
             }
         })

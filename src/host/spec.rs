@@ -78,6 +78,8 @@ pub enum HookKind {
     ModelRequest,
     /// A slash command of ours.
     Command,
+    /// The files that the host would attach to an answer in a chat.
+    Attachments,
 }
 
 impl HostSpec {

@@ -10,6 +10,14 @@ def hermes(request, tmp_path):
     home.close()
 
 
+@pytest.fixture(params=HERMES_PROGRAMS)
+def plain_hermes(request, tmp_path):
+    """In a home whose path is the same in every encoding, and is one word to a parser."""
+    home = Hermes(tmp_path / "home", request.param)
+    yield home
+    home.close()
+
+
 @pytest.fixture
 def claude(tmp_path):
     home = Claude(tmp_path / "소피's home")

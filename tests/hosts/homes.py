@@ -90,7 +90,7 @@ def strings(value):
 class Hermes(Home):
     def __init__(self, path, version):
         super().__init__(path, HERMES_PROGRAMS[version])
-        self.version, self.root = version, path / ".hermes"
+        self.version, self.program, self.root = version, HERMES_PROGRAMS[version], path / ".hermes"
         self.sophie, self.auditor = self.root / "profiles/sophie", self.root / "profiles/iris"
         self.env["HERMES_DISABLE_LAZY_INSTALLS"] = "1"
         self.start_model(lambda script: [HERE / "mock_openai.py", script])

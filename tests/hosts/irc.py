@@ -22,6 +22,7 @@ class Chat:
             )
             self.link, _ = server.accept()
         self.link.settimeout(PATIENCE)
+        self.heard = []
         self.lines = self.link.makefile(encoding="utf-8")
         self.link.sendall(b":server 001 bot :Welcome\r\n")
         self.hears("JOIN")
@@ -40,6 +41,7 @@ class Chat:
     def hears(self, pattern):
         for line in self.lines:
             print(line, end="")
+            self.heard.append(line)
             if found := re.search(pattern, line):
                 return found
         raise AssertionError(f"the gateway left without saying {pattern!r}")

@@ -68,6 +68,7 @@ struct Extra<'a> {
     may_decide: bool,
     words: String,
     blocks: Vec<String>,
+    paths: Vec<String>,
     /// The plugin has one process both record a call and guard its output.
     replaces_output: bool,
     #[serde(borrow)]
@@ -96,6 +97,7 @@ impl Wire for Hermes {
         } else {
             session.clone()
         };
+        let platform = extra.platform.as_deref().filter(|name| !name.is_empty());
         let backend = self.installation.env.var("TERMINAL_ENV");
         let caller = Caller {
             sighting: None,
@@ -111,6 +113,8 @@ impl Wire for Hermes {
             can_ask: extra.can_ask,
             chat_command: extra.has_command.then_some("/iris"),
             may_decide: extra.may_decide,
+            // The plugin may not know the platform, as for a scheduled job.
+            renders_markup: platform.map_or(extra.has_command, |name| name != "cli"),
             transcript: String::new(),
             session,
         };
@@ -188,6 +192,7 @@ impl Wire for Hermes {
                 words: extra.words,
                 blocks: extra.blocks,
             },
+            HookKind::Attachments => HookEvent::Attachments(extra.paths),
             HookKind::ToolFailed | HookKind::TurnEnd => unreachable!("not among its hooks"),
         };
         Ok((caller, event))
