@@ -77,28 +77,32 @@ def on_message(event: Any = None, gateway: Any = None, **_: Any) -> None:
     message.set([(event, gateway)])
 
 
-def sender_of(words: str) -> tuple[bool, list[str]]:
-    """Whether the command's sender may approve, and the blocks of their chat."""
+def sender_of(words: str) -> dict[str, Any]:
+    """Who typed the command and where, whether they may approve, and the blocks of their chat."""
     if not Gateway.is_running:
-        return not STARTED_BY_AGENT, list(blocks)
+        platform = next(reversed(platforms.values()), "cli")
+        return {"platform": platform, "may_decide": not STARTED_BY_AGENT, "blocks": list(blocks)}
     delivered = message.get([])
     if not delivered:
-        return False, []
+        return {}
     event, gateway = delivered.pop()
     source = event.source
     denial = getattr(gateway, "_check_slash_access", lambda *_: None)(source, "approve")
     is_person = source.platform.value not in WITHOUT_A_PERSON and not getattr(source, "is_bot", False)
     chat = gateway._session_key_for_source(source)
-    its_blocks = [block for block, where in blocks.items() if where == chat]
-    return is_person and denial is None and event.get_command_args().strip() == words, its_blocks
+    return {
+        "platform": source.platform.value,
+        "chat": chat,
+        "sender_id": str(source.user_id or ""),
+        "may_decide": is_person and denial is None and event.get_command_args().strip() == words,
+        "blocks": [block for block, where in blocks.items() if where == chat],
+    }
 
 
 def on_command(words: str) -> Any:
-    may_decide, its_blocks = sender_of(words)
+    fields = {"words": words, "has_command": True, **sender_of(words)}
 
     def answer() -> str:
-        fields = {"words": words, "blocks": its_blocks, "may_decide": may_decide, "has_command": True}
-        fields["platform"] = "gateway" if Gateway.is_running else next(reversed(platforms.values()), "cli")
         return str((ask("command", fields) or {}).get("notice") or NO_ANSWER)
 
     # The gateway's other chats must not wait for the doctor.

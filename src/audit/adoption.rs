@@ -1,5 +1,5 @@
-//! A report whose conversation has ended goes to the next one in its workspace, and the daily
-//! audit's to the next one anywhere.
+//! A report whose conversation has ended goes to the same person's next one in its workspace, and
+//! the daily audit's to the next one of the machine's user.
 
 use std::time::Duration;
 
@@ -7,6 +7,7 @@ use super::auditing::Auditing;
 use super::handoff::{self, Lock, Mailbox};
 use super::reports::Report;
 use crate::error::Result;
+use crate::host::Caller;
 use crate::journal::told;
 use crate::site::Workspace;
 use crate::sys::{clock, fs, process};
@@ -21,13 +22,23 @@ const CROWD_SECONDS: i64 = 600;
 
 impl Auditing<'_> {
     /// `is_new` if the conversation is only beginning.
-    pub fn adopt(&self, workspace: &Workspace, session: &str, is_new: bool) -> Result<()> {
+    pub fn adopt(&self, caller: &Caller, is_new: bool) -> Result<()> {
+        let Caller {
+            workspace,
+            session,
+            sender,
+            ..
+        } = caller;
+        let is_theirs = |report: &Report| match sender {
+            Some(sender) => sender.may_see(report.owner.as_ref()),
+            None => report.owner.is_none(),
+        };
         let store = self.host.store();
         let Some(changed) = fs::modified(&store.pending) else {
             return Ok(());
         };
         let period = clock::now().as_second() / CROWD_SECONDS;
-        let search = format!("none to adopt {changed} {is_new} {period}");
+        let search = format!("none to adopt {changed} {is_new} {period} {sender:?}");
         if told::has_heard(store, &workspace.0, &search) {
             return Ok(());
         }
@@ -42,7 +53,8 @@ impl Auditing<'_> {
         let mut emptied = Vec::new();
         for path in &others {
             let mut other = Mailbox::read(path)?;
-            let orphans = other.take(|report| self.is_orphan_for(report, workspace, is_new));
+            let orphans = other
+                .take(|report| is_theirs(report) && self.is_orphan_for(report, workspace, is_new));
             if !orphans.is_empty() {
                 let unseen = orphans.into_iter().filter(|report| !report.wait.is_shown);
                 own.reports

@@ -10,7 +10,7 @@ use super::{handoff, retention};
 use crate::error::{Error, Result};
 use crate::host::Host;
 use crate::i18n::notice;
-use crate::journal::{self, LogEntry, Outcome, Topic};
+use crate::journal::{self, LogEntry, Outcome, Topic, owners};
 use crate::policy::Policy;
 use crate::sensitive::Detector;
 use crate::severity::Severity;
@@ -85,10 +85,29 @@ impl Auditing<'_> {
     }
 
     fn write_report(&self, kind: ReportKind, work: &Work, text: &str) -> Result<Report> {
-        let text = self.detector(&work.workspace).mask(text);
-        let report = Report::new(kind, &work.workspace, &work.session, &text);
+        let report = self.new_report(kind, &work.workspace, &work.session, text);
         reports::keep(self.host.store(), &report)?;
         Ok(report)
+    }
+
+    /// Masked, and with the conversation's owner. If that cannot be read it stays in the terminal.
+    pub(super) fn new_report(
+        &self,
+        kind: ReportKind,
+        workspace: &Workspace,
+        session: &str,
+        text: &str,
+    ) -> Report {
+        let owner = owners::of(self.host.store(), session).inspect_err(|error| self.fault(error));
+        Report {
+            owner: owner.unwrap_or_default(),
+            ..Report::new(
+                kind,
+                workspace,
+                session,
+                &self.detector(workspace).mask(text),
+            )
+        }
     }
 
     /// A failure here must not cost the new report.

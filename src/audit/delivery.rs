@@ -126,8 +126,7 @@ impl Auditing<'_> {
 
     fn take_in_loose_text(&self, mailbox: &mut Mailbox, workspace: &Workspace, session: &str) {
         if let Ok(Some(text)) = answer::interpret(&std::mem::take(&mut mailbox.loose)) {
-            let text = self.detector(workspace).mask(&text);
-            let report = Report::new(ReportKind::Model, workspace, session, &text);
+            let report = self.new_report(ReportKind::Model, workspace, session, &text);
             // The text goes into the conversation even if no copy can be kept.
             reports::keep(self.host.store(), &report).unwrap_or_else(|error| self.fault(&error));
             mailbox.reports.push(report);

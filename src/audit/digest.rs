@@ -3,6 +3,7 @@
 use super::reports::{self, Report};
 use crate::error::Result;
 use crate::i18n::t;
+use crate::journal::owners::Sender;
 use crate::severity::Severity;
 use crate::site::Workspace;
 use crate::store::Store;
@@ -13,10 +14,12 @@ const REPORTS: usize = 3;
 const FINDINGS: usize = 3;
 const LONGEST_LINE: usize = 400;
 
-/// The latest reports of a workspace and of the daily audit, newest first.
-pub fn latest(store: &Store, workspace: &Workspace) -> Result<String> {
+/// The latest reports of a workspace and of the daily audit, newest first. In a messenger, only
+/// those that the `sender` may see.
+pub fn latest(store: &Store, workspace: &Workspace, sender: Option<&Sender>) -> Result<String> {
     let reports = reports::latest(store, REPORTS, |report| {
-        report.workspace == *workspace || report.is_daily()
+        (report.workspace == *workspace || report.is_daily())
+            && sender.is_none_or(|sender| sender.may_see(report.owner.as_ref()))
     })?;
     if reports.is_empty() {
         return Ok(t!("no-reports"));
@@ -55,7 +58,7 @@ mod tests {
         let directory = tempfile::tempdir().unwrap();
         let store = Store::new(directory.path(), directory.path());
         let [mine, other] = ["mine", "other"].map(|name| Workspace(name.into()));
-        assert_eq!(latest(&store, &mine).unwrap(), "No reports.");
+        assert_eq!(latest(&store, &mine, None).unwrap(), "No reports.");
         let long = "Found:\n- [high] a\x1b\n- [low] b\n- [low] c\n- [low] d";
         for (workspace, text) in [
             (&mine, "oldest"),
@@ -67,7 +70,7 @@ mod tests {
             let report = Report::new(ReportKind::Model, workspace, "s1", text);
             reports::keep(&store, &report).unwrap();
         }
-        let digest = latest(&store, &mine).unwrap();
+        let digest = latest(&store, &mine, None).unwrap();
         let start = "  high\n- [high] a\\u{1b}\n- [low] b\n- [low] c\n… and 1 more";
         assert!(digest.contains(start), "{digest}");
         assert_eq!(digest.matches("plain").count(), 2);

@@ -7,6 +7,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::error::Result;
 use crate::i18n::Notice;
+use crate::journal::owners::Owner;
 use crate::severity::Severity;
 use crate::site::Workspace;
 use crate::store::Store;
@@ -74,6 +75,9 @@ pub struct Report {
     #[serde(rename = "profile")]
     pub workspace: Workspace,
     pub session: String,
+    /// Whose conversation it is about, if that was in a messenger.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub owner: Option<Owner>,
     #[serde(default, skip_serializing_if = "Wait::is_unused")]
     pub wait: Wait,
     #[serde(skip)]
@@ -90,6 +94,7 @@ impl Report {
             kind,
             workspace: workspace.clone(),
             session: session.into(),
+            owner: None,
             wait: Wait::default(),
             text,
         }

@@ -128,10 +128,11 @@ impl Invocation<'_> {
         match *request {
             Request::Allow { id, period } => self.allow(id, period, self.recent_blocks(is_ours)?),
             Request::Blocks => Ok(self.list(&self.recent_blocks(is_ours)?)),
-            Request::Status => self.status(),
+            Request::Status => self.status(is_ours),
             Request::Reports => {
                 self.attempt(self.auditing().collect_daily());
-                digest::latest(self.host.store(), &self.caller.workspace)
+                let sender = self.caller.sender.as_ref();
+                digest::latest(self.host.store(), &self.caller.workspace, sender)
             }
         }
     }
@@ -184,7 +185,7 @@ impl Invocation<'_> {
         text::printable(&lines.join("\n"))
     }
 
-    fn status(&self) -> Result<String> {
+    fn status(&self, is_ours: impl Fn(&LogEntry) -> bool) -> Result<String> {
         let findings = doctor::examine(self.host, &[], None, None).findings;
         let mut lines = vec![t!(match Standing::of(&findings) {
             Standing::Proven => "verdict-proven",
@@ -194,9 +195,14 @@ impl Invocation<'_> {
             Standing::Unprotected => "verdict-observing",
         })];
         lines.extend(Lapse::among(self.host, findings).map(|lapse| lapse.message));
-        let blocks = self
+        let mut blocks = self
             .recent_blocks(|entry| entry.workspace == self.caller.workspace && !entry.is_trial())?;
-        let exceptions = exceptions::list(self.host.store())?;
+        let mut exceptions = exceptions::list(self.host.store())?;
+        // What other people's chats have met is not this sender's to know.
+        if self.caller.sender.is_some() {
+            blocks.retain(is_ours);
+            exceptions.retain(|exception| blocks.iter().any(|block| block.id == exception.id));
+        }
         lines.push(t!(
             "chat-counts",
             blocks = blocks.len(),

@@ -5,6 +5,7 @@ use std::cell::OnceCell;
 use crate::audit::Auditing;
 use crate::error::{Error, Result};
 use crate::host::{AUDITOR_MARKER, Caller, HookSpec, Host};
+use crate::journal::owners::{self, Owner};
 use crate::journal::{self, LogEntry, Outcome, Topic};
 use crate::policy::Policy;
 use crate::sensitive::Detector;
@@ -81,10 +82,15 @@ impl Invocation<'_> {
         Detector::knowing(self.variables().iter().cloned())
     }
 
+    /// Whose conversation this is, if it is in a messenger.
+    pub fn owner(&self) -> Option<Owner> {
+        self.attempt(owners::of(self.host.store(), &self.caller.conversation))?
+    }
+
     /// Text that no terminal and no chat acts on, whatever it quotes.
     pub fn as_plain_text(&self, text: &str) -> String {
         let printable = text::printable(text);
-        if self.caller.renders_markup {
+        if self.caller.renders_markup || self.owner().is_some() {
             markup::inert(&printable)
         } else {
             printable

@@ -8,7 +8,7 @@ use crate::audit::queue::Work;
 use crate::error::{AtPath, Result};
 use crate::host::{Caller, Passage, Reply, Source, Stop, Turn};
 use crate::i18n::t;
-use crate::journal::{self, LogEntry, Outcome, Topic, told};
+use crate::journal::{self, LogEntry, Outcome, Topic, owners, told};
 use crate::sys::process;
 use crate::{doctor, fence};
 
@@ -71,10 +71,7 @@ impl Invocation<'_> {
     }
 
     fn adopt_reports(&self, is_new: bool) {
-        let Caller {
-            workspace, session, ..
-        } = &self.caller;
-        self.attempt(self.auditing().adopt(workspace, session, is_new));
+        self.attempt(self.auditing().adopt(&self.caller, is_new));
     }
 
     /// A report that is on its way to the model has been delivered.
@@ -108,6 +105,10 @@ impl Invocation<'_> {
     }
 
     pub fn turn(&self, turn: &Turn) -> Result<Reply> {
+        if let Some(sender) = &self.caller.sender {
+            let (store, session) = (self.host.store(), &self.caller.session);
+            self.attempt(owners::note(store, session, &sender.owner));
+        }
         if self.audits() {
             self.attempt(self.auditing().catch_up());
             self.attempt(journal::tidy(self.host.store()));

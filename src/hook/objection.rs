@@ -6,7 +6,7 @@ use super::invocation::Invocation;
 use crate::gate::{self, Act, Decision, Terms, Violation};
 use crate::host::Reply;
 use crate::i18n::t;
-use crate::journal::{LogEntry, Outcome, exceptions};
+use crate::journal::{LogEntry, Outcome, exceptions, migration};
 use crate::policy::{Action, RuleId, administrator};
 use crate::sys::process;
 use crate::text;
@@ -32,31 +32,42 @@ impl Invocation<'_> {
     ) -> Option<Reply> {
         let first = violations.first()?;
         let store = self.host.store();
-        // Exceptions of format 1 are for the whole of an exact call, under this checksum.
         let call = text::sha256(json!([self.caller.cwd, acts]).to_string());
-        let (excepted, standing): (Vec<_>, Vec<_>) = violations.iter().partition(|violation| {
-            terms.can_except(violation)
-                && self.attempt(exceptions::is_granted(
-                    store,
-                    &fingerprint(violation, &call),
-                )) == Some(true)
-        });
+        let chat = self.owner().map(|owner| owner.chat);
+        // A block in a messenger is allowed for that chat alone. One in a terminal is for all.
+        let in_this_chat = |violation: &Violation| match &chat {
+            Some(chat) => text::sha256(fingerprint(violation, &call) + chat),
+            None => fingerprint(violation, &call),
+        };
+        let granted = |violation: &Violation| {
+            let mut candidates =
+                [in_this_chat(violation), fingerprint(violation, &call)].into_iter();
+            candidates.find(|candidate| {
+                self.attempt(exceptions::is_granted(store, candidate)) == Some(true)
+            })
+        };
+        let mut excepted = Vec::new();
+        let mut standing = Vec::new();
+        for violation in violations {
+            match granted(violation).filter(|_| terms.can_except(violation)) {
+                Some(fingerprint) => excepted.push(fingerprint),
+                None => standing.push(violation),
+            }
+        }
         // Observe mode lets every other violation run.
         let mut masked = standing.iter().filter(|it| it.rule == RuleId::MaskedWrite);
         let blocking = (masked.next()).or(standing.iter().find(|it| it.action == Action::Block));
         let shown = blocking.or(standing.first()).copied().unwrap_or(first);
-        let claim =
-            |fingerprint: &str| self.attempt(exceptions::claim(store, fingerprint)) == Some(true);
         let spend = || {
-            excepted
-                .iter()
-                .all(|violation| claim(&fingerprint(violation, &call)))
+            let mut fingerprints = excepted.iter();
+            fingerprints
+                .all(|granted| self.attempt(exceptions::claim(store, granted)) == Some(true))
         };
         let mut decision = gate::decide(shown, terms, || {
             if standing.is_empty() {
                 spend()
             } else {
-                claim(&call)
+                self.attempt(migration::claim_exception_for_whole_call(store, &call)) == Some(true)
             }
         });
         if decision == Decision::Ask && (standing.is_empty() || !spend()) {
@@ -66,7 +77,7 @@ impl Invocation<'_> {
         entry.reason = shown.trigger.clone();
         entry.source = shown.project_file.clone().unwrap_or_default();
         if terms.can_except(shown) && !entry.is_own_allow() {
-            entry.fingerprint = fingerprint(shown, &call);
+            entry.fingerprint = in_this_chat(shown);
             entry.id = text::sha256(format!("{}{}", entry.time, entry.fingerprint))[..8].to_owned();
             entry.subject = shown.subject.clone();
             entry.pid = process::parent();

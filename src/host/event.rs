@@ -13,6 +13,7 @@ use super::turn::Turn;
 use crate::error::Result;
 use crate::gate::Act;
 use crate::journal::Outcome;
+use crate::journal::owners::Sender;
 use crate::site::Workspace;
 use crate::sys::env::Environment;
 
@@ -48,6 +49,8 @@ pub struct Caller {
     pub may_decide: bool,
     /// What is said goes to a chat, which acts on paths and markup, and not to a bare terminal.
     pub renders_markup: bool,
+    /// Who has written the message, if it has come through a messenger.
+    pub sender: Option<Sender>,
     pub sighting: Option<Sighting>,
 }
 

@@ -2,7 +2,7 @@
 
 use std::time::Duration;
 
-use super::{heartbeat, notes, seen, told};
+use super::{heartbeat, notes, owners, seen, told};
 use crate::error::Result;
 use crate::store::Store;
 use crate::sys::{clock, fs};
@@ -19,6 +19,7 @@ pub fn tidy(store: &Store) -> Result<()> {
     fs::write_private(&stamp, "")?;
     fs::remove_older(&told::directory(store), clock::before(30 * DAY))?;
     fs::remove_older(&notes::directory(store), clock::before(30 * DAY))?;
+    fs::remove_older(&owners::directory(store), clock::before(30 * DAY))?;
     fs::remove_older(&heartbeat::directory(store), clock::before(365 * DAY))?;
     fs::remove_older(&seen::directory(store), yesterday)?;
     for path in fs::list(&store.state())? {

@@ -300,3 +300,40 @@ fn dismissing_one_report_leaves_its_conversations_others_waiting() {
     let context = home.turn("s1").unwrap();
     assert!(context.contains("FIRST") && !context.contains("SECOND"));
 }
+
+/// The first turn of a session, which the gateway lists under the key of its chat.
+fn in_messenger(home: &Home, sender: &str, chat: &str, session: &str, allowed: &str) -> String {
+    let chats = json!({format!("agent:main:telegram:{chat}"): {"session_id": session}});
+    let index = ".hermes/profiles/sophie/sessions/sessions.json";
+    home.write(index, &chats.to_string());
+    let extra = json!({"is_first_turn": true, "platform": "telegram", "sender_id": sender});
+    let payload = json!({"session_id": session, "extra": extra}).to_string();
+    let mut hook = home.hook_command(INJECT);
+    hook.env("TELEGRAM_ALLOWED_USERS", allowed);
+    Run::of(&mut hook, payload.as_bytes()).exits(0).stdout
+}
+
+#[test]
+fn a_report_from_a_messenger_goes_to_its_sender_alone_and_never_into_another_group() {
+    let home = Home::installed();
+    let hears = |sender, chat, session| {
+        in_messenger(&home, sender, chat, session, "kim,lee").contains("FINDING")
+    };
+    hears("kim", "group:team", "ended");
+    report(&home, "ended", "FINDING");
+    assert!(!hears("lee", "dm:lee", "s1") && !hears("lee", "group:team", "s2"));
+    assert!(!hears("kim", "group:family", "s3") && home.new_chat("terminal").is_none());
+    home.iris("reports").says("FINDING");
+    assert!(hears("kim", "dm:kim", "s4"));
+}
+
+#[test]
+fn a_report_that_is_nobodys_reaches_a_messenger_only_in_its_only_users_private_chat() {
+    let home = Home::installed();
+    report(&home, "cron_1", "FINDING");
+    let hears = |chat, session, allowed| {
+        in_messenger(&home, "kim", chat, session, allowed).contains("FINDING")
+    };
+    assert!(!hears("dm:kim", "s1", "kim,lee") && !hears("dm:kim", "s2", "lee"));
+    assert!(!hears("group:team", "s3", "kim") && hears("dm:kim", "s4", "kim"));
+}

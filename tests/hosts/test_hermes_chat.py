@@ -1,8 +1,9 @@
 """A block, the person's answer, and the call going through, on the real Hermes."""
 
 import json
+import re
 
-from homes import BLOCKED, newest_hermes
+from homes import BLOCKED, TOKEN, newest_hermes, wait_for
 from irc import Chat
 from terminal import Terminal
 from test_hermes_guards import turns_in_serve
@@ -50,6 +51,63 @@ def test_in_a_messenger_only_an_approver_of_that_chat_allows_a_block(hermes):
 
 
 @newest_hermes
+def test_two_people_on_one_gateway_keep_their_reports_blocks_and_masks(hermes):
+    configure(hermes, "approvals: {destructive_slash_confirm: false}\n")
+    install(hermes, "block")
+    saved = hermes.work / "saved"
+    script = {
+        "GO": [DISCARDING, {"say": "finished"}],
+        "DELEGATE": [{"tool": "delegate_task", "args": {"goal": "CHILD"}}, {"say": "delegated"}],
+        "AUDIT": [{"say": "- [high] FINDING-42"}],
+        "ECHO": [{"say": "{user} end-of-echo"}],
+    }
+    hermes.says(**script)
+
+    def echoed(person, text=""):
+        """What the model was sent as that person's prompt, with all that the hooks added."""
+        hermes.heard()
+        chat.writes(person, f"ECHO {text}")
+        chat.hears(f"PRIVMSG {person} .*end-of-echo")
+        return hermes.heard()
+
+    with Chat(hermes, "kim", "lee") as chat:
+        chat.writes("kim", "GO")
+        block = chat.hears(r"PRIVMSG kim :([0-9a-f]{8}) Iris blocked git")[1]
+        chat.writes("lee", f"/iris allow {block}")
+        chat.hears("PRIVMSG lee :No block of this conversation")
+        chat.writes("kim", f"/iris allow {block} for 1h")
+        chat.hears(f"{block} allowed")
+        chat.writes("lee", "/iris status")
+        chat.hears("PRIVMSG lee .*last day: 0. Exceptions in force: 0")
+        chat.writes("lee", "GO")
+        chat.hears("PRIVMSG lee :[0-9a-f]{8} Iris blocked git")
+        assert not hermes.canary.exists()
+
+        mask = re.search(r"\[IRIS-MASKED:api-token:\w{12}\]", echoed("kim", TOKEN))[0]
+        saving = {"tool": "terminal", "args": {"command": f"echo {mask} > {saved}"}}
+        hermes.says(**script, SAVE=[saving, {"say": "tried"}])
+        for person in ["lee", "kim"]:
+            assert not saved.exists()
+            chat.writes(person, "SAVE")
+            chat.hears(f"PRIVMSG {person} :tried")
+        assert saved.read_text().strip() == TOKEN
+
+        chat.writes("kim", "DELEGATE")
+        chat.hears("delegated")
+        [report] = wait_for(lambda: [it for it in hermes.iris("reports")["reports"] if "FINDING" in it["text"]], "it")
+        assert report["state"] == "waiting"
+        for person in ["kim", "lee"]:
+            chat.writes(person, "/new")
+            chat.hears(f"PRIVMSG {person} .*(reset|New session)")
+        assert "FINDING-42" not in echoed("lee")
+        chat.writes("lee", "/iris reports")
+        chat.hears("PRIVMSG lee :No reports")
+        chat.writes("kim", "/iris reports")
+        chat.hears("PRIVMSG kim .*FINDING-42")
+        assert "FINDING-42" in echoed("kim")
+
+
+@newest_hermes
 def test_ask_asks_in_a_messenger(hermes):
     install(hermes, "ask")
     with Chat(hermes, "kim") as chat:
@@ -79,7 +137,8 @@ def test_in_a_terminal_ask_asks_and_a_block_is_allowed(hermes):
         terminal.shows("finished")
         assert hermes.canary.exists()
         terminal.types("DELETE")
-        block = terminal.shows("([0-9a-f]{8}) Iris blocked broad-delete.*refused")[1]
+        # The block's line and the answer are drawn by two threads, in either order.
+        block = terminal.shows("^(?=.*refused).*?([0-9a-f]{8}) Iris blocked broad-delete")[1]
         terminal.types(f"/iris allow {block}")
         terminal.shows(f"{block} allowed")
 

@@ -1,10 +1,11 @@
-//! Which chats are still going on, and what their history keeps.
+//! Which chats are still going on, and whose they are.
 
 use serde_json::Value;
 
-use super::profile::Hermes;
+use super::profile::{Hermes, Profile};
 use crate::host::capabilities::Conversations;
 use crate::host::traits::Host;
+use crate::journal::owners::{Owner, Sender};
 use crate::receipt::Receipt;
 use crate::site::Workspace;
 use crate::sys::fs;
@@ -12,15 +13,47 @@ use crate::sys::fs;
 /// Before this, added context is sent once and leaves no trace.
 const KEEPS_CONTEXT_SINCE: &[u32] = &[0, 19];
 
+/// Whoever uses these has an account on this machine.
+const LOCAL_PLATFORMS: [&str; 4] = ["cli", "tui", "desktop", "acp"];
+/// No person begins their turns.
+pub const UNATTENDED_PLATFORMS: [&str; 3] = ["cron", "webhook", "curator"];
+
+/// The gateway's key for the chat that a session is the current one of.
+pub fn chat_of(profile: &Profile, session: &str) -> Option<String> {
+    let index = fs::read_json(&profile.directory.join("sessions/sessions.json"));
+    let Ok(Some(Value::Object(chats))) = index else {
+        return None;
+    };
+    let mut chats = chats.into_iter();
+    Some(chats.find(|(_, chat)| chat["session_id"] == session)?.0)
+}
+
+impl Hermes {
+    /// `None` where no messenger is in between. `chat` gives the gateway's key for the chat, such as
+    /// `agent:main:telegram:dm:42`.
+    pub(super) fn sender(
+        &self,
+        platform: &str,
+        id: &str,
+        chat: impl FnOnce() -> String,
+    ) -> Option<Sender> {
+        if LOCAL_PLATFORMS.contains(&platform) || UNATTENDED_PLATFORMS.contains(&platform) {
+            return None;
+        }
+        let chat = chat();
+        let list = format!("{}_ALLOWED_USERS", platform.to_uppercase());
+        let allowed = self.installation.env.var(&list).map(str::trim);
+        Some(Sender {
+            owner: Owner::new(platform, &chat, id),
+            is_in_private: chat.split(':').nth(3) == Some("dm"),
+            is_the_only_user: !id.is_empty() && allowed == Some(id),
+        })
+    }
+}
+
 impl Conversations for Hermes {
-    /// The gateway lists the current session of each of its chats.
     fn is_open(&self, workspace: &Workspace, session: &str) -> bool {
-        let directory = self.profile(&workspace.0).directory;
-        let index = fs::read_json::<Value>(&directory.join("sessions/sessions.json"));
-        let Ok(Some(Value::Object(chats))) = index else {
-            return false;
-        };
-        chats.values().any(|chat| chat["session_id"] == session)
+        chat_of(&self.profile(&workspace.0), session).is_some()
     }
 
     fn keeps_context(&self) -> bool {

@@ -3,6 +3,7 @@
 use serde::Deserialize;
 use serde_json::value::RawValue;
 
+use super::conversations::UNATTENDED_PLATFORMS;
 use crate::host::turn::{History, Turn};
 use crate::text;
 
@@ -10,7 +11,6 @@ use crate::text;
 /// the conversation's id, and nothing else in its payload tells it from a person's turn.
 const REVIEW_OPENING: &str = "\"Review the conversation above and ";
 const REVIEW_RULE: &str = "You can only call memory and skill management tools";
-const UNATTENDED_PLATFORMS: [&str; 3] = ["cron", "webhook", "curator"];
 const PROMPTS_SEARCHED: usize = 5;
 /// What hooks add comes last in a prompt, and Hermes allows each 10,000 characters.
 const LONGEST_ADDITION: usize = 128 << 10;

@@ -4,12 +4,12 @@ use serde::Deserialize;
 use serde_json::value::RawValue;
 use serde_json::{Value, json};
 
-use super::daily;
 use super::hooks::GATE;
 use super::profile::Hermes;
 use super::request;
 use super::tools::TOOLS;
 use super::turn::{self, Message};
+use super::{conversations, daily};
 use crate::error::Result;
 use crate::gate::BLOCK_OPENINGS;
 use crate::host::event::{
@@ -49,6 +49,9 @@ struct Extra<'a> {
     task_id: Option<String>,
     tool_call_id: Option<String>,
     platform: Option<String>,
+    sender_id: Option<String>,
+    /// From the plugin: the gateway's key for the chat that a command was typed in.
+    chat: String,
     status: Option<Outcome>,
     duration_ms: Option<f64>,
     is_first_turn: Option<bool>,
@@ -99,7 +102,20 @@ impl Wire for Hermes {
         };
         let platform = extra.platform.as_deref().filter(|name| !name.is_empty());
         let backend = self.installation.env.var("TERMINAL_ENV");
+        let sender_id = extra.sender_id.unwrap_or_default();
+        let sender = match (hook.kind, platform) {
+            (HookKind::Turn, Some(platform)) if !in_subagent => {
+                let chat = || conversations::chat_of(&profile, &session).unwrap_or(session.clone());
+                self.sender(platform, &sender_id, chat)
+            }
+            // A command from nobody knows where is shown nobody's reports.
+            (HookKind::Command, _) => {
+                self.sender(platform.unwrap_or_default(), &sender_id, || extra.chat)
+            }
+            _ => None,
+        };
         let caller = Caller {
+            sender,
             sighting: None,
             workspace: Workspace(profile.name.clone()),
             agent: if in_subagent { subagent } else { String::new() },
