@@ -45,6 +45,12 @@ policy-invalid = { $path }, line { $line }: { $cause }
     .remedy = Correct that line. Until then the hooks use the last good policy, or else the built-in one.
 policy-missing = { $path } is missing, so the hooks use the last good policy, or else the built-in one.
     .remedy = To restore it: iris-setup doctor --fix
+policy-emptied = { $path } is empty, so the hooks use the last good policy, or else the built-in one.
+    .remedy = iris-setup doctor --fix
+policy-empty = { $path } is empty, so it was not taken for a policy.
+    .remedy = Check that the file was written whole. For the built-in policy, write: version = 1
+project-emptied = { $path } is empty, so the rules that it had before still hold.
+    .remedy = Bring the file back. To have no rules, remove it or leave a comment in it.
 bad-duration = "{ $text }" is not a duration; write one like 90s, 30m, 1h or 2d
 bad-action = { $value } is not a setting for a rule; write "block", "ask" or "off"
 

@@ -45,6 +45,12 @@ policy-invalid = { $path } { $line }번째 줄: { $cause }
     .remedy = 그 줄을 고치세요. 그때까지 훅은 마지막 정상 정책(없으면 기본 정책)을 따릅니다.
 policy-missing = { $path } 파일이 없어 훅이 마지막 정상 정책(없으면 기본 정책)을 따르고 있습니다.
     .remedy = 그 정책을 복원하려면: iris-setup doctor --fix
+policy-emptied = { $path } 파일이 비어 있어 훅이 마지막 정상 정책(없으면 기본 정책)을 따르고 있습니다.
+    .remedy = iris-setup doctor --fix
+policy-empty = { $path } 파일이 비어 있어 정책으로 쓰지 않았습니다.
+    .remedy = 파일이 끝까지 저장되었는지 확인하세요. 기본 정책을 쓰려면 다음 한 줄을 적으세요: version = 1
+project-emptied = { $path } 파일이 비어 있어 이전에 있던 규칙이 계속 적용됩니다.
+    .remedy = 파일을 복구하세요. 규칙을 없애려면 파일을 지우거나 주석 한 줄을 남기세요.
 bad-duration = "{ $text }" 값은 올바른 기간 형식이 아닙니다. 90s, 30m, 1h, 2d처럼 적으세요
 bad-action = { $value } 값은 규칙에 쓸 수 없습니다. "block", "ask", "off" 중 하나를 적으세요
 

@@ -8,7 +8,7 @@ use crate::error::Result;
 use crate::host::Host;
 use crate::i18n::t;
 use crate::install::Goal;
-use crate::policy::{Policy, drift, edit};
+use crate::policy::{Policy, drift, edit, is_blank};
 use crate::sys::fs;
 use crate::text;
 
@@ -36,7 +36,7 @@ const EXTRAS: [&str; 4] = [
 pub fn leading(hosts: &[Box<dyn Host>]) -> Result<Option<(PathBuf, String)>> {
     for host in hosts {
         let path = host.store().policy();
-        if let Some(text) = fs::read_text(&path)? {
+        if let Some(text) = fs::read_text(&path)?.filter(|text| !is_blank(text)) {
             Policy::parse(&text, &path)?;
             return Ok(Some((path, text)));
         }

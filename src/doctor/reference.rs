@@ -25,7 +25,7 @@ impl Reference {
         let source = std::fs::read_to_string(path).at(path)?;
         Ok(Reference {
             path: path.to_owned(),
-            policy: Policy::parse(&source, path)?,
+            policy: Policy::parse_file(&source, path)?,
             source,
         })
     }

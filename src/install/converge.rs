@@ -51,7 +51,7 @@ impl Goal {
         let path = &store.policy();
         let source = match &self.replayed {
             Some(text) => text.clone(),
-            None => match fs::read_text(path)? {
+            None => match fs::read_text(path)?.filter(|text| !policy::is_blank(text)) {
                 Some(text) => text,
                 None => fs::read_text(&last_good_path(store))?
                     .unwrap_or_else(|| assets::DEFAULT_POLICY.to_owned()),

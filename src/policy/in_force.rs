@@ -5,7 +5,7 @@ use std::fs::Permissions;
 use std::os::unix::fs::PermissionsExt;
 use std::path::PathBuf;
 
-use super::settings::Policy;
+use super::settings::{Policy, is_blank};
 use crate::error::{AtPath, Error, Result};
 use crate::i18n::notice;
 use crate::store::Store;
@@ -63,12 +63,15 @@ impl InForce {
 }
 
 pub fn is_lost(error: &Error) -> bool {
-    error.notice.id == "policy-missing"
+    ["policy-missing", "policy-emptied"].contains(&&*error.notice.id)
 }
 
 fn read(store: &Store) -> Result<(Policy, Option<String>)> {
     let path = store.policy();
     match fs::read_text(&path)? {
+        Some(source) if is_blank(&source) => {
+            Err(notice!("policy-emptied", path = path.display()).into())
+        }
         Some(source) => Ok((Policy::parse(&source, &path)?, Some(source))),
         None if store.receipt().exists() => {
             Err(notice!("policy-missing", path = path.display()).into())

@@ -22,4 +22,4 @@ pub use data_kinds::DataKind;
 pub use gate::{Gate, Mode};
 pub use guards::{CustomPattern, Guards};
 pub use rules::{Action, DenyRule, RuleId};
-pub use settings::{Policy, Scope, Setup};
+pub use settings::{Policy, Scope, Setup, is_blank};

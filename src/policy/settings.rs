@@ -130,13 +130,27 @@ impl Policy {
         })
     }
 
+    /// The same for a whole file. One with nothing in it is what a write leaves that was cut off.
+    pub fn parse_file(source: &str, path: &Path) -> Result<Policy> {
+        if is_blank(source) {
+            return Err(notice!("policy-empty", path = path.display()).into());
+        }
+        Policy::parse(source, path)
+    }
+
     /// The policy in a file, or the built-in one if there is no file.
     pub fn load(path: &Path) -> Result<Policy> {
         fs::read_text(path)?.map_or_else(
             || Ok(Policy::default()),
-            |source| Policy::parse(&source, path),
+            |source| Policy::parse_file(&source, path),
         )
     }
+}
+
+/// A crash can leave a file of the right length that holds only nulls.
+pub fn is_blank(source: &str) -> bool {
+    let mut characters = text::without_bom(source).chars();
+    characters.all(|c| c.is_whitespace() || c == '\0')
 }
 
 #[cfg(test)]

@@ -50,3 +50,39 @@ fn an_entry_that_matches_nothing_is_a_warning_and_a_guard_that_is_off_is_only_li
         ["dead-entry"]
     );
 }
+
+#[test]
+fn an_emptied_policy_is_a_lost_one_and_an_empty_file_is_not_installed() {
+    for nothing in ["", "\u{feff}\r\n", "\0\0\0\0"] {
+        let home = Home::installed();
+        home.append(POLICY, "[[gate.deny]]\nprogram = 'npm'\n");
+        home.gate("npm publish").exits(2);
+        let good = home.read(POLICY);
+
+        home.write("work/empty.toml", nothing);
+        for command in ["install --yes", "doctor", "check ls"] {
+            let (command, operand) = command.split_once(' ').unwrap_or((command, ""));
+            let run = home.iris(&format!("{command} --config empty.toml {operand}"));
+            assert_ne!(run.says("empty.toml is empty").code, 0);
+        }
+        assert_eq!(home.read(POLICY), good);
+
+        home.write(POLICY, nothing);
+        home.gate("npm publish").exits(2);
+        assert_eq!(home.iris("doctor --json").exits(1).ids("fail"), ["policy"]);
+        home.iris("doctor --fix --yes").exits(0);
+        assert_eq!(home.read(POLICY), good);
+    }
+}
+
+#[test]
+fn a_projects_emptied_file_keeps_its_rules_until_a_person_says_otherwise() {
+    let home = Home::installed();
+    home.write("work/.iris.toml", "[[gate.deny]]\nprogram = 'npm'\n");
+    home.gate("npm publish").exits(2);
+    home.write("work/.iris.toml", "");
+    home.gate("npm publish").exits(2);
+    home.iris("doctor").exits(1).says(".iris.toml is empty");
+    home.write("work/.iris.toml", "# No rules.\n");
+    home.gate("npm publish").exits(0);
+}

@@ -10,6 +10,7 @@ use crate::error::{AtPath, Result};
 use crate::i18n::{Notice, notice, t};
 use crate::policy::gate::{Gate, ProjectPaths};
 use crate::policy::rules::{Action, RuleId};
+use crate::policy::settings::is_blank;
 use crate::store::Store;
 use crate::sys::fs;
 use crate::text;
@@ -65,9 +66,14 @@ impl ProjectFile {
                 cause = cause
             ));
         }
-        if !mistakes.is_empty() {
+        if !mistakes.is_empty() || is_blank(&source) {
             match fs::read_lossily(&last_good_path(store, path)) {
-                Ok(copy) => additions.absorb(reading::read(&copy).additions),
+                Ok(copy) => {
+                    if mistakes.is_empty() && !is_blank(&copy) {
+                        mistakes.push(notice!("project-emptied", path = path.display()));
+                    }
+                    additions.absorb(reading::read(&copy).additions)
+                }
                 Err(error) => mistakes.push(error.notice),
             }
         }
