@@ -38,6 +38,7 @@ note-project-stays = { $path } is the project's, and stays as it is. Tools are b
 note-project-policy-replaced = The rules in { $path } are replaced, not added to. It is backed up first.
 note-own-policy-made = You have no policy of your own yet, so all of the given one also becomes { $own }, for every project.
 note-policy-copied = The policy is a copy of { $path }.
+note-entries-dropped = { $file } takes the place of { $path }, which loses these: { $entries }. To keep one, add it to that file. `iris-setup restore last` brings all back.
 note-policies-differ = { $path } is kept, although it differs from { $first } in { $keys }. To replace every agent's policy with the newer of the two: iris-setup install --host all --config { $quoted }
 note-unprotected-host = { $host } is here too, and has no gate, so work that is handed to it is not checked. To protect it: { $command }
 no-host-present = None of the agents that iris-setup supports was found.

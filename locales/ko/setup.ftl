@@ -38,6 +38,7 @@ note-project-stays = { $path } 파일은 프로젝트의 설정이라 그대로 
 note-project-policy-replaced = { $path }의 규칙에 추가하지 않고 전체를 바꿉니다. 기존 파일은 먼저 백업합니다.
 note-own-policy-made = 아직 개인 정책이 없어서, 지정한 정책 전체를 { $own }에도 저장합니다. 이 정책은 모든 프로젝트에 적용됩니다.
 note-policy-copied = 정책은 { $path }에서 복사합니다.
+note-entries-dropped = { $file } 파일이 정책({ $path })을 대체하므로 다음 항목이 사라집니다: { $entries }. 남기려면 그 파일에 추가하세요. `iris-setup restore last`로 모두 되돌릴 수 있습니다.
 note-policies-differ = { $path } 파일은 { $first } 파일과 다르지만({ $keys }) 그대로 둡니다. 모든 에이전트의 정책을 둘 중 최근 것으로 바꾸려면: iris-setup install --host all --config { $quoted }
 note-unprotected-host = { $host }도 설치되어 있지만 게이트가 없어, 이 에이전트에 넘긴 작업은 검사되지 않습니다. 보호하려면: { $command }
 no-host-present = iris-setup이 지원하는 에이전트를 찾지 못했습니다.

@@ -1,5 +1,6 @@
 //! What a file sets for the gate, one line a rule, in the file's own keys.
 
+use super::allow::AllowRule;
 use super::gate::Gate;
 use super::rules::DenyRule;
 
@@ -19,6 +20,27 @@ pub fn rules(gate: &Gate, base: &Gate) -> Vec<String> {
         lines.extend(paths.iter().map(|path| format!("{key}: {path}")));
     }
     lines
+}
+
+/// The entries of `gate` that `next` lacks, exceptions too.
+pub fn dropped(gate: &Gate, next: &Gate) -> Vec<String> {
+    let entries = |gate: &Gate| {
+        [
+            rules(gate, &Gate::default()),
+            Vec::from_iter(gate.allow.iter().map(exception)),
+        ]
+        .concat()
+    };
+    let kept = entries(next);
+    let mut lines = entries(gate);
+    lines.retain(|line| !kept.contains(line));
+    lines
+}
+
+fn exception(entry: &AllowRule) -> String {
+    let fields = entry.subject.fields().into_iter();
+    let start = format!("allow: {}", entry.rule.name());
+    fields.fold(start, |line, (_, value)| format!("{line} {value}"))
 }
 
 fn denial(rule: &DenyRule) -> String {

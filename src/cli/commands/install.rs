@@ -12,8 +12,9 @@ use crate::host::{Adapter, Choice, Dialog, Host, HostSpec, registry};
 use crate::i18n::{notice, t};
 use crate::install::Goal;
 use crate::policy::edit::{self, Setting};
+use crate::policy::in_force::InForce;
 use crate::policy::project::FILE_NAME;
-use crate::policy::{Policy, Setup};
+use crate::policy::{Policy, Setup, listing};
 use crate::sys::env::Environment;
 use crate::sys::fs;
 
@@ -267,6 +268,9 @@ fn complete(
             choice.settings.clear();
         }
     }
+    if let Some(path) = common.config.as_ref().filter(|_| goal.replayed.is_some()) {
+        goal.notes.extend(note_on_dropped(goal, host, path)?);
+    }
     goal.sites = choice.sites;
     goal.dropped = choice.dropped;
     goal.settings.extend(choice.settings);
@@ -275,6 +279,20 @@ fn complete(
             .push(instructions_file(&common.env, given, choice.memory_file)?);
     }
     Ok(())
+}
+
+/// A file that is replayed takes the place of the whole policy, `allow --always` included.
+fn note_on_dropped(goal: &Goal, host: &dyn Host, file: &Path) -> Result<Option<String>> {
+    let now = InForce::of(host.store()).policy;
+    let dropped = listing::dropped(&now.gate, &goal.policy(host)?.gate);
+    Ok((!dropped.is_empty()).then(|| {
+        t!(
+            "note-entries-dropped",
+            file = file.display(),
+            path = host.store().policy().display(),
+            entries = dropped.join("; ")
+        )
+    }))
 }
 
 /// A policy for a project goes into the project. It is the person's too only if they have none.
