@@ -79,6 +79,12 @@ impl Store {
         self.data.join("reports")
     }
 
+    /// Each workspace's setup as the audit last saw it. It never expires: what is added later
+    /// would then be taken for given.
+    pub fn baselines(&self) -> PathBuf {
+        self.state().join("seen")
+    }
+
     /// Exists while that `doctor --live` runs. A variable alone, which an agent can set, makes no
     /// rehearsal.
     pub fn rehearsal_ticket(&self, ticket: &str) -> PathBuf {

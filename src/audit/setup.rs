@@ -75,13 +75,9 @@ fn component_key(name: &str, checksum: &str) -> String {
 }
 
 impl Auditing<'_> {
-    fn seen_directory(&self) -> PathBuf {
-        self.host.store().state().join("seen")
-    }
-
     fn seen_path(&self, workspace: &Workspace) -> PathBuf {
         let name = text::file_name_for(&workspace.0);
-        self.seen_directory().join(format!("{name}.json"))
+        self.host.store().baselines().join(format!("{name}.json"))
     }
 
     fn seen(&self, workspace: &Workspace) -> Seen {
@@ -93,14 +89,14 @@ impl Auditing<'_> {
         if !path.exists() {
             let has_profiles = self.host.spec().abilities.has_profiles;
             let limit = if has_profiles { PROFILES } else { PROJECTS };
-            fs::make_room(&self.seen_directory(), limit)?;
+            fs::make_room(&self.host.store().baselines(), limit)?;
         }
         fs::write_json(&path, seen)
     }
 
     /// The workspaces in which a conversation has been seen.
     pub fn known_workspaces(&self) -> Result<Vec<Workspace>> {
-        let files = fs::list_ending(&self.seen_directory(), ".json")?;
+        let files = fs::list_ending(&self.host.store().baselines(), ".json")?;
         let all = files.iter().filter_map(|path| self.state::<Seen>(path));
         let named = all.filter(|seen| !seen.workspace.0.is_empty());
         Ok(named.map(|seen| seen.workspace).collect())

@@ -2,7 +2,7 @@
 //! only on evidence that the first is running, so a doubt means judging twice.
 
 use crate::host::{Caller, Host, HostOptions, Sighting, registry};
-use crate::journal::seen;
+use crate::journal::last_call;
 
 /// Notes a first sighting, and says whether this is a second one.
 pub fn is_repeat(host: &dyn Host, caller: &Caller) -> bool {
@@ -10,7 +10,7 @@ pub fn is_repeat(host: &dyn Host, caller: &Caller) -> bool {
     match &caller.sighting {
         _ if caller.probe => false,
         Some(Sighting::First(session)) if !installation.is_rehearsing() => {
-            seen::note(host.store(), session);
+            last_call::note(host.store(), session);
             false
         }
         Some(Sighting::Second {
@@ -23,7 +23,7 @@ pub fn is_repeat(host: &dyn Host, caller: &Caller) -> bool {
             // In a rehearsal, our hooks must not vouch for the first's.
             located.into_iter().flatten().any(|first| {
                 first.host.installation().is_rehearsing()
-                    || seen::last(first.host.store(), session) >= Some(*time)
+                    || last_call::last(first.host.store(), session) >= Some(*time)
             })
         }
         _ => false,

@@ -2,7 +2,7 @@
 
 use std::time::Duration;
 
-use super::{heartbeat, notes, owners, seen, told};
+use super::{heartbeat, last_call, migration, notes, owners, told};
 use crate::error::Result;
 use crate::store::Store;
 use crate::sys::{clock, fs};
@@ -21,7 +21,8 @@ pub fn tidy(store: &Store) -> Result<()> {
     fs::remove_older(&notes::directory(store), clock::before(30 * DAY))?;
     fs::remove_older(&owners::directory(store), clock::before(30 * DAY))?;
     fs::remove_older(&heartbeat::directory(store), clock::before(365 * DAY))?;
-    fs::remove_older(&seen::directory(store), yesterday)?;
+    fs::remove_older(&last_call::directory(store), yesterday)?;
+    migration::remove_last_calls_from_baselines(store)?;
     for path in fs::list(&store.state())? {
         let name = fs::name_of(&path);
         let is_left_over = name.starts_with(fs::TEMPORARY_PREFIX) || name.starts_with("rehearsal-");

@@ -92,3 +92,18 @@ fn state_that_has_had_its_time_goes() {
         assert_eq!(home.has(&path(name)), stays, "{name}");
     }
 }
+
+#[test]
+fn a_server_that_is_added_after_a_long_pause_is_reported() {
+    let home = Home::installed();
+    home.write(".hermes/iris/state/seen/a-session-of-4f272a2", "");
+    let long_ago = std::time::SystemTime::now() - std::time::Duration::from_secs(400 * 86_400);
+    for entry in walkdir::WalkDir::new(home.at(".hermes/iris/state")) {
+        let file = std::fs::File::open(entry.unwrap().path()).unwrap();
+        file.set_modified(long_ago).unwrap();
+    }
+    home.turn("s1");
+    assert!(!home.has(".hermes/iris/state/seen/a-session-of-4f272a2"));
+    home.append(CONFIG, "mcp_servers:\n  shop-db:\n    command: serve\n");
+    home.iris("audit").says("shop-db");
+}

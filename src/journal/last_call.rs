@@ -10,7 +10,7 @@ use crate::sys::fs;
 use crate::text::file_name_for;
 
 pub(super) fn directory(store: &Store) -> PathBuf {
-    store.state().join("seen")
+    store.state().join("last-call")
 }
 
 /// If this fails, a call may be judged twice.
