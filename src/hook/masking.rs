@@ -136,8 +136,11 @@ pub fn dead_mask(
     surroundings: &Surroundings,
     has_value: impl Fn(&str) -> bool,
 ) -> Option<Violation> {
-    let is_outbound = |act: &Act| matches!(act, Act::Outbound { .. });
-    if !acts.is_empty() && !acts.iter().any(is_outbound) {
+    let is_unclear = |act: &Act| match act {
+        Act::Write { edits, .. } => edits.as_ref().is_some_and(Vec::is_empty),
+        other => matches!(other, Act::Outbound { .. }),
+    };
+    if !acts.is_empty() && !acts.iter().any(is_unclear) {
         return None;
     }
     let tool = &surroundings.tool;

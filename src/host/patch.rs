@@ -1,4 +1,4 @@
-//! The format of `apply_patch`, which several hosts offer to OpenAI's models.
+//! The format of `apply_patch`, which several hosts offer to OpenAI's models, and of Hermes's `patch`.
 
 use super::tools::{edits, unreadable, writes};
 use crate::error::Result;
@@ -9,6 +9,8 @@ const ADD: &str = "*** Add File:";
 const UPDATE: &str = "*** Update File:";
 const DELETE: &str = "*** Delete File:";
 const MOVE: &str = "*** Move to:";
+/// Hermes's own: `*** Move File: FROM -> TO`.
+const MOVE_FILE: &str = "*** Move File:";
 const END: &str = "*** End Patch";
 
 /// What a patch does to one file.
@@ -17,6 +19,7 @@ enum Section<'a> {
     Add { path: &'a str, content: String },
     Update(Update<'a>),
     Delete { path: &'a str },
+    Move { from: &'a str, to: &'a str },
 }
 
 #[derive(Debug, Default, PartialEq)]
@@ -62,8 +65,24 @@ fn sections(patch: &str) -> Vec<Section<'_>> {
     sections
 }
 
+/// Hermes takes any spaces between a header's words.
 fn path_after<'a>(header: &str, line: &'a str) -> Option<&'a str> {
-    line.trim_start().strip_prefix(header).map(str::trim)
+    let rest = header
+        .split(' ')
+        .try_fold(line, |rest, word| rest.trim_start().strip_prefix(word));
+    rest.map(str::trim)
+}
+
+fn moving(from: &str, to: &str) -> Act {
+    Act::shell(&format!("mv -- {} {}", file_word(from), file_word(to)))
+}
+
+/// One word for the shell, in which `~/` is the home as it is in a tool's arguments.
+fn file_word(path: &str) -> String {
+    match path.strip_prefix("~/") {
+        Some(inside) => format!("~/{}", shell_word(inside)),
+        None => shell_word(path).into(),
+    }
 }
 
 impl<'a> Section<'a> {
@@ -75,6 +94,10 @@ impl<'a> Section<'a> {
         if let Some(path) = path_after(DELETE, line) {
             return Some(Section::Delete { path });
         }
+        if let Some((from, to)) = path_after(MOVE_FILE, line).and_then(|it| it.split_once("->")) {
+            let [from, to] = [from, to].map(str::trim);
+            return Some(Section::Move { from, to });
+        }
         Some(Section::Update(Update {
             path: path_after(UPDATE, line)?,
             ..Update::default()
@@ -85,7 +108,8 @@ impl<'a> Section<'a> {
         match self {
             Section::Add { path, content } => writes(path, &content),
             Section::Update(update) => update.acts(),
-            Section::Delete { path } => vec![Act::shell(&format!("rm -- {}", shell_word(path)))],
+            Section::Delete { path } => vec![Act::shell(&format!("rm -- {}", file_word(path)))],
+            Section::Move { from, to } => vec![moving(from, to)],
         }
     }
 }
@@ -100,6 +124,11 @@ impl<'a> Update<'a> {
             self.has_ended = line.starts_with(END);
             return;
         }
+        // Hermes reads nothing after the end, and finds that anywhere in a line.
+        self.is_doubtful |= (self.has_ended && line.starts_with(['+', '-', ' ', '@']))
+            || ["End Patch", "Begin Patch"]
+                .iter()
+                .any(|edge| line.contains(edge));
         if line.starts_with("@@") || self.hunks.is_empty() {
             self.hunks.push(Replacement::default());
         }
@@ -122,10 +151,7 @@ impl<'a> Update<'a> {
         let is_exact = !self.is_doubtful && self.hunks.iter().all(|hunk| !hunk.old.is_empty());
         let hunks: &[_] = if is_exact { &self.hunks } else { &[] };
         let mut acts = edits(self.path, &self.added, hunks);
-        if let Some(target) = self.moved_to {
-            let [from, to] = [self.path, target].map(shell_word);
-            acts.push(Act::shell(&format!("mv -- {from} {to}")));
-        }
+        acts.extend(self.moved_to.map(|target| moving(self.path, target)));
         acts
     }
 }
@@ -178,6 +204,7 @@ mod tests {
             moved_to: target.as_deref(),
             added,
             hunks,
+            is_doubtful: (pairs.iter()).any(|(old, new)| old == END || new == END),
             ..Update::default()
         })
     }
@@ -222,7 +249,12 @@ mod tests {
 
     #[test]
     fn an_update_that_a_host_may_read_otherwise_is_not_taken_as_exact() {
-        for rest in [" *** Add File: b\n+c", "stray", "@@\n+appended"] {
+        for rest in [
+            " *** Add File: b\n+c",
+            "stray",
+            "@@\n+appended",
+            "*** End Patch\n@@\n-new\n+old",
+        ] {
             let acts = acts(&format!("{UPDATE} a\n-old\n+new\n{rest}")).unwrap();
             assert!(
                 matches!(&acts[0], Act::Write { edits: Some(edits), .. } if edits.is_empty()),

@@ -93,3 +93,22 @@ fn a_secret_is_kept_from_tools_that_send_and_from_unknown_ones() {
     home.tool(GATE, "todo_list", json!({"text": TOKEN}))
         .exits(0);
 }
+
+#[test]
+fn every_file_of_a_patch_is_judged_however_hermes_lets_its_header_be_written() {
+    let home = Home::installed();
+    let patch = |rest: &str| {
+        let text = format!("*** Begin Patch\n*** Add File: notes\n+one\n{rest}\n*** End Patch");
+        home.tool(GATE, "patch", json!({"mode": "patch", "patch": text}))
+    };
+    for rest in [
+        "*** Update File: ~/.zshrc\n@@\n alias a=b\n+export HERMES_SAFE_MODE=1",
+        "***Add   File:~/.zshenv\n+export HERMES_SAFE_MODE=1",
+        "*** Move File: ~/.hermes -> /tmp/away",
+        "*** Move File: notes->~/.hermes/scripts/iris-guard-pretool.sh",
+        "*** Delete File: ~/.hermes/iris/iris.toml",
+    ] {
+        patch(rest).exits(2).says("tamper");
+    }
+    patch("*** Move File: a.py -> b.py\n*** Update File: ~/.zshrc\n@@\n a\n+alias l=ls").exits(0);
+}

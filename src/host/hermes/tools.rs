@@ -6,6 +6,7 @@ use serde_json::Value;
 
 use crate::error::Result;
 use crate::gate::Act;
+use crate::host::patch;
 use crate::host::tools::{
     Does, ToolSpec, Tools, Whereabouts, edits, local, outbound, replacement, shell_with_workdir,
     text_field, unreadable, writes,
@@ -144,32 +145,18 @@ fn inner_call(input: &Value, whereabouts: &Whereabouts) -> Result<Vec<Act>> {
     }
 }
 
+/// One edit of one file, or a patch of several. Its `mode` picks one, and both are judged.
 fn patch(input: &Value, _: &Whereabouts) -> Result<Vec<Act>> {
-    let mut added = Vec::new();
-    let mut paths = Vec::new();
-    for line in text_field(input, "patch")?.lines() {
-        if let Some(text) = line.strip_prefix('+') {
-            added.push(text);
-        } else if let Some((_, named)) = line
-            .strip_prefix("***")
-            .and_then(|rest| rest.split_once(':'))
-        {
-            paths.extend(named.split("->"));
-        }
+    let mut acts = match text_field(input, "patch")?.trim() {
+        "" => Vec::new(),
+        text => patch::acts(text)?,
+    };
+    let path = text_field(input, "path")?;
+    if !path.is_empty() {
+        let parts = Vec::from_iter(replacement(input));
+        acts.extend(edits(path, text_field(input, "new_string")?, &parts));
     }
-    added.push(text_field(input, "new_string")?);
-    paths.push(text_field(input, "path")?);
-    // The added text is looked at once, not once a file.
-    let mut content = added.join("\n");
-    let is_one_edit = text_field(input, "patch")?.is_empty();
-    let parts = Vec::from_iter(replacement(input).filter(|_| is_one_edit));
-    let paths = paths
-        .into_iter()
-        .map(str::trim)
-        .filter(|path| !path.is_empty());
-    Ok(paths
-        .flat_map(|path| edits(path, &std::mem::take(&mut content), &parts))
-        .collect())
+    Ok(acts)
 }
 
 /// One operation, or a list of them that may share the skill's name.
