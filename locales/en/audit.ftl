@@ -18,6 +18,8 @@ report-more = … and { $count } more; `iris-setup audit` lists them all.
 
 audit-no-projects = --project does not apply to a host with profiles.
     .remedy = Name one with -p PROFILE.
+audit-no-model-asked = No model was asked: none of these agents has a model auditor for a protected profile or project.
+    .remedy = Leave out --model, or install on an agent that has one.
 audit-busy = another audit is still running.
 audit-killed = the audit worker was killed before it finished.
 audit-empty = the auditor gave no answer.

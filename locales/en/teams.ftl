@@ -25,8 +25,18 @@ check-project-rules = The project's .iris.toml reads.
 
 ## Testing a policy
 
-bad-row = { $path }, line { $line }, starts like JSON but is not an object with a "command" string, a "write" path, or a "tool" and its "input".
-    .remedy = Put one whole JSON object, or one plain command, on each line.
+bad-row = { $path }, line { $line }, is neither a command nor a JSON object with a "command" string, a "write" path, or a "tool" and its "input".
+    .remedy = Put one whole JSON object, in double quotes, or one plain command on each line.
+judge-no-rows = { $path } has nothing to judge.
+    .remedy = Put one command, or one JSON object, on each line.
+judge-unfinished = { $path }, line { $line }: the command goes on past the end of the file.
+    .remedy = Finish it, or remove the \ or the operator at its end.
+judge-no-command = The command is empty, so there is nothing to judge.
+    .remedy = Give it as one quoted argument after --
+judge-no-directory = { $path } is not a directory.
+    .remedy = Give --cwd the directory that the command would run in.
+judge-incomplete = Some rules could not be read, so the pass above does not count.
+    .remedy = Mend the file that is named above, and check again.
 bad-expect = { $path }, line { $line }: "expect" is not a verdict.
     .remedy = Write "pass", "block" or "ask".
 expect-misspelt = { $path }, line { $line }: the verdict is under "{ $key }", which is not read.

@@ -14,6 +14,8 @@ report-more = … 외 { $count }건. 전체 목록은 `iris-setup audit`에서 �
 
 audit-no-projects = 프로필을 쓰는 호스트에는 --project를 쓸 수 없습니다.
     .remedy = -p PROFILE로 프로필을 지정하세요.
+audit-no-model-asked = 모델 감사를 하지 않았습니다. 보호 중인 프로필이나 프로젝트 가운데 모델 감사를 지원하는 것이 없습니다.
+    .remedy = --model 옵션을 빼거나, 모델 감사를 지원하는 에이전트에 설치하세요.
 audit-busy = 다른 감사가 아직 실행 중입니다.
 audit-killed = 감사 프로세스가 도중에 강제 종료되었습니다.
 audit-empty = 감사 모델이 응답하지 않았습니다.

@@ -132,11 +132,12 @@ impl Auditing<'_> {
     /// Both audits for a conversation, as when the worker script is run by hand.
     pub fn work_now(&self, work: &Work) -> Result<()> {
         self.report_or_fault(work);
-        if self.uses_model() {
-            self.ask_model_now(work).map(drop)
-        } else {
-            Ok(())
+        if self.uses_model()
+            && let Err(cause) = self.ask_model_now(work)?
+        {
+            return Err(notice!("audit-model-failed", cause = cause).into());
         }
+        Ok(())
     }
 
     /// The model audit goes ahead without the built-in one, which the next worker tries again.

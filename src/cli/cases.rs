@@ -11,13 +11,14 @@ use crate::host::{self, Host, Whereabouts, registry};
 use crate::i18n::notice;
 use crate::text;
 
+/// Those of a row, which give away a file in YAML or TOML.
+const KEYS: [&str; 6] = ["command", "write", "content", "tool", "input", "expect"];
+
 pub struct Case {
     pub call: Call,
     /// In the file; 0 without one.
     pub line: usize,
     pub expected: Option<Verdict>,
-    /// A key that holds a verdict and looks like a misspelt `expect`.
-    misspelt_key: Option<String>,
 }
 
 pub enum Call {
@@ -93,7 +94,10 @@ pub fn of(options: &CheckOptions) -> Result<Vec<Case>> {
             *word = text::shell_word(word).into_owned();
         }
     }
-    Ok(vec![plain(&words.join(" "), 0)])
+    match words.join(" ") {
+        command if command.trim().is_empty() => Err(notice!("judge-no-command").into()),
+        command => Ok(vec![plain(&command, 0)]),
+    }
 }
 
 fn plain(command: &str, line: usize) -> Case {
@@ -101,7 +105,6 @@ fn plain(command: &str, line: usize) -> Case {
         call: Call::Command(command.to_owned()),
         line,
         expected: None,
-        misspelt_key: None,
     }
 }
 
@@ -119,44 +122,77 @@ fn read(path: &Path) -> Result<Vec<Case>> {
         _ => {}
     }
     let mut cases = Vec::new();
-    for (text, line) in text::lines(source).zip(1..) {
-        // `{ a; }` is shell; `{"` is not.
-        let after_brace = text.trim_start().strip_prefix('{').unwrap_or_default();
-        if after_brace.trim_start().starts_with('"') {
-            cases.push(row(text, path, line)?);
-        } else if !text.trim().is_empty() {
-            cases.push(plain(text, line));
+    // Files that were joined keep a byte-order mark each.
+    let mut lines = text::lines(source).map(text::without_bom).zip(1..);
+    while let Some((text, line)) = lines.next() {
+        if text.trim().is_empty() || text.trim_start().starts_with('#') {
+            continue;
         }
+        if is_meant_as_a_row(text) {
+            cases.push(row(text, path, line)?);
+            continue;
+        }
+        let mut command = text.to_owned();
+        while goes_on(&command) {
+            let unfinished = || notice!("judge-unfinished", path = path.display(), line = line);
+            command.extend(["\n", lines.next().ok_or_else(unfinished)?.0]);
+        }
+        cases.push(plain(&command, line));
     }
-    if is_a_test(&cases) {
-        refuse_misspelt_keys(&cases, path)?;
+    if cases.is_empty() {
+        return Err(notice!("judge-no-rows", path = path.display()).into());
     }
     Ok(cases)
+}
+
+/// JSON, or an attempt at a row in another format. Read as shell, any of these would pass.
+fn is_meant_as_a_row(line: &str) -> bool {
+    let is_opening = |c: char| c.is_whitespace() || "-[{'\"".contains(c);
+    let inside = line.trim_start_matches(is_opening);
+    let opening = &line[..line.len() - inside.len()];
+    // `{ a; }` is shell; `{"` is not.
+    let is_an_object = opening
+        .split_once('{')
+        .is_some_and(|(_, rest)| rest.contains(['"', '\'']));
+    let starts_with_a_key = KEYS
+        .iter()
+        .filter_map(|key| inside.strip_prefix(key))
+        .any(|rest| {
+            let rest = rest.trim_start_matches(['"', '\'']);
+            rest.starts_with([':', ',']) || rest.starts_with(" =")
+        });
+    let last_field = line
+        .rsplit_once([',', '\t'])
+        .map(|(_, field)| field.trim_matches([' ', '"']));
+    is_an_object || starts_with_a_key || last_field.is_some_and(|it| it.parse::<Verdict>().is_ok())
+}
+
+/// Whether a shell would take the next line for part of this command.
+fn goes_on(command: &str) -> bool {
+    let backslashes = command.len() - command.trim_end_matches('\\').len();
+    backslashes % 2 == 1
+        || [" |", " ||", " &&"]
+            .iter()
+            .any(|end| command.trim_end().ends_with(end))
 }
 
 pub fn is_a_test(cases: &[Case]) -> bool {
     cases.iter().any(|case| case.expected.is_some())
 }
 
-/// Such a row would be expected to pass, and so hide a rule that does not work.
-fn refuse_misspelt_keys(cases: &[Case], path: &Path) -> Result<()> {
-    for case in cases {
-        if let (None, Some(key)) = (case.expected, &case.misspelt_key) {
-            let path = path.display();
-            return Err(
-                notice!("expect-misspelt", path = path, line = case.line, key = key).into(),
-            );
-        }
-    }
-    Ok(())
-}
-
-fn misspelt_key(row: &Value) -> Option<String> {
-    let resembles = |key: &str| text::closest(&key.to_lowercase(), ["expect"]).is_some();
-    row.as_object()?
-        .iter()
-        .find(|(key, value)| resembles(key) && verdict(value).is_some())
-        .map(|(key, _)| key.clone())
+fn key_with_a_verdict(row: &Value) -> Option<&String> {
+    let is_a_note = |key: &str| !KEYS.contains(&key);
+    let holds_one = |value: &Value| {
+        value
+            .as_str()
+            .is_some_and(|text| text.to_lowercase().parse::<Verdict>().is_ok())
+    };
+    let mut fields = row.as_object()?.iter();
+    Some(
+        fields
+            .find(|(key, value)| is_a_note(key) && holds_one(value))?
+            .0,
+    )
 }
 
 fn verdict(value: &Value) -> Option<Verdict> {
@@ -166,7 +202,14 @@ fn verdict(value: &Value) -> Option<Verdict> {
 fn row(text: &str, path: &Path, line: usize) -> Result<Case> {
     let row: Value = serde_json::from_str(text).map_err(|_| bad_row(path, line))?;
     let expected = match &row["expect"] {
-        Value::Null => None,
+        // Such a row would be expected to pass, and so hide a rule that does not work.
+        Value::Null => match key_with_a_verdict(&row) {
+            Some(key) => {
+                let path = path.display();
+                return Err(notice!("expect-misspelt", path = path, line = line, key = key).into());
+            }
+            None => None,
+        },
         value => Some(
             verdict(value)
                 .ok_or_else(|| notice!("bad-expect", path = path.display(), line = line))?,
@@ -176,7 +219,6 @@ fn row(text: &str, path: &Path, line: usize) -> Result<Case> {
         call: call(&row).ok_or_else(|| bad_row(path, line))?,
         line,
         expected,
-        misspelt_key: misspelt_key(&row),
     })
 }
 

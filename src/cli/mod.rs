@@ -23,6 +23,7 @@ mod usage;
 mod wizard;
 
 use std::ffi::OsString;
+use std::io;
 
 use clap::{FromArgMatches, Parser};
 
@@ -80,18 +81,31 @@ pub fn run(env: &Environment, arguments: Vec<OsString>) -> u8 {
             commands::restore::run(&common, id.as_deref(), &mut output)
         }
         Some(CliCommand::Export(options)) => commands::export::run(&common, options, &mut output),
-        Some(CliCommand::Completions { shell }) => return commands::completions::print(*shell),
-        Some(CliCommand::Man) => return commands::manual::page(),
+        Some(CliCommand::Completions { shell }) => {
+            return print_only(env, commands::completions::print(*shell));
+        }
+        Some(CliCommand::Man) => {
+            return print_only(env, commands::manual::write_page(&mut io::stdout()));
+        }
     };
     if let Err(error) = &outcome {
         output.error(error);
     }
-    output.finish();
+    let is_written = output.finish();
     match outcome {
-        Ok(true) => 0,
+        // From `check`, 1 would say that the command is stopped.
+        _ if !is_written && matches!(command, Some(CliCommand::Check(_))) => 2,
+        Ok(true) if is_written => 0,
         Err(error) if error.kind == ErrorKind::Usage => 2,
         _ => 1,
     }
+}
+
+/// The exit code of a command whose whole work was this write to stdout.
+fn print_only(env: &Environment, written: io::Result<()>) -> u8 {
+    let output = Output::new(env, false);
+    output.note_write(written);
+    u8::from(!output.finish())
 }
 
 fn select_language(common: &Common) {
@@ -128,10 +142,14 @@ fn common_options_among(env: &Environment, arguments: &[OsString]) -> Common {
 fn explain(env: &Environment, arguments: &[OsString], mistake: &clap::Error) -> u8 {
     let is_korean = i18n::current() == Lang::Ko;
     if is_korean && mistake.kind() == clap::error::ErrorKind::DisplayHelp {
-        help::show(&Output::new(env, false), &help::page(arguments));
-        return 0;
+        let output = Output::new(env, false);
+        help::show(&output, &help::page(arguments));
+        return u8::from(!output.finish());
     }
-    let json = mistake.use_stderr() && arguments.contains(&"--json".into());
+    if !mistake.use_stderr() {
+        return print_only(env, mistake.print());
+    }
+    let json = arguments.contains(&"--json".into());
     let text = match is_korean.then(|| mistakes::in_korean(mistake)).flatten() {
         Some(korean) => korean,
         None if json => mistake.to_string(),

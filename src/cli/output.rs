@@ -1,11 +1,13 @@
 //! Where words go. With `--json` stdout holds one document, and everything else goes to stderr.
 
-use std::io::Write;
+use std::cell::OnceCell;
+use std::io::{self, Write};
+use std::path::Path;
 
 use console::{Style, Term, measure_text_width, pad_str};
 use serde_json::{Map, Value, json};
 
-use crate::error::{Error, ErrorKind, Result};
+use crate::error::{AtPath, Error, ErrorKind, Result};
 use crate::finding::Finding;
 use crate::i18n::{Notice, t};
 use crate::sensitive::{Detector, rewrite_json};
@@ -23,6 +25,8 @@ pub struct Output {
     columns: Option<usize>,
     findings: Vec<Value>,
     fields: Map<String, Value>,
+    /// Why something could not be written to stdout.
+    failure: OnceCell<io::Error>,
     /// The last line of defence: whatever is printed has been through it.
     pub detector: Detector,
 }
@@ -39,6 +43,7 @@ impl Output {
             columns: env.var("COLUMNS").and_then(|columns| columns.parse().ok()),
             findings: Vec::new(),
             fields: Map::new(),
+            failure: OnceCell::new(),
             detector: Detector::knowing(env.variables()),
         }
     }
@@ -56,12 +61,22 @@ impl Output {
 
     /// Prints a line whose parts are already safe.
     pub fn raw(&self, line: &str) {
-        // A reader that has gone, as after `| head`, is no failure of ours.
-        let _ = if self.json {
-            writeln!(std::io::stderr(), "{line}")
+        if self.json {
+            let _ = writeln!(std::io::stderr(), "{line}");
         } else {
-            writeln!(std::io::stdout(), "{line}")
-        };
+            self.note_write(writeln!(std::io::stdout(), "{line}"));
+        }
+    }
+
+    /// Takes the result of a write to stdout, and says whether it worked. `finish` reports a failure.
+    pub fn note_write(&self, written: io::Result<()>) -> bool {
+        match written.and_then(|()| io::stdout().flush()) {
+            Ok(()) => return true,
+            // A reader that has gone, as after `| head`, is no failure of ours.
+            Err(error) if error.kind() == io::ErrorKind::BrokenPipe => {}
+            Err(error) => drop(self.failure.set(error)),
+        }
+        false
     }
 
     pub fn line(&self, text: &str) {
@@ -228,18 +243,25 @@ impl Output {
         }));
     }
 
-    pub fn finish(self) {
+    /// Prints the JSON document, if one is wanted. Says whether all output has been written.
+    pub fn finish(mut self) -> bool {
         if self.json {
             let mut document =
                 json!({"schema": SCHEMA, "changed": self.changed, "findings": self.findings});
-            self.fields
+            std::mem::take(&mut self.fields)
                 .into_iter()
                 .for_each(|(name, value)| document[name] = value);
             // By their text alone: the keys are ours, and `session` is no credential here.
             rewrite_json(&mut document, "", &mut |_, text| {
                 Some(self.detector.mask(text).into_owned())
             });
-            let _ = writeln!(std::io::stdout(), "{document:#}");
+            self.note_write(writeln!(std::io::stdout(), "{document:#}"));
         }
+        let written = self
+            .failure
+            .take()
+            .map_or(Ok(()), Err)
+            .at(Path::new("stdout"));
+        written.inspect_err(|error| self.error(error)).is_ok()
     }
 }

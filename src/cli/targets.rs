@@ -121,9 +121,22 @@ pub fn present(common: &Common) -> Result<Vec<Target>> {
     Ok(targets)
 }
 
+/// What is present, for a command that reads records. Where there have never been any, an empty
+/// answer would say that all is quiet.
+pub fn with_records(common: &Common) -> Result<Vec<Target>> {
+    let targets = present(common)?;
+    let has_records =
+        |Target { host, .. }: &Target| is_installed(&**host) || !fs::is_missing(&host.store().data);
+    if !targets.iter().any(has_records) {
+        let command = targets[0].host.installation().command_line("install");
+        return Err(notice!("no-records", command = command).into());
+    }
+    Ok(targets)
+}
+
 /// The logs and reports of what is present, each once, with the id of its host.
 pub fn data_by_host(common: &Common) -> Result<Vec<(&'static str, Store)>> {
-    let mut stores: Vec<_> = present(common)?
+    let mut stores: Vec<_> = with_records(common)?
         .iter()
         .map(|Target { host, .. }| (host.spec().id, host.store().clone()))
         .collect();

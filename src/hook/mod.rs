@@ -57,8 +57,15 @@ pub fn run(env: &Environment, program: &Path, words: &[String]) -> u8 {
     // A panic's message could quote the payload.
     panic::set_hook(Box::new(|_| {}));
     let Some(hook) = adapter.spec.hook(name) else {
-        // A failure of a hook that this release does not know must not stop the host.
-        let _ = guarded(host, name, || work(host, name, arguments));
+        let outcome = guarded(host, name, || work(host, name, arguments));
+        // A person has started the worker. A hook that this release lacks must not stop the host.
+        if let (WORKER, Err(error)) = (name.as_str(), outcome) {
+            eprintln!(
+                "{}",
+                host.installation().detector().mask(&error.to_string())
+            );
+            return 1;
+        }
         let _ = std::io::stdout().write_all(b"{}\n");
         return 0;
     };

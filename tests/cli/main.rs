@@ -18,6 +18,7 @@ mod doctor;
 mod dotfiles;
 mod editors;
 mod exceptions;
+mod exit_codes;
 mod faults;
 mod findings;
 mod gate;

@@ -25,7 +25,8 @@ type Activity = BTreeMap<String, Vec<LogEntry>>;
 
 pub fn run(common: &Common, options: &AuditOptions, output: &mut Output) -> AllWell {
     let mut all_well = true;
-    let mut targets = targets::present(common)?;
+    let mut targets = targets::with_records(common)?;
+    let mut has_asked = false;
     if options.project.is_some() {
         targets.retain(|target| !target.host.spec().abilities.has_profiles);
         if targets.is_empty() {
@@ -64,11 +65,15 @@ pub fn run(common: &Common, options: &AuditOptions, output: &mut Output) -> AllW
             // Each costs a run of the model. A host that has none says so only if it is named.
             let is_meant = host.auditor().is_some() || targets::named_host(common)?.is_some();
             if options.model && is_meant && usual.contains(&workspace) {
+                has_asked = true;
                 found.push(ask_model(&auditing, &workspace));
             }
             all_well &= findings::all_well(&found, options.strict);
             show(output, &*host, &workspace, found);
         }
+    }
+    if options.model && !has_asked {
+        return Err(notice!("audit-no-model-asked").into());
     }
     Ok(all_well)
 }

@@ -54,6 +54,9 @@ fn judge_all(common: &Common, options: &CheckOptions, output: &mut Output) -> Al
     }
     let policy = policy(common, &**host, is_a_test, output)?.gate;
     let cwd = options.cwd.as_deref().unwrap_or(Path::new("."));
+    if !cwd.is_dir() {
+        return Err(notice!("judge-no-directory", path = cwd.display()).into());
+    }
     let caller = Caller {
         cwd: std::path::absolute(cwd).at(cwd)?.display().to_string(),
         ..Caller::default()
@@ -90,12 +93,12 @@ fn judge_all(common: &Common, options: &CheckOptions, output: &mut Output) -> Al
         }
         rulings.push((ruling, expected));
     }
-    Ok(conclude(
-        output,
-        &rulings,
-        policy.mode,
-        options.file.is_some(),
-    ))
+    let all_well = conclude(output, &rulings, policy.mode, options.file.is_some());
+    let mut projects = rulings.iter().flat_map(|(ruling, _)| &ruling.projects);
+    if all_well && projects.any(|project| !project.file.mistakes.is_empty()) {
+        return Err(notice!("judge-incomplete").into());
+    }
+    Ok(all_well)
 }
 
 impl Bench<'_> {

@@ -1,13 +1,13 @@
 //! Completion scripts, made from the arguments' own declarations.
 
-use std::io::Write;
+use std::io::{self, Write};
 
 use clap::{Arg, Command, ValueHint};
 use clap_complete::Shell;
 
 use crate::cli::usage;
 
-pub fn print(shell: Shell) -> u8 {
+pub fn print(shell: Shell) -> io::Result<()> {
     let mut cli = usage::offered()
         .mut_args(with_path_hint)
         .mut_subcommands(|command| command.mut_args(with_path_hint));
@@ -19,7 +19,7 @@ pub fn print(shell: Shell) -> u8 {
         Shell::Fish => mended_for_fish(&generated, &cli),
         _ => generated.into_owned(),
     };
-    u8::from(std::io::stdout().write_all(script.as_bytes()).is_err())
+    io::stdout().write_all(script.as_bytes())
 }
 
 /// Without the hint, Bash offers each word of a name with spaces apart.

@@ -12,7 +12,7 @@ use crate::cli::args::{Common, LogOptions};
 use crate::cli::output::{AllWell, Output};
 use crate::cli::summary::Summary;
 use crate::cli::targets;
-use crate::error::Result;
+use crate::error::{Error, Result};
 use crate::i18n::{notice, t};
 use crate::journal::{self, Follower, LogEntry};
 use crate::policy::RuleId;
@@ -36,7 +36,11 @@ pub fn run(common: &Common, options: &LogOptions, output: &mut Output) -> AllWel
         && rules.clone().all(|known| known != rule)
     {
         let known = rules.collect::<Vec<_>>().join(", ");
-        output.warn(&notice!("rule-unknown", rule = rule, known = known));
+        return Err(Error::usage(notice!(
+            "rule-unknown",
+            rule = rule,
+            known = known
+        )));
     }
     let is =
         |wanted: &Option<String>, found: &str| wanted.as_ref().is_none_or(|wanted| wanted == found);
@@ -65,8 +69,9 @@ pub fn run(common: &Common, options: &LogOptions, output: &mut Output) -> AllWel
     if entries.is_empty() && is_usable.is_err() {
         return is_usable.map(|()| true);
     }
-    if options.limit > 0 {
-        entries.drain(..entries.len().saturating_sub(options.limit));
+    let is_cut = options.limit > 0 && entries.len() > options.limit;
+    if is_cut {
+        entries.drain(..entries.len() - options.limit);
     }
     if options.follow {
         is_usable?;
@@ -78,10 +83,15 @@ pub fn run(common: &Common, options: &LogOptions, output: &mut Output) -> AllWel
         [] => output.line(&t!("no-entries")),
         _ => output.table(entries.iter().map(|line| row(line, &logs))),
     }
+    output.field("truncated", is_cut.into());
+    if is_cut {
+        output.aside(&t!("log-cut", limit = options.limit));
+    }
     is_usable.map(|()| true)
 }
 
-/// Oldest first. Each log is read back only as far as the options need.
+/// Oldest first. Each log is read back only as far as the options need, and one entry more, which
+/// tells that there are others.
 fn latest(
     logs: &Logs,
     options: &LogOptions,
@@ -91,7 +101,7 @@ fn latest(
     let limit = if options.limit == 0 {
         usize::MAX
     } else {
-        options.limit
+        options.limit.saturating_add(1)
     };
     let topic = options.event.map(|topic| topic.to_string());
     let value = [&options.session, &options.rule, &options.tool, &topic];
@@ -171,7 +181,7 @@ fn follow(
             } else {
                 output.safe(&text::one_line(&row(&entry, logs).join(" ")))
             };
-            if writeln!(std::io::stdout(), "{line}").is_err() {
+            if !output.note_write(writeln!(std::io::stdout(), "{line}")) {
                 return Ok(());
             }
         }

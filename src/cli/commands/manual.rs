@@ -16,11 +16,7 @@ use crate::store::Store;
 type Item = (String, String);
 
 /// One page, with a part for each command.
-pub fn page() -> u8 {
-    u8::from(write_page(&mut io::stdout()).is_err())
-}
-
-fn write_page(out: &mut impl Write) -> io::Result<()> {
+pub fn write_page(out: &mut impl Write) -> io::Result<()> {
     let cli = usage::offered();
     let page = Man::new(cli.clone());
     page.render_title(out)?;

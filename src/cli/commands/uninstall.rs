@@ -5,16 +5,18 @@ use crate::cli::output::{AllWell, Output};
 use crate::cli::{change, prompt, targets};
 use crate::error::{ErrorKind, Result};
 use crate::host::Target;
-use crate::i18n::t;
+use crate::i18n::{notice, t};
 use crate::install;
 use crate::masks::Vaults;
 
 pub fn run(common: &Common, purge: bool, output: &mut Output) -> AllWell {
     prompt::require_mandate(common)?;
     let mut outcomes = Vec::new();
+    let mut left = None;
     for target in targets::present(common)? {
         // What an administrator has put in place goes only when it is named.
         if target.host.store().is_for_all_users() && common.of_hosts.given().is_empty() {
+            left = Some(target.host.installation().command_line("uninstall"));
             continue;
         }
         match remove(common, output, &target, purge) {
@@ -23,6 +25,9 @@ pub fn run(common: &Common, purge: bool, output: &mut Output) -> AllWell {
         }
     }
     if !change::settle(output, outcomes)?.contains(&true) {
+        if let Some(command) = left {
+            return Err(notice!("managed-left", command = command).into());
+        }
         output.line(&t!("nothing-to-remove"));
     }
     Ok(true)
