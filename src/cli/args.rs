@@ -163,8 +163,9 @@ pub enum CliCommand {
     },
     /// List the backups, or put one back
     ///
-    /// The latest 20 are kept. It shows what would change first. Files that an install created
-    /// stay; to undo an install, use `uninstall`.
+    /// The latest 20 are kept. The backups that one run made on several hosts have one id, and come
+    /// back together. It shows what would change first. Files that an install created stay;
+    /// to undo an install, use `uninstall`.
     Restore {
         /// A backup's id, the start of one, or "last"
         id: Option<String>,

@@ -2,6 +2,7 @@
 
 use std::io::Write;
 use std::path::{Path, PathBuf};
+use std::sync::LazyLock;
 
 use jiff::Timestamp;
 use serde::{Deserialize, Serialize};
@@ -39,11 +40,13 @@ fn saved(plan: &Plan) -> impl Iterator<Item = (&Step, &Vec<u8>)> {
         .filter_map(|step| Some((step, step.before.as_ref()?)))
 }
 
-/// Where the backup of a plan goes, if it replaces anything.
+/// Where the backup of a plan goes, if it replaces anything. Those that one run makes on several
+/// hosts have one id, and are restored together.
 pub fn location(store: &Store, plan: &Plan) -> Option<PathBuf> {
-    saved(plan)
-        .next()
-        .map(|_| store.backups().join(clock::stamp(clock::now())))
+    static RUN: LazyLock<String> = LazyLock::new(|| clock::stamp(clock::now()));
+    saved(plan).next()?;
+    let of_this_run = Some(store.backups().join(&*RUN)).filter(|path| !path.exists());
+    Some(of_this_run.unwrap_or_else(|| store.backups().join(clock::stamp(clock::now()))))
 }
 
 /// The manifest comes last: a directory without one is no backup.

@@ -225,3 +225,25 @@ fn uninstalling_from_one_host_leaves_the_others_alone() {
         home.iris(&host.install()).exits(0);
     }
 }
+
+#[test]
+fn restore_takes_back_one_whole_run_on_every_host() {
+    let hosts = hosts();
+    let home = Home::empty();
+    for host in &hosts {
+        host.set_up(&home);
+        home.iris(&host.install()).exits(0);
+    }
+    let policies = || {
+        Vec::from_iter(
+            hosts
+                .iter()
+                .map(|host| home.read(&format!("{}/iris/iris.toml", host.root))),
+        )
+    };
+    let before = policies();
+    home.iris("install --host all --cooldown 5m --yes").exits(0);
+    assert!(policies().iter().all(|policy| policy.contains("5m")));
+    home.iris("restore last --yes").exits(0);
+    assert_eq!(policies(), before);
+}

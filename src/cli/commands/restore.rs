@@ -6,6 +6,7 @@ use crate::cli::args::Common;
 use crate::cli::output::{AllWell, Output};
 use crate::cli::pick::pick;
 use crate::cli::{change, prompt, targets};
+use crate::error::ErrorKind;
 use crate::i18n::t;
 use crate::install::backup;
 
@@ -22,10 +23,22 @@ pub fn run(common: &Common, id: Option<&str>, output: &mut Output) -> AllWell {
     backups.sort_by_key(|(_, backup)| backup.time);
     if let Some(id) = id {
         prompt::require_mandate(common)?;
-        let (host, backup) = pick(backups, id, |(_, backup)| &backup.id, "iris-setup restore")?;
-        let changed = change::make(common, output, host, &|| {
-            backup::restore(host.store(), &backup)
-        })?;
+        let ids = Vec::from_iter(backups.iter().map(|(_, backup)| backup.id.clone()));
+        let id = pick(ids, id, String::as_str, "iris-setup restore")?;
+        backups.retain(|(_, backup)| backup.id == id);
+        let mut outcomes = Vec::new();
+        for (host, backup) in &backups {
+            if backups.len() > 1 {
+                output.heading(host.spec().title);
+            }
+            match change::make(common, output, *host, &|| {
+                backup::restore(host.store(), backup)
+            }) {
+                Err(error) if error.kind == ErrorKind::Cancelled => return Err(error),
+                outcome => outcomes.push(outcome),
+            }
+        }
+        let changed = change::settle(output, outcomes)?.contains(&true);
         output.line(&t!(if changed {
             "restored"
         } else {
