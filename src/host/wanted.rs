@@ -83,6 +83,8 @@ pub struct SharedFile {
     /// The lock that the host takes to write it.
     pub lock: Option<PathBuf>,
     pub shown: Shown,
+    /// It is then made private, whatever its mode was.
+    pub gets_credentials: bool,
 }
 
 /// What we put into a shared file.
@@ -133,6 +135,7 @@ impl SharedFile {
             give_back: None,
             lock: None,
             shown: Shown::All,
+            gets_credentials: false,
         }
     }
 

@@ -94,7 +94,7 @@ impl Step {
         }
     }
 
-    /// The step that makes a person's file hold `after`, or removes it, keeping its mode and owner.
+    /// The step that makes a person's file hold `after`, or removes it, keeping its owner and as a rule its mode.
     pub fn for_config(
         store: &Store,
         file: &SharedFile,
@@ -112,6 +112,7 @@ impl Step {
         }
         let attributes = match Attributes::of(path) {
             Some(old) => Attributes {
+                mode: old.mode & if file.gets_credentials { 0o700 } else { 0o7777 },
                 modified: None,
                 ..old
             },

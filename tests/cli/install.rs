@@ -423,3 +423,46 @@ fn the_last_line_says_when_the_active_profile_has_no_hooks() {
     home.write(".hermes/active_profile", "sophie");
     assert!(!last_line("doctor").contains("active profile"));
 }
+
+#[test]
+fn the_auditor_gets_the_keys_of_the_provider_in_use_alone_and_in_private() {
+    let providers = "providers:\n  Near: {api: 'https://near.example', key_env: NEAR_KEY}\n  \
+        far: {api: 'https://far.example', key_env: FAR_KEY, api_key: far-inline}\n\
+        custom_providers:\n- {name: My Box, base_url: 'https://box.example/v1/', key_env: BOX_KEY}\n";
+    let names = [
+        "ANTHROPIC_API_KEY",
+        "OPENAI_API_KEY",
+        "NEAR_KEY",
+        "FAR_KEY",
+        "BOX_KEY",
+    ];
+    for (model, copied) in [
+        ("{default: m}", "OPENAI_API_KEY"),
+        ("{default: m, provider: anthropic}", "ANTHROPIC_API_KEY"),
+        ("{default: m, provider: near}", "NEAR_KEY"),
+        ("{default: m, provider: 'custom:my-box'}", "BOX_KEY"),
+        (
+            "{default: m, provider: custom, base_url: 'https://box.example/v1'}",
+            "BOX_KEY",
+        ),
+    ] {
+        let home = Home::with_hermes();
+        home.write(CONFIG, &format!("model: {model}\n{providers}"));
+        let keys: String = names.map(|name| format!("{name}=value\n")).concat();
+        home.write(".hermes/profiles/sophie/.env", &keys);
+        let dotenv = ".hermes/profiles/iris/.env";
+        for (path, text) in [(dotenv, "A=1\n"), (AUDITOR_CONFIG, "# mine\n")] {
+            home.write(path, text);
+            home.chmod(path, 0o644);
+        }
+        home.iris(&format!("{INSTALL} --auditor-model-from sophie"))
+            .exits(0);
+        assert_eq!(
+            home.read(dotenv),
+            format!("A=1\n{copied}=value\n"),
+            "{model}"
+        );
+        assert!(!home.read(AUDITOR_CONFIG).contains("far"), "{model}");
+        assert_eq!([home.mode(dotenv), home.mode(AUDITOR_CONFIG)], [0o600; 2]);
+    }
+}

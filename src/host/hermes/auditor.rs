@@ -15,8 +15,8 @@ use crate::sys::fs;
 use crate::text;
 
 pub const SKILL: &str = "iris-security-audit";
-/// The keys of a config that choose a model and say how to reach it.
-const MODEL_KEYS: [&str; 3] = ["model", "providers", "custom_providers"];
+/// The keys of a config that say how to reach a model.
+const PROVIDER_KEYS: [&str; 2] = ["providers", "custom_providers"];
 
 /// Values to set in a config, each at a path.
 pub type ConfigValues = Vec<(Vec<&'static str>, Value)>;
@@ -144,63 +144,112 @@ pub fn add(
         .additions
         .push(gitignore_file(auditor).adding(Box::new(ignore)));
     let make_local = setup.local_auditor;
-    wanted
-        .additions
-        .push(dotenv_file(auditor).adding(Box::new(move |text| {
-            let text = if make_local {
-                dotenv::replace(text, "TERMINAL_ENV", "local")
-            } else {
-                text.to_owned()
-            };
-            Ok(variables
-                .iter()
-                .fold(text, |text, name| dotenv::copy(&text, name, &donor_dotenv)))
-        })));
+    let file = SharedFile {
+        gets_credentials: !variables.is_empty(),
+        ..dotenv_file(auditor)
+    };
+    wanted.additions.push(file.adding(Box::new(move |text| {
+        let text = if make_local {
+            dotenv::replace(text, "TERMINAL_ENV", "local")
+        } else {
+            text.to_owned()
+        };
+        Ok(variables
+            .iter()
+            .fold(text, |text, name| dotenv::copy(&text, name, &donor_dotenv)))
+    })));
     Ok(values)
 }
 
-/// The donor's model, and those of its providers that the auditor's `own` config lacks.
+/// The donor's model and, unless the auditor's `own` config has providers, the one that it uses.
 fn model_settings(donor: &Profile, own: &Document) -> Result<ConfigValues> {
     let config = donor.config()?;
-    if !names_model(config.get(&["model"])) {
+    let model = config.get(&["model"]);
+    if !names_model(model) {
         return Err(notice!("no-model-to-copy", profile = donor.name).into());
     }
-    let is_copied = |key: &&str| {
-        !config.get(&[key]).is_null() && (*key == "model" || own.get(&[key]).is_null())
-    };
-    Ok(MODEL_KEYS
+    let mut values = vec![(vec!["model"], model.clone())];
+    for key in PROVIDER_KEYS
         .into_iter()
-        .filter(is_copied)
-        .map(|key| (vec![key], config.get(&[key]).clone()))
-        .collect())
+        .filter(|key| own.get(&[key]).is_null())
+    {
+        let mut providers = config.get(&[key]).clone();
+        let count = match &mut providers {
+            Value::Object(by_name) => {
+                by_name.retain(|name, provider| is_in_use(name, provider, model));
+                by_name.len()
+            }
+            Value::Array(list) => {
+                list.retain(|provider| is_in_use("", provider, model));
+                list.len()
+            }
+            _ => 0,
+        };
+        if count > 0 {
+            values.push((vec![key], providers));
+        }
+    }
+    Ok(values)
+}
+
+/// A model names its provider, as `NAME` or `custom:NAME`, or has the same address.
+fn is_in_use(key: &str, provider: &Value, model: &Value) -> bool {
+    let normal = |name: &str| name.trim().to_lowercase().replace(' ', "-");
+    let address = |value: &Value| Some(value.as_str()?.trim_end_matches('/').to_owned());
+    let wanted = normal(model["provider"].as_str().unwrap_or("auto"));
+    let wanted = wanted.trim_start_matches("custom:");
+    let names = ["name", "provider_key"].map(|field| provider[field].as_str());
+    let mut addresses = ["base_url", "url", "api"]
+        .into_iter()
+        .filter_map(|field| address(&provider[field]));
+    names
+        .into_iter()
+        .flatten()
+        .chain([key])
+        .any(|name| normal(name) == wanted)
+        || addresses.any(|own| Some(own) == address(&model["base_url"]))
 }
 
 /// The variables in `.env` that these model settings name, or that belong to their provider.
-fn credential_variables(model: &ConfigValues, dotenv: &str) -> Vec<String> {
-    let written: String = model.iter().map(|(_, value)| value.to_string()).collect();
-    let provider = model
-        .first()
-        .and_then(|(_, model)| model["provider"].as_str())
+fn credential_variables(settings: &ConfigValues, dotenv: &str) -> Vec<String> {
+    let written: String = settings
+        .iter()
+        .map(|(_, value)| value.to_string())
+        .collect();
+    let model = &settings[0].1;
+    let provider = model["provider"]
+        .as_str()
         .unwrap_or("auto")
         .to_ascii_uppercase();
+    let is_of = |name: &str, owners: &[&str]| match name.split_once('_') {
+        Some((owner, "API_KEY" | "TOKEN" | "BASE_URL")) => owners.contains(&owner),
+        _ => false,
+    };
+    let has_key = |owner: &&&str| {
+        let mut entries = dotenv::entries(dotenv);
+        entries
+            .any(|(name, value)| is_of(name, &[owner]) && is_secret_name(name) && !value.is_empty())
+    };
+    let has_own_key = settings.len() > 1 || !model["api_key"].is_null();
     let owners: &[&str] = match provider.split(['-', ':']).next().unwrap_or_default() {
-        "AUTO" => &["OPENROUTER", "OPENAI", "ANTHROPIC"],
+        // Hermes takes the first of these that has a key.
+        "AUTO" => ["OPENROUTER", "OPENAI", "ANTHROPIC"]
+            .iter()
+            .find(has_key)
+            .map_or(&[], std::slice::from_ref),
+        "CUSTOM" if has_own_key => &[],
         "CUSTOM" => &["OPENAI"],
         "GEMINI" => &["GEMINI", "GOOGLE"],
         "ZAI" => &["ZAI", "GLM"],
         "HUGGINGFACE" => &["HF"],
         other => &[other],
     };
-    let of_provider = |name: &str| match name.split_once('_') {
-        Some((owner, "API_KEY" | "TOKEN" | "BASE_URL")) => owners.contains(&owner),
-        _ => false,
-    };
     let mentioned = |name: &str| {
         written.contains(&format!("${{{name}}}")) || written.contains(&format!("\"{name}\""))
     };
     let names = dotenv::entries(dotenv).map(|(name, _)| name);
     names
-        .filter(|name| of_provider(name) || mentioned(name))
+        .filter(|name| is_of(name, owners) || mentioned(name))
         .map(str::to_owned)
         .collect()
 }

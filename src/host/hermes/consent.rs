@@ -158,6 +158,7 @@ pub fn shared_file(profile: &Profile) -> SharedFile {
         }),
         give_back: Some(merging(&path, Format::Json, give_back)),
         lock: Some(path.with_extension("json.lock")),
+        gets_credentials: false,
         shown: Shown::LinesWith("\"command\""),
         path,
     }

@@ -194,6 +194,7 @@ fn add_profile(
     let mut file = config_file(hermes, profile);
     if config.values.iter().any(|(path, _)| path[0] != "terminal") {
         file.shown = Shown::ValuesOf(HARMLESS_SETTINGS);
+        file.gets_credentials = true;
     }
     wanted.additions.push(Addition {
         file,
