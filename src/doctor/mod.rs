@@ -40,6 +40,7 @@ const CHECKS: &[&Check] = &[
     &projects::PROJECT_RULES,
     &reference::POLICY_DRIFT,
     &faults::LOG,
+    &faults::STATE,
     &faults::FAULT,
     &faults::SECRETS,
     &probes::PROBE,

@@ -76,3 +76,13 @@ def test_a_launcher_that_another_user_owns_is_a_failure(theirs):
     theirs.run(*theirs.install)
     os.chown(theirs.root / "scripts/iris-guard-pretool.sh", USER + 1, USER + 1)
     assert theirs.failures("--hermes-home", theirs.root) == {"permissions"}
+
+
+@pytest.mark.parametrize("directory", ["state", "state/memory", "reports"])
+def test_state_that_the_user_cannot_write_fails_the_doctor(theirs, directory):
+    theirs.run(*theirs.install)
+    assert theirs.failures("--hermes-home", theirs.root) == set()
+    path = theirs.root / "iris" / directory
+    path.mkdir(exist_ok=True)
+    path.chmod(0o555)
+    assert theirs.failures("--hermes-home", theirs.root) == {"state"}
