@@ -51,6 +51,7 @@ limit-work = expanding the command is more work than the gate's limit allows.
 limit-payload-size = the hook's payload is larger than the limit of { $limit } MiB.
 limit-payload = the hook's payload could not be read ({ $cause }).
 limit-panic = the gate itself failed; `iris-setup doctor` may say why.
+limit-time = the gate did not reach a verdict within { $limit } seconds, as when a disk or a mount does not answer.
 limit-script-size = the script { $path } is larger than the limit of { $limit } MiB.
 limit-script-unreadable = the script { $path } is not a readable regular file, so it cannot be judged.
 memory-damaged = { $path } was damaged, and the gate has forgotten some of what earlier calls did.

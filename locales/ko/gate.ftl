@@ -50,6 +50,7 @@ limit-work = 명령을 확장하는 데 드는 작업량이 게이트의 한도�
 limit-payload-size = 훅 입력이 크기 한도({ $limit } MiB)를 넘습니다.
 limit-payload = 훅 입력을 읽을 수 없습니다({ $cause }).
 limit-panic = 게이트 자체에 오류가 났습니다. `iris-setup doctor`로 원인을 확인하세요.
+limit-time = 게이트가 { $limit }초 안에 판정하지 못했습니다. 디스크나 마운트가 응답하지 않을 때 생길 수 있습니다.
 limit-script-size = 스크립트({ $path })가 크기 한도({ $limit } MiB)를 넘습니다.
 limit-script-unreadable = 스크립트({ $path })가 읽을 수 있는 일반 파일이 아니어서 판정할 수 없습니다.
 memory-damaged = { $path } 파일이 손상되어 게이트의 이전 호출 기록 일부가 사라졌습니다.

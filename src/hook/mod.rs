@@ -19,6 +19,9 @@ mod sightings;
 use std::io::Write;
 use std::panic::{self, AssertUnwindSafe};
 use std::path::{Component, Path, PathBuf};
+use std::sync::Mutex;
+use std::thread;
+use std::time::Duration;
 
 use crate::audit::queue::Work;
 use crate::audit::{Auditing, BACKGROUND};
@@ -37,6 +40,7 @@ pub use masking::dead_mask;
 const WORKER: &str = "worker";
 /// Less than the timeout that the gate is registered with: hosts run the tool when that passes.
 const GATE_SECONDS: u32 = 10;
+static ANSWERING: Mutex<()> = Mutex::new(());
 
 /// Runs `PROGRAM hook HOST NAME [ARGUMENTS]`, given the words after `hook`. Returns the exit code.
 pub fn run(env: &Environment, program: &Path, words: &[String]) -> u8 {
@@ -48,11 +52,8 @@ pub fn run(env: &Environment, program: &Path, words: &[String]) -> u8 {
         eprintln!("{}", t!("hook-usage"));
         return 2;
     };
-    let host = &*(adapter.for_hook)(
-        env,
-        root,
-        arguments.iter().any(|argument| argument == SHARED_FLAG),
-    );
+    let is_shared = arguments.iter().any(|argument| argument == SHARED_FLAG);
+    let host = &*(adapter.for_hook)(env, root.clone(), is_shared);
     process::survive_file_size_limit();
     // A panic's message could quote the payload.
     panic::set_hook(Box::new(|_| {}));
@@ -70,14 +71,42 @@ pub fn run(env: &Environment, program: &Path, words: &[String]) -> u8 {
         return 0;
     };
     if hook.is_gate() {
-        process::die_after(GATE_SECONDS);
+        let env = env.clone();
+        refuse_when_late(hook, move || (adapter.for_hook)(&env, root, is_shared));
     }
     let reply = match guarded(host, name, || respond(host, hook)) {
         Ok(reply) => reply,
         Err(error) if hook.is_gate() => gate::refuse(host, &error),
         Err(_) => Reply::Nothing,
     };
-    let response = host.encode(hook, &reply);
+    // Held to the end, so that the call gets one answer.
+    std::mem::forget(ANSWERING.lock());
+    send(host, hook, &reply)
+}
+
+/// Blocks the call, with a reason and a line in the log, if the gate has not answered in time.
+fn refuse_when_late(
+    hook: &'static HookSpec,
+    host: impl FnOnce() -> Box<dyn Host> + Send + 'static,
+) {
+    // The refusal may hang on whatever the gate hangs on.
+    process::die_after(GATE_SECONDS + 2);
+    let refuse = move || {
+        thread::sleep(Duration::from_secs(GATE_SECONDS.into()));
+        let _answering = ANSWERING.lock();
+        let host = host();
+        let error = notice!("limit-time", limit = GATE_SECONDS).into();
+        host.installation()
+            .record_fault(hook.name, LogEntry::default(), &error);
+        std::process::exit(send(&*host, hook, &gate::refuse(&*host, &error)).into());
+    };
+    // With no thread to be had, the signal still blocks the call.
+    let _ = thread::Builder::new().spawn(refuse);
+}
+
+/// Returns the exit code.
+fn send(host: &dyn Host, hook: &HookSpec, reply: &Reply) -> u8 {
+    let response = host.encode(hook, reply);
     // With the pipes closed there is nobody left to tell, and the exit code still speaks.
     let _ = std::io::stdout().write_all(response.stdout.as_bytes());
     let _ = std::io::stderr().write_all(response.stderr.as_bytes());

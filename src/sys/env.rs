@@ -3,7 +3,7 @@
 use std::ffi::{OsStr, OsString};
 use std::path::{Path, PathBuf};
 use std::process::Command;
-use std::rc::Rc;
+use std::sync::Arc;
 
 use super::fs;
 use crate::error::Result;
@@ -36,7 +36,7 @@ const HARMLESS: &[&str] = &[
 
 #[derive(Clone, Default)]
 pub struct Environment {
-    variables: Rc<[(OsString, OsString)]>,
+    variables: Arc<[(OsString, OsString)]>,
     home: Option<PathBuf>,
     directory: Option<PathBuf>,
 }
@@ -54,7 +54,7 @@ impl Environment {
     #[cfg(test)]
     pub fn in_home(home: &Path) -> Environment {
         Environment {
-            variables: Rc::default(),
+            variables: Arc::default(),
             home: Some(home.to_owned()),
             directory: Some(home.to_owned()),
         }

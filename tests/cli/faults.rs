@@ -213,3 +213,20 @@ fn an_audit_that_could_not_look_is_not_clean() {
         .says("unchecked")
         .says("dubious ownership");
 }
+
+#[test]
+fn a_gate_that_runs_out_of_time_says_so_and_logs_it() {
+    let home = Home::installed();
+    let (payload, _never_closed) = std::io::pipe().unwrap();
+    let output = home.hook_command(GATE).stdin(payload).output().unwrap();
+    assert_eq!(output.status.code(), Some(2));
+    assert!(
+        String::from_utf8(output.stdout)
+            .unwrap()
+            .contains("within 10 seconds")
+    );
+    assert_eq!(home.outcomes("gate").last().unwrap(), "block");
+    home.iris("doctor --strict")
+        .exits(1)
+        .says("within 10 seconds");
+}
