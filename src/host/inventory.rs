@@ -120,10 +120,7 @@ impl Inventory {
             self.flag(READABLE, path, "", notice);
         }
         let real = fs::real_path(path);
-        let Some(repository) = real
-            .ancestors()
-            .find(|directory| directory.join(".git").exists())
-        else {
+        let Some(repository) = real.ancestors().find(|directory| is_repository(directory)) else {
             return;
         };
         let Some(git) = env.which("git") else { return };
@@ -245,6 +242,15 @@ impl Inventory {
             }
         }
     }
+}
+
+/// A sandbox can leave an empty `.git` behind. A worktree's is a file.
+fn is_repository(directory: &Path) -> bool {
+    let git = directory.join(".git");
+    git.join("HEAD").exists()
+        || git
+            .metadata()
+            .is_ok_and(|found| found.is_file() && found.len() > 0)
 }
 
 fn walk(directory: &Path, depth: usize) -> walkdir::IntoIter {

@@ -256,3 +256,12 @@ fn the_summary_is_of_a_week_by_profile_in_local_time_and_json_stays_in_utc() {
     assert_eq!(summary["summary"][0]["count"], 3);
     assert_eq!(summary["profiles"][0]["rules"][0]["latest"], stored);
 }
+
+#[test]
+fn an_empty_git_directory_above_the_home_is_no_repository() {
+    let home = Home::installed();
+    home.write(".hermes/profiles/sophie/.env", "A=1\n");
+    home.chmod(".hermes/profiles/sophie/.env", 0o600);
+    std::fs::create_dir(home.path.with_file_name(".git")).unwrap();
+    home.iris("audit --strict").exits(0);
+}
