@@ -23,6 +23,12 @@ const ALL_RULES: &str = "gate.rules = {git = true, database = true, cloud = true
 pub struct Case {
     pub command: String,
     expect: String,
+    /// For a block, the rule.
+    #[serde(default)]
+    kind: String,
+    /// The gate gets it wrong today.
+    #[serde(default)]
+    known_miss: bool,
     /// It is judged with the optional rules on.
     #[serde(skip)]
     is_from_field: bool,
@@ -154,13 +160,17 @@ impl Bench {
 }
 
 #[test]
-fn every_labelled_case_is_judged_as_labelled() {
+fn every_labelled_case_is_judged_by_its_rule_and_every_known_miss_is_still_one() {
     let benches = [Bench::new(""), Bench::new(ALL_RULES)];
-    let wrong = cases().into_iter().filter(|case| {
-        let bench = &benches[usize::from(case.is_from_field)];
-        bench.rule(&case.command).is_some() != (case.expect == "block")
-    });
-    assert_eq!(wrong.map(|case| case.command).collect::<Vec<_>>(), [""; 0]);
+    let mut wrong = Vec::new();
+    for case in cases() {
+        let found = benches[usize::from(case.is_from_field)].rule(&case.command);
+        let labelled = (case.expect == "block").then_some(case.kind.as_str());
+        if (found.map(RuleId::name) == labelled) == case.known_miss {
+            wrong.push((case.command, found));
+        }
+    }
+    assert_eq!(wrong, []);
 }
 
 #[test]
