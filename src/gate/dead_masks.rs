@@ -19,8 +19,8 @@ use crate::i18n::t;
 use crate::sensitive::DataKind;
 use crate::{masks, policy, text};
 
-/// Each copy onto an existing file has its source read.
-const MOST_COPIES_READ: usize = 64;
+/// For one call, as the sources of its copies or as what its arguments name.
+const MOST_FILES_READ: usize = 64;
 
 /// How likely it is that a mask stands for a value, the least first.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
@@ -29,15 +29,17 @@ enum Certainty {
     Lookalike,
     /// The same, from one whose host does.
     Likely,
+    /// Ours with no id, as the log and the reports have them.
+    Logged,
     Certain,
     /// Of personal data, whose place may be any sentence.
     Personal,
 }
 
 impl Certainty {
-    const ALL: [Certainty; 4] = {
+    const ALL: [Certainty; 5] = {
         use Certainty::*;
-        [Lookalike, Likely, Certain, Personal]
+        [Lookalike, Likely, Logged, Certain, Personal]
     };
 
     /// A plain word in the mask's place, which no shell takes for a pattern.
@@ -56,6 +58,7 @@ fn find(text: &str, surroundings: &Surroundings) -> Vec<(Range<usize>, Certainty
     let mut found = Vec::from_iter(masks::find(text).map(|mask| {
         match DataKind::from_name(mask.kind).is_some_and(DataKind::is_personal) {
             true => (mask.span, Certainty::Personal),
+            false if mask.id.is_empty() => (mask.span, Certainty::Logged),
             false => (mask.span, Certainty::Certain),
         }
     }));
@@ -123,21 +126,31 @@ impl<'a> Dummies<'a> {
     }
 }
 
-/// For the argument of a tool whose use of it the gate cannot see.
-pub fn dead_mask_in(text: &str, surroundings: &Surroundings) -> Option<Violation> {
+/// For the arguments of a tool whose use of them the gate cannot see. A report may be sent through
+/// one, so a mask from the log passes unless it is a value, or an argument names a file with secrets.
+pub fn dead_mask_in(arguments: &[&str], surroundings: &Surroundings) -> Option<Violation> {
     let mut dummies = Dummies::new(surroundings);
-    let after = dummies.in_text(text);
+    let texts = Vec::from_iter(arguments.iter().map(|text| dummies.in_text(text)));
     let (certainty, mask) = dummies.strongest?;
-    let rewrite = Rewrite {
-        before: "",
-        after: &after,
-        is_exact: true,
-        is_store: false,
-        detector: &surroundings.detector,
+    let detector = &surroundings.detector;
+    let has_a_value = |after: &String| {
+        let rewrite = Rewrite {
+            before: "",
+            after,
+            is_exact: true,
+            is_store: false,
+            detector,
+        };
+        !rewrite.read_as_values(&rewrite.new_masks()).is_empty()
     };
-    let is_a_value = || !rewrite.read_as_values(&rewrite.new_masks()).is_empty();
-    (certainty >= Certainty::Certain || (certainty == Certainty::Likely && is_a_value()))
-        .then(|| Violation::dead_mask(&mask))
+    let names_secrets = |argument: &&str| {
+        let path = Place::exact(&surroundings.cwd).join(argument).path;
+        matches!(surroundings.links.contents(&path), Contents::Text(text) if !detector.find(&text).is_empty())
+    };
+    let is_refused = certainty >= Certainty::Certain
+        || (certainty > Certainty::Lookalike && texts.iter().any(has_a_value))
+        || arguments.iter().take(MOST_FILES_READ).any(names_secrets);
+    is_refused.then(|| Violation::dead_mask(&mask))
 }
 
 /// `analysis` is that of the acts as they are.
@@ -253,7 +266,7 @@ fn in_copies(copies: &[(Place, Place)], context: &RuleContext) -> Option<Violati
         pairs.dedup();
         pairs.into_iter().map(move |(from, to)| (from, to, target))
     });
-    let mut replacing = paths.filter(|(_, to, _)| exists(to)).take(MOST_COPIES_READ);
+    let mut replacing = paths.filter(|(_, to, _)| exists(to)).take(MOST_FILES_READ);
     replacing.find_map(|(from, _, target)| {
         let Contents::Text(text) = surroundings.links.contents(&from) else {
             return None;
@@ -300,7 +313,7 @@ fn harm_in(
     let least = if rewrite.is_store {
         Certainty::Likely
     } else {
-        Certainty::Certain
+        Certainty::Logged
     };
     let mut values = rewrite.read_as_values(&masks).into_iter();
     let is_used = values.any(|mask| Certainty::of_dummy(mask.dummy) >= least);

@@ -144,7 +144,8 @@ pub fn dead_mask(
         return None;
     }
     let tool = &surroundings.tool;
-    let kept = if keeps_masks(spec, tool) {
+    let keeps_all = keeps_masks(spec, tool);
+    let kept = if keeps_all {
         masks::strings_in(input)
     } else {
         let fields = fields_keeping_masks(spec, tool);
@@ -152,14 +153,14 @@ pub fn dead_mask(
             .flat_map(|field| masks::strings_in(&input[field]))
             .collect()
     };
-    masks::strings_in(input).into_iter().find_map(|text| {
-        if !kept.iter().any(|kept| std::ptr::eq(*kept, text)) {
-            return gate::dead_mask_in(text, surroundings);
-        }
-        // Only a model reads this, so nothing is lost. But its task would fail later.
+    let mut arguments = masks::strings_in(input);
+    arguments.retain(|text| !keeps_all && !kept.contains(text));
+    // Only a model reads these, so nothing is lost. But its task would fail later.
+    let in_kept = kept.iter().find_map(|text| {
         let dead = masks::find(text).find(|mask| !mask.id.is_empty() && !has_value(mask.id))?;
         Some(Violation::dead_mask(&text[dead.span]))
-    })
+    });
+    in_kept.or_else(|| gate::dead_mask_in(&arguments, surroundings))
 }
 
 fn keeps_masks(spec: &HostSpec, tool: &str) -> bool {

@@ -225,6 +225,11 @@ fn a_mask_is_refused_where_the_gate_cannot_see_what_becomes_of_it() {
             .exits(2)
             .says("masked-write");
     }
+    home.write("work/keys", TOKEN);
+    for (path, mask, exit) in [("new", PLAIN, 0), ("keys", PLAIN, 2), ("new", DEAD, 2)] {
+        let input = json!({"path": path, "content": format!("it is shown as {mask} here")});
+        gate(&home, "mcp__files__write", input).exits(exit);
+    }
     assert!(!write(&home, "new.conf", &format!("requirepass {DEAD}\n")));
     assert!(!write(
         &home,

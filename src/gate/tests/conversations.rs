@@ -273,7 +273,7 @@ const LAUNCHES: &[&str] = &[
 fn moving_a_blocked_command_into_a_script_never_lets_it_pass() {
     let blocked: Vec<_> = cases()
         .into_iter()
-        .filter(|case| case.expect == "block")
+        .filter(|case| case.is_blocked())
         .map(|case| case.command)
         .collect();
     let launches = prop::collection::vec(prop::sample::select(LAUNCHES), 1..3);

@@ -34,6 +34,12 @@ pub struct Case {
     is_from_field: bool,
 }
 
+impl Case {
+    fn is_blocked(&self) -> bool {
+        self.expect == "block" && !self.known_miss
+    }
+}
+
 pub fn cases() -> Vec<Case> {
     let mut cases = Vec::new();
     for file in std::fs::read_dir(concat!(env!("CARGO_MANIFEST_DIR"), "/tests/cases")).unwrap() {

@@ -24,7 +24,7 @@ fn wrap(command: &str, way: usize) -> String {
     );
     match way {
         0 => format!("sh -c {quoted}"),
-        1 => format!("sudo -u root env A=1 timeout 5 bash -lc {double_quoted}"),
+        1 => format!("sudo -u root env WRAPPED=1 timeout 5 bash -lc {double_quoted}"),
         2 => format!("eval {double_quoted}"),
         3 => format!("(\n{command}\n) 2>&1 | tail"),
         4 => format!("if true; then\n{command}\nfi"),
@@ -48,7 +48,7 @@ fn wrapping_or_requoting_never_lets_a_blocked_command_pass() {
     let bench = Bench::new(ALL_RULES);
     let blocked: Vec<_> = cases()
         .into_iter()
-        .filter(|case| case.expect == "block")
+        .filter(|case| case.is_blocked())
         .map(|case| case.command)
         .collect();
     let ways = prop::collection::vec(0..11_usize, 1..4);
