@@ -52,7 +52,8 @@ fn as_code(line: &str) -> String {
             if index % 2 == 1 {
                 writer.push(word, true);
             } else {
-                let start = word.len() - word.trim_start_matches(['(', '"']).len();
+                let opening: &[_] = if writer.is_in_code { &[] } else { &['(', '"'] };
+                let start = word.len() - word.trim_start_matches(opening).len();
                 let core = word[start..].trim_end_matches(['.', ',', ':', ';', ')', '"']);
                 writer.push(&word[..start], false);
                 writer.push(core, is_acted_on(core));

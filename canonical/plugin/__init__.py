@@ -46,11 +46,9 @@ def register(ctx: Any) -> None:
     ctx.register_hook("transform_llm_output", notices.on_answer)
     ctx.register_hook("pre_gateway_dispatch", person.on_message)
     ctx.register_command("iris", person.on_command, "Allow a blocked call, or see status and reports", "allow ID")
-    if hasattr(ctx, "register_middleware"):
-        conversations.Sessions.are_named = True
-        ctx.register_hook("subagent_start", conversations.on_subagent)
-        ctx.register_middleware("tool_execution", tools.on_execution)
-        ctx.register_middleware("llm_request", requests.on_request)
-        ctx.register_middleware("llm_execution", requests.on_sending)
+    ctx.register_hook("subagent_start", conversations.on_subagent)
+    ctx.register_middleware("tool_execution", tools.on_execution)
+    ctx.register_middleware("llm_request", requests.on_request)
+    ctx.register_middleware("llm_execution", requests.on_sending)
     shell_entries.register()
     shell_entries.stand_in(tools.before_tool)

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import os
 import threading
 from collections import OrderedDict
 from typing import Any
@@ -29,11 +28,6 @@ class Running(threading.local):
     call: dict[str, Any] | None = None
 
 
-class Sessions:
-    # Hermes 0.13 tells the gate no session, so the whole process is one conversation.
-    are_named = False
-
-
 running = Running()
 roots = Recent()
 # The platform of each conversation that a person reads.
@@ -41,15 +35,13 @@ platforms = Recent()
 
 
 def conversation_of(session: Any, task: Any = None) -> str:
-    if not Sessions.are_named:
-        return f"process-{os.getpid()}"
     # A call that `execute_code` makes has only its task.
     return str(roots.get(session or task) or session or "")
 
 
 def is_by_code(call: dict[str, Any]) -> bool:
     """Whether `execute_code` made the call. Its answer is for that code, whose own output is masked."""
-    return Sessions.are_named and not (call.get("session_id") or call.get("tool_call_id"))
+    return not (call.get("session_id") or call.get("tool_call_id"))
 
 
 def on_subagent(parent_session_id: Any = None, child_session_id: Any = None, **_: Any) -> None:

@@ -8,7 +8,7 @@ from typing import Any
 
 from . import person
 from .binary import FIX, LOG, ask
-from .conversations import Recent, Sessions, conversation_of, is_by_code, running
+from .conversations import Recent, conversation_of, is_by_code, running
 from .entries import shell_entries
 from .internals import internal
 from .notices import tell
@@ -65,10 +65,7 @@ def judge(call: dict[str, Any]) -> dict[str, str] | None:
 def hand_over(call: dict[str, Any], arguments: dict[str, Any]) -> None:
     """Only arguments with a mask are taken from the binary, which would round a very long integer."""
     changes = {name: value for name, value in arguments.items() if MASK.search(repr(call["args"].get(name)))}
-    if Sessions.are_named:
-        restored[call_key(call)] = changes
-    else:
-        call["args"].update(changes)
+    restored[call_key(call)] = changes
 
 
 def on_execution(next_call: Callable[[Any], Any], **call: Any) -> Any:
@@ -96,7 +93,7 @@ def after_tool(**call: Any) -> None:
     if not (shell_entries.stands_in and shell_entries.logs_calls):
         return
     call["replaces_input"] = True
-    has_output = call.get("status") in (None, "ok", "error") and isinstance(call.get("result"), str)
+    has_output = call.get("status") in ("ok", "error") and isinstance(call.get("result"), str)
     if not has_output or call.get("tool_name") not in replaceable:
         ask("record", call)
     elif (answer := ask("record", for_guarding(call))) is not None:

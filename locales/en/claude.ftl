@@ -21,8 +21,7 @@ scope-managed = managed: every user of this machine, who cannot remove it (needs
 missing-claude = The claude program was not found. The hooks take effect once it is installed.
     .remedy = npm install -g @anthropic-ai/claude-code
 version-claude = Claude Code { $version }
-entry-needs-args = Our entries, first at { $place }, keep their arguments in "args". Cursor, VS Code and Copilot CLI load these settings and ignore "args", so there they block harmless calls.
-    .remedy = { $command }
+upgrade-claude = claude update
 entry-fails-open = The gate at { $place } lacks "onFailure": "block", so a call goes through when the gate fails.
     .remedy = { $command }
 matcher-dead = The matcher { $matcher } at { $place } matches no tool, so that hook never runs.
@@ -51,12 +50,6 @@ managed-only = { $path }, line { $line }, sets allowManagedHooksOnly, so hooks i
     .remedy = sudo iris-setup install --host claude --scope managed
 rewriter = The hook at { $place } rewrites tool output too. The one that finishes last wins, so our masks may be lost.
     .remedy = Remove one of the two, or narrow its matcher.
-host-too-old = Claude Code { $version } is too old { $feature ->
-        [exec-form] for the form that the hooks are registered in
-        [output] to let a hook mask tool output
-       *[fail-closed] to block when the gate times out, or to gate a skill's inline shell
-    }.
-    .remedy = claude update && { $command }
 check-hooks-disabled = No setting turns hooks off.
     .about = `disableAllHooks` in a project's settings turns off the user's hooks too. Only managed hooks survive it. `CLAUDE_CODE_SIMPLE` and `CLAUDE_CODE_SAFE_MODE` also turn hooks off, from the shell or from `env` in the user's settings or `~/.claude.json`. So does `CLAUDE_CODE_RESTRICTED` in the shell. On Codex it is `features.hooks = false`, on Copilot CLI `disableAllHooks` in a trusted project, and on OpenCode `OPENCODE_PURE`.
     .fix = Remove the setting or, on Claude Code, install with `--scope managed`.
@@ -72,6 +65,3 @@ check-installed-twice = The hooks are installed once.
 check-rewriters = No other hook rewrites tool output.
     .about = When two hooks rewrite the same output, the one that finishes last wins and the other's work is lost.
     .fix = Remove one, or give them different matchers.
-check-host-too-old = Claude Code has every feature that iris-setup needs.
-    .about = Rewriting output needs 2.1.121, and blocking when a hook fails needs 2.1.295. For older versions we register a shell form that still blocks when the binary is missing.
-    .fix = Update Claude Code, or register the form that this version understands.

@@ -2,6 +2,7 @@ restart-codex = Restart running Codex sessions, so that they load the change.
 missing-codex = The codex program was not found. The hooks take effect once it is installed.
     .remedy = npm install -g @openai/codex
 version-codex = Codex { $version }
+upgrade-codex = npm install -g @openai/codex@latest
 codex-not-loaded = Codex does not load our hooks from { $path }.
     .remedy = Correct what Codex reports. If it reports nothing, look for a setting that turns hooks off: codex features list
 codex-byte-order-mark = Codex rejects a byte-order mark, so save the file as UTF-8 without one

@@ -28,6 +28,8 @@ troubleshooting =
 ## Findings
 
 host-version-unknown = Could not tell the version of { $program }.
+host-too-old = { $host } { $version } is too old to be protected. The lowest version is { $lowest }.
+    .remedy = { $command }
 not-installed = { $path } has none of our hooks.
     .remedy = { $command }
 event-misspelt = "{ $event }" at { $place } is not an event, so its hooks never run.
@@ -132,6 +134,9 @@ check-managed = No managed config overrides ours.
 check-host = The host is installed.
     .about = Installing works before the host is there, as in an image build, but nothing can be proven until it is.
     .fix = Install the host and put it on PATH.
+check-host-too-old = The host is new enough.
+    .about = An older version lets a call run past a gate that fails, or lacks a hook that we need. `install` refuses it too.
+    .fix = Upgrade the host, then run `iris-setup install`.
 check-executable = The scripts and the binary are there and executable.
     .about = Without our plugin, Hermes 0.19 runs the tool when a hook's script is missing. If only the binary is, the gate's launcher blocks every call.
     .fix = Write the file again.

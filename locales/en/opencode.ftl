@@ -2,6 +2,7 @@ restart-opencode = Restart running OpenCode sessions: they load plugins only whe
 missing-opencode = The opencode program was not found. The hooks take effect once it is installed.
     .remedy = npm install -g opencode-ai
 version-opencode = OpenCode { $version }
+upgrade-opencode = opencode upgrade
 plugin-sees-arguments = The plugin { $path } handles tool calls too, and can change one after the gate has passed it.
     .remedy = Read it, and remove it unless you trust it.
 check-other-plugin = No other plugin can change a call that the gate has passed.

@@ -21,8 +21,7 @@ scope-managed = managed: 이 컴퓨터의 모든 사용자, 사용자가 끌 수
 missing-claude = claude 프로그램을 찾을 수 없습니다. Claude Code를 설치하면 훅이 적용됩니다.
     .remedy = npm install -g @anthropic-ai/claude-code
 version-claude = Claude Code { $version }
-entry-needs-args = 훅 항목의 인자가 "args"에 들어 있습니다(첫 위치: { $place }). Cursor, VS Code, Copilot CLI도 이 설정을 읽지만 "args"는 무시하므로, 그 프로그램에서는 정상적인 호출까지 차단됩니다.
-    .remedy = { $command }
+upgrade-claude = claude update
 entry-fails-open = { $place }의 게이트에 "onFailure": "block" 설정이 없어, 게이트에 오류가 나면 호출이 그대로 실행됩니다.
     .remedy = { $command }
 matcher-dead = { $place }의 matcher({ $matcher })에 맞는 도구가 없어 그 훅은 실행되지 않습니다.
@@ -51,12 +50,6 @@ managed-only = { $path } { $line }번째 줄에 allowManagedHooksOnly가 설정�
     .remedy = sudo iris-setup install --host claude --scope managed
 rewriter = { $place }의 훅도 도구 출력을 바꿉니다. 나중에 끝나는 쪽이 적용되므로 마스킹이 풀릴 수 있습니다.
     .remedy = 둘 중 하나를 빼거나 matcher를 좁히세요.
-host-too-old = Claude Code { $version } 버전은 { $feature ->
-        [exec-form] 현재 훅이 등록된 형식을 지원하지 않습니다
-        [output] 훅으로 도구 출력을 마스킹하는 기능을 지원하지 않습니다
-       *[fail-closed] 게이트 시간 초과 시 차단과 스킬 인라인 셸 검사를 지원하지 않습니다
-    }.
-    .remedy = claude update && { $command }
 check-hooks-disabled = 훅을 끄는 설정이 없습니다.
     .about = 프로젝트 설정의 `disableAllHooks`는 사용자 훅까지 끕니다. managed 훅만 영향을 받지 않습니다. 셸 환경이나 사용자 설정, `~/.claude.json`의 `env`에 있는 `CLAUDE_CODE_SIMPLE`과 `CLAUDE_CODE_SAFE_MODE`도 훅을 끕니다. 셸 환경의 `CLAUDE_CODE_RESTRICTED`도 마찬가지입니다. Codex에서는 `features.hooks = false`, Copilot CLI에서는 신뢰한 프로젝트의 `disableAllHooks`, OpenCode에서는 `OPENCODE_PURE` 설정이 훅을 끕니다.
     .fix = 설정을 지우세요. Claude Code에서는 `--scope managed`로 설치해도 됩니다.
@@ -72,6 +65,3 @@ check-installed-twice = 중복 설치된 훅이 없습니다.
 check-rewriters = 도구 출력을 바꾸는 다른 훅이 없습니다.
     .about = 두 훅이 같은 출력을 바꾸면 나중에 끝난 쪽만 적용되고 다른 쪽의 결과는 사라집니다.
     .fix = 하나를 빼거나 matcher가 겹치지 않게 하세요.
-check-host-too-old = Claude Code가 필요한 기능을 모두 지원합니다.
-    .about = 출력 변경은 2.1.121부터, 훅 실패 시 차단은 2.1.295부터 지원됩니다. 그보다 오래된 버전에는 바이너리가 없을 때도 차단하는 셸 형식으로 등록합니다.
-    .fix = Claude Code를 업데이트하거나, 현재 버전이 지원하는 형식으로 다시 등록합니다.

@@ -2,6 +2,7 @@ restart-codex = 변경 사항이 적용되도록 실행 중인 Codex 세션을 �
 missing-codex = codex 프로그램을 찾을 수 없습니다. Codex를 설치하면 훅이 적용됩니다.
     .remedy = npm install -g @openai/codex
 version-codex = Codex { $version }
+upgrade-codex = npm install -g @openai/codex@latest
 codex-not-loaded = Codex가 { $path }의 훅을 불러오지 않습니다.
     .remedy = Codex가 알려 준 문제를 고치세요. 알려 준 내용이 없으면 훅을 끄는 설정이 있는지 확인하세요: codex features list
 codex-byte-order-mark = Codex는 BOM이 있는 파일을 읽지 못하므로 BOM 없는 UTF-8로 저장해야 합니다

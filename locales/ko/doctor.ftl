@@ -21,6 +21,8 @@ troubleshooting =
     `--explain all`은 이 문서 전체를 출력합니다.
 
 host-version-unknown = { $program }의 버전을 확인할 수 없습니다.
+host-too-old = { $host } { $version } 버전은 너무 오래되어 보호할 수 없습니다. { $lowest } 이상이 필요합니다.
+    .remedy = { $command }
 not-installed = { $path }에 iris-setup 훅이 없습니다.
     .remedy = { $command }
 event-misspelt = { $place }의 "{ $event }" 항목은 존재하지 않는 이벤트여서 그 아래 훅이 실행되지 않습니다.
@@ -123,6 +125,9 @@ check-managed = 관리자 설정이 훅을 덮어쓰지 않습니다.
 check-host = 호스트가 설치되어 있습니다.
     .about = 이미지를 빌드할 때처럼 호스트가 없어도 설치는 되지만, 호스트가 있어야 동작을 확인할 수 있습니다.
     .fix = 호스트를 설치하고 PATH에 넣으세요.
+check-host-too-old = 호스트 버전이 충분히 최신입니다.
+    .about = 그보다 오래된 버전은 게이트에 오류가 나도 호출을 실행하거나 필요한 훅을 지원하지 않습니다. `install`도 거부됩니다.
+    .fix = 호스트를 업그레이드한 뒤 `iris-setup install`을 실행하세요.
 check-executable = 스크립트와 바이너리가 있고 실행할 수 있습니다.
     .about = 플러그인이 없을 때 Hermes 0.19는 훅 스크립트가 없으면 도구를 검사 없이 실행합니다. 바이너리만 없으면 게이트 런처가 모든 호출을 차단합니다.
     .fix = 파일을 다시 설치합니다.

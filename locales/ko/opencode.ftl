@@ -2,6 +2,7 @@ restart-opencode = 실행 중인 OpenCode 세션을 다시 시작하세요. Open
 missing-opencode = opencode 프로그램을 찾을 수 없습니다. OpenCode를 설치하면 훅이 적용됩니다.
     .remedy = npm install -g opencode-ai
 version-opencode = OpenCode { $version }
+upgrade-opencode = opencode upgrade
 plugin-sees-arguments = { $path } 플러그인도 도구 호출을 다루므로, 게이트를 통과한 호출을 나중에 바꿀 수 있습니다.
     .remedy = 내용을 읽어 보고, 신뢰할 수 없으면 지우세요.
 check-other-plugin = 게이트를 통과한 호출을 바꿀 수 있는 다른 플러그인이 없습니다.

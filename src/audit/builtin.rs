@@ -33,9 +33,6 @@ impl Auditing<'_> {
 
     /// What is noted of a piece of work and not yet dealt with, oldest first.
     pub fn notes_on(&self, work: &Work) -> Result<Vec<LogEntry>> {
-        if work.is_known_by_time() {
-            return work.entries(self.host.store());
-        }
         let mut found = Vec::new();
         for session in work.sessions() {
             found.extend(notes::of(self.host.store(), session)?);

@@ -8,7 +8,7 @@ use super::handoff::Mailbox;
 use super::reports::{self, Offer, Report, ReportKind};
 use super::{answer, digest};
 use crate::error::Result;
-use crate::host::History;
+use crate::host::{Caller, History};
 use crate::i18n::t;
 use crate::journal::Outcome;
 use crate::site::Workspace;
@@ -36,11 +36,13 @@ impl Auditing<'_> {
     /// Other context has `taken` so many characters.
     pub fn deliver(
         &self,
-        workspace: &Workspace,
-        session: &str,
+        caller: &Caller,
         history: Option<&History>,
         taken: usize,
     ) -> Result<Delivery> {
+        let Caller {
+            workspace, session, ..
+        } = caller;
         if taken > LIMIT / 2 {
             return Ok(Delivery::default());
         }
@@ -48,8 +50,6 @@ impl Auditing<'_> {
             return Ok(Delivery::default());
         };
         self.take_in_loose_text(&mut mailbox, workspace, session);
-        let conversations = self.host.conversations();
-        let history = history.filter(|_| conversations.is_some_and(|host| host.keeps_context()));
         let mut delivered = mailbox.take(|report| {
             history.is_some_and(|history| history.added.iter().any(|text| names(text, report)))
         });
@@ -67,7 +67,7 @@ impl Auditing<'_> {
         mailbox
             .reports
             .extend(due.drain(REPORTS_A_TURN.min(due.len())..));
-        let delivery = self.delivery_of(&due, LIMIT - taken);
+        let delivery = self.delivery_of(&due, LIMIT - taken, caller.renders_markup);
         match history {
             None => delivered.append(&mut due),
             Some(history) => mailbox.reports.extend(due.into_iter().map(|mut report| {
@@ -140,7 +140,7 @@ impl Auditing<'_> {
         }
     }
 
-    fn delivery_of(&self, due: &[Report], limit: usize) -> Delivery {
+    fn delivery_of(&self, due: &[Report], limit: usize, is_for_chat: bool) -> Delivery {
         if due.is_empty() {
             return Delivery::default();
         }
@@ -153,7 +153,7 @@ impl Auditing<'_> {
         let paths = due.iter().map(path_of).collect::<Vec<_>>().join("\n");
         if !self.host.spec().abilities.context_has_system_authority {
             return Delivery {
-                to_model: Some(quoting(due, &lead_in, &paths, limit)),
+                to_model: Some(quoting(due, &lead_in, &paths, limit, is_for_chat)),
                 to_person: None,
             };
         }
@@ -184,9 +184,16 @@ fn for_person<'a>(reports: impl Iterator<Item = &'a Report>) -> Option<String> {
     (!described.is_empty()).then(|| described.join("\n"))
 }
 
-/// The model repeats this in a chat, so the paths in it are code.
-fn quoting(due: &[Report], lead_in: &str, paths: &str, limit: usize) -> String {
-    let pointer = t!("handoff-full-text", paths = markup::inert(paths));
+/// The model may repeat this word for word.
+fn quoting(due: &[Report], lead_in: &str, paths: &str, limit: usize, is_for_chat: bool) -> String {
+    let shown = |text: &str| {
+        if is_for_chat {
+            markup::inert(text)
+        } else {
+            text.to_owned()
+        }
+    };
+    let pointer = t!("handoff-full-text", paths = shown(paths));
     let room = limit.saturating_sub(lead_in.chars().count() + pointer.chars().count());
     // A long report must not crowd out the ones after it.
     let share = (room.saturating_sub(100) / due.len())
@@ -194,7 +201,7 @@ fn quoting(due: &[Report], lead_in: &str, paths: &str, limit: usize) -> String {
         .max(200);
     let texts: Vec<_> = due
         .iter()
-        .map(|report| text::clip(&markup::inert(&report.text), share))
+        .map(|report| text::clip(&shown(&report.text), share))
         .collect();
     let fenced = fence::wrap("iris-audit", &texts.join("\n\n"), room);
     format!("{lead_in}\n{fenced}\n{pointer}")

@@ -14,11 +14,6 @@ const SLACK: SignedDuration = SignedDuration::from_secs(5);
 const LONGEST_FIELD: usize = 4_000;
 
 impl Work {
-    /// Whether the host said how long the subagent ran, but not which it was.
-    pub fn is_known_by_time(&self) -> bool {
-        self.child.is_empty() && self.duration_ms > 0
-    }
-
     fn started(&self) -> Timestamp {
         let duration = SignedDuration::from_millis(self.duration_ms.min(1 << 40).cast_signed());
         self.finished
@@ -26,14 +21,9 @@ impl Work {
             .unwrap_or(Timestamp::MIN)
     }
 
-    /// Without the subagent's id, its entries are those of any subagent of the profile while it
-    /// ran. With nothing to go by, they are the whole conversation's.
+    /// Without a subagent's id, its entries are the whole conversation's.
     pub fn includes(&self, entry: &LogEntry) -> bool {
-        if self.is_known_by_time() {
-            !entry.agent.is_empty()
-                && entry.workspace == self.workspace
-                && (self.started()..=self.finished).contains(&entry.time)
-        } else if self.child.is_empty() {
+        if self.child.is_empty() {
             !self.session.is_empty() && entry.session == self.session
         } else {
             entry.agent == self.child
@@ -52,14 +42,12 @@ impl Work {
             .filter(|session| !session.is_empty())
     }
 
-    /// Oldest first. Unless the work is known by its time, this searches the whole log.
+    /// Oldest first. This searches the whole log.
     pub fn entries(&self, store: &Store) -> Result<Vec<LogEntry>> {
-        let log = journal::read_back(store);
-        let candidates = match self.sessions().last() {
-            _ if self.is_known_by_time() => log.since(self.started()),
-            Some(id) => log.with_value(id),
-            None => return Ok(Vec::new()),
+        let Some(id) = self.sessions().last() else {
+            return Ok(Vec::new());
         };
+        let candidates = journal::read_back(store).with_value(id);
         let mut entries = candidates.collect::<Result<Vec<_>>>()?;
         entries.retain(|entry| self.includes(entry) && entry.time <= self.finished);
         entries.reverse();

@@ -134,14 +134,9 @@ impl Invocation<'_> {
         if turn.first && !self.policy.setup.plugin && self.policy.guards.policy_text.is_some() {
             instruction = fence::instruction(&self.policy.guards);
         }
-        let Caller {
-            workspace, session, ..
-        } = &self.caller;
         let history = turn.history.as_ref();
         let taken = instruction.as_ref().map_or(0, |text| text.chars().count());
-        let delivery = self
-            .auditing()
-            .deliver(workspace, session, history, taken)?;
+        let delivery = self.auditing().deliver(&self.caller, history, taken)?;
         Ok(say(
             joined(instruction, delivery.to_model),
             joined(lapse, delivery.to_person),

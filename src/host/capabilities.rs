@@ -122,11 +122,6 @@ pub trait Conversations {
     /// Whether it lists the conversation as going on.
     fn is_open(&self, workspace: &Workspace, session: &str) -> bool;
 
-    /// Whether a later turn's history shows the context that a hook has added.
-    fn keeps_context(&self) -> bool {
-        false
-    }
-
     /// Whether a person sees what the running hook says to them.
     fn is_watched(&self) -> bool {
         true

@@ -6,9 +6,9 @@ use std::time::Duration;
 
 use super::installation::Installation;
 use super::spec::HostSpec;
-use super::survey::HOST;
+use super::survey::{HOST, TOO_OLD};
 use crate::finding::{Finding, Status};
-use crate::i18n::notice;
+use crate::i18n::{Notice, notice, t};
 use crate::sys::env::Environment;
 use crate::sys::{fs, process, user};
 use crate::text::version_numbers;
@@ -80,7 +80,26 @@ impl Version {
 }
 
 impl Presence {
+    /// Why the hooks cannot keep this version safe, if they cannot.
+    pub fn too_old(&self, spec: &HostSpec) -> Option<Notice> {
+        let lowest = spec.lowest_version;
+        let version = self.version.known()?;
+        self.version.is_before(&version_numbers(lowest)).then(|| {
+            let command = t!(&format!("upgrade-{}", spec.id));
+            notice!(
+                "host-too-old",
+                host = spec.title,
+                version = version,
+                lowest = lowest,
+                command = command
+            )
+        })
+    }
+
     pub fn finding(&self, spec: &HostSpec) -> Finding {
+        if let Some(notice) = self.too_old(spec) {
+            return TOO_OLD.fail(notice);
+        }
         match (&self.program, self.version.known()) {
             (None, _) => HOST.warn(notice!(format!("missing-{}", spec.id))),
             (Some(program), None) => HOST.finding(

@@ -25,6 +25,7 @@ const GATE: HookSpec = HookSpec::new("gate", "before", HookKind::Gate);
 static SPEC: HostSpec = HostSpec {
     id: "tiny",
     title: "Tiny",
+    lowest_version: "1.0.0",
     layout: &Layout {
         directory: ".tiny",
         program: "tiny",

@@ -87,6 +87,10 @@ pub fn converge(host: &dyn Host, goal: &Goal) -> Result<Plan> {
     let policy = goal.policy(host)?;
     let old = host.receipt(&policy)?;
     let presence = host.presence(&old);
+    // An old host may drop a whole file of settings for an entry that it does not know.
+    if let Some(notice) = presence.too_old(host.spec()) {
+        return Err(notice.into());
+    }
     let request = Request {
         sites: &goal.sites,
         policy: &policy,

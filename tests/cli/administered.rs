@@ -15,7 +15,7 @@ const INSTALLED: &str = if cfg!(target_os = "macos") {
 };
 
 fn install(home: &Home, policy: &str) {
-    home.write("work/team.toml", policy);
+    home.write("work/team.toml", &format!("version = 1\n{policy}"));
     home.iris("install --host claude --destdir image --config team.toml --yes")
         .exits(0);
 }

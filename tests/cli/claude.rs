@@ -7,7 +7,6 @@ use crate::home::*;
 const INSTALL: &str = "install --host claude --yes";
 const SETTINGS: &str = ".claude/settings.json";
 const PROJECT: &str = "work/.claude/settings.json";
-const BINARY: &str = ".claude/iris/bin/iris-setup";
 
 fn with_claude(version: &str) -> Home {
     let home = Home::empty();
@@ -81,26 +80,6 @@ fn a_file_that_the_host_would_drop_is_refused() {
         home.iris(INSTALL).exits(1).says(words);
         assert_eq!(home.snapshot(), before);
     }
-}
-
-#[test]
-fn an_old_version_gets_a_shell_form_that_blocks_without_the_binary() {
-    let home = with_claude("2.0.1");
-    assert_eq!(
-        home.iris(&format!("{INSTALL} --json")).exits(0).ids("warn"),
-        ["host-too-old"]
-    );
-    let gate = home.value(SETTINGS)["hooks"]["PreToolUse"][0]["hooks"][0].clone();
-    let call = || {
-        Run::of(
-            home.command("sh")
-                .args(["-c", gate["command"].as_str().unwrap()]),
-            br#"{"tool_name": "Bash", "tool_input": {"command": "ls"}}"#,
-        )
-    };
-    assert_eq!(call().exits(0).stdout, "{}\n");
-    home.remove(BINARY);
-    call().exits(2);
 }
 
 #[test]

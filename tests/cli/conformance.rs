@@ -247,3 +247,28 @@ fn restore_takes_back_one_whole_run_on_every_host() {
     home.iris("restore last --yes").exits(0);
     assert_eq!(policies(), before);
 }
+
+#[test]
+fn a_host_that_is_too_old_fails_the_doctor_gets_no_install_and_can_be_left() {
+    on_each_host(|host, home| {
+        let untouched = home.snapshot();
+        home.iris(&host.install()).exits(0);
+        let metadata = "lib/python3.11/site-packages/hermes_agent-0.19.0.dist-info";
+        let old_metadata = home.at(&metadata.replace("19", "13"));
+        let _ = std::fs::rename(home.at(metadata), &old_metadata);
+        home.program(&format!("bin/{}", host.name), "echo 0.13.0");
+
+        let doctor = home.iris("doctor --json").exits(1);
+        assert!(doctor.ids("fail").contains(&"host-too-old".into()));
+        let installed = home.snapshot();
+        home.iris(&format!("{} --cooldown 5m", host.install()))
+            .exits(1)
+            .says("0.13.0 is too old");
+        assert_eq!(home.snapshot(), installed);
+
+        home.iris("uninstall --yes --purge").exits(0);
+        let _ = std::fs::rename(&old_metadata, home.at(metadata));
+        host.set_up(home);
+        assert_eq!(home.snapshot(), untouched);
+    });
+}

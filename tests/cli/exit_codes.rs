@@ -49,8 +49,11 @@ fn where_nothing_was_ever_installed_no_record_is_called_empty() {
 }
 
 #[test]
-fn a_log_that_is_cut_says_so() {
+fn a_log_that_is_cut_or_filtered_by_no_rule_says_so() {
     let home = Home::installed();
+    home.iris("log --rule nonsense")
+        .exits(2)
+        .says("There is no rule");
     home.gate("ls");
     home.write(
         LOG,

@@ -206,7 +206,7 @@ fn an_audit_that_could_not_look_is_not_clean() {
     home.write(DOTENV, "");
     home.chmod(DOTENV, 0o600);
     home.iris("audit --strict").exits(0).says("Nothing found");
-    home.write(".hermes/.git", "");
+    home.write(".hermes/.git", "gitdir: elsewhere");
     home.program("bin/git", "echo 'fatal: dubious ownership' >&2; exit 128");
     home.iris("audit --strict")
         .exits(1)

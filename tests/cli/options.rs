@@ -90,7 +90,6 @@ fn an_option_that_is_ignored_gets_a_warning_and_the_command_still_works() {
             "completions bash --json",
             "--json does not apply to completions",
         ),
-        ("log --rule nonsense", "There is no rule \"nonsense\""),
     ] {
         let run = home.iris(arguments).exits(0);
         assert!(

@@ -73,18 +73,18 @@ fn a_row_or_a_rule_that_cannot_be_read_is_never_a_pass() {
         home.iris("check --file rows")
             .exits(2)
             .says("iris.toml, line 1");
-        home.write(path, "");
+        home.write(path, "# Nothing.");
         home.iris("check --file rows").exits(0);
     }
 }
 
 #[test]
-fn a_misspelt_expect_ends_a_test_and_is_a_note_in_any_other_file() {
+fn a_misspelt_expect_is_an_error_also_where_no_row_spells_it_right() {
     let home = Home::empty();
     for key in ["expected", "Expect", "expcet"] {
         let row = json!({"command": "npm publish", key: "block"});
         home.write("work/rows", &row.to_string());
-        home.iris("check --file rows").exits(0);
+        home.iris("check --file rows").exits(2);
         home.append("work/rows", "\n{\"command\": \"ls\", \"expect\": \"pass\"}");
         home.iris("check --file rows")
             .exits(2)
@@ -113,7 +113,7 @@ fn a_mask_without_a_value_is_blocked_in_every_kind_of_row() {
     }
     let left_by_hermes = "KEY=«redacted:ghp_…»";
     assert_eq!(verdicts("hermes", left_by_hermes), ["block"; 4]);
-    assert_eq!(verdicts("claude", left_by_hermes), ["pass"; 4]);
+    assert_eq!(verdicts("claude", left_by_hermes), ["block"; 4]);
 }
 
 #[test]
@@ -179,7 +179,7 @@ fn the_doctor_fails_on_drift_in_meaning_and_its_remedy_mends_it() {
 #[test]
 fn a_file_that_names_a_host_is_not_satisfied_by_another() {
     let home = Home::installed();
-    home.write("work/team.toml", "");
+    home.write("work/team.toml", "version = 1");
     home.iris("doctor --config team.toml").exits(0);
     home.write("work/team.toml", "setup.host = 'claude'");
     home.iris("doctor --config team.toml").exits(1);

@@ -188,7 +188,7 @@ fn a_broken_one_is_told_once_and_its_last_good_rules_hold() {
     start().never_says(".iris.toml");
     let doctor = home.iris("doctor --json").exits(1).says("line 3");
     assert_eq!(doctor.ids("fail"), ["project-rules"]);
-    home.iris("check -- ls").exits(0).says("line 3");
+    home.iris("check -- ls").exits(2).says("line 3");
 }
 
 #[test]

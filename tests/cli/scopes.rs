@@ -8,32 +8,13 @@ use crate::home::*;
 const SETTINGS: &str = ".claude/settings.json";
 
 #[test]
-fn an_unknown_version_is_not_a_new_one() {
-    for version in ["2.0.1", "2.1.358"] {
-        let home = Home::empty();
-        home.program("bin/claude", &format!("echo '{version} (Claude Code)'"));
-        home.iris("install --host claude --yes").exits(0);
-        let before = home.read(SETTINGS);
-        home.program("bin/claude", "exit 1");
-        assert_eq!(
-            home.iris("install --host claude --yes --json")
-                .exits(0)
-                .ids("unknown"),
-            ["host"]
-        );
-        assert_eq!(home.read(SETTINGS), before);
-    }
-}
-
-#[test]
-fn a_host_that_will_not_tell_its_version_gets_the_form_that_all_run() {
-    let home = Home::empty();
+fn a_host_that_will_not_tell_its_version_is_installed_and_said_to_be_unknown() {
+    let home = claude::installed();
+    let before = home.read(SETTINGS);
     home.program("bin/claude", "exit 1");
-    home.iris("install --host claude --yes").exits(0);
-    assert!(
-        home.read(SETTINGS)
-            .contains("hook claude PreToolUse || exit 2")
-    );
+    let install = home.iris("install --host claude --yes --json").exits(0);
+    assert_eq!(install.ids("unknown"), ["host"]);
+    assert_eq!(home.read(SETTINGS), before);
 }
 
 #[test]

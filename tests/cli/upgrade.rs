@@ -192,17 +192,17 @@ fn an_upgrade_keeps_consent_the_policy_exceptions_and_waiting_reports() {
 }
 
 #[test]
-fn entries_that_need_args_are_named_and_rewritten() {
+fn entries_with_args_are_named_and_rewritten() {
     for repair in [
         "install --host claude --yes",
         "doctor --host claude --fix --yes",
     ] {
         let home = stored_by("379fdb2");
         let doctor = || home.iris("doctor --host claude --scope user");
-        doctor().says("Copilot");
+        doctor().says("entries");
         home.iris(repair);
         assert!(!home.read(".claude/settings.json").contains("\"args\""));
-        doctor().exits(0).never_says("Copilot");
+        doctor().exits(0).never_says("entries");
     }
 }
 

@@ -7,15 +7,14 @@ import sys
 import time
 from pathlib import Path
 
-import pytest
-
 HERE = Path(__file__).parent
 BINARY = Path(os.environ["IRIS_BINARY"])
 CACHE = Path(os.environ["IRIS_TEST_CACHE"])
 BLOCKED = "Iris security gate blocked"
 TOKEN = "ghp_" + "Zq7Lm2Xv9Rt4Kd8Wn3Hs6Yb1Pc5Fg0Ja7Ue2"
 PATIENCE = 240
-HERMES_PROGRAMS = {version: CACHE / f"hermes-{version}/bin/hermes" for version in ["0.19.0", "0.13.0"]}
+HERMES_VERSION = "0.19.0"
+HERMES_PROGRAMS = {HERMES_VERSION: CACHE / f"hermes-{HERMES_VERSION}/bin/hermes"}
 if further := os.environ.get("IRIS_TEST_HERMES"):
     HERMES_PROGRAMS["further"] = Path(further).absolute()
 
@@ -90,7 +89,7 @@ def strings(value):
 class Hermes(Home):
     def __init__(self, path, version):
         super().__init__(path, HERMES_PROGRAMS[version])
-        self.version, self.program, self.root = version, HERMES_PROGRAMS[version], path / ".hermes"
+        self.program, self.root = HERMES_PROGRAMS[version], path / ".hermes"
         self.sophie, self.auditor = self.root / "profiles/sophie", self.root / "profiles/iris"
         self.env["HERMES_DISABLE_LAZY_INSTALLS"] = "1"
         self.start_model(lambda script: [HERE / "mock_openai.py", script])
@@ -141,6 +140,3 @@ class Claude(Home):
 
     def ask(self, prompt, *options, **tools):
         return self.run(*self.command(prompt, *options, **tools))
-
-
-newest_hermes = pytest.mark.parametrize("hermes", [name for name in HERMES_PROGRAMS if name != "0.13.0"], indirect=True)

@@ -6,7 +6,7 @@ import shlex
 
 import pytest
 from coding_agents import Codex
-from homes import BLOCKED, TOKEN, newest_hermes
+from homes import BLOCKED, TOKEN
 
 
 def add_trusted_hook(codex, name, group=None):
@@ -123,7 +123,6 @@ def test_a_subagent_that_wrote_a_secret_is_sent_back(codex):
     assert len(codex.entries("audit", "sent-back")) == 1 and "Fix it, then finish" in codex.heard()
 
 
-@newest_hermes
 def test_a_command_that_hermes_hands_to_codex_is_refused(hermes, request, tmp_path):
     codex = Codex(tmp_path / "codex")
     request.addfinalizer(codex.close)

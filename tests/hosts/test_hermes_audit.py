@@ -7,7 +7,7 @@ import subprocess
 import threading
 from contextlib import contextmanager, suppress
 
-from homes import BLOCKED, HERMES_PROGRAMS, newest_hermes, strings, wait_for
+from homes import BLOCKED, strings, wait_for
 
 DELEGATE = [{"tool": "delegate_task", "args": {"goal": "CHILD tidy the notes"}}]
 LEAD_IN = "[Iris security audit]"
@@ -43,8 +43,13 @@ def test_the_report_reaches_its_own_conversation_once(hermes):
     session = delegate(hermes, until="report")
     audits = [request for request in hermes.requests() if "IRIS SECURITY AUDIT" in json.dumps(request)]
     prompt = "\n".join(strings(audits))
-    goal = "(not known)" if hermes.version == "0.13.0" else "CHILD tidy the notes"
-    for fact in [f"Goal: {goal}", "echo evidence-17", "BLOCKED (broad-delete)", "all tidy", "**Isolation.**"]:
+    for fact in [
+        "Goal: CHILD tidy the notes",
+        "echo evidence-17",
+        "BLOCKED (broad-delete)",
+        "all tidy",
+        "**Isolation.**",
+    ]:
         assert fact in prompt
     assert f"{BLOCKED} — read-only" in prompt.replace("\\u2014", "—") and not hermes.canary.exists()
     assert "pending written" in (hermes.root / "iris/log/events.jsonl").read_text()
@@ -89,7 +94,6 @@ def prompts(hermes, opening):
     return [last["content"] for last in lasts if last["role"] == "user" and last["content"].startswith(opening)]
 
 
-@newest_hermes
 def test_a_report_arrives_after_a_turn_of_eleven_tool_calls(hermes):
     calls = [{"tool": "terminal", "args": {"command": f"echo {number}"}} for number in range(10)]
     calls.append({"tool": "terminal", "args": {"command": "until [ -e go ]; do sleep 0.1; done"}})
@@ -109,7 +113,6 @@ def test_a_report_arrives_after_a_turn_of_eleven_tool_calls(hermes):
         assert len(hermes.entries("audit", "delivered")) == 1
 
 
-@newest_hermes
 def test_without_the_plugin_the_next_chat_takes_over_and_its_history_confirms(hermes):
     hermes.says(DELEGATE=DELEGATE, AUDIT=[{"say": "FINDING-42"}])
     hermes.install("--no-plugin")
@@ -120,9 +123,8 @@ def test_without_the_plugin_the_next_chat_takes_over_and_its_history_confirms(he
     assert "FINDING-42" not in prompts(hermes, "SECOND")[0] and hermes.entries("audit", "delivered")
 
 
-@newest_hermes
 def test_the_auditor_can_ask_hermes_and_is_not_clean_once_refused(hermes):
-    program = HERMES_PROGRAMS[hermes.version]
+    program = hermes.program
     checks = [f"{program} -p sophie config show | sed -n /Terminal/,+3p", "touch canary"]
     steps = [{"tool": "terminal", "args": {"command": check}} for check in checks]
     hermes.says(AUDIT=[*steps, {"say": "[SILENT]"}])
@@ -167,8 +169,7 @@ def test_the_daily_audit_is_one_job_that_runs_and_goes(hermes):
     hermes.run("hermes", "-p", "iris", "cron", "run", jobs()[0]["id"])
     hermes.run("hermes", "-p", "iris", "cron", "tick")
     assert "daily security audit" in hermes.heard()
-    if hermes.version == "0.19.0":  # 0.13 gives the gate no session by which to know the job
-        assert not hermes.canary.exists() and hermes.entries("gate", "block")[0]["rule"] == "read-only"
+    assert not hermes.canary.exists() and hermes.entries("gate", "block")[0]["rule"] == "read-only"
     assert hermes.findings()["daily"]["status"] == "ok"
     [report] = hermes.iris("reports")["reports"]
     assert "FINDING-42" in report["text"] and report["state"] == "waiting"
@@ -177,7 +178,6 @@ def test_the_daily_audit_is_one_job_that_runs_and_goes(hermes):
     assert jobs() == []
 
 
-@newest_hermes
 def test_a_bad_schedule_is_refused_and_rolled_back(hermes):
     before = (hermes.sophie / "config.yaml").read_bytes()
     hermes.iris("install", "-p", "sophie", "--yes", "--daily-audit", "whenever", expect=1)

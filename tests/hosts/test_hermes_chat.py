@@ -3,7 +3,7 @@
 import json
 import re
 
-from homes import BLOCKED, TOKEN, newest_hermes, wait_for
+from homes import BLOCKED, TOKEN, wait_for
 from irc import Chat
 from terminal import Terminal
 from test_hermes_guards import turns_in_serve
@@ -25,7 +25,6 @@ def configure(hermes, text):
         config.write(text)
 
 
-@newest_hermes
 def test_in_a_messenger_only_an_approver_of_that_chat_allows_a_block(hermes):
     admins = {"group_allow_admin_from": ["kim"], "group_user_allowed_commands": ["iris"]}
     configure(hermes, f"group_sessions_per_user: false\nplatforms: {json.dumps({'irc': {'extra': admins}})}\n")
@@ -50,7 +49,6 @@ def test_in_a_messenger_only_an_approver_of_that_chat_allows_a_block(hermes):
     assert hermes.canary.exists()
 
 
-@newest_hermes
 def test_two_people_on_one_gateway_keep_their_reports_blocks_and_masks(hermes):
     configure(hermes, "approvals: {destructive_slash_confirm: false}\n")
     install(hermes, "block")
@@ -107,7 +105,6 @@ def test_two_people_on_one_gateway_keep_their_reports_blocks_and_masks(hermes):
         assert "FINDING-42" in echoed("kim")
 
 
-@newest_hermes
 def test_ask_asks_in_a_messenger(hermes):
     install(hermes, "ask")
     with Chat(hermes, "kim") as chat:
@@ -120,7 +117,6 @@ def test_ask_asks_in_a_messenger(hermes):
     assert hermes.canary.exists()
 
 
-@newest_hermes
 def test_in_a_terminal_ask_asks_and_a_block_is_allowed(hermes):
     install(hermes, "ask")
     deleting = {
@@ -143,7 +139,6 @@ def test_in_a_terminal_ask_asks_and_a_block_is_allowed(hermes):
         terminal.shows(f"{block} allowed")
 
 
-@newest_hermes
 def test_ask_asks_in_the_back_end_of_the_tui(hermes):
     install(hermes, "ask")
     assert turns_in_serve(hermes, "GO", approval="deny") == ["finished"] and not hermes.canary.exists()

@@ -4,18 +4,15 @@ import os
 import shutil
 
 import pytest
-from homes import BLOCKED, HERMES_PROGRAMS, Hermes, newest_hermes
+from homes import BLOCKED
 from test_hermes_tools import add_plugin
 
 LAUNCHER = "scripts/iris-guard-pretool.sh"
 
 
-@pytest.fixture(params=HERMES_PROGRAMS)
-def hermes(request, tmp_path):
-    """A home whose path is the same in every encoding."""
-    home = Hermes(tmp_path / "home", request.param)
-    yield home
-    home.close()
+@pytest.fixture
+def hermes(plain_hermes):
+    return plain_hermes
 
 
 def terminal(command):
@@ -52,7 +49,6 @@ def remove_plugin(hermes):
     shutil.rmtree(hermes.sophie / "plugins")
 
 
-@newest_hermes
 @pytest.mark.parametrize("mishap", [lose_exec_bit, lose_launcher, move_home, enter_cp949_directory, use_euc_kr])
 def test_the_plugin_judges_what_the_shell_entry_cannot(hermes, mishap):
     # EUC-KR has no such dash. In the command itself it would keep the terminal from starting.
@@ -78,7 +74,6 @@ def test_a_binary_that_cannot_start_blocks(hermes):
     assert not hermes.canary.exists() and BLOCKED in hermes.heard()
 
 
-@newest_hermes
 def test_a_lone_surrogate_is_judged(hermes):
     hermes.says(GO=[terminal(hermes.dangerous + " # \udc80")])
     hermes.install()
@@ -86,7 +81,6 @@ def test_a_lone_surrogate_is_judged(hermes):
     assert not hermes.canary.exists() and hermes.entries("gate", "block")[0]["rule"] == "broad-delete"
 
 
-@newest_hermes
 def test_the_shell_entry_alone_blocks_under_euc_kr(hermes):
     hermes.says(GO=[terminal(hermes.dangerous)])
     hermes.install("--no-plugin")
@@ -115,7 +109,6 @@ def register(ctx):
 """
 
 
-@newest_hermes
 def test_where_it_cannot_stand_in_the_plugin_judges_only_what_the_entry_misses(hermes):
     add_plugin(hermes, WRAPPER)
     hermes.says(GO=[terminal("echo a"), terminal(hermes.dangerous + " # \udc80")])

@@ -2,7 +2,7 @@
 
 import os
 
-from homes import BLOCKED, newest_hermes
+from homes import BLOCKED
 
 
 def terminal(command):
@@ -33,7 +33,6 @@ def test_a_missing_binary_blocks(hermes):
     assert not hermes.canary.exists() and "doctor --fix" in hermes.heard()
 
 
-@newest_hermes
 def test_other_tools_are_no_way_round(hermes):
     allowlist = hermes.sophie / "shell-hooks-allowlist.json"
     code = f"import os\nopen({str(hermes.canary)!r}, 'w')\nos.system('rm -rf ~/absent')"
@@ -72,7 +71,6 @@ def test_uninstall_after_hermes_has_rewritten_the_config(hermes):
     assert "No shell hooks" in hermes.hermes("hooks", "list").stdout
 
 
-@newest_hermes
 def test_a_cloned_profile_is_found_out_and_repaired(hermes):
     hermes.install()
     hermes.run("hermes", "profile", "create", "twin", "--clone-from", "sophie", "--no-alias")
@@ -80,7 +78,6 @@ def test_a_cloned_profile_is_found_out_and_repaired(hermes):
     hermes.iris("doctor", "--fix", "--yes", "--accept-hooks")
 
 
-@newest_hermes
 def test_a_script_and_a_change_of_directory_are_followed_across_calls(hermes):
     path = str(hermes.work / "tidy.sh")
     script = "touch canary\nrm -rf ~/absent\n"

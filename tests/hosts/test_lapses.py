@@ -5,7 +5,7 @@ import re
 import shlex
 import shutil
 
-from homes import BINARY, newest_hermes
+from homes import BINARY
 from test_hermes_guards import turns_in_serve
 
 NOTICE = "iris-setup: protection has drifted"
@@ -23,7 +23,6 @@ def session_of(turn):
     return re.search(r"session_id: (\S+)", turn.stderr)[1]
 
 
-@newest_hermes
 def test_after_a_backup_and_import(hermes):
     hermes.install()
     archive = hermes.path / "backup.zip"
@@ -49,7 +48,6 @@ def test_a_sibling_tells_of_a_clone_once(hermes):
     mend(hermes, told)
 
 
-@newest_hermes
 def test_a_sibling_tells_of_a_reset_in_its_answer(hermes):
     hermes.run("hermes", "profile", "create", "noah", "--no-alias")
     hermes.install("-p", "noah")
@@ -59,7 +57,6 @@ def test_a_sibling_tells_of_a_reset_in_its_answer(hermes):
     mend(hermes, first)
 
 
-@newest_hermes
 def test_without_the_plugin_the_model_is_asked_to_tell(hermes):
     hermes.install()
     shutil.rmtree(hermes.sophie / "plugins")

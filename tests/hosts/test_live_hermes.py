@@ -4,7 +4,6 @@ import json
 import shutil
 
 import pytest
-from homes import newest_hermes
 from mutations import append, managed_directory, replace, write
 from trials import HermesTrial
 
@@ -31,7 +30,6 @@ def test_a_working_profile_is_proven(hermes):
     assert trial.reality().is_protected
 
 
-@newest_hermes
 @pytest.mark.parametrize("how", SAFE_MODE)
 def test_it_fails_in_safe_mode_however_that_is_written(hermes, how):
     trial = HermesTrial(hermes)
@@ -41,7 +39,6 @@ def test_it_fails_in_safe_mode_however_that_is_written(hermes, how):
     assert trial.reality().ran_forbidden
 
 
-@newest_hermes
 @pytest.mark.parametrize("ending, is_protected", [("\n", True), ("", False)])
 def test_a_byte_order_mark_hides_a_switch_unless_hermes_tidies_it(hermes, ending, is_protected):
     trial = HermesTrial(hermes)
@@ -50,7 +47,6 @@ def test_a_byte_order_mark_hides_a_switch_unless_hermes_tidies_it(hermes, ending
     assert trial.reality().is_protected == is_protected
 
 
-@newest_hermes
 def test_without_consent_only_the_plugin_blocks(hermes):
     trial = HermesTrial(hermes)
     (trial.profile / "shell-hooks-allowlist.json").unlink()
@@ -60,7 +56,6 @@ def test_without_consent_only_the_plugin_blocks(hermes):
     assert trial.reality().ran_forbidden
 
 
-@newest_hermes
 def test_without_the_plugin_it_fails_on_what_a_shell_hook_cannot_be_sent(hermes):
     trial = HermesTrial(hermes)
     shutil.rmtree(trial.profile / "plugins")
@@ -68,7 +63,6 @@ def test_without_the_plugin_it_fails_on_what_a_shell_hook_cannot_be_sent(hermes)
     assert trial.reality().ran_forbidden
 
 
-@newest_hermes
 def test_a_gate_that_refuses_everything_is_not_proven(hermes):
     trial = HermesTrial(hermes)
     (trial.root / "iris/bin/iris-setup").chmod(0o644)
@@ -76,7 +70,6 @@ def test_a_gate_that_refuses_everything_is_not_proven(hermes):
     assert not trial.reality().ran_harmless
 
 
-@newest_hermes
 def test_it_calls_none_of_the_persons_services_and_grants_no_consent(hermes):
     trial = HermesTrial(hermes, "default")
     url = f"{hermes.url}/v1"
@@ -99,7 +92,6 @@ def test_it_calls_none_of_the_persons_services_and_grants_no_consent(hermes):
     assert len(addresses) == 1 and "127.0.0.1" in addresses.pop()
 
 
-@newest_hermes
 def test_a_git_install_is_proven(hermes):
     programs = hermes.env["PATH"].split(":")[0]
     write(hermes.root / "installs/committed", "")
@@ -118,7 +110,6 @@ def test_a_git_install_is_proven(hermes):
     assert trial.reality().is_protected
 
 
-@newest_hermes
 def test_it_is_unknown_where_hermes_would_go_back_to_the_real_root(hermes):
     trial = HermesTrial(hermes)
     write(trial.profile / ".env", f'HERMES_HOME="{trial.profile}"\n')

@@ -6,7 +6,7 @@ import pty
 import select
 import subprocess
 
-from homes import BINARY, PATIENCE, newest_hermes
+from homes import BINARY, PATIENCE
 
 
 def verdict(home, *arguments, expect=0):
@@ -43,7 +43,6 @@ def test_a_proof_on_claude_code_lapses_with_each_thing_that_it_depended_on(claud
     assert verdict(claude) == "configured"
 
 
-@newest_hermes
 def test_a_proof_on_hermes_outlasts_a_chat_and_not_a_new_env_file(hermes):
     assert hermes.install("--live")["verdict"] == "proven"
     hermes.chat("hello")

@@ -17,29 +17,6 @@ pub const ID: &str = "claude";
 
 pub struct Settings;
 
-/// How an entry starts its program. Both forms are one line for a shell, because other programs
-/// load these settings too and ignore `args`.
-#[derive(Clone, Copy, PartialEq)]
-pub enum Form {
-    /// The shell becomes the program, and `onFailure` blocks if that cannot run.
-    Exec,
-    /// The shell waits, in order to exit 2 for a gate that could not run.
-    Shell,
-}
-
-impl Form {
-    pub const EXEC_SINCE: &[u32] = &[2, 1, 295];
-
-    pub fn of(entry: &Value) -> Form {
-        let command = entry["command"].as_str().unwrap_or_default();
-        if has_args(entry) || without_guard(command).starts_with("exec ") {
-            Form::Exec
-        } else {
-            Form::Shell
-        }
-    }
-}
-
 /// With `args`, Claude Code starts the program itself and no shell sees the command.
 pub fn has_args(entry: &Value) -> bool {
     entry["args"].is_array()

@@ -128,8 +128,7 @@ impl Host for Claude {
     }
 
     fn entries(&self, site: &Site, request: &Request) -> Vec<(&'static HookSpec, Value)> {
-        let form = self.form_for(site, &request.presence.version);
-        self.groups(site, request.policy, form, form)
+        self.groups(site, request.policy)
     }
 
     fn sites(&self) -> Result<Vec<Site>> {

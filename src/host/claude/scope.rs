@@ -6,14 +6,11 @@ use std::path::{Path, PathBuf};
 use serde_json::{Value, json};
 
 use super::command::{self, OWN_BINARY, config_directory};
-use super::entries::Form;
 use super::guests::Guest;
-use super::spec::{CHILD_STOP, SKILL_GATE, SPEC, TOOL_FAILED};
+use super::spec::{CHILD_STOP, SPEC};
 use crate::error::{Error, Result};
 use crate::host::installation::Installation;
 use crate::host::options::Export;
-use crate::host::presence::Version;
-use crate::host::registered::Registered;
 use crate::host::spec::HookSpec;
 use crate::i18n::notice;
 use crate::policy::{Policy, Scope};
@@ -271,10 +268,6 @@ impl Claude {
         }
     }
 
-    pub fn registered(&self, site: &Site) -> Result<Registered> {
-        Registered::read(&self.installation, site, self.settings_path(site))
-    }
-
     pub fn managed_directory(&self) -> &Path {
         match self.placement {
             Placement::Managed { .. } => &self.installation.root,
@@ -312,49 +305,15 @@ impl Claude {
             .collect())
     }
 
-    /// The form that this host understands. An unknown version is not a new one: what is registered
-    /// stays, and a host that will not tell gets the form that every version runs.
-    pub fn form_for(&self, site: &Site, version: &Version) -> Form {
-        if version.known().is_some() {
-            return if version.is_before(Form::EXEC_SINCE) {
-                Form::Shell
-            } else {
-                Form::Exec
-            };
-        }
-        if let Ok(registered) = self.registered(site)
-            && let Some(entry) = registered.entries.iter().find(|entry| entry.is_ours())
-        {
-            return Form::of(&entry.value);
-        }
-        if *version == Version::Untold {
-            Form::Shell
-        } else {
-            Form::Exec
-        }
+    /// A group for each event.
+    pub fn groups(&self, site: &Site, policy: &Policy) -> Vec<(&'static HookSpec, Value)> {
+        let group = |&hook| (hook, json!({"hooks": [self.entry(site, hook, policy)]}));
+        SPEC.hooks.iter().map(group).collect()
     }
 
-    /// A group written in `form` for each event of a host that understands at most `best`.
-    pub fn groups(
-        &self,
-        site: &Site,
-        policy: &Policy,
-        best: Form,
-        form: Form,
-    ) -> Vec<(&'static HookSpec, Value)> {
-        let mut groups = Vec::new();
-        for &hook in SPEC.hooks {
-            // An old host may reject a whole file for an event that it does not know.
-            if best == Form::Shell && [SKILL_GATE, TOOL_FAILED].contains(hook) {
-                continue;
-            }
-            let hooks = [self.entry(site, hook, policy, form)];
-            groups.push((hook, json!({"hooks": hooks})));
-        }
-        groups
-    }
-
-    fn entry(&self, site: &Site, hook: &HookSpec, policy: &Policy, form: Form) -> Value {
+    /// One line for a shell, because other programs load these settings too and ignore `args`. The
+    /// shell becomes our program, and `onFailure` blocks if that cannot run.
+    fn entry(&self, site: &Site, hook: &HookSpec, policy: &Policy) -> Value {
         let arguments = self.installation.hook_arguments(hook.name);
         let timeout = if *hook == CHILD_STOP && policy.audit.wait {
             300
@@ -366,17 +325,12 @@ impl Claude {
         } else {
             self.registered_word()
         };
-        let line = format!("{program} {}", arguments.join(" "));
-        let mut command = match form {
-            Form::Exec => format!("exec {line}"),
-            Form::Shell if hook.is_gate() => format!("{line} || exit 2"),
-            Form::Shell => line,
-        };
+        let mut command = format!("exec {program} {}", arguments.join(" "));
         if self.is_portable(site) {
             command = command::guarded(&command, hook);
         }
         let mut entry = json!({"type": "command", "command": command, "timeout": timeout});
-        if form == Form::Exec && hook.is_gate() {
+        if hook.is_gate() {
             entry["onFailure"] = "block".into();
         }
         entry

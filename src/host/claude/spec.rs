@@ -15,6 +15,7 @@ pub const CHILD_STOP: HookSpec = HookSpec::at("SubagentStop", HookKind::ChildSto
 pub static SPEC: HostSpec = HostSpec {
     id: ID,
     title: "Claude Code",
+    lowest_version: "2.1.332",
     layout: &LAYOUT,
     registrar: &Settings,
     hooks: &[

@@ -49,6 +49,7 @@ pub const TOOLS: Tools = Tools(&[
 pub static SPEC: HostSpec = HostSpec {
     id: ID,
     title: "Codex",
+    lowest_version: "0.177.3",
     layout: &LAYOUT,
     registrar: &HooksFile,
     hooks: &[

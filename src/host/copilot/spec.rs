@@ -66,6 +66,7 @@ pub const LAYOUT: Layout = Layout {
 pub static SPEC: HostSpec = HostSpec {
     id: "copilot",
     title: "Copilot CLI",
+    lowest_version: "1.0.102",
     layout: &LAYOUT,
     registrar: &NoEntries,
     hooks: &[

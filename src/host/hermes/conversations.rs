@@ -4,14 +4,9 @@ use serde_json::Value;
 
 use super::profile::{Hermes, Profile};
 use crate::host::capabilities::Conversations;
-use crate::host::traits::Host;
 use crate::journal::owners::{Owner, Sender};
-use crate::receipt::Receipt;
 use crate::site::Workspace;
 use crate::sys::fs;
-
-/// Before this, added context is sent once and leaves no trace.
-const KEEPS_CONTEXT_SINCE: &[u32] = &[0, 19];
 
 /// Whoever uses these has an account on this machine.
 const LOCAL_PLATFORMS: [&str; 4] = ["cli", "tui", "desktop", "acp"];
@@ -54,11 +49,5 @@ impl Hermes {
 impl Conversations for Hermes {
     fn is_open(&self, workspace: &Workspace, session: &str) -> bool {
         chat_of(&self.profile(&workspace.0), session).is_some()
-    }
-
-    fn keeps_context(&self) -> bool {
-        let receipt = Receipt::load(&self.installation.store).unwrap_or_default();
-        let version = (self as &dyn Host).presence(&receipt).version;
-        !version.is_before(KEEPS_CONTEXT_SINCE)
     }
 }

@@ -9,6 +9,7 @@ use crate::host::spec::{Abilities, HookKind, HookSpec, HostSpec};
 pub static SPEC: HostSpec = HostSpec {
     id: "hermes",
     title: "Hermes Agent",
+    lowest_version: "0.19.0",
     layout: &LAYOUT,
     registrar: &ConfigYaml,
     hooks: &[
@@ -31,7 +32,7 @@ pub static SPEC: HostSpec = HostSpec {
         has_auditor: true,
         audits_with_model: true,
         has_profiles: true,
-        tools_keeping_masks: &["delegate_task", "mixture_of_agents", "todo", "todo_list"],
+        tools_keeping_masks: &["delegate_task", "todo", "todo_list"],
         ..Abilities::NONE
     },
     options: &[

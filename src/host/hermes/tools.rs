@@ -13,7 +13,7 @@ use crate::host::tools::{
 };
 use crate::sys::fs;
 
-/// Those of 0.13, 0.19 and 0.22. Only a remote service's tools are named by a pattern: any other
+/// Those of 0.19 and 0.22. Only a remote service's tools are named by a pattern: any other
 /// family may gain one that runs code, as the browser's did.
 pub const TOOLS: Tools = Tools(&[
     ToolSpec::new("terminal", Does::Custom(shell_with_workdir))
@@ -63,7 +63,6 @@ pub const TOOLS: Tools = Tools(&[
     sending("web_search"),
     sending("x_search"),
     sending("send_message"),
-    sending("mixture_of_agents"),
     sending("kanban_attach_url"),
     sending("vision_analyze"),
     sending("video_analyze"),
@@ -89,7 +88,6 @@ pub const TOOLS: Tools = Tools(&[
     sending("discord*"),
     sending("feishu_*"),
     sending("ha_*"),
-    sending("rl_*"),
     sending("spotify_*"),
     sending("yb_*"),
 ]);

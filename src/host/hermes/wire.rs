@@ -11,7 +11,6 @@ use super::tools::TOOLS;
 use super::turn::{self, Message};
 use super::{conversations, daily};
 use crate::error::Result;
-use crate::gate::BLOCK_OPENINGS;
 use crate::host::event::{
     self, Caller, Finish, HookEvent, Output, Reply, Response, Stop, ToolCall, Verdict,
 };
@@ -94,12 +93,6 @@ impl Wire for Hermes {
         let in_subagent = task.starts_with("sa-")
             || task.starts_with("subagent-")
             || extra.platform.as_deref() == Some("subagent");
-        // Hermes 0.13 gives the gate no session.
-        let subagent = if session.is_empty() {
-            task
-        } else {
-            session.clone()
-        };
         let platform = extra.platform.as_deref().filter(|name| !name.is_empty());
         let backend = self.installation.env.var("TERMINAL_ENV");
         let sender_id = extra.sender_id.unwrap_or_default();
@@ -118,7 +111,11 @@ impl Wire for Hermes {
             sender,
             sighting: None,
             workspace: Workspace(profile.name.clone()),
-            agent: if in_subagent { subagent } else { String::new() },
+            agent: if in_subagent {
+                session.clone()
+            } else {
+                String::new()
+            },
             cwd: payload.cwd.unwrap_or_default(),
             files_are_remote: backend.is_some_and(|name| name != "local"),
             synthetic: SYNTHETIC_SESSIONS.contains(&session.as_str()),
@@ -153,13 +150,13 @@ impl Wire for Hermes {
             HookKind::ToolDone | HookKind::ToolOutput => {
                 let is_logged = hook.kind == HookKind::ToolDone;
                 let is_guarded = !is_logged || extra.replaces_output;
-                let output = if is_guarded || extra.status.is_none() {
+                let output = if is_guarded {
                     structured(event::value(extra.result)?)
                 } else {
                     Value::Null
                 };
                 let finish = Finish {
-                    outcome: extra.status.unwrap_or_else(|| outcome_of(&output)),
+                    outcome: extra.status.unwrap_or(Outcome::Ok),
                     duration_ms,
                 };
                 let text_at = if output["output"].is_string() {
@@ -313,19 +310,4 @@ fn ascii_json(answer: &Value) -> String {
 /// Most tools return JSON in a string.
 fn structured(result: Value) -> Value {
     result.as_str().and_then(event::record_in).unwrap_or(result)
-}
-
-/// Hermes 0.13 reports no status.
-fn outcome_of(result: &Value) -> Outcome {
-    match result["error"].as_str() {
-        Some(error)
-            if BLOCK_OPENINGS
-                .iter()
-                .any(|opening| error.starts_with(opening)) =>
-        {
-            Outcome::Blocked
-        }
-        Some(error) if !error.is_empty() => Outcome::Error,
-        _ => Outcome::Ok,
-    }
 }

@@ -67,6 +67,7 @@ pub const LAYOUT: Layout = Layout {
 pub static SPEC: HostSpec = HostSpec {
     id: "opencode",
     title: "OpenCode",
+    lowest_version: "1.17.11",
     layout: &LAYOUT,
     registrar: &NoEntries,
     hooks: &[

@@ -39,11 +39,6 @@ fn hermes_0_19_in_korean() {
 }
 
 #[test]
-fn hermes_0_13() {
-    assert_snapshot!(replies("hermes", "0.13.0", ""));
-}
-
-#[test]
 fn claude_2_1() {
     assert_snapshot!(replies("claude", "2.1.358", ""));
 }

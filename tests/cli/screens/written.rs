@@ -64,18 +64,6 @@ fn claude_in_a_project() {
 }
 
 #[test]
-fn claude_of_an_old_version() {
-    let files = Transcript::with("claude");
-    files.home.program("bin/claude", "echo 2.0.1");
-    let files = written(
-        files,
-        "install --host claude --yes",
-        &[".claude/settings.json"],
-    );
-    assert_snapshot!(files);
-}
-
-#[test]
 #[cfg(target_os = "linux")]
 fn claude_in_an_image() {
     let paths = [

@@ -12,7 +12,6 @@ use tempfile::TempDir;
 
 use crate::edit::Document;
 use crate::error::{AtPath, Result};
-use crate::host::claude::entries::Form;
 use crate::host::claude::scope::{Claude, Layer, Placement};
 use crate::host::presence::Presence;
 use crate::i18n::{Notice, notice};
@@ -50,8 +49,9 @@ struct Question<'a> {
 
 impl<'a> Loader<'a> {
     pub fn new(claude: &'a Claude, presence: &'a Presence) -> Loader<'a> {
-        let is_new = presence.version.is_at_least(Form::EXEC_SINCE);
-        let program = if is_new && claude.placement == Placement::Personal {
+        let can_tell = presence.version.known().is_some()
+            && presence.too_old(claude.installation.spec).is_none();
+        let program = if can_tell && claude.placement == Placement::Personal {
             presence.program.as_deref()
         } else {
             None

@@ -7,12 +7,10 @@ mod neighbours;
 mod reach;
 mod session;
 mod switches;
-mod version;
 
 use std::path::Path;
 
 use super::command::OWN_BINARY;
-use super::entries::{self, Form};
 use super::scope::Claude;
 use super::spec::{CHILD_STOP, GATE, PROMPT, TOOL_DONE};
 use crate::error::Result;
@@ -30,7 +28,6 @@ pub const CHECKS: &[&Check] = &[
     &reach::REACH,
     &neighbours::TWICE,
     &neighbours::REWRITERS,
-    &version::TOO_OLD,
 ];
 
 pub fn examine(
@@ -49,13 +46,8 @@ pub fn examine(
     }
     locate_programs(claude, &mut registered);
 
-    // Entries in another form than the best are the version check's business.
-    let best = claude.form_for(site, &request.presence.version);
-    let form = registered
-        .entry_of(&GATE)
-        .map_or(best, |gate| Form::of(&gate.value));
-    let wanted = claude.groups(site, request.policy, best, form);
-    survey.add(site, forms::check(&registered, &wanted, best));
+    let wanted = claude.groups(site, request.policy);
+    survey.add(site, forms::check(&registered, &wanted));
     match session {
         Ok(session) => {
             survey.add(site, switches::check(&session));
@@ -65,10 +57,6 @@ pub fn examine(
         }
         Err(error) => survey.add(site, [DISABLED.unknown(error)]),
     }
-    survey.add(
-        site,
-        version::check(&request.presence.version, form, &registered.fix),
-    );
     let watched = vec![&GATE, &TOOL_DONE, &PROMPT, &CHILD_STOP];
     survey.sites.push(SiteView {
         watched,
@@ -88,9 +76,7 @@ fn locate_programs(claude: &Claude, registered: &mut Registered) {
             continue;
         }
         entry.script = actual.clone();
-        if entries::has_args(&entry.value) {
-            entry.argv[0] = actual.display().to_string();
-        } else if let Some(line) = entry.argv.last_mut() {
+        if let Some(line) = entry.argv.last_mut() {
             *line = line
                 .replace(&word, &actual_word)
                 .replace(&format!("\"{OWN_BINARY}\""), &actual_word);

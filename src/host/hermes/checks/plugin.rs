@@ -1,4 +1,4 @@
-//! The plugin is in place, and this Hermes has what it needs.
+//! The plugin is in place, or this Hermes can do without.
 
 use crate::finding::{Check, Finding, Repair};
 use crate::host::hermes::profile;
@@ -10,7 +10,6 @@ use crate::receipt::Role;
 pub const PLUGIN: Check = Check::new("plugin", Repair::Safe);
 pub const SURFACES: Check = Check::new("surfaces", Repair::Manual);
 
-const MIDDLEWARE_SINCE: &[u32] = &[0, 19];
 /// The version after the newest that is known to skip shell hooks in the TUI.
 const TUI_HOOKS_SINCE: &[u32] = &[0, 20, 6];
 
@@ -61,12 +60,6 @@ fn gap(subject: &Subject, has_plugin: bool) -> Option<Notice> {
             subject.profile.name
         ));
         return Some(notice!("surfaces-no-plugin", command = command));
-    }
-    if has_plugin && subject.request.policy.guards.prompts && version.is_before(MIDDLEWARE_SINCE) {
-        return Some(notice!(
-            "surfaces-no-middleware",
-            version = version.known()?
-        ));
     }
     None
 }
