@@ -2,6 +2,7 @@
 
 import json
 import re
+import shlex
 
 from homes import BLOCKED, TOKEN, wait_for
 from irc import Chat
@@ -82,7 +83,7 @@ def test_two_people_on_one_gateway_keep_their_reports_blocks_and_masks(hermes):
         assert not hermes.canary.exists()
 
         mask = re.search(r"\[IRIS-MASKED:api-token:\w{12}\]", echoed("kim", TOKEN))[0]
-        saving = {"tool": "terminal", "args": {"command": f"echo {mask} > {saved}"}}
+        saving = {"tool": "terminal", "args": {"command": f"echo {mask} > {shlex.quote(str(saved))}"}}
         hermes.says(**script, SAVE=[saving, {"say": "tried"}])
         for person in ["lee", "kim"]:
             assert not saved.exists()

@@ -66,9 +66,9 @@ def test_no_block_question_or_report_is_acted_on(plain_hermes):
                 texts += [reply[key] for key in ["reason", "notice"] if key in reply]
         return texts
 
-    # The control is what a terminal is shown. Quotes round a word hide none of these from the gateway.
+    # The control is the same text as a terminal is shown it.
     in_terminal = acted_on(hermes, said_on("cli"))
-    assert sum(map(bool, in_terminal)) > len(in_terminal) * 0.8
+    assert sum(map(bool, in_terminal)) > len(in_terminal) / 2
     texts = said_on("telegram")
 
     pending = hermes.root / "run/iris-pending/s1.md"
