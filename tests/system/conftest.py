@@ -1,5 +1,6 @@
 """A throw-away home for the tests that need more of the operating system than `cargo test` may ask for."""
 
+import hashlib
 import json
 import os
 import shutil
@@ -40,7 +41,13 @@ class Home:
 
     def files(self):
         paths = [path for path in self.path.rglob("*") if path.is_file()]
-        return {str(path.relative_to(self.path)): path.read_bytes() for path in paths}
+        return {str(path.relative_to(self.path)): content(path) for path in paths}
+
+
+def content(path):
+    """A checksum stands for a binary, which is slow to hold in memory."""
+    with path.open("rb") as file:
+        return hashlib.file_digest(file, "sha256").digest() if path.stat().st_size > 1 << 20 else file.read()
 
 
 @pytest.fixture

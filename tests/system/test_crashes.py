@@ -9,7 +9,9 @@ import pytest
 import yaml
 
 CHANGES = "open,openat,write,fsync,mkdir,mkdirat,rename,renameat,renameat2,unlink,unlinkat,chmod,fchmod,fchmodat"
-DANGEROUS = json.dumps({"tool_input": {"command": "rm -rf ~/absent"}, "session_id": "test-session"})
+DELETING = {"command": "rm -rf ~/absent"}
+DANGEROUS = json.dumps({"tool_input": DELETING, "session_id": "test-session"})
+DANGEROUS_ON_COPILOT = json.dumps({"toolName": "bash", "toolArgs": DELETING, "sessionId": "test-session"})
 
 
 def fresh(home):
@@ -28,10 +30,25 @@ def uninstall(home):
     return [home.binary, "uninstall", "--yes"]
 
 
-def claude(home):
-    (home.path / ".claude").mkdir()
-    (home.path / ".claude/settings.json").write_text('{"model": "opus"}\n')
-    return [home.binary, "install", "--host", "claude", "--yes"]
+def on_host(name, config, text):
+    def scenario(home):
+        (home.path / config).parent.mkdir(parents=True)
+        (home.path / config).write_text(text)
+        return [home.binary, "install", "--host", name, "--yes", "--accept-hooks"]
+
+    scenario.__name__ = name
+    return scenario
+
+
+SCENARIOS = [
+    fresh,
+    upgrade,
+    uninstall,
+    on_host("claude", ".claude/settings.json", '{"model": "opus"}\n'),
+    on_host("codex", ".codex/config.toml", "# mine\nmodel = 'some-model'\n"),
+    on_host("opencode", ".config/opencode/opencode.json", "{}\n"),
+    on_host("copilot", ".copilot/settings.json", "{}\n"),
+]
 
 
 def traced(home, command, *options):
@@ -68,9 +85,41 @@ def assert_entries_work(home):
             assert shutil.which(command) and shutil.which(home.root / "iris/bin/iris-setup")
             if event == "pre_tool_call":
                 assert "broad-delete" in home.run(command, input=DANGEROUS, expect=2).stdout
-    for settings in home.path.glob(".claude/settings.json"):
-        for groups in json.loads(settings.read_text()).get("hooks", {}).values():
-            assert shutil.which(shlex.split(groups[0]["hooks"][0]["command"].removeprefix("exec "))[0])
+    for command, payload in registered_gates(home):
+        assert "broad-delete" in home.run("sh", "-c", command, input=payload, expect=2).stdout
+    for plugin in home.path.glob(".config/opencode/plugins/iris-setup.js"):
+        assert shutil.which(plugin.parents[1] / "iris/bin/iris-setup")
+
+
+def registered_gates(home):
+    """Each as a line for a shell, with a call that it must block."""
+    for config in [".claude/settings.json", ".codex/hooks.json", ".copilot/hooks/iris-setup.json"]:
+        hooks = json.loads(path.read_text()).get("hooks", {}) if (path := home.path / config).exists() else {}
+        for group in hooks.get("PreToolUse", []):
+            yield group["hooks"][0]["command"], DANGEROUS
+        for entry in hooks.get("preToolUse", []):
+            yield shlex.join([entry["exec"], *entry["args"]]), DANGEROUS_ON_COPILOT
+
+
+def test_an_entry_without_its_binary_is_noticed(home):
+    """The check that every crash below relies on."""
+    for scenario in [fresh, *SCENARIOS[3:]]:
+        home.run(*scenario(home))
+    binaries = list(home.path.rglob("iris/bin/iris-setup"))
+    assert len(binaries) == 5
+    for binary in binaries:
+        assert_entries_work(home)
+        aside = binary.rename(home.base / "aside")
+        with pytest.raises(AssertionError):
+            assert_entries_work(home)
+        aside.rename(binary)
+
+
+def state_of(home, files):
+    """What the next run starts from. Two crashes that leave the same need only one trial of it."""
+    paths = [re.sub(r"\.iris-tmp-\w+|\d{8}-\d{6}-\d{6}", "*", str(path)) for path in home.path.rglob("*")]
+    modes = [path.stat().st_mode for path in home.path.rglob("*")]
+    return frozenset(zip(paths, modes, strict=True)), frozenset(files.items())
 
 
 def comparable(files):
@@ -82,15 +131,17 @@ def comparable(files):
 
 
 @pytest.mark.parametrize("fault", ["error=ENOSPC", "signal=KILL"])
-@pytest.mark.parametrize("scenario", [fresh, upgrade, uninstall, claude])
+@pytest.mark.parametrize("scenario", SCENARIOS)
 def test_a_fault_at_any_step_loses_nothing_and_the_next_run_converges(home, scenario, fault):
-    mine = home.config.read_bytes()
+    before = home.files()
     command = scenario(home)
+    mine = before if scenario in (upgrade, uninstall) else home.files()
     start, old = shutil.copytree(home.path, home.base / "start"), comparable(home.files())
     done, calls = traced(home, command)
     assert done.returncode == 0, done.stdout + done.stderr
     new, points = comparable(home.files()), list(changes_in(home, calls))
     assert len(points) > 20 and new != old
+    tried = set()
 
     for name, number in points:
         shutil.rmtree(home.path)
@@ -104,6 +155,9 @@ def test_a_fault_at_any_step_loses_nothing_and_the_next_run_converges(home, scen
         assert all(path.endswith("receipt.json") and json.loads(left[path]) for path in between), where
         if fault.startswith("error"):
             assert left == new or (left == old and "No space left" in done.stderr), where
+        if (state := state_of(home, left)) in tried:
+            continue
+        tried.add(state)
         assert_entries_work(home)
         if scenario is upgrade:
             assert "iris-guard-pretool.sh" in home.config.read_text(), where
@@ -111,4 +165,4 @@ def test_a_fault_at_any_step_loses_nothing_and_the_next_run_converges(home, scen
         home.run(*command)
         assert comparable(home.files()) == new, where
         home.iris("uninstall", "--yes", "--purge")
-        assert home.config.read_bytes() == mine, where
+        assert {path: (home.path / path).read_bytes() for path in mine} == mine, where
