@@ -9,6 +9,9 @@ from typing import Any
 from .attachments import without_secret_files
 from .conversations import Recent, conversation_of, platforms
 
+# An answer here reaches no messenger.
+LOCAL_PLATFORMS = ("cli", "tui", "desktop", "acp", "subagent")
+
 waiting = Recent()
 
 
@@ -26,9 +29,10 @@ def tell(conversation: str, notice: str) -> None:
 
 
 def on_answer(response_text: str = "", session_id: Any = None, platform: Any = None, **_: Any) -> str | None:
-    if not has_listener(platform):
-        return None
-    answer = response_text if platform == "cli" else without_secret_files(response_text, session_id)
-    if notices := waiting.pop(conversation_of(session_id), None):
+    answer, notice = response_text, None
+    if platform not in LOCAL_PLATFORMS:
+        answer, notice = without_secret_files(answer, session_id)
+    notices = waiting.pop(conversation_of(session_id), []) if has_listener(platform) else []
+    if notices := [*notices, *filter(None, [notice])]:
         answer = "\n".join([answer, "", *notices])
     return None if answer == response_text else answer

@@ -14,6 +14,7 @@ prompt-stopped = Iris security gate blocked — this prompt holds { $kinds }, so
 prompt-resend = Send it again with { $masks } in place of the value. The model sees only the mask, and its tools get the value.
 prompt-masked = iris-setup: your message held { $kinds }. The model sees a mask, and its tools get the value.
 output-leaked = iris-setup: the error of a call held { $kinds }, and reached the model unmasked. Rotate any secret that it held.
+secret-not-attached = iris-setup: a file that holds secrets is not sent to a chat. Open it on the machine itself: { $files }
 
 ## Masks that cannot be put back
 

@@ -10,6 +10,7 @@ prompt-stopped = Iris 보안 게이트 차단 — 프롬프트에 민감한 정�
 prompt-resend = 해당 값을 다음으로 바꿔 다시 보내세요: { $masks } 모델은 마스킹된 값만 보고 도구는 원래 값을 받습니다.
 prompt-masked = iris-setup: 메시지에 있던 민감한 정보({ $kinds })를 마스킹했습니다. 모델은 마스킹된 값만 보고 도구는 원래 값을 받습니다.
 output-leaked = iris-setup: 호출의 오류 메시지에 있던 민감한 정보({ $kinds })가 마스킹되지 않은 채 모델에 전달되었습니다. 비밀 값이라면 교체하세요.
+secret-not-attached = iris-setup: 비밀 값이 든 파일은 대화로 보내지 않습니다. 해당 컴퓨터에서 직접 여세요: { $files }
 
 mask-dead = 원래 값으로 되돌릴 수 없어 마스킹된 값이 그대로 쓰입니다: { $mask }
 mask-over-secret = 파일({ $path })에 있는 비밀 값이 마스킹된 값으로 덮어써져 사라집니다: { $mask }

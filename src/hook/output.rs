@@ -69,8 +69,14 @@ impl Invocation<'_> {
             let read = Act::Read { path: path.clone() };
             Path::new(path).starts_with(&self.host.store().data)
                 || self.judgement(&[read], &surroundings).prints_secret
+                || surroundings.file_has_a_secret(path)
         });
-        Reply::replace(paths.into())
+        let notice = t!("secret-not-attached", files = paths.join(", "));
+        Reply::Replace {
+            to_person: (!paths.is_empty()).then_some(notice),
+            to_model: None,
+            value: paths.into(),
+        }
     }
 
     fn guard_output(
