@@ -301,7 +301,8 @@ fn dismissing_one_report_leaves_its_conversations_others_waiting() {
     assert!(context.contains("FIRST") && !context.contains("SECOND"));
 }
 
-/// The first turn of a session, which the gateway lists under the key of its chat.
+/// The first turn of a session, which the gateway lists under the key of its chat. In `allowed`,
+/// the users of another platform follow a `|`.
 fn in_messenger(home: &Home, sender: &str, chat: &str, session: &str, allowed: &str) -> String {
     let chats = json!({format!("agent:main:telegram:{chat}"): {"session_id": session}});
     let index = ".hermes/profiles/sophie/sessions/sessions.json";
@@ -309,7 +310,9 @@ fn in_messenger(home: &Home, sender: &str, chat: &str, session: &str, allowed: &
     let extra = json!({"is_first_turn": true, "platform": "telegram", "sender_id": sender});
     let payload = json!({"session_id": session, "extra": extra}).to_string();
     let mut hook = home.hook_command(INJECT);
-    hook.env("TELEGRAM_ALLOWED_USERS", allowed);
+    let (here, elsewhere) = allowed.split_once('|').unwrap_or((allowed, ""));
+    hook.env("TELEGRAM_ALLOWED_USERS", here);
+    hook.env("DISCORD_ALLOWED_USERS", elsewhere);
     Run::of(&mut hook, payload.as_bytes()).exits(0).stdout
 }
 
@@ -335,5 +338,6 @@ fn a_report_that_is_nobodys_reaches_a_messenger_only_in_its_only_users_private_c
         in_messenger(&home, "kim", chat, session, allowed).contains("FINDING")
     };
     assert!(!hears("dm:kim", "s1", "kim,lee") && !hears("dm:kim", "s2", "lee"));
-    assert!(!hears("group:team", "s3", "kim") && hears("dm:kim", "s4", "kim"));
+    assert!(!hears("group:team", "s3", "kim") && !hears("dm:kim", "s4", "kim|lee"));
+    assert!(hears("dm:kim", "s5", "kim"));
 }

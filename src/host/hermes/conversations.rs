@@ -1,5 +1,7 @@
 //! Which chats are still going on, and whose they are.
 
+use std::collections::BTreeSet;
+
 use serde_json::Value;
 
 use super::profile::{Hermes, Profile};
@@ -36,13 +38,23 @@ impl Hermes {
             return None;
         }
         let chat = chat();
-        let list = format!("{}_ALLOWED_USERS", platform.to_uppercase());
-        let allowed = self.installation.env.var(&list).map(str::trim);
         Some(Sender {
             owner: Owner::new(platform, &chat, id),
             is_in_private: chat.split(':').nth(3) == Some("dm"),
-            is_the_only_user: !id.is_empty() && allowed == Some(id),
+            is_the_only_user: self.only_user().is_some_and(|only| only == id),
         })
+    }
+
+    /// The one id in the lists of allowed users. Two ids on two platforms may be two people.
+    fn only_user(&self) -> Option<String> {
+        let mut ids = BTreeSet::new();
+        for (name, value) in self.installation.env.variables() {
+            if name.ends_with("_ALLOWED_USERS") {
+                let listed = value.split(',').map(str::trim).filter(|id| !id.is_empty());
+                ids.extend(listed.map(str::to_owned));
+            }
+        }
+        ids.pop_first().filter(|_| ids.is_empty())
     }
 }
 
