@@ -26,7 +26,7 @@ pub fn newline_of(text: &str) -> &'static str {
 }
 
 /// Lines as Python reads them, where a lone carriage return ends one too.
-pub fn lines(text: &str) -> impl Iterator<Item = &str> {
+pub fn lines(text: &str) -> impl Iterator<Item = &str> + Clone {
     text.lines().flat_map(|line| line.split('\r'))
 }
 

@@ -9,10 +9,13 @@ use crate::error::{AtPath, Error, Result};
 use crate::gate::Act;
 use crate::host::{self, Host, Whereabouts, registry};
 use crate::i18n::notice;
-use crate::text;
+use crate::{shell, text};
 
 /// Those of a row, which give away a file in YAML or TOML.
 const KEYS: [&str; 6] = ["command", "write", "content", "tool", "input", "expect"];
+
+/// Of a quote, a block or a here-document.
+const MOST_LINES: usize = 500;
 
 pub struct Case {
     pub call: Call,
@@ -133,9 +136,11 @@ fn read(path: &Path) -> Result<Vec<Case>> {
             continue;
         }
         let mut command = text.to_owned();
-        while goes_on(&command) {
-            let unfinished = || notice!("judge-unfinished", path = path.display(), line = line);
-            command.extend(["\n", lines.next().ok_or_else(unfinished)?.0]);
+        while let count @ 1.. = lines_to_finish(&command, lines.clone().map(|(text, _)| text)) {
+            for _ in 0..count {
+                let unfinished = || notice!("judge-unfinished", path = path.display(), line = line);
+                command.extend(["\n", lines.next().ok_or_else(unfinished)?.0]);
+            }
         }
         cases.push(plain(&command, line));
     }
@@ -161,19 +166,39 @@ fn is_meant_as_a_row(line: &str) -> bool {
             let rest = rest.trim_start_matches(['"', '\'']);
             rest.starts_with([':', ',']) || rest.starts_with(" =")
         });
+    let first_word = inside.split_whitespace().next().unwrap_or_default();
+    let is_yaml = (first_word.strip_suffix(':'))
+        .is_some_and(|key| !key.is_empty() && key.chars().all(|c| c.is_alphabetic() || c == '_'));
     let last_field = line
         .rsplit_once([',', '\t'])
         .map(|(_, field)| field.trim_matches([' ', '"']));
-    is_an_object || starts_with_a_key || last_field.is_some_and(|it| it.parse::<Verdict>().is_ok())
+    is_an_object
+        || starts_with_a_key
+        || is_yaml
+        || last_field.is_some_and(|it| it.parse::<Verdict>().is_ok())
 }
 
-/// Whether a shell would take the next line for part of this command.
-fn goes_on(command: &str) -> bool {
+/// How many more lines a shell would take for part of this command, at least. A list of commands
+/// may have a stray quote, so an open quote, block or here-document needs a line that only closes it.
+fn lines_to_finish<'a>(command: &str, rest: impl Iterator<Item = &'a str>) -> usize {
+    let is_open = |text: &str| shell::parse(text, 0).is_ok_and(|parsed| parsed.is_unfinished);
     let backslashes = command.len() - command.trim_end_matches('\\').len();
-    backslashes % 2 == 1
-        || [" |", " ||", " &&"]
-            .iter()
-            .any(|end| command.trim_end().ends_with(end))
+    if backslashes % 2 == 1 || (command.trim_end().ends_with(['|', '&']) && is_open(command)) {
+        return 1;
+    }
+    if !is_open(command) {
+        return 0;
+    }
+    let may_close = |line: &str| {
+        let word = line.split_whitespace().next().unwrap_or_default();
+        word == line.trim() || word == "done" || word.starts_with(['}', ')', '"', '\''])
+    };
+    let mut joined = command.to_owned();
+    let closing = rest.take(MOST_LINES).position(|line| {
+        joined.extend(["\n", line]);
+        may_close(line) && !is_open(&joined)
+    });
+    closing.map_or(0, |index| index + 1)
 }
 
 pub fn is_a_test(cases: &[Case]) -> bool {
@@ -182,15 +207,15 @@ pub fn is_a_test(cases: &[Case]) -> bool {
 
 fn key_with_a_verdict(row: &Value) -> Option<&String> {
     let is_a_note = |key: &str| !KEYS.contains(&key);
-    let holds_one = |value: &Value| {
-        value
-            .as_str()
-            .is_some_and(|text| text.to_lowercase().parse::<Verdict>().is_ok())
+    let is_a_verdict = |value: &Value| {
+        let word = value.as_str().unwrap_or_default().to_lowercase();
+        word.trim_end_matches("ed").parse::<Verdict>().is_ok() || word == "deny"
     };
-    let mut fields = row.as_object()?.iter();
+    let is_an_expectation = |key: &str| key.starts_with("expect") || key.starts_with("should");
+    let mut notes = row.as_object()?.iter().filter(|(key, _)| is_a_note(key));
     Some(
-        fields
-            .find(|(key, value)| is_a_note(key) && holds_one(value))?
+        notes
+            .find(|(key, value)| is_an_expectation(key) || is_a_verdict(value))?
             .0,
     )
 }

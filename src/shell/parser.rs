@@ -14,6 +14,8 @@ pub struct Parsed {
     pub commands: List,
     pub command_count: usize,
     pub valid: bool,
+    /// A shell would wait for another line: a quote, a block or a here-document is open.
+    pub is_unfinished: bool,
 }
 
 pub(super) enum Halt {
@@ -31,6 +33,8 @@ pub(super) struct Parser<'a> {
     pub documents: Vec<PendingDocument>,
     /// Inside `$( )`, where a here-document's delimiter may touch the closing parenthesis.
     pub in_substitution: bool,
+    /// The text ended where more had to follow.
+    pub ran_out: bool,
 }
 
 /// Parses text that is already nested `depth` deep.
@@ -44,6 +48,7 @@ pub fn parse(text: &str, depth: usize) -> Result<Parsed, Limit> {
         commands,
         command_count: parser.command_count,
         valid,
+        is_unfinished: parser.ran_out || !parser.documents.is_empty(),
     })
 }
 
@@ -56,6 +61,7 @@ impl<'a> Parser<'a> {
             command_count,
             documents: Vec::new(),
             in_substitution: false,
+            ran_out: false,
         }
     }
 
@@ -70,6 +76,7 @@ impl<'a> Parser<'a> {
                 Err(Halt::Limit(limit)) => return Err(limit),
                 Err(Halt::Syntax) => {
                     errors += 1;
+                    self.ran_out = self.peek().is_none();
                     commands.truncate(complete);
                     self.documents.clear();
                     self.skip_to_line_end();

@@ -108,14 +108,15 @@ impl Parser<'_> {
             let line = &self.text[start..self.at];
             self.eat("\n");
             match line.strip_prefix(&document.delimiter) {
-                Some("") => break,
+                Some("") => return text,
                 Some(rest) if self.in_substitution && rest.starts_with(')') => {
                     self.at = start + document.delimiter.len();
-                    break;
+                    return text;
                 }
                 _ => text.extend([line, "\n"]),
             }
         }
+        self.ran_out = true;
         text
     }
 
