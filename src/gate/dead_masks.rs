@@ -7,7 +7,8 @@ use std::ops::Range;
 use super::act::{Act, Replacement, edited};
 use super::effect::{Effect, FileChange, Run};
 use super::flow::{self, Analysis};
-use super::links::{Contents, Node};
+use super::layout::MaskForm;
+use super::links::Contents;
 use super::marks::{self, Marked};
 use super::mask_swap::{DUMMY, Rewrite};
 use super::paths::{self, Place};
@@ -66,10 +67,11 @@ fn find(text: &str, surroundings: &Surroundings) -> Vec<(Range<usize>, Certainty
         let is_callers = surroundings
             .caller
             .is_some_and(|caller| caller.directory == layout.directory);
-        found.extend((layout.masks_in)(text).into_iter().map(|mask| match mask {
-            _ if !mask.is_lookalike => (mask.span, Certainty::Certain),
-            _ if is_callers => (mask.span, Certainty::Likely),
-            _ => (mask.span, Certainty::Lookalike),
+        let masks = (layout.masks_in)(text).into_iter();
+        found.extend(masks.map(|mask| match mask.form {
+            MaskForm::Own => (mask.span, Certainty::Certain),
+            MaskForm::Lookalike if is_callers => (mask.span, Certainty::Likely),
+            MaskForm::Lookalike | MaskForm::Common => (mask.span, Certainty::Lookalike),
         }));
     }
     found.sort_by_key(|(span, _)| span.start);
@@ -143,10 +145,7 @@ pub fn dead_mask_in(arguments: &[&str], surroundings: &Surroundings) -> Option<V
         };
         !rewrite.read_as_values(&rewrite.new_masks()).is_empty()
     };
-    let names_secrets = |argument: &&str| {
-        let path = Place::exact(&surroundings.cwd).join(argument).path;
-        matches!(surroundings.links.contents(&path), Contents::Text(text) if !detector.find(&text).is_empty())
-    };
+    let names_secrets = |argument: &&str| surroundings.file_has_a_secret(argument);
     let is_refused = certainty >= Certainty::Certain
         || (certainty > Certainty::Lookalike && texts.iter().any(has_a_value))
         || arguments.iter().take(MOST_FILES_READ).any(names_secrets);
@@ -200,6 +199,12 @@ fn in_call(acts: &[Act], strongest: Certainty, context: &RuleContext) -> Option<
     let analysis = flow::analyse(acts, context.surroundings, context.policy, None).ok()?;
     let mut is_seen = false;
     let mut is_opaque = acts.iter().any(is_code);
+    let (mut is_printed, mut writes_unknown) = (false, false);
+    // A program that starts later may have the mask in its environment.
+    let first_dummy = match acts {
+        [Act::Shell { command, .. }] => command.find(DUMMY).unwrap_or_default(),
+        _ => 0,
+    };
     for located in &analysis.effects {
         match &located.effect {
             Effect::Change { place, change } => {
@@ -207,29 +212,46 @@ fn in_call(acts: &[Act], strongest: Certainty, context: &RuleContext) -> Option<
                     return Some(harm);
                 }
                 is_seen = true;
-                is_opaque |= change.content().is_none_or(marks::has_unknown);
+                writes_unknown |= change.content().is_none_or(marks::has_unknown);
             }
             Effect::Run(run) => {
-                is_seen |= run
-                    .words()
-                    .chain([&*run.stdin])
-                    .any(|text| text.contains(DUMMY));
-                is_opaque |= !takes_it_as_text(run, context);
+                let is_piped = run.stdin.contains(DUMMY);
+                let gets_it = is_piped || run.words().any(|word| word.contains(DUMMY));
+                is_seen |= gets_it;
+                match use_of_words(run, context) {
+                    Use::Keeps => {}
+                    Use::Searches => is_printed |= is_piped,
+                    Use::Prints => is_printed |= gets_it,
+                    Use::Unknown => is_opaque |= gets_it || located.span.end > first_dummy,
+                }
             }
             _ => {}
         }
     }
-    (is_strict && (is_opaque || !is_seen)).then_some(Harm::Used)
+    (is_strict && (is_opaque || !is_seen || (is_printed && writes_unknown))).then_some(Harm::Used)
 }
 
-/// Whether a program only searches for its words, prints them, or keeps them as a message.
-fn takes_it_as_text(run: &Run, context: &RuleContext) -> bool {
+/// What a program does with its words.
+enum Use {
+    /// As a message or a name.
+    Keeps,
+    Searches,
+    /// Perhaps changed, so that the gate loses sight of them.
+    Prints,
+    Unknown,
+}
+
+fn use_of_words(run: &Run, context: &RuleContext) -> Use {
     let subcommand = || run.parse(&["-C"]).operands.first().copied();
     match run.program.as_str() {
-        "tee" | "mkdir" => true,
-        "git" if matches!(subcommand(), Some("add" | "commit" | "tag" | "push")) => true,
-        "gh" | "glab" => matches!(subcommand(), Some("issue" | "pr" | "mr")),
-        _ => rules::only_looks(run, context),
+        "mkdir" => Use::Keeps,
+        "git" if matches!(subcommand(), Some("add" | "commit" | "tag" | "push")) => Use::Keeps,
+        "gh" | "glab" if matches!(subcommand(), Some("issue" | "pr" | "mr")) => Use::Keeps,
+        "tee" => Use::Prints,
+        _ if !rules::only_looks(run, context) => Use::Unknown,
+        "grep" | "egrep" | "fgrep" => Use::Searches,
+        "rg" if !run.parse(&[]).has_option(&["-r", "--replace"]) => Use::Searches,
+        _ => Use::Prints,
     }
 }
 
@@ -259,28 +281,24 @@ fn in_change(place: &Place, change: &FileChange, context: &RuleContext) -> Optio
 /// be moved over the real one.
 fn in_copies(copies: &[(Place, Place)], context: &RuleContext) -> Option<Violation> {
     let surroundings = context.surroundings;
-    let exists = |path: &Marked| !matches!(surroundings.links.node(path), Node::Unseen);
-    let paths = copies.iter().flat_map(|(source, target)| {
+    let mut paths = Vec::new();
+    for (source, target) in copies {
         let [sources, targets] = [source, target].map(|place| paths_of(place, context));
-        let mut pairs = Vec::from_iter(sources.into_iter().zip(targets));
-        pairs.dedup();
-        pairs.into_iter().map(move |(from, to)| (from, to, target))
-    });
-    let mut replacing = paths.filter(|(_, to, _)| exists(to)).take(MOST_FILES_READ);
-    replacing.find_map(|(from, _, target)| {
-        let Contents::Text(text) = surroundings.links.contents(&from) else {
+        paths.extend(sources.into_iter().zip(targets));
+    }
+    paths.dedup();
+    let replacements = surroundings.links.replacements(paths, MOST_FILES_READ);
+    replacements.into_iter().find_map(|(from, to)| {
+        let contents = [&from, &to].map(|path| surroundings.links.contents(path));
+        let [Contents::Text(after), Contents::Text(before)] = contents else {
             return None;
         };
         let mut dummies = Dummies::new(surroundings);
-        let after = dummies.in_text(&text);
-        let strongest = dummies.strongest;
-        let (_, mask) = strongest.filter(|(certainty, _)| *certainty > Certainty::Lookalike)?;
-        let versions = versions_of(target, context)?;
-        let mut harms = versions
-            .iter()
-            .filter_map(|before| harm_in(target, before, Ok(&after), context));
-        let swap = harms.find(|harm| matches!(harm, Harm::Swapped(_)))?;
-        Some(swap.violation(&mask, surroundings))
+        let after = dummies.in_text(&after);
+        let (_, mask) = dummies.strongest?;
+        let before = Dummies::new(surroundings).in_text(&before);
+        let harm = harm_in(&Place::exact("/").join(&to), &before, Ok(&after), context)?;
+        matches!(harm, Harm::Swapped(_)).then(|| harm.violation(&mask, surroundings))
     })
 }
 
@@ -306,8 +324,13 @@ fn harm_in(
     };
     let masks = rewrite.new_masks();
     let certainties = masks.iter().map(|mask| Certainty::of_dummy(mask.dummy));
-    let strongest = certainties.max()?;
-    if rewrite.loses_a_secret(&masks) {
+    let strongest = certainties.max();
+    // A line with a mask may be old, and still stand for the line that held the secret.
+    let mut sure = Certainty::ALL
+        .into_iter()
+        .filter(|it| *it >= Certainty::Logged);
+    let has_a_mask = strongest.is_some() || sure.any(|it| rewrite.after.contains(&it.dummy()));
+    if has_a_mask && rewrite.loses_a_secret(&masks) {
         return Some(Harm::Swapped(place.path.clone()));
     }
     let least = if rewrite.is_store {
@@ -315,9 +338,22 @@ fn harm_in(
     } else {
         Certainty::Logged
     };
-    let mut values = rewrite.read_as_values(&masks).into_iter();
+    let mut values = rewrite.read_as_values(&masks);
+    if !is_prose(place, rewrite.after) {
+        values.extend(masks.iter().filter(|mask| !mask.is_in_a_comment()));
+    }
+    let mut values = values.into_iter();
     let is_used = values.any(|mask| Certainty::of_dummy(mask.dummy) >= least);
-    (is_used || strongest == Certainty::Personal).then_some(Harm::Used)
+    (is_used || strongest == Some(Certainty::Personal)).then_some(Harm::Used)
+}
+
+/// Any other file is for a program, which may use a mask anywhere in it as a value.
+fn is_prose(place: &Place, text: &str) -> bool {
+    const EXTENSIONS: [&str; 8] = ["md", "mdx", "markdown", "rst", "adoc", "org", "txt", "log"];
+    match place.name().rsplit_once('.') {
+        Some((_, extension)) => EXTENSIONS.contains(&&*extension.to_ascii_lowercase()),
+        None => !text.starts_with("#!") && !place.name().ends_with("file"),
+    }
 }
 
 /// Where a file is by the host's word and, if the host only guesses, by earlier calls.

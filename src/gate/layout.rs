@@ -11,8 +11,17 @@ pub type Subcommand = &'static [&'static [&'static str]];
 /// What a host itself has left in the place of a secret.
 pub struct HostMask {
     pub span: Range<usize>,
+    pub form: MaskForm,
+}
+
+#[derive(Clone, Copy, PartialEq)]
+pub enum MaskForm {
+    /// Only the host writes it.
+    Own,
     /// People write the same by hand, as `KEY=***` in a README.
-    pub is_lookalike: bool,
+    Lookalike,
+    /// So often that it counts only over a secret, as `KEY=***` in a `sed` script.
+    Common,
 }
 
 /// A host's files, variables and commands. A host lists what it has on top of [`Layout::EMPTY`].

@@ -1,7 +1,7 @@
 //! Following symbolic links. What the disk holds is handed in.
 
 use std::cell::RefCell;
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, VecDeque};
 
 use super::marks::{self, Marked};
 use super::paths::{self, Place};
@@ -135,6 +135,42 @@ impl Links {
                 }
             }
             found = deeper;
+        }
+        found
+    }
+
+    /// Up to `most` files that copies put over others, from each copy's source and target. Either
+    /// may be a directory, or end in a wildcard.
+    pub(super) fn replacements(
+        &self,
+        copies: Vec<(Marked, Marked)>,
+        most: usize,
+    ) -> Vec<(Marked, Marked)> {
+        let mut ahead = VecDeque::from(copies);
+        let mut found = Vec::new();
+        let mut directories = 0;
+        let every_name = marks::STAR.to_string();
+        while let Some((from, to)) = ahead.pop_front().filter(|_| found.len() < most) {
+            let (into, pattern) = match to.rsplit_once('/') {
+                Some((parent, name)) if name.contains(marks::is_wildcard) => (parent, name),
+                _ if matches!(self.node(&to), Node::Unseen) => continue,
+                _ if self.is_directory(&to) => (to.as_str(), &*every_name),
+                _ => {
+                    found.push((from, to));
+                    continue;
+                }
+            };
+            let source = match from.rsplit_once('/') {
+                Some((parent, name)) if name.contains(marks::is_wildcard) => parent,
+                _ => &from,
+            };
+            directories += 1;
+            if directories <= most {
+                ahead.extend(self.matches_in(source, pattern).iter().map(|name| {
+                    let below = |directory| Marked::new(format!("{directory}/{}", name.as_str()));
+                    (below(source), below(into))
+                }));
+            }
         }
         found
     }

@@ -1,9 +1,9 @@
 //! Whether a file's new text has a mask where a value belongs. In the texts here every dead mask
 //! has been replaced by a dummy, which the detector takes for a secret wherever one would stand.
 
-use std::collections::HashSet;
+use std::collections::HashMap;
 
-use crate::sensitive::{Detector, Hit};
+use crate::sensitive::{Detector, Hit, is_stand_in};
 
 /// How every dummy starts. It has no service's shape, so only its place can give it away.
 pub const DUMMY: &str = "t4Vh9Rk2Bw7Nc5Jx3Gp8Dz6M";
@@ -32,11 +32,16 @@ pub struct NewMask<'a> {
 
 impl<'a> Rewrite<'a> {
     pub fn new_masks(&self) -> Vec<NewMask<'a>> {
-        let known: HashSet<_> = self.before.lines().map(str::trim).collect();
+        let mut known = HashMap::<_, usize>::new();
+        for line in self.before.lines().filter(|line| line.contains(DUMMY)) {
+            *known.entry(line.trim()).or_default() += 1;
+        }
         let mut masks = Vec::new();
         let mut line_start = 0;
         for line in self.after.split_inclusive('\n') {
-            if !known.contains(line.trim()) {
+            if let Some(left @ 1..) = known.get_mut(line.trim()) {
+                *left -= 1;
+            } else {
                 masks.extend(line.match_indices(DUMMY).filter_map(|(start, _)| {
                     Some(NewMask {
                         dummy: line.get(start..start + DUMMY_LENGTH)?,
@@ -52,7 +57,7 @@ impl<'a> Rewrite<'a> {
     }
 
     /// Whether the file loses a value that one of the masks may stand for: one that the detector
-    /// finds, or whatever stood in a mask's place.
+    /// finds, or whatever stood in a mask's place and was no placeholder.
     pub fn loses_a_secret(&self, masks: &[NewMask]) -> bool {
         let is_lost = |value: &str| {
             !(value.is_empty() || value.contains(DUMMY) || (self.is_exact && self.holds(value)))
@@ -60,7 +65,8 @@ impl<'a> Rewrite<'a> {
         let mut secrets = self.find(self.before).into_iter();
         let mut replaced = masks.iter().take(MOST_COMPARED).flat_map(|mask| {
             let lines = self.before.lines();
-            lines.filter_map(|line| mask.value_in(line.trim()))
+            let values = lines.filter_map(|line| mask.value_in(line.trim()));
+            values.filter(|value| !is_stand_in(value))
         });
         secrets.any(|hit| is_lost(&self.before[hit.span])) || replaced.any(is_lost)
     }
@@ -94,15 +100,20 @@ impl<'a> Rewrite<'a> {
 }
 
 impl NewMask<'_> {
-    /// What an old line has in this mask's place, if it starts or ends as the mask's line does.
+    /// What an old line has in this mask's place. After `=` or `:` the two may end differently.
     fn value_in<'l>(&self, line: &'l str) -> Option<&'l str> {
-        let (before, after) = (self.line_before, self.line_after);
-        if before.contains(char::is_alphanumeric) {
-            line.strip_prefix(before)?.split_whitespace().next()
-        } else {
-            let value = line.strip_prefix(before)?.strip_suffix(after)?;
-            (!value.contains(char::is_whitespace)).then_some(value)
+        let rest = line.strip_prefix(self.line_before)?;
+        let name = self.line_before.trim_end_matches([' ', '"', '\'']);
+        match rest.strip_suffix(self.line_after) {
+            Some(value) if !value.contains(char::is_whitespace) => Some(value),
+            _ if name.ends_with(['=', ':']) => rest.split([' ', '\t', '"', '\'']).next(),
+            _ => None,
         }
+    }
+
+    pub fn is_in_a_comment(&self) -> bool {
+        let openings = ["# ", "//", "/*", "* ", "-- ", "; ", "<!--"];
+        openings.iter().any(|it| self.line_before.starts_with(it))
     }
 
     /// It is alone, or after one word as in `requirepass VALUE`.

@@ -34,7 +34,7 @@ pub use behaviour::Behaviour;
 pub use dead_masks::dead_mask_in;
 pub use decision::{Decision, Terms, decide};
 pub use judgement::{Judge, Judgement, judge};
-pub use layout::{HostMask, Layout};
+pub use layout::{HostMask, Layout, MaskForm};
 pub use links::{Contents, Disk, Links, Node};
 pub use memory::{DIRECTORY_KEY, Memory, Note, checksum};
 pub use opening::{ASK_OPENINGS, BLOCK_OPENINGS};

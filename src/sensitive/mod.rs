@@ -35,6 +35,7 @@ pub use detector::Detector;
 pub use hit::{DataKind, Hit, MASK_PREFIX};
 pub use masking::{plain_mask, rewrite_json, with_masks};
 pub use names::is_secret_name;
+pub use stand_ins::is_stand_in;
 
 #[cfg(test)]
 mod accuracy;

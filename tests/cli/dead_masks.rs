@@ -200,9 +200,77 @@ fn a_mask_that_costs_nothing_passes() {
         "cd logs && grep -rF 'MASK' . | head",
         "git add -A && git commit -m 'Say what MASK means'",
         "echo 'The log has MASK for a key.' >> README.md",
+        "npm test && git commit -am 'Say what MASK means'",
+        "grep -F 'MASK' a.log > hits.txt",
     ] {
         let command = command.replace("MASK", PLAIN);
         gate(&home, "Bash", json!({"command": command})).exits(0);
+    }
+}
+
+#[test]
+fn what_people_write_by_hand_over_no_secret_passes() {
+    let home = installed();
+    let remark = format!("# The log shows {PLAIN} for a key.");
+    for (name, before, after) in [
+        (
+            "README.md",
+            "export API_KEY=your-key-here",
+            "export API_KEY=***",
+        ),
+        (".env.example", "DB_PASSWORD=changeme", "DB_PASSWORD=***"),
+        (
+            "db.md",
+            "postgres://app:<password>@db/shop",
+            "postgres://app:***@db/shop",
+        ),
+        ("notes.md", "# The log shows nothing.", &remark),
+        ("app.py", "", &remark),
+        ("scrub.py", "", "KEY_MASK = '[REDACTED PRIVATE KEY]'"),
+        ("ratings.yaml", "pizza: good", "pizza: ***"),
+    ] {
+        home.write(&format!("work/{name}"), before);
+        assert!(write(&home, name, after), "{after}");
+    }
+}
+
+#[test]
+fn no_detour_swaps_a_key_for_a_mask() {
+    let home = installed();
+    for (name, text) in [
+        ("fix.sh", "sed -i \"s/^GH=.*/GH=MASK/\" .env"),
+        ("fix", "#!/bin/sh\nsed -i \"s/^GH=.*/GH=MASK/\" .env"),
+        ("moved.py", "gh = Github(\"MASK\")"),
+        ("mcp.json", r#"{"args": ["--github", "MASK"]}"#),
+    ] {
+        for mask in [DEAD, PLAIN] {
+            assert!(!write(&home, name, &text.replace("MASK", mask)), "{text}");
+        }
+    }
+    for (name, line) in [
+        ("a.yaml", "password: VALUE"),
+        ("a.json", r#"{"password": "VALUE"}"#),
+        (".env", "DB_PASSWORD=VALUE # prod"),
+    ] {
+        home.write(&format!("work/{name}"), &line.replace("VALUE", PASSWORD));
+        assert!(!write(&home, name, &line.replace("VALUE", "***")), "{line}");
+    }
+    assert!(!run(&home, "echo 'DB_PASSWORD=***' > .env"));
+
+    for mask in [DEAD, "ghp_Zq...7Ue2"] {
+        home.write("work/twice", &format!("A={mask}\nA={TOKEN}\n"));
+        assert!(!write(&home, "twice", &format!("A={mask}\nA={mask}\n")));
+        home.write("work/old/app/keys", &format!("GH={mask}\n"));
+        home.write("work/new/app/keys", &format!("GH={TOKEN}\n"));
+        for copy in [
+            "mv old/app/keys new/app/keys",
+            "cp old/app/* new/app/",
+            "cp -r old/. new/",
+            "cp -r old/app new",
+        ] {
+            assert!(!run(&home, copy), "{copy}");
+        }
+        assert!(run(&home, "cp -r old/. copy"));
     }
 }
 
@@ -218,6 +286,8 @@ fn a_mask_is_refused_where_the_gate_cannot_see_what_becomes_of_it() {
         "sed -i 's/^auth .*/auth MASK # masked in logs/' app.conf",
         "python3 -c \"save('it is masked as MASK here')\"",
         "KEY=MASK",
+        "KEY=MASK; echo \"$KEY\"; ./deploy",
+        "sed 's/^auth .*/auth MASK/' app.conf > next.conf",
         "echo KEY=MASK >> new.env",
     ] {
         let command = command.replace("MASK", PLAIN);

@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use crate::gate::HostMask;
+use crate::gate::{HostMask, MaskForm};
 use crate::sensitive::is_secret_name;
 
 const STARS: &str = "***";
@@ -17,16 +17,19 @@ const TOKEN_STARTS: &[&str] = &[
 
 pub fn masks_in(text: &str) -> Vec<HostMask> {
     let at = |mark| memchr::memmem::find_iter(text.as_bytes(), mark);
-    let certain = at("«redacted")
-        .filter_map(|start| sentinel(text, start))
-        .chain(at(PRIVATE_KEY).map(|start| start..start + PRIVATE_KEY.len()));
+    let own = at("«redacted").filter_map(|start| sentinel(text, start));
     let lookalikes = at(GAP)
         .filter_map(|gap| shortened_token(text, gap))
-        .chain(at(STARS).filter_map(|start| starred(text, start)));
-    let mask = |is_lookalike| move |span| HostMask { span, is_lookalike };
-    certain
-        .map(mask(false))
-        .chain(lookalikes.map(mask(true)))
+        .chain(at(STARS).filter_map(|start| starred(text, start)))
+        .chain(at(PRIVATE_KEY).map(|start| start..start + PRIVATE_KEY.len()));
+    let common = at(STARS)
+        .filter(|start| assigned_name(&text[..*start]).is_some_and(is_secret_name))
+        .filter(|start| starred(text, *start).is_none())
+        .map(|start| start..start + STARS.len());
+    let mask = |form| move |span| HostMask { span, form };
+    own.map(mask(MaskForm::Own))
+        .chain(lookalikes.map(mask(MaskForm::Lookalike)))
+        .chain(common.map(mask(MaskForm::Common)))
         .collect()
 }
 
@@ -135,7 +138,8 @@ mod tests {
             "sed 's|://.*@|://user:***@|' log",
             "*** Begin Patch\n***bold***",
         ] {
-            assert!(masks_in(text).is_empty(), "{text}");
+            let is_common = |mask: &HostMask| mask.form == MaskForm::Common;
+            assert!(masks_in(text).iter().all(is_common), "{text}");
         }
     }
 }
