@@ -189,16 +189,18 @@ fn lines_to_finish<'a>(command: &str, rest: impl Iterator<Item = &'a str>) -> us
     if !is_open(command) {
         return 0;
     }
-    let may_close = |line: &str| {
+    let only_closes = |line: &str| {
         let word = line.split_whitespace().next().unwrap_or_default();
         word == line.trim() || word == "done" || word.starts_with(['}', ')', '"', '\''])
     };
     let mut joined = command.to_owned();
-    let closing = rest.take(MOST_LINES).position(|line| {
+    let closing = rest.take(MOST_LINES).zip(1..).find(|(line, _)| {
         joined.extend(["\n", line]);
-        may_close(line) && !is_open(&joined)
+        !is_open(&joined)
     });
-    closing.map_or(0, |index| index + 1)
+    let is_valid = || shell::parse(&joined, 0).is_ok_and(|parsed| parsed.valid);
+    let closing = closing.filter(|(line, _)| only_closes(line) && is_valid());
+    closing.map_or(0, |(_, count)| count)
 }
 
 pub fn is_a_test(cases: &[Case]) -> bool {

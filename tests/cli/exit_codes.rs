@@ -121,9 +121,9 @@ fn a_file_of_cases_that_cannot_be_read_as_meant_names_its_line() {
     ] {
         check(&format!("{whole}\nls")).exits(1).says("1 of 2");
     }
-    check("echo it's\nrm -rf ~/absent\necho it's")
+    check("echo it's\nrm -rf ~/absent\necho it's\nls")
         .exits(1)
-        .says("1 of 3");
+        .says("1 of 4");
     check("{ ls; }\n[ -f a ] && command -v ls\necho a\\\\\n").exits(0);
 }
 
