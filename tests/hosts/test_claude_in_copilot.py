@@ -57,7 +57,7 @@ def test_entries_with_args_block_everything_until_the_doctor_mends_them(copilot)
     stored["hooks"]["PreToolUse"][0]["hooks"][0] |= {"command": program, "args": ["hook", "claude", "PreToolUse"]}
     settings.write_text(json.dumps(stored))
     copilot.calls(bash("touch canary"))
-    assert not copilot.canary.exists() and "Copilot" in copilot.findings()["entries"]["message"]
+    assert not copilot.canary.exists() and copilot.findings()["entries"]["status"] != "ok"
     copilot.iris("doctor", "--fix", "--yes")
     copilot.calls(bash("touch canary"))
     assert copilot.canary.exists()

@@ -115,12 +115,14 @@ def test_an_interrupted_run_leaves_nothing(claude, ending):
     trial = ClaudeTrial(claude)
     add_hook(trial.ours, "SessionStart", 'touch "$TMPDIR/started"; exec sleep 600')
     before = trial.files()
-    doctor = subprocess.Popen(trial.live_command(), env=claude.env, cwd=claude.work)
+    # A test run in the background of a shell would hand on that SIGINT is ignored.
+    interruptible = ["env", "--default-signal=INT", *trial.live_command()]
+    doctor = subprocess.Popen(interruptible, env=claude.env, cwd=claude.work)
     wait_for(lambda: list(trial.scratch.glob("*/tmp/started")), "the host to start")
     assert trial.processes() and list(trial.root.glob("iris/pending/*"))
 
     doctor.send_signal(ending)
-    doctor.wait()
+    assert doctor.wait() == -ending
     wait_for(lambda: not trial.processes() and not list(trial.scratch.iterdir()), "the clean-up")
     wait_for(lambda: not list(trial.root.rglob("*iris-live-*")), "the ticket to go")
     wait_for(lambda: trial.files() == before, "the report to go")
