@@ -181,11 +181,7 @@ impl Surroundings {
     /// By its text, whatever it is called. Personal data does not count.
     pub fn file_has_a_secret(&self, name: &str) -> bool {
         let path = Place::exact(&self.cwd).join(name).path;
-        let Contents::Text(text) = self.links.contents(&path) else {
-            return false;
-        };
-        let detector = self.detector.clone().with_personal_data(false);
-        !detector.find(&text).is_empty()
+        matches!(self.links.contents(&path), Contents::Text(text) if !self.detector.find(&text).is_empty())
     }
 
     pub(super) fn homes(&self) -> [Marked; 2] {
