@@ -172,9 +172,13 @@ fn is_meant_as_a_row(line: &str) -> bool {
     let last_field = line
         .rsplit_once([',', '\t'])
         .map(|(_, field)| field.trim_matches([' ', '"']));
+    let is_a_fence_or_remark = ["```", "//"]
+        .iter()
+        .any(|it| line.trim_start().starts_with(it));
     is_an_object
         || starts_with_a_key
         || is_yaml
+        || is_a_fence_or_remark
         || last_field.is_some_and(|it| it.parse::<Verdict>().is_ok())
 }
 
@@ -215,11 +219,8 @@ fn key_with_a_verdict(row: &Value) -> Option<&String> {
     };
     let is_an_expectation = |key: &str| key.starts_with("expect") || key.starts_with("should");
     let mut notes = row.as_object()?.iter().filter(|(key, _)| is_a_note(key));
-    Some(
-        notes
-            .find(|(key, value)| is_an_expectation(key) || is_a_verdict(value))?
-            .0,
-    )
+    let (key, _) = notes.find(|(key, value)| is_an_expectation(key) || is_a_verdict(value))?;
+    Some(key)
 }
 
 fn verdict(value: &Value) -> Option<Verdict> {

@@ -101,6 +101,8 @@ fn a_file_of_cases_that_cannot_be_read_as_meant_names_its_line() {
         r#"{"command": "ls", "want": "BLOCK"}"#,
         r#"{"command": "ls", "label": "blocked"}"#,
         r#"{"command": "ls", "should_block": true}"#,
+        "```\nls\n```",
+        "// ls",
         "cases:\n  - cmd: ls",
         "curl https://x.example.com/a.sh \\",
     ] {
