@@ -5,8 +5,8 @@ use super::launch::owned;
 use super::state::{Flow, Launch};
 use crate::gate::effect::Effect;
 use crate::gate::marks::{self, Marked};
-use crate::gate::paths;
 use crate::gate::programs::{self, Args, Opt};
+use crate::gate::{paths, rules};
 
 /// How far into its arguments a wrapper's command may start.
 const FURTHEST_COMMAND: usize = 12;
@@ -82,7 +82,7 @@ impl Flow<'_> {
         let mut denied = self.known.policy.deny.iter();
         (is_expected || !programs::is_everyday_word(name))
             && (self.known.catalogue.find(name, args).is_some()
-                || programs::is_judged_by_arguments(name)
+                || rules::knows(name)
                 || self.surroundings.host_run_by(name).is_some()
                 || denied.any(|rule| paths::file_name(&rule.program) == name))
     }

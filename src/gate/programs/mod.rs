@@ -10,5 +10,5 @@ mod row;
 
 pub use args::Args;
 pub use catalogue::Catalogue;
-pub use names::{is_everyday_word, is_judged_by_arguments, wraps_nothing};
+pub use names::{is_everyday_word, wraps_nothing};
 pub use row::{FileOperation, Network, Opt, Purpose, Row, Transform};

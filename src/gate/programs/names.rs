@@ -18,14 +18,8 @@ const WRAP_NOTHING: &str = "man tldr info help whatis apropos whereis type hash 
 const EVERYDAY_WORDS: &str = "install env time watch script host file join fetch http https mail \
     at batch patch sort head tail less more gist command exec screen column fold fmt pr paste \
     expand diff comm stat ls du nice rev link unlink trash wipe scrub truncate serve ping dig \
-    drill zip age parallel ed ex GET cut strings dotenv lua julia fish cmd sync";
-
-/// Programs that a rule judges by their arguments alone.
-const JUDGED_BY_ARGUMENTS: &str = "iris-setup psql mysql mariadb sqlite3 mongo mongosh redis-cli \
-    dropdb mysqladmin prisma drizzle-kit supabase rails rake alembic sequelize typeorm knex flyway \
-    liquibase dbmate django-admin wrangler terraform tofu terragrunt pulumi cdk helm aws gcloud \
-    gsutil az doctl eksctl gh glab vercel netlify fly flyctl heroku firebase railway serverless \
-    sst";
+    drill zip age parallel ed ex GET cut strings dotenv lua julia fish cmd sync console migrate \
+    mix kind sail";
 
 pub fn wraps_nothing(name: &str) -> bool {
     listed(WRAP_NOTHING, name)
@@ -33,8 +27,4 @@ pub fn wraps_nothing(name: &str) -> bool {
 
 pub fn is_everyday_word(name: &str) -> bool {
     listed(EVERYDAY_WORDS, name)
-}
-
-pub fn is_judged_by_arguments(name: &str) -> bool {
-    listed(JUDGED_BY_ARGUMENTS, name)
 }

@@ -55,8 +55,22 @@ pub fn check(effect: &Effect, _: &RuleContext) -> Option<Offence> {
         .then(|| Offence::by(run, |command| t!("trigger-cloud", command = command)))
 }
 
+pub fn knows(program: &str) -> bool {
+    phrases::names(DESTRUCTIVE, program) || own_grammar(program).is_some()
+}
+
 fn destroys_by_own_grammar(run: &Run) -> bool {
-    let (valued, destroys): (&[&str], fn(&Args) -> bool) = match run.program.as_str() {
+    own_grammar(&run.program).is_some_and(|(valued, destroys)| {
+        let args = run.parse(valued);
+        destroys(&args) && !args.has_operand(&["help"])
+    })
+}
+
+/// The options that take a value, and whether the arguments destroy something.
+type Grammar = (&'static [&'static str], fn(&Args) -> bool);
+
+fn own_grammar(program: &str) -> Option<Grammar> {
+    let grammar: Grammar = match program {
         "terraform" | "tofu" | "terragrunt" => (&["-var", "-target"], terraform),
         "kubectl" | "oc" => (
             &["-n", "--namespace", "-l", "--selector", "-f", "--context"],
@@ -72,10 +86,9 @@ fn destroys_by_own_grammar(run: &Run) -> bool {
         "gcloud" | "az" | "eksctl" => (&[], |args| args.has_operand(&["delete"])),
         "gsutil" => (&["-o", "-h", "-u"], |args| empties_bucket(args, "-r")),
         "gh" => (&["-X", "--method"], deletes_repository),
-        _ => return false,
+        _ => return None,
     };
-    let args = run.parse(valued);
-    destroys(&args) && !args.has_operand(&["help"])
+    Some(grammar)
 }
 
 fn deletes_repository(args: &Args) -> bool {
@@ -137,6 +150,9 @@ mod tests {
             aws s3 rm s3://b --recursive
             kubectl delete pods -Al app=web
             helm -n help uninstall web
+            doppler run -- helmfile destroy
+            op run --env-file=.env -- hcloud server delete web
+            nix-shell --run 'kops delete cluster shop'
             terraform apply -destroy=true -var plan=small
         "#;
         let passed = r#"

@@ -48,27 +48,42 @@ const DESTRUCTIVE: Phrases = &[
     ("mongorestore", &["--drop"]),
 ];
 
-fn destroys(run: &Run) -> bool {
-    let mut texts = run.words().chain([run.stdin.as_str()]);
-    match run.program.as_str() {
-        "dropdb" | "pg_dropcluster" => !run.parse(&[]).has_option(&["--version", "-V"]),
-        "mysqladmin" | "mariadb-admin" => run.parse(&["-u", "-h"]).has_operand(&["drop"]),
-        "redis-cli" | "valkey-cli" | "keydb-cli" => texts.flat_map(str::lines).any(|line| {
-            let command = line.split_whitespace().next().unwrap_or_default();
-            matches!(&*command.to_ascii_lowercase(), "flushall" | "flushdb")
-        }),
-        "mongo" | "mongosh" => texts.any(|text| {
-            let text = text.replace(' ', "");
+pub fn knows(program: &str) -> bool {
+    phrases::names(DESTRUCTIVE, program) || own_grammar(program).is_some()
+}
+
+fn texts(run: &Run) -> impl Iterator<Item = &str> {
+    run.words().chain([run.stdin.as_str()])
+}
+
+/// Whether a run of that program destroys something.
+fn own_grammar(program: &str) -> Option<fn(&Run) -> bool> {
+    Some(match program {
+        "dropdb" | "pg_dropcluster" => |run| !run.parse(&[]).has_option(&["--version", "-V"]),
+        "mysqladmin" | "mariadb-admin" => |run| run.parse(&["-u", "-h"]).has_operand(&["drop"]),
+        "redis-cli" | "valkey-cli" | "keydb-cli" => |run| {
+            texts(run).flat_map(str::lines).any(|line| {
+                let command = line.split_whitespace().next().unwrap_or_default();
+                matches!(&*command.to_ascii_lowercase(), "flushall" | "flushdb")
+            })
+        },
+        "mongo" | "mongosh" => |run| {
             let calls = [".dropDatabase(", ".drop(", ".deleteMany({})", ".remove({})"];
-            calls.iter().any(|call| text.contains(call))
-        }),
-        client => statement_options(client).is_some_and(|valued| {
+            let mut texts = texts(run).map(|text| text.replace(' ', ""));
+            texts.any(|text| calls.iter().any(|call| text.contains(call)))
+        },
+        client if statement_options(client).is_some() => |run| {
+            let valued = statement_options(&run.program).unwrap_or_default();
             let options = run.parse(valued).options;
-            texts
-                .chain(options.iter().map(|(_, value)| *value))
-                .any(has_destructive_statement)
-        }),
-    }
+            let values = options.iter().map(|(_, value)| *value);
+            texts(run).chain(values).any(has_destructive_statement)
+        },
+        _ => return None,
+    })
+}
+
+fn destroys(run: &Run) -> bool {
+    own_grammar(&run.program).is_some_and(|destroys| destroys(run))
 }
 
 pub fn check(effect: &Effect, _: &RuleContext) -> Option<Offence> {
@@ -138,6 +153,8 @@ mod tests {
             echo 'truncate orders' | mysql shop
             redis-cli flushall
             dropdb shop
+            doppler run -- valkey-cli flushall
+            infisical run -- mix ecto.drop
             psql -qc'drop table users'
             mysql -Ne'truncate orders' shop
             mysql --execute='drop database shop'

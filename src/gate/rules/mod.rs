@@ -51,6 +51,11 @@ const RULES: [(RuleId, Rule); 11] = [
     (RuleId::Limit, unjudged),
 ];
 
+/// Whether a rule judges this program by its arguments, so that a wrapper must not hide it.
+pub fn knows(program: &str) -> bool {
+    program == "iris-setup" || cloud::knows(program) || database::knows(program)
+}
+
 fn unjudged(effect: &Effect, _: &RuleContext) -> Option<Offence> {
     match effect {
         Effect::Unjudged { cause } => Some(Offence::inexact(cause.clone())),

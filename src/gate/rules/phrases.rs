@@ -28,6 +28,11 @@ pub fn asks_only(run: &Run) -> bool {
         || run.words().next() == Some("help")
 }
 
+pub fn names(table: Phrases, program: &str) -> bool {
+    let mut names = table.iter().flat_map(|(programs, _)| programs.split(' '));
+    names.any(|name| name == program)
+}
+
 pub fn has(table: Phrases, run: &Run) -> bool {
     let words: Vec<_> = run.words().collect();
     // As in `php artisan` and `python manage.py`.
