@@ -32,7 +32,7 @@ static SERVICES: &[Service] = &[
     models("OPENAI", "sk-proj- sk-svcacct- sk-admin-", "openai.com chatgpt.com"),
     models("ANTHROPIC", "sk-ant-", "anthropic.com"),
     models("OPENROUTER", "sk-or-", "openrouter.ai"),
-    models("GOOGLE GEMINI YOUTUBE GCLOUD", "AIza ya29. GOCSPX-",
+    models("GOOGLE GEMINI YOUTUBE GCLOUD", "AIza ya29. 1//0 GOCSPX-",
         "googleapis.com accounts.google.com maps.google.com www.google.com gcr.io pkg.dev run.app \
          cloudfunctions.net"),
     models("XAI GROK", "xai-", "x.ai"),
@@ -41,9 +41,9 @@ static SERVICES: &[Service] = &[
     models("DEEPSEEK", "", "deepseek.com"),
     models("COHERE", "", "cohere.com cohere.ai"),
     models("PERPLEXITY PPLX", "pplx-", "perplexity.ai"),
-    models("TOGETHER", "", "together.xyz together.ai"),
-    models("FIREWORKS", "", "fireworks.ai"),
-    models("CEREBRAS", "", "cerebras.ai"),
+    models("TOGETHER", "tgp_v1_", "together.xyz together.ai"),
+    models("FIREWORKS", "fw_", "fireworks.ai"),
+    models("CEREBRAS", "csk-", "cerebras.ai"),
     models("MOONSHOT KIMI", "", "moonshot.ai moonshot.cn kimi.com"),
     models("UPSTAGE", "", "upstage.ai"),
     models("NVIDIA", "nvapi-", "nvidia.com nvcr.io"),
@@ -58,32 +58,33 @@ static SERVICES: &[Service] = &[
     service("PINECONE", "pcsk_", "pinecone.io"),
     service("GITHUB GH", "ghp_ gho_ ghu_ ghs_ ghr_ github_pat_",
         "github.com githubusercontent.com ghcr.io githubcopilot.com github.ai ghe.com"),
-    service("SLACK", "xoxb- xoxp- xoxa- xoxs- xoxr- xapp-", "slack.com slack-gov.com"),
+    service("SLACK", "xoxb- xoxp- xoxa- xoxs- xoxr- xoxe- xoxe. xoxc- xoxd- xapp-",
+        "slack.com slack-gov.com"),
     service("DISCORD", "", "discord.com discordapp.com discord.gg"),
     service("TELEGRAM", "", "telegram.org"),
     service("STRIPE", "sk_live_ rk_live_", "stripe.com"),
     service("PAYPAL", "", "paypal.com"),
     service("SQUARE", "sq0atp- sq0csp-", "squareup.com squareupsandbox.com"),
-    service("SHOPIFY", "shpat_ shpss_", "shopify.com myshopify.com"),
+    service("SHOPIFY", "shpat_ shpss_ shpca_ shppa_", "shopify.com myshopify.com"),
     service("TWILIO", "", "twilio.com"),
     service("SENDGRID", "SG.", "sendgrid.com sendgrid.net"),
     service("MAILGUN", "", "mailgun.net mailgun.org"),
     service("RESEND", "", "resend.com"),
     service("NOTION", "ntn_", "notion.com notion.so"),
-    service("LINEAR", "lin_api_", "linear.app"),
+    service("LINEAR", "lin_api_ lin_oauth_", "linear.app"),
     service("AIRTABLE", "", "airtable.com"),
     service("FIGMA", "figd_", "figma.com"),
-    service("HUBSPOT", "", "hubapi.com hubspot.com"),
-    service("DROPBOX", "", "dropbox.com dropboxapi.com"),
+    service("HUBSPOT", "pat-na1- pat-na2- pat-eu1-", "hubapi.com hubspot.com"),
+    service("DROPBOX", "sl.u.", "dropbox.com dropboxapi.com"),
     service("SPOTIFY", "", "spotify.com"),
     service("POSTMAN", "PMAK-", "postman.com getpostman.com"),
-    service("CLOUDFLARE", "", "cloudflare.com cloudflarestorage.com"),
-    service("VERCEL", "", "vercel.com vercel.sh"),
-    service("NETLIFY", "", "netlify.com"),
-    service("HEROKU", "", "heroku.com"),
-    service("DIGITALOCEAN", "dop_v1_", "digitalocean.com digitaloceanspaces.com"),
+    service("CLOUDFLARE", "cfut_ cfat_ cfk_", "cloudflare.com cloudflarestorage.com"),
+    service("VERCEL", "vcp_ vci_ vca_ vcr_ vck_", "vercel.com vercel.sh"),
+    service("NETLIFY", "nfp_ nfc_ nfo_ nfu_", "netlify.com"),
+    service("HEROKU", "HRKU-", "heroku.com"),
+    service("DIGITALOCEAN", "dop_v1_ doo_v1_ dor_v1_", "digitalocean.com digitaloceanspaces.com"),
     service("DATADOG", "", "datadoghq.com datadoghq.eu ddog-gov.com"),
-    service("DOCKERHUB", "dckr_pat_", "docker.io docker.com"),
+    service("DOCKERHUB", "dckr_pat_ dckr_oat_", "docker.io docker.com"),
     service("NPMJS", "npm_", "npmjs.org npmjs.com yarnpkg.com"),
     service("PYPI", "pypi-", "pypi.org"),
     service("KAKAO", "", "kakao.com kakaomobility.com kakaopay.com"),
@@ -145,4 +146,26 @@ pub fn issuer_of(token: &str) -> Option<&'static Service> {
         let mut prefixes = service.prefixes.split_whitespace();
         prefixes.any(|prefix| token.starts_with(prefix))
     })
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    /// Anybody's own token may start in these ways.
+    const SHARED: &[&str] = &[
+        "{", "sk-{", "sk_{", "up_{", "re_{", "key-{", "secret_{", "pat{", "SK{", "MT{", "EAAA{",
+    ];
+
+    #[test]
+    fn each_token_that_the_detector_knows_of_a_listed_service_is_taken_for_that_services() {
+        let shapes = include_str!("../../tests/cases/token-shapes.txt").lines();
+        let mut missed = Vec::from_iter(shapes.filter_map(|line| line.split_once('\t')));
+        missed.retain(|(name, shape)| {
+            let issuer = issuer_of(shape).map(Service::name);
+            !SHARED.iter().any(|start| shape.starts_with(start))
+                && named_in(name).next().is_some_and(|named| issuer != Some(named.name()))
+        });
+        assert_eq!(missed, []);
+    }
 }
