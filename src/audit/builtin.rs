@@ -12,6 +12,7 @@ use crate::error::{AtPath, Result};
 use crate::host::Concern;
 use crate::i18n::t;
 use crate::journal::{LogEntry, Outcome, exceptions, notes, told};
+use crate::store::Bucket;
 use crate::sys::fs;
 use crate::text;
 
@@ -19,7 +20,7 @@ const LISTED: usize = 30;
 
 impl Auditing<'_> {
     pub fn report_what_is_new(&self, work: &Work) -> Result<()> {
-        let lock = self.host.store().state().join("seen.lock");
+        let lock = self.host.store().bucket(Bucket::BaselinesLock);
         // At worst, going on without it says a thing twice.
         let _lock = fs::lock_path(&lock, Duration::from_secs(20))
             .at(&lock)

@@ -14,6 +14,7 @@ use crate::i18n::{notice, t};
 use crate::journal::{LogEntry, Outcome, notes};
 use crate::severity::Severity;
 use crate::site::Workspace;
+use crate::store::Bucket;
 use crate::sys::{clock, fs};
 use crate::text;
 
@@ -36,7 +37,7 @@ impl Auditing<'_> {
         else {
             return Ok(());
         };
-        let path = self.host.store().state().join("daily.json");
+        let path = self.host.store().bucket(Bucket::DailyAudit);
         let collected = || self.state::<Collected>(&path).unwrap_or_default();
         if auditor
             .daily_runs(self.policy, &collected().run)?

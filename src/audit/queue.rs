@@ -7,11 +7,10 @@ use serde::{Deserialize, Serialize};
 
 use crate::error::{AtPath, Result};
 use crate::site::Workspace;
-use crate::store::Store;
+use crate::store::{Bucket, Store};
 use crate::sys::{clock, fs};
 
 pub const LONGEST_QUEUE: usize = 500;
-const MOST_UNREPORTED: usize = 20;
 
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
 #[serde(default)]
@@ -51,12 +50,8 @@ impl Work {
     }
 }
 
-fn directory(store: &Store) -> PathBuf {
-    store.state().join("queue")
-}
-
 pub fn push(store: &Store, work: &Work) -> Result<PathBuf> {
-    write(&directory(store), work)
+    write(&store.bucket(Bucket::AuditQueue), work)
 }
 
 fn write(directory: &Path, work: &Work) -> Result<PathBuf> {
@@ -74,7 +69,7 @@ pub fn surplus(store: &Store) -> Result<Vec<PathBuf>> {
 }
 
 pub fn is_empty(store: &Store) -> Result<bool> {
-    let directory = directory(store);
+    let directory = store.bucket(Bucket::AuditQueue);
     let entries = fs::unless_missing(std::fs::read_dir(&directory)).at(&directory)?;
     let mut entries = entries.into_iter().flatten().flatten();
     Ok(!entries.any(|entry| fs::name_of(&entry.path()).ends_with(".json")))
@@ -82,23 +77,18 @@ pub fn is_empty(store: &Store) -> Result<bool> {
 
 /// Oldest first.
 pub fn files(store: &Store) -> Result<Vec<PathBuf>> {
-    fs::list_ending(&directory(store), ".json")
-}
-
-fn unreported_directory(store: &Store) -> PathBuf {
-    store.state().join("unreported")
+    fs::list_ending(&store.bucket(Bucket::AuditQueue), ".json")
 }
 
 /// For work on which the built-in audit could not file its report.
 pub fn keep_unreported(store: &Store, work: &Work) -> Result<()> {
-    let directory = unreported_directory(store);
-    fs::make_room(&directory, MOST_UNREPORTED)?;
-    write(&directory, work).map(drop)
+    store.make_room(Bucket::Unreported)?;
+    write(&store.bucket(Bucket::Unreported), work).map(drop)
 }
 
 pub fn take_unreported(store: &Store) -> Result<Vec<Work>> {
     let mut works = Vec::new();
-    for path in fs::list_ending(&unreported_directory(store), ".json")? {
+    for path in fs::list_ending(&store.bucket(Bucket::Unreported), ".json")? {
         let work = fs::read_json::<Work>(&path);
         fs::remove(&path)?;
         works.extend(work?);

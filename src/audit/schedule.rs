@@ -11,7 +11,7 @@ use serde::{Deserialize, Serialize};
 use crate::error::{AtPath, Result};
 use crate::policy;
 use crate::site::Workspace;
-use crate::store::Store;
+use crate::store::{Bucket, Store};
 use crate::sys::{clock, fs};
 
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
@@ -32,7 +32,7 @@ pub struct Schedule {
 
 impl Schedule {
     pub fn path(store: &Store) -> PathBuf {
-        store.state().join("audit.json")
+        store.bucket(Bucket::AuditSchedule)
     }
 
     pub fn save(&self, store: &Store) -> Result<()> {
@@ -57,7 +57,7 @@ impl Schedule {
 /// The right to run a model audit, which ends with the process that holds it. `None` if it is
 /// taken.
 pub fn take_turn(store: &Store, patience: Duration) -> Result<Option<File>> {
-    let path = store.state().join("audit.lock");
+    let path = store.bucket(Bucket::AuditLock);
     match fs::lock_path(&path, patience) {
         Err(error) if error.kind() == io::ErrorKind::WouldBlock => Ok(None),
         locked => locked.map(Some).at(&path),

@@ -12,6 +12,7 @@ use crate::i18n::notice;
 use crate::journal::told;
 use crate::severity::Severity;
 use crate::site::Workspace;
+use crate::store::Bucket;
 use crate::sys::fs;
 use crate::text;
 
@@ -77,7 +78,10 @@ fn component_key(name: &str, checksum: &str) -> String {
 impl Auditing<'_> {
     fn seen_path(&self, workspace: &Workspace) -> PathBuf {
         let name = text::file_name_for(&workspace.0);
-        self.host.store().baselines().join(format!("{name}.json"))
+        self.host
+            .store()
+            .bucket(Bucket::Baselines)
+            .join(format!("{name}.json"))
     }
 
     fn seen(&self, workspace: &Workspace) -> Seen {
@@ -89,14 +93,14 @@ impl Auditing<'_> {
         if !path.exists() {
             let has_profiles = self.host.spec().abilities.has_profiles;
             let limit = if has_profiles { PROFILES } else { PROJECTS };
-            fs::make_room(&self.host.store().baselines(), limit)?;
+            fs::make_room(&self.host.store().bucket(Bucket::Baselines), limit)?;
         }
         fs::write_json(&path, seen)
     }
 
     /// The workspaces in which a conversation has been seen.
     pub fn known_workspaces(&self) -> Result<Vec<Workspace>> {
-        let files = fs::list_ending(&self.host.store().baselines(), ".json")?;
+        let files = fs::list_ending(&self.host.store().bucket(Bucket::Baselines), ".json")?;
         let all = files.iter().filter_map(|path| self.state::<Seen>(path));
         let named = all.filter(|seen| !seen.workspace.0.is_empty());
         Ok(named.map(|seen| seen.workspace).collect())

@@ -13,6 +13,7 @@ use crate::error::{AtPath, Result};
 use crate::finding::{Check, Finding, Repair, Status};
 use crate::host::SiteView;
 use crate::i18n::{notice, t};
+use crate::store::Bucket;
 use crate::sys::{clock, fs};
 use crate::text;
 
@@ -35,8 +36,8 @@ fn path(examination: &Examination, view: &SiteView) -> PathBuf {
     examination
         .host
         .store()
-        .state()
-        .join(format!("proofs/{name}.json"))
+        .bucket(Bucket::Proofs)
+        .join(format!("{name}.json"))
 }
 
 /// Keeps the result of a live run, which ends any earlier proof unless it is one itself.

@@ -164,7 +164,9 @@ mod tests {
         missed.retain(|(name, shape)| {
             let issuer = issuer_of(shape).map(Service::name);
             !SHARED.iter().any(|start| shape.starts_with(start))
-                && named_in(name).next().is_some_and(|named| issuer != Some(named.name()))
+                && named_in(name)
+                    .next()
+                    .is_some_and(|named| issuer != Some(named.name()))
         });
         assert_eq!(missed, []);
     }

@@ -12,7 +12,7 @@ use serde::{Deserialize, Serialize};
 use super::entry::LogEntry;
 use crate::error::{AtPath, Result};
 use crate::i18n::t;
-use crate::store::Store;
+use crate::store::{Store, USED_EXCEPTION_PREFIX};
 use crate::sys::{clock, fs};
 use crate::text::file_name_for;
 
@@ -101,9 +101,10 @@ pub fn is_granted(store: &Store, fingerprint: &str) -> Result<bool> {
 
 /// For a user who cannot remove what root has granted.
 fn used_mark(store: &Store, exception: &Exception) -> PathBuf {
-    store
-        .state()
-        .join(format!("used-{}", exception.expires.as_nanosecond()))
+    store.state().join(format!(
+        "{USED_EXCEPTION_PREFIX}{}",
+        exception.expires.as_nanosecond()
+    ))
 }
 
 /// Whether this is excepted. Of parallel calls, only one gets an exception that holds once.

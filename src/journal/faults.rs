@@ -2,13 +2,12 @@
 //! whose name and time say enough even if the disk had no room for its text.
 
 use std::io::Write;
-use std::path::PathBuf;
 use std::time::SystemTime;
 
 use jiff::Timestamp;
 
 use crate::error::Result;
-use crate::store::Store;
+use crate::store::{Bucket, Store};
 use crate::sys::fs;
 use crate::text::file_name_for;
 
@@ -22,13 +21,11 @@ pub struct Fault {
     pub cause: String,
 }
 
-fn directory(store: &Store) -> PathBuf {
-    store.state().join("faults")
-}
-
 /// If this fails too, there is nobody left to tell.
 pub fn note(store: &Store, hook: &str, error_id: &str, message: &str) {
-    let path = directory(store).join(format!("{}.{error_id}", file_name_for(hook)));
+    let path = store
+        .bucket(Bucket::Faults)
+        .join(format!("{}.{error_id}", file_name_for(hook)));
     let _ = fs::open_append(&path).and_then(|mut file| {
         file.set_len(0)?;
         file.set_modified(SystemTime::now())?;
@@ -38,7 +35,7 @@ pub fn note(store: &Store, hook: &str, error_id: &str, message: &str) {
 
 pub fn latest(store: &Store) -> Result<Vec<Fault>> {
     let mut faults = Vec::new();
-    for path in fs::list(&directory(store))? {
+    for path in fs::list(&store.bucket(Bucket::Faults))? {
         if let Some((hook, error_id)) = fs::name_of(&path).rsplit_once('.')
             && let Some(time) = fs::modified(&path)
         {

@@ -5,16 +5,14 @@ use std::time::SystemTime;
 
 use jiff::Timestamp;
 
-use crate::store::Store;
+use crate::store::{Bucket, Store};
 use crate::sys::fs;
 use crate::text::file_name_for;
 
-pub(super) fn directory(store: &Store) -> PathBuf {
-    store.state().join("fired")
-}
-
 fn path(store: &Store, site: &str, hook: &str) -> PathBuf {
-    directory(store).join(format!("{}.{hook}", file_name_for(site)))
+    store
+        .bucket(Bucket::Fired)
+        .join(format!("{}.{hook}", file_name_for(site)))
 }
 
 /// If this fails, the doctor says that the hook has not been seen firing.

@@ -14,7 +14,7 @@ use percent_encoding::{AsciiSet, CONTROLS, percent_decode_str, utf8_percent_enco
 use crate::error::{AtPath, Error, Result};
 use crate::gate::{DIRECTORY_KEY, Memory, Note, checksum};
 use crate::i18n::notice;
-use crate::store::Store;
+use crate::store::{Bucket, Store};
 use crate::sys::{clock, fs};
 
 const LIFETIME_SECONDS: i64 = 7 * 86_400;
@@ -76,7 +76,7 @@ impl Notes {
     pub fn new(store: &Store, workspace: &str, conversation: Option<&str>, agent: &str) -> Notes {
         let id = |text: &str| format!("{:08x}", checksum(text.as_bytes()));
         Notes {
-            directory: store.state().join("memory"),
+            directory: store.bucket(Bucket::GateMemory),
             owner: id(workspace) + &conversation.map(id).unwrap_or_default(),
             agent: checksum(agent.as_bytes()),
             now: clock::now().as_second(),

@@ -3,7 +3,7 @@
 
 use super::exceptions;
 use crate::error::Result;
-use crate::store::Store;
+use crate::store::{Bucket, Store};
 use crate::sys::fs;
 
 /// Exceptions of 379fdb2 are for all that one exact call does, under the checksum of that call.
@@ -14,7 +14,7 @@ pub fn claim_exception_for_whole_call(store: &Store, call_checksum: &str) -> Res
 /// 4f272a2 kept the time of each session's last call among the audit's baselines, where such files
 /// would crowd those out.
 pub fn remove_last_calls_from_baselines(store: &Store) -> Result<()> {
-    let mut files = fs::list(&store.baselines())?;
+    let mut files = fs::list(&store.bucket(Bucket::Baselines))?;
     files.retain(|path| !fs::name_of(path).ends_with(".json"));
     files.iter().try_for_each(|path| fs::remove(path))
 }

@@ -10,21 +10,18 @@ use super::backwards::read_back;
 use super::entry::{LogEntry, Topic};
 use crate::error::{AtPath, Result};
 use crate::gate::Behaviour;
-use crate::store::Store;
+use crate::store::{Bucket, Store};
 use crate::sys::fs;
 use crate::text::file_name_for;
 
-const SESSIONS: usize = 500;
 /// A file of this size takes no more, and the log is read in its place.
 const FULL: u64 = 128 << 10;
 const PATIENCE: Duration = Duration::from_secs(1);
 
-pub(super) fn directory(store: &Store) -> PathBuf {
-    store.state().join("notes")
-}
-
 fn path(store: &Store, session: &str) -> PathBuf {
-    directory(store).join(file_name_for(session))
+    store
+        .bucket(Bucket::AuditNotes)
+        .join(file_name_for(session))
 }
 
 fn is_notable(entry: &LogEntry) -> bool {
@@ -49,7 +46,7 @@ pub(super) fn add(store: &Store, entry: &LogEntry, line: &[u8]) -> Result<()> {
     let size = fs::unless_missing(path.metadata()).at(&path)?;
     match size.map(|metadata| metadata.len()) {
         None | Some(0) if only_connects(entry) => return Ok(()),
-        None => fs::make_room(&directory(store), SESSIONS)?,
+        None => store.make_room(Bucket::AuditNotes)?,
         Some(FULL..) => return Ok(()),
         Some(_) => {}
     }
@@ -98,7 +95,7 @@ pub fn settle(store: &Store, session: &str, is_done: impl Fn(&LogEntry) -> bool)
 
 /// The sessions with notes whose ids start so.
 pub fn sessions(store: &Store, start: &str) -> Result<Vec<String>> {
-    let files = fs::list(&directory(store))?;
+    let files = fs::list(&store.bucket(Bucket::AuditNotes))?;
     let names = files.iter().map(|path| fs::name_of(path).to_owned());
     Ok(names.filter(|name| name.starts_with(start)).collect())
 }

@@ -6,11 +6,9 @@ use std::path::PathBuf;
 use serde::{Deserialize, Serialize};
 
 use crate::error::Result;
-use crate::store::Store;
+use crate::store::{Bucket, Store};
 use crate::sys::fs;
 use crate::text;
-
-const KEPT: usize = 2_000;
 
 /// Both are checksums, because a messenger's ids can be phone numbers.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -52,19 +50,17 @@ impl Sender {
     }
 }
 
-pub(super) fn directory(store: &Store) -> PathBuf {
-    store.state().join("owners")
-}
-
 fn path(store: &Store, session: &str) -> PathBuf {
-    directory(store).join(text::file_name_for(session))
+    store
+        .bucket(Bucket::Owners)
+        .join(text::file_name_for(session))
 }
 
 /// In a chat that people share, the owner is whoever wrote last.
 pub fn note(store: &Store, session: &str, owner: &Owner) -> Result<()> {
     let path = path(store, session);
     if !path.exists() {
-        fs::make_room(&directory(store), KEPT)?;
+        store.make_room(Bucket::Owners)?;
     }
     fs::write_json(&path, owner)
 }

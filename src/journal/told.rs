@@ -3,11 +3,9 @@
 use std::path::PathBuf;
 
 use crate::error::Result;
-use crate::store::Store;
+use crate::store::{Bucket, Store};
 use crate::sys::fs;
 use crate::text;
-
-const KEPT: usize = 1_000;
 
 pub fn has_heard(store: &Store, listener: &str, thing: &str) -> bool {
     path(store, listener, thing).exists()
@@ -23,9 +21,10 @@ pub fn record_all<'a>(
     things: impl IntoIterator<Item = &'a str>,
 ) -> Result<()> {
     // No more than making room frees.
-    let mut things = things.into_iter().take(KEPT / 4).peekable();
+    let most = Bucket::Told.retention().files.unwrap_or(usize::MAX) / 4;
+    let mut things = things.into_iter().take(most).peekable();
     if things.peek().is_some() {
-        fs::make_room(&directory(store), KEPT)?;
+        store.make_room(Bucket::Told)?;
     }
     things.try_for_each(|thing| fs::write_private(&path(store, listener, thing), ""))
 }
@@ -34,10 +33,8 @@ pub fn forget(store: &Store, listener: &str, thing: &str) -> Result<()> {
     fs::remove(&path(store, listener, thing))
 }
 
-pub(super) fn directory(store: &Store) -> PathBuf {
-    store.state().join("told")
-}
-
 fn path(store: &Store, listener: &str, thing: &str) -> PathBuf {
-    directory(store).join(text::sha256(format!("{listener}\n{thing}")))
+    store
+        .bucket(Bucket::Told)
+        .join(text::sha256(format!("{listener}\n{thing}")))
 }

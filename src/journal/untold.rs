@@ -4,22 +4,18 @@ use std::io::Write;
 use std::path::PathBuf;
 
 use crate::error::{AtPath, Result};
-use crate::store::Store;
+use crate::store::{Bucket, Store};
 use crate::sys::fs;
 use crate::text;
 
-const KEPT: usize = 200;
-
-fn directory(store: &Store) -> PathBuf {
-    store.state().join("untold")
-}
-
 fn path(store: &Store, conversation: &str) -> PathBuf {
-    directory(store).join(text::file_name_for(conversation))
+    store
+        .bucket(Bucket::Untold)
+        .join(text::file_name_for(conversation))
 }
 
 pub fn add(store: &Store, conversation: &str, line: &str) -> Result<()> {
-    fs::make_room(&directory(store), KEPT)?;
+    store.make_room(Bucket::Untold)?;
     let path = path(store, conversation);
     fs::open_append(&path)
         .and_then(|mut file| file.write_all(format!("{line}\n").as_bytes()))

@@ -11,6 +11,7 @@ use crate::error::Result;
 use crate::host::capabilities::{Answer, Auditor};
 use crate::i18n::notice;
 use crate::policy::Policy;
+use crate::store::Bucket;
 use crate::sys::fs;
 use crate::sys::process::Finished;
 
@@ -94,7 +95,7 @@ impl Claude {
         {
             settings[key] = own[key].clone();
         }
-        let path = self.installation.store.state().join("auditor.json");
+        let path = self.installation.store.bucket(Bucket::AuditorSettings);
         fs::write_json(&path, &settings)?;
         Ok(path)
     }

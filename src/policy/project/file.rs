@@ -11,13 +11,12 @@ use crate::i18n::{Notice, notice, t};
 use crate::policy::gate::{Gate, ProjectPaths};
 use crate::policy::rules::{Action, RuleId};
 use crate::policy::settings::is_blank;
-use crate::store::Store;
+use crate::store::{Bucket, Store};
 use crate::sys::fs;
 use crate::text;
 
 pub const FILE_NAME: &str = ".iris.toml";
 const MOST_BYTES: usize = 64 << 10;
-const COPIES_KEPT: usize = 200;
 const STICKY: u32 = 0o1000;
 
 #[derive(Clone, Debug)]
@@ -93,7 +92,7 @@ impl ProjectFile {
         if !self.mistakes.is_empty() || fs::holds(&copy, self.source.as_bytes())? {
             return Ok(());
         }
-        fs::make_room(&copies(store), COPIES_KEPT)?;
+        store.make_room(Bucket::ProjectFiles)?;
         fs::write_private(&copy, &self.source)
     }
 
@@ -146,12 +145,10 @@ impl ProjectFile {
     }
 }
 
-fn copies(store: &Store) -> PathBuf {
-    store.state().join("projects")
-}
-
 fn last_good_path(store: &Store, path: &Path) -> PathBuf {
-    copies(store).join(text::sha256(path.as_os_str().as_encoded_bytes()))
+    store
+        .bucket(Bucket::ProjectFiles)
+        .join(text::sha256(path.as_os_str().as_encoded_bytes()))
 }
 
 fn is_a_strangers(path: &Path) -> bool {

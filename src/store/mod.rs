@@ -1,6 +1,16 @@
 //! Where an installation keeps its things.
 
+mod buckets;
+
 use std::path::{Path, PathBuf};
+
+use crate::error::Result;
+use crate::sys::fs;
+pub use buckets::Bucket;
+
+/// Files directly under `state/` whose names go on with a token or a time.
+pub const REHEARSAL_PREFIX: &str = "rehearsal-";
+pub const USED_EXCEPTION_PREFIX: &str = "used-";
 
 #[derive(Clone, Debug, PartialEq)]
 pub struct Store {
@@ -79,17 +89,23 @@ impl Store {
         self.data.join("reports")
     }
 
-    /// Each workspace's setup as the audit last saw it. It never expires: what is added later
-    /// would then be taken for given.
-    pub fn baselines(&self) -> PathBuf {
-        self.state().join("seen")
+    pub fn bucket(&self, bucket: Bucket) -> PathBuf {
+        self.state().join(bucket.name())
+    }
+
+    /// Before a file is added: removes the oldest, if the bucket is full.
+    pub fn make_room(&self, bucket: Bucket) -> Result<()> {
+        let most = bucket.retention().files;
+        most.map_or(Ok(()), |most| fs::make_room(&self.bucket(bucket), most))
     }
 
     /// Exists while that `doctor --live` runs. A variable alone, which an agent can set, makes no
     /// rehearsal.
     pub fn rehearsal_ticket(&self, ticket: &str) -> PathBuf {
-        self.state()
-            .join(format!("rehearsal-{}", crate::text::file_name_for(ticket)))
+        self.state().join(format!(
+            "{REHEARSAL_PREFIX}{}",
+            crate::text::file_name_for(ticket)
+        ))
     }
 
     pub fn state(&self) -> PathBuf {
