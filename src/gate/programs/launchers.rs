@@ -10,7 +10,7 @@ const RUNS_AFTER_ONE: Purpose = Wrapper { skip: 1 };
 #[rustfmt::skip]
 pub const ROWS: &[Row] = &[
     row("sudo doas run0", RUNS, &[
-        ("-u --user -g --group -h --host -p --prompt -C --close-from -r --purpose -t --type -T -U \
+        ("-u --user -g --group -h --host -p --prompt -C --close-from -r --role -t --type -T -U \
           -R", Value),
         ("-D --chdir", Chdir), ("-s -i --shell --login", FromStdin), ("-l --list", Inert),
     ]),

@@ -235,6 +235,7 @@ mod tests {
         let mut bench = Bench::new("");
         bench.surroundings.cwd = "/home/user".into();
         let blocked = r#"
+            sudo --role admin rm -rf ~
             rm -rf *
             rm -rf .
             rm -rf "$PWD"/*
