@@ -3,6 +3,7 @@
 //! The stable interface is the `iris-setup` command. Modules are listed by floor, and imports run
 //! downwards only.
 
+mod chat_request;
 mod cli;
 
 mod doctor;

@@ -67,10 +67,11 @@ impl Call {
         }
     }
 
-    pub fn tool(&self) -> &str {
+    pub fn tool(&self, host: &dyn Host) -> &str {
         match self {
             Call::Tool { name, .. } => name,
-            Call::Command(_) | Call::Write { .. } => "",
+            Call::Command(_) => host.spec().tools.shell(),
+            Call::Write { .. } => "",
         }
     }
 

@@ -5,7 +5,8 @@
 use std::ops::Range;
 
 use super::act::{Act, Replacement, edited};
-use super::effect::{Effect, FileChange, Run};
+use super::call::Call;
+use super::effect::{Effect, FileChange};
 use super::flow::{self, Analysis};
 use super::layout::MaskForm;
 use super::links::Contents;
@@ -16,6 +17,7 @@ use super::rules::{self, RuleContext};
 use super::secrets::SecretPaths;
 use super::surroundings::Surroundings;
 use super::violation::Violation;
+use super::word_use::{Use, use_of_words};
 use crate::i18n::t;
 use crate::sensitive::DataKind;
 use crate::{masks, policy, text};
@@ -128,9 +130,31 @@ impl<'a> Dummies<'a> {
     }
 }
 
-/// For the arguments of a tool whose use of them the gate cannot see. A report may be sent through
-/// one, so a mask from the log passes unless it is a value, or an argument names a file with secrets.
-pub fn dead_mask_in(arguments: &[&str], surroundings: &Surroundings) -> Option<Violation> {
+/// For a tool of which the gate does not know what it does with its arguments. `violation` judges
+/// commands and files.
+pub fn in_arguments(call: &Call, surroundings: &Surroundings) -> Option<Violation> {
+    let is_unclear = |act: &Act| match act {
+        Act::Write { edits, .. } => edits.as_ref().is_some_and(Vec::is_empty),
+        other => matches!(other, Act::Outbound { .. }),
+    };
+    if !call.acts.is_empty() && !call.acts.iter().any(is_unclear) {
+        return None;
+    }
+    let kept = call.masks_kept.texts_in(&surroundings.tool, call.input);
+    let mut arguments = masks::strings_in(call.input);
+    arguments.retain(|text| !kept.contains(text));
+    // Only a model reads these, so nothing is lost. But its task would fail later.
+    let is_dead = |id: &str| !id.is_empty() && !(call.has_value)(id);
+    let in_kept = kept.iter().find_map(|text| {
+        let dead = masks::find(text).find(|mask| is_dead(mask.id))?;
+        Some(Violation::dead_mask(&text[dead.span]))
+    });
+    in_kept.or_else(|| dead_mask_in(&arguments, surroundings))
+}
+
+/// A report may be sent through such a tool, so a mask from the log passes unless it is a value, or
+/// an argument names a file with secrets.
+fn dead_mask_in(arguments: &[&str], surroundings: &Surroundings) -> Option<Violation> {
     let mut dummies = Dummies::new(surroundings);
     let texts = Vec::from_iter(arguments.iter().map(|text| dummies.in_text(text)));
     let (certainty, mask) = dummies.strongest?;
@@ -229,30 +253,6 @@ fn in_call(acts: &[Act], strongest: Certainty, context: &RuleContext) -> Option<
         }
     }
     (is_strict && (is_opaque || !is_seen || (is_printed && writes_unknown))).then_some(Harm::Used)
-}
-
-/// What a program does with its words.
-enum Use {
-    /// As a message or a name.
-    Keeps,
-    Searches,
-    /// Perhaps changed, so that the gate loses sight of them.
-    Prints,
-    Unknown,
-}
-
-fn use_of_words(run: &Run, context: &RuleContext) -> Use {
-    let subcommand = || run.parse(&["-C"]).operands.first().copied();
-    match run.program.as_str() {
-        "mkdir" => Use::Keeps,
-        "git" if matches!(subcommand(), Some("add" | "commit" | "tag" | "push")) => Use::Keeps,
-        "gh" | "glab" if matches!(subcommand(), Some("issue" | "pr" | "mr")) => Use::Keeps,
-        "tee" => Use::Prints,
-        _ if !rules::only_looks(run, context) => Use::Unknown,
-        "grep" | "egrep" | "fgrep" => Use::Searches,
-        "rg" if !run.parse(&[]).has_option(&["-r", "--replace"]) => Use::Searches,
-        _ => Use::Prints,
-    }
 }
 
 fn in_change(place: &Place, change: &FileChange, context: &RuleContext) -> Option<Harm> {

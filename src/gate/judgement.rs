@@ -5,14 +5,14 @@ use std::cmp::Reverse;
 
 use super::act::Act;
 use super::behaviour::Behaviour;
-use super::dead_masks;
+use super::call::Call;
 use super::flow::{self, Analysis};
 use super::marks::Marked;
 use super::memory::{DIRECTORY_KEY, Memory, Note};
 use super::projects::{self, Loader, Project};
-use super::rules;
 use super::surroundings::Surroundings;
 use super::violation::Violation;
+use super::{dead_masks, rules, self_approval};
 use crate::i18n::t;
 use crate::policy::{Gate, Mode};
 use crate::shell::{self, Limit};
@@ -57,7 +57,24 @@ impl<'a> Judge<'a> {
         }
     }
 
+    /// The one verdict on a tool call, for the hook, its probes and `check`.
+    pub fn evaluate(self, call: &Call) -> Judgement {
+        let by_arguments = [
+            self_approval::violation(call, self.surroundings, self.policy),
+            dead_masks::in_arguments(call, self.surroundings),
+        ];
+        self.examine_after(
+            Vec::from_iter(by_arguments.into_iter().flatten()),
+            call.acts,
+        )
+    }
+
+    /// What acts do by themselves, without the arguments that they were read from.
     pub fn examine(self, acts: &[Act]) -> Judgement {
+        self.examine_after(Vec::new(), acts)
+    }
+
+    fn examine_after(self, found: Vec<Violation>, acts: &[Act]) -> Judgement {
         let (analysis, violations) = self.walk(acts, self.policy);
         let projects = self.projects_in(&analysis);
         let dead_mask = dead_masks::violation(acts, &analysis, self.surroundings, self.policy);
@@ -80,7 +97,9 @@ impl<'a> Judge<'a> {
             }
             judgement.projects.push(project);
         }
-        judgement.violations.splice(..0, dead_mask);
+        judgement
+            .violations
+            .splice(..0, found.into_iter().chain(dead_mask));
         // A call that may never run must make nothing forgotten.
         if !judgement.violations.is_empty() {
             let notes = &mut judgement.notes;

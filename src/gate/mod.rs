@@ -4,6 +4,7 @@
 mod act;
 mod addresses;
 mod behaviour;
+mod call;
 mod code;
 mod dead_masks;
 mod decision;
@@ -23,15 +24,17 @@ mod projects;
 mod rules;
 mod secrets;
 mod sed;
+mod self_approval;
 mod services;
 mod startup;
 mod surroundings;
 mod violation;
+mod word_use;
 
 pub use act::{Act, Field, Replacement};
 pub use addresses::is_loopback;
 pub use behaviour::Behaviour;
-pub use dead_masks::dead_mask_in;
+pub use call::{Call, MasksKept};
 pub use decision::{Decision, Terms, decide};
 pub use judgement::{Judge, Judgement, judge};
 pub use layout::{HostMask, Layout, MaskForm};

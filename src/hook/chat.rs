@@ -4,91 +4,19 @@ use std::time::Duration;
 
 use super::invocation::Invocation;
 use crate::audit::digest;
+use crate::chat_request::Request;
 use crate::doctor::{self, Lapse, Standing};
 use crate::error::Result;
-use crate::gate::{Act, Violation};
-use crate::host::{Reply, ToolCall, registry};
+use crate::host::{Reply, registry};
 use crate::i18n::{notice, t};
 use crate::journal::exceptions::{self, Exception};
 use crate::journal::{self, LogEntry, Outcome};
-use crate::masks;
-use crate::policy::{RuleId, administrator};
+use crate::policy::administrator;
 use crate::sys::{clock, process};
 use crate::text;
 
 const DAY: Duration = Duration::from_secs(24 * 3_600);
 const BLOCKS_LISTED: usize = 5;
-
-#[derive(Debug, PartialEq)]
-pub enum Request<'a> {
-    Allow {
-        id: &'a str,
-        period: Option<&'a str>,
-    },
-    Blocks,
-    Status,
-    Reports,
-}
-
-impl Request<'_> {
-    /// Only a whole message is a request. A phone writes its first letter as a capital.
-    pub fn parse(message: &str) -> Option<Request<'_>> {
-        let (name, words) = message.trim().split_once(char::is_whitespace)?;
-        let is_ours = name.trim_start_matches('/').eq_ignore_ascii_case("iris");
-        is_ours.then(|| Request::of_words(words))?
-    }
-
-    fn of_words(words: &str) -> Option<Request<'_>> {
-        Some(match Vec::from_iter(words.split_whitespace().take(5))[..] {
-            ["allow", id] => Request::Allow { id, period: None },
-            ["allow", id, "--for" | "for", period] => Request::Allow {
-                id,
-                period: Some(period),
-            },
-            ["allow"] => Request::Blocks,
-            ["status"] => Request::Status,
-            ["reports"] => Request::Reports,
-            _ => return None,
-        })
-    }
-}
-
-/// A prompt that the agent schedules, or types into its own terminal, would come back to us as
-/// the person's. So no call may carry the words that allow a block.
-pub fn answering_for_the_person(call: &ToolCall) -> Option<Violation> {
-    let allows = |message: &str| match Request::parse(message) {
-        Some(Request::Allow { id, .. }) => is_an_id(id),
-        _ => false,
-    };
-    let holds_the_words = |code: &str| {
-        let ends_with_them = |phrase: &str| {
-            phrase
-                .match_indices(['i', 'I'])
-                .rev()
-                .take(8)
-                .any(|(at, _)| allows(&phrase[at..]))
-        };
-        code.replace("\\n", "\n")
-            .split(|c| "\"'`|;&<>)\n".contains(c))
-            .any(ends_with_them)
-    };
-    let carries = |text: &str| match &call.acts[..] {
-        [Act::Outbound { .. }] => false,
-        [Act::Shell { .. } | Act::Python { .. }, ..] => holds_the_words(text),
-        _ => text.split('"').any(allows),
-    };
-    let mut texts = masks::strings_in(&call.input).into_iter();
-    texts
-        .any(|text| text.contains("allow") && carries(text))
-        .then(|| Violation {
-            rule: RuleId::Tamper,
-            ..Violation::unjudged(t!("chat-by-agent"))
-        })
-}
-
-fn is_an_id(word: &str) -> bool {
-    word == "last" || (word.len() == 8 && word.bytes().all(|byte| byte.is_ascii_hexdigit()))
-}
 
 impl Invocation<'_> {
     /// A slash command, with the ids of the blocks that the host has seen in that chat.

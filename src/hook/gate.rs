@@ -4,9 +4,9 @@ use std::path::Path;
 
 use serde_json::Value;
 
+use super::exit_status;
 use super::invocation::Invocation;
 use super::masking::Restored;
-use super::{chat, exit_status};
 use crate::error::{Error, Result};
 use crate::gate::{Act, Terms, Violation};
 use crate::host::{self, Host, Reply, ToolCall};
@@ -38,7 +38,7 @@ impl Invocation<'_> {
         surroundings.tool = call.tool.clone();
         // The log has the call as the model wrote it.
         let mut entry = self.call_entry(Topic::Gate, Outcome::Pass, &call, &surroundings.detector);
-        let mut violations = Vec::from_iter(chat::answering_for_the_person(&call));
+        let mut violations = Vec::new();
         let as_written = call.acts.clone();
         let mut is_changed = false;
         match self.restore(&call) {
@@ -65,7 +65,8 @@ impl Invocation<'_> {
             }
             Err(violation) => violations.push(*violation),
         }
-        let in_arguments = self.dead_mask(&call, &surroundings);
+        // The masks that this guard puts in are not the model's, and are not judged.
+        let unmasked = self.policy.guards.arguments.then(|| call.input.clone());
         if self.masks_arguments(&mut call, &surroundings.detector) {
             entry.outcome = Outcome::Masked;
             is_changed = true;
@@ -77,8 +78,12 @@ impl Invocation<'_> {
         if surroundings.read_only && !is_for_auditor {
             call.acts.push(host::outbound(&call.tool, &Value::Null));
         }
-        let judgement = self.judgement(&call.acts, &surroundings);
-        for mut violation in in_arguments.into_iter().chain(judgement.violations) {
+        let judgement = self.judgement(
+            unmasked.as_ref().unwrap_or(&call.input),
+            &call.acts,
+            &surroundings,
+        );
+        for mut violation in judgement.violations {
             self.add_way_to_a_fresh_mask(&mut violation);
             violations.push(violation);
         }

@@ -2,8 +2,10 @@
 
 use std::path::Path;
 
+use serde_json::Value;
+
 use super::invocation::Invocation;
-use crate::gate::{Act, Behaviour, Judge, Judgement, Surroundings};
+use crate::gate::{Act, Behaviour, Call, Judge, Judgement, MasksKept, Surroundings};
 use crate::host::registry;
 use crate::journal::memory::Notes;
 
@@ -17,17 +19,23 @@ impl Invocation<'_> {
 
     /// Before a call: the rules that it breaks, and all else that the one walk finds. Notes what
     /// later calls should know.
-    pub fn judgement(&self, acts: &[Act], surroundings: &Surroundings) -> Judgement {
+    pub fn judgement(&self, input: &Value, acts: &[Act], surroundings: &Surroundings) -> Judgement {
         let caller = &self.caller;
+        let call = Call {
+            input,
+            acts,
+            masks_kept: MasksKept(self.host.spec().abilities.tools_keeping_masks),
+            has_value: &self.has_value(),
+        };
         let load = |path: &Path| self.load_project_file(path);
         let mut judge = Judge::new(surroundings, &self.policy.gate);
         // A probe tries the installation, wherever it is fired.
         if caller.probe {
-            return judge.examine(acts);
+            return judge.evaluate(&call);
         }
         judge.projects = Some(&load);
         if caller.synthetic {
-            return judge.examine(acts);
+            return judge.evaluate(&call);
         }
         // A subagent with a session of its own does not say whose it is.
         let is_told = !caller.session.is_empty() && caller.session != caller.agent;
@@ -39,7 +47,7 @@ impl Invocation<'_> {
             &caller.agent,
         );
         judge.memory = Some(&memory);
-        let judgement = judge.examine(acts);
+        let judgement = judge.evaluate(&call);
         self.attempt(memory.keep(&judgement.notes));
         self.note_projects(&judgement.projects);
         judgement

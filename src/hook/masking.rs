@@ -6,8 +6,8 @@ use serde_json::Value;
 
 use super::invocation::Invocation;
 use crate::error;
-use crate::gate::{self, Act, Surroundings, Violation};
-use crate::host::{HostSpec, ToolCall};
+use crate::gate::{Act, MasksKept, Violation};
+use crate::host::ToolCall;
 use crate::i18n::t;
 use crate::masks::{
     self, Concealer, GivenCall, Language, Restorer, Secret, Unquotable, Vault, Vaults,
@@ -65,7 +65,8 @@ impl Invocation<'_> {
     /// `None` if the call runs as it is. A mask that has no value stays, for the gate to judge.
     pub fn restore(&self, call: &ToolCall) -> Result<Option<Restored>, Box<Violation>> {
         let spec = self.host.spec();
-        if !masks::is_in(&call.input) || keeps_masks(spec, &call.tool) {
+        let kept = MasksKept(spec.abilities.tools_keeping_masks);
+        if !masks::is_in(&call.input) || kept.in_all_of(&call.tool) {
             return Ok(None);
         }
         let vault = self.vault();
@@ -74,9 +75,9 @@ impl Invocation<'_> {
         let refusal = |trigger| Box::new(Violation::masked_write(trigger));
         let mut input =
             input.map_err(|Unquotable(mask)| refusal(t!("mask-unquotable", mask = mask)))?;
-        for field in fields_keeping_masks(spec, &call.tool) {
-            if let Some(kept) = input.get_mut(field) {
-                *kept = call.input[field].clone();
+        for field in kept.fields_of(&call.tool) {
+            if let Some(value) = input.get_mut(field) {
+                *value = call.input[field].clone();
             }
         }
         let secrets = restorer.secrets;
@@ -98,20 +99,13 @@ impl Invocation<'_> {
         }))
     }
 
-    /// The same as `dead_mask`, where the conversation's masks have values.
-    pub fn dead_mask(&self, call: &ToolCall, surroundings: &Surroundings) -> Option<Violation> {
+    /// Whether the mask with an id is live. The vault is opened at the first question.
+    pub fn has_value(&self) -> impl Fn(&str) -> bool {
         let vault = OnceCell::new();
-        let has_value = |id: &str| {
+        move |id| {
             let vault = vault.get_or_init(|| self.vault()).as_ref();
             vault.is_some_and(|vault| vault.get(id).is_some())
-        };
-        dead_mask(
-            self.host.spec(),
-            &call.input,
-            &call.acts,
-            surroundings,
-            has_value,
-        )
+        }
     }
 
     /// Tells the model how to get a mask that works, or why there is none to be had.
@@ -125,52 +119,6 @@ impl Invocation<'_> {
         let way = way.unwrap_or_else(|cause| t!("mask-no-vault", cause = cause));
         violation.trigger += &format!(" {}", text::one_line(&way));
     }
-}
-
-/// A dead mask in the arguments of a tool of which the gate does not know what it does with them.
-/// The gate itself judges commands and files, for the tool that `surroundings` names.
-pub fn dead_mask(
-    spec: &HostSpec,
-    input: &Value,
-    acts: &[Act],
-    surroundings: &Surroundings,
-    has_value: impl Fn(&str) -> bool,
-) -> Option<Violation> {
-    let is_unclear = |act: &Act| match act {
-        Act::Write { edits, .. } => edits.as_ref().is_some_and(Vec::is_empty),
-        other => matches!(other, Act::Outbound { .. }),
-    };
-    if !acts.is_empty() && !acts.iter().any(is_unclear) {
-        return None;
-    }
-    let tool = &surroundings.tool;
-    let keeps_all = keeps_masks(spec, tool);
-    let kept = if keeps_all {
-        masks::strings_in(input)
-    } else {
-        let fields = fields_keeping_masks(spec, tool);
-        fields
-            .flat_map(|field| masks::strings_in(&input[field]))
-            .collect()
-    };
-    let mut arguments = masks::strings_in(input);
-    arguments.retain(|text| !keeps_all && !kept.contains(text));
-    // Only a model reads these, so nothing is lost. But its task would fail later.
-    let in_kept = kept.iter().find_map(|text| {
-        let dead = masks::find(text).find(|mask| !mask.id.is_empty() && !has_value(mask.id))?;
-        Some(Violation::dead_mask(&text[dead.span]))
-    });
-    in_kept.or_else(|| gate::dead_mask_in(&arguments, surroundings))
-}
-
-fn keeps_masks(spec: &HostSpec, tool: &str) -> bool {
-    let mut names = spec.abilities.tools_keeping_masks.iter();
-    names.any(|name| text::fits(name, tool))
-}
-
-fn fields_keeping_masks<'a>(spec: &HostSpec, tool: &'a str) -> impl Iterator<Item = &'a str> {
-    let names = spec.abilities.tools_keeping_masks.iter();
-    names.filter_map(move |name| name.strip_prefix(tool)?.strip_prefix('.'))
 }
 
 fn language_of(text: &str, acts: &[Act]) -> Language {

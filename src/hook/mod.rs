@@ -34,7 +34,6 @@ use crate::store::Store;
 use crate::sys::env::Environment;
 use crate::sys::process;
 use invocation::Invocation;
-pub use masking::dead_mask;
 
 /// In the place of a hook's name, for the worker that a person starts.
 const WORKER: &str = "worker";

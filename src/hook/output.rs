@@ -68,7 +68,9 @@ impl Invocation<'_> {
         paths.retain(|path| {
             let read = Act::Read { path: path.clone() };
             Path::new(path).starts_with(&self.host.store().data)
-                || self.judgement(&[read], &surroundings).prints_secret
+                || self
+                    .judgement(&Value::Null, &[read], &surroundings)
+                    .prints_secret
                 || surroundings.file_has_a_secret(path)
         });
         let notice = t!("secret-not-attached", files = paths.join(", "));

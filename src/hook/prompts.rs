@@ -4,9 +4,9 @@ use std::collections::BTreeSet;
 
 use serde_json::{Value, json};
 
-use super::chat::Request;
 use super::invocation::Invocation;
 use super::lifecycle::joined;
+use crate::chat_request::Request;
 use crate::error::Result;
 use crate::host::{Passage, Reply, Source, Turn};
 use crate::i18n::t;

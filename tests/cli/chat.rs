@@ -120,12 +120,21 @@ fn the_agent_cannot_schedule_or_type_the_words_but_may_talk_of_them() {
         json!({"question": format!("Will you send {words}?")}),
     )
     .exits(0);
-    tool(
-        &home,
-        "Bash",
-        json!({"command": "git commit -m 'iris allow last now works'"}),
-    )
-    .exits(0);
+    for (command, exit) in [
+        ("git commit -m 'iris allow last now works'", 0),
+        (
+            "git add -A && git commit -m \"docs: explain iris allow last\"",
+            0,
+        ),
+        ("grep -rn 'iris allow last' docs | head", 0),
+        (
+            "git commit -m 'iris allow last'; ./type-it 'iris allow last'",
+            2,
+        ),
+        ("grep -o 'iris allow last' docs/a.md > prompt.txt", 2),
+    ] {
+        tool(&home, "Bash", json!({"command": command})).exits(exit);
+    }
 }
 
 #[test]

@@ -11,8 +11,7 @@ use crate::cli::output::{AllWell, Output};
 use crate::cli::targets;
 use crate::error::{AtPath, ErrorKind, Result};
 use crate::finding::{Check, Repair};
-use crate::gate::{self, Act, Decision, Judge, Project, Terms, Violation};
-use crate::hook;
+use crate::gate::{self, Decision, Judge, MasksKept, Project, Terms, Violation};
 use crate::host::{Caller, Host, Target, registry};
 use crate::i18n::{notice, t};
 use crate::policy::in_force::InForce;
@@ -70,7 +69,7 @@ fn judge_all(common: &Common, options: &CheckOptions, output: &mut Output) -> Al
     let mut projects_met = Vec::new();
     let mut rulings = Vec::new();
     for case in &cases {
-        surroundings.tool = case.call.tool().to_owned();
+        surroundings.tool = case.call.tool(&**host).to_owned();
         let mut judge = Judge::new(&surroundings, &policy);
         judge.projects = Some(&load);
         let bench = Bench {
@@ -106,7 +105,13 @@ impl Bench<'_> {
         let surroundings = self.judge.surroundings;
         let acts = case.call.acts(self.host, Path::new(&surroundings.cwd));
         let acts = acts.map_err(|cause| notice!("bad-input", line = case.line, cause = cause))?;
-        let judgement = self.judge.examine(&acts);
+        let call = gate::Call {
+            input: &case.call.input(),
+            acts: &acts,
+            masks_kept: MasksKept(self.host.spec().abilities.tools_keeping_masks),
+            has_value: &|_| false,
+        };
+        let judgement = self.judge.evaluate(&call);
         // The verdict is what enforcing would give, and the mode is told beside it.
         let terms = Terms {
             mode: judgement.mode,
@@ -114,14 +119,8 @@ impl Bench<'_> {
             is_strict: true,
         };
         let decide = |violation: &Violation| gate::decide(violation, terms, || false);
-        let (spec, input) = (self.host.spec(), case.call.input());
-        let dead_mask = hook::dead_mask(spec, &input, &acts, surroundings, |_| false);
-        let by_rule = judgement.violations.into_iter().next();
-        let source = by_rule
-            .as_ref()
-            .filter(|_| dead_mask.is_none())
-            .and_then(|violation| self.source_of(violation, &acts));
-        let violation = dead_mask.or(by_rule);
+        let violation = judgement.violations.into_iter().next();
+        let source = violation.as_ref().and_then(|it| self.source_of(it, &call));
         let decision = violation.as_ref().map(decide);
         Ok(Ruling {
             verdict: match decision {
@@ -137,10 +136,10 @@ impl Bench<'_> {
     }
 
     /// A rule is the policy's own if the built-in policy would not object in the same way.
-    fn source_of(&self, violation: &Violation, acts: &[Act]) -> Option<String> {
+    fn source_of(&self, violation: &Violation, call: &gate::Call) -> Option<String> {
         violation.project_file.clone().or_else(|| {
             let built_in = Gate::default();
-            let found = Judge::new(self.judge.surroundings, &built_in).examine(acts);
+            let found = Judge::new(self.judge.surroundings, &built_in).evaluate(call);
             let is_built_in = found.violations.contains(violation);
             (!is_built_in).then(|| self.policy_path.display().to_string())
         })
