@@ -97,9 +97,7 @@ impl Registered {
                         command = self.fix
                     ))
                 }
-                Some(entry) => self
-                    .weakness(hook, entry)
-                    .or_else(|| self.difference(entry, item))?,
+                Some(entry) => self.flaw(hook, entry, item)?,
             };
             Some(finding.about(hook.event))
         };
@@ -185,7 +183,31 @@ impl Registered {
         None
     }
 
-    pub fn difference(&self, entry: &Registration, item: &Value) -> Option<Finding> {
+    /// The gravest way in which an entry that we wrote is not `item` any more.
+    pub fn flaw(&self, hook: &HookSpec, entry: &Registration, item: &Value) -> Option<Finding> {
+        let weakness = self.weakness(hook, entry);
+        if weakness.as_ref().is_some_and(Finding::failed) {
+            return weakness;
+        }
+        let fails_open = self.fails_open(entry).filter(|_| hook.is_gate());
+        (fails_open.or(weakness)).or_else(|| self.difference(entry, item))
+    }
+
+    fn fails_open(&self, entry: &Registration) -> Option<Finding> {
+        let setting = self.spec.registrar.fail_closed_setting();
+        let (key, value) = setting.filter(|(key, value)| entry.value[key] != *value)?;
+        // A host that asks for consent may ask again for an entry that has changed.
+        let consent = self.spec.options.iter().find(|it| **it == "--accept-hooks");
+        let command = Vec::from_iter([self.fix.as_str()].into_iter().chain(consent.copied()));
+        Some(ENTRIES.fail(notice!(
+            "entry-fails-open",
+            place = self.place_of(entry),
+            setting = format!("\"{key}\": {value}"),
+            command = command.join(" ")
+        )))
+    }
+
+    fn difference(&self, entry: &Registration, item: &Value) -> Option<Finding> {
         if self.spec.registrar.is_as_wanted(entry, item) {
             return None;
         }

@@ -61,6 +61,11 @@ pub trait Registrar: Sync {
         &[]
     }
 
+    /// The key and the value with which the host blocks a call when the gate cannot run.
+    fn fail_closed_setting(&self) -> Option<(&'static str, Value)> {
+        None
+    }
+
     /// Refuses what makes the host drop the file, or the hooks in it.
     fn validate(&self, config: &Document) -> Result<(), Refusal> {
         config.require_unique("hooks")

@@ -43,6 +43,18 @@ fn an_overlay_that_a_dotenv_names_is_found() {
     assert_eq!(problems(&home), ["managed"]);
 }
 
+#[test]
+fn a_gate_that_would_fail_open_fails_and_is_mended() {
+    let home = Home::installed();
+    let config = home.read(CONFIG);
+    home.write(
+        CONFIG,
+        &config.replace("fail_closed: true", "fail_closed: false"),
+    );
+    home.iris("doctor").exits(1).says("\"fail_closed\": true");
+    home.iris("doctor --fix --yes --strict").exits(0);
+}
+
 fn from_git() -> Home {
     let home = Home::installed();
     home.remove("lib");

@@ -102,6 +102,10 @@ impl Registrar for Settings {
         matcher::fires_for(entry.matcher.as_str().unwrap_or_default(), tool)
     }
 
+    fn fail_closed_setting(&self) -> Option<(&'static str, Value)> {
+        Some(("onFailure", "block".into()))
+    }
+
     fn weakening_keys(&self) -> &'static [&'static str] {
         &["async", "asyncRewake", "if"]
     }

@@ -10,7 +10,7 @@ use crate::finding::{Check, Finding, Repair};
 use crate::host::registered::Registered;
 use crate::host::registrar::Registration;
 use crate::host::spec::HookSpec;
-use crate::host::survey::{CONFIG, DISABLED, ENTRIES, Survey};
+use crate::host::survey::{CONFIG, DISABLED, Survey};
 use crate::host::wanted::Request;
 use crate::i18n::notice;
 
@@ -69,7 +69,7 @@ pub fn examine(
     }
 
     survey.add(site, [CONFIG.ok()]);
-    survey.add(site, entries(registered, wanted));
+    survey.add(site, registered.check(wanted));
     survey.add(site, DISABLED.ok_unless(switches));
     let trust = match listing {
         _ if !untrusted.is_empty() => TRUST.fail(notice!(
@@ -96,21 +96,6 @@ fn not_loaded(codex: &Codex, registered: &Registered, listing: &Listing) -> Find
     CONFIG
         .fail(notice)
         .with_evidence(listing.complaints(&codex.0.root))
-}
-
-fn entries(registered: &Registered, wanted: &[(&HookSpec, Value)]) -> Vec<Finding> {
-    match registered.entry_of(&GATE) {
-        Some(gate) if gate.value["onFailure"] != "block" => {
-            let place = registered.place_of(gate);
-            let command = format!("{} --accept-hooks", registered.fix);
-            vec![ENTRIES.fail(notice!(
-                "entry-fails-open",
-                place = place,
-                command = command
-            ))]
-        }
-        _ => registered.check(wanted),
-    }
 }
 
 fn unseen_input(codex: &Codex, request: &Request, layers: &Layers) -> Finding {

@@ -80,6 +80,10 @@ impl Registrar for HooksFile {
         }
     }
 
+    fn fail_closed_setting(&self) -> Option<(&'static str, Value)> {
+        Some(("onFailure", "block".into()))
+    }
+
     fn weakening_keys(&self) -> &'static [&'static str] {
         &["async"]
     }

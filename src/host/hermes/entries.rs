@@ -18,6 +18,10 @@ const SCRIPT_ENDINGS: &[&str] = &[
 pub struct ConfigYaml;
 
 impl Registrar for ConfigYaml {
+    fn fail_closed_setting(&self) -> Option<(&'static str, Value)> {
+        Some(("fail_closed", true.into()))
+    }
+
     fn format(&self) -> Format {
         Format::Yaml
     }
@@ -39,9 +43,9 @@ impl Registrar for ConfigYaml {
 
     /// Keys that we do not set are the person's.
     fn is_as_wanted(&self, entry: &Registration, item: &Value) -> bool {
-        ["command", "matcher", "timeout"]
-            .iter()
-            .all(|key| entry.value[key] == item[key])
+        let is_same = |key: &str| entry.value[key] == item[key];
+        ["command", "matcher", "timeout"].into_iter().all(is_same)
+            && (item["fail_closed"].is_null() || is_same("fail_closed"))
     }
 
     fn fires_for(&self, entry: &Registration, tool: &str) -> bool {

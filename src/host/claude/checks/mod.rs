@@ -1,7 +1,6 @@
 //! The doctor's checks that are particular to Claude Code.
 
 mod foreign;
-mod forms;
 mod loading;
 mod neighbours;
 mod reach;
@@ -47,7 +46,7 @@ pub fn examine(
     locate_programs(claude, &mut registered);
 
     let wanted = claude.groups(site, request.policy);
-    survey.add(site, forms::check(&registered, &wanted));
+    survey.add(site, registered.check(&wanted));
     match session {
         Ok(session) => {
             survey.add(site, switches::check(&session));

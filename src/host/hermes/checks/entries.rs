@@ -19,9 +19,9 @@ pub fn check(subject: &Subject) -> Vec<Finding> {
     ) {
         let problem = match subject.entry_for(hook) {
             None => absence(subject, hook),
-            Some(entry) if subject.is_installed() && PathFlaw::of(entry).is_none() => registered
-                .weakness(hook, entry)
-                .or_else(|| registered.difference(entry, &item)),
+            Some(entry) if subject.is_installed() && PathFlaw::of(entry).is_none() => {
+                registered.flaw(hook, entry, &item)
+            }
             Some(entry) => registered.weakness(hook, entry),
         };
         problems.extend(problem.map(|finding| finding.about(hook.event)));
