@@ -41,6 +41,17 @@ fn an_overlay_that_a_dotenv_names_is_found() {
     home.write("other/config.yaml", "hooks:\n  pre_tool_call: []\n");
     home.write(DOTENV, "HERMES_MANAGED_DIR=${HOME}/other\n");
     assert_eq!(problems(&home), ["managed"]);
+
+    // Hermes trims the variable, so the install must see this overlay as the doctor does.
+    home.remove(DOTENV);
+    let mut install = home.command(env!("CARGO_BIN_EXE_iris-setup"));
+    install.env(
+        "HERMES_MANAGED_DIR",
+        format!(" {} ", home.at("other").display()),
+    );
+    Run::of(install.args(INSTALL.split(' ')), b"")
+        .exits(1)
+        .says("other/config.yaml");
 }
 
 #[test]

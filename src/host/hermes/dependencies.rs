@@ -1,9 +1,8 @@
 //! What decides whether Hermes runs our hooks.
 
-use std::path::{Path, PathBuf};
-
 use super::consent;
 use super::profile::Hermes;
+use super::variables::Variables;
 use crate::assets;
 use crate::error::Result;
 use crate::host::rehearsal::Dependencies;
@@ -23,7 +22,7 @@ const VARIABLES: &[&str] = &[
 
 pub fn of(hermes: &Hermes, site: &Site) -> Result<Dependencies> {
     let profile = hermes.profile(&site.0);
-    let managed = managed_directory(hermes);
+    let managed = Variables::as_far_as_readable(hermes, &profile).managed_directory();
     let mut files = vec![
         profile.config_path(),
         profile.dotenv_path(),
@@ -49,10 +48,4 @@ pub fn of(hermes: &Hermes, site: &Site) -> Result<Dependencies> {
         variables: VARIABLES.to_vec(),
         values,
     })
-}
-
-/// Where an administrator keeps what is laid over every user's config and `.env`.
-pub fn managed_directory(hermes: &Hermes) -> PathBuf {
-    let named = hermes.installation.env.var("HERMES_MANAGED_DIR");
-    Path::new(named.unwrap_or("/etc/hermes")).to_owned()
 }

@@ -167,19 +167,6 @@ impl Hermes {
         self.registered(profile).is_ok_and(|found| found.has_ours())
     }
 
-    /// The config that an administrator lays over every user's. Its lists replace a profile's.
-    pub fn overlay(&self) -> Result<Registered> {
-        let directory = self
-            .installation
-            .env
-            .var("HERMES_MANAGED_DIR")
-            .unwrap_or("/etc/hermes");
-        self.registered(&Profile {
-            name: "managed".into(),
-            directory: directory.into(),
-        })
-    }
-
     /// What says that a package manager owns a profile's config, if anything does.
     pub fn manager_of(&self, profile: &Profile) -> Option<String> {
         let marker = profile.directory.join(".managed");

@@ -5,9 +5,9 @@ use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 use std::process::Command;
 
-use super::dependencies::managed_directory;
 use super::profile::{DEFAULT, Hermes, Profile};
 use super::routing;
+use super::variables::Variables;
 use crate::error::Result;
 use crate::host::mirror;
 use crate::host::rehearsal::Rehearsal;
@@ -52,7 +52,7 @@ impl StandIn {
             mirror_home(&real.directory, &profile.directory)?;
             mirror::link(hermes.root(), &root, &["profiles/.deleted"])?;
         }
-        let real_managed = managed_directory(hermes);
+        let real_managed = Variables::as_far_as_readable(hermes, real).managed_directory();
         mirror::copy_files(&real_managed, &managed, |name| SETTINGS.contains(&name))?;
 
         let mut in_use: Vec<_> = env.variables().map(|(name, _)| name).collect();

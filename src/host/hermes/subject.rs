@@ -47,14 +47,7 @@ impl PathFlaw {
 
 /// The administrator's config for a profile, whose `.env` may say where that is.
 pub fn overlay_of(hermes: &Hermes, profile: &Profile) -> Result<Registered> {
-    let Ok(variables) = Variables::of(hermes, profile) else {
-        // The check on safe mode names the file that cannot be read.
-        return hermes.overlay();
-    };
-    hermes.registered(&Profile {
-        name: "managed".into(),
-        directory: variables.managed_directory(),
-    })
+    Variables::as_far_as_readable(hermes, profile).overlay(hermes)
 }
 
 /// A profile's entries, after an administrator's lists have replaced its own.

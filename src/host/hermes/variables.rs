@@ -6,6 +6,7 @@ use std::path::{Path, PathBuf};
 use super::profile::{Hermes, Profile};
 use crate::edit::dotenv;
 use crate::error::Result;
+use crate::host::registered::Registered;
 
 pub struct Variables(HashMap<String, Variable>);
 
@@ -22,7 +23,8 @@ enum Precedence {
 }
 
 impl Variables {
-    pub fn of(hermes: &Hermes, profile: &Profile) -> Result<Variables> {
+    /// Before any `.env` is loaded.
+    pub fn of_shell(hermes: &Hermes) -> Variables {
         let inherited = hermes.installation.env.variables();
         let inherited = inherited.map(|(name, value)| {
             (
@@ -33,7 +35,16 @@ impl Variables {
                 },
             )
         });
-        let mut variables = Variables(inherited.collect());
+        Variables(inherited.collect())
+    }
+
+    /// The check on safe mode names a `.env` that cannot be read.
+    pub fn as_far_as_readable(hermes: &Hermes, profile: &Profile) -> Variables {
+        Variables::of(hermes, profile).unwrap_or_else(|_| Variables::of_shell(hermes))
+    }
+
+    pub fn of(hermes: &Hermes, profile: &Profile) -> Result<Variables> {
+        let mut variables = Variables::of_shell(hermes);
         variables.load(&profile.dotenv_path(), Precedence::Overrides)?;
         if variables.filled("OP_SERVICE_ACCOUNT_TOKEN").is_none() {
             variables.load(&profile.directory.join(".op.env"), Precedence::FillsGaps)?;
@@ -57,6 +68,15 @@ impl Variables {
         Some(self.get(name)?.value.trim()).filter(|value| !value.is_empty())
     }
 
+    /// The config that an administrator lays over every user's. Its lists replace a profile's.
+    pub fn overlay(&self, hermes: &Hermes) -> Result<Registered> {
+        hermes.registered(&Profile {
+            name: "managed".into(),
+            directory: self.managed_directory(),
+        })
+    }
+
+    /// Where that config is, and a `.env` that is laid over every user's.
     pub fn managed_directory(&self) -> PathBuf {
         self.filled("HERMES_MANAGED_DIR")
             .unwrap_or("/etc/hermes")

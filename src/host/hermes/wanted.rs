@@ -13,6 +13,7 @@ use super::hooks::{self, LAUNCHERS, Launcher};
 use super::profile::{Hermes, PLUGIN, Profile};
 use super::roster;
 use super::spec::SPEC;
+use super::variables::Variables;
 use crate::assets;
 use crate::edit::{Document, Format, Refusal};
 use crate::error::{Error, Result};
@@ -252,7 +253,7 @@ fn modified(root: &Path, launcher: &Launcher, now: SystemTime) -> Result<SystemT
 /// An administrator's list for an event replaces the user's, and ours with it.
 fn refuse_overlay(hermes: &Hermes, config: &OurConfig) -> Result<()> {
     // Hermes ignores one that does not load, and the doctor names it.
-    let Ok(overlay) = hermes.overlay() else {
+    let Ok(overlay) = Variables::of_shell(hermes).overlay(hermes) else {
         return Ok(());
     };
     let replaced = overlay.config.keys(&["hooks"]);

@@ -16,6 +16,7 @@ use super::hooks::AUDIT;
 use super::profile::Hermes;
 use super::roster;
 use super::subject::Subject;
+use super::variables::Variables;
 use crate::error::Result;
 use crate::finding::{Check, Finding, Status};
 use crate::host::survey::{ACTIVE_PROFILE, CONFIG, MANAGED, Survey};
@@ -68,9 +69,12 @@ pub fn survey(hermes: &Hermes, request: &Request) -> Result<Survey> {
     let mut unprotected = Vec::new();
     let mut auditor = None;
     let renamed = roster::renamed_auditor(hermes, policy, receipt)?;
-    survey
-        .findings
-        .extend(hermes.overlay().err().map(|error| MANAGED.unknown(error)));
+    survey.findings.extend(
+        Variables::of_shell(hermes)
+            .overlay(hermes)
+            .err()
+            .map(|error| MANAGED.unknown(error)),
+    );
     for site in hermes.profile_names()?.into_iter().map(Site) {
         if !chosen.is_empty() && !chosen.contains(&site) && site != auditor_site {
             continue;
