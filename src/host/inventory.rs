@@ -228,16 +228,14 @@ impl Inventory {
             .unwrap_or_default()
     }
 
-    /// Each directory below `directory` that holds `manifest` is a component, unless it is ours.
+    /// Each directory below `directory` that holds `manifest` is a component.
     pub fn add_directories(&mut self, kind: &str, directory: &Path, manifest: &str) {
         for found in self
             .attempt(directory, directories_with(directory, manifest))
             .unwrap_or_default()
         {
             let name = fs::name_of(&found);
-            if !name.starts_with("iris-")
-                && let Some(checksum) = self.attempt(&found, checksum_of(&found))
-            {
+            if let Some(checksum) = self.attempt(&found, checksum_of(&found)) {
                 self.components.insert(format!("{kind} {name}"), checksum);
             }
         }

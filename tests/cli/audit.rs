@@ -68,7 +68,7 @@ fn the_built_in_audit_finds_each_kind_and_says_it_once() {
     );
     home.write(".hermes/profiles/sophie/.env", "API_SERVER_HOST=0.0.0.0\n");
     home.chmod(".hermes/profiles/sophie/.env", 0o644);
-    home.write(".hermes/profiles/sophie/skills/novel/SKILL.md", "");
+    home.write(".hermes/profiles/sophie/skills/iris-helper/SKILL.md", "");
     home.append(
         CONFIG,
         &format!("approvals: {{mode: off}}\nmcp_servers: {{mail: {{key: {TOKEN}}}}}\n"),
@@ -93,7 +93,7 @@ fn the_built_in_audit_finds_each_kind_and_says_it_once() {
     home.stop("s1");
     let report = home.turn("s1").unwrap();
     assert!(
-        report.contains("New: skill novel")
+        report.contains("New: skill iris-helper")
             && report.contains("x.example.com")
             && !report.contains(TOKEN),
         "{report}"

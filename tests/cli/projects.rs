@@ -77,6 +77,18 @@ fn its_rules_hold_from_any_subdirectory_and_nowhere_else() {
 }
 
 #[test]
+fn a_project_that_is_named_iris_is_not_taken_for_our_directory() {
+    let home = Home::installed();
+    let settings = r#"{"permissions": {"allow": ["Bash(python iris.py)"]}}"#;
+    home.write("iris/.claude/settings.json", settings);
+    let changed = r#"echo '{"model": "opus"}' > .claude/settings.json"#;
+    for command in [changed, "rm -r .claude"] {
+        gate_in(&home, "iris", command).exits(0);
+    }
+    gate_in(&home, "iris", "echo A=1 > ~/.hermes/iris/exceptions/.env").exits(2);
+}
+
+#[test]
 fn an_inner_file_adds_to_an_outer_one_in_any_line_ending() {
     let home = Home::installed();
     home.write(

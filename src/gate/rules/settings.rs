@@ -12,8 +12,10 @@ use crate::gate::marks;
 use crate::gate::paths::{self, Place};
 use crate::gate::sed;
 
-/// Every entry of ours has this in it.
+/// The name of our directory, and the start of all our other names.
 const OURS: &str = "iris";
+/// Every entry of ours has one of these in it.
+const OWN_NAMES: [&str; 2] = ["iris-setup", "iris-guard"];
 /// Parts of the words that entries for hooks are made of, for a file that cannot be looked at.
 #[rustfmt::skip]
 const ENTRY_WORDS: &[&str] = &[
@@ -28,7 +30,7 @@ pub fn is_harmless(
     context: &RuleContext,
 ) -> bool {
     let parts = paths::components(&place.path);
-    if marks::has_any(&place.path) || parts.iter().rev().take(3).any(|part| *part == OURS) {
+    if marks::has_any(&place.path) || is_in_our_directory(place, context) {
         return false;
     }
     if place.name() == ".env" {
@@ -57,6 +59,21 @@ pub fn is_harmless(
         before: before.as_deref().map(crate::text::without_bom),
     };
     file.survives(change)
+}
+
+/// Ours is directly in a host's directory. A project may have the same name.
+fn is_in_our_directory(place: &Place, context: &RuleContext) -> bool {
+    let surroundings = context.surroundings;
+    let inner = format!("/{OURS}/");
+    place.path.match_indices(&inner).any(|(end, _)| {
+        let parent = &place.path[..end];
+        let mut layouts = surroundings.layouts.iter();
+        surroundings.is_root(parent)
+            || layouts.any(|layout| {
+                parent.ends_with(layout.directory)
+                    || parent.ends_with(layout.directory_in_project())
+            })
+    })
 }
 
 /// The host whose file of settings this is. Two may use one name, so the directory comes first.
@@ -89,7 +106,7 @@ pub fn may_hold_ours(place: &Place, context: &RuleContext) -> bool {
             .contents(&format!("{project}{inner}{name}"))
         {
             Contents::Missing => false,
-            Contents::Text(text) => text.contains(OURS),
+            Contents::Text(text) => OWN_NAMES.iter().any(|name| text.contains(name)),
             Contents::Binary | Contents::TooLarge | Contents::Unreadable => true,
         };
         let name = inside.trim_end_matches('/');

@@ -138,8 +138,7 @@ fn what_stored_exceptions_hash_stays_as_it_was() {
 
 #[test]
 fn tamper_looks_at_the_change() {
-    let settings =
-        r#"{"model": "small", "hooks": {"PreToolUse": [{"command": "iris", "timeout": 15}]}}"#;
+    let settings = r#"{"model": "small", "hooks": {"PreToolUse": [{"command": "iris-setup", "timeout": 15}]}}"#;
     let config = "model: small\nhooks:\n  pre_tool_call:\n  - command: iris\n    timeout: 15\n";
     let mut bench = Bench::new("");
     let disk = FakeDisk::with("/home/user/.claude/settings.json", settings);

@@ -4,8 +4,9 @@ use std::path::Path;
 
 use serde_json::Value;
 
+use super::auditor::SKILL;
 use super::entries::script_of;
-use super::profile::Profile;
+use super::profile::{PLUGIN, Profile};
 use super::spec::SPEC;
 use crate::edit::{Document, dotenv};
 use crate::host::inventory::{ALL_INTERFACES, Inventory};
@@ -37,6 +38,10 @@ pub fn of(profile: &Profile, env: &Environment) -> Inventory {
     inventory.add_directories("skill", &profile.directory.join("skills"), "SKILL.md");
     inventory.add_directories("plugin", &profile.directory.join("plugins"), "plugin.yaml");
     inventory.add_directories("hook", &profile.directory.join("hooks"), "HOOK.yaml");
+    // The doctor watches these two.
+    for ours in [format!("plugin {PLUGIN}"), format!("skill {SKILL}")] {
+        inventory.components.remove(&ours);
+    }
     let bundled = inventory.text_of(&profile.directory.join("skills/.bundled_manifest"));
     inventory.bundled = bundled
         .lines()
