@@ -75,7 +75,7 @@ impl<'a> Judge<'a> {
     }
 
     fn examine_after(self, found: Vec<Violation>, acts: &[Act]) -> Judgement {
-        let (analysis, violations) = self.walk(acts, self.policy);
+        let (analysis, violations) = self.walk(acts, self.policy, None);
         let projects = self.projects_in(&analysis);
         let dead_mask = dead_masks::violation(acts, &analysis, self.surroundings, self.policy);
         let mut judgement = Judgement {
@@ -86,7 +86,8 @@ impl<'a> Judge<'a> {
             mode: self.policy.mode,
         };
         for project in projects {
-            let (analysis, mut violations) = self.walk(acts, &project.policy(self.policy));
+            let (analysis, mut violations) =
+                self.walk(acts, &project.policy(self.policy), Some(&project));
             let path = Marked::from_raw(&project.file.path.to_string_lossy());
             for violation in &mut violations {
                 violation.project_file = Some(rules::safe_to_show(&path, self.surroundings));
@@ -134,9 +135,21 @@ impl<'a> Judge<'a> {
         })
     }
 
-    fn walk(self, acts: &[Act], policy: &Gate) -> (Analysis, Vec<Violation>) {
+    fn walk(
+        self,
+        acts: &[Act],
+        policy: &Gate,
+        project: Option<&Project>,
+    ) -> (Analysis, Vec<Violation>) {
         match flow::analyse(acts, self.surroundings, policy, self.memory) {
-            Ok(analysis) => {
+            Ok(mut analysis) => {
+                // A shell that earlier calls have moved is not where these effects say.
+                if let Some(project) = project.filter(|_| analysis.last_directory.is_none()) {
+                    let links = &self.surroundings.links;
+                    analysis
+                        .effects
+                        .retain(|it| project.has_a_say_in(it, links));
+                }
                 let directory = analysis.last_directory.as_ref();
                 let violations =
                     rules::apply(&analysis.effects, directory, self.surroundings, policy);

@@ -3,6 +3,7 @@
 use std::collections::BTreeSet;
 use std::path::Path;
 
+use super::effect::Located;
 use super::flow::Analysis;
 use super::links::{Links, Node};
 use super::marks::{self, Marked};
@@ -19,9 +20,22 @@ pub struct Project {
     pub file: ProjectFile,
     /// The call works there, and does not only reach its files from outside.
     pub is_entered: bool,
+    /// The conversation works there, and not only a part of this call.
+    pub holds_conversation: bool,
 }
 
 impl Project {
+    /// Where a call only visits the project, its rules are not for a program that runs elsewhere.
+    pub(super) fn has_a_say_in(&self, located: &Located, links: &Links) -> bool {
+        let (Some(directory), Some(root)) = (&located.directory, self.file.path.parent()) else {
+            return true;
+        };
+        let root = Marked::from_raw(&root.to_string_lossy());
+        self.holds_conversation
+            || marks::has_any(&directory.path)
+            || roots_above(&BTreeSet::from([directory.path.clone()]), links).contains(&root)
+    }
+
     pub fn policy(&self, own: &Gate) -> Gate {
         if self.is_entered {
             self.file.tighten(own)
@@ -41,21 +55,22 @@ pub(super) fn reached_by(
     surroundings: &Surroundings,
     load: Loader,
 ) -> Vec<Project> {
-    let mut directories = analysis.directories.clone();
     let own = surroundings.project.iter().chain([&surroundings.cwd]);
-    directories.extend(own.map(|directory| Marked::from_raw(directory)));
-    directories.extend(
+    let mut own = BTreeSet::from_iter(own.map(|directory| Marked::from_raw(directory)));
+    own.extend(
         analysis
             .last_directory
             .iter()
             .map(|place| place.path.clone()),
     );
-    let entered = roots_above(&directories, &surroundings.links);
+    let around = roots_above(&own, &surroundings.links);
+    let entered = &around | &roots_above(&analysis.directories, &surroundings.links);
     let reached = roots_above(&analysis.files, &surroundings.links);
     let project = |root: &Marked| {
         Some(Project {
             file: load(&Path::new(root.as_str()).join(FILE_NAME))?,
             is_entered: entered.contains(root),
+            holds_conversation: around.contains(root),
         })
     };
     entered.union(&reached).filter_map(project).collect()

@@ -70,6 +70,7 @@ fn its_rules_hold_from_any_subdirectory_and_nowhere_else() {
         gate_in(&home, "elsewhere", command).exits(0);
     }
     gate_in(&home, "work", "npm test").exits(0);
+    gate_in(&home, "other", "(cd ../work && ls); npm publish").exits(0);
     let sources = home
         .iris("log --blocked --json")
         .column("entries", "source");
