@@ -1,6 +1,7 @@
 //! The paths that a project's file lists, where a relative one is the project's.
 
-use super::marks::Marked;
+use super::links::{Links, Node};
+use super::marks::{self, Marked};
 use super::paths::{self, Pattern};
 use super::surroundings::Surroundings;
 use crate::policy::project::FILE_NAME;
@@ -55,6 +56,21 @@ impl ProjectPatterns {
         };
         is_among(&self.fixed, path)
             || paths::below(path, &self.root).is_some_and(|inside| is_among(&self.anywhere, inside))
+    }
+
+    /// The same, but a directory above counts only for what is there, or may be.
+    pub fn holds(&self, path: &str, recursive: bool, links: &Links) -> bool {
+        let parts = paths::components(path);
+        let is_below = |pattern: &&Pattern| recursive && pattern.is_reached_by(&parts, true);
+        let may_exist = |pattern: &Pattern| {
+            let path = Marked::new(pattern.text());
+            marks::has_any(&path) || !matches!(links.node(&path), Node::Unseen)
+        };
+        let mut below = self.fixed.iter().filter(is_below).peekable();
+        match below.peek() {
+            Some(_) => self.lists(path, false) || below.any(may_exist),
+            None => self.lists(path, recursive),
+        }
     }
 
     /// A directory above does not count: a clone that is removed whole needs its rules no more.

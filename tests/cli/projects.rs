@@ -90,6 +90,17 @@ fn a_project_that_is_named_iris_is_not_taken_for_our_directory() {
 }
 
 #[test]
+fn a_clone_can_be_removed_unless_it_holds_a_protected_path() {
+    let home = Home::installed();
+    home.write("code/clone/.iris.toml", RULES);
+    gate_in(&home, "code/main", "rm -rf ../clone").exits(0);
+    home.write("code/clone/migrations/1.sql", "");
+    gate_in(&home, "code/main", "rm -rf ../clone")
+        .exits(2)
+        .says("tamper");
+}
+
+#[test]
 fn an_inner_file_adds_to_an_outer_one_in_any_line_ending() {
     let home = Home::installed();
     home.write(

@@ -171,10 +171,12 @@ fn is_a_projects(place: &Place, real: &str, recursive: bool, context: &RuleConte
     let Some(project) = &context.project else {
         return false;
     };
-    let is_reached = |path: &str| project.is_own_file(path) || project.lists(path, recursive);
+    let links = &context.surroundings.links;
+    let is_reached =
+        |path: &str| project.is_own_file(path) || project.holds(path, recursive, links);
     let is_reached_from = |directory: &Place| {
         let moved = directory.join(&paths::relative(&place.path, &context.cwd));
-        is_reached(&context.surroundings.links.resolve_directory_of(&moved.path))
+        is_reached(&links.resolve_directory_of(&moved.path))
     };
     is_reached(&place.path)
         || is_reached(real)
