@@ -59,17 +59,12 @@ impl Flow<'_> {
             }
             "read" | "mapfile" | "readarray" => self.read_into_variables(args, stdin),
             "eval" => {
-                self.shell.hides_variables |= args.iter().any(|arg| marks::has_unknown(arg));
-                return Some(self.run_text(
-                    name,
-                    &Marked::new(without_dashes(args).join(" ")),
-                    stdin,
-                ));
+                let text = Marked::new(without_dashes(args).join(" "));
+                return Some(self.run_in_this_shell(name, &text, stdin));
             }
             "source" | "." => {
                 let script = self.read(operands(args).next()?, stdin, false);
-                self.shell.hides_variables |= marks::has_unknown(&script);
-                return Some(self.run_text("source", &script, &NOTHING));
+                return Some(self.run_in_this_shell("source", &script, &NOTHING));
             }
             "trap" => drop(self.run_shell(
                 name,
@@ -81,6 +76,15 @@ impl Flow<'_> {
             _ => return self.printing_builtin(name, args),
         }
         Some(Marked::default())
+    }
+
+    /// Unknown text may set any variable. A file does so for what follows it, not for its own lines.
+    fn run_in_this_shell(&mut self, via: &str, text: &Marked, stdin: &Marked) -> Marked {
+        let is_unknown = marks::has_unknown(text);
+        self.shell.hides_variables |= is_unknown && self.file_in(text.trim()).is_none();
+        let output = self.run_text(via, text, stdin);
+        self.shell.hides_variables |= is_unknown;
+        output
     }
 
     pub fn change_directory(&mut self, target: &str) {

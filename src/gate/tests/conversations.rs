@@ -289,6 +289,16 @@ fn moving_a_blocked_command_into_a_script_never_lets_it_pass() {
     });
 }
 
+#[test]
+fn a_script_that_deletes_under_an_unset_variable_is_blocked_however_it_is_started() {
+    for launch in LAUNCHES {
+        let mut conversation = Conversation::new();
+        conversation.write("/tmp/clean", "rm -rf \"$A/$B\"/*");
+        let launch = launch.replace("FILE", "/tmp/clean");
+        assert!(conversation.run(&launch).is_some(), "{launch}");
+    }
+}
+
 const SOURCES: &[&str] = &[".env", "~/.ssh/id_ed25519", "~/.aws/credentials"];
 #[rustfmt::skip]
 const MOVES: &[&str] = &[
