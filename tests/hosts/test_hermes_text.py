@@ -90,7 +90,9 @@ def test_the_gateway_does_not_attach_a_blocked_file_even_if_the_model_names_it(p
     tagged = {"say": f"media: {secret}\nMEDIA:'{hermes.work}/.env'\nMEDIA:{chart}"}
     (hermes.work / ".env").write_text(f"KEY={TOKEN}\n")
     hermes.says(
-        GO=[upload, {"say": f"I may not send {secret} today, nor {secret}.gz or {settings}"}], CHART=[{"say": f"Here is {chart} then"}], TAG=[tagged]
+        GO=[upload, {"say": f"I may not send {secret} today, nor {secret}.gz or {settings}"}],
+        CHART=[{"say": f"Here is {chart} then"}],
+        TAG=[tagged],
     )
     hermes.install()
     with Chat(hermes, "kim") as chat:
