@@ -5,7 +5,7 @@ use std::path::Path;
 use serde_json::Value;
 
 use super::invocation::Invocation;
-use crate::gate::{Act, Behaviour, Call, Judge, Judgement, MasksKept, Surroundings};
+use crate::gate::{Act, Behaviour, Call, Judge, Judgement, Surroundings};
 use crate::host::registry;
 use crate::journal::memory::Notes;
 
@@ -24,7 +24,7 @@ impl Invocation<'_> {
         let call = Call {
             input,
             acts,
-            masks_kept: MasksKept(self.host.spec().abilities.tools_keeping_masks),
+            masks_kept: self.host.spec().abilities.masks_kept,
             has_value: &self.has_value(),
         };
         let load = |path: &Path| self.load_project_file(path);

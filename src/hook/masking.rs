@@ -6,7 +6,7 @@ use serde_json::Value;
 
 use super::invocation::Invocation;
 use crate::error;
-use crate::gate::{Act, MasksKept, Violation};
+use crate::gate::{Act, Violation};
 use crate::host::ToolCall;
 use crate::i18n::t;
 use crate::masks::{
@@ -65,7 +65,7 @@ impl Invocation<'_> {
     /// `None` if the call runs as it is. A mask that has no value stays, for the gate to judge.
     pub fn restore(&self, call: &ToolCall) -> Result<Option<Restored>, Box<Violation>> {
         let spec = self.host.spec();
-        let kept = MasksKept(spec.abilities.tools_keeping_masks);
+        let kept = spec.abilities.masks_kept;
         if !masks::is_in(&call.input) || kept.in_all_of(&call.tool) {
             return Ok(None);
         }

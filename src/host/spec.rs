@@ -2,7 +2,7 @@
 
 use super::registrar::Registrar;
 use super::tools::Tools;
-use crate::gate::Layout;
+use crate::gate::{Layout, MasksKept};
 
 pub struct HostSpec {
     /// As in `--host`.
@@ -51,9 +51,7 @@ pub struct Abilities {
     pub failed_output_is_final: bool,
     /// It looks for an edit's old text before any hook can put a value back there.
     pub matches_edits_first: bool,
-    /// Its tools whose arguments only a model reads. Masks stay masks there. `TOOL.FIELD` names
-    /// one argument.
-    pub tools_keeping_masks: &'static [&'static str],
+    pub masks_kept: MasksKept,
 }
 
 #[derive(Debug, PartialEq)]
@@ -120,7 +118,7 @@ impl Abilities {
         has_profiles: false,
         failed_output_is_final: false,
         matches_edits_first: false,
-        tools_keeping_masks: &[],
+        masks_kept: MasksKept(&[]),
     };
 }
 

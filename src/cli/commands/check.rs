@@ -11,7 +11,7 @@ use crate::cli::output::{AllWell, Output};
 use crate::cli::targets;
 use crate::error::{AtPath, ErrorKind, Result};
 use crate::finding::{Check, Repair};
-use crate::gate::{self, Decision, Judge, MasksKept, Project, Terms, Violation};
+use crate::gate::{self, Decision, Judge, Project, Terms, Violation};
 use crate::host::{Caller, Host, Target, registry};
 use crate::i18n::{notice, t};
 use crate::policy::in_force::InForce;
@@ -108,7 +108,7 @@ impl Bench<'_> {
         let call = gate::Call {
             input: &case.call.input(),
             acts: &acts,
-            masks_kept: MasksKept(self.host.spec().abilities.tools_keeping_masks),
+            masks_kept: self.host.spec().abilities.masks_kept,
             has_value: &|_| false,
         };
         let judgement = self.judge.evaluate(&call);

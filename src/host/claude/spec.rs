@@ -3,6 +3,7 @@
 use super::entries::{ID, Settings};
 use super::layout::LAYOUT;
 use super::tools::TOOLS;
+use crate::gate::MasksKept;
 use crate::host::spec::{Abilities, HookKind, HookSpec, HostSpec};
 
 pub const GATE: HookSpec = HookSpec::at("PreToolUse", HookKind::Gate);
@@ -39,7 +40,7 @@ pub static SPEC: HostSpec = HostSpec {
         knows_shell_directory: true,
         failed_output_is_final: true,
         matches_edits_first: true,
-        tools_keeping_masks: &[
+        masks_kept: MasksKept(&[
             "Agent",
             "Task*",
             "Workflow",
@@ -52,7 +53,7 @@ pub static SPEC: HostSpec = HostSpec {
             "AskUserQuestion",
             "ProposeGoal",
             "WebFetch.prompt",
-        ],
+        ]),
         ..Abilities::NONE
     },
     options: &["--scope", "--destdir", "--export"],

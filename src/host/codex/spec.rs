@@ -6,6 +6,7 @@ use super::entries::{HooksFile, ID};
 use super::layout::LAYOUT;
 use crate::edit::{Document, Format};
 use crate::error::Result;
+use crate::gate::MasksKept;
 use crate::host::file_tools;
 use crate::host::installation::Installation;
 use crate::host::spec::{Abilities, HookKind, HookSpec, HostSpec};
@@ -68,7 +69,7 @@ pub static SPEC: HostSpec = HostSpec {
         sends_back: true,
         context_has_system_authority: true,
         knows_shell_directory: true,
-        tools_keeping_masks: &[
+        masks_kept: MasksKept(&[
             "spawn_agent",
             "send_input",
             "collaboration*",
@@ -76,7 +77,7 @@ pub static SPEC: HostSpec = HostSpec {
             "create_goal",
             "update_goal",
             "request_user_input*",
-        ],
+        ]),
         ..Abilities::NONE
     },
     options: &["--accept-hooks"],

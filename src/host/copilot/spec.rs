@@ -1,6 +1,6 @@
 //! What is true of Copilot CLI wherever it is installed.
 
-use crate::gate::Layout;
+use crate::gate::{Layout, MasksKept};
 use crate::host::drop_in::NoEntries;
 use crate::host::file_tools;
 use crate::host::installation::Installation;
@@ -85,14 +85,14 @@ pub static SPEC: HostSpec = HostSpec {
         echoes_new_input: true,
         rewrites_prompts: true,
         knows_shell_directory: true,
-        tools_keeping_masks: &[
+        masks_kept: MasksKept(&[
             "task",
             "write_agent",
             "skill",
             "sql",
             "report_intent",
             "ask_user",
-        ],
+        ]),
         ..Abilities::NONE
     },
     options: &[],

@@ -4,6 +4,7 @@ use super::entries::ConfigYaml;
 use super::hooks::{AUDIT, GATE, INJECT, RECORD};
 use super::layout::LAYOUT;
 use super::tools::TOOLS;
+use crate::gate::MasksKept;
 use crate::host::spec::{Abilities, HookKind, HookSpec, HostSpec};
 
 pub static SPEC: HostSpec = HostSpec {
@@ -32,7 +33,7 @@ pub static SPEC: HostSpec = HostSpec {
         has_auditor: true,
         audits_with_model: true,
         has_profiles: true,
-        tools_keeping_masks: &["delegate_task", "todo", "todo_list"],
+        masks_kept: MasksKept(&["delegate_task", "todo", "todo_list"]),
         ..Abilities::NONE
     },
     options: &[

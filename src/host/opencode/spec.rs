@@ -3,7 +3,7 @@
 use std::path::PathBuf;
 
 use crate::error::Result;
-use crate::gate::Layout;
+use crate::gate::{Layout, MasksKept};
 use crate::host::drop_in::NoEntries;
 use crate::host::file_tools;
 use crate::host::installation::Installation;
@@ -86,7 +86,7 @@ pub static SPEC: HostSpec = HostSpec {
         rewrites_prompts: true,
         tells_person: true,
         knows_shell_directory: true,
-        tools_keeping_masks: &["task", "skill", "todowrite", "question"],
+        masks_kept: MasksKept(&["task", "skill", "todowrite", "question"]),
         ..Abilities::NONE
     },
     options: &[],
