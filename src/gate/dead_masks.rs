@@ -20,10 +20,13 @@ use super::violation::Violation;
 use super::word_use::{Use, use_of_words};
 use crate::i18n::t;
 use crate::sensitive::DataKind;
-use crate::{masks, policy, text};
+use crate::{masks, policy, shell, text};
 
-/// For one call, as the sources of its copies or as what its arguments name.
-const MOST_FILES_READ: usize = 64;
+/// Of one call's arguments, those that are tried as a file's name.
+const MOST_ARGUMENTS_READ: usize = 64;
+/// Of the files that one call copies over others.
+const MOST_COPIES_READ: usize = 10_000;
+const MOST_COPIED_BYTES_READ: usize = 64 << 20;
 
 /// How likely it is that a mask stands for a value, the least first.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
@@ -172,7 +175,10 @@ fn dead_mask_in(arguments: &[&str], surroundings: &Surroundings) -> Option<Viola
     let names_secrets = |argument: &&str| surroundings.file_has_a_secret(argument);
     let is_refused = certainty >= Certainty::Certain
         || (certainty > Certainty::Lookalike && texts.iter().any(has_a_value))
-        || arguments.iter().take(MOST_FILES_READ).any(names_secrets);
+        || arguments
+            .iter()
+            .take(MOST_ARGUMENTS_READ)
+            .any(names_secrets);
     is_refused.then(|| Violation::dead_mask(&mask))
 }
 
@@ -287,15 +293,27 @@ fn in_copies(copies: &[(Place, Place)], context: &RuleContext) -> Option<Violati
         paths.extend(sources.into_iter().zip(targets));
     }
     paths.dedup();
-    let replacements = surroundings.links.replacements(paths, MOST_FILES_READ);
-    replacements.into_iter().find_map(|(from, to)| {
-        let contents = [&from, &to].map(|path| surroundings.links.contents(path));
-        let [Contents::Text(after), Contents::Text(before)] = contents else {
+    let replacements = surroundings.links.replacements(paths, MOST_COPIES_READ);
+    let mut bytes_read = 0;
+    let mut sources = replacements.into_iter().map_while(|(from, to)| {
+        let contents = surroundings.links.contents(&from);
+        bytes_read += match &contents {
+            Contents::Text(text) => text.len(),
+            Contents::TooLarge => shell::MAX_BYTES,
+            _ => 0,
+        };
+        (bytes_read <= MOST_COPIED_BYTES_READ).then_some((contents, to))
+    });
+    sources.find_map(|(source, to)| {
+        let Contents::Text(after) = source else {
             return None;
         };
         let mut dummies = Dummies::new(surroundings);
         let after = dummies.in_text(&after);
         let (_, mask) = dummies.strongest?;
+        let Contents::Text(before) = surroundings.links.contents(&to) else {
+            return None;
+        };
         let before = Dummies::new(surroundings).in_text(&before);
         let harm = harm_in(&Place::exact("/").join(&to), &before, Ok(&after), context)?;
         matches!(harm, Harm::Swapped(_)).then(|| harm.violation(&mask, surroundings))

@@ -257,6 +257,11 @@ fn no_detour_swaps_a_key_for_a_mask() {
     }
     assert!(!run(&home, "echo 'DB_PASSWORD=***' > .env"));
 
+    for number in 0..300 {
+        for directory in ["old", "new"] {
+            home.write(&format!("work/{directory}/{number}"), "");
+        }
+    }
     for mask in [DEAD, "ghp_Zq...7Ue2"] {
         home.write("work/twice", &format!("A={mask}\nA={TOKEN}\n"));
         assert!(!write(&home, "twice", &format!("A={mask}\nA={mask}\n")));
