@@ -116,5 +116,7 @@ def test_where_it_cannot_stand_in_the_plugin_judges_only_what_the_entry_misses(h
     hermes.chat("GO")
     lose_launcher(hermes)
     hermes.chat("GO")
-    assert [entry["outcome"] for entry in hermes.entries("gate")] == ["pass", "block"] * 2
+    # Hermes kills a launcher to which it cannot write the call. A gate that had started logs an empty payload.
+    judged = [entry["outcome"] for entry in hermes.entries("gate") if entry["session"]]
+    assert judged == ["pass", "block"] * 2
     assert len(hermes.entries("tool", "ok")) == 2 and not hermes.canary.exists()
