@@ -56,7 +56,7 @@ mod tests {
     #[test]
     fn the_latest_reports_of_one_workspace_fit_a_chat() {
         let directory = tempfile::tempdir().unwrap();
-        let store = Store::new(directory.path(), directory.path());
+        let store = Store::new("", directory.path());
         let [mine, other] = ["mine", "other"].map(|name| Workspace(name.into()));
         assert_eq!(latest(&store, &mine, None).unwrap(), "No reports.");
         let long = "Found:\n- [high] a\x1b\n- [low] b\n- [low] c\n- [low] d";

@@ -175,5 +175,5 @@ pub fn configured_language(common: &Common) -> Option<Lang> {
         .into_iter()
         .chain(installed)
         .filter(|path| fs::can_be_read_twice(path));
-    files.find_map(|path| Policy::load(&path).ok()?.lang)
+    files.find_map(|path| Policy::load("", &path).ok()?.lang)
 }

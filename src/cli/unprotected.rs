@@ -33,7 +33,7 @@ pub fn name_in_other_homes(output: &mut Output, targets: &[Target]) {
     for home in homes {
         for spec in registry::HOSTS.map(|host| host.spec) {
             let root = home.join(spec.layout.directory);
-            if root.exists() && !Store::new(&root, &root).receipt().exists() {
+            if root.exists() && !Store::new(spec.id, &root).receipt().exists() {
                 let command = format!("HOME={} {}", text::shell_path(&home), install_command(spec));
                 let path = root.display();
                 show(

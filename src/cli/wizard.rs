@@ -68,7 +68,7 @@ fn ask_features(hosts: &[Box<dyn Host>], options: &mut InstallOptions) -> Result
             Some((first, _)) if !own.exists() => first,
             _ => &own,
         };
-        policies.push((host.spec(), Policy::load(path)?));
+        policies.push((host.spec(), Policy::load(host.spec().id, path)?));
     }
     let mut features = Vec::new();
     let mut switches = Vec::new();

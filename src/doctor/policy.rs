@@ -3,7 +3,7 @@
 use std::path::Path;
 
 use crate::finding::{Check, Finding, Repair, Status};
-use crate::host::Host;
+use crate::host::{Host, registry};
 use crate::i18n::notice;
 use crate::policy::in_force::{self, InForce};
 use crate::policy::{Action, Gate, Mode, Policy, RuleId, dead, listing};
@@ -22,7 +22,10 @@ pub fn check(host: &dyn Host) -> (Policy, Vec<Finding>) {
     let mut findings = Vec::new();
     match source {
         Ok(None) => {}
-        Ok(Some(_)) => findings.push(read_well(&policy.gate, &path)),
+        Ok(Some(_)) => findings.push(match registry::require_known_hosts(&policy, &path) {
+            Ok(()) => read_well(&policy.gate, &path),
+            Err(error) => POLICY.fail(error.notice),
+        }),
         Err(error) if in_force::is_lost(&error) => {
             return (
                 policy,

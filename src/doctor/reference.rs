@@ -25,13 +25,17 @@ impl Reference {
         let source = std::fs::read_to_string(path).at(path)?;
         Ok(Reference {
             path: path.to_owned(),
-            policy: Policy::parse_file(&source, path)?,
+            policy: Policy::parse_for("", &source, path)?,
             source,
         })
     }
 
     pub fn compare_with_policy(&self, host: &dyn Host) -> Finding {
-        let keys = drift::keys(&self.policy, &InForce::of(host.store()).policy);
+        let wanted = match Policy::parse_for(host.spec().id, &self.source, &self.path) {
+            Ok(wanted) => wanted,
+            Err(error) => return POLICY_DRIFT.fail(error.notice),
+        };
+        let keys = drift::keys(&wanted, &InForce::of(host.store()).policy);
         self.finding(host, &host.store().policy(), keys, "install")
     }
 

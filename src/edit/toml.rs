@@ -1,13 +1,18 @@
 //! TOML, edited so that its comments and layout survive.
 
+use std::collections::BTreeSet;
+
+use serde::Serialize;
+use serde_json::Value as Json;
 use similar::{Algorithm, DiffTag, capture_diff_slices};
-use toml_edit::{DocumentMut, InlineTable, Item, Table, Value};
+use toml_edit::ser::ValueSerializer;
+use toml_edit::{ArrayOfTables, DocumentMut, InlineTable, Item, Table, TableLike, Value};
 
 use super::operation::Operation;
 use super::refusal::Refusal;
 use crate::text;
 
-pub(super) fn read(source: &str) -> Result<serde_json::Value, Refusal> {
+pub(super) fn read(source: &str) -> Result<Json, Refusal> {
     toml_edit::de::from_str(source).map_err(|error| Refusal::Invalid {
         line: text::line_at(source, error.span().map_or(0, |span| span.start)),
         cause: text::one_line(error.message()),
@@ -25,7 +30,7 @@ pub(super) fn line(source: &str, path: &[&str]) -> Option<usize> {
 pub(super) fn splice(source: &str, path: &[&str], operation: Operation) -> Option<String> {
     let value = match operation {
         Operation::Remove => None,
-        Operation::Set(serde_json::Value::Bool(switch)) => Some(Value::from(*switch)),
+        Operation::Set(Json::Bool(switch)) => Some(Value::from(*switch)),
         Operation::Set(other) => Some(other.as_str()?.into()),
         Operation::Append(_) => return None,
     };
@@ -77,11 +82,12 @@ fn named_lines(text: &str) -> Vec<(&str, &str)> {
         .collect()
 }
 
-/// `None` removes the key.
-pub fn set(document: &mut DocumentMut, path: &[&str], value: Option<Value>) {
-    let Some((name, sections)) = path.split_last() else {
-        return;
-    };
+/// The table at `sections`. Those that are missing are made only if `may_create`.
+fn table_at<'a>(
+    document: &'a mut DocumentMut,
+    sections: &[&str],
+    may_create: bool,
+) -> Option<&'a mut dyn TableLike> {
     let mut holder = document.as_item_mut();
     for section in sections {
         let empty = if holder.is_inline_table() {
@@ -91,15 +97,21 @@ pub fn set(document: &mut DocumentMut, path: &[&str], value: Option<Value>) {
             table.set_implicit(true);
             Item::Table(table)
         };
-        let Some(table) = holder.as_table_like_mut() else {
-            return;
-        };
-        if value.is_none() && !table.contains_key(section) {
-            return;
+        let table = holder.as_table_like_mut()?;
+        if !may_create && !table.contains_key(section) {
+            return None;
         }
         holder = table.entry(section).or_insert(empty);
     }
-    let Some(table) = holder.as_table_like_mut() else {
+    holder.as_table_like_mut()
+}
+
+/// `None` removes the key.
+pub fn set(document: &mut DocumentMut, path: &[&str], value: Option<Value>) {
+    let Some((name, sections)) = path.split_last() else {
+        return;
+    };
+    let Some(table) = table_at(document, sections, value.is_some()) else {
         return;
     };
     match (table.get_mut(name).and_then(Item::as_value_mut), value) {
@@ -110,6 +122,62 @@ pub fn set(document: &mut DocumentMut, path: &[&str], value: Option<Value>) {
         }
         (None, Some(new)) => drop(table.insert(name, Item::Value(new))),
         (_, None) => drop(table.remove(name)),
+    }
+}
+
+/// Adds to a list of tables, in the form in which that is written. A new one is written `[[name]]`,
+/// so that a person can add to it at the end of the file.
+pub fn push(document: &mut DocumentMut, path: &[&str], entry: Table) {
+    let Some((name, sections)) = path.split_last() else {
+        return;
+    };
+    let Some(table) = table_at(document, sections, true) else {
+        return;
+    };
+    match table.get_mut(name) {
+        Some(Item::ArrayOfTables(tables)) => tables.push(entry),
+        Some(Item::Value(Value::Array(items))) => items.push(entry.into_inline_table()),
+        _ => drop(table.insert(name, ArrayOfTables::from_iter([entry]).into())),
+    }
+}
+
+/// Changes what is at `path` from `old` to `new`, and touches only what differs. Null is absent.
+pub fn rewrite(document: &mut DocumentMut, path: &[&str], old: &Json, new: &Json) {
+    let to_toml = |value: &Json| value.serialize(ValueSerializer::new()).ok();
+    let has_tables = old[0].is_object() || new[0].is_object();
+    match new {
+        _ if old == new => {}
+        Json::Object(_) => {
+            let tables = [old, new].into_iter().filter_map(Json::as_object);
+            let mut seen = BTreeSet::new();
+            for key in tables
+                .flat_map(|table| table.keys())
+                .filter(|key| seen.insert(*key))
+            {
+                rewrite(document, &[path, &[key]].concat(), &old[key], &new[key]);
+            }
+        }
+        Json::Array(entries) if has_tables && !entries.is_empty() => {
+            let old = old.as_array().map_or(&[][..], Vec::as_slice);
+            let mut stays = old.iter().map(|entry| entries.contains(entry));
+            let mut keys = path.iter();
+            let list = keys.try_fold(document.as_item_mut(), |item, key| {
+                item.as_table_like_mut()?.get_mut(key)
+            });
+            match list {
+                Some(Item::ArrayOfTables(tables)) => tables.retain(|_| stays.next() != Some(false)),
+                Some(Item::Value(Value::Array(items))) => {
+                    items.retain(|_| stays.next() != Some(false))
+                }
+                _ => {}
+            }
+            for entry in entries.iter().filter(|entry| !old.contains(entry)) {
+                if let Some(Value::InlineTable(entry)) = to_toml(entry) {
+                    push(document, path, entry.into_table());
+                }
+            }
+        }
+        _ => set(document, path, to_toml(new).filter(|_| !has_tables)),
     }
 }
 

@@ -45,7 +45,7 @@ impl Installation {
         Installation {
             spec,
             env: env.clone(),
-            store: Store::new(&root, &root),
+            store: Store::new(spec.id, &root),
             root,
             address: format!(" --host {}", spec.id),
             is_in_hook: false,

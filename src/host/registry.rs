@@ -12,6 +12,7 @@ use crate::error::{Error, Result};
 use crate::finding::Check;
 use crate::gate::{Links, Surroundings};
 use crate::i18n::notice;
+use crate::policy::Policy;
 use crate::sensitive::Detector;
 use crate::sys::env::Environment;
 
@@ -30,6 +31,24 @@ pub fn default() -> &'static Adapter {
 
 pub fn find(id: &str) -> Option<&'static Adapter> {
     HOSTS.into_iter().find(|host| host.spec.id == id)
+}
+
+/// A misspelt `[hosts.NAME]`, or one inside another, would hold for nobody.
+pub fn require_known_hosts(policy: &Policy, path: &Path) -> Result<()> {
+    let mut tables = policy.hosts.iter();
+    match tables.find(|(id, table)| find(id).is_none() || !table.hosts.is_empty()) {
+        None => Ok(()),
+        Some((id, _)) => {
+            let known = HOSTS.map(|host| host.spec.id).join(", ");
+            Err(notice!(
+                "policy-host-unknown",
+                path = path.display(),
+                id = id,
+                known = known
+            )
+            .into())
+        }
+    }
 }
 
 /// The host that is named, or that the options imply.

@@ -14,7 +14,7 @@ pub fn allowance(store: &Store, rule: &str, subject: &Subject) -> Result<Plan> {
     let before =
         fs::read_text(&path)?.ok_or_else(|| notice!("policy-missing", path = path.display()))?;
     let mut plan = Plan::default();
-    let listed = Policy::parse_file(&before, &path)?.gate.allow;
+    let listed = Policy::parse_for("", &before, &path)?.gate.allow;
     if listed
         .iter()
         .any(|entry| entry.rule.name() == rule && entry.subject == *subject)

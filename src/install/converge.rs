@@ -7,7 +7,7 @@ use std::time::{Duration, SystemTime, UNIX_EPOCH};
 use super::plan::{FileAction, Nature, Phase, Plan, Step};
 use super::remove::{block_edit, block_file, strip, take_back, with_profiles};
 use crate::error::Result;
-use crate::host::{Addition, Host, Occasion, OwnFile, Request, SharedFile, Wanted};
+use crate::host::{Addition, Host, Occasion, OwnFile, Request, SharedFile, Wanted, registry};
 use crate::policy::edit::Setting;
 use crate::policy::in_force::last_good_path;
 use crate::policy::{self, DenyRule, Policy};
@@ -68,7 +68,9 @@ impl Goal {
     /// The policy as it will be.
     pub fn policy(&self, host: &dyn Host) -> Result<Policy> {
         let path = host.store().policy();
-        let mut policy = Policy::parse(&self.policy_text(host.store())?, &path)?;
+        let mut policy =
+            Policy::parse_for(host.spec().id, &self.policy_text(host.store())?, &path)?;
+        registry::require_known_hosts(&policy, &path)?;
         policy.setup.local_auditor |= self.local_auditor;
         Ok(policy)
     }

@@ -169,7 +169,7 @@ mod tests {
 
     fn store_with(generations: [String; 2]) -> (tempfile::TempDir, Store) {
         let directory = tempfile::tempdir().unwrap();
-        let store = Store::new(directory.path(), directory.path());
+        let store = Store::new("", directory.path());
         for (number, text) in generations.iter().enumerate() {
             fs::write_private(&store.log_file(number), text).unwrap();
         }

@@ -254,7 +254,7 @@ mod tests {
     #[test]
     fn notes_expire_and_a_full_shelf_keeps_its_secrets() {
         let root = tempfile::tempdir().unwrap();
-        let store = Store::new(root.path(), root.path());
+        let store = Store::new("", root.path());
         let open = || Notes::new(&store, "work", Some("s1"), "");
         let secret = note(r#"{"secrets": [{"name": ".env", "form": "store"}]}"#);
         let key = "/tmp/한\t글/a";

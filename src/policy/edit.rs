@@ -1,21 +1,32 @@
 //! Changing settings in `iris.toml` without disturbing the rest.
 
-use toml_edit::{Array, ArrayOfTables, DocumentMut, Item, Table, TableLike, Value};
+use toml_edit::{Array, DocumentMut, Item, Table, TableLike, Value};
 
 use super::allow::Subject;
 use super::rules::DenyRule;
-use crate::edit::toml::{edited, set};
+use crate::edit::toml::{edited, push, set};
 
 /// A dotted key such as `audit.cooldown` and its value; `None` removes the key.
 pub type Setting = (&'static str, Option<Value>);
 
-/// `source` with the settings applied. It must have parsed as a policy.
+/// `source` with the settings applied for every host. It must have parsed as a policy.
 pub fn apply(source: &str, settings: &[Setting]) -> String {
     edited(source, |document| {
+        let hosts = document.get("hosts").and_then(Item::as_table_like);
+        let hosts = hosts.into_iter().flat_map(TableLike::iter);
+        let hosts = Vec::from_iter(hosts.map(|(host, _)| host.to_owned()));
         for (key, value) in settings {
             set(document, &Vec::from_iter(key.split('.')), value.clone());
+            for host in &hosts {
+                set(document, &below_host(host, key), None);
+            }
         }
     })
+}
+
+fn below_host<'a>(host: &'a str, key: &'a str) -> Vec<&'a str> {
+    let path = ["hosts", host].into_iter();
+    path.chain(key.split_terminator('.')).collect()
 }
 
 /// `source` with these keys as they are in `other`.
@@ -76,22 +87,7 @@ fn keep(table: &mut dyn TableLike, is_kept: impl Fn(&str, &Item) -> bool) {
 }
 
 fn with_entry(source: &str, list: &str, entry: Table) -> String {
-    edited(source, |document| {
-        let gate = document.entry("gate").or_insert(Item::Table(Table::new()));
-        let none_yet = if gate.is_table() {
-            Item::ArrayOfTables(ArrayOfTables::new())
-        } else {
-            toml_edit::value(Array::new())
-        };
-        let list = gate
-            .as_table_like_mut()
-            .map(|gate| gate.entry(list).or_insert(none_yet));
-        match list {
-            Some(Item::ArrayOfTables(tables)) => tables.push(entry),
-            Some(Item::Value(Value::Array(items))) => items.push(entry.into_inline_table()),
-            _ => {}
-        }
-    })
+    edited(source, |document| push(document, &["gate", list], entry))
 }
 
 #[cfg(test)]

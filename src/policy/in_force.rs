@@ -31,7 +31,7 @@ impl InForce {
             },
             // Never no policy: with no good copy either, it is the built-in one.
             Err(error) => InForce {
-                policy: Policy::load(&last_good_path(store)).unwrap_or_default(),
+                policy: Policy::load(store.host, &last_good_path(store)).unwrap_or_default(),
                 source: Err(error),
             },
         }
@@ -62,6 +62,11 @@ impl InForce {
     }
 }
 
+/// For a command that must not go on after a mistake. With no file, it is the built-in policy.
+pub fn load(store: &Store) -> Result<Policy> {
+    Policy::load(store.host, &store.policy())
+}
+
 pub fn is_lost(error: &Error) -> bool {
     ["policy-missing", "policy-emptied"].contains(&&*error.notice.id)
 }
@@ -72,7 +77,7 @@ fn read(store: &Store) -> Result<(Policy, Option<String>)> {
         Some(source) if is_blank(&source) => {
             Err(notice!("policy-emptied", path = path.display()).into())
         }
-        Some(source) => Ok((Policy::parse(&source, &path)?, Some(source))),
+        Some(source) => Ok((Policy::parse_for(store.host, &source, &path)?, Some(source))),
         None if store.receipt().exists() => {
             Err(notice!("policy-missing", path = path.display()).into())
         }

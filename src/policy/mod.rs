@@ -12,6 +12,7 @@ mod gate;
 mod guards;
 pub mod in_force;
 pub mod listing;
+pub mod overrides;
 pub mod project;
 mod rules;
 mod settings;

@@ -1,5 +1,6 @@
 //! The keys of `iris.toml`, and reading it.
 
+use std::collections::BTreeMap;
 use std::path::Path;
 
 use serde::Deserialize;
@@ -7,6 +8,7 @@ use serde::Deserialize;
 use super::audit::Audit;
 use super::gate::Gate;
 use super::guards::Guards;
+use super::overrides;
 use crate::error::Result;
 use crate::i18n::{Lang, notice};
 use crate::sys::fs;
@@ -24,6 +26,8 @@ pub struct Policy {
     pub audit: Audit,
     pub log: Log,
     pub guards: Guards,
+    /// As written. [`Policy::parse_for`] lays a host's over the rest.
+    pub hosts: BTreeMap<String, Policy>,
 }
 
 /// The answers that `install --config` replays.
@@ -130,19 +134,35 @@ impl Policy {
         })
     }
 
-    /// The same for a whole file. One with nothing in it is what a write leaves that was cut off.
-    pub fn parse_file(source: &str, path: &Path) -> Result<Policy> {
+    /// What a whole file says for one host. A file with nothing in it is a write that was cut off.
+    pub fn parse_for(host: &str, source: &str, path: &Path) -> Result<Policy> {
         if is_blank(source) {
             return Err(notice!("policy-empty", path = path.display()).into());
         }
-        Policy::parse(source, path)
+        let common = Policy::parse(source, path)?;
+        if !common.hosts.contains_key(host) {
+            return Ok(common);
+        }
+        let policy = serde_json::from_value(overrides::for_host(source, host));
+        let invalid = |cause: serde_json::Error| {
+            notice!(
+                "policy-invalid",
+                path = path.display(),
+                line = 1,
+                cause = cause
+            )
+        };
+        Ok(Policy {
+            hosts: common.hosts,
+            ..policy.map_err(invalid)?
+        })
     }
 
-    /// The policy in a file, or the built-in one if there is no file.
-    pub fn load(path: &Path) -> Result<Policy> {
+    /// The same from the disk, or the built-in policy if there is no file.
+    pub fn load(host: &str, path: &Path) -> Result<Policy> {
         fs::read_text(path)?.map_or_else(
             || Ok(Policy::default()),
-            |source| Policy::parse_file(&source, path),
+            |source| Policy::parse_for(host, &source, path),
         )
     }
 }

@@ -14,6 +14,8 @@ pub const USED_EXCEPTION_PREFIX: &str = "used-";
 
 #[derive(Clone, Debug, PartialEq)]
 pub struct Store {
+    /// The id of the host whose hooks use it.
+    pub host: &'static str,
     /// What the installer writes: the binary, the policy, the receipt, backups and exceptions.
     pub installed: PathBuf,
     /// What hooks write: the log, reports and state. Apart from `installed` only where that belongs
@@ -24,13 +26,25 @@ pub struct Store {
 }
 
 impl Store {
-    /// An installation in `root`, whose hooks write below `data_root`.
-    pub fn new(root: &Path, data_root: &Path) -> Store {
-        let data = data_root.join("iris");
+    /// That of a host whose directory is `root`.
+    pub fn new(host: &'static str, root: &Path) -> Store {
+        Store::at(host, root.join("iris"))
+    }
+
+    fn at(host: &'static str, directory: PathBuf) -> Store {
         Store {
-            installed: root.join("iris"),
-            pending: data.join("pending"),
-            data,
+            host,
+            pending: directory.join("pending"),
+            data: directory.clone(),
+            installed: directory,
+        }
+    }
+
+    /// The same installation, for a user whose hooks write below their own `root`.
+    pub fn writing_below(&self, root: &Path) -> Store {
+        Store {
+            installed: self.installed.clone(),
+            ..Store::new(self.host, root)
         }
     }
 

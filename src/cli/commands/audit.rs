@@ -15,7 +15,7 @@ use crate::gate::Behaviour;
 use crate::host::{Concern, Host, Target};
 use crate::i18n::{notice, t};
 use crate::journal::{self, LogEntry};
-use crate::policy::{Policy, RuleId, Scope};
+use crate::policy::{RuleId, Scope, in_force};
 use crate::severity::Severity;
 use crate::site::{Site, Workspace};
 use crate::sys::{clock, fs};
@@ -38,7 +38,7 @@ pub fn run(common: &Common, options: &AuditOptions, output: &mut Output) -> AllW
         if has_several {
             output.heading(&format!("{}:", host.spec().title));
         }
-        let policy = Policy::load(&host.store().policy())?;
+        let policy = in_force::load(host.store())?;
         let auditing = Auditing {
             host: &*host,
             policy: &policy,

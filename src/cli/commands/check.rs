@@ -149,7 +149,11 @@ impl Bench<'_> {
 /// A test must not pass by an older copy of a file that is broken now.
 fn policy(common: &Common, host: &dyn Host, is_a_test: bool, output: &Output) -> Result<Policy> {
     if let Some(path) = &common.config {
-        return Policy::parse_file(&std::fs::read_to_string(path).at(path)?, path);
+        return Policy::parse_for(
+            host.spec().id,
+            &std::fs::read_to_string(path).at(path)?,
+            path,
+        );
     }
     let InForce { policy, source } = InForce::of(host.store());
     match source {

@@ -152,7 +152,7 @@ pub fn starting_goal(common: &Common) -> Result<(Goal, Setup)> {
         return Ok((goal, Setup::default()));
     };
     let text = std::fs::read_to_string(path).at(path)?;
-    let answers = Policy::parse_file(&text, path)?.setup;
+    let answers = Policy::parse_for("", &text, path)?.setup;
     goal.replayed = Some(text);
     Ok((goal, answers))
 }

@@ -150,7 +150,7 @@ fn files() -> Vec<Item> {
             items.push(item(layout.system_directories.join(", "), system));
         }
     }
-    let store = Store::new(Path::new("DIR"), Path::new("DIR"));
+    let store = Store::new("", Path::new("DIR"));
     let ours = [
         (store.policy(), t!("manual-file-policy")),
         (store.binary(), t!("manual-file-binary")),

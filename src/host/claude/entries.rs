@@ -42,7 +42,7 @@ fn with_home(word: &str, env: &Environment) -> PathBuf {
     if word == OWN_BINARY
         && let Ok(directory) = config_directory(env)
     {
-        return Store::new(&directory, &directory).binary();
+        return Store::new(ID, &directory).binary();
     }
     let inside = ["~/", "$HOME/", "${HOME}/"]
         .into_iter()

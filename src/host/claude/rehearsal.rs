@@ -38,13 +38,16 @@ impl Stage for Claude {
         command.env("CLAUDE_CODE_TMPDIR", rehearsal.directory.join("tmp"));
 
         // Hooks of any scope may run: shared ones keep their data in the stand-in.
-        let shared = Store::new(&self.installation.root, &config);
-        let personal = Store::new(&self.config_directory, &self.config_directory);
+        let shared = self.installation.store.writing_below(&config);
+        let personal = Store::new(shared.host, &self.config_directory);
         (rehearsal.announce)(&shared)?;
         if personal.binary().exists() {
             (rehearsal.announce)(&personal)?;
             // Entries look for the binary in the stand-in, and it has to know its real path.
-            mirror::forward(&personal.binary(), &Store::new(&config, &config).binary())?;
+            mirror::forward(
+                &personal.binary(),
+                &Store::new(shared.host, &config).binary(),
+            )?;
         }
         let store = match self.placement {
             Placement::Personal => &personal,

@@ -113,7 +113,7 @@ impl Claude {
     ) -> Claude {
         let mut installation = Installation::new(&SPEC, env, root);
         if placement != Placement::Personal {
-            installation.store = Store::new(&installation.root, &config_directory);
+            installation.store = installation.store.writing_below(&config_directory);
         }
         match placement {
             Placement::Personal => {}
@@ -164,7 +164,7 @@ impl Claude {
     /// The receipt says what a directory was exported as.
     pub fn exported_earlier(env: &Environment, directory: &Path) -> Result<Claude> {
         let root = env.absolute(directory)?;
-        match Receipt::load(&Store::new(&root, &root))?
+        match Receipt::load(&Store::new(SPEC.id, &root))?
             .sites
             .keys()
             .next()

@@ -8,8 +8,8 @@ use crate::host::capabilities::{Choice, Chooser, HandMade};
 use crate::host::dialog::Dialog;
 use crate::host::options::{HostOptions, SetupOptions};
 use crate::i18n::{notice, t};
-use crate::policy::Policy;
 use crate::policy::edit::Setting;
+use crate::policy::{Policy, in_force};
 use crate::receipt::Receipt;
 use crate::site::Site;
 
@@ -136,7 +136,7 @@ impl Chooser for Hermes {
         dialog: &dyn Dialog,
     ) -> Result<()> {
         self.installation.enter()?;
-        let policy = Policy::load(&self.installation.store.policy())?;
+        let policy = in_force::load(&self.installation.store)?;
         let heading = format!(
             "{}: {}",
             self.installation.spec.title,

@@ -9,7 +9,7 @@ use super::profile::{Hermes, Profile};
 use crate::error::Result;
 use crate::host::options::HostOptions;
 use crate::policy::edit::Setting;
-use crate::policy::{Policy, Setup};
+use crate::policy::{Policy, Setup, in_force};
 use crate::receipt::{Receipt, Role};
 use crate::site::Site;
 use crate::sys::fs;
@@ -88,7 +88,7 @@ impl Roster {
 
 /// A replayed file that says nothing of profiles leaves them as they were chosen.
 fn with_earlier_choice(hermes: &Hermes, given: &Setup) -> Setup {
-    match Policy::load(&hermes.installation.store.policy()) {
+    match in_force::load(&hermes.installation.store) {
         Ok(installed) if given.profiles.is_empty() && !given.all_profiles => Setup {
             all_profiles: installed.setup.all_profiles,
             except_profiles: installed.setup.except_profiles,
@@ -148,7 +148,7 @@ pub fn inherits_consent(
     if receipt.sites.contains_key(&profile.site()) || !policy.setup.covers(&profile.name) {
         return false;
     }
-    let installed = Policy::load(&hermes.installation.store.policy());
+    let installed = in_force::load(&hermes.installation.store);
     let mut earlier = receipt
         .protected()
         .map(|site| hermes.profile(&site.0))

@@ -25,7 +25,7 @@ impl Stage for OpenCode {
         // The plugin looks for the binary in the stand-in, and that has to know its real path.
         mirror::forward(
             &self.0.store.binary(),
-            &Store::new(&stand_in, &stand_in).binary(),
+            &Store::new(self.0.spec.id, &stand_in).binary(),
         )?;
 
         let mut overrides = json!({
