@@ -134,19 +134,12 @@ pub fn with_records(common: &Common) -> Result<Vec<Target>> {
     Ok(targets)
 }
 
-/// The logs and reports of what is present, each once, with the id of its host.
-pub fn data_by_host(common: &Common) -> Result<Vec<(&'static str, Store)>> {
-    let mut stores: Vec<_> = with_records(common)?
-        .iter()
-        .map(|Target { host, .. }| (host.spec().id, host.store().clone()))
-        .collect();
-    stores.dedup_by(|(_, a), (_, b)| a.data == b.data);
-    Ok(stores)
-}
-
+/// The logs and reports of what is present, each once.
 pub fn data_stores(common: &Common) -> Result<Vec<Store>> {
-    let stores = data_by_host(common)?.into_iter();
-    Ok(stores.map(|(_, store)| store).collect())
+    let targets = with_records(common)?;
+    let mut stores = Vec::from_iter(targets.iter().map(|target| target.host.store().clone()));
+    stores.dedup_by(|one, other| one.data == other.data);
+    Ok(stores)
 }
 
 /// Whether an entry in a store's log is meant. An export writes into the user's, among others.

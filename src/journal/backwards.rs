@@ -11,17 +11,15 @@ use crate::error::{AtPath, Result};
 use crate::store::Store;
 use crate::sys::fs;
 
-/// The older files that are kept beside the one being written.
-pub(super) const ROTATED_FILES: usize = 3;
 const BLOCK: u64 = 32 << 10;
 /// No entry is this long. A crash can leave a file full of zeros.
 const LONGEST_LINE: usize = 1 << 20;
 
-/// The entries, newest first. It reads only as far as the caller asks, and ends at an error.
+/// The entries of the store's host, newest first. It reads only as far as the caller asks, and ends at an error.
 pub fn read_back(store: &Store) -> Backwards {
-    let generations = (0..=ROTATED_FILES).rev();
     Backwards {
-        older: generations.map(|number| store.log_file(number)).collect(),
+        host: store.host,
+        older: store.log_files(),
         current: None,
         inodes: Vec::new(),
         buffer: Vec::new(),
@@ -31,6 +29,7 @@ pub fn read_back(store: &Store) -> Backwards {
 }
 
 pub struct Backwards {
+    host: &'static str,
     /// The files not yet opened, the next one last.
     older: Vec<PathBuf>,
     current: Option<Opened>,
@@ -81,16 +80,15 @@ impl Backwards {
             };
             let line = &self.buffer[start..];
             let is_wanted = memchr::memmem::find(line, &self.needle).is_some();
-            let entry = if is_wanted || is_new_block {
-                LogEntry::parse(line)
-            } else {
-                None
-            };
+            let is_parsed = is_wanted || is_new_block;
+            let entry = is_parsed.then(|| LogEntry::parse(line)).flatten();
             self.buffer.truncate(start);
             match entry {
                 Some(entry) if entry.time < self.since => return Ok(None),
-                Some(entry) if is_wanted => return Ok(Some(entry)),
-                Some(_) => is_new_block = false,
+                Some(entry) => match entry.if_of(self.host).filter(|_| is_wanted) {
+                    None => is_new_block = false,
+                    found => return Ok(found),
+                },
                 None => {}
             }
         }

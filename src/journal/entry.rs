@@ -11,6 +11,8 @@ use crate::sys::clock;
 use crate::text;
 
 const FORMAT: u32 = 1;
+/// Exports and managed hooks of 4f272a2 name no host in the user's log, and were for this one alone.
+const HOST_OF_EXPORTS: &str = "claude";
 /// How every line starts. A full disk can leave half a line before it.
 const LINE_START: &str = "{\"v\":";
 
@@ -83,6 +85,9 @@ pub struct LogEntry {
     #[serde(rename = "event")]
     pub topic: Topic,
     pub outcome: Outcome,
+    /// The id of the host whose hook wrote it. Hosts can share one log.
+    #[serde(skip_serializing_if = "String::is_empty")]
+    pub host: String,
     /// What `allow` takes.
     #[serde(skip_serializing_if = "String::is_empty")]
     pub id: String,
@@ -168,6 +173,15 @@ impl LogEntry {
     /// Whether it records a test, and not an agent at work.
     pub fn is_trial(&self) -> bool {
         self.probe || self.by_hand
+    }
+
+    /// The entry, if it is this host's. One that names no host is in a log that had only one.
+    pub fn if_of(mut self, host: &str) -> Option<LogEntry> {
+        if self.host.is_empty() {
+            let is_exported = !self.installation.is_empty();
+            self.host = if is_exported { HOST_OF_EXPORTS } else { host }.into();
+        }
+        (self.host == host).then_some(self)
     }
 
     pub fn parse(line: &[u8]) -> Option<LogEntry> {

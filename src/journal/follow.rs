@@ -11,6 +11,7 @@ use crate::store::Store;
 use crate::sys::fs;
 
 pub struct Follower {
+    host: &'static str,
     path: PathBuf,
     file: Option<File>,
     /// The start of a line whose end has not been written yet.
@@ -29,6 +30,7 @@ impl Follower {
             file.seek(SeekFrom::End(0)).at(&path)?;
         }
         Ok(Follower {
+            host: store.host,
             path,
             file,
             partial: Vec::new(),
@@ -53,7 +55,7 @@ impl Follower {
         Ok(lines
             .as_slice()
             .split(|byte| *byte == b'\n')
-            .filter_map(LogEntry::parse)
+            .filter_map(|line| LogEntry::parse(line)?.if_of(self.host))
             .collect())
     }
 }

@@ -4,13 +4,13 @@ use std::fs::File;
 use std::io::{self, Write};
 use std::os::unix::fs::MetadataExt;
 
-use super::backwards::ROTATED_FILES;
+use super::backwards::read_back;
 use super::entry::LogEntry;
 use super::faults::{self, Fault};
 use super::notes;
 use crate::error::{AtPath, Result};
 use crate::i18n::notice;
-use crate::store::Store;
+use crate::store::{ROTATED_LOGS, Store};
 use crate::sys::{clock, fs};
 
 const ROTATE_AT: u64 = 5 << 20;
@@ -18,6 +18,7 @@ const ROTATE_AT: u64 = 5 << 20;
 /// A log that cannot be written must not change what a hook answers, so it is left to the doctor.
 pub fn append(store: &Store, entry: &LogEntry) {
     let mut entry = entry.clone();
+    entry.host = store.host.into();
     if store.is_for_all_users() {
         entry.installation = fs::real_path(&store.installed).display().to_string();
     }
@@ -47,7 +48,7 @@ fn rotate(store: &Store, full: &File) -> io::Result<()> {
     }
     let current = fs::unless_missing(store.log_file(0).metadata())?;
     if current.map(|file| file.ino()) == Some(full.metadata()?.ino()) {
-        for generation in (0..ROTATED_FILES).rev() {
+        for generation in (0..ROTATED_LOGS).rev() {
             fs::unless_missing(std::fs::rename(
                 store.log_file(generation),
                 store.log_file(generation + 1),
@@ -59,16 +60,9 @@ fn rotate(store: &Store, full: &File) -> io::Result<()> {
 
 /// The entries that `keep` accepts, oldest first.
 pub fn read(store: &Store, keep: impl Fn(&LogEntry) -> bool) -> Result<Vec<LogEntry>> {
-    let mut entries = Vec::new();
-    for generation in (0..=ROTATED_FILES).rev() {
-        let bytes = fs::read(&store.log_file(generation))?.unwrap_or_default();
-        entries.extend(
-            bytes
-                .split(|byte| *byte == b'\n')
-                .filter_map(LogEntry::parse)
-                .filter(&keep),
-        );
-    }
+    let kept = read_back(store).filter(|entry| entry.as_ref().map_or(true, &keep));
+    let mut entries = kept.collect::<Result<Vec<_>>>()?;
+    entries.reverse();
     Ok(entries)
 }
 

@@ -12,6 +12,9 @@ pub use buckets::Bucket;
 pub const REHEARSAL_PREFIX: &str = "rehearsal-";
 pub const USED_EXCEPTION_PREFIX: &str = "used-";
 
+/// The older log files that are kept beside the one being written.
+pub const ROTATED_LOGS: usize = 3;
+
 #[derive(Clone, Debug, PartialEq)]
 pub struct Store {
     /// The id of the host whose hooks use it.
@@ -93,10 +96,13 @@ impl Store {
 
     /// Generation 0 is the file being written.
     pub fn log_file(&self, generation: usize) -> PathBuf {
-        match generation {
-            0 => self.data.join("log/events.jsonl"),
-            _ => self.data.join(format!("log/events.{generation}.jsonl")),
-        }
+        log_file(&self.data.join("log"), generation)
+    }
+
+    /// All that can hold entries, the oldest first.
+    pub fn log_files(&self) -> Vec<PathBuf> {
+        let generations = (0..=ROTATED_LOGS).rev();
+        generations.map(|number| self.log_file(number)).collect()
     }
 
     pub fn reports(&self) -> PathBuf {
@@ -125,4 +131,11 @@ impl Store {
     pub fn state(&self) -> PathBuf {
         self.data.join("state")
     }
+}
+
+fn log_file(directory: &Path, generation: usize) -> PathBuf {
+    directory.join(match generation {
+        0 => "events.jsonl".into(),
+        _ => format!("events.{generation}.jsonl"),
+    })
 }

@@ -7,8 +7,10 @@ use regex_lite::Regex;
 
 /// The modules of a parser and of the walk call each other, as the grammar does.
 const RECURSIVE: [&str; 2] = ["shell::", "gate::flow::"];
-/// They list programs and services by the hundred, and some share a name with a host.
-const CATALOGUES: [&str; 3] = [
+/// They list programs and services by the hundred, and some share a name with a host. The log's
+/// entry knows who wrote an old one.
+const CATALOGUES: [&str; 4] = [
+    "journal::entry",
     "gate::programs::names",
     "gate::services",
     "gate::rules::cloud",

@@ -4,7 +4,6 @@ use std::io::Write;
 use std::time::Duration;
 
 use jiff::Timestamp;
-use serde::Serialize;
 use serde_json::json;
 use strum::VariantArray;
 
@@ -20,16 +19,6 @@ use crate::store::Store;
 use crate::sys::{clock, fs};
 use crate::text;
 
-/// An entry, and the host whose log it is in.
-#[derive(Serialize)]
-struct Line {
-    host: &'static str,
-    #[serde(flatten)]
-    entry: LogEntry,
-}
-
-type Logs = [(&'static str, Store)];
-
 pub fn run(common: &Common, options: &LogOptions, output: &mut Output) -> AllWell {
     let rules = RuleId::VARIANTS.iter().map(|rule| rule.name());
     if let Some(rule) = &options.rule
@@ -44,8 +33,7 @@ pub fn run(common: &Common, options: &LogOptions, output: &mut Output) -> AllWel
     }
     let is =
         |wanted: &Option<String>, found: &str| wanted.as_ref().is_none_or(|wanted| wanted == found);
-    let logs = targets::data_by_host(common)?;
-    let stores = Vec::from_iter(logs.iter().map(|(_, store)| store.clone()));
+    let stores = targets::data_stores(common)?;
     let is_meant = targets::is_meant(common, &stores[0]);
     let keep = |entry: &LogEntry| {
         is_meant(entry)
@@ -65,7 +53,7 @@ pub fn run(common: &Common, options: &LogOptions, output: &mut Output) -> AllWel
         }
         return is_usable.map(|()| true);
     }
-    let mut entries = latest(&logs, options, keep)?;
+    let mut entries = latest(&stores, options, keep)?;
     if entries.is_empty() && is_usable.is_err() {
         return is_usable.map(|()| true);
     }
@@ -75,13 +63,13 @@ pub fn run(common: &Common, options: &LogOptions, output: &mut Output) -> AllWel
     }
     if options.follow {
         is_usable?;
-        return follow(output, &logs, entries, keep).map(|()| true);
+        return follow(output, &stores, entries, keep).map(|()| true);
     }
     output.extend("entries", entries.iter().map(|entry| json!(entry)));
     match &entries[..] {
         _ if output.json => {}
         [] => output.line(&t!("no-entries")),
-        _ => output.table(entries.iter().map(|line| row(line, &logs))),
+        _ => output.table(entries.iter().map(|entry| row(entry, &stores))),
     }
     output.field("truncated", is_cut.into());
     if is_cut {
@@ -93,10 +81,10 @@ pub fn run(common: &Common, options: &LogOptions, output: &mut Output) -> AllWel
 /// Oldest first. Each log is read back only as far as the options need, and one entry more, which
 /// tells that there are others.
 fn latest(
-    logs: &Logs,
+    stores: &[Store],
     options: &LogOptions,
     keep: impl Fn(&LogEntry) -> bool,
-) -> Result<Vec<Line>> {
+) -> Result<Vec<LogEntry>> {
     let since = options.since.map_or(Timestamp::MIN, clock::before);
     let limit = if options.limit == 0 {
         usize::MAX
@@ -106,7 +94,7 @@ fn latest(
     let topic = options.event.map(|topic| topic.to_string());
     let value = [&options.session, &options.rule, &options.tool, &topic];
     let mut entries = Vec::new();
-    for (host, store) in logs {
+    for store in stores {
         let mut recent = journal::read_back(store).since(since);
         if let Some(value) = value.iter().find_map(|value| value.as_ref()) {
             recent = recent.with_value(value);
@@ -115,19 +103,17 @@ fn latest(
         }
         let kept = recent.filter(|entry| entry.as_ref().map_or(true, &keep));
         for entry in kept.take(limit) {
-            entries.push(Line {
-                host,
-                entry: entry?,
-            });
+            entries.push(entry?);
         }
     }
     entries.reverse();
-    entries.sort_by_key(|line| line.entry.time);
+    entries.sort_by_key(|entry| entry.time);
     Ok(entries)
 }
 
-fn row(Line { host, entry }: &Line, logs: &Logs) -> Vec<String> {
+fn row(entry: &LogEntry, stores: &[Store]) -> Vec<String> {
     let LogEntry {
+        host,
         outcome,
         rule,
         id,
@@ -150,7 +136,7 @@ fn row(Line { host, entry }: &Line, logs: &Logs) -> Vec<String> {
         &entry.summary
     };
     let mut place = fs::name_of(entry.workspace.0.as_ref()).to_owned();
-    if logs.len() > 1 {
+    if stores.len() > 1 {
         place = format!("{host} {place}");
     }
     vec![
@@ -166,33 +152,28 @@ fn row(Line { host, entry }: &Line, logs: &Logs) -> Vec<String> {
 /// Prints `entries` and then each new one, until nobody reads any more.
 fn follow(
     output: &Output,
-    logs: &Logs,
-    mut entries: Vec<Line>,
+    stores: &[Store],
+    mut entries: Vec<LogEntry>,
     keep: impl Fn(&LogEntry) -> bool,
 ) -> Result<()> {
-    let mut followers = logs
+    let mut followers = stores
         .iter()
-        .map(|(_, store)| Follower::at_end(store))
+        .map(Follower::at_end)
         .collect::<Result<Vec<_>>>()?;
     loop {
-        for entry in entries.drain(..).filter(|line| keep(&line.entry)) {
+        for entry in entries.drain(..).filter(&keep) {
             let line = if output.json {
                 json!(entry).to_string()
             } else {
-                output.safe(&text::one_line(&row(&entry, logs).join(" ")))
+                output.safe(&text::one_line(&row(&entry, stores).join(" ")))
             };
             if !output.note_write(writeln!(std::io::stdout(), "{line}")) {
                 return Ok(());
             }
         }
         std::thread::sleep(Duration::from_millis(200));
-        for ((host, _), follower) in logs.iter().zip(&mut followers) {
-            entries.extend(
-                follower
-                    .news()?
-                    .into_iter()
-                    .map(|entry| Line { host, entry }),
-            );
+        for follower in &mut followers {
+            entries.extend(follower.news()?);
         }
     }
 }
