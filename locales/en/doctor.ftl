@@ -157,6 +157,9 @@ check-receipt = The install receipt is readable.
 check-policy = iris.toml is valid.
     .about = After a mistake in `iris.toml`, or its loss, the hooks use the last policy that they or an install could read, or else to the built-in one. What you changed since is not in force.
     .fix = Correct the line that the finding names.
+check-sharing = Your agents share one installation.
+    .about = With two or more agents, the binary, the policy, the log, the gate's memory and the exceptions are in `~/.iris-setup`, and each agent's `iris/` links to them.
+    .fix = Install again. What differs between policies is kept under `[hosts.NAME]`.
 check-observe = The gate is in enforce mode.
     .about = In observe mode the gate logs what it would block, and lets it run.
     .fix = Read `iris-setup log --blocked`, then set `mode = "enforce"`.

@@ -148,6 +148,9 @@ check-receipt = 설치 기록을 읽을 수 있습니다.
 check-policy = iris.toml에 오류가 없습니다.
     .about = `iris.toml`에 오류가 있거나 파일이 사라지면, 훅은 마지막 정상 정책을 따르고 그것도 없으면 기본 정책을 따릅니다. 그 뒤에 바꾼 내용은 적용되지 않습니다.
     .fix = 안내된 줄을 고치세요.
+check-sharing = 모든 에이전트가 하나의 설치본을 함께 씁니다.
+    .about = 에이전트가 둘 이상이면 바이너리, 정책, 로그, 게이트의 기억, 예외는 `~/.iris-setup`에 있고 각 에이전트의 `iris/`가 그곳에 연결됩니다.
+    .fix = 다시 설치합니다. 정책 사이의 차이는 `[hosts.NAME]` 아래에 보존됩니다.
 check-observe = 게이트가 차단 모드입니다.
     .about = 관찰 모드의 게이트는 차단 대상인 호출을 막지 않고 기록만 합니다.
     .fix = `iris-setup log --blocked`를 확인한 뒤 `mode = "enforce"`로 바꾸세요.

@@ -10,6 +10,7 @@ use super::features::{FEATURES, Feature};
 use crate::host::{Adapter, ExportOptions, HostOptions, SetupOptions, registry};
 use crate::i18n::Lang;
 use crate::journal::Topic;
+use crate::policy::ALL_HOSTS;
 use crate::site::Workspace;
 use crate::sys::clock::parse_duration;
 use crate::sys::env::Environment;
@@ -73,16 +74,14 @@ pub enum Hosts {
 }
 
 impl Hosts {
-    pub const ALL: &str = "all";
-
     pub fn names() -> Vec<&'static str> {
         let ids = registry::HOSTS.iter().map(|host| host.spec.id);
-        ids.chain([Hosts::ALL]).collect()
+        ids.chain([ALL_HOSTS]).collect()
     }
 
     pub fn called(name: &str) -> Option<Hosts> {
         match name {
-            Hosts::ALL => Some(Hosts::All),
+            ALL_HOSTS => Some(Hosts::All),
             id => registry::find(id).map(Hosts::One),
         }
     }

@@ -9,7 +9,7 @@ use super::{preview, prompt};
 use crate::error::{ErrorKind, Result};
 use crate::host::Host;
 use crate::i18n::{notice, t};
-use crate::install::{self, Goal, Plan, diff};
+use crate::install::{self, Failure, Goal, Job, MakePlans, Plan, diff};
 use crate::policy::in_force::InForce;
 
 fn record(output: &mut Output, plan: &Plan) {
@@ -32,27 +32,20 @@ fn record(output: &mut Output, plan: &Plan) {
     output.extend("notes", plan.notes.iter().map(|note| json!(note)));
 }
 
-fn refuse_to_unprotect(output: &mut Output, plan: &Plan) -> Result<()> {
-    if plan.endangered.is_empty() {
-        return Ok(());
-    }
-    preview::notes(output, plan);
-    let sites: Vec<_> = plan.endangered.iter().map(|site| site.0.as_str()).collect();
-    Err(notice!("would-unprotect", sites = sites.join(", ")).into())
-}
-
-/// Shows the plan and, unless this is a dry run, applies it. Says whether it had anything to do.
+/// Shows one host's plan and, unless this is a dry run, applies it. Says whether it had anything to do.
 pub fn make(
     common: &Common,
     output: &mut Output,
     host: &dyn Host,
     make_plan: &dyn Fn() -> Result<Plan>,
 ) -> Result<bool> {
-    output.field("dry_run", common.dry_run.into());
-    let plan = make_plan()?;
-    if !common.dry_run {
-        refuse_to_unprotect(output, &plan)?;
-    }
+    let plans = [make_plan()?];
+    show(common, output, host, &plans[0]);
+    carry_out(common, output, &[host], &plans, &|| Ok(vec![make_plan()?]))?;
+    Ok(!plans[0].is_empty())
+}
+
+fn show(common: &Common, output: &Output, host: &dyn Host, plan: &Plan) {
     if !plan.is_empty() {
         output.heading(&t!(if common.dry_run {
             "plan-dry-run"
@@ -60,112 +53,153 @@ pub fn make(
             "plan"
         }));
         if prompt::is_possible(common) && !common.dry_run {
-            preview::by_site(output, host, &plan);
+            preview::by_site(output, host, plan);
         } else {
-            preview::by_file(output, &plan, common.dry_run);
+            preview::by_file(output, plan, common.dry_run);
         }
     }
     if common.dry_run && !common.accept_hooks && !plan.needs_consent.is_empty() {
         output.paragraph("  ! ", &t!("note-needs-consent"));
     }
-    if common.dry_run || plan.is_empty() {
-        record(output, &plan);
-        return Ok(!plan.is_empty());
+}
+
+/// Gets one yes for the plans that have been shown, and applies them in one transaction.
+fn carry_out(
+    common: &Common,
+    output: &mut Output,
+    hosts: &[&dyn Host],
+    shown: &[Plan],
+    make_plans: MakePlans,
+) -> Result<()> {
+    output.field("dry_run", common.dry_run.into());
+    if common.dry_run || shown.iter().all(Plan::is_empty) {
+        shown.iter().for_each(|plan| record(output, plan));
+        return Ok(());
     }
-    let show_diff = || preview::by_file(output, &plan, true);
+    let show_diff = || {
+        shown
+            .iter()
+            .for_each(|plan| preview::by_file(output, plan, true))
+    };
     if prompt::is_possible(common) && !prompt::confirm_or_look(&t!("ask-apply"), &show_diff)? {
         return Err(prompt::cancelled());
     }
-    apply(output, host, make_plan)?;
-    Ok(true)
-}
-
-fn apply(output: &mut Output, host: &dyn Host, make_plan: &dyn Fn() -> Result<Plan>) -> Result<()> {
     let style = ProgressStyle::with_template("{bar:30} {pos}/{len}")
         .unwrap_or_else(|_| ProgressStyle::default_bar());
     let bar = ProgressBar::no_length().with_style(style);
-    let applied = install::apply(host.root(), host.store(), make_plan, &|done, total| {
+    let applied = install::apply(hosts, make_plans, &|done, total| {
         bar.set_length(total as u64);
         bar.set_position(done as u64);
     });
     bar.finish_and_clear();
-    let applied = applied?;
-    let in_force = InForce::of(host.store());
-    in_force
-        .remember(host.store())
-        .unwrap_or_else(|error| output.warn(&error.notice));
-    record(output, &applied);
-    match applied.backup.filter(|backup| backup.exists()) {
-        Some(backup) => output.line(&t!("applied-with-backup", path = backup.display())),
-        None => output.line(&t!("applied")),
+    let mut backups = Vec::new();
+    for (host, plan) in hosts.iter().zip(applied?) {
+        let remembered = InForce::of(host.store()).remember(host.store());
+        remembered.unwrap_or_else(|error| output.warn(&error.notice));
+        record(output, &plan);
+        backups.extend(plan.backup.filter(|backup| backup.exists()));
+    }
+    match Vec::from_iter(backups.iter().map(|path| path.to_string_lossy())).join(", ") {
+        paths if paths.is_empty() => output.line(&t!("applied")),
+        paths => output.line(&t!("applied-with-backup", path = paths)),
     }
     Ok(())
 }
 
-/// Shows and applies the plan for an install or a repair.
+/// Shows and applies an install or a repair, which the user's other hosts follow where they must.
+/// Says of each job whether it had anything to do, or why it was left out.
 pub fn converge(
     common: &Common,
     output: &mut Output,
-    host: &dyn Host,
-    mut goal: Goal,
-) -> Result<bool> {
-    prepare(common, output, host, &mut goal)?;
-    let changed = make(common, output, host, &|| install::converge(host, &goal))?;
-    if changed && !common.dry_run {
-        say_when_it_takes_effect(output, host);
+    asked: &[(&dyn Host, Goal)],
+) -> Result<Vec<Result<bool>>> {
+    let others = install::followers(&Vec::from_iter(asked.iter().map(|(host, _)| *host)));
+    let mut outcomes = Vec::from_iter(asked.iter().map(|_| Ok(false)));
+    // Each job with its place in `asked`.
+    let (mut jobs, mut places) = (Vec::new(), Vec::new());
+    for (place, (host, mut goal)) in asked.iter().cloned().enumerate() {
+        match prepare(common, output, host, &mut goal) {
+            Err(error) if error.kind == ErrorKind::Cancelled => return Err(error),
+            Err(error) => outcomes[place] = Err(error),
+            Ok(()) => {
+                jobs.push(Job {
+                    host,
+                    goal: Some(goal),
+                });
+                places.push(place);
+            }
+        }
     }
-    Ok(changed)
+    jobs.extend(others.iter().map(|host| Job {
+        host: &**host,
+        goal: None,
+    }));
+    let plans = loop {
+        if places.is_empty() {
+            return Ok(outcomes);
+        }
+        match safe_plans(common, output, &jobs) {
+            Ok(plans) => break plans,
+            Err((index, error)) => {
+                let host = jobs.remove(index).host;
+                if index < places.len() {
+                    outcomes[places.remove(index)] = Err(error);
+                } else {
+                    let note = t!("note-left-behind", host = host.spec().title, cause = error);
+                    output.paragraph("  ! ", &note);
+                    output.extend("notes", [note.into()]);
+                }
+            }
+        }
+    };
+    let hosts = Vec::from_iter(jobs.iter().map(|job| job.host));
+    let changing = || {
+        hosts
+            .iter()
+            .zip(&plans)
+            .filter(|(_, plan)| !plan.is_empty())
+    };
+    for (host, plan) in hosts.iter().zip(&plans) {
+        if !plan.is_empty() && (asked.len() > 1 || changing().count() > 1) {
+            output.heading(host.spec().title);
+        }
+        show(common, output, *host, plan);
+    }
+    let make_plans = || install::converge(&jobs).map_err(|(_, error)| error);
+    carry_out(common, output, &hosts, &plans, &make_plans)?;
+    for (host, _) in changing().filter(|_| !common.dry_run) {
+        say_when_it_takes_effect(output, *host);
+    }
+    let others_change = plans[places.len()..].iter().any(|plan| !plan.is_empty());
+    for (place, plan) in places.into_iter().zip(&plans) {
+        outcomes[place] = Ok(others_change || !plan.is_empty());
+    }
+    Ok(outcomes)
 }
 
-/// Shows a person the plans for several hosts, and applies them on one yes. Says of each whether it
-/// had anything to do, or why it could not be done.
-pub fn converge_together(
-    common: &Common,
-    output: &mut Output,
-    jobs: &mut [(&dyn Host, Goal)],
-) -> Result<Vec<Result<bool>>> {
-    output.field("dry_run", false.into());
-    let mut plans = Vec::new();
-    for (host, goal) in jobs.iter_mut() {
-        let plan =
-            prepare(common, output, *host, goal).and_then(|()| install::converge(*host, goal));
-        match plan.and_then(|plan| refuse_to_unprotect(output, &plan).map(|()| plan)) {
-            Err(error) if error.kind == ErrorKind::Cancelled => return Err(error),
-            plan => plans.push(plan),
+/// The plans, unless one would put hooks without consent in the place of working ones.
+fn safe_plans(common: &Common, output: &Output, jobs: &[Job]) -> Result<Vec<Plan>, Failure> {
+    let plans = install::converge(jobs)?;
+    match plans.iter().position(|plan| !plan.endangered.is_empty()) {
+        Some(index) if !common.dry_run => {
+            preview::notes(output, &plans[index]);
+            let sites = Vec::from_iter(plans[index].endangered.iter().map(|site| &*site.0));
+            Err((
+                index,
+                notice!("would-unprotect", sites = sites.join(", ")).into(),
+            ))
         }
+        _ => Ok(plans),
     }
-    for ((host, _), plan) in jobs.iter().zip(&plans) {
-        output.heading(host.spec().title);
-        match plan {
-            Ok(plan) if plan.is_empty() => output.line(&t!("nothing-to-change")),
-            Ok(plan) => preview::by_site(output, *host, plan),
-            Err(error) => output.paragraph("  ! ", &error.notice.message()),
-        }
-    }
-    let changing = || plans.iter().flatten().filter(|plan| !plan.is_empty());
-    let show_diff = || changing().for_each(|plan| preview::by_file(output, plan, true));
-    if changing().next().is_some() && !prompt::confirm_or_look(&t!("ask-apply"), &show_diff)? {
-        return Err(prompt::cancelled());
-    }
-    let carry_out = |((host, goal), plan): (&(&dyn Host, Goal), Result<Plan>)| {
-        if plan?.is_empty() {
-            return Ok(false);
-        }
-        apply(output, *host, &|| install::converge(*host, goal))?;
-        say_when_it_takes_effect(output, *host);
-        Ok(true)
-    };
-    Ok(jobs.iter().zip(plans).map(carry_out).collect())
 }
 
 /// One host's broken config has not kept the others from their turn. The first error ends the
 /// command, and the rest are shown as warnings.
 pub fn settle<T>(output: &Output, outcomes: Vec<Result<T>>) -> Result<Vec<T>> {
-    for error in outcomes
-        .iter()
-        .filter_map(|outcome| outcome.as_ref().err())
-        .skip(1)
-    {
+    let mut errors = Vec::from_iter(outcomes.iter().filter_map(|it| it.as_ref().err()));
+    // A mistake in the one policy is every host's.
+    errors.dedup_by_key(|error| error.to_string());
+    for error in errors.iter().skip(1) {
         output.warn(&error.notice);
     }
     outcomes.into_iter().collect()
@@ -177,7 +211,7 @@ fn prepare(common: &Common, output: &Output, host: &dyn Host, goal: &mut Goal) -
     if goal.consent || common.dry_run || !prompt::is_possible(common) {
         return Ok(());
     }
-    let commands = install::converge(host, goal)?.needs_consent;
+    let commands = install::plan_alone(host, goal)?.needs_consent;
     if !commands.is_empty() {
         output.paragraph("", &t!("consent-intro", host = host.spec().title));
         commands

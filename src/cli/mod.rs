@@ -9,7 +9,6 @@ mod features;
 mod findings;
 mod help;
 mod mistakes;
-mod one_policy;
 mod output;
 mod pick;
 mod preview;

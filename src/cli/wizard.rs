@@ -4,11 +4,11 @@ use super::args::{Common, InstallOptions};
 use super::commands::install;
 use super::features::FEATURES;
 use super::output::{AllWell, Output};
-use super::{one_policy, prompt, targets};
+use super::{prompt, targets};
 use crate::error::Result;
 use crate::host::{Adapter, DAILY_SCHEDULE, Dialog, Host, registry};
 use crate::i18n::{self, Lang, t};
-use crate::policy::Policy;
+use crate::install::Goal;
 
 pub fn run(common: &Common, output: &mut Output) -> AllWell {
     output.heading(&t!("wizard-title"));
@@ -60,15 +60,9 @@ fn choose_hosts(common: &Common, dialog: &dyn Dialog) -> Result<Vec<&'static Ada
 
 /// Each switch starts as it is on the first host that has it, and is set for all.
 fn ask_features(hosts: &[Box<dyn Host>], options: &mut InstallOptions) -> Result<()> {
-    let leading = one_policy::leading(hosts)?;
     let mut policies = Vec::new();
     for host in hosts {
-        let own = host.store().policy();
-        let path = match &leading {
-            Some((first, _)) if !own.exists() => first,
-            _ => &own,
-        };
-        policies.push((host.spec(), Policy::load(host.spec().id, path)?));
+        policies.push((host.spec(), Goal::default().policy(&**host)?));
     }
     let mut features = Vec::new();
     let mut switches = Vec::new();

@@ -33,6 +33,7 @@ const CHECKS: &[&Check] = &[
     &files::OUTDATED,
     &RECEIPT,
     &policy::POLICY,
+    &policy::SHARING,
     &policy::OBSERVE,
     &policy::RULES_OFF,
     &policy::DEAD_ENTRY,
@@ -118,6 +119,7 @@ pub fn examine(
 ) -> Diagnosis {
     let (examination, mut findings) = read(host, chosen, auditor);
     findings.extend(probes::check(&examination, &findings));
+    findings.extend(policy::sharing(host));
     findings.extend(projects::check(&examination));
     findings.extend(activity::check(&examination));
     findings.extend(reports::check(&examination));

@@ -5,11 +5,13 @@ use std::path::Path;
 use crate::finding::{Check, Finding, Repair, Status};
 use crate::host::{Host, registry};
 use crate::i18n::notice;
+use crate::install::sharing;
 use crate::policy::in_force::{self, InForce};
 use crate::policy::{Action, Gate, Mode, Policy, RuleId, dead, listing};
 use crate::sys::fs;
 
 pub const POLICY: Check = Check::new("policy", Repair::First);
+pub const SHARING: Check = Check::new("sharing", Repair::Safe);
 pub const OBSERVE: Check = Check::new("observe", Repair::Manual);
 pub const RULES_OFF: Check = Check::new("rules-off", Repair::Manual);
 pub const DEAD_ENTRY: Check = Check::new("dead-entry", Repair::Manual);
@@ -18,8 +20,16 @@ pub const GUARDS: Check = Check::new("guards", Repair::Manual);
 /// The policy that the hooks use, and what there is to say about it.
 pub fn check(host: &dyn Host) -> (Policy, Vec<Finding>) {
     let path = host.store().policy();
-    let InForce { policy, source } = InForce::of(host.store());
+    let InForce {
+        policy,
+        source,
+        files,
+    } = InForce::of(host.store());
     let mut findings = Vec::new();
+    if !files.conflicting.is_empty() {
+        let paths = Vec::from_iter(files.conflicting.iter().map(|it| it.to_string_lossy()));
+        findings.push(SHARING.fail(notice!("policy-conflict", paths = paths.join(", "))));
+    }
     match source {
         Ok(None) => {}
         Ok(Some(_)) => findings.push(match registry::require_known_hosts(&policy, &path) {
@@ -75,6 +85,13 @@ pub fn check(host: &dyn Host) -> (Policy, Vec<Finding>) {
         ));
     }
     (policy, findings)
+}
+
+/// An installation of 4f272a2 beside another, or a member that has lost a link.
+pub fn sharing(host: &dyn Host) -> Option<Finding> {
+    let is_apart = host.store().receipt().exists() && sharing::is_out_of_place(host);
+    let command = host.installation().command_line("doctor --fix");
+    is_apart.then(|| SHARING.warn(notice!("not-shared", command = command)))
 }
 
 fn read_well(gate: &Gate, path: &Path) -> Finding {

@@ -9,6 +9,7 @@ use super::links::{Contents, Links};
 use super::paths::{self, Pattern, Place};
 use crate::gate::marks::Marked;
 use crate::sensitive::Detector;
+use crate::store::{MEMBERS, SHARED_DIRECTORY};
 
 /// Inside a directory that is protected whole, and often links of their own.
 const OWN_FILES: &[&str] = &["iris/iris.toml", "iris/bin/iris-setup"];
@@ -206,6 +207,10 @@ impl Surroundings {
         self.protected.get_or_init(|| {
             let mut protected = self.below_roots(|layout| layout.protected);
             protected.extend(self.below_roots(|_| OWN_FILES));
+            protected.extend(self.spellings(&self.home, SHARED_DIRECTORY));
+            // A member's directory need not be where its host usually is.
+            protected
+                .extend(self.spellings(&self.home, &format!("{SHARED_DIRECTORY}/{MEMBERS}/*")));
             for layout in &self.layouts {
                 for directory in layout.system_directories {
                     protected.extend(self.spellings(directory, ""));

@@ -12,6 +12,8 @@ use crate::i18n::t;
 use crate::journal::{LogEntry, Outcome, Topic};
 use crate::masks::{self, Concealer};
 use crate::sensitive::{DataKind, Detector, Hit};
+use crate::store::SHARED_LINK;
+use crate::sys::fs;
 use crate::text;
 
 impl Invocation<'_> {
@@ -65,9 +67,12 @@ impl Invocation<'_> {
     /// Those of the files that must not be attached to an answer: secret ones, and our own.
     pub fn secret_files(&self, mut paths: Vec<String>) -> Reply {
         let surroundings = self.surroundings();
+        let store = self.host.store();
+        let ours = [&store.data, &store.installed.join(SHARED_LINK)].map(|it| fs::real_path(it));
         paths.retain(|path| {
             let read = Act::Read { path: path.clone() };
-            Path::new(path).starts_with(&self.host.store().data)
+            let real = fs::real_path(Path::new(path));
+            ours.iter().any(|directory| real.starts_with(directory))
                 || self
                     .judgement(&Value::Null, &[read], &surroundings)
                     .prints_secret

@@ -17,6 +17,8 @@ pub struct HostSpec {
     pub abilities: Abilities,
     /// Those of the hosts' command-line options that it takes.
     pub options: &'static [&'static str],
+    /// The keys of `iris.toml` that no other host reads.
+    pub own_keys: &'static [&'static str],
     /// Set in the shells that its agent starts.
     pub session_variable: &'static str,
     /// What its auditor needs of the environment. A trailing `*` stands for any ending.

@@ -15,7 +15,7 @@ use super::wanted::Request;
 use crate::edit::{Document, Format};
 use crate::error::Result;
 use crate::gate::Layout;
-use crate::install::{self, Goal};
+use crate::install::{self, Goal, Job};
 use crate::receipt::Receipt;
 use crate::site::Site;
 use crate::sys::env::Environment;
@@ -36,6 +36,7 @@ static SPEC: HostSpec = HostSpec {
     tools: Tools(&[ToolSpec::new("sh", Does::Shell("line"))]),
     abilities: Abilities::NONE,
     options: &[],
+    own_keys: &[],
     session_variable: "TINY",
     auditor_variables: &[],
 };
@@ -113,7 +114,7 @@ fn a_host_with_only_a_gate_is_installed_examined_and_removed_by_shared_code() {
     let theirs = "{\"hooks\": {\"before\": [ \"/theirs\" ]}}";
     std::fs::write(&config, theirs).unwrap();
     let apply = |plan: &dyn Fn() -> Result<install::Plan>| {
-        install::apply(host.root(), host.store(), plan, &|_, _| {}).unwrap()
+        install::apply(&[host], &|| Ok(vec![plan()?]), &|_, _| {}).unwrap()
     };
     let problems = || {
         let receipt = &Receipt::load(host.store()).unwrap();
@@ -136,9 +137,14 @@ fn a_host_with_only_a_gate_is_installed_examined_and_removed_by_shared_code() {
     };
 
     assert_eq!(problems(), ["not-installed"]);
-    apply(&|| install::converge(host, &goal));
+    let jobs = [Job {
+        host,
+        goal: Some(goal),
+    }];
+    let converge = || Ok(install::converge(&jobs).unwrap().remove(0));
+    apply(&converge);
     assert_eq!(problems(), [""; 0]);
-    assert!(install::converge(host, &goal).unwrap().is_empty());
+    assert!(converge().unwrap().is_empty());
     apply(&|| install::remove(host, &[], true));
     assert_eq!(std::fs::read_to_string(&config).unwrap(), theirs);
     assert!(!host.store().installed.exists());

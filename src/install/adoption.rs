@@ -2,8 +2,8 @@
 
 use std::collections::BTreeSet;
 
-use super::converge::Goal;
 use super::gleaning;
+use super::goal::Goal;
 use crate::error::Result;
 use crate::gate::{self, Act};
 use crate::host::{Caller, GateHook, Host, Verdict, registry};

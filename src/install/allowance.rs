@@ -1,32 +1,25 @@
 //! The plan for `allow --always`.
 
-use super::plan::{Phase, Plan, Step};
+use super::plan::Plan;
 use crate::error::Result;
-use crate::host::SharedFile;
 use crate::i18n::notice;
+use crate::policy::files::PolicyFiles;
 use crate::policy::{self, Policy, Subject};
 use crate::store::Store;
 use crate::sys::fs;
 
-/// Adds a `[[gate.allow]]` entry to the policy, unless it is there.
+/// Adds a `[[gate.allow]]` entry for every host, unless it is there.
 pub fn allowance(store: &Store, rule: &str, subject: &Subject) -> Result<Plan> {
-    let path = store.policy();
+    let files = PolicyFiles::of(store);
+    let path = &files.source;
     let before =
-        fs::read_text(&path)?.ok_or_else(|| notice!("policy-missing", path = path.display()))?;
+        fs::read_text(path)?.ok_or_else(|| notice!("policy-missing", path = path.display()))?;
     let mut plan = Plan::default();
-    let listed = Policy::parse_for("", &before, &path)?.gate.allow;
-    if listed
-        .iter()
-        .any(|entry| entry.rule.name() == rule && entry.subject == *subject)
-    {
-        return Ok(plan);
+    let mut listed = Policy::parse_for("", &before, path)?.gate.allow.into_iter();
+    if !listed.any(|entry| entry.rule.name() == rule && entry.subject == *subject) {
+        let after = policy::edit::allowing(&before, rule, subject);
+        Policy::parse(&after, path)?;
+        plan.write_policy(store, &files.all, &after)?;
     }
-    let after = policy::edit::allowing(&before, rule, subject);
-    Policy::parse(&after, &path)?;
-    let file = SharedFile::changed_for_good(path, None);
-    plan.add(
-        Phase::Files,
-        Step::for_config(store, &file, Some(before), Some(after))?,
-    );
     Ok(plan)
 }

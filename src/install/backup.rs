@@ -7,10 +7,12 @@ use std::sync::LazyLock;
 use jiff::Timestamp;
 use serde::{Deserialize, Serialize};
 
+use super::one_policy;
 use super::plan::{FileAction, Nature, Phase, Plan, Step};
 use crate::error::{AtPath, Result};
-use crate::host::Shown;
-use crate::store::Store;
+use crate::host::{Host, Shown};
+use crate::policy::files::PolicyFiles;
+use crate::store::{Shared, Store};
 use crate::sys::fs::{self, Attributes};
 use crate::sys::{clock, process};
 
@@ -99,15 +101,12 @@ pub fn prune(store: &Store) {
 }
 
 /// Puts a backup's files back. Files that did not exist then are left alone.
-pub fn restore(store: &Store, backup: &Backup) -> Result<Plan> {
+pub fn restore(host: &dyn Host, backup: &Backup) -> Result<Plan> {
+    let store = host.store();
     let mut plan = Plan::default();
     // The backup of an uninstall has everything but the binary.
     if backup.files.iter().any(|file| file.path == store.receipt()) && !store.binary().exists() {
-        let attributes = Attributes {
-            mode: 0o755,
-            ..Attributes::PRIVATE
-        };
-        let action = FileAction::Write(process::own_binary()?.into(), attributes);
+        let action = FileAction::Write(process::own_binary()?.into(), Attributes::PROGRAM);
         plan.add(
             Phase::Files,
             Step::new(&store.binary(), None, action, Nature::Program),
@@ -116,6 +115,16 @@ pub fn restore(store: &Store, backup: &Backup) -> Result<Plan> {
     for file in &backup.files {
         let copy = store.backups().join(&backup.id).join(&file.copy);
         let bytes = std::fs::read(&copy).at(&copy)?;
+        if let Some(shared) =
+            Shared::of(store).filter(|it| [it.policy(), store.policy()].contains(&file.path))
+        {
+            let mut text = String::from_utf8_lossy(&bytes).into_owned();
+            if file.path != shared.policy() {
+                text = one_policy::with_restored(host.spec(), &shared, text)?;
+            }
+            plan.write_policy(store, &PolicyFiles::of(store).all, &text)?;
+            continue;
+        }
         let before = fs::read(&file.path)?;
         if before.as_ref() == Some(&bytes) {
             continue;

@@ -1,22 +1,20 @@
-//! The plan that installs, upgrades or repairs.
+//! One host's plan to install, upgrade or repair.
 
 use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 use std::time::{Duration, SystemTime, UNIX_EPOCH};
 
+use super::goal::Goal;
 use super::plan::{FileAction, Nature, Phase, Plan, Step};
 use super::remove::{block_edit, block_file, strip, take_back, with_profiles};
 use crate::error::Result;
-use crate::host::{Addition, Host, Occasion, OwnFile, Request, SharedFile, Wanted, registry};
-use crate::policy::edit::Setting;
-use crate::policy::in_force::last_good_path;
-use crate::policy::{self, DenyRule, Policy};
+use crate::host::{Addition, Host, Occasion, OwnFile, Request, SharedFile, Wanted};
 use crate::receipt::{Receipt, Written};
 use crate::site::Site;
-use crate::store::Store;
+use crate::store::{Shared, Store};
 use crate::sys::fs::{self, Attributes};
 use crate::sys::{clock, process};
-use crate::{assets, fence, text};
+use crate::{fence, text};
 
 const GITIGNORE: &str = "\
 # Backups here can hold keys. The policy alone is fit for a repository.
@@ -24,69 +22,24 @@ const GITIGNORE: &str = "\
 !/iris.toml
 ";
 
-/// What the person asks for.
-#[derive(Clone, Default)]
-pub struct Goal {
-    pub sites: Vec<Site>,
-    /// Sites that lose their hooks.
-    pub dropped: Vec<Site>,
-    pub consent: bool,
-    /// The text of an `iris.toml` that takes the place of the installed one.
-    pub replayed: Option<String>,
-    /// Changes to `iris.toml`.
-    pub settings: Vec<Setting>,
-    /// More entries for `gate.deny`.
-    pub denied: Vec<DenyRule>,
-    /// Moves the auditor to the local backend this once.
-    pub local_auditor: bool,
-    /// A project's own policy file, and what it should hold.
-    pub project_policy: Option<(PathBuf, String)>,
-    /// What the person should know before agreeing.
-    pub notes: Vec<String>,
-}
-
-impl Goal {
-    /// The text of `iris.toml` as it will be.
-    fn policy_text(&self, store: &Store) -> Result<String> {
-        let path = &store.policy();
-        let source = match &self.replayed {
-            Some(text) => text.clone(),
-            None => match fs::read_text(path)?.filter(|text| !policy::is_blank(text)) {
-                Some(text) => text,
-                None => fs::read_text(&last_good_path(store))?
-                    .unwrap_or_else(|| assets::DEFAULT_POLICY.to_owned()),
-            },
-        };
-        Policy::parse(&source, path)?;
-        let source = policy::edit::apply(&source, &self.settings);
-        Ok(self
-            .denied
-            .iter()
-            .fold(source, |source, rule| policy::edit::denying(&source, rule)))
-    }
-
-    /// The policy as it will be.
-    pub fn policy(&self, host: &dyn Host) -> Result<Policy> {
-        let path = host.store().policy();
-        let mut policy =
-            Policy::parse_for(host.spec().id, &self.policy_text(host.store())?, &path)?;
-        registry::require_known_hosts(&policy, &path)?;
-        policy.setup.local_auditor |= self.local_auditor;
-        Ok(policy)
-    }
-}
-
 struct Planner<'a> {
     host: &'a dyn Host,
+    shared: Option<&'a Shared>,
     plan: Plan,
     /// As it will be.
     receipt: Receipt,
     now: SystemTime,
 }
 
-pub fn converge(host: &dyn Host, goal: &Goal) -> Result<Plan> {
+/// All but the policy's file, whose `text` gets the profiles that end up protected.
+pub fn plan(
+    host: &dyn Host,
+    goal: &Goal,
+    text: &mut String,
+    shared: Option<&Shared>,
+) -> Result<Plan> {
     let store = host.store();
-    let policy = goal.policy(host)?;
+    let policy = goal.policy_in(text, host)?;
     let old = host.receipt(&policy)?;
     let presence = host.presence(&old);
     // An old host may drop a whole file of settings for an entry that it does not know.
@@ -125,6 +78,7 @@ pub fn converge(host: &dyn Host, goal: &Goal) -> Result<Plan> {
 
     let mut planner = Planner {
         host,
+        shared,
         plan: Plan::default(),
         receipt: old.clone(),
         now,
@@ -140,12 +94,13 @@ pub fn converge(host: &dyn Host, goal: &Goal) -> Result<Plan> {
     } else {
         presence.program.clone()
     };
-    planner.keep_out_of_git()?;
+    keep_out_of_git(&mut planner.plan, store)?;
     wanted
         .files
         .iter()
         .try_for_each(|file| planner.own_file(file))?;
-    planner.policy_file(goal, &wanted.retired)?;
+    planner.tighten(&store.policy(), 0o400);
+    planner.tighten(&store.installed, 0);
     planner.project_policy(goal)?;
     wanted
         .additions
@@ -169,6 +124,7 @@ pub fn converge(host: &dyn Host, goal: &Goal) -> Result<Plan> {
         .sites
         .retain(|site, _| !wanted.retired.contains(site));
     plan.write_receipt(Phase::Record, store, &receipt)?;
+    *text = with_profiles(host, text, receipt.protected());
     plan.drop_spare_originals(store, &receipt)?;
     plan.commands_last.splice(..0, wanted.commands);
     plan.needs_consent.extend(wanted.needs_consent);
@@ -182,6 +138,20 @@ pub fn converge(host: &dyn Host, goal: &Goal) -> Result<Plan> {
             .collect();
     }
     Ok(plan)
+}
+
+/// Backups hold whatever the configs held, and outlast an uninstall, so this does too.
+pub fn keep_out_of_git(plan: &mut Plan, store: &Store) -> Result<()> {
+    let path = store.installed.join(".gitignore");
+    // An export is made to be shipped, and has no copy of anybody's config.
+    if !store.is_for_all_users() && fs::read(&path)?.is_none() {
+        let action = FileAction::Write(GITIGNORE.as_bytes().into(), Attributes::PRIVATE);
+        plan.add(
+            Phase::Originals,
+            Step::new(&path, None, action, Nature::Own),
+        );
+    }
+    Ok(())
 }
 
 impl Planner<'_> {
@@ -211,7 +181,14 @@ impl Planner<'_> {
         };
         self.receipt.files.insert(key, written);
         let mode = if file.executable { 0o755 } else { 0o644 };
-        if is_current {
+        let shared = self
+            .shared
+            .filter(|_| nature == Nature::Program)
+            .map(|it| it.binary());
+        if let Some(shared) = shared.filter(|it| !is_current || !fs::is_same_file(it, &file.path)) {
+            let step = Step::new(&file.path, before, FileAction::HardLink(shared), nature);
+            self.plan.add(Phase::Files, step);
+        } else if is_current {
             self.tighten(&file.path, mode & 0o500);
         } else {
             let action = FileAction::Write(
@@ -249,22 +226,6 @@ impl Planner<'_> {
         }
     }
 
-    /// Backups hold whatever the configs held, and outlast an uninstall, so this does too.
-    fn keep_out_of_git(&mut self) -> Result<()> {
-        let store = self.host.store();
-        let path = store.installed.join(".gitignore");
-        // An export is made to be shipped, and has no copy of anybody's config.
-        if store.is_for_all_users() || fs::read(&path)?.is_some() {
-            return Ok(());
-        }
-        let action = FileAction::Write(GITIGNORE.as_bytes().into(), Attributes::PRIVATE);
-        self.plan.add(
-            Phase::Originals,
-            Step::new(&path, None, action, Nature::Own),
-        );
-        Ok(())
-    }
-
     /// It belongs to the project from then on, so the receipt does not list it.
     fn project_policy(&mut self, goal: &Goal) -> Result<()> {
         let Some((path, source)) = &goal.project_policy else {
@@ -274,30 +235,6 @@ impl Planner<'_> {
         let before = fs::read_text(path)?;
         let step = Step::for_config(self.host.store(), &file, before, Some(source.clone()))?;
         self.plan.add(Phase::Files, step);
-        Ok(())
-    }
-
-    fn policy_file(&mut self, goal: &Goal, retired: &[Site]) -> Result<()> {
-        let store = self.host.store();
-        let path = store.policy();
-        let protected = self
-            .receipt
-            .protected()
-            .filter(|site| !retired.contains(site));
-        let source = with_profiles(self.host, &goal.policy_text(store)?, protected);
-        let file = SharedFile::changed_for_good(path.clone(), None);
-        if let Some(mut step) = Step::for_config(store, &file, fs::read_text(&path)?, Some(source))?
-        {
-            if step.before.is_none() {
-                step.nature = Nature::Own;
-            }
-            if let FileAction::Write(_, attributes) = &mut step.action {
-                attributes.mode &= !fs::bits_that_let_others_write(&path);
-            }
-            self.plan.add(Phase::Files, step);
-        }
-        self.tighten(&path, 0o400);
-        self.tighten(&store.installed, 0);
         Ok(())
     }
 

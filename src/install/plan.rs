@@ -22,8 +22,13 @@ pub enum Phase {
     Directories,
     /// Copies of what we are about to change, for an uninstall to bring back.
     Originals,
-    /// The binary, the launchers and the policy.
+    /// The binary that several hosts share.
+    SharedBinary,
+    /// The binary and the launchers. An old binary may not know the new policy's keys.
     Files,
+    Policy,
+    /// Links to and from the shared directory. A member's policy counts for all, so these follow it.
+    Links,
     /// The receipt, listing both what is about to be written and what is about to go.
     Intent,
     /// Consent and configs: from here on a host runs the hooks, or no longer does.
@@ -66,6 +71,11 @@ pub struct Step {
 pub enum FileAction {
     CreateDirectory,
     Write(Cow<'static, [u8]>, Attributes),
+    /// Makes it a hard link to this file, which an earlier phase has written.
+    HardLink(PathBuf),
+    /// Makes it a symbolic link with this target, or removes one.
+    Symlink(Option<PathBuf>),
+    MoveTo(PathBuf),
     SetMode(u32),
     Remove,
 }
@@ -146,6 +156,10 @@ impl Step {
         }))
     }
 
+    pub fn internal(path: &Path, action: FileAction) -> Step {
+        Step::new(path, None, action, Nature::Internal)
+    }
+
     pub fn at(self, site: &Option<Site>) -> Step {
         Step {
             site: site.clone(),
@@ -191,6 +205,11 @@ impl Plan {
         self.phases.values().flatten()
     }
 
+    pub fn phased_steps(&self) -> impl Iterator<Item = (Phase, &Step)> {
+        let phases = self.phases.iter();
+        phases.flat_map(|(phase, steps)| steps.iter().map(|step| (*phase, step)))
+    }
+
     pub fn commands(&self) -> impl Iterator<Item = &HostCommand> {
         self.commands_first.iter().chain(&self.commands_last)
     }
@@ -205,6 +224,32 @@ impl Plan {
                 phase,
                 Step::new(path, Some(bytes), FileAction::Remove, nature),
             );
+        }
+        Ok(())
+    }
+
+    /// Makes these paths of the policy hold `text`. A change that several show is shown once.
+    pub fn write_policy(&mut self, store: &Store, paths: &[PathBuf], text: &str) -> Result<()> {
+        for path in paths {
+            let file = SharedFile::changed_for_good(path.clone(), None);
+            let before = fs::read_text(path)?;
+            let Some(mut step) = Step::for_config(store, &file, before, Some(text.to_owned()))?
+            else {
+                continue;
+            };
+            if self
+                .steps_in(Phase::Policy)
+                .iter()
+                .any(|shown| shown.before == step.before)
+            {
+                step.nature = Nature::Internal;
+            } else if step.before.is_none() {
+                step.nature = Nature::Own;
+            }
+            if let FileAction::Write(_, attributes) = &mut step.action {
+                attributes.mode &= !fs::bits_that_let_others_write(path);
+            }
+            self.add(Phase::Policy, step);
         }
         Ok(())
     }
@@ -263,19 +308,31 @@ impl Plan {
 
     /// Creates every directory that a step or the host needs, and returns those that were missing.
     pub fn create_directories(&mut self, wanted: &[PathBuf]) -> BTreeSet<PathBuf> {
-        let writes = self.steps().filter(|step| step.written().is_some());
-        let needed = writes
-            .filter_map(|step| step.path.parent())
+        let created = self.steps().filter_map(|step| match &step.action {
+            FileAction::MoveTo(path) => Some(path),
+            FileAction::Write(..) | FileAction::HardLink(_) | FileAction::Symlink(Some(_)) => {
+                Some(&step.path)
+            }
+            _ => None,
+        });
+        let needed = created
+            .filter_map(|path| path.parent())
             .chain(wanted.iter().map(PathBuf::as_path));
         let missing: BTreeSet<_> = needed
             .flat_map(|directory| directory.ancestors().take_while(|step| !step.exists()))
             .map(Path::to_owned)
             .collect();
         for path in &missing {
-            self.add(
-                Phase::Directories,
-                Step::new(path, None, FileAction::CreateDirectory, Nature::Internal),
-            );
+            if self
+                .steps_in(Phase::Directories)
+                .iter()
+                .all(|step| step.path != *path)
+            {
+                self.add(
+                    Phase::Directories,
+                    Step::internal(path, FileAction::CreateDirectory),
+                );
+            }
         }
         missing
     }

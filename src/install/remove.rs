@@ -6,10 +6,12 @@ use std::path::Path;
 use super::diff;
 use super::leaving::Leaving;
 use super::plan::{FileAction, Nature, Phase, Plan, Step};
+use super::sharing;
 use crate::edit::block;
 use crate::error::Result;
 use crate::host::{Edit, Footprint, Host, OwnFile, Presence, Request, SharedFile};
 use crate::i18n::{notice, t};
+use crate::policy::files::PolicyFiles;
 use crate::policy::in_force::InForce;
 use crate::policy::{self, Policy};
 use crate::receipt::{Receipt, Written};
@@ -135,6 +137,7 @@ pub fn remove(host: &dyn Host, chosen: &[Site], purge: bool) -> Result<Plan> {
         .map(|directory| root.join(directory))
         .collect();
     if is_last {
+        sharing::leave(&mut plan, host, purge)?;
         remove_installation(&mut plan, store, purge)?;
         // Otherwise it was there before us, or is each user's own and may serve another installation.
         let is_theirs = receipt.found.contains(&Receipt::key(root, &store.pending));
@@ -169,12 +172,12 @@ fn remove_installation(plan: &mut Plan, store: &Store, purge: bool) -> Result<()
     plan.remove_own(Phase::Record, &store.binary(), Nature::Program)?;
     plan.remove_own(Phase::Record, &store.policy(), Nature::Own)?;
     plan.remove_own(Phase::Record, &store.receipt(), Nature::Own)?;
-    plan.trees
-        .extend([store.exceptions(), store.installed.join("state")]);
+    plan.trees.extend(store.with_earlier(store.exceptions()));
+    plan.trees.push(store.installed.join("state"));
     if purge {
         plan.trees.push(store.installed.clone());
     }
-    plan.trees.retain(|tree| tree.exists());
+    plan.trees.retain(|tree| tree.symlink_metadata().is_ok());
     Ok(())
 }
 
@@ -185,19 +188,15 @@ fn record_what_stays(
     leaving: &[Site],
 ) -> Result<()> {
     let store = host.store();
-    let file = SharedFile::changed_for_good(store.policy(), None);
-    let source = fs::read_text(&file.path)?;
-    let edited = source.as_ref().map(|source| {
-        with_profiles(
-            host,
-            &without_profiles(source, leaving),
-            receipt.protected(),
-        )
-    });
-    plan.add(
-        Phase::Record,
-        Step::for_config(store, &file, source, edited)?,
-    );
+    let files = PolicyFiles::of(store);
+    if let Some(source) = fs::read_text(&files.source)? {
+        let source = without_profiles(&source, leaving);
+        plan.write_policy(
+            store,
+            &files.all,
+            &with_profiles(host, &source, receipt.protected()),
+        )?;
+    }
     plan.write_receipt(Phase::Record, store, receipt)
 }
 

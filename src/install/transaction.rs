@@ -11,7 +11,7 @@ use std::time::Duration;
 use super::backup;
 use super::plan::{FileAction, Phase, Plan, Step};
 use crate::error::{AtPath, Error, ErrorKind, Result};
-use crate::host::HostCommand;
+use crate::host::{Host, HostCommand};
 use crate::i18n::notice;
 use crate::store::Store;
 use crate::sys::fs::{self, Attributes, Staged};
@@ -23,34 +23,35 @@ const PATIENCE: Duration = Duration::from_secs(120);
 
 /// Hears of each step done, and of how many there are.
 type Progress<'a> = &'a dyn Fn(usize, usize);
+pub type MakePlans<'a> = &'a dyn Fn() -> Result<Vec<Plan>>;
 
-/// Plans and applies with no other installer at work, and plans again if the host saves a file
-/// meanwhile. Returns the plan that was applied.
-pub fn apply(
-    root: &Path,
-    store: &Store,
-    make_plan: &dyn Fn() -> Result<Plan>,
-    progress: Progress,
-) -> Result<Plan> {
-    let root_is_new = !root.exists();
-    if root_is_new {
-        create_directories(root, store.is_for_all_users()).at(root)?;
+/// Applies a plan for each of the hosts, all or none, with no other installer at work. Plans again
+/// if a host saves a file meanwhile. Returns the plans that were applied.
+pub fn apply(hosts: &[&dyn Host], make_plans: MakePlans, progress: Progress) -> Result<Vec<Plan>> {
+    let mut new_roots = Vec::new();
+    for host in hosts.iter().filter(|host| !host.root().exists()) {
+        create_directories(host.root(), host.store().is_for_all_users()).at(host.root())?;
+        new_roots.push(host.root());
     }
-    // The lock is on the directory itself, so that it leaves no file behind.
-    let _lock = File::open(root)
-        .and_then(|directory| fs::lock(directory, PATIENCE))
-        .at(root)?;
+    // A lock is on the directory itself, so that it leaves no file behind. All take them in one order.
+    let roots = BTreeSet::from_iter(hosts.iter().map(|host| fs::real_path(host.root())));
+    let lock = |root: &PathBuf| {
+        File::open(root)
+            .and_then(|it| fs::lock(it, PATIENCE))
+            .at(root)
+    };
+    let _locks = roots.iter().map(lock).collect::<Result<Vec<_>>>()?;
     let mut still_changed = BTreeSet::new();
-    let mut outcome = attempt(store, make_plan, progress, &mut still_changed);
+    let mut outcome = attempt(hosts, make_plans, progress, &mut still_changed);
     for _ in 1..ATTEMPTS {
         if outcome
             .as_ref()
             .is_err_and(|error| error.kind == ErrorKind::Stale)
         {
-            outcome = attempt(store, make_plan, progress, &mut still_changed);
+            outcome = attempt(hosts, make_plans, progress, &mut still_changed);
         }
     }
-    if root_is_new {
+    for root in new_roots {
         // Succeeds only if nothing was put in it.
         let _ = std::fs::remove_dir(root);
     }
@@ -71,37 +72,40 @@ pub fn apply(
 
 /// Adds to `still_changed` the files that a failure could not put back.
 fn attempt(
-    store: &Store,
-    make_plan: &dyn Fn() -> Result<Plan>,
+    hosts: &[&dyn Host],
+    make_plans: MakePlans,
     progress: Progress,
     still_changed: &mut BTreeSet<PathBuf>,
-) -> Result<Plan> {
-    let mut plan = make_plan()?;
-    if plan.is_empty() {
-        return Ok(plan);
+) -> Result<Vec<Plan>> {
+    let mut plans = make_plans()?;
+    let stores = hosts.iter().map(|host| host.store());
+    let mut work = Vec::from_iter(stores.zip(&mut plans).filter(|(_, plan)| !plan.is_empty()));
+    for (store, plan) in &mut work {
+        sweep(plan);
+        plan.commands_first.iter_mut().try_for_each(run)?;
+        plan.backup = backup::location(store, plan);
     }
-    sweep(&plan);
-    plan.commands_first.iter_mut().try_for_each(run)?;
-    plan.backup = backup::location(store, &plan);
-    let mut transaction = Transaction {
-        store,
-        undo: Vec::new(),
-    };
-    let written = transaction.write(&plan, progress);
-    if let Err(error) = written.and_then(|()| plan.commands_last.iter_mut().try_for_each(run)) {
+    let mut transaction = Transaction::default();
+    let written = transaction.write(&work, progress);
+    let mut commands = work
+        .iter_mut()
+        .flat_map(|(_, plan)| &mut plan.commands_last);
+    if let Err(error) = written.and_then(|()| commands.try_for_each(run)) {
         still_changed.extend(transaction.roll_back());
         return Err(error);
     }
     drop(transaction);
-    backup::prune(store);
-    for tree in &plan.trees {
-        std::fs::remove_dir_all(tree).at(tree)?;
+    for (store, plan) in work {
+        backup::prune(store);
+        for tree in &plan.trees {
+            std::fs::remove_dir_all(tree).at(tree)?;
+        }
+        for directory in &plan.empty_directories {
+            // Only the empty ones go.
+            let _ = std::fs::remove_dir(directory);
+        }
     }
-    for directory in &plan.empty_directories {
-        // Only the empty ones go.
-        let _ = std::fs::remove_dir(directory);
-    }
-    Ok(plan)
+    Ok(plans)
 }
 
 /// Removes the temporary files of a run that was killed. One that will not go does no harm.
@@ -142,11 +146,24 @@ fn create_directories(path: &Path, for_all_users: bool) -> io::Result<()> {
     Ok(())
 }
 
+fn set_symlink(path: &Path, target: Option<&Path>) -> io::Result<()> {
+    match target {
+        Some(target) => Staged::symlink(path, target)?.publish(),
+        None => std::fs::remove_file(path),
+    }
+}
+
+fn changed_meanwhile(path: &Path) -> Error {
+    Error::from(notice!("changed-meanwhile", path = path.display())).of_kind(ErrorKind::Stale)
+}
+
 enum Undo {
     RemoveDirectory,
     RemoveBackup,
     RemoveLock,
     SetMode(u32),
+    Symlink(Option<PathBuf>),
+    MoveFrom(PathBuf),
     /// Puts the old file back, or removes the new one, unless somebody has written it since.
     Put {
         written: Option<Vec<u8>>,
@@ -166,6 +183,10 @@ impl Undo {
                     .map_or(Ok(()), |backups| Undo::RemoveDirectory.run(backups))
             }
             Undo::SetMode(mode) => std::fs::set_permissions(path, Permissions::from_mode(mode)),
+            Undo::Symlink(target) => set_symlink(path, target.as_deref()),
+            // If a hook has made the directory again, the old one is still read where it is.
+            Undo::MoveFrom(_) if path.exists() => Ok(()),
+            Undo::MoveFrom(place) => std::fs::rename(place, path),
             Undo::Put { written, .. } if !fs::read(path).is_ok_and(|now| now == written) => {
                 Err(io::ErrorKind::AlreadyExists.into())
             }
@@ -175,31 +196,44 @@ impl Undo {
     }
 
     fn is_of_a_file(&self) -> bool {
-        matches!(self, Undo::SetMode(_) | Undo::Put { .. })
+        !matches!(
+            self,
+            Undo::RemoveDirectory | Undo::RemoveBackup | Undo::RemoveLock
+        )
     }
 }
 
 /// The old files are staged ahead, so undoing needs no space on the disk.
-struct Transaction<'a> {
-    store: &'a Store,
+#[derive(Default)]
+struct Transaction {
     undo: Vec<(PathBuf, Undo)>,
 }
 
-impl Transaction<'_> {
-    fn write(&mut self, plan: &Plan, progress: Progress) -> Result<()> {
-        let total = plan.steps().count();
-        let mut steps = plan.steps().zip(1..);
-        for (step, _) in steps.by_ref().take(plan.steps_in(Phase::Directories).len()) {
-            self.step(step)?;
+impl Transaction {
+    /// Each phase is done for all hosts before the next.
+    fn write(&mut self, work: &[(&Store, &mut Plan)], progress: Progress) -> Result<()> {
+        let mut steps = Vec::new();
+        for (store, plan) in work {
+            steps.extend(
+                plan.phased_steps()
+                    .map(|(phase, step)| (phase, *store, step)),
+            );
         }
-        if let Some(directory) = &plan.backup {
-            fs::create_private_dir(directory).at(directory)?;
-            self.undo.push((directory.clone(), Undo::RemoveBackup));
-            backup::save(directory, plan)?;
+        steps.sort_by_key(|(phase, ..)| *phase);
+        let directories = steps.partition_point(|(phase, ..)| *phase == Phase::Directories);
+        for (_, store, step) in &steps[..directories] {
+            self.step(store, step)?;
         }
-        for (step, number) in steps {
-            self.step(step)?;
-            progress(number, total);
+        for (_, plan) in work {
+            if let Some(directory) = &plan.backup {
+                fs::create_private_dir(directory).at(directory)?;
+                self.undo.push((directory.clone(), Undo::RemoveBackup));
+                backup::save(directory, plan)?;
+            }
+        }
+        for (number, (_, store, step)) in steps.iter().enumerate().skip(directories) {
+            self.step(store, step)?;
+            progress(number + 1, steps.len());
         }
         Ok(())
     }
@@ -219,13 +253,12 @@ impl Transaction<'_> {
         Vec::new()
     }
 
-    fn step(&mut self, step: &Step) -> Result<()> {
+    fn step(&mut self, store: &Store, step: &Step) -> Result<()> {
         let path = step.path.as_path();
         match &step.action {
             FileAction::CreateDirectory => {
                 self.undo.push((path.to_owned(), Undo::RemoveDirectory));
-                let for_all_users =
-                    self.store.is_for_all_users() && !path.starts_with(self.store.backups());
+                let for_all_users = store.is_for_all_users() && !path.starts_with(store.backups());
                 create_directories(path, for_all_users).at(path)
             }
             FileAction::SetMode(mode) => {
@@ -235,8 +268,32 @@ impl Transaction<'_> {
                     .extend(old.map(|old| (path.to_owned(), Undo::SetMode(old))));
                 Ok(())
             }
-            FileAction::Write(bytes, attributes) => self.replace(step, Some((bytes, *attributes))),
-            FileAction::Remove => self.replace(step, None),
+            FileAction::Symlink(target) => {
+                // A hook has made the directory since the plan was made, or since it was moved away.
+                if path.is_dir() && !path.is_symlink() {
+                    return Err(changed_meanwhile(path));
+                }
+                let old = std::fs::read_link(path).ok();
+                set_symlink(path, target.as_deref()).at(path)?;
+                self.undo.push((path.to_owned(), Undo::Symlink(old)));
+                Ok(())
+            }
+            FileAction::MoveTo(place) => {
+                std::fs::rename(path, place).at(path)?;
+                self.undo
+                    .push((path.to_owned(), Undo::MoveFrom(place.clone())));
+                Ok(())
+            }
+            FileAction::Write(bytes, attributes) => {
+                let path = fs::link_target(path);
+                let staged = Staged::new(&path, bytes, *attributes).and_then(Staged::sync);
+                self.replace(step, Some(staged.at(&path)?), Some(bytes.to_vec()))
+            }
+            FileAction::HardLink(file) => {
+                let staged = Staged::hard_link(&fs::link_target(path), file).at(path)?;
+                self.replace(step, Some(staged), fs::read(file)?)
+            }
+            FileAction::Remove => self.replace(step, None, None),
         }
     }
 
@@ -250,14 +307,15 @@ impl Transaction<'_> {
         fs::lock_path(path, LOCK_PATIENCE).at(path).map(Some)
     }
 
-    fn replace(&mut self, step: &Step, new: Option<(&[u8], Attributes)>) -> Result<()> {
+    /// `written` is what the file holds once `staged` has taken its place.
+    fn replace(
+        &mut self,
+        step: &Step,
+        staged: Option<Staged>,
+        written: Option<Vec<u8>>,
+    ) -> Result<()> {
         let path = fs::link_target(&step.path);
-        let stage =
-            |(bytes, attributes): (&[u8], Attributes)| Staged::new(&path, bytes, attributes);
-        let staged = new
-            .map(|new| stage(new).and_then(Staged::sync))
-            .transpose()
-            .at(&path)?;
+        let stage = |(bytes, attributes)| Staged::new(&path, bytes, attributes);
         let old = step
             .before
             .as_deref()
@@ -269,23 +327,16 @@ impl Transaction<'_> {
         let current = fs::read(&path)?;
         if current != step.before {
             // Two sites can share one file through a link, and the first has then done this work.
-            if current.as_deref() == step.written() {
+            if current == written {
                 return Ok(());
             }
-            let notice = notice!("changed-meanwhile", path = path.display());
-            return Err(Error::from(notice).of_kind(ErrorKind::Stale));
+            return Err(changed_meanwhile(&path));
         }
         match staged {
             Some(staged) => staged.publish().at(&path)?,
             None => std::fs::remove_file(&path).at(&path)?,
         }
-        self.undo.push((
-            path,
-            Undo::Put {
-                written: step.written().map(<[u8]>::to_vec),
-                old,
-            },
-        ));
+        self.undo.push((path, Undo::Put { written, old }));
         Ok(())
     }
 }

@@ -18,7 +18,7 @@ use crate::text::file_name_for;
 
 const ONCE_WITHIN: Duration = Duration::from_secs(3_600);
 
-#[derive(Clone, Debug, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Exception {
     /// The id of the logged block.
     pub id: String,
@@ -53,10 +53,25 @@ impl Exception {
     }
 }
 
-fn path(store: &Store, fingerprint: &str) -> PathBuf {
-    store
-        .exceptions()
-        .join(format!("{}.json", file_name_for(fingerprint)))
+fn file_name(fingerprint: &str) -> String {
+    format!("{}.json", file_name_for(fingerprint))
+}
+
+/// Where an exception can be: among the host's own from before it shared, or among those for all.
+fn paths(store: &Store, fingerprint: &str) -> Vec<PathBuf> {
+    let directories = store.with_earlier(store.exceptions()).into_iter();
+    directories
+        .map(|it| it.join(file_name(fingerprint)))
+        .collect()
+}
+
+fn find(store: &Store, fingerprint: &str) -> Result<Option<(PathBuf, Exception)>> {
+    for path in paths(store, fingerprint) {
+        if let Some(exception) = load(&path)? {
+            return Ok(Some((path, exception)));
+        }
+    }
+    Ok(None)
 }
 
 /// `None` if it is not there or has expired.
@@ -65,7 +80,11 @@ fn load(path: &Path) -> Result<Option<Exception>> {
 }
 
 pub fn list(store: &Store) -> Result<Vec<Exception>> {
-    fs::list_ending(&store.exceptions(), ".json")?
+    let mut files = Vec::new();
+    for directory in store.with_earlier(store.exceptions()) {
+        files.extend(fs::list_ending(&directory, ".json")?);
+    }
+    files
         .iter()
         .filter_map(|path| load(path).transpose())
         .collect()
@@ -77,7 +96,7 @@ pub fn grant(store: &Store, exception: &Exception) -> Result<()> {
             fs::remove(&path)?;
         }
     }
-    let path = path(store, &exception.fingerprint);
+    let path = store.exceptions().join(file_name(&exception.fingerprint));
     fs::write_json(&path, exception)?;
     // Where root grants and users run the hooks, they must be able to read it.
     if store.is_for_all_users() {
@@ -89,14 +108,15 @@ pub fn grant(store: &Store, exception: &Exception) -> Result<()> {
 }
 
 pub fn revoke(store: &Store, exception: &Exception) -> Result<()> {
-    fs::remove(&path(store, &exception.fingerprint))
+    paths(store, &exception.fingerprint)
+        .iter()
+        .try_for_each(|path| fs::remove(path))
 }
 
 /// Looks without spending.
 pub fn is_granted(store: &Store, fingerprint: &str) -> Result<bool> {
-    let exception = load(&path(store, fingerprint))?;
-    Ok(exception
-        .is_some_and(|exception| !(exception.once && used_mark(store, &exception).exists())))
+    let found = find(store, fingerprint)?;
+    Ok(found.is_some_and(|(_, it)| !(it.once && used_mark(store, &it).exists())))
 }
 
 /// For a user who cannot remove what root has granted.
@@ -109,8 +129,7 @@ fn used_mark(store: &Store, exception: &Exception) -> PathBuf {
 
 /// Whether this is excepted. Of parallel calls, only one gets an exception that holds once.
 pub fn claim(store: &Store, fingerprint: &str) -> Result<bool> {
-    let path = path(store, fingerprint);
-    let Some(exception) = load(&path)? else {
+    let Some((path, exception)) = find(store, fingerprint)? else {
         return Ok(false);
     };
     if !exception.once {

@@ -24,24 +24,41 @@ pub fn apply(source: &str, settings: &[Setting]) -> String {
     })
 }
 
-fn below_host<'a>(host: &'a str, key: &'a str) -> Vec<&'a str> {
-    let path = ["hosts", host].into_iter();
-    path.chain(key.split_terminator('.')).collect()
+/// `source` with a setting for one host, or with none for it and none in common.
+pub fn apply_for(source: &str, host: &str, (key, value): &Setting) -> String {
+    edited(source, |document| {
+        set(document, &below_host(host, key), value.clone());
+        if value.is_none() {
+            set(document, &Vec::from_iter(key.split('.')), None);
+        }
+    })
 }
 
-/// `source` with these keys as they are in `other`.
-pub fn taking_from(source: &str, other: &str, keys: &[&'static str]) -> String {
-    let other: DocumentMut = other.parse().unwrap_or_default();
-    let value = |key: &str| {
-        let item = key
-            .split('.')
-            .try_fold(other.as_item(), |item, name| item.get(name));
+/// `source` with nothing left that is for this host alone.
+pub fn without_host(source: &str, host: &str, own_keys: &[&'static str]) -> String {
+    let source = edited(source, |document| set(document, &["hosts", host], None));
+    apply(
+        &source,
+        &Vec::from_iter(own_keys.iter().map(|key| (*key, None))),
+    )
+}
+
+fn below_host<'a>(host: &'a str, key: &'a str) -> Vec<&'a str> {
+    let path = ["hosts", host].into_iter();
+    path.chain(key.split('.')).collect()
+}
+
+/// `source`, with those of these keys that it lacks as they are in `other`.
+pub fn filled_from(source: &str, other: &str, keys: &[&'static str]) -> String {
+    let value = |text: &str, key: &str| {
+        let document: DocumentMut = text.parse().ok()?;
+        let mut names = key.split('.');
+        let item = names.try_fold(document.as_item(), |item, name| item.get(name));
         item?.as_value().cloned()
     };
-    apply(
-        source,
-        &Vec::from_iter(keys.iter().map(|key| (*key, value(key)))),
-    )
+    let lacking = keys.iter().filter(|key| value(source, key).is_none());
+    let found = lacking.filter_map(|key| Some((*key, Some(value(other, key)?))));
+    apply(source, &Vec::from_iter(found))
 }
 
 /// `source` with one more entry in `gate.allow`, in the form in which that is written.

@@ -3,8 +3,9 @@
 
 use std::fs::Permissions;
 use std::os::unix::fs::PermissionsExt;
-use std::path::PathBuf;
+use std::path::Path;
 
+use super::files::PolicyFiles;
 use super::settings::{Policy, is_blank};
 use crate::error::{AtPath, Error, Result};
 use crate::i18n::notice;
@@ -15,39 +16,39 @@ pub struct InForce {
     pub policy: Policy,
     /// The text of `iris.toml` if that is what is in force, or why it is not.
     pub source: Result<Option<String>>,
-}
-
-/// Beside the policy, so that only those who may write that may write this.
-pub fn last_good_path(store: &Store) -> PathBuf {
-    store.installed.join("state/last-good.toml")
+    pub files: PolicyFiles,
 }
 
 impl InForce {
     pub fn of(store: &Store) -> InForce {
-        match read(store) {
-            Ok((policy, source)) => InForce {
-                policy,
-                source: Ok(source),
-            },
+        let files = PolicyFiles::of(store);
+        let (policy, source) = match read(store, &files.source) {
+            Ok((policy, source)) => (policy, Ok(source)),
             // Never no policy: with no good copy either, it is the built-in one.
-            Err(error) => InForce {
-                policy: Policy::load(store.host, &last_good_path(store)).unwrap_or_default(),
-                source: Err(error),
-            },
+            Err(error) => (
+                Policy::load(store.host, &files.last_good).unwrap_or_default(),
+                Err(error),
+            ),
+        };
+        InForce {
+            policy,
+            source,
+            files,
         }
     }
 
     /// Keeps a good policy for the day on which it is not. A user cannot do that for root's.
     pub fn remember(&self, store: &Store) -> Result<()> {
-        let path = last_good_path(store);
-        let Ok(Some(source)) = &self.source else {
+        let path = &self.files.last_good;
+        let (Ok(Some(source)), []) = (&self.source, &self.files.conflicting[..]) else {
             return Ok(());
         };
-        if fs::holds(&path, source.as_bytes())? || fs::require_writable(&store.installed).is_err() {
+        self.files.link_again(source)?;
+        if fs::holds(path, source.as_bytes())? || fs::require_writable(&store.installed).is_err() {
             return Ok(());
         }
         if !store.is_for_all_users() {
-            return fs::write_private(&path, source);
+            return fs::write_private(path, source);
         }
         let directory = store.installed.join("state");
         fs::create_private_dir(&directory).at(&directory)?;
@@ -56,28 +57,27 @@ impl InForce {
             mode: 0o644,
             ..Attributes::PRIVATE
         };
-        Staged::new(&path, source.as_bytes(), attributes)
+        Staged::new(path, source.as_bytes(), attributes)
             .and_then(Staged::publish)
-            .at(&path)
+            .at(path)
     }
 }
 
 /// For a command that must not go on after a mistake. With no file, it is the built-in policy.
 pub fn load(store: &Store) -> Result<Policy> {
-    Policy::load(store.host, &store.policy())
+    Policy::load(store.host, &PolicyFiles::of(store).source)
 }
 
 pub fn is_lost(error: &Error) -> bool {
     ["policy-missing", "policy-emptied"].contains(&&*error.notice.id)
 }
 
-fn read(store: &Store) -> Result<(Policy, Option<String>)> {
-    let path = store.policy();
-    match fs::read_text(&path)? {
+fn read(store: &Store, path: &Path) -> Result<(Policy, Option<String>)> {
+    match fs::read_text(path)? {
         Some(source) if is_blank(&source) => {
             Err(notice!("policy-emptied", path = path.display()).into())
         }
-        Some(source) => Ok((Policy::parse_for(store.host, &source, &path)?, Some(source))),
+        Some(source) => Ok((Policy::parse_for(store.host, &source, path)?, Some(source))),
         None if store.receipt().exists() => {
             Err(notice!("policy-missing", path = path.display()).into())
         }

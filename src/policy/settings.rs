@@ -15,6 +15,8 @@ use crate::sys::fs;
 use crate::text;
 
 pub(super) const FORMAT: u32 = 1;
+/// In the place of a host's id.
+pub const ALL_HOSTS: &str = "all";
 
 #[derive(Clone, Debug, Default, PartialEq, Deserialize)]
 #[serde(default, deny_unknown_fields)]

@@ -1,12 +1,14 @@
 //! Where an installation keeps its things.
 
 mod buckets;
+mod shared;
 
 use std::path::{Path, PathBuf};
 
 use crate::error::Result;
 use crate::sys::fs;
 pub use buckets::Bucket;
+pub use shared::{MEMBERS, SHARED_DIRECTORY, SHARED_LINK, Shared};
 
 /// Files directly under `state/` whose names go on with a token or a time.
 pub const REHEARSAL_PREFIX: &str = "rehearsal-";
@@ -73,6 +75,11 @@ impl Store {
         self.installed.join("iris.toml")
     }
 
+    /// Beside the policy, so that only those who may write that may write this.
+    pub fn last_good_policy(&self) -> PathBuf {
+        self.installed.join("state/last-good.toml")
+    }
+
     pub fn receipt(&self) -> PathBuf {
         self.installed.join("receipt.json")
     }
@@ -94,15 +101,22 @@ impl Store {
         self.installed.join("exceptions")
     }
 
+    fn logs(&self) -> PathBuf {
+        self.data.join("log")
+    }
+
     /// Generation 0 is the file being written.
     pub fn log_file(&self, generation: usize) -> PathBuf {
-        log_file(&self.data.join("log"), generation)
+        log_file(&self.logs(), generation)
     }
 
     /// All that can hold entries, the oldest first.
     pub fn log_files(&self) -> Vec<PathBuf> {
-        let generations = (0..=ROTATED_LOGS).rev();
-        generations.map(|number| self.log_file(number)).collect()
+        let mut files = Vec::new();
+        for directory in self.with_earlier(self.logs()) {
+            files.extend((0..=ROTATED_LOGS).rev().map(|it| log_file(&directory, it)));
+        }
+        files
     }
 
     pub fn reports(&self) -> PathBuf {

@@ -43,11 +43,12 @@ pub fn run(common: &Common, options: &AllowOptions, output: &mut Output) -> AllW
     }
     let mut granted = Vec::new();
     for store in &stores {
-        granted.extend(
-            exceptions::list(store)?
-                .into_iter()
-                .map(|exception| (store, exception)),
-        );
+        for exception in exceptions::list(store)? {
+            // Hosts that share their exceptions each list them.
+            if granted.iter().all(|(_, known)| *known != exception) {
+                granted.push((store, exception));
+            }
+        }
     }
     let Some(id) = &options.revoke else {
         list(output, &granted, &blocks);

@@ -155,7 +155,7 @@ fn policy(common: &Common, host: &dyn Host, is_a_test: bool, output: &Output) ->
             path,
         );
     }
-    let InForce { policy, source } = InForce::of(host.store());
+    let InForce { policy, source, .. } = InForce::of(host.store());
     match source {
         Err(error) if is_a_test => return Err(error),
         Err(error) => output.aside(&format!("{error}\n{}", t!("verdict-fallback"))),

@@ -147,7 +147,7 @@ fn repair(
     if let Some(name) = &common.of_hosts.auditor {
         goal.settings.push(("setup.auditor", Some(name.into())));
     }
-    if change::converge(common, output, host, goal)? {
+    if change::converge(common, output, &[(host, goal)])?.remove(0)? {
         output.raw("");
     }
     Ok(())

@@ -14,7 +14,9 @@ pub fn run(common: &Common, options: &ExportOptions, output: &mut Output) -> All
         sites: host.sites()?,
         ..starting_goal(common)?.0
     };
-    change::make(common, output, &*host, &|| install::converge(&*host, &goal))?;
+    change::make(common, output, &*host, &|| {
+        install::plan_alone(&*host, &goal)
+    })?;
     output.line(&usage.message());
     Ok(true)
 }

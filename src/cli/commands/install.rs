@@ -5,12 +5,12 @@ use std::path::{Path, PathBuf};
 use crate::audit::Auditing;
 use crate::cli::args::{Common, Hosts, InstallOptions};
 use crate::cli::output::{AllWell, Output};
-use crate::cli::{change, conclusion, findings, one_policy, prompt, targets};
+use crate::cli::{change, conclusion, findings, prompt, targets};
 use crate::doctor::{self, Prover};
 use crate::error::{AtPath, Result};
 use crate::host::{Adapter, Choice, Dialog, Host, HostSpec, registry};
 use crate::i18n::{notice, t};
-use crate::install::Goal;
+use crate::install::{self, Goal};
 use crate::policy::edit::{self, Setting};
 use crate::policy::in_force::InForce;
 use crate::policy::project::FILE_NAME;
@@ -22,7 +22,7 @@ pub fn run(common: &Common, options: &InstallOptions, output: &mut Output) -> Al
     run_on(None, common, options, output)
 }
 
-/// `chosen` are the wizard's hosts, which get one policy as all hosts do.
+/// `chosen` are the wizard's hosts.
 pub fn run_on(
     chosen: Option<Vec<&'static Adapter>>,
     common: &Common,
@@ -34,9 +34,11 @@ pub fn run_on(
         ..common.clone()
     };
     prompt::require_mandate(&common)?;
-    let (goal, replayed) = starting_goal(&common)?;
+    let (mut goal, replayed) = starting_goal(&common)?;
     let meant = targets::hosts_meant(&common, &replayed);
-    let has_one_policy = chosen.is_some() || matches!(meant, Ok(Some(Hosts::All)));
+    let is_for_several = chosen.is_some() || matches!(meant, Ok(Some(Hosts::All)));
+    goal.is_replayed_for_all |=
+        goal.replayed.is_some() && !matches!(meant, Ok(Some(Hosts::One(_))));
     let adapters = match chosen {
         Some(chosen) => chosen,
         None => hosts_of(meant?, &common, options)?,
@@ -47,27 +49,18 @@ pub fn run_on(
         .iter()
         .map(|adapter| targets::first_of(adapter, common));
     let hosts = hosts.collect::<Result<Vec<_>>>()?;
-    let mut leading = None;
-    if has_one_policy && hosts.len() > 1 && goal.replayed.is_none() {
-        leading = one_policy::leading(&hosts)?;
-    }
     let mut jobs = Vec::new();
     for host in hosts.iter().map(Box::as_ref) {
         host.installation().enter()?;
         let mut goal = goal.clone();
-        if hosts.len() == 1 && !has_one_policy {
+        if hosts.len() == 1 && !is_for_several {
             warn_of_ignored(common, options, host.spec(), output);
-        } else if has_one_policy
-            && let Some(note) = one_policy::share(&mut goal, host, leading.as_ref())?
-        {
-            output.paragraph("  ! ", &note);
-            output.extend("notes", [note.into()]);
         }
         complete(&mut goal, host, common, options, output)?;
         jobs.push((host, goal));
     }
 
-    let changed = install_all(common, output, &mut jobs)?;
+    let changed = install_all(common, output, &jobs)?;
     if common.dry_run {
         return Ok(!(changed && options.check));
     }
@@ -75,32 +68,18 @@ pub fn run_on(
 }
 
 /// Says whether there was anything to change.
-fn install_all(
-    common: &Common,
-    output: &mut Output,
-    jobs: &mut [(&dyn Host, Goal)],
-) -> Result<bool> {
-    let outcomes = if jobs.len() > 1 && prompt::is_possible(common) && !common.dry_run {
-        change::converge_together(common, output, jobs)?
-    } else {
-        let install = |(host, goal): &(&dyn Host, Goal)| {
-            if jobs.len() > 1 {
-                output.heading(host.spec().title);
-            }
-            let changed = change::converge(common, output, *host, goal.clone())?;
-            if !changed {
-                output.line(&t!("nothing-to-change"));
-            }
-            Ok(changed)
-        };
-        jobs.iter().map(install).collect()
-    };
+fn install_all(common: &Common, output: &mut Output, jobs: &[(&dyn Host, Goal)]) -> Result<bool> {
+    let outcomes = change::converge(common, output, jobs)?;
     for ((host, goal), outcome) in jobs.iter().zip(&outcomes) {
         if matches!(outcome, Ok(true)) && !common.dry_run {
             take_baselines(output, *host, goal)?;
         }
     }
-    Ok(change::settle(output, outcomes)?.contains(&true))
+    let changed = change::settle(output, outcomes)?.contains(&true);
+    if !changed {
+        output.line(&t!("nothing-to-change"));
+    }
+    Ok(changed)
 }
 
 /// Without profiles, a workspace is first seen when a session starts in it.
@@ -152,9 +131,12 @@ pub fn starting_goal(common: &Common) -> Result<(Goal, Setup)> {
         return Ok((goal, Setup::default()));
     };
     let text = std::fs::read_to_string(path).at(path)?;
-    let answers = Policy::parse_for("", &text, path)?.setup;
+    let policy = Policy::parse_for("", &text, path)?;
+    registry::require_known_hosts(&policy, path)?;
     goal.replayed = Some(text);
-    Ok((goal, answers))
+    // It says for itself what differs.
+    goal.is_replayed_for_all = !policy.hosts.is_empty();
+    Ok((goal, policy.setup))
 }
 
 fn hosts_of(
@@ -173,8 +155,7 @@ fn hosts_of(
     }
 }
 
-/// Every host that is installed. The default one is meant too if none is, or an option is its own,
-/// and a change of its settings is then for it alone.
+/// Every host that is installed. The default one is meant too if none is, or an option is its own.
 fn hosts_chosen_before(common: &Common, options: &InstallOptions) -> Result<Vec<&'static Adapter>> {
     let mut hosts = Vec::new();
     for adapter in registry::HOSTS {
@@ -194,11 +175,7 @@ fn hosts_chosen_before(common: &Common, options: &InstallOptions) -> Result<Vec<
     if !has_default && !is_asked_for && !hosts.is_empty() {
         return Ok(hosts);
     }
-    let mut features = options.enable.iter().chain(&options.disable);
-    let changes_settings = features.any(|feature| (feature.works_on)(default.spec))
-        || options.cooldown.is_some()
-        || options.of_hosts.instructions_file.is_some();
-    hosts.retain(|host| !changes_settings && host.spec.id != default.spec.id);
+    hosts.retain(|host| host.spec.id != default.spec.id);
     hosts.insert(0, default);
     Ok(hosts)
 }
@@ -269,7 +246,17 @@ fn complete(
         }
     }
     if let Some(path) = common.config.as_ref().filter(|_| goal.replayed.is_some()) {
-        goal.notes.extend(note_on_dropped(goal, host, path)?);
+        let others = install::followers(&[host]);
+        let others = others.iter().filter(|_| goal.is_replayed_for_all);
+        let mut dropped = Vec::new();
+        for host in [host].into_iter().chain(others.map(Box::as_ref)) {
+            let now = InForce::of(host.store()).policy;
+            let lines = listing::dropped(&now.gate, &goal.policy(host)?.gate);
+            dropped.extend(Vec::from_iter(
+                lines.into_iter().filter(|it| !dropped.contains(it)),
+            ));
+        }
+        goal.notes.extend(note_on_dropped(&dropped, host, path));
     }
     goal.sites = choice.sites;
     goal.dropped = choice.dropped;
@@ -282,17 +269,15 @@ fn complete(
 }
 
 /// A file that is replayed takes the place of the whole policy, `allow --always` included.
-fn note_on_dropped(goal: &Goal, host: &dyn Host, file: &Path) -> Result<Option<String>> {
-    let now = InForce::of(host.store()).policy;
-    let dropped = listing::dropped(&now.gate, &goal.policy(host)?.gate);
-    Ok((!dropped.is_empty()).then(|| {
+fn note_on_dropped(dropped: &[String], host: &dyn Host, file: &Path) -> Option<String> {
+    (!dropped.is_empty()).then(|| {
         t!(
             "note-entries-dropped",
             file = file.display(),
             path = host.store().policy().display(),
             entries = dropped.join("; ")
         )
-    }))
+    })
 }
 
 /// A policy for a project goes into the project. It is the person's too only if they have none.
@@ -314,12 +299,12 @@ fn share_policy(goal: &mut Goal, host: &dyn Host, project: &Path) -> Result<()> 
         goal.project_policy = Some((path.clone(), shared));
     }
     let own = host.store().policy();
-    if !own.exists() {
+    if install::present_policy(host)?.is_none() {
         goal.notes
             .push(t!("note-own-policy-made", own = own.display()));
         return Ok(());
     }
-    goal.replayed = None;
+    (goal.replayed, goal.is_replayed_for_all) = (None, false);
     if goal.project_policy.is_some() || existing.is_none() {
         goal.notes.push(t!(
             "note-own-policy-kept",

@@ -31,9 +31,7 @@ pub fn run(common: &Common, id: Option<&str>, output: &mut Output) -> AllWell {
             if backups.len() > 1 {
                 output.heading(host.spec().title);
             }
-            match change::make(common, output, *host, &|| {
-                backup::restore(host.store(), backup)
-            }) {
+            match change::make(common, output, *host, &|| backup::restore(*host, backup)) {
                 Err(error) if error.kind == ErrorKind::Cancelled => return Err(error),
                 outcome => outcomes.push(outcome),
             }

@@ -57,6 +57,7 @@ pub static SPEC: HostSpec = HostSpec {
         ..Abilities::NONE
     },
     options: &["--scope", "--destdir", "--export"],
+    own_keys: &["setup.scope"],
     session_variable: "CLAUDECODE",
     auditor_variables: &[
         "ANTHROPIC_*",

@@ -81,6 +81,7 @@ pub static SPEC: HostSpec = HostSpec {
         ..Abilities::NONE
     },
     options: &["--accept-hooks"],
+    own_keys: &["setup.lock_shell_input"],
     session_variable: "CODEX_THREAD_ID",
     auditor_variables: &[],
 };

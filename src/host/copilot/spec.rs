@@ -96,6 +96,7 @@ pub static SPEC: HostSpec = HostSpec {
         ..Abilities::NONE
     },
     options: &[],
+    own_keys: &[],
     session_variable: "COPILOT_AGENT_SESSION_ID",
     auditor_variables: &[],
 };

@@ -49,6 +49,17 @@ pub static SPEC: HostSpec = HostSpec {
         "--no-plugin",
         "--plugin",
     ],
+    own_keys: &[
+        "setup.profiles",
+        "setup.all_profiles",
+        "setup.except_profiles",
+        "setup.former_auditors",
+        "setup.auditor",
+        "setup.local_auditor",
+        "setup.model_from",
+        "setup.plugin",
+        "audit.daily",
+    ],
     session_variable: "HERMES_SESSION_ID",
     auditor_variables: &["HERMES_DISABLE_LAZY_INSTALLS"],
 };

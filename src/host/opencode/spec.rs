@@ -90,6 +90,7 @@ pub static SPEC: HostSpec = HostSpec {
         ..Abilities::NONE
     },
     options: &[],
+    own_keys: &[],
     session_variable: "OPENCODE_PID",
     auditor_variables: &[],
 };

@@ -2,13 +2,15 @@
 
 use std::fs::{self, DirBuilder, File, Permissions, TryLockError};
 use std::io::{self, Write};
-use std::os::unix::fs::{DirBuilderExt, MetadataExt, OpenOptionsExt, PermissionsExt, fchown};
+use std::os::unix::fs::{
+    DirBuilderExt, MetadataExt, OpenOptionsExt, PermissionsExt, fchown, symlink,
+};
 use std::path::{Path, PathBuf};
 use std::time::{Duration, Instant, SystemTime};
 
 use serde::Serialize;
 
-use super::metadata::require_writable;
+use super::metadata::{is_same_file, require_writable};
 use super::read::{unless_missing, without_waiting};
 use crate::error::{AtPath, Result};
 
@@ -58,6 +60,11 @@ impl Attributes {
         modified: None,
     };
 
+    pub const PROGRAM: Attributes = Attributes {
+        mode: 0o755,
+        ..Attributes::PRIVATE
+    };
+
     pub fn of(path: &Path) -> Option<Attributes> {
         let metadata = fs::metadata(path).ok()?;
         let owner = Some((metadata.uid(), metadata.gid()));
@@ -92,6 +99,23 @@ impl Staged {
             file.set_modified(time)?;
         }
         Ok(Staged(temporary.into_temp_path(), path.to_owned()))
+    }
+
+    /// A hard link to `file`, in the place of bytes of its own.
+    pub fn hard_link(path: &Path, file: &Path) -> io::Result<Staged> {
+        Staged::made_by(path, |temporary| fs::hard_link(file, temporary))
+    }
+
+    pub fn symlink(path: &Path, target: &Path) -> io::Result<Staged> {
+        Staged::made_by(path, |temporary| symlink(target, temporary))
+    }
+
+    fn made_by(path: &Path, make: impl FnMut(&Path) -> io::Result<()>) -> io::Result<Staged> {
+        let directory = path.parent().unwrap_or(Path::new("."));
+        let made = tempfile::Builder::new()
+            .prefix(TEMPORARY_PREFIX)
+            .make_in(directory, make)?;
+        Ok(Staged(made.into_temp_path(), path.to_owned()))
     }
 
     /// Makes sure that a power cut after the rename cannot leave the file empty.
@@ -132,6 +156,16 @@ pub fn write_json(path: &Path, value: &impl Serialize) -> Result<()> {
             .map_err(io::Error::from)
             .at(path)?,
     )
+}
+
+/// Makes `path` a hard link to `file`, unless it is one.
+pub fn link_to(path: &Path, file: &Path) -> Result<()> {
+    if is_same_file(path, file) {
+        return Ok(());
+    }
+    Staged::hard_link(path, file)
+        .and_then(Staged::publish)
+        .at(path)
 }
 
 /// Opens a private file for appending, creating it and its directory.

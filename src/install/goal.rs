@@ -1,0 +1,91 @@
+//! What an install is to reach on one host.
+
+use std::path::PathBuf;
+
+use super::sharing;
+use crate::assets::DEFAULT_POLICY;
+use crate::error::Result;
+use crate::host::{Host, registry};
+use crate::policy::edit::{self, Setting};
+use crate::policy::files::PolicyFiles;
+use crate::policy::{DenyRule, Policy, is_blank};
+use crate::site::Site;
+use crate::store::Store;
+use crate::sys::fs;
+
+/// What the person asks for.
+#[derive(Clone, Default)]
+pub struct Goal {
+    pub sites: Vec<Site>,
+    /// Sites that lose their hooks.
+    pub dropped: Vec<Site>,
+    pub consent: bool,
+    /// The text of an `iris.toml` that takes the place of the installed one.
+    pub replayed: Option<String>,
+    /// That text is for all the hosts that share a policy, and not for this one alone.
+    pub is_replayed_for_all: bool,
+    /// Changes to `iris.toml`.
+    pub settings: Vec<Setting>,
+    /// More entries for `gate.deny`.
+    pub denied: Vec<DenyRule>,
+    /// Moves the auditor to the local backend this once.
+    pub local_auditor: bool,
+    /// A project's own policy file, and what it should hold.
+    pub project_policy: Option<(PathBuf, String)>,
+    /// What the person should know before agreeing.
+    pub notes: Vec<String>,
+}
+
+/// The text of a store's policy or, if that is lost, of the last good one.
+pub(super) fn stored_policy(store: &Store) -> Result<Option<String>> {
+    let files = PolicyFiles::of(store);
+    for path in [files.source, files.last_good] {
+        if let Some(text) = fs::read_text(&path)?.filter(|text| !is_blank(text)) {
+            Policy::parse(&text, &path)?;
+            return Ok(Some(text));
+        }
+    }
+    Ok(None)
+}
+
+/// The same for a host. One that is new gets that of the user's other hosts.
+pub fn present_policy(host: &dyn Host) -> Result<Option<String>> {
+    let mut text = stored_policy(host.store())?;
+    if text.is_none()
+        && let Some(neighbour) = sharing::neighbours(host).first()
+    {
+        text = stored_policy(neighbour.store())?;
+    }
+    Ok(text)
+}
+
+impl Goal {
+    /// `source` with the settings and the further deny rules.
+    pub(super) fn applied_to(&self, source: &str) -> String {
+        let source = edit::apply(source, &self.settings);
+        let denied = self.denied.iter();
+        denied.fold(source, |source, rule| edit::denying(&source, rule))
+    }
+
+    /// The text of `iris.toml` as it will be, if no other host has a say in it.
+    pub(super) fn policy_text(&self, host: &dyn Host) -> Result<String> {
+        let source = match &self.replayed {
+            Some(text) => text.clone(),
+            None => present_policy(host)?.unwrap_or_else(|| DEFAULT_POLICY.to_owned()),
+        };
+        Ok(self.applied_to(&source))
+    }
+
+    /// The policy as it will be.
+    pub fn policy(&self, host: &dyn Host) -> Result<Policy> {
+        self.policy_in(&self.policy_text(host)?, host)
+    }
+
+    pub(super) fn policy_in(&self, text: &str, host: &dyn Host) -> Result<Policy> {
+        let path = host.store().policy();
+        let mut policy = Policy::parse_for(host.spec().id, text, &path)?;
+        registry::require_known_hosts(&policy, &path)?;
+        policy.setup.local_auditor |= self.local_auditor;
+        Ok(policy)
+    }
+}

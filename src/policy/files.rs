@@ -1,0 +1,88 @@
+//! The paths that lead to a user's one policy. They are hard links, which an editor, `sed -i` or
+//! git breaks by saving a new file in the place of one. The file that differs from the last good
+//! policy is then the edit: it holds for every host, and the others are linked to it again.
+
+use std::path::PathBuf;
+
+use crate::error::{AtPath, Result};
+use crate::store::{Shared, Store};
+use crate::sys::fs::{self, Attributes, Staged};
+
+pub struct PolicyFiles {
+    /// The one that this host goes by.
+    pub source: PathBuf,
+    /// All that are to say the same, the shared one first.
+    pub all: Vec<PathBuf>,
+    /// Files that were edited in different ways. Until an install combines them, each host goes by
+    /// its own.
+    pub conflicting: Vec<PathBuf>,
+    pub last_good: PathBuf,
+    are_linked: bool,
+}
+
+impl PolicyFiles {
+    pub fn of(store: &Store) -> PolicyFiles {
+        let own = store.policy();
+        let mut files = PolicyFiles {
+            source: own.clone(),
+            all: vec![own],
+            conflicting: Vec::new(),
+            last_good: store.last_good_policy(),
+            are_linked: true,
+        };
+        if let Some(shared) = Shared::of(store) {
+            files.look_in(&shared);
+        }
+        files
+    }
+
+    fn look_in(&mut self, shared: &Shared) {
+        let links = shared.member_links();
+        let members = links
+            .iter()
+            .map(|link| link.join(fs::name_of(&self.source)));
+        let all = Vec::from_iter([shared.policy()].into_iter().chain(members));
+        self.last_good = shared.last_good_policy();
+        if all[1..].iter().all(|path| fs::is_same_file(path, &all[0])) {
+            self.all = all;
+            return;
+        }
+        let members = shared.members();
+        let all = [shared.policy()].into_iter();
+        let all = Vec::from_iter(all.chain(members.iter().map(Store::policy)));
+        let read = |path: &PathBuf| fs::read(path).ok().flatten();
+        let last_good = read(&self.last_good);
+        let mut edits = Vec::from_iter(all.iter().map(|path| (read(path), path)));
+        edits.retain(|(text, _)| text.is_some() && *text != last_good);
+        edits.sort_by(|(one, _), (other, _)| one.cmp(other));
+        edits.dedup_by(|(one, _), (other, _)| one == other);
+        let source = match &edits[..] {
+            [] => all.iter().find(|path| path.is_file()),
+            [(_, edited)] => Some(*edited),
+            _ => {
+                self.conflicting = edits.iter().map(|(_, path)| path.to_path_buf()).collect();
+                return;
+            }
+        };
+        self.source = source.unwrap_or(&self.source).clone();
+        (self.all, self.are_linked) = (all, false);
+    }
+
+    /// Makes every path lead to `text`, which the source holds. A symbolic link is the person's, as
+    /// into their dotfiles, and is written through.
+    pub fn link_again(&self, text: &str) -> Result<()> {
+        for path in self.all.iter().filter(|_| !self.are_linked) {
+            if !path.is_symlink() && !self.source.is_symlink() {
+                fs::link_to(path, &self.source)?;
+            } else if !fs::holds(path, text.as_bytes())? {
+                let attributes = Attributes {
+                    modified: None,
+                    ..Attributes::of(path).unwrap_or(Attributes::PRIVATE)
+                };
+                let staged = Staged::new(&fs::link_target(path), text.as_bytes(), attributes);
+                staged.and_then(Staged::publish).at(path)?;
+            }
+        }
+        Ok(())
+    }
+}

@@ -1,0 +1,91 @@
+//! `~/.iris-setup`: the one binary, policy, log, memory and set of exceptions of a user who
+//! protects several hosts.
+//!
+//! A host's `iris/` keeps its paths. The two files there are hard links, so that a backup or a
+//! repository of the host's directory holds them. The three directories are symbolic links.
+
+use std::ops::Deref;
+use std::path::{Path, PathBuf};
+
+use super::{Bucket, Store};
+use crate::sys::fs;
+
+/// In the user's home.
+pub const SHARED_DIRECTORY: &str = ".iris-setup";
+/// In a host's `iris/`, the link to it.
+pub const SHARED_LINK: &str = "shared";
+/// In it, a link back to each host's `iris/`.
+pub const MEMBERS: &str = "hosts";
+
+/// It is laid out as an `iris/` is.
+pub struct Shared(Store);
+
+impl Deref for Shared {
+    type Target = Store;
+
+    fn deref(&self) -> &Store {
+        &self.0
+    }
+}
+
+impl Shared {
+    pub fn at(directory: PathBuf) -> Shared {
+        Shared(Store::at("", directory))
+    }
+
+    /// The one that a host is a member of. A copy of a member's directory has the link too, but no
+    /// link leads back to it.
+    pub fn of(store: &Store) -> Option<Shared> {
+        let linked = Shared::at(store.installed.join(SHARED_LINK));
+        fs::is_same_file(&linked.member_link(store.host), &store.installed)
+            .then(|| Shared::at(fs::real_path(&linked.installed)))
+    }
+
+    pub fn member_link(&self, host: &str) -> PathBuf {
+        self.installed.join(MEMBERS).join(host)
+    }
+
+    /// The links back, even those whose host has since been deleted by hand.
+    pub fn member_links(&self) -> Vec<PathBuf> {
+        fs::list(&self.installed.join(MEMBERS)).unwrap_or_default()
+    }
+
+    /// The store behind one of those, if it still leads here.
+    pub fn member(&self, link: &Path) -> Option<Store> {
+        fs::is_same_file(&link.join(SHARED_LINK), &self.installed)
+            .then(|| Store::at("", fs::real_path(link)))
+    }
+
+    pub fn members(&self) -> Vec<Store> {
+        let links = self.member_links();
+        links.iter().filter_map(|link| self.member(link)).collect()
+    }
+}
+
+impl Store {
+    /// The directories that are links in a member.
+    pub fn shared_directories(&self) -> [PathBuf; 3] {
+        [
+            self.logs(),
+            self.exceptions(),
+            self.bucket(Bucket::GateMemory),
+        ]
+    }
+
+    /// Where what those held goes when they become links, below a time stamp.
+    pub fn earlier_directory(&self) -> PathBuf {
+        self.data.join("earlier")
+    }
+
+    /// One of those directories, after what it held before it was shared. That is still read, for
+    /// this host alone.
+    pub fn with_earlier(&self, directory: PathBuf) -> Vec<PathBuf> {
+        // The managed scope's exceptions are root's, and nothing in a user's directory adds to them.
+        let is_the_users = directory.starts_with(&self.data);
+        let stamps = is_the_users.then(|| fs::list(&self.earlier_directory()).unwrap_or_default());
+        let earlier = stamps.into_iter().flatten();
+        let mut all = Vec::from_iter(earlier.map(|stamp| stamp.join(fs::name_of(&directory))));
+        all.push(directory);
+        all
+    }
+}
