@@ -52,7 +52,10 @@ pub struct Note {
     pub(super) pieces: Vec<(usize, u32)>,
     /// The path that a variable or the shell's directory is.
     #[serde(skip_serializing_if = "String::is_empty")]
-    pub(super) path: String,
+    pub path: String,
+    /// The file's size and time once the call had run, to tell whether it has changed since.
+    #[serde(skip_serializing_if = "String::is_empty")]
+    pub version: String,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -71,7 +74,7 @@ pub(super) struct HeldDownload {
 
 impl Note {
     /// What a key's notes come to. `None` if there are none.
-    pub(super) fn sum(notes: Vec<Note>) -> Option<Note> {
+    pub fn sum(notes: Vec<Note>) -> Option<Note> {
         notes.into_iter().reduce(|mut sum, next| {
             if !next.adds {
                 return next;
@@ -85,6 +88,7 @@ impl Note {
         add_new(&mut self.secrets, other.secrets);
         add_new(&mut self.downloads, other.downloads);
         self.whole |= other.whole;
+        self.version = other.version;
         self.lines.extend(other.lines);
         self.pieces.extend(other.pieces);
         if !other.path.is_empty() {
@@ -99,6 +103,11 @@ impl Note {
     /// Forgetting it would let a leak or a download through, and not only leave a script unread.
     pub fn is_weighty(&self) -> bool {
         self.names_secret() || !self.downloads.is_empty()
+    }
+
+    /// Whether it is about all that the file holds, and so is wrong once another program rewrites that.
+    pub fn needs_version(&self) -> bool {
+        self.is_weighty() || self.whole
     }
 
     pub(super) fn add_file(&mut self, text: &str) {

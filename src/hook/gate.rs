@@ -79,6 +79,7 @@ impl Invocation<'_> {
             call.acts.push(host::outbound(&call.tool, &Value::Null));
         }
         let judgement = self.judgement(
+            &call.id,
             unmasked.as_ref().unwrap_or(&call.input),
             &call.acts,
             &surroundings,

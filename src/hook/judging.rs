@@ -19,7 +19,13 @@ impl Invocation<'_> {
 
     /// Before a call: the rules that it breaks, and all else that the one walk finds. Notes what
     /// later calls should know.
-    pub fn judgement(&self, input: &Value, acts: &[Act], surroundings: &Surroundings) -> Judgement {
+    pub fn judgement(
+        &self,
+        id: &str,
+        input: &Value,
+        acts: &[Act],
+        surroundings: &Surroundings,
+    ) -> Judgement {
         let caller = &self.caller;
         let call = Call {
             input,
@@ -37,20 +43,27 @@ impl Invocation<'_> {
         if caller.synthetic {
             return judge.evaluate(&call);
         }
+        let shows_secret = |path: &str| surroundings.file_has_a_secret(path);
+        let mut memory = self.memory();
+        memory.shows_secret = &shows_secret;
+        judge.memory = Some(&memory);
+        let judgement = judge.evaluate(&call);
+        self.attempt(memory.keep_before(id, &judgement.notes));
+        self.note_projects(&judgement.projects);
+        judgement
+    }
+
+    pub fn memory(&self) -> Notes<'_> {
+        let caller = &self.caller;
         // A subagent with a session of its own does not say whose it is.
         let is_told = !caller.session.is_empty() && caller.session != caller.agent;
         let conversation = is_told.then_some(caller.session.as_str());
-        let memory = Notes::new(
+        Notes::new(
             self.host.store(),
             &caller.workspace.0,
             conversation,
             &caller.agent,
-        );
-        judge.memory = Some(&memory);
-        let judgement = judge.evaluate(&call);
-        self.attempt(memory.keep(&judgement.notes));
-        self.note_projects(&judgement.projects);
-        judgement
+        )
     }
 
     /// After a call that has run.

@@ -42,6 +42,7 @@ impl Invocation<'_> {
         }
         concealer.teach_secrets(&mut surroundings.detector);
         let behaviour = if ran {
+            self.attempt(self.memory().keep_after(&call.id));
             self.behaviour(&call.acts, &surroundings)
         } else {
             Behaviour::default()
@@ -74,7 +75,7 @@ impl Invocation<'_> {
             let real = fs::real_path(Path::new(path));
             ours.iter().any(|directory| real.starts_with(directory))
                 || self
-                    .judgement(&Value::Null, &[read], &surroundings)
+                    .judgement("", &Value::Null, &[read], &surroundings)
                     .prints_secret
                 || surroundings.file_has_a_secret(path)
         });

@@ -1,8 +1,11 @@
 //! The gate's notes on disk. They are spread over small files by their keys, so that a look-up is
 //! one small read however many there are. A line is a time, an owner, a key and a note.
+//!
+//! A conversation sees its own notes. It sees another's on a file while that file is unchanged.
 
-use std::cell::RefCell;
+use std::cell::{OnceCell, RefCell};
 use std::collections::{BTreeMap, HashSet};
+use std::fs::Metadata;
 use std::io::Write;
 use std::os::unix::fs::MetadataExt;
 use std::path::{Path, PathBuf};
@@ -17,7 +20,8 @@ use crate::i18n::notice;
 use crate::store::{Bucket, Store};
 use crate::sys::{clock, fs};
 
-const LIFETIME_SECONDS: i64 = 7 * 86_400;
+pub(super) const LIFETIME: Duration = Duration::from_secs(7 * 86_400);
+const LIFETIME_SECONDS: i64 = LIFETIME.as_secs() as i64;
 const SHELVES: u32 = 256;
 /// A file that grows past this is cut to half of it.
 const SHELF_BYTES: usize = 32 << 10;
@@ -27,8 +31,13 @@ const INDEX_BYTES: usize = 256 << 10;
 const PATIENCE: Duration = Duration::from_millis(500);
 const ESCAPED: &AsciiSet = &CONTROLS.add(b'%');
 
-pub struct Notes {
+pub struct Notes<'a> {
+    store: &'a Store,
     directory: PathBuf,
+    /// Where the host kept its notes before it shared them.
+    earlier: OnceCell<Vec<PathBuf>>,
+    /// Whether a file shows a secret. One that does is not cleared by a change.
+    pub shows_secret: &'a dyn Fn(&str) -> bool,
     /// The workspace's checksum, followed by the conversation's if that can be told.
     owner: String,
     /// Tells apart the agents that have a shell each.
@@ -61,6 +70,26 @@ impl Line<'_> {
     }
 }
 
+fn is_file(key: &str) -> bool {
+    key.starts_with('/')
+}
+
+/// The key of the files that a call writes.
+fn files_key(call: &str) -> String {
+    format!("files:{call}")
+}
+
+fn addition(fill: impl FnOnce(&mut Note)) -> Note {
+    let mut note = Note::default();
+    note.adds = true;
+    fill(&mut note);
+    note
+}
+
+fn version(file: &Metadata) -> String {
+    format!("{} {}.{}", file.len(), file.mtime(), file.mtime_nsec())
+}
+
 fn shelf_of(key: &str) -> String {
     format!("{:02x}", checksum(key.as_bytes()) % SHELVES)
 }
@@ -71,12 +100,15 @@ fn whole_lines(text: &str) -> impl DoubleEndedIterator<Item = &str> {
         .filter_map(|line| line.strip_suffix('\n'))
 }
 
-impl Notes {
+impl<'a> Notes<'a> {
     /// A caller whose conversation cannot be told shares notes with all of its workspace.
-    pub fn new(store: &Store, workspace: &str, conversation: Option<&str>, agent: &str) -> Notes {
+    pub fn new(store: &'a Store, workspace: &str, conversation: Option<&str>, agent: &str) -> Self {
         let id = |text: &str| format!("{:08x}", checksum(text.as_bytes()));
         Notes {
+            store,
             directory: store.bucket(Bucket::GateMemory),
+            earlier: OnceCell::new(),
+            shows_secret: &|_| false,
             owner: id(workspace) + &conversation.map(id).unwrap_or_default(),
             agent: checksum(agent.as_bytes()),
             now: clock::now().as_second(),
@@ -85,15 +117,51 @@ impl Notes {
         }
     }
 
-    /// Adds the notes. The error may also be that of an earlier look-up, which found nothing.
-    pub fn keep(self, notes: &[(String, Note)]) -> Result<()> {
+    /// Adds the notes of a call that is about to run, and lists the files that it will write.
+    pub fn keep_before(self, call: &str, notes: &[(String, Note)]) -> Result<()> {
+        let files = notes
+            .iter()
+            .filter(|(key, note)| is_file(key) && note.needs_version());
+        let listed =
+            files.map(|(path, _)| (files_key(call), addition(|it| it.path = path.clone())));
+        self.keep(&Vec::from_iter(notes.iter().cloned().chain(listed)))
+    }
+
+    /// Once that call has run, notes the version of each of those files.
+    pub fn keep_after(self, call: &str) -> Result<()> {
+        let mut notes = Vec::new();
+        for listed in self.notes(&files_key(call)) {
+            if !listed.adds {
+                notes.clear();
+            } else if let Ok(file) = std::fs::metadata(&listed.path) {
+                notes.push((listed.path, addition(|it| it.version = version(&file))));
+            }
+        }
+        notes.extend((!notes.is_empty()).then(|| (files_key(call), Note::default())));
+        self.keep(&notes)
+    }
+
+    /// Whether a file is still what a note, begun at `time`, says of it.
+    fn is_unchanged(&self, path: &str, note: &Note, time: i64) -> bool {
+        match std::fs::metadata(path) {
+            Err(_) => note.version.is_empty(),
+            // Its call has not been seen to end. One that was refused has written nothing.
+            Ok(file) if note.version.is_empty() => file.ctime() + 1 >= time,
+            Ok(file) => {
+                note.version == version(&file) || (note.names_secret() && (self.shows_secret)(path))
+            }
+        }
+    }
+
+    /// The error may also be that of an earlier look-up, which found nothing.
+    fn keep(self, notes: &[(String, Note)]) -> Result<()> {
         let mut additions: BTreeMap<String, String> = BTreeMap::new();
         for (key, note) in notes {
             let key = self.stored_key(key);
             let start = format!("{}\t{}\t{key}\t", self.now, self.owner);
             let json = serde_json::to_string(note).expect("a note is plain data");
             *additions.entry(shelf_of(&key)).or_default() += &format!("{start}{json}\n");
-            if note.names_secret() && key.starts_with('/') {
+            if note.names_secret() && is_file(&key) {
                 *additions.entry(INDEX.into()).or_default() += &format!("{start}{{}}\n");
             }
         }
@@ -114,22 +182,28 @@ impl Notes {
         self.now - line.time < LIFETIME_SECONDS
     }
 
-    fn sees(&self, line: &Line) -> bool {
-        let is_shared = line.owner.starts_with(&self.owner) || self.owner.starts_with(line.owner);
-        is_shared && self.is_fresh(line)
+    fn is_own(&self, line: &Line) -> bool {
+        line.owner.starts_with(&self.owner) || self.owner.starts_with(line.owner)
     }
 
     fn text_of(&self, name: &str) -> Rc<String> {
         let mut read = self.read.borrow_mut();
         let text = read.entry(name.to_owned()).or_insert_with(|| {
-            let bytes = fs::read(&self.directory.join(name)).unwrap_or_else(|error| {
-                self.fault.replace(Some(error));
-                None
-            });
-            let text = String::from_utf8(bytes.unwrap_or_default());
-            Rc::new(
-                text.unwrap_or_else(|error| String::from_utf8_lossy(error.as_bytes()).into_owned()),
-            )
+            let read = |directory: &PathBuf| {
+                let text = fs::read_lossily(&directory.join(name));
+                text.map_err(|error| self.fault.replace(Some(error)))
+                    .unwrap_or_default()
+            };
+            let earlier = self
+                .earlier
+                .get_or_init(|| self.store.earlier(&self.directory));
+            let earlier = String::from_iter(earlier.iter().map(read));
+            // Nothing mends those files.
+            let is_sound = |line: &&str| Line::parse(line).and_then(|it| it.note()).is_some();
+            let lines = whole_lines(&earlier)
+                .filter(is_sound)
+                .flat_map(|line| [line, "\n"]);
+            Rc::new(String::from_iter(lines) + &read(&self.directory))
         });
         text.clone()
     }
@@ -198,22 +272,41 @@ impl Notes {
     }
 }
 
-impl Memory for Notes {
+impl Memory for Notes<'_> {
     fn notes(&self, key: &str) -> Vec<Note> {
-        let key = self.stored_key(key);
-        let shelf = shelf_of(&key);
+        let stored = self.stored_key(key);
+        let shelf = shelf_of(&stored);
         let text = self.text_of(&shelf);
-        let mut notes = Vec::new();
+        let (mut own, mut all) = (Vec::new(), Vec::new());
+        // The time of the first note on the file that still counts and is another conversation's.
+        let mut first_of_others = None;
         for written in whole_lines(&text) {
-            match Line::parse(written) {
-                Some(line) if line.key != key || !self.sees(&line) => {}
-                line => match line.and_then(|line| line.note()) {
-                    Some(note) => notes.push(note),
-                    None => self.mend(&shelf),
-                },
+            let line = Line::parse(written);
+            if line
+                .as_ref()
+                .is_some_and(|it| it.key != stored || !self.is_fresh(it))
+            {
+                continue;
             }
+            let Some((note, line)) = line.and_then(|line| Some((line.note()?, line))) else {
+                self.mend(&shelf);
+                continue;
+            };
+            first_of_others = first_of_others.filter(|_| note.adds);
+            if self.is_own(&line) {
+                own.push(note.clone());
+            } else if is_file(key) {
+                first_of_others.get_or_insert(line.time);
+            }
+            all.push(note);
         }
-        notes
+        if let (Some(time), Some(mut sum)) = (first_of_others, Note::sum(all))
+            && self.is_unchanged(key, &sum, time)
+        {
+            sum.adds = true;
+            own.push(sum);
+        }
+        own
     }
 
     fn secrets_around(&self, path: &str) -> Vec<String> {
@@ -228,7 +321,7 @@ impl Memory for Notes {
             for at in memchr::memmem::find_iter(text.as_bytes(), &wanted) {
                 let start = text[..at].rfind('\n').map_or(0, |end| end + 1);
                 let line = whole_lines(&text[start..]).next().and_then(Line::parse);
-                if let Some(line) = line.filter(|line| self.sees(line)) {
+                if let Some(line) = line.filter(|line| self.is_fresh(line)) {
                     paths.push(
                         percent_decode_str(line.key)
                             .decode_utf8_lossy()

@@ -4,7 +4,7 @@ use std::time::Duration;
 
 use strum::IntoEnumIterator;
 
-use super::migration;
+use super::{memory, migration};
 use crate::error::Result;
 use crate::store::{Bucket, REHEARSAL_PREFIX, Store, USED_EXCEPTION_PREFIX};
 use crate::sys::{clock, fs};
@@ -23,6 +23,9 @@ pub fn tidy(store: &Store) -> Result<()> {
         if let Some(age) = bucket.retention().age {
             fs::remove_older(&store.bucket(bucket), clock::before(age))?;
         }
+    }
+    for directory in store.earlier(&store.bucket(Bucket::GateMemory)) {
+        fs::remove_older(&directory, clock::before(memory::LIFETIME))?;
     }
     migration::remove_last_calls_from_baselines(store)?;
     for path in fs::list(&store.state())? {

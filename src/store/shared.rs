@@ -7,7 +7,7 @@
 use std::ops::Deref;
 use std::path::{Path, PathBuf};
 
-use super::{Bucket, Store};
+use super::layout::Store;
 use crate::sys::fs;
 
 /// In the user's home.
@@ -59,33 +59,5 @@ impl Shared {
     pub fn members(&self) -> Vec<Store> {
         let links = self.member_links();
         links.iter().filter_map(|link| self.member(link)).collect()
-    }
-}
-
-impl Store {
-    /// The directories that are links in a member.
-    pub fn shared_directories(&self) -> [PathBuf; 3] {
-        [
-            self.logs(),
-            self.exceptions(),
-            self.bucket(Bucket::GateMemory),
-        ]
-    }
-
-    /// Where what those held goes when they become links, below a time stamp.
-    pub fn earlier_directory(&self) -> PathBuf {
-        self.data.join("earlier")
-    }
-
-    /// One of those directories, after what it held before it was shared. That is still read, for
-    /// this host alone.
-    pub fn with_earlier(&self, directory: PathBuf) -> Vec<PathBuf> {
-        // The managed scope's exceptions are root's, and nothing in a user's directory adds to them.
-        let is_the_users = directory.starts_with(&self.data);
-        let stamps = is_the_users.then(|| fs::list(&self.earlier_directory()).unwrap_or_default());
-        let earlier = stamps.into_iter().flatten();
-        let mut all = Vec::from_iter(earlier.map(|stamp| stamp.join(fs::name_of(&directory))));
-        all.push(directory);
-        all
     }
 }
