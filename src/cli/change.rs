@@ -39,6 +39,7 @@ pub fn make(
     host: &dyn Host,
     make_plan: &dyn Fn() -> Result<Plan>,
 ) -> Result<bool> {
+    output.field("dry_run", common.dry_run.into());
     let plans = [make_plan()?];
     show(common, output, host, &plans[0]);
     carry_out(common, output, &[host], &plans, &|| Ok(vec![make_plan()?]))?;
@@ -71,7 +72,6 @@ fn carry_out(
     shown: &[Plan],
     make_plans: MakePlans,
 ) -> Result<()> {
-    output.field("dry_run", common.dry_run.into());
     if common.dry_run || shown.iter().all(Plan::is_empty) {
         shown.iter().for_each(|plan| record(output, plan));
         return Ok(());
@@ -113,6 +113,7 @@ pub fn converge(
     output: &mut Output,
     asked: &[(&dyn Host, Goal)],
 ) -> Result<Vec<Result<bool>>> {
+    output.field("dry_run", common.dry_run.into());
     let others = install::followers(&Vec::from_iter(asked.iter().map(|(host, _)| *host)));
     let mut outcomes = Vec::from_iter(asked.iter().map(|_| Ok(false)));
     // Each job with its place in `asked`.

@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 
 use crate::error::{AtPath, Result};
 use crate::finding::{Check, Finding, Repair, Status};
-use crate::host::Host;
+use crate::host::{Host, registry};
 use crate::i18n::notice;
 use crate::policy::in_force::InForce;
 use crate::policy::project::FILE_NAME;
@@ -35,7 +35,8 @@ impl Reference {
             Ok(wanted) => wanted,
             Err(error) => return POLICY_DRIFT.fail(error.notice),
         };
-        let keys = drift::keys(&wanted, &InForce::of(host.store()).policy);
+        let keys =
+            registry::differing_keys(host.spec(), &wanted, &InForce::of(host.store()).policy);
         self.finding(host, &host.store().policy(), keys, "install")
     }
 

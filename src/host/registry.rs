@@ -6,13 +6,14 @@ use super::disk::RealDisk;
 use super::event::Caller;
 use super::installation::{AUDITOR_MARKER, Installation};
 use super::options::HostOptions;
+use super::spec::HostSpec;
 use super::traits::Adapter;
 use super::{claude, codex, copilot, hermes, opencode, survey};
 use crate::error::{Error, Result};
 use crate::finding::Check;
 use crate::gate::{Links, Surroundings};
 use crate::i18n::notice;
-use crate::policy::Policy;
+use crate::policy::{Policy, drift};
 use crate::sensitive::Detector;
 use crate::sys::env::Environment;
 
@@ -49,6 +50,15 @@ pub fn require_known_hosts(policy: &Policy, path: &Path) -> Result<()> {
             .into())
         }
     }
+}
+
+/// The keys in which two policies differ, of those that this host reads.
+pub fn differing_keys(host: &HostSpec, one: &Policy, other: &Policy) -> Vec<String> {
+    let others = HOSTS.iter().filter(|other| other.spec.id != host.id);
+    let unread = Vec::from_iter(others.flat_map(|other| other.spec.own_keys));
+    let mut keys = drift::keys(one, other);
+    keys.retain(|key| !unread.contains(&&key.as_str()));
+    keys
 }
 
 /// The host that is named, or that the options imply.

@@ -6,11 +6,11 @@ use super::one_policy::{self, Party};
 use super::plan::{FileAction, Nature, Phase, Plan, Step};
 use super::sharing;
 use crate::error::{Error, Result};
-use crate::host::Host;
+use crate::host::{Host, registry};
 use crate::i18n::t;
+use crate::policy::Policy;
 use crate::policy::files::PolicyFiles;
 use crate::policy::in_force::InForce;
-use crate::policy::{Policy, drift};
 use crate::store::{Shared, Store};
 use crate::sys::fs::{self, Attributes};
 use crate::sys::process;
@@ -136,7 +136,7 @@ fn plan_member(job: &Job, text: &mut String, shared: &Shared) -> Result<Plan> {
     let mut goal = Goal::default();
     let policy = goal.policy_in(text, host)?;
     // The gate's keys decide nothing that is registered with a host.
-    let changed = drift::keys(&InForce::of(store).policy, &policy);
+    let changed = registry::differing_keys(host.spec(), &InForce::of(store).policy, &policy);
     if changed.iter().all(|key| key.starts_with("gate."))
         && sharing::is_linked(store, shared)
         && fs::holds(&shared.binary(), process::own_binary()?)?

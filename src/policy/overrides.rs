@@ -2,6 +2,7 @@
 //! a list adds to the common list.
 
 use serde_json::{Map, Value};
+use toml_edit::Item;
 
 use crate::assets::DEFAULT_POLICY;
 use crate::edit::toml;
@@ -81,6 +82,12 @@ pub fn combine(source: &str, hosts: &[OfHost]) -> String {
                 let (old, new) = (&written["hosts"][host], beyond(wanted, &new));
                 toml::rewrite(document, &["hosts", host], old, &new);
             }
+        }
+        if let Some(Item::Table(hosts)) = document
+            .get_mut("hosts")
+            .filter(|_| written["hosts"].is_null())
+        {
+            hosts.set_position(Some(isize::MAX));
         }
         for it in hosts {
             let (mut old, mut new) = (written.clone(), for_host(it.source, it.host));

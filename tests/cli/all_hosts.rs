@@ -1,20 +1,19 @@
 //! Several hosts at once.
 
-use crate::conformance::{DANGEROUS, HARMLESS, gate, hosts};
+use crate::conformance::{DANGEROUS, gate, hosts};
 use crate::home::*;
 use crate::hosts::Host;
 use crate::terminal;
 
-const INSTALL_ALL: &str = "install --host all --yes --accept-hooks -p sophie";
-const QUIET: &str = "\n[[gate.deny]]\nprogram = 'echo'\nmessage = 'Quiet, please.'\n";
+pub const INSTALL_ALL: &str = "install --host all --yes --accept-hooks -p sophie";
 
-fn with(hosts: &[Host]) -> Home {
+pub fn with(hosts: &[Host]) -> Home {
     let home = Home::empty();
     hosts.iter().for_each(|host| host.set_up(&home));
     home
 }
 
-fn policy_of(host: &Host) -> String {
+pub fn policy_of(host: &Host) -> String {
     format!("{}/iris/iris.toml", host.root)
 }
 
@@ -73,43 +72,6 @@ fn a_host_that_is_not_there_is_left_alone() {
             .iter()
             .all(|host| home.has(&host.root) == (host.name == "opencode"))
     );
-}
-
-#[test]
-fn hosts_that_are_added_later_get_the_policy_that_is_there() {
-    let hosts = hosts();
-    let home = with(&hosts);
-    home.iris(&hosts[0].install()).exits(0);
-    home.append(&policy_of(&hosts[0]), QUIET);
-    home.iris(INSTALL_ALL).exits(0).never_says("differs");
-    for host in &hosts {
-        gate(host, &home, HARMLESS).exits(2).says("Quiet, please.");
-    }
-    assert!(!home.read(&policy_of(&hosts[2])).contains("sophie"));
-    home.iris(INSTALL_ALL).exits(0).never_says("differs");
-}
-
-#[test]
-fn a_policy_that_differs_is_kept_and_named_until_one_is_given_for_all() {
-    let hosts = hosts();
-    let home = with(&hosts);
-    home.iris(INSTALL_ALL).exits(0);
-    let stricter = policy_of(&hosts[3]);
-    home.append(&stricter, QUIET);
-    home.iris(INSTALL_ALL)
-        .exits(0)
-        .says("gate.deny")
-        .says("--host all --config");
-    gate(&hosts[0], &home, HARMLESS).exits(0);
-
-    home.write("work/team.toml", &home.read(&stricter));
-    home.iris("install --host all --config team.toml --yes")
-        .exits(0);
-    for host in &hosts {
-        gate(host, &home, HARMLESS).exits(2).says("Quiet, please.");
-    }
-    assert!(home.read(POLICY).contains("sophie"));
-    home.iris("doctor --host all --config team.toml").exits(0);
 }
 
 #[test]

@@ -51,6 +51,14 @@ pub fn gate_call(host: &Host, home: &Home, command: &str) -> Call {
     gate_call_of_version(host, home, host.versions().last().unwrap(), command)
 }
 
+/// The recorded call, for another command.
+pub fn call_of(host: &Host, home: &Home, command: &str) -> Call {
+    let mut call = gate_call(host, home, HARMLESS);
+    let payload = call.payload.to_string().replace(HARMLESS, command);
+    call.payload = serde_json::from_str(&payload).unwrap();
+    call
+}
+
 pub fn gate(host: &Host, home: &Home, command: &str) -> Run {
     host.gate(home, &gate_call(host, home, command))
 }
@@ -214,7 +222,10 @@ fn uninstalling_from_one_host_leaves_the_others_alone() {
     for host in &hosts {
         let of_the_others = || {
             let mut files = home.snapshot();
-            files.retain(|path, _| !path.starts_with(&host.root));
+            // The one policy loses what was for this host alone.
+            files.retain(|path, _| !path.starts_with(&host.root) && !path.ends_with("iris.toml"));
+            files.remove(".iris-setup/state/last-good.toml");
+            files.remove(&format!(".iris-setup/hosts/{}", host.name));
             files
         };
         let before = of_the_others();

@@ -34,6 +34,7 @@ mod korean;
 mod lapses;
 mod manual;
 mod masks;
+mod one_installation;
 mod one_verdict;
 mod options;
 mod policy;

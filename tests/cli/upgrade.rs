@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use serde::Deserialize;
 use serde_json::{Map, Value, json};
 
-use crate::conformance::{HARMLESS, gate_call};
+use crate::conformance::{call_of, hosts};
 use crate::home::*;
 use crate::hosts::Host;
 
@@ -60,11 +60,8 @@ fn stored_by(release: &str) -> Home {
 
 fn upgraded(release: &str) -> Home {
     let home = stored_by(release);
-    let policies = || HOSTS.map(|host| home.read(&format!(".{host}/iris/iris.toml")));
-    let before = policies();
     home.iris("install -p sophie --yes").exits(0);
     home.iris("install --host claude --yes").exits(0);
-    assert_eq!(policies(), before);
     home
 }
 
@@ -242,12 +239,8 @@ fn after_an_upgrade_nothing_is_reported_twice_and_queued_work_is_audited() {
         };
         for host in HOSTS {
             home.program(&format!("bin/{host}"), auditor);
-            home.replace(
-                &format!(".{host}/iris/iris.toml"),
-                "cooldown = \"30m\"",
-                "cooldown = 0",
-            );
         }
+        home.replace(POLICY, "cooldown = \"30m\"", "cooldown = 0");
         let waiting = home
             .iris("reports --host claude --json")
             .column("reports", "path");
@@ -335,18 +328,18 @@ fn on_the_coding_agents_an_upgrade_keeps_entries_rules_and_each_kind_of_exceptio
             "dropdb shop",
             "terraform destroy -auto-approve",
         ];
+        CODING_AGENTS
+            .iter()
+            .for_each(|name| assert_records_open(&home, name));
+        let configs = || CODING_AGENTS.map(|name| home.read(&Host::named(name).config));
+        let before = configs();
+        home.iris("install --host codex --yes").exits(0);
+        assert_eq!(configs(), before);
         for (name, own_rule) in CODING_AGENTS.into_iter().zip(own_rules) {
             let host = Host::named(name);
-            assert_records_open(&home, name);
-            let policy = format!("{}/iris/iris.toml", host.root);
-            let before = [home.read(&host.config), home.read(&policy)];
-            home.iris(&format!("install --host {name} --yes")).exits(0);
-            assert_eq!([home.read(&host.config), home.read(&policy)], before);
 
             let exit = |command: &str| {
-                let mut call = gate_call(&host, &home, HARMLESS);
-                let payload = call.payload.to_string().replace(HARMLESS, command);
-                call.payload = serde_json::from_str(&payload).unwrap();
+                let mut call = call_of(&host, &home, command);
                 call.payload["cwd"] = "/srv/project".into();
                 host.gate(&home, &call).code
             };
@@ -363,6 +356,47 @@ fn on_the_coding_agents_an_upgrade_keeps_entries_rules_and_each_kind_of_exceptio
         home.iris("check --host claude --cwd ../shared -- make deploy")
             .exits(1)
             .says(".iris.toml");
+    }
+}
+
+#[test]
+fn five_installations_become_one_and_each_host_means_and_lists_what_it_did() {
+    for home in RELEASES_ON_FIVE_HOSTS.map(stored_by) {
+        let hosts = hosts();
+        for host in &hosts {
+            let policy = home.read(&format!("{}/iris/iris.toml", host.root));
+            home.write(&format!("work/{}.toml", host.name), &policy);
+        }
+        let records = || {
+            let lists = [
+                ("log -n 0", "entries"),
+                ("reports", "reports"),
+                ("allow", "exceptions"),
+            ];
+            let of_host = |host: &Host| {
+                let list = |command| home.iris(&format!("{command} --host {} --json", host.name));
+                lists.map(|(command, key)| list(command).json()[key].take())
+            };
+            Vec::from_iter(hosts.iter().map(of_host))
+        };
+        let before = records();
+        assert!(
+            home.iris("doctor --json")
+                .ids("warn")
+                .contains(&"sharing".into())
+        );
+
+        home.iris("install --yes").exits(0).says("[hosts.codex]");
+        home.iris("install --check").exits(0);
+        for step in ["doctor", "restore last --yes"] {
+            home.iris(step).exits(0).never_says("sharing");
+            assert_eq!(records(), before);
+            for Host { name, .. } in &hosts {
+                let doctor =
+                    home.iris(&format!("doctor --config {name}.toml --host {name} --json"));
+                assert!(doctor.ids("ok").contains(&"policy-drift".into()), "{name}");
+            }
+        }
     }
 }
 
