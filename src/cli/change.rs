@@ -74,6 +74,7 @@ fn carry_out(
 ) -> Result<()> {
     if common.dry_run || shown.iter().all(Plan::is_empty) {
         shown.iter().for_each(|plan| record(output, plan));
+        remember_policy(output, if common.dry_run { &[] } else { hosts });
         return Ok(());
     }
     let show_diff = || {
@@ -93,17 +94,23 @@ fn carry_out(
     });
     bar.finish_and_clear();
     let mut backups = Vec::new();
-    for (host, plan) in hosts.iter().zip(applied?) {
-        let remembered = InForce::of(host.store()).remember(host.store());
-        remembered.unwrap_or_else(|error| output.warn(&error.notice));
+    for plan in applied? {
         record(output, &plan);
         backups.extend(plan.backup.filter(|backup| backup.exists()));
     }
+    remember_policy(output, hosts);
     match Vec::from_iter(backups.iter().map(|path| path.to_string_lossy())).join(", ") {
         paths if paths.is_empty() => output.line(&t!("applied")),
         paths => output.line(&t!("applied-with-backup", path = paths)),
     }
     Ok(())
+}
+
+fn remember_policy(output: &Output, hosts: &[&dyn Host]) {
+    for store in hosts.iter().map(|host| host.store()) {
+        let remembered = InForce::of(store).remember(store);
+        remembered.unwrap_or_else(|error| output.warn(&error.notice));
+    }
 }
 
 /// Shows and applies an install or a repair, which the user's other hosts follow where they must.
