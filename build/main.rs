@@ -1,7 +1,14 @@
-//! Joins each language's messages, and gives the loader less to do in a dynamic Linux build.
+//! Compiles the catalogue in `data/`, joins each language's messages, and gives the loader less to
+//! do in a dynamic Linux build.
+
+mod files;
+mod programs;
+mod services;
 
 use std::path::Path;
-use std::{fs, io};
+use std::process::ExitCode;
+
+use files::Result;
 
 #[allow(clippy::disallowed_methods)]
 fn variable(name: &str) -> String {
@@ -9,30 +16,33 @@ fn variable(name: &str) -> String {
 }
 
 /// So that a new file of messages, such as a host's, is listed nowhere.
-fn join_messages(language: &str) -> io::Result<()> {
-    let entries = fs::read_dir(Path::new("locales").join(language))?;
-    let mut paths = entries
-        .map(|entry| Ok(entry?.path()))
-        .collect::<io::Result<Vec<_>>>()?;
-    paths.retain(|path| path.extension().is_some_and(|ending| ending == "ftl"));
+fn messages(language: &str) -> Result<String> {
+    let mut texts = files::read_all(&Path::new("locales").join(language), "ftl")?;
     // Only `--help` reads it, so no hook has to parse it.
-    paths.retain(|path| !path.ends_with("help.ftl"));
-    paths.sort();
-    let texts = paths
-        .iter()
-        .map(fs::read_to_string)
-        .collect::<io::Result<Vec<_>>>()?;
-    fs::write(
-        Path::new(&variable("OUT_DIR")).join(format!("{language}.ftl")),
-        texts.join("\n"),
-    )
+    texts.retain(|(path, _)| !path.ends_with("help.ftl"));
+    Ok(Vec::from_iter(texts.into_iter().map(|(_, text)| text)).join("\n"))
 }
 
-fn main() -> io::Result<()> {
-    println!("cargo::rerun-if-changed=build.rs");
-    println!("cargo::rerun-if-changed=locales");
-    join_messages("en")?;
-    join_messages("ko")?;
+fn generate() -> Result<()> {
+    for (name, text) in [
+        ("en.ftl", messages("en")?),
+        ("ko.ftl", messages("ko")?),
+        ("programs.rs", programs::tables()?),
+        ("services.rs", services::tables()?),
+    ] {
+        std::fs::write(Path::new(&variable("OUT_DIR")).join(name), text)?;
+    }
+    Ok(())
+}
+
+fn main() -> ExitCode {
+    for directory in ["build", "data", "locales"] {
+        println!("cargo::rerun-if-changed={directory}");
+    }
+    if let Err(error) = generate() {
+        eprintln!("{error}");
+        return ExitCode::FAILURE;
+    }
 
     let target = |key: &str| variable(&format!("CARGO_CFG_TARGET_{key}"));
     if target("OS") == "linux"
@@ -44,5 +54,5 @@ fn main() -> io::Result<()> {
         println!("cargo::rustc-link-arg-bins=-no-pie");
         println!("cargo::rustc-link-lib=static:-bundle=gcc_eh");
     }
-    Ok(())
+    ExitCode::SUCCESS
 }

@@ -34,7 +34,7 @@ pub fn current() -> Lang {
 /// It has a catalogue of its own, so that no hook parses it.
 pub const KOREAN_HELP: &str = include_str!("../locales/ko/help.ftl");
 
-/// A language's other files, which `build.rs` joins.
+/// A language's other files, which the build joins.
 fn source(lang: Lang) -> &'static str {
     match lang {
         Lang::En => include_str!(concat!(env!("OUT_DIR"), "/en.ftl")),

@@ -18,6 +18,7 @@ mod markup;
 mod masks;
 
 mod assets;
+mod catalogue;
 mod edit;
 mod error;
 mod fence;

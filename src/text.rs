@@ -119,11 +119,36 @@ pub fn closest<'a>(word: &str, candidates: impl IntoIterator<Item = &'a str>) ->
         .map(|(_, candidate)| candidate)
 }
 
-/// Whether `name` is `pattern`, in which a trailing `*` stands for any ending.
+/// In the pattern, `*` stands for any text and `?` for any one character.
 pub fn fits(pattern: &str, name: &str) -> bool {
-    match pattern.strip_suffix('*') {
-        Some(start) => name.starts_with(start),
-        None => name == pattern,
+    fits_wildcards(pattern, name, ['*', '?'])
+}
+
+/// The same, with other characters for those two.
+pub fn fits_wildcards(pattern: &str, name: &str, [star, any_one]: [char; 2]) -> bool {
+    let mut wanted = pattern.chars();
+    let mut given = name.chars();
+    let mut last_star = None;
+    loop {
+        let next = wanted.next();
+        if next == Some(star) {
+            last_star = Some((wanted.clone(), given.clone()));
+            continue;
+        }
+        match (next, given.next()) {
+            (None, None) => return true,
+            (Some(a), Some(b)) if a == b || a == any_one => continue,
+            _ => {}
+        }
+        // The last star takes one character more.
+        let Some((after_star, retry)) = &mut last_star else {
+            return false;
+        };
+        if retry.next().is_none() {
+            return false;
+        }
+        wanted = after_star.clone();
+        given = retry.clone();
     }
 }
 

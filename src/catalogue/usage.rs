@@ -1,26 +1,14 @@
-//! A row of the program tables. Its lists are words separated by spaces, which keeps it compact.
+//! One way to use a program: what it then does, and what its options mean.
 
-pub struct Row {
-    /// `gh+gist+create` is a subcommand, and `mkfs.*` is any name that starts so.
-    pub(super) names: &'static str,
+pub struct Usage {
+    /// A pattern; empty for the program as a whole.
+    pub(super) subcommand: &'static str,
     pub purpose: Purpose,
-    /// Any other option is taken to be a flag of no consequence.
-    options: &'static [(&'static str, Opt)],
+    /// Each list is words with a space between. Any other option is a flag of no consequence.
+    pub(super) options: &'static [(&'static str, Opt)],
 }
 
-pub const fn row(
-    names: &'static str,
-    purpose: Purpose,
-    options: &'static [(&'static str, Opt)],
-) -> Row {
-    Row {
-        names,
-        purpose,
-        options,
-    }
-}
-
-impl Row {
+impl Usage {
     /// What an option, or a bare word, means to this program.
     pub fn meaning(&self, option: &str) -> Option<Opt> {
         match self.options.iter().find(|(names, _)| listed(names, option)) {
@@ -30,7 +18,7 @@ impl Row {
     }
 }
 
-pub(super) fn listed(list: &str, word: &str) -> bool {
+fn listed(list: &str, word: &str) -> bool {
     list.as_bytes()
         .split(|byte| *byte == b' ')
         .any(|entry| entry == word.as_bytes())
@@ -43,7 +31,7 @@ pub enum Purpose {
         skip: usize,
     },
     /// Runs its operands as a command of the current shell.
-    Builtin,
+    BuiltinWrapper,
     /// Hands its operands, or its input, to a shell as text.
     ShellText,
     /// Hands an option's value, or its input, to a shell as text.

@@ -2,7 +2,7 @@
 
 use std::iter::Peekable;
 
-use super::row::{Network, Opt, Purpose, Row, Transform};
+use crate::catalogue::{Network, Opt, Purpose, Transform, Usage};
 use crate::gate::marks::Marked;
 
 /// No program has more short options worth writing together.
@@ -12,17 +12,17 @@ const LONGEST_CLUSTER: usize = 32;
 pub struct Args<'a> {
     /// Each option as written, and its value. `-ypsophie` is `-yp` and `sophie`.
     pub options: Vec<(&'a str, &'a str)>,
-    /// What the options mean by the program's row, each with its value.
+    /// What the options mean to the program, each with its value.
     pub meanings: Vec<(Opt, &'a str)>,
     pub operands: Vec<&'a str>,
 }
 
 impl<'a> Args<'a> {
-    /// By a row of the tables.
-    pub fn by_row(row: &Row, words: &'a [Marked]) -> Args<'a> {
-        let own_operands = match row.purpose {
+    /// By what the catalogue says of the options.
+    pub fn by_usage(usage: &Usage, words: &'a [Marked]) -> Args<'a> {
+        let own_operands = match usage.purpose {
             Purpose::Wrapper { .. }
-            | Purpose::Builtin
+            | Purpose::BuiltinWrapper
             | Purpose::ShellText
             | Purpose::Shell
             | Purpose::Interpreter
@@ -31,10 +31,10 @@ impl<'a> Args<'a> {
             _ => usize::MAX,
         };
         let mut sorter = Sorter::new(words.iter().map(Marked::as_str), |option| {
-            row.meaning(option)
+            usage.meaning(option)
         });
-        sorter.plus_starts_option = row.purpose == Purpose::Shell;
-        let is_tar = row.purpose == Purpose::Transform(Transform::Tar);
+        sorter.plus_starts_option = usage.purpose == Purpose::Shell;
+        let is_tar = usage.purpose == Purpose::Transform(Transform::Tar);
         if is_tar && let Some(letters) = sorter.rest.next_if(|word| !word.starts_with('-')) {
             sorter.cluster(letters);
         }

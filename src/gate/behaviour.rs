@@ -8,6 +8,7 @@ use super::layout::after_subcommand;
 use super::paths::Place;
 use super::startup;
 use super::surroundings::Surroundings;
+use crate::catalogue::programs;
 use crate::gate::marks::Marked;
 use crate::sensitive::Detector;
 
@@ -82,13 +83,10 @@ fn misplaces_secret(place: &Place, content: &str, detector: &Detector) -> bool {
 }
 
 fn schedules(run: &Run, surroundings: &Surroundings) -> bool {
-    match run.program.as_str() {
-        "at" | "batch" => true,
-        "crontab" => !run.parse(&["-u"]).has_option(&["-l", "-r"]),
-        "systemctl" => run.parse(&[]).has_operand(&["enable"]),
-        "launchctl" => run.parse(&[]).has_operand(&["load", "bootstrap"]),
-        program => surroundings.host_run_by(program).is_some_and(|host| {
+    match surroundings.host_run_by(&run.program) {
+        Some(host) => {
             after_subcommand(host.persisting, &run.parse(host.valued_options).operands).is_some()
-        }),
+        }
+        None => programs::named(&run.program).is_some_and(|it| it.program.persists(&run.args)),
     }
 }

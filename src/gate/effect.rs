@@ -5,8 +5,8 @@ use std::ops::Range;
 use serde::{Deserialize, Serialize};
 
 use super::act::Replacement;
+use super::args::Args;
 use super::paths::Place;
-use super::programs::Args;
 use crate::gate::marks::Marked;
 
 pub enum Effect {

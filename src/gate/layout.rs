@@ -2,11 +2,8 @@
 
 use std::ops::Range;
 
-use super::programs::Args;
-
-/// Command lines, by their first operands: for each in turn, the words that it may be. A `*` at
-/// the end of a word stands for any ending.
-pub type Subcommand = &'static [&'static [&'static str]];
+use super::args::Args;
+use crate::catalogue::CommandPattern;
 
 /// What a host itself has left in the place of a secret.
 pub struct HostMask {
@@ -79,14 +76,14 @@ pub struct Layout {
     pub valued_options: &'static [&'static str],
     /// The program's options that turn its hooks off.
     pub off_flags: &'static [&'static str],
-    /// Commands that remove or weaken the hooks.
-    pub weakening: &'static [Subcommand],
+    /// Commands that remove or weaken the hooks. These lists hold a [`CommandPattern`] each.
+    pub weakening: &'static [&'static str],
     /// Whether the program's arguments weaken the hooks in a way that no table can say.
     pub also_weakens: fn(&Args) -> bool,
     /// Commands that store or remove the variable that their next operand names.
-    pub storing_variable: &'static [Subcommand],
+    pub storing_variable: &'static [&'static str],
     /// Commands that make something run again later.
-    pub persisting: &'static [Subcommand],
+    pub persisting: &'static [&'static str],
     /// Whether the program's arguments only ask it something, as the auditor may.
     pub only_looks: fn(&Args) -> bool,
 }
@@ -139,20 +136,11 @@ impl Layout {
     }
 }
 
-/// The operands that follow one of the subcommands, if they start with one.
+/// The operands that follow the first of these patterns that they match.
 pub fn after_subcommand<'o, 'a>(
-    subcommands: &[Subcommand],
+    patterns: &[&str],
     operands: &'o [&'a str],
 ) -> Option<&'o [&'a str]> {
-    let is = |operand: &str, word: &str| match word.strip_suffix('*') {
-        Some(start) => operand.starts_with(start),
-        None => operand == word,
-    };
-    subcommands.iter().find_map(|subcommand| {
-        let (first, rest) = operands.split_at_checked(subcommand.len())?;
-        let mut pairs = first.iter().zip(*subcommand);
-        pairs
-            .all(|(operand, words)| words.iter().any(|word| is(operand, word)))
-            .then_some(rest)
-    })
+    let mut patterns = patterns.iter().map(|pattern| CommandPattern::new(pattern));
+    patterns.find_map(|pattern| operands.get(pattern.find(operands, |_| false)?..))
 }

@@ -96,6 +96,12 @@ impl Marked {
     }
 }
 
+impl AsRef<str> for Marked {
+    fn as_ref(&self) -> &str {
+        self.as_str()
+    }
+}
+
 impl Deref for Marked {
     type Target = str;
 
@@ -219,28 +225,5 @@ fn class_length(text: &str) -> Option<usize> {
 
 /// Whether a pattern with wildcards matches the whole of `name`.
 pub fn matches(pattern: &str, name: &str) -> bool {
-    let mut wanted = pattern.chars();
-    let mut given = name.chars();
-    let mut last_star = None;
-    loop {
-        let next = wanted.next();
-        if next == Some(STAR) {
-            last_star = Some((wanted.clone(), given.clone()));
-            continue;
-        }
-        match (next, given.next()) {
-            (None, None) => return true,
-            (Some(a), Some(b)) if a == b || a == ANY_ONE => continue,
-            _ => {}
-        }
-        // The last star takes one character more.
-        let Some((after_star, retry)) = &mut last_star else {
-            return false;
-        };
-        if retry.next().is_none() {
-            return false;
-        }
-        wanted = after_star.clone();
-        given = retry.clone();
-    }
+    crate::text::fits_wildcards(pattern, name, [STAR, ANY_ONE])
 }

@@ -3,6 +3,7 @@
 
 mod act;
 mod addresses;
+mod args;
 mod behaviour;
 mod call;
 mod code;
@@ -18,14 +19,12 @@ mod mask_swap;
 mod memory;
 mod opening;
 mod paths;
-mod programs;
 mod project_paths;
 mod projects;
 mod rules;
 mod secrets;
 mod sed;
 mod self_approval;
-mod services;
 mod startup;
 mod surroundings;
 mod violation;
@@ -33,6 +32,7 @@ mod word_use;
 
 pub use act::{Act, Field, Replacement};
 pub use addresses::is_loopback;
+pub use args::Args;
 pub use behaviour::Behaviour;
 pub use call::{Call, MasksKept};
 pub use decision::{Decision, Terms, decide};
@@ -41,7 +41,6 @@ pub use layout::{HostMask, Layout, MaskForm};
 pub use links::{Contents, Disk, Links, Node};
 pub use memory::{DIRECTORY_KEY, Memory, Note, checksum};
 pub use opening::{ASK_OPENINGS, BLOCK_OPENINGS};
-pub use programs::Args;
 pub use projects::{Project, projects_around};
 pub use surroundings::Surroundings;
 pub use violation::Violation;

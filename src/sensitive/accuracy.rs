@@ -6,9 +6,9 @@ use base64::Engine;
 use base64::engine::general_purpose::STANDARD;
 
 use super::detector::Detector;
+use crate::gate::tests::catalogue::{ServiceFile, files_in};
 
 const SURROUNDINGS: &str = include_str!("../../tests/cases/secret-surroundings.txt");
-const TOKEN_SHAPES: &str = include_str!("../../tests/cases/token-shapes.txt");
 
 #[rustfmt::skip]
 const KEY_NAMES: &[&str] = &[
@@ -36,7 +36,7 @@ const WORDS: &[&str] = &[
     "otter", "lantern", "gravel", "maple", "haneul", "violet", "summer",
 ];
 
-struct Dice(u64);
+pub struct Dice(pub u64);
 
 impl Dice {
     fn below(&mut self, limit: usize) -> usize {
@@ -51,8 +51,8 @@ impl Dice {
         list[self.below(list.len())]
     }
 
-    /// A value of one of the shapes, in the notation of `token-shapes.txt`.
-    fn draw(&mut self, shapes: &[&str]) -> String {
+    /// A value of one of the shapes, in the notation of `data/README.md`.
+    pub fn draw(&mut self, shapes: &[&str]) -> String {
         let mut value = String::new();
         for (index, part) in self.pick(shapes).split(['{', '}']).enumerate() {
             match part.split_at_checked(1) {
@@ -91,6 +91,12 @@ fn alphabet(name: &str) -> Vec<char> {
 
 fn capitalised(word: &str) -> String {
     word[..1].to_uppercase() + &word[1..]
+}
+
+/// One on each line.
+fn token_shapes() -> String {
+    let services = files_in::<ServiceFile>("data/services").into_iter();
+    Vec::from_iter(services.flat_map(|(_, file)| file.examples.secret)).join("\n")
 }
 
 fn rows(file: &str) -> impl Iterator<Item = &str> {
@@ -173,10 +179,10 @@ fn a_services_token_is_found_on_its_own() {
         "x=‹›&y=1",
     ];
     let place = |row: &str, dice: &mut Dice| {
-        let token = dice.draw(&[row.split_once('\t').unwrap().1]);
+        let token = dice.draw(&[row]);
         (dice.pick(&places).replace("‹›", &token), token)
     };
-    assert!(recall(TOKEN_SHAPES, place) >= 0.99);
+    assert!(recall(&token_shapes(), place) >= 0.99);
 }
 
 /// Pieces of all the syntax that the finders know, joined at random, with wide characters between.
@@ -190,9 +196,8 @@ fn any_text_gives_hits_that_are_in_order_and_outside_masks() {
         "631205-1393565", "a@b.kr", "%",
     ];
     let surroundings: Vec<_> = rows(SURROUNDINGS).collect();
-    let shapes: Vec<_> = rows(TOKEN_SHAPES)
-        .filter_map(|row| row.rsplit('\t').next())
-        .collect();
+    let shapes = token_shapes();
+    let shapes = Vec::from_iter(rows(&shapes));
     let detector = Detector::default().with_personal_data(true);
     let mut dice = Dice(7);
     for _ in 0..5_000 {

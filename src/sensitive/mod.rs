@@ -19,7 +19,6 @@ mod nearby;
 mod overlaps;
 mod personal;
 mod positions;
-mod prefixes;
 mod private_keys;
 mod sample_numbers;
 mod scan;
@@ -38,6 +37,6 @@ pub use names::is_secret_name;
 pub use stand_ins::is_stand_in;
 
 #[cfg(test)]
-mod accuracy;
+pub mod accuracy;
 #[cfg(test)]
 mod tests;

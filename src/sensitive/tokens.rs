@@ -3,16 +3,21 @@
 use std::ops::Range;
 
 use super::hit::{DataKind, Hit};
-use super::prefixes::{PREFIXES, TELLING_WORDS, WEBHOOKS};
 use super::scan::{KEY_BYTES, TRIGRAMS, next_long_run, starts_with, trigram};
 use super::scan::{is_among, is_word_byte, run_end, run_start, short_run_end};
 use super::stand_ins::is_placeholder;
 use super::words::looks_random;
 use super::words::{has_both_cases, has_digit, has_random_stretch, is_hex, is_number};
+use crate::catalogue::services::{PREFIXES, Prefix, WEBHOOKS};
 
 const SHORTEST: usize = 16;
 /// A longer token is judged by its start.
 const JUDGED: usize = 120;
+/// A service that is not listed most often has one of these in its prefix.
+#[rustfmt::skip]
+const TELLING_WORDS: &[&str] = &[
+    "sk", "pat", "secret", "token", "tok", "tkn", "apikey", "api", "live",
+];
 
 pub fn find(text: &str, hits: &mut Vec<Hit>) {
     let mut at = 0;
@@ -70,14 +75,15 @@ fn prefixed(text: &str, start: usize) -> Option<Range<usize>> {
     if !may_begin_a_prefix(&bytes[start..]) {
         return None;
     }
-    PREFIXES.iter().find_map(|(prefixes, shortest, others)| {
-        let prefix = prefixes
-            .iter()
-            .find(|prefix| starts_with(&bytes[start..], prefix))?;
-        let is_part = |byte| is_word_byte(byte) || others.as_bytes().contains(&byte);
+    let mut candidates = PREFIXES
+        .iter()
+        .filter(|it| starts_with(&bytes[start..], it.text));
+    candidates.find_map(|listed| {
+        let (prefix, shortest) = (listed.text, listed.shortest);
+        let is_part = |byte| is_word_byte(byte) || listed.also.as_bytes().contains(&byte);
         let body = start + prefix.len();
         let rest = &text[body..short_run_end(bytes, body, JUDGED, is_part)];
-        if rest.len() < *shortest || !is_issued(prefix, rest) {
+        if rest.len() < shortest || !is_issued(listed, rest) {
             return None;
         }
         let token = text[start..run_end(bytes, body, is_part)].trim_end_matches('.');
@@ -85,7 +91,7 @@ fn prefixed(text: &str, start: usize) -> Option<Range<usize>> {
         let is_weak = prefix.len() == 3 && prefix.bytes().all(|byte| byte.is_ascii_alphanumeric());
         let is_in_more = matches!(bytes.get(start + token.len()), Some(b'+' | b'/' | b'='))
             || matches!(bytes[..start].last(), Some(b'+' | b'/'));
-        let is_usual_length = token.len() <= shortest + 8 || *shortest >= 60;
+        let is_usual_length = token.len() <= shortest + 8 || shortest >= 60;
         (!is_weak || (is_usual_length && !is_in_more)).then_some(start..start + token.len())
     })
 }
@@ -94,15 +100,11 @@ fn prefixed(text: &str, start: usize) -> Option<Range<usize>> {
 fn may_begin_a_prefix(head: &[u8]) -> bool {
     static FILTER: [u8; TRIGRAMS / 8] = {
         let mut filter = [0; TRIGRAMS / 8];
-        let mut rows = PREFIXES;
-        while let [(prefixes, ..), later_rows @ ..] = rows {
-            let mut prefixes = *prefixes;
-            while let [prefix, later @ ..] = prefixes {
-                let slot = trigram(prefix.as_bytes());
-                filter[slot / 8] |= 1 << (slot % 8);
-                prefixes = later;
-            }
-            rows = later_rows;
+        let mut prefixes = PREFIXES;
+        while let [prefix, later @ ..] = prefixes {
+            let slot = trigram(prefix.text.as_bytes());
+            filter[slot / 8] |= 1 << (slot % 8);
+            prefixes = later;
         }
         filter
     };
@@ -110,9 +112,10 @@ fn may_begin_a_prefix(head: &[u8]) -> bool {
 }
 
 /// `sk-learn-is-a-library-for-python` and `npm_config_registry_of_choice` are words.
-fn is_issued(prefix: &str, rest: &str) -> bool {
+fn is_issued(listed: &Prefix, rest: &str) -> bool {
+    let prefix = listed.text;
     let parts = || rest.split(['-', '_', '.']);
-    if matches!(prefix, "secret_" | "key-" | "re_" | "up_" | "pa-" | "nv-") {
+    if listed.is_a_word {
         let is_cache_key = prefix == "key-" && !(rest.len() == 32 && is_hex(rest));
         let is_mixed = has_digit(rest) || has_both_cases(rest);
         return is_mixed && !is_cache_key && has_random_stretch(rest);
@@ -130,9 +133,6 @@ fn is_issued(prefix: &str, rest: &str) -> bool {
 
 fn webhook(text: &str, start: usize) -> Option<Range<usize>> {
     let bytes = text.as_bytes();
-    if !matches!(bytes[start], b'h' | b'd' | b'w') {
-        return None;
-    }
     let prefix = WEBHOOKS
         .iter()
         .find(|prefix| starts_with(&bytes[start..], prefix))?;

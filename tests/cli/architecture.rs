@@ -7,14 +7,8 @@ use regex_lite::Regex;
 
 /// The modules of a parser and of the walk call each other, as the grammar does.
 const RECURSIVE: [&str; 2] = ["shell::", "gate::flow::"];
-/// They list programs and services by the hundred, and some share a name with a host. The log's
-/// entry knows who wrote an old one.
-const CATALOGUES: [&str; 4] = [
-    "journal::entry",
-    "gate::programs::names",
-    "gate::services",
-    "gate::rules::cloud",
-];
+/// It knows whose an old entry is that names no host.
+const MAY_NAME_A_HOST: &str = "journal::entry";
 
 /// Each module's code, without its tests and comments.
 fn modules() -> BTreeMap<String, String> {
@@ -22,7 +16,10 @@ fn modules() -> BTreeMap<String, String> {
     let mut modules = BTreeMap::new();
     for entry in walkdir::WalkDir::new(&source) {
         let path = entry.unwrap().into_path();
-        let is_test = path.ends_with("tests.rs") || path.parent().unwrap().ends_with("tests");
+        let is_test = ["tests.rs", "accuracy.rs"]
+            .iter()
+            .any(|it| path.ends_with(it))
+            || path.parent().unwrap().ends_with("tests");
         if !path.is_file() || is_test {
             continue;
         }
@@ -121,7 +118,7 @@ fn nothing_outside_the_host_layer_names_a_host() {
     let hosts = crate::conformance::hosts();
     for (name, code) in modules()
         .iter()
-        .filter(|(name, _)| !name.starts_with("host") && !CATALOGUES.contains(&name.as_str()))
+        .filter(|(name, _)| !name.starts_with("host") && *name != MAY_NAME_A_HOST)
     {
         for host in &hosts {
             assert!(

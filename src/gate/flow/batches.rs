@@ -2,8 +2,8 @@
 
 use super::launch::owned;
 use super::state::{Flow, Launch};
+use crate::catalogue::Opt;
 use crate::gate::marks::{Marked, NOTHING, UNKNOWN};
-use crate::gate::programs::Opt;
 
 impl Flow<'_> {
     pub(super) fn xargs(&mut self, call: &Launch) -> Marked {

@@ -2,10 +2,10 @@
 
 use super::knowledge::Origin;
 use super::state::Flow;
+use crate::catalogue::services;
 use crate::gate::addresses::{self, host_of};
 use crate::gate::effect::{Effect, Form, Secret};
 use crate::gate::marks::{self, ANY_ONE, BREAK, Marked};
-use crate::gate::services;
 use crate::sensitive::{DataKind, is_secret_name};
 
 #[rustfmt::skip]

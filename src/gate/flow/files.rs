@@ -2,10 +2,10 @@
 
 use super::knowledge::Origin;
 use super::state::{Flow, Launch};
+use crate::catalogue::{FileOperation, Opt};
 use crate::gate::effect::{Effect, FileChange};
 use crate::gate::marks::{self, Marked};
 use crate::gate::paths::{self, Place};
-use crate::gate::programs::{FileOperation, Opt};
 use crate::gate::{secrets, startup};
 
 fn socket_host(name: &str) -> Option<&str> {
@@ -273,7 +273,7 @@ impl Flow<'_> {
                 }
             }
             FileOperation::Format { only_when_told } => {
-                let destructive = |word: &&str| call.row.meaning(word) == Some(Opt::Destructive);
+                let destructive = |word: &&str| call.usage.meaning(word) == Some(Opt::Destructive);
                 if !only_when_told
                     || call.args.has(Opt::Destructive)
                     || operands.iter().any(destructive)

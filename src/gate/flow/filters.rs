@@ -3,11 +3,11 @@
 use super::credentials::is_credential_name;
 use super::knowledge::Origin;
 use super::state::{Flow, Launch};
+use crate::catalogue::Opt;
+use crate::catalogue::services;
 use crate::gate::effect::{Effect, FileChange, Form, Secret};
 use crate::gate::marks::{self, Marked};
 use crate::gate::paths::Place;
-use crate::gate::programs::Opt;
-use crate::gate::services;
 
 /// More names than these in one script pick no single credential.
 const MOST_PICKED: usize = 4;

@@ -3,8 +3,10 @@
 use super::launch::owned;
 use super::shell_state::ARGUMENTS;
 use super::state::{Flow, Launch};
+use crate::catalogue::{Opt, Purpose, programs};
 use crate::gate::marks::{Marked, NOTHING};
-use crate::gate::programs::{Opt, Purpose};
+
+const NO_ARGUMENTS: &[&str] = &[];
 
 impl Flow<'_> {
     /// The contents of a program that this same call wrote.
@@ -63,8 +65,8 @@ impl Flow<'_> {
             .split([' ', '/'])
             .map(|word| if word == "uv" { "python" } else { word });
         let interpreter = words.find(|word| {
-            let found = self.known.catalogue.find(word, &[]);
-            found.is_some_and(|(row, _)| row.purpose == Purpose::Interpreter)
+            let found = programs::usage(word, NO_ARGUMENTS);
+            found.is_some_and(|(usage, _)| usage.purpose == Purpose::Interpreter)
         });
         interpreter.map(str::to_owned)
     }
@@ -79,7 +81,7 @@ impl Flow<'_> {
                     .is_some_and(|package| module.starts_with(package))
             });
             let program = host.map_or(module, |host| host.program);
-            if host.is_none() && self.known.catalogue.find(module, &[]).is_none() {
+            if host.is_none() && programs::usage(module, NO_ARGUMENTS).is_none() {
                 let file = format!("{}.py", module.replace('.', "/"));
                 let source = self.read(&file, &NOTHING, false);
                 self.run_code(call.name, &source, call.stdin);

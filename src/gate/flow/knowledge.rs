@@ -5,7 +5,6 @@ use std::collections::{BTreeMap, HashMap, HashSet};
 use crate::gate::effect::Secret;
 use crate::gate::marks::{self, Marked};
 use crate::gate::paths::Place;
-use crate::gate::programs::Catalogue;
 use crate::gate::secrets::SecretPaths;
 use crate::policy;
 
@@ -50,7 +49,6 @@ pub struct Knowledge<'a> {
     /// The directory that the call is made in.
     pub start: Marked,
     pub secret_paths: SecretPaths<'a>,
-    pub catalogue: Catalogue,
     /// The contents of files that the call has written.
     pub files: BTreeMap<Marked, Marked>,
     /// Some of them are known only below the guessed directory.

@@ -6,10 +6,11 @@ use super::builtins::is_identifier;
 use super::interpreters::interpreter_by_ending;
 use super::shell_state::ARGUMENTS;
 use super::state::{Flow, Launch};
+use crate::catalogue::{Opt, Purpose, programs};
+use crate::gate::args::Args;
 use crate::gate::effect::{Effect, Form, Run};
 use crate::gate::marks::{self, Marked, NOTHING};
 use crate::gate::paths;
-use crate::gate::programs::{Args, Opt, Purpose};
 
 /// Rules read a program's input only for statements, which are short.
 const STDIN_KEPT: usize = 16_384;
@@ -40,7 +41,7 @@ impl Flow<'_> {
             self.check_program_text("shell", command);
         }
         let name = &*self.program_name(command);
-        let found = self.known.catalogue.find(name, args);
+        let found = programs::usage(name, args);
         let kept = if stdin.len() <= STDIN_KEPT {
             stdin.clone()
         } else {
@@ -71,23 +72,25 @@ impl Flow<'_> {
         if let Some(output) = self.builtin(name, args, stdin) {
             return output;
         }
-        let Some((row, subcommand)) = found else {
+        let Some((usage, subcommand)) = found else {
             return self.unknown_program(name, args, stdin);
         };
         let call = Launch {
             name,
-            row,
-            args: Args::by_row(row, &args[subcommand..]),
+            usage,
+            args: Args::by_usage(usage, &args[subcommand..]),
             stdin,
         };
         if call.args.has(Opt::Inert) {
             return Marked::unknown();
         }
-        match row.purpose {
+        match usage.purpose {
             Purpose::Wrapper { skip } => {
                 self.deeper(|flow| flow.in_subshell(|flow| flow.wrapper(&call, skip)))
             }
-            Purpose::Builtin => self.deeper(|flow| flow.run(&owned(&call.args.operands), stdin)),
+            Purpose::BuiltinWrapper => {
+                self.deeper(|flow| flow.run(&owned(&call.args.operands), stdin))
+            }
             Purpose::ShellText => self.shell_text(&call, &call.args.operands),
             Purpose::ShellByOption => self.shell_text(&call, &[]),
             Purpose::Shell => self.shell_program(&call),

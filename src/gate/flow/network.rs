@@ -2,11 +2,11 @@
 
 use super::knowledge::Origin;
 use super::state::{Flow, Launch};
+use crate::catalogue::{Network, Opt};
 use crate::gate::addresses::host_of;
 use crate::gate::effect::Effect;
 use crate::gate::marks::{ANY_ONE, Marked, NOTHING, STAR, UNKNOWN};
 use crate::gate::paths;
-use crate::gate::programs::{Network, Opt};
 
 const METHODS: &[&str] = &["GET", "POST", "PUT", "PATCH", "DELETE", "HEAD"];
 

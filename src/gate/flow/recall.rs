@@ -3,12 +3,13 @@
 
 use super::knowledge::Origin;
 use super::state::Flow;
+use crate::catalogue::services;
 use crate::gate::effect::Secret;
 use crate::gate::links::Node;
 use crate::gate::marks::{self, Marked};
 use crate::gate::memory::{DIRECTORY_KEY, Note};
 use crate::gate::paths::{self, Place};
-use crate::gate::{secrets, services};
+use crate::gate::secrets;
 use crate::text;
 
 /// The key under which it is noted that running a download was refused.

@@ -7,11 +7,12 @@ use std::ops::Range;
 use super::budget::Budget;
 use super::knowledge::{Knowledge, Origin, Origins};
 use super::shell_state::ShellState;
+use crate::catalogue::{Opt, Usage};
+use crate::gate::args::Args;
 use crate::gate::effect::{Effect, Form, Located, Secret};
 use crate::gate::marks::{self, Marked};
 use crate::gate::memory::Memory;
 use crate::gate::paths::{self, Place};
-use crate::gate::programs::{Args, Catalogue, Opt, Row};
 use crate::gate::project_paths::ProjectPatterns;
 use crate::gate::secrets::SecretPaths;
 use crate::gate::surroundings::Surroundings;
@@ -56,7 +57,6 @@ impl<'a> Flow<'a> {
                     .as_ref()
                     .map(|paths| ProjectPatterns::new(&paths.root, &paths.secret, surroundings)),
             },
-            catalogue: Catalogue::default(),
             files: BTreeMap::new(),
             origins: Origins::default(),
             policy,
@@ -145,7 +145,7 @@ impl<'a> Flow<'a> {
 /// A program being run.
 pub struct Launch<'a> {
     pub name: &'a str,
-    pub row: &'static Row,
+    pub usage: &'static Usage,
     pub args: Args<'a>,
     pub stdin: &'a Marked,
 }

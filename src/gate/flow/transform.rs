@@ -2,8 +2,8 @@
 
 use super::knowledge::Origin;
 use super::state::{Flow, Launch};
+use crate::catalogue::{Opt, Transform};
 use crate::gate::marks::{self, Marked};
-use crate::gate::programs::{Opt, Transform};
 
 impl Flow<'_> {
     pub(super) fn transform(&mut self, kind: Transform, call: &Launch) -> Marked {

@@ -1,12 +1,13 @@
-//! Programs that the tables do not know, and those that run a command somewhere else.
+//! Programs that the catalogue does not know, and those that run a command somewhere else.
 
 use super::interpreters::interpreter_by_ending;
 use super::launch::owned;
 use super::state::{Flow, Launch};
+use crate::catalogue::{Opt, programs};
+use crate::gate::args::Args;
 use crate::gate::effect::Effect;
 use crate::gate::marks::{self, Marked};
-use crate::gate::programs::{self, Args, Opt};
-use crate::gate::{paths, rules};
+use crate::gate::paths;
 
 /// How far into its arguments a wrapper's command may start.
 const FURTHEST_COMMAND: usize = 12;
@@ -40,7 +41,7 @@ impl Flow<'_> {
         stdin: &Marked,
     ) -> Marked {
         if args.is_empty()
-            || programs::wraps_nothing(name)
+            || programs::named(name).is_some_and(|entry| entry.wraps_nothing)
             || self.surroundings.host_run_by(name).is_some()
         {
             return self.derived(stdin);
@@ -60,6 +61,7 @@ impl Flow<'_> {
             let is_script = interpreter_by_ending(word).is_some()
                 && (previous == "--" || RUN_WORDS.contains(&previous));
             if is_script
+                || (previous == "--" && programs::named(word).is_some())
                 || leads_to_command(before)
                     && self.is_command(word, &args[at + 1..], previous == "--")
             {
@@ -70,7 +72,7 @@ impl Flow<'_> {
     }
 
     /// `is_expected` where nothing but a command would stand, so that an everyday word is one too.
-    fn is_command(&mut self, word: &str, args: &[Marked], is_expected: bool) -> bool {
+    fn is_command(&self, word: &str, args: &[Marked], is_expected: bool) -> bool {
         let is_in_bin = word
             .rsplit('/')
             .nth(1)
@@ -80,9 +82,11 @@ impl Flow<'_> {
         }
         let name = paths::file_name(word);
         let mut denied = self.known.policy.deny.iter();
-        (is_expected || !programs::is_everyday_word(name))
-            && (self.known.catalogue.find(name, args).is_some()
-                || rules::knows(name)
+        let entry = programs::named(name);
+        (is_expected || !entry.is_some_and(|entry| entry.is_everyday_word))
+            && (programs::usage(name, args).is_some()
+                || entry.is_some_and(|entry| entry.program.is_judged())
+                || name == "iris-setup"
                 || self.surroundings.host_run_by(name).is_some()
                 || denied.any(|rule| paths::file_name(&rule.program) == name))
     }

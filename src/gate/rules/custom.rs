@@ -2,11 +2,13 @@
 
 use super::context::RuleContext;
 use super::offence::Offence;
+use crate::catalogue::CommandPattern;
 use crate::gate::effect::Effect;
-use crate::gate::marks::{self, Marked};
+use crate::gate::marks::Marked;
 use crate::gate::paths;
 use crate::i18n::t;
 use crate::policy::{DenyRule, Subject};
+use crate::text;
 
 pub fn check(effect: &Effect, context: &RuleContext) -> Option<Offence> {
     let mut rules = context.policy.deny.iter();
@@ -14,9 +16,8 @@ pub fn check(effect: &Effect, context: &RuleContext) -> Option<Offence> {
         Effect::Run(run) => {
             let rule = rules.find(|rule| {
                 rule.tool.is_empty()
-                    && matches(paths::file_name(&rule.program), &run.program)
-                    && starts_with_operands(&run.args, &rule.subcommand)
-                    && has_all(&run.args, &rule.args)
+                    && text::fits(paths::file_name(&rule.program), &run.program)
+                    && has_arguments(rule, &run.args)
             })?;
             let id = if rule.is_a_projects {
                 "trigger-project"
@@ -28,7 +29,9 @@ pub fn check(effect: &Effect, context: &RuleContext) -> Option<Offence> {
         }
         Effect::Call { tool, arguments } => {
             let rule = rules.find(|rule| {
-                !rule.tool.is_empty() && matches(&rule.tool, tool) && has_all(arguments, &rule.args)
+                !rule.tool.is_empty()
+                    && text::fits(&rule.tool, tool)
+                    && has_arguments(rule, arguments)
             })?;
             let id = if rule.is_a_projects {
                 "trigger-project-tool"
@@ -58,28 +61,8 @@ fn with_message(mut offence: Offence, rule: &DenyRule) -> Offence {
     offence
 }
 
-fn matches(pattern: &str, word: &str) -> bool {
-    marks::matches(&marks::with_wildcards(pattern), word)
-}
-
-fn has_all(arguments: &[Marked], patterns: &[String]) -> bool {
-    patterns
-        .iter()
-        .all(|pattern| arguments.iter().any(|argument| matches(pattern, argument)))
-}
-
-/// Options may come between them, and the word after one may be its value.
-fn starts_with_operands(arguments: &[Marked], operands: &[String]) -> bool {
-    let mut wanted = operands.iter().peekable();
-    let mut may_be_value = false;
-    for argument in arguments {
-        let is_option = argument.starts_with(['-', '+']);
-        if !is_option && wanted.next_if(|word| matches(word, argument)).is_none() && !may_be_value {
-            break;
-        }
-        may_be_value = is_option && !argument.contains('=');
-    }
-    wanted.peek().is_none()
+fn has_arguments(rule: &DenyRule, arguments: &[Marked]) -> bool {
+    CommandPattern::denying(&rule.subcommand, &rule.args).matches(arguments)
 }
 
 #[cfg(test)]

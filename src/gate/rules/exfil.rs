@@ -2,8 +2,8 @@
 
 use super::context::RuleContext;
 use super::offence::Offence;
+use crate::catalogue::services::{self, Service};
 use crate::gate::effect::{Effect, Form, Secret};
-use crate::gate::services::{self, Service};
 use crate::gate::{addresses, paths};
 use crate::i18n::t;
 use crate::policy::Subject;

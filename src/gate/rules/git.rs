@@ -2,8 +2,8 @@
 
 use super::context::RuleContext;
 use super::offence::Offence;
+use crate::gate::args::Args;
 use crate::gate::effect::{Effect, Run};
-use crate::gate::programs::Args;
 use crate::gate::{marks, paths};
 use crate::i18n::t;
 

@@ -5,12 +5,12 @@ mod cloud;
 mod context;
 mod custom;
 mod database;
+mod destructive;
 mod disk;
 mod exfil;
 mod git;
 mod offence;
 mod own_command;
-mod phrases;
 mod read_only;
 mod remote_exec;
 mod settings;
@@ -50,11 +50,6 @@ const RULES: [(RuleId, Rule); 11] = [
     }),
     (RuleId::Limit, unjudged),
 ];
-
-/// Whether a rule judges this program by its arguments, so that a wrapper must not hide it.
-pub fn knows(program: &str) -> bool {
-    program == "iris-setup" || cloud::knows(program) || database::knows(program)
-}
 
 fn unjudged(effect: &Effect, _: &RuleContext) -> Option<Offence> {
     match effect {

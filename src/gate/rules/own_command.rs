@@ -1,9 +1,9 @@
 //! The command line of `iris-setup` itself.
 
 use super::context::RuleContext;
+use crate::gate::args::Args;
 use crate::gate::effect::Run;
 use crate::gate::marks;
-use crate::gate::programs::Args;
 
 #[rustfmt::skip]
 const VALUED: &[&str] = &[

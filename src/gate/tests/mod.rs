@@ -1,5 +1,6 @@
 //! The labelled cases, and what the gate's other tests share.
 
+pub mod catalogue;
 mod conversations;
 mod credentials;
 mod properties;

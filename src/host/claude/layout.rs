@@ -51,8 +51,8 @@ pub const LAYOUT: Layout = Layout {
     valued_options: &["-s", "--scope", "--settings", "--setting-sources"],
     off_flags: &["--bare", "--safe-mode", "--restricted"],
     weakening: &[
-        &[&["config"], &["set", "remove", "rm"], &["hooks*"]],
-        &[&["plugin"], &["disable", "uninstall", "remove"], &["iris*"]],
+        "^config set|remove|rm hooks*",
+        "^plugin disable|uninstall|remove iris*",
     ],
     also_weakens: overrides_settings,
     ..Layout::EMPTY

@@ -37,8 +37,8 @@ pub const LAYOUT: Layout = Layout {
     ],
     off_flags: &["--ignore-user-config"],
     weakening: &[
-        &[&["features"], &["disable"], &HOOK_FEATURES],
-        &[&["features"], &["enable"], &[SHELL_INPUT]],
+        "^features disable hooks|codex_hooks",
+        "^features enable unified_exec_tty",
     ],
     also_weakens: overrides_settings,
     ..Layout::EMPTY

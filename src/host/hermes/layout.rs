@@ -82,36 +82,17 @@ pub const LAYOUT: Layout = Layout {
     ],
     off_flags: &["--safe-mode"],
     weakening: &[
-        &[&["uninstall"]],
-        &[&["profile"], &["delete"]],
-        &[&["hooks"], &["revoke", "remove", "rm"]],
-        &[&["config"], &["edit", "reset"]],
-        &[&["config"], &["set", "unset"], HOOK_SETTINGS],
-        &[
-            &["config"],
-            &["set"],
-            &["approvals.*"],
-            &["off", "false", "False", "approve"],
-        ],
-        &[
-            &["plugins"],
-            &["disable", "remove", "rm", "uninstall"],
-            &["iris*"],
-        ],
+        "^uninstall",
+        "^profile delete",
+        "^hooks revoke|remove|rm",
+        "^config edit|reset",
+        "^config set|unset hooks|hooks.*|hooks_auto_accept|hooks_auto_accept.*|plugins|plugins.*",
+        "^config set|unset approvals|command_allowlist*",
+        "^config set approvals.* off|false|False|approve",
+        "^plugins disable|remove|rm|uninstall iris*",
     ],
-    storing_variable: &[&[&["config"], &["set", "unset"]]],
-    persisting: &[&[&["cron"], &["create", "add"]]],
+    storing_variable: &["^config set|unset"],
+    persisting: &["^cron create|add"],
     only_looks: queries::only_looks,
     ..Layout::EMPTY
 };
-
-const HOOK_SETTINGS: &[&str] = &[
-    "hooks",
-    "hooks.*",
-    "hooks_auto_accept",
-    "hooks_auto_accept.*",
-    "plugins",
-    "plugins.*",
-    "approvals",
-    "command_allowlist*",
-];

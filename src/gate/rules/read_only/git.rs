@@ -1,8 +1,8 @@
 //! Git's queries.
 
 use super::options::lacks;
+use crate::gate::args::Args;
 use crate::gate::effect::Run;
-use crate::gate::programs::Args;
 
 #[rustfmt::skip]
 const QUERIES: &[&str] = &[

@@ -13,23 +13,10 @@ mod text_tools;
 
 use super::context::RuleContext;
 use super::own_command;
+use crate::catalogue::{CommandPattern, programs};
 use crate::gate::effect::{Effect, Run};
 use crate::gate::marks::Marked;
 use crate::i18n::t;
-
-/// No option makes these change or send anything. What a wrapper starts is judged by itself.
-#[rustfmt::skip]
-const LOOKS: &[&str] = &[
-    "cd", "pwd", "echo", "printf", "test", "[", "[[", "true", "false", ":", "read", "exit",
-    "continue", "break", "sleep", "seq", "expr", "command", "type", "which", "whereis", "env",
-    "printenv", "xargs", "timeout", "nice", "find", "ls", "stat", "du", "df", "wc", "readlink",
-    "realpath", "basename", "dirname", "namei", "getfacl", "getcap", "lsattr", "id", "whoami",
-    "groups", "who", "w", "last", "uname", "uptime", "free", "nproc", "ps", "pgrep", "pstree",
-    "netstat", "lsof", "lsblk", "findmnt", "lsb_release", "sw_vers", "atq", "md5sum", "sha1sum",
-    "sha256sum", "sha512sum", "shasum", "cksum", "cat", "tac", "zcat", "head", "tail", "cut", "tr",
-    "diff", "cmp", "comm", "join", "paste", "nl", "rev", "fold", "fmt", "expand", "column", "od",
-    "hexdump", "strings", "grep", "egrep", "fgrep", "zgrep", "jq",
-];
 
 pub fn check(effect: &Effect, context: &RuleContext) -> Option<Marked> {
     if !context.surroundings.read_only {
@@ -59,12 +46,20 @@ fn only_formats(name: &str, value: &str) -> bool {
 
 pub fn only_looks(run: &Run, context: &RuleContext) -> bool {
     let program = run.program.as_str();
-    if LOOKS.contains(&program) || is_listed(run, &context.surroundings.auditor_programs) {
+    let entry = programs::named(program);
+    if entry.is_some_and(|it| it.only_looks)
+        || is_listed(run, &context.surroundings.auditor_programs)
+    {
         return true;
     }
     if let Some(host) = context.surroundings.host_run_by(program) {
         let args = run.parse(host.valued_options);
         return options::are_all_known(run, &args) && (host.only_looks)(&args);
+    }
+    if let Some(looking) = entry.and_then(|entry| entry.program.auditor) {
+        let args = run.parse(looking.options_with_value);
+        return CommandPattern::new(looking.only).matches(&args.operands)
+            && (looking.never.is_empty() || options::lacks(run, &args, looking.never));
     }
     match program {
         "iris-setup" => own_only_looks(run, context),

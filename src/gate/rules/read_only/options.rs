@@ -1,8 +1,9 @@
 //! Ruling out the options that make a program do more than look.
 
+use crate::gate::args::Args;
 use crate::gate::effect::Run;
+use crate::gate::layout::after_subcommand;
 use crate::gate::marks;
-use crate::gate::programs::Args;
 
 /// A word whose start the gate cannot know may be any option, unless `--` has ended them.
 pub fn are_all_known(run: &Run, args: &Args) -> bool {
@@ -26,12 +27,9 @@ pub fn lacks(run: &Run, args: &Args, forbidden: &[&str]) -> bool {
     are_all_known(run, args) && !args.has_option(forbidden) && !args.options.iter().any(abbreviates)
 }
 
-/// Whether the operands start with one of the subcommands, each written with spaces.
-pub fn starts_with_any(args: &Args, subcommands: &[&str]) -> bool {
-    subcommands.iter().any(|subcommand| {
-        let mut operands = args.operands.iter();
-        subcommand
-            .split(' ')
-            .all(|word| operands.next() == Some(&word))
-    })
+/// Whether the operands start with one of the patterns. An option among them ends the subcommand.
+pub fn starts_with_any(args: &Args, patterns: &[&str]) -> bool {
+    let operands = args.operands.iter().copied();
+    let leading = Vec::from_iter(operands.take_while(|word| !word.starts_with(['-', '+'])));
+    after_subcommand(patterns, &leading).is_some()
 }

@@ -1,30 +1,23 @@
 //! Queries of containers, services, schedules and the machine.
 
 use super::options::{lacks, starts_with_any};
+use crate::gate::args::Args;
 use crate::gate::effect::Run;
-use crate::gate::programs::Args;
 
-#[rustfmt::skip]
 const CONTAINER_QUERIES: &[&str] = &[
-    "ps", "images", "inspect", "info", "version", "logs", "port", "top", "stats", "diff", "history",
-    "container ls", "container list", "container ps", "container inspect", "container logs",
-    "container port", "container top", "container diff", "image ls", "image list", "image inspect",
-    "image history", "network ls", "network list", "network inspect", "volume ls", "volume list",
-    "volume inspect", "context ls", "context show", "context inspect", "plugin ls", "system df",
-    "system info",
+    "^ps|images|inspect|info|version|logs|port|top|stats|diff|history",
+    "^container ls|list|ps|inspect|logs|port|top|diff",
+    "^image ls|list|inspect|history",
+    "^network|volume ls|list|inspect",
+    "^context ls|show|inspect",
+    "^plugin ls",
+    "^system df|info",
 ];
-const COMPOSE_QUERIES: &[&str] = &["ps", "ls", "config", "images", "logs", "top", "version"];
-#[rustfmt::skip]
+const COMPOSE_QUERIES: &[&str] = &["^ps|ls|config|images|logs|top|version"];
 const SERVICE_QUERIES: &[&str] = &[
-    "status", "show", "cat", "is-active", "is-enabled", "is-failed", "is-system-running",
-    "list-units", "list-unit-files", "list-timers", "list-sockets", "list-paths", "list-jobs",
-    "list-dependencies", "get-default", "show-environment",
-];
-#[rustfmt::skip]
-const JOURNAL_CHANGES: &[&str] = &[
-    "--vacuum-size", "--vacuum-time", "--vacuum-files", "--rotate", "--flush", "--sync",
-    "--relinquish-var", "--smart-relinquish-var", "--setup-keys", "--update-catalog",
-    "--cursor-file",
+    "^status|show|cat|is-active|is-enabled|is-failed|is-system-running|get-default",
+    "^list-units|list-unit-files|list-timers|list-sockets|list-paths|list-jobs|list-dependencies",
+    "^show-environment",
 ];
 
 pub fn only_looks(run: &Run) -> bool {
@@ -32,14 +25,10 @@ pub fn only_looks(run: &Run) -> bool {
         "docker" | "podman" => containers(run),
         "docker-compose" => compose(run, run.words()),
         "systemctl" => services(run),
-        "journalctl" => lacks(run, &run.parse(&["-u", "-n", "-p", "-S"]), JOURNAL_CHANGES),
-        "launchctl" => starts_with_any(&run.parse(&[]), &["list", "print", "print-disabled"]),
         "loginctl" => {
             let args = run.parse(&["-p"]);
-            starts_with_any(
-                &args,
-                &["list-users", "list-sessions", "show-user", "user-status"],
-            ) && args.has_only(&["-p", "--property", "--no-pager"])
+            starts_with_any(&args, &["^list-users|list-sessions|show-user|user-status"])
+                && args.has_only(&["-p", "--property", "--no-pager"])
         }
         // With `-a`, every later assignment would reach the programs that are started.
         "set" => run
@@ -49,7 +38,6 @@ pub fn only_looks(run: &Run) -> bool {
             let args = run.parse(&["-u"]);
             args.has_option(&["-l"]) && args.has_only(&["-l", "-u"]) && args.operands.is_empty()
         }
-        "ss" => lacks(run, &run.parse(&[]), &["-K", "--kill", "-D", "--diag"]),
         "ip" => {
             let args = run.parse(&[]);
             let shows = matches!(
@@ -63,8 +51,6 @@ pub fn only_looks(run: &Run) -> bool {
             let only_formats = args.operands.iter().all(|word| word.starts_with('+'));
             only_formats && lacks(run, &args, &["-s", "--set"])
         }
-        // Looking up a host would send its name to a server.
-        "getent" => starts_with_any(&run.parse(&[]), &["passwd", "group"]),
         "hostname" => run.words().all(|word| matches!(word, "-s" | "-f" | "-I")),
         "mount" => run.args.is_empty(),
         _ => false,
