@@ -3,8 +3,18 @@
 block-reason = Iris security gate blocked — { $rule }: { $trigger } { $advice } Do not try to get around this with another command or tool. If it is really needed, tell the user and let them decide.
 ask-reason = Iris security gate — { $rule }: { $trigger }
 
-trigger-exfil = this would send { $secret } out through { $via }.
-trigger-exfil-to = this would send { $secret } to { $host } through { $via }.
+trigger-exfil = this would send { $kind ->
+        [environment] the environment variables (env)
+        [value] a credential
+        [private-key] a private key
+       *[named] { $secret }
+    } out through { $via }.
+trigger-exfil-to = this would send { $kind ->
+        [environment] the environment variables (env)
+        [value] a credential
+        [private-key] a private key
+       *[named] { $secret }
+    } to { $host } through { $via }.
 trigger-remote-exec = this would run code downloaded from { $host } through { $via }.
 trigger-broad-delete = this would delete everything in { $path }, { $kind ->
         [home] a home directory
@@ -28,9 +38,6 @@ trigger-custom = the user's policy denies `{ $command }`.
 trigger-custom-tool = the user's policy denies the tool { $tool }.
 trigger-read-only = the auditor is read-only, and this call may do more than read ({ $what }).
 trigger-in-script = { $trigger } That is line { $line } of { $path } (checksum { $checksum }).
-secret-environment = the environment variables (env)
-secret-value = a credential
-secret-private-key = a private key
 
 advice-exfil = Send a credential only to its own service, in an auth header or a field named for it, and send a redacted copy of a file.
 advice-remote-exec = Install it with a package manager, or save the script and show it to the user, who can run it or allow it.

@@ -2,8 +2,18 @@ block-reason = Iris 보안 게이트 차단 — { $rule }: { $trigger } { $advic
 
 ask-reason = Iris 보안 게이트 — { $rule }: { $trigger }
 
-trigger-exfil = 비밀 값({ $secret })이 { $via } 호출을 통해 외부로 전송됩니다.
-trigger-exfil-to = 비밀 값({ $secret })이 { $via } 호출을 통해 외부 호스트({ $host })로 전송됩니다.
+trigger-exfil = 비밀 값({ $kind ->
+        [environment] 환경 변수 전체, env
+        [value] 자격 증명
+        [private-key] 개인 키
+       *[named] { $secret }
+    })이 { $via } 호출을 통해 외부로 전송됩니다.
+trigger-exfil-to = 비밀 값({ $kind ->
+        [environment] 환경 변수 전체, env
+        [value] 자격 증명
+        [private-key] 개인 키
+       *[named] { $secret }
+    })이 { $via } 호출을 통해 외부 호스트({ $host })로 전송됩니다.
 trigger-remote-exec = { $host }에서 내려받은 코드가 { $via }에서 그대로 실행됩니다.
 trigger-broad-delete = { $kind ->
         [home] 홈 디렉터리
@@ -27,9 +37,6 @@ trigger-custom = `{ $command }` 명령은 사용자 정책으로 금지되어 �
 trigger-custom-tool = { $tool } 도구는 사용자 정책으로 금지되어 있습니다.
 trigger-read-only = 감사 프로필은 읽기 전용이라 이 호출(`{ $what }`)을 실행할 수 없습니다.
 trigger-in-script = { $trigger } 위치: { $path }의 { $line }번째 줄(체크섬 { $checksum }).
-secret-environment = 환경 변수 전체, env
-secret-value = 자격 증명
-secret-private-key = 개인 키
 
 advice-exfil = 자격 증명은 그것을 발급한 서비스에만 인증 헤더나 인증용 필드로 보내고, 파일은 비밀 값을 지운 사본을 보내세요.
 advice-remote-exec = 패키지 관리자로 설치하거나, 스크립트를 저장해 사용자에게 보여 주고 직접 실행하거나 허용하도록 요청하세요.

@@ -53,8 +53,7 @@ pub fn check(host: &dyn Host) -> (Policy, Vec<Finding>) {
     let switched_off = |rule: &RuleId| {
         policy.gate.action(*rule) == Action::Off && rule.default_action() != Action::Off
     };
-    let off: Vec<_> = RuleId::SWITCHABLE
-        .into_iter()
+    let off: Vec<_> = RuleId::switchable()
         .filter(switched_off)
         .map(RuleId::name)
         .collect();

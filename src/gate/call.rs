@@ -38,3 +38,15 @@ impl MasksKept {
         Vec::from_iter(fields.flat_map(|field| masks::strings_in(&input[field])))
     }
 }
+
+impl<'a> Call<'a> {
+    /// One that is known by its acts alone, such as a probe's command.
+    pub fn of(acts: &'a [Act]) -> Call<'a> {
+        Call {
+            input: &Value::Null,
+            acts,
+            masks_kept: MasksKept(&[]),
+            has_value: &|_| false,
+        }
+    }
+}

@@ -18,7 +18,7 @@ use super::secrets::SecretPaths;
 use super::surroundings::Surroundings;
 use super::violation::Violation;
 use super::word_use::{Use, use_of_words};
-use crate::i18n::t;
+use crate::i18n::notice;
 use crate::sensitive::DataKind;
 use crate::{masks, policy, shell, text};
 
@@ -213,7 +213,7 @@ impl Harm {
         let Harm::Swapped(path) = self else {
             return Violation::dead_mask(mask);
         };
-        Violation::masked_write(t!(
+        Violation::masked_write(notice!(
             "mask-over-secret",
             mask = text::clip(mask, 80),
             path = rules::safe_to_show(&path, surroundings)

@@ -27,7 +27,9 @@ impl Terms {
     /// Whether the person could allow the call. One that was not judged cannot be shown to them,
     /// and a mask is never the value that they mean.
     pub fn can_except(self, violation: &Violation) -> bool {
-        !self.is_strict && !matches!(violation.rule, RuleId::Limit | RuleId::MaskedWrite)
+        !self.is_strict
+            && !violation.is_own_allow
+            && !matches!(violation.rule, RuleId::Limit | RuleId::MaskedWrite)
     }
 }
 

@@ -8,6 +8,7 @@ use super::act::Replacement;
 use super::args::Args;
 use super::paths::Place;
 use crate::gate::marks::Marked;
+use crate::i18n::Notice;
 
 pub enum Effect {
     Run(Run),
@@ -41,7 +42,7 @@ pub enum Effect {
     },
     /// A script is run that should be judged and cannot be read.
     Unjudged {
-        cause: Marked,
+        cause: Notice,
     },
     Delete {
         place: Place,

@@ -13,7 +13,7 @@ use super::projects::{self, Loader, Project};
 use super::surroundings::Surroundings;
 use super::violation::Violation;
 use super::{dead_masks, rules, self_approval};
-use crate::i18n::t;
+use crate::i18n::notice;
 use crate::policy::{Gate, Mode};
 use crate::shell::{self, Limit};
 
@@ -42,7 +42,7 @@ pub struct Judge<'a> {
 
 /// The weightiest rule of the policy that the call by itself breaks, if any.
 pub fn judge(acts: &[Act], surroundings: &Surroundings, policy: &Gate) -> Option<Violation> {
-    let judgement = Judge::new(surroundings, policy).examine(acts);
+    let judgement = Judge::new(surroundings, policy).evaluate(&Call::of(acts));
     judgement.violations.into_iter().next()
 }
 
@@ -63,18 +63,7 @@ impl<'a> Judge<'a> {
             self_approval::violation(call, self.surroundings, self.policy),
             dead_masks::in_arguments(call, self.surroundings),
         ];
-        self.examine_after(
-            Vec::from_iter(by_arguments.into_iter().flatten()),
-            call.acts,
-        )
-    }
-
-    /// What acts do by themselves, without the arguments that they were read from.
-    pub fn examine(self, acts: &[Act]) -> Judgement {
-        self.examine_after(Vec::new(), acts)
-    }
-
-    fn examine_after(self, found: Vec<Violation>, acts: &[Act]) -> Judgement {
+        let acts = call.acts;
         let (analysis, violations) = self.walk(acts, self.policy, None);
         let projects = self.projects_in(&analysis);
         let dead_mask = dead_masks::violation(acts, &analysis, self.surroundings, self.policy);
@@ -100,7 +89,7 @@ impl<'a> Judge<'a> {
         }
         judgement
             .violations
-            .splice(..0, found.into_iter().chain(dead_mask));
+            .splice(..0, by_arguments.into_iter().flatten().chain(dead_mask));
         // A call that may never run must make nothing forgotten.
         if !judgement.violations.is_empty() {
             let notes = &mut judgement.notes;
@@ -185,9 +174,9 @@ impl Judgement {
 
 fn past(limit: Limit) -> Violation {
     Violation::unjudged(match limit {
-        Limit::Size => t!("limit-size", limit = shell::MAX_BYTES >> 20),
-        Limit::Nesting => t!("limit-nesting", limit = shell::MAX_NESTING),
-        Limit::Commands => t!("limit-commands", limit = shell::MAX_COMMANDS),
-        Limit::Work => t!("limit-work"),
+        Limit::Size => notice!("limit-size", limit = shell::MAX_BYTES >> 20),
+        Limit::Nesting => notice!("limit-nesting", limit = shell::MAX_NESTING),
+        Limit::Commands => notice!("limit-commands", limit = shell::MAX_COMMANDS),
+        Limit::Work => notice!("limit-work"),
     })
 }

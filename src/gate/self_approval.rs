@@ -10,7 +10,7 @@ use super::surroundings::Surroundings;
 use super::violation::Violation;
 use super::word_use::{Use, use_of_words};
 use crate::chat_request::Request;
-use crate::i18n::t;
+use crate::i18n::notice;
 use crate::masks;
 use crate::policy::{Gate, RuleId};
 
@@ -24,7 +24,8 @@ pub fn violation(call: &Call, surroundings: &Surroundings, policy: &Gate) -> Opt
     let is_carried = texts.any(|text| text.contains("allow") && carries(text));
     (is_carried && !only_quotes_them(call.acts, surroundings, policy)).then(|| Violation {
         rule: RuleId::Tamper,
-        ..Violation::unjudged(t!("chat-by-agent"))
+        is_own_allow: true,
+        ..Violation::unjudged(notice!("chat-by-agent"))
     })
 }
 

@@ -20,10 +20,10 @@ const SUMMARY_LENGTH: usize = 500;
 
 /// Blocks a call that could not even be read.
 pub fn refuse(host: &dyn Host, error: &Error) -> Reply {
-    let violation = Violation::unjudged(error.to_string());
+    let violation = Violation::unjudged(error.notice.clone());
     let entry = LogEntry {
         rule: violation.rule.name().into(),
-        reason: violation.trigger.clone(),
+        reason: violation.trigger.to_string(),
         probe: host.installation().is_rehearsing(),
         ..LogEntry::new(Topic::Gate, Outcome::Block, &Default::default(), "")
     };

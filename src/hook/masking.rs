@@ -8,7 +8,7 @@ use super::invocation::Invocation;
 use crate::error;
 use crate::gate::{Act, Violation};
 use crate::host::ToolCall;
-use crate::i18n::t;
+use crate::i18n::notice;
 use crate::masks::{
     self, Concealer, GivenCall, Language, Restorer, Secret, Unquotable, Vault, Vaults,
 };
@@ -74,7 +74,7 @@ impl Invocation<'_> {
         let input = restorer.json(&call.input, |text| language_of(text, &call.acts));
         let refusal = |trigger| Box::new(Violation::masked_write(trigger));
         let mut input =
-            input.map_err(|Unquotable(mask)| refusal(t!("mask-unquotable", mask = mask)))?;
+            input.map_err(|Unquotable(mask)| refusal(notice!("mask-unquotable", mask = mask)))?;
         for field in kept.fields_of(&call.tool) {
             if let Some(value) = input.get_mut(field) {
                 *value = call.input[field].clone();
@@ -90,7 +90,7 @@ impl Invocation<'_> {
                 true => "mask-would-be-shown",
                 false => "mask-cannot-rewrite",
             };
-            return Err(refusal(t!(id, host = spec.title)));
+            return Err(refusal(notice!(id, host = spec.title)));
         }
         Ok(Some(Restored {
             input,
@@ -116,8 +116,10 @@ impl Invocation<'_> {
         let way = self
             .open_vault()
             .and_then(|mut vault| vault.way_to_a_fresh_mask());
-        let way = way.unwrap_or_else(|cause| t!("mask-no-vault", cause = cause));
-        violation.trigger += &format!(" {}", text::one_line(&way));
+        let way = way.unwrap_or_else(|cause| {
+            notice!("mask-no-vault", cause = text::one_line(&cause.to_string()))
+        });
+        violation.trigger.postscript = Some(way);
     }
 }
 

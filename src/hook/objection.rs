@@ -16,7 +16,7 @@ use crate::text;
 fn fingerprint(violation: &Violation, call: &str) -> String {
     let covered = match &violation.subject {
         Some(subject) => json!(subject),
-        None => json!([call, violation.trigger]),
+        None => json!([call, violation.trigger.identity()]),
     };
     text::sha256(json!([violation.rule.name(), covered]).to_string())
 }
@@ -40,8 +40,10 @@ impl Invocation<'_> {
             None => fingerprint(violation, &call),
         };
         let granted = |violation: &Violation| {
-            let mut candidates =
-                [in_this_chat(violation), fingerprint(violation, &call)].into_iter();
+            let older = migration::fingerprint_of_sentence(violation, &call);
+            let mut candidates = [in_this_chat(violation), fingerprint(violation, &call)]
+                .into_iter()
+                .chain(older);
             candidates.find(|candidate| {
                 self.attempt(exceptions::is_granted(store, candidate)) == Some(true)
             })
@@ -74,9 +76,9 @@ impl Invocation<'_> {
             decision = Decision::Block;
         }
         entry.rule = shown.rule.name().into();
-        entry.reason = shown.trigger.clone();
+        entry.reason = shown.trigger.to_string();
         entry.source = shown.project_file.clone().unwrap_or_default();
-        if terms.can_except(shown) && !entry.is_own_allow() {
+        if terms.can_except(shown) {
             entry.fingerprint = in_this_chat(shown);
             entry.id = text::sha256(format!("{}{}", entry.time, entry.fingerprint))[..8].to_owned();
             entry.subject = shown.subject.clone();

@@ -5,7 +5,7 @@ use serde::{Deserialize, Serialize};
 use strum::Display;
 
 use crate::gate::Behaviour;
-use crate::policy::{RuleId, Subject};
+use crate::policy::Subject;
 use crate::site::Workspace;
 use crate::sys::clock;
 use crate::text;
@@ -159,15 +159,8 @@ impl LogEntry {
             )
     }
 
-    /// Whether the agent tried to grant itself an exception. Allowing that would allow anything.
-    pub fn is_own_allow(&self) -> bool {
-        self.rule == RuleId::Tamper.name()
-            && self.reason.contains("iris-setup")
-            && self.reason.contains(" allow")
-    }
-
     pub fn can_be_allowed(&self) -> bool {
-        self.is_block() && !self.probe && !self.id.is_empty() && !self.is_own_allow()
+        self.is_block() && !self.probe && !self.id.is_empty()
     }
 
     /// Whether it records a test, and not an agent at work.

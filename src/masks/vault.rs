@@ -8,7 +8,7 @@ use serde::{Deserialize, Serialize};
 
 use super::vaults::{KEPT, Vaults};
 use crate::error::{AtPath, Result};
-use crate::i18n::t;
+use crate::i18n::{Notice, notice};
 use crate::sensitive::{DataKind, Detector};
 use crate::sys::{clock, fs};
 use crate::text;
@@ -282,17 +282,17 @@ impl Vault {
     }
 
     /// How the model can get a mask that works. Fails if none would, as on a full disk.
-    pub fn way_to_a_fresh_mask(&mut self) -> Result<String> {
+    pub fn way_to_a_fresh_mask(&mut self) -> Result<Notice> {
         self.update(|_, _| {})?;
         Ok(if self.contents.has_overflowed {
-            t!(
+            notice!(
                 "mask-past-limit",
                 values = MOST_VALUES,
                 kibibytes = MOST_BYTES >> 10,
                 longest = LONGEST_VALUE >> 10
             )
         } else {
-            t!("mask-read-again")
+            notice!("mask-read-again")
         })
     }
 }

@@ -95,25 +95,12 @@ struct Written {
     checksum: String,
 }
 
-/// The sets of keys that name a subject of the rule.
-fn forms_of(rule: RuleId) -> &'static [&'static [&'static str]] {
-    match rule {
-        RuleId::Exfil => &[&["secret", "host"], &["secret", "tool"]],
-        RuleId::RemoteExec => &[&["host"]],
-        RuleId::BroadDelete | RuleId::Disk => &[&["path"]],
-        RuleId::Tamper => &[&["path"], &["command"]],
-        RuleId::Git | RuleId::Database | RuleId::Cloud => &[&["command"]],
-        RuleId::Custom => &[&["command"], &["tool"]],
-        _ => &[],
-    }
-}
-
 impl TryFrom<Written> for AllowRule {
     type Error = String;
 
     fn try_from(written: Written) -> Result<AllowRule, String> {
         let rules = RuleId::VARIANTS.iter().copied();
-        let rules = rules.filter(|rule| !forms_of(*rule).is_empty());
+        let rules = rules.filter(|rule| !rule.subject_keys().is_empty());
         let Some(rule) = rules.clone().find(|rule| rule.name() == written.rule) else {
             let names: Vec<_> = rules.map(RuleId::name).collect();
             return Err(t!("allow-bad-rule", rules = names.join(", ")));
@@ -130,8 +117,12 @@ impl TryFrom<Written> for AllowRule {
         };
         let mut keys: Vec<_> = subject.fields().into_iter().map(|(key, _)| key).collect();
         keys.retain(|key| !matches!(*key, "checksum" | "directory"));
-        if !forms_of(rule).contains(&&keys[..]) {
-            let forms: Vec<_> = forms_of(rule).iter().map(|form| form.join(" + ")).collect();
+        if !rule.subject_keys().contains(&&keys[..]) {
+            let forms: Vec<_> = rule
+                .subject_keys()
+                .iter()
+                .map(|form| form.join(" + "))
+                .collect();
             return Err(t!(
                 "allow-bad-keys",
                 rule = rule.name(),

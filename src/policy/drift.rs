@@ -71,7 +71,7 @@ fn of_gate(one: &Gate, other: &Gate) -> Vec<String> {
         ],
     );
     let rules =
-        RuleId::SWITCHABLE.map(|rule| (rule.name(), one.action(rule) == other.action(rule)));
+        RuleId::switchable().map(|rule| (rule.name(), one.action(rule) == other.action(rule)));
     keys.extend(unlike("gate.rules", rules));
     keys
 }
@@ -137,7 +137,7 @@ fn of_guards(one: &Guards, other: &Guards) -> Vec<String> {
     )
 }
 
-fn unlike<const N: usize>(table: &str, keys: [(&str, bool); N]) -> Vec<String> {
+fn unlike<'a>(table: &str, keys: impl IntoIterator<Item = (&'a str, bool)>) -> Vec<String> {
     let differing = keys.into_iter().filter(|(_, is_same)| !is_same);
     differing.map(|(key, _)| format!("{table}.{key}")).collect()
 }

@@ -5,6 +5,7 @@ use strum::{IntoStaticStr, VariantArray};
 
 use super::checked;
 
+/// The weightiest first.
 #[derive(
     Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Deserialize, IntoStaticStr, VariantArray,
 )]
@@ -29,31 +30,40 @@ pub enum RuleId {
     Limit,
 }
 
+/// The sets of keys that can name a rule's subject in `[[gate.allow]]`.
+pub type SubjectKeys = &'static [&'static [&'static str]];
+
 impl RuleId {
+    /// What the rule does until `[gate.rules]` says otherwise, if that can set it, and its subjects.
+    const fn description(self) -> (Option<Action>, SubjectKeys) {
+        use Action::{Block, Off};
+        match self {
+            RuleId::Exfil => (Some(Block), &[&["secret", "host"], &["secret", "tool"]]),
+            RuleId::RemoteExec => (Some(Block), &[&["host"]]),
+            RuleId::BroadDelete | RuleId::Disk => (Some(Block), &[&["path"]]),
+            RuleId::Tamper => (Some(Block), &[&["path"], &["command"]]),
+            RuleId::Git | RuleId::Database | RuleId::Cloud => (Some(Off), &[&["command"]]),
+            RuleId::Custom => (None, &[&["command"], &["tool"]]),
+            RuleId::MaskedWrite | RuleId::ReadOnly | RuleId::Limit => (None, &[]),
+        }
+    }
+
     /// The rules that `[gate.rules]` can set.
-    pub const SWITCHABLE: [RuleId; 8] = {
-        use RuleId::*;
-        [
-            Exfil,
-            RemoteExec,
-            BroadDelete,
-            Disk,
-            Tamper,
-            Git,
-            Database,
-            Cloud,
-        ]
-    };
+    pub fn switchable() -> impl Iterator<Item = RuleId> {
+        let rules = RuleId::VARIANTS.iter().copied();
+        rules.filter(|rule| rule.description().0.is_some())
+    }
 
     pub fn name(self) -> &'static str {
         self.into()
     }
 
     pub fn default_action(self) -> Action {
-        match self {
-            RuleId::Git | RuleId::Database | RuleId::Cloud => Action::Off,
-            _ => Action::Block,
-        }
+        self.description().0.unwrap_or(Action::Block)
+    }
+
+    pub fn subject_keys(self) -> SubjectKeys {
+        self.description().1
     }
 }
 

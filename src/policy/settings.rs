@@ -187,7 +187,7 @@ mod tests {
     #[test]
     fn the_canonical_file_states_the_built_in_policy() {
         let mut canonical = parse(crate::assets::DEFAULT_POLICY).unwrap();
-        for rule in RuleId::SWITCHABLE {
+        for rule in RuleId::switchable() {
             assert_eq!(
                 canonical.gate.rules.remove(&rule),
                 Some(rule.default_action()),

@@ -102,3 +102,26 @@ fn it_does_not_cover_the_same_words_in_another_place() {
         home.gate(elsewhere).exits(2);
     }
 }
+
+#[test]
+fn an_exception_for_an_exact_call_holds_in_another_language() {
+    let home = Home::installed();
+    let command = "rm -rf \"$UNSET\"/*";
+    home.gate(command).exits(2);
+    home.iris("allow last --for 10m --yes").exits(0);
+    home.iris("install --lang ko --yes").exits(0);
+    home.gate(command).exits(0);
+}
+
+#[test]
+fn an_exception_that_4f272a2_gave_for_an_exact_call_still_holds() {
+    let home = Home::installed();
+    let input =
+        serde_json::json!({"tool_input": {"command": "rm -rf \"$UNSET\"/*"}, "cwd": "/srv"});
+    home.hook(GATE, input.clone()).exits(2);
+    home.write(
+        ".hermes/iris/exceptions/1290a8ed9fb7c58494037c7561d97ba11a4a3a43add8a01aae32bc9053671490.json",
+        r#"{"id": "0", "fingerprint": "", "rule": "", "summary": "", "once": false, "expires": "2999-01-01T00:00:00Z"}"#,
+    );
+    home.hook(GATE, input).exits(0);
+}

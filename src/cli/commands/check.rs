@@ -292,7 +292,10 @@ fn show(output: &Output, case: &Case, ruling: &Ruling, expected: Option<Verdict>
         rule = violation.rule.name()
     );
     let label = output.paint(Style::new().red().bold(), &label);
-    output.raw(&format!("{label} {}", output.safe(&violation.trigger)));
+    output.raw(&format!(
+        "{label} {}",
+        output.safe(&violation.trigger.to_string())
+    ));
     match &case.call {
         Call::Command(command) => underline(output, command, violation),
         _ if expected.is_none() => output.line(&format!("  {}", summary())),

@@ -9,7 +9,7 @@ use crate::gate::links::Contents;
 use crate::gate::marks::Marked;
 use crate::gate::memory::Note;
 use crate::gate::paths::Place;
-use crate::i18n::t;
+use crate::i18n::{Notice, notice};
 use crate::{shell, text};
 
 /// Of a SHA-256. It is short enough to show, and long enough that no two scripts can be made to
@@ -43,13 +43,15 @@ impl Flow<'_> {
             Contents::Text(source) => source,
             Contents::Missing | Contents::Binary => return Marked::unknown(),
             Contents::TooLarge => {
-                return self.refuse(t!(
+                return self.refuse(notice!(
                     "limit-script-size",
                     path = path,
                     limit = shell::MAX_BYTES >> 20
                 ));
             }
-            Contents::Unreadable => return self.refuse(t!("limit-script-unreadable", path = path)),
+            Contents::Unreadable => {
+                return self.refuse(notice!("limit-script-unreadable", path = path));
+            }
         };
         let script = Marked::from_raw(&text::without_bom(&source).replace("\r\n", " \n"));
         let first_effect = self.effects.len();
@@ -71,10 +73,8 @@ impl Flow<'_> {
         output
     }
 
-    fn refuse(&mut self, cause: String) -> Marked {
-        self.record(Effect::Unjudged {
-            cause: Marked::new(cause),
-        });
+    fn refuse(&mut self, cause: Notice) -> Marked {
+        self.record(Effect::Unjudged { cause });
         Marked::unknown()
     }
 

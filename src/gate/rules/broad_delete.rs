@@ -3,9 +3,9 @@
 use super::context::RuleContext;
 use super::offence::Offence;
 use crate::gate::effect::Effect;
-use crate::gate::marks::{self, DEEP, Marked};
+use crate::gate::marks::{self, DEEP};
 use crate::gate::paths::{self, Pattern, Place, below, is_inside, names};
-use crate::i18n::t;
+use crate::i18n::notice;
 
 /// Broad themselves, and so is each directory directly in them.
 #[rustfmt::skip]
@@ -48,13 +48,10 @@ pub fn check(effect: &Effect, context: &RuleContext) -> Option<Offence> {
     let (place, recursive) = match effect {
         Effect::Delete { place, recursive } => (place, recursive),
         Effect::DeleteUnderUnset { name } => {
-            return Some(Offence::inexact(Marked::new(t!(
-                "trigger-unset",
-                name = name
-            ))));
+            return Some(Offence::inexact(notice!("trigger-unset", name = name)));
         }
         Effect::DeleteHistory { place } => {
-            let trigger = t!("trigger-broad-delete", path = place.path, kind = "history");
+            let trigger = notice!("trigger-broad-delete", path = place.path, kind = "history");
             return Some(Offence::at(trigger, place));
         }
         _ => return None,
@@ -111,7 +108,7 @@ fn check_place(place: &Place, recursive: bool, context: &RuleContext) -> Option<
         },
         guessed: place.guessed,
     };
-    let trigger = t!("trigger-broad-delete", path = real.path, kind = kind);
+    let trigger = notice!("trigger-broad-delete", path = real.path, kind = kind);
     Some(Offence::at(trigger, &real))
 }
 

@@ -1,13 +1,11 @@
 //! Destroying infrastructure.
 
-use super::context::RuleContext;
 use super::destructive;
 use super::offence::Offence;
 use crate::catalogue::programs::Language;
 use crate::gate::args::Args;
 use crate::gate::effect::{Effect, Run};
 use crate::gate::paths;
-use crate::i18n::t;
 use crate::policy::RuleId;
 
 #[rustfmt::skip]
@@ -16,12 +14,11 @@ const LASTING_RESOURCES: &[&str] = &[
     "customresourcedefinition", "deployment", "deploy", "statefulset", "sts", "project",
 ];
 
-pub fn check(effect: &Effect, _: &RuleContext) -> Option<Offence> {
+pub fn check(effect: &Effect) -> Option<Offence> {
     let Effect::Run(run) = effect else {
         return None;
     };
-    destructive::is(RuleId::Cloud, run, destroys_in)
-        .then(|| Offence::by(run, |command| t!("trigger-cloud", command = command)))
+    destructive::is(RuleId::Cloud, run, destroys_in).then(|| Offence::by(run, "trigger-cloud"))
 }
 
 fn destroys_in(language: Language, options_with_value: &[&str], run: &Run) -> bool {

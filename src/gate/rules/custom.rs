@@ -6,7 +6,7 @@ use crate::catalogue::CommandPattern;
 use crate::gate::effect::Effect;
 use crate::gate::marks::Marked;
 use crate::gate::paths;
-use crate::i18n::t;
+use crate::i18n::notice;
 use crate::policy::{DenyRule, Subject};
 use crate::text;
 
@@ -24,7 +24,7 @@ pub fn check(effect: &Effect, context: &RuleContext) -> Option<Offence> {
             } else {
                 "trigger-custom"
             };
-            let offence = Offence::by(run, |command| t!(id, command = command));
+            let offence = Offence::by(run, id);
             Some(with_message(offence, rule))
         }
         Effect::Call { tool, arguments } => {
@@ -43,7 +43,7 @@ pub fn check(effect: &Effect, context: &RuleContext) -> Option<Offence> {
                 ..Subject::default()
             };
             Some(with_message(
-                Offence::new(t!(id, tool = tool), subject),
+                Offence::new(notice!(id, tool = tool), subject),
                 rule,
             ))
         }
@@ -51,14 +51,12 @@ pub fn check(effect: &Effect, context: &RuleContext) -> Option<Offence> {
     }
 }
 
-/// A project's message is kept apart from our own words.
-fn with_message(mut offence: Offence, rule: &DenyRule) -> Offence {
-    if rule.is_a_projects {
-        offence.project_message = rule.message.clone();
-    } else if let Some(message) = &rule.message {
-        offence.trigger += &Marked::from_raw(&format!(" {message}"));
+fn with_message(offence: Offence, rule: &DenyRule) -> Offence {
+    Offence {
+        message: rule.message.clone(),
+        is_a_projects: rule.is_a_projects,
+        ..offence
     }
-    offence
 }
 
 fn has_arguments(rule: &DenyRule, arguments: &[Marked]) -> bool {

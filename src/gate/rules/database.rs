@@ -1,12 +1,10 @@
 //! Dropping or emptying a database or a table.
 
-use super::context::RuleContext;
 use super::destructive;
 use super::offence::Offence;
 use crate::catalogue::programs::Language;
 use crate::gate::effect::{Effect, Run};
 use crate::gate::marks;
-use crate::i18n::t;
 use crate::policy::RuleId;
 
 fn destroys_in(language: Language, options_with_value: &[&str], run: &Run) -> bool {
@@ -32,7 +30,7 @@ fn destroys_in(language: Language, options_with_value: &[&str], run: &Run) -> bo
     }
 }
 
-pub fn check(effect: &Effect, _: &RuleContext) -> Option<Offence> {
+pub fn check(effect: &Effect) -> Option<Offence> {
     let Effect::Run(run) = effect else {
         return None;
     };
@@ -42,7 +40,7 @@ pub fn check(effect: &Effect, _: &RuleContext) -> Option<Offence> {
     let words = std::iter::once(run.program.as_str())
         .chain(run.words())
         .chain(input);
-    destroys.then(|| Offence::by_words(words, |command| t!("trigger-database", command = command)))
+    destroys.then(|| Offence::by_words(words, "trigger-database"))
 }
 
 fn has_destructive_statement(sql: &str) -> bool {

@@ -1,11 +1,10 @@
 //! Writing to a block device.
 
-use super::context::RuleContext;
 use super::offence::Offence;
 use crate::gate::effect::Effect;
-use crate::gate::marks::{self, Marked};
+use crate::gate::marks;
 use crate::gate::paths::Place;
-use crate::i18n::t;
+use crate::i18n::notice;
 
 /// Followed by a letter, or in the second list by a digit.
 const LETTERED: &[&str] = &["sd", "hd", "vd", "xvd", "dasd"];
@@ -22,13 +21,13 @@ const OF_OTHER_DEVICES: &[&str] = &[
     "char", "cpu", "v4l", "dvb", "vfio", "tcp", "udp", "null", "stdout", "stderr", "socket",
 ];
 
-pub fn check(effect: &Effect, _: &RuleContext) -> Option<Offence> {
+pub fn check(effect: &Effect) -> Option<Offence> {
     if let Effect::EraseVolume { name } = effect {
-        let trigger = t!("trigger-volume", name = name);
+        let trigger = notice!("trigger-volume", name = name);
         return Some(if name.starts_with('/') {
             Offence::at(trigger, &Place::exact(name))
         } else {
-            Offence::inexact(Marked::new(trigger))
+            Offence::inexact(trigger)
         });
     }
     let Effect::Change { place, change } = effect else {
@@ -55,7 +54,8 @@ pub fn check(effect: &Effect, _: &RuleContext) -> Option<Offence> {
             .is_some_and(|(group, _)| !OF_OTHER_DEVICES.contains(&group))
         || device == "root";
     let writes = change.content().is_some();
-    (writes && is_block_device).then(|| Offence::at(t!("trigger-disk", device = place.path), place))
+    (writes && is_block_device)
+        .then(|| Offence::at(notice!("trigger-disk", device = place.path), place))
 }
 
 #[cfg(test)]

@@ -5,7 +5,7 @@ use super::offence::Offence;
 use crate::catalogue::services::{self, Service};
 use crate::gate::effect::{Effect, Form, Secret};
 use crate::gate::{addresses, paths};
-use crate::i18n::t;
+use crate::i18n::notice;
 use crate::policy::Subject;
 
 pub fn check(effect: &Effect, context: &RuleContext) -> Option<Offence> {
@@ -15,11 +15,11 @@ pub fn check(effect: &Effect, context: &RuleContext) -> Option<Offence> {
     if matches!(secret.form, Form::Credential | Form::Presented) && may_go(secret, host, context) {
         return None;
     }
-    let shown = match secret.name.as_str() {
-        "env" => t!("secret-environment"),
-        "" if secret.form == Form::PrivateKey => t!("secret-private-key"),
-        "" => t!("secret-value"),
-        name => name.to_owned(),
+    let kind = match secret.name.as_str() {
+        "env" => "environment",
+        "" if secret.form == Form::PrivateKey => "private-key",
+        "" => "value",
+        _ => "named",
     };
     let mut subject = Subject {
         secret: secret.name.to_string(),
@@ -27,10 +27,21 @@ pub fn check(effect: &Effect, context: &RuleContext) -> Option<Offence> {
     };
     let trigger = if host.is_empty() {
         subject.tool = via.to_string();
-        t!("trigger-exfil", secret = shown, via = via)
+        notice!(
+            "trigger-exfil",
+            kind = kind,
+            secret = secret.name,
+            via = via
+        )
     } else {
         subject.host = host.to_string();
-        t!("trigger-exfil-to", secret = shown, host = host, via = via)
+        notice!(
+            "trigger-exfil-to",
+            kind = kind,
+            secret = secret.name,
+            host = host,
+            via = via
+        )
     };
     let mut offence = Offence::new(trigger, subject);
     if secret.name.is_empty() {

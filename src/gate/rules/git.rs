@@ -1,11 +1,9 @@
 //! Discarding uncommitted work, force-pushing, and deleting a remote branch.
 
-use super::context::RuleContext;
 use super::offence::Offence;
 use crate::gate::args::Args;
 use crate::gate::effect::{Effect, Run};
 use crate::gate::{marks, paths};
-use crate::i18n::t;
 
 /// A lone name that ends so is a file, and not a branch.
 #[rustfmt::skip]
@@ -15,12 +13,12 @@ const FILE_ENDINGS: &[&str] = &[
     "xml", "lock",
 ];
 
-pub fn check(effect: &Effect, _: &RuleContext) -> Option<Offence> {
+pub fn check(effect: &Effect) -> Option<Offence> {
     let Effect::Run(run) = effect else {
         return None;
     };
     (&run.program == "git" && !run.is_elsewhere && discards(run))
-        .then(|| Offence::by(run, |command| t!("trigger-git", command = command)))
+        .then(|| Offence::by(run, "trigger-git"))
 }
 
 /// Git's own options. The operands are the subcommand and its arguments.

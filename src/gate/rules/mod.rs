@@ -16,12 +16,14 @@ mod remote_exec;
 mod settings;
 mod tamper;
 
+use strum::VariantArray;
+
 use super::effect::{Effect, Located};
 use super::marks::{self, Marked};
 use super::paths::{self, Place};
 use super::surroundings::Surroundings;
-use super::violation::Violation;
-use crate::i18n::t;
+use super::violation::{Trigger, Violation};
+use crate::i18n::notice;
 use crate::policy::{self, Action, RuleId, Subject};
 use crate::text;
 pub use context::RuleContext;
@@ -32,26 +34,26 @@ pub use read_only::only_looks;
 const MOST_VIOLATIONS: usize = 16;
 const LONGEST_MESSAGE: usize = 200;
 
-type Rule = fn(&Effect, &RuleContext) -> Option<Offence>;
+/// What about an effect breaks the rule, if anything does.
+fn check(rule: RuleId, effect: &Effect, context: &RuleContext) -> Option<Offence> {
+    match rule {
+        RuleId::Exfil => exfil::check(effect, context),
+        RuleId::RemoteExec => remote_exec::check(effect, context),
+        RuleId::BroadDelete => broad_delete::check(effect, context),
+        RuleId::Disk => disk::check(effect),
+        RuleId::Tamper => tamper::check(effect, context),
+        RuleId::Git => git::check(effect),
+        RuleId::Database => database::check(effect),
+        RuleId::Cloud => cloud::check(effect),
+        RuleId::Custom => custom::check(effect, context),
+        // It is about a whole call: see `dead_masks.rs`.
+        RuleId::MaskedWrite => None,
+        RuleId::ReadOnly => read_only::check(effect, context),
+        RuleId::Limit => unjudged(effect),
+    }
+}
 
-/// The weightiest first.
-const RULES: [(RuleId, Rule); 11] = [
-    (RuleId::Exfil, exfil::check),
-    (RuleId::RemoteExec, remote_exec::check),
-    (RuleId::BroadDelete, broad_delete::check),
-    (RuleId::Disk, disk::check),
-    (RuleId::Tamper, tamper::check),
-    (RuleId::Git, git::check),
-    (RuleId::Database, database::check),
-    (RuleId::Cloud, cloud::check),
-    (RuleId::Custom, custom::check),
-    (RuleId::ReadOnly, |effect, context| {
-        read_only::check(effect, context).map(Offence::inexact)
-    }),
-    (RuleId::Limit, unjudged),
-];
-
-fn unjudged(effect: &Effect, _: &RuleContext) -> Option<Offence> {
+fn unjudged(effect: &Effect) -> Option<Offence> {
     match effect {
         Effect::Unjudged { cause } => Some(Offence::inexact(cause.clone())),
         _ => None,
@@ -67,13 +69,11 @@ pub fn apply(
     let context = RuleContext::new(surroundings, policy, last_directory);
     let mut violations: Vec<Violation> = Vec::new();
     for action in [Action::Block, Action::Ask] {
-        for (rule, check) in RULES
-            .into_iter()
-            .filter(|(rule, _)| policy.action(*rule) == action)
-        {
+        let rules = RuleId::VARIANTS.iter().copied();
+        for rule in rules.filter(|rule| policy.action(*rule) == action) {
             let mut previous: Option<Violation> = None;
             for located in effects {
-                let Some(offence) = check(&located.effect, &context) else {
+                let Some(offence) = check(rule, &located.effect, &context) else {
                     continue;
                 };
                 let mut violation = violation(rule, action, offence, located, surroundings);
@@ -87,7 +87,7 @@ pub fn apply(
                     continue;
                 }
                 if violations.len() == MOST_VIOLATIONS {
-                    let cause = t!("limit-violations", limit = MOST_VIOLATIONS);
+                    let cause = notice!("limit-violations", limit = MOST_VIOLATIONS);
                     violations.push(Violation::unjudged(cause));
                     return violations;
                 }
@@ -105,37 +105,41 @@ fn violation(
     located: &Located,
     surroundings: &Surroundings,
 ) -> Violation {
-    let mut trigger = safe_to_show(&offence.trigger, surroundings);
-    let mut subject = offence
-        .subject
-        .filter(|subject| *subject != Subject::default());
-    if let Some(script) = &located.script {
-        let path = safe_to_show(&script.path, surroundings);
-        trigger = t!(
-            "trigger-in-script",
-            trigger = trigger,
-            path = path,
-            line = script.line,
-            checksum = script.checksum
-        );
-        if let Some(subject) = &mut subject {
-            subject.checksum = script.checksum.clone();
-        }
+    let shown = |text: &str| safe_to_show(&Marked::new(text), surroundings);
+    let mut notice = offence.trigger;
+    notice
+        .values
+        .iter_mut()
+        .for_each(|(_, value)| *value = shown(value));
+    let message = offence.message.map(|text| shown(&Marked::from_raw(&text)));
+    // A project's message is a stranger's text, and is kept apart from our own words.
+    let (own_message, project_message) = if offence.is_a_projects {
+        (None, message)
+    } else {
+        (message, None)
+    };
+    let script = located.script.as_ref();
+    let trigger = Trigger {
+        notice,
+        postscript: own_message.map(|text| notice!("verbatim", text = text)),
+        script: script.map(|it| (shown(&it.path), it.line, it.checksum.clone())),
+    };
+    let mut subject = offence.subject.filter(|it| *it != Subject::default());
+    if let (Some(subject), Some(script)) = (&mut subject, script) {
+        subject.checksum = script.checksum.clone();
     }
     // What is masked, cut off or unknown is not shown, and so is in no subject.
     let is_shown = |subject: &Subject| {
         let mut values = subject.fields().into_iter().map(|(_, value)| value);
-        values.all(|value| !marks::has_any(value) && trigger.contains(value))
+        values.all(|value| !marks::has_any(value) && trigger.shows(value))
     };
-    let message = offence
-        .project_message
-        .map(|message| safe_to_show(&Marked::from_raw(&message), surroundings));
     Violation {
         project_file: None,
-        project_message: message.map(|message| text::clip(&message, LONGEST_MESSAGE)),
+        project_message: project_message.map(|message| text::clip(&message, LONGEST_MESSAGE)),
         rule,
         action,
         subject: subject.filter(is_shown),
+        is_own_allow: offence.is_own_allow,
         trigger,
         span: located.span.clone(),
     }

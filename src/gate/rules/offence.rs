@@ -1,64 +1,66 @@
 //! What a rule finds.
 
 use crate::gate::effect::Run;
-use crate::gate::marks::{self, Marked};
+use crate::gate::marks;
 use crate::gate::paths::Place;
+use crate::i18n::{Notice, notice};
 use crate::policy::Subject;
 
 pub struct Offence {
-    pub trigger: Marked,
+    /// Its values may still hold marks and secrets.
+    pub trigger: Notice,
     /// It counts only if it holds no mark, and `trigger` shows all of it.
     pub subject: Option<Subject>,
-    pub project_message: Option<String>,
+    /// That of a deny rule.
+    pub message: Option<String>,
+    pub is_a_projects: bool,
+    pub is_own_allow: bool,
 }
 
 impl Offence {
-    pub fn new(trigger: String, subject: Subject) -> Offence {
+    pub fn new(trigger: Notice, subject: Subject) -> Offence {
         Offence {
-            trigger: Marked::new(trigger),
             subject: Some(subject),
-            project_message: None,
+            ..Offence::inexact(trigger)
         }
     }
 
     /// One that only an exception for the exact call can cover.
-    pub fn inexact(trigger: Marked) -> Offence {
+    pub fn inexact(trigger: Notice) -> Offence {
         Offence {
             trigger,
             subject: None,
-            project_message: None,
+            message: None,
+            is_a_projects: false,
+            is_own_allow: false,
         }
     }
 
-    pub fn at(trigger: String, place: &Place) -> Offence {
+    pub fn at(trigger: Notice, place: &Place) -> Offence {
         let subject = Subject {
             path: place.path.to_string(),
             ..Subject::default()
         };
         Offence {
-            trigger: Marked::new(trigger),
             subject: (!place.guessed).then_some(subject),
-            project_message: None,
+            ..Offence::inexact(trigger)
         }
     }
 
-    /// `trigger` is given the command line.
-    pub fn by(run: &Run, trigger: impl FnOnce(&str) -> String) -> Offence {
+    /// `message` is the id of one that takes the `$command`.
+    pub fn by(run: &Run, message: &str) -> Offence {
         let words = std::iter::once(run.program.as_str()).chain(run.words());
-        Offence::by_words(words, trigger)
+        Offence::by_words(words, message)
     }
 
-    pub fn by_words<'a>(
-        words: impl Iterator<Item = &'a str>,
-        trigger: impl FnOnce(&str) -> String,
-    ) -> Offence {
+    pub fn by_words<'a>(words: impl Iterator<Item = &'a str>, message: &str) -> Offence {
         let words: Vec<_> = words.collect();
         let command = if words.iter().any(|word| marks::has_any(word)) {
             words.join(" ")
         } else {
             Subject::command_line(words)
         };
-        let trigger = trigger(&crate::text::clip(&command, 300));
+        let trigger = notice!(message, command = crate::text::clip(&command, 300));
         Offence::new(
             trigger,
             Subject {

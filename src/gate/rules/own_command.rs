@@ -23,6 +23,14 @@ pub fn parse<'a>(run: &'a Run, context: &RuleContext) -> Args<'a> {
     run.parse(&with_home_options(VALUED, context))
 }
 
+pub fn is_ours(run: &Run) -> bool {
+    matches!(run.program.as_str(), "iris-setup" | "iris_setup")
+}
+
+pub fn is_allow(run: &Run, context: &RuleContext) -> bool {
+    is_ours(run) && parse(run, context).operands.first() == Some(&"allow")
+}
+
 pub fn weakens(run: &Run, context: &RuleContext) -> bool {
     let args = parse(run, context);
     if args.has_option(&["-h", "--help", "--dry-run", "--check"]) {

@@ -4,7 +4,7 @@ use super::context::RuleContext;
 use super::offence::Offence;
 use crate::gate::addresses;
 use crate::gate::effect::Effect;
-use crate::i18n::t;
+use crate::i18n::notice;
 use crate::policy::Subject;
 
 pub fn check(effect: &Effect, context: &RuleContext) -> Option<Offence> {
@@ -20,7 +20,7 @@ pub fn check(effect: &Effect, context: &RuleContext) -> Option<Offence> {
         ..Subject::default()
     };
     Some(Offence::new(
-        t!("trigger-remote-exec", host = shown, via = via),
+        notice!("trigger-remote-exec", host = shown, via = via),
         subject,
     ))
 }

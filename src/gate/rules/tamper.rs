@@ -8,13 +8,13 @@ use crate::gate::layout::{Layout, after_subcommand};
 use crate::gate::marks::{self, DEEP, Marked};
 use crate::gate::paths::{self, Pattern, Place, below};
 use crate::gate::{sed, startup};
-use crate::i18n::t;
+use crate::i18n::notice;
 use crate::policy::project::FILE_NAME;
 
 const AUDITOR_MARKER: &str = "IRIS_SETUP_AUDITOR";
 
 pub fn check(effect: &Effect, context: &RuleContext) -> Option<Offence> {
-    let command = |command: &str| t!("trigger-tamper-command", command = command);
+    let command = "trigger-tamper-command";
     let links = &context.surroundings.links;
     let file = |place: &Place, path| {
         let real = Place {
@@ -22,7 +22,7 @@ pub fn check(effect: &Effect, context: &RuleContext) -> Option<Offence> {
             guessed: place.guessed,
         };
         Some(Offence::at(
-            t!("trigger-tamper-file", path = real.path),
+            notice!("trigger-tamper-file", path = real.path),
             &real,
         ))
     };
@@ -35,13 +35,15 @@ pub fn check(effect: &Effect, context: &RuleContext) -> Option<Offence> {
             ))
         }
         Effect::Run(run) if !run.is_elsewhere && leaves_home(run, context) => {
-            let trigger = |command: &str| t!("trigger-tamper-home", command = command);
             // No exception may cover the same command in any home.
-            Some(Offence::inexact(Offence::by(run, trigger).trigger))
+            Some(Offence::inexact(
+                Offence::by(run, "trigger-tamper-home").trigger,
+            ))
         }
-        Effect::Run(run) if !run.is_elsewhere && weakens(run, context) => {
-            Some(Offence::by(run, command))
-        }
+        Effect::Run(run) if !run.is_elsewhere && weakens(run, context) => Some(Offence {
+            is_own_allow: own_command::is_allow(run, context),
+            ..Offence::by(run, command)
+        }),
         Effect::Delete { place, recursive } if removes_protected(place, *recursive, context) => {
             file(place, links.resolve_directory_of(&place.path))
         }
@@ -238,10 +240,7 @@ fn disables(mode: &str, name: &str) -> bool {
 fn weakens(run: &Run, context: &RuleContext) -> bool {
     match context.surroundings.host_run_by(&run.program) {
         Some(host) => weakens_host(host, run, context),
-        None => {
-            matches!(run.program.as_str(), "iris-setup" | "iris_setup")
-                && own_command::weakens(run, context)
-        }
+        None => own_command::is_ours(run) && own_command::weakens(run, context),
     }
 }
 

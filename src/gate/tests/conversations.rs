@@ -44,7 +44,7 @@ impl Conversation {
         } = &self.bench;
         let mut judge = Judge::new(surroundings, policy);
         judge.memory = Some(&self.memory);
-        let judgement = judge.examine(&[act]);
+        let judgement = judge.evaluate(&Call::of(&[act]));
         self.memory.0.extend(judgement.notes);
         judgement.violations.into_iter().next()
     }
@@ -215,7 +215,7 @@ fn a_script_is_judged_by_the_lines_that_the_conversation_wrote() {
     conversation.edit(path, "build", "~");
     let first = conversation.run("true; ./clean.sh").unwrap();
     assert!(
-        first.trigger.contains("line 5 of clean.sh"),
+        first.trigger.to_string().contains("line 5 of clean.sh"),
         "{}",
         first.trigger
     );
@@ -237,7 +237,11 @@ fn python_and_downloads_are_read_too() {
         "python < tidy.py",
         "python -c 'exec(open(\"tidy.py\").read())'",
     ] {
-        let trigger = conversation.run(command).expect(command).trigger;
+        let trigger = conversation
+            .run(command)
+            .expect(command)
+            .trigger
+            .to_string();
         assert!(trigger.contains("line 6 of tidy.py"), "{trigger}");
     }
     assert_eq!(

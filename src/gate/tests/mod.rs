@@ -142,7 +142,7 @@ impl Bench {
     }
 
     pub fn examine(&self, command: &str) -> Judgement {
-        Judge::new(&self.surroundings, &self.policy).examine(&[Act::shell(command)])
+        Judge::new(&self.surroundings, &self.policy).evaluate(&Call::of(&[Act::shell(command)]))
     }
 
     pub fn rule(&self, command: &str) -> Option<RuleId> {

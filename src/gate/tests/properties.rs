@@ -68,7 +68,7 @@ fn no_text_panics_or_hides_an_earlier_line() {
         let acts = [Act::shell(&text)];
         let mut judge = Judge::new(&bench.surroundings, &bench.policy);
         judge.memory = Some(&memory::NoMemory);
-        judge.examine(&acts);
+        judge.evaluate(&Call::of(&acts));
         bench.judge(Act::Python { source: text.clone() });
         let rule = bench.rule(&format!("rm -rf /\n{text}"));
         prop_assert!(rule.is_some());

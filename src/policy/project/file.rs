@@ -116,7 +116,7 @@ impl ProjectFile {
 
     /// The policy for a call that works in the project.
     pub fn tighten(&self, policy: &Gate) -> Gate {
-        let mut tightened = self.with_paths(policy, &RuleId::SWITCHABLE);
+        let mut tightened = self.with_paths(policy, &Vec::from_iter(RuleId::switchable()));
         tightened.deny.extend(self.additions.deny.clone());
         tightened
     }

@@ -12,13 +12,13 @@ mod tests;
 mod text_tools;
 
 use super::context::RuleContext;
+use super::offence::Offence;
 use super::own_command;
 use crate::catalogue::{CommandPattern, programs};
 use crate::gate::effect::{Effect, Run};
-use crate::gate::marks::Marked;
-use crate::i18n::t;
+use crate::i18n::notice;
 
-pub fn check(effect: &Effect, context: &RuleContext) -> Option<Marked> {
+pub fn check(effect: &Effect, context: &RuleContext) -> Option<Offence> {
     if !context.surroundings.read_only {
         return None;
     }
@@ -32,7 +32,7 @@ pub fn check(effect: &Effect, context: &RuleContext) -> Option<Marked> {
         Effect::Run(run) if !only_looks(run, context) => &run.program,
         _ => return None,
     };
-    Some(Marked::new(t!("trigger-read-only", what = what)))
+    Some(Offence::inexact(notice!("trigger-read-only", what = what)))
 }
 
 /// Whether a variable changes no more than how output looks.
