@@ -8,7 +8,7 @@ use crate::error::Result;
 use crate::host::{Host, registry};
 use crate::policy::edit::{self, Setting};
 use crate::policy::files::PolicyFiles;
-use crate::policy::{DenyRule, Policy, is_blank};
+use crate::policy::{Policy, is_blank};
 use crate::site::Site;
 use crate::store::Store;
 use crate::sys::fs;
@@ -26,8 +26,6 @@ pub struct Goal {
     pub is_replayed_for_all: bool,
     /// Changes to `iris.toml`.
     pub settings: Vec<Setting>,
-    /// More entries for `gate.deny`.
-    pub denied: Vec<DenyRule>,
     /// Moves the auditor to the local backend this once.
     pub local_auditor: bool,
     /// A project's own policy file, and what it should hold.
@@ -60,20 +58,13 @@ pub fn present_policy(host: &dyn Host) -> Result<Option<String>> {
 }
 
 impl Goal {
-    /// `source` with the settings and the further deny rules.
-    pub(super) fn applied_to(&self, source: &str) -> String {
-        let source = edit::apply(source, &self.settings);
-        let denied = self.denied.iter();
-        denied.fold(source, |source, rule| edit::denying(&source, rule))
-    }
-
     /// The text of `iris.toml` as it will be, if no other host has a say in it.
     pub(super) fn policy_text(&self, host: &dyn Host) -> Result<String> {
         let source = match &self.replayed {
             Some(text) => text.clone(),
             None => present_policy(host)?.unwrap_or_else(|| DEFAULT_POLICY.to_owned()),
         };
-        Ok(self.applied_to(&source))
+        Ok(edit::apply(&source, &self.settings))
     }
 
     /// The policy as it will be.

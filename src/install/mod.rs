@@ -1,12 +1,12 @@
 //! Wanted and observed state give a plan, and a transaction applies it.
 
-mod adoption;
 mod allowance;
 pub mod backup;
 mod converge;
+mod cooldown;
 pub mod diff;
-mod gleaning;
 mod goal;
+mod hand_made;
 mod jobs;
 mod leaving;
 mod one_policy;
@@ -15,9 +15,9 @@ mod remove;
 pub mod sharing;
 mod transaction;
 
-pub use adoption::adopt;
 pub use allowance::allowance;
 pub use goal::{Goal, present_policy};
+pub use hand_made::adopt;
 pub use jobs::{Failure, Job, converge, followers, plan_alone};
 pub use plan::{Plan, Step};
 pub use remove::remove;

@@ -54,17 +54,12 @@ pub fn text(parties: &[Party]) -> String {
         None => combined(parties),
     };
     for (host, goal) in goals() {
-        let mut common = goal.clone();
-        common
-            .settings
-            .retain(|(key, _)| ![INSTRUCTIONS_FILE, "setup.host"].contains(key));
-        text = common.applied_to(&text);
-        for setting in goal
-            .settings
-            .iter()
-            .filter(|(key, _)| *key == INSTRUCTIONS_FILE)
-        {
-            text = edit::apply_for(&text, host, setting);
+        for setting in &goal.settings {
+            text = match setting.0 {
+                "setup.host" => continue,
+                INSTRUCTIONS_FILE => edit::apply_for(&text, host, setting),
+                _ => edit::apply(&text, std::slice::from_ref(setting)),
+            };
         }
     }
     edit::apply(&text, &[("setup.host", Some(ALL_HOSTS.into()))])

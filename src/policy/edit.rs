@@ -3,7 +3,6 @@
 use toml_edit::{Array, DocumentMut, Item, Table, TableLike, Value};
 
 use super::allow::Subject;
-use super::rules::DenyRule;
 use crate::edit::toml::{edited, push, set};
 
 /// A dotted key such as `audit.cooldown` and its value; `None` removes the key.
@@ -64,16 +63,7 @@ pub fn filled_from(source: &str, other: &str, keys: &[&'static str]) -> String {
 /// `source` with one more entry in `gate.allow`, in the form in which that is written.
 pub fn allowing(source: &str, rule: &str, subject: &Subject) -> String {
     let entry = Table::from_iter([("rule", rule)].into_iter().chain(subject.fields()));
-    with_entry(source, "allow", entry)
-}
-
-/// The same for `gate.deny`.
-pub fn denying(source: &str, rule: &DenyRule) -> String {
-    let mut entry = Table::from_iter([("program", &rule.program)]);
-    if !rule.args.is_empty() {
-        entry["args"] = toml_edit::value(Array::from_iter(&rule.args));
-    }
-    with_entry(source, "deny", entry)
+    edited(source, |document| push(document, &["gate", "allow"], entry))
 }
 
 /// The part of a policy that a project may hold: what tightens the gate.
@@ -101,10 +91,6 @@ fn keep(table: &mut dyn TableLike, is_kept: impl Fn(&str, &Item) -> bool) {
     for key in Vec::from_iter(unwanted.map(|(key, _)| key.to_owned())) {
         table.remove(&key);
     }
-}
-
-fn with_entry(source: &str, list: &str, entry: Table) -> String {
-    edited(source, |document| push(document, &["gate", list], entry))
 }
 
 #[cfg(test)]
