@@ -93,7 +93,15 @@ fn dependencies(examination: &Examination, view: &SiteView) -> Result<BTreeMap<S
         let of_host = stage.dependencies(&view.site)?;
         paths.extend(of_host.files);
         facts.insert(SETTINGS.to_owned(), of_host.values.join("\0"));
-        for (name, value) in host.installation().env.picked(&of_host.variables) {
+        let layout = host.spec().layout;
+        // The directory that the home variable names is known by its files.
+        let names = [
+            layout.off_variables,
+            layout.consent_variables,
+            of_host.variables,
+        ]
+        .concat();
+        for (name, value) in host.installation().env.picked(&names) {
             facts.insert(format!("${}", name.display()), value.display().to_string());
         }
     }

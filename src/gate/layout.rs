@@ -21,6 +21,32 @@ pub enum MaskForm {
     Common,
 }
 
+/// A setting that turns a host's hooks off. The doctor looks for it, `tamper` keeps an agent from
+/// writing it, and a proof lapses when it changes.
+pub struct OffSetting {
+    pub key: &'static [&'static str],
+    pub value: bool,
+    /// The host heeds it in an administrator's file alone.
+    pub is_administrators: bool,
+}
+
+impl OffSetting {
+    pub const fn new(key: &'static [&'static str], value: bool) -> OffSetting {
+        OffSetting {
+            key,
+            value,
+            is_administrators: false,
+        }
+    }
+
+    pub const fn of_administrator(key: &'static [&'static str]) -> OffSetting {
+        OffSetting {
+            is_administrators: true,
+            ..OffSetting::new(key, true)
+        }
+    }
+}
+
 /// A host's files, variables and commands. A host lists what it has on top of [`Layout::EMPTY`].
 pub struct Layout {
     /// Its directory in a home.
@@ -47,7 +73,8 @@ pub struct Layout {
     pub reads_comments: bool,
     /// The dotted keys in those files that decide what is hooked and what needs approval.
     pub guarded_keys: &'static [&'static str],
-    /// Words that weaken the hooks or the approvals from any settings file, a project's too.
+    pub off_settings: &'static [OffSetting],
+    /// Other words that weaken the hooks or the approvals from any settings file, a project's too.
     pub weakening_words: &'static [&'static str],
     /// Its conversations, memories and skills, as patterns below its directory.
     pub data: &'static [&'static str],
@@ -62,7 +89,8 @@ pub struct Layout {
 
     /// Variables of its own that hold a known service's credential, each with that service.
     pub credentials: &'static [(&'static str, &'static str)],
-    /// Variables that turn its hooks off, or put another config above the user's.
+    /// Variables that turn its hooks off, or put another config above the user's. The doctor,
+    /// `tamper` and a proof read these too.
     pub off_variables: &'static [&'static str],
     /// Variables that consent to any hook. One run may have them, but no file may keep them.
     pub consent_variables: &'static [&'static str],
@@ -102,6 +130,7 @@ impl Layout {
         settings_files: &[],
         reads_comments: false,
         guarded_keys: &[],
+        off_settings: &[],
         weakening_words: &[],
         data: &[],
         credential_stores: &[],
@@ -125,6 +154,19 @@ impl Layout {
 
     pub fn directory_in_project(&self) -> &'static str {
         self.project_directory.unwrap_or(self.directory)
+    }
+
+    /// Texts that weaken the hooks or the approvals in any of its settings files, in JSON or TOML.
+    pub fn weakening_texts(&self) -> Vec<String> {
+        let mut texts = Vec::from_iter(self.weakening_words.iter().map(|word| word.to_string()));
+        for OffSetting { key, value, .. } in self.off_settings {
+            let name = key[key.len() - 1];
+            match value {
+                true => texts.push(name.to_owned()),
+                false => texts.extend(["\":", " = ", "="].map(|sign| format!("{name}{sign}false"))),
+            }
+        }
+        texts
     }
 
     /// Its directory when the home variable has this value.

@@ -37,7 +37,7 @@ pub use behaviour::Behaviour;
 pub use call::{Call, MasksKept};
 pub use decision::{Decision, Terms, decide};
 pub use judgement::{Judge, Judgement, judge};
-pub use layout::{HostMask, Layout, MaskForm};
+pub use layout::{HostMask, Layout, MaskForm, OffSetting};
 pub use links::{Contents, Disk, Links, Node};
 pub use memory::{DIRECTORY_KEY, Memory, Note, checksum};
 pub use opening::{ASK_OPENINGS, BLOCK_OPENINGS};

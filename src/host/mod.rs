@@ -13,6 +13,7 @@ mod groups;
 mod hermes;
 mod installation;
 mod inventory;
+mod layers;
 mod mirror;
 mod opencode;
 mod options;

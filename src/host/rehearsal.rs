@@ -30,8 +30,8 @@ const PATIENCE: Duration = Duration::from_secs(180);
 pub struct Dependencies {
     /// Present or not.
     pub files: Vec<PathBuf>,
-    /// A name may end in `*`.
-    pub variables: Vec<&'static str>,
+    /// Besides those in the host's layout. A name may end in `*`.
+    pub variables: &'static [&'static str],
     /// The parts that matter of files that the host rewrites in ordinary use, and the directory
     /// where the result depends on it. They may hold secrets.
     pub values: Vec<String>,

@@ -212,11 +212,11 @@ impl SettingsFile<'_> {
         };
         // Parsing has undone any escapes.
         let [old, new] = [&before, &after].map(Value::to_string);
-        let mut switches = self
-            .layout
-            .weakening_words
+        let texts = self.layout.weakening_texts();
+        let mut switches = texts
             .iter()
-            .chain(self.layout.off_variables);
+            .map(String::as_str)
+            .chain(self.layout.off_variables.iter().copied());
         let keeps = |key: &&str| setting(&before, key) == setting(&after, key);
         let keeps_guarded = self.layout.guarded_keys.iter().all(keeps);
         after.is_object()
@@ -229,7 +229,11 @@ impl SettingsFile<'_> {
         let mentions = |words: &[&str]| words.iter().any(|word| script.contains(word));
         let guarded = layout.guarded_keys.iter();
         let guarded = Vec::from_iter(guarded.filter_map(|key| key.rsplit('.').next()));
-        if mentions(layout.weakening_words) || (!self.is_foreign && mentions(&guarded)) {
+        let weakens = layout
+            .weakening_texts()
+            .iter()
+            .any(|text| script.contains(text));
+        if weakens || (!self.is_foreign && mentions(&guarded)) {
             return false;
         }
         if program.ends_with('q') {

@@ -14,9 +14,6 @@ use crate::text;
 
 /// Not all of `CLAUDE_CODE_*`: a session sets some of those for its own children.
 const VARIABLES: &[&str] = &[
-    "CLAUDE_CONFIG_DIR",
-    "CLAUDE_CODE_SIMPLE",
-    "CLAUDE_CODE_SAFE_MODE",
     "CLAUDE_CODE_RESTRICT*",
     "CLAUDE_CODE_SHELL*",
     "CLAUDE_CODE_MANAGED_*",
@@ -34,7 +31,7 @@ pub fn of(claude: &Claude, site: &Site) -> Result<Dependencies> {
     }
     Ok(Dependencies {
         files,
-        variables: VARIABLES.to_vec(),
+        variables: VARIABLES,
         values,
     })
 }
@@ -57,10 +54,6 @@ pub fn settings_files(claude: &Claude, site: &Site) -> Result<Vec<PathBuf>> {
             .into_iter()
             .map(|layer| layer.path),
     );
-    let repository = directory
-        .ancestors()
-        .find(|ancestor| ancestor.join(".git").exists());
-    files.extend(repository.map(|root| root.join(".claude/settings.local.json")));
     files.push(claude.config_directory.join("remote-settings.json"));
     files.retain(|path| !fs::is_missing(path));
     files.sort();

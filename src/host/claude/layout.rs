@@ -1,6 +1,11 @@
 //! What the gate knows of Claude Code.
 
-use crate::gate::{Args, Layout};
+use crate::gate::{Args, Layout, OffSetting};
+
+/// Leaves out the settings files, but not what the command line names.
+pub const RESTRICTED: &str = "CLAUDE_CODE_RESTRICTED";
+/// Names a program that is handed each hook's command, and need not run it.
+pub const SHELL_PREFIX: &str = "CLAUDE_CODE_SHELL_PREFIX";
 
 pub const LAYOUT: Layout = Layout {
     directory: ".claude",
@@ -24,9 +29,11 @@ pub const LAYOUT: Layout = Layout {
         "permissions",
         "sandbox",
     ],
+    off_settings: &[
+        OffSetting::new(&["disableAllHooks"], true),
+        OffSetting::of_administrator(&["allowManagedHooksOnly"]),
+    ],
     weakening_words: &[
-        "disableAllHooks",
-        "allowManagedHooksOnly",
         "bypassPermissions",
         // As keys of `env`, these move the binary that an entry starts.
         "\"HOME\":",
@@ -43,8 +50,8 @@ pub const LAYOUT: Layout = Layout {
     off_variables: &[
         "CLAUDE_CODE_SIMPLE",
         "CLAUDE_CODE_SAFE_MODE",
-        "CLAUDE_CODE_RESTRICTED",
-        "CLAUDE_CODE_SHELL_PREFIX",
+        RESTRICTED,
+        SHELL_PREFIX,
     ],
     program: "claude",
     npm_package: Some("claude-code"),

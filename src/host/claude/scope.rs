@@ -10,6 +10,7 @@ use super::guests::Guest;
 use super::spec::{CHILD_STOP, SPEC};
 use crate::error::{Error, Result};
 use crate::host::installation::Installation;
+use crate::host::layers::repository_of;
 use crate::host::options::Export;
 use crate::host::spec::HookSpec;
 use crate::i18n::notice;
@@ -285,7 +286,7 @@ impl Claude {
             managed.join("managed-settings.json"),
         ];
         // Local settings are read at the repository's root too.
-        if let Some(root) = project.ancestors().find(|root| root.join(".git").exists()) {
+        if let Some(root) = repository_of(project) {
             paths.insert(2, root.join(".claude/settings.local.json"));
         }
         paths.extend(fs::list_ending(

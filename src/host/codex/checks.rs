@@ -2,11 +2,13 @@
 
 use serde_json::Value;
 
-use super::layers::Layers;
+use super::layers;
+use super::layout::LAYOUT;
 use super::listing::{self, Listing};
 use super::spec::{Codex, GATE, SHELL_INPUT, read_settings};
 use super::trust;
 use crate::finding::{Check, Finding, Repair};
+use crate::host::layers::{Layer, Owner, thrown_switches};
 use crate::host::registered::Registered;
 use crate::host::registrar::Registration;
 use crate::host::spec::HookSpec;
@@ -31,9 +33,9 @@ pub fn examine(
         Ok(settings) => settings,
         Err(error) => return survey.add(site, [CONFIG.fail(error.notice)]),
     };
-    let layers = Layers::read(codex);
+    let layers = layers::read(codex);
     let switches = match &layers {
-        Ok(layers) => layers.switches(),
+        Ok(layers) => thrown_switches(&LAYOUT, layers),
         Err(error) => vec![DISABLED.unknown(error.notice.clone().into())],
     };
     let listing = listing::ask(codex, request.presence, &registered.config.text());
@@ -98,10 +100,12 @@ fn not_loaded(codex: &Codex, registered: &Registered, listing: &Listing) -> Find
         .with_evidence(listing.complaints(&codex.0.root))
 }
 
-fn unseen_input(codex: &Codex, request: &Request, layers: &Layers) -> Finding {
-    match layers.deciding(&SHELL_INPUT) {
+fn unseen_input(codex: &Codex, request: &Request, layers: &[Layer]) -> Finding {
+    let decides =
+        |layer: &&Layer| layer.is_in_force && layer.settings.get(&SHELL_INPUT).is_boolean();
+    match layers.iter().find(decides) {
         Some(layer) if layer.settings.get(&SHELL_INPUT) == false => return UNSEEN_INPUT.ok(),
-        Some(layer) if layer.outranks_the_persons => {
+        Some(layer) if layer.owner != Owner::User => {
             let notice = layer.notice("shell-input-reopened", &SHELL_INPUT);
             return UNSEEN_INPUT.warn(notice).manual();
         }

@@ -1,6 +1,6 @@
 //! What the gate knows of Codex.
 
-use crate::gate::{Args, Layout};
+use crate::gate::{Args, Layout, OffSetting};
 
 pub const LAYOUT: Layout = Layout {
     directory: ".codex",
@@ -16,7 +16,11 @@ pub const LAYOUT: Layout = Layout {
         "approval_policy",
         "sandbox_mode",
     ],
-    weakening_words: &["hooks\":false", "hooks = false", "hooks=false"],
+    off_settings: &[
+        OffSetting::of_administrator(&["allow_managed_hooks_only"]),
+        OffSetting::new(&["features", HOOK_FEATURES[0]], false),
+        OffSetting::new(&["features", HOOK_FEATURES[1]], false),
+    ],
     data: &["sessions", "memories", "skills", "plugins"],
     credential_stores: &["auth.json", ".credentials.json"],
     credentials: &[("CODEX_API_KEY", "OPENAI")],
@@ -45,7 +49,7 @@ pub const LAYOUT: Layout = Layout {
 };
 
 /// The feature's name, and the one that it had before.
-pub const HOOK_FEATURES: [&str; 2] = ["hooks", "codex_hooks"];
+const HOOK_FEATURES: [&str; 2] = ["hooks", "codex_hooks"];
 const SHELL_INPUT: &str = "unified_exec_tty";
 
 /// Whether the command line turns hooks off, replaces their trust, or lets input past them.

@@ -2,7 +2,7 @@
 
 use std::path::Path;
 
-use super::layers::Layers;
+use super::layers;
 use super::layout::LAYOUT;
 use super::listing;
 use super::spec::Codex;
@@ -41,17 +41,17 @@ impl Stage for Codex {
         let files = vec![self.hooks_path(), system.join("managed_config.toml")];
         let mut values = Vec::new();
         // Codex rewrites the rest of the person's file in ordinary use.
-        for layer in Layers::read(self)?
-            .0
-            .iter()
-            .filter(|layer| layer.is_in_force)
-        {
-            let keys = ["hooks", "features", "allow_managed_hooks_only"];
-            values.extend(keys.map(|key| layer.settings.get(&[key]).to_string()));
+        for layer in layers::read(self)?.iter().filter(|layer| layer.is_in_force) {
+            let switches = LAYOUT.off_settings.iter().map(|switch| switch.key[0]);
+            values.extend(
+                switches
+                    .chain(["hooks"])
+                    .map(|key| layer.settings.get(&[key]).to_string()),
+            );
         }
         Ok(Dependencies {
             files,
-            variables: vec![LAYOUT.home_variable],
+            variables: &[],
             values,
         })
     }

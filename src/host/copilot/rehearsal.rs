@@ -1,7 +1,7 @@
 //! `doctor --live`: the real Copilot CLI, offline, in the person's directory and with their hooks.
 
 use super::settings;
-use super::spec::{Copilot, LAYOUT};
+use super::spec::Copilot;
 use crate::error::Result;
 use crate::host::capabilities::Stage;
 use crate::host::mirror;
@@ -48,7 +48,7 @@ impl Stage for Copilot {
         files.extend(fs::list(&self.0.root.join("hooks"))?);
         Ok(Dependencies {
             files,
-            variables: vec![LAYOUT.home_variable],
+            variables: &[],
             values,
         })
     }

@@ -2,18 +2,14 @@
 
 use std::path::{Path, PathBuf};
 
-use serde_json::Value;
-
-use super::spec::Copilot;
+use super::spec::{Copilot, LAYOUT};
+use crate::edit::{Document, Format};
 use crate::error::Result;
-use crate::finding::{Finding, Status};
+use crate::finding::Finding;
+use crate::host::layers::{Layer, Owner, repository_of, thrown_switches};
 use crate::host::registrar::{commented_settings, is_on};
-use crate::host::survey::DISABLED;
-use crate::i18n::notice;
 use crate::sys::fs;
-use crate::text;
 
-const SWITCH: &str = "disableAllHooks";
 /// Copilot reads Claude Code's too.
 const PROJECT_FILES: [&str; 4] = [
     ".github/copilot/settings.json",
@@ -25,8 +21,7 @@ const PROJECT_FILES: [&str; 4] = [
 /// Those that are there, in the present directory and at the top of its repository.
 pub fn of_project(copilot: &Copilot) -> Result<Vec<PathBuf>> {
     let here = copilot.0.env.directory()?;
-    let top = here.ancestors().find(|path| path.join(".git").exists());
-    let mut projects = vec![here, top.unwrap_or(here)];
+    let mut projects = vec![here, repository_of(here).unwrap_or(here)];
     projects.dedup();
     let files = projects
         .into_iter()
@@ -34,24 +29,23 @@ pub fn of_project(copilot: &Copilot) -> Result<Vec<PathBuf>> {
     Ok(files.filter(|path| path.is_file()).collect())
 }
 
+/// Each file counts by itself: none switches on again what another has switched off.
 pub fn switches(copilot: &Copilot) -> Result<Vec<Finding>> {
     let mut findings = Vec::new();
     for path in of_project(copilot)? {
-        let source = fs::read_lossily(&path)?;
         // Copilot takes nothing from a project's file that does not parse, or has a comment.
-        let settings: Value = serde_json::from_str(text::without_bom(&source)).unwrap_or_default();
-        if settings[SWITCH] != true {
-            continue;
+        if let Ok(settings) = Document::parse(Format::Json, &fs::read_lossily(&path)?) {
+            let (owner, is_in_force) = (Owner::Project, is_trusted(copilot)?);
+            findings.extend(thrown_switches(
+                &LAYOUT,
+                &[Layer {
+                    path,
+                    settings,
+                    owner,
+                    is_in_force,
+                }],
+            ));
         }
-        let line = text::line_at(&source, source.find(SWITCH).unwrap_or(0));
-        let is_in_force = is_trusted(copilot)?;
-        let id = if is_in_force {
-            "hooks-switched-off"
-        } else {
-            "hooks-off-once-trusted"
-        };
-        let notice = notice!(id, path = path.display(), line = line, key = SWITCH);
-        findings.push(DISABLED.finding(Status::fail_if(is_in_force), notice));
     }
     Ok(findings)
 }

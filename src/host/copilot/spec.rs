@@ -1,6 +1,6 @@
 //! What is true of Copilot CLI wherever it is installed.
 
-use crate::gate::{Layout, MasksKept};
+use crate::gate::{Layout, MasksKept, OffSetting};
 use crate::host::drop_in::NoEntries;
 use crate::host::file_tools;
 use crate::host::installation::Installation;
@@ -53,7 +53,7 @@ pub const LAYOUT: Layout = Layout {
     settings_files: &["settings.json", "settings.local.json"],
     reads_comments: true,
     guarded_keys: &["hooks", "disableAllHooks"],
-    weakening_words: &["disableAllHooks"],
+    off_settings: &[OffSetting::new(&["disableAllHooks"], true)],
     data: &["session-state", "skills", "agents"],
     credential_stores: &["config.json", "mcp-oauth-config", "mcp-secrets"],
     credentials: &[("COPILOT_GITHUB_TOKEN", "GITHUB")],

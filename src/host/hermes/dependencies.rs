@@ -10,9 +10,6 @@ use crate::site::Site;
 
 /// Hermes talks to a hook in the locale's encoding.
 const VARIABLES: &[&str] = &[
-    "HERMES_SAFE_MODE",
-    "HERMES_MANAGED_DIR",
-    "HERMES_ACCEPT_HOOKS",
     "HERMES_IGNORE_USER_CONFIG",
     "LANG",
     "LC_ALL",
@@ -45,7 +42,7 @@ pub fn of(hermes: &Hermes, site: &Site) -> Result<Dependencies> {
     };
     Ok(Dependencies {
         files,
-        variables: VARIABLES.to_vec(),
+        variables: VARIABLES,
         values,
     })
 }

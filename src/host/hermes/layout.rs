@@ -3,6 +3,9 @@
 use super::queries;
 use crate::gate::Layout;
 
+pub const SAFE_MODE_VARIABLE: &str = "HERMES_SAFE_MODE";
+pub const MANAGED_VARIABLE: &str = "HERMES_MANAGED_DIR";
+
 pub const LAYOUT: Layout = Layout {
     directory: ".hermes",
     home_variable: "HERMES_HOME",
@@ -59,7 +62,7 @@ pub const LAYOUT: Layout = Layout {
         "profiles/*/browser-profile",
     ],
     masks_in: super::redaction::masks_in,
-    off_variables: &["HERMES_SAFE_MODE", "HERMES_MANAGED_DIR"],
+    off_variables: &[SAFE_MODE_VARIABLE, MANAGED_VARIABLE],
     consent_variables: &["HERMES_ACCEPT_HOOKS", "HERMES_YOLO_MODE"],
     program: "hermes",
     python_package: Some("hermes_cli"),

@@ -5,6 +5,7 @@ use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 use std::process::Command;
 
+use super::layout::MANAGED_VARIABLE;
 use super::profile::{DEFAULT, Hermes, Profile};
 use super::routing;
 use super::variables::Variables;
@@ -84,7 +85,7 @@ impl StandIn {
         command
             .envs(&self.overrides)
             .env("HERMES_HOME", &self.root)
-            .env("HERMES_MANAGED_DIR", &self.managed)
+            .env(MANAGED_VARIABLE, &self.managed)
             .env("PYTHONDONTWRITEBYTECODE", "1");
     }
 

@@ -3,6 +3,7 @@
 use std::collections::HashMap;
 use std::path::{Path, PathBuf};
 
+use super::layout::{LAYOUT, MANAGED_VARIABLE};
 use super::profile::{Hermes, Profile};
 use crate::edit::dotenv;
 use crate::error::Result;
@@ -78,8 +79,8 @@ impl Variables {
 
     /// Where that config is, and a `.env` that is laid over every user's.
     pub fn managed_directory(&self) -> PathBuf {
-        self.filled("HERMES_MANAGED_DIR")
-            .unwrap_or("/etc/hermes")
+        self.filled(MANAGED_VARIABLE)
+            .unwrap_or(LAYOUT.system_directories[0])
             .into()
     }
 

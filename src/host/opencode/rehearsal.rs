@@ -74,7 +74,7 @@ impl Stage for OpenCode {
         }
         Ok(Dependencies {
             files: self.other_plugins()?,
-            variables: [&[LAYOUT.home_variable], LAYOUT.off_variables].concat(),
+            variables: &[],
             values,
         })
     }

@@ -9,6 +9,7 @@ use crate::edit::{Document, Format};
 use crate::error::Result;
 use crate::finding::{Check, Finding, Repair};
 use crate::host::claude::dependencies;
+use crate::host::claude::layout::{LAYOUT, RESTRICTED, SHELL_PREFIX};
 use crate::host::claude::scope::{Layer, ScopeSite};
 use crate::host::claude::spec::SPEC;
 use crate::host::registrar::is_on;
@@ -17,13 +18,8 @@ use crate::i18n::{Notice, notice};
 use crate::sys::fs;
 
 pub const MANAGED_ONLY: Check = Check::new("managed-only", Repair::Manual);
-const VARIABLES: [&str; 2] = ["CLAUDE_CODE_SIMPLE", "CLAUDE_CODE_SAFE_MODE"];
 /// They say where the binary is. Claude Code ignores them in a project's file.
 const HOMES: [&str; 2] = ["HOME", "CLAUDE_CONFIG_DIR"];
-/// Leaves out the settings files, but not what the command line names.
-const RESTRICTED: &str = "CLAUDE_CODE_RESTRICTED";
-/// Names a program that is handed each hook's command, and need not run it.
-const SHELL_PREFIX: &str = "CLAUDE_CODE_SHELL_PREFIX";
 
 /// A value, and the place that sets it.
 struct Setting<'a> {
@@ -77,26 +73,26 @@ impl<'a> Setting<'a> {
 }
 
 pub fn check(session: &Session) -> Vec<Finding> {
-    // Only managed settings can turn managed hooks off.
-    let counts = |layer: &Layer| layer.is_managed || !session.is_for_managed_hooks();
+    let is_managed = session.is_for_managed_hooks();
     let mut problems = Vec::new();
-    if let Some(setting) = Setting::in_session(session, &["disableAllHooks"], counts)
-        && setting.is_on()
+    // Only managed settings can turn managed hooks off, and the administrator's switch spares those.
+    for switch in LAYOUT
+        .off_settings
+        .iter()
+        .filter(|it| !(is_managed && it.is_administrators))
     {
-        problems.push(DISABLED.fail(setting.notice("hooks-disabled")));
+        let counts = |layer: &Layer| layer.is_managed || !(is_managed || switch.is_administrators);
+        if let Some(setting) =
+            Setting::in_session(session, switch.key, counts).filter(Setting::is_on)
+        {
+            problems.push(match switch.is_administrators {
+                true => MANAGED_ONLY.fail(setting.notice("managed-only")),
+                false => DISABLED.fail(setting.notice("hooks-disabled")),
+            });
+        }
     }
-    if session.is_for_managed_hooks() {
-        return DISABLED.ok_unless(problems);
-    }
-    match variables(session) {
-        Ok(findings) => problems.extend(findings),
-        Err(error) => problems.push(DISABLED.unknown(error)),
-    }
-    if let Some(setting) = Setting::in_session(session, &["allowManagedHooksOnly"], |layer| {
-        layer.is_managed
-    }) && setting.is_on()
-    {
-        problems.push(MANAGED_ONLY.fail(setting.notice("managed-only")));
+    if !is_managed {
+        problems.extend(variables(session).unwrap_or_else(|error| vec![DISABLED.unknown(error)]));
     }
     DISABLED.ok_unless(problems)
 }
@@ -116,7 +112,11 @@ fn variables(session: &Session) -> Result<Vec<Finding>> {
         |name: &str| Setting::in_session(session, &["env", name], |layer| layer.is_a_projects);
 
     let mut findings = Vec::new();
-    for name in VARIABLES {
+    for name in LAYOUT
+        .off_variables
+        .iter()
+        .filter(|it| ![RESTRICTED, SHELL_PREFIX].contains(it))
+    {
         if let Some(setting) = in_force(name).filter(Setting::is_on) {
             findings.push(DISABLED.fail(setting.notice("hooks-disabled")));
         } else if let Some(setting) = in_project(name).filter(Setting::is_on) {

@@ -2,6 +2,7 @@
 
 use crate::error::Result;
 use crate::finding::{Check, Finding, Repair};
+use crate::host::hermes::layout::SAFE_MODE_VARIABLE;
 use crate::host::hermes::subject::Subject;
 use crate::host::hermes::variables::Variables;
 use crate::host::registrar::is_on;
@@ -22,7 +23,7 @@ pub fn check(subject: &Subject) -> Vec<Finding> {
 
 fn safe_mode(subject: &Subject) -> Result<Finding> {
     let variables = Variables::of(subject.hermes, &subject.profile)?;
-    let switch = variables.get("HERMES_SAFE_MODE");
+    let switch = variables.get(SAFE_MODE_VARIABLE);
     let Some(switch) = switch.filter(|switch| is_on(&switch.value.as_str().into())) else {
         return Ok(SAFE_MODE.ok());
     };

@@ -1,0 +1,73 @@
+//! A host's files of settings, laid over one another, and the switches in them that turn hooks off.
+
+use std::path::{Path, PathBuf};
+
+use super::survey::DISABLED;
+use crate::edit::Document;
+use crate::finding::{Finding, Status};
+use crate::gate::{Layout, OffSetting};
+use crate::i18n::{Notice, notice};
+
+pub struct Layer {
+    pub path: PathBuf,
+    pub settings: Document,
+    pub owner: Owner,
+    /// A project's is not, until the person trusts its folder.
+    pub is_in_force: bool,
+}
+
+#[derive(Clone, Copy, PartialEq)]
+pub enum Owner {
+    /// What they set, nobody else can change.
+    Administrator,
+    Project,
+    User,
+}
+
+impl Layer {
+    /// Whether the switch is thrown here. `None` if this file does not say.
+    pub fn throws(&self, switch: &OffSetting) -> Option<bool> {
+        let is_heeded = !switch.is_administrators || self.owner == Owner::Administrator;
+        let value = self
+            .settings
+            .get(switch.key)
+            .as_bool()
+            .filter(|_| is_heeded)?;
+        Some(value == switch.value)
+    }
+
+    pub fn notice(&self, id: &str, key: &[&str]) -> Notice {
+        let (path, line) = (self.path.display(), self.settings.line(key));
+        notice!(id, path = path, line = line, key = key.join("."))
+    }
+}
+
+/// The settings that turn our hooks off, or will once their folder is trusted. `layers` come
+/// strongest first, and the first in force that names a switch decides it.
+pub fn thrown_switches(layout: &Layout, layers: &[Layer]) -> Vec<Finding> {
+    let mut findings = Vec::new();
+    for switch in layout.off_settings {
+        for (layer, is_thrown) in layers
+            .iter()
+            .filter_map(|it| Some((it, it.throws(switch)?)))
+        {
+            let id = if layer.is_in_force {
+                "hooks-switched-off"
+            } else {
+                "hooks-off-once-trusted"
+            };
+            let status = Status::fail_if(layer.is_in_force);
+            findings
+                .extend(is_thrown.then(|| DISABLED.finding(status, layer.notice(id, switch.key))));
+            if layer.is_in_force {
+                break;
+            }
+        }
+    }
+    findings
+}
+
+/// The top of the repository that a directory is in.
+pub fn repository_of(directory: &Path) -> Option<&Path> {
+    directory.ancestors().find(|it| it.join(".git").exists())
+}
