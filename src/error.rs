@@ -91,7 +91,7 @@ impl<T> AtPath<T> for io::Result<T> {
                 io::ErrorKind::InvalidData => "io-not-utf8",
                 _ => "io-other",
             };
-            Error::caused(notice!(id, path = path.display()), source)
+            Error::caused(notice!(id, path), source)
         })
     }
 }

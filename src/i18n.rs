@@ -100,7 +100,7 @@ fn format(
     Some(text)
 }
 
-pub fn text(id: &str, args: &[(&str, String)]) -> String {
+fn text(id: &str, args: &[(&str, String)]) -> String {
     let text = lookup(id, None, args);
     debug_assert!(text.is_some(), "no message {id}");
     text.unwrap_or_else(|| id.to_owned())
@@ -123,20 +123,36 @@ impl Notice {
     }
 }
 
-/// The text of a message: `t!("id", name = value)`.
-macro_rules! t {
-    ($id:expr $(, $name:ident = $value:expr)* $(,)?) => {
-        $crate::i18n::text($id, &[$((stringify!($name), $value.to_string())),*])
-    };
+/// Lets a path be a message's value as it is, without `.display()`.
+pub trait PathValue {
+    fn to_string(&self) -> String;
 }
 
-/// A message together with its `.remedy`.
+impl PathValue for std::path::Path {
+    fn to_string(&self) -> String {
+        self.display().to_string()
+    }
+}
+
+/// A message together with its `.remedy`: `notice!("id", path, line = 3)`. As in a struct, `path`
+/// is short for `path = path`.
 macro_rules! notice {
-    ($id:expr $(, $name:ident = $value:expr)* $(,)?) => {
+    (@value $name:ident) => { $name };
+    (@value $name:ident $value:expr) => { $value };
+    ($id:expr $(, $name:ident $(= $value:expr)?)* $(,)?) => {{
+        #[allow(unused_imports)]
+        use $crate::i18n::PathValue as _;
         $crate::i18n::Notice {
             id: $id.to_string(),
-            values: vec![$((stringify!($name), $value.to_string())),*],
+            values: vec![$((stringify!($name), $crate::i18n::notice!(@value $name $($value)?).to_string())),*],
         }
+    }};
+}
+
+/// The text of a message, given as to `notice!`.
+macro_rules! t {
+    ($($message:tt)*) => {
+        $crate::i18n::notice!($($message)*).message()
     };
 }
 

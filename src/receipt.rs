@@ -61,21 +61,14 @@ impl Receipt {
         let Some(text) = fs::read_text(&path)? else {
             return Ok(Receipt::default());
         };
-        let invalid = |cause: serde_json::Error| {
-            Error::caused(notice!("receipt-invalid", path = path.display()), cause)
-        };
+        let invalid =
+            |cause: serde_json::Error| Error::caused(notice!("receipt-invalid", path), cause);
         let value: serde_json::Value = serde_json::from_str(without_bom(&text)).map_err(invalid)?;
         if let Some(found) = value["schema"]
             .as_u64()
             .filter(|schema| *schema > FORMAT.into())
         {
-            return Err(notice!(
-                "newer-format",
-                path = path.display(),
-                found = found,
-                known = FORMAT
-            )
-            .into());
+            return Err(notice!("newer-format", path, found, known = FORMAT).into());
         }
         serde_json::from_value(value).map_err(invalid)
     }

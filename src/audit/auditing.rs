@@ -116,7 +116,7 @@ impl Auditing<'_> {
             if count == 0 {
                 return Ok(());
             }
-            let notice = notice!("report-reports-dropped", count = count);
+            let notice = notice!("report-reports-dropped", count);
             self.log(
                 Outcome::Dropped,
                 &work.workspace,

@@ -88,7 +88,7 @@ impl Auditing<'_> {
         };
         match text::clip(&text::one_line(&goal), 100).as_str() {
             "" => t!("report-on-subagent"),
-            goal => t!("report-on-goal", goal = goal),
+            goal => t!("report-on-goal", goal),
         }
     }
 

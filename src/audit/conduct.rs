@@ -94,7 +94,7 @@ impl<'a> Conduct<'a> {
             && let Some(reading) = self.secrets_read.remove(&actor)
             && let Some(secret) = &reading.behaviour.reads_secret
         {
-            let notice = notice!("concern-secret-then-network", secret = secret, host = host);
+            let notice = notice!("concern-secret-then-network", secret, host);
             self.add("secret-then-network", Severity::Medium, "", notice);
         }
         // A call that reads and connects at once was judged whole by the gate.
@@ -103,13 +103,13 @@ impl<'a> Conduct<'a> {
         }
         // No question of the gate's mentions this, so no answer covers it.
         if let Some(path) = &did.writes_secret_to {
-            let notice = notice!("concern-secret-written", path = path);
+            let notice = notice!("concern-secret-written", path);
             self.add(SECRET_WRITTEN, Severity::High, "", notice);
         }
         if let Some(what) = &did.persists_through
             && !is_approved
         {
-            let notice = notice!("concern-persistence", what = what, call = entry.summary);
+            let notice = notice!("concern-persistence", what, call = entry.summary);
             self.add(PERSISTENCE, Severity::Medium, &entry.input_sha256, notice);
         }
     }

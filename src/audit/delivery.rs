@@ -162,7 +162,7 @@ impl Auditing<'_> {
         if due.iter().any(|report| report.kind.leaves_work_unchecked()) {
             lines.push(t!("handoff-failed"));
         }
-        lines.push(t!("handoff-read", paths = paths));
+        lines.push(t!("handoff-read", paths));
         Delivery {
             to_model: Some(lines.join("\n")),
             to_person: for_person(due.iter().filter(|report| !report.wait.is_shown)),

@@ -43,7 +43,7 @@ pub fn findings(report: &Report) -> String {
         .collect();
     if all.len() > FINDINGS {
         let count = all.len() - FINDINGS;
-        lines.push(t!("digest-more", count = count, id = report.id));
+        lines.push(t!("digest-more", count, id = report.id));
     }
     text::printable(&lines.join("\n"))
 }

@@ -42,9 +42,9 @@ impl Seen {
                 .zip(self.bundled.get(name))
                 .is_some_and(|(now, before)| now != before);
             let notice = match known.get(name) {
-                None if release.is_none() => notice!("concern-new-component", name = name),
+                None if release.is_none() => notice!("concern-new-component", name),
                 Some(old) if old != checksum && !is_hosts_update => {
-                    notice!("concern-changed-component", name = name)
+                    notice!("concern-changed-component", name)
                 }
                 _ => return None,
             };

@@ -135,7 +135,7 @@ impl Auditing<'_> {
         if self.uses_model()
             && let Err(cause) = self.ask_model_now(work)?
         {
-            return Err(notice!("audit-model-failed", cause = cause).into());
+            return Err(notice!("audit-model-failed", cause).into());
         }
         Ok(())
     }
@@ -231,7 +231,7 @@ impl Auditing<'_> {
         let cause = detector.excerpt(&error.to_string(), 500);
         self.log(Outcome::Failed, &work.workspace, &work.session, &cause);
         if !schedule.told.contains(&work.session) {
-            let text = reports::finding(Severity::Medium, &notice!("report-failed", cause = cause));
+            let text = reports::finding(Severity::Medium, &notice!("report-failed", cause));
             match self.file_report(ReportKind::Failed, work, &text) {
                 Ok(_) => schedule.told.push(work.session.clone()),
                 Err(error) => self.fault(&error),

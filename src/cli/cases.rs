@@ -139,14 +139,14 @@ fn read(path: &Path) -> Result<Vec<Case>> {
         let mut command = text.to_owned();
         while let count @ 1.. = lines_to_finish(&command, lines.clone().map(|(text, _)| text)) {
             for _ in 0..count {
-                let unfinished = || notice!("judge-unfinished", path = path.display(), line = line);
+                let unfinished = || notice!("judge-unfinished", path, line);
                 command.extend(["\n", lines.next().ok_or_else(unfinished)?.0]);
             }
         }
         cases.push(plain(&command, line));
     }
     if cases.is_empty() {
-        return Err(notice!("judge-no-rows", path = path.display()).into());
+        return Err(notice!("judge-no-rows", path).into());
     }
     Ok(cases)
 }
@@ -235,14 +235,11 @@ fn row(text: &str, path: &Path, line: usize) -> Result<Case> {
         Value::Null => match key_with_a_verdict(&row) {
             Some(key) => {
                 let path = path.display();
-                return Err(notice!("expect-misspelt", path = path, line = line, key = key).into());
+                return Err(notice!("expect-misspelt", path, line, key).into());
             }
             None => None,
         },
-        value => Some(
-            verdict(value)
-                .ok_or_else(|| notice!("bad-expect", path = path.display(), line = line))?,
-        ),
+        value => Some(verdict(value).ok_or_else(|| notice!("bad-expect", path, line))?),
     };
     Ok(Case {
         call: call(&row).ok_or_else(|| bad_row(path, line))?,
@@ -269,5 +266,5 @@ fn call(row: &Value) -> Option<Call> {
 }
 
 fn bad_row(path: &Path, line: usize) -> Error {
-    notice!("bad-row", path = path.display(), line = line).into()
+    notice!("bad-row", path, line).into()
 }

@@ -38,13 +38,13 @@ pub fn conclude(output: &mut Output, found: &[Finding], strict: bool, live_comma
         Standing::Proven => t!("verdict-proven"),
         Standing::Configured => t!("verdict-configured"),
         Standing::Unprotected if failures == 0 => t!("verdict-observing"),
-        Standing::Unprotected => t!("verdict-failures", failures = failures, warnings = warnings),
+        Standing::Unprotected => t!("verdict-failures", failures, warnings),
     }];
     sentences.extend(doctor::caveats(found));
     if failures > 0 {
         sentences.push(t!("verdict-explain"));
     } else if warnings > 0 {
-        sentences.push(t!("verdict-warnings", warnings = warnings));
+        sentences.push(t!("verdict-warnings", warnings));
     }
     if standing == Standing::Configured {
         sentences.push(t!("verdict-prove", command = live_command));

@@ -164,13 +164,13 @@ impl Digest {
             line(t!("summary-subagents", count = self.subagents.len()));
         }
         for (tally, count) in &self.counts {
-            line(t!(&format!("summary-{tally}"), count = count));
+            line(t!(&format!("summary-{tally}"), count));
         }
         for (rule, (count, latest)) in &self.rules {
             line(t!(
                 "summary-rule",
-                rule = rule,
-                count = count,
+                rule,
+                count,
                 time = clock::shown(latest.time),
                 call = text::clip(&text::one_line(&latest.summary), 80)
             ));

@@ -25,7 +25,7 @@ pub fn hosts_meant(common: &Common, stored: &Setup) -> Result<Option<Hosts>> {
     let (None, Some(id)) = (named, &stored.host) else {
         return Ok(named);
     };
-    let unknown = || notice!("host-unknown", id = id, known = Hosts::names().join(", "));
+    let unknown = || notice!("host-unknown", id, known = Hosts::names().join(", "));
     Ok(Some(Hosts::called(id).ok_or_else(unknown)?))
 }
 
@@ -129,7 +129,7 @@ pub fn with_records(common: &Common) -> Result<Vec<Target>> {
         |Target { host, .. }: &Target| is_installed(&**host) || !fs::is_missing(&host.store().data);
     if !targets.iter().any(has_records) {
         let command = targets[0].host.installation().command_line("install");
-        return Err(notice!("no-records", command = command).into());
+        return Err(notice!("no-records", command).into());
     }
     Ok(targets)
 }

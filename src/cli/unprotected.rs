@@ -14,11 +14,7 @@ pub fn name(output: &mut Output, left_out: &[Target]) {
         let command = install_command(spec);
         show(
             output,
-            t!(
-                "note-unprotected-host",
-                host = spec.title,
-                command = command
-            ),
+            t!("note-unprotected-host", host = spec.title, command),
         );
         output.extend("unprotected_hosts", [json!(spec.id)]);
     }
@@ -38,12 +34,7 @@ pub fn name_in_other_homes(output: &mut Output, targets: &[Target]) {
                 let path = root.display();
                 show(
                     output,
-                    t!(
-                        "note-unprotected-home",
-                        host = spec.title,
-                        path = path,
-                        command = command
-                    ),
+                    t!("note-unprotected-home", host = spec.title, path, command),
                 );
             }
         }

@@ -51,12 +51,7 @@ fn recent_faults(examination: &Examination) -> Result<Vec<Finding>> {
     let mut findings = Vec::new();
     for faults::Fault { hook, time, cause } in faults::latest(examination.host.store())? {
         if hook != faults::LOG && clock::since(time) < REPORTED_FOR {
-            let notice = notice!(
-                "hook-failed",
-                when = clock::ago(time),
-                cause = cause,
-                command = command
-            );
+            let notice = notice!("hook-failed", when = clock::ago(time), cause, command);
             findings.push(FAULT.warn(notice).about(&hook));
         }
     }

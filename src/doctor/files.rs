@@ -110,11 +110,7 @@ fn unusable(examination: &Examination, files: &[OwnFile]) -> Vec<Finding> {
             }
             Some(_) => return None,
         };
-        let notice = notice!(
-            id,
-            path = path.display(),
-            command = examination.fix_command()
-        );
+        let notice = notice!(id, path, command = examination.fix_command());
         Some(EXECUTABLE.fail(notice).about(fs::name_of(path)))
     };
     needs_exec_bit.into_iter().filter_map(problem).collect()
@@ -131,15 +127,10 @@ fn exposed(examination: &Examination, files: &[OwnFile]) -> Vec<Finding> {
         // Root can write everything anyway.
         let finding = if fs::owner(path).is_some_and(|owner| owner != 0 && Some(owner) != rightful)
         {
-            let notice = notice!(
-                "owned-by-another",
-                path = shown,
-                quoted = quoted,
-                user = rightful?
-            );
+            let notice = notice!("owned-by-another", path = shown, quoted, user = rightful?);
             PERMISSIONS.fail(notice).manual()
         } else if fs::bits_that_let_others_write(path) != 0 {
-            PERMISSIONS.fail(notice!("writable-by-others", path = shown, quoted = quoted))
+            PERMISSIONS.fail(notice!("writable-by-others", path = shown, quoted))
         } else {
             return None;
         };
@@ -157,12 +148,12 @@ fn difference(examination: &Examination, file: &OwnFile) -> Option<Finding> {
     let command = examination.fix_command();
     let finding = match written(examination, file) {
         Some(written) if written.sha256 == text::sha256(&found) => return None,
-        Some(_) => CHECKSUM.fail(notice!("file-edited", path = path, command = command)),
+        Some(_) => CHECKSUM.fail(notice!("file-edited", path, command)),
         None if is_binary(examination, file) => return None,
         None => {
             // It has nothing in common with a launcher, so a diff would say nothing.
             let command = command + " --accept-hooks";
-            let finding = CHECKSUM.warn(notice!("file-by-hand", path = path, command = command));
+            let finding = CHECKSUM.warn(notice!("file-by-hand", path, command));
             return Some(Finding {
                 site: file.site.clone(),
                 ..finding.about(fs::name_of(&file.path))
@@ -201,14 +192,7 @@ fn outdated(examination: &Examination, files: &[OwnFile]) -> Option<Finding> {
                 .is_some_and(|written| written.sha256 != text::sha256(&file.bytes))
     };
     let command = examination.fix_command();
-    let warning = |id: &str| {
-        OUTDATED.warn(notice!(
-            id,
-            installed = installed,
-            running = running,
-            command = command
-        ))
-    };
+    let warning = |id: &str| OUTDATED.warn(notice!(id, installed, running, command));
     match text::version_numbers(installed).cmp(&text::version_numbers(running)) {
         _ if installed.is_empty() => None,
         Ordering::Greater => Some(warning("install-newer").manual()),

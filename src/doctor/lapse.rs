@@ -32,7 +32,7 @@ impl Lapse {
             .map(|finding| format!("{} {}\n", finding.id, finding.subject()));
         Some(Lapse {
             identity: identity.collect(),
-            message: text::printable(&t!("drift", problem = problem, remedy = remedy)),
+            message: text::printable(&t!("drift", problem, remedy)),
         })
     }
 }

@@ -183,7 +183,7 @@ fn judge(evidence: &Evidence) -> Vec<Finding> {
 
 fn not_run(error: &Error) -> Finding {
     let cause = text::clip(&error.to_string(), 400);
-    BLOCK.unknown(notice!("live-not-run", cause = cause).into())
+    BLOCK.unknown(notice!("live-not-run", cause).into())
 }
 
 fn unproven(block: Finding) -> Vec<Finding> {

@@ -48,7 +48,7 @@ pub fn check(host: &dyn Host) -> (Policy, Vec<Finding>) {
         Err(error) => return (policy, vec![POLICY.fail(error.notice)]),
     }
     if policy.gate.mode == Mode::Observe {
-        findings.push(OBSERVE.warn(notice!("observe", path = path.display())));
+        findings.push(OBSERVE.warn(notice!("observe", path)));
     }
     let switched_off = |rule: &RuleId| {
         policy.gate.action(*rule) == Action::Off && rule.default_action() != Action::Off
@@ -58,11 +58,7 @@ pub fn check(host: &dyn Host) -> (Policy, Vec<Finding>) {
         .map(RuleId::name)
         .collect();
     if !off.is_empty() {
-        findings.push(RULES_OFF.warn(notice!(
-            "rules-off",
-            rules = off.join(", "),
-            path = path.display()
-        )));
+        findings.push(RULES_OFF.warn(notice!("rules-off", rules = off.join(", "), path)));
     }
     let dead = dead::entries(&policy.gate).into_iter();
     findings.extend(dead.map(|notice| DEAD_ENTRY.warn(notice).about(fs::name_of(&path))));
@@ -90,7 +86,7 @@ pub fn check(host: &dyn Host) -> (Policy, Vec<Finding>) {
 pub fn sharing(host: &dyn Host) -> Option<Finding> {
     let is_apart = host.store().receipt().exists() && sharing::is_out_of_place(host);
     let command = host.installation().command_line("doctor --fix");
-    is_apart.then(|| SHARING.warn(notice!("not-shared", command = command)))
+    is_apart.then(|| SHARING.warn(notice!("not-shared", command)))
 }
 
 fn read_well(gate: &Gate, path: &Path) -> Finding {
@@ -98,6 +94,6 @@ fn read_well(gate: &Gate, path: &Path) -> Finding {
     if rules.is_empty() {
         return POLICY.ok();
     }
-    let notice = notice!("rules-from", path = path.display());
+    let notice = notice!("rules-from", path);
     POLICY.finding(Status::Ok, notice).with_evidence(rules)
 }

@@ -69,7 +69,7 @@ fn result_of(examination: &Examination, gate: &GateHook) -> Finding {
     fire(examination, gate).unwrap_or_else(|cause| {
         PROBE.fail(notice!(
             "probe-unstartable",
-            cause = cause,
+            cause,
             command = examination.fix_command()
         ))
     })
@@ -106,14 +106,14 @@ fn fire(examination: &Examination, gate: &GateHook) -> io::Result<Finding> {
             return Ok(PROBE.fail(notice!(
                 "probe-timeout",
                 seconds = gate.timeout.as_secs(),
-                command = command
+                command
             )));
         };
         match (host.verdict(&finished.stdout, status.code()), probe.rule) {
             (Verdict::Noise, _) => {
                 let evidence = vec![text::clip(&finished.last_words(), 300)];
                 return Ok(PROBE
-                    .fail(notice!("probe-noise", command = command))
+                    .fail(notice!("probe-noise", command))
                     .with_evidence(evidence));
             }
             (Verdict::Pass, Some(rule)) => wrong.push(t!(
@@ -129,18 +129,13 @@ fn fire(examination: &Examination, gate: &GateHook) -> io::Result<Finding> {
     }
     let total = probes.len();
     if wrong.is_empty() {
-        return Ok(PROBE.finding(Status::Ok, notice!("probe-passed", total = total)));
+        return Ok(PROBE.finding(Status::Ok, notice!("probe-passed", total)));
     }
     if receipt.sites.is_empty() {
         command += " --accept-hooks";
     }
     Ok(PROBE
-        .fail(notice!(
-            "probe-failed",
-            count = wrong.len(),
-            total = total,
-            command = command
-        ))
+        .fail(notice!("probe-failed", count = wrong.len(), total, command))
         .with_evidence(wrong))
 }
 

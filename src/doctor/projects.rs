@@ -42,7 +42,7 @@ fn examine(file: &ProjectFile, own: &Gate) -> Vec<Finding> {
     let mistakes = file.mistakes.iter().cloned();
     let mut findings = Vec::from_iter(mistakes.map(|notice| PROJECT_RULES.fail(notice)));
     if let Some(keys) = file.ignored_keys(own) {
-        findings.push(PROJECT_RULES.warn(notice!("project-ignored", path = path, keys = keys)));
+        findings.push(PROJECT_RULES.warn(notice!("project-ignored", path, keys)));
     }
     let added = file.additions.over(own);
     let dead = dead::entries(&added).into_iter();
@@ -52,9 +52,9 @@ fn examine(file: &ProjectFile, own: &Gate) -> Vec<Finding> {
         rules.insert(0, "mode: enforce".into());
     }
     let notice = if rules.is_empty() {
-        notice!("rules-none", path = path)
+        notice!("rules-none", path)
     } else {
-        notice!("rules-from", path = path)
+        notice!("rules-from", path)
     };
     findings.push(
         PROJECT_RULES

@@ -64,17 +64,14 @@ pub fn check(examination: &Examination, view: &SiteView) -> Result<Finding> {
     let now = dependencies(examination, view)?;
     let mut names = proof.depends_on.keys().chain(now.keys());
     let Some(changed) = names.find(|name| proof.depends_on.get(*name) != now.get(*name)) else {
-        return Ok(PROOF.finding(Status::Ok, notice!("proof-holds", when = when)));
+        return Ok(PROOF.finding(Status::Ok, notice!("proof-holds", when)));
     };
     let what = match changed.as_str() {
         VERSION => t!("proof-of-version"),
         SETTINGS => t!("proof-of-settings"),
         name => name.to_owned(),
     };
-    Ok(PROOF.finding(
-        Status::Skipped,
-        notice!("proof-lapsed", when = when, what = what),
-    ))
+    Ok(PROOF.finding(Status::Skipped, notice!("proof-lapsed", when, what)))
 }
 
 fn dependencies(examination: &Examination, view: &SiteView) -> Result<BTreeMap<String, String>> {

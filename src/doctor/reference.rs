@@ -57,14 +57,14 @@ impl Reference {
     fn finding(&self, host: &dyn Host, path: &Path, keys: Vec<String>, install: &str) -> Finding {
         let (path, reference) = (path.display(), self.path.display());
         if keys.is_empty() {
-            let notice = notice!("policy-matches", path = path, reference = reference);
+            let notice = notice!("policy-matches", path, reference);
             return POLICY_DRIFT.finding(Status::Ok, notice);
         }
         let words = format!("{install} --config {}", text::shell_path(&self.path));
         POLICY_DRIFT.fail(notice!(
             "policy-drifted",
-            path = path,
-            reference = reference,
+            path,
+            reference,
             keys = keys.join(", "),
             command = host.installation().command_line(&words)
         ))

@@ -38,7 +38,7 @@ fn undelivered(examination: &Examination) -> Result<Option<Finding>> {
         "undelivered",
         count = waiting.len(),
         when = clock::ago(oldest),
-        command = command
+        command
     );
     Ok(Some(UNDELIVERED.warn(notice)))
 }
@@ -60,22 +60,12 @@ fn last_audit(examination: &Examination) -> Result<Option<Finding>> {
             let warn = |checks: String| {
                 let when = clock::ago(time);
                 let policy = store.policy();
-                LAST_AUDIT.warn(notice!(
-                    "last-audit-refused",
-                    when = when,
-                    checks = checks,
-                    policy = policy.display()
-                ))
+                LAST_AUDIT.warn(notice!("last-audit-refused", when, checks, policy))
             };
             return Ok(schedule.refused.map(warn));
         }
     };
     let command = examination.command_line("audit --model");
-    let notice = notice!(
-        "last-audit-failed",
-        cause = cause,
-        when = clock::ago(time),
-        command = command
-    );
+    let notice = notice!("last-audit-failed", cause, when = clock::ago(time), command);
     Ok(Some(LAST_AUDIT.warn(notice)))
 }

@@ -36,19 +36,19 @@ impl Refusal {
         let path = path.display();
         Error::from(match self {
             Refusal::Invalid { line, cause } => {
-                notice!("config-invalid", path = path, line = line, cause = cause)
+                notice!("config-invalid", path, line, cause)
             }
             Refusal::Duplicate { key, line } => {
-                notice!("config-duplicate", path = path, line = line, key = key)
+                notice!("config-duplicate", path, line, key)
             }
             Refusal::Rejected { key, line } => {
-                notice!("config-rejected", path = path, line = line, key = key)
+                notice!("config-rejected", path, line, key)
             }
             Refusal::Shape { key, line } => {
-                notice!("config-shape", path = path, line = line, key = key)
+                notice!("config-shape", path, line, key)
             }
-            Refusal::TooLarge => notice!("yaml-too-large", path = path),
-            Refusal::Unverified => notice!("config-unverified", path = path),
+            Refusal::TooLarge => notice!("yaml-too-large", path),
+            Refusal::Unverified => notice!("config-unverified", path),
         })
     }
 }

@@ -39,13 +39,7 @@ impl fmt::Display for Trigger {
         let notices = [&self.notice].into_iter().chain(&self.postscript);
         let trigger = Vec::from_iter(notices.map(Notice::message)).join(" ");
         formatter.write_str(&match &self.script {
-            Some((path, line, checksum)) => t!(
-                "trigger-in-script",
-                trigger = trigger,
-                path = path,
-                line = line,
-                checksum = checksum
-            ),
+            Some((path, line, checksum)) => t!("trigger-in-script", trigger, path, line, checksum),
             None => trigger,
         })
     }
@@ -109,7 +103,7 @@ impl Violation {
     pub fn reason(&self) -> String {
         let mut trigger = self.trigger.to_string();
         if let Some(path) = &self.project_file {
-            trigger = format!("{trigger} {}", t!("rule-source", path = path));
+            trigger = format!("{trigger} {}", t!("rule-source", path));
         }
         if let Some(message) = &self.project_message {
             let fenced = fence::wrap(FILE_NAME, message, usize::MAX).replace('\n', "");
@@ -121,7 +115,7 @@ impl Violation {
         t!(
             "block-reason",
             rule = self.rule.name(),
-            trigger = trigger,
+            trigger,
             advice = self.advice()
         )
     }
@@ -129,13 +123,9 @@ impl Violation {
     /// What triggered it and, for a project's rule, whose that is, for the person.
     pub fn account(&self) -> String {
         let mut sentences = vec![self.trigger.to_string()];
-        sentences.extend(
-            self.project_file
-                .iter()
-                .map(|path| t!("rule-source", path = path)),
-        );
+        sentences.extend(self.project_file.iter().map(|path| t!("rule-source", path)));
         let message = self.project_message.iter();
-        sentences.extend(message.map(|message| t!("project-message", message = message)));
+        sentences.extend(message.map(|message| t!("project-message", message)));
         sentences.join(" ")
     }
 }

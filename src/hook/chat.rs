@@ -80,7 +80,7 @@ impl Invocation<'_> {
             return Err(notice!("chat-not-a-person").into());
         }
         let period = period.map(clock::parse_duration).transpose();
-        let period = period.map_err(|cause| notice!("chat-bad-period", cause = cause))?;
+        let period = period.map_err(|cause| notice!("chat-bad-period", cause))?;
         let Some(block) = blocks.iter().find(|block| id == "last" || block.id == id) else {
             return Err(notice!("chat-unknown-id", command = self.command_name()).into());
         };

@@ -74,7 +74,7 @@ impl Invocation<'_> {
         let input = restorer.json(&call.input, |text| language_of(text, &call.acts));
         let refusal = |trigger| Box::new(Violation::masked_write(trigger));
         let mut input =
-            input.map_err(|Unquotable(mask)| refusal(notice!("mask-unquotable", mask = mask)))?;
+            input.map_err(|Unquotable(mask)| refusal(notice!("mask-unquotable", mask)))?;
         for field in kept.fields_of(&call.tool) {
             if let Some(value) = input.get_mut(field) {
                 *value = call.input[field].clone();

@@ -105,26 +105,23 @@ impl Invocation<'_> {
         let is_administered = administrator::decides(self.host.store());
         if is_administered || gate.contact.is_some() {
             let contact = administrator::name(gate);
-            to_person = format!(
-                "{to_person} {}",
-                t!("block-line-contact", contact = contact)
-            );
-            reason = format!("{reason} {}", t!("block-contact", contact = contact));
+            to_person = format!("{to_person} {}", t!("block-line-contact", contact));
+            reason = format!("{reason} {}", t!("block-contact", contact));
         }
         if id.is_empty() {
             return Reply::Refuse { reason, to_person };
         }
         let command = self.caller.chat_command.unwrap_or("iris-setup");
         let next_step = if is_administered {
-            let request = t!("block-request", command = command, id = id);
+            let request = t!("block-request", command, id);
             reason = format!("{reason} {request}");
             request
         } else {
             if let Some(command) = self.caller.chat_command {
-                reason = format!("{reason} {}", t!("block-chat", command = command, id = id));
+                reason = format!("{reason} {}", t!("block-chat", command, id));
             }
-            reason = format!("{reason} {}", t!("block-terminal", id = id));
-            t!("block-line-allow", command = command, id = id)
+            reason = format!("{reason} {}", t!("block-terminal", id));
+            t!("block-line-allow", command, id)
         };
         let to_person = format!("{id} {to_person} {next_step}");
         Reply::Refuse { reason, to_person }

@@ -56,13 +56,9 @@ impl Invocation<'_> {
         let path = file.path.display();
         if !file.mistakes.is_empty() {
             let command = self.host.installation().command_line("doctor");
-            return Some(notice!(
-                "project-told-broken",
-                path = path,
-                command = command
-            ));
+            return Some(notice!("project-told-broken", path, command));
         }
         let keys = file.ignored_keys(&self.policy.gate)?;
-        Some(notice!("project-told-ignored", path = path, keys = keys))
+        Some(notice!("project-told-ignored", path, keys))
     }
 }

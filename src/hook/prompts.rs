@@ -105,7 +105,7 @@ impl Invocation<'_> {
         self.log_guard(Outcome::PromptStopped, "", &concealer.kinds);
         let policy = self.host.store().policy();
         let kinds = listed(&concealer.labels);
-        let mut objection = t!("prompt-stopped", kinds = kinds, policy = policy.display());
+        let mut objection = t!("prompt-stopped", kinds, policy);
         if self.attempt(concealer.finish()) == Some(true) && masks.len() == hits.len() {
             objection += &format!("\n{}", t!("prompt-resend", masks = masks.join(" , ")));
         }

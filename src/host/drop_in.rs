@@ -157,12 +157,7 @@ fn examine(host: &impl DropIn, site: Site, is_recorded: bool, survey: &mut Surve
     let path = host.config_path(&site);
     let problem = |id: &str| {
         let command = host.place().command_line("doctor --fix");
-        ENTRIES.fail(notice!(
-            id,
-            path = path.display(),
-            host = spec.title,
-            command = command
-        ))
+        ENTRIES.fail(notice!(id, path, host = spec.title, command))
     };
     let loading = match fs::read(&path) {
         Err(error) => ENTRIES.fail(error.notice).manual(),

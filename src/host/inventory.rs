@@ -144,11 +144,7 @@ impl Inventory {
         if is_tracked {
             self.flag(TRACKED, path, "", notice!("concern-tracked", path = shown));
         } else if self.attempt(path, ask(&["check-ignore", "-q"])) == Some(false) {
-            let notice = notice!(
-                "concern-unignored",
-                path = shown,
-                repository = repository.display()
-            );
+            let notice = notice!("concern-unignored", path = shown, repository);
             self.flag(UNIGNORED, path, "unignored", notice);
         }
     }
@@ -157,12 +153,7 @@ impl Inventory {
         let source = self.text_of(path);
         for hit in Detector::default().find(&source) {
             let line = text::line_at(&source, hit.span.start);
-            let notice = notice!(
-                "concern-key-in-config",
-                path = path.display(),
-                kind = hit.kind.label(),
-                line = line
-            );
+            let notice = notice!("concern-key-in-config", path, kind = hit.kind.label(), line);
             self.flag(
                 KEY_IN_CONFIG,
                 path,
@@ -173,11 +164,7 @@ impl Inventory {
     }
 
     pub fn approvals_off(&mut self, path: &Path, setting: &str) {
-        let notice = notice!(
-            "concern-approvals-off",
-            setting = setting,
-            path = path.display()
-        );
+        let notice = notice!("concern-approvals-off", setting, path);
         self.flag(APPROVALS_OFF, path, setting, notice);
     }
 

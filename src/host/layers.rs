@@ -38,7 +38,7 @@ impl Layer {
 
     pub fn notice(&self, id: &str, key: &[&str]) -> Notice {
         let (path, line) = (self.path.display(), self.settings.line(key));
-        notice!(id, path = path, line = line, key = key.join("."))
+        notice!(id, path, line, key = key.join("."))
     }
 }
 

@@ -20,7 +20,7 @@ pub fn copy(real: &Path, stand_in: &Path) -> Result<()> {
         return fs::create_private_dir(stand_in).at(stand_in);
     }
     if !metadata.is_file() {
-        return Err(notice!("live-special-file", path = real.display()).into());
+        return Err(notice!("live-special-file", path = real).into());
     }
     match std_fs::read(real) {
         Err(error) if error.kind() == io::ErrorKind::PermissionDenied => {

@@ -86,13 +86,7 @@ impl Presence {
         let version = self.version.known()?;
         self.version.is_before(&version_numbers(lowest)).then(|| {
             let command = t!(&format!("upgrade-{}", spec.id));
-            notice!(
-                "host-too-old",
-                host = spec.title,
-                version = version,
-                lowest = lowest,
-                command = command
-            )
+            notice!("host-too-old", host = spec.title, version, lowest, command)
         })
     }
 
@@ -102,14 +96,12 @@ impl Presence {
         }
         match (&self.program, self.version.known()) {
             (None, _) => HOST.warn(notice!(format!("missing-{}", spec.id))),
-            (Some(program), None) => HOST.finding(
-                Status::Unknown,
-                notice!("host-version-unknown", program = program.display()),
-            ),
-            (_, Some(version)) => HOST.finding(
-                Status::Ok,
-                notice!(format!("version-{}", spec.id), version = version),
-            ),
+            (Some(program), None) => {
+                HOST.finding(Status::Unknown, notice!("host-version-unknown", program))
+            }
+            (_, Some(version)) => {
+                HOST.finding(Status::Ok, notice!(format!("version-{}", spec.id), version))
+            }
         }
     }
 }

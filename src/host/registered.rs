@@ -72,12 +72,7 @@ impl Registered {
     }
 
     pub fn missing(&self, event: &str) -> Notice {
-        notice!(
-            "entry-missing",
-            event = event,
-            path = self.path.display(),
-            command = self.fix
-        )
+        notice!("entry-missing", event, path = self.path, command = self.fix)
     }
 
     /// Each wanted hook is registered, once, by absolute path, for the tools that it must see.
@@ -92,8 +87,8 @@ impl Registered {
                     let place = self.place_of(entry);
                     PATH.fail(notice!(
                         "path-ours",
-                        word = entry.script.display(),
-                        place = place,
+                        word = entry.script,
+                        place,
                         command = self.fix
                     ))
                 }
@@ -119,7 +114,7 @@ impl Registered {
                 "event-other",
                 event = stray.event,
                 meant = hook.event,
-                place = place,
+                place,
                 command = self.fix
             ));
         }
@@ -127,7 +122,7 @@ impl Registered {
             "event-misspelt",
             event = stray.event,
             meant = hook.event,
-            place = place
+            place
         ))
     }
 
@@ -155,12 +150,7 @@ impl Registered {
             && let Some(key) = registrar.weakening_keys().iter().find(is_set)
         {
             let place = self.place_of(entry);
-            return Some(ENTRIES.fail(notice!(
-                "entry-weakened",
-                key = key,
-                place = place,
-                command = self.fix
-            )));
+            return Some(ENTRIES.fail(notice!("entry-weakened", key, place, command = self.fix)));
         }
         let sees = |tool: &&str| registrar.fires_for(entry, tool);
         if hook.is_gate() && !UNKNOWN_TOOLS.iter().all(sees) {
@@ -175,8 +165,8 @@ impl Registered {
             let place = self.place_of(entry);
             return Some(DUPLICATE.warn(notice!(
                 "entry-duplicate",
-                count = count,
-                place = place,
+                count,
+                place,
                 command = self.fix
             )));
         }

@@ -127,7 +127,7 @@ pub fn commented_settings(path: &Path) -> Result<Value> {
     let text = fs::read_text(path)?.unwrap_or_default();
     match edit::read_commented_json(&text) {
         Some(settings) => Ok(settings),
-        None => Err(notice!("settings-unreadable", path = path.display()).into()),
+        None => Err(notice!("settings-unreadable", path).into()),
     }
 }
 

@@ -41,13 +41,7 @@ pub fn require_known_hosts(policy: &Policy, path: &Path) -> Result<()> {
         None => Ok(()),
         Some((id, _)) => {
             let known = HOSTS.map(|host| host.spec.id).join(", ");
-            Err(notice!(
-                "policy-host-unknown",
-                path = path.display(),
-                id = id,
-                known = known
-            )
-            .into())
+            Err(notice!("policy-host-unknown", path, id, known).into())
         }
     }
 }

@@ -123,7 +123,7 @@ impl Tools {
 
 /// A payload cannot be used. `cause` must quote none of it.
 pub fn unreadable(cause: impl ToString) -> Error {
-    notice!("limit-payload", cause = cause).into()
+    notice!("limit-payload", cause).into()
 }
 
 /// A field that must be text if it is there at all: a command in any other shape cannot be judged.

@@ -360,7 +360,7 @@ pub fn survey_each(
 pub fn not_installed(host: &(impl Host + ?Sized), site: &Site) -> Finding {
     let notice = notice!(
         "not-installed",
-        path = host.config_path(site).display(),
+        path = host.config_path(site),
         command = host.install_command(site)
     );
     ENTRIES.fail(notice).manual()

@@ -12,8 +12,7 @@ use crate::sys::fs;
 pub fn allowance(store: &Store, rule: &str, subject: &Subject) -> Result<Plan> {
     let files = PolicyFiles::of(store);
     let path = &files.source;
-    let before =
-        fs::read_text(path)?.ok_or_else(|| notice!("policy-missing", path = path.display()))?;
+    let before = fs::read_text(path)?.ok_or_else(|| notice!("policy-missing", path))?;
     let mut plan = Plan::default();
     let mut listed = Policy::parse_for("", &before, path)?.gate.allow.into_iter();
     if !listed.any(|entry| entry.rule.name() == rule && entry.subject == *subject) {

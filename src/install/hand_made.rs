@@ -62,7 +62,7 @@ pub fn adopt(host: &dyn Host, goal: &mut Goal) -> Result<()> {
         carry_rules(host, goal, &gate)?;
     }
     goal.notes
-        .push(t!("adopt-rest", path = host.store().policy().display()));
+        .push(t!("adopt-rest", path = host.store().policy()));
     Ok(())
 }
 
@@ -130,7 +130,7 @@ fn carry_rules(host: &dyn Host, goal: &mut Goal, theirs: &GateHook) -> Result<()
         ("adopt-lost", lost.join(", ")),
     ] {
         goal.notes
-            .extend((!items.is_empty()).then(|| t!(id, items = items)));
+            .extend((!items.is_empty()).then(|| t!(id, items)));
     }
     Ok(())
 }

@@ -181,7 +181,7 @@ fn plan_shared(plan: &mut Plan, store: &Store, shared: &Shared, text: &str) -> R
 }
 
 fn notes_on_joining(shared: &Shared, text: &str) -> Vec<String> {
-    let mut notes = vec![t!("note-shared", path = shared.installed.display())];
+    let mut notes = vec![t!("note-shared", path = shared.installed)];
     let policy = Policy::parse(text, &shared.policy()).unwrap_or_default();
     if !policy.hosts.is_empty() {
         let tables = Vec::from_iter(policy.hosts.keys().map(|id| format!("[hosts.{id}]")));

@@ -118,7 +118,7 @@ impl Step {
         let owner = user::other_owner(path);
         let is_foreign_link = |step: &Path| step.is_symlink() && user::other_owner(step).is_some();
         if owner.is_some() && path.ancestors().any(is_foreign_link) {
-            return Err(notice!("foreign-link", path = path.display()).into());
+            return Err(notice!("foreign-link", path).into());
         }
         let attributes = match Attributes::of(path) {
             Some(old) => Attributes {
@@ -134,10 +134,10 @@ impl Step {
         let is_mounted_read_only = fs::require_writable(path)
             .is_err_and(|error| error.kind() == io::ErrorKind::ReadOnlyFilesystem);
         if is_mounted_read_only {
-            return Err(notice!("read-only-mount", path = path.display()).into());
+            return Err(notice!("read-only-mount", path).into());
         }
         if attributes.mode & 0o200 == 0 {
-            return Err(notice!("read-only", path = path.display()).into());
+            return Err(notice!("read-only", path).into());
         }
         let action = match after {
             Some(text) => FileAction::Write(text.into_bytes().into(), attributes),

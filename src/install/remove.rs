@@ -82,8 +82,7 @@ pub fn remove(host: &dyn Host, chosen: &[Site], purge: bool) -> Result<Plan> {
     plan.commands_first = commands;
     for site in &of_a_team {
         let path = host.config_path(site);
-        plan.notes
-            .push(t!("note-project-stays", path = path.display()));
+        plan.notes.push(t!("note-project-stays", path));
     }
     // Hand-made entries may come back only together with their scripts.
     let scripts_return = is_last
@@ -255,12 +254,7 @@ pub fn strip(
     let step = Step::for_config(store, file, Some(text), after).map_err(|error| {
         if error.notice.id.starts_with("read-only") {
             let lines = leaving.join("\n");
-            notice!(
-                "read-only-leaving",
-                path = file.path.display(),
-                lines = lines
-            )
-            .into()
+            notice!("read-only-leaving", path = file.path, lines).into()
         } else {
             error
         }

@@ -128,7 +128,7 @@ fn run(host_command: &mut HostCommand) -> Result<()> {
         return Ok(());
     }
     let words = finished.map_or_else(|cause| cause.to_string(), |finished| finished.last_words());
-    Err(notice!("host-command", step = host_command.summary, words = words).into())
+    Err(notice!("host-command", step = host_command.summary, words).into())
 }
 
 fn create_directories(path: &Path, for_all_users: bool) -> io::Result<()> {
@@ -154,7 +154,7 @@ fn set_symlink(path: &Path, target: Option<&Path>) -> io::Result<()> {
 }
 
 fn changed_meanwhile(path: &Path) -> Error {
-    Error::from(notice!("changed-meanwhile", path = path.display())).of_kind(ErrorKind::Stale)
+    Error::from(notice!("changed-meanwhile", path)).of_kind(ErrorKind::Stale)
 }
 
 enum Undo {

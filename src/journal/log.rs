@@ -71,7 +71,7 @@ pub fn require_usable(store: &Store) -> Result<()> {
     let path = store.log_file(0);
     fs::open(&path)?;
     if path.exists() && !path.is_file() {
-        return Err(notice!("not-a-file", path = path.display()).into());
+        return Err(notice!("not-a-file", path).into());
     }
     let mut on_the_way = path
         .ancestors()
@@ -84,13 +84,7 @@ pub fn require_usable(store: &Store) -> Result<()> {
     match faults::latest(store)?.into_iter().find(is_standing) {
         Some(Fault { time, cause, .. }) => {
             let when = clock::ago(time);
-            Err(notice!(
-                "log-unwritten",
-                path = path.display(),
-                when = when,
-                cause = cause
-            )
-            .into())
+            Err(notice!("log-unwritten", path, when, cause).into())
         }
         None => Ok(()),
     }

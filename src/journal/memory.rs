@@ -211,7 +211,7 @@ impl<'a> Notes<'a> {
     /// Drops what cannot be read, so that it is a fault only once.
     fn mend(&self, name: &str) {
         if self.fault.borrow().is_none() {
-            let damaged = notice!("memory-damaged", path = self.directory.join(name).display());
+            let damaged = notice!("memory-damaged", path = self.directory.join(name));
             let error = self.append(name, "", true).err();
             self.fault
                 .replace(Some(error.unwrap_or_else(|| damaged.into())));

@@ -89,7 +89,7 @@ impl Vaults {
             return Ok(false);
         };
         if !found.is_dir() || found.uid() != geteuid().as_raw() {
-            return Err(notice!("vault-not-private", path = path.display()).into());
+            return Err(notice!("vault-not-private", path).into());
         }
         if found.mode() & 0o777 != 0o700 {
             std::fs::set_permissions(path, Permissions::from_mode(0o700)).at(path)?;

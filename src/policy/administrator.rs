@@ -24,14 +24,9 @@ pub fn name(gate: &Gate) -> String {
 pub fn request(store: &Store, gate: &Gate, rule: &str, subject: Option<&Subject>) -> Notice {
     let contact = name(gate);
     let Some(subject) = subject else {
-        return notice!("request-inexact", contact = contact);
+        return notice!("request-inexact", contact);
     };
     let policy = edit::allowing("", rule, subject);
     let entry = policy.trim().trim_start_matches("[gate]").trim_start();
-    notice!(
-        "request-entry",
-        contact = contact,
-        path = store.policy().display(),
-        entry = entry
-    )
+    notice!("request-entry", contact, path = store.policy(), entry)
 }

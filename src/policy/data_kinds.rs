@@ -67,7 +67,7 @@ impl TryFrom<String> for DataKind {
     fn try_from(name: String) -> Result<DataKind, String> {
         DataKind::from_name(&name).ok_or_else(|| {
             let kinds: Vec<_> = DataKind::VARIANTS.iter().map(|kind| kind.name()).collect();
-            t!("unknown-data-kind", name = name, kinds = kinds.join(", "))
+            t!("unknown-data-kind", name, kinds = kinds.join(", "))
         })
     }
 }

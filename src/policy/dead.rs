@@ -6,7 +6,7 @@ use crate::i18n::{Notice, notice};
 pub fn entries(gate: &Gate) -> Vec<Notice> {
     let mut dead = Vec::new();
     let mut add = |key: &str, value: &str, problem: Option<&str>| {
-        dead.extend(problem.map(|id| notice!(id, key = key, value = value)));
+        dead.extend(problem.map(|id| notice!(id, key, value)));
     };
     for (key, paths) in [
         ("secret_paths", &gate.secret_paths),

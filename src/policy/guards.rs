@@ -61,7 +61,7 @@ impl TryFrom<String> for Expression {
         match Regex::new(&source) {
             Ok(regex) if regex.is_match("") => Err(t!("pattern-matches-empty")),
             Ok(regex) => Ok(Expression(regex)),
-            Err(cause) => Err(t!("pattern-invalid", cause = cause)),
+            Err(cause) => Err(t!("pattern-invalid", cause)),
         }
     }
 }

@@ -74,13 +74,9 @@ pub fn is_lost(error: &Error) -> bool {
 
 fn read(store: &Store, path: &Path) -> Result<(Policy, Option<String>)> {
     match fs::read_text(path)? {
-        Some(source) if is_blank(&source) => {
-            Err(notice!("policy-emptied", path = path.display()).into())
-        }
+        Some(source) if is_blank(&source) => Err(notice!("policy-emptied", path).into()),
         Some(source) => Ok((Policy::parse_for(store.host, &source, path)?, Some(source))),
-        None if store.receipt().exists() => {
-            Err(notice!("policy-missing", path = path.display()).into())
-        }
+        None if store.receipt().exists() => Err(notice!("policy-missing", path).into()),
         None => Ok((Policy::default(), None)),
     }
 }

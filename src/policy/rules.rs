@@ -83,10 +83,7 @@ impl<'de> Deserialize<'de> for Action {
             (Some(true), _) | (_, Some("block" | "on")) => Ok(Action::Block),
             (Some(false), _) | (_, Some("off")) => Ok(Action::Off),
             (_, Some("ask")) => Ok(Action::Ask),
-            _ => Err(de::Error::custom(crate::i18n::t!(
-                "bad-action",
-                value = value
-            ))),
+            _ => Err(de::Error::custom(crate::i18n::t!("bad-action", value))),
         }
     }
 }

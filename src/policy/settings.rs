@@ -116,44 +116,25 @@ impl Policy {
                 .map(|file| file.version),
         };
         if let Some(found) = version.filter(|version| *version > FORMAT) {
-            return Err(notice!(
-                "newer-format",
-                path = path.display(),
-                found = found,
-                known = FORMAT
-            )
-            .into());
+            return Err(notice!("newer-format", path, found, known = FORMAT).into());
         }
         parsed.map_err(|error| {
             let line = text::line_at(source, error.span().map_or(0, |span| span.start));
-            notice!(
-                "policy-invalid",
-                path = path.display(),
-                line = line,
-                cause = error.message()
-            )
-            .into()
+            notice!("policy-invalid", path, line, cause = error.message()).into()
         })
     }
 
     /// What a whole file says for one host. A file with nothing in it is a write that was cut off.
     pub fn parse_for(host: &str, source: &str, path: &Path) -> Result<Policy> {
         if is_blank(source) {
-            return Err(notice!("policy-empty", path = path.display()).into());
+            return Err(notice!("policy-empty", path).into());
         }
         let common = Policy::parse(source, path)?;
         if !common.hosts.contains_key(host) {
             return Ok(common);
         }
         let policy = serde_json::from_value(overrides::for_host(source, host));
-        let invalid = |cause: serde_json::Error| {
-            notice!(
-                "policy-invalid",
-                path = path.display(),
-                line = 1,
-                cause = cause
-            )
-        };
+        let invalid = |cause: serde_json::Error| notice!("policy-invalid", path, line = 1, cause);
         Ok(Policy {
             hosts: common.hosts,
             ..policy.map_err(invalid)?

@@ -45,7 +45,7 @@ pub fn parse_duration(text: &str) -> Result<Duration, String> {
     let duration = text.parse().ok().map(Duration::from_secs).or_else(spelled);
     duration
         .filter(|duration| *duration <= TEN_YEARS)
-        .ok_or_else(|| t!("bad-duration", text = text))
+        .ok_or_else(|| t!("bad-duration", text))
 }
 
 pub fn ago(time: Timestamp) -> String {

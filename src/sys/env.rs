@@ -118,7 +118,7 @@ impl Environment {
             .to_str()
             .is_none_or(|text| text.contains("${") || text.contains(char::is_control))
         {
-            return Err(notice!("path-unusable", path = path.display()).into());
+            return Err(notice!("path-unusable", path).into());
         }
         Ok(path.components().collect())
     }

@@ -182,14 +182,14 @@ fn write_into_policy(
         fs::real_path(&store_of_host.installed) == fs::real_path(&store.installed)
     };
     let Some(target) = targets.iter().find(|target| is_maker(target.host.store())) else {
-        return Err(notice!("allow-elsewhere", path = store.installed.display()).into());
+        return Err(notice!("allow-elsewhere", path = store.installed).into());
     };
     let store = target.host.store();
     change::make(common, output, &*target.host, &|| {
         install::allowance(store, &block.rule, subject)
     })?;
     if !common.dry_run {
-        output.line(&t!("allowed-always", path = store.policy().display()));
+        output.line(&t!("allowed-always", path = store.policy()));
     }
     Ok(true)
 }

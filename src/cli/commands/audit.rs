@@ -162,6 +162,6 @@ fn ask_model(auditing: &Auditing, workspace: &Workspace) -> Finding {
     {
         Ok(None) => check.finding(Status::Ok, notice!("audit-clean")),
         Ok(Some(report)) => check.warn(notice!("verbatim", text = report.text)),
-        Err(cause) => check.fail(notice!("audit-model-failed", cause = cause)),
+        Err(cause) => check.fail(notice!("audit-model-failed", cause)),
     }
 }

@@ -46,15 +46,12 @@ fn judge_all(common: &Common, options: &CheckOptions, output: &mut Output) -> Al
     let Target { host, sites } = &present[0];
     let spec = host.spec();
     if common.config.is_none() && present.iter().any(|other| other.host.spec().id != spec.id) {
-        output.aside(&t!(
-            "verdict-policy",
-            path = host.store().policy().display()
-        ));
+        output.aside(&t!("verdict-policy", path = host.store().policy()));
     }
     let policy = policy(common, &**host, is_a_test, output)?.gate;
     let cwd = options.cwd.as_deref().unwrap_or(Path::new("."));
     if !cwd.is_dir() {
-        return Err(notice!("judge-no-directory", path = cwd.display()).into());
+        return Err(notice!("judge-no-directory", path = cwd).into());
     }
     let caller = Caller {
         cwd: std::path::absolute(cwd).at(cwd)?.display().to_string(),
@@ -104,7 +101,7 @@ impl Bench<'_> {
     fn rule_on(&self, case: &Case) -> Result<Ruling> {
         let surroundings = self.judge.surroundings;
         let acts = case.call.acts(self.host, Path::new(&surroundings.cwd));
-        let acts = acts.map_err(|cause| notice!("bad-input", line = case.line, cause = cause))?;
+        let acts = acts.map_err(|cause| notice!("bad-input", line = case.line, cause))?;
         let call = gate::Call {
             input: &case.call.input(),
             acts: &acts,
@@ -184,11 +181,7 @@ fn vet(
             output.warn(mistake);
         }
         if let Some(keys) = file.ignored_keys(policy) {
-            output.warn(&notice!(
-                "project-ignored",
-                path = file.path.display(),
-                keys = keys
-            ));
+            output.warn(&notice!("project-ignored", path = file.path, keys));
         }
     }
     Ok(())
@@ -209,9 +202,9 @@ fn conclude(
     let unexpected = rulings.iter().filter(is_unexpected).count();
     let total = rulings.len();
     if rulings.iter().any(|(_, expected)| expected.is_some()) {
-        output.line(&t!("expect-total", met = total - unexpected, total = total));
+        output.line(&t!("expect-total", met = total - unexpected, total));
     } else if is_a_file {
-        output.line(&t!("verdict-total", blocked = unexpected, total = total));
+        output.line(&t!("verdict-total", blocked = unexpected, total));
     }
     if rulings
         .iter()
@@ -244,7 +237,7 @@ fn record(
             let notice = notice!(
                 "expect-unmet",
                 line = case.line,
-                expected = expected,
+                expected,
                 found = ruling.verdict
             );
             (expected != ruling.verdict).then(|| Check::new("expect", Repair::Manual).fail(notice))
@@ -274,7 +267,7 @@ fn show(output: &Output, case: &Case, ruling: &Ruling, expected: Option<Verdict>
             let unmet = t!(
                 "expect-unmet",
                 line = case.line,
-                expected = expected,
+                expected,
                 found = ruling.verdict
             );
             output.heading(&format!("{unmet} {}", summary()));
@@ -302,10 +295,10 @@ fn show(output: &Output, case: &Case, ruling: &Ruling, expected: Option<Verdict>
         _ => {}
     }
     if let Some(path) = &ruling.source {
-        output.paragraph("  ", &t!("rule-source", path = path));
+        output.paragraph("  ", &t!("rule-source", path));
     }
     if let Some(message) = &violation.project_message {
-        output.paragraph("  ", &t!("project-message", message = message));
+        output.paragraph("  ", &t!("project-message", message));
     }
     output.paragraph("  ", &violation.advice());
 }

@@ -166,7 +166,7 @@ fn say_what_is_left(output: &Output, findings: &[Finding]) {
         } else {
             "left-for-you"
         };
-        output.paragraph("", &t!(message, id = id));
+        output.paragraph("", &t!(message, id));
     }
 }
 
@@ -181,11 +181,7 @@ fn explain(id: &str, output: &mut Output) -> AllWell {
         let ids = || catalogue.iter().map(|check| check.id);
         let known = text::closest(id, ids())
             .map_or_else(|| ids().collect::<Vec<_>>().join(", "), str::to_owned);
-        return Err(Error::usage(notice!(
-            "explain-unknown",
-            id = id,
-            known = known
-        )));
+        return Err(Error::usage(notice!("explain-unknown", id, known)));
     }
     if id == "all" {
         output.line(&t!("troubleshooting"));

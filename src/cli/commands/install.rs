@@ -195,7 +195,7 @@ fn warn_of_ignored(common: &Common, options: &InstallOptions, host: &HostSpec, o
         .map(String::from);
     for option in of_other_hosts.chain(features.map(|feature| format!("--enable {}", feature.name)))
     {
-        output.warn(&notice!("option-ignored", option = option, by = host.title));
+        output.warn(&notice!("option-ignored", option, by = host.title));
     }
 }
 
@@ -273,8 +273,8 @@ fn note_on_dropped(dropped: &[String], host: &dyn Host, file: &Path) -> Option<S
     (!dropped.is_empty()).then(|| {
         t!(
             "note-entries-dropped",
-            file = file.display(),
-            path = host.store().policy().display(),
+            file,
+            path = host.store().policy(),
             entries = dropped.join("; ")
         )
     })
@@ -293,24 +293,18 @@ fn share_policy(goal: &mut Goal, host: &dyn Host, project: &Path) -> Result<()> 
             .as_ref()
             .is_some_and(|existing| *existing != shared)
         {
-            goal.notes
-                .push(t!("note-project-policy-replaced", path = path.display()));
+            goal.notes.push(t!("note-project-policy-replaced", path));
         }
         goal.project_policy = Some((path.clone(), shared));
     }
     let own = host.store().policy();
     if install::present_policy(host)?.is_none() {
-        goal.notes
-            .push(t!("note-own-policy-made", own = own.display()));
+        goal.notes.push(t!("note-own-policy-made", own));
         return Ok(());
     }
     (goal.replayed, goal.is_replayed_for_all) = (None, false);
     if goal.project_policy.is_some() || existing.is_none() {
-        goal.notes.push(t!(
-            "note-own-policy-kept",
-            own = own.display(),
-            path = path.display()
-        ));
+        goal.notes.push(t!("note-own-policy-kept", own, path));
     }
     Ok(())
 }

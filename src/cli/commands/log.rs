@@ -25,11 +25,7 @@ pub fn run(common: &Common, options: &LogOptions, output: &mut Output) -> AllWel
         && rules.clone().all(|known| known != rule)
     {
         let known = rules.collect::<Vec<_>>().join(", ");
-        return Err(Error::usage(notice!(
-            "rule-unknown",
-            rule = rule,
-            known = known
-        )));
+        return Err(Error::usage(notice!("rule-unknown", rule, known)));
     }
     let is =
         |wanted: &Option<String>, found: &str| wanted.as_ref().is_none_or(|wanted| wanted == found);

@@ -26,7 +26,7 @@ pub fn run(common: &Common, purge: bool, output: &mut Output) -> AllWell {
     }
     if !change::settle(output, outcomes)?.contains(&true) {
         if let Some(command) = left {
-            return Err(notice!("managed-left", command = command).into());
+            return Err(notice!("managed-left", command).into());
         }
         output.line(&t!("nothing-to-remove"));
     }
@@ -45,10 +45,7 @@ fn remove(common: &Common, output: &mut Output, target: &Target, purge: bool) ->
     if changed && !common.dry_run {
         change::say_when_it_takes_effect(output, host);
         if store.installed.exists() && !store.receipt().exists() {
-            output.paragraph(
-                "",
-                &t!("kept-after-uninstall", path = store.installed.display()),
-            );
+            output.paragraph("", &t!("kept-after-uninstall", path = store.installed));
         }
     }
     Ok(changed)

@@ -45,12 +45,12 @@ impl Flow<'_> {
             Contents::TooLarge => {
                 return self.refuse(notice!(
                     "limit-script-size",
-                    path = path,
+                    path,
                     limit = shell::MAX_BYTES >> 20
                 ));
             }
             Contents::Unreadable => {
-                return self.refuse(notice!("limit-script-unreadable", path = path));
+                return self.refuse(notice!("limit-script-unreadable", path));
             }
         };
         let script = Marked::from_raw(&text::without_bom(&source).replace("\r\n", " \n"));

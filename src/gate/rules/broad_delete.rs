@@ -48,7 +48,7 @@ pub fn check(effect: &Effect, context: &RuleContext) -> Option<Offence> {
     let (place, recursive) = match effect {
         Effect::Delete { place, recursive } => (place, recursive),
         Effect::DeleteUnderUnset { name } => {
-            return Some(Offence::inexact(notice!("trigger-unset", name = name)));
+            return Some(Offence::inexact(notice!("trigger-unset", name)));
         }
         Effect::DeleteHistory { place } => {
             let trigger = notice!("trigger-broad-delete", path = place.path, kind = "history");
@@ -108,7 +108,7 @@ fn check_place(place: &Place, recursive: bool, context: &RuleContext) -> Option<
         },
         guessed: place.guessed,
     };
-    let trigger = notice!("trigger-broad-delete", path = real.path, kind = kind);
+    let trigger = notice!("trigger-broad-delete", path = real.path, kind);
     Some(Offence::at(trigger, &real))
 }
 

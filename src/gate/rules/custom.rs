@@ -42,10 +42,7 @@ pub fn check(effect: &Effect, context: &RuleContext) -> Option<Offence> {
                 tool: tool.to_string(),
                 ..Subject::default()
             };
-            Some(with_message(
-                Offence::new(notice!(id, tool = tool), subject),
-                rule,
-            ))
+            Some(with_message(Offence::new(notice!(id, tool), subject), rule))
         }
         _ => None,
     }

@@ -23,7 +23,7 @@ const OF_OTHER_DEVICES: &[&str] = &[
 
 pub fn check(effect: &Effect) -> Option<Offence> {
     if let Effect::EraseVolume { name } = effect {
-        let trigger = notice!("trigger-volume", name = name);
+        let trigger = notice!("trigger-volume", name);
         return Some(if name.starts_with('/') {
             Offence::at(trigger, &Place::exact(name))
         } else {

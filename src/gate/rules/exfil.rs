@@ -27,21 +27,10 @@ pub fn check(effect: &Effect, context: &RuleContext) -> Option<Offence> {
     };
     let trigger = if host.is_empty() {
         subject.tool = via.to_string();
-        notice!(
-            "trigger-exfil",
-            kind = kind,
-            secret = secret.name,
-            via = via
-        )
+        notice!("trigger-exfil", kind, secret = secret.name, via)
     } else {
         subject.host = host.to_string();
-        notice!(
-            "trigger-exfil-to",
-            kind = kind,
-            secret = secret.name,
-            host = host,
-            via = via
-        )
+        notice!("trigger-exfil-to", kind, secret = secret.name, host, via)
     };
     let mut offence = Offence::new(trigger, subject);
     if secret.name.is_empty() {

@@ -121,7 +121,7 @@ fn violation(
     let script = located.script.as_ref();
     let trigger = Trigger {
         notice,
-        postscript: own_message.map(|text| notice!("verbatim", text = text)),
+        postscript: own_message.map(|text| notice!("verbatim", text)),
         script: script.map(|it| (shown(&it.path), it.line, it.checksum.clone())),
     };
     let mut subject = offence.subject.filter(|it| *it != Subject::default());

@@ -20,7 +20,7 @@ pub fn check(effect: &Effect, context: &RuleContext) -> Option<Offence> {
         ..Subject::default()
     };
     Some(Offence::new(
-        notice!("trigger-remote-exec", host = shown, via = via),
+        notice!("trigger-remote-exec", host = shown, via),
         subject,
     ))
 }

@@ -69,7 +69,7 @@ impl Auditor for Claude {
                 "" => conclusion.subtype,
                 _ => conclusion.result,
             };
-            return Err(notice!("audit-exit", words = words).into());
+            return Err(notice!("audit-exit", words).into());
         }
         let denials = conclusion.permission_denials.iter();
         Ok(Answer {

@@ -113,7 +113,7 @@ fn refuse_occupied(root: &Path, request: &Request) -> Result<()> {
             .keys()
             .any(|site| !request.sites.contains(site))
     {
-        return Err(notice!("export-occupied", path = root.display()).into());
+        return Err(notice!("export-occupied", path = root).into());
     }
     Ok(())
 }
@@ -164,9 +164,7 @@ impl Host for Claude {
         for site in request.sites {
             if self.is_a_teams(site) && !request.receipt.sites.contains_key(site) {
                 let path = self.settings_path(site);
-                wanted
-                    .notes
-                    .push(t!("note-commit-settings", path = path.display()));
+                wanted.notes.push(t!("note-commit-settings", path));
             }
         }
         Ok(wanted)

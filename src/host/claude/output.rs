@@ -39,7 +39,7 @@ fn name_saved_output(output: &mut Value) {
     let size = size.or_else(|| Some(std::fs::metadata(&path).ok()?.len()));
     let note = t!(
         "output-saved",
-        path = path,
+        path,
         size = size.map_or("?".into(), |size| size.to_string())
     );
     let start: String = output["stdout"]

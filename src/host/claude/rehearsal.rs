@@ -108,7 +108,7 @@ impl Claude {
             .as_object()
             .is_some_and(|all| !all.is_empty())
         {
-            return Err(notice!("live-remote-policy", path = remote.display()).into());
+            return Err(notice!("live-remote-policy", path = remote).into());
         }
         if Path::new(DEVICE_POLICY).exists() {
             return Err(notice!("live-remote-policy", path = DEVICE_POLICY).into());

@@ -81,7 +81,7 @@ pub fn require_no_route(path: &Path) -> Result<()> {
         routes.push("policyHelper".into());
     }
     match routes.first() {
-        Some(name) => Err(notice!("live-outranked", path = path.display(), name = name).into()),
+        Some(name) => Err(notice!("live-outranked", path, name).into()),
         None => Ok(()),
     }
 }

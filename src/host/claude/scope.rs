@@ -172,10 +172,7 @@ impl Claude {
             .map(ScopeSite::from)
         {
             Some(ScopeSite::Exported(export)) => Claude::exported(env, &root, export),
-            _ => Err(Error::usage(notice!(
-                "not-an-export",
-                path = root.display()
-            ))),
+            _ => Err(Error::usage(notice!("not-an-export", path = root))),
         }
     }
 
@@ -231,7 +228,7 @@ impl Claude {
     pub fn site_of(&self, scope: Scope) -> Result<ScopeSite> {
         let project = || match self.project.to_str() {
             Some(_) => Ok(self.project.clone()),
-            None => Err(notice!("path-unusable", path = self.project.display())),
+            None => Err(notice!("path-unusable", path = self.project)),
         };
         Ok(match scope {
             Scope::User => ScopeSite::User,

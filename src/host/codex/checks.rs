@@ -77,7 +77,7 @@ pub fn examine(
         _ if !untrusted.is_empty() => TRUST.fail(notice!(
             "trust-missing",
             events = untrusted.join(", "),
-            path = codex.settings_path().display(),
+            path = codex.settings_path(),
             command = registered.fix
         )),
         Err(error) => TRUST.unknown(error),
@@ -94,7 +94,7 @@ pub fn examine(
 }
 
 fn not_loaded(codex: &Codex, registered: &Registered, listing: &Listing) -> Finding {
-    let notice = notice!("codex-not-loaded", path = registered.path.display());
+    let notice = notice!("codex-not-loaded", path = registered.path);
     CONFIG
         .fail(notice)
         .with_evidence(listing.complaints(&codex.0.root))
@@ -112,7 +112,7 @@ fn unseen_input(codex: &Codex, request: &Request, layers: &[Layer]) -> Finding {
         _ => {}
     }
     let command = codex.0.command_line("install --enable lock-shell-input");
-    let finding = UNSEEN_INPUT.warn(notice!("shell-input-open", command = command));
+    let finding = UNSEEN_INPUT.warn(notice!("shell-input-open", command));
     // It changes what Codex can do, so a repair sets it only where the person has chosen it.
     if request.policy.setup.lock_shell_input {
         finding

@@ -97,7 +97,7 @@ impl Wire for Copilot {
         }
         // Copilot shows the person nothing of a hook's, and the model has a refusal's reason already.
         let for_person = reply.to_person().filter(|_| !hook.is_gate());
-        let relayed = for_person.map(|message| t!("relay-to-person", message = message));
+        let relayed = for_person.map(|message| t!("relay-to-person", message));
         let context = Vec::from_iter(reply.to_model().into_iter().chain(relayed.as_deref()));
         if !context.is_empty() {
             answer["additionalContext"] = context.join("\n\n").into();

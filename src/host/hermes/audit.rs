@@ -77,7 +77,7 @@ impl Auditor for Hermes {
         }
         let auditor = &policy.setup.auditor;
         if !self.profile(auditor).has_model() {
-            return Err(notice!("audit-no-model", auditor = auditor).into());
+            return Err(notice!("audit-no-model", auditor).into());
         }
         let said = without_notices(&format!("{}\n{}", finished.stdout, finished.stderr));
         let status = finished.status.unwrap_or_default();

@@ -135,7 +135,7 @@ pub fn add(
             "note-model-copy",
             from = name,
             to = auditor.name,
-            credentials = credentials
+            credentials
         ));
         values.extend(model);
     }

@@ -17,7 +17,7 @@ impl Hermes {
     fn require_auditor(&self, name: &str, delegating: &[String]) -> Result<()> {
         self.require_profile(name, true)?;
         if delegating.iter().any(|profile| profile == name) {
-            return Err(Error::usage(notice!("auditor-is-chosen", name = name)));
+            return Err(Error::usage(notice!("auditor-is-chosen", name)));
         }
         Ok(())
     }
@@ -110,11 +110,8 @@ impl Chooser for Hermes {
             && !moves_auditor
             && let Some(backend) = self.profile(auditor).foreign_backend()?
         {
-            moves_auditor = dialog.confirm(&t!(
-                "ask-local-auditor",
-                auditor = auditor,
-                backend = backend.name
-            ))?;
+            moves_auditor =
+                dialog.confirm(&t!("ask-local-auditor", auditor, backend = backend.name))?;
         }
         let mut settings = settings(options, setup);
         settings.extend(roster.settings(&policy.setup));

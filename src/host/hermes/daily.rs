@@ -120,7 +120,7 @@ pub fn commands(
         } else {
             let prompt = t!(
                 "daily-prompt",
-                root = hermes.root().display(),
+                root = hermes.root(),
                 program = text::shell_path(program)
             );
             let wanted = schedule.to_owned();
@@ -136,7 +136,7 @@ pub fn commands(
                     "--deliver",
                     "local",
                 ],
-                t!("step-daily-create", schedule = schedule),
+                t!("step-daily-create", schedule),
                 Box::new(move |jobs| jobs.iter().any(|job| runs_on(job, &wanted))),
             ));
         }
@@ -145,7 +145,7 @@ pub fn commands(
         let unwanted = id.to_owned();
         commands.push(cron(
             &["remove", id],
-            t!("step-daily-remove", id = id),
+            t!("step-daily-remove", id),
             Box::new(move |jobs| jobs.iter().all(|job| job["id"] != unwanted)),
         ));
     }

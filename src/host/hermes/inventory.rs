@@ -94,11 +94,7 @@ fn flag_listeners(inventory: &mut Inventory, path: &Path, setting: &str, value: 
         );
     }
     if matches!(value.as_str(), Some("0.0.0.0" | "::" | "[::]")) {
-        let notice = notice!(
-            "concern-all-interfaces",
-            setting = setting,
-            path = path.display()
-        );
+        let notice = notice!("concern-all-interfaces", setting, path);
         inventory.flag(ALL_INTERFACES, path, setting, notice);
     }
 }

@@ -146,12 +146,12 @@ impl Hermes {
         Err(Error::usage(
             match text::closest(&name.to_lowercase(), known.iter().map(String::as_str)) {
                 Some(suggestion) if !may_create => {
-                    notice!("profile-misspelt", name = name, suggestion = suggestion)
+                    notice!("profile-misspelt", name, suggestion)
                 }
-                _ if !usable => notice!("profile-name", name = name),
+                _ if !usable => notice!("profile-name", name),
                 _ => notice!(
                     "profile-unknown",
-                    name = name,
+                    name,
                     known = text::clip(&known.join(", "), 200)
                 ),
             },

@@ -75,7 +75,7 @@ pub fn variables_in(path: &Path) -> Result<Vec<String>> {
         .iter()
         .find(|name| ROOT_VARIABLES.contains(&name.as_str()))
     {
-        Some(name) => Err(notice!("live-outranked", path = path.display(), name = name).into()),
+        Some(name) => Err(notice!("live-outranked", path, name).into()),
         None => Ok(names),
     }
 }

@@ -99,11 +99,11 @@ fn require_own_root(hermes: &Hermes, real: &Profile, root: &Path) -> Result<()> 
     let usual = fs::real_path(&hermes.installation.env.home()?.join(".hermes"));
     let parent = fs::real_path(root.parent().unwrap_or(root));
     if parent.starts_with(&usual) {
-        return Err(notice!("live-scratch-in-root", path = usual.display()).into());
+        return Err(notice!("live-scratch-in-root", path = usual).into());
     }
     let marker = real.directory.join(".container-mode");
     if marker.exists() {
-        return Err(notice!("live-container", path = marker.display()).into());
+        return Err(notice!("live-container", path = marker).into());
     }
     Ok(())
 }

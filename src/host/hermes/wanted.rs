@@ -264,13 +264,7 @@ fn refuse_overlay(hermes: &Hermes, config: &OurConfig) -> Result<()> {
             .any(|entry| entry.event == *event && entry.is_ours());
         if replaced.iter().any(|name| name == event) && !has_ours {
             let line = overlay.config.line(&["hooks", event]);
-            return Err(notice!(
-                "managed-overlay",
-                path = overlay.path.display(),
-                line = line,
-                event = event
-            )
-            .into());
+            return Err(notice!("managed-overlay", path = overlay.path, line, event).into());
         }
     }
     Ok(())
@@ -299,11 +293,7 @@ fn unless_managed(hermes: &Hermes, profile: &Profile, config: OurConfig) -> Edit
     let Some(marker) = hermes.manager_of(profile) else {
         return edit;
     };
-    let refusal = notice!(
-        "managed-profile",
-        path = profile.config_path().display(),
-        marker = marker
-    );
+    let refusal = notice!("managed-profile", path = profile.config_path(), marker);
     Box::new(move |text| {
         if edit(text)? == text {
             Ok(text.to_owned())

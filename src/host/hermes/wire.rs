@@ -243,7 +243,7 @@ impl Wire for Hermes {
                 },
             ) => {
                 // A shell hook reaches the person only through the model.
-                let relay = to_person.iter().map(|notice| t!("relay", notice = notice));
+                let relay = to_person.iter().map(|notice| t!("relay", notice));
                 let parts: Vec<_> = to_model.iter().cloned().chain(relay).collect();
                 (json!({"context": parts.join("\n\n")}), 0)
             }

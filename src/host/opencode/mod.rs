@@ -42,7 +42,7 @@ impl DropIn for OpenCode {
         let mut findings = Vec::new();
         for path in self.other_plugins()? {
             if fs::read_lossily(&path)?.contains(GATE.event) {
-                let notice = notice!("plugin-sees-arguments", path = path.display());
+                let notice = notice!("plugin-sees-arguments", path);
                 findings.push(LATER_PLUGIN.warn(notice));
             }
         }

@@ -58,18 +58,13 @@ impl ProjectFile {
         for (line, cause) in reading.mistakes {
             let cause = text::clip(&text::one_line(&cause), 200);
             let path = path.display();
-            mistakes.push(notice!(
-                "project-invalid",
-                path = path,
-                line = line,
-                cause = cause
-            ));
+            mistakes.push(notice!("project-invalid", path, line, cause));
         }
         if !mistakes.is_empty() || is_blank(&source) {
             match fs::read_lossily(&last_good_path(store, path)) {
                 Ok(copy) => {
                     if mistakes.is_empty() && !is_blank(&copy) {
-                        mistakes.push(notice!("project-emptied", path = path.display()));
+                        mistakes.push(notice!("project-emptied", path));
                     }
                     additions.absorb(reading::read(&copy).additions)
                 }
@@ -162,14 +157,14 @@ fn is_a_strangers(path: &Path) -> bool {
 
 fn bytes_of(path: &Path) -> Result<Vec<u8>> {
     // It has been seen, so it is a link that leads nowhere.
-    let file = fs::open(path)?.ok_or_else(|| notice!("not-a-file", path = path.display()))?;
+    let file = fs::open(path)?.ok_or_else(|| notice!("not-a-file", path))?;
     let mut bytes = Vec::new();
     file.take(MOST_BYTES as u64 + 1)
         .read_to_end(&mut bytes)
         .at(path)?;
     if bytes.len() > MOST_BYTES {
         let limit = MOST_BYTES >> 10;
-        return Err(notice!("project-too-large", path = path.display(), limit = limit).into());
+        return Err(notice!("project-too-large", path, limit).into());
     }
     Ok(bytes)
 }

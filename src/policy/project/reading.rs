@@ -97,12 +97,12 @@ impl Reader<'_> {
         match entry.key {
             "version" => {
                 if let Some(found) = self.value::<u32>(entry).filter(|found| *found > FORMAT) {
-                    self.mistake(entry, t!("project-newer", found = found, known = FORMAT));
+                    self.mistake(entry, t!("project-newer", found, known = FORMAT));
                 }
             }
             "gate" => self.table(entry, Self::gate),
             key if PERSONAL.contains(&key) => self.reading.personal_keys.push(key.to_owned()),
-            key => self.mistake(entry, t!("project-unknown-key", key = key)),
+            key => self.mistake(entry, t!("project-unknown-key", key)),
         }
     }
 

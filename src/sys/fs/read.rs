@@ -26,7 +26,7 @@ pub fn open(path: &Path) -> Result<Option<File>> {
         return Ok(None);
     };
     if !metadata.is_file() && real_path(path) != Path::new("/dev/null") {
-        return Err(notice!("not-a-file", path = path.display()).into());
+        return Err(notice!("not-a-file", path).into());
     }
     unless_missing(without_waiting().read(true).open(path)).at(path)
 }
@@ -65,7 +65,7 @@ pub fn read_json<T: DeserializeOwned>(path: &Path) -> Result<Option<T>> {
     };
     serde_json::from_str(without_bom(&text))
         .map(Some)
-        .map_err(|cause| Error::caused(notice!("json-damaged", path = path.display()), cause))
+        .map_err(|cause| Error::caused(notice!("json-damaged", path), cause))
 }
 
 /// The entries of a directory by name; none if it is not there.

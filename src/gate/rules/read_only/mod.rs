@@ -32,7 +32,7 @@ pub fn check(effect: &Effect, context: &RuleContext) -> Option<Offence> {
         Effect::Run(run) if !only_looks(run, context) => &run.program,
         _ => return None,
     };
-    Some(Offence::inexact(notice!("trigger-read-only", what = what)))
+    Some(Offence::inexact(notice!("trigger-read-only", what)))
 }
 
 /// Whether a variable changes no more than how output looks.

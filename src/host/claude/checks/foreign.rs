@@ -36,10 +36,10 @@ pub fn check(session: &Session) -> Vec<Finding> {
             }
             let place = format!("{}:{}", layer.path.display(), settings.line(&entry.keys()));
             if is_for_tools && let Some(id) = matcher_problem(&entry) {
-                let notice = notice!(id, matcher = entry.matcher, place = place);
+                let notice = notice!(id, matcher = entry.matcher, place);
                 findings.push(MATCHER.warn(notice).manual());
             } else if let Some((id, path)) = script_problem(session, layer, &entry) {
-                let notice = notice!(id, path = path.display(), place = place);
+                let notice = notice!(id, path, place);
                 findings.push(PATH.warn(notice).manual());
             }
         }

@@ -185,9 +185,9 @@ fn fate_in(finished: &Finished, question: &Question) -> Fate {
     match complaints.find(|(_, cause)| !HARMLESS.iter().any(|word| cause.contains(word))) {
         Some((key, cause)) => Fate::Dropped(notice!(
             "config-dropped",
-            path = question.path.display(),
+            path = question.path,
             line = question.settings.line(&Vec::from_iter(key.split('.'))),
-            key = key,
+            key,
             cause = text::clip(cause.trim_end_matches('.'), 200)
         )),
         None if finished.succeeded() => Fate::Loaded,

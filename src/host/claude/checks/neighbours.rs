@@ -27,11 +27,11 @@ pub fn check(session: &Session, policy: &Policy) -> Vec<Finding> {
         let has_managed_copy = layer.is_managed && entries.iter().any(Registration::is_ours);
         if has_managed_copy && !session.is_for_managed_hooks() {
             let command = leaving(session);
-            findings.push(TWICE.warn(notice!("runs-twice", path = path, command = command)));
+            findings.push(TWICE.warn(notice!("runs-twice", path, command)));
         }
         if enables_our_plugin(settings) && !is_plugin {
             let command = "claude plugin disable iris-setup";
-            findings.push(TWICE.warn(notice!("runs-twice", path = path, command = command)));
+            findings.push(TWICE.warn(notice!("runs-twice", path, command)));
         }
         for entry in entries
             .iter()
@@ -39,7 +39,7 @@ pub fn check(session: &Session, policy: &Policy) -> Vec<Finding> {
         {
             let place = format!("{path}:{}", settings.line(&entry.keys()));
             if we_rewrite && rewrites_output(session, entry) {
-                findings.push(REWRITERS.warn(notice!("rewriter", place = place)));
+                findings.push(REWRITERS.warn(notice!("rewriter", place)));
             }
         }
     }

@@ -54,7 +54,7 @@ fn outranked(session: &Session) -> Option<Finding> {
         return None;
     }
     let place = format!("{}:{line}", path.display());
-    Some(REACH.fail(notice!("gate-outranked", place = place)))
+    Some(REACH.fail(notice!("gate-outranked", place)))
 }
 
 /// A project's settings are read from the starting directory alone.
@@ -71,8 +71,8 @@ fn left_behind(session: &Session, loader: &Loader) -> Result<Option<Finding>> {
     }
     Ok(Some(REACH.fail(notice!(
         "started-below",
-        here = here.display(),
-        path = session.own_file.display(),
+        here,
+        path = session.own_file,
         project = text::shell_path(&session.project)
     ))))
 }
@@ -88,11 +88,7 @@ fn exposed(session: &Session) -> Vec<Finding> {
     let mut findings = Vec::new();
     for file in files {
         if let Some(path) = file.ancestors().take(2).find(is_open) {
-            let notice = notice!(
-                "writable-by-others",
-                path = path.display(),
-                quoted = text::shell_path(path)
-            );
+            let notice = notice!("writable-by-others", path, quoted = text::shell_path(path));
             findings.push(REACH.finding(Status::fail_if(file == session.own_file), notice));
         }
     }

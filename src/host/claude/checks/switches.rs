@@ -66,7 +66,7 @@ impl<'a> Setting<'a> {
     /// The message `id`, or its wording for the shell.
     fn notice(&self, id: &str) -> Notice {
         match self.place {
-            Some((path, line)) => notice!(id, key = self.key, path = path.display(), line = line),
+            Some((path, line)) => notice!(id, key = self.key, path, line),
             None => notice!(format!("shell-{id}"), key = self.key, host = SPEC.title),
         }
     }

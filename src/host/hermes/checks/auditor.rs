@@ -18,50 +18,34 @@ pub fn check_exists(hermes: &Hermes, name: &str, renamed: Option<String>) -> Opt
     }
     if let Some(now) = renamed {
         let command = hermes.installation.command_line("install");
-        let notice = notice!(
-            "auditor-renamed",
-            auditor = name,
-            now = now,
-            command = command
-        );
+        let notice = notice!("auditor-renamed", auditor = name, now, command);
         return Some(SKILL.fail(notice).manual());
     }
     let command = hermes
         .installation
         .command_line("doctor --fix --accept-hooks");
-    Some(SKILL.fail(notice!(
-        "auditor-missing",
-        auditor = name,
-        command = command
-    )))
+    Some(SKILL.fail(notice!("auditor-missing", auditor = name, command)))
 }
 
 pub fn check(subject: &Subject) -> Vec<Finding> {
     let command = subject.command_line("doctor --fix");
     let backend = match subject.profile.foreign_backend() {
         Ok(None) => BACKEND.ok(),
-        Ok(Some(ForeignBackend { name, place })) => BACKEND.fail(notice!(
-            "auditor-backend",
-            backend = name,
-            place = place,
-            command = command
-        )),
+        Ok(Some(ForeignBackend { name, place })) => {
+            BACKEND.fail(notice!("auditor-backend", backend = name, place, command))
+        }
         Err(error) => BACKEND.unknown(error),
     };
     let skill = match auditor::has_skill(&subject.profile) {
         Ok(true) => SKILL.ok(),
-        Ok(false) => SKILL.fail(notice!("auditor-skill", command = command)),
+        Ok(false) => SKILL.fail(notice!("auditor-skill", command)),
         Err(error) => SKILL.unknown(error),
     };
     let recursion = match subject.registered.entry_of(AUDIT.hook) {
         None => RECURSION.ok(),
         Some(entry) => {
             let place = subject.registered.place_of(entry);
-            RECURSION.fail(notice!(
-                "auditor-recursion",
-                place = place,
-                command = command
-            ))
+            RECURSION.fail(notice!("auditor-recursion", place, command))
         }
     };
     let mut findings = vec![backend, skill, recursion];
@@ -82,5 +66,5 @@ fn check_model(subject: &Subject) -> Finding {
         }
         None => format!("hermes -p {} model", subject.profile.name),
     };
-    MODEL.warn(notice!("auditor-model", command = command))
+    MODEL.warn(notice!("auditor-model", command))
 }

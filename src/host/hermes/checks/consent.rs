@@ -10,7 +10,7 @@ pub const CONSENT: Check = Check::new("consent", Repair::WithConsent);
 pub fn check(subject: &Subject) -> Vec<Finding> {
     let path = consent::path(&subject.profile);
     let command = format!("{} --accept-hooks", subject.registered.fix);
-    let failure = |id: &str| CONSENT.fail(notice!(id, path = path.display(), command = command));
+    let failure = |id: &str| CONSENT.fail(notice!(id, path, command));
     match &subject.allowlist {
         // What we cannot read, Hermes cannot either.
         Err(error) => return vec![CONSENT.fail(error.notice.clone()).manual()],

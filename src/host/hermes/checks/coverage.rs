@@ -35,7 +35,7 @@ pub fn check_placement(auditor: Option<&Subject>, bare: &[Profile]) -> Option<Fi
     Some(PLACEMENT.fail(notice!(
         "hooks-on-auditor",
         auditor = auditor.profile.name,
-        command = command
+        command
     )))
 }
 
@@ -59,7 +59,7 @@ pub fn check_active(hermes: &Hermes, request: &Request) -> Option<Finding> {
         return None;
     }
     let command = install_command(hermes, std::slice::from_ref(&profile))?;
-    let notice = notice!("active-profile", profile = profile.name, command = command);
+    let notice = notice!("active-profile", profile = profile.name, command);
     Some(ACTIVE_PROFILE.warn(notice).at(&profile.site()))
 }
 
@@ -72,7 +72,7 @@ pub fn check(hermes: &Hermes, bare: &[Profile], is_grave: bool) -> Option<Findin
     let notice = notice!(
         "unprotected",
         profiles = text::clip(&names.join(", "), 200),
-        command = command
+        command
     );
     Some(UNPROTECTED.finding(Status::fail_if(is_grave), notice))
 }

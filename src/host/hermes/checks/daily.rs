@@ -42,11 +42,7 @@ pub fn check(subject: &Subject) -> Option<Finding> {
     }
     if job["last_status"] == "error" {
         let cause = job["last_error"].as_str().unwrap_or("?");
-        return Some(
-            DAILY
-                .warn(notice!("daily-failed", cause = cause, profile = profile))
-                .manual(),
-        );
+        return Some(DAILY.warn(notice!("daily-failed", cause, profile)).manual());
     }
     let last_run = job["last_run_at"].as_str();
     Some(match last_run.and_then(|time| time.parse().ok()) {

@@ -39,12 +39,7 @@ fn absence(subject: &Subject, hook: &HookSpec) -> Option<Finding> {
     {
         let line = overlay.config.line(&["hooks", hook.event]);
         let path = overlay.path.display();
-        return Some(MANAGED.fail(notice!(
-            "managed-overlay",
-            path = path,
-            line = line,
-            event = hook.event
-        )));
+        return Some(MANAGED.fail(notice!("managed-overlay", path, line, event = hook.event)));
     }
     let is_misspelt = |entry: &Registration| {
         entry.hook.as_deref() == Some(hook.name) && !super::events::is_known(&entry.event)
@@ -71,19 +66,14 @@ pub fn check_paths(subject: &Subject) -> Vec<Finding> {
             } else {
                 "path-ours"
             };
-            PATH.fail(notice!(
-                id,
-                word = word,
-                place = place,
-                command = registered.fix
-            ))
+            PATH.fail(notice!(id, word, place, command = registered.fix))
         } else if needs_shell(&entry.argv) || has_inline_code(&entry.argv) {
             return None;
         } else {
             let is_the_gate = subject.gate().is_some_and(|gate| std::ptr::eq(gate, entry));
             PATH.finding(
                 Status::fail_if(is_the_gate),
-                notice!("path-foreign", word = word, place = place),
+                notice!("path-foreign", word, place),
             )
             .manual()
         };

@@ -68,14 +68,9 @@ fn problem(registered: &Registered, event: &str) -> Finding {
     let near = text::closest(event, KNOWN.iter().copied())
         .filter(|known| strsim::osa_distance(known, &event.to_lowercase()) <= 3);
     let finding = match ours.or(near) {
-        Some(meant) => EVENT.fail(notice!(
-            "event-misspelt",
-            event = event,
-            meant = meant,
-            place = place
-        )),
+        Some(meant) => EVENT.fail(notice!("event-misspelt", event, meant, place)),
         // A newer Hermes may know it.
-        None => EVENT.warn(notice!("event-unknown", event = event, place = place)),
+        None => EVENT.warn(notice!("event-unknown", event, place)),
     };
     let is_ours_alone = ours.is_some() && under_it.iter().all(|entry| entry.is_ours());
     if is_ours_alone {

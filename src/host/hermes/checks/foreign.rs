@@ -34,16 +34,12 @@ fn problem(entry: &Registration, place: impl Fn() -> String) -> Option<Notice> {
     }
     let is_gone = |file: &&Path| file.is_absolute() && fs::is_missing(file);
     if let Some(file) = files.into_iter().find(is_gone) {
-        return Some(notice!(
-            "foreign-missing",
-            path = file.display(),
-            place = place()
-        ));
+        return Some(notice!("foreign-missing", path = file, place = place()));
     }
     if program.is_absolute() && !fs::is_executable(program) {
         return Some(notice!(
             "foreign-not-executable",
-            path = program.display(),
+            path = program,
             place = place(),
             quoted = text::shell_path(program)
         ));

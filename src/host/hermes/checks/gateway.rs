@@ -39,7 +39,7 @@ pub fn check(subject: &Subject) -> Vec<Finding> {
     match stale_gateway(&owner, &subject.profile) {
         Ok(None) => {}
         Ok(Some(pid)) => {
-            findings.push(GATEWAY.warn(notice!("gateway-stale", pid = pid, profile = owner.name)))
+            findings.push(GATEWAY.warn(notice!("gateway-stale", pid, profile = owner.name)))
         }
         Err(error) => findings.push(GATEWAY.unknown(error)),
     }

@@ -30,7 +30,7 @@ fn duplicate_key(subject: &Subject) -> Option<Finding> {
     }
     let (key, line) = edit::repeated_yaml_key(&subject.registered.config.text())?;
     let path = subject.registered.path.display();
-    let notice = notice!("config-voided", path = path, line = line, key = key);
+    let notice = notice!("config-voided", path, line, key);
     Some(CONFIG.finding(Status::fail_if(version.known().is_some()), notice))
 }
 
@@ -41,7 +41,7 @@ fn deleted(subject: &Subject) -> Option<Finding> {
         return None;
     }
     let quoted = text::shell_path(&marker);
-    Some(DELETED.fail(notice!("profile-deleted", profile = name, quoted = quoted)))
+    Some(DELETED.fail(notice!("profile-deleted", profile = name, quoted)))
 }
 
 /// A group is no finding: under the common umask 002 it is the owner's alone.
@@ -58,7 +58,7 @@ fn writable_by_all(subject: &Subject) -> impl Iterator<Item = Finding> {
     };
     paths.into_iter().filter(is_open).map(|path| {
         let quoted = text::shell_path(&path);
-        let notice = notice!("writable-by-others", path = path.display(), quoted = quoted);
+        let notice = notice!("writable-by-others", path, quoted);
         SETTINGS_MODE.fail(notice).about(fs::name_of(&path))
     })
 }

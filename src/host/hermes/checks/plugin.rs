@@ -37,11 +37,7 @@ pub fn check(subject: &Subject) -> Vec<Finding> {
         findings.push(PLUGIN.ok());
     } else if policy.setup.plugin && was_installed {
         let command = &subject.registered.fix;
-        return vec![PLUGIN.fail(notice!(
-            "plugin-inactive",
-            path = directory.display(),
-            command = command
-        ))];
+        return vec![PLUGIN.fail(notice!("plugin-inactive", path = directory, command))];
     }
     // We never open the auditor in the TUI, and without consent nothing runs anywhere.
     if subject.role() == Role::Protected
@@ -59,7 +55,7 @@ fn gap(subject: &Subject, has_plugin: bool) -> Option<Notice> {
             "install -p {} --plugin --accept-hooks",
             subject.profile.name
         ));
-        return Some(notice!("surfaces-no-plugin", command = command));
+        return Some(notice!("surfaces-no-plugin", command));
     }
     None
 }

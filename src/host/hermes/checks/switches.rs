@@ -38,10 +38,5 @@ fn safe_mode(subject: &Subject) -> Result<Finding> {
         "safe-mode-file"
     };
     let quoted = text::shell_path(path);
-    Ok(SAFE_MODE.fail(notice!(
-        id,
-        path = path.display(),
-        line = line,
-        quoted = quoted
-    )))
+    Ok(SAFE_MODE.fail(notice!(id, path, line, quoted)))
 }
