@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 use std::process::Command;
 
 use super::spec::HostSpec;
-use super::tools::Whereabouts;
+use super::wire::tools::Whereabouts;
 use crate::error::{AtPath, Error, Result};
 use crate::journal::{self, LogEntry, Outcome, Topic, faults};
 use crate::sensitive::Detector;

@@ -1,56 +1,46 @@
 //! The hosts. Each has a folder and a row in `registry`; nothing outside this module names one.
 
-mod capabilities;
 mod claude;
 mod codex;
 mod copilot;
-mod dialog;
-mod disk;
-mod drop_in;
-mod event;
-mod file_tools;
-mod groups;
 mod hermes;
-mod installation;
-mod inventory;
-mod layers;
-mod mirror;
 mod opencode;
-mod options;
-mod patch;
-mod payload;
-mod presence;
-mod registered;
-mod registrar;
-pub mod registry;
-mod rehearsal;
-mod spec;
-mod survey;
-mod tools;
-mod traits;
-mod turn;
-mod wanted;
 
-pub use capabilities::{Choice, ScheduledRun};
+// What all of them share, by job.
+mod auditing;
+mod choosing;
+mod config;
+mod live_test;
+mod wire;
+
+mod disk;
+mod installation;
+mod presence;
+pub mod registry;
+mod spec;
+mod traits;
+
+pub use auditing::auditor::ScheduledRun;
+pub use auditing::inventory::{Concern, Inventory};
+pub use choosing::chooser::Choice;
+pub use choosing::dialog::Dialog;
+pub use choosing::options::{DAILY_SCHEDULE, ExportOptions, HostOptions, SetupOptions};
 pub use claude::exported;
-pub use dialog::Dialog;
-pub use event::{
+pub use config::survey::{ACTIVE_PROFILE, CONFIG, GateHook, HOST, SiteView, Survey};
+pub use config::wanted::{
+    Addition, Edit, Footprint, HostCommand, Occasion, OwnFile, Request, SharedFile, Shown, Wanted,
+};
+pub use installation::{AUDITOR_MARKER, REHEARSAL_MARKER, SHARED_FLAG};
+pub use live_test::run::Rehearsal;
+pub use presence::Presence;
+pub use spec::{HookSpec, HostSpec};
+pub use traits::{Adapter, Host, Target};
+pub use wire::event::{
     Caller, Finish, HookEvent, Output, Passage, Reply, Sighting, Source, Stop, ToolCall, Verdict,
     record_in,
 };
-pub use installation::{AUDITOR_MARKER, REHEARSAL_MARKER, SHARED_FLAG};
-pub use inventory::{Concern, Inventory};
-pub use options::{DAILY_SCHEDULE, ExportOptions, HostOptions, SetupOptions};
-pub use presence::Presence;
-pub use rehearsal::Rehearsal;
-pub use spec::{HookSpec, HostSpec};
-pub use survey::{ACTIVE_PROFILE, CONFIG, GateHook, HOST, SiteView, Survey};
-pub use tools::{Whereabouts, outbound, unreadable, writes};
-pub use traits::{Adapter, Host, Target};
-pub use turn::{History, Turn};
-pub use wanted::{
-    Addition, Edit, Footprint, HostCommand, Occasion, OwnFile, Request, SharedFile, Shown, Wanted,
-};
+pub use wire::tools::{Whereabouts, outbound, unreadable, writes};
+pub use wire::turn::{History, Turn};
 
 #[cfg(test)]
 mod tests;

@@ -4,9 +4,9 @@ use std::path::{Path, PathBuf};
 use std::process::Command;
 use std::time::Duration;
 
+use super::config::survey::{HOST, TOO_OLD};
 use super::installation::Installation;
 use super::spec::HostSpec;
-use super::survey::{HOST, TOO_OLD};
 use crate::finding::{Finding, Status};
 use crate::i18n::{Notice, notice, t};
 use crate::sys::env::Environment;

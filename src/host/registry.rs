@@ -2,13 +2,14 @@
 
 use std::path::Path;
 
+use super::choosing::options::HostOptions;
+use super::config::survey;
 use super::disk::RealDisk;
-use super::event::Caller;
 use super::installation::{AUDITOR_MARKER, Installation};
-use super::options::HostOptions;
 use super::spec::HostSpec;
 use super::traits::Adapter;
-use super::{claude, codex, copilot, hermes, opencode, survey};
+use super::wire::event::Caller;
+use super::{claude, codex, copilot, hermes, opencode};
 use crate::error::{Error, Result};
 use crate::finding::Check;
 use crate::gate::{Links, Surroundings};

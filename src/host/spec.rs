@@ -1,7 +1,7 @@
 //! What is true of a host wherever it is installed.
 
-use super::registrar::Registrar;
-use super::tools::Tools;
+use super::config::registrar::Registrar;
+use super::wire::tools::Tools;
 use crate::gate::{Layout, MasksKept};
 
 pub struct HostSpec {

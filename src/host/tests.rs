@@ -4,14 +4,15 @@ use std::path::PathBuf;
 
 use serde_json::{Value, json};
 
-use super::event::{Caller, HookEvent, Reply, Response, Verdict};
+use super::config::registrar::{Registrar, Registration};
+use super::config::wanted::Request;
 use super::installation::Installation;
-use super::registrar::{Registrar, Registration};
 use super::registry;
 use super::spec::{Abilities, HookKind, HookSpec, HostSpec};
-use super::tools::{Does, ToolSpec, Tools, unreadable};
-use super::traits::{Host, Wire};
-use super::wanted::Request;
+use super::traits::Host;
+use super::wire::codec::Wire;
+use super::wire::event::{Caller, HookEvent, Reply, Response, Verdict};
+use super::wire::tools::{Does, ToolSpec, Tools, unreadable};
 use crate::edit::{Document, Format};
 use crate::error::Result;
 use crate::gate::Layout;
@@ -156,7 +157,7 @@ fn each_of_several_skills_at_the_deepest_level_is_found() {
     for skill in ["a/b/one", "a/b/two", "three", "three/nested"] {
         crate::sys::fs::write_private(&directory.path().join(skill).join("SKILL.md"), "").unwrap();
     }
-    let found = super::inventory::directories_with(directory.path(), "SKILL.md").unwrap();
+    let found = super::auditing::inventory::directories_with(directory.path(), "SKILL.md").unwrap();
     assert_eq!(
         found,
         ["a/b/one", "a/b/two", "three"].map(|skill| directory.path().join(skill))

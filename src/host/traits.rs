@@ -5,17 +5,21 @@ use std::path::{Path, PathBuf};
 
 use serde_json::Value;
 
-use super::capabilities::{Auditor, Chooser, Conversations, Stage};
-use super::event::{Caller, Denial, HookEvent, Reply, Response, Verdict};
+use super::auditing::auditor::{Auditor, Conversations};
+use super::auditing::inventory::Inventory;
+use super::choosing::chooser::Chooser;
+use super::choosing::options::HostOptions;
+use super::config::registered::Registered;
+use super::config::registrar::Registration;
+use super::config::survey::{CONFIG, ENTRIES, Survey};
+use super::config::wanted::{
+    Addition, Edit, Footprint, Occasion, Request, SharedFile, Wanted, editing,
+};
 use super::installation::Installation;
-use super::inventory::Inventory;
-use super::options::HostOptions;
+use super::live_test::run::Stage;
 use super::presence::{Presence, Version};
-use super::registered::Registered;
-use super::registrar::Registration;
 use super::spec::{HookSpec, HostSpec};
-use super::survey::{CONFIG, ENTRIES, Survey};
-use super::wanted::{Addition, Edit, Footprint, Occasion, Request, SharedFile, Wanted, editing};
+use super::wire::codec::Wire;
 use crate::edit::dotenv;
 use crate::error::Result;
 use crate::finding::{Check, Finding};
@@ -52,21 +56,6 @@ impl Target {
             host: Box::new(host),
             sites: Vec::new(),
         }]
-    }
-}
-
-/// A host's payloads, and the replies that it honours.
-pub trait Wire {
-    fn decode(&self, hook: &HookSpec, payload: &[u8]) -> Result<(Caller, HookEvent)>;
-    fn encode(&self, hook: &HookSpec, reply: &Reply) -> Response;
-    /// What the host would send the gate for this shell command.
-    fn probe(&self, command: &str) -> Value;
-    /// What the host would make of the gate's answer.
-    fn verdict(&self, stdout: &str, exit: Option<i32>) -> Verdict;
-
-    /// The latest, on a host where no hook can mask them.
-    fn denials(&self, _caller: &Caller) -> Result<Vec<Denial>> {
-        Ok(Vec::new())
     }
 }
 

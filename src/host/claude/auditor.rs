@@ -8,7 +8,7 @@ use serde_json::{Value, json};
 
 use super::scope::Claude;
 use crate::error::Result;
-use crate::host::capabilities::{Answer, Auditor};
+use crate::host::auditing::auditor::{Answer, Auditor};
 use crate::i18n::notice;
 use crate::policy::Policy;
 use crate::store::Bucket;

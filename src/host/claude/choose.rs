@@ -4,9 +4,9 @@ use clap::ValueEnum;
 
 use super::scope::{Claude, ScopeSite};
 use crate::error::Result;
-use crate::host::capabilities::{Choice, Chooser};
-use crate::host::dialog::Dialog;
-use crate::host::options::{HostOptions, SetupOptions};
+use crate::host::choosing::chooser::{Choice, Chooser};
+use crate::host::choosing::dialog::Dialog;
+use crate::host::choosing::options::{HostOptions, SetupOptions};
 use crate::host::traits::Host;
 use crate::i18n::t;
 use crate::policy::{Policy, Scope};

@@ -3,7 +3,7 @@
 use serde::Deserialize;
 
 use super::scope::Claude;
-use crate::host::capabilities::Conversations;
+use crate::host::auditing::auditor::Conversations;
 use crate::site::Workspace;
 use crate::sys::{fs, process};
 

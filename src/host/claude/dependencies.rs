@@ -6,8 +6,8 @@ use serde_json::Value;
 
 use super::scope::{Claude, MANIFEST, Placement, ScopeSite};
 use crate::error::Result;
-use crate::host::options::Export;
-use crate::host::rehearsal::Dependencies;
+use crate::host::choosing::options::Export;
+use crate::host::live_test::run::Dependencies;
 use crate::site::Site;
 use crate::sys::fs;
 use crate::text;

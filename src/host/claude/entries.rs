@@ -8,8 +8,8 @@ use serde_json::Value;
 use super::command::{OWN_BINARY, config_directory, without_guard};
 use super::{matcher, validate};
 use crate::edit::{Document, Format, Refusal};
-use crate::host::groups;
-use crate::host::registrar::{Registrar, Registration, own_hook};
+use crate::host::config::groups;
+use crate::host::config::registrar::{Registrar, Registration, own_hook};
 use crate::store::Store;
 use crate::sys::env::Environment;
 

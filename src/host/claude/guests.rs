@@ -6,12 +6,12 @@ use serde_json::{Value, json};
 use super::spec::PROMPT;
 use crate::error::Result;
 use crate::gate::Act;
-use crate::host::event::{Reply, Sighting};
-use crate::host::file_tools;
-use crate::host::payload::Payload;
 use crate::host::spec::HookSpec;
-use crate::host::tools::Does::{Custom, Shell};
-use crate::host::tools::{ToolSpec, Tools, Whereabouts, local, text_field};
+use crate::host::wire::event::{Reply, Sighting};
+use crate::host::wire::file_tools;
+use crate::host::wire::payload::Payload;
+use crate::host::wire::tools::Does::{Custom, Shell};
+use crate::host::wire::tools::{ToolSpec, Tools, Whereabouts, local, text_field};
 
 /// Those of their tools that Claude Code does not have under the same name.
 pub const TOOLS: Tools = Tools(&[

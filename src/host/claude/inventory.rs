@@ -5,8 +5,8 @@ use std::path::Path;
 use serde_json::Value;
 
 use super::scope::{Claude, Layer};
+use crate::host::auditing::inventory::Inventory;
 use crate::host::installation::Installation;
-use crate::host::inventory::Inventory;
 use crate::sys::fs;
 
 pub fn of(claude: &Claude, project: &Path) -> Inventory {

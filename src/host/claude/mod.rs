@@ -25,15 +25,17 @@ use std::path::{Path, PathBuf};
 
 use serde_json::Value;
 
-use super::capabilities::{Auditor, Chooser, Conversations, Stage};
+use super::auditing::auditor::{Auditor, Conversations};
+use super::auditing::inventory::Inventory;
+use super::choosing::chooser::Chooser;
+use super::choosing::options::{Export, ExportOptions, HostOptions};
+use super::config::survey::Survey;
+use super::config::wanted::{Occasion, OwnFile, Request, Wanted};
 use super::installation::Installation;
-use super::inventory::Inventory;
-use super::options::{Export, ExportOptions, HostOptions};
+use super::live_test::run::Stage;
 use super::presence::Version;
 use super::spec::HookSpec;
-use super::survey::Survey;
 use super::traits::{self, Adapter, Host, Target};
-use super::wanted::{Occasion, OwnFile, Request, Wanted};
 use crate::error::{Error, Result};
 use crate::i18n::{Notice, notice, t};
 use crate::policy::Scope;

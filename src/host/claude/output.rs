@@ -3,7 +3,7 @@
 use serde_json::Value;
 
 use super::tools::{self, TOOLS};
-use crate::host::event::Output;
+use crate::host::wire::event::Output;
 use crate::i18n::t;
 
 /// Of a longer output the model gets a path and a preview of 2 KB.

@@ -8,10 +8,9 @@ use super::dependencies::{self, read_leniently};
 use super::routing;
 use super::scope::{Claude, Placement};
 use crate::error::Result;
-use crate::host::capabilities::Stage;
-use crate::host::mirror;
-use crate::host::options::Export;
-use crate::host::rehearsal::{Dependencies, PROMPT, Rehearsal};
+use crate::host::choosing::options::Export;
+use crate::host::live_test::run::{Dependencies, PROMPT, Rehearsal, Stage};
+use crate::host::live_test::sandbox;
 use crate::i18n::notice;
 use crate::journal::{self, Topic};
 use crate::site::Site;
@@ -44,7 +43,7 @@ impl Stage for Claude {
         if personal.binary().exists() {
             (rehearsal.announce)(&personal)?;
             // Entries look for the binary in the stand-in, and it has to know its real path.
-            mirror::forward(
+            sandbox::forward(
                 &personal.binary(),
                 &Store::new(shared.host, &config).binary(),
             )?;
@@ -127,12 +126,12 @@ impl Claude {
     fn mirror_config(&self, stand_in: &Path) -> Result<()> {
         let real = &self.config_directory;
         let is_json = |name: &str| name.ends_with(".json");
-        mirror::copy_files(real, stand_in, |name| {
+        sandbox::copy_files(real, stand_in, |name| {
             is_json(name) && ![".credentials.json", ".claude.json"].contains(&name)
         })?;
-        mirror::copy_files(&real.join("plugins"), &stand_in.join("plugins"), is_json)?;
-        mirror::link(real, stand_in, &["agents", "hooks"])?;
-        mirror::copy(
+        sandbox::copy_files(&real.join("plugins"), &stand_in.join("plugins"), is_json)?;
+        sandbox::link(real, stand_in, &["agents", "hooks"])?;
+        sandbox::copy(
             &dependencies::state_file(self)?,
             &stand_in.join(".claude.json"),
         )

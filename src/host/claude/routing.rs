@@ -8,7 +8,7 @@ use serde_json::Value;
 use super::dependencies::read_leniently;
 use crate::error::Result;
 use crate::host::installation::REHEARSAL_MARKER;
-use crate::host::rehearsal::Rehearsal;
+use crate::host::live_test::run::Rehearsal;
 use crate::i18n::notice;
 use crate::text;
 

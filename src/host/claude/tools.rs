@@ -4,8 +4,8 @@ use serde_json::Value;
 
 use crate::error::Result;
 use crate::gate::Act;
-use crate::host::file_tools;
-use crate::host::tools::{Does, ToolSpec, Tools, Whereabouts, local, outbound, text_field};
+use crate::host::wire::file_tools;
+use crate::host::wire::tools::{Does, ToolSpec, Tools, Whereabouts, local, outbound, text_field};
 
 pub const TOOLS: Tools = Tools(&[
     ToolSpec::new("Bash", Does::Shell("command"))

@@ -6,7 +6,7 @@ use std::path::Path;
 use serde_json::Value;
 
 use crate::error::{AtPath, Result};
-use crate::host::event::Denial;
+use crate::host::wire::event::Denial;
 use crate::sys::fs;
 
 const END_READ: u64 = 1 << 20;

@@ -8,11 +8,11 @@ use super::spec::{GATE, PROMPT, SKILL_GATE};
 use super::tools::TOOLS;
 use super::{output, transcript};
 use crate::error::Result;
-use crate::host::event::{self, Caller, Denial, HookEvent, Reply, Response, Verdict};
-use crate::host::payload::{self, Payload};
 use crate::host::spec::HookSpec;
-use crate::host::tools::Whereabouts;
-use crate::host::traits::Wire;
+use crate::host::wire::codec::Wire;
+use crate::host::wire::event::{self, Caller, Denial, HookEvent, Reply, Response, Verdict};
+use crate::host::wire::payload::{self, Payload};
+use crate::host::wire::tools::Whereabouts;
 use crate::site::Workspace;
 use crate::sys::env::Environment;
 

@@ -8,12 +8,12 @@ use super::listing::{self, Listing};
 use super::spec::{Codex, GATE, SHELL_INPUT, read_settings};
 use super::trust;
 use crate::finding::{Check, Finding, Repair};
-use crate::host::layers::{Layer, Owner, thrown_switches};
-use crate::host::registered::Registered;
-use crate::host::registrar::Registration;
+use crate::host::config::layers::{Layer, Owner, thrown_switches};
+use crate::host::config::registered::Registered;
+use crate::host::config::registrar::Registration;
+use crate::host::config::survey::{CONFIG, DISABLED, Survey};
+use crate::host::config::wanted::Request;
 use crate::host::spec::HookSpec;
-use crate::host::survey::{CONFIG, DISABLED, Survey};
-use crate::host::wanted::Request;
 use crate::i18n::notice;
 
 const TRUST: Check = Check::new("hook-trust", Repair::WithConsent);

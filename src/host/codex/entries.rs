@@ -7,9 +7,9 @@ use std::time::Duration;
 use serde_json::{Value, json};
 
 use crate::edit::{Document, Format, Refusal};
-use crate::host::groups;
+use crate::host::config::groups;
+use crate::host::config::registrar::{Registrar, Registration, own_hook};
 use crate::host::installation::Installation;
-use crate::host::registrar::{Registrar, Registration, own_hook};
 use crate::host::spec::HookSpec;
 use crate::i18n::t;
 use crate::sys::env::Environment;

@@ -4,7 +4,7 @@ use std::path::Path;
 
 use super::layout::LAYOUT;
 use super::spec::{Codex, HOOKS_FILE, SETTINGS_FILE, SPEC, read_settings};
-use crate::host::inventory::Inventory;
+use crate::host::auditing::inventory::Inventory;
 
 pub fn of(codex: &Codex, project: &Path) -> Inventory {
     let mut inventory = Inventory::of_secrets(&codex.0, project);

@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use super::layout::LAYOUT;
 use super::spec::{Codex, SETTINGS_FILE, read_settings};
 use crate::error::Result;
-use crate::host::layers::{Layer, Owner, repository_of};
+use crate::host::config::layers::{Layer, Owner, repository_of};
 
 /// The strongest first.
 pub fn read(codex: &Codex) -> Result<Vec<Layer>> {

@@ -16,13 +16,13 @@ use std::path::{Path, PathBuf};
 
 use serde_json::Value;
 
-use super::capabilities::Stage;
+use super::auditing::inventory::Inventory;
+use super::config::survey::Survey;
+use super::config::wanted::{Footprint, Occasion, Request, Wanted};
 use super::installation::Installation;
-use super::inventory::Inventory;
+use super::live_test::run::Stage;
 use super::spec::HookSpec;
-use super::survey::Survey;
 use super::traits::{self, Adapter, Host, Target};
-use super::wanted::{Footprint, Occasion, Request, Wanted};
 use crate::error::Result;
 use crate::site::{Site, Workspace};
 use spec::{Codex, SPEC};

@@ -7,8 +7,7 @@ use super::layout::LAYOUT;
 use super::listing;
 use super::spec::Codex;
 use crate::error::Result;
-use crate::host::capabilities::Stage;
-use crate::host::rehearsal::{Dependencies, PROMPT, Rehearsal};
+use crate::host::live_test::run::{Dependencies, PROMPT, Rehearsal, Stage};
 use crate::site::Site;
 use crate::sys::fs;
 

@@ -9,8 +9,8 @@ use super::spec::{Codex, SHELL_INPUT, SPEC, read_settings};
 use super::{entries, listing, trust};
 use crate::edit::{Document, Format, Refusal};
 use crate::error::Result;
-use crate::host::registrar::Registration;
-use crate::host::wanted::{Occasion, OwnFile, Request, SharedFile, Wanted, editing};
+use crate::host::config::registrar::Registration;
+use crate::host::config::wanted::{Occasion, OwnFile, Request, SharedFile, Wanted, editing};
 use crate::site::Site;
 use crate::sys::fs;
 

@@ -7,10 +7,10 @@ use super::layout::LAYOUT;
 use crate::edit::{Document, Format};
 use crate::error::Result;
 use crate::gate::MasksKept;
-use crate::host::file_tools;
 use crate::host::installation::Installation;
 use crate::host::spec::{Abilities, HookKind, HookSpec, HostSpec};
-use crate::host::tools::{Does, ToolSpec, Tools, local};
+use crate::host::wire::file_tools;
+use crate::host::wire::tools::{Does, ToolSpec, Tools, local};
 use crate::sys::fs;
 
 pub const HOOKS_FILE: &str = "hooks.json";

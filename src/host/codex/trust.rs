@@ -8,7 +8,7 @@ use super::entries::DEFAULT_TIMEOUT;
 use super::layout::LAYOUT;
 use super::spec::{Codex, HOOKS_FILE};
 use crate::edit::Document;
-use crate::host::registrar::Registration;
+use crate::host::config::registrar::Registration;
 use crate::sys::fs;
 use crate::text;
 

@@ -5,10 +5,10 @@ use serde_json::{Value, json};
 
 use super::spec::{Codex, GATE, TOOLS};
 use crate::error::Result;
-use crate::host::event::{self, Caller, HookEvent, Output, Reply, Response, Verdict};
-use crate::host::payload::{self, Payload};
 use crate::host::spec::HookSpec;
-use crate::host::traits::Wire;
+use crate::host::wire::codec::Wire;
+use crate::host::wire::event::{self, Caller, HookEvent, Output, Reply, Response, Verdict};
+use crate::host::wire::payload::{self, Payload};
 use crate::i18n::t;
 
 impl Wire for Codex {

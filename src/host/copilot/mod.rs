@@ -9,9 +9,9 @@ use std::path::{Path, PathBuf};
 
 use serde_json::{Value, json};
 
-use super::drop_in::{DropIn, TIMEOUT};
+use super::auditing::inventory::Inventory;
+use super::config::drop_in::{DropIn, TIMEOUT};
 use super::installation::Installation;
-use super::inventory::Inventory;
 use super::traits::{Adapter, Target};
 use crate::error::Result;
 use crate::finding::Finding;

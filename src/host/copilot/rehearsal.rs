@@ -3,9 +3,8 @@
 use super::settings;
 use super::spec::Copilot;
 use crate::error::Result;
-use crate::host::capabilities::Stage;
-use crate::host::mirror;
-use crate::host::rehearsal::{Dependencies, PROMPT, Rehearsal};
+use crate::host::live_test::run::{Dependencies, PROMPT, Rehearsal, Stage};
+use crate::host::live_test::sandbox;
 use crate::site::Site;
 use crate::sys::fs;
 
@@ -14,8 +13,8 @@ impl Stage for Copilot {
         let real = &self.0.root;
         let stand_in = rehearsal.directory.join("copilot");
         // Not config.json, which may hold the person's login.
-        mirror::copy_files(real, &stand_in, |name| name == "settings.json")?;
-        mirror::link(real, &stand_in, &["hooks", "iris"])?;
+        sandbox::copy_files(real, &stand_in, |name| name == "settings.json")?;
+        sandbox::link(real, &stand_in, &["hooks", "iris"])?;
 
         let mut command = rehearsal.staged(&self.0, &stand_in)?;
         for (name, _) in self

@@ -6,8 +6,8 @@ use super::spec::{Copilot, LAYOUT};
 use crate::edit::{Document, Format};
 use crate::error::Result;
 use crate::finding::Finding;
-use crate::host::layers::{Layer, Owner, repository_of, thrown_switches};
-use crate::host::registrar::{commented_settings, is_on};
+use crate::host::config::layers::{Layer, Owner, repository_of, thrown_switches};
+use crate::host::config::registrar::{commented_settings, is_on};
 use crate::sys::fs;
 
 /// Copilot reads Claude Code's too.

@@ -1,11 +1,11 @@
 //! What is true of Copilot CLI wherever it is installed.
 
 use crate::gate::{Layout, MasksKept, OffSetting};
-use crate::host::drop_in::NoEntries;
-use crate::host::file_tools;
+use crate::host::config::drop_in::NoEntries;
 use crate::host::installation::Installation;
 use crate::host::spec::{Abilities, HookKind, HookSpec, HostSpec};
-use crate::host::tools::{Does, ToolSpec, Tools, local};
+use crate::host::wire::file_tools;
+use crate::host::wire::tools::{Does, ToolSpec, Tools, local};
 
 pub struct Copilot(pub Installation);
 

@@ -6,10 +6,10 @@ use serde_json::{Value, json};
 
 use super::spec::{Copilot, SPEC, TOOLS};
 use crate::error::Result;
-use crate::host::event::{self, Caller, HookEvent, Reply, Response, Sighting, Verdict};
-use crate::host::payload::{self, Payload};
 use crate::host::spec::{HookKind, HookSpec};
-use crate::host::traits::Wire;
+use crate::host::wire::codec::Wire;
+use crate::host::wire::event::{self, Caller, HookEvent, Reply, Response, Sighting, Verdict};
+use crate::host::wire::payload::{self, Payload};
 use crate::i18n::t;
 
 #[derive(Default, Deserialize)]

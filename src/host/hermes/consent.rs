@@ -10,7 +10,7 @@ use super::entries::launcher_of;
 use super::profile::Profile;
 use crate::edit::{Document, Format, Refusal};
 use crate::error::Result;
-use crate::host::wanted::{Addition, SharedFile, Shown, editing, merging};
+use crate::host::config::wanted::{Addition, SharedFile, Shown, editing, merging};
 use crate::sys::fs;
 use crate::text;
 

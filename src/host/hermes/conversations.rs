@@ -5,7 +5,7 @@ use std::collections::BTreeSet;
 use serde_json::Value;
 
 use super::profile::{Hermes, Profile};
-use crate::host::capabilities::Conversations;
+use crate::host::auditing::auditor::Conversations;
 use crate::journal::owners::{Owner, Sender};
 use crate::site::Workspace;
 use crate::sys::fs;

@@ -5,7 +5,7 @@ use super::profile::Hermes;
 use super::variables::Variables;
 use crate::assets;
 use crate::error::Result;
-use crate::host::rehearsal::Dependencies;
+use crate::host::live_test::run::Dependencies;
 use crate::site::Site;
 
 /// Hermes talks to a hook in the locale's encoding.

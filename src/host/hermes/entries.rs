@@ -7,7 +7,7 @@ use serde_json::Value;
 
 use super::hooks::{LAUNCHERS, LONGEST_TIMEOUT, Launcher};
 use crate::edit::{Document, Format};
-use crate::host::registrar::{Registrar, Registration};
+use crate::host::config::registrar::{Registrar, Registration};
 use crate::sys::env::Environment;
 use crate::sys::fs;
 

@@ -35,15 +35,17 @@ use std::path::{Path, PathBuf};
 
 use serde_json::Value;
 
-use super::capabilities::{Auditor, Chooser, Conversations, Stage};
+use super::auditing::auditor::{Auditor, Conversations};
+use super::auditing::inventory::Inventory;
+use super::choosing::chooser::Chooser;
+use super::choosing::options::HostOptions;
+use super::config::survey::Survey;
+use super::config::wanted::{Footprint, Occasion, Request, Wanted};
 use super::installation::Installation;
-use super::inventory::Inventory;
-use super::options::HostOptions;
+use super::live_test::run::Stage;
 use super::presence::Version;
 use super::spec::HookSpec;
-use super::survey::Survey;
 use super::traits::{Adapter, Host, Target};
-use super::wanted::{Footprint, Occasion, Request, Wanted};
 use crate::error::Result;
 use crate::policy::Policy;
 use crate::receipt::Receipt;

@@ -4,9 +4,8 @@ use super::dependencies;
 use super::profile::Hermes;
 use super::stand_in::StandIn;
 use crate::error::Result;
-use crate::host::capabilities::Stage;
 use crate::host::installation::Installation;
-use crate::host::rehearsal::{Dependencies, Rehearsal};
+use crate::host::live_test::run::{Dependencies, Rehearsal, Stage};
 use crate::i18n::notice;
 use crate::site::Site;
 

@@ -2,7 +2,7 @@
 
 use serde_json::Value;
 
-use crate::host::event::{Passage, Source};
+use crate::host::wire::event::{Passage, Source};
 
 /// These bring back what the person wrote in other turns.
 const RECALLING_TOOLS: [&str; 2] = ["session_search", "memory"];

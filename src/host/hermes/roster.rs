@@ -7,7 +7,7 @@ use super::consent::Allowlist;
 use super::hooks::{self, GATE};
 use super::profile::{Hermes, Profile};
 use crate::error::Result;
-use crate::host::options::HostOptions;
+use crate::host::choosing::options::HostOptions;
 use crate::policy::edit::Setting;
 use crate::policy::{Policy, Setup, in_force};
 use crate::receipt::{Receipt, Role};

@@ -7,7 +7,7 @@ use serde_json::{Value, json};
 
 use crate::edit::{Document, Format, Refusal, dotenv};
 use crate::error::Result;
-use crate::host::rehearsal::Rehearsal;
+use crate::host::live_test::run::Rehearsal;
 use crate::i18n::notice;
 use crate::sys::fs;
 

@@ -10,8 +10,8 @@ use super::profile::{DEFAULT, Hermes, Profile};
 use super::routing;
 use super::variables::Variables;
 use crate::error::Result;
-use crate::host::mirror;
-use crate::host::rehearsal::Rehearsal;
+use crate::host::live_test::run::Rehearsal;
+use crate::host::live_test::sandbox;
 use crate::i18n::notice;
 use crate::sys::fs;
 
@@ -51,10 +51,10 @@ impl StandIn {
         mirror_home(hermes.root(), &root)?;
         if real.name != DEFAULT {
             mirror_home(&real.directory, &profile.directory)?;
-            mirror::link(hermes.root(), &root, &["profiles/.deleted"])?;
+            sandbox::link(hermes.root(), &root, &["profiles/.deleted"])?;
         }
         let real_managed = Variables::as_far_as_readable(hermes, real).managed_directory();
-        mirror::copy_files(&real_managed, &managed, |name| SETTINGS.contains(&name))?;
+        sandbox::copy_files(&real_managed, &managed, |name| SETTINGS.contains(&name))?;
 
         let mut in_use: Vec<_> = env.variables().map(|(name, _)| name).collect();
         for path in [
@@ -90,7 +90,7 @@ impl StandIn {
     }
 
     pub fn link_reports(&self, hermes: &Hermes) -> Result<()> {
-        mirror::link(hermes.root(), &self.root, &["run/iris-pending"])
+        sandbox::link(hermes.root(), &self.root, &["run/iris-pending"])
     }
 }
 
@@ -111,8 +111,8 @@ fn require_own_root(hermes: &Hermes, real: &Profile, root: &Path) -> Result<()> 
 fn mirror_home(real: &Path, stand_in: &Path) -> Result<()> {
     // A Hermes that a package manager owns does not make its own directories.
     let is_data = |name: &str| real.join(name).is_dir() && !CODE.contains(&name);
-    mirror::copy_files(real, stand_in, |name| {
+    sandbox::copy_files(real, stand_in, |name| {
         SETTINGS.contains(&name) || is_data(name)
     })?;
-    mirror::link(real, stand_in, CODE)
+    sandbox::link(real, stand_in, CODE)
 }

@@ -7,11 +7,11 @@ use super::profile::{Hermes, Profile};
 use super::spec::SPEC;
 use super::variables::Variables;
 use crate::error::Result;
-use crate::host::registered::Registered;
-use crate::host::registrar::{Registration, is_on};
+use crate::host::config::registered::Registered;
+use crate::host::config::registrar::{Registration, is_on};
+use crate::host::config::survey::{GateHook, SiteView};
+use crate::host::config::wanted::Request;
 use crate::host::spec::HookSpec;
-use crate::host::survey::{GateHook, SiteView};
-use crate::host::wanted::Request;
 use crate::receipt::Role;
 use crate::sys::fs;
 

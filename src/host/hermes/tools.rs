@@ -6,8 +6,8 @@ use serde_json::Value;
 
 use crate::error::Result;
 use crate::gate::Act;
-use crate::host::patch;
-use crate::host::tools::{
+use crate::host::wire::patch;
+use crate::host::wire::tools::{
     Does, ToolSpec, Tools, Whereabouts, edits, local, outbound, replacement, shell_with_workdir,
     text_field, unreadable, writes,
 };

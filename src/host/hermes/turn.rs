@@ -4,7 +4,7 @@ use serde::Deserialize;
 use serde_json::value::RawValue;
 
 use super::conversations::UNATTENDED_PLATFORMS;
-use crate::host::turn::{History, Turn};
+use crate::host::wire::turn::{History, Turn};
 use crate::text;
 
 /// How the hidden review of memory and skills starts, and what it is told at the end. It runs under

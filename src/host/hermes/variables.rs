@@ -7,7 +7,7 @@ use super::layout::{LAYOUT, MANAGED_VARIABLE};
 use super::profile::{Hermes, Profile};
 use crate::edit::dotenv;
 use crate::error::Result;
-use crate::host::registered::Registered;
+use crate::host::config::registered::Registered;
 
 pub struct Variables(HashMap<String, Variable>);
 

@@ -17,7 +17,7 @@ use super::variables::Variables;
 use crate::assets;
 use crate::edit::{Document, Format, Refusal};
 use crate::error::{Error, Result};
-use crate::host::wanted::{
+use crate::host::config::wanted::{
     Addition, Edit, Footprint, Occasion, OwnFile, Request, SharedFile, Shown, Wanted, editing,
     merging,
 };

@@ -11,12 +11,12 @@ use super::tools::TOOLS;
 use super::turn::{self, Message};
 use super::{conversations, daily};
 use crate::error::Result;
-use crate::host::event::{
+use crate::host::spec::{HookKind, HookSpec};
+use crate::host::wire::codec::Wire;
+use crate::host::wire::event::{
     self, Caller, Finish, HookEvent, Output, Reply, Response, Stop, ToolCall, Verdict,
 };
-use crate::host::spec::{HookKind, HookSpec};
-use crate::host::tools::Whereabouts;
-use crate::host::traits::Wire;
+use crate::host::wire::tools::Whereabouts;
 use crate::i18n::t;
 use crate::journal::Outcome;
 use crate::site::Workspace;

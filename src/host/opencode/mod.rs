@@ -6,9 +6,9 @@ mod wire;
 
 use std::path::Path;
 
-use super::drop_in::DropIn;
+use super::auditing::inventory::Inventory;
+use super::config::drop_in::DropIn;
 use super::installation::Installation;
-use super::inventory::Inventory;
 use super::traits::{Adapter, Target};
 use crate::error::Result;
 use crate::finding::{Check, Finding, Repair};

@@ -4,10 +4,9 @@ use serde_json::json;
 
 use super::spec::{LAYOUT, OpenCode, PLUGIN_DIRECTORIES};
 use crate::error::Result;
-use crate::host::capabilities::Stage;
-use crate::host::mirror;
-use crate::host::registrar::commented_settings;
-use crate::host::rehearsal::{Dependencies, PROMPT, Rehearsal};
+use crate::host::config::registrar::commented_settings;
+use crate::host::live_test::run::{Dependencies, PROMPT, Rehearsal, Stage};
+use crate::host::live_test::sandbox;
 use crate::site::Site;
 use crate::store::Store;
 
@@ -18,12 +17,12 @@ impl Stage for OpenCode {
         let real = &self.0.root;
         let config_home = rehearsal.directory.join("config");
         let stand_in = config_home.join("opencode");
-        mirror::copy_files(real, &stand_in, |name| {
+        sandbox::copy_files(real, &stand_in, |name| {
             LAYOUT.settings_files.contains(&name)
         })?;
-        mirror::link(real, &stand_in, &PLUGIN_DIRECTORIES)?;
+        sandbox::link(real, &stand_in, &PLUGIN_DIRECTORIES)?;
         // The plugin looks for the binary in the stand-in, and that has to know its real path.
-        mirror::forward(
+        sandbox::forward(
             &self.0.store.binary(),
             &Store::new(self.0.spec.id, &stand_in).binary(),
         )?;

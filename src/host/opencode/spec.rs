@@ -4,11 +4,11 @@ use std::path::PathBuf;
 
 use crate::error::Result;
 use crate::gate::{Layout, MasksKept};
-use crate::host::drop_in::NoEntries;
-use crate::host::file_tools;
+use crate::host::config::drop_in::NoEntries;
 use crate::host::installation::Installation;
 use crate::host::spec::{Abilities, HookKind, HookSpec, HostSpec};
-use crate::host::tools::{Does, ToolSpec, Tools, local, shell_with_workdir};
+use crate::host::wire::file_tools;
+use crate::host::wire::tools::{Does, ToolSpec, Tools, local, shell_with_workdir};
 use crate::sys::fs;
 
 pub const PLUGIN_FILE: &str = "plugins/iris-setup.js";

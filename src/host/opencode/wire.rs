@@ -5,10 +5,12 @@ use serde_json::{Value, json};
 
 use super::spec::{GATE, OpenCode, TOOLS};
 use crate::error::Result;
-use crate::host::event::{self, Caller, HookEvent, Passage, Reply, Response, Source, Verdict};
-use crate::host::payload::{self, Payload};
 use crate::host::spec::{HookKind, HookSpec};
-use crate::host::traits::Wire;
+use crate::host::wire::codec::Wire;
+use crate::host::wire::event::{
+    self, Caller, HookEvent, Passage, Reply, Response, Source, Verdict,
+};
+use crate::host::wire::payload::{self, Payload};
 
 #[derive(Default, Deserialize)]
 #[serde(default)]

@@ -7,8 +7,8 @@ use crate::finding::Finding;
 use crate::host::claude::entries::{self, Settings};
 use crate::host::claude::matcher;
 use crate::host::claude::scope::Layer;
-use crate::host::registrar::{Registrar, Registration};
-use crate::host::survey::{MATCHER, PATH};
+use crate::host::config::registrar::{Registrar, Registration};
+use crate::host::config::survey::{MATCHER, PATH};
 use crate::i18n::notice;
 use crate::sys::fs;
 

@@ -3,11 +3,11 @@
 use super::session::Session;
 use crate::edit::Document;
 use crate::finding::{Check, Finding, Repair};
+use crate::host::choosing::options::Export;
 use crate::host::claude::entries::{self, Settings};
 use crate::host::claude::scope::ScopeSite;
 use crate::host::claude::spec::TOOL_DONE;
-use crate::host::options::Export;
-use crate::host::registrar::{Registrar, Registration};
+use crate::host::config::registrar::{Registrar, Registration};
 use crate::i18n::notice;
 use crate::policy::Policy;
 use crate::sys::fs;

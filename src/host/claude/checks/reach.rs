@@ -11,7 +11,7 @@ use crate::finding::{Check, Finding, Repair, Status};
 use crate::host::claude::entries::Settings;
 use crate::host::claude::scope::ScopeSite;
 use crate::host::claude::spec::GATE;
-use crate::host::registrar::{Registrar, Registration};
+use crate::host::config::registrar::{Registrar, Registration};
 use crate::i18n::notice;
 use crate::sys::fs;
 use crate::text;

@@ -12,8 +12,8 @@ use crate::host::claude::dependencies;
 use crate::host::claude::layout::{LAYOUT, RESTRICTED, SHELL_PREFIX};
 use crate::host::claude::scope::{Layer, ScopeSite};
 use crate::host::claude::spec::SPEC;
-use crate::host::registrar::is_on;
-use crate::host::survey::DISABLED;
+use crate::host::config::registrar::is_on;
+use crate::host::config::survey::DISABLED;
 use crate::i18n::{Notice, notice};
 use crate::sys::fs;
 

@@ -1,11 +1,11 @@
 //! Profiles that have no hooks.
 
 use crate::finding::{Check, Finding, Repair, Status};
+use crate::host::config::survey::ACTIVE_PROFILE;
+use crate::host::config::wanted::Request;
 use crate::host::hermes::hooks::AUDIT;
 use crate::host::hermes::profile::{DEFAULT, Hermes, Profile};
 use crate::host::hermes::subject::Subject;
-use crate::host::survey::ACTIVE_PROFILE;
-use crate::host::wanted::Request;
 use crate::i18n::notice;
 use crate::text;
 

@@ -1,12 +1,12 @@
 //! What Hermes adds to the checks on entries: setups made by hand, overlays, and no shell.
 
 use crate::finding::{Finding, Status};
+use crate::host::config::registrar::Registration;
+use crate::host::config::survey::{ENTRIES, MANAGED, PATH};
 use crate::host::hermes::entries::{has_inline_code, needs_shell};
 use crate::host::hermes::hooks::{self, RECORD};
 use crate::host::hermes::subject::{PathFlaw, Subject, overlay_of};
-use crate::host::registrar::Registration;
 use crate::host::spec::HookSpec;
-use crate::host::survey::{ENTRIES, MANAGED, PATH};
 use crate::i18n::notice;
 
 pub fn check(subject: &Subject) -> Vec<Finding> {

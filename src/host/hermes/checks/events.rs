@@ -1,10 +1,10 @@
 //! Hermes skips an event that it does not know.
 
 use crate::finding::Finding;
+use crate::host::config::registered::Registered;
+use crate::host::config::survey::EVENT;
 use crate::host::hermes::spec::SPEC;
 use crate::host::hermes::subject::Subject;
-use crate::host::registered::Registered;
-use crate::host::survey::EVENT;
 use crate::i18n::notice;
 use crate::text;
 

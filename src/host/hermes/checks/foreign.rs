@@ -3,9 +3,9 @@
 use std::path::Path;
 
 use crate::finding::{Check, Finding, Repair};
+use crate::host::config::registrar::Registration;
 use crate::host::hermes::entries::{has_inline_code, is_script, needs_shell};
 use crate::host::hermes::subject::Subject;
-use crate::host::registrar::Registration;
 use crate::i18n::{Notice, notice};
 use crate::sys::fs;
 use crate::text;

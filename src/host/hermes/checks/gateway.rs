@@ -5,10 +5,10 @@ use serde_json::Value;
 
 use crate::error::Result;
 use crate::finding::{Check, Finding, Repair};
+use crate::host::config::registrar::is_on;
 use crate::host::hermes::consent;
 use crate::host::hermes::profile::{DEFAULT, Profile};
 use crate::host::hermes::subject::Subject;
-use crate::host::registrar::is_on;
 use crate::i18n::notice;
 use crate::sys::{fs, process};
 

@@ -3,9 +3,9 @@
 use std::path::PathBuf;
 
 use crate::finding::{Check, Finding, Repair, Status};
+use crate::host::config::survey::CONFIG;
 use crate::host::hermes::consent;
 use crate::host::hermes::subject::Subject;
-use crate::host::survey::CONFIG;
 use crate::i18n::notice;
 use crate::sys::fs;
 use crate::{edit, text};

@@ -19,8 +19,8 @@ use super::subject::Subject;
 use super::variables::Variables;
 use crate::error::Result;
 use crate::finding::{Check, Finding, Status};
-use crate::host::survey::{ACTIVE_PROFILE, CONFIG, MANAGED, Survey};
-use crate::host::wanted::Request;
+use crate::host::config::survey::{ACTIVE_PROFILE, CONFIG, MANAGED, Survey};
+use crate::host::config::wanted::Request;
 use crate::receipt::Role;
 use crate::site::Site;
 

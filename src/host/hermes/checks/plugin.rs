@@ -1,9 +1,9 @@
 //! The plugin is in place, or this Hermes can do without.
 
 use crate::finding::{Check, Finding, Repair};
+use crate::host::config::wanted::Request;
 use crate::host::hermes::profile;
 use crate::host::hermes::subject::Subject;
-use crate::host::wanted::Request;
 use crate::i18n::{Notice, notice};
 use crate::receipt::Role;
 

@@ -2,10 +2,10 @@
 
 use crate::error::Result;
 use crate::finding::{Check, Finding, Repair};
+use crate::host::config::registrar::is_on;
 use crate::host::hermes::layout::SAFE_MODE_VARIABLE;
 use crate::host::hermes::subject::Subject;
 use crate::host::hermes::variables::Variables;
-use crate::host::registrar::is_on;
 use crate::i18n::notice;
 use crate::sys::fs;
 use crate::text;

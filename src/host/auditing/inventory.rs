@@ -7,9 +7,9 @@ use std::time::Duration;
 use serde_json::Value;
 use walkdir::{DirEntry, WalkDir};
 
-use super::installation::Installation;
-use super::registrar::{Registration, commented_settings};
 use crate::error::{AtPath, Result};
+use crate::host::config::registrar::{Registration, commented_settings};
+use crate::host::installation::Installation;
 use crate::i18n::{Notice, notice};
 use crate::sensitive::Detector;
 use crate::severity::Severity;

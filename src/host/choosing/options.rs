@@ -12,13 +12,13 @@ pub const DAILY_SCHEDULE: &str = "0 9 * * *";
 pub struct HostOptions {
     /// Hermes's directory [default: as Hermes resolves it]
     #[arg(long, value_name = "DIR")]
-    pub(super) hermes_home: Option<PathBuf>,
+    pub(in crate::host) hermes_home: Option<PathBuf>,
     /// A Hermes profile; repeatable [default: all; for install, those chosen before or the active one]
     #[arg(short, long = "profile", value_name = "NAME")]
     pub profiles: Vec<String>,
     /// Every Hermes profile but the auditor, those made later too
     #[arg(long, conflicts_with = "profiles")]
-    pub(super) all_profiles: bool,
+    pub(in crate::host) all_profiles: bool,
     /// The Hermes profile that audits; a former one loses our hooks and skill [default: iris]
     #[arg(long, value_name = "NAME")]
     pub auditor: Option<String>,
@@ -27,7 +27,7 @@ pub struct HostOptions {
     pub scope: Option<Scope>,
     /// Stage the managed scope under this directory, for an image
     #[arg(long, value_name = "DIR")]
-    pub(super) destdir: Option<PathBuf>,
+    pub(in crate::host) destdir: Option<PathBuf>,
     /// The Claude Code installation that `export` wrote into this directory
     #[arg(long, value_name = "DIR", conflicts_with_all = ["scope", "destdir"])]
     pub export: Option<PathBuf>,
@@ -37,13 +37,13 @@ pub struct HostOptions {
 pub struct SetupOptions {
     /// Create the named profiles if they do not exist
     #[arg(long)]
-    pub(super) create_profile: bool,
+    pub(in crate::host) create_profile: bool,
     /// Move the auditor to the local terminal backend, the only one that sees this machine
     #[arg(long)]
-    pub(super) local_auditor: bool,
+    pub(in crate::host) local_auditor: bool,
     /// Give an auditor that has no model the model settings and credentials of this profile
     #[arg(long, value_name = "PROFILE")]
-    pub(super) auditor_model_from: Option<String>,
+    pub(in crate::host) auditor_model_from: Option<String>,
     /// Audit every day through Hermes's cron; "off" stops it [default: "0 9 * * *"]
     #[arg(long, value_name = "CRON", num_args = 0..=1, default_missing_value = DAILY_SCHEDULE)]
     pub daily_audit: Option<String>,
@@ -59,16 +59,16 @@ pub struct SetupOptions {
     pub instructions_file: Option<String>,
     /// The profiles that are not named lose their hooks, as when the wizard has listed them all.
     #[arg(skip)]
-    pub(super) is_whole_choice: bool,
+    pub(in crate::host) is_whole_choice: bool,
 }
 
 /// Write the Claude Code hooks as a plugin, or as settings for an SDK program
 #[derive(Args)]
 pub struct ExportOptions {
     /// The form to write
-    pub(super) format: Export,
+    pub(in crate::host) format: Export,
     /// The directory to write; it must hold no other installation or plugin
-    pub(super) directory: PathBuf,
+    pub(in crate::host) directory: PathBuf,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, ValueEnum, strum::Display, strum::EnumString)]

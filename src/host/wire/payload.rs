@@ -6,11 +6,11 @@ use serde_json::value::RawValue;
 use serde_json::{Value, json};
 
 use super::event::{self, Caller, Finish, HookEvent, Output, Stop, ToolCall};
-use super::installation::Installation;
-use super::spec::{HookKind, HookSpec};
 use super::tools::{Tools, Whereabouts};
 use super::turn::Turn;
 use crate::error::Result;
+use crate::host::installation::Installation;
+use crate::host::spec::{HookKind, HookSpec};
 use crate::journal::Outcome;
 use crate::site::Workspace;
 

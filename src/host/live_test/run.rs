@@ -4,9 +4,10 @@ use std::path::{Path, PathBuf};
 use std::process::Command;
 use std::time::Duration;
 
-use super::installation::{Installation, REHEARSAL_MARKER};
 use crate::error::{AtPath, Result};
+use crate::host::installation::{Installation, REHEARSAL_MARKER};
 use crate::i18n::notice;
+use crate::site::Site;
 use crate::store::Store;
 use crate::sys::env::Environment;
 use crate::sys::fs;
@@ -25,6 +26,19 @@ const PROXY_VARIABLES: [&str; 6] = [
 /// Where programs keep what they can do without.
 const SCRATCH_VARIABLES: [&str; 3] = ["TMPDIR", "XDG_CACHE_HOME", "XDG_STATE_HOME"];
 const PATIENCE: Duration = Duration::from_secs(180);
+
+/// A host that `doctor --live` can run.
+pub trait Stage {
+    /// Holds a conversation with the scripted model, in which a parked report is due.
+    fn rehearse(&self, site: &Site, rehearsal: &Rehearsal) -> Result<()>;
+
+    fn dependencies(&self, site: &Site) -> Result<Dependencies>;
+
+    /// The shell tool and its argument, where the model knows them by other names than a hook.
+    fn shell_for_model(&self) -> Option<(&'static str, &'static str)> {
+        None
+    }
+}
 
 /// What of the host's a proof rests on. When any of it changes, the proof lapses.
 pub struct Dependencies {

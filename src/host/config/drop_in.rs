@@ -6,18 +6,19 @@ use std::time::Duration;
 
 use serde_json::Value;
 
-use super::capabilities::Stage;
-use super::installation::Installation;
-use super::inventory::Inventory;
-use super::presence::Version;
 use super::registrar::{Registrar, Registration};
-use super::spec::HookSpec;
 use super::survey::{DISABLED, ENTRIES, GateHook, SiteView, Survey};
-use super::traits::{self, Host, Wire};
 use super::wanted::{Footprint, Occasion, OwnFile, Request, Wanted};
 use crate::edit::{Document, Format};
 use crate::error::Result;
 use crate::finding::Finding;
+use crate::host::auditing::inventory::Inventory;
+use crate::host::installation::Installation;
+use crate::host::live_test::run::Stage;
+use crate::host::presence::Version;
+use crate::host::spec::HookSpec;
+use crate::host::traits::{self, Host};
+use crate::host::wire::codec::Wire;
 use crate::i18n::notice;
 use crate::receipt::Role;
 use crate::site::{Site, Workspace};

@@ -4,13 +4,13 @@ use std::path::PathBuf;
 
 use serde_json::Value;
 
-use super::installation::Installation;
 use super::registrar::Registration;
-use super::spec::{HookSpec, HostSpec};
 use super::survey::{DUPLICATE, ENTRIES, EVENT, GateHook, MATCHER, PATH, SiteView};
 use crate::edit::Document;
 use crate::error::Result;
 use crate::finding::{Finding, Status};
+use crate::host::installation::Installation;
+use crate::host::spec::{HookSpec, HostSpec};
 use crate::i18n::{Notice, notice};
 use crate::receipt::Role;
 use crate::site::Site;

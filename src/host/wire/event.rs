@@ -7,11 +7,11 @@ use serde::Deserialize;
 use serde_json::Value;
 use serde_json::value::RawValue;
 
-use super::spec::HookSpec;
 use super::tools::{Tools, Whereabouts, unreadable};
 use super::turn::Turn;
 use crate::error::Result;
 use crate::gate::Act;
+use crate::host::spec::HookSpec;
 use crate::journal::Outcome;
 use crate::journal::owners::Sender;
 use crate::site::Workspace;

@@ -4,9 +4,9 @@ use std::path::PathBuf;
 use std::time::Duration;
 
 use super::registrar::Registration;
-use super::spec::HookSpec;
 use crate::finding::Repair::{First, Manual, Safe};
 use crate::finding::{Check, Finding};
+use crate::host::spec::HookSpec;
 use crate::receipt::Role;
 use crate::site::Site;
 

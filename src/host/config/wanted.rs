@@ -6,9 +6,9 @@ use std::path::{Path, PathBuf};
 use std::process::Command;
 use std::time::SystemTime;
 
-use super::presence::Presence;
 use crate::edit::{Document, Format, Refusal};
 use crate::error::Result;
+use crate::host::presence::Presence;
 use crate::policy::Policy;
 use crate::receipt::{Receipt, Role};
 use crate::site::Site;
