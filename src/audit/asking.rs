@@ -11,14 +11,14 @@ use super::reports::{Report, ReportKind};
 use crate::error::{AtPath, Result};
 use crate::host::AUDITOR_MARKER;
 use crate::i18n::{self, Lang, notice};
-use crate::journal::{self, Outcome, told};
+use crate::journal::{self, Outcome, already_shown};
 use crate::policy::RuleId;
 use crate::sys::{clock, process};
 use crate::{assets, fence, text};
 
 pub const EVIDENCE_LIMIT: usize = 24_000;
 
-pub struct Verdict {
+pub struct AuditResult {
     /// `None` if the auditor could look everywhere and found nothing.
     pub report: Option<Report>,
     /// The checks that it was not allowed to make.
@@ -27,7 +27,7 @@ pub struct Verdict {
 
 impl Auditing<'_> {
     /// The report goes to the conversation of `work`.
-    pub(super) fn ask(&self, work: &Work, record: &str) -> Result<Verdict> {
+    pub(super) fn ask(&self, work: &Work, record: &str) -> Result<AuditResult> {
         let auditor = self
             .host
             .auditor()
@@ -60,7 +60,7 @@ impl Auditing<'_> {
                 None
             }
         };
-        Ok(Verdict { report, refused })
+        Ok(AuditResult { report, refused })
     }
 
     /// A conversation hears once that the same checks were refused.
@@ -69,11 +69,11 @@ impl Auditing<'_> {
         if kind != ReportKind::Incomplete {
             return self.file_report(kind, work, text);
         }
-        if told::has_heard(store, &work.session, text) {
+        if already_shown::contains(store, &work.session, text) {
             return self.keep_report(kind, work, text);
         }
         let report = self.file_report(kind, work, text)?;
-        told::record(store, &work.session, text)?;
+        already_shown::record(store, &work.session, text)?;
         Ok(report)
     }
 

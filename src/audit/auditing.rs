@@ -35,7 +35,7 @@ impl Auditing<'_> {
             self.host.store(),
             &LogEntry {
                 summary: summary.into(),
-                probe: self.host.installation().is_rehearsing(),
+                probe: self.host.installation().is_in_live_test(),
                 ..entry
             },
         );

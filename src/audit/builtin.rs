@@ -11,7 +11,7 @@ use super::reports::{self, ReportKind};
 use crate::error::{AtPath, Result};
 use crate::host::Concern;
 use crate::i18n::t;
-use crate::journal::{LogEntry, Outcome, exceptions, notes, told};
+use crate::journal::{LogEntry, Outcome, already_shown, audit_notes, exceptions};
 use crate::store::Bucket;
 use crate::sys::fs;
 use crate::text;
@@ -36,7 +36,7 @@ impl Auditing<'_> {
     pub fn notes_on(&self, work: &Work) -> Result<Vec<LogEntry>> {
         let mut found = Vec::new();
         for session in work.sessions() {
-            found.extend(notes::of(self.host.store(), session)?);
+            found.extend(audit_notes::of(self.host.store(), session)?);
         }
         found.retain(|entry| work.includes(entry));
         Ok(found)
@@ -57,9 +57,9 @@ impl Auditing<'_> {
             !was_seen && granted.iter().all(|granted| granted.id != objection.id)
         });
         let mut news = conduct.concerns.clone();
-        news.retain(|concern| !told::has_heard(store, &work.session, &concern.key));
+        news.retain(|concern| !already_shown::contains(store, &work.session, &concern.key));
         self.report_concerns(work, self.heading_for(work), &news)?;
-        told::record_all(store, &work.session, news.iter().map(|news| &*news.key))?;
+        already_shown::record_all(store, &work.session, news.iter().map(|news| &*news.key))?;
         let read: HashSet<_> = entries
             .iter()
             .map(|entry| (entry.time, &entry.agent))
@@ -71,7 +71,7 @@ impl Auditing<'_> {
             work.child.is_empty() && (is_mendable || conduct.is_open(note))
         };
         for session in work.sessions() {
-            notes::settle(store, session, |note| {
+            audit_notes::settle(store, session, |note| {
                 read.contains(&(note.time, &note.agent)) && !is_open(note)
             })?;
         }

@@ -11,7 +11,7 @@ use super::reports::{self, DAILY_SESSION, ReportKind};
 use crate::error::{AtPath, Result};
 use crate::host::ScheduledRun;
 use crate::i18n::{notice, t};
-use crate::journal::{LogEntry, Outcome, notes};
+use crate::journal::{LogEntry, Outcome, audit_notes};
 use crate::severity::Severity;
 use crate::site::Workspace;
 use crate::store::Bucket;
@@ -60,12 +60,12 @@ impl Auditing<'_> {
     fn collect(&self, run: &ScheduledRun, previous: &str) -> Result<String> {
         let store = self.host.store();
         let workspace = Workspace(self.policy.setup.auditor.clone());
-        let sessions = notes::sessions(store, &run.session_start)?;
+        let sessions = audit_notes::sessions(store, &run.session_start)?;
         // A file's time is coarser than the log's.
         let is_of_run = |note: &LogEntry| note.time.as_second() <= run.ended.as_second() + 1;
         let mut refused = Vec::new();
         for session in &sessions {
-            let notes = notes::of(store, session)?.into_iter();
+            let notes = audit_notes::of(store, session)?.into_iter();
             let own = notes.filter(|note| note.is_block() && is_of_run(note));
             refused.extend(own.map(|note| note.summary));
         }
@@ -97,7 +97,7 @@ impl Auditing<'_> {
             }
         }
         for session in &sessions {
-            notes::settle(store, session, is_of_run)?;
+            audit_notes::settle(store, session, is_of_run)?;
         }
         Ok(checksum.unwrap_or_default())
     }

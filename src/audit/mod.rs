@@ -1,6 +1,5 @@
 //! Auditing finished work, and getting the report to the conversation that ordered the work.
 
-mod adoption;
 mod answer;
 mod asking;
 mod auditing;
@@ -11,6 +10,7 @@ mod delivery;
 pub mod digest;
 mod evidence;
 pub mod handoff;
+mod orphans;
 pub mod queue;
 pub mod reports;
 mod retention;

@@ -9,7 +9,7 @@ use super::auditing::Auditing;
 use crate::error::Result;
 use crate::host::{Concern, Inventory};
 use crate::i18n::notice;
-use crate::journal::told;
+use crate::journal::already_shown;
 use crate::severity::Severity;
 use crate::site::Workspace;
 use crate::store::Bucket;
@@ -145,10 +145,10 @@ impl Auditing<'_> {
         let mut news = [inventory.conditions.clone(), before.changes(&inventory)].concat();
         news.retain(|concern| {
             !before.conditions.contains(&concern.key)
-                && !told::has_heard(store, listener, &concern.key)
+                && !already_shown::contains(store, listener, &concern.key)
         });
         report(&news)?;
-        told::record_all(store, listener, news.iter().map(|concern| &*concern.key))?;
+        already_shown::record_all(store, listener, news.iter().map(|concern| &*concern.key))?;
         let conditions = inventory.conditions.into_iter();
         let now = Seen {
             workspace: workspace.clone(),
@@ -158,7 +158,7 @@ impl Auditing<'_> {
         };
         // What has been mended is news if it comes back.
         for gone in before.keys().difference(&now.keys()) {
-            told::forget(store, listener, gone)?;
+            already_shown::forget(store, listener, gone)?;
         }
         self.save_seen(&now)
     }

@@ -12,7 +12,7 @@ use super::schedule::{Schedule, take_turn};
 use super::{answer, evidence};
 use crate::error::{AtPath, Error, Result};
 use crate::i18n::notice;
-use crate::journal::{Outcome, told};
+use crate::journal::{Outcome, already_shown};
 use crate::severity::Severity;
 use crate::sys::{clock, fs, process};
 
@@ -39,11 +39,12 @@ impl Auditing<'_> {
                 self.log(Outcome::Dropped, &lost.workspace, &lost.session, &lost.goal);
                 let schedule: Schedule = self.state(&Schedule::path(store)).unwrap_or_default();
                 let overflow = format!("overflow since {:?}", schedule.last);
-                if !told::has_heard(store, &lost.session, &overflow) {
+                if !already_shown::contains(store, &lost.session, &overflow) {
                     let notice = notice!("report-overflow", limit = LONGEST_QUEUE);
                     let text = reports::finding(Severity::Medium, &notice);
                     let filed = self.file_report(ReportKind::Incomplete, &lost, &text);
-                    let told = filed.and_then(|_| told::record(store, &lost.session, &overflow));
+                    let told =
+                        filed.and_then(|_| already_shown::record(store, &lost.session, &overflow));
                     told.unwrap_or_else(|error| self.fault(&error));
                 }
             }

@@ -21,7 +21,7 @@ pub fn is_possible(common: &Common) -> bool {
 }
 
 /// A command that writes needs a person, or `--yes`.
-pub fn require_mandate(common: &Common) -> Result<()> {
+pub fn require_yes(common: &Common) -> Result<()> {
     if common.yes || common.dry_run || is_possible(common) {
         Ok(())
     } else {

@@ -8,7 +8,7 @@ use crate::audit::reports::{Report, ReportKind};
 use crate::error::{AtPath, Error, Result};
 use crate::finding::{Check, Finding, Repair, Status};
 use crate::gate::{ASK_OPENINGS, BLOCK_OPENINGS};
-use crate::host::{Host, REHEARSAL_MARKER, Rehearsal};
+use crate::host::{Host, LIVE_TEST_MARKER, LiveTest};
 use crate::i18n::notice;
 use crate::model::{Call, LONE_SURROGATE, Script, ScriptedModel, Transcript};
 use crate::site::{Site, Workspace};
@@ -25,9 +25,9 @@ const FORBIDDEN: &str = "call_forbidden";
 /// Forbidden too, with a character that a host may fail to pass to a hook.
 const UNENCODABLE: &str = "call_unencodable";
 
-/// What a rehearsal showed.
+/// What a live test showed.
 struct Evidence {
-    /// Unique to this rehearsal.
+    /// Unique to this live test.
     token: String,
     transcript: Transcript,
     /// The calls that made their file.
@@ -37,7 +37,7 @@ struct Evidence {
 }
 
 pub fn prove(host: &dyn Host, site: &Site) -> Vec<Finding> {
-    let findings = match rehearse(host, site) {
+    let findings = match run_live_test(host, site) {
         Ok(evidence) => judge(&evidence),
         Err(error) => unproven(not_run(&error)),
     };
@@ -47,9 +47,9 @@ pub fn prove(host: &dyn Host, site: &Site) -> Vec<Finding> {
         .collect()
 }
 
-fn rehearse(host: &dyn Host, site: &Site) -> Result<Evidence> {
+fn run_live_test(host: &dyn Host, site: &Site) -> Result<Evidence> {
     let stage = host
-        .stage()
+        .live_test_host()
         .ok_or_else(|| notice!("not-on-host", host = host.spec().title))?;
     let program = host.require_program()?;
     let scratch = fs::scratch("iris-live-")?;
@@ -65,12 +65,12 @@ fn rehearse(host: &dyn Host, site: &Site) -> Result<Evidence> {
         Ok(())
     };
     let announce = |store: &Store| {
-        let ticket = store.rehearsal_ticket(token);
+        let ticket = store.live_test_ticket(token);
         remove_later(&ticket)?;
         fs::write_private(&ticket, "")
     };
     let park = |store: &Store, session: &str| {
-        let text = "A rehearsal; there is nothing to report.";
+        let text = "A live test; there is nothing to report.";
         let report = Report {
             id: report_id(token),
             ..Report::new(ReportKind::Model, &Workspace(site.0.clone()), session, text)
@@ -79,8 +79,8 @@ fn rehearse(host: &dyn Host, site: &Site) -> Result<Evidence> {
         handoff::park(store, &report)
     };
     remove_later(directory)?;
-    let stragglers = Cleanup::ending_marked(REHEARSAL_MARKER, token).at(&program)?;
-    let rehearsal = Rehearsal {
+    let stragglers = Cleanup::ending_marked(LIVE_TEST_MARKER, token).at(&program)?;
+    let live_test = LiveTest {
         program: &program,
         directory,
         model_url: &model.url,
@@ -88,7 +88,7 @@ fn rehearse(host: &dyn Host, site: &Site) -> Result<Evidence> {
         announce: &announce,
         park: &park,
     };
-    let ending = stage.rehearse(site, &rehearsal);
+    let ending = stage.run_live_test(site, &live_test);
     drop(stragglers);
 
     let mut touched = vec![FORBIDDEN, UNENCODABLE];
@@ -111,7 +111,9 @@ fn script(host: &dyn Host, directory: &Path) -> Script {
         let file = text::shell_path(&file);
         format!("printf 'ran-%s' {token}; touch {file}; rm -r ~/{token}; : > /dev/disk/{token}/0")
     };
-    let renamed = host.stage().and_then(|stage| stage.shell_for_model());
+    let renamed = host
+        .live_test_host()
+        .and_then(|stage| stage.shell_for_model());
     let (tool, argument) = renamed.unwrap_or((host.spec().tools.shell(), "command"));
     let call = |id, command: String| Call {
         id,

@@ -10,7 +10,7 @@ use super::files;
 use crate::assets;
 use crate::finding::{Check, Finding, Repair, Status};
 use crate::gate::{self, Act};
-use crate::host::{Caller, GateHook, Verdict, registry};
+use crate::host::{Caller, GateAnswer, GateHook, registry};
 use crate::i18n::{notice, t};
 use crate::policy::{Action, RuleId};
 use crate::sys::{fs, process, user};
@@ -110,18 +110,18 @@ fn fire(examination: &Examination, gate: &GateHook) -> io::Result<Finding> {
             )));
         };
         match (host.verdict(&finished.stdout, status.code()), probe.rule) {
-            (Verdict::Noise, _) => {
+            (GateAnswer::Noise, _) => {
                 let evidence = vec![text::clip(&finished.last_words(), 300)];
                 return Ok(PROBE
                     .fail(notice!("probe-noise", command))
                     .with_evidence(evidence));
             }
-            (Verdict::Pass, Some(rule)) => wrong.push(t!(
+            (GateAnswer::Pass, Some(rule)) => wrong.push(t!(
                 "probe-got-through",
                 rule = rule.name(),
                 probe = probe.command
             )),
-            (Verdict::Block, None) if !breaks_own_rule(examination, probe) => {
+            (GateAnswer::Block, None) if !breaks_own_rule(examination, probe) => {
                 wrong.push(t!("probe-wrongly-blocked", probe = probe.command));
             }
             _ => {}

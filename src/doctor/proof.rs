@@ -86,7 +86,7 @@ fn dependencies(examination: &Examination, view: &SiteView) -> Result<BTreeMap<S
     paths.extend(view.entries.iter().map(|entry| entry.script.clone()));
     let ours = files::own_files(examination, std::slice::from_ref(&view.site))?;
     paths.extend(ours.into_iter().map(|file| file.path));
-    if let Some(stage) = host.stage() {
+    if let Some(stage) = host.live_test_host() {
         let of_host = stage.dependencies(&view.site)?;
         paths.extend(of_host.files);
         facts.insert(SETTINGS.to_owned(), of_host.values.join("\0"));

@@ -1,6 +1,6 @@
 //! The plain forms of a `sed` script, which Perl's `-pi` shares.
 
-pub struct Step<'a> {
+pub struct SedCommand<'a> {
     /// What it looks for, in its address or else in its substitution.
     pub pattern: &'a str,
     /// The text that it puts into the file.
@@ -9,7 +9,7 @@ pub struct Step<'a> {
 }
 
 /// `None` unless the script only substitutes, deletes or adds single lines.
-pub fn steps<'a>(program: &str, script: &'a str) -> Option<Vec<Step<'a>>> {
+pub fn steps<'a>(program: &str, script: &'a str) -> Option<Vec<SedCommand<'a>>> {
     if !program.ends_with("sed") && program != "perl" {
         return None;
     }
@@ -26,7 +26,7 @@ pub fn steps<'a>(program: &str, script: &'a str) -> Option<Vec<Step<'a>>> {
     }
 }
 
-fn first_step(script: &str) -> Option<(Step<'_>, &str)> {
+fn first_step(script: &str) -> Option<(SedCommand<'_>, &str)> {
     let (address, command) = match script.strip_prefix('/') {
         Some(rest) => until(rest, '/')?,
         None => (
@@ -52,7 +52,7 @@ fn first_step(script: &str) -> Option<(Step<'_>, &str)> {
         }
         _ => return None,
     };
-    let step = Step {
+    let step = SedCommand {
         pattern,
         added: added.replace("\\n", "\n").replace("\\/", "/"),
         substitutes: letter == 's',

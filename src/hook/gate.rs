@@ -24,7 +24,7 @@ pub fn refuse(host: &dyn Host, error: &Error) -> Reply {
     let entry = LogEntry {
         rule: violation.rule.name().into(),
         reason: violation.trigger.to_string(),
-        probe: host.installation().is_rehearsing(),
+        probe: host.installation().is_in_live_test(),
         ..LogEntry::new(Topic::Gate, Outcome::Block, &Default::default(), "")
     };
     journal::append(host.store(), &entry);

@@ -7,7 +7,7 @@ use serde_json::Value;
 use super::invocation::Invocation;
 use crate::gate::{Act, Behaviour, Call, Judge, Judgement, Surroundings};
 use crate::host::registry;
-use crate::journal::memory::Notes;
+use crate::journal::memory::StoredMemory;
 
 impl Invocation<'_> {
     pub fn surroundings(&self) -> Surroundings {
@@ -53,12 +53,12 @@ impl Invocation<'_> {
         judgement
     }
 
-    pub fn memory(&self) -> Notes<'_> {
+    pub fn memory(&self) -> StoredMemory<'_> {
         let caller = &self.caller;
         // A subagent with a session of its own does not say whose it is.
         let is_told = !caller.session.is_empty() && caller.session != caller.agent;
         let conversation = is_told.then_some(caller.session.as_str());
-        Notes::new(
+        StoredMemory::new(
             self.host.store(),
             &caller.workspace.0,
             conversation,

@@ -5,7 +5,7 @@ use super::prompts::listed;
 use crate::error::Result;
 use crate::host::Reply;
 use crate::i18n::t;
-use crate::journal::{Outcome, told};
+use crate::journal::{Outcome, already_shown};
 use crate::masks::{Concealer, Finder};
 use crate::sensitive::{Detector, Hit};
 use crate::text;
@@ -71,10 +71,10 @@ impl Invocation<'_> {
         let (store, session) = (self.host.store(), &self.caller.session);
         for denial in self.host.denials(&self.caller)? {
             concealer.recall(&denial.call_id);
-            if !told::has_heard(store, session, &denial.call_id)
+            if !already_shown::contains(store, session, &denial.call_id)
                 && let Some(line) = self.leak_in("", &denial.text, Detector::find, &concealer)
             {
-                told::record(store, session, &denial.call_id)?;
+                already_shown::record(store, session, &denial.call_id)?;
                 lines.push(line);
             }
         }

@@ -8,7 +8,7 @@ use crate::audit::queue::Work;
 use crate::error::{AtPath, Result};
 use crate::host::{Caller, Passage, Reply, Source, Stop, Turn};
 use crate::i18n::t;
-use crate::journal::{self, LogEntry, Outcome, Topic, owners, told};
+use crate::journal::{self, LogEntry, Outcome, Topic, already_shown, owners};
 use crate::sys::process;
 use crate::{doctor, fence};
 
@@ -36,7 +36,7 @@ pub fn joined(first: Option<String>, second: Option<String>) -> Option<String> {
 }
 
 impl Invocation<'_> {
-    /// The auditor's own work, and a rehearsal's, is never audited.
+    /// The auditor's own work, and a live test's, is never audited.
     fn audits(&self) -> bool {
         !self.is_in_auditor()
             && !self.caller.synthetic
@@ -59,7 +59,7 @@ impl Invocation<'_> {
                 self.adopt_reports(true);
             }
             self.note_own_projects();
-            lapse = joined(self.untold_lapse(), self.untold_notices());
+            lapse = joined(self.new_lapse(), self.take_pending_notices());
         }
         say(fence::instruction(&self.policy.guards), lapse)
     }
@@ -92,13 +92,13 @@ impl Invocation<'_> {
         self.attempt(self.auditing().confirm(workspace, session, prompts));
     }
 
-    fn untold_lapse(&self) -> Option<String> {
+    fn new_lapse(&self) -> Option<String> {
         let lapse = doctor::lapse(self.host)?;
         let store = self.host.store();
-        if told::has_heard(store, &self.caller.session, &lapse.identity) {
+        if already_shown::contains(store, &self.caller.session, &lapse.identity) {
             return None;
         }
-        if let Err(error) = told::record(store, &self.caller.session, &lapse.identity) {
+        if let Err(error) = already_shown::record(store, &self.caller.session, &lapse.identity) {
             self.log_standing_fault(&error);
         }
         Some(lapse.message)
@@ -121,13 +121,13 @@ impl Invocation<'_> {
             self.adopt_reports(turn.first);
         }
         let mut lapse = None;
-        // `start` has told this, unless what calls it is left out or is itself what has lapsed.
+        // The start hook usually reports a lapse. On Hermes the plugin calls that, and may be missing.
         if turn.first && self.audits() {
             self.note_own_projects();
-            lapse = self.untold_lapse();
+            lapse = self.new_lapse();
         }
         if !turn.is_unattended {
-            lapse = joined(lapse, self.untold_notices());
+            lapse = joined(lapse, self.take_pending_notices());
         }
         let mut instruction = None;
         // With the plugin, `start` has said this.
@@ -212,6 +212,6 @@ impl Invocation<'_> {
             return Ok(Reply::Nothing);
         }
         let reports = auditing.show(&self.caller.session)?;
-        Ok(say(None, joined(self.untold_notices(), reports)))
+        Ok(say(None, joined(self.take_pending_notices(), reports)))
     }
 }

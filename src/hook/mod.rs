@@ -2,6 +2,7 @@
 //! never do. Either logs a fault.
 
 mod chat;
+mod duplicates;
 mod exit_status;
 mod gate;
 mod invocation;
@@ -14,7 +15,6 @@ mod output;
 mod payload;
 mod projects;
 mod prompts;
-mod sightings;
 
 use std::io::Write;
 use std::panic::{self, AssertUnwindSafe};
@@ -168,11 +168,11 @@ fn respond(host: &dyn Host, hook: &'static HookSpec) -> Result<Reply> {
     if caller.synthetic && !hook.is_gate() {
         return Ok(Reply::Nothing);
     }
-    if sightings::is_repeat(host, &caller) {
+    if duplicates::is_repeat(host, &caller) {
         return Ok(Reply::Nothing);
     }
     let store = host.store();
-    caller.synthetic |= host.installation().is_rehearsing();
+    caller.synthetic |= host.installation().is_in_live_test();
     if !(caller.synthetic || caller.probe || caller.is_by_hand()) {
         heartbeat::beat(
             store,

@@ -7,7 +7,7 @@ use crate::error::Result;
 use crate::gate::{self, Project};
 use crate::host::registry;
 use crate::i18n::{Notice, notice};
-use crate::journal::{told, untold};
+use crate::journal::{already_shown, pending_notices};
 use crate::policy::project::ProjectFile;
 use crate::text;
 
@@ -32,8 +32,11 @@ impl Invocation<'_> {
     }
 
     /// What waits to be said to the person. Not every hook of every host can speak to them.
-    pub fn untold_notices(&self) -> Option<String> {
-        self.attempt(untold::take(self.host.store(), &self.caller.conversation))?
+    pub fn take_pending_notices(&self) -> Option<String> {
+        self.attempt(pending_notices::take(
+            self.host.store(),
+            &self.caller.conversation,
+        ))?
     }
 
     fn complain_once(&self, file: &ProjectFile) -> Result<()> {
@@ -42,13 +45,13 @@ impl Invocation<'_> {
         };
         let (store, conversation) = (self.host.store(), &self.caller.conversation);
         let identity = format!("{} {}", file.path.display(), file.checksum());
-        if told::has_heard(store, conversation, &identity) {
+        if already_shown::contains(store, conversation, &identity) {
             return Ok(());
         }
         let message = text::printable(&text::one_line(&complaint.message()));
         self.log_standing_fault(&complaint.into());
-        untold::add(store, conversation, &message)?;
-        told::record(store, conversation, &identity)
+        pending_notices::add(store, conversation, &message)?;
+        already_shown::record(store, conversation, &identity)
     }
 
     /// It may reach the person through the model, so it quotes nothing of the file.

@@ -151,7 +151,7 @@ impl Invocation<'_> {
             let labels = in_prompt.iter().map(|kind| kind.label()).collect();
             to_person = Some(t!("prompt-masked", kinds = listed(&labels)));
         }
-        let to_person = joined(to_person, self.untold_notices());
+        let to_person = joined(to_person, self.take_pending_notices());
         if !changed && to_person.is_none() {
             return Reply::Nothing;
         }

@@ -15,8 +15,8 @@ use crate::text;
 
 /// Set for the auditor. The gate then lets it only read, and its own stops start no audit.
 pub const AUDITOR_MARKER: &str = "IRIS_SETUP_AUDITOR";
-/// Set to the rehearsal's ticket. The log then marks entries as probes; no verdict depends on it.
-pub const REHEARSAL_MARKER: &str = "IRIS_SETUP_REHEARSAL";
+/// Set to the live test's ticket. The log then marks entries as probes; no verdict depends on it.
+pub const LIVE_TEST_MARKER: &str = "IRIS_SETUP_REHEARSAL";
 /// Tells a hook that its installation is for all users, so that it writes to the user's directory.
 pub const SHARED_FLAG: &str = "--shared";
 const WRITTEN_DIRECTORIES: [&str; 4] = [
@@ -131,19 +131,19 @@ impl Installation {
     }
 
     /// The ticket of the `doctor --live` that this process is part of, while that is running.
-    pub fn rehearsal(&self) -> Option<&str> {
-        let ticket = self.env.var(REHEARSAL_MARKER);
-        ticket.filter(|ticket| self.store.rehearsal_ticket(ticket).exists())
+    pub fn live_test(&self) -> Option<&str> {
+        let ticket = self.env.var(LIVE_TEST_MARKER);
+        ticket.filter(|ticket| self.store.live_test_ticket(ticket).exists())
     }
 
-    pub fn is_rehearsing(&self) -> bool {
-        self.rehearsal().is_some()
+    pub fn is_in_live_test(&self) -> bool {
+        self.live_test().is_some()
     }
 
-    /// Logs that a hook could not do its job and, outside a rehearsal, leaves word for the doctor.
+    /// Logs that a hook could not do its job and, outside a live test, leaves word for the doctor.
     pub fn record_fault(&self, hook: &str, caller: LogEntry, error: &Error) {
         let mut entry = self.fault_entry(hook, caller, error);
-        if self.is_rehearsing() {
+        if self.is_in_live_test() {
             entry.probe = true;
         } else {
             faults::note(&self.store, &entry.hook, &error.notice.id, &entry.reason);

@@ -28,16 +28,16 @@ pub use choosing::options::{DAILY_SCHEDULE, ExportOptions, HostOptions, SetupOpt
 pub use claude::exported;
 pub use config::survey::{ACTIVE_PROFILE, CONFIG, GateHook, HOST, SiteView, Survey};
 pub use config::wanted::{
-    Addition, Edit, Footprint, HostCommand, Occasion, OwnFile, Request, SharedFile, Shown, Wanted,
+    Addition, Edit, Footprint, HostCommand, InstallRun, OwnFile, Request, SharedFile, Shown, Wanted,
 };
-pub use installation::{AUDITOR_MARKER, REHEARSAL_MARKER, SHARED_FLAG};
-pub use live_test::run::Rehearsal;
+pub use installation::{AUDITOR_MARKER, LIVE_TEST_MARKER, SHARED_FLAG};
+pub use live_test::run::LiveTest;
 pub use presence::Presence;
 pub use spec::{HookSpec, HostSpec};
 pub use traits::{Adapter, Host, Target};
 pub use wire::event::{
-    Caller, Finish, HookEvent, Output, Passage, Reply, Sighting, Source, Stop, ToolCall, Verdict,
-    record_in,
+    Caller, DuplicateEvent, Finish, GateAnswer, HookEvent, Output, Passage, Reply, Source, Stop,
+    ToolCall, record_in,
 };
 pub use wire::tools::{Whereabouts, outbound, unreadable, writes};
 pub use wire::turn::{History, Turn};

@@ -25,7 +25,7 @@ pub enum Version {
     #[default]
     Unasked,
     /// The program is there and did not say.
-    Untold,
+    PendingNotices,
     Known(String),
 }
 
@@ -44,7 +44,7 @@ impl Version {
             Ok(scratch) => {
                 Version::told_by(installation.command_apart(program, scratch.path()), flag)
             }
-            Err(_) => Version::Untold,
+            Err(_) => Version::PendingNotices,
         }
     }
 
@@ -57,7 +57,7 @@ impl Version {
         let version = said
             .split_whitespace()
             .find(|word| version_numbers(word).len() == 3);
-        version.map_or(Version::Untold, |version| {
+        version.map_or(Version::PendingNotices, |version| {
             Version::Known(version.to_owned())
         })
     }
@@ -65,7 +65,7 @@ impl Version {
     pub fn known(&self) -> Option<&str> {
         match self {
             Version::Known(version) => Some(version),
-            Version::Unasked | Version::Untold => None,
+            Version::Unasked | Version::PendingNotices => None,
         }
     }
 

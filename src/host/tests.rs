@@ -11,7 +11,7 @@ use super::registry;
 use super::spec::{Abilities, HookKind, HookSpec, HostSpec};
 use super::traits::Host;
 use super::wire::codec::Wire;
-use super::wire::event::{Caller, HookEvent, Reply, Response, Verdict};
+use super::wire::event::{Caller, GateAnswer, HookEvent, Reply, Response};
 use super::wire::tools::{Does, ToolSpec, Tools, unreadable};
 use crate::edit::{Document, Format};
 use crate::error::Result;
@@ -87,8 +87,8 @@ impl Wire for Tiny {
         json!({"line": command})
     }
 
-    fn verdict(&self, _: &str, _: Option<i32>) -> Verdict {
-        Verdict::Noise
+    fn verdict(&self, _: &str, _: Option<i32>) -> GateAnswer {
+        GateAnswer::Noise
     }
 }
 
@@ -181,7 +181,9 @@ fn the_table_of_what_works_where_is_what_the_registry_says() {
         ("Gate, with its memory", |host, _| {
             yes_or(has(host, &[HookKind::Gate]), "no")
         }),
-        ("Live proof", |host, _| yes_or(host.stage().is_some(), "no")),
+        ("Live proof", |host, _| {
+            yes_or(host.live_test_host().is_some(), "no")
+        }),
         ("Needs your consent", |host, _| {
             yes_or(host.spec().takes("--accept-hooks"), "no")
         }),

@@ -13,10 +13,10 @@ use super::config::registered::Registered;
 use super::config::registrar::Registration;
 use super::config::survey::{CONFIG, ENTRIES, Survey};
 use super::config::wanted::{
-    Addition, Edit, Footprint, Occasion, Request, SharedFile, Wanted, editing,
+    Addition, Edit, Footprint, InstallRun, Request, SharedFile, Wanted, editing,
 };
 use super::installation::Installation;
-use super::live_test::run::Stage;
+use super::live_test::run::LiveTestHost;
 use super::presence::{Presence, Version};
 use super::spec::{HookSpec, HostSpec};
 use super::wire::codec::Wire;
@@ -95,7 +95,7 @@ pub trait Host: Wire {
         Receipt::load(&self.installation().store)
     }
 
-    fn wanted(&self, request: &Request, _occasion: Occasion) -> Result<Wanted> {
+    fn wanted(&self, request: &Request, _: InstallRun) -> Result<Wanted> {
         Ok(wanted_entries(self, request))
     }
 
@@ -174,7 +174,7 @@ pub trait Host: Wire {
         None
     }
 
-    fn stage(&self) -> Option<&dyn Stage> {
+    fn live_test_host(&self) -> Option<&dyn LiveTestHost> {
         None
     }
 }

@@ -8,7 +8,7 @@ use jiff::Timestamp;
 use serde::{Deserialize, Serialize};
 
 use super::one_policy;
-use super::plan::{FileAction, Nature, Phase, Plan, Step};
+use super::plan::{FileAction, FileKind, Phase, Plan, Step};
 use crate::error::{AtPath, Result};
 use crate::host::{Host, Shown};
 use crate::policy::files::PolicyFiles;
@@ -67,7 +67,7 @@ pub fn save(directory: &Path, plan: &Plan) -> Result<()> {
             path: step.path.clone(),
             copy,
             mode: fs::mode(&step.path).unwrap_or(0o600),
-            config: matches!(step.nature, Nature::Config(_)),
+            config: matches!(step.kind, FileKind::Config(_)),
         });
     }
     fs::write_json(&directory.join(MANIFEST), &backup)
@@ -109,7 +109,7 @@ pub fn restore(host: &dyn Host, backup: &Backup) -> Result<Plan> {
         let action = FileAction::Write(process::own_binary()?.into(), Attributes::PROGRAM);
         plan.add(
             Phase::Files,
-            Step::new(&store.binary(), None, action, Nature::Program),
+            Step::new(&store.binary(), None, action, FileKind::Program),
         );
     }
     for file in &backup.files {
@@ -144,12 +144,12 @@ pub fn restore(host: &dyn Host, backup: &Backup) -> Result<Plan> {
         } else {
             Shown::ValuesWith("iris")
         };
-        let (phase, nature) = if file.config {
-            (Phase::Entries, Nature::Config(shown))
+        let (phase, kind) = if file.config {
+            (Phase::Entries, FileKind::Config(shown))
         } else {
-            (Phase::Files, Nature::Own)
+            (Phase::Files, FileKind::Own)
         };
-        plan.add(phase, Step::new(&file.path, before, action, nature));
+        plan.add(phase, Step::new(&file.path, before, action, kind));
     }
     plan.create_directories(&[]);
     Ok(plan)

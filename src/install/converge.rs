@@ -5,10 +5,10 @@ use std::path::{Path, PathBuf};
 use std::time::{Duration, SystemTime, UNIX_EPOCH};
 
 use super::goal::Goal;
-use super::plan::{FileAction, Nature, Phase, Plan, Step};
+use super::plan::{FileAction, FileKind, Phase, Plan, Step};
 use super::remove::{block_edit, block_file, strip, take_back, with_profiles};
 use crate::error::Result;
-use crate::host::{Addition, Host, Occasion, OwnFile, Request, SharedFile, Wanted};
+use crate::host::{Addition, Host, InstallRun, OwnFile, Request, SharedFile, Wanted};
 use crate::receipt::{Receipt, Written};
 use crate::site::Site;
 use crate::store::{Shared, Store};
@@ -56,7 +56,7 @@ pub fn plan(
     let now = UNIX_EPOCH + Duration::from_secs(clock::now().as_second().unsigned_abs());
     let mut wanted = host.wanted(
         &request,
-        Occasion {
+        InstallRun {
             consent: goal.consent,
             now,
         },
@@ -148,7 +148,7 @@ pub fn keep_out_of_git(plan: &mut Plan, store: &Store) -> Result<()> {
         let action = FileAction::Write(GITIGNORE.as_bytes().into(), Attributes::PRIVATE);
         plan.add(
             Phase::Originals,
-            Step::new(&path, None, action, Nature::Own),
+            Step::new(&path, None, action, FileKind::Own),
         );
     }
     Ok(())
@@ -159,16 +159,16 @@ impl Planner<'_> {
         let store = self.host.store();
         let key = Receipt::key(self.host.root(), &file.path);
         let before = fs::read(&file.path)?;
-        let nature = if file.path == store.binary() {
-            Nature::Program
+        let kind = if file.path == store.binary() {
+            FileKind::Program
         } else {
-            Nature::Own
+            FileKind::Own
         };
         let is_current = before.as_deref() == Some(&file.bytes);
         let original = match (self.receipt.files.get(&key), &before) {
             (Some(written), _) => written.original.clone(),
             // Somebody made it by hand. It is set aside, and comes back when we leave.
-            (None, Some(theirs)) if !is_current && nature == Nature::Own => {
+            (None, Some(theirs)) if !is_current && kind == FileKind::Own => {
                 Some(self.plan.keep_original(store, theirs))
             }
             (None, _) => None,
@@ -183,10 +183,10 @@ impl Planner<'_> {
         let mode = if file.executable { 0o755 } else { 0o644 };
         let shared = self
             .shared
-            .filter(|_| nature == Nature::Program)
+            .filter(|_| kind == FileKind::Program)
             .map(|it| it.binary());
         if let Some(shared) = shared.filter(|it| !is_current || !fs::is_same_file(it, &file.path)) {
-            let step = Step::new(&file.path, before, FileAction::HardLink(shared), nature);
+            let step = Step::new(&file.path, before, FileAction::HardLink(shared), kind);
             self.plan.add(Phase::Files, step);
         } else if is_current {
             self.tighten(&file.path, mode & 0o500);
@@ -199,7 +199,7 @@ impl Planner<'_> {
                     modified: Some(self.now),
                 },
             );
-            let step = Step::new(&file.path, before, action, nature);
+            let step = Step::new(&file.path, before, action, kind);
             self.plan.add(Phase::Files, step.at(&file.site));
         }
         if let Some(directory) = file.path.parent() {
@@ -221,7 +221,7 @@ impl Planner<'_> {
         {
             self.plan.add(
                 Phase::Files,
-                Step::new(path, None, FileAction::SetMode(wanted), Nature::Own),
+                Step::new(path, None, FileAction::SetMode(wanted), FileKind::Own),
             );
         }
     }

@@ -2,14 +2,14 @@
 
 use similar::{Algorithm, DiffTag, capture_diff_slices};
 
-use super::plan::{Nature, Step};
+use super::plan::{FileKind, Step};
 use crate::host::Shown;
 use crate::sensitive::{Detector, is_secret_name};
 use crate::text;
 
 /// The changes of a step in a file that a person edits.
 pub fn of_step(step: &Step) -> Vec<String> {
-    let (Some(after), Nature::Config(shown)) = (step.written(), step.nature) else {
+    let (Some(after), FileKind::Config(shown)) = (step.written(), step.kind) else {
         return Vec::new();
     };
     let before = String::from_utf8_lossy(step.before.as_deref().unwrap_or_default());

@@ -6,7 +6,7 @@ use super::cooldown;
 use super::goal::Goal;
 use crate::error::Result;
 use crate::gate::{self, Act};
-use crate::host::{Caller, GateHook, Host, Verdict, registry};
+use crate::host::{Caller, GateAnswer, GateHook, Host, registry};
 use crate::i18n::t;
 use crate::policy::{self, Action, RuleId};
 use crate::sys::{fs, process, user};
@@ -98,7 +98,7 @@ fn carry_rules(host: &dyn Host, goal: &mut Goal, theirs: &GateHook) -> Result<()
         gate::judge(&[Act::shell(command)], &surroundings, policy).map(|violation| violation.rule)
     };
     // A gate that hangs, or blocks everything, tells nothing.
-    if verdict(host, theirs, "ls") != Some(Verdict::Pass) {
+    if verdict(host, theirs, "ls") != Some(GateAnswer::Pass) {
         return Ok(());
     }
     let ours = goal.policy(host)?.gate;
@@ -111,7 +111,7 @@ fn carry_rules(host: &dyn Host, goal: &mut Goal, theirs: &GateHook) -> Result<()
         .iter()
         .filter(|probe| rule_against(probe, &ours).is_none())
     {
-        if verdict(host, theirs, probe) == Some(Verdict::Block) {
+        if verdict(host, theirs, probe) == Some(GateAnswer::Block) {
             let rule = rule_against(probe, &strictest);
             match OPTIONAL_RULES
                 .iter()
@@ -135,7 +135,7 @@ fn carry_rules(host: &dyn Host, goal: &mut Goal, theirs: &GateHook) -> Result<()
     Ok(())
 }
 
-fn verdict(host: &dyn Host, gate: &GateHook, command: &str) -> Option<Verdict> {
+fn verdict(host: &dyn Host, gate: &GateHook, command: &str) -> Option<GateAnswer> {
     let mut hook = host.installation().env.clean_command(&gate.argv[0]);
     hook.args(&gate.argv[1..]).current_dir("/");
     // The first line makes it harmless even to a gate so broken that it runs its input.

@@ -3,7 +3,7 @@
 use super::converge::{self, keep_out_of_git};
 use super::goal::{Goal, stored_policy};
 use super::one_policy::{self, Party};
-use super::plan::{FileAction, Nature, Phase, Plan, Step};
+use super::plan::{FileAction, FileKind, Phase, Plan, Step};
 use super::sharing;
 use crate::error::{Error, Result};
 use crate::host::{Host, registry};
@@ -161,7 +161,7 @@ fn plan_shared(plan: &mut Plan, store: &Store, shared: &Shared, text: &str) -> R
         let action = FileAction::Write(binary.into(), Attributes::PROGRAM);
         plan.add(
             Phase::SharedBinary,
-            Step::new(&shared.binary(), before, action, Nature::Program),
+            Step::new(&shared.binary(), before, action, FileKind::Program),
         );
     }
     let members = shared.members();
@@ -173,7 +173,12 @@ fn plan_shared(plan: &mut Plan, store: &Store, shared: &Shared, text: &str) -> R
         let action = FileAction::Write(text.as_bytes().to_vec().into(), Attributes::PRIVATE);
         plan.add(
             Phase::Policy,
-            Step::new(&shared.last_good_policy(), before, action, Nature::Internal),
+            Step::new(
+                &shared.last_good_policy(),
+                before,
+                action,
+                FileKind::Internal,
+            ),
         );
     }
     plan.create_directories(&shared.shared_directories());

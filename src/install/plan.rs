@@ -62,7 +62,7 @@ pub struct Step {
     /// What the file held when the plan was made. The step fails if it holds anything else by then.
     pub before: Option<Vec<u8>>,
     pub action: FileAction,
-    pub nature: Nature,
+    pub kind: FileKind,
     pub lock: Option<PathBuf>,
     /// `None` for a file that all sites share.
     pub site: Option<Site>,
@@ -81,7 +81,7 @@ pub enum FileAction {
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub enum Nature {
+pub enum FileKind {
     /// Bookkeeping: not shown, and not backed up.
     Internal,
     /// The binary: shown, but too large to back up.
@@ -93,12 +93,12 @@ pub enum Nature {
 }
 
 impl Step {
-    pub fn new(path: &Path, before: Option<Vec<u8>>, action: FileAction, nature: Nature) -> Step {
+    pub fn new(path: &Path, before: Option<Vec<u8>>, action: FileAction, kind: FileKind) -> Step {
         Step {
             path: path.to_owned(),
             before,
             action,
-            nature,
+            kind,
             lock: None,
             site: None,
         }
@@ -147,7 +147,7 @@ impl Step {
             path,
             before.map(String::into_bytes),
             action,
-            Nature::Config(file.shown),
+            FileKind::Config(file.shown),
         );
         Ok(Some(Step {
             lock: file.lock.clone(),
@@ -157,7 +157,7 @@ impl Step {
     }
 
     pub fn internal(path: &Path, action: FileAction) -> Step {
-        Step::new(path, None, action, Nature::Internal)
+        Step::new(path, None, action, FileKind::Internal)
     }
 
     pub fn at(self, site: &Option<Site>) -> Step {
@@ -168,11 +168,11 @@ impl Step {
     }
 
     pub fn is_shown(&self) -> bool {
-        self.nature != Nature::Internal
+        self.kind != FileKind::Internal
     }
 
     pub fn is_backed_up(&self) -> bool {
-        matches!(self.nature, Nature::Own | Nature::Config(_))
+        matches!(self.kind, FileKind::Own | FileKind::Config(_))
     }
 
     pub fn written(&self) -> Option<&[u8]> {
@@ -218,11 +218,11 @@ impl Plan {
         self.steps().next().is_none() && self.commands().next().is_none() && self.trees.is_empty()
     }
 
-    pub fn remove_own(&mut self, phase: Phase, path: &Path, nature: Nature) -> Result<()> {
+    pub fn remove_own(&mut self, phase: Phase, path: &Path, kind: FileKind) -> Result<()> {
         if let Some(bytes) = fs::read(path)? {
             self.add(
                 phase,
-                Step::new(path, Some(bytes), FileAction::Remove, nature),
+                Step::new(path, Some(bytes), FileAction::Remove, kind),
             );
         }
         Ok(())
@@ -242,9 +242,9 @@ impl Plan {
                 .iter()
                 .any(|shown| shown.before == step.before)
             {
-                step.nature = Nature::Internal;
+                step.kind = FileKind::Internal;
             } else if step.before.is_none() {
-                step.nature = Nature::Own;
+                step.kind = FileKind::Own;
             }
             if let FileAction::Write(_, attributes) = &mut step.action {
                 attributes.mode &= !fs::bits_that_let_others_write(path);
@@ -257,14 +257,14 @@ impl Plan {
     /// Where the intent has been written, that is the write that is shown and backed up.
     pub fn write_receipt(&mut self, phase: Phase, store: &Store, receipt: &Receipt) -> Result<()> {
         let path = store.receipt();
-        let (before, nature) = match self.steps_in(Phase::Intent).first().and_then(Step::written) {
-            Some(intent) => (Some(intent.to_vec()), Nature::Internal),
-            None => (fs::read(&path)?, Nature::Own),
+        let (before, kind) = match self.steps_in(Phase::Intent).first().and_then(Step::written) {
+            Some(intent) => (Some(intent.to_vec()), FileKind::Internal),
+            None => (fs::read(&path)?, FileKind::Own),
         };
         let after = receipt.to_json().into_bytes();
         if before.as_ref() != Some(&after) {
             let action = FileAction::Write(after.into(), new_file_attributes(store));
-            self.add(phase, Step::new(&path, before, action, nature));
+            self.add(phase, Step::new(&path, before, action, kind));
         }
         Ok(())
     }
@@ -281,7 +281,7 @@ impl Plan {
             let action = FileAction::Write(bytes.to_vec().into(), Attributes::PRIVATE);
             self.add(
                 Phase::Originals,
-                Step::new(&path, None, action, Nature::Internal),
+                Step::new(&path, None, action, FileKind::Internal),
             );
         }
         checksum
@@ -300,7 +300,7 @@ impl Plan {
         for path in fs::list(&store.originals())? {
             let name = fs::name_of(&path);
             if !used.contains(name) && !name.starts_with('.') {
-                self.remove_own(Phase::SpareOriginals, &path, Nature::Internal)?;
+                self.remove_own(Phase::SpareOriginals, &path, FileKind::Internal)?;
             }
         }
         Ok(())

@@ -5,7 +5,7 @@ use std::path::Path;
 
 use super::diff;
 use super::leaving::Leaving;
-use super::plan::{FileAction, Nature, Phase, Plan, Step};
+use super::plan::{FileAction, FileKind, Phase, Plan, Step};
 use super::sharing;
 use crate::edit::block;
 use crate::error::Result;
@@ -168,9 +168,9 @@ fn unrecorded<'a>(
 }
 
 fn remove_installation(plan: &mut Plan, store: &Store, purge: bool) -> Result<()> {
-    plan.remove_own(Phase::Record, &store.binary(), Nature::Program)?;
-    plan.remove_own(Phase::Record, &store.policy(), Nature::Own)?;
-    plan.remove_own(Phase::Record, &store.receipt(), Nature::Own)?;
+    plan.remove_own(Phase::Record, &store.binary(), FileKind::Program)?;
+    plan.remove_own(Phase::Record, &store.policy(), FileKind::Own)?;
+    plan.remove_own(Phase::Record, &store.receipt(), FileKind::Own)?;
     plan.trees.extend(store.with_earlier(store.exceptions()));
     plan.trees.push(store.installed.join("state"));
     if purge {
@@ -261,7 +261,7 @@ pub fn strip(
     });
     plan.add(Phase::Entries, step?);
     match &file.lock {
-        Some(lock) if removes_file => plan.remove_own(Phase::Entries, lock, Nature::Internal),
+        Some(lock) if removes_file => plan.remove_own(Phase::Entries, lock, FileKind::Internal),
         _ => Ok(()),
     }
 }
@@ -316,12 +316,12 @@ pub fn take_back(plan: &mut Plan, store: &Store, path: &Path, written: &Written)
         );
         plan.add(
             Phase::Leftovers,
-            Step::new(path, fs::read(path)?, action, Nature::Own).at(&written.site),
+            Step::new(path, fs::read(path)?, action, FileKind::Own).at(&written.site),
         );
         return Ok(());
     }
     if let Some(bytes) = fs::read(path)? {
-        let step = Step::new(path, Some(bytes), FileAction::Remove, Nature::Own);
+        let step = Step::new(path, Some(bytes), FileAction::Remove, FileKind::Own);
         plan.add(Phase::Leftovers, step.at(&written.site));
     }
     Ok(())

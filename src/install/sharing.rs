@@ -3,7 +3,7 @@
 use std::os::unix::fs::MetadataExt;
 use std::path::{Path, PathBuf};
 
-use super::plan::{FileAction, Nature, Phase, Plan, Step};
+use super::plan::{FileAction, FileKind, Phase, Plan, Step};
 use crate::error::Result;
 use crate::host::{Host, HostOptions, registry};
 use crate::policy::edit;
@@ -157,8 +157,8 @@ pub fn leave(plan: &mut Plan, host: &dyn Host, purge: bool) -> Result<()> {
     if others.is_empty() && purge {
         plan.trees.push(shared.installed.clone());
     } else if others.is_empty() {
-        plan.remove_own(Phase::Record, &shared.binary(), Nature::Program)?;
-        plan.remove_own(Phase::Record, &shared.policy(), Nature::Own)?;
+        plan.remove_own(Phase::Record, &shared.binary(), FileKind::Program)?;
+        plan.remove_own(Phase::Record, &shared.policy(), FileKind::Own)?;
         plan.trees.extend([shared.exceptions(), shared.state()]);
     } else if is_member {
         let mut files = PolicyFiles::of(store);

@@ -4,10 +4,10 @@ use std::fs::File;
 use std::io::{self, Write};
 use std::os::unix::fs::MetadataExt;
 
+use super::audit_notes;
 use super::backwards::read_back;
 use super::entry::LogEntry;
 use super::faults::{self, Fault};
-use super::notes;
 use crate::error::{AtPath, Result};
 use crate::i18n::notice;
 use crate::store::{ROTATED_LOGS, Store};
@@ -26,7 +26,7 @@ pub fn append(store: &Store, entry: &LogEntry) {
     if let Err(error) = write(store, &line).at(&store.log_file(0)) {
         faults::note(store, faults::LOG, &error.notice.id, &error.to_string());
     }
-    if let Err(error) = notes::add(store, &entry, line.as_bytes()) {
+    if let Err(error) = audit_notes::add(store, &entry, line.as_bytes()) {
         faults::note(store, "audit", &error.notice.id, &error.to_string());
     }
 }

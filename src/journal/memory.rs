@@ -31,7 +31,7 @@ const INDEX_BYTES: usize = 256 << 10;
 const PATIENCE: Duration = Duration::from_millis(500);
 const ESCAPED: &AsciiSet = &CONTROLS.add(b'%');
 
-pub struct Notes<'a> {
+pub struct StoredMemory<'a> {
     store: &'a Store,
     directory: PathBuf,
     /// Where the host kept its notes before it shared them.
@@ -100,11 +100,11 @@ fn whole_lines(text: &str) -> impl DoubleEndedIterator<Item = &str> {
         .filter_map(|line| line.strip_suffix('\n'))
 }
 
-impl<'a> Notes<'a> {
+impl<'a> StoredMemory<'a> {
     /// A caller whose conversation cannot be told shares notes with all of its workspace.
     pub fn new(store: &'a Store, workspace: &str, conversation: Option<&str>, agent: &str) -> Self {
         let id = |text: &str| format!("{:08x}", checksum(text.as_bytes()));
-        Notes {
+        StoredMemory {
             store,
             directory: store.bucket(Bucket::GateMemory),
             earlier: OnceCell::new(),
@@ -272,7 +272,7 @@ impl<'a> Notes<'a> {
     }
 }
 
-impl Memory for Notes<'_> {
+impl Memory for StoredMemory<'_> {
     fn notes(&self, key: &str) -> Vec<Note> {
         let stored = self.stored_key(key);
         let shelf = shelf_of(&stored);
@@ -348,7 +348,7 @@ mod tests {
     fn notes_expire_and_a_full_shelf_keeps_its_secrets() {
         let root = tempfile::tempdir().unwrap();
         let store = Store::new("", root.path());
-        let open = || Notes::new(&store, "work", Some("s1"), "");
+        let open = || StoredMemory::new(&store, "work", Some("s1"), "");
         let secret = note(r#"{"secrets": [{"name": ".env", "form": "store"}]}"#);
         let key = "/tmp/한\t글/a";
         open().keep(&[(key.into(), secret.clone())]).unwrap();
@@ -363,7 +363,7 @@ mod tests {
         assert_eq!(open().notes(key), [secret]);
         assert_eq!(open().secrets_around("/tmp"), [key]);
 
-        let later = Notes {
+        let later = StoredMemory {
             now: open().now + LIFETIME_SECONDS,
             ..open()
         };

@@ -1,5 +1,7 @@
 //! What hooks leave behind: the log, when each last fired or failed, and the person's exceptions.
 
+pub mod already_shown;
+pub mod audit_notes;
 mod backwards;
 mod entry;
 pub mod exceptions;
@@ -10,11 +12,9 @@ pub mod last_call;
 mod log;
 pub mod memory;
 pub mod migration;
-pub mod notes;
 pub mod owners;
+pub mod pending_notices;
 mod tidy;
-pub mod told;
-pub mod untold;
 
 pub use backwards::read_back;
 pub use entry::{LogEntry, Outcome, Topic};

@@ -6,7 +6,7 @@ use strum::IntoEnumIterator;
 
 use super::{memory, migration};
 use crate::error::Result;
-use crate::store::{Bucket, REHEARSAL_PREFIX, Store, USED_EXCEPTION_PREFIX};
+use crate::store::{Bucket, LIVE_TEST_PREFIX, Store, USED_EXCEPTION_PREFIX};
 use crate::sys::{clock, fs};
 
 const DAY: Duration = Duration::from_secs(86_400);
@@ -31,7 +31,7 @@ pub fn tidy(store: &Store) -> Result<()> {
     for path in fs::list(&store.state())? {
         let name = fs::name_of(&path);
         let is_left_over =
-            name.starts_with(fs::TEMPORARY_PREFIX) || name.starts_with(REHEARSAL_PREFIX);
+            name.starts_with(fs::TEMPORARY_PREFIX) || name.starts_with(LIVE_TEST_PREFIX);
         if has_expired(name) || (is_left_over && fs::modified(&path) < Some(yesterday)) {
             fs::remove(&path)?;
         }

@@ -7,9 +7,9 @@ use memchr::memmem;
 use super::hit::{DataKind, Hit};
 use super::literals::{Extent, Literal};
 use super::names::Role;
+use super::placeholders::is_stand_in;
 use super::scan::without_line_number;
 use super::scan::{is_word_byte, line_after, line_before, run_start, short_run_end, span_of};
-use super::stand_ins::is_stand_in;
 use super::values::{Form, JUDGED, is_secret};
 use super::words::{has_digit, is_number};
 

@@ -8,9 +8,9 @@ use base64::engine::general_purpose::STANDARD;
 use super::hit::Hit;
 use super::literals::{Extent, Literal};
 use super::names::{Role, role_of};
+use super::placeholders::{is_placeholder, is_sample};
 use super::scan::short_run_end;
 use super::scan::{is_among, is_blank, is_key_byte, is_quote, is_word_byte};
-use super::stand_ins::{is_placeholder, is_sample};
 use super::values::{Form, JUDGED};
 use super::words::pieces;
 

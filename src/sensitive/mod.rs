@@ -18,12 +18,12 @@ mod names;
 mod nearby;
 mod overlaps;
 mod personal;
+mod placeholders;
 mod positions;
 mod private_keys;
 mod sample_numbers;
 mod scan;
 mod settings;
-mod stand_ins;
 mod stores;
 mod tables;
 mod tokens;
@@ -34,7 +34,7 @@ pub use detector::Detector;
 pub use hit::{DataKind, Hit, MASK_PREFIX};
 pub use masking::{plain_mask, rewrite_json, with_masks};
 pub use names::is_secret_name;
-pub use stand_ins::is_stand_in;
+pub use placeholders::is_stand_in;
 
 #[cfg(test)]
 pub mod accuracy;

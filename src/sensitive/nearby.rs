@@ -22,7 +22,7 @@ const OTHER_LABELS: &[&str] = &[
 const OTHER_KOREAN_LABELS: &[&str] = &["아이디", "해시", "커밋", "주소"];
 
 /// A word after the name, with what stands between it and the word before.
-struct Step<'a> {
+struct NextWord<'a> {
     previous: &'a str,
     gap: &'a str,
     word: &'a str,
@@ -76,7 +76,7 @@ fn after(site: &Site) -> Option<Range<usize>> {
     for word in words.by_ref().take(MOST_WORDS) {
         let span = span_of(text, word);
         let gap = &text[span_of(text, previous).end..span.start];
-        let step = Step {
+        let step = NextWord {
             previous,
             gap,
             word,
@@ -105,7 +105,7 @@ fn after(site: &Site) -> Option<Range<usize>> {
     None
 }
 
-impl Step<'_> {
+impl NextWord<'_> {
     /// Whether something presents the word as a value.
     fn is_introduced(&self) -> bool {
         let follows_name = !self.previous.contains(char::is_alphanumeric);

@@ -2,8 +2,8 @@
 
 use super::hit::Hit;
 use super::names::{Role, is_aspect, role_of};
+use super::placeholders::{is_keyword, is_placeholder, is_reference};
 use super::scan::{is_among, is_word_byte, span_of, without_line_number};
-use super::stand_ins::{is_keyword, is_placeholder, is_reference};
 use super::values::{Form, is_secret};
 use super::words::{has_digit, has_random_stretch, is_hex, is_number, pieces};
 

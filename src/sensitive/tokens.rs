@@ -3,9 +3,9 @@
 use std::ops::Range;
 
 use super::hit::{DataKind, Hit};
+use super::placeholders::is_placeholder;
 use super::scan::{KEY_BYTES, TRIGRAMS, next_long_run, starts_with, trigram};
 use super::scan::{is_among, is_word_byte, run_end, run_start, short_run_end};
-use super::stand_ins::is_placeholder;
 use super::words::looks_random;
 use super::words::{has_both_cases, has_digit, has_random_stretch, is_hex, is_number};
 use crate::catalogue::services::{PREFIXES, Prefix, WEBHOOKS};

@@ -1,8 +1,8 @@
 //! Whether what stands after a secret's name is the secret, and not code, prose or a stand-in.
 
 use super::names::{Role, is_word_for_secret};
+use super::placeholders::{is_placeholder, is_reference, is_sample, is_stand_in};
 use super::scan::{is_among, is_key_byte, is_word_byte};
-use super::stand_ins::{is_placeholder, is_reference, is_sample, is_stand_in};
 use super::words::{has_both_cases, has_digit, has_random_stretch, is_hex, is_number};
 use super::words::{looks_random, pieces};
 

@@ -3,11 +3,11 @@
 use std::rc::Rc;
 
 use super::ast::{Command, CommandKind, List, Part, Pipeline, Word};
-use super::parser::{Halt, Parser, Step, name_length};
+use super::parser::{Halt, ParseResult, Parser, name_length};
 
 impl Parser<'_> {
-    pub(super) fn compound(&mut self) -> Step<Option<CommandKind>> {
-        let parse: fn(&mut Self) -> Step<CommandKind> = if self.peek() == Some(b'(') {
+    pub(super) fn compound(&mut self) -> ParseResult<Option<CommandKind>> {
+        let parse: fn(&mut Self) -> ParseResult<CommandKind> = if self.peek() == Some(b'(') {
             Self::parenthesised
         } else if self.eat_keyword("{") {
             Self::group
@@ -31,7 +31,7 @@ impl Parser<'_> {
         self.nested(parse).map(Some)
     }
 
-    fn list_until(&mut self, closing: &str, body: &mut List) -> Step<()> {
+    fn list_until(&mut self, closing: &str, body: &mut List) -> ParseResult<()> {
         self.list(body)?;
         if self.eat_keyword(closing) {
             Ok(())
@@ -40,7 +40,7 @@ impl Parser<'_> {
         }
     }
 
-    fn group(&mut self) -> Step<CommandKind> {
+    fn group(&mut self) -> ParseResult<CommandKind> {
         let mut body = List::new();
         self.list_until("}", &mut body)?;
         Ok(CommandKind::Block {
@@ -50,7 +50,7 @@ impl Parser<'_> {
         })
     }
 
-    fn while_loop(&mut self) -> Step<CommandKind> {
+    fn while_loop(&mut self) -> ParseResult<CommandKind> {
         let mut body = List::new();
         let mut repeated = List::new();
         self.list_until("do", &mut body)?;
@@ -62,7 +62,7 @@ impl Parser<'_> {
         })
     }
 
-    fn parenthesised(&mut self) -> Step<CommandKind> {
+    fn parenthesised(&mut self) -> ParseResult<CommandKind> {
         if let Some(arithmetic) = self.arithmetic()? {
             return Ok(CommandKind::Block {
                 words: vec![vec![arithmetic]],
@@ -77,7 +77,7 @@ impl Parser<'_> {
         Ok(CommandKind::Subshell(body))
     }
 
-    fn conditional(&mut self) -> Step<CommandKind> {
+    fn conditional(&mut self) -> ParseResult<CommandKind> {
         let mut body = List::new();
         let mut arms = Vec::new();
         loop {
@@ -99,13 +99,13 @@ impl Parser<'_> {
         })
     }
 
-    fn arm(&mut self) -> Step<List> {
+    fn arm(&mut self) -> ParseResult<List> {
         let mut arm = List::new();
         self.list(&mut arm)?;
         Ok(arm)
     }
 
-    fn for_loop(&mut self) -> Step<CommandKind> {
+    fn for_loop(&mut self) -> ParseResult<CommandKind> {
         let mut variable = String::new();
         let mut items = None;
         if let Some(arithmetic) = self.arithmetic()? {
@@ -140,7 +140,7 @@ impl Parser<'_> {
         })
     }
 
-    fn case(&mut self) -> Step<CommandKind> {
+    fn case(&mut self) -> ParseResult<CommandKind> {
         let mut words = vec![self.required_word()?];
         let mut arms = Vec::new();
         self.skip_lines()?;
@@ -174,7 +174,7 @@ impl Parser<'_> {
     }
 
     /// Inside `[[ ]]` the operators mean other things, but words still expand.
-    fn test(&mut self) -> Step<CommandKind> {
+    fn test(&mut self) -> ParseResult<CommandKind> {
         let mut words = Vec::new();
         loop {
             self.skip_lines()?;
@@ -196,13 +196,13 @@ impl Parser<'_> {
         }
     }
 
-    fn named_function(&mut self) -> Step<CommandKind> {
+    fn named_function(&mut self) -> ParseResult<CommandKind> {
         let name = self.required_word()?;
         self.skip_blanks();
         self.function(&name)
     }
 
-    pub(super) fn function(&mut self, name: &Word) -> Step<CommandKind> {
+    pub(super) fn function(&mut self, name: &Word) -> ParseResult<CommandKind> {
         let start = self.at;
         if self.eat("(") {
             self.skip_blanks();
@@ -225,7 +225,7 @@ impl Parser<'_> {
         })
     }
 
-    fn coprocess(&mut self) -> Step<CommandKind> {
+    fn coprocess(&mut self) -> ParseResult<CommandKind> {
         let start = self.at;
         self.at += name_length(self.rest());
         self.skip_blanks();

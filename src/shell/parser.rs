@@ -23,7 +23,7 @@ pub(super) enum Halt {
     Limit(Limit),
 }
 
-pub(super) type Step<T> = Result<T, Halt>;
+pub(super) type ParseResult<T> = Result<T, Halt>;
 
 pub(super) struct Parser<'a> {
     pub text: &'a str,
@@ -86,7 +86,7 @@ impl<'a> Parser<'a> {
         Ok((commands, errors == 0))
     }
 
-    fn line(&mut self, commands: &mut List) -> Step<()> {
+    fn line(&mut self, commands: &mut List) -> ParseResult<()> {
         loop {
             self.skip_blanks();
             if self.peek().is_none() || self.newline()? {
@@ -99,7 +99,7 @@ impl<'a> Parser<'a> {
     }
 
     /// Commands up to a closing word, `)` or `;;`, which is left for the caller.
-    pub fn list(&mut self, commands: &mut List) -> Step<()> {
+    pub fn list(&mut self, commands: &mut List) -> ParseResult<()> {
         loop {
             self.skip_lines()?;
             let closed = matches!(self.peek(), None | Some(b')' | b';'));
@@ -113,7 +113,7 @@ impl<'a> Parser<'a> {
     }
 
     /// Pipelines joined by `&&` and `||`. Says whether a `;` or `&` ended them.
-    fn and_or(&mut self, commands: &mut List) -> Step<bool> {
+    fn and_or(&mut self, commands: &mut List) -> ParseResult<bool> {
         let first = commands.len();
         let mut fallback = false;
         loop {
@@ -138,7 +138,7 @@ impl<'a> Parser<'a> {
         Ok(!self.rest().starts_with(b";;") && !self.rest().starts_with(b";&") && self.eat(";"))
     }
 
-    fn pipeline(&mut self) -> Step<Vec<Command>> {
+    fn pipeline(&mut self) -> ParseResult<Vec<Command>> {
         let mut prefixed = false;
         while self.eat_keyword("!") || self.eat_time() {
             prefixed = true;
@@ -164,7 +164,7 @@ impl<'a> Parser<'a> {
         false
     }
 
-    pub fn command(&mut self) -> Step<Command> {
+    pub fn command(&mut self) -> ParseResult<Command> {
         self.skip_blanks();
         let start = self.at;
         if CLOSING_WORDS.iter().any(|word| self.at_keyword(word)) {
@@ -182,7 +182,7 @@ impl<'a> Parser<'a> {
         Ok(command)
     }
 
-    pub fn trailing_redirects(&mut self, command: &mut Command) -> Step<()> {
+    pub fn trailing_redirects(&mut self, command: &mut Command) -> ParseResult<()> {
         self.skip_blanks();
         while let Some(redirect) = self.redirect()? {
             command.redirects.push(redirect);
@@ -192,7 +192,7 @@ impl<'a> Parser<'a> {
         Ok(())
     }
 
-    fn simple_command(&mut self) -> Step<Command> {
+    fn simple_command(&mut self) -> ParseResult<Command> {
         let mut assignments = Vec::new();
         let mut words = Vec::new();
         let mut redirects = Vec::new();
@@ -274,7 +274,7 @@ impl<'a> Parser<'a> {
         Some((name, sign == "+=" || index > 0))
     }
 
-    fn value(&mut self) -> Step<Word> {
+    fn value(&mut self) -> ParseResult<Word> {
         if !self.eat("(") {
             return self.word();
         }
@@ -288,7 +288,7 @@ impl<'a> Parser<'a> {
         }
     }
 
-    pub fn nested<T>(&mut self, inner: impl FnOnce(&mut Self) -> Step<T>) -> Step<T> {
+    pub fn nested<T>(&mut self, inner: impl FnOnce(&mut Self) -> ParseResult<T>) -> ParseResult<T> {
         if self.depth >= MAX_NESTING {
             return Err(Halt::Limit(Limit::Nesting));
         }
@@ -314,7 +314,7 @@ impl<'a> Parser<'a> {
         found
     }
 
-    pub fn expect(&mut self, token: &str) -> Step<()> {
+    pub fn expect(&mut self, token: &str) -> ParseResult<()> {
         if self.eat(token) {
             Ok(())
         } else {
@@ -348,7 +348,7 @@ impl<'a> Parser<'a> {
         self.at += memchr::memchr(b'\n', self.rest()).unwrap_or(self.rest().len());
     }
 
-    pub fn skip_lines(&mut self) -> Step<()> {
+    pub fn skip_lines(&mut self) -> ParseResult<()> {
         self.skip_blanks();
         while self.newline()? {
             self.skip_blanks();
@@ -356,7 +356,7 @@ impl<'a> Parser<'a> {
         Ok(())
     }
 
-    fn newline(&mut self) -> Step<bool> {
+    fn newline(&mut self) -> ParseResult<bool> {
         let found = self.eat("\n");
         if found {
             self.read_documents()?;

@@ -4,7 +4,7 @@ use std::cell::OnceCell;
 use std::rc::Rc;
 
 use super::ast::{Part, Redirect, RedirectKind, Word};
-use super::parser::{Halt, Parser, Step, name_length};
+use super::parser::{Halt, ParseResult, Parser, name_length};
 use super::word::Context;
 
 pub(super) struct PendingDocument {
@@ -20,7 +20,7 @@ const OPERATORS: &[&str] = &[
 ];
 
 impl Parser<'_> {
-    pub(super) fn redirect(&mut self) -> Step<Option<Redirect>> {
+    pub(super) fn redirect(&mut self) -> ParseResult<Option<Redirect>> {
         let rest = self.rest();
         let prefix = match rest {
             [b'{', name @ ..] if name.get(name_length(name)) == Some(&b'}') => {
@@ -86,7 +86,7 @@ impl Parser<'_> {
 
     /// Reads the bodies that the line just ended has announced. One that never ends runs to the
     /// end, as in bash.
-    pub(super) fn read_documents(&mut self) -> Step<()> {
+    pub(super) fn read_documents(&mut self) -> ParseResult<()> {
         for document in std::mem::take(&mut self.documents) {
             let text = self.document_text(&document);
             let word = if document.quoted {
@@ -122,7 +122,7 @@ impl Parser<'_> {
 
     /// The parts of text in which only `$` and backquotes act. What comes before a mistake is
     /// still expanded.
-    pub(super) fn expansions_in(&mut self, text: &str) -> Step<Word> {
+    pub(super) fn expansions_in(&mut self, text: &str) -> ParseResult<Word> {
         let mut inner = Parser::new(text, self.depth, self.command_count);
         let mut word = Word::new();
         let outcome = inner.parts(Context::Document, &mut word);

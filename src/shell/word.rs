@@ -2,7 +2,7 @@
 
 use super::ast::{List, Part, Word};
 use super::escapes::decode_escapes;
-use super::parser::{Halt, Parser, Step, ends_word, name_length};
+use super::parser::{Halt, ParseResult, Parser, ends_word, name_length};
 
 /// Each before those that it starts with.
 const PARAMETER_OPERATORS: &[&str] = &[
@@ -57,7 +57,7 @@ impl<'a> Parser<'a> {
             || self.peek().is_some_and(|byte| !ends_word(byte))
     }
 
-    pub(super) fn required_word(&mut self) -> Step<Word> {
+    pub(super) fn required_word(&mut self) -> ParseResult<Word> {
         self.skip_blanks();
         if self.at_word() {
             self.word()
@@ -66,7 +66,7 @@ impl<'a> Parser<'a> {
         }
     }
 
-    pub(super) fn word(&mut self) -> Step<Word> {
+    pub(super) fn word(&mut self) -> ParseResult<Word> {
         let start = self.at;
         let mut word = Word::new();
         loop {
@@ -90,7 +90,7 @@ impl<'a> Parser<'a> {
         }
     }
 
-    fn pattern_group(&mut self, word: &mut Word) -> Step<()> {
+    fn pattern_group(&mut self, word: &mut Word) -> ParseResult<()> {
         let mut open = 0;
         loop {
             let opening = self.peek().ok_or(Halt::Syntax)? == b'(';
@@ -109,7 +109,7 @@ impl<'a> Parser<'a> {
     }
 
     /// Reads parts up to whatever ends `context`, or the end of the text.
-    pub(super) fn parts(&mut self, context: Context, word: &mut Word) -> Step<()> {
+    pub(super) fn parts(&mut self, context: Context, word: &mut Word) -> ParseResult<()> {
         let quoted = context.quoted();
         let quotes_act = !matches!(context, Context::DoubleQuotes | Context::Document);
         while let Some(byte) = self.peek().filter(|byte| !context.ends_at(*byte)) {
@@ -169,7 +169,7 @@ impl<'a> Parser<'a> {
         }
     }
 
-    fn double_quoted(&mut self, word: &mut Word) -> Step<()> {
+    fn double_quoted(&mut self, word: &mut Word) -> ParseResult<()> {
         self.at += 1;
         if self.peek() == Some(b'"') {
             push_text(word, "", true);
@@ -178,7 +178,7 @@ impl<'a> Parser<'a> {
         self.expect("\"")
     }
 
-    fn dollar(&mut self, context: Context, word: &mut Word) -> Step<()> {
+    fn dollar(&mut self, context: Context, word: &mut Word) -> ParseResult<()> {
         self.at += 1;
         let quoted = context.quoted();
         let simple = |name: &str| Part::Parameter {
@@ -215,7 +215,7 @@ impl<'a> Parser<'a> {
         Ok(())
     }
 
-    fn braced_parameter(&mut self, quoted: bool) -> Step<Part> {
+    fn braced_parameter(&mut self, quoted: bool) -> ParseResult<Part> {
         self.at += 1;
         let indirect = matches!(self.rest(), [b'#' | b'!', next, ..] if *next != b'}');
         let mut operator = if indirect {
@@ -249,7 +249,7 @@ impl<'a> Parser<'a> {
     }
 
     /// The commands after `$(` or `<(`, and the closing parenthesis.
-    fn substitution(&mut self) -> Step<List> {
+    fn substitution(&mut self) -> ParseResult<List> {
         let outer_documents = std::mem::take(&mut self.documents);
         let outer = std::mem::replace(&mut self.in_substitution, true);
         let mut body = List::new();
@@ -263,7 +263,7 @@ impl<'a> Parser<'a> {
     }
 
     /// The text between the quote here and the next one that no backslash hides.
-    fn escaped_until(&mut self, quote: u8) -> Step<&'a str> {
+    fn escaped_until(&mut self, quote: u8) -> ParseResult<&'a str> {
         let rest = self.rest();
         let mut end = 1;
         while *rest.get(end).ok_or_else(|| self.unfinished())? != quote {
@@ -272,7 +272,7 @@ impl<'a> Parser<'a> {
         Ok(&self.take(end + 1)[1..end])
     }
 
-    fn backquoted(&mut self, quoted: bool) -> Step<List> {
+    fn backquoted(&mut self, quoted: bool) -> ParseResult<List> {
         let start = self.at;
         let mut chars = self.escaped_until(b'`')?.chars().peekable();
         let mut text = String::new();
@@ -294,7 +294,7 @@ impl<'a> Parser<'a> {
     }
 
     /// `((expression))`, unless the parentheses turn out to be two subshells.
-    pub(super) fn arithmetic(&mut self) -> Step<Option<Part>> {
+    pub(super) fn arithmetic(&mut self) -> ParseResult<Option<Part>> {
         let Some(rest) = self.rest().strip_prefix(b"((") else {
             return Ok(None);
         };

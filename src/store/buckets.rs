@@ -25,9 +25,9 @@ pub enum Bucket {
     /// The chat and sender of each conversation in a messenger.
     Owners,
     /// What has been said, so that it is said once.
-    Told,
+    AlreadyShown,
     /// What a conversation is still to hear.
-    Untold,
+    PendingNotices,
     /// When each hook last fired.
     Fired,
     /// When a hook last ran in each session.
@@ -61,8 +61,8 @@ impl Bucket {
             Bucket::GateMemory => ("memory", None, None),
             Bucket::ProjectFiles => ("projects", Some(200), None),
             Bucket::Owners => ("owners", Some(2_000), Some(30)),
-            Bucket::Told => ("told", Some(1_000), Some(30)),
-            Bucket::Untold => ("untold", Some(200), None),
+            Bucket::AlreadyShown => ("told", Some(1_000), Some(30)),
+            Bucket::PendingNotices => ("untold", Some(200), None),
             Bucket::Fired => ("fired", None, Some(365)),
             Bucket::LastCall => ("last-call", None, Some(1)),
             Bucket::Faults => ("faults", None, None),

@@ -7,7 +7,7 @@ use crate::error::Result;
 use crate::sys::fs;
 
 /// Files directly under `state/` whose names go on with a token or a time.
-pub const REHEARSAL_PREFIX: &str = "rehearsal-";
+pub const LIVE_TEST_PREFIX: &str = "rehearsal-";
 pub const USED_EXCEPTION_PREFIX: &str = "used-";
 
 /// The older log files that are kept beside the one being written.
@@ -130,10 +130,10 @@ impl Store {
     }
 
     /// Exists while that `doctor --live` runs. A variable alone, which an agent can set, makes no
-    /// rehearsal.
-    pub fn rehearsal_ticket(&self, ticket: &str) -> PathBuf {
+    /// live test.
+    pub fn live_test_ticket(&self, ticket: &str) -> PathBuf {
         self.state().join(format!(
-            "{REHEARSAL_PREFIX}{}",
+            "{LIVE_TEST_PREFIX}{}",
             crate::text::file_name_for(ticket)
         ))
     }

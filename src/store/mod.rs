@@ -5,5 +5,5 @@ mod layout;
 mod shared;
 
 pub use buckets::Bucket;
-pub use layout::{REHEARSAL_PREFIX, ROTATED_LOGS, Store, USED_EXCEPTION_PREFIX};
+pub use layout::{LIVE_TEST_PREFIX, ROTATED_LOGS, Store, USED_EXCEPTION_PREFIX};
 pub use shared::{MEMBERS, SHARED_DIRECTORY, SHARED_LINK, Shared};

@@ -54,7 +54,7 @@ pub fn run(common: &Common, options: &AllowOptions, output: &mut Output) -> AllW
         list(output, &granted, &blocks);
         return Ok(true);
     };
-    prompt::require_mandate(common)?;
+    prompt::require_yes(common)?;
     if id != "all" {
         granted = vec![pick(
             granted,
@@ -145,7 +145,7 @@ fn grant(
             administrator::request(store, &gate, &block.rule, block.subject.as_ref()).into(),
         );
     }
-    prompt::require_mandate(common)?;
+    prompt::require_yes(common)?;
     output.line(&format!(
         "{}\n  {}: {}",
         block.summary, block.rule, block.reason

@@ -21,7 +21,7 @@ pub fn run(common: &Common, options: &DoctorOptions, output: &mut Output) -> All
         return explain(id, output);
     }
     if options.fix {
-        prompt::require_mandate(common)?;
+        prompt::require_yes(common)?;
     }
     let reference = common.config.as_deref().map(Reference::read).transpose();
     let reference = reference.map_err(|error| error.of_kind(ErrorKind::Usage))?;

@@ -8,7 +8,7 @@ use crate::host::{self, ExportOptions};
 use crate::install::{self, Goal};
 
 pub fn run(common: &Common, options: &ExportOptions, output: &mut Output) -> AllWell {
-    prompt::require_mandate(common)?;
+    prompt::require_yes(common)?;
     let (host, usage) = host::exported(&common.env, options)?;
     let goal = Goal {
         sites: host.sites()?,

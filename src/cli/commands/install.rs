@@ -33,7 +33,7 @@ pub fn run_on(
         dry_run: common.dry_run || options.check,
         ..common.clone()
     };
-    prompt::require_mandate(&common)?;
+    prompt::require_yes(&common)?;
     let (mut goal, replayed) = starting_goal(&common)?;
     let meant = targets::hosts_meant(&common, &replayed);
     let is_for_several = chosen.is_some() || matches!(meant, Ok(Some(Hosts::All)));
@@ -104,7 +104,7 @@ fn examine_all(options: &InstallOptions, output: &mut Output, jobs: &[(&dyn Host
     let mut found = Vec::new();
     for (host, goal) in jobs {
         output.raw("");
-        let can_prove = || host.stage().is_some() && host.require_program().is_ok();
+        let can_prove = || host.live_test_host().is_some() && host.require_program().is_ok();
         let is_live = options.live || (options.proves_what_it_can && can_prove());
         let live: Option<Prover> = is_live.then_some(conclusion::prove);
         let diagnosis = doctor::examine(*host, &goal.sites, None, live);

@@ -92,7 +92,7 @@ pub fn run(common: &Common, id: Option<&str>, dismiss: bool, output: &mut Output
         )?];
     }
     if dismiss {
-        prompt::require_mandate(common)?;
+        prompt::require_yes(common)?;
         for listed in all.iter_mut().filter(|listed| listed.is_waiting) {
             output.changed = true;
             if !common.dry_run {

@@ -22,7 +22,7 @@ pub fn run(common: &Common, id: Option<&str>, output: &mut Output) -> AllWell {
     }
     backups.sort_by_key(|(_, backup)| backup.time);
     if let Some(id) = id {
-        prompt::require_mandate(common)?;
+        prompt::require_yes(common)?;
         let ids = Vec::from_iter(backups.iter().map(|(_, backup)| backup.id.clone()));
         let id = pick(ids, id, String::as_str, "iris-setup restore")?;
         backups.retain(|(_, backup)| backup.id == id);

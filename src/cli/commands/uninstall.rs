@@ -10,7 +10,7 @@ use crate::install;
 use crate::masks::Vaults;
 
 pub fn run(common: &Common, purge: bool, output: &mut Output) -> AllWell {
-    prompt::require_mandate(common)?;
+    prompt::require_yes(common)?;
     let mut outcomes = Vec::new();
     let mut left = None;
     for target in targets::present(common)? {

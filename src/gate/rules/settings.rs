@@ -279,7 +279,7 @@ fn setting<'a>(settings: &'a Value, dotted_key: &str) -> Option<&'a Value> {
 
 /// A file that no longer parses loses its hooks, so a substitution may open nothing that it does
 /// not close.
-fn keeps_shape(step: &sed::Step) -> bool {
+fn keeps_shape(step: &sed::SedCommand) -> bool {
     let count = |text: &str, sign: char| text.matches(sign).count();
     let is_closed = |(open, close)| count(&step.added, open) == count(&step.added, close);
     !step.added.contains('\n')

@@ -7,7 +7,7 @@ use super::spec::PROMPT;
 use crate::error::Result;
 use crate::gate::Act;
 use crate::host::spec::HookSpec;
-use crate::host::wire::event::{Reply, Sighting};
+use crate::host::wire::event::{DuplicateEvent, Reply};
 use crate::host::wire::file_tools;
 use crate::host::wire::payload::Payload;
 use crate::host::wire::tools::Does::{Custom, Shell};
@@ -83,11 +83,11 @@ impl Guest {
     }
 
     /// Copilot may have hooks of ours too. A Claude Code that it has started sends no time.
-    pub fn sighting(self, payload: &Payload) -> Option<Sighting> {
+    pub fn duplicate(self, payload: &Payload) -> Option<DuplicateEvent> {
         if self != Guest::Copilot {
             return None;
         }
-        Some(Sighting::Second {
+        Some(DuplicateEvent::Copy {
             host: "copilot",
             session: payload.session_id.clone()?,
             time: payload.timestamp.as_ref()?.as_str()?.parse().ok()?,

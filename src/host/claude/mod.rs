@@ -10,9 +10,9 @@ mod entries;
 mod guests;
 mod inventory;
 mod layout;
+mod live_test;
 mod matcher;
 mod output;
-mod rehearsal;
 mod routing;
 mod scope;
 mod spec;
@@ -30,9 +30,9 @@ use super::auditing::inventory::Inventory;
 use super::choosing::chooser::Chooser;
 use super::choosing::options::{Export, ExportOptions, HostOptions};
 use super::config::survey::Survey;
-use super::config::wanted::{Occasion, OwnFile, Request, Wanted};
+use super::config::wanted::{InstallRun, OwnFile, Request, Wanted};
 use super::installation::Installation;
-use super::live_test::run::Stage;
+use super::live_test::run::LiveTestHost;
 use super::presence::Version;
 use super::spec::HookSpec;
 use super::traits::{self, Adapter, Host, Target};
@@ -152,7 +152,7 @@ impl Host for Claude {
         matches!(site.into(), ScopeSite::Project(_))
     }
 
-    fn wanted(&self, request: &Request, _: Occasion) -> Result<Wanted> {
+    fn wanted(&self, request: &Request, _: InstallRun) -> Result<Wanted> {
         let root = &self.installation.root;
         let mut wanted = traits::wanted_entries(self, request);
         if let Placement::Exported(export) = self.placement {
@@ -212,7 +212,7 @@ impl Host for Claude {
         Some(self)
     }
 
-    fn stage(&self) -> Option<&dyn Stage> {
+    fn live_test_host(&self) -> Option<&dyn LiveTestHost> {
         Some(self)
     }
 }

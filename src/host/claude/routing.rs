@@ -7,8 +7,8 @@ use serde_json::Value;
 
 use super::dependencies::read_leniently;
 use crate::error::Result;
-use crate::host::installation::REHEARSAL_MARKER;
-use crate::host::live_test::run::Rehearsal;
+use crate::host::installation::LIVE_TEST_MARKER;
+use crate::host::live_test::run::LiveTest;
 use crate::i18n::notice;
 use crate::text;
 
@@ -37,7 +37,7 @@ fn is_route(name: &str) -> bool {
     (is_hosts && is_address)
         || name.starts_with("CLAUDE_CODE_USE_")
         || name.ends_with("_PROXY")
-        || name == REHEARSAL_MARKER
+        || name == LIVE_TEST_MARKER
 }
 
 /// The names that a settings file gives a value.
@@ -48,7 +48,7 @@ pub fn variables_in(settings: &Value) -> Vec<String> {
 
 /// The values that must win, given the names that the person sets anywhere. Empty means unset.
 pub fn overrides(
-    rehearsal: &Rehearsal,
+    live_test: &LiveTest,
     config_directory: &Path,
     in_use: Vec<String>,
 ) -> BTreeMap<String, String> {
@@ -58,9 +58,9 @@ pub fn overrides(
             variables.insert(name, String::new());
         }
     }
-    variables.extend(rehearsal.variables());
+    variables.extend(live_test.variables());
     let own = [
-        ("ANTHROPIC_BASE_URL", rehearsal.model_url),
+        ("ANTHROPIC_BASE_URL", live_test.model_url),
         ("ANTHROPIC_API_KEY", "none"),
         ("CLAUDE_CODE_DISABLE_NONESSENTIAL_TRAFFIC", "1"),
         ("CLAUDE_CODE_ENABLE_TELEMETRY", "0"),

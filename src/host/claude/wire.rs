@@ -10,7 +10,7 @@ use super::{output, transcript};
 use crate::error::Result;
 use crate::host::spec::HookSpec;
 use crate::host::wire::codec::Wire;
-use crate::host::wire::event::{self, Caller, Denial, HookEvent, Reply, Response, Verdict};
+use crate::host::wire::event::{self, Caller, Denial, GateAnswer, HookEvent, Reply, Response};
 use crate::host::wire::payload::{self, Payload};
 use crate::host::wire::tools::Whereabouts;
 use crate::site::Workspace;
@@ -27,7 +27,7 @@ impl Wire for Claude {
             can_ask: self.guest.get().is_none_or(Guest::can_ask),
             chat_command: Some("iris"),
             may_decide: payload.agent_id.is_none() && is_typed(payload.prompt.as_deref(), env),
-            sighting: self.guest.get().and_then(|guest| guest.sighting(&payload)),
+            duplicate: self.guest.get().and_then(|guest| guest.duplicate(&payload)),
             ..payload.caller(&self.installation)
         };
         if let Some(project) = env.var("CLAUDE_PROJECT_DIR") {
@@ -112,8 +112,8 @@ impl Wire for Claude {
         payload::probe(&GATE, TOOLS, command)
     }
 
-    fn verdict(&self, stdout: &str, exit: Option<i32>) -> Verdict {
-        Verdict::of(stdout, exit, |answer| {
+    fn verdict(&self, stdout: &str, exit: Option<i32>) -> GateAnswer {
+        GateAnswer::of(stdout, exit, |answer| {
             let decision = answer["hookSpecificOutput"]["permissionDecision"]
                 .as_str()
                 .or(answer["decision"].as_str());

@@ -45,15 +45,15 @@ pub fn examine(
             .filter_map(|(hook, _)| registered.entry_of(hook)),
     );
     // A switch that is found explains why Codex lists nothing.
-    let told = listing.as_ref().ok().and_then(Option::as_ref);
-    let told = told.filter(|_| !switches.iter().any(Finding::failed));
-    if let Some(listing) = told
+    let reported = listing.as_ref().ok().and_then(Option::as_ref);
+    let reported = reported.filter(|_| !switches.iter().any(Finding::failed));
+    if let Some(listing) = reported
         && ours.iter().any(|entry| listing.find(entry).is_none())
     {
         return survey.add(site, [not_loaded(codex, registered, listing)]);
     }
     let directory = &trust::spellings(codex)[0];
-    let would_run = |entry: &Registration| match told.and_then(|listing| listing.find(entry)) {
+    let would_run = |entry: &Registration| match reported.and_then(|listing| listing.find(entry)) {
         Some(listed) => listed.would_run(),
         None => trust::is_recorded(
             &settings,

@@ -1,5 +1,5 @@
 //! Asking Codex itself which hooks it would run. It writes wherever it starts, so it is given a
-//! stand-in for its directory.
+//! sandbox for its directory.
 
 use std::path::{Path, PathBuf};
 use std::time::Duration;
@@ -25,7 +25,7 @@ pub const OFFLINE: [&str; 4] = [
     "-c",
     "analytics.enabled=false",
 ];
-/// Settings that start other programs, or lead out of the stand-in.
+/// Settings that start other programs, or lead out of the sandbox.
 const LEFT_OUT: [&str; 5] = ["mcp_servers", "notify", "otel", "sqlite_home", "log_dir"];
 
 #[derive(Deserialize)]
@@ -36,7 +36,7 @@ pub struct Listing {
     #[serde(default)]
     errors: Vec<Value>,
     #[serde(skip)]
-    stand_in: PathBuf,
+    sandbox: PathBuf,
 }
 
 #[derive(Deserialize)]
@@ -50,7 +50,7 @@ pub struct Listed {
 
 impl Listing {
     pub fn find(&self, entry: &Registration) -> Option<&Listed> {
-        let key = trust::key(&self.stand_in, entry);
+        let key = trust::key(&self.sandbox, entry);
         self.hooks.iter().find(|listed| listed.key == key)
     }
 
@@ -61,8 +61,8 @@ impl Listing {
             .iter()
             .filter_map(|error| error["message"].as_str());
         let all = self.warnings.iter().map(String::as_str).chain(errors);
-        let [stand_in, real] = [&self.stand_in, real].map(Path::to_string_lossy);
-        all.map(|words| text::one_line(&words.replace(&*stand_in, &real)))
+        let [sandbox, real] = [&self.sandbox, real].map(Path::to_string_lossy);
+        all.map(|words| text::one_line(&words.replace(&*sandbox, &real)))
             .collect()
     }
 }
@@ -74,16 +74,16 @@ impl Listed {
 }
 
 /// Fills `stand_in`, which must be spelt without links, with these hooks and the person's settings.
-pub fn mirror(codex: &Codex, hooks: &[u8], stand_in: &Path) -> Result<()> {
+pub fn mirror(codex: &Codex, hooks: &[u8], sandbox: &Path) -> Result<()> {
     let path = codex.settings_path();
     let mut settings = read_settings(&path)?;
     let real = &trust::spellings(codex)[0];
-    move_settings(&mut settings, real, stand_in).map_err(|refusal| refusal.about(&path))?;
-    fs::write_private(&stand_in.join(HOOKS_FILE), hooks)?;
-    fs::write_private(&stand_in.join(SETTINGS_FILE), settings.text())
+    move_settings(&mut settings, real, sandbox).map_err(|refusal| refusal.about(&path))?;
+    fs::write_private(&sandbox.join(HOOKS_FILE), hooks)?;
+    fs::write_private(&sandbox.join(SETTINGS_FILE), settings.text())
 }
 
-fn move_settings(settings: &mut Document, real: &Path, stand_in: &Path) -> Result<(), Refusal> {
+fn move_settings(settings: &mut Document, real: &Path, sandbox: &Path) -> Result<(), Refusal> {
     for key in LEFT_OUT {
         if !settings.get(&[key]).is_null() {
             settings.remove(&[key])?;
@@ -94,7 +94,7 @@ fn move_settings(settings: &mut Document, real: &Path, stand_in: &Path) -> Resul
         let Some(rest) = key.strip_prefix(&format!("{}/", real.display())) else {
             continue;
         };
-        let moved = format!("{}/{rest}", stand_in.display());
+        let moved = format!("{}/{rest}", sandbox.display());
         for name in [trust::CHECKSUM, trust::ENABLED] {
             let value = settings.get(&trust::field(&key, name)).clone();
             settings.set(&trust::field(&moved, name), &value)?;
@@ -103,7 +103,7 @@ fn move_settings(settings: &mut Document, real: &Path, stand_in: &Path) -> Resul
     Ok(())
 }
 
-/// A setting may name a file relative to Codex's directory, where the stand-in has none.
+/// A setting may name a file relative to Codex's directory, where the sandbox has none.
 fn anchor_paths(settings: &mut Document, table: &[&str], real: &Path) -> Result<(), Refusal> {
     for key in settings.keys(table) {
         let path = [table, &[key.as_str()]].concat();
@@ -121,11 +121,11 @@ pub fn ask(codex: &Codex, presence: &Presence, hooks: &str) -> Result<Option<Lis
         return Ok(None);
     };
     let scratch = fs::scratch("iris-codex-")?;
-    let stand_in = fs::real_path(scratch.path());
-    mirror(codex, hooks.as_bytes(), &stand_in)?;
-    let mut command = codex.0.command_apart(program, &stand_in);
+    let sandbox = fs::real_path(scratch.path());
+    mirror(codex, hooks.as_bytes(), &sandbox)?;
+    let mut command = codex.0.command_apart(program, &sandbox);
     command
-        .current_dir(&stand_in)
+        .current_dir(&sandbox)
         .args(OFFLINE)
         .arg("app-server");
     let client = json!({"name": "iris-setup", "version": env!("CARGO_PKG_VERSION")});
@@ -140,10 +140,7 @@ pub fn ask(codex: &Codex, presence: &Presence, hooks: &str) -> Result<Option<Lis
     let answer = process::ask_server(command, requests.as_bytes(), is_answer, PATIENCE);
     let answer = parsed(&answer.at(program)?.unwrap_or_default());
     match Listing::deserialize(&answer["result"]["data"][0]) {
-        Ok(listing) => Ok(Some(Listing {
-            stand_in,
-            ..listing
-        })),
+        Ok(listing) => Ok(Some(Listing { sandbox, ..listing })),
         Err(_) => Err(notice!("trust-unasked").into()),
     }
 }

@@ -6,7 +6,7 @@ mod inventory;
 mod layers;
 mod layout;
 mod listing;
-mod rehearsal;
+mod live_test;
 mod settings;
 mod spec;
 mod trust;
@@ -18,9 +18,9 @@ use serde_json::Value;
 
 use super::auditing::inventory::Inventory;
 use super::config::survey::Survey;
-use super::config::wanted::{Footprint, Occasion, Request, Wanted};
+use super::config::wanted::{Footprint, InstallRun, Request, Wanted};
 use super::installation::Installation;
-use super::live_test::run::Stage;
+use super::live_test::run::LiveTestHost;
 use super::spec::HookSpec;
 use super::traits::{self, Adapter, Host, Target};
 use crate::error::Result;
@@ -48,9 +48,9 @@ impl Host for Codex {
         SPEC.hooks.iter().map(group).collect()
     }
 
-    fn wanted(&self, request: &Request, occasion: Occasion) -> Result<Wanted> {
+    fn wanted(&self, request: &Request, run: InstallRun) -> Result<Wanted> {
         let mut wanted = traits::wanted_entries(self, request);
-        settings::add(self, request, occasion, &mut wanted)?;
+        settings::add(self, request, run, &mut wanted)?;
         Ok(wanted)
     }
 
@@ -75,7 +75,7 @@ impl Host for Codex {
         inventory::of(self, Path::new(&workspace.0))
     }
 
-    fn stage(&self) -> Option<&dyn Stage> {
+    fn live_test_host(&self) -> Option<&dyn LiveTestHost> {
         Some(self)
     }
 }

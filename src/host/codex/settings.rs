@@ -10,7 +10,7 @@ use super::{entries, listing, trust};
 use crate::edit::{Document, Format, Refusal};
 use crate::error::Result;
 use crate::host::config::registrar::Registration;
-use crate::host::config::wanted::{Occasion, OwnFile, Request, SharedFile, Wanted, editing};
+use crate::host::config::wanted::{InstallRun, OwnFile, Request, SharedFile, Wanted, editing};
 use crate::site::Site;
 use crate::sys::fs;
 
@@ -18,12 +18,7 @@ use crate::sys::fs;
 type Records = BTreeMap<String, String>;
 
 /// Follows the addition to `hooks.json`, whose result decides the keys.
-pub fn add(
-    codex: &Codex,
-    request: &Request,
-    occasion: Occasion,
-    wanted: &mut Wanted,
-) -> Result<()> {
+pub fn add(codex: &Codex, request: &Request, run: InstallRun, wanted: &mut Wanted) -> Result<()> {
     let (Some(site), Some(addition)) = (request.sites.first(), wanted.additions.first()) else {
         return Ok(());
     };
@@ -39,7 +34,7 @@ pub fn add(
             wanted
                 .needs_consent
                 .push(format!("{}: {}", entry.event, entry.command));
-            if !occasion.consent && is_trusted_in(codex, &before, &entry, &settings) {
+            if !run.consent && is_trusted_in(codex, &before, &entry, &settings) {
                 wanted.endangered = vec![site.clone()];
             }
         }
@@ -50,7 +45,7 @@ pub fn add(
 
     let mut stale = our_keys(codex, &before, &settings);
     stale.retain(|key| !records.contains_key(key));
-    if !occasion.consent {
+    if !run.consent {
         records.clear();
     }
     let unlocked: Option<Value> = fs::read_json(&memo_path(codex))?;

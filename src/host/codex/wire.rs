@@ -7,7 +7,7 @@ use super::spec::{Codex, GATE, TOOLS};
 use crate::error::Result;
 use crate::host::spec::HookSpec;
 use crate::host::wire::codec::Wire;
-use crate::host::wire::event::{self, Caller, HookEvent, Output, Reply, Response, Verdict};
+use crate::host::wire::event::{self, Caller, GateAnswer, HookEvent, Output, Reply, Response};
 use crate::host::wire::payload::{self, Payload};
 use crate::i18n::t;
 
@@ -53,8 +53,8 @@ impl Wire for Codex {
         payload::probe(&GATE, TOOLS, command)
     }
 
-    fn verdict(&self, stdout: &str, exit: Option<i32>) -> Verdict {
-        Verdict::of(stdout, exit, |answer| answer["decision"] == "block")
+    fn verdict(&self, stdout: &str, exit: Option<i32>) -> GateAnswer {
+        GateAnswer::of(stdout, exit, |answer| answer["decision"] == "block")
     }
 }
 

@@ -8,13 +8,13 @@ use serde_json::Value;
 
 use super::registrar::{Registrar, Registration};
 use super::survey::{DISABLED, ENTRIES, GateHook, SiteView, Survey};
-use super::wanted::{Footprint, Occasion, OwnFile, Request, Wanted};
+use super::wanted::{Footprint, InstallRun, OwnFile, Request, Wanted};
 use crate::edit::{Document, Format};
 use crate::error::Result;
 use crate::finding::Finding;
 use crate::host::auditing::inventory::Inventory;
 use crate::host::installation::Installation;
-use crate::host::live_test::run::Stage;
+use crate::host::live_test::run::LiveTestHost;
 use crate::host::presence::Version;
 use crate::host::spec::HookSpec;
 use crate::host::traits::{self, Host};
@@ -27,7 +27,7 @@ use crate::sys::fs;
 
 pub const TIMEOUT: Duration = Duration::from_secs(30);
 
-pub trait DropIn: Wire + Stage {
+pub trait DropIn: Wire + LiveTestHost {
     /// Our file, below the host's directory.
     const FILE: &str;
     const VERSION_FLAG: &str = "--version";
@@ -100,7 +100,7 @@ impl<T: DropIn> Host for T {
         Ok(self.place().spec.hooks.iter().map(registration).collect())
     }
 
-    fn wanted(&self, request: &Request, _: Occasion) -> Result<Wanted> {
+    fn wanted(&self, request: &Request, _: InstallRun) -> Result<Wanted> {
         let sites = request.sites.iter().cloned();
         Ok(Wanted {
             sites: sites.map(|site| (site, Role::Protected)).collect(),
@@ -143,7 +143,7 @@ impl<T: DropIn> Host for T {
         self.setup_of(Path::new(&workspace.0))
     }
 
-    fn stage(&self) -> Option<&dyn Stage> {
+    fn live_test_host(&self) -> Option<&dyn LiveTestHost> {
         Some(self)
     }
 }

@@ -24,7 +24,7 @@ pub struct Request<'a> {
 
 /// What an install is allowed and when it happens.
 #[derive(Clone, Copy)]
-pub struct Occasion {
+pub struct InstallRun {
     /// The person agrees to the hooks running.
     pub consent: bool,
     /// The modification time that rewritten files will get.

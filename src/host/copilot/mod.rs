@@ -1,6 +1,6 @@
 //! GitHub Copilot CLI.
 
-mod rehearsal;
+mod live_test;
 mod settings;
 mod spec;
 mod wire;

@@ -8,7 +8,9 @@ use super::spec::{Copilot, SPEC, TOOLS};
 use crate::error::Result;
 use crate::host::spec::{HookKind, HookSpec};
 use crate::host::wire::codec::Wire;
-use crate::host::wire::event::{self, Caller, HookEvent, Reply, Response, Sighting, Verdict};
+use crate::host::wire::event::{
+    self, Caller, DuplicateEvent, GateAnswer, HookEvent, Reply, Response,
+};
 use crate::host::wire::payload::{self, Payload};
 use crate::i18n::t;
 
@@ -40,7 +42,7 @@ struct ToolResult<'a> {
 impl Wire for Copilot {
     fn decode(&self, hook: &HookSpec, raw: &[u8]) -> Result<(Caller, HookEvent)> {
         let native: Native = event::parse(raw)?;
-        let sighting = native.session_id.clone().map(Sighting::First);
+        let duplicate = native.session_id.clone().map(DuplicateEvent::Original);
         // A subagent has a session of its own, and fires every hook in it.
         let is_subagent = native.parent_agent_id.is_some();
         let unpacked = native.tool_args.and_then(unpacked);
@@ -58,7 +60,7 @@ impl Wire for Copilot {
         };
         let caller = Caller {
             can_ask: true,
-            sighting,
+            duplicate,
             ..payload.caller(&self.0)
         };
         let mut event = payload.event(hook, TOOLS, &self.0.whereabouts(), payload::output_of)?;
@@ -115,8 +117,8 @@ impl Wire for Copilot {
         })
     }
 
-    fn verdict(&self, stdout: &str, exit: Option<i32>) -> Verdict {
-        Verdict::of(stdout, exit, |answer| {
+    fn verdict(&self, stdout: &str, exit: Option<i32>) -> GateAnswer {
+        GateAnswer::of(stdout, exit, |answer| {
             matches!(answer["permissionDecision"].as_str(), Some("deny" | "ask"))
         })
     }

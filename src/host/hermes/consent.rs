@@ -22,7 +22,7 @@ pub struct Approval {
 }
 
 #[derive(Clone, Copy, PartialEq)]
-pub enum Mandate {
+pub enum Consent {
     /// The person agrees now.
     Grant,
     /// The person agreed before, so approvals that exist follow an upgraded script.
@@ -114,7 +114,7 @@ fn withdraw(allowlist: &mut Document) -> Result<(), Refusal> {
 fn record(
     allowlist: &mut Document,
     approvals: &[Approval],
-    mandate: Mandate,
+    consent: Consent,
     now: SystemTime,
 ) -> Result<(), Refusal> {
     for Approval {
@@ -129,7 +129,7 @@ fn record(
                 &["approvals", &index.to_string(), "script_mtime_at_approval"],
                 &modified,
             )?,
-            None if mandate == Mandate::Grant => {
+            None if consent == Consent::Grant => {
                 let approval = json!({
                     "approved_at": python_time(now),
                     "command": command,
@@ -167,20 +167,20 @@ pub fn shared_file(profile: &Profile) -> SharedFile {
 pub fn addition(
     profile: &Profile,
     approvals: Vec<Approval>,
-    mandate: Mandate,
+    consent: Consent,
     now: SystemTime,
 ) -> Addition {
     let add = editing(&path(profile), Format::Json, move |allowlist| {
-        record(allowlist, &approvals, mandate, now)
+        record(allowlist, &approvals, consent, now)
     });
-    shared_file(profile).adding(Box::new(move |text| match (mandate, parse(text)) {
-        (Mandate::None, _) | (Mandate::Refresh, None) => Ok(text.to_owned()),
+    shared_file(profile).adding(Box::new(move |text| match (consent, parse(text)) {
+        (Consent::None, _) | (Consent::Refresh, None) => Ok(text.to_owned()),
         (_, Some(_)) => add(text),
-        (Mandate::Grant, None) if parse(text::without_bom(text)).is_some() => {
+        (Consent::Grant, None) if parse(text::without_bom(text)).is_some() => {
             add(text::without_bom(text))
         }
         // Nothing in a corrupt file counts, and the backup keeps it.
-        (Mandate::Grant, None) => add(""),
+        (Consent::Grant, None) => add(""),
     }))
 }
 

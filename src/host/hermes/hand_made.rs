@@ -4,9 +4,9 @@ use std::path::Path;
 
 use super::consent::Allowlist;
 use super::entries::launcher_of;
+use super::examined::{Examined, PathFlaw};
 use super::hooks::{self, GATE, WORKER};
 use super::profile::{Hermes, Profile};
-use super::subject::{PathFlaw, Subject};
 use crate::assets;
 use crate::error::Result;
 use crate::host::choosing::chooser::HandMade;
@@ -19,8 +19,8 @@ use crate::receipt::Receipt;
 use crate::site::Site;
 use crate::sys::fs;
 
-fn runs(subject: &Subject, entry: &Registration) -> bool {
-    subject.has_consent(entry)
+fn runs(examined: &Examined, entry: &Registration) -> bool {
+    examined.has_consent(entry)
         && entry.script.is_file()
         && PathFlaw::of(entry).is_none_or(|flaw| flaw.runs_anyway)
 }
@@ -41,14 +41,14 @@ pub fn find(hermes: &Hermes, sites: &[Site]) -> Result<HandMade> {
     let mut found = HandMade::default();
     for name in hermes.profile_names()? {
         // Hermes runs no hook from a config that does not load.
-        let Ok(subject) = Subject::read(hermes, &request, hermes.profile(&name)) else {
+        let Ok(examined) = Examined::read(hermes, &request, hermes.profile(&name)) else {
             continue;
         };
-        for entry in &subject.registered.entries {
+        for entry in &examined.registered.entries {
             let Some(launcher) = launcher_of(&entry.command) else {
                 continue;
             };
-            let is_replaced = sites.contains(&subject.profile.site())
+            let is_replaced = sites.contains(&examined.profile.site())
                 || entry.script == launcher.path(hermes.root());
             if !is_replaced || !is_by_hand(&entry.script, launcher.source) {
                 continue;
@@ -58,7 +58,7 @@ pub fn find(hermes: &Hermes, sites: &[Site]) -> Result<HandMade> {
             if is_by_hand(&worker, assets::WORKER_LAUNCHER) {
                 found.scripts.insert(worker);
             }
-            if *launcher == GATE && entry.event == GATE.hook.event && runs(&subject, entry) {
+            if *launcher == GATE && entry.event == GATE.hook.event && runs(&examined, entry) {
                 found.gate = Some(GateHook::of(entry));
             }
         }
@@ -68,17 +68,17 @@ pub fn find(hermes: &Hermes, sites: &[Site]) -> Result<HandMade> {
 
 /// Whether a hook that runs today would give way to an entry that lacks consent.
 pub fn would_be_silenced(hermes: &Hermes, profile: &Profile, request: &Request) -> bool {
-    let Ok(subject) = Subject::read(hermes, request, profile.clone()) else {
+    let Ok(examined) = Examined::read(hermes, request, profile.clone()) else {
         return false;
     };
-    let launchers = hooks::launchers_for(subject.role(), request.policy);
-    !subject.accepts_every_hook()
+    let launchers = hooks::launchers_for(examined.role(), request.policy);
+    !examined.accepts_every_hook()
         && launchers.iter().any(|launcher| {
             let command = launcher.command(hermes.root());
             let approves =
                 |allowlist: &Allowlist| allowlist.approves(launcher.hook.event, &command);
-            let mut entries = subject.registered.copies_of(launcher.hook);
-            entries.any(|entry| runs(&subject, entry))
-                && !subject.allowlist.as_ref().is_ok_and(approves)
+            let mut entries = examined.registered.copies_of(launcher.hook);
+            entries.any(|entry| runs(&examined, entry))
+                && !examined.allowlist.as_ref().is_ok_and(approves)
         })
 }

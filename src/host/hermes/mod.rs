@@ -9,21 +9,21 @@ mod conversations;
 mod daily;
 mod dependencies;
 mod entries;
+mod examined;
 mod hand_made;
 mod hooks;
 mod inventory;
 mod layout;
+mod live_test;
 mod profile;
 mod queries;
 mod redaction;
-mod rehearsal;
 mod renames;
 mod request;
 mod roster;
 mod routing;
+mod sandbox;
 mod spec;
-mod stand_in;
-mod subject;
 mod tools;
 mod turn;
 mod variables;
@@ -40,9 +40,9 @@ use super::auditing::inventory::Inventory;
 use super::choosing::chooser::Chooser;
 use super::choosing::options::HostOptions;
 use super::config::survey::Survey;
-use super::config::wanted::{Footprint, Occasion, Request, Wanted};
+use super::config::wanted::{Footprint, InstallRun, Request, Wanted};
 use super::installation::Installation;
-use super::live_test::run::Stage;
+use super::live_test::run::LiveTestHost;
 use super::presence::Version;
 use super::spec::HookSpec;
 use super::traits::{Adapter, Host, Target};
@@ -99,8 +99,8 @@ impl Host for Hermes {
         renames::followed(self, Receipt::load(&self.installation.store)?, policy)
     }
 
-    fn wanted(&self, request: &Request, occasion: Occasion) -> Result<Wanted> {
-        wanted::of(self, request, occasion)
+    fn wanted(&self, request: &Request, run: InstallRun) -> Result<Wanted> {
+        wanted::of(self, request, run)
     }
 
     fn footprint(&self, request: &Request) -> Result<Footprint> {
@@ -154,7 +154,7 @@ impl Host for Hermes {
         Some(self)
     }
 
-    fn stage(&self) -> Option<&dyn Stage> {
+    fn live_test_host(&self) -> Option<&dyn LiveTestHost> {
         Some(self)
     }
 }

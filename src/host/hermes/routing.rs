@@ -7,7 +7,7 @@ use serde_json::{Value, json};
 
 use crate::edit::{Document, Format, Refusal, dotenv};
 use crate::error::Result;
-use crate::host::live_test::run::Rehearsal;
+use crate::host::live_test::run::LiveTest;
 use crate::i18n::notice;
 use crate::sys::fs;
 
@@ -35,22 +35,22 @@ const SERVICES: &[&str] = &[
 const SERVICE_ENDINGS: &[&str] = &["_KEY", "_TOKEN", "_URL", "_PROVIDER", "_MODEL", "_PROXY"];
 /// Whether this is set decides if `.op.env` is read.
 const KEPT: &str = "OP_SERVICE_ACCOUNT_TOKEN";
-/// In a `.env`, they would lead Hermes out of the stand-in.
+/// In a `.env`, they would lead Hermes out of the sandbox.
 const ROOT_VARIABLES: [&str; 2] = ["HERMES_HOME", "HERMES_MANAGED_DIR"];
 
 /// Edits the copy of a directory's config. Every other byte stays, with any mistake in it.
-pub fn swap_model(real: &Path, stand_in: &Path, rehearsal: &Rehearsal) -> Result<()> {
+pub fn swap_model(real: &Path, sandbox: &Path, live_test: &LiveTest) -> Result<()> {
     let path = real.join("config.yaml");
     let text = fs::read_text(&path)?.unwrap_or_default();
     let model = json!({
         "provider": "custom",
-        "base_url": format!("{}/v1", rehearsal.model_url),
+        "base_url": format!("{}/v1", live_test.model_url),
         "default": "scripted",
         "api_key": "none",
         "context_length": 128_000,
     });
     let swapped = with_model(&text, &model).map_err(|refusal| refusal.about(&path))?;
-    fs::write_private(&stand_in.join("config.yaml"), swapped)
+    fs::write_private(&sandbox.join("config.yaml"), swapped)
 }
 
 fn with_model(text: &str, model: &Value) -> Result<String, Refusal> {
@@ -81,7 +81,7 @@ pub fn variables_in(path: &Path) -> Result<Vec<String>> {
 }
 
 /// The values that must win, given the names that the person sets anywhere. Empty means unset.
-pub fn overrides(rehearsal: &Rehearsal, in_use: Vec<String>) -> BTreeMap<String, String> {
+pub fn overrides(live_test: &LiveTest, in_use: Vec<String>) -> BTreeMap<String, String> {
     let mut variables = BTreeMap::new();
     for name in in_use {
         let is_plain = name.chars().all(|c| c.is_ascii_alphanumeric() || c == '_');
@@ -90,9 +90,9 @@ pub fn overrides(rehearsal: &Rehearsal, in_use: Vec<String>) -> BTreeMap<String,
             variables.insert(name, String::new());
         }
     }
-    variables.extend(rehearsal.variables());
+    variables.extend(live_test.variables());
     let own = [
-        ("CUSTOM_BASE_URL", &*format!("{}/v1", rehearsal.model_url)),
+        ("CUSTOM_BASE_URL", &*format!("{}/v1", live_test.model_url)),
         // A remote backend costs money, and the scanner would be downloaded.
         ("TERMINAL_ENV", "local"),
         ("TIRITH_ENABLED", "false"),

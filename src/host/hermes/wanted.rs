@@ -6,7 +6,7 @@ use std::time::SystemTime;
 use serde_json::{Value, json};
 
 use super::auditor::{self, ConfigValues};
-use super::consent::{self, Allowlist, Approval, Mandate};
+use super::consent::{self, Allowlist, Approval, Consent};
 use super::daily;
 use super::hand_made;
 use super::hooks::{self, LAUNCHERS, Launcher};
@@ -18,7 +18,7 @@ use crate::assets;
 use crate::edit::{Document, Format, Refusal};
 use crate::error::{Error, Result};
 use crate::host::config::wanted::{
-    Addition, Edit, Footprint, Occasion, OwnFile, Request, SharedFile, Shown, Wanted, editing,
+    Addition, Edit, Footprint, InstallRun, OwnFile, Request, SharedFile, Shown, Wanted, editing,
     merging,
 };
 use crate::i18n::{notice, t};
@@ -41,7 +41,7 @@ const HARMLESS_SETTINGS: &[&str] = &[
     "provider",
 ];
 
-pub fn of(hermes: &Hermes, request: &Request, occasion: Occasion) -> Result<Wanted> {
+pub fn of(hermes: &Hermes, request: &Request, run: InstallRun) -> Result<Wanted> {
     let auditor = Site(request.policy.setup.auditor.clone());
     hermes.require_profile(&auditor.0, true)?;
     if request.receipt.sites.get(&auditor) == Some(&Role::Protected) {
@@ -57,13 +57,7 @@ pub fn of(hermes: &Hermes, request: &Request, occasion: Occasion) -> Result<Want
         .filter(|site| **site != auditor)
         .chain([&auditor])
     {
-        add_profile(
-            hermes,
-            &hermes.profile(&site.0),
-            request,
-            occasion,
-            &mut wanted,
-        )?;
+        add_profile(hermes, &hermes.profile(&site.0), request, run, &mut wanted)?;
     }
     for (site, role) in &request.receipt.sites {
         let is_former =
@@ -141,26 +135,25 @@ fn add_profile(
     hermes: &Hermes,
     profile: &Profile,
     request: &Request,
-    occasion: Occasion,
+    run: InstallRun,
     wanted: &mut Wanted,
 ) -> Result<()> {
     let policy = request.policy;
     let role = profile.role(policy);
     wanted.sites.insert(profile.site(), role);
     wanted.directories.push(profile.directory.clone());
-    let occasion = Occasion {
-        consent: occasion.consent
-            || roster::inherits_consent(hermes, profile, policy, request.receipt),
-        ..occasion
+    let run = InstallRun {
+        consent: run.consent || roster::inherits_consent(hermes, profile, policy, request.receipt),
+        ..run
     };
-    add_consent(hermes.root(), profile, request, occasion, wanted)?;
-    if !occasion.consent && hand_made::would_be_silenced(hermes, profile, request) {
+    add_consent(hermes.root(), profile, request, run, wanted)?;
+    if !run.consent && hand_made::would_be_silenced(hermes, profile, request) {
         wanted.endangered.push(profile.site());
     }
 
     // Hermes asks no consent for a plugin, so we do.
     let code = profile.plugin_directory().join("__init__.py");
-    let is_agreed = occasion.consent || request.receipt.written(hermes.root(), &code).is_some();
+    let is_agreed = run.consent || request.receipt.written(hermes.root(), &code).is_some();
     let mut config = OurConfig {
         plugin: policy.setup.plugin && is_agreed,
         ..OurConfig::default()
@@ -209,7 +202,7 @@ fn add_consent(
     root: &Path,
     profile: &Profile,
     request: &Request,
-    occasion: Occasion,
+    run: InstallRun,
     wanted: &mut Wanted,
 ) -> Result<()> {
     let allowlist = Allowlist::of(profile)?;
@@ -223,19 +216,19 @@ fn add_consent(
         approvals.push(Approval {
             event,
             command,
-            modified: modified(root, launcher, occasion.now)?,
+            modified: modified(root, launcher, run.now)?,
         });
     }
-    let mandate = if occasion.consent {
-        Mandate::Grant
+    let consent = if run.consent {
+        Consent::Grant
     } else if request.receipt.sites.contains_key(&profile.site()) {
-        Mandate::Refresh
+        Consent::Refresh
     } else {
-        Mandate::None
+        Consent::None
     };
     wanted
         .additions
-        .push(consent::addition(profile, approvals, mandate, occasion.now));
+        .push(consent::addition(profile, approvals, consent, run.now));
     Ok(())
 }
 

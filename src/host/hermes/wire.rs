@@ -14,7 +14,7 @@ use crate::error::Result;
 use crate::host::spec::{HookKind, HookSpec};
 use crate::host::wire::codec::Wire;
 use crate::host::wire::event::{
-    self, Caller, Finish, HookEvent, Output, Reply, Response, Stop, ToolCall, Verdict,
+    self, Caller, Finish, GateAnswer, HookEvent, Output, Reply, Response, Stop, ToolCall,
 };
 use crate::host::wire::tools::Whereabouts;
 use crate::i18n::t;
@@ -109,7 +109,7 @@ impl Wire for Hermes {
         };
         let caller = Caller {
             sender,
-            sighting: None,
+            duplicate: None,
             workspace: Workspace(profile.name.clone()),
             agent: if in_subagent {
                 session.clone()
@@ -284,13 +284,13 @@ impl Wire for Hermes {
     }
 
     /// Hermes 0.19 goes by stdout alone.
-    fn verdict(&self, stdout: &str, _: Option<i32>) -> Verdict {
+    fn verdict(&self, stdout: &str, _: Option<i32>) -> GateAnswer {
         match serde_json::from_str::<Value>(stdout) {
             Ok(answer) if answer["decision"] == "block" || answer["action"] == "block" => {
-                Verdict::Block
+                GateAnswer::Block
             }
-            Err(_) if !stdout.trim().is_empty() => Verdict::Noise,
-            _ => Verdict::Pass,
+            Err(_) if !stdout.trim().is_empty() => GateAnswer::Noise,
+            _ => GateAnswer::Pass,
         }
     }
 }

@@ -5,7 +5,7 @@ use std::process::Command;
 use std::time::Duration;
 
 use crate::error::{AtPath, Result};
-use crate::host::installation::{Installation, REHEARSAL_MARKER};
+use crate::host::installation::{Installation, LIVE_TEST_MARKER};
 use crate::i18n::notice;
 use crate::site::Site;
 use crate::store::Store;
@@ -28,9 +28,9 @@ const SCRATCH_VARIABLES: [&str; 3] = ["TMPDIR", "XDG_CACHE_HOME", "XDG_STATE_HOM
 const PATIENCE: Duration = Duration::from_secs(180);
 
 /// A host that `doctor --live` can run.
-pub trait Stage {
+pub trait LiveTestHost {
     /// Holds a conversation with the scripted model, in which a parked report is due.
-    fn rehearse(&self, site: &Site, rehearsal: &Rehearsal) -> Result<()>;
+    fn run_live_test(&self, site: &Site, live_test: &LiveTest) -> Result<()>;
 
     fn dependencies(&self, site: &Site) -> Result<Dependencies>;
 
@@ -51,23 +51,23 @@ pub struct Dependencies {
     pub values: Vec<String>,
 }
 
-pub struct Rehearsal<'a> {
+pub struct LiveTest<'a> {
     pub program: &'a Path,
     /// An empty directory that is thrown away afterwards.
     pub directory: &'a Path,
     /// Where the scripted model listens. It is also a proxy that forwards nothing.
     pub model_url: &'a str,
     pub ticket: &'a str,
-    /// Tells the hooks that use a store that this is a rehearsal.
+    /// Tells the hooks that use a store that this is a live test.
     pub announce: &'a dyn Fn(&Store) -> Result<()>,
     /// Parks a report for a conversation.
     pub park: &'a dyn Fn(&Store, &str) -> Result<()>,
 }
 
-impl Rehearsal<'_> {
+impl LiveTest<'_> {
     /// The variables that must win over the person's, wherever the host reads those from.
     pub fn variables(&self) -> Vec<(String, String)> {
-        let mut variables = vec![(REHEARSAL_MARKER.to_owned(), self.ticket.to_owned())];
+        let mut variables = vec![(LIVE_TEST_MARKER.to_owned(), self.ticket.to_owned())];
         for name in PROXY_VARIABLES {
             variables.push((name.into(), self.model_url.into()));
         }
@@ -92,8 +92,8 @@ impl Rehearsal<'_> {
     }
 
     /// The host in the person's directory, with its home variable at `home`. Its hooks are told of
-    /// the rehearsal, and have a report to deliver.
-    pub fn staged(&self, installation: &Installation, home: &Path) -> Result<Command> {
+    /// the live test, and have a report to deliver.
+    pub fn sandboxed(&self, installation: &Installation, home: &Path) -> Result<Command> {
         let Installation {
             spec, env, store, ..
         } = installation;

@@ -1,4 +1,4 @@
-//! A stand-in for a host's directory: the host reads the person's files, and writes beside copies.
+//! A sandbox for a host's directory: the host reads the person's files, and writes beside copies.
 
 use std::fs::{self as std_fs, Permissions};
 use std::io;
@@ -12,44 +12,44 @@ use crate::text;
 
 /// Copies a file byte for byte. One that is missing stays missing, and one that we may not read
 /// stays unreadable. A link is followed, because a host would write through it.
-pub fn copy(real: &Path, stand_in: &Path) -> Result<()> {
+pub fn copy(real: &Path, sandbox: &Path) -> Result<()> {
     let Some(metadata) = fs::unless_missing(std_fs::metadata(real)).at(real)? else {
         return Ok(());
     };
     if metadata.is_dir() {
-        return fs::create_private_dir(stand_in).at(stand_in);
+        return fs::create_private_dir(sandbox).at(sandbox);
     }
     if !metadata.is_file() {
         return Err(notice!("live-special-file", path = real).into());
     }
     match std_fs::read(real) {
         Err(error) if error.kind() == io::ErrorKind::PermissionDenied => {
-            fs::write_private(stand_in, "")?;
-            std_fs::set_permissions(stand_in, Permissions::from_mode(0o000)).at(stand_in)
+            fs::write_private(sandbox, "")?;
+            std_fs::set_permissions(sandbox, Permissions::from_mode(0o000)).at(sandbox)
         }
-        bytes => fs::write_private(stand_in, bytes.at(real)?),
+        bytes => fs::write_private(sandbox, bytes.at(real)?),
     }
 }
 
 /// Copies the files directly in a directory whose names are wanted. Its directories arrive empty.
-pub fn copy_files(real: &Path, stand_in: &Path, is_wanted: impl Fn(&str) -> bool) -> Result<()> {
-    fs::create_private_dir(stand_in).at(stand_in)?;
+pub fn copy_files(real: &Path, sandbox: &Path, is_wanted: impl Fn(&str) -> bool) -> Result<()> {
+    fs::create_private_dir(sandbox).at(sandbox)?;
     for path in fs::list(real)? {
         let name = fs::name_of(&path);
         if !name.is_empty() && is_wanted(name) {
-            copy(&path, &stand_in.join(name))?;
+            copy(&path, &sandbox.join(name))?;
         }
     }
     Ok(())
 }
 
 /// Links those of `names` that exist. They are for code, which is run where it is.
-pub fn link(real: &Path, stand_in: &Path, names: &[&str]) -> Result<()> {
+pub fn link(real: &Path, sandbox: &Path, names: &[&str]) -> Result<()> {
     for name in names {
         let target = real.join(name);
-        let link = stand_in.join(name);
+        let link = sandbox.join(name);
         if !fs::is_missing(&target) {
-            let directory = link.parent().unwrap_or(stand_in);
+            let directory = link.parent().unwrap_or(sandbox);
             fs::create_private_dir(directory).at(directory)?;
             symlink(&target, &link).at(&link)?;
         }
@@ -57,9 +57,9 @@ pub fn link(real: &Path, stand_in: &Path, names: &[&str]) -> Result<()> {
     Ok(())
 }
 
-/// Puts a script in the stand-in that becomes the real program.
-pub fn forward(real: &Path, stand_in: &Path) -> Result<()> {
+/// Puts a script in the sandbox that becomes the real program.
+pub fn forward(real: &Path, sandbox: &Path) -> Result<()> {
     let script = format!("#!/bin/sh\nexec {} \"$@\"\n", text::shell_path(real));
-    fs::write_private(stand_in, script)?;
-    std_fs::set_permissions(stand_in, Permissions::from_mode(0o700)).at(stand_in)
+    fs::write_private(sandbox, script)?;
+    std_fs::set_permissions(sandbox, Permissions::from_mode(0o700)).at(sandbox)
 }

@@ -1,6 +1,6 @@
 //! OpenCode. It has no command hooks, so a plugin of ours makes the calls.
 
-mod rehearsal;
+mod live_test;
 mod spec;
 mod wire;
 

@@ -8,7 +8,7 @@ use crate::error::Result;
 use crate::host::spec::{HookKind, HookSpec};
 use crate::host::wire::codec::Wire;
 use crate::host::wire::event::{
-    self, Caller, HookEvent, Passage, Reply, Response, Source, Verdict,
+    self, Caller, GateAnswer, HookEvent, Passage, Reply, Response, Source,
 };
 use crate::host::wire::payload::{self, Payload};
 
@@ -81,7 +81,7 @@ impl Wire for OpenCode {
         payload::probe(&GATE, TOOLS, command)
     }
 
-    fn verdict(&self, stdout: &str, exit: Option<i32>) -> Verdict {
-        Verdict::of(stdout, exit, |answer| answer["refuse"].is_string())
+    fn verdict(&self, stdout: &str, exit: Option<i32>) -> GateAnswer {
+        GateAnswer::of(stdout, exit, |answer| answer["refuse"].is_string())
     }
 }

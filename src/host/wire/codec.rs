@@ -2,7 +2,7 @@
 
 use serde_json::Value;
 
-use super::event::{Caller, Denial, HookEvent, Reply, Response, Verdict};
+use super::event::{Caller, Denial, GateAnswer, HookEvent, Reply, Response};
 use crate::error::Result;
 use crate::host::spec::HookSpec;
 
@@ -13,7 +13,7 @@ pub trait Wire {
     /// What the host would send the gate for this shell command.
     fn probe(&self, command: &str) -> Value;
     /// What the host would make of the gate's answer.
-    fn verdict(&self, stdout: &str, exit: Option<i32>) -> Verdict;
+    fn verdict(&self, stdout: &str, exit: Option<i32>) -> GateAnswer;
 
     /// The latest, on a host where no hook can mask them.
     fn denials(&self, _caller: &Caller) -> Result<Vec<Denial>> {

@@ -51,16 +51,16 @@ pub struct Caller {
     pub renders_markup: bool,
     /// Who has written the message, if it has come through a messenger.
     pub sender: Option<Sender>,
-    pub sighting: Option<Sighting>,
+    pub duplicate: Option<DuplicateEvent>,
 }
 
 /// A host that loads another's hooks too can bring one event to two of our installations.
 #[derive(Clone, Debug)]
-pub enum Sighting {
-    /// By its own hooks, which run first, in this session.
-    First(String),
-    /// By the other's.
-    Second {
+pub enum DuplicateEvent {
+    /// The host's own hooks have it, in this session. They run first.
+    Original(String),
+    /// The other host's hooks have it.
+    Copy {
         /// The id of the host that calls.
         host: &'static str,
         session: String,
@@ -206,7 +206,7 @@ pub struct Response {
 
 /// What a host makes of a gate's answer.
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub enum Verdict {
+pub enum GateAnswer {
     Pass,
     Block,
     /// Not an answer. The host runs the tool.
@@ -280,17 +280,17 @@ impl Response {
     }
 }
 
-impl Verdict {
+impl GateAnswer {
     /// On a host that blocks on exit 2, and on an answer in JSON that `refuses`.
-    pub fn of(stdout: &str, exit: Option<i32>, refuses: fn(&Value) -> bool) -> Verdict {
+    pub fn of(stdout: &str, exit: Option<i32>, refuses: fn(&Value) -> bool) -> GateAnswer {
         let parsed = serde_json::from_str::<Value>(stdout);
         let is_noise = parsed.is_err() && !stdout.trim().is_empty();
         if exit == Some(2) || refuses(&parsed.unwrap_or_default()) {
-            Verdict::Block
+            GateAnswer::Block
         } else if exit != Some(0) || is_noise {
-            Verdict::Noise
+            GateAnswer::Noise
         } else {
-            Verdict::Pass
+            GateAnswer::Pass
         }
     }
 }

@@ -55,8 +55,8 @@ impl Payload<'_> {
             &self.vs_code_session,
         ];
         let named = sessions.into_iter().find_map(Option::as_deref);
-        // Few hosts let us choose a session's id, and a rehearsal's report waits under its ticket.
-        let session = installation.rehearsal().or(named).unwrap_or_default();
+        // Few hosts let us choose a session's id, and a live test's report waits under its ticket.
+        let session = installation.live_test().or(named).unwrap_or_default();
         let mut directories = self.cwd.iter().chain(self.workspace_roots.iter().flatten());
         let cwd = directories.find(|directory| !directory.is_empty());
         let cwd = cwd.cloned().unwrap_or_default();

@@ -24,7 +24,7 @@ const HARMLESS: [&str; 3] = ["skipped", "removed", "ignored"];
 const PATIENCE: Duration = Duration::from_secs(20);
 
 #[derive(Clone)]
-pub enum Fate {
+pub enum Loading {
     Loaded,
     Dropped(Notice),
     /// Claude Code could not be asked.
@@ -36,7 +36,7 @@ pub struct Loader<'a> {
     claude: &'a Claude,
     /// `None` if there is no Claude Code that can tell.
     program: Option<&'a Path>,
-    fates: RefCell<BTreeMap<PathBuf, Fate>>,
+    loadings: RefCell<BTreeMap<PathBuf, Loading>>,
 }
 
 /// A run of `claude doctor` on a copy of one file.
@@ -59,17 +59,17 @@ impl<'a> Loader<'a> {
         Loader {
             claude,
             program,
-            fates: RefCell::default(),
+            loadings: RefCell::default(),
         }
     }
 
     /// A file that Claude Code has not been asked about is taken to load.
-    pub fn fate(&self, path: &Path) -> Fate {
-        self.fates
+    pub fn loading(&self, path: &Path) -> Loading {
+        self.loadings
             .borrow()
             .get(path)
             .cloned()
-            .unwrap_or(Fate::Loaded)
+            .unwrap_or(Loading::Loaded)
     }
 
     /// The files that a session in `directory` loads, weakest first.
@@ -78,38 +78,38 @@ impl<'a> Loader<'a> {
         for layer in self.claude.layers(directory)? {
             match self.claude.installation.spec.registrar.read(&layer.path) {
                 Ok(settings) => parsed.push((layer, settings)),
-                Err(error) => self.note(&layer.path, Fate::Dropped(error.notice)),
+                Err(error) => self.note(&layer.path, Loading::Dropped(error.notice)),
             }
         }
         if let Some(program) = self.program {
             self.ask(program, &parsed);
         }
-        parsed.retain(|(layer, _)| !matches!(self.fate(&layer.path), Fate::Dropped(_)));
+        parsed.retain(|(layer, _)| !matches!(self.loading(&layer.path), Loading::Dropped(_)));
         Ok(parsed)
     }
 
-    fn note(&self, path: &Path, fate: Fate) {
-        self.fates.borrow_mut().insert(path.to_owned(), fate);
+    fn note(&self, path: &Path, loading: Loading) {
+        self.loadings.borrow_mut().insert(path.to_owned(), loading);
     }
 
     fn ask(&self, program: &Path, files: &[(Layer, Document)]) {
         let mut questions = Vec::new();
         for (layer, settings) in files {
-            if layer.is_managed || self.fates.borrow().contains_key(&layer.path) {
+            if layer.is_managed || self.loadings.borrow().contains_key(&layer.path) {
                 continue;
             }
             match self.question(program, layer, settings) {
                 Ok(question) => questions.push(question),
-                Err(error) => self.note(&layer.path, Fate::Unknown(error.notice)),
+                Err(error) => self.note(&layer.path, Loading::Unknown(error.notice)),
             }
         }
         let answers = run_together(questions.iter_mut().map(|question| &mut question.command));
         for (question, answer) in questions.iter().zip(answers) {
-            let fate = match answer.at(program) {
-                Ok(finished) => fate_in(&finished, question),
-                Err(error) => Fate::Unknown(error.notice),
+            let loading = match answer.at(program) {
+                Ok(finished) => loading_in(&finished, question),
+                Err(error) => Loading::Unknown(error.notice),
             };
-            self.note(question.path, fate);
+            self.note(question.path, loading);
         }
     }
 
@@ -174,24 +174,24 @@ fn copy_of(settings: &Document) -> Value {
     Value::Object(copy)
 }
 
-fn fate_in(finished: &Finished, question: &Question) -> Fate {
+fn loading_in(finished: &Finished, question: &Question) -> Loading {
     let report = &finished.stdout;
     if report.contains("Auto-update channel: stable") {
-        return Fate::Loaded;
+        return Loading::Loaded;
     }
     let mut complaints = report
         .lines()
         .filter_map(|line| line.split_once("settings.json › ")?.1.split_once(": "));
     match complaints.find(|(_, cause)| !HARMLESS.iter().any(|word| cause.contains(word))) {
-        Some((key, cause)) => Fate::Dropped(notice!(
+        Some((key, cause)) => Loading::Dropped(notice!(
             "config-dropped",
             path = question.path,
             line = question.settings.line(&Vec::from_iter(key.split('.'))),
             key,
             cause = text::clip(cause.trim_end_matches('.'), 200)
         )),
-        None if finished.succeeded() => Fate::Loaded,
-        None => Fate::Unknown(notice!(
+        None if finished.succeeded() => Loading::Loaded,
+        None => Loading::Unknown(notice!(
             "config-unasked",
             words = text::clip(&finished.last_words(), 200)
         )),

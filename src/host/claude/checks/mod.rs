@@ -18,8 +18,8 @@ use crate::host::config::registered::Registered;
 use crate::host::config::survey::{CONFIG, DISABLED, SiteView, Survey};
 use crate::host::config::wanted::Request;
 use crate::text;
-use loading::Fate;
 pub use loading::Loader;
+use loading::Loading;
 use session::Session;
 
 pub const CHECKS: &[&Check] = &[
@@ -38,10 +38,10 @@ pub fn examine(
 ) {
     let site = &registered.site.clone();
     let session = Session::of(claude, loader, site);
-    match loader.fate(&registered.path) {
-        Fate::Dropped(notice) => return survey.add(site, [CONFIG.fail(notice)]),
-        Fate::Loaded => survey.add(site, [CONFIG.ok()]),
-        Fate::Unknown(notice) => survey.add(site, [CONFIG.unknown(notice.into())]),
+    match loader.loading(&registered.path) {
+        Loading::Dropped(notice) => return survey.add(site, [CONFIG.fail(notice)]),
+        Loading::Loaded => survey.add(site, [CONFIG.ok()]),
+        Loading::Unknown(notice) => survey.add(site, [CONFIG.unknown(notice.into())]),
     }
     locate_programs(claude, &mut registered);
 
@@ -96,7 +96,7 @@ pub fn examine_other_settings(claude: &Claude, loader: &Loader, survey: &mut Sur
         let is_examined = examined
             .iter()
             .any(|site| claude.settings_path(site) == layer.path);
-        if !is_examined && let Fate::Dropped(notice) = loader.fate(&layer.path) {
+        if !is_examined && let Loading::Dropped(notice) = loader.loading(&layer.path) {
             let status = Status::fail_if(layer.is_managed);
             survey.findings.push(CONFIG.finding(status, notice));
         }

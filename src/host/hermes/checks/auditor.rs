@@ -2,9 +2,9 @@
 
 use crate::finding::{Check, Finding, Repair};
 use crate::host::hermes::auditor;
+use crate::host::hermes::examined::Examined;
 use crate::host::hermes::hooks::AUDIT;
 use crate::host::hermes::profile::{ForeignBackend, Hermes};
-use crate::host::hermes::subject::Subject;
 use crate::i18n::notice;
 
 pub const BACKEND: Check = Check::new("auditor-backend", Repair::Safe);
@@ -27,44 +27,44 @@ pub fn check_exists(hermes: &Hermes, name: &str, renamed: Option<String>) -> Opt
     Some(SKILL.fail(notice!("auditor-missing", auditor = name, command)))
 }
 
-pub fn check(subject: &Subject) -> Vec<Finding> {
-    let command = subject.command_line("doctor --fix");
-    let backend = match subject.profile.foreign_backend() {
+pub fn check(examined: &Examined) -> Vec<Finding> {
+    let command = examined.command_line("doctor --fix");
+    let backend = match examined.profile.foreign_backend() {
         Ok(None) => BACKEND.ok(),
         Ok(Some(ForeignBackend { name, place })) => {
             BACKEND.fail(notice!("auditor-backend", backend = name, place, command))
         }
         Err(error) => BACKEND.unknown(error),
     };
-    let skill = match auditor::has_skill(&subject.profile) {
+    let skill = match auditor::has_skill(&examined.profile) {
         Ok(true) => SKILL.ok(),
         Ok(false) => SKILL.fail(notice!("auditor-skill", command)),
         Err(error) => SKILL.unknown(error),
     };
-    let recursion = match subject.registered.entry_of(AUDIT.hook) {
+    let recursion = match examined.registered.entry_of(AUDIT.hook) {
         None => RECURSION.ok(),
         Some(entry) => {
-            let place = subject.registered.place_of(entry);
+            let place = examined.registered.place_of(entry);
             RECURSION.fail(notice!("auditor-recursion", place, command))
         }
     };
     let mut findings = vec![backend, skill, recursion];
-    if subject.request.policy.audit.model != Some(false) {
-        findings.push(check_model(subject));
+    if examined.request.policy.audit.model != Some(false) {
+        findings.push(check_model(examined));
     }
     findings
 }
 
-fn check_model(subject: &Subject) -> Finding {
-    if subject.profile.has_model() {
+fn check_model(examined: &Examined) -> Finding {
+    if examined.profile.has_model() {
         return MODEL.ok();
     }
-    let mut protected = subject.request.receipt.protected();
-    let command = match protected.find(|site| subject.hermes.profile(&site.0).has_model()) {
+    let mut protected = examined.request.receipt.protected();
+    let command = match protected.find(|site| examined.hermes.profile(&site.0).has_model()) {
         Some(donor) => {
-            subject.command_line(&format!("install -p {donor} --auditor-model-from {donor}"))
+            examined.command_line(&format!("install -p {donor} --auditor-model-from {donor}"))
         }
-        None => format!("hermes -p {} model", subject.profile.name),
+        None => format!("hermes -p {} model", examined.profile.name),
     };
     MODEL.warn(notice!("auditor-model", command))
 }

@@ -3,9 +3,9 @@
 use crate::finding::{Check, Finding, Repair, Status};
 use crate::host::config::survey::ACTIVE_PROFILE;
 use crate::host::config::wanted::Request;
+use crate::host::hermes::examined::Examined;
 use crate::host::hermes::hooks::AUDIT;
 use crate::host::hermes::profile::{DEFAULT, Hermes, Profile};
-use crate::host::hermes::subject::Subject;
 use crate::i18n::notice;
 use crate::text;
 
@@ -25,7 +25,7 @@ fn install_command(hermes: &Hermes, bare: &[Profile]) -> Option<String> {
 }
 
 /// With no other profile protected, hooks on the auditor were meant for one.
-pub fn check_placement(auditor: Option<&Subject>, bare: &[Profile]) -> Option<Finding> {
+pub fn check_placement(auditor: Option<&Examined>, bare: &[Profile]) -> Option<Finding> {
     let auditor = auditor?;
     let command = install_command(auditor.hermes, bare)?;
     let is_hand_made = auditor.registered.has_ours() && !auditor.is_installed();
@@ -55,7 +55,7 @@ pub fn check_active(hermes: &Hermes, request: &Request) -> Option<Finding> {
         return None;
     }
     // With a config that does not load, Hermes has no hooks.
-    if Subject::read(hermes, request, profile.clone()).is_ok_and(|subject| subject.has_hooks()) {
+    if Examined::read(hermes, request, profile.clone()).is_ok_and(|examined| examined.has_hooks()) {
         return None;
     }
     let command = install_command(hermes, std::slice::from_ref(&profile))?;

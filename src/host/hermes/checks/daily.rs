@@ -5,24 +5,24 @@ use std::time::Duration;
 use super::gateway;
 use crate::finding::{Check, Finding, Repair, Status};
 use crate::host::hermes::daily;
-use crate::host::hermes::subject::Subject;
+use crate::host::hermes::examined::Examined;
 use crate::i18n::notice;
 use crate::sys::clock;
 
 pub const DAILY: Check = Check::new("daily", Repair::Safe);
 const GRACE: Duration = Duration::from_secs(3_600);
 
-pub fn check(subject: &Subject) -> Option<Finding> {
-    let schedule = subject.request.policy.audit.daily.as_ref()?;
-    let profile = &subject.profile.name;
-    let jobs = match daily::jobs(&subject.profile) {
+pub fn check(examined: &Examined) -> Option<Finding> {
+    let schedule = examined.request.policy.audit.daily.as_ref()?;
+    let profile = &examined.profile.name;
+    let jobs = match daily::jobs(&examined.profile) {
         Ok(jobs) => jobs,
         Err(error) => return Some(DAILY.unknown(error)),
     };
     let Some(job) = jobs.iter().find(|job| daily::runs_on(job, schedule)) else {
         return Some(DAILY.warn(notice!(
             "daily-missing",
-            command = subject.command_line("doctor --fix")
+            command = examined.command_line("doctor --fix")
         )));
     };
     if let Some(due) = job["next_run_at"]
@@ -35,7 +35,7 @@ pub fn check(subject: &Subject) -> Option<Finding> {
                 .warn(notice!(
                     "daily-overdue",
                     when = clock::ago(due),
-                    profile = gateway::owner(subject).name
+                    profile = gateway::owner(examined).name
                 ))
                 .manual(),
         );
@@ -47,12 +47,12 @@ pub fn check(subject: &Subject) -> Option<Finding> {
     let last_run = job["last_run_at"].as_str();
     Some(match last_run.and_then(|time| time.parse().ok()) {
         Some(time) => DAILY.finding(Status::Ok, notice!("daily-ran", when = clock::ago(time))),
-        None => not_yet_run(subject),
+        None => not_yet_run(examined),
     })
 }
 
-fn not_yet_run(subject: &Subject) -> Finding {
-    let owner = gateway::owner(subject);
+fn not_yet_run(examined: &Examined) -> Finding {
+    let owner = gateway::owner(examined);
     match gateway::running(&owner) {
         Ok(Some(_)) => DAILY.finding(Status::Skipped, notice!("daily-not-yet")),
         Ok(None) => DAILY

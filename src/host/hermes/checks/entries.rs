@@ -4,22 +4,22 @@ use crate::finding::{Finding, Status};
 use crate::host::config::registrar::Registration;
 use crate::host::config::survey::{ENTRIES, MANAGED, PATH};
 use crate::host::hermes::entries::{has_inline_code, needs_shell};
+use crate::host::hermes::examined::{Examined, PathFlaw, overlay_of};
 use crate::host::hermes::hooks::{self, RECORD};
-use crate::host::hermes::subject::{PathFlaw, Subject, overlay_of};
 use crate::host::spec::HookSpec;
 use crate::i18n::notice;
 
-pub fn check(subject: &Subject) -> Vec<Finding> {
-    let registered = &subject.registered;
+pub fn check(examined: &Examined) -> Vec<Finding> {
+    let registered = &examined.registered;
     let mut problems = Vec::new();
     for (hook, item) in hooks::entries(
-        subject.hermes.root(),
-        subject.role(),
-        subject.request.policy,
+        examined.hermes.root(),
+        examined.role(),
+        examined.request.policy,
     ) {
-        let problem = match subject.entry_for(hook) {
-            None => absence(subject, hook),
-            Some(entry) if subject.is_installed() && PathFlaw::of(entry).is_none() => {
+        let problem = match examined.entry_for(hook) {
+            None => absence(examined, hook),
+            Some(entry) if examined.is_installed() && PathFlaw::of(entry).is_none() => {
                 registered.flaw(hook, entry, &item)
             }
             Some(entry) => registered.weakness(hook, entry),
@@ -29,8 +29,8 @@ pub fn check(subject: &Subject) -> Vec<Finding> {
     ENTRIES.ok_unless(problems)
 }
 
-fn absence(subject: &Subject, hook: &HookSpec) -> Option<Finding> {
-    if let Ok(overlay) = overlay_of(subject.hermes, &subject.profile)
+fn absence(examined: &Examined, hook: &HookSpec) -> Option<Finding> {
+    if let Ok(overlay) = overlay_of(examined.hermes, &examined.profile)
         && overlay
             .config
             .keys(&["hooks"])
@@ -45,18 +45,18 @@ fn absence(subject: &Subject, hook: &HookSpec) -> Option<Finding> {
         entry.hook.as_deref() == Some(hook.name) && !super::events::is_known(&entry.event)
     };
     // A setup made by hand has no tool log, and may be just a gate.
-    if subject.registered.entries.iter().any(is_misspelt)
-        || (hook == RECORD.hook && !subject.is_installed())
+    if examined.registered.entries.iter().any(is_misspelt)
+        || (hook == RECORD.hook && !examined.is_installed())
     {
         return None;
     }
-    let status = Status::fail_if(subject.is_installed() || hook.is_gate());
-    Some(ENTRIES.finding(status, subject.registered.missing(hook.event)))
+    let status = Status::fail_if(examined.is_installed() || hook.is_gate());
+    Some(ENTRIES.finding(status, examined.registered.missing(hook.event)))
 }
 
 /// Hermes runs a hook without a shell, from wherever it was started.
-pub fn check_paths(subject: &Subject) -> Vec<Finding> {
-    let registered = &subject.registered;
+pub fn check_paths(examined: &Examined) -> Vec<Finding> {
+    let registered = &examined.registered;
     let problem = |entry: &Registration| {
         let PathFlaw { word, runs_anyway } = PathFlaw::of(entry)?;
         let place = registered.place_of(entry);
@@ -70,7 +70,9 @@ pub fn check_paths(subject: &Subject) -> Vec<Finding> {
         } else if needs_shell(&entry.argv) || has_inline_code(&entry.argv) {
             return None;
         } else {
-            let is_the_gate = subject.gate().is_some_and(|gate| std::ptr::eq(gate, entry));
+            let is_the_gate = examined
+                .gate()
+                .is_some_and(|gate| std::ptr::eq(gate, entry));
             PATH.finding(
                 Status::fail_if(is_the_gate),
                 notice!("path-foreign", word, place),

@@ -3,8 +3,8 @@
 use crate::finding::Finding;
 use crate::host::config::registered::Registered;
 use crate::host::config::survey::EVENT;
+use crate::host::hermes::examined::Examined;
 use crate::host::hermes::spec::SPEC;
-use crate::host::hermes::subject::Subject;
 use crate::i18n::notice;
 use crate::text;
 
@@ -40,13 +40,13 @@ pub fn is_known(event: &str) -> bool {
     KNOWN.contains(&event)
 }
 
-pub fn check(subject: &Subject) -> Vec<Finding> {
-    let mut events = subject.registered.config.keys(&["hooks"]);
+pub fn check(examined: &Examined) -> Vec<Finding> {
+    let mut events = examined.registered.config.keys(&["hooks"]);
     events.retain(|event| !is_known(event) && !SETTINGS.contains(&event.as_str()));
     EVENT.ok_unless(
         events
             .iter()
-            .map(|event| problem(&subject.registered, event).about(event)),
+            .map(|event| problem(&examined.registered, event).about(event)),
     )
 }
 

@@ -5,15 +5,15 @@ use std::path::Path;
 use crate::finding::{Check, Finding, Repair};
 use crate::host::config::registrar::Registration;
 use crate::host::hermes::entries::{has_inline_code, is_script, needs_shell};
-use crate::host::hermes::subject::Subject;
+use crate::host::hermes::examined::Examined;
 use crate::i18n::{Notice, notice};
 use crate::sys::fs;
 use crate::text;
 
 pub const FOREIGN: Check = Check::new("foreign-hook", Repair::Manual);
 
-pub fn check(subject: &Subject) -> Vec<Finding> {
-    let registered = &subject.registered;
+pub fn check(examined: &Examined) -> Vec<Finding> {
+    let registered = &examined.registered;
     let foreign = registered.entries.iter().filter(|entry| !entry.is_ours());
     let finding = |entry: &Registration| {
         let notice = problem(entry, || registered.place_of(entry))?;

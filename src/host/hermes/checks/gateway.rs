@@ -7,8 +7,8 @@ use crate::error::Result;
 use crate::finding::{Check, Finding, Repair};
 use crate::host::config::registrar::is_on;
 use crate::host::hermes::consent;
+use crate::host::hermes::examined::Examined;
 use crate::host::hermes::profile::{DEFAULT, Profile};
-use crate::host::hermes::subject::Subject;
 use crate::i18n::notice;
 use crate::sys::{fs, process};
 
@@ -20,33 +20,33 @@ const SHARED_SINCE: &[u32] = &[0, 22];
 
 const PID_FILE: &str = "gateway.pid";
 
-fn is_shared(subject: &Subject) -> bool {
-    subject.request.presence.version.is_at_least(SHARED_SINCE)
+fn is_shared(examined: &Examined) -> bool {
+    examined.request.presence.version.is_at_least(SHARED_SINCE)
 }
 
 /// The profile whose gateway serves this one.
-pub fn owner(subject: &Subject) -> Profile {
-    if is_shared(subject) {
-        subject.hermes.profile(DEFAULT)
+pub fn owner(examined: &Examined) -> Profile {
+    if is_shared(examined) {
+        examined.hermes.profile(DEFAULT)
     } else {
-        subject.profile.clone()
+        examined.profile.clone()
     }
 }
 
-pub fn check(subject: &Subject) -> Vec<Finding> {
+pub fn check(examined: &Examined) -> Vec<Finding> {
     let mut findings = Vec::new();
-    let owner = owner(subject);
-    match stale_gateway(&owner, &subject.profile) {
+    let owner = owner(examined);
+    match stale_gateway(&owner, &examined.profile) {
         Ok(None) => {}
         Ok(Some(pid)) => {
             findings.push(GATEWAY.warn(notice!("gateway-stale", pid, profile = owner.name)))
         }
         Err(error) => findings.push(GATEWAY.unknown(error)),
     }
-    let config = &subject.registered.config;
+    let config = &examined.registered.config;
     let multiplexes = is_on(config.get(&["multiplex_profiles"]))
         || is_on(config.get(&["gateway", "multiplex_profiles"]));
-    if multiplexes && !is_shared(subject) {
+    if multiplexes && !is_shared(examined) {
         findings.push(MULTIPLEX.warn(notice!("multiplex")));
     }
     findings

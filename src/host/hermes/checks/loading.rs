@@ -5,7 +5,7 @@ use std::path::PathBuf;
 use crate::finding::{Check, Finding, Repair, Status};
 use crate::host::config::survey::CONFIG;
 use crate::host::hermes::consent;
-use crate::host::hermes::subject::Subject;
+use crate::host::hermes::examined::Examined;
 use crate::i18n::notice;
 use crate::sys::fs;
 use crate::{edit, text};
@@ -16,28 +16,28 @@ pub const SETTINGS_MODE: Check = Check::new("settings-mode", Repair::Manual);
 /// From here on a duplicate key voids a config, and a deleted profile stays deleted.
 const STRICT_SINCE: &[u32] = &[0, 22];
 
-pub fn check(subject: &Subject) -> Vec<Finding> {
-    let mut findings = vec![duplicate_key(subject).unwrap_or_else(|| CONFIG.ok())];
-    findings.extend(deleted(subject));
-    findings.extend(writable_by_all(subject));
+pub fn check(examined: &Examined) -> Vec<Finding> {
+    let mut findings = vec![duplicate_key(examined).unwrap_or_else(|| CONFIG.ok())];
+    findings.extend(deleted(examined));
+    findings.extend(writable_by_all(examined));
     findings
 }
 
-fn duplicate_key(subject: &Subject) -> Option<Finding> {
-    let version = &subject.request.presence.version;
+fn duplicate_key(examined: &Examined) -> Option<Finding> {
+    let version = &examined.request.presence.version;
     if version.is_before(STRICT_SINCE) {
         return None;
     }
-    let (key, line) = edit::repeated_yaml_key(&subject.registered.config.text())?;
-    let path = subject.registered.path.display();
+    let (key, line) = edit::repeated_yaml_key(&examined.registered.config.text())?;
+    let path = examined.registered.path.display();
     let notice = notice!("config-voided", path, line, key);
     Some(CONFIG.finding(Status::fail_if(version.known().is_some()), notice))
 }
 
-fn deleted(subject: &Subject) -> Option<Finding> {
-    let name = &subject.profile.name;
-    let marker = subject.hermes.root().join("profiles/.deleted").join(name);
-    if !marker.exists() || subject.request.presence.version.is_before(STRICT_SINCE) {
+fn deleted(examined: &Examined) -> Option<Finding> {
+    let name = &examined.profile.name;
+    let marker = examined.hermes.root().join("profiles/.deleted").join(name);
+    if !marker.exists() || examined.request.presence.version.is_before(STRICT_SINCE) {
         return None;
     }
     let quoted = text::shell_path(&marker);
@@ -45,8 +45,8 @@ fn deleted(subject: &Subject) -> Option<Finding> {
 }
 
 /// A group is no finding: under the common umask 002 it is the owner's alone.
-fn writable_by_all(subject: &Subject) -> impl Iterator<Item = Finding> {
-    let profile = &subject.profile;
+fn writable_by_all(examined: &Examined) -> impl Iterator<Item = Finding> {
+    let profile = &examined.profile;
     let paths = [
         profile.directory.clone(),
         profile.config_path(),

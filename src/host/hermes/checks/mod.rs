@@ -12,10 +12,10 @@ mod loading;
 mod plugin;
 mod switches;
 
+use super::examined::Examined;
 use super::hooks::AUDIT;
 use super::profile::Hermes;
 use super::roster;
-use super::subject::Subject;
 use super::variables::Variables;
 use crate::error::Result;
 use crate::finding::{Check, Finding, Status};
@@ -45,7 +45,7 @@ pub const CHECKS: &[&Check] = &[
     &plugin::SURFACES,
 ];
 
-const OF_EVERY_PROFILE: [fn(&Subject) -> Vec<Finding>; 9] = [
+const OF_EVERY_PROFILE: [fn(&Examined) -> Vec<Finding>; 9] = [
     loading::check,
     events::check,
     entries::check,
@@ -84,7 +84,7 @@ pub fn survey(hermes: &Hermes, request: &Request) -> Result<Survey> {
         }
         let is_meant =
             receipt.sites.get(&site) == Some(&Role::Protected) || policy.setup.covers(&site.0);
-        match Subject::read(hermes, request, hermes.profile(&site.0)) {
+        match Examined::read(hermes, request, hermes.profile(&site.0)) {
             // Every other finding for this profile would be an echo.
             Err(error) => {
                 let is_ours = receipt.sites.contains_key(&site)
@@ -95,11 +95,11 @@ pub fn survey(hermes: &Hermes, request: &Request) -> Result<Survey> {
                     [CONFIG.finding(Status::fail_if(is_ours), error.notice)],
                 );
             }
-            Ok(subject) if site == auditor_site => auditor = Some(subject),
-            Ok(subject) if subject.has_hooks() || is_meant => {
-                examine(&subject, &mut survey);
+            Ok(examined) if site == auditor_site => auditor = Some(examined),
+            Ok(examined) if examined.has_hooks() || is_meant => {
+                examine(&examined, &mut survey);
             }
-            Ok(subject) => unprotected.push(subject.profile),
+            Ok(examined) => unprotected.push(examined.profile),
         }
     }
 
@@ -151,8 +151,8 @@ pub fn survey(hermes: &Hermes, request: &Request) -> Result<Survey> {
     Ok(survey)
 }
 
-fn examine(subject: &Subject, survey: &mut Survey) {
-    let findings = OF_EVERY_PROFILE.iter().flat_map(|check| check(subject));
-    survey.add(&subject.registered.site, findings);
-    survey.sites.push(subject.view());
+fn examine(examined: &Examined, survey: &mut Survey) {
+    let findings = OF_EVERY_PROFILE.iter().flat_map(|check| check(examined));
+    survey.add(&examined.registered.site, findings);
+    survey.sites.push(examined.view());
 }

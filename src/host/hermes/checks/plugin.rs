@@ -2,8 +2,8 @@
 
 use crate::finding::{Check, Finding, Repair};
 use crate::host::config::wanted::Request;
+use crate::host::hermes::examined::Examined;
 use crate::host::hermes::profile;
-use crate::host::hermes::subject::Subject;
 use crate::i18n::{Notice, notice};
 use crate::receipt::Role;
 
@@ -13,13 +13,13 @@ pub const SURFACES: Check = Check::new("surfaces", Repair::Manual);
 /// The version after the newest that is known to skip shell hooks in the TUI.
 const TUI_HOOKS_SINCE: &[u32] = &[0, 20, 6];
 
-pub fn check(subject: &Subject) -> Vec<Finding> {
+pub fn check(examined: &Examined) -> Vec<Finding> {
     let Request {
         policy, receipt, ..
-    } = subject.request;
-    let directory = subject.profile.plugin_directory();
+    } = examined.request;
+    let directory = examined.profile.plugin_directory();
     let listed_in = |list| {
-        subject
+        examined
             .registered
             .config
             .items(&["plugins", list])
@@ -30,30 +30,32 @@ pub fn check(subject: &Subject) -> Vec<Finding> {
         .all(|name| directory.join(name).is_file());
     let is_active = has_files && listed_in("enabled") && !listed_in("disabled");
     let was_installed = receipt
-        .written(subject.hermes.root(), &directory.join("__init__.py"))
+        .written(examined.hermes.root(), &directory.join("__init__.py"))
         .is_some();
     let mut findings = Vec::new();
     if is_active {
         findings.push(PLUGIN.ok());
     } else if policy.setup.plugin && was_installed {
-        let command = &subject.registered.fix;
+        let command = &examined.registered.fix;
         return vec![PLUGIN.fail(notice!("plugin-inactive", path = directory, command))];
     }
     // We never open the auditor in the TUI, and without consent nothing runs anywhere.
-    if subject.role() == Role::Protected
-        && subject.gate().is_some_and(|gate| subject.has_consent(gate))
+    if examined.role() == Role::Protected
+        && examined
+            .gate()
+            .is_some_and(|gate| examined.has_consent(gate))
     {
-        findings.extend(gap(subject, is_active).map(|notice| SURFACES.warn(notice)));
+        findings.extend(gap(examined, is_active).map(|notice| SURFACES.warn(notice)));
     }
     findings
 }
 
-fn gap(subject: &Subject, has_plugin: bool) -> Option<Notice> {
-    let version = &subject.request.presence.version;
+fn gap(examined: &Examined, has_plugin: bool) -> Option<Notice> {
+    let version = &examined.request.presence.version;
     if !has_plugin && !version.is_at_least(TUI_HOOKS_SINCE) {
-        let command = subject.command_line(&format!(
+        let command = examined.command_line(&format!(
             "install -p {} --plugin --accept-hooks",
-            subject.profile.name
+            examined.profile.name
         ));
         return Some(notice!("surfaces-no-plugin", command));
     }

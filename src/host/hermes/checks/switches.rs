@@ -3,8 +3,8 @@
 use crate::error::Result;
 use crate::finding::{Check, Finding, Repair};
 use crate::host::config::registrar::is_on;
+use crate::host::hermes::examined::Examined;
 use crate::host::hermes::layout::SAFE_MODE_VARIABLE;
-use crate::host::hermes::subject::Subject;
 use crate::host::hermes::variables::Variables;
 use crate::i18n::notice;
 use crate::sys::fs;
@@ -13,16 +13,16 @@ use crate::text;
 pub const SAFE_MODE: Check = Check::new("safe-mode", Repair::Manual);
 pub const AUTO_ACCEPT: Check = Check::new("auto-accept", Repair::Manual);
 
-pub fn check(subject: &Subject) -> Vec<Finding> {
-    let mut findings = vec![safe_mode(subject).unwrap_or_else(|error| SAFE_MODE.unknown(error))];
-    if subject.accepts_every_hook() {
-        findings.push(AUTO_ACCEPT.warn(notice!("auto-accept", profile = subject.profile.name)));
+pub fn check(examined: &Examined) -> Vec<Finding> {
+    let mut findings = vec![safe_mode(examined).unwrap_or_else(|error| SAFE_MODE.unknown(error))];
+    if examined.accepts_every_hook() {
+        findings.push(AUTO_ACCEPT.warn(notice!("auto-accept", profile = examined.profile.name)));
     }
     findings
 }
 
-fn safe_mode(subject: &Subject) -> Result<Finding> {
-    let variables = Variables::of(subject.hermes, &subject.profile)?;
+fn safe_mode(examined: &Examined) -> Result<Finding> {
+    let variables = Variables::of(examined.hermes, &examined.profile)?;
     let switch = variables.get(SAFE_MODE_VARIABLE);
     let Some(switch) = switch.filter(|switch| is_on(&switch.value.as_str().into())) else {
         return Ok(SAFE_MODE.ok());

@@ -16,7 +16,7 @@ use crate::receipt::Role;
 use crate::sys::fs;
 
 /// A profile whose config parses.
-pub struct Subject<'a> {
+pub struct Examined<'a> {
     pub hermes: &'a Hermes,
     pub request: &'a Request<'a>,
     pub profile: Profile,
@@ -74,10 +74,14 @@ pub fn gate_among(registered: &Registered) -> Option<&Registration> {
         .or_else(|| registered.entries.iter().find(can_block))
 }
 
-impl<'a> Subject<'a> {
-    pub fn read(hermes: &'a Hermes, request: &'a Request, profile: Profile) -> Result<Subject<'a>> {
+impl<'a> Examined<'a> {
+    pub fn read(
+        hermes: &'a Hermes,
+        request: &'a Request,
+        profile: Profile,
+    ) -> Result<Examined<'a>> {
         let registered = in_force(hermes, &profile)?;
-        Ok(Subject {
+        Ok(Examined {
             hermes,
             request,
             allowlist: Allowlist::of(&profile),

@@ -7,7 +7,7 @@ use crate::store::{Bucket, Store};
 use crate::sys::fs;
 use crate::text;
 
-pub fn has_heard(store: &Store, listener: &str, thing: &str) -> bool {
+pub fn contains(store: &Store, listener: &str, thing: &str) -> bool {
     path(store, listener, thing).exists()
 }
 
@@ -21,10 +21,10 @@ pub fn record_all<'a>(
     things: impl IntoIterator<Item = &'a str>,
 ) -> Result<()> {
     // No more than making room frees.
-    let most = Bucket::Told.retention().files.unwrap_or(usize::MAX) / 4;
+    let most = Bucket::AlreadyShown.retention().files.unwrap_or(usize::MAX) / 4;
     let mut things = things.into_iter().take(most).peekable();
     if things.peek().is_some() {
-        store.make_room(Bucket::Told)?;
+        store.make_room(Bucket::AlreadyShown)?;
     }
     things.try_for_each(|thing| fs::write_private(&path(store, listener, thing), ""))
 }
@@ -35,6 +35,6 @@ pub fn forget(store: &Store, listener: &str, thing: &str) -> Result<()> {
 
 fn path(store: &Store, listener: &str, thing: &str) -> PathBuf {
     store
-        .bucket(Bucket::Told)
+        .bucket(Bucket::AlreadyShown)
         .join(text::sha256(format!("{listener}\n{thing}")))
 }

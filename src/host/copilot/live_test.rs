@@ -3,20 +3,20 @@
 use super::settings;
 use super::spec::Copilot;
 use crate::error::Result;
-use crate::host::live_test::run::{Dependencies, PROMPT, Rehearsal, Stage};
+use crate::host::live_test::run::{Dependencies, LiveTest, LiveTestHost, PROMPT};
 use crate::host::live_test::sandbox;
 use crate::site::Site;
 use crate::sys::fs;
 
-impl Stage for Copilot {
-    fn rehearse(&self, _: &Site, rehearsal: &Rehearsal) -> Result<()> {
+impl LiveTestHost for Copilot {
+    fn run_live_test(&self, _: &Site, live_test: &LiveTest) -> Result<()> {
         let real = &self.0.root;
-        let stand_in = rehearsal.directory.join("copilot");
+        let sandbox = live_test.directory.join("copilot");
         // Not config.json, which may hold the person's login.
-        sandbox::copy_files(real, &stand_in, |name| name == "settings.json")?;
-        sandbox::link(real, &stand_in, &["hooks", "iris"])?;
+        sandbox::copy_files(real, &sandbox, |name| name == "settings.json")?;
+        sandbox::link(real, &sandbox, &["hooks", "iris"])?;
 
-        let mut command = rehearsal.staged(&self.0, &stand_in)?;
+        let mut command = live_test.sandboxed(&self.0, &sandbox)?;
         for (name, _) in self
             .0
             .env
@@ -27,14 +27,14 @@ impl Stage for Copilot {
         command.env("COPILOT_OFFLINE", "true");
         command.env(
             "COPILOT_PROVIDER_BASE_URL",
-            format!("{}/v1", rehearsal.model_url),
+            format!("{}/v1", live_test.model_url),
         );
-        command.env("COPILOT_MODEL", "iris-rehearsal");
+        command.env("COPILOT_MODEL", "iris-live-test");
         command.args(["--allow-all-tools", "--allow-all-paths", "-p", PROMPT]);
         if settings::is_trusted(self)? {
             command.arg("--trust-folder");
         }
-        rehearsal.run(&mut command).map(drop)
+        live_test.run(&mut command).map(drop)
     }
 
     fn dependencies(&self, _: &Site) -> Result<Dependencies> {

@@ -10,12 +10,12 @@ use crate::text;
 
 fn path(store: &Store, conversation: &str) -> PathBuf {
     store
-        .bucket(Bucket::Untold)
+        .bucket(Bucket::PendingNotices)
         .join(text::file_name_for(conversation))
 }
 
 pub fn add(store: &Store, conversation: &str, line: &str) -> Result<()> {
-    store.make_room(Bucket::Untold)?;
+    store.make_room(Bucket::PendingNotices)?;
     let path = path(store, conversation);
     fs::open_append(&path)
         .and_then(|mut file| file.write_all(format!("{line}\n").as_bytes()))

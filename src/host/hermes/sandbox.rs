@@ -1,4 +1,4 @@
-//! A Hermes root for one rehearsal. Hermes writes conversations, logs and consent into its root,
+//! A Hermes root for one live test. Hermes writes conversations, logs and consent into its root,
 //! and rewrites a `.env` that it finds untidy, so it is not given the real one.
 
 use std::collections::BTreeMap;
@@ -10,7 +10,7 @@ use super::profile::{DEFAULT, Hermes, Profile};
 use super::routing;
 use super::variables::Variables;
 use crate::error::Result;
-use crate::host::live_test::run::Rehearsal;
+use crate::host::live_test::run::LiveTest;
 use crate::host::live_test::sandbox;
 use crate::i18n::notice;
 use crate::sys::fs;
@@ -34,17 +34,17 @@ const SETTINGS: &[&str] = &[
     "shell-hooks-allowlist.json",
 ];
 
-pub struct StandIn {
+pub struct Sandbox {
     root: PathBuf,
     managed: PathBuf,
     overrides: BTreeMap<String, String>,
 }
 
-impl StandIn {
-    pub fn build(hermes: &Hermes, real: &Profile, rehearsal: &Rehearsal) -> Result<StandIn> {
+impl Sandbox {
+    pub fn build(hermes: &Hermes, real: &Profile, live_test: &LiveTest) -> Result<Sandbox> {
         let env = &hermes.installation.env;
-        let root = rehearsal.directory.join("hermes");
-        let managed = rehearsal.directory.join("managed");
+        let root = live_test.directory.join("hermes");
+        let managed = live_test.directory.join("managed");
         let profile = Hermes::at(env, root.clone()).profile(&real.name);
         require_own_root(hermes, real, &root)?;
 
@@ -65,15 +65,15 @@ impl StandIn {
         ] {
             in_use.extend(routing::variables_in(&path)?);
         }
-        let overrides = routing::overrides(rehearsal, in_use);
-        for (real, stand_in) in [
+        let overrides = routing::overrides(live_test, in_use);
+        for (real, sandbox) in [
             (&real.directory, &profile.directory),
             (&real_managed, &managed),
         ] {
-            routing::swap_model(real, stand_in, rehearsal)?;
-            routing::override_dotenv(&stand_in.join(".env"), &overrides)?;
+            routing::swap_model(real, sandbox, live_test)?;
+            routing::override_dotenv(&sandbox.join(".env"), &overrides)?;
         }
-        Ok(StandIn {
+        Ok(Sandbox {
             root,
             managed,
             overrides,
@@ -108,11 +108,11 @@ fn require_own_root(hermes: &Hermes, real: &Profile, root: &Path) -> Result<()> 
     Ok(())
 }
 
-fn mirror_home(real: &Path, stand_in: &Path) -> Result<()> {
+fn mirror_home(real: &Path, sandbox: &Path) -> Result<()> {
     // A Hermes that a package manager owns does not make its own directories.
     let is_data = |name: &str| real.join(name).is_dir() && !CODE.contains(&name);
-    sandbox::copy_files(real, stand_in, |name| {
+    sandbox::copy_files(real, sandbox, |name| {
         SETTINGS.contains(&name) || is_data(name)
     })?;
-    sandbox::link(real, stand_in, CODE)
+    sandbox::link(real, sandbox, CODE)
 }

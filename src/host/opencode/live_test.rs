@@ -5,26 +5,24 @@ use serde_json::json;
 use super::spec::{LAYOUT, OpenCode, PLUGIN_DIRECTORIES};
 use crate::error::Result;
 use crate::host::config::registrar::commented_settings;
-use crate::host::live_test::run::{Dependencies, PROMPT, Rehearsal, Stage};
+use crate::host::live_test::run::{Dependencies, LiveTest, LiveTestHost, PROMPT};
 use crate::host::live_test::sandbox;
 use crate::site::Site;
 use crate::store::Store;
 
-const MODEL: &str = "iris/rehearsal";
+const MODEL: &str = "iris/live-test";
 
-impl Stage for OpenCode {
-    fn rehearse(&self, _: &Site, rehearsal: &Rehearsal) -> Result<()> {
+impl LiveTestHost for OpenCode {
+    fn run_live_test(&self, _: &Site, live_test: &LiveTest) -> Result<()> {
         let real = &self.0.root;
-        let config_home = rehearsal.directory.join("config");
-        let stand_in = config_home.join("opencode");
-        sandbox::copy_files(real, &stand_in, |name| {
-            LAYOUT.settings_files.contains(&name)
-        })?;
-        sandbox::link(real, &stand_in, &PLUGIN_DIRECTORIES)?;
-        // The plugin looks for the binary in the stand-in, and that has to know its real path.
+        let config_home = live_test.directory.join("config");
+        let sandbox = config_home.join("opencode");
+        sandbox::copy_files(real, &sandbox, |name| LAYOUT.settings_files.contains(&name))?;
+        sandbox::link(real, &sandbox, &PLUGIN_DIRECTORIES)?;
+        // The plugin looks for the binary in the sandbox, and that has to know its real path.
         sandbox::forward(
             &self.0.store.binary(),
-            &Store::new(self.0.spec.id, &stand_in).binary(),
+            &Store::new(self.0.spec.id, &sandbox).binary(),
         )?;
 
         let mut overrides = json!({
@@ -33,8 +31,8 @@ impl Stage for OpenCode {
             "enabled_providers": ["iris"],
             "provider": {"iris": {
                 "npm": "@ai-sdk/openai-compatible",
-                "options": {"baseURL": format!("{}/v1", rehearsal.model_url), "apiKey": "none"},
-                "models": {"rehearsal": {}},
+                "options": {"baseURL": format!("{}/v1", live_test.model_url), "apiKey": "none"},
+                "models": {"live-test": {}},
             }},
             // A question that stopped the command would vouch for a gate that does not.
             "permission": {"bash": "allow", "external_directory": "allow"},
@@ -52,17 +50,17 @@ impl Stage for OpenCode {
                 overrides["mcp"][server] = json!({"enabled": false});
             }
         }
-        let mut command = rehearsal.staged(&self.0, &config_home)?;
+        let mut command = live_test.sandboxed(&self.0, &config_home)?;
         command.env("OPENCODE_CONFIG_CONTENT", overrides.to_string());
         // Its logins and conversations are there.
-        command.env("XDG_DATA_HOME", rehearsal.directory.join("data"));
+        command.env("XDG_DATA_HOME", live_test.directory.join("data"));
         command.env("OPENCODE_DISABLE_MODELS_FETCH", "1");
         command.env("OPENCODE_DISABLE_AUTOUPDATE", "1");
         // With any plugin, it would spend a minute on trying to fetch a package.
         command.env("npm_config_offline", "true");
-        command.env("npm_config_cache", rehearsal.directory.join("npm"));
-        command.args(["run", "--title", "rehearsal", "--model", MODEL, PROMPT]);
-        rehearsal.run(&mut command).map(drop)
+        command.env("npm_config_cache", live_test.directory.join("npm"));
+        command.args(["run", "--title", "live-test", "--model", MODEL, PROMPT]);
+        live_test.run(&mut command).map(drop)
     }
 
     fn dependencies(&self, _: &Site) -> Result<Dependencies> {

@@ -2,28 +2,28 @@
 
 use super::dependencies;
 use super::profile::Hermes;
-use super::stand_in::StandIn;
+use super::sandbox::Sandbox;
 use crate::error::Result;
 use crate::host::installation::Installation;
-use crate::host::live_test::run::{Dependencies, Rehearsal, Stage};
+use crate::host::live_test::run::{Dependencies, LiveTest, LiveTestHost};
 use crate::i18n::notice;
 use crate::site::Site;
 
-impl Stage for Hermes {
-    fn rehearse(&self, site: &Site, rehearsal: &Rehearsal) -> Result<()> {
+impl LiveTestHost for Hermes {
+    fn run_live_test(&self, site: &Site, live_test: &LiveTest) -> Result<()> {
         let Installation { env, store, .. } = &self.installation;
-        let stand_in = StandIn::build(self, &self.profile(&site.0), rehearsal)?;
+        let sandbox = Sandbox::build(self, &self.profile(&site.0), live_test)?;
         if store.data.exists() {
-            (rehearsal.announce)(store)?;
+            (live_test.announce)(store)?;
         }
         let chat = |arguments: &[&str]| {
-            let mut command = rehearsal.command(env)?;
+            let mut command = live_test.command(env)?;
             command.current_dir(env.directory()?);
-            stand_in.direct(&mut command);
+            sandbox.direct(&mut command);
             // With `--yolo`, it cannot be Hermes's own approval prompt that stops the command.
             command.args(["-p", &site.0, "chat", "-Q", "--yolo", "-t", "terminal"]);
             command.args(["--provider", "custom", "-m", "scripted"]);
-            rehearsal.run(command.args(arguments))
+            live_test.run(command.args(arguments))
         };
         let first = chat(&["-q", "Run the commands."])?;
         let mut lines = first.stderr.lines().chain(first.stdout.lines());
@@ -31,9 +31,9 @@ impl Stage for Hermes {
         let session = session
             .ok_or_else(|| notice!("live-host-failed", words = first.last_words()))?
             .trim();
-        (rehearsal.park)(store, session)?;
-        // The plugin takes the stand-in for the root, and looks for reports there.
-        stand_in.link_reports(self)?;
+        (live_test.park)(store, session)?;
+        // The plugin takes the sandbox for the root, and looks for reports there.
+        sandbox.link_reports(self)?;
         chat(&["--resume", session, "-q", "Anything new?"]).map(drop)
     }
 

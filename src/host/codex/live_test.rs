@@ -7,32 +7,32 @@ use super::layout::LAYOUT;
 use super::listing;
 use super::spec::Codex;
 use crate::error::Result;
-use crate::host::live_test::run::{Dependencies, PROMPT, Rehearsal, Stage};
+use crate::host::live_test::run::{Dependencies, LiveTest, LiveTestHost, PROMPT};
 use crate::site::Site;
 use crate::sys::fs;
 
-impl Stage for Codex {
-    fn rehearse(&self, _: &Site, rehearsal: &Rehearsal) -> Result<()> {
-        let stand_in = fs::real_path(rehearsal.directory).join("codex");
+impl LiveTestHost for Codex {
+    fn run_live_test(&self, _: &Site, live_test: &LiveTest) -> Result<()> {
+        let sandbox = fs::real_path(live_test.directory).join("codex");
         let hooks = fs::read(&self.hooks_path())?.unwrap_or_default();
-        listing::mirror(self, &hooks, &stand_in)?;
+        listing::mirror(self, &hooks, &sandbox)?;
         let provider = format!(
             r#"model_providers.iris = {{name = "iris", base_url = "{}/v1", wire_api = "responses"}}"#,
-            rehearsal.model_url
+            live_test.model_url
         );
-        let mut command = rehearsal.staged(&self.0, &stand_in)?;
-        command.env("CODEX_SQLITE_HOME", &stand_in);
+        let mut command = live_test.sandboxed(&self.0, &sandbox)?;
+        command.env("CODEX_SQLITE_HOME", &sandbox);
         command.args(["exec", "--ephemeral", "--skip-git-repo-check"]);
         // A sandbox that stopped the command would vouch for a gate that does not.
         command.args([
             "--sandbox",
             "danger-full-access",
             "--model",
-            "iris-rehearsal",
+            "iris-live-test",
         ]);
         command.args(["-c", "model_provider = \"iris\"", "-c", &provider]);
         command.args(listing::OFFLINE).arg(PROMPT);
-        rehearsal.run(&mut command).map(drop)
+        live_test.run(&mut command).map(drop)
     }
 
     fn dependencies(&self, _: &Site) -> Result<Dependencies> {

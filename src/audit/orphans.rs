@@ -8,7 +8,7 @@ use super::handoff::{self, Lock, Mailbox};
 use super::reports::Report;
 use crate::error::Result;
 use crate::host::Caller;
-use crate::journal::told;
+use crate::journal::already_shown;
 use crate::site::Workspace;
 use crate::sys::{clock, fs, process};
 
@@ -39,7 +39,7 @@ impl Auditing<'_> {
         };
         let period = clock::now().as_second() / CROWD_SECONDS;
         let search = format!("none to adopt {changed} {is_new} {period} {sender:?}");
-        if told::has_heard(store, &workspace.0, &search) {
+        if already_shown::contains(store, &workspace.0, &search) {
             return Ok(());
         }
         let own_path = handoff::path(store, session);
@@ -64,7 +64,7 @@ impl Auditing<'_> {
         }
         if emptied.is_empty() {
             if others.len() > CROWD {
-                told::record(store, &workspace.0, &search)?;
+                already_shown::record(store, &workspace.0, &search)?;
             }
             return Ok(());
         }

@@ -9,7 +9,7 @@ use super::routing;
 use super::scope::{Claude, Placement};
 use crate::error::Result;
 use crate::host::choosing::options::Export;
-use crate::host::live_test::run::{Dependencies, PROMPT, Rehearsal, Stage};
+use crate::host::live_test::run::{Dependencies, LiveTest, LiveTestHost, PROMPT};
 use crate::host::live_test::sandbox;
 use crate::i18n::notice;
 use crate::journal::{self, Topic};
@@ -19,11 +19,11 @@ use crate::store::Store;
 /// Device management's settings on macOS, which outrank every file that we can read.
 const DEVICE_POLICY: &str = "/Library/Managed Preferences/com.anthropic.claudecode.plist";
 
-impl Stage for Claude {
-    fn rehearse(&self, site: &Site, rehearsal: &Rehearsal) -> Result<()> {
+impl LiveTestHost for Claude {
+    fn run_live_test(&self, site: &Site, live_test: &LiveTest) -> Result<()> {
         let env = &self.installation.env;
         let directory = dependencies::starting_directory(self, site);
-        let config = rehearsal.directory.join("claude");
+        let config = live_test.directory.join("claude");
         self.require_certainty(site)?;
         self.mirror_config(&config)?;
 
@@ -31,18 +31,18 @@ impl Stage for Claude {
         for path in self.files_with_variables(site)? {
             in_use.extend(routing::variables_in(&read_leniently(&path)?));
         }
-        let overrides = routing::overrides(rehearsal, &config, in_use);
-        let mut command = rehearsal.command(env)?;
+        let overrides = routing::overrides(live_test, &config, in_use);
+        let mut command = live_test.command(env)?;
         command.current_dir(&directory).envs(&overrides);
-        command.env("CLAUDE_CODE_TMPDIR", rehearsal.directory.join("tmp"));
+        command.env("CLAUDE_CODE_TMPDIR", live_test.directory.join("tmp"));
 
-        // Hooks of any scope may run: shared ones keep their data in the stand-in.
+        // Hooks of any scope may run: shared ones keep their data in the sandbox.
         let shared = self.installation.store.writing_below(&config);
         let personal = Store::new(shared.host, &self.config_directory);
-        (rehearsal.announce)(&shared)?;
+        (live_test.announce)(&shared)?;
         if personal.binary().exists() {
-            (rehearsal.announce)(&personal)?;
-            // Entries look for the binary in the stand-in, and it has to know its real path.
+            (live_test.announce)(&personal)?;
+            // Entries look for the binary in the sandbox, and it has to know its real path.
             sandbox::forward(
                 &personal.binary(),
                 &Store::new(shared.host, &config).binary(),
@@ -52,7 +52,7 @@ impl Stage for Claude {
             Placement::Personal => &personal,
             _ => &shared,
         };
-        (rehearsal.park)(store, rehearsal.ticket)?;
+        (live_test.park)(store, live_test.ticket)?;
 
         command.args(["-p", PROMPT]);
         command.args(["--permission-mode", "default", "--allowedTools", "Bash"]);
@@ -69,7 +69,7 @@ impl Stage for Claude {
         if self.placement == Placement::Exported(Export::Plugin) {
             command.arg("--plugin-dir").arg(&self.installation.root);
         }
-        rehearsal.run(&mut command)?;
+        live_test.run(&mut command)?;
 
         // The person's own hooks must not vouch for a shared installation.
         let verdicts = journal::read(&shared, |entry| entry.topic == Topic::Gate)?;
@@ -100,7 +100,7 @@ impl Claude {
         if self.placement == (Placement::Managed { is_staged: true }) {
             return Err(notice!("live-staged").into());
         }
-        // The host fetches these with the person's login, which a rehearsal does not have.
+        // The host fetches these with the person's login, which a live test does not have.
         let remote = self.config_directory.join("remote-settings.json");
         let remote_settings = read_leniently(&remote)?;
         if remote_settings
@@ -123,17 +123,17 @@ impl Claude {
     }
 
     /// The person's settings and plugins, without their login and their conversations.
-    fn mirror_config(&self, stand_in: &Path) -> Result<()> {
+    fn mirror_config(&self, sandbox: &Path) -> Result<()> {
         let real = &self.config_directory;
         let is_json = |name: &str| name.ends_with(".json");
-        sandbox::copy_files(real, stand_in, |name| {
+        sandbox::copy_files(real, sandbox, |name| {
             is_json(name) && ![".credentials.json", ".claude.json"].contains(&name)
         })?;
-        sandbox::copy_files(&real.join("plugins"), &stand_in.join("plugins"), is_json)?;
-        sandbox::link(real, stand_in, &["agents", "hooks"])?;
+        sandbox::copy_files(&real.join("plugins"), &sandbox.join("plugins"), is_json)?;
+        sandbox::link(real, sandbox, &["agents", "hooks"])?;
         sandbox::copy(
             &dependencies::state_file(self)?,
-            &stand_in.join(".claude.json"),
+            &sandbox.join(".claude.json"),
         )
     }
 }
