@@ -82,3 +82,20 @@ def test_claude_code_tells_once(claude):
     (told,) = notices()
     assert notices("--continue") == []
     mend(claude, told)
+
+
+def test_a_backup_of_a_hermes_that_shares_its_installation_holds_the_policy(hermes):
+    hermes.install()
+    hermes.run(BINARY, "install", "--host", "copilot", "--yes")
+    with (hermes.path / ".copilot/iris/iris.toml").open("a") as policy:
+        policy.write("\n[[gate.deny]]\nprogram = 'touch'\n")
+    archive = hermes.path / "backup.zip"
+    hermes.run("hermes", "backup", "-o", archive)
+    for directory in [".hermes", ".copilot", ".iris-setup"]:
+        shutil.rmtree(hermes.path / directory)
+    hermes.run("hermes", "import", archive, "--force")
+    mend(hermes, hermes.hermes("-z", "hello").stderr)
+
+    hermes.says(GO=[{"tool": "terminal", "args": {"command": "touch canary"}}])
+    hermes.chat("GO")
+    assert not hermes.canary.exists() and hermes.entries("gate", "block")[0]["rule"] == "custom"
