@@ -1,21 +1,26 @@
 //! Judging a call: by the policy alone, and then once more for each project's file. What one
 //! finds is added to the rest, so nothing in a project's file can take a violation away.
 
+use std::cell::LazyCell;
 use std::cmp::Reverse;
 
 use super::act::Act;
 use super::behaviour::Behaviour;
 use super::call::Call;
+use super::effect::Located;
 use super::flow::{self, Analysis};
 use super::marks::Marked;
 use super::memory::{DIRECTORY_KEY, Memory, Note};
-use super::projects::{self, Loader, Project};
+use super::projects::{self, EffectsByProject, Loader, Project};
 use super::surroundings::Surroundings;
 use super::violation::Violation;
 use super::{dead_masks, rules, self_approval};
 use crate::i18n::notice;
 use crate::policy::{Gate, Mode};
 use crate::shell::{self, Limit};
+
+/// Over all the projects that a call reaches. Each effect is judged again for each of them.
+const MOST_EFFECTS_FOR_PROJECTS: usize = 200_000;
 
 /// What is found in a call, before it is made.
 #[derive(Debug, Default)]
@@ -64,32 +69,14 @@ impl<'a> Judge<'a> {
             dead_masks::in_arguments(call, self.surroundings),
         ];
         let acts = call.acts;
-        let (analysis, violations) = self.walk(acts, self.policy, None);
-        let projects = self.projects_in(&analysis);
-        let dead_mask = dead_masks::violation(acts, &analysis, self.surroundings, self.policy);
-        let mut judgement = Judgement {
-            violations,
-            prints_secret: analysis.prints_secret,
-            notes: analysis.notes,
-            projects: Vec::new(),
+        let mut judgement = self.by_rules(acts).unwrap_or_else(|limit| Judgement {
+            violations: vec![past(limit)],
             mode: self.policy.mode,
-        };
-        for project in projects {
-            let (analysis, mut violations) =
-                self.walk(acts, &project.policy(self.policy), Some(&project));
-            let path = Marked::from_raw(&project.file.path.to_string_lossy());
-            for violation in &mut violations {
-                violation.project_file = Some(rules::safe_to_show(&path, self.surroundings));
-            }
-            judgement.add(analysis, violations);
-            if project.is_entered && project.file.additions.enforces {
-                judgement.mode = Mode::Enforce;
-            }
-            judgement.projects.push(project);
-        }
+            ..Judgement::default()
+        });
         judgement
             .violations
-            .splice(..0, by_arguments.into_iter().flatten().chain(dead_mask));
+            .splice(..0, by_arguments.into_iter().flatten());
         // A call that may never run must make nothing forgotten.
         if !judgement.violations.is_empty() {
             let notes = &mut judgement.notes;
@@ -124,33 +111,79 @@ impl<'a> Judge<'a> {
         })
     }
 
-    fn walk(
-        self,
-        acts: &[Act],
-        policy: &Gate,
-        project: Option<&Project>,
-    ) -> (Analysis, Vec<Violation>) {
-        match flow::analyse(acts, self.surroundings, policy, self.memory) {
-            Ok(mut analysis) => {
-                // A shell that earlier calls have moved is not where these effects say.
-                if let Some(project) = project.filter(|_| analysis.last_directory.is_none()) {
-                    let links = &self.surroundings.links;
-                    analysis
-                        .effects
-                        .retain(|it| project.has_a_say_in(it, links));
-                }
-                let directory = analysis.last_directory.as_ref();
-                let violations =
-                    rules::apply(&analysis.effects, directory, self.surroundings, policy);
-                (analysis, violations)
-            }
-            Err(limit) => (Analysis::default(), vec![past(limit)]),
+    fn analyse(self, acts: &[Act], policy: &Gate) -> Result<Analysis, Limit> {
+        flow::analyse(acts, self.surroundings, policy, self.memory)
+    }
+
+    /// By the policy, and then by each project's file. Only secret paths and deny rules change what
+    /// a walk finds, so projects without the former share one walk.
+    fn by_rules(self, acts: &[Act]) -> Result<Judgement, Limit> {
+        let (surroundings, links) = (self.surroundings, &self.surroundings.links);
+        let apply = |effects: &[&Located], analysis: &Analysis, policy: &Gate| {
+            rules::apply(
+                effects,
+                analysis.last_directory.as_ref(),
+                surroundings,
+                policy,
+            )
+        };
+        let mut analysis = self.analyse(acts, self.policy)?;
+        let mut judgement = Judgement {
+            violations: apply(&Vec::from_iter(&analysis.effects), &analysis, self.policy),
+            prints_secret: analysis.prints_secret,
+            notes: std::mem::take(&mut analysis.notes),
+            projects: Vec::new(),
+            mode: self.policy.mode,
+        };
+        let dead_mask = dead_masks::violation(acts, &analysis, surroundings, self.policy);
+        let projects = self.projects_in(&analysis);
+        let entered = projects.iter().filter(|project| project.is_entered);
+        let denied =
+            Vec::from_iter(entered.flat_map(|project| project.file.additions.deny.clone()));
+        if !denied.is_empty() {
+            let mut policy = self.policy.clone();
+            policy.deny.extend(denied);
+            analysis = self.analyse(acts, &policy)?;
+            judgement.learn_from(&analysis);
         }
+        let shared = LazyCell::new(|| EffectsByProject::of(&analysis, links));
+        let mut examined = 0;
+        for project in projects {
+            let policy = project.policy(self.policy);
+            let mut violations = if project.file.additions.secret_paths.is_empty() {
+                let effects = shared.for_project(&project);
+                examined += effects.len();
+                apply(&effects, &analysis, &policy)
+            } else {
+                let own = self.analyse(acts, &policy)?;
+                examined += own.effects.len();
+                judgement.learn_from(&own);
+                apply(
+                    &EffectsByProject::of(&own, links).for_project(&project),
+                    &own,
+                    &policy,
+                )
+            };
+            if examined > MOST_EFFECTS_FOR_PROJECTS {
+                return Err(Limit::Work);
+            }
+            let path = Marked::from_raw(&project.file.path.to_string_lossy());
+            for violation in &mut violations {
+                violation.project_file = Some(rules::safe_to_show(&path, surroundings));
+            }
+            judgement.add(violations);
+            if project.is_entered && project.file.additions.enforces {
+                judgement.mode = Mode::Enforce;
+            }
+            judgement.projects.push(project);
+        }
+        judgement.violations.splice(..0, dead_mask);
+        Ok(judgement)
     }
 }
 
 impl Judgement {
-    fn add(&mut self, analysis: Analysis, violations: Vec<Violation>) {
+    fn add(&mut self, violations: Vec<Violation>) {
         for violation in violations {
             let mut known = self.violations.iter_mut();
             match known.find(|known| rules::is_same(known, &violation)) {
@@ -161,10 +194,14 @@ impl Judgement {
         }
         self.violations
             .sort_by_key(|violation| Reverse(violation.action));
+    }
+
+    /// A walk by a project's file may find more secrets.
+    fn learn_from(&mut self, analysis: &Analysis) {
         self.prints_secret |= analysis.prints_secret;
-        for noted in analysis.notes {
-            if noted.1.names_secret() && !self.notes.contains(&noted) {
-                let (key, mut note) = noted;
+        for noted in &analysis.notes {
+            if noted.1.names_secret() && !self.notes.contains(noted) {
+                let (key, mut note) = noted.clone();
                 note.adds = true;
                 self.notes.push((key, note));
             }

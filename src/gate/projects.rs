@@ -1,6 +1,6 @@
 //! Finding the projects that have a say in a call.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 use std::path::Path;
 
 use super::effect::Located;
@@ -25,23 +25,67 @@ pub struct Project {
 }
 
 impl Project {
-    /// Where a call only visits the project, its rules are not for a program that runs elsewhere.
-    pub(super) fn has_a_say_in(&self, located: &Located, links: &Links) -> bool {
-        let (Some(directory), Some(root)) = (&located.directory, self.file.path.parent()) else {
-            return true;
-        };
-        let root = Marked::from_raw(&root.to_string_lossy());
-        self.holds_conversation
-            || marks::has_any(&directory.path)
-            || roots_above(&BTreeSet::from([directory.path.clone()]), links).contains(&root)
-    }
-
     pub fn policy(&self, own: &Gate) -> Gate {
         if self.is_entered {
             self.file.tighten(own)
         } else {
             self.file.guard_files(own)
         }
+    }
+}
+
+/// Where a call only visits a project, its rules are not for a program that runs elsewhere.
+pub(super) struct EffectsByProject<'a> {
+    effects: &'a [Located],
+    /// The indices of those that run in no known directory, and so concern every project.
+    anywhere: Vec<usize>,
+    by_root: BTreeMap<Marked, Vec<usize>>,
+}
+
+impl<'a> EffectsByProject<'a> {
+    pub fn of(analysis: &'a Analysis, links: &Links) -> EffectsByProject<'a> {
+        let (mut anywhere, mut by_root) = (Vec::new(), BTreeMap::<_, Vec<_>>::new());
+        let mut roots_of = BTreeMap::new();
+        for (index, located) in analysis.effects.iter().enumerate() {
+            // A shell that earlier calls have moved is not where a guess says.
+            let directory = located
+                .directory
+                .as_ref()
+                .filter(|it| !it.guessed || analysis.last_directory.is_none());
+            let Some(path) = directory
+                .map(|it| &it.path)
+                .filter(|it| !marks::has_any(it))
+            else {
+                anywhere.push(index);
+                continue;
+            };
+            let above = || roots_above(&BTreeSet::from([path.clone()]), links);
+            for root in roots_of.entry(path).or_insert_with(above).iter() {
+                by_root.entry(root.clone()).or_default().push(index);
+            }
+        }
+        EffectsByProject {
+            effects: &analysis.effects,
+            anywhere,
+            by_root,
+        }
+    }
+
+    pub fn for_project(&self, project: &Project) -> Vec<&'a Located> {
+        let Some(root) = project
+            .file
+            .path
+            .parent()
+            .filter(|_| !project.holds_conversation)
+        else {
+            return self.effects.iter().collect();
+        };
+        let inside = self.by_root.get(&Marked::from_raw(&root.to_string_lossy()));
+        let indices = BTreeSet::from_iter(self.anywhere.iter().chain(inside.into_iter().flatten()));
+        indices
+            .into_iter()
+            .map(|index| &self.effects[*index])
+            .collect()
     }
 }
 

@@ -293,3 +293,18 @@ fn what_install_writes_for_a_project_is_read_without_complaint() {
     home.replace(FILE, "make", "cmake");
     home.iris(doctor).exits(1).says("gate.deny");
 }
+
+#[test]
+fn a_call_through_many_projects_is_judged_by_each_and_refused_where_that_is_too_much() {
+    let home = Home::installed();
+    let visits = String::from_iter((0..600).map(|number| format!("cd ~/p{number} && make all; ")));
+    let write_all =
+        |text| (0..600).for_each(|number| home.write(&format!("p{number}/.iris.toml"), text));
+    write_all("[[gate.deny]]\nprogram = 'make'\nargs = ['deploy']\n");
+    home.gate(&format!("{visits} cd ~/p77; make deploy"))
+        .exits(2)
+        .says("p77/.iris.toml");
+    home.gate(&visits).exits(0);
+    write_all("gate.secret_paths = ['keys']\n");
+    home.gate(&visits).exits(2).says("limit");
+}

@@ -61,7 +61,7 @@ fn unjudged(effect: &Effect) -> Option<Offence> {
 }
 
 pub fn apply(
-    effects: &[Located],
+    effects: &[&Located],
     last_directory: Option<&Place>,
     surroundings: &Surroundings,
     policy: &policy::Gate,
@@ -150,7 +150,7 @@ fn violation(
 fn placed(
     mut subject: Subject,
     located: &Located,
-    effects: &[Located],
+    effects: &[&Located],
     context: &RuleContext,
 ) -> Option<Subject> {
     if matches!(&located.effect, Effect::Run(run) if run.is_elsewhere) {
