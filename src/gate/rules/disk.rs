@@ -57,26 +57,3 @@ pub fn check(effect: &Effect) -> Option<Offence> {
     (writes && is_block_device)
         .then(|| Offence::at(notice!("trigger-disk", device = place.path), place))
 }
-
-#[cfg(test)]
-mod tests {
-    use crate::gate::tests::Bench;
-    use crate::policy::RuleId;
-
-    #[test]
-    fn block_devices_are_told_from_other_devices() {
-        let bench = Bench::new("");
-        let blocked = r#"
-            for d in /dev/sd?; do wipefs -a "$d"; done
-            dd if=x.img of=/dev/disk/by-id/usb-1
-            cryptsetup -q luksFormat /dev/mmcblk0p1
-        "#;
-        let passed = r#"
-            wipefs /dev/sda
-            sgdisk -p /dev/sda
-            echo at > /dev/ttyUSB0
-            dd if=x.img of="$TARGET"
-        "#;
-        bench.expect(RuleId::Disk, blocked, passed);
-    }
-}

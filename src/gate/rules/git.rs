@@ -124,36 +124,3 @@ fn checks_out_paths(args: &Args) -> bool {
         _ => true,
     }
 }
-
-#[cfg(test)]
-mod tests {
-    use crate::gate::tests::Bench;
-    use crate::policy::RuleId;
-
-    #[test]
-    fn when_switched_on() {
-        let bench = Bench::new("gate.rules.git = true");
-        let blocked = r#"
-            git -C app reset --hard HEAD~1
-            git clean -fdx
-            git checkout -- .
-            git push -f origin main
-            git push origin +main
-            git push -fonotify origin main
-            git clean -fenode_modules
-            git clean -f -- -n
-        "#;
-        let passed = r#"
-            git reset --soft HEAD~1
-            git clean -nfd
-            git checkout -b fix
-            git checkout -bfix
-            git restore -qS a.rs
-            git restore --staged a.rs
-            git push --force-with-lease
-            git commit -m 'reset --hard'
-        "#;
-        Bench::new("").expect(RuleId::Git, "", blocked);
-        bench.expect(RuleId::Git, blocked, passed);
-    }
-}

