@@ -166,7 +166,6 @@ fn in_command(command: &Command) -> Option<Holder> {
             RedirectKind::Read(word)
             | RedirectKind::Write(word)
             | RedirectKind::Append(word)
-            | RedirectKind::ReadWrite(word)
             | RedirectKind::Duplicate { target: word, .. } => in_word(word, &[], false),
         });
     in_redirect.or_else(|| in_list(body?))

@@ -49,6 +49,12 @@ pub enum CommandKind {
     },
 }
 
+impl CommandKind {
+    pub(super) fn block(words: Vec<Word>, body: List, arms: Vec<List>) -> CommandKind {
+        CommandKind::Block { words, body, arms }
+    }
+}
+
 #[derive(Debug)]
 pub struct Assignment {
     pub name: String,
@@ -64,10 +70,11 @@ pub struct Redirect {
 
 #[derive(Debug)]
 pub enum RedirectKind {
+    /// `<` or `<>`.
     Read(Word),
     Write(Word),
     Append(Word),
-    ReadWrite(Word),
+
     /// `<&` or `>&`.
     Duplicate {
         target: Word,

@@ -6,7 +6,27 @@ use super::ast::{Command, CommandKind, List, Part, Pipeline, Word};
 use super::parser::{Halt, ParseResult, Parser, name_length};
 
 impl Parser<'_> {
-    pub(super) fn compound(&mut self) -> ParseResult<Option<CommandKind>> {
+    /// A compound command with its redirections, if one starts here.
+    pub(super) fn compound_command(&mut self) -> ParseResult<Option<Command>> {
+        let start = self.at;
+        let Some(kind) = self.compound()? else {
+            return Ok(None);
+        };
+        let mut command = Command {
+            kind,
+            redirects: Vec::new(),
+            span: start..self.at,
+        };
+        self.skip_blanks();
+        while let Some(redirect) = self.redirect()? {
+            command.redirects.push(redirect);
+            command.span.end = self.at;
+            self.skip_blanks();
+        }
+        Ok(Some(command))
+    }
+
+    fn compound(&mut self) -> ParseResult<Option<CommandKind>> {
         let parse: fn(&mut Self) -> ParseResult<CommandKind> = if self.peek() == Some(b'(') {
             Self::parenthesised
         } else if self.eat_keyword("{") {
@@ -31,78 +51,44 @@ impl Parser<'_> {
         self.nested(parse).map(Some)
     }
 
-    fn list_until(&mut self, closing: &str, body: &mut List) -> ParseResult<()> {
-        self.list(body)?;
-        if self.eat_keyword(closing) {
-            Ok(())
-        } else {
-            Err(Halt::Syntax)
-        }
+    fn list_until(&mut self, closing: &str) -> ParseResult<List> {
+        let list = self.list()?;
+        let is_closed = self.eat_keyword(closing);
+        is_closed.then_some(list).ok_or(Halt::Syntax)
     }
 
     fn group(&mut self) -> ParseResult<CommandKind> {
-        let mut body = List::new();
-        self.list_until("}", &mut body)?;
-        Ok(CommandKind::Block {
-            words: Vec::new(),
-            body,
-            arms: Vec::new(),
-        })
+        let body = self.list_until("}")?;
+        Ok(CommandKind::block(Vec::new(), body, Vec::new()))
     }
 
     fn while_loop(&mut self) -> ParseResult<CommandKind> {
-        let mut body = List::new();
-        let mut repeated = List::new();
-        self.list_until("do", &mut body)?;
-        self.list_until("done", &mut repeated)?;
-        Ok(CommandKind::Block {
-            words: Vec::new(),
-            body,
-            arms: vec![repeated, List::new()],
-        })
+        let condition = self.list_until("do")?;
+        let arms = vec![self.list_until("done")?, List::new()];
+        Ok(CommandKind::block(Vec::new(), condition, arms))
     }
 
     fn parenthesised(&mut self) -> ParseResult<CommandKind> {
         if let Some(arithmetic) = self.arithmetic()? {
-            return Ok(CommandKind::Block {
-                words: vec![vec![arithmetic]],
-                body: List::new(),
-                arms: Vec::new(),
-            });
+            let words = vec![vec![arithmetic]];
+            return Ok(CommandKind::block(words, List::new(), Vec::new()));
         }
-        let mut body = List::new();
         self.expect("(")?;
-        self.list(&mut body)?;
+        let body = self.list()?;
         self.expect(")")?;
         Ok(CommandKind::Subshell(body))
     }
 
     fn conditional(&mut self) -> ParseResult<CommandKind> {
-        let mut body = List::new();
-        let mut arms = Vec::new();
-        loop {
-            self.list_until("then", &mut body)?;
-            arms.push(self.arm()?);
-            if !self.eat_keyword("elif") {
-                break;
-            }
+        let mut conditions = self.list_until("then")?;
+        let mut arms = vec![self.list()?];
+        while self.eat_keyword("elif") {
+            conditions.extend(self.list_until("then")?);
+            arms.push(self.list()?);
         }
         self.eat_keyword("else");
-        arms.push(self.arm()?);
-        if !self.eat_keyword("fi") {
-            return Err(Halt::Syntax);
-        }
-        Ok(CommandKind::Block {
-            words: Vec::new(),
-            body,
-            arms,
-        })
-    }
-
-    fn arm(&mut self) -> ParseResult<List> {
-        let mut arm = List::new();
-        self.list(&mut arm)?;
-        Ok(arm)
+        arms.push(self.list_until("fi")?);
+        Ok(CommandKind::block(Vec::new(), conditions, arms))
     }
 
     fn for_loop(&mut self) -> ParseResult<CommandKind> {
@@ -131,12 +117,10 @@ impl Parser<'_> {
         } else {
             return Err(Halt::Syntax);
         };
-        let mut body = List::new();
-        self.list_until(closing, &mut body)?;
         Ok(CommandKind::Loop {
             variable,
             items,
-            body,
+            body: self.list_until(closing)?,
         })
     }
 
@@ -151,11 +135,7 @@ impl Parser<'_> {
                 if words.last().is_none_or(|pattern| literal(pattern) != "*") {
                     arms.push(List::new());
                 }
-                return Ok(CommandKind::Block {
-                    words,
-                    body: List::new(),
-                    arms,
-                });
+                return Ok(CommandKind::block(words, List::new(), arms));
             }
             self.eat("(");
             loop {
@@ -166,7 +146,7 @@ impl Parser<'_> {
                 }
             }
             self.expect(")")?;
-            arms.push(self.arm()?);
+            arms.push(self.list()?);
             if !(self.eat(";;&") || self.eat(";;") || self.eat(";&") || self.at_keyword("esac")) {
                 return Err(Halt::Syntax);
             }
@@ -179,11 +159,7 @@ impl Parser<'_> {
         loop {
             self.skip_lines()?;
             if self.eat_keyword("]]") {
-                return Ok(CommandKind::Block {
-                    words,
-                    body: List::new(),
-                    arms: Vec::new(),
-                });
+                return Ok(CommandKind::block(words, List::new(), Vec::new()));
             }
             // A `#` that touches an operator belongs to a pattern, as in `=~ (#|x)`.
             while !self.at_word() && self.peek().is_some_and(|byte| b"()|&<>;".contains(&byte)) {
@@ -211,14 +187,7 @@ impl Parser<'_> {
             }
         }
         self.skip_lines()?;
-        let start = self.at;
-        let kind = self.compound()?.ok_or(Halt::Syntax)?;
-        let mut body = Command {
-            kind,
-            redirects: Vec::new(),
-            span: start..self.at,
-        };
-        self.trailing_redirects(&mut body)?;
+        let body = self.compound_command()?.ok_or(Halt::Syntax)?;
         Ok(CommandKind::Function {
             name: literal(name),
             body: Rc::new(body),
@@ -243,13 +212,9 @@ impl Parser<'_> {
 }
 
 fn literal(word: &Word) -> String {
-    word.iter()
-        .filter_map(|part| {
-            if let Part::Text { text, .. } = part {
-                Some(text.as_str())
-            } else {
-                None
-            }
-        })
-        .collect()
+    let texts = word.iter().map(|part| match part {
+        Part::Text { text, .. } => text.as_str(),
+        _ => "",
+    });
+    texts.collect()
 }

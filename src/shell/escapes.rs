@@ -23,15 +23,10 @@ pub fn decode_escapes(text: &str) -> String {
 /// The character meant by what follows a backslash, and how many bytes say so.
 fn decode_one(text: &str) -> Option<(char, usize)> {
     let numeric = |skip: usize, most: usize, radix: u32| {
-        let length = text[skip..]
-            .chars()
-            .take(most)
-            .take_while(|c| c.is_digit(radix))
-            .count();
-        Some((
-            char::from_u32(u32::from_str_radix(&text[skip..skip + length], radix).ok()?)?,
-            skip + length,
-        ))
+        let digits = text[skip..].chars().take(most);
+        let end = skip + digits.take_while(|c| c.is_digit(radix)).count();
+        let code = u32::from_str_radix(&text[skip..end], radix).ok()?;
+        Some((char::from_u32(code)?, end))
     };
     match text.chars().next()? {
         'n' => Some(('\n', 1)),

@@ -99,17 +99,21 @@ impl<'a> Parser<'a> {
     }
 
     /// Commands up to a closing word, `)` or `;;`, which is left for the caller.
-    pub fn list(&mut self, commands: &mut List) -> ParseResult<()> {
+    pub fn list(&mut self) -> ParseResult<List> {
+        let mut commands = List::new();
         loop {
             self.skip_lines()?;
-            let closed = matches!(self.peek(), None | Some(b')' | b';'));
-            if closed || CLOSING_WORDS.iter().any(|word| self.at_keyword(word)) {
-                return Ok(());
+            if matches!(self.peek(), None | Some(b')' | b';')) || self.at_closing_word() {
+                return Ok(commands);
             }
-            if !self.and_or(commands)? && self.peek() != Some(b'\n') {
-                return Ok(());
+            if !self.and_or(&mut commands)? && self.peek() != Some(b'\n') {
+                return Ok(commands);
             }
         }
+    }
+
+    fn at_closing_word(&self) -> bool {
+        CLOSING_WORDS.iter().any(|word| self.at_keyword(word))
     }
 
     /// Pipelines joined by `&&` and `||`. Says whether a `;` or `&` ended them.
@@ -166,30 +170,13 @@ impl<'a> Parser<'a> {
 
     pub fn command(&mut self) -> ParseResult<Command> {
         self.skip_blanks();
-        let start = self.at;
-        if CLOSING_WORDS.iter().any(|word| self.at_keyword(word)) {
+        if self.at_closing_word() {
             return Err(Halt::Syntax);
         }
-        let Some(kind) = self.compound()? else {
-            return self.simple_command();
-        };
-        let mut command = Command {
-            kind,
-            redirects: Vec::new(),
-            span: start..self.at,
-        };
-        self.trailing_redirects(&mut command)?;
-        Ok(command)
-    }
-
-    pub fn trailing_redirects(&mut self, command: &mut Command) -> ParseResult<()> {
-        self.skip_blanks();
-        while let Some(redirect) = self.redirect()? {
-            command.redirects.push(redirect);
-            command.span.end = self.at;
-            self.skip_blanks();
+        match self.compound_command()? {
+            Some(command) => Ok(command),
+            None => self.simple_command(),
         }
-        Ok(())
     }
 
     fn simple_command(&mut self) -> ParseResult<Command> {
@@ -315,11 +302,7 @@ impl<'a> Parser<'a> {
     }
 
     pub fn expect(&mut self, token: &str) -> ParseResult<()> {
-        if self.eat(token) {
-            Ok(())
-        } else {
-            Err(Halt::Syntax)
-        }
+        self.eat(token).then_some(()).ok_or(Halt::Syntax)
     }
 
     pub fn at_keyword(&self, word: &str) -> bool {
@@ -376,8 +359,11 @@ pub(super) fn name_length(bytes: &[u8]) -> usize {
     if bytes.first().is_some_and(u8::is_ascii_digit) {
         return 0;
     }
-    bytes
-        .iter()
-        .take_while(|byte| byte.is_ascii_alphanumeric() || **byte == b'_')
-        .count()
+    identifier_length(bytes)
+}
+
+/// Unlike a name, it may start with a digit, as in `${10}`.
+pub(super) fn identifier_length(bytes: &[u8]) -> usize {
+    let is_part = |byte: &&u8| byte.is_ascii_alphanumeric() || **byte == b'_';
+    bytes.iter().take_while(is_part).count()
 }

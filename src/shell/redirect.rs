@@ -35,10 +35,8 @@ impl Parser<'_> {
         {
             return Ok(None);
         }
-        let Some(&operator) = OPERATORS
-            .iter()
-            .find(|operator| after.starts_with(operator.as_bytes()))
-        else {
+        let is_next = |operator: &&str| after.starts_with(operator.as_bytes());
+        let Some(operator) = OPERATORS.iter().copied().find(is_next) else {
             return Ok(None);
         };
         // A named descriptor is some number from 10 up.
@@ -51,8 +49,7 @@ impl Parser<'_> {
         let kind = match operator {
             "<<" | "<<-" => self.expect_document(&self.text[start..self.at], operator == "<<-"),
             "<<<" => RedirectKind::HereString(target),
-            "<" => RedirectKind::Read(target),
-            "<>" => RedirectKind::ReadWrite(target),
+            "<" | "<>" => RedirectKind::Read(target),
             "<&" | ">&" => RedirectKind::Duplicate {
                 target,
                 output: operator == ">&",

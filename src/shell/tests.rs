@@ -87,16 +87,10 @@ const GRAMMAR: &[&str] = &[
 
 #[test]
 fn it_finds_the_same_commands_as_rable() {
-    let samples: Vec<_> = crate::gate::tests::cases()
-        .into_iter()
-        .map(|case| case.command)
-        .collect();
+    let cases = crate::gate::tests::cases();
+    let samples = cases.iter().map(|case| case.command.as_str());
     let mut compared = 0;
-    for text in GRAMMAR
-        .iter()
-        .copied()
-        .chain(samples.iter().map(String::as_str))
-    {
+    for text in GRAMMAR.iter().copied().chain(samples) {
         let Ok(nodes) = rable::parse(text, true) else {
             assert!(!GRAMMAR.contains(&text), "rable rejects {text:?}");
             continue;
@@ -125,44 +119,28 @@ fn an_error_loses_only_its_own_line() {
         ("a &&", 0),
         ("fi\na", 1),
     ] {
-        assert_eq!(
-            (parse(text, 0).unwrap().commands.len(), valid(text)),
-            (kept, false),
-            "{text:?}"
-        );
+        let count = parse(text, 0).unwrap().commands.len();
+        assert_eq!((count, valid(text)), (kept, false), "{text:?}");
     }
 }
 
 #[test]
 fn limits_are_exact() {
-    let nested = |depth| {
-        format!(
-            "{}a{}",
-            "$(".repeat(depth).replace("$(", "$( "),
-            ")".repeat(depth)
-        )
-    };
+    let nested = |depth| "$( ".repeat(depth) + "a" + &")".repeat(depth);
+    let limit_of = |text: String| parse(&text, 0).err();
     assert!(valid(&nested(MAX_NESTING)));
-    assert_eq!(
-        parse(&nested(MAX_NESTING + 1), 0).err(),
-        Some(Limit::Nesting)
-    );
+    assert_eq!(limit_of(nested(MAX_NESTING + 1)), Some(Limit::Nesting));
     assert!(valid(&"a;".repeat(MAX_COMMANDS)));
     assert_eq!(
-        parse(&"a;".repeat(MAX_COMMANDS + 1), 0).err(),
+        limit_of("a;".repeat(MAX_COMMANDS + 1)),
         Some(Limit::Commands)
     );
     assert!(valid(&"a".repeat(MAX_BYTES)));
-    assert_eq!(
-        parse(&"a".repeat(MAX_BYTES + 1), 0).err(),
-        Some(Limit::Size)
-    );
+    assert_eq!(limit_of("a".repeat(MAX_BYTES + 1)), Some(Limit::Size));
     for opening in [
         "(", "$(", "${a:-", "{ ", "if ", "\"$(", "<(", "$((", "a=(", "f() { ",
     ] {
-        assert!(
-            parse(&opening.repeat(20_000), 0).is_err_and(|limit| limit == Limit::Nesting)
-                || !valid(&opening.repeat(20_000))
-        );
+        let text = opening.repeat(20_000);
+        assert!(limit_of(text.clone()) == Some(Limit::Nesting) || !valid(&text));
     }
 }

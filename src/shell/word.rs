@@ -2,7 +2,7 @@
 
 use super::ast::{List, Part, Word};
 use super::escapes::decode_escapes;
-use super::parser::{Halt, ParseResult, Parser, ends_word, name_length};
+use super::parser::{Halt, ParseResult, Parser, ends_word, identifier_length, name_length};
 
 /// Each before those that it starts with.
 const PARAMETER_OPERATORS: &[&str] = &[
@@ -134,11 +134,8 @@ impl<'a> Parser<'a> {
                 }
                 _ => {
                     let plain = |byte: &&u8| !b"\\$`\"'".contains(byte) && !context.ends_at(**byte);
-                    push_text(
-                        word,
-                        self.take(1 + self.rest()[1..].iter().take_while(plain).count()),
-                        quoted,
-                    );
+                    let length = 1 + self.rest()[1..].iter().take_while(plain).count();
+                    push_text(word, self.take(length), quoted);
                 }
             }
         }
@@ -225,18 +222,11 @@ impl<'a> Parser<'a> {
         };
         let length = match self.peek() {
             Some(b'@' | b'*' | b'#' | b'?' | b'-' | b'$' | b'!') => 1,
-            _ => self
-                .rest()
-                .iter()
-                .take_while(|byte| byte.is_ascii_alphanumeric() || **byte == b'_')
-                .count(),
+            _ => identifier_length(self.rest()),
         };
         let name = self.take(length).to_owned();
-        let known = PARAMETER_OPERATORS
-            .iter()
-            .copied()
-            .find(|known| self.eat(known));
-        operator.push_str(known.unwrap_or_default());
+        let known = PARAMETER_OPERATORS.iter().find(|known| self.eat(known));
+        operator.extend(known.copied());
         let mut operand = Word::new();
         self.parts(Context::Operand { quoted }, &mut operand)?;
         self.expect("}")?;
@@ -252,12 +242,11 @@ impl<'a> Parser<'a> {
     fn substitution(&mut self) -> ParseResult<List> {
         let outer_documents = std::mem::take(&mut self.documents);
         let outer = std::mem::replace(&mut self.in_substitution, true);
-        let mut body = List::new();
-        let outcome = self.nested(|parser| parser.list(&mut body));
+        let outcome = self.nested(Self::list);
         self.in_substitution = outer;
         let unread = std::mem::replace(&mut self.documents, outer_documents);
         self.documents.extend(unread);
-        outcome?;
+        let body = outcome?;
         self.expect(")")?;
         Ok(body)
     }
@@ -308,11 +297,8 @@ impl<'a> Parser<'a> {
             };
             closing
         };
-        let Some(length) = rest
-            .iter()
-            .position(closes)
-            .filter(|length| rest.get(length + 1) == Some(&b')'))
-        else {
+        let end = rest.iter().position(closes);
+        let Some(length) = end.filter(|end| rest.get(end + 1) == Some(&b')')) else {
             return Ok(None);
         };
         let inner = &self.take(length + 4)[2..length + 2];

@@ -26,7 +26,7 @@ impl Flow<'_> {
                 RedirectKind::HereString(word) => {
                     streams.input = Some(self.string_of(word, stdin).with('\n'))
                 }
-                RedirectKind::Read(word) | RedirectKind::ReadWrite(word) => {
+                RedirectKind::Read(word) => {
                     let name = self.string_of(word, stdin);
                     self.attach(&mut streams, descriptor.unwrap_or(0), name, true, stdin);
                 }
