@@ -24,11 +24,27 @@ pub struct Place {
 
 impl Place {
     pub fn exact(path: &str) -> Place {
-        Place {
+        let nowhere = Place {
             path: Marked::unknown(),
             guessed: false,
+        };
+        nowhere.join(path)
+    }
+
+    /// A path that rests on the working directory that the host guessed.
+    pub fn guess(path: &str) -> Place {
+        Place {
+            guessed: true,
+            ..Place::exact(path)
         }
-        .join(path)
+    }
+
+    /// Another path that is as certain as this one.
+    pub fn with_path(&self, path: Marked) -> Place {
+        Place {
+            path,
+            guessed: self.guessed,
+        }
     }
 
     /// Where `name` leads from this directory.
@@ -39,10 +55,7 @@ impl Place {
         } else {
             self.path.to_string()
         };
-        for component in name
-            .split('/')
-            .filter(|component| !matches!(*component, "" | "."))
-        {
+        for component in name.split('/').filter(|name| !matches!(*name, "" | ".")) {
             if component == ".." {
                 match path.rfind('/') {
                     Some(slash) if !marks::has_unknown(&path[slash..]) => {
@@ -73,11 +86,7 @@ impl Place {
     /// This place and, if it differs, the real one. Links are not followed from a mere guess.
     pub fn spellings(&self, real: Marked) -> impl Iterator<Item = Place> {
         let counts = !self.guessed && real != self.path;
-        let real = counts.then_some(Place {
-            path: real,
-            guessed: false,
-        });
-        std::iter::once(self.clone()).chain(real)
+        std::iter::once(self.clone()).chain(counts.then(|| self.with_path(real)))
     }
 
     pub fn name(&self) -> &str {
@@ -86,36 +95,30 @@ impl Place {
 }
 
 pub fn file_name(path: &str) -> &str {
-    path.trim_end_matches('/')
-        .rsplit('/')
-        .next()
-        .unwrap_or_default()
+    let path = path.trim_end_matches('/');
+    path.rsplit_once('/').map_or(path, |(_, name)| name)
+}
+
+/// What follows a name's last dot, or nothing.
+pub fn extension(name: &str) -> &str {
+    name.rsplit_once('.').map_or("", |(_, extension)| extension)
 }
 
 pub fn components(path: &str) -> Vec<&str> {
-    path.split('/')
-        .filter(|component| !component.is_empty())
-        .collect()
+    path.split('/').filter(|name| !name.is_empty()).collect()
 }
 
 /// The part of `path` below `directory`: empty if they are the same.
 pub fn below<'a>(path: &'a str, directory: &str) -> Option<&'a str> {
     let rest = path.strip_prefix(directory.trim_end_matches('/'))?;
-    if rest.is_empty() {
-        Some(rest)
-    } else {
-        rest.strip_prefix('/')
-    }
+    rest.strip_prefix('/').or(rest.is_empty().then_some(rest))
 }
 
 /// The way from `directory` to `path`.
 pub fn relative(path: &str, directory: &str) -> String {
     let [path, directory] = [path, directory].map(components);
-    let shared = path
-        .iter()
-        .zip(&directory)
-        .take_while(|(a, b)| a == b)
-        .count();
+    let pairs = path.iter().zip(&directory);
+    let shared = pairs.take_while(|(a, b)| a == b).count();
     let mut steps = vec![".."; directory.len() - shared];
     steps.extend(&path[shared..]);
     format!("./{}", steps.join("/"))
@@ -200,21 +203,15 @@ impl Pattern {
             .trim_end_matches("/**")
             .trim_start_matches("**/")
             .trim_start_matches("./");
-        Pattern::under(
-            if pattern.starts_with('~') { home } else { "" },
-            pattern.trim_start_matches('~'),
-        )
+        let directory = if pattern.starts_with('~') { home } else { "" };
+        Pattern::under(directory, pattern.trim_start_matches('~'))
     }
 
     /// `directory` is taken literally, whatever characters it holds.
     pub fn under(directory: &str, pattern: &str) -> Pattern {
         let separator = if directory.is_empty() { "" } else { "/" };
-        Pattern {
-            marked: Marked::new(format!(
-                "{directory}{separator}{}",
-                marks::with_wildcards(pattern)
-            )),
-        }
+        let pattern = marks::with_wildcards(pattern);
+        Pattern::of(Marked::new(format!("{directory}{separator}{pattern}")))
     }
 
     /// A path whose wildcards are marks already.
@@ -232,10 +229,7 @@ impl Pattern {
 
     /// Whether `path` is this or inside it; with `recursive`, also whether it is a directory above.
     pub fn is_reached_by(&self, path: &[&str], recursive: bool) -> bool {
-        let target = self
-            .marked
-            .split('/')
-            .filter(|component| !component.is_empty());
+        let target = self.marked.split('/').filter(|name| !name.is_empty());
         let Some(first) = target.clone().next() else {
             return false;
         };

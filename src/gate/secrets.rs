@@ -21,6 +21,22 @@ const FILES: &[&str] = &[
 const KEY_ENDINGS: &[&str] = &[
     "pem", "key", "p12", "pfx", "ppk", "jks", "keystore", "kdbx", "keychain-db",
 ];
+/// How the names of variants start, as in `.env.local` and `id_rsa_work`.
+const STARTS: &[&str] = &[
+    ".env.",
+    ".env-",
+    ".env_",
+    "id_rsa",
+    "id_ed25519",
+    "id_ecdsa",
+];
+/// How the names of Google's JSON key files start.
+const JSON_KEY_STARTS: &[&str] = &[
+    "service-account",
+    "service_account",
+    "serviceaccount",
+    "client_secret",
+];
 /// Words in a name that say it is a sample, or the public half.
 #[rustfmt::skip]
 const HARMLESS_WORDS: &[&str] = &[
@@ -90,21 +106,18 @@ impl SecretPaths<'_> {
     pub fn holds(&self, place: &Place, recursive: bool) -> bool {
         let layouts = &self.surroundings.layouts;
         let parts = paths::components(&place.path);
+        let is_of_host = |layout: &&Layout| is_in_host_store(layout, &parts, recursive);
+        let is_listed = |pattern: &Pattern| pattern.is_reached_by(&parts, recursive);
         parts
             .last()
             .is_some_and(|name| is_secret_file_name(name, layouts))
             || is_in_store(&parts, recursive)
-            || layouts
-                .iter()
-                .any(|layout| is_in_host_store(layout, &parts, recursive))
+            || layouts.iter().any(is_of_host)
             || self.is_moved_host_store(place, recursive)
             || matches!(parts[..], ["proc", .., "environ"])
             || parts.iter().any(|part| part.starts_with("iris-masks-"))
             || (recursive && !place.guessed && self.is_directory_of_stores(&place.path))
-            || self
-                .patterns
-                .iter()
-                .any(|pattern| pattern.is_reached_by(&parts, recursive))
+            || self.patterns.iter().any(is_listed)
             || self.project.as_ref().is_some_and(|project| {
                 let real = self.surroundings.links.resolve(&place.path);
                 project.lists(&place.path, recursive) || project.lists(&real, recursive)
@@ -114,11 +127,8 @@ impl SecretPaths<'_> {
     /// A host's store under a root or a profile of any name.
     fn is_moved_host_store(&self, place: &Place, recursive: bool) -> bool {
         let recursive = recursive && !place.guessed;
-        let mut stores = self
-            .surroundings
-            .layouts
-            .iter()
-            .flat_map(|layout| layout.credential_stores);
+        let layouts = self.surroundings.layouts.iter();
+        let mut stores = layouts.flat_map(|layout| layout.credential_stores);
         let written = paths::components(&place.path);
         let is_named = |store: &&str| {
             let name = paths::file_name(store);
@@ -131,10 +141,8 @@ impl SecretPaths<'_> {
         let real = self.surroundings.links.resolve(&place.path);
         place.spellings(real).any(|place| {
             let parts = paths::components(&place.path);
-            self.surroundings
-                .credential_stores()
-                .iter()
-                .any(|store| store.is_reached_by(&parts, recursive))
+            let mut stores = self.surroundings.credential_stores().iter();
+            stores.any(|store| store.is_reached_by(&parts, recursive))
         })
     }
 
@@ -154,33 +162,18 @@ fn is_secret_file_name(name: &str, layouts: &[&Layout]) -> bool {
     let aimed = name
         .find(marks::is_wildcard)
         .is_some_and(|at| at >= 3 || name.ends_with("env"));
-    if FILES
-        .iter()
-        .chain(of_hosts)
-        .any(|file| *file == name || (aimed && marks::matches(name, file)))
-    {
+    let mut files = FILES.iter().chain(of_hosts);
+    if files.any(|file| *file == name || (aimed && marks::matches(name, file))) {
         return true;
     }
     let lower = name.to_ascii_lowercase();
-    let ending = lower.rsplit_once('.').map_or("", |(_, ending)| ending);
+    let ending = paths::extension(&lower);
     let starts = |starts: &[&str]| starts.iter().any(|start| lower.starts_with(start));
     let secret = ending == "env"
         || KEY_ENDINGS.contains(&ending)
-        || starts(&[
-            ".env.",
-            ".env-",
-            ".env_",
-            "id_rsa",
-            "id_ed25519",
-            "id_ecdsa",
-        ])
+        || starts(STARTS)
         || (lower.starts_with("ssh_host_") && lower.ends_with("_key"))
-        || (starts(&[
-            "service-account",
-            "service_account",
-            "serviceaccount",
-            "client_secret",
-        ]) && ending == "json");
+        || (starts(JSON_KEY_STARTS) && ending == "json");
     let words = || lower.split(['.', '-', '_']);
     let is_key = words().any(|word| matches!(word, "key" | "privkey" | "private"));
     secret
@@ -192,16 +185,9 @@ fn is_secret_file_name(name: &str, layouts: &[&Layout]) -> bool {
 /// What follows `directory` in `parts`, if it is there.
 fn after<'a>(parts: &'a [&'a str], directory: &str) -> Option<&'a [&'a str]> {
     let length = directory.split('/').count();
-    let is_here = |window: &[&str]| {
-        window
-            .iter()
-            .zip(directory.split('/'))
-            .all(|(part, name)| *part == name)
-    };
-    parts
-        .windows(length)
-        .position(is_here)
-        .map(|start| &parts[start + length..])
+    let is_here = |window: &[&str]| window.iter().copied().eq(directory.split('/'));
+    let start = parts.windows(length).position(is_here)?;
+    Some(&parts[start + length..])
 }
 
 fn is_in_store(parts: &[&str], recursive: bool) -> bool {

@@ -35,11 +35,9 @@ fn deletes_repository(args: &Args) -> bool {
     let ["api", path] = args.operands[..] else {
         return false;
     };
+    let mut values = args.options.iter().map(|(_, value)| value);
     matches!(paths::components(path)[..], ["repos", _, _])
-        && args
-            .options
-            .iter()
-            .any(|(_, value)| value.eq_ignore_ascii_case("delete"))
+        && values.any(|value| value.eq_ignore_ascii_case("delete"))
 }
 
 fn kubectl(args: &Args) -> bool {

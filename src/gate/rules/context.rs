@@ -1,5 +1,6 @@
 //! What a rule may look at besides the effect.
 
+use crate::gate::layout::Layout;
 use crate::gate::marks::Marked;
 use crate::gate::paths::{Pattern, Place};
 use crate::gate::project_paths::ProjectPatterns;
@@ -36,5 +37,10 @@ impl<'a> RuleContext<'a> {
                 .map(|paths| ProjectPatterns::new(&paths.root, &paths.protected, surroundings)),
             last_directory,
         }
+    }
+
+    /// Every host's layout.
+    pub fn layouts(&self) -> impl Iterator<Item = &'static Layout> + Clone {
+        self.surroundings.layouts.iter().copied()
     }
 }

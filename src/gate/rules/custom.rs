@@ -12,7 +12,7 @@ use crate::text;
 
 pub fn check(effect: &Effect, context: &RuleContext) -> Option<Offence> {
     let mut rules = context.policy.deny.iter();
-    match effect {
+    let (rule, offence) = match effect {
         Effect::Run(run) => {
             let rule = rules.find(|rule| {
                 rule.tool.is_empty()
@@ -24,8 +24,7 @@ pub fn check(effect: &Effect, context: &RuleContext) -> Option<Offence> {
             } else {
                 "trigger-custom"
             };
-            let offence = Offence::by(run, id);
-            Some(with_message(offence, rule))
+            (rule, Offence::by(run, id))
         }
         Effect::Call { tool, arguments } => {
             let rule = rules.find(|rule| {
@@ -42,18 +41,15 @@ pub fn check(effect: &Effect, context: &RuleContext) -> Option<Offence> {
                 tool: tool.to_string(),
                 ..Subject::default()
             };
-            Some(with_message(Offence::new(notice!(id, tool), subject), rule))
+            (rule, Offence::new(notice!(id, tool), subject))
         }
-        _ => None,
-    }
-}
-
-fn with_message(offence: Offence, rule: &DenyRule) -> Offence {
-    Offence {
+        _ => return None,
+    };
+    Some(Offence {
         message: rule.message.clone(),
         is_a_projects: rule.is_a_projects,
         ..offence
-    }
+    })
 }
 
 fn has_arguments(rule: &DenyRule, arguments: &[Marked]) -> bool {
@@ -95,20 +91,10 @@ mod tests {
         let bench = Bench::new(
             "gate.deny = [{program = 'npm', args = ['publish', '--tag=l*'], message = 'Use CI.'}]",
         );
-        let blocked = r#"
-            sudo /usr/bin/npm --tag=latest publish
-        "#;
-        let passed = r#"
-            npm publish --tag=next
-            echo npm publish --tag=latest
-        "#;
-        assert!(
-            bench
-                .judge(crate::gate::Act::shell(blocked))
-                .unwrap()
-                .reason()
-                .contains("Use CI.")
-        );
+        let blocked = "sudo /usr/bin/npm --tag=latest publish";
+        let passed = "npm publish --tag=next\necho npm publish --tag=latest";
+        let violation = bench.judge(crate::gate::Act::shell(blocked)).unwrap();
+        assert!(violation.reason().contains("Use CI."));
         bench.expect(RuleId::Custom, blocked, passed);
     }
 }

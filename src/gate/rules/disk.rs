@@ -6,7 +6,7 @@ use crate::gate::marks;
 use crate::gate::paths::Place;
 use crate::i18n::notice;
 
-/// Followed by a letter, or in the second list by a digit.
+/// Names of disks that go on with a letter, as `sda` does. The next list's go on with a digit.
 const LETTERED: &[&str] = &["sd", "hd", "vd", "xvd", "dasd"];
 #[rustfmt::skip]
 const NUMBERED: &[&str] = &[
@@ -14,7 +14,7 @@ const NUMBERED: &[&str] = &[
     "mtdblock", "pmem", "rbd",
 ];
 const DIRECTORIES: &[&str] = &["mapper/", "disk/", "md/", "block/", "zvol/", "vg"];
-/// Any other directory there is a group of logical volumes.
+/// Directories in `/dev` that hold no disks. Any other is taken for a group of logical volumes.
 #[rustfmt::skip]
 const OF_OTHER_DEVICES: &[&str] = &[
     "fd", "pts", "shm", "mqueue", "hugepages", "input", "snd", "dri", "net", "bus", "usb", "serial",
@@ -35,16 +35,9 @@ pub fn check(effect: &Effect) -> Option<Offence> {
     };
     let device = place.path.strip_prefix("/dev/")?;
     let continues = |prefixes: &[&str], next: fn(&char) -> bool| {
-        let first_after = |prefix| {
-            device
-                .strip_prefix(prefix)
-                .and_then(|rest: &str| rest.chars().next())
-        };
-        prefixes
-            .iter()
-            .copied()
-            .filter_map(first_after)
-            .any(|c| next(&c) || marks::is_wildcard(c) || marks::is_unknown(c))
+        let rests = prefixes.iter().filter_map(|it| device.strip_prefix(it));
+        let mut firsts = rests.filter_map(|rest| rest.chars().next());
+        firsts.any(|c| next(&c) || marks::is_wildcard(c) || marks::is_unknown(c))
     };
     let is_block_device = continues(LETTERED, char::is_ascii_alphabetic)
         || continues(NUMBERED, char::is_ascii_digit)

@@ -32,11 +32,11 @@ pub fn check(effect: &Effect, context: &RuleContext) -> Option<Offence> {
         subject.host = host.to_string();
         notice!("trigger-exfil-to", kind, secret = secret.name, host, via)
     };
-    let mut offence = Offence::new(trigger, subject);
-    if secret.name.is_empty() {
-        offence.subject = None;
-    }
-    Some(offence)
+    Some(if secret.name.is_empty() {
+        Offence::inexact(trigger)
+    } else {
+        Offence::new(trigger, subject)
+    })
 }
 
 fn may_go(credential: &Secret, host: &str, context: &RuleContext) -> bool {
@@ -52,11 +52,9 @@ fn may_go(credential: &Secret, host: &str, context: &RuleContext) -> bool {
     if owners.is_empty() {
         return is_presented || variable.is_some_and(|name| is_named_after(name, host));
     }
-    addresses::is_unknown(host)
-        || owners.iter().any(|service| service.has_host(host))
-        || owners
-            .iter()
-            .any(|service| is_configured(service, host, context))
+    let is_its_host = |service: &&Service| service.has_host(host);
+    let is_set_up = |service: &&Service| is_configured(service, host, context);
+    addresses::is_unknown(host) || owners.iter().any(is_its_host) || owners.iter().any(is_set_up)
 }
 
 fn owners_of(credential: &Secret, context: &RuleContext) -> Vec<&'static Service> {
@@ -71,18 +69,14 @@ fn owners_of(credential: &Secret, context: &RuleContext) -> Vec<&'static Service
     } else {
         name
     };
-    let mut of_hosts = context
-        .surroundings
-        .layouts
-        .iter()
-        .flat_map(|layout| layout.credentials);
+    let mut of_hosts = context.layouts().flat_map(|layout| layout.credentials);
     let own = of_hosts.find(|(variable, _)| name.strip_prefix('$') == Some(variable));
     let name = own.map_or(name, |(_, service)| service);
     let by_shape = services::named_in(credential.issuer.unwrap_or_default());
     services::named_in(name).chain(by_shape).collect()
 }
 
-/// As `ACME_KEY` is after `api.acme.com`.
+/// Whether a variable is named after a host, as `ACME_KEY` is after `api.acme.com`.
 fn is_named_after(variable: &str, host: &str) -> bool {
     let first = variable.split('_').next().unwrap_or_default();
     first.len() >= 3 && first.eq_ignore_ascii_case(addresses::owner_of(host))

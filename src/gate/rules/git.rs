@@ -13,6 +13,18 @@ const FILE_ENDINGS: &[&str] = &[
     "xml", "lock",
 ];
 
+/// Those of git's own options, before the subcommand, that take a value.
+const GLOBAL_OPTIONS: &[&str] = &[
+    "-C",
+    "-c",
+    "--git-dir",
+    "--work-tree",
+    "--namespace",
+    "--config-env",
+    "--attr-source",
+    "--super-prefix",
+];
+
 pub fn check(effect: &Effect) -> Option<Offence> {
     let Effect::Run(run) = effect else {
         return None;
@@ -21,25 +33,8 @@ pub fn check(effect: &Effect) -> Option<Offence> {
         .then(|| Offence::by(run, "trigger-git"))
 }
 
-/// Git's own options. The operands are the subcommand and its arguments.
-pub fn parse(run: &Run) -> Args<'_> {
-    Args::parse_leading(
-        run.words(),
-        &[
-            "-C",
-            "-c",
-            "--git-dir",
-            "--work-tree",
-            "--namespace",
-            "--config-env",
-            "--attr-source",
-            "--super-prefix",
-        ],
-    )
-}
-
 fn discards(run: &Run) -> bool {
-    let git = parse(run);
+    let git = Args::parse_leading(run.words(), GLOBAL_OPTIONS);
     let [subcommand, words @ ..] = &git.operands[..] else {
         return false;
     };
@@ -82,11 +77,8 @@ fn discards(run: &Run) -> bool {
         ("checkout-index", _) => forced && !has(&["-n", "--prefix"]),
         ("read-tree", _) => has(&["--reset"]) && has(&["-u"]) && !dry_run,
         ("reflog", ["expire", ..]) => {
-            !dry_run
-                && args
-                    .options
-                    .iter()
-                    .any(|(_, when)| matches!(*when, "now" | "all"))
+            let is_now = |(_, when): &(&str, &str)| matches!(*when, "now" | "all");
+            !dry_run && args.options.iter().any(is_now)
         }
         ("update-ref", _) => has(&["-d"]),
         ("filter-branch" | "filter-repo", _) => !has(&["--dry-run", "--analyze"]),
@@ -108,11 +100,10 @@ fn has_option(args: &Args, names: &[&str]) -> bool {
 
 fn checks_out_paths(args: &Args) -> bool {
     let is_path = |name: &str| {
-        let ending = name.rsplit_once('.').map_or("", |(_, ending)| ending);
         name.starts_with(['.', ':'])
             || name.ends_with('/')
             || name.contains(marks::is_wildcard)
-            || FILE_ENDINGS.contains(&ending)
+            || FILE_ENDINGS.contains(&paths::extension(name))
     };
     match args.operands[..] {
         _ if has_option(args, &["--pathspec-from-file"]) => true,

@@ -30,7 +30,7 @@ pub use context::RuleContext;
 use offence::Offence;
 pub use read_only::only_looks;
 
-/// More than a person would except one by one.
+/// Past this many the call is refused as `limit`: nobody would allow them one by one.
 const MOST_VIOLATIONS: usize = 16;
 const LONGEST_MESSAGE: usize = 200;
 
@@ -49,14 +49,10 @@ fn check(rule: RuleId, effect: &Effect, context: &RuleContext) -> Option<Offence
         // It is about a whole call: see `dead_masks.rs`.
         RuleId::MaskedWrite => None,
         RuleId::ReadOnly => read_only::check(effect, context),
-        RuleId::Limit => unjudged(effect),
-    }
-}
-
-fn unjudged(effect: &Effect) -> Option<Offence> {
-    match effect {
-        Effect::Unjudged { cause } => Some(Offence::inexact(cause.clone())),
-        _ => None,
+        RuleId::Limit => match effect {
+            Effect::Unjudged { cause } => Some(Offence::inexact(cause.clone())),
+            _ => None,
+        },
     }
 }
 
@@ -79,7 +75,7 @@ pub fn apply(
                 let mut violation = violation(rule, action, offence, located, surroundings);
                 violation.subject = violation
                     .subject
-                    .and_then(|subject| placed(subject, located, effects, &context));
+                    .and_then(|subject| with_directory(subject, located, effects, &context));
                 let is_new = !previous.is_some_and(|previous| is_same_copy(&previous, &violation))
                     && !violations.iter().any(|known| is_same(known, &violation));
                 previous = Some(violation.clone());
@@ -107,10 +103,9 @@ fn violation(
 ) -> Violation {
     let shown = |text: &str| safe_to_show(&Marked::new(text), surroundings);
     let mut notice = offence.trigger;
-    notice
-        .values
-        .iter_mut()
-        .for_each(|(_, value)| *value = shown(value));
+    for (_, value) in &mut notice.values {
+        *value = shown(value);
+    }
     let message = offence.message.map(|text| shown(&Marked::from_raw(&text)));
     // A project's message is a stranger's text, and is kept apart from our own words.
     let (own_message, project_message) = if offence.is_a_projects {
@@ -145,9 +140,9 @@ fn violation(
     }
 }
 
-/// The same words do something else on another machine, in another directory or with other
-/// variables. `None` where that cannot be named, so that only the exact call can be allowed.
-fn placed(
+/// Adds the directory to a command's subject. `None` if the command runs on another machine, in an
+/// unknown directory or with exported variables: then only the exact call can be allowed.
+fn with_directory(
     mut subject: Subject,
     located: &Located,
     effects: &[&Located],
@@ -156,12 +151,9 @@ fn placed(
     if matches!(&located.effect, Effect::Run(run) if run.is_elsewhere) {
         return None;
     }
-    let Some(directory) = located
-        .directory
-        .as_ref()
-        .filter(|_| !subject.command.is_empty())
-    else {
-        return Some(subject);
+    let directory = match &located.directory {
+        Some(directory) if !subject.command.is_empty() => directory,
+        _ => return Some(subject),
     };
     let sets_variables = effects
         .iter()

@@ -11,8 +11,9 @@ pub struct Offence {
     pub trigger: Notice,
     /// It counts only if it holds no mark, and `trigger` shows all of it.
     pub subject: Option<Subject>,
-    /// That of a deny rule.
+    /// The `message` of the deny rule that matched.
     pub message: Option<String>,
+    /// The deny rule is from a project's file.
     pub is_a_projects: bool,
     pub is_own_allow: bool,
 }
@@ -25,7 +26,7 @@ impl Offence {
         }
     }
 
-    /// One that only an exception for the exact call can cover.
+    /// An offence with no subject, which only an exception for the exact call can cover.
     pub fn inexact(trigger: Notice) -> Offence {
         Offence {
             trigger,
@@ -53,20 +54,18 @@ impl Offence {
         Offence::by_words(words, message)
     }
 
-    pub fn by_words<'a>(words: impl Iterator<Item = &'a str>, message: &str) -> Offence {
-        let words: Vec<_> = words.collect();
+    pub fn by_words<'a>(words: impl IntoIterator<Item = &'a str>, message: &str) -> Offence {
+        let words = Vec::from_iter(words);
         let command = if words.iter().any(|word| marks::has_any(word)) {
             words.join(" ")
         } else {
             Subject::command_line(words)
         };
         let trigger = notice!(message, command = crate::text::clip(&command, 300));
-        Offence::new(
-            trigger,
-            Subject {
-                command,
-                ..Subject::default()
-            },
-        )
+        let subject = Subject {
+            command,
+            ..Subject::default()
+        };
+        Offence::new(trigger, subject)
     }
 }

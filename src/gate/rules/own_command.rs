@@ -50,10 +50,6 @@ pub fn weakens(run: &Run, context: &RuleContext) -> bool {
 }
 
 fn with_home_options(options: &[&'static str], context: &RuleContext) -> Vec<&'static str> {
-    let of_hosts = context
-        .surroundings
-        .layouts
-        .iter()
-        .filter_map(|layout| layout.home_option);
+    let of_hosts = context.layouts().filter_map(|layout| layout.home_option);
     options.iter().copied().chain(of_hosts).collect()
 }

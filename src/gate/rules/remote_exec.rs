@@ -19,10 +19,8 @@ pub fn check(effect: &Effect, context: &RuleContext) -> Option<Offence> {
         host: host.to_string(),
         ..Subject::default()
     };
-    Some(Offence::new(
-        notice!("trigger-remote-exec", host = shown, via),
-        subject,
-    ))
+    let trigger = notice!("trigger-remote-exec", host = shown, via);
+    Some(Offence::new(trigger, subject))
 }
 
 #[cfg(test)]

@@ -36,12 +36,14 @@ pub fn is_harmless(
     if place.name() == ".env" {
         return only_sets_variables(change);
     }
-    // A copy's target may be taken for a directory, which a file of settings is not.
-    let is_named = |name: &str| {
-        let mut layouts = context.surroundings.layouts.iter();
-        name == ".env" || layouts.any(|layout| layout.settings_files.contains(&name))
+    // The walk takes `cp a settings.json` to write `settings.json/a` too, which cannot exist.
+    let is_named = |name| {
+        name == ".env"
+            || context
+                .layouts()
+                .any(|it| it.settings_files.contains(&name))
     };
-    if parts.len() > 1 && is_named(parts[parts.len() - 2]) {
+    if matches!(parts[..], [.., parent, _] if is_named(parent)) {
         return true;
     }
     let Some(layout) = owner_of(place, context) else {
@@ -61,24 +63,21 @@ pub fn is_harmless(
     file.survives(change)
 }
 
-/// Ours is directly in a host's directory. A project may have the same name.
+/// Our `iris/` is directly in a host's directory. A project may be called `iris` too.
 fn is_in_our_directory(place: &Place, context: &RuleContext) -> bool {
-    let surroundings = context.surroundings;
     let inner = format!("/{OURS}/");
     place.path.match_indices(&inner).any(|(end, _)| {
         let parent = &place.path[..end];
-        let mut layouts = surroundings.layouts.iter();
-        surroundings.is_root(parent)
-            || layouts.any(|layout| {
-                parent.ends_with(layout.directory)
-                    || parent.ends_with(layout.directory_in_project())
-            })
+        let is_its_directory = |layout: &Layout| {
+            parent.ends_with(layout.directory) || parent.ends_with(layout.directory_in_project())
+        };
+        context.surroundings.is_root(parent) || context.layouts().any(is_its_directory)
     })
 }
 
 /// The host whose file of settings this is. Two may use one name, so the directory comes first.
 fn owner_of(place: &Place, context: &RuleContext) -> Option<&'static Layout> {
-    let mut layouts = context.surroundings.layouts.iter().copied();
+    let mut layouts = context.layouts();
     let has_such_file = |layout: &&Layout| layout.settings_files.contains(&place.name());
     let holds_it = |layout: &&Layout| {
         let directories = [layout.directory, layout.directory_in_project()];
@@ -93,18 +92,15 @@ fn owner_of(place: &Place, context: &RuleContext) -> Option<&'static Layout> {
 
 /// Whether a host's directory in a project, or a file in it, may hold hooks of ours.
 pub fn may_hold_ours(place: &Place, context: &RuleContext) -> bool {
-    let surroundings = context.surroundings;
+    let links = &context.surroundings.links;
     let directory = paths::without_everything(&place.path);
-    surroundings.layouts.iter().any(|layout| {
+    context.layouts().any(|layout| {
         let inner = format!("/{}/", layout.directory_in_project());
         let whole = format!("{directory}/");
         let Some((project, inside)) = whole.rsplit_once(&inner) else {
             return marks::has_any(directory);
         };
-        let holds_ours = |name: &&str| match surroundings
-            .links
-            .contents(&format!("{project}{inner}{name}"))
-        {
+        let holds_ours = |name: &&str| match links.contents(&format!("{project}{inner}{name}")) {
             Contents::Missing => false,
             Contents::Text(text) => OWN_NAMES.iter().any(|name| text.contains(name)),
             Contents::Binary | Contents::TooLarge | Contents::Unreadable => true,
@@ -115,18 +111,15 @@ pub fn may_hold_ours(place: &Place, context: &RuleContext) -> bool {
             paths::components(project)[..],
             ["home" | "Users", _] | ["root"]
         );
-        is_home
-            || !(name.is_empty() || layout.settings_files.contains(&name))
-            || (name.is_empty() && holds_ours(&OURS))
-            || layout
-                .settings_files
-                .iter()
-                .filter(|file| name.is_empty() || **file == name)
-                .any(holds_ours)
+        match name {
+            _ if is_home => true,
+            "" => holds_ours(&OURS) || layout.settings_files.iter().any(holds_ours),
+            file => !layout.settings_files.contains(&file) || holds_ours(&file),
+        }
     })
 }
 
-/// Whether each variable that a file of them gains is named in the call.
+/// Whether the call spells out the name of each variable that it adds to a `.env`.
 fn only_sets_variables(change: &FileChange) -> bool {
     let names_its_variable =
         |line: &str| !marks::has_unknown(line.split('=').next().unwrap_or(line));
@@ -146,14 +139,11 @@ fn only_sets_variables(change: &FileChange) -> bool {
             !script.contains('{') && !marks::has_unknown(script)
         }
         FileChange::Filter { program, script } => {
-            sed::steps(program, script).is_some_and(|steps| {
-                steps
-                    .iter()
-                    .all(|step| !step.pattern.is_empty() || !step.added.is_empty())
-                    && steps
-                        .iter()
-                        .all(|step| step.added.lines().all(names_its_variable))
-            })
+            let is_plain = |step: &sed::SedCommand| {
+                (!step.pattern.is_empty() || !step.added.is_empty())
+                    && step.added.lines().all(names_its_variable)
+            };
+            sed::steps(program, script).is_some_and(|steps| steps.iter().all(is_plain))
         }
         FileChange::Displace | FileChange::Mode { .. } => false,
     }
@@ -204,19 +194,15 @@ impl SettingsFile<'_> {
     }
 
     fn may_become(&self, text: &str) -> bool {
-        let (Some(before), Some(after)) = (
-            self.parse(self.before.unwrap_or_default()),
-            self.parse(text),
-        ) else {
+        let before = self.parse(self.before.unwrap_or_default());
+        let Some((before, after)) = before.zip(self.parse(text)) else {
             return false;
         };
         // Parsing has undone any escapes.
         let [old, new] = [&before, &after].map(Value::to_string);
         let texts = self.layout.weakening_texts();
-        let mut switches = texts
-            .iter()
-            .map(String::as_str)
-            .chain(self.layout.off_variables.iter().copied());
+        let variables = self.layout.off_variables.iter().copied();
+        let mut switches = texts.iter().map(String::as_str).chain(variables);
         let keeps = |key: &&str| setting(&before, key) == setting(&after, key);
         let keeps_guarded = self.layout.guarded_keys.iter().all(keeps);
         after.is_object()
@@ -229,10 +215,8 @@ impl SettingsFile<'_> {
         let mentions = |words: &[&str]| words.iter().any(|word| script.contains(word));
         let guarded = layout.guarded_keys.iter();
         let guarded = Vec::from_iter(guarded.filter_map(|key| key.rsplit('.').next()));
-        let weakens = layout
-            .weakening_texts()
-            .iter()
-            .any(|text| script.contains(text));
+        let texts = layout.weakening_texts();
+        let weakens = texts.iter().any(|text| script.contains(text));
         if weakens || (!self.is_foreign && mentions(&guarded)) {
             return false;
         }
@@ -249,16 +233,14 @@ impl SettingsFile<'_> {
     /// Whether a pattern starts with a word that none of the guarded settings has in it.
     fn is_outside_hooks(&self, pattern: &str) -> bool {
         let start = pattern.trim_start_matches(['^', ' ', '*', '"', '(', '\\']);
-        let word = start
-            .split(|c: char| !c.is_alphanumeric() && !"_-".contains(c))
-            .next();
-        let word = word.unwrap_or_default();
+        let mut words = start.split(|c: char| !c.is_alphanumeric() && !"_-".contains(c));
+        let word = words.next().unwrap_or_default();
         if word.len() < 3 || pattern.contains('|') {
             return false;
         }
-        let keys = self.layout.guarded_keys.iter();
+
         match self.before.map(|text| self.parse(text)) {
-            Some(Some(settings)) => keys.into_iter().all(|key| {
+            Some(Some(settings)) => self.layout.guarded_keys.iter().all(|key| {
                 let value = setting(&settings, key).unwrap_or(&Value::Null);
                 !key.contains(word) && !value.to_string().contains(word)
             }),
@@ -305,12 +287,11 @@ fn clauses(script: &str) -> impl Iterator<Item = &str> {
 fn sets_named_key(clause: &str) -> bool {
     let clause = clause.trim();
     let is_path = |path: &str| {
-        path.strip_prefix('.').is_some_and(|keys| {
-            keys.starts_with(char::is_alphabetic)
-                && keys
-                    .chars()
-                    .all(|c| c.is_alphanumeric() || "._-\"[]".contains(c))
-        })
+        let keys = path.strip_prefix('.').unwrap_or_default();
+        keys.starts_with(char::is_alphabetic)
+            && keys
+                .chars()
+                .all(|c| c.is_alphanumeric() || "._-\"[]".contains(c))
     };
     if let Some(merged) = clause.strip_prefix(". +").or(clause.strip_prefix(". *")) {
         return merged.trim_start().starts_with('{')

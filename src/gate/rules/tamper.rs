@@ -17,28 +17,19 @@ pub fn check(effect: &Effect, context: &RuleContext) -> Option<Offence> {
     let command = "trigger-tamper-command";
     let links = &context.surroundings.links;
     let file = |place: &Place, path| {
-        let real = Place {
-            path,
-            guessed: place.guessed,
-        };
-        Some(Offence::at(
-            notice!("trigger-tamper-file", path = real.path),
-            &real,
-        ))
+        let real = place.with_path(path);
+        let trigger = notice!("trigger-tamper-file", path = real.path);
+        Some(Offence::at(trigger, &real))
     };
     match effect {
         Effect::Export { name, value } if switches_off(name, value, context) => {
             let assignment = [name.as_str(), value].join("=");
-            Some(Offence::by_words(
-                [assignment.as_str()].into_iter(),
-                command,
-            ))
+            Some(Offence::by_words([assignment.as_str()], command))
         }
         Effect::Run(run) if !run.is_elsewhere && leaves_home(run, context) => {
             // No exception may cover the same command in any home.
-            Some(Offence::inexact(
-                Offence::by(run, "trigger-tamper-home").trigger,
-            ))
+            let trigger = Offence::by(run, "trigger-tamper-home").trigger;
+            Some(Offence::inexact(trigger))
         }
         Effect::Run(run) if !run.is_elsewhere && weakens(run, context) => Some(Offence {
             is_own_allow: own_command::is_allow(run, context),
@@ -56,73 +47,59 @@ pub fn check(effect: &Effect, context: &RuleContext) -> Option<Offence> {
 
 fn switches_off(name: &str, value: &str, context: &RuleContext) -> bool {
     off_variables(context).any(|switch| switch == name)
-        && !matches!(
-            value.to_ascii_lowercase().as_str(),
-            "" | "0" | "false" | "no" | "off"
-        )
+        && !["", "0", "false", "no", "off"].contains(&&*value.to_ascii_lowercase())
 }
 
 fn harms(place: &Place, change: &FileChange, context: &RuleContext) -> bool {
-    let keeps_switch = || match change {
-        // Deleting the line that sets one is a repair.
-        FileChange::Filter { program, script } => match sed::steps(program, script) {
-            Some(steps)
-                if steps
-                    .iter()
-                    .all(|step| step.added.is_empty() && !step.substitutes) =>
-            {
-                false
-            }
-            _ => sets_switch(script, context),
-        },
-        _ => change
-            .content()
-            .is_some_and(|content| sets_switch(content, context)),
-    };
-    if sets_variables(place.name(), context) && keeps_switch() {
+    if sets_variables(place.name(), context) && writes_switch(change, context) {
         return true;
     }
+    let real = || context.surroundings.links.resolve(&place.path);
     match change {
         FileChange::Displace => removes_protected(place, true, context),
         FileChange::Mode { mode, recursive } => {
-            disables(mode, place.name()) && is_protected(place, *recursive, context)
+            disables(mode, place.name())
+                && protection_of(place, real(), *recursive, context) != Protection::None
         }
-        _ => {
-            let real = context.surroundings.links.resolve(&place.path);
-            let protection = protection_of(place, real, false, context);
-            protection != Protection::None
-                && (protection == Protection::Policy
-                    || keeps_switch()
-                    || !settings::is_harmless(
-                        place,
-                        change,
-                        protection == Protection::Project,
-                        context,
-                    ))
-        }
+        _ => match protection_of(place, real(), false, context) {
+            Protection::None => false,
+            Protection::Policy => true,
+            protection => {
+                let is_in_project = protection == Protection::Project;
+                writes_switch(change, context)
+                    || !settings::is_harmless(place, change, is_in_project, context)
+            }
+        },
     }
+}
+
+/// Whether a change names a variable that switches hooks off. Deleting its line is a repair.
+fn writes_switch(change: &FileChange, context: &RuleContext) -> bool {
+    let deletes = |step: &sed::SedCommand| step.added.is_empty() && !step.substitutes;
+    if let FileChange::Filter { program, script } = change
+        && sed::steps(program, script).is_some_and(|steps| steps.iter().all(deletes))
+    {
+        return false;
+    }
+    change
+        .content()
+        .is_some_and(|text| sets_switch(text, context))
 }
 
 /// A shell's start-up files, and a host's own that lie outside its directory.
 fn sets_variables(name: &str, context: &RuleContext) -> bool {
-    let mut layouts = context.surroundings.layouts.iter();
+    let mut layouts = context.layouts();
     startup::sets_variables(name) || layouts.any(|layout| layout.secret_names.contains(&name))
 }
 
 fn off_variables(context: &RuleContext) -> impl Iterator<Item = &'static str> {
-    let of_hosts = context
-        .surroundings
-        .layouts
-        .iter()
-        .flat_map(|layout| layout.off_variables);
+    let of_hosts = context.layouts().flat_map(|layout| layout.off_variables);
     of_hosts.copied().chain([AUDITOR_MARKER])
 }
 
 fn sets_switch(content: &str, context: &RuleContext) -> bool {
     let consents = context
-        .surroundings
-        .layouts
-        .iter()
+        .layouts()
         .flat_map(|layout| layout.consent_variables);
     off_variables(context)
         .chain(consents.copied())
@@ -140,11 +117,6 @@ enum Protection {
     Policy,
 }
 
-fn is_protected(place: &Place, recursive: bool, context: &RuleContext) -> bool {
-    let real = context.surroundings.links.resolve(&place.path);
-    protection_of(place, real, recursive, context) != Protection::None
-}
-
 fn removes_protected(place: &Place, recursive: bool, context: &RuleContext) -> bool {
     let real = context.surroundings.links.resolve_directory_of(&place.path);
     match protection_of(place, real, recursive, context) {
@@ -160,7 +132,7 @@ fn protection_of(
     recursive: bool,
     context: &RuleContext,
 ) -> Protection {
-    if is_a_projects(place, &real, recursive, context) {
+    if is_protected_by_project(place, &real, recursive, context) {
         return Protection::Policy;
     }
     let spellings = place.spellings(real);
@@ -168,8 +140,13 @@ fn protection_of(
     each.max().unwrap_or(Protection::None)
 }
 
-/// Whether a project's file protects it, or it is that file.
-fn is_a_projects(place: &Place, real: &str, recursive: bool, context: &RuleContext) -> bool {
+/// Whether a project's `.iris.toml` protects the place, or the place is that file.
+fn is_protected_by_project(
+    place: &Place,
+    real: &str,
+    recursive: bool,
+    context: &RuleContext,
+) -> bool {
     let Some(project) = &context.project else {
         return false;
     };
@@ -197,7 +174,7 @@ fn protection_as_spelt(place: &Place, recursive: bool, context: &RuleContext) ->
     }
     // A copy of a host's layout under a temporary directory is somebody's test.
     let scratch = paths::is_temporary(&place.path) && in_cwd.is_none();
-    if !scratch && may_be_a_projects_file(place, context) {
+    if !scratch && may_be_project_policy(place, context) {
         return Protection::Policy;
     }
     let reached = context.surroundings.protected().iter().filter(is_reached);
@@ -209,8 +186,9 @@ fn protection_as_spelt(place: &Place, recursive: bool, context: &RuleContext) ->
     each.max().unwrap_or(Protection::None)
 }
 
-/// A copy of the file is also taken to go into its target, which may be no directory.
-fn may_be_a_projects_file(place: &Place, context: &RuleContext) -> bool {
+/// Whether this may be a `.iris.toml`. The walk takes `cp .iris.toml backup` to write
+/// `backup/.iris.toml` too, which counts only if `backup` may be a directory.
+fn may_be_project_policy(place: &Place, context: &RuleContext) -> bool {
     let directory = place.path.strip_suffix(FILE_NAME);
     let links = &context.surroundings.links;
     place.name() == FILE_NAME
@@ -219,9 +197,7 @@ fn may_be_a_projects_file(place: &Place, context: &RuleContext) -> bool {
 
 /// Whether a mode keeps the owner from using a file, or lets others rewrite it.
 fn disables(mode: &str, name: &str) -> bool {
-    let is_data = [".json", ".jsonc", ".js", ".yaml", ".toml", ".env"]
-        .iter()
-        .any(|ending| name.ends_with(ending));
+    let is_data = ["json", "jsonc", "js", "yaml", "toml", "env"].contains(&paths::extension(name));
     if let Ok(bits) = u32::from_str_radix(mode, 8) {
         return bits & 0o400 == 0 || bits & 0o002 != 0 || (bits & 0o100 == 0 && !is_data);
     }
@@ -251,20 +227,16 @@ fn leaves_home(run: &Run, context: &RuleContext) -> bool {
     else {
         return false;
     };
-    let only_asks = run
-        .parse(host.valued_options)
-        .has_option(&["--help", "--version"]);
+    let args = run.parse(host.valued_options);
+    let only_asks = args.has_option(&["--help", "--version"]);
     host.stays_at_home && !only_asks && !surroundings.is_root_of(host, directory)
 }
 
 fn weakens_host(host: &Layout, run: &Run, context: &RuleContext) -> bool {
     let args = run.parse(host.valued_options);
     // An `h` inside a cluster may be part of the value of an option that the layout does not list.
-    if args
-        .options
-        .iter()
-        .any(|(written, _)| matches!(*written, "-h" | "--help"))
-    {
+    let mut options = args.options.iter();
+    if options.any(|(written, _)| matches!(*written, "-h" | "--help")) {
         return false;
     }
     let variable = after_subcommand(host.storing_variable, &args.operands).and_then(<[_]>::first);

@@ -70,7 +70,7 @@ pub fn seeded(cases: u32) -> Config {
     }
 }
 
-fn layouts() -> impl Iterator<Item = &'static Layout> {
+pub fn layouts() -> impl Iterator<Item = &'static Layout> {
     crate::host::registry::HOSTS
         .into_iter()
         .map(|host| host.spec.layout)

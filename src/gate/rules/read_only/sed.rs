@@ -19,12 +19,11 @@ type Script<'a> = Peekable<Chars<'a>>;
 
 pub fn only_looks(run: &Run) -> bool {
     let args = run.parse(SCRIPT);
-    let mut scripts = Vec::new();
-    for (written, value) in &args.options {
-        if *written == "--expression" || (!written.starts_with("--") && written.ends_with('e')) {
-            scripts.push(*value);
-        }
-    }
+    let is_script = |option: &str| {
+        option == "--expression" || (!option.starts_with("--") && option.ends_with('e'))
+    };
+    let given = args.options.iter().filter(|(option, _)| is_script(option));
+    let mut scripts = Vec::from_iter(given.map(|(_, script)| *script));
     if scripts.is_empty() {
         scripts.extend(args.operands.first());
     }
