@@ -4,17 +4,26 @@ use super::marks;
 
 /// The host in a URL or in `user@host:path`.
 pub fn host_of(address: &str) -> &str {
-    let rest = address.split_once("://").map_or(address, |(_, rest)| rest);
-    let authority = rest
-        .split(['/', '?', '#', '\\', marks::ANY_ONE])
-        .next()
-        .unwrap_or_default();
+    let mut parts = without_scheme(address).split(['/', '?', '#', '\\', marks::ANY_ONE]);
+    let authority = parts.next().unwrap_or_default();
     let with_port = authority.rsplit('@').next().unwrap_or_default();
     match with_port.strip_prefix('[') {
         Some(bracketed) => bracketed.split(']').next(),
         None => with_port.split(':').next(),
     }
     .unwrap_or_default()
+}
+
+pub fn without_scheme(address: &str) -> &str {
+    address.split_once("://").map_or(address, |(_, rest)| rest)
+}
+
+/// Without the query and the fragment. An unquoted `?` has become a mark.
+pub fn without_query(address: &str) -> &str {
+    address
+        .split(['?', '#', marks::ANY_ONE])
+        .next()
+        .unwrap_or_default()
 }
 
 pub fn is_loopback(host: &str) -> bool {
@@ -24,7 +33,7 @@ pub fn is_loopback(host: &str) -> bool {
         || address.is_ok_and(|address| address.is_loopback() || address.is_unspecified())
 }
 
-/// Whether it cannot be told whose host it is. Of `$SUB.example.com` that can.
+/// Whether the host's owner is unknown, as in `$HOST` but not in `$SUB.example.com`.
 pub fn is_unknown(host: &str) -> bool {
     let named = host.trim_end_matches(marks::is_unknown);
     marks::has_unknown(host)
@@ -56,17 +65,13 @@ pub fn owner_of(host: &str) -> &str {
 /// A setting's name and its host, if it is named for an address.
 pub fn setting(name: &str, value: &str) -> Option<(String, String)> {
     let ending = name.rsplit('_').next()?.to_ascii_uppercase();
-    let host = host_of(
-        value
-            .trim_matches([' ', '"', '\''])
-            .split([' ', '"'])
-            .next()?,
-    );
+    let value = value.trim_matches([' ', '"', '\'']);
+    let host = host_of(value.split([' ', '"']).next()?);
     (matches!(&*ending, "URL" | "HOST" | "BASE" | "ENDPOINT") && !host.is_empty())
         .then(|| (name.to_owned(), host.to_ascii_lowercase()))
 }
 
-/// Those in a file of variables, YAML or JSON.
+/// The settings that name an address in a `.env`, YAML or JSON file.
 pub fn settings_in(text: &str) -> impl Iterator<Item = (String, String)> {
     let lines = text
         .lines()

@@ -30,20 +30,20 @@ impl<'a> Args<'a> {
             Purpose::Network(Network::Ssh) => 2,
             _ => usize::MAX,
         };
-        let mut sorter = Sorter::new(words.iter().map(Marked::as_str), |option| {
+        let mut parser = ArgParser::new(words.iter().map(Marked::as_str), |option| {
             usage.meaning(option)
         });
-        sorter.plus_starts_option = usage.purpose == Purpose::Shell;
+        parser.plus_starts_option = usage.purpose == Purpose::Shell;
         let is_tar = usage.purpose == Purpose::Transform(Transform::Tar);
-        if is_tar && let Some(letters) = sorter.rest.next_if(|word| !word.starts_with('-')) {
-            sorter.cluster(letters);
+        if is_tar && let Some(letters) = parser.rest.next_if(|word| !word.starts_with('-')) {
+            parser.cluster(letters);
         }
-        sorter.finish(own_operands)
+        parser.finish(own_operands)
     }
 
     /// Knowing only which options take a value.
     pub fn parse(words: impl Iterator<Item = &'a str>, valued: &[&str]) -> Args<'a> {
-        Sorter::new(words, |option| {
+        ArgParser::new(words, |option| {
             valued.contains(&option).then_some(Opt::Value)
         })
         .finish(usize::MAX)
@@ -51,7 +51,7 @@ impl<'a> Args<'a> {
 
     /// The same, for the options before a subcommand. It and all that follows are the operands.
     pub fn parse_leading(words: impl Iterator<Item = &'a str>, valued: &[&str]) -> Args<'a> {
-        Sorter::new(words, |option| {
+        ArgParser::new(words, |option| {
             valued.contains(&option).then_some(Opt::Value)
         })
         .finish(1)
@@ -116,7 +116,7 @@ fn names_letter(names: &[&str], letter: u8) -> bool {
     names.iter().any(|name| name.as_bytes() == [b'-', letter])
 }
 
-struct Sorter<'a, Words: Iterator, Meaning> {
+struct ArgParser<'a, Words: Iterator, Meaning> {
     rest: Peekable<Words>,
     meaning: Meaning,
     /// As in `bash +e`.
@@ -125,10 +125,10 @@ struct Sorter<'a, Words: Iterator, Meaning> {
 }
 
 impl<'a, Words: Iterator<Item = &'a str>, Meaning: Fn(&str) -> Option<Opt>>
-    Sorter<'a, Words, Meaning>
+    ArgParser<'a, Words, Meaning>
 {
     fn new(words: Words, meaning: Meaning) -> Self {
-        Sorter {
+        ArgParser {
             rest: words.peekable(),
             meaning,
             plus_starts_option: false,
@@ -157,10 +157,8 @@ impl<'a, Words: Iterator<Item = &'a str>, Meaning: Fn(&str) -> Option<Opt>>
     }
 
     fn option(&mut self, word: &'a str) {
-        let (name, attached) = match word.split_once('=') {
-            Some((name, value)) => (name, Some(value)),
-            None => (word, None),
-        };
+        let (name, attached) = word.split_once('=').unzip();
+        let name = name.unwrap_or(word);
         if name.len() > 2
             && let Some(meaning) = (self.meaning)(name)
         {

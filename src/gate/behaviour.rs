@@ -37,10 +37,7 @@ impl Behaviour {
         };
         for located in effects {
             // A call to this machine must not hide a later one to another.
-            if matches!(
-                located.effect,
-                Effect::Connect { .. } | Effect::Outbound { .. }
-            ) {
+            if let Effect::Connect { .. } | Effect::Outbound { .. } = located.effect {
                 behaviour.connects_to.take_if(|host| is_loopback(host));
             }
             match &located.effect {
@@ -76,10 +73,7 @@ impl Behaviour {
 fn misplaces_secret(place: &Place, content: &str, detector: &Detector) -> bool {
     !place.name().contains(".env")
         && !place.path.starts_with("/dev/")
-        && detector
-            .find(content)
-            .iter()
-            .any(|hit| hit.kind.is_certain_secret())
+        && detector.finds_certain_secret(content)
 }
 
 fn schedules(run: &Run, surroundings: &Surroundings) -> bool {

@@ -22,9 +22,9 @@ use crate::i18n::notice;
 use crate::sensitive::DataKind;
 use crate::{masks, policy, shell, text};
 
-/// Of one call's arguments, those that are tried as a file's name.
+/// How many of a call's arguments are tried as a file's name.
 const MOST_ARGUMENTS_READ: usize = 64;
-/// Of the files that one call copies over others.
+/// How many files, and how many bytes, are read of those that one call copies over others.
 const MOST_COPIES_READ: usize = 10_000;
 const MOST_COPIED_BYTES_READ: usize = 64 << 20;
 
@@ -102,11 +102,8 @@ impl<'a> Dummies<'a> {
         let mut replaced = String::with_capacity(text.len());
         let mut copied = 0;
         for (span, certainty) in find(text, self.surroundings) {
-            if self
-                .strongest
-                .as_ref()
-                .is_none_or(|(so_far, _)| certainty > *so_far)
-            {
+            let so_far = self.strongest.as_ref().map(|(certainty, _)| *certainty);
+            if Some(certainty) > so_far {
                 self.strongest = Some((certainty, text[span.clone()].to_owned()));
             }
             replaced.extend([&text[copied..span.start], &certainty.dummy()]);
@@ -172,13 +169,11 @@ fn dead_mask_in(arguments: &[&str], surroundings: &Surroundings) -> Option<Viola
         };
         !rewrite.read_as_values(&rewrite.new_masks()).is_empty()
     };
-    let names_secrets = |argument: &&str| surroundings.file_has_a_secret(argument);
+
+    let mut names = arguments.iter().take(MOST_ARGUMENTS_READ);
     let is_refused = certainty >= Certainty::Certain
         || (certainty > Certainty::Lookalike && texts.iter().any(has_a_value))
-        || arguments
-            .iter()
-            .take(MOST_ARGUMENTS_READ)
-            .any(names_secrets);
+        || names.any(|name| surroundings.file_has_a_secret(name));
     is_refused.then(|| Violation::dead_mask(&mask))
 }
 
@@ -375,19 +370,16 @@ fn is_prose(place: &Place, text: &str) -> bool {
 }
 
 /// Where a file is by the host's word and, if the host only guesses, by earlier calls.
-fn paths_of(place: &Place, context: &RuleContext) -> Vec<Marked> {
+fn paths_of(place: &Place, context: &RuleContext) -> [Marked; 2] {
     let remembered = context.last_directory.filter(|_| place.guessed);
     let moved = remembered.map(|start| start.join(&paths::relative(&place.path, &context.cwd)));
-    vec![
-        place.path.clone(),
-        moved.unwrap_or_else(|| place.clone()).path,
-    ]
+    [place, moved.as_ref().unwrap_or(place)].map(|place| place.path.clone())
 }
 
 /// What the file may hold now, with dummies for its masks. `None` if that cannot be seen.
 fn versions_of(place: &Place, context: &RuleContext) -> Option<Vec<String>> {
     let surroundings = context.surroundings;
-    let mut paths = paths_of(place, context);
+    let mut paths = Vec::from(paths_of(place, context));
     paths.dedup();
     let mut versions = Vec::new();
     for path in paths {

@@ -65,12 +65,9 @@ impl Links {
     }
 
     pub(super) fn node(&self, path: &Marked) -> Node {
-        let Some(disk) = &self.disk else {
+        let Some(disk) = self.disk.as_ref().filter(|_| !marks::has_any(path)) else {
             return Node::Unseen;
         };
-        if marks::has_any(path) {
-            return Node::Unseen;
-        }
         if let Some(node) = self.seen.borrow().get(path) {
             return node.clone();
         }

@@ -100,7 +100,7 @@ impl Note {
         !self.secrets.is_empty()
     }
 
-    /// Forgetting it would let a leak or a download through, and not only leave a script unread.
+    /// Whether it names a secret or a download. Losing any other note only leaves a script unread.
     pub fn is_weighty(&self) -> bool {
         self.names_secret() || !self.downloads.is_empty()
     }
@@ -111,12 +111,7 @@ impl Note {
     }
 
     pub(super) fn add_file(&mut self, text: &str) {
-        let lines = text.lines().map(str::trim).filter(|line| !line.is_empty());
-        self.lines.extend(
-            lines
-                .take(MOST_LINES + 1)
-                .map(|line| checksum(line.as_bytes())),
-        );
+        self.lines.extend(line_checksums(text).take(MOST_LINES + 1));
         if self.lines.len() > MOST_LINES {
             self.lines.clear();
             self.whole = true;
@@ -134,12 +129,10 @@ impl Note {
         self.add_whole_lines(text);
     }
 
-    /// However many there are, they do not make the rest of the file the conversation's.
+    /// Notes appended lines. Unlike `add_file`, it never marks the whole file as written.
     pub(super) fn add_whole_lines(&mut self, text: &str) {
-        let lines = text.lines().map(str::trim).filter(|line| !line.is_empty());
         let room = (8 * MOST_LINES).saturating_sub(self.lines.len());
-        self.lines
-            .extend(lines.take(room).map(|line| checksum(line.as_bytes())));
+        self.lines.extend(line_checksums(text).take(room));
     }
 
     pub(super) fn has_written_any(&self) -> bool {
@@ -151,11 +144,8 @@ impl Note {
         // A short piece counts only as a word, since most lines have it somewhere.
         let is_in_word = |at: Option<&u8>| at.is_some_and(u8::is_ascii_alphanumeric);
         let has_piece = |(length, sum): &(usize, u32)| {
-            let mut windows = line
-                .windows((*length).max(1))
-                .enumerate()
-                .take(LONGEST_SEARCH);
-            windows.any(|(at, window)| {
+            let windows = line.windows((*length).max(1)).take(LONGEST_SEARCH);
+            windows.enumerate().any(|(at, window)| {
                 let stands_alone =
                     !is_in_word(line[..at].last()) && !is_in_word(line.get(at + length));
                 (*length > 3 || stands_alone) && checksum(window) == *sum
@@ -167,6 +157,11 @@ impl Note {
 
 /// How far into a line a piece is looked for.
 const LONGEST_SEARCH: usize = 512;
+
+fn line_checksums(text: &str) -> impl Iterator<Item = u32> {
+    let lines = text.lines().map(str::trim).filter(|line| !line.is_empty());
+    lines.map(|line| checksum(line.as_bytes()))
+}
 
 fn add_new<T: PartialEq>(known: &mut Vec<T>, more: Vec<T>) {
     for item in more {

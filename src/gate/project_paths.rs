@@ -19,10 +19,8 @@ impl ProjectPatterns {
     pub fn new(root: &str, listed: &[String], surroundings: &Surroundings) -> ProjectPatterns {
         let root = Marked::from_raw(root);
         let with_target = |pattern: Pattern| {
-            [
-                Pattern::of(surroundings.links.resolve(pattern.text())),
-                pattern,
-            ]
+            let target = surroundings.links.resolve(pattern.text());
+            [Pattern::of(target), pattern]
         };
         // The last slash keeps `/` from being no directory at all.
         let directory = format!("{}/", root.as_str());

@@ -39,10 +39,8 @@ pub fn is_obeyed_later(place: &Place) -> bool {
 
 /// Those, and whatever else may make something run again.
 pub fn runs_later(place: &Place) -> bool {
+    let mut parts = place.path.split('/');
     is_obeyed_later(place)
-        || place
-            .path
-            .split('/')
-            .any(|part| DIRECTORIES.contains(&part))
+        || parts.any(|part| DIRECTORIES.contains(&part))
         || place.path.contains("/.git/hooks/")
 }

@@ -101,31 +101,32 @@ impl Violation {
 
     /// What the model is told.
     pub fn reason(&self) -> String {
-        let mut trigger = self.trigger.to_string();
-        if let Some(path) = &self.project_file {
-            trigger = format!("{trigger} {}", t!("rule-source", path));
-        }
+        let mut sentences = self.trigger_and_source();
         if let Some(message) = &self.project_message {
             let fenced = fence::wrap(FILE_NAME, message, usize::MAX).replace('\n', "");
-            trigger = format!(
-                "{trigger} {}",
-                t!("project-message-fenced", message = fenced)
-            );
+            sentences.push(t!("project-message-fenced", message = fenced));
         }
         t!(
             "block-reason",
             rule = self.rule.name(),
-            trigger,
+            trigger = sentences.join(" "),
             advice = self.advice()
         )
     }
 
     /// What triggered it and, for a project's rule, whose that is, for the person.
     pub fn account(&self) -> String {
-        let mut sentences = vec![self.trigger.to_string()];
-        sentences.extend(self.project_file.iter().map(|path| t!("rule-source", path)));
+        let mut sentences = self.trigger_and_source();
         let message = self.project_message.iter();
         sentences.extend(message.map(|message| t!("project-message", message)));
         sentences.join(" ")
+    }
+
+    fn trigger_and_source(&self) -> Vec<String> {
+        let source = self.project_file.iter().map(|path| t!("rule-source", path));
+        [self.trigger.to_string()]
+            .into_iter()
+            .chain(source)
+            .collect()
     }
 }

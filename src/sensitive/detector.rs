@@ -93,6 +93,12 @@ impl Detector {
         self.find_beside(hits, text)
     }
 
+    pub fn finds_certain_secret(&self, text: &str) -> bool {
+        self.find(text)
+            .iter()
+            .any(|hit| hit.kind.is_certain_secret())
+    }
+
     fn find_beside(&self, mut hits: Vec<Hit>, text: &str) -> Vec<Hit> {
         self.known.find(text, &mut hits);
         tokens::find(text, &mut hits);

@@ -115,10 +115,7 @@ impl CodeReader<'_, '_> {
     }
 
     pub(super) fn call(&mut self, callee: Term, arguments: &Items) -> Term {
-        if matches!(
-            callee.name.rsplit('.').next(),
-            Some("require" | "__import__")
-        ) {
+        if let Some("require" | "__import__") = callee.name.rsplit('.').next() {
             let module = arguments
                 .first()
                 .map_or("", |(_, text)| text.trim_start_matches("node:"));
@@ -146,11 +143,7 @@ impl CodeReader<'_, '_> {
         let operands: Vec<&str> = receiver.into_iter().chain(all.iter().copied()).collect();
         let operand = |index: usize| operands.get(index).copied().unwrap_or_default();
         let lists_names = is_environment(owner) && function == "keys";
-        let source = if lists_names {
-            ""
-        } else {
-            callee.text.as_str()
-        };
+        let source = if lists_names { "" } else { &callee.text };
         if let Some(file) = self.flow.opened_file(&[source, &all.concat()].concat()) {
             return self.use_of_open_file(&file, function, &all);
         }
@@ -164,11 +157,8 @@ impl CodeReader<'_, '_> {
         let flow = &mut *self.flow;
         match meaning {
             LibraryCall::Shell => {
-                return self.run_command(
-                    &all,
-                    keyword("cwd").or(keyword("workdir")),
-                    keyword("input"),
-                );
+                let directory = keyword("cwd").or(keyword("workdir"));
+                return self.run_command(&all, directory, keyword("input"));
             }
             LibraryCall::Evaluate => return flow.run_code(self.via, &Marked::new(first), &NOTHING),
             LibraryCall::RemoveTree => first.split(BREAK).for_each(|path| flow.delete(path, true)),
@@ -181,14 +171,11 @@ impl CodeReader<'_, '_> {
                 flow.write(operand(0), Marked::default(), mode.contains('a'));
                 return flow.handle(operand(0));
             }
-            LibraryCall::Read => {
-                return flow.read(operand(0), self.stdin, false);
+            LibraryCall::Read => return flow.read(operand(0), self.stdin, false),
+            LibraryCall::Write => {
+                let path = flow.expand_home(operand(0));
+                flow.write(&path, Marked::new(operand(1)), false);
             }
-            LibraryCall::Write => flow.write(
-                &flow.expand_home(operand(0)),
-                Marked::new(operand(1)),
-                false,
-            ),
             LibraryCall::Copy | LibraryCall::Move => {
                 let content = flow.read(operand(0), &NOTHING, true);
                 flow.copy_to(operand(0), content, operand(1));

@@ -55,10 +55,7 @@ impl CodeReader<'_, '_> {
             }
             return (Some(key), value.text);
         }
-        let loop_variable = match self.name_after("for") {
-            Some(name) if self.eat_word("in") => Some(name),
-            _ => None,
-        };
+        let loop_variable = self.name_after("for").filter(|_| self.eat_word("in"));
         let value = self.expression();
         if let Some(name) = loop_variable.or_else(|| self.name_after("as")) {
             self.variables.insert(name, value.clone());
@@ -68,10 +65,8 @@ impl CodeReader<'_, '_> {
 
     fn expression(&mut self) -> Term {
         let mut value = self.term();
-        while let Some(Lexeme::Sign(sign)) = self
-            .lexemes
-            .pop_if(|lexeme| matches!(lexeme, Lexeme::Sign('+' | '/' | '%')))
-        {
+        let is_operator = |lexeme: &mut Lexeme| matches!(lexeme, Lexeme::Sign('+' | '/' | '%'));
+        while let Some(Lexeme::Sign(sign)) = self.lexemes.pop_if(is_operator) {
             let right = self.term().text;
             value = Term::of(self.flow.budget.afford(match sign {
                 '+' => value.text + &right,
@@ -173,11 +168,8 @@ impl CodeReader<'_, '_> {
     }
 
     fn attribute(&mut self, owner: Term, member: &str) -> Term {
-        let name = format!(
-            "{}{}{member}",
-            owner.name,
-            if owner.name.is_empty() { "" } else { "." }
-        );
+        let dot = if owner.name.is_empty() { "" } else { "." };
+        let name = [&owner.name, dot, member].concat();
         let text = if is_environment(&name) {
             self.flow.environment()
         } else if is_environment(&owner.name) && !member.contains(char::is_lowercase) {

@@ -61,15 +61,11 @@ pub fn split(source: &str, language: Language) -> (Vec<Lexeme>, Vec<usize>) {
         } else if !name.is_empty() {
             lexemes.push(Lexeme::Name(Marked::new(name)));
             name.len()
-        } else if let Some(pair) = ["==", "!=", "<=", ">=", "=>", "::", "->"]
-            .into_iter()
-            .find(|pair| rest.starts_with(pair))
-        {
-            lexemes.push(Lexeme::Sign(if matches!(pair, "::" | "->") {
-                '.'
-            } else {
-                '?'
-            }));
+        } else if let Some("::" | "->") = rest.get(..2) {
+            lexemes.push(Lexeme::Sign('.'));
+            2
+        } else if let Some("==" | "!=" | "<=" | ">=" | "=>") = rest.get(..2) {
+            lexemes.push(Lexeme::Sign('?'));
             2
         } else {
             if c == '\n' || !(c.is_whitespace() || c == '$') {

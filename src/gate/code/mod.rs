@@ -22,14 +22,12 @@ const NETWORK: &[&str] = &[
 pub fn follow(flow: &mut Flow, via: &str, source: &str, stdin: &Marked) -> Marked {
     let language = Language::of(via);
     let uses_network = NETWORK.iter().any(|library| source.contains(library));
-    let (lexemes, offsets) = match via {
+    let source = match via {
         // AppleScript's call is three words.
-        "osascript" => lexemes::split(
-            &source.replace("do shell script", "do_shell_script"),
-            language,
-        ),
-        _ => lexemes::split(source, language),
+        "osascript" => &source.replace("do shell script", "do_shell_script"),
+        _ => source,
     };
+    let (lexemes, offsets) = lexemes::split(source, language);
     let mut reader = CodeReader {
         flow,
         via,

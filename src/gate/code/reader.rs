@@ -60,18 +60,12 @@ impl CodeReader<'_, '_> {
 
     /// The name after a keyword, if the keyword is next.
     pub fn name_after(&mut self, keyword: &str) -> Option<Marked> {
-        if self.eat_word(keyword) {
-            self.name()
-        } else {
-            None
-        }
+        self.eat_word(keyword).then(|| self.name())?
     }
 
     pub fn name(&mut self) -> Option<Marked> {
-        match self
-            .lexemes
-            .pop_if(|lexeme| matches!(lexeme, Lexeme::Name(_)))?
-        {
+        let is_name = |lexeme: &mut Lexeme| matches!(lexeme, Lexeme::Name(_));
+        match self.lexemes.pop_if(is_name)? {
             Lexeme::Name(name) => Some(name),
             _ => None,
         }

@@ -7,30 +7,21 @@ use crate::gate::marks::{Marked, NOTHING, UNKNOWN};
 
 impl Flow<'_> {
     pub(super) fn xargs(&mut self, call: &Launch) -> Marked {
-        let input = self.read(
-            call.args.value(Opt::Input).unwrap_or("-"),
-            call.stdin,
-            false,
-        );
-        let mut halves = call.args.operands.splitn(2, |word| *word == ":::");
+        let args = &call.args;
+        let input = self.read(args.value(Opt::Input).unwrap_or("-"), call.stdin, false);
+        let mut halves = args.operands.splitn(2, |word| *word == ":::");
         let command = halves.next().unwrap_or_default();
         let listed = halves.next().unwrap_or_default();
         let has_braces = command.iter().any(|word| word.contains("{}"));
-        let placeholder = call
-            .args
-            .value(Opt::Placeholder)
-            .or(call
-                .args
-                .value(Opt::MaybePlaceholder)
-                .filter(|text| !text.is_empty()))
-            .or(has_braces.then_some("{}"));
-        let by_line = placeholder.is_some() || call.args.has(Opt::WholeLines);
+        let optional = args
+            .value(Opt::MaybePlaceholder)
+            .filter(|it| !it.is_empty());
+        let placeholder = args.value(Opt::Placeholder).or(optional);
+        let placeholder = placeholder.or(has_braces.then_some("{}"));
+        let by_line = placeholder.is_some() || args.has(Opt::WholeLines);
         let separates = |c: char| matches!(c, '\n' | '\0') || (c == ' ' && !by_line);
         let piped = input.split(separates).filter(|item| !item.is_empty());
-        let mut items: Vec<_> = piped
-            .chain(listed.iter().copied())
-            .map(Marked::new)
-            .collect();
+        let mut items = Vec::from_iter(piped.chain(listed.iter().copied()).map(Marked::new));
         if items.is_empty() {
             items.push(Marked::unknown());
         }
@@ -62,10 +53,10 @@ impl Flow<'_> {
         placeholder: &str,
         items: &[Marked],
     ) -> Marked {
-        let holes: usize = command
+        let holes = command
             .iter()
-            .map(|word| word.matches(placeholder).count())
-            .sum();
+            .flat_map(|word| word.matches(placeholder))
+            .count();
         self.repeat(items, |flow, item| {
             if !flow.budget.spend(0, holes * item.len() * 4) {
                 return Marked::default();
@@ -80,20 +71,11 @@ impl Flow<'_> {
 
     /// What is scheduled is judged as if it ran now.
     pub(super) fn crontab(&mut self, call: &Launch) -> Marked {
-        let table = self.read(
-            call.args.operands.first().unwrap_or(&"-"),
-            call.stdin,
-            false,
-        );
-        for line in table
-            .lines()
-            .map(|line| line.trim_start_matches([UNKNOWN, ' ']))
-        {
-            self.run_shell(
-                call.name,
-                &Marked::new(after_schedule(line).unwrap_or(line)),
-                &NOTHING,
-            );
+        let table = self.read(call.first_operand().unwrap_or("-"), call.stdin, false);
+        for line in table.lines() {
+            let line = line.trim_start_matches([UNKNOWN, ' ']);
+            let command = Marked::new(after_schedule(line).unwrap_or(line));
+            self.run_shell(call.name, &command, &NOTHING);
         }
         Marked::default()
     }

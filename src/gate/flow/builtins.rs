@@ -30,17 +30,14 @@ impl Flow<'_> {
     ) -> Option<Marked> {
         match name {
             "cd" | "pushd" => {
-                let target = operands(args)
-                    .next()
-                    .map_or_else(|| self.variable("HOME"), Marked::new);
+                let target = operands(args).next().map(Marked::new);
+                let target = target.unwrap_or_else(|| self.variable("HOME"));
                 self.change_directory(&target);
             }
             "popd" => self.change_directory("-"),
             "set" if args.is_empty() => return Some(self.environment()),
             "set" if &args[0] == "--" || !args[0].starts_with(['-', '+']) => {
-                self.shell
-                    .variables
-                    .set(ARGUMENTS, Marked::of_words(without_dashes(args)));
+                self.shell.set_arguments(without_dashes(args));
             }
             "set" => {
                 let stops_at_unset =
@@ -66,11 +63,10 @@ impl Flow<'_> {
                 let script = self.read(operands(args).next()?, stdin, false);
                 return Some(self.run_in_this_shell("source", &script, &NOTHING));
             }
-            "trap" => drop(self.run_shell(
-                name,
-                &Marked::new(operands(args).next().unwrap_or_default()),
-                &NOTHING,
-            )),
+            "trap" => {
+                let handler = Marked::new(operands(args).next().unwrap_or_default());
+                self.run_shell(name, &handler, &NOTHING);
+            }
             "true" | "false" | ":" | "test" | "[" | "exit" | "return" | "wait" | "sleep" => {}
             _ if declares(name) => return Some(self.declare(name, args)),
             _ => return self.printing_builtin(name, args),
@@ -78,7 +74,8 @@ impl Flow<'_> {
         Some(Marked::default())
     }
 
-    /// Unknown text may set any variable. A file does so for what follows it, not for its own lines.
+    /// For `eval` and `source`. Unknown text may set any variable; a sourced file that the walk reads
+    /// is taken to do so only once it has ended.
     fn run_in_this_shell(&mut self, via: &str, text: &Marked, stdin: &Marked) -> Marked {
         let is_unknown = marks::has_unknown(text);
         self.shell.hides_variables |= is_unknown && self.file_in(text.trim()).is_none();
@@ -124,7 +121,10 @@ impl Flow<'_> {
 
     /// A `while read` loop is walked once, so its variable holds every line, each as a word.
     fn read_into_variables(&mut self, args: &[Marked], stdin: &Marked) {
-        let names: Vec<_> = operands(args).filter(|name| is_identifier(name)).collect();
+        let mut names: Vec<_> = operands(args).filter(|name| is_identifier(name)).collect();
+        if names.is_empty() {
+            names.push("REPLY");
+        }
         let lines: Vec<_> = stdin
             .split(['\n', '\0'])
             .filter(|line| !line.is_empty())
@@ -134,11 +134,7 @@ impl Flow<'_> {
         } else {
             Marked::of_words(&lines)
         };
-        for name in if names.is_empty() {
-            vec!["REPLY"]
-        } else {
-            names
-        } {
+        for name in names {
             let value = self.budget.afford(value.clone());
             self.shell.variables.set(name, value);
         }

@@ -3,7 +3,7 @@
 use super::knowledge::Origin;
 use super::state::Flow;
 use crate::catalogue::services;
-use crate::gate::addresses::{self, host_of};
+use crate::gate::addresses::{self, host_of, without_scheme};
 use crate::gate::effect::{Effect, Form, Secret};
 use crate::gate::marks::{self, ANY_ONE, BREAK, Marked};
 use crate::sensitive::{DataKind, is_secret_name};
@@ -34,20 +34,16 @@ pub fn is_credential_name(name: &str) -> bool {
 }
 
 fn is_login(url: &str) -> bool {
-    let address = url.split_once("://").map_or(url, |(_, rest)| rest);
-    let path = address.split(['?', ANY_ONE]).next().unwrap_or_default();
-    path.split('/')
-        .skip(1)
-        .any(|part| LOGIN_PATHS.contains(&part))
+    let path = without_scheme(url).split(['?', ANY_ONE]).next();
+    let mut parts = path.unwrap_or_default().split('/').skip(1);
+    parts.any(|part| LOGIN_PATHS.contains(&part))
 }
 
 /// Whether what follows is the value of a form, query or JSON field that is named for a
 /// credential. A sentence such as `my token: ` is no field.
 fn opens_credential_field(text: &str) -> bool {
-    let start = (text.len().saturating_sub(LONGEST_LABEL)..text.len())
-        .find(|at| text.is_char_boundary(*at))
-        .unwrap_or(text.len());
-    let text = &text[start..];
+    let mut starts = text.len().saturating_sub(LONGEST_LABEL)..text.len();
+    let text = starts.find_map(|at| text.get(at..)).unwrap_or_default();
     let text = ["Bearer ", "Basic ", "token "]
         .iter()
         .find_map(|scheme| text.strip_suffix(scheme))
@@ -55,23 +51,19 @@ fn opens_credential_field(text: &str) -> bool {
     let is_in_name = |c: char| c.is_ascii_alphanumeric() || "_-.".contains(c);
     let is_padding = |c: char| c.is_whitespace() || "\"'\\".contains(c);
     let before_value = text.trim_end_matches(is_padding);
-    let (label, openers): (&str, &[char]) = match before_value.strip_suffix(':') {
-        Some(label) => (label.trim_end_matches(is_padding), &['{', ',']),
-        None => match before_value.strip_suffix('=') {
-            Some(label) => (
-                label.trim_end_matches(['=', ']']),
-                &['?', '&', '[', ANY_ONE, BREAK],
-            ),
-            None => return false,
-        },
-    };
-    let before_name = label.trim_end_matches(is_in_name);
-    let is_field = if openers.contains(&'{') {
-        before_name.trim_end_matches(is_padding).ends_with(openers)
+    if let Some(label) = before_value.strip_suffix(':') {
+        let label = label.trim_end_matches(is_padding);
+        let before = label.trim_end_matches(is_in_name);
+        before.trim_end_matches(is_padding).ends_with(['{', ','])
+            && is_credential_name(&label[before.len()..])
+    } else if let Some(label) = before_value.strip_suffix('=') {
+        let label = label.trim_end_matches(['=', ']']);
+        let before = label.trim_end_matches(is_in_name);
+        (before.is_empty() || before.ends_with(['?', '&', '[', ANY_ONE, BREAK]))
+            && is_credential_name(&label[before.len()..])
     } else {
-        before_name.is_empty() || before_name.ends_with(openers)
-    };
-    is_field && is_credential_name(&label[before_name.len()..])
+        false
+    }
 }
 
 impl Flow<'_> {
@@ -125,13 +117,13 @@ impl Flow<'_> {
         self.present_where(text, |_, _| true)
     }
 
-    /// `is_due` is given the text before a credential and the text after it.
+    /// Marks as presented each credential for which `is_due(text before, text after)` holds.
     fn present_where(&mut self, text: &str, is_due: impl Fn(&str, &str) -> bool) -> Marked {
         let text = self.with_literals_marked(text, false);
         if !marks::has_any(&text) {
             return text;
         }
-        let text = self.settled(text);
+        let text = self.recalled(text);
         let mut presented = String::with_capacity(text.len());
         let mut is_in_value = false;
         for (at, c) in text.char_indices() {
@@ -157,7 +149,7 @@ impl Flow<'_> {
             return;
         }
         let origins = self.derived(text);
-        let origins = self.settled(origins);
+        let origins = self.recalled(origins);
         let secrets = self.secrets_in(&origins);
         if secrets.is_empty() {
             return;
@@ -188,7 +180,7 @@ impl Flow<'_> {
     /// Sends a request's URL. One that is a credential itself, as a webhook's is, is being used.
     pub fn send_url(&mut self, via: &str, url: &str) {
         let marked = self.with_literals_marked(url, false);
-        let marked = self.settled(marked);
+        let marked = self.recalled(marked);
         let rest = marked.trim_start_matches(|c| marks::is_unknown(c) || c == '\n');
         let address = &marked[..marked.len() - rest.len()];
         let is_credential = |secret: &Secret| secret.form == Form::Credential;
@@ -199,13 +191,9 @@ impl Flow<'_> {
             return self.send_body(via, &Marked::unknown(), rest);
         }
         let text = self.present_where(&marked, |before, after| {
-            let authority = before.split_once("://").map_or(before, |(_, rest)| rest);
             let is_in_user_part = before.len() < 4 * LONGEST_LABEL
-                && !authority.contains(['/', '?', ANY_ONE])
-                && after
-                    .split(['/', '?'])
-                    .next()
-                    .is_some_and(|rest| rest.contains('@'));
+                && !without_scheme(before).contains(['/', '?', ANY_ONE])
+                && after.chars().find(|c| matches!(c, '/' | '?' | '@')) == Some('@');
             // Where Telegram, and servers that stand in for it, take a token.
             is_in_user_part || before.ends_with("/bot") || opens_credential_field(before)
         });

@@ -40,7 +40,7 @@ impl Flow<'_> {
         let written = self
             .written_at(place)
             .map(|content| self.budget.afford(content));
-        if self.known.secret_paths.holds(place, recursive) {
+        if self.secret_paths.holds(place, recursive) {
             let name = self.shown_path(place);
             self.record(Effect::ReadSecret { name: name.clone() });
             return self.secret(&name, secrets::form_of(&place.path)).with('\n')
@@ -74,10 +74,7 @@ impl Flow<'_> {
         let other = if place.guessed {
             self.located(place)
         } else {
-            let start = Place {
-                guessed: true,
-                ..Place::exact(&self.known.start)
-            };
+            let start = Place::guess(&self.known.start);
             start.join(&paths::relative(&place.path, &self.located(&start).path))
         };
         files.get(&other.path).cloned()
@@ -98,23 +95,16 @@ impl Flow<'_> {
             return Marked::unknown();
         }
         let prefix = wildcard.map_or_else(|| format!("{path}/"), |at| path[..at].to_owned());
-        let candidates: Vec<_> = self
-            .known
-            .files
-            .range(Marked::new(&prefix)..)
-            .take_while(|(name, _)| name.starts_with(&prefix))
-            .collect();
-        let covered = candidates
-            .iter()
-            .filter(|(name, _)| wildcard.is_none() || marks::matches(path, name));
-        let contents: Marked = covered.map(|(_, content)| (*content).clone()).collect();
-        self.budget.spend(
-            0,
-            candidates
-                .iter()
-                .map(|(_, content)| 32 + content.len())
-                .sum(),
-        );
+        let files = self.known.files.range(Marked::new(&prefix)..);
+        let mut contents = Marked::default();
+        let mut cost = 0;
+        for (name, content) in files.take_while(|(name, _)| name.starts_with(&prefix)) {
+            cost += 32 + content.len();
+            if wildcard.is_none() || marks::matches(path, name) {
+                contents += content;
+            }
+        }
+        self.budget.spend(0, cost);
         self.derived(&contents)
     }
 
@@ -164,25 +154,21 @@ impl Flow<'_> {
         } else {
             filter.unwrap_or(FileChange::Replace(content))
         };
-        self.record(Effect::Change { place, change });
+        self.record_change(place, change);
     }
 
-    /// The name of a file that a program has opened for writing, as a value.
+    /// The value that `open(name, "w")` returns.
     pub fn handle(&mut self, name: &str) -> Marked {
-        self.text_from(Origin::Handle {
-            name: Marked::new(name),
-        })
+        self.text_from(Origin::Handle(Marked::new(name)))
     }
 
     /// The file that a value is the handle of.
     pub fn opened_file(&self, value: &str) -> Option<Marked> {
-        self.known
-            .origins
-            .in_text(value)
-            .find_map(|origin| match origin {
-                Origin::Handle { name } => Some(name.clone()),
-                _ => None,
-            })
+        let mut origins = self.known.origins.in_text(value);
+        origins.find_map(|origin| match origin {
+            Origin::Handle(name) => Some(name.clone()),
+            _ => None,
+        })
     }
 
     /// Writes what the gate cannot know.
@@ -191,21 +177,12 @@ impl Flow<'_> {
     }
 
     pub fn displace(&mut self, name: &str) {
-        self.record(Effect::Change {
-            place: self.place(name),
-            change: FileChange::Displace,
-        });
+        self.record_change(self.place(name), FileChange::Displace);
     }
 
     pub fn change_mode(&mut self, name: &str, mode: &str, recursive: bool) {
-        let change = FileChange::Mode {
-            mode: Marked::new(mode),
-            recursive,
-        };
-        self.record(Effect::Change {
-            place: self.place(name),
-            change,
-        });
+        let mode = Marked::new(mode);
+        self.record_change(self.place(name), FileChange::Mode { mode, recursive });
     }
 
     /// Puts content at `target`, which may be a file or the directory that the source goes into.

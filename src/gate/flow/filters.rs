@@ -5,7 +5,7 @@ use super::knowledge::Origin;
 use super::state::{Flow, Launch};
 use crate::catalogue::Opt;
 use crate::catalogue::services;
-use crate::gate::effect::{Effect, FileChange, Form, Secret};
+use crate::gate::effect::{FileChange, Form, Secret};
 use crate::gate::marks::{self, Marked};
 use crate::gate::paths::Place;
 
@@ -37,11 +37,8 @@ impl Flow<'_> {
         let skip =
             usize::from(has_script && !call.args.has(Opt::Code) && !call.args.has(Opt::ScriptFile));
         let (first, files) = operands.split_at(skip.min(operands.len()));
-        let scripts: Vec<_> = call
-            .args
-            .values(Opt::Code)
-            .chain(first.iter().copied())
-            .collect();
+        let mut scripts = Vec::from_iter(call.args.values(Opt::Code));
+        scripts.extend(first);
         let mut script = Marked::new(scripts.join("\n"));
         if call.args.has(Opt::ScriptFile) {
             script = Marked::unknown();
@@ -84,21 +81,23 @@ impl Flow<'_> {
             "jq" | "yq" => script.contains(char::is_alphabetic),
             _ => !keys_in(&script).is_empty(),
         };
-        output
-            + &if picks {
-                self.part_of(&input, &script)
-            } else {
-                self.derived(&input)
-            }
+        match picks {
+            true => output + &self.part_of(&input, &script),
+            false => output + &self.derived(&input),
+        }
     }
 
     /// What `selector` picks out of `whole`. One key out of a store is that one credential.
     pub fn part_of(&mut self, whole: &str, selector: &str) -> Marked {
         let keys = keys_in(selector);
+        let variables = keys
+            .iter()
+            .filter(|key| key.contains('_') && !key.contains(char::is_lowercase));
+        let picks_many = keys.len() > MOST_PICKED;
         let mut part = String::new();
         let mut whole = self.derived(whole);
         if !keys.is_empty() {
-            whole = self.settled(whole);
+            whole = self.recalled(whole);
         }
         for mark in whole.chars() {
             let store = match self.known.origins.of(mark) {
@@ -108,15 +107,10 @@ impl Flow<'_> {
                     continue;
                 }
             };
-            let mut names: Vec<_> = keys
-                .iter()
-                .filter(|key| key.contains('_') && !key.contains(char::is_lowercase))
-                .map(|key| Marked::new(format!("${key}")))
-                .collect();
-            if names.is_empty() {
+            if variables.clone().next().is_none() {
                 let service = keys.iter().flat_map(|key| services::named_in(key)).next();
                 part += &self.text_from(Origin::Secret(Secret {
-                    form: if keys.len() > MOST_PICKED {
+                    form: if picks_many {
                         Form::Store
                     } else {
                         Form::Credential
@@ -124,12 +118,12 @@ impl Flow<'_> {
                     issuer: service.map(|service| service.name()),
                     ..store
                 }));
-            } else if keys.len() > MOST_PICKED {
-                names.clear();
+            } else if picks_many {
                 part.push(mark);
-            }
-            for name in names {
-                part += &self.secret(&name, Form::Credential);
+            } else {
+                for name in variables.clone() {
+                    part += &self.secret(&format!("${name}"), Form::Credential);
+                }
             }
         }
         marks::derived_from(&part)
@@ -144,7 +138,7 @@ impl Flow<'_> {
             program: Marked::new(program),
             script: script.clone(),
         };
-        self.record(Effect::Change { place, change });
+        self.record_change(place, change);
     }
 
     /// The filter, if `content` is only what one made of this same file, as after

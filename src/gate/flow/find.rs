@@ -66,11 +66,7 @@ impl Flow<'_> {
                     selection.narrowed |=
                         words.next().is_some_and(|kind| !kind.contains(['f', 'd'])) && !negated
                 }
-                "-prune"
-                    if words
-                        .peek()
-                        .is_some_and(|next| matches!(*next, "-o" | "-or")) =>
-                {
+                "-prune" if matches!(words.peek(), Some(&("-o" | "-or"))) => {
                     selection.names.clear()
                 }
                 "-delete" => selection
@@ -81,9 +77,8 @@ impl Flow<'_> {
                     self.overwrite(words.next().unwrap_or_default())
                 }
                 _ if NAME_TESTS.contains(&word) => {
-                    let name =
-                        marks::with_wildcards(paths::file_name(words.next().unwrap_or_default()))
-                            .into_owned();
+                    let name = paths::file_name(words.next().unwrap_or_default());
+                    let name = marks::with_wildcards(name).into_owned();
                     if !negated {
                         selection.narrowed |= word.contains("path") && paths::is_everything(&name);
                         selection.names.push(name);
@@ -91,16 +86,14 @@ impl Flow<'_> {
                 }
                 _ if NARROWING_TESTS.contains(&word) => selection.narrowed = true,
                 _ if RUNS_COMMAND.contains(&word) => {
-                    let command: Vec<_> = words
+                    let command = words
                         .by_ref()
-                        .take_while(|word| !matches!(*word, ";" | "+"))
-                        .collect();
+                        .take_while(|word| !matches!(*word, ";" | "+"));
+                    let command = Vec::from_iter(command);
                     *output.get_or_insert_default() +=
                         &self.run_for_each(&command, "{}", &selection.paths(&roots));
                     // What a test program lets through is some of the files.
-                    selection.narrowed |= command
-                        .first()
-                        .is_some_and(|program| matches!(*program, "test" | "[" | "grep"));
+                    selection.narrowed |= matches!(command[..], ["test" | "[" | "grep", ..]);
                 }
                 _ => {}
             }

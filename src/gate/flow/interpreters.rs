@@ -1,7 +1,7 @@
 //! Interpreters, and files that are run as programs.
 
 use super::launch::owned;
-use super::shell_state::ARGUMENTS;
+
 use super::state::{Flow, Launch};
 use crate::catalogue::{Opt, Purpose, programs};
 use crate::gate::marks::{Marked, NOTHING};
@@ -24,14 +24,10 @@ impl Flow<'_> {
             &format!("{home}/.local/bin"),
             &format!("{home}/bin"),
         ];
-        directories
+        let mut paths = directories
             .iter()
-            .find_map(|directory| {
-                self.known
-                    .files
-                    .get(format!("{directory}/{command}").as_str())
-            })
-            .cloned()
+            .map(|directory| format!("{directory}/{command}"));
+        paths.find_map(|path| self.known.files.get(&*path)).cloned()
     }
 
     pub(super) fn run_script(
@@ -43,32 +39,12 @@ impl Flow<'_> {
     ) -> Marked {
         self.check_program_text(name, script);
         self.in_subshell(|flow| {
-            flow.shell.variables.set(ARGUMENTS, Marked::of_words(args));
-            flow.run_source(script, |flow, text| match flow.interpreter_of(name, text) {
-                Some(interpreter) => flow.follow_code(&interpreter, text, stdin),
+            flow.shell.set_arguments(args);
+            flow.run_source(script, |flow, text| match interpreter_of(name, text) {
+                Some(interpreter) => flow.follow_code(interpreter, text, stdin),
                 None => flow.walk_text(text, stdin),
             })
         })
-    }
-
-    /// `None` for a shell script.
-    fn interpreter_of(&mut self, name: &str, script: &str) -> Option<String> {
-        let Some(shebang) = script
-            .strip_prefix("#!")
-            .and_then(|rest| rest.lines().next())
-        else {
-            return interpreter_by_ending(name)
-                .filter(|program| *program != "sh")
-                .map(str::to_owned);
-        };
-        let mut words = shebang
-            .split([' ', '/'])
-            .map(|word| if word == "uv" { "python" } else { word });
-        let interpreter = words.find(|word| {
-            let found = programs::usage(word, NO_ARGUMENTS);
-            found.is_some_and(|(usage, _)| usage.purpose == Purpose::Interpreter)
-        });
-        interpreter.map(str::to_owned)
     }
 
     pub(super) fn interpreter(&mut self, call: &Launch) -> Marked {
@@ -76,10 +52,8 @@ impl Flow<'_> {
         let operands = &call.args.operands;
         if let Some(module) = call.args.value(Opt::Module) {
             let mut hosts = self.surroundings.layouts.iter();
-            let host = hosts.find(|host| {
-                host.python_package
-                    .is_some_and(|package| module.starts_with(package))
-            });
+            let is_in = |package| module.starts_with(package);
+            let host = hosts.find(|host| host.python_package.is_some_and(is_in));
             let program = host.map_or(module, |host| host.program);
             if host.is_none() && programs::usage(module, NO_ARGUMENTS).is_none() {
                 let file = format!("{}.py", module.replace('.', "/"));
@@ -114,6 +88,20 @@ impl Flow<'_> {
         };
         self.run_code(call.name, &source, stdin) + &self.derived(stdin)
     }
+}
+
+/// The program that runs a script, by its `#!` line or else its name. `None` for a shell script.
+fn interpreter_of<'a>(name: &str, script: &'a str) -> Option<&'a str> {
+    let Some(shebang) = script.strip_prefix("#!").and_then(|it| it.lines().next()) else {
+        return interpreter_by_ending(name).filter(|program| *program != "sh");
+    };
+    let mut words = shebang
+        .split([' ', '/'])
+        .map(|word| if word == "uv" { "python" } else { word });
+    words.find(|word| {
+        let found = programs::usage(word, NO_ARGUMENTS);
+        found.is_some_and(|(usage, _)| usage.purpose == Purpose::Interpreter)
+    })
 }
 
 /// For a file that a launcher such as `uv run` is handed.

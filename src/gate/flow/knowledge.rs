@@ -5,16 +5,12 @@ use std::collections::{BTreeMap, HashMap, HashSet};
 use crate::gate::effect::Secret;
 use crate::gate::marks::{self, Marked};
 use crate::gate::paths::Place;
-use crate::gate::secrets::SecretPaths;
-use crate::policy;
 
 #[derive(Clone, PartialEq, Eq, Hash)]
 pub enum Origin {
     Secret(Secret),
-    /// A variable that the call reads and has not set.
-    Inherited {
-        name: Marked,
-    },
+    /// A variable, by name, that the call reads and has not set.
+    Inherited(Marked),
     /// A file that the call reads and has not written.
     File {
         place: Place,
@@ -28,10 +24,8 @@ pub enum Origin {
     },
     /// What an encoder, or a filter in a pipe, made of anything.
     Recoded,
-    /// Not text but a file that a program has open for writing.
-    Handle {
-        name: Marked,
-    },
+    /// Not text but a file, by name, that a program has open for writing.
+    Handle(Marked),
     Download {
         host: Marked,
         address: Marked,
@@ -41,14 +35,15 @@ pub enum Origin {
 impl Origin {
     /// Whether an earlier call may have left something in it.
     pub fn is_from_before(&self) -> bool {
-        matches!(self, Origin::Inherited { .. } | Origin::File { .. })
+        matches!(self, Origin::Inherited(_) | Origin::File { .. })
     }
 }
 
-pub struct Knowledge<'a> {
+#[derive(Default)]
+pub struct Knowledge {
     /// The directory that the call is made in.
     pub start: Marked,
-    pub secret_paths: SecretPaths<'a>,
+
     /// The contents of files that the call has written.
     pub files: BTreeMap<Marked, Marked>,
     /// Some of them are known only below the guessed directory.
@@ -65,7 +60,7 @@ pub struct Knowledge<'a> {
     pub exported: HashSet<Marked>,
     /// For a mark from before the call, those of the secrets that it is remembered to hold.
     pub recalled: HashMap<char, Marked>,
-    pub policy: &'a policy::Gate,
+
     /// A secret has gone to the call's output.
     pub prints_secret: bool,
 }
@@ -99,5 +94,11 @@ impl Origins {
 
     pub fn in_text(&self, text: &str) -> impl Iterator<Item = &Origin> {
         marks::all_in(text).filter_map(|mark| self.of(mark))
+    }
+
+    /// Whether a secret or a download went into the text.
+    pub fn is_tainted(&self, text: &str) -> bool {
+        self.in_text(text)
+            .any(|origin| matches!(origin, Origin::Secret(_) | Origin::Download { .. }))
     }
 }

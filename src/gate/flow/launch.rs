@@ -4,7 +4,7 @@ use std::borrow::{Borrow, Cow};
 
 use super::builtins::is_identifier;
 use super::interpreters::interpreter_by_ending;
-use super::shell_state::ARGUMENTS;
+
 use super::state::{Flow, Launch};
 use crate::catalogue::{Opt, Purpose, programs};
 use crate::gate::args::Args;
@@ -31,10 +31,8 @@ impl Flow<'_> {
         let Some((command, args)) = argv.split_first() else {
             return Marked::default();
         };
-        if !self
-            .budget
-            .spend(1 + args.len() / 16, args.iter().map(|arg| arg.len()).sum())
-        {
+        let bytes = args.iter().map(|arg| arg.len()).sum();
+        if !self.budget.spend(1 + args.len() / 16, bytes) {
             return Marked::default();
         }
         if command.starts_with(marks::is_unknown) && !command.contains('/') {
@@ -42,15 +40,11 @@ impl Flow<'_> {
         }
         let name = &*self.program_name(command);
         let found = programs::usage(name, args);
-        let kept = if stdin.len() <= STDIN_KEPT {
-            stdin.clone()
-        } else {
-            Marked::default()
-        };
+        let kept = (stdin.len() <= STDIN_KEPT).then(|| stdin.clone());
         self.record(Effect::Run(Run {
             program: Marked::new(name),
             args: args.to_vec(),
-            stdin: kept,
+            stdin: kept.unwrap_or_default(),
             is_elsewhere: false,
             host_directory: self.host_directory(name),
         }));
@@ -58,11 +52,8 @@ impl Flow<'_> {
             return self.run_script(name, &script, args, stdin);
         }
         let is_file = command.contains('/') || interpreter_by_ending(name).is_some();
-        if is_file
-            && found.is_none()
-            && !command.starts_with("/usr/bin/")
-            && !command.starts_with("/bin/")
-        {
+        let is_of_system = command.starts_with("/usr/bin/") || command.starts_with("/bin/");
+        if is_file && found.is_none() && !is_of_system {
             let script = self.read(command, &NOTHING, false);
             if self.file_in(&script).is_some() || !marks::has_unknown(&script) {
                 let output = self.run_script(name, &script, args, stdin);
@@ -155,7 +146,7 @@ impl Flow<'_> {
         stdin: &Marked,
     ) -> Marked {
         self.in_subshell(|flow| {
-            flow.shell.variables.set(ARGUMENTS, Marked::of_words(args));
+            flow.shell.set_arguments(args);
             flow.run_text(via, script, stdin)
         })
     }
@@ -175,11 +166,8 @@ impl Flow<'_> {
             } else {
                 String::new()
             };
-            return self.run_text(
-                call.name,
-                &Marked::new(format!("{text} {rest}")),
-                call.stdin,
-            );
+            let text = Marked::new(format!("{text} {rest}"));
+            return self.run_text(call.name, &text, call.stdin);
         }
         while let Some((first, rest)) = operands.split_first() {
             if let Some((name, value)) = first.split_once('=')
@@ -213,12 +201,11 @@ impl Flow<'_> {
 
     fn shell_program(&mut self, call: &Launch) -> Marked {
         match call.args.operands.split_first() {
-            Some((text, rest)) if call.args.has(Opt::CodeOperand) => self.run_with_arguments(
-                call.name,
-                &Marked::new(*text),
-                rest.get(1..).unwrap_or_default(),
-                call.stdin,
-            ),
+            Some((text, rest)) if call.args.has(Opt::CodeOperand) => {
+                // The word after `-c TEXT` is `$0`.
+                let arguments = rest.get(1..).unwrap_or_default();
+                self.run_with_arguments(call.name, &Marked::new(*text), arguments, call.stdin)
+            }
             Some((script, rest)) if !call.args.has(Opt::FromStdin) => {
                 let text = self.read(script, call.stdin, false);
                 let stdin = if text == *call.stdin {

@@ -22,7 +22,7 @@ const SEARCHED_BYTES: usize = 128 << 10;
 const SHORT_EDIT: usize = 12;
 
 impl Flow<'_> {
-    pub(super) fn lessons(&mut self) -> Vec<(String, Note)> {
+    pub(super) fn notes_for_later(&mut self) -> Vec<(String, Note)> {
         let mut notes = BTreeMap::new();
         let effects = std::mem::take(&mut self.effects);
         for located in &effects {
@@ -58,10 +58,9 @@ impl Flow<'_> {
         let held = self.known.files.get(&place.path);
         let is_replaced = matches!(change, FileChange::Replace(_));
         let held = Marked::new(held.filter(|_| is_replaced).map_or(content, Marked::as_str));
-        let is_weighty =
-            |origin: &Origin| matches!(origin, Origin::Secret(_) | Origin::Download { .. });
+
         if place.path.starts_with("/dev/") && !paths::is_temporary(&place.path)
-            || (notes.len() >= MOST_FILES && !self.known.origins.in_text(&held).any(is_weighty))
+            || (notes.len() >= MOST_FILES && !self.known.origins.is_tainted(&held))
         {
             return;
         }
@@ -73,11 +72,12 @@ impl Flow<'_> {
         }
         note.adds = !is_replaced;
         self.learn_lines(&path, change, &mut note);
-        let earlier = notes.remove(path.as_str());
-        notes.extend(
-            Note::sum(earlier.into_iter().chain([note]).collect())
-                .map(|sum| (path.to_string(), sum)),
-        );
+        match notes.get_mut(path.as_str()) {
+            Some(earlier) if note.adds => earlier.absorb(note),
+            _ => {
+                notes.insert(path.to_string(), note);
+            }
+        }
     }
 
     fn learn_lines(&self, path: &str, change: &FileChange, note: &mut Note) {
@@ -92,18 +92,10 @@ impl Flow<'_> {
             FileChange::Replace(text) => match self.file_in(text.trim_end()) {
                 // A copy is the conversation's as far as its original was.
                 Some(original) => {
-                    let Note {
-                        whole,
-                        lines,
-                        pieces,
-                        ..
-                    } = self.note(&self.located(&original).path).unwrap_or_default();
-                    note.absorb(Note {
-                        whole,
-                        lines,
-                        pieces,
-                        ..Note::default()
-                    });
+                    let original = self.note(&self.located(&original).path).unwrap_or_default();
+                    note.whole |= original.whole;
+                    note.lines.extend(original.lines);
+                    note.pieces.extend(original.pieces);
                 }
                 None => note.whole = true,
             },
@@ -166,7 +158,7 @@ impl Flow<'_> {
             }
             note.absorb(part);
         }
-        // What may go nowhere comes first.
+        // Stores and private keys may be sent nowhere, so they must survive the cut.
         note.secrets
             .sort_by_key(|secret| matches!(secret.form, Form::Credential | Form::Presented));
         note.secrets.truncate(MOST_ORIGINS);
@@ -187,7 +179,7 @@ impl Flow<'_> {
                 <= paths::components(&self.surroundings.home).len() + 1;
             let matters = marks::has_unknown(&values)
                 || (is_path && is_shallow && !paths::is_temporary(&values))
-                || (is_path && self.known.secret_paths.holds(&place, false));
+                || (is_path && self.secret_paths.holds(&place, false));
             let is_only_tested = self.inherited_name(&values).is_some_and(|own| own == name);
             if is_only_tested
                 || name.ends_with("PATH")
@@ -200,11 +192,8 @@ impl Flow<'_> {
             if is_path && !note.names_secret() && !self.names_secret(&name) {
                 note.path = place.path.to_string();
             }
-            note.adds = self
-                .known
-                .origins
-                .in_text(&values)
-                .any(|origin| *origin == Origin::Inherited { name: name.clone() });
+            let own = Origin::Inherited(name.clone());
+            note.adds = self.known.origins.in_text(&values).any(|it| *it == own);
             if is_exported || note.is_weighty() || !note.path.is_empty() {
                 notes.insert(format!("${}", name.as_str()), note);
             }
@@ -219,22 +208,12 @@ impl Flow<'_> {
             return None;
         }
         let now = self.located(cwd);
-        let is_known = !now.guessed && !marks::has_any(&now.path);
-        let path = if is_known {
-            now.path.to_string()
-        } else {
-            String::new()
-        };
+        let mut note = Note::default();
+        if !now.guessed && !marks::has_any(&now.path) {
+            note.path = now.path.to_string();
+        }
         let before = self.note(DIRECTORY_KEY).unwrap_or_default();
-        (before.path != path).then(|| {
-            (
-                DIRECTORY_KEY.to_owned(),
-                Note {
-                    path,
-                    ..Note::default()
-                },
-            )
-        })
+        (before.path != note.path).then(|| (DIRECTORY_KEY.to_owned(), note))
     }
 }
 

@@ -35,7 +35,7 @@ pub use state::Flow;
 use std::collections::BTreeSet;
 
 use super::act::Act;
-use super::effect::{Effect, FileChange, Located};
+use super::effect::{FileChange, Located};
 use super::marks::{Marked, NOTHING};
 use super::memory::{Memory, NoMemory, Note};
 use super::paths::Place;
@@ -72,11 +72,7 @@ pub fn analyse(
         flow.act(act);
     }
     let analysis = Analysis {
-        notes: if memory.is_some() {
-            flow.lessons()
-        } else {
-            Vec::new()
-        },
+        notes: memory.map_or_else(Vec::new, |_| flow.notes_for_later()),
         last_directory: Some(flow.located(&start)).filter(|place| *place != start),
         directories: flow.directories(),
         files: flow.files(),
@@ -119,8 +115,7 @@ impl Flow<'_> {
                     },
                     None => FileChange::Replace(content),
                 };
-                let place = self.tool_path(path);
-                return self.record(Effect::Change { place, change });
+                return self.record_change(self.tool_path(path), change);
             }
             Act::Outbound { tool, text, fields } => return self.outbound(tool, text, fields),
         };

@@ -3,12 +3,14 @@
 use super::knowledge::Origin;
 use super::state::{Flow, Launch};
 use crate::catalogue::{Network, Opt};
-use crate::gate::addresses::host_of;
+use crate::gate::addresses::{host_of, without_query};
 use crate::gate::effect::Effect;
 use crate::gate::marks::{ANY_ONE, Marked, NOTHING, STAR, UNKNOWN};
 use crate::gate::paths;
 
 const METHODS: &[&str] = &["GET", "POST", "PUT", "PATCH", "DELETE", "HEAD"];
+/// How the types of socat's network addresses start.
+const SOCAT_REMOTE: &[&str] = &["TCP", "UDP", "SSL", "OPENSSL", "SOCKS", "PROXY", "SCTP"];
 
 impl Flow<'_> {
     /// Connects to an address, and returns what comes back.
@@ -65,7 +67,7 @@ impl Flow<'_> {
     }
 
     pub(super) fn network(&mut self, kind: Network, call: &Launch) -> Marked {
-        let first = call.args.operands.first().copied().unwrap_or_default();
+        let first = call.first_operand().unwrap_or_default();
         let address = call.args.value(Opt::Url).unwrap_or(first);
         let words = Marked::new(call.args.operands.join(" "));
         match kind {
@@ -93,7 +95,7 @@ impl Flow<'_> {
                 self.send_credential(call.name, address, &words);
                 let command = call.args.operands.get(1..).unwrap_or_default();
                 let text = Marked::new(command.join(" "));
-                self.elsewhere(|flow| flow.run_text(call.name, &text, call.stdin));
+                self.run_elsewhere(|flow| flow.run_text(call.name, &text, call.stdin));
             }
             Network::Publish | Network::Message | Network::Lookup => {
                 self.send_options(call, "");
@@ -117,64 +119,41 @@ impl Flow<'_> {
     }
 
     fn http(&mut self, call: &Launch, saves: bool) -> Marked {
-        let urls: Vec<_> = call
-            .args
-            .operands
-            .iter()
-            .copied()
-            .chain(call.args.values(Opt::Url))
-            .collect();
-        let main = urls
-            .iter()
-            .find(|url| url.contains("://"))
-            .or(urls.first())
-            .copied()
-            .unwrap_or_default();
-        if urls.is_empty() {
+        let mut urls = call.args.operands.clone();
+        urls.extend(call.args.values(Opt::Url));
+        let Some(main) = urls.iter().find(|url| url.contains("://")).or(urls.first()) else {
             self.send_options(call, &Marked::unknown());
-        }
+            return self.download(call.name, "");
+        };
         let mut files = call.args.values(Opt::Output);
         let mut printed = Marked::default();
-        let directory = call
-            .args
-            .value(Opt::OutputDirectory)
-            .map(|directory| format!("{directory}/"))
-            .unwrap_or_default();
+        let directory = call.args.value(Opt::OutputDirectory);
+        let directory = directory.map(|it| format!("{it}/")).unwrap_or_default();
+        let keeps_name = saves || call.args.has(Opt::RemoteName);
         for url in urls
             .iter()
-            .filter(|url| url.contains(['.', ':']) || **url == main)
+            .filter(|url| url.contains(['.', ':']) || *url == main)
         {
             // A bare number is the value of an option that the table lacks.
-            if *url == main || url.parse::<f32>().is_err() {
+            if url == main || url.parse::<f32>().is_err() {
                 self.send_options(call, url);
             }
             self.send_url(call.name, url);
             let body = self.download(call.name, url);
-            let remote_name =
-                paths::file_name(url.split(['?', '#', ANY_ONE]).next().unwrap_or_default());
-            printed += &match files
-                .next()
-                .or((saves || call.args.has(Opt::RemoteName)).then_some(remote_name))
-            {
+            let remote_name = keeps_name.then(|| paths::file_name(without_query(url)));
+            printed += &match files.next().or(remote_name) {
                 Some(file) if file != "-" && !file.starts_with('/') => {
                     self.deliver(Some(&format!("{directory}{file}")), body)
                 }
                 file => self.deliver(file, body),
             };
         }
-        if urls.is_empty() {
-            self.download(call.name, "")
-        } else {
-            printed
-        }
+        printed
     }
 
     fn httpie(&mut self, call: &Launch) -> Marked {
-        let mut items = call
-            .args
-            .operands
-            .iter()
-            .skip_while(|word| METHODS.contains(&word.to_ascii_uppercase().as_str()));
+        let is_method = |word: &&&str| METHODS.contains(&&*word.to_ascii_uppercase());
+        let mut items = call.args.operands.iter().skip_while(is_method);
         let url = &match items.next().copied().unwrap_or_default() {
             short if short.starts_with(':') => format!("localhost{short}"),
             url => url.to_owned(),
@@ -184,10 +163,8 @@ impl Flow<'_> {
         self.send_body(call.name, url, call.stdin);
         for item in items {
             let separator = item.find([':', '=', '@']).map_or("", |at| &item[at..]);
-            if let Some(file) = ["@", "=@", ":=@", "==@", ":@"]
-                .iter()
-                .find_map(|sign| separator.strip_prefix(sign))
-            {
+            let mut signs = ["@", "=@", ":=@", "==@", ":@"].iter();
+            if let Some(file) = signs.find_map(|sign| separator.strip_prefix(sign)) {
                 let content = self.read(file, &NOTHING, false);
                 self.send(call.name, url, &content);
             } else if separator.starts_with(':') && !separator.starts_with(":=") {
@@ -197,27 +174,18 @@ impl Flow<'_> {
             }
         }
         let body = self.download(call.name, url);
-        let remote_name = call
-            .args
-            .has(Opt::RemoteName)
-            .then(|| paths::file_name(url));
+        let keeps_name = call.args.has(Opt::RemoteName);
+        let remote_name = keeps_name.then(|| paths::file_name(url));
         self.deliver(call.args.value(Opt::Output).or(remote_name), body)
     }
 
     fn socat(&mut self, call: &Launch) -> Marked {
         let addresses = call.args.operands.iter().map(|address| {
             let address = address.split(',').next().unwrap_or_default();
-            address
-                .split_once(':')
-                .map_or((String::new(), address), |(kind, rest)| {
-                    (kind.to_ascii_uppercase(), rest)
-                })
+            let (kind, rest) = address.split_once(':').unwrap_or(("", address));
+            (kind.to_ascii_uppercase(), rest)
         });
-        let is_remote = |kind: &str| {
-            ["TCP", "UDP", "SSL", "OPENSSL", "SOCKS", "PROXY", "SCTP"]
-                .iter()
-                .any(|start| kind.starts_with(start))
-        };
+        let is_remote = |kind: &str| SOCAT_REMOTE.iter().any(|start| kind.starts_with(start));
         let (remote, local): (Vec<_>, Vec<_>) = addresses.partition(|(kind, _)| is_remote(kind));
         let Some((_, host)) = remote.first() else {
             return self.derived(call.stdin);
@@ -241,11 +209,8 @@ impl Flow<'_> {
         let Some((target, sources)) = call.args.operands.split_last() else {
             return Marked::default();
         };
-        let is_remote = |name: &str| {
-            name.split('/')
-                .next()
-                .is_some_and(|start| start.contains(':'))
-        };
+        // As in `host:path`, and not in `./a:b`.
+        let is_remote = |name: &str| name.chars().find(|c| matches!(c, ':' | '/')) == Some(':');
         let mut printed = Marked::default();
         for source in sources.iter().filter(|source| !call.excludes(source)) {
             let content = if is_remote(source) {
@@ -260,16 +225,11 @@ impl Flow<'_> {
                 printed += &content;
             } else {
                 let remote_path = source.rsplit(':').next().unwrap_or(source);
-                let contents = format!("{source}{UNKNOWN}");
-                self.copy_to(
-                    if source.ends_with('/') {
-                        &contents
-                    } else {
-                        remote_path
-                    },
-                    content,
-                    target,
-                );
+                let name = match source.ends_with('/') {
+                    true => &format!("{source}{UNKNOWN}"),
+                    false => remote_path,
+                };
+                self.copy_to(name, content, target);
                 if call.args.has(Opt::Mirror) {
                     let inside = if source.ends_with(['/', '.']) {
                         ""
@@ -290,10 +250,11 @@ impl Flow<'_> {
 /// The file in curl's `@file`, `name@file`, `name=@file;type=x` and `name=<file`.
 fn file_reference(value: &str) -> Option<&str> {
     let (name, file) = value.split_once(['@', '<'])?;
+    let is_in_name = |c: char| c.is_alphanumeric() || "_-.[]".contains(c) || c == ANY_ONE;
     let plain = name
         .strip_suffix('=')
         .unwrap_or(name)
         .chars()
-        .all(|c| c.is_alphanumeric() || "_-.[]".contains(c) || c == ANY_ONE);
+        .all(is_in_name);
     plain.then(|| file.split(';').next().unwrap_or(file).trim_matches('"'))
 }

@@ -20,15 +20,9 @@ fn is_address(name: &str, value: &str) -> bool {
 }
 
 impl Flow<'_> {
-    /// The tool that is called, and any that it calls in turn.
+    /// Records the tool that is called, and any that it calls in turn, for the policy's deny rules.
     pub(super) fn note_tools(&mut self, acts: &[Act]) {
-        if self
-            .known
-            .policy
-            .deny
-            .iter()
-            .all(|rule| rule.tool.is_empty())
-        {
+        if self.policy.deny.iter().all(|rule| rule.tool.is_empty()) {
             return;
         }
         let mut tools = vec![self.surroundings.tool.as_str()];
@@ -58,8 +52,7 @@ impl Flow<'_> {
     pub(super) fn outbound(&mut self, tool: &str, text: &str, fields: &[Field]) {
         let tool = Marked::from_raw(tool);
         let text = Marked::from_raw(text);
-        let hits = self.surroundings.detector.find(&text);
-        if hits.iter().any(|hit| hit.kind.is_certain_secret()) {
+        if self.surroundings.detector.finds_certain_secret(&text) {
             self.send_fields(&tool, &text, fields);
         }
         self.record(Effect::Outbound { tool });

@@ -21,20 +21,14 @@ impl Flow<'_> {
             "pwd" => self.working_directory(),
             "whoami" => self.variable("USER"),
             "which" => Marked::new(first),
-            "command"
-                if args
-                    .first()
-                    .is_some_and(|arg| arg.eq_ignore_ascii_case("-v")) =>
-            {
+            "command" if matches!(args, [arg, ..] if arg.eq_ignore_ascii_case("-v")) => {
                 Marked::new(first)
             }
             "printenv" if first.is_empty() => self.environment(),
-            "printenv" => Marked::new(
-                operands(args)
-                    .map(|name| self.variable(name))
-                    .collect::<Vec<_>>()
-                    .join("\n"),
-            ),
+            "printenv" => {
+                let values = Vec::from_iter(operands(args).map(|name| self.variable(name)));
+                Marked::new(values.join("\n"))
+            }
             // The step count makes each name different from the others.
             "mktemp" => Marked::new(format!("/tmp/tmp.{}", self.budget.steps)),
             "realpath" | "readlink" if !self.place(first).guessed => self.place(first).path,
@@ -81,17 +75,14 @@ fn echo(args: &[Marked]) -> Marked {
     };
     let (options, words) = args.split_at(args.iter().take_while(is_option).count());
     let options = options.concat();
-    let line = words.join(" ");
-    let line = Marked::new(if options.contains('e') {
-        decode_escapes(&line)
-    } else {
-        line
-    });
-    if options.contains('n') {
-        line
-    } else {
-        line.with('\n')
+    let mut line = words.join(" ");
+    if options.contains('e') {
+        line = decode_escapes(&line);
     }
+    if !options.contains('n') {
+        line.push('\n');
+    }
+    Marked::new(line)
 }
 
 /// What `printf` prints: the format, used again until the values run out.

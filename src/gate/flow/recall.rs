@@ -4,6 +4,7 @@
 use super::knowledge::Origin;
 use super::state::Flow;
 use crate::catalogue::services;
+use crate::gate::addresses::{without_query, without_scheme};
 use crate::gate::effect::Secret;
 use crate::gate::links::Node;
 use crate::gate::marks::{self, Marked};
@@ -22,13 +23,9 @@ pub fn clone_key(directory: &str) -> String {
     format!("clone:{directory}")
 }
 
-/// The same for any scheme and query.
+/// Identifies a download, whatever its scheme and query.
 pub fn address_checksum(address: &str) -> String {
-    let rest = address.split_once("://").map_or(address, |(_, rest)| rest);
-    let path = rest
-        .split(['?', '#', marks::ANY_ONE])
-        .next()
-        .unwrap_or_default();
+    let path = without_query(without_scheme(address));
     text::sha256(path.trim_end_matches('/').to_ascii_lowercase())[..16].to_owned()
 }
 
@@ -66,7 +63,7 @@ impl Flow<'_> {
     /// All that is remembered of what a mark stands for.
     pub(super) fn note_of(&self, origin: &Origin) -> Note {
         match origin {
-            Origin::Inherited { name } => self.note_of_variable(name).unwrap_or_default(),
+            Origin::Inherited(name) => self.note_of_variable(name).unwrap_or_default(),
             Origin::File { place, recursive } => {
                 self.note_of_file(&self.located(place), *recursive)
             }
@@ -94,10 +91,8 @@ impl Flow<'_> {
                 // A copy went into that directory, and did not become it.
                 secrets.retain(|secret| {
                     let inside = format!("{path}/{}", paths::file_name(&secret.name));
-                    matches!(
-                        self.surroundings.links.node(&Marked::from_raw(&inside)),
-                        Node::Unseen
-                    )
+                    let node = self.surroundings.links.node(&Marked::from_raw(&inside));
+                    matches!(node, Node::Unseen)
                 });
             } else if !self.covers(place, recursive, &path) {
                 continue;
@@ -117,17 +112,13 @@ impl Flow<'_> {
         }
         // Sending a project is not taken to send its own `.env`, whoever wrote that.
         let is_in_project = self.known.projects.contains(&place.path);
-        recursive && !(is_in_project && self.known.secret_paths.holds(&Place::exact(path), false))
+        recursive && !(is_in_project && self.secret_paths.holds(&Place::exact(path), false))
     }
 
     /// The text with, beside each mark, those of the secrets that it is remembered to hold.
     pub(super) fn with_remembered_secrets(&mut self, text: Marked) -> Marked {
-        if !self
-            .known
-            .origins
-            .in_text(&text)
-            .any(Origin::is_from_before)
-        {
+        let origins = &self.known.origins;
+        if !origins.in_text(&text).any(Origin::is_from_before) {
             return text;
         }
         let mut marked = String::with_capacity(text.len());
@@ -150,7 +141,7 @@ impl Flow<'_> {
         let mut found = Marked::default();
         if let Origin::File { place, recursive } = &origin {
             let place = self.located(place);
-            if self.known.secret_paths.holds(&place, *recursive) {
+            if self.secret_paths.holds(&place, *recursive) {
                 found += &self.secret(&self.shown_path(&place), secrets::form_of(&place.path));
             }
         }
@@ -166,8 +157,8 @@ impl Flow<'_> {
         found
     }
 
-    /// The text without the marks that have been looked up.
-    pub(super) fn settled(&mut self, text: Marked) -> Marked {
+    /// The text with each mark from before the call replaced by the secrets that it holds.
+    pub(super) fn recalled(&mut self, text: Marked) -> Marked {
         let text = self.with_remembered_secrets(text);
         let is_open = |c: char| self.known.origins.of(c).is_some_and(Origin::is_from_before);
         Marked::new(text.replace(is_open, marks::UNKNOWN.encode_utf8(&mut [0; 4])))

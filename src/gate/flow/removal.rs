@@ -22,10 +22,7 @@ impl Flow<'_> {
         }
         if takes_all && self.is_history_of_project(&place) {
             let path = Marked::new(paths::without_everything(&place.path));
-            let place = Place {
-                path,
-                ..place.clone()
-            };
+            let place = place.with_path(path);
             self.record(Effect::DeleteHistory { place });
         }
         self.record(Effect::Delete { place, recursive });
@@ -42,11 +39,8 @@ impl Flow<'_> {
         if call.args.has_option(&["--cached", "-n", "--dry-run"]) {
             return;
         }
-        let directory: String = call
-            .args
-            .values_of("-C")
-            .map(|step| format!("{step}/"))
-            .collect();
+        let steps = call.args.values_of("-C");
+        let directory: String = steps.map(|step| format!("{step}/")).collect();
         let located = |name: &str| {
             if name.starts_with('/') {
                 name.to_owned()
@@ -101,11 +95,7 @@ impl Flow<'_> {
         };
         let mut projects = self.known.projects.iter();
         projects.any(|project| paths::below(project, repository).is_some())
-            && !self
-                .known
-                .clones
-                .iter()
-                .any(|clone| clone.path == *repository)
+            && !self.known.clones.iter().any(|it| it.path == *repository)
             && self.note(&clone_key(repository)).is_none()
             // The shell may have gone into a clone, if its directory is only guessed.
             && !(place.guessed && self.note(&clone_key("")).is_some())

@@ -12,8 +12,7 @@ use crate::gate::paths::Place;
 use crate::i18n::{Notice, notice};
 use crate::{shell, text};
 
-/// Of a SHA-256. It is short enough to show, and long enough that no two scripts can be made to
-/// share it.
+/// The digits kept of a script's SHA-256: few enough to show, too many to forge a collision.
 const CHECKSUM_LENGTH: usize = 32;
 
 impl Flow<'_> {
@@ -43,11 +42,8 @@ impl Flow<'_> {
             Contents::Text(source) => source,
             Contents::Missing | Contents::Binary => return Marked::unknown(),
             Contents::TooLarge => {
-                return self.refuse(notice!(
-                    "limit-script-size",
-                    path,
-                    limit = shell::MAX_BYTES >> 20
-                ));
+                let limit = shell::MAX_BYTES >> 20;
+                return self.refuse(notice!("limit-script-size", path, limit));
             }
             Contents::Unreadable => {
                 return self.refuse(notice!("limit-script-unreadable", path));

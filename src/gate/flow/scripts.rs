@@ -45,17 +45,11 @@ impl Flow<'_> {
         if code.contains(marks::DROPPED) {
             self.budget.exceed(Limit::Work);
         }
-        for line in code
-            .lines()
-            .map(str::trim_start)
-            .filter(|line| line.starts_with(marks::is_unknown))
-        {
-            self.run_if_downloaded(
-                via,
-                line.split(|c| !marks::is_unknown(c))
-                    .next()
-                    .unwrap_or_default(),
-            );
+        for line in code.lines().map(str::trim_start) {
+            let rest = line.trim_start_matches(marks::is_unknown);
+            if rest.len() < line.len() {
+                self.run_if_downloaded(via, &line[..line.len() - rest.len()]);
+            }
         }
     }
 

@@ -1,5 +1,6 @@
 //! What the shell itself would remember.
 
+use std::borrow::Borrow;
 use std::cell::Cell;
 use std::collections::{BTreeMap, HashMap};
 use std::rc::Rc;
@@ -34,6 +35,10 @@ impl ShellState {
             hides_variables: false,
         }
     }
+
+    pub fn set_arguments(&mut self, arguments: &[impl Borrow<str>]) {
+        self.variables.set(ARGUMENTS, Marked::of_words(arguments));
+    }
 }
 
 pub struct Function {
@@ -45,7 +50,7 @@ pub struct Function {
     pub running: Cell<bool>,
 }
 
-/// A variable is followed with no more of the values that it may have.
+/// How many possible values of one variable are followed.
 const MOST_VALUES: usize = 6;
 
 /// For each variable that was set, the values that it may have.
@@ -57,9 +62,9 @@ pub struct Variables {
     /// After a branch a variable has several values.
     values: HashMap<Marked, Vec<Marked>>,
     replaced: Vec<(Marked, Option<Vec<Marked>>)>,
-    /// Which of them the command being walked sees.
+    /// The index of the value that the command being walked sees.
     pub choice: Option<usize>,
-    /// The most that any variable had which that command has read.
+    /// The largest number of values among the variables that this command has read.
     pub choices_met: Cell<usize>,
 }
 
@@ -117,7 +122,7 @@ impl Variables {
         changes
     }
 
-    /// Goes on after any one of these.
+    /// Merges the sides of a branch: a variable may then hold the value of any side.
     pub fn join(&mut self, sides: &[Changes]) {
         let mut joined = Changes::new();
         for (name, values) in sides.iter().flatten() {

@@ -1,15 +1,15 @@
 //! The state of the walk. The other files add the steps.
 
 use std::cell::OnceCell;
-use std::collections::{BTreeMap, HashMap, HashSet};
+
 use std::ops::Range;
 
 use super::budget::Budget;
-use super::knowledge::{Knowledge, Origin, Origins};
+use super::knowledge::{Knowledge, Origin};
 use super::shell_state::ShellState;
 use crate::catalogue::{Opt, Usage};
 use crate::gate::args::Args;
-use crate::gate::effect::{Effect, Form, Located, Secret};
+use crate::gate::effect::{Effect, FileChange, Form, Located, Secret};
 use crate::gate::marks::{self, Marked};
 use crate::gate::memory::Memory;
 use crate::gate::paths::{self, Place};
@@ -21,11 +21,13 @@ use crate::shell::{self, Limit};
 
 pub struct Flow<'a> {
     pub(super) surroundings: &'a Surroundings,
+    pub(super) policy: &'a policy::Gate,
+    pub(super) secret_paths: SecretPaths<'a>,
     pub(super) memory: &'a dyn Memory,
-    /// Where earlier calls left the shell. Every relative path asks.
+    /// Where earlier calls left the shell. It is cached because every relative path needs it.
     pub(super) remembered_directory: OnceCell<Option<Place>>,
     pub(super) shell: ShellState,
-    pub(super) known: Knowledge<'a>,
+    pub(super) known: Knowledge,
     pub budget: Budget,
     pub(super) effects: Vec<Located>,
     /// The command being walked, in the call's own text.
@@ -47,32 +49,22 @@ impl<'a> Flow<'a> {
             guessed: !surroundings.cwd_is_exact,
             ..Place::exact(&start)
         };
+        let project = surroundings.project.as_ref().unwrap_or(&surroundings.cwd);
         let known = Knowledge {
             start,
-            secret_paths: SecretPaths {
-                surroundings,
-                patterns: surroundings.patterns_of(&policy.secret_paths),
-                project: policy
-                    .project
-                    .as_ref()
-                    .map(|paths| ProjectPatterns::new(&paths.root, &paths.secret, surroundings)),
-            },
-            files: BTreeMap::new(),
-            origins: Origins::default(),
-            policy,
-            tested: HashSet::new(),
-            projects: vec![Marked::from_raw(
-                surroundings.project.as_ref().unwrap_or(&surroundings.cwd),
-            )],
-            clones: Vec::new(),
-            copies: Vec::new(),
-            writes_by_guess: false,
-            exported: HashSet::new(),
-            recalled: HashMap::new(),
-            prints_secret: false,
+            projects: vec![Marked::from_raw(project)],
+            ..Knowledge::default()
+        };
+        let listed = policy.project.as_ref();
+        let secret_paths = SecretPaths {
+            surroundings,
+            patterns: surroundings.patterns_of(&policy.secret_paths),
+            project: listed.map(|it| ProjectPatterns::new(&it.root, &it.secret, surroundings)),
         };
         Flow {
             surroundings,
+            policy,
+            secret_paths,
             memory,
             remembered_directory: OnceCell::new(),
             running_scripts: Vec::new(),
@@ -94,6 +86,11 @@ impl<'a> Flow<'a> {
         });
     }
 
+    pub(super) fn record_change(&mut self, place: Place, change: FileChange) {
+        self.record(Effect::Change { place, change });
+    }
+
+    /// Walks `inner` one level of nesting down, if the limit allows.
     pub(super) fn deeper(&mut self, inner: impl FnOnce(&mut Self) -> Marked) -> Marked {
         if self.budget.depth >= shell::MAX_NESTING {
             self.budget.exceed(Limit::Nesting);
@@ -150,7 +147,11 @@ pub struct Launch<'a> {
     pub stdin: &'a Marked,
 }
 
-impl Launch<'_> {
+impl<'a> Launch<'a> {
+    pub fn first_operand(&self) -> Option<&'a str> {
+        self.args.operands.first().copied()
+    }
+
     pub fn excludes(&self, path: &str) -> bool {
         let mut patterns = self.args.values(Opt::Exclude).take(64);
         patterns

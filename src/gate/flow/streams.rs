@@ -42,10 +42,8 @@ impl Flow<'_> {
                 RedirectKind::Duplicate { target, output } => {
                     let target = self.string_of(target, stdin);
                     let target = target.as_str();
-                    let here = streams
-                        .open
-                        .iter()
-                        .rfind(|(descriptor, _)| descriptor.to_string() == target);
+                    let mut open = streams.open.iter();
+                    let here = open.rfind(|(descriptor, _)| descriptor.to_string() == target);
                     let kept = self.shell.variables.get(&format!("&{target}"));
                     let name = match (here, kept) {
                         (Some((_, name)), _) => name.clone(),
@@ -56,13 +54,8 @@ impl Flow<'_> {
                         }
                         _ => Marked::new(target),
                     };
-                    self.attach(
-                        &mut streams,
-                        descriptor.unwrap_or(u32::from(*output)),
-                        name,
-                        false,
-                        stdin,
-                    );
+                    let descriptor = descriptor.unwrap_or(u32::from(*output));
+                    self.attach(&mut streams, descriptor, name, false, stdin);
                 }
             }
         }

@@ -38,11 +38,8 @@ impl Flow<'_> {
 
     /// The contents of the named files, or standard input if there are none.
     pub(super) fn input_of(&mut self, call: &Launch, files: &[&str]) -> Marked {
-        let files: Vec<_> = files
-            .iter()
-            .copied()
-            .chain(call.args.values(Opt::Input))
-            .collect();
+        let mut files = files.to_vec();
+        files.extend(call.args.values(Opt::Input));
         if files.is_empty() {
             return call.stdin.clone();
         }
@@ -88,13 +85,8 @@ impl Flow<'_> {
     }
 
     fn dd(&mut self, call: &Launch) -> Marked {
-        let operand = |key: &str| {
-            call.args
-                .operands
-                .iter()
-                .rev()
-                .find_map(|operand| operand.strip_prefix(key))
-        };
+        let operands = || call.args.operands.iter().rev();
+        let operand = |key: &str| operands().find_map(|operand| operand.strip_prefix(key));
         let content = self.read(operand("if=").unwrap_or("-"), call.stdin, false);
         self.deliver(operand("of="), content)
     }
@@ -112,19 +104,16 @@ impl Flow<'_> {
                 Marked::unknown()
             };
         }
-        let listed = call
-            .args
-            .value(Opt::Input)
-            .map(|list| self.read(list, call.stdin, false))
-            .unwrap_or_default();
+        let listed = match call.args.value(Opt::Input) {
+            Some(list) => self.read(list, call.stdin, false),
+            None => Marked::default(),
+        };
         let content = self.in_subshell(|flow| {
             if let Some(directory) = call.args.value(Opt::Chdir) {
                 flow.change_directory(directory);
             }
-            let members = members
-                .iter()
-                .copied()
-                .chain(listed.split(['\n', '\0']).filter(|line| !line.is_empty()));
+            let listed = listed.split(['\n', '\0']).filter(|line| !line.is_empty());
+            let members = members.iter().copied().chain(listed);
             let mut content = Marked::default();
             for member in members.filter(|member| !call.excludes(member)) {
                 let read = flow.read(member, call.stdin, true);

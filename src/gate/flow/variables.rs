@@ -15,7 +15,7 @@ impl Flow<'_> {
         if let Some(value) = self.shell.variables.get(name).cloned() {
             let is_named_secret = !name.contains(char::is_lowercase) && self.names_secret(name);
             let value = self.budget.afford(value);
-            return Some(if is_named_secret && self.is_from_nowhere_known(&value) {
+            return Some(if is_named_secret && self.is_opaque(&value) {
                 self.secret_variable(name) + &value
             } else {
                 value
@@ -43,12 +43,10 @@ impl Flow<'_> {
             _ if self.names_secret(name) => {
                 Some(self.secret_variable(name) + &self.inherited(name))
             }
-            _ => self
-                .surroundings
-                .variables
-                .iter()
-                .find(|(known, _)| *known == name)
-                .map(|(_, value)| value.clone()),
+            _ => {
+                let mut known = self.surroundings.variables.iter();
+                known.find_map(|(known, value)| (*known == name).then(|| value.clone()))
+            }
         }
     }
 
@@ -62,25 +60,22 @@ impl Flow<'_> {
         if !is_identifier(name) {
             return Marked::unknown();
         }
-        self.text_from(Origin::Inherited {
-            name: Marked::new(name),
-        })
+        self.text_from(Origin::Inherited(Marked::new(name)))
     }
 
-    /// The variable, if the text is just such a value.
+    /// The variable's name, if the text is just the value that it had before the call.
     pub(super) fn inherited_name(&self, text: &str) -> Option<Marked> {
         match self.known.origins.of(text.parse().ok()?)? {
-            Origin::Inherited { name } => Some(name.clone()),
+            Origin::Inherited(name) => Some(name.clone()),
             _ => None,
         }
     }
 
-    fn is_from_nowhere_known(&self, value: &str) -> bool {
-        let is_known =
-            |origin: &Origin| matches!(origin, Origin::Secret(_) | Origin::Download { .. });
+    /// Whether a value is all unknown text, and from no secret or download.
+    fn is_opaque(&self, value: &str) -> bool {
         !value.is_empty()
             && value.chars().all(marks::is_unknown)
-            && !self.known.origins.in_text(value).any(is_known)
+            && !self.known.origins.is_tainted(value)
     }
 
     /// Sets a variable that the programs started from here will see.
@@ -93,7 +88,7 @@ impl Flow<'_> {
     }
 
     pub(super) fn names_secret(&self, name: &str) -> bool {
-        is_secret_name(name) || self.known.policy.credentials.contains_key(name)
+        is_secret_name(name) || self.policy.credentials.contains_key(name)
     }
 
     fn secret_variable(&mut self, name: &str) -> Marked {
@@ -114,19 +109,14 @@ impl Flow<'_> {
     /// Where a name in a command leads.
     pub(super) fn place(&self, name: &str) -> Place {
         match name.strip_prefix(GUESSED_CWD) {
-            Some(rest) => Place {
-                guessed: true,
-                ..Place::exact(&[&self.known.start, rest].concat())
-            },
+            Some(rest) => Place::guess(&[&self.known.start, rest].concat()),
             None => self.surroundings.respelt(self.shell.cwd.join(name)),
         }
     }
 
     pub fn expand_home(&self, path: &str) -> Marked {
-        match ["~", "$HOME", "${HOME}"]
-            .into_iter()
-            .find_map(|home| path.strip_prefix(home))
-        {
+        let mut homes = ["~", "$HOME", "${HOME}"].into_iter();
+        match homes.find_map(|home| path.strip_prefix(home)) {
             Some(rest) if rest.is_empty() || rest.starts_with('/') => {
                 self.surroundings.home.clone() + &Marked::new(rest)
             }

@@ -68,14 +68,10 @@ impl Flow<'_> {
         let output = match &command.kind {
             CommandKind::Simple { assignments, words } => {
                 let argv = self.fields_of(words, stdin);
-                if matches!(&argv[..], [only] if only == "exec") {
-                    self.keep_streams(&streams);
-                }
-                if argv
-                    .first()
-                    .is_some_and(|name| name == "[" || name == "test")
-                {
-                    self.note_tested(words);
+                match argv.first().map(Marked::as_str) {
+                    Some("exec") if argv.len() == 1 => self.keep_streams(&streams),
+                    Some("[" | "test") => self.note_tested(words),
+                    _ => {}
                 }
                 self.simple(assignments, &argv, input, streams.input.is_some())
             }
@@ -121,13 +117,12 @@ impl Flow<'_> {
             let mut value = self.string_of(&assignment.value, stdin);
             if assignment.append {
                 let is_array = matches!(assignment.value[..], [Part::Array(_)]);
-                value = self
-                    .budget
-                    .afford(match self.shell.variables.get(&assignment.name) {
-                        Some(old) if is_array => old.clone().with(BREAK) + &value,
-                        Some(old) => old.clone() + &value,
-                        None => value,
-                    });
+                let joined = match self.shell.variables.get(&assignment.name) {
+                    Some(old) if is_array => old.clone().with(BREAK) + &value,
+                    Some(old) => old.clone() + &value,
+                    None => value,
+                };
+                value = self.budget.afford(joined);
             }
             if argv.is_empty() {
                 self.shell.variables.set(&assignment.name, value);
@@ -143,15 +138,9 @@ impl Flow<'_> {
                 Marked::default()
             };
         };
-        let output = match self
-            .shell
-            .functions
-            .get(name)
-            .filter(|function| !function.running.get())
-            .cloned()
-        {
-            Some(function) => self.call(&function, &argv[1..], stdin),
-            None => self.run(argv, stdin),
+        let output = match self.shell.functions.get(name).cloned() {
+            Some(function) if !function.running.get() => self.call(&function, &argv[1..], stdin),
+            _ => self.run(argv, stdin),
         };
         // `IFS= read line` keeps its line.
         if !assignments.is_empty() && name != "read" {
@@ -167,9 +156,7 @@ impl Flow<'_> {
             return marks::derived_from(&(arguments.concat() + stdin));
         }
         let outer_arguments = self.variable(ARGUMENTS);
-        self.shell
-            .variables
-            .set(ARGUMENTS, Marked::of_words(arguments));
+        self.shell.set_arguments(arguments);
         let was_repeating = self.budget.repeating;
         let was_derived = self.in_derived_text;
         self.budget.repeating |= again;

@@ -1,5 +1,6 @@
 //! Expanding words: parameters, substitutions, braces, tildes, splitting and wildcards.
 
+use super::builtins::declares;
 use super::state::Flow;
 use crate::gate::marks::{self, BREAK, CLOSE, COMMA, KEEP, Marked, OPEN, TILDE};
 use crate::shell::Limit;
@@ -15,9 +16,7 @@ impl Flow<'_> {
     pub(super) fn fields_of(&mut self, words: &[Word], stdin: &Marked) -> Vec<Marked> {
         let mut fields: Vec<Marked> = Vec::with_capacity(words.len());
         for word in words {
-            let declares = fields
-                .first()
-                .is_some_and(|name| super::builtins::declares(name));
+            let declares = fields.first().is_some_and(|name| declares(name));
             if declares
                 && matches!(word.first(), Some(Part::Text { text, .. }) if text.contains('='))
             {
@@ -136,11 +135,8 @@ impl Flow<'_> {
             let user = piece.split(['/', ':']).next().unwrap_or_default();
             let expands = index > 0 && (finished.is_empty() || finished.ends_with(['=', '@']));
             let mut rest = piece;
-            if expands
-                && user
-                    .bytes()
-                    .all(|byte| byte.is_ascii_alphanumeric() || b"_-+".contains(&byte))
-            {
+            let is_in_name = |byte: u8| byte.is_ascii_alphanumeric() || b"_-+".contains(&byte);
+            if expands && user.bytes().all(is_in_name) {
                 rest = &piece[user.len()..];
                 finished += &match user {
                     "" => self.variable("HOME"),
@@ -174,16 +170,10 @@ impl Flow<'_> {
                 break;
             }
             let room = done.len() + open.len() < MAX_ALTERNATIVES;
-            for (index, member) in members
-                .iter()
-                .enumerate()
-                .take(if fully { usize::MAX } else { 1 })
-                .rev()
-            {
-                open.push((
-                    Marked::new(format!("{}{member}{}", &word[..start], &word[end..])),
-                    fully && (room || index == 0),
-                ));
+            let count = if fully { members.len() } else { 1 };
+            for (index, member) in members.iter().enumerate().take(count).rev() {
+                let word = Marked::new([&word[..start], member, &word[end..]].concat());
+                open.push((word, fully && (room || index == 0)));
             }
         }
         done
@@ -245,31 +235,19 @@ fn sequence(inner: &str) -> Option<Vec<String>> {
     let first = bounds.next()?;
     let last = bounds.next()?;
     if let (Ok(first), Ok(last)) = (first.parse::<i64>(), last.parse::<i64>()) {
-        return Some(
-            (first.min(last)..=first.max(last))
-                .take(SEQUENCE_SAMPLE)
-                .map(|number| number.to_string())
-                .collect(),
-        );
+        let numbers = (first.min(last)..=first.max(last)).take(SEQUENCE_SAMPLE);
+        return Some(numbers.map(|number| number.to_string()).collect());
     }
     let first: char = first.parse().ok()?;
     let last: char = last.parse().ok()?;
-    (first.is_ascii() && last.is_ascii()).then(|| {
-        (first.min(last)..=first.max(last))
-            .map(String::from)
-            .collect()
-    })
+    let letters = (first.min(last)..=first.max(last)).map(String::from);
+    (first.is_ascii() && last.is_ascii()).then(|| letters.collect())
 }
 
 /// `${array[2]}`.
 fn element<'a>(array: &'a str, subscript: &str) -> Option<&'a str> {
-    array.split(BREAK).nth(
-        subscript
-            .strip_prefix('[')?
-            .strip_suffix(']')?
-            .parse()
-            .ok()?,
-    )
+    let index = subscript.strip_prefix('[')?.strip_suffix(']')?;
+    array.split(BREAK).nth(index.parse().ok()?)
 }
 
 /// `${value%pattern}` and its kin.
@@ -282,18 +260,11 @@ fn trim(value: &str, operator: &str, pattern: &str) -> Marked {
     if matches!(operator, "%" | "##") {
         cuts.reverse();
     }
-    let kept = |(start, end): (&str, &str)| {
-        let (removed, kept) = if operator.starts_with('#') {
-            (start, end)
-        } else {
-            (end, start)
-        };
-        marks::matches(&pattern, removed).then(|| Marked::new(kept))
-    };
-    let trimmed = cuts
-        .into_iter()
-        .find_map(kept)
-        .unwrap_or_else(|| Marked::new(value));
+    let kept = cuts.into_iter().find_map(|(start, end)| match operator {
+        "#" | "##" => marks::matches(&pattern, start).then_some(end),
+        _ => marks::matches(&pattern, end).then_some(start),
+    });
+    let trimmed = Marked::new(kept.unwrap_or(value));
     if trimmed.is_empty() && marks::has_unknown(value) {
         marks::derived_from(value)
     } else {

@@ -33,7 +33,7 @@ const CONTAINER_OPTIONS: &[&str] = &[
 ];
 
 impl Flow<'_> {
-    /// One that is followed by a command that the gate knows is taken to run it.
+    /// An unknown program is taken for a wrapper if a known command follows, as in `foo -- rm x`.
     pub(super) fn unknown_program(
         &mut self,
         name: &str,
@@ -73,15 +73,12 @@ impl Flow<'_> {
 
     /// `is_expected` where nothing but a command would stand, so that an everyday word is one too.
     fn is_command(&self, word: &str, args: &[Marked], is_expected: bool) -> bool {
-        let is_in_bin = word
-            .rsplit('/')
-            .nth(1)
-            .is_some_and(|parent| parent.ends_with("bin"));
-        if word.contains('/') && !is_in_bin {
+        let parent = word.rsplit('/').nth(1);
+        if parent.is_some_and(|parent| !parent.ends_with("bin")) {
             return false;
         }
         let name = paths::file_name(word);
-        let mut denied = self.known.policy.deny.iter();
+        let mut denied = self.policy.deny.iter();
         let entry = programs::named(name);
         (is_expected || !entry.is_some_and(|entry| entry.is_everyday_word))
             && (programs::usage(name, args).is_some()
@@ -98,13 +95,14 @@ impl Flow<'_> {
             let operands = Args::parse_leading(words, CONTAINER_OPTIONS).operands;
             let start = operands.iter().position(|word| *word == "--").unwrap_or(0);
             let command = owned(operands.get(start + 1..).unwrap_or_default());
-            self.elsewhere(|flow| flow.run(&command, stdin));
+            self.run_elsewhere(|flow| flow.run(&command, stdin));
         }
         self.derived(stdin)
     }
 
-    /// Its files and its network are not ours, so only the programs that start there count.
-    pub(super) fn elsewhere(&mut self, walk: impl FnOnce(&mut Self) -> Marked) {
+    /// Walks what runs in a container or on another machine. Its files and its network are not
+    /// ours, so only the programs that start there count.
+    pub(super) fn run_elsewhere(&mut self, walk: impl FnOnce(&mut Self) -> Marked) {
         let effects = std::mem::take(&mut self.effects);
         let files = std::mem::take(&mut self.known.files);
         self.deeper(|flow| flow.in_subshell(walk));
@@ -120,11 +118,10 @@ impl Flow<'_> {
     /// What the walk needs to know of git. Its rule knows the rest.
     pub(super) fn git(&mut self, call: &Launch, args: &[Marked]) -> Marked {
         let operands = &call.args.operands[..];
-        for url in operands.iter().filter(|operand| operand.contains("://")) {
-            if matches!(
-                operands[0],
-                "clone" | "push" | "pull" | "fetch" | "ls-remote" | "remote"
-            ) {
+        if let Some("clone" | "push" | "pull" | "fetch" | "ls-remote" | "remote") =
+            call.first_operand()
+        {
+            for url in operands.iter().filter(|operand| operand.contains("://")) {
                 self.send_url(call.name, url);
             }
         }
@@ -154,13 +151,9 @@ impl Flow<'_> {
     /// A web server hands out all that is in its directory.
     pub(super) fn serve(&mut self, call: &Launch) -> Marked {
         let is_port = |word: &&str| word.bytes().all(|byte| byte.is_ascii_digit());
-        let operands = call
-            .args
-            .operands
-            .iter()
-            .copied()
-            .filter(|word| !is_port(word));
-        let mut directories: Vec<_> = call.args.values(Opt::Chdir).chain(operands).collect();
+        let operands = call.args.operands.iter().copied();
+        let mut directories = Vec::from_iter(call.args.values(Opt::Chdir));
+        directories.extend(operands.filter(|word| !is_port(word)));
         if directories.is_empty() {
             directories.push(".");
         }
@@ -193,10 +186,8 @@ impl Flow<'_> {
                     word.split_once(':').filter(|(drive, _)| drive.len() == 1)
                 {
                     let path = marks::with_wildcards(path);
-                    self.delete(
-                        &format!("/mnt/{}/{path}", drive.to_ascii_lowercase()),
-                        recursive,
-                    );
+                    let drive = drive.to_ascii_lowercase();
+                    self.delete(&format!("/mnt/{drive}/{path}"), recursive);
                 }
             }
         }
@@ -215,14 +206,12 @@ fn leads_to_command(before: &[Marked]) -> bool {
         .map(|at| before[at].as_str())
         .collect();
     let starts_with_option = before.first().is_some_and(|first| first.starts_with('-'));
+    let mut last_two = plain.iter().rev().take(2);
     plain.is_empty()
         || (starts_with_option && plain.iter().all(|word| word.starts_with('/')))
-        || plain
-            .iter()
-            .rev()
-            .take(2)
-            .any(|word| RUN_WORDS.contains(word))
-        || before
-            .last()
-            .is_some_and(|last| matches!(last.as_str(), "--" | "-c" | "--command"))
+        || last_two.any(|word| RUN_WORDS.contains(word))
+        || matches!(
+            before.last().map(Marked::as_str),
+            Some("--" | "-c" | "--command")
+        )
 }
