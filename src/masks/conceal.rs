@@ -9,10 +9,11 @@ use super::vault::{Secret, Vault};
 use crate::error::{Error, Result};
 use crate::sensitive::{DataKind, Detector, Hit, plain_mask, rewrite_json, with_masks};
 
-/// One of the detector's ways to look.
+/// `Detector::find` or `Detector::find_in_secret`.
 pub type Finder = fn(&Detector, &str) -> Vec<Hit>;
 
 /// Masks texts for one hook call. Without a vault that works, the masks have no id.
+#[derive(Default)]
 pub struct Concealer {
     vault: Option<Vault>,
     failure: Option<Error>,
@@ -28,11 +29,7 @@ impl Concealer {
     pub fn new(vault: Option<Vault>) -> Concealer {
         Concealer {
             vault,
-            failure: None,
-            given: Vec::new(),
-            labels: BTreeSet::new(),
-            kinds: BTreeSet::new(),
-            new_kinds: BTreeSet::new(),
+            ..Concealer::default()
         }
     }
 
@@ -49,11 +46,8 @@ impl Concealer {
 
     /// Also finds whatever that call was given. Returns its summary, if it was given anything.
     pub fn recall(&mut self, call_id: &str) -> Option<String> {
-        let call = self
-            .vault
-            .as_ref()?
-            .given_call(call_id)
-            .filter(|_| !call_id.is_empty())?;
+        let vault = self.vault.as_ref().filter(|_| !call_id.is_empty())?;
+        let call = vault.given_call(call_id)?;
         self.given.clone_from(&call.values);
         Some(call.summary.clone())
     }
@@ -79,10 +73,7 @@ impl Concealer {
     /// `None` if there are no hits.
     pub fn text(&mut self, detector: &Detector, text: &str, hits: &[Hit]) -> Option<String> {
         with_masks(text, hits, |hit| {
-            let hit = Hit {
-                kind: self.kind_of(hit, text),
-                span: hit.span.clone(),
-            };
+            let hit = Hit::new(self.kind_of(hit, text), hit.span.clone());
             self.labels.insert(detector.label_of(&hit, text));
             self.kinds.insert(hit.kind);
             let value = &text[hit.span.clone()];

@@ -17,6 +17,7 @@ const MOST_BYTES_PARSED: usize = 8 << 20;
 #[derive(Debug, PartialEq)]
 pub struct Unquotable(pub String);
 
+#[derive(Default)]
 pub struct Restorer<'a> {
     vault: Option<&'a Vault>,
     /// What has been put back.
@@ -30,9 +31,7 @@ impl<'a> Restorer<'a> {
     pub fn new(vault: Option<&'a Vault>) -> Restorer<'a> {
         Restorer {
             vault,
-            secrets: Vec::new(),
-            forms: BTreeSet::new(),
-            bytes_parsed: 0,
+            ..Restorer::default()
         }
     }
 

@@ -69,10 +69,8 @@ impl Holder {
 
     fn is_shell_script(&self) -> bool {
         // `ssh` and `eval` join their words and parse them again. `ssh host cat` reads data.
-        let is_joined = !self.is_input
-            && self
-                .after_program(|name| name == "ssh" || name == "eval")
-                .is_some();
+        let joins = |name: &str| name == "ssh" || name == "eval";
+        let is_joined = !self.is_input && self.after_program(joins).is_some();
         is_joined || self.is_code_of(|name| SHELLS.contains(&name))
     }
 
@@ -157,27 +155,24 @@ fn in_command(command: &Command) -> Option<Holder> {
         }
         after.push(text_of(word));
     }
-    let in_redirect = command
-        .redirects
-        .iter()
-        .find_map(|redirect| match &redirect.kind {
-            RedirectKind::HereString(word) => in_word(word, &after, true),
-            RedirectKind::HereDocument(word) => in_word(word.get()?, &after, true),
-            RedirectKind::Read(word)
-            | RedirectKind::Write(word)
-            | RedirectKind::Append(word)
-            | RedirectKind::Duplicate { target: word, .. } => in_word(word, &[], false),
-        });
+    let mut redirects = command.redirects.iter();
+    let in_redirect = redirects.find_map(|redirect| match &redirect.kind {
+        RedirectKind::HereString(word) => in_word(word, &after, true),
+        RedirectKind::HereDocument(word) => in_word(word.get()?, &after, true),
+        RedirectKind::Read(word)
+        | RedirectKind::Write(word)
+        | RedirectKind::Append(word)
+        | RedirectKind::Duplicate { target: word, .. } => in_word(word, &[], false),
+    });
     in_redirect.or_else(|| in_list(body?))
 }
 
 fn in_word(word: &Word, after: &[String], is_input: bool) -> Option<Holder> {
     let text = text_of(word);
     if text.contains(PLACE) {
-        let after = after.to_vec();
         return Some(Holder {
             text,
-            after,
+            after: after.to_vec(),
             is_input,
         });
     }

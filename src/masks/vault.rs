@@ -36,7 +36,7 @@ pub struct Vault {
 struct Contents {
     /// Random, so that an id tells nothing of its value.
     key: String,
-    /// The longest unseen first.
+    /// The least recently masked first.
     entries: Vec<Entry>,
     /// The latest calls that were given values.
     calls: Vec<GivenCall>,
@@ -135,18 +135,14 @@ impl Contents {
 
     fn secret(&self, entry: &Entry, variables: &[(String, String)]) -> Option<Secret> {
         let (name, value) = match &entry.value {
-            Some(value) => (&entry.name, value),
-            None => {
-                let mut variables = variables.iter();
-                let (name, value) = variables.find(|(_, value)| self.id_of(value) == entry.id)?;
-                (name, value)
-            }
+            Some(value) => (entry.name.clone(), value.clone()),
+            None => variables
+                .iter()
+                .find(|(_, value)| self.id_of(value) == entry.id)?
+                .clone(),
         };
-        Some(Secret {
-            kind: DataKind::from_name(&entry.kind)?,
-            name: name.clone(),
-            value: value.clone(),
-        })
+        let kind = DataKind::from_name(&entry.kind)?;
+        Some(Secret { kind, name, value })
     }
 }
 

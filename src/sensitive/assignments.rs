@@ -8,7 +8,8 @@ use super::links::Site;
 use super::literals::{Extent, Literal};
 use super::names::{Role, is_qualifier, role_of, role_of_korean};
 use super::scan::{
-    Stems, is_key_byte, is_word_byte, line_after, line_before, run_start, short_run_end,
+    Stems, contains_any, is_dotted_byte, is_key_byte, line_after, line_before, run_start,
+    short_run_end, skip_spaces,
 };
 use super::values::{Form, is_secret};
 use super::{fields, headers, logins, nearby, settings, tables};
@@ -29,7 +30,7 @@ pub fn find(text: &str, hits: &mut Vec<Hit>) {
     let mut at = 0;
     let mut tables_end = 0;
     while let Some(stem) = STEMS.next(text.as_bytes(), at) {
-        let name = name_round(text, stem.clone());
+        let name = name_around(text, stem.clone());
         at = name.end.max(stem.start + 1);
         let found = hits.len();
         headers::find(text, name.clone(), hits);
@@ -71,9 +72,7 @@ fn value_of(site: &Site) -> Option<Range<usize>> {
 /// The key after this one in `["…", "…"]`.
 fn next_in_list(text: &str, end: usize) -> Option<Range<usize>> {
     let rest = text[end..].strip_prefix(['"', '\''])?.strip_prefix(',')?;
-    let start = short_run_end(text.as_bytes(), text.len() - rest.len(), 80, |byte| {
-        byte.is_ascii_whitespace()
-    });
+    let start = skip_spaces(text, text.len() - rest.len(), 80);
     let literal = Literal::at(text, start, Extent::Field, Form::Bare)?;
     let is_item =
         literal.form == Form::Quoted && !text[literal.span.end..].get(1..)?.starts_with(':');
@@ -86,14 +85,14 @@ pub fn is_credential_field(name: &str, value: &str) -> bool {
     !value.contains('\n') && role.is_some_and(|role| is_secret(value, role, Form::Quoted))
 }
 
-fn name_round(text: &str, stem: Range<usize>) -> Range<usize> {
+fn name_around(text: &str, stem: Range<usize>) -> Range<usize> {
     let bytes = text.as_bytes();
     if !bytes[stem.start].is_ascii() {
         return stem;
     }
-    let is_name_byte = |byte| is_word_byte(byte) || byte == b'.';
-    let mut start = run_start(bytes, stem.start, LONGEST_NAME, is_name_byte);
-    let mut end = short_run_end(bytes, stem.start, LONGEST_NAME, is_name_byte);
+
+    let mut start = run_start(bytes, stem.start, LONGEST_NAME, is_dotted_byte);
+    let mut end = short_run_end(bytes, stem.start, LONGEST_NAME, is_dotted_byte);
     // In JSON and in URLs the tail of an escape touches the name.
     if start < stem.start && bytes[..start].ends_with(b"\\") && b"nrt".contains(&bytes[start]) {
         start += 1;
@@ -106,7 +105,7 @@ fn name_round(text: &str, stem: Range<usize>) -> Range<usize> {
     }
     // A label goes on after a space: "Password staging".
     if bytes.get(end) == Some(&b' ') {
-        let next = short_run_end(bytes, end + 1, 12, is_name_byte);
+        let next = short_run_end(bytes, end + 1, 12, is_dotted_byte);
         let is_whole = bytes
             .get(next)
             .is_some_and(|byte| b" :|<*\t".contains(byte));
@@ -123,14 +122,12 @@ fn role_at(text: &str, name: Range<usize>) -> Option<Role> {
     if !word.is_ascii() {
         return role_of_korean(word).filter(|_| !is_in_korean_word(text, name));
     }
-    if word.eq_ignore_ascii_case("identified") {
+    // SQL's `IDENTIFIED BY`, and SNMP's name for a password.
+    if word.eq_ignore_ascii_case("identified")
+        || (word == "community" && line_before(text, name.start, 40).contains("snmp"))
+    {
         return Some(Role::Password);
     }
-
-    if word == "community" && line_before(text, name.start, 40).contains("snmp") {
-        return Some(Role::Password);
-    }
-
     let role = role_of(word)?;
     if role != Role::Vague {
         return Some(role);
@@ -167,7 +164,5 @@ fn is_in_badge(text: &str, name: Range<usize>) -> bool {
     let url = before.rsplit([' ', '(', '"']).next().unwrap_or_default();
     before.ends_with(['?', '&'])
         && line_after(text, name.start, 6) == "token="
-        && ["badge", ".svg", "shields.io"]
-            .iter()
-            .any(|sign| url.contains(sign))
+        && contains_any(url, &["badge", ".svg", "shields.io"])
 }

@@ -11,6 +11,7 @@ use super::names::{Role, role_of};
 use super::scan::span_of;
 use super::scan::{is_quote, is_word_byte, line_after, line_before, run_start, short_run_end};
 use super::values::{Form, is_secret};
+use super::words::is_lower_word;
 
 /// An option that takes a password, after any of these words.
 #[rustfmt::skip]
@@ -60,7 +61,7 @@ fn login(text: &str, start: usize) -> Option<Range<usize>> {
     let literal = Literal::at(text, start, Extent::Word, Form::Data)?;
     let (user, password) = text[literal.span].split_once([':', '%', ','])?;
     // `docker run -u 1000:1000` and `-u app:staff` name a user and a group.
-    let is_word = password.bytes().all(|byte| byte.is_ascii_lowercase());
+    let is_word = is_lower_word(password);
     let is_group = user == password
         || user.len() < 2
         || password.starts_with("//")
@@ -139,13 +140,12 @@ fn piped(text: &str, pipe: usize) -> Option<Range<usize>> {
         return None;
     }
     let mut reader = line_after(text, pipe + 3, 160).split(' ');
-    let role = reader.find_map(|word| match word {
-        "chpasswd" => Some(None),
-        "--password-stdin" | "-S" => Some(Some(Role::Password)),
-        _ => role_of(word).map(|role| Some(role.min(Role::Secret))),
-    })?;
-    let Some(role) = role else {
-        return login(text, start);
+    let tells = |word: &&str| {
+        matches!(*word, "chpasswd" | "--password-stdin" | "-S") || role_of(word).is_some()
     };
-    literal.secret(text, role)
+    match reader.find(tells)? {
+        "chpasswd" => login(text, start),
+        "--password-stdin" | "-S" => literal.secret(text, Role::Password),
+        name => literal.secret(text, role_of(name)?.min(Role::Secret)),
+    }
 }

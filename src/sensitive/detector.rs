@@ -108,10 +108,8 @@ impl Detector {
         positions::find(text, &mut hits);
         formats::find(text, &mut hits);
         for custom in &self.patterns {
-            hits.extend(custom.pattern.0.find_iter(text).map(|found| Hit {
-                kind: DataKind::Custom,
-                span: found.range(),
-            }));
+            let found = custom.pattern.0.find_iter(text);
+            hits.extend(found.map(|found| Hit::new(DataKind::Custom, found.range())));
         }
         if self.personal {
             personal::find_numbers(text, &mut hits);

@@ -21,10 +21,7 @@ pub fn find(text: &str, hits: &mut Vec<Hit>) {
             || domain.starts_with("example.")
             || matches!(top_level, "png" | "jpg" | "svg" | "service");
         if start < at && real && !other {
-            hits.push(Hit {
-                kind: DataKind::Email,
-                span: start..at + 1 + domain.len(),
-            });
+            hits.push(Hit::new(DataKind::Email, start..at + 1 + domain.len()));
         }
     }
 }

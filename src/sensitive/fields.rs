@@ -5,9 +5,9 @@ use std::ops::Range;
 use super::links::Site;
 use super::literals::Literal;
 use super::names::Role;
-use super::scan::{is_among, is_quote, line_after, run_start, short_run_end, span_of};
+use super::scan::{is_among, is_quote, line_after, run_start, short_run_end, skip_spaces, span_of};
 use super::values::{Form, JUDGED};
-use super::words::{is_number, pieces};
+use super::words::{ends_in, is_number};
 
 /// How far from the name its other fields are looked for.
 const REACH: usize = 160;
@@ -35,16 +35,13 @@ fn in_form_part(site: &Site) -> Option<Range<usize>> {
     if !site.before().ends_with("form-data; name=\"") {
         return None;
     }
-    let literal = Literal {
-        span: span_of(site.text, line_after(body, 0, JUDGED)),
-        form: Form::Data,
-    };
-    literal.secret(site.text, site.role)
+    let span = span_of(site.text, line_after(body, 0, JUDGED));
+    Literal::new(span, Form::Data).secret(site.text, site.role)
 }
 
 fn in_element(site: &Site) -> Option<Range<usize>> {
     let text = site.text;
-    let mut start = skip_spaces(text, content_start(site)?);
+    let mut start = skip_spaces(text, content_start(site)?, 80);
     for wrapper in ["<value>", "<code>", "<![CDATA["] {
         if text[start..].starts_with(wrapper) {
             start += wrapper.len();
@@ -55,15 +52,11 @@ fn in_element(site: &Site) -> Option<Range<usize>> {
     let value = content[..length.unwrap_or(content.len())].trim_end();
     let is_closed = length.is_some()
         || value.len() == JUDGED
-        || text[skip_spaces(text, start + value.len())..].starts_with("</");
+        || text[skip_spaces(text, start + value.len(), 80)..].starts_with("</");
     if !is_closed || value.starts_with('<') {
         return None;
     }
-    let literal = Literal {
-        span: start..start + value.len(),
-        form: Form::Quoted,
-    };
-    literal.secret(text, site.role)
+    Literal::new(start..start + value.len(), Form::Quoted).secret(text, site.role)
 }
 
 /// After `<name>`, `<entry key="name">` or `<key>name</key><string>`.
@@ -74,7 +67,7 @@ fn content_start(site: &Site) -> Option<usize> {
     }
     let rest = line_after(text, end, 80);
     let tag_end = end + rest.find('>')? + 1;
-    let next = line_after(text, skip_spaces(text, tag_end), 80);
+    let next = line_after(text, skip_spaces(text, tag_end, 80), 80);
     if rest.starts_with("</") {
         let tags = ["<string>", "<value>", "<Value>", "<td", "<dd>"];
         tags.iter().find(|tag| next.starts_with(**tag))?;
@@ -84,10 +77,6 @@ fn content_start(site: &Site) -> Option<usize> {
     let is_tag = before.ends_with(['<', ':'])
         || (before.ends_with(" name=\"") && !rest[..tag_end - end].ends_with("/>"));
     (rest.starts_with('>') || is_tag || next.starts_with("<value>")).then_some(tag_end)
-}
-
-fn skip_spaces(text: &str, at: usize) -> usize {
-    short_run_end(text.as_bytes(), at, 80, |byte| byte.is_ascii_whitespace())
 }
 
 /// `name: DB_PASSWORD`, and then `value: …` before the next name.
@@ -119,23 +108,14 @@ fn in_earlier_field(site: &Site) -> Option<Range<usize>> {
         byte.is_ascii() && !matches!(byte, b'{' | b'}' | b'<')
     });
     let item = text[start..label].rsplit("- ").next()?;
-    let word = item
-        .rsplit('\n')
-        .take(2)
-        .flat_map(words)
-        .find(|word| ends_in(word, &["value"]))?;
+    let mut words = item.rsplit('\n').take(2).flat_map(words);
+    let word = words.find(|word| ends_in(word, &["value"]))?;
     value_field(site, word)?.value()
 }
 
 fn words(text: &str) -> impl Iterator<Item = &str> {
     text.split(|c: char| !c.is_ascii_alphanumeric() && c != '_')
         .filter(|word| !word.is_empty() && !is_number(word))
-}
-
-fn ends_in(name: &str, last_words: &[&str]) -> bool {
-    pieces(name)
-        .last()
-        .is_some_and(|last| is_among(last, last_words))
 }
 
 /// The word as a name for the secret, if it names a field or an option that holds a value.
@@ -151,6 +131,6 @@ fn value_field<'a>(site: &Site<'a>, word: &str) -> Option<Site<'a>> {
     let name = span_of(text, word);
     let is_option = text[..name.start].ends_with("--");
     let field = Site { text, name, role };
-    let has_sign = text[skip_spaces(text, field.name_end())..].starts_with([':', '=']);
+    let has_sign = text[skip_spaces(text, field.name_end(), 80)..].starts_with([':', '=']);
     (is_option || has_sign).then_some(field)
 }

@@ -9,7 +9,7 @@ use super::literals::{Extent, Literal};
 use super::names::Role;
 use super::placeholders::is_stand_in;
 use super::scan::without_line_number;
-use super::scan::{is_word_byte, line_after, line_before, run_start, short_run_end, span_of};
+use super::scan::{is_dotted_byte, line_after, line_before, run_start, short_run_end, span_of};
 use super::values::{Form, JUDGED, is_secret};
 use super::words::{has_digit, is_number};
 
@@ -92,10 +92,8 @@ fn driver_password(text: &str, at: usize) -> Option<Range<usize>> {
     } else if text[..start].ends_with("sqlplus ") {
         text[start..at].split_once('/')?
     } else {
-        text[start..at]
-            .split_once("oracle:thin:")?
-            .1
-            .split_once('/')?
+        let (_, login) = text[start..at].split_once("oracle:thin:")?;
+        login.split_once('/')?
     };
     is_url_password(password).then(|| span_of(text, password))
 }
@@ -103,8 +101,7 @@ fn driver_password(text: &str, at: usize) -> Option<Range<usize>> {
 /// The last field of `host:port:database:user:password`, given the colon before the port.
 fn pgpass_password(text: &str, colon: usize) -> Option<Range<usize>> {
     let is_name = |field: &str| {
-        let is_name_byte = |byte| is_word_byte(byte) || byte == b'.';
-        field == "*" || (field.bytes().all(is_name_byte) && field.contains(char::is_alphabetic))
+        field == "*" || (field.bytes().all(is_dotted_byte) && field.contains(char::is_alphabetic))
     };
     let mut fields = line_after(text, colon + 1, JUDGED).splitn(4, ':');
     let port = fields.next()?;

@@ -12,7 +12,9 @@ use super::placeholders::{is_placeholder, is_sample};
 use super::scan::short_run_end;
 use super::scan::{is_among, is_blank, is_key_byte, is_quote, is_word_byte};
 use super::values::{Form, JUDGED};
-use super::words::pieces;
+use super::words::{ends_in, has_equals_sign};
+
+const COOKIE_NAMES: &[&str] = &["cookie", "set-cookie", "--cookie", "document.cookie"];
 
 /// Finds what follows the name, if it is one of HTTP's.
 pub fn find(text: &str, name: Range<usize>, hits: &mut Vec<Hit>) {
@@ -21,15 +23,9 @@ pub fn find(text: &str, name: Range<usize>, hits: &mut Vec<Hit>) {
     let start = || short_run_end(text.as_bytes(), name.end, 8, is_link);
     if is_among(word, &["basic", "auth", "_auth"]) {
         hits.extend(encoded_login(text, start()).map(Hit::credential));
-    } else if pieces(word)
-        .last()
-        .is_some_and(|last| is_among(last, &["authorization"]))
-    {
+    } else if ends_in(word, &["authorization"]) {
         hits.extend(after_scheme(text, start()).map(Hit::credential));
-    } else if is_among(
-        word,
-        &["cookie", "set-cookie", "--cookie", "document.cookie"],
-    ) {
+    } else if is_among(word, COOKIE_NAMES) {
         find_cookies(text, start(), hits);
     }
 }
@@ -50,10 +46,7 @@ pub fn find_cookies(text: &str, mut at: usize, hits: &mut Vec<Hit>) {
         let is_login = name.contains("sess") || name.ends_with("sid") || role_of(&name).is_some();
         let role = if is_login { Role::Secret } else { Role::Key };
         let is_attribute = matches!(&*name, "path" | "domain" | "expires");
-        let literal = Literal {
-            span: sign + 1..end,
-            form: Form::Quoted,
-        };
+        let literal = Literal::new(sign + 1..end, Form::Quoted);
         let secret = literal.secret(text, role).filter(|_| !is_attribute);
         let end = secret.as_ref().map_or(end, |span| span.end);
         hits.extend(secret.map(Hit::credential));
@@ -71,9 +64,7 @@ fn after_scheme(text: &str, scheme: usize) -> Option<Range<usize>> {
         return None;
     }
     let literal = Literal::at(text, space + 1, Extent::Field, Form::Bare)?;
-    let has_fields = text[literal.span.clone()]
-        .trim_end_matches('=')
-        .contains('=');
+    let has_fields = has_equals_sign(&text[literal.span.clone()]);
     let is_field =
         text[literal.span.end..].starts_with('"') && text[..literal.span.end].ends_with('=');
     let role = if is_field || space == scheme {

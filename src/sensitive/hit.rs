@@ -14,10 +14,11 @@ pub struct Hit {
 }
 
 impl Hit {
+    pub fn new(kind: DataKind, span: Range<usize>) -> Hit {
+        Hit { kind, span }
+    }
+
     pub(super) fn credential(span: Range<usize>) -> Hit {
-        Hit {
-            kind: DataKind::Credential,
-            span,
-        }
+        Hit::new(DataKind::Credential, span)
     }
 }

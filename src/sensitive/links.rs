@@ -4,11 +4,13 @@ use std::ops::Range;
 
 use super::literals::{Extent, Literal, opening_quote};
 use super::names::{Role, role_of};
-use super::scan::{is_among, is_blank, is_quote, is_word_byte, line_after, line_before};
+use super::scan::{
+    is_among, is_blank, is_quote, is_word_byte, line_after, line_before, starts_with_any,
+};
 use super::scan::{short_run_end, span_of, starts_with, without_line_number};
 use super::settings;
 use super::values::{Form, JUDGED, is_unlike_a_label};
-use super::words::{has_digit, is_number, is_sequence, pieces};
+use super::words::{has_digit, has_equals_sign, is_lower_word, is_number, is_sequence, pieces};
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 enum Link {
@@ -124,9 +126,7 @@ impl Site<'_> {
             Link::Space if is_string && role == Role::Password && is_unlike_a_label(value) => role,
             Link::Space => self.role_after_space(is_string, role),
         };
-        let is_next_option = ["--", "pass:"]
-            .iter()
-            .any(|lead| self.text[start..].starts_with(lead));
+        let is_next_option = starts_with_any(&self.text[start..], &["--", "pass:"]);
         let is_next_field = || {
             let field = value.trim_end_matches('=').split_once('=');
             field.is_some_and(|(name, _)| role_of(name).is_some())
@@ -220,13 +220,10 @@ impl Site<'_> {
 
     /// "The --password option" is about an option.
     fn is_prose(&self, literal: &Literal) -> bool {
-        let is_word = self.text[literal.span.clone()]
-            .bytes()
-            .all(|byte| byte.is_ascii_lowercase());
-        is_word && self.word().starts_with('-')
+        is_lower_word(&self.text[literal.span.clone()]) && self.word().starts_with('-')
     }
 
-    /// With no sign the words may be prose, so the value must speak for itself.
+    /// With no sign the words may be prose, so the value has to look more like a secret.
     fn role_after_space(&self, is_string: bool, role: Role) -> Role {
         match role {
             Role::Password => Role::Secret,
@@ -252,15 +249,10 @@ impl Site<'_> {
         if is_pin {
             return Some(literal.span.clone());
         }
-        let is_plain = !has_digit(value);
-        literal.secret(
-            self.text,
-            if is_plain {
-                role.min(Role::Secret)
-            } else {
-                role
-            },
-        )
+        if has_digit(value) {
+            return literal.secret(self.text, role);
+        }
+        literal.secret(self.text, role.min(Role::Secret))
     }
 
     /// `SecretStr("…")`, `[]byte("…")`, `["…"]`, `default="…"`.
@@ -300,7 +292,7 @@ impl Site<'_> {
         let after = line.get(literal.span.end - start..).unwrap_or_default();
         let is_alone =
             value.len() >= JUDGED || after.trim_matches(['"', '\'', ',', ';', ')']).is_empty();
-        let is_setting = value.trim_end_matches('=').contains('=') || value.ends_with(':');
+        let is_setting = has_equals_sign(value) || value.ends_with(':');
         let is_listed = link != Link::Assigns;
         let role = role.min(if is_listed { Role::Key } else { Role::Secret });
         literal

@@ -23,27 +23,23 @@ pub enum Extent {
 }
 
 impl Literal {
+    pub fn new(span: Range<usize>, form: Form) -> Literal {
+        Literal { span, form }
+    }
+
     /// The value that starts here. One without quotes has the form `unquoted`.
     pub fn at(text: &str, start: usize, extent: Extent, unquoted: Form) -> Option<Literal> {
         let bytes = text.as_bytes();
         let literal = match opening_quote(bytes, start) {
-            Some(quote) => Literal {
-                span: quoted(bytes, quote)?,
-                form: match unquoted {
-                    Form::Data => Form::Data,
-                    _ => Form::Quoted,
-                },
-            },
-            None => Literal {
-                span: start..bare_end(bytes, start, extent),
-                form: unquoted,
-            },
+            Some(quote) if unquoted == Form::Data => Literal::new(quoted(bytes, quote)?, unquoted),
+            Some(quote) => Literal::new(quoted(bytes, quote)?, Form::Quoted),
+            None => Literal::new(start..bare_end(bytes, start, extent), unquoted),
         };
         let value = text.get(literal.span.clone())?;
         (!value.is_empty()).then_some(literal)
     }
 
-    /// All of the value, if it is a secret. Only that much of a long one is read before.
+    /// The span of the whole value, if it is a secret. `self.span` stops after `JUDGED` bytes.
     pub fn secret(&self, text: &str, role: Role) -> Option<Range<usize>> {
         if !is_secret(&text[self.span.clone()], role, self.form) {
             return None;
@@ -59,11 +55,7 @@ impl Literal {
 /// The quote that opens a string here, with any letters before it and any escapes.
 pub fn opening_quote(bytes: &[u8], start: usize) -> Option<Range<usize>> {
     let start = match bytes[start..] {
-        [
-            b'b' | b'r' | b'u' | b'f' | b'L' | b'N' | b'@',
-            b'"' | b'\'',
-            ..,
-        ] => start + 1,
+        [prefix, b'"' | b'\'', ..] if b"brufLN@".contains(&prefix) => start + 1,
         _ => start,
     };
     let quote = short_run_end(bytes, start, 3, |byte| byte == b'\\');
@@ -98,11 +90,7 @@ fn quoted(bytes: &[u8], opening: Range<usize>) -> Option<Range<usize>> {
     let inside = &bytes[start..end];
     let is_between_strings = match inside {
         [first @ (b'+' | b'.' | b','), .., last] if first == last => true,
-        [
-            b',' | b')' | b';' | b']' | b'}',
-            ..,
-            b'(' | b',' | b':' | b'=' | b'[' | b'+',
-        ] => true,
+        [first, .., last] if b",);]}".contains(first) && b"(,:=[+".contains(last) => true,
         _ => bytes
             .get(end + closing.len())
             .is_some_and(u8::is_ascii_alphanumeric),
@@ -144,7 +132,6 @@ fn ends_value(rest: &[u8], extent: Extent) -> bool {
             let name = short_run_end(field, 0, 40, is_word_byte);
             match field.get(name) {
                 Some(b'=' | b':') => name >= 2 || rest[0] == b',',
-
                 Some(b' ' | b';') => rest[0] != b',' && name >= 3 && is_word(&field[..name]),
                 _ => false,
             }

@@ -6,29 +6,29 @@ use super::literals::{Extent, Literal, opening_quote};
 use super::names::Role;
 use super::scan::{is_among, is_word_byte, line_after, span_of};
 use super::values::{Form, is_unlike_a_label};
-use super::words::{has_both_cases, has_digit, has_random_stretch, looks_random, pieces};
+use super::words::{ends_in, has_both_cases, has_digit, has_random_stretch, looks_random};
 
 /// The last words of functions and classes that take a login.
 #[rustfmt::skip]
-const TAKERS: &[&str] = &[
+const LOGIN_FUNCTIONS: &[&str] = &[
     "login", "auth", "authenticate", "authentication", "credential", "credentials", "connect",
     "connection", "pdo",
 ];
 
 /// Words after which a person writes a user and a password.
-const ANNOUNCERS: &[&str] = &["login", "creds", "credentials", "auth", "계정"];
+const LOGIN_WORDS: &[&str] = &["login", "creds", "credentials", "auth", "계정"];
 
 /// `kim / …` or `kim:…`, a few words after one that announces a login.
 pub fn in_pair(text: &str, name: Range<usize>) -> Option<Range<usize>> {
     let announcer = text[name.clone()].split(' ').next()?;
-    if !is_among(announcer, ANNOUNCERS) || text[..name.start].ends_with('/') {
+    if !is_among(announcer, LOGIN_WORDS) || text[..name.start].ends_with('/') {
         return None;
     }
     let line = line_after(text, name.start + announcer.len(), 80);
     let mut words = line
         .split(' ')
         .skip(1)
-        .take_while(|word| !word.starts_with('-'));
+        .take_while(|it| !it.starts_with('-'));
     let is_user =
         |word: &str| word.len() >= 3 && word.bytes().all(is_word_byte) && !looks_random(word);
     let word = words.by_ref().take(4).find(|word| {
@@ -47,12 +47,8 @@ pub fn in_pair(text: &str, name: Range<usize>) -> Option<Range<usize>> {
         }
         None => words.next()?,
     };
-    let literal = Literal::at(
-        text,
-        span_of(text, password).start,
-        Extent::Field,
-        Form::Bare,
-    )?;
+    let start = span_of(text, password).start;
+    let literal = Literal::at(text, start, Extent::Field, Form::Bare)?;
     let is_plain = !text[literal.span.clone()].contains(['/', ':', '.']);
     literal.secret(text, Role::Secret).filter(|_| is_plain)
 }
@@ -62,7 +58,7 @@ pub fn in_call(text: &str, name: Range<usize>) -> Option<Range<usize>> {
     let rest = &text[name.end..];
     let is_call = rest.starts_with('(') || rest.starts_with("=(") || rest.starts_with(" = (");
     let callee = &text[name.clone()];
-    if !is_call || !(is_among(pieces(callee).last()?, TAKERS) || callee == "WiFi.begin") {
+    if !is_call || !(ends_in(callee, LOGIN_FUNCTIONS) || callee == "WiFi.begin") {
         return None;
     }
     let arguments = line_after(text, name.end, 200).split(')').next()?;

@@ -98,10 +98,7 @@ impl Detector {
         {
             return hits;
         }
-        vec![Hit {
-            kind: DataKind::Credential,
-            span: 0..text.len(),
-        }]
+        vec![Hit::credential(0..text.len())]
     }
 
     pub fn mask<'a>(&self, text: &'a str) -> Cow<'a, str> {

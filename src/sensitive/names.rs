@@ -93,7 +93,6 @@ pub fn role_of(name: &str) -> Option<Role> {
             None if role.is_none() || is_qualifier(word) => role,
             None if role == Some(Role::Vague) => None,
             None if is_aspect(word) && !before.eq_ignore_ascii_case("for") => None,
-
             None => Some(Role::Key),
         };
         before = word;

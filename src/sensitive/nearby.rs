@@ -1,4 +1,4 @@
-//! A value that no known syntax ties to a name, but that stands near one and speaks for itself.
+//! A value that no known syntax ties to a name, but that stands near one and looks like a secret.
 
 use std::ops::Range;
 
@@ -9,7 +9,9 @@ use super::scan::{
     is_among, is_key_byte, is_quote, line_after, line_before, short_run_end, span_of,
 };
 use super::values::{Form, JUDGED};
-use super::words::{has_both_cases, has_digit, has_random_stretch, is_hex, pieces};
+use super::words::{
+    has_both_cases, has_digit, has_equals_sign, has_random_stretch, is_hex, is_lower_word, pieces,
+};
 
 const REACH: usize = 120;
 const MOST_WORDS: usize = 8;
@@ -49,8 +51,7 @@ fn below(site: &Site) -> Option<Range<usize>> {
         byte.is_ascii_whitespace() || byte == b'`'
     });
     let value = line_after(text, start, JUDGED).trim_end_matches([' ', '`']);
-    let is_alone =
-        !value.contains([' ', ':', '(', ',', '.']) && !value.trim_end_matches('=').contains('=');
+    let is_alone = !value.contains([' ', ':', '(', ',', '.']) && !has_equals_sign(value);
     if !is_alone || !has_digit(value) || pieces(sentence).any(is_about_other) {
         return None;
     }
@@ -70,10 +71,10 @@ fn after(site: &Site) -> Option<Range<usize>> {
         return None;
     }
     let is_gap = |c: char| !c.is_ascii_graphic() || "\"'`()[]{},;|\\".contains(c);
-    let mut words = line.split(is_gap).filter(|word| !word.is_empty());
+    let words = line.split(is_gap).filter(|word| !word.is_empty());
     let mut previous = &line[..0];
     let mut has_moved_on = false;
-    for word in words.by_ref().take(MOST_WORDS) {
+    for word in words.take(MOST_WORDS) {
         let span = span_of(text, word);
         let gap = &text[span_of(text, previous).end..span.start];
         let step = NextWord {
@@ -86,14 +87,13 @@ fn after(site: &Site) -> Option<Range<usize>> {
             return None;
         }
         if !gap.is_empty() {
-            let chosen = step
-                .is_chosen_value(site, has_moved_on)
-                .then(|| chosen(text, word));
-            let value = chosen
-                .flatten()
-                .or_else(|| unmistakable(text, span.start, step.is_introduced()));
-            if value.is_some() {
-                return value;
+            if step.is_chosen_value(site, has_moved_on)
+                && let Some(value) = chosen(text, word)
+            {
+                return Some(value);
+            }
+            if let Some(value) = unmistakable(text, span.start, step.is_introduced()) {
+                return Some(value);
             }
         }
         has_moved_on |= gap.contains(',') || (previous.ends_with([':', '=']) && word.len() > 1);
@@ -110,9 +110,10 @@ impl NextWord<'_> {
     fn is_introduced(&self) -> bool {
         let follows_name = !self.previous.contains(char::is_alphanumeric);
         (follows_name && !self.gap.contains(" ("))
-            || is_among(self.previous, &["is", "s", "to", "or", "q", "0"]) || self.previous.ends_with(':')
-// After a question, 40 digits are a commit.
-|| (self.previous.ends_with('?') && self.word.len() != 40)
+            || is_among(self.previous, &["is", "s", "to", "or", "q", "0"])
+            || self.previous.ends_with(':')
+            // After a question, 40 digits are a commit.
+            || (self.previous.ends_with('?') && self.word.len() != 40)
             || self.gap.contains(['"', '\'', '`', '|'])
             || !self.gap.is_ascii()
     }
@@ -186,10 +187,9 @@ fn unmistakable(text: &str, start: usize, is_introduced: bool) -> Option<Range<u
     let mut literal = Literal::at(text, start, Extent::Query, Form::Bare)?;
     let value = text[literal.span.clone()].split([',', ';']).next()?;
     literal.span = span_of(text, value);
-    let is_plain = value.bytes().all(is_key_byte) && !value.trim_end_matches('=').contains('=');
+    let is_plain = value.bytes().all(is_key_byte) && !has_equals_sign(value);
     let is_mixed = has_both_cases(value) && (has_digit(value) || value.len() >= 20);
-    let is_directory =
-        |part: &str| part.len() >= 5 && part.bytes().all(|byte| byte.is_ascii_lowercase());
+    let is_directory = |part: &str| part.len() >= 5 && is_lower_word(part);
     let is_evident = is_mixed || (is_introduced && value.len() >= 20);
     if !is_plain || !is_evident || value.split('/').any(is_directory) {
         return None;

@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use super::hit::{DataKind, Hit};
 use super::sample_numbers::{is_sample_card, is_sample_phone, is_sample_resident_number};
-use super::scan::{ByteSet, is_among, is_quote, line_before, next_long_run, run_end};
+use super::scan::{ByteSet, contains_any, is_among, is_quote, line_before, next_long_run, run_end};
 use super::words::pieces;
 
 const FULL_WIDTH_LEAD: u8 = 0xEF;
@@ -134,18 +134,13 @@ fn read_groups(text: &str, mut start: usize, groups: &mut Vec<DigitGroup>) {
 fn find_in_groups(text: &str, groups: &[DigitGroup], hits: &mut Vec<Hit>) {
     let mut first = 0;
     while first < groups.len() {
-        let longest = (first..groups.len().min(first + MOST_GROUPS))
-            .rev()
-            .find_map(|last| {
-                let cut_from_more =
-                    groups[first].tied || groups.get(last + 1).is_some_and(|next| next.tied);
-                let hit = if cut_from_more {
-                    None
-                } else {
-                    classify(text, &groups[first..=last])
-                };
-                hit.map(|hit| (last, hit))
-            });
+        let lasts = first..groups.len().min(first + MOST_GROUPS);
+        let longest = lasts.rev().find_map(|last| {
+            if groups[first].tied || groups.get(last + 1).is_some_and(|next| next.tied) {
+                return None;
+            }
+            Some((last, classify(text, &groups[first..=last])?))
+        });
         first = longest.as_ref().map_or(first, |(last, _)| *last) + 1;
         hits.extend(longest.map(|(_, hit)| hit));
     }
@@ -163,11 +158,7 @@ fn classify(text: &str, groups: &[DigitGroup]) -> Option<Hit> {
         return None;
     }
     // The seconds of a time, before a process's number.
-    if before
-        .strip_suffix(':')
-        .is_some_and(|rest| rest.ends_with(|c: char| c.is_ascii_digit()))
-        && groups[0].digits == 2
-    {
+    if matches!(before.as_bytes(), [.., b'0'..=b'9', b':']) && groups[0].digits == 2 {
         return None;
     }
     // Dates and times are the commonest long numbers, and only an international phone number
@@ -273,13 +264,9 @@ fn is_joined(mut outwards: impl Iterator<Item = char>) -> bool {
 /// Whether one of the last `reach` words on the line, not counting "number" and its kin, holds
 /// one of `labels`.
 fn labelled(before: &str, labels: &[&str], reach: usize) -> bool {
-    let start = before
-        .char_indices()
-        .rev()
-        .take(40)
-        .take_while(|(_, c)| *c != '\n')
-        .last()
-        .map_or(before.len(), |(at, _)| at);
+    let backwards = before.char_indices().rev().take(40);
+    let earliest = backwards.take_while(|(_, c)| *c != '\n').last();
+    let start = earliest.map_or(before.len(), |(at, _)| at);
     let context = before[start..].to_lowercase();
     let filler =
         |word: &&str| word.starts_with("번호") || ["", "number", "no", "id", "is"].contains(word);
@@ -287,7 +274,7 @@ fn labelled(before: &str, labels: &[&str], reach: usize) -> bool {
         .rsplit(|c: char| !c.is_alphanumeric())
         .filter(|word| !filler(word))
         .take(reach);
-    words.any(|word| labels.iter().any(|label| word.contains(label)))
+    words.any(|word| contains_any(word, labels))
 }
 
 fn is_resident_number(digits: &str, shape: &[usize], before: &str) -> bool {

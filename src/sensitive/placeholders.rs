@@ -1,6 +1,6 @@
 //! What people write in the place of a secret: placeholders, samples and references.
 
-use super::scan::{is_among, is_word_byte};
+use super::scan::{contains_any, is_among, is_word_byte, starts_with_any};
 use super::words::{has_both_cases, has_random_stretch, is_number, is_sequence};
 use super::words::{looks_random, pieces};
 
@@ -42,7 +42,7 @@ pub fn is_stand_in(value: &str) -> bool {
 
 pub fn is_placeholder(value: &str) -> bool {
     let lower = value.to_ascii_lowercase();
-    BLANKS.iter().any(|blank| lower.contains(blank)) || value.contains(['…', '•'])
+    contains_any(&lower, BLANKS) || value.contains(['…', '•'])
 }
 
 pub fn is_keyword(value: &str) -> bool {
@@ -110,12 +110,10 @@ fn is_template(value: &str) -> bool {
         let is_name = inside.len() >= 3 && !looks_random(inside);
         is_whole || (open != close && (is_name || !looks_random(value)))
     };
-    let formats = ["%s", "%d", "%v", "%q"];
-    ["${", "$(", "{{", "<%", "#{", "%(", "%{", "&lt;", "&#"]
-        .iter()
-        .any(|opener| value.starts_with(opener))
+    let openers = ["${", "$(", "{{", "<%", "#{", "%(", "%{", "&lt;", "&#"];
+    starts_with_any(value, &openers)
         || PAIRS.into_iter().any(holds_a_name)
-        || (formats.iter().any(|sign| value.contains(sign)) && value.len() < 8)
+        || (contains_any(value, &["%s", "%d", "%v", "%q"]) && value.len() < 8)
         || (value.starts_with("__") && value.ends_with("__"))
 }
 
@@ -135,9 +133,7 @@ fn is_path(value: &str) -> bool {
             }
             None => !looks_random(rest),
         },
-        None => ["./", "../", "~/", "C:\\", "c:\\"]
-            .iter()
-            .any(|root| value.starts_with(root)),
+        None => starts_with_any(value, &["./", "../", "~/", "C:\\", "c:\\"]),
     };
     let extension = value.rsplit_once('.').map(|(_, extension)| extension);
     is_rooted || extension.is_some_and(|extension| EXTENSIONS.contains(&extension))

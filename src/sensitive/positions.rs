@@ -27,10 +27,7 @@ const BATCH_COMMANDS: &[&str] = &["htpasswd", "mosquitto_passwd"];
 pub fn find(text: &str, hits: &mut Vec<Hit>) {
     for start in memmem::find_iter(text.as_bytes(), "passwd -") {
         let end = start + "passwd".len();
-        if BATCH_COMMANDS
-            .iter()
-            .any(|command| text[..end].ends_with(command))
-        {
+        if BATCH_COMMANDS.iter().any(|it| text[..end].ends_with(it)) {
             hits.extend(last_in_batch(text, line_after(text, end, REACH)).map(Hit::credential));
         }
     }

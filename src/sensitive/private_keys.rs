@@ -7,7 +7,9 @@ use base64::engine::general_purpose::STANDARD;
 use memchr::memmem;
 
 use super::hit::{DataKind, Hit};
-use super::scan::{line_after, run_end, short_run_end, span_of, without_line_number};
+use super::scan::{
+    is_base64, line_after, run_end, short_run_end, skip_spaces, span_of, without_line_number,
+};
 use super::words::looks_random;
 
 const BEGIN: &str = "-----BEGIN ";
@@ -23,22 +25,14 @@ pub fn find(text: &str, hits: &mut Vec<Hit>) {
     for (opening, read) in readers {
         let mut covered = 0;
         for start in memmem::find_iter(text.as_bytes(), opening) {
-            if start < covered {
-                continue;
-            }
-            if let Some(span) = read(text, start) {
+            if start >= covered
+                && let Some(span) = read(text, start)
+            {
                 covered = span.end;
-                hits.push(Hit {
-                    kind: DataKind::PrivateKey,
-                    span,
-                });
+                hits.push(Hit::new(DataKind::PrivateKey, span));
             }
         }
     }
-}
-
-fn is_base64(byte: u8) -> bool {
-    byte.is_ascii_alphanumeric() || matches!(byte, b'+' | b'/' | b'=')
 }
 
 fn is_key_line(line: &str) -> bool {
@@ -78,9 +72,7 @@ fn key_lines(text: &str, mut at: usize) -> Option<Range<usize>> {
     let mut skipped = 0;
     loop {
         let is_escaped = text[at..].starts_with("\\n");
-        at = short_run_end(bytes, at + if is_escaped { 2 } else { 0 }, 80, |byte| {
-            byte.is_ascii_whitespace()
-        });
+        at = skip_spaces(text, at + if is_escaped { 2 } else { 0 }, 80);
         let line = without_line_number(line_after(text, at, 120));
         let start = span_of(text, line).start;
         let end = run_end(bytes, start, is_base64);

@@ -4,10 +4,8 @@ use std::ops::{Range, RangeInclusive};
 
 /// The end of the run of bytes from `start` that satisfy `keep`.
 pub fn run_end(bytes: &[u8], start: usize, keep: impl Fn(u8) -> bool) -> usize {
-    bytes[start..]
-        .iter()
-        .position(|byte| !keep(*byte))
-        .map_or(bytes.len(), |length| start + length)
+    let length = bytes[start..].iter().position(|byte| !keep(*byte));
+    length.map_or(bytes.len(), |length| start + length)
 }
 
 /// The same for a run of at most `limit` bytes.
@@ -17,19 +15,30 @@ pub fn short_run_end(bytes: &[u8], start: usize, limit: usize, keep: impl Fn(u8)
 
 /// The start of the run of at most `limit` bytes before `end` that satisfy `keep`.
 pub fn run_start(bytes: &[u8], end: usize, limit: usize, keep: impl Fn(u8) -> bool) -> usize {
-    end - bytes[..end]
-        .iter()
-        .rev()
-        .take(limit)
-        .take_while(|byte| keep(**byte))
-        .count()
+    let backwards = bytes[..end].iter().rev().take(limit);
+    end - backwards.take_while(|byte| keep(**byte)).count()
 }
 
 pub fn is_word_byte(byte: u8) -> bool {
     byte.is_ascii_alphanumeric() || byte == b'_' || byte == b'-'
 }
 
-/// For a test that every byte of a text is put to: a table needs no branch.
+pub fn is_dotted_byte(byte: u8) -> bool {
+    is_word_byte(byte) || byte == b'.'
+}
+
+pub fn is_base64(byte: u8) -> bool {
+    byte.is_ascii_alphanumeric() || matches!(byte, b'+' | b'/' | b'=')
+}
+
+/// Past at most `limit` bytes of spaces and line breaks.
+pub fn skip_spaces(text: &str, at: usize, limit: usize) -> usize {
+    short_run_end(text.as_bytes(), at, limit, |byte| {
+        byte.is_ascii_whitespace()
+    })
+}
+
+/// A set of bytes as a table, which is tested without a branch.
 pub struct ByteSet([bool; 256]);
 
 impl ByteSet {
@@ -91,7 +100,7 @@ pub fn is_quote(byte: u8) -> bool {
     matches!(byte, b'"' | b'\'' | b'`')
 }
 
-/// For going through a list: most entries are told apart by one byte, without a call.
+/// Compares the first byte inline, which rules out most entries of a list without a call.
 pub fn starts_with(bytes: &[u8], prefix: &str) -> bool {
     bytes.first() == prefix.as_bytes().first() && bytes.starts_with(prefix.as_bytes())
 }
@@ -99,6 +108,14 @@ pub fn starts_with(bytes: &[u8], prefix: &str) -> bool {
 /// Whether the word is in the list, whatever its case.
 pub fn is_among(word: &str, list: &[&str]) -> bool {
     list.iter().any(|listed| listed.eq_ignore_ascii_case(word))
+}
+
+pub fn starts_with_any(text: &str, starts: &[&str]) -> bool {
+    starts.iter().any(|start| text.starts_with(start))
+}
+
+pub fn contains_any(text: &str, parts: &[&str]) -> bool {
+    parts.iter().any(|part| text.contains(part))
 }
 
 /// The line up to `end`, or the last `limit` bytes of it.

@@ -5,7 +5,7 @@ use std::ops::Range;
 use super::names::Role;
 use super::scan::{is_among, line_after, line_before, without_line_number};
 use super::values::{Form, JUDGED, is_secret};
-use super::words::{has_digit, is_hex, is_sequence, pieces};
+use super::words::{ends_in, has_digit, is_hex, is_lower_word, is_sequence, pieces};
 
 /// Fields that stand beside a password in the settings of a connection.
 const LOGIN_FIELDS: &[&str] = &["user", "username", "login", "host", "port", "database"];
@@ -33,8 +33,7 @@ pub fn value(
         }
         None if !value.is_ascii() => form,
         None => {
-            let is_word = value.bytes().all(|byte| byte.is_ascii_lowercase());
-            let is_login = is_word
+            let is_login = is_lower_word(value)
                 && is_yaml
                 && role == Role::Password
                 && is_beside_login(text, name.start, start + line.len());
@@ -69,24 +68,19 @@ fn starts_line(text: &str, name: usize) -> bool {
 
 /// The two lines above this place, the nearer first.
 fn lines_above(text: &str, at: usize) -> impl Iterator<Item = &str> {
-    let start = (at.saturating_sub(JUDGED)..at)
-        .find(|start| text.is_char_boundary(*start))
-        .unwrap_or(at);
-    text[start..at].rsplit('\n').skip(1).take(2)
+    let above = (at.saturating_sub(JUDGED)..at).find_map(|start| text.get(start..at));
+    above.unwrap_or_default().rsplit('\n').skip(1).take(2)
 }
 
 /// Code has such fields too, but with a comma after them, or a type.
 fn is_beside_login(text: &str, name: usize, line_end: usize) -> bool {
     let below = text[line_end..].trim_start_matches('\r').strip_prefix('\n');
     let below = below.map(|rest| line_after(rest, 0, JUDGED));
-    lines_above(text, name).chain(below).any(|line| {
-        without_line_number(line)
-            .split_once(": ")
-            .is_some_and(|(field, value)| {
-                let is_login = pieces(field)
-                    .last()
-                    .is_some_and(|last| is_among(last, LOGIN_FIELDS));
-                is_login && !value.contains([',', ';', ' ']) && !is_among(value, &["str", "string"])
-            })
+    let lines = lines_above(text, name).chain(below);
+    let mut fields = lines.filter_map(|line| without_line_number(line).split_once(": "));
+    fields.any(|(field, value)| {
+        ends_in(field, LOGIN_FIELDS)
+            && !value.contains([',', ';', ' '])
+            && !is_among(value, &["str", "string"])
     })
 }

@@ -3,7 +3,7 @@
 use super::hit::Hit;
 use super::names::{Role, is_aspect, role_of};
 use super::placeholders::{is_keyword, is_placeholder, is_reference};
-use super::scan::{is_among, is_word_byte, span_of, without_line_number};
+use super::scan::{is_among, is_dotted_byte, span_of, without_line_number};
 use super::values::{Form, is_secret};
 use super::words::{has_digit, has_random_stretch, is_hex, is_number, pieces};
 
@@ -64,31 +64,24 @@ fn setting(line: &str) -> Option<(&str, &str)> {
         return setting(inner).filter(|_| is_setting);
     }
     let name = name.trim().trim_matches(['"', '\'']);
-    let is_name = name.bytes().all(|byte| is_word_byte(byte) || byte == b'.');
+    let is_name = name.bytes().all(is_dotted_byte);
     let is_padding = line.ends_with('=') && value.len() <= 1 && has_random_stretch(name);
     let is_jumble = has_digit(name) && is_secret(name, Role::Key, Form::Data);
     if name.is_empty() || !is_name || is_padding || is_jumble || value.starts_with("//") {
         return None;
     }
-    let value = value.trim();
-    let value = match value.chars().next() {
-        Some(quote @ ('"' | '\'')) => {
-            value[1..]
-                .rsplit_once(quote)
-                .map_or(&value[1..], |(inside, _)| {
-                    inside
-                        .split_once(&format!("{quote} #"))
-                        .map_or(inside, |(inside, _)| inside)
-                })
-        }
-        _ => value
-            .split(" #")
-            .next()?
-            .split("\t#")
-            .next()?
-            .trim_end_matches([' ', '\t', ',']),
+    Some((name, without_quotes_and_comment(value.trim())))
+}
+
+fn without_quotes_and_comment(value: &str) -> &str {
+    let before = |text, end: &str| str::split_once(text, end).map_or(text, |(start, _)| start);
+    let Some(quote @ ('"' | '\'')) = value.chars().next() else {
+        return before(before(value, " #"), "\t#").trim_end_matches([' ', '\t', ',']);
     };
-    Some((name, value))
+    match value[1..].rsplit_once(quote) {
+        Some((inside, _)) => before(inside, &format!("{quote} #")),
+        None => &value[1..],
+    }
 }
 
 fn is_secret_setting(name: &str, value: &str) -> bool {
@@ -125,9 +118,8 @@ fn is_odd(value: &str) -> bool {
 fn is_bare_secret(line: &str, is_leading: bool) -> bool {
     if !is_leading {
         let is_commit = is_hex(line) && line.len() < 16;
-        let is_file = line.contains('.')
-            && !has_random_stretch(line)
-            && line.bytes().all(|byte| is_word_byte(byte) || byte == b'.');
+        let is_file =
+            line.contains('.') && !has_random_stretch(line) && line.bytes().all(is_dotted_byte);
         return !(line.contains(' ') || is_commit || is_file) && is_odd(line);
     }
     if line.contains(' ') {
@@ -153,10 +145,8 @@ fn is_pgpass_entry(line: &str) -> bool {
 
 fn netrc_password(line: &str) -> Option<&str> {
     let mut words = line.split_whitespace();
-    let is_entry = is_among(
-        words.clone().next()?,
-        &["machine", "default", "login", "password"],
-    );
+    let first = words.clone().next()?;
+    let is_entry = is_among(first, &["machine", "default", "login", "password"]);
     words.find(|word| *word == "password")?;
     let password = words.next()?.trim_matches('"');
     let is_last = words

@@ -5,7 +5,9 @@ use std::ops::Range;
 use super::hit::{DataKind, Hit};
 use super::placeholders::is_placeholder;
 use super::scan::{KEY_BYTES, TRIGRAMS, next_long_run, starts_with, trigram};
-use super::scan::{is_among, is_word_byte, run_end, run_start, short_run_end};
+use super::scan::{
+    is_among, is_base64, is_dotted_byte, is_word_byte, run_end, run_start, short_run_end,
+};
 use super::words::looks_random;
 use super::words::{has_both_cases, has_digit, has_random_stretch, is_hex, is_number};
 use crate::catalogue::services::{PREFIXES, Prefix, WEBHOOKS};
@@ -15,7 +17,7 @@ const SHORTEST: usize = 16;
 const JUDGED: usize = 120;
 /// A service that is not listed most often has one of these in its prefix.
 #[rustfmt::skip]
-const TELLING_WORDS: &[&str] = &[
+const SECRET_WORDS: &[&str] = &[
     "sk", "pat", "secret", "token", "tok", "tkn", "apikey", "api", "live",
 ];
 
@@ -50,12 +52,9 @@ fn find_in_run(text: &str, run: Range<usize>, hits: &mut Vec<Hit>) -> usize {
             Some(span) if is_placeholder(&text[span.clone()]) || is_digest() => at = span.end,
             Some(span) => {
                 at = span.end;
-                hits.push(Hit {
-                    kind: DataKind::Token,
-                    span,
-                });
+                hits.push(Hit::new(DataKind::Token, span));
             }
-            None if is_blob => at = next_after(bytes, at..run.end, |byte| byte != b'='),
+            None if is_blob => at = run_end(&bytes[..run.end], at, |byte| byte != b'=') + 1,
             None => {
                 let word = short_run_end(bytes, at, 1, |byte| byte != b'-');
                 let word_end = run_end(bytes, word, |byte| word > at && is_word_byte(byte));
@@ -64,10 +63,6 @@ fn find_in_run(text: &str, run: Range<usize>, hits: &mut Vec<Hit>) -> usize {
         }
     }
     at.min(bytes.len())
-}
-
-fn next_after(bytes: &[u8], span: Range<usize>, keep: impl Fn(u8) -> bool) -> usize {
-    run_end(&bytes[..span.end], span.start, keep) + 1
 }
 
 fn prefixed(text: &str, start: usize) -> Option<Range<usize>> {
@@ -140,7 +135,7 @@ fn webhook(text: &str, start: usize) -> Option<Range<usize>> {
     let end = short_run_end(bytes, path, 400, |byte| {
         is_word_byte(byte) || b"/@".contains(&byte)
     });
-    let host = run_start(bytes, start, 64, |byte| is_word_byte(byte) || byte == b'.');
+    let host = run_start(bytes, start, 64, is_dotted_byte);
     let scheme = text[..host].strip_suffix("https://").map_or(host, str::len);
     (end - path >= 14 && looks_random(&text[path..end])).then_some(scheme..end)
 }
@@ -162,16 +157,12 @@ fn unprefixed(text: &str, start: usize) -> Option<Range<usize>> {
     if let Some(bot) = telegram_bot_start(bytes, start, word) {
         return Some(bot..end);
     }
-    if is_fixed_shape(word) || has_telling_prefix(word) {
+    if is_fixed_shape(word) || has_secret_prefix(word) {
         return Some(start..run_end(bytes, end, is_word_byte));
     }
     let dotted = &text[start..short_run_end(bytes, end, JUDGED, is_dotted_byte)];
     let dotted = dotted.trim_end_matches('.');
     is_dotted_shape(dotted).then_some(start..start + dotted.len())
-}
-
-fn is_dotted_byte(byte: u8) -> bool {
-    is_word_byte(byte) || byte == b'.'
 }
 
 fn json_web_token(text: &str, start: usize) -> Option<Range<usize>> {
@@ -196,16 +187,13 @@ fn azure_secret(text: &str, start: usize) -> Option<Range<usize>> {
     let rest = &text.as_bytes()[start..];
     let has =
         |offset: usize, marker: &[u8]| rest.get(offset..offset + marker.len()) == Some(marker);
-    let is_base64 = |byte: u8| byte.is_ascii_alphanumeric() || b"+/=".contains(&byte);
+
     let (length, lengths) = if has(4, b"Q~") || has(2, b"Q~") {
         let is_part = |byte| is_dotted_byte(byte) || byte == b'~';
         (short_run_end(rest, 0, 40, is_part), 37..=40)
     } else if has(52, b"JQQJ9") {
         (short_run_end(rest, 0, 90, is_base64), 84..=88)
-    } else if [b"+ASt", b"ACDb", b"+ABa"]
-        .iter()
-        .any(|marker| has(76, *marker))
-    {
+    } else if has(76, b"+ASt") || has(76, b"ACDb") || has(76, b"+ABa") {
         (short_run_end(rest, 0, 90, is_base64), 88..=88)
     } else {
         return None;
@@ -242,15 +230,15 @@ fn is_fixed_shape(word: &str) -> bool {
     is_aws || is_twilio || is_mail || (word.starts_with("APA91b") && word.len() == JUDGED)
 }
 
-/// `acme_sk_…`, `acme_live_…`: a few short words, one of them telling, and then a random one.
-fn has_telling_prefix(word: &str) -> bool {
+/// `acme_sk_…`, `acme_live_…`: a few short words, one of `SECRET_WORDS` among them, and then a random one.
+fn has_secret_prefix(word: &str) -> bool {
     let Some((prefix, rest)) = word.rsplit_once('_') else {
         return false;
     };
     let words = || prefix.split('_');
     rest.len() >= 24
         && prefix.len() <= 20
-        && words().any(|word| TELLING_WORDS.contains(&word))
+        && words().any(|word| SECRET_WORDS.contains(&word))
         && !words().any(|word| is_among(word, &["pk", "ck", "gck", "pub", "public", "id", "cs"]))
         && has_digit(rest)
         && has_random_stretch(rest)

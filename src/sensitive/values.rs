@@ -2,9 +2,9 @@
 
 use super::names::{Role, is_word_for_secret};
 use super::placeholders::{is_placeholder, is_reference, is_sample, is_stand_in};
-use super::scan::{is_among, is_key_byte, is_word_byte};
+use super::scan::{contains_any, is_among, is_key_byte, is_word_byte, starts_with_any};
 use super::words::{has_both_cases, has_digit, has_random_stretch, is_hex, is_number};
-use super::words::{looks_random, pieces};
+use super::words::{is_lower_word, looks_random, pieces};
 
 /// A longer value is judged by its start, so that judging costs the same everywhere.
 pub const JUDGED: usize = 200;
@@ -33,6 +33,9 @@ const ALGORITHM_WORDS: &[&str] = &[
 ];
 const HASHES: &[&str] = &[
     "bcrypt", "scrypt", "argon2", "argon2i", "argon2id", "pbkdf2",
+];
+const REGEX_SIGNS: &[&str] = &[
+    "\\d", "\\w", "\\s", "\\x", "\\u", "a-z", "A-Z", "[0-9", "(?", ".*",
 ];
 /// How hashes begin, and public keys and certificates in Base64.
 #[rustfmt::skip]
@@ -128,9 +131,7 @@ fn is_issued(value: &str, role: Role) -> bool {
     let is_named = || pieces(value).any(is_word_for_secret);
     match role {
         Role::Vague => {
-            let has_hash = value
-                .split('-')
-                .any(|part| part.len() >= 32 && is_hex(part));
+            let has_hash = value.split('-').any(|it| it.len() >= 32 && is_hex(it));
             is_plain && has_both_cases(value) && has_digit(value) && is_jumble(value) && !has_hash
         }
         _ if has_random_stretch(value) => true,
@@ -148,9 +149,7 @@ fn is_jumble(value: &str) -> bool {
             .all(|byte| is_word_byte(byte) || b"./:".contains(&byte));
     let changes = || {
         let stretches = value.split(['_', '-', '.', '/', ':']);
-        stretches
-            .map(|stretch| pieces(stretch).skip(1).count())
-            .sum::<usize>()
+        stretches.flat_map(|it| pieces(it).skip(1)).count()
     };
     let is_app_password = value.len() == 19 && value.split('-').all(|group| group.len() == 4);
     looks_random(value)
@@ -201,7 +200,7 @@ fn is_chosen(value: &str, role: Role, form: Form) -> bool {
         return false;
     }
     let words = pieces(value).filter(|piece| piece.len() >= 3).count();
-    let is_one_word = value.bytes().all(|byte| byte.is_ascii_lowercase());
+    let is_one_word = is_lower_word(value);
     let is_numbered =
         has_digit(value) && !is_technical && value.bytes().all(|byte| byte.is_ascii_alphanumeric());
     match form {
@@ -272,10 +271,7 @@ fn is_code(value: &str) -> bool {
         let is_name = first.contains('_') || (first.len() >= 6 && !looks_random(first));
         is_name || (first.len() < 6 && value.matches(',').count() >= 3)
     });
-    has_member
-        || has_brackets
-        || is_list
-        || OPERATORS.iter().any(|operator| value.contains(operator))
+    has_member || has_brackets || is_list || contains_any(value, OPERATORS)
 }
 
 /// A colour, a version, a date, a regular expression, an algorithm, a hash or a public key.
@@ -296,20 +292,11 @@ fn is_other_notation(value: &str) -> bool {
             })
     };
     let is_hex_number = value.starts_with("0x") && value.len() <= 20;
-    let is_expression = [
-        "\\d", "\\w", "\\s", "\\x", "\\u", "a-z", "A-Z", "[0-9", "(?", ".*",
-    ]
-    .iter()
-    .any(|sign| value.contains(sign))
-        && !has_random_stretch(value);
-    let is_alphabet = ["abcdefghij", "ABCDEFGHIJ"]
-        .iter()
-        .any(|run| value.contains(run));
-    let is_algorithm = pieces(value)
-        .filter(|word| is_among(word, ALGORITHM_WORDS))
-        .count()
-        >= 2;
-    let is_public = PUBLIC_STARTS.iter().any(|start| value.starts_with(start));
+    let is_expression = contains_any(value, REGEX_SIGNS) && !has_random_stretch(value);
+    let is_alphabet = contains_any(value, &["abcdefghij", "ABCDEFGHIJ"]);
+    let terms = pieces(value).filter(|word| is_among(word, ALGORITHM_WORDS));
+    let is_algorithm = terms.count() >= 2;
+    let is_public = starts_with_any(value, PUBLIC_STARTS);
     let is_fraction = value.contains('.') && value.parse::<f64>().is_ok();
     let is_figure =
         is_colour || is_fraction || is_numbered('.') || is_numbered('-') || is_hex_number;

@@ -1,5 +1,7 @@
 //! Telling words, and names made of them, from what a machine drew at random.
 
+use super::scan::is_among;
+
 /// For each letter, those that commonly follow it in English words and in identifiers.
 #[rustfmt::skip]
 const FOLLOWERS: [u32; 26] = letter_sets([
@@ -38,6 +40,12 @@ pub fn pieces(text: &str) -> impl Iterator<Item = &str> + Clone {
     })
 }
 
+/// Whether a name's last word is one of these, in any case.
+pub fn ends_in(name: &str, last_words: &[&str]) -> bool {
+    let last = pieces(name).last();
+    last.is_some_and(|last| is_among(last, last_words))
+}
+
 fn continues_piece(bytes: &[u8], at: usize) -> bool {
     match (bytes[at - 1], bytes[at]) {
         (b'0'..=b'9', next) => next.is_ascii_digit(),
@@ -51,8 +59,18 @@ pub fn is_number(text: &str) -> bool {
     !text.is_empty() && text.bytes().all(|byte| byte.is_ascii_digit())
 }
 
+/// Whether it is all small ASCII letters.
+pub fn is_lower_word(text: &str) -> bool {
+    text.bytes().all(|byte| byte.is_ascii_lowercase())
+}
+
 pub fn has_digit(text: &str) -> bool {
     text.bytes().any(|byte| byte.is_ascii_digit())
+}
+
+/// Whether it has an `=` other than the padding of Base64.
+pub fn has_equals_sign(text: &str) -> bool {
+    text.trim_end_matches('=').contains('=')
 }
 
 pub fn has_both_cases(text: &str) -> bool {
