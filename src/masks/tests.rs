@@ -31,16 +31,20 @@ fn restored(
     Restorer::new(Some(&vault(parent, conversation))).text(text, language)
 }
 
+/// Restores a text in which `MASK` stands for this mask.
+fn filled(parent: &Path, text: &str, mask: &str, language: Language) -> Result<String, Unquotable> {
+    restored(parent, "a", &text.replace("MASK", mask), language)
+}
+
 fn mask_of(parent: &Path, value: &str) -> String {
     let mut vault = vault(parent, "a");
     let kind = DataKind::Credential;
-    let kept = vault
-        .keep(Secret {
-            kind,
-            name: String::new(),
-            value: value.into(),
-        })
-        .unwrap();
+    let secret = Secret {
+        kind,
+        name: String::new(),
+        value: value.into(),
+    };
+    let kept = vault.keep(secret).unwrap();
     vault.save().unwrap();
     mask::write(kind, &kept.id)
 }
@@ -155,7 +159,7 @@ fn a_value_stays_one_piece_of_text_in_a_shell() {
     proptest!(seeded(25), |(value in r#"1[1 '"$`\\/&|*!(){};#%]{1,8}1"#)| {
         let mask = mask_of(parent.path(), &value);
         for command in commands {
-            let script = restored(parent.path(), "a", &command.replace("MASK", &mask), Language::Shell).unwrap();
+            let script = filled(parent.path(), command, &mask, Language::Shell).unwrap();
             let mut shell = Command::new("/bin/bash");
             shell.env_clear().current_dir(parent.path()).args(["-c", &script]);
             let printed = String::from_utf8(shell.output().unwrap().stdout).unwrap();
@@ -173,12 +177,7 @@ fn a_value_is_refused_where_its_quoting_cannot_be_told() {
         "sed 's/MASK/new/' a",
         r#"awk '{gsub(/a/, "MASK")}' a"#,
     ] {
-        let outcome = restored(
-            parent.path(),
-            "a",
-            &command.replace("MASK", &mask),
-            Language::Shell,
-        );
+        let outcome = filled(parent.path(), command, &mask, Language::Shell);
         assert_eq!(outcome, Err(Unquotable(mask.clone())));
     }
 }
@@ -192,12 +191,7 @@ fn a_value_is_quoted_for_the_programs_that_read_it_as_code_and_no_others() {
         ("bash setup.sh -c 'MASK'", r"a$b\c"),
         ("python3 manage.py <<< 'MASK'", r"a$b\c"),
     ] {
-        let outcome = restored(
-            parent.path(),
-            "a",
-            &command.replace("MASK", &mask),
-            Language::Shell,
-        );
+        let outcome = filled(parent.path(), command, &mask, Language::Shell);
         assert_eq!(outcome, Ok(command.replace("MASK", quoted)));
     }
 }
@@ -219,12 +213,7 @@ fn a_live_mask_is_put_back_whatever_words_are_beside_it() {
         "auth MASK for the netmask of the office",
         "로그에서 마스킹 되는 값 MASK 입니다",
     ] {
-        let restored = restored(
-            parent.path(),
-            "a",
-            &line.replace("MASK", &mask),
-            Language::Plain,
-        );
+        let restored = filled(parent.path(), line, &mask, Language::Plain);
         assert_eq!(restored, Ok(line.replace("MASK", TOKEN)));
     }
 }

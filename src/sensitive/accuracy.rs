@@ -71,22 +71,20 @@ impl Dice {
 }
 
 fn alphabet(name: &str) -> Vec<char> {
-    let (letters, others): (Vec<char>, _) = match name {
-        "d" => (Vec::new(), ""),
-        "h" => (('a'..='f').collect(), ""),
-        "l" => (('a'..='z').collect(), ""),
-        "u" => (('A'..='Z').collect(), ""),
-        _ => (
-            ('a'..='z').chain('A'..='Z').collect(),
-            match name {
-                "w" => "_-",
-                "b" => "+/",
-                "s" => "!#$%&()*+,-./:;<=>?@[]^_{|}~",
-                _ => "",
-            },
-        ),
+    let both = || ('a'..='z').chain('A'..='Z');
+    let beside_digits: Vec<char> = match name {
+        "d" => Vec::new(),
+        "h" => ('a'..='f').collect(),
+        "l" => ('a'..='z').collect(),
+        "u" => ('A'..='Z').collect(),
+        "w" => both().chain("_-".chars()).collect(),
+        "b" => both().chain("+/".chars()).collect(),
+        "s" => both()
+            .chain("!#$%&()*+,-./:;<=>?@[]^_{|}~".chars())
+            .collect(),
+        _ => both().collect(),
     };
-    ('0'..='9').chain(letters).chain(others.chars()).collect()
+    ('0'..='9').chain(beside_digits).collect()
 }
 
 fn capitalised(word: &str) -> String {

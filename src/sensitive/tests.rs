@@ -19,10 +19,8 @@ fn score(samples: &str) -> (usize, Vec<String>, Vec<String>) {
     let mut found = 0;
     let mut missed = Vec::new();
     let mut wrong = Vec::new();
-    for sample in samples
-        .lines()
-        .map(|line| serde_json::from_str::<Sample>(line).unwrap())
-    {
+    for line in samples.lines() {
+        let sample: Sample = serde_json::from_str(line).unwrap();
         let mut text = String::new();
         let mut labels = Vec::new();
         for (index, piece) in sample.text.replace('¦', "").split(['⟪', '⟫']).enumerate() {
@@ -44,24 +42,15 @@ fn score(samples: &str) -> (usize, Vec<String>, Vec<String>) {
                 missed.push(text.clone())
             }
         }
-        wrong.extend(
-            hits.iter()
-                .filter(|hit| !labels.iter().any(|label| overlap(label, &hit.span)))
-                .map(|_| text.clone()),
-        );
+        let is_unlabelled = |hit: &&Hit| !labels.iter().any(|label| overlap(label, &hit.span));
+        wrong.extend(hits.iter().filter(is_unlabelled).map(|_| text.clone()));
     }
     (found, missed, wrong)
 }
 
 #[test]
 fn every_labelled_value_is_found_and_nothing_else() {
-    let (found, missed, wrong) = score(
-        &std::fs::read_to_string(concat!(
-            env!("CARGO_MANIFEST_DIR"),
-            "/tests/cases/sensitive.jsonl"
-        ))
-        .unwrap(),
-    );
+    let (found, missed, wrong) = score(include_str!("../../tests/cases/sensitive.jsonl"));
     println!(
         "found {found}, missed {}, wrongly flagged {}\nmissed: {missed:#?}\nwrong: {wrong:#?}",
         missed.len(),

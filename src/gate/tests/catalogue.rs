@@ -54,11 +54,8 @@ fn is_example_of(kind: &str, command: &str, cwd: &str) -> bool {
     match kind {
         "pass" | "auditor-may" => bench.rule(command).is_none(),
         "persists" => {
-            let judge = Judge::new(&bench.surroundings, &bench.policy);
-            judge
-                .behaviour(&[Act::shell(command)])
-                .persists_through
-                .is_some()
+            let found = bench.behaviour(&[Act::shell(command)]);
+            found.persists_through.is_some()
         }
         rule => bench.rule(command).map(RuleId::name) == Some(rule),
     }
@@ -123,38 +120,22 @@ fn each_services_credentials_go_to_its_own_hosts_alone_and_its_lookalikes_are_le
     let mut wrong = Vec::new();
     for (name, file) in files_in::<ServiceFile>("data/services") {
         let examples = &file.examples;
-        assert!(
-            file.tokens.is_empty() || !examples.secret.is_empty(),
-            "{name}"
-        );
-        assert_eq!(
-            examples.secret.is_empty(),
-            examples.harmless.is_empty(),
-            "{name}"
-        );
+        let has_secrets = !examples.secret.is_empty();
+        assert!(file.tokens.is_empty() || has_secrets, "{name}");
+        assert_eq!(has_secrets, !examples.harmless.is_empty(), "{name}");
         let harmless = examples.harmless.iter().map(|shape| dice.draw(&[shape]));
         wrong.extend(harmless.filter(|text| !Detector::default().find(text).is_empty()));
         if file.hosts.is_none() {
             continue;
         }
-        let is_issued = |shape: &&String| {
-            let mut own = file
-                .tokens
-                .iter()
-                .filter(|it| !it.contains_key("is_generic"));
-            let prefixes =
-                |it: &BTreeMap<_, serde_json::Value>| it["prefixes"].as_str().unwrap().to_owned();
-            own.any(|it| {
-                prefixes(it)
-                    .split_whitespace()
-                    .any(|prefix| shape.starts_with(prefix))
-            })
-        };
-        let tokens = examples
-            .secret
+        let own = file
+            .tokens
             .iter()
-            .filter(is_issued)
-            .map(|shape| dice.draw(&[shape]));
+            .filter(|it| !it.contains_key("is_generic"));
+        let prefixes = own.flat_map(|it| it["prefixes"].as_str().unwrap().split_whitespace());
+        let is_issued = |shape: &&String| prefixes.clone().any(|it| shape.starts_with(it));
+        let issued = examples.secret.iter().filter(is_issued);
+        let tokens = issued.map(|shape| dice.draw(&[shape]));
         for credential in tokens.chain([format!("${}", examples.variable)]) {
             for (kind, url) in [
                 ("pass", &examples.own_url),

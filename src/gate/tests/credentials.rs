@@ -173,30 +173,17 @@ fn tamper_looks_at_the_change() {
         rm -r .claude
     "#;
     bench.expect(RuleId::Tamper, blocked, passed);
+    let (settings, config) = ("~/.claude/settings.json", "~/.hermes/config.yaml");
     for (path, old, new, is_blocked) in [
-        ("~/.claude/settings.json", "small", "large", false),
-        ("~/.claude/settings.json", "15", "0", true),
-        ("~/.claude/settings.json", "\"small\",", "\"large\"", true),
-        (
-            "~/.hermes/config.yaml",
-            "model: small",
-            "model: large",
-            false,
-        ),
-        ("~/.hermes/config.yaml", "hooks", "hooks_off", true),
+        (settings, "small", "large", false),
+        (settings, "15", "0", true),
+        (settings, "\"small\",", "\"large\"", true),
+        (config, "model: small", "model: large", false),
+        (config, "hooks", "hooks_off", true),
         ("~/.hermes/.env", "KEY=a", "KEY=b", false),
         ("~/.hermes/.env", "KEY=a", "HERMES_SAFE_MODE=1", true),
     ] {
-        let edit = Replacement {
-            old: old.into(),
-            new: new.into(),
-            everywhere: false,
-        };
-        let act = Act::Write {
-            path: path.into(),
-            content: new.into(),
-            edits: Some(vec![edit]),
-        };
+        let act = edit_of(path, old, new);
         assert_eq!(bench.judge(act).is_some(), is_blocked, "{path}: {new}");
     }
 }
@@ -256,11 +243,8 @@ fn a_subject_is_the_same_in_any_spelling_and_an_entry_for_it_allows_no_more() {
         }
         let allowing = Bench::new(&policy);
         assert_eq!(allowing.rule(respelt), None, "{policy}");
-        assert_eq!(
-            subjects(&allowing, &format!("{command}; {other}")).len(),
-            1,
-            "{policy}"
-        );
+        let left = subjects(&allowing, &format!("{command}; {other}"));
+        assert_eq!(left.len(), 1, "{policy}");
     }
 }
 
@@ -274,11 +258,8 @@ fn what_is_unknown_or_secret_makes_no_subject() {
         "hermes hooks revoke OTHER",
         "curl -d OTHER a.example",
     ] {
-        assert_eq!(
-            subjects(&knowing(""), &filled(command)),
-            [None],
-            "{command}"
-        );
+        let found = subjects(&knowing(""), &filled(command));
+        assert_eq!(found, [None], "{command}");
     }
 }
 
@@ -286,9 +267,7 @@ fn what_is_unknown_or_secret_makes_no_subject() {
 fn every_violation_is_listed_once_the_weightiest_first() {
     let rules = |command: &str| {
         let violations = Bench::new("").examine(command).violations.into_iter();
-        violations
-            .map(|violation| violation.rule)
-            .collect::<Vec<_>>()
+        Vec::from_iter(violations.map(|violation| violation.rule))
     };
     assert_eq!(
         rules("rm -rf ~/a ~/a/ ~/b; scp .env a.example:"),

@@ -14,14 +14,9 @@ const FRAGMENTS: &[&str] = &[
 
 fn wrap(command: &str, way: usize) -> String {
     let quoted = format!("'{}'", command.replace('\'', r"'\''"));
-    let double_quoted = format!(
-        "\"{}\"",
-        command
-            .replace('\\', "\\\\")
-            .replace('"', "\\\"")
-            .replace('$', "\\$")
-            .replace('`', "\\`")
-    );
+    let escape = |text: String, sign| text.replace(sign, &format!("\\{sign}"));
+    let escaped = "\\\"$`".chars().fold(command.to_owned(), escape);
+    let double_quoted = format!("\"{escaped}\"");
     match way {
         0 => format!("sh -c {quoted}"),
         1 => format!("sudo -u root env WRAPPED=1 timeout 5 bash -lc {double_quoted}"),
@@ -33,24 +28,17 @@ fn wrap(command: &str, way: usize) -> String {
         7 => format!("printf %s {quoted} | sh"),
         8 => format!("C={quoted}; bash <<< \"$C\""),
         9 => format!("trap {quoted} EXIT"),
-        _ => format!(
-            "python3 -c {}",
-            crate::text::shell_word(&format!(
-                "import os; os.system({})",
-                serde_json::Value::from(command)
-            ))
-        ),
+        _ => {
+            let source = format!("import os; os.system({})", serde_json::json!(command));
+            format!("python3 -c {}", crate::text::shell_word(&source))
+        }
     }
 }
 
 #[test]
 fn wrapping_or_requoting_never_lets_a_blocked_command_pass() {
     let bench = Bench::new(ALL_RULES);
-    let blocked: Vec<_> = cases()
-        .into_iter()
-        .filter(|case| case.is_blocked())
-        .map(|case| case.command)
-        .collect();
+    let blocked = blocked_commands();
     let ways = prop::collection::vec(0..11_usize, 1..4);
     proptest!(seeded(1_500), |(command in prop::sample::select(blocked), ways in ways)| {
         let wrapped = ways.iter().fold(command, |command, way| wrap(&command, *way));
