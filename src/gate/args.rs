@@ -5,7 +5,7 @@ use std::iter::Peekable;
 use crate::catalogue::{Network, Opt, Purpose, Transform, Usage};
 use crate::gate::marks::Marked;
 
-/// No program has more short options worth writing together.
+/// How many letters of a cluster such as `-xzf` are read.
 const LONGEST_CLUSTER: usize = 32;
 
 #[derive(Default)]
@@ -18,7 +18,7 @@ pub struct Args<'a> {
 }
 
 impl<'a> Args<'a> {
-    /// By what the catalogue says of the options.
+    /// Parses by what the catalogue says of the options.
     pub fn by_usage(usage: &Usage, words: &'a [Marked]) -> Args<'a> {
         let own_operands = match usage.purpose {
             Purpose::Wrapper { .. }
@@ -41,7 +41,7 @@ impl<'a> Args<'a> {
         parser.finish(own_operands)
     }
 
-    /// Knowing only which options take a value.
+    /// Parses by a list of the options that take a value.
     pub fn parse(words: impl Iterator<Item = &'a str>, valued: &[&str]) -> Args<'a> {
         ArgParser::new(words, |option| {
             valued.contains(&option).then_some(Opt::Value)

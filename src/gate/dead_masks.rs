@@ -33,12 +33,12 @@ const MOST_COPIED_BYTES_READ: usize = 64 << 20;
 enum Certainty {
     /// Like `KEY=***`, from an agent whose own host makes no such mask.
     Lookalike,
-    /// The same, from one whose host does.
+    /// Like `KEY=***`, from an agent whose own host makes such masks.
     Likely,
     /// Ours with no id, as the log and the reports have them.
     Logged,
     Certain,
-    /// Of personal data, whose place may be any sentence.
+    /// A mask of personal data, which is a value even in prose.
     Personal,
 }
 
@@ -169,7 +169,6 @@ fn dead_mask_in(arguments: &[&str], surroundings: &Surroundings) -> Option<Viola
         };
         !rewrite.read_as_values(&rewrite.new_masks()).is_empty()
     };
-
     let mut names = arguments.iter().take(MOST_ARGUMENTS_READ);
     let is_refused = certainty >= Certainty::Certain
         || (certainty > Certainty::Lookalike && texts.iter().any(has_a_value))
@@ -369,7 +368,7 @@ fn is_prose(place: &Place, text: &str) -> bool {
     }
 }
 
-/// Where a file is by the host's word and, if the host only guesses, by earlier calls.
+/// A file's path from the host's directory, and from the one that earlier calls left the shell in.
 fn paths_of(place: &Place, context: &RuleContext) -> [Marked; 2] {
     let remembered = context.last_directory.filter(|_| place.guessed);
     let moved = remembered.map(|start| start.join(&paths::relative(&place.path, &context.cwd)));

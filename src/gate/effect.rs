@@ -37,7 +37,7 @@ pub enum Effect {
     RunDownload {
         via: Marked,
         host: Marked,
-        /// That of its address.
+        /// The checksum of the download's address.
         checksum: String,
     },
     /// A script is run that should be judged and cannot be read.

@@ -38,7 +38,7 @@ const LEAD_BYTE: u8 = 0xF3;
 #[derive(Clone, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct Marked(String);
 
-/// The input of a command that has none.
+/// Empty standard input.
 pub static NOTHING: Marked = Marked(String::new());
 
 impl Marked {

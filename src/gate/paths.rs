@@ -2,7 +2,7 @@
 
 use crate::gate::marks::{self, DEEP, Marked, STAR, UNKNOWN};
 
-/// No file system takes a longer one.
+/// No file system takes a longer path.
 const LONGEST: usize = 4_096;
 const TEMPORARY: &[&str] = &[
     "/tmp",

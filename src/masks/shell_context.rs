@@ -1,5 +1,5 @@
-//! Which readers stand round a place in a command. The parser is asked, by putting a probe there
-//! that each kind of quoting reads differently.
+//! Which layers of quoting surround a place in a command. A probe that each kind of quoting reads
+//! differently is put there, and the command is parsed.
 
 use super::quoting::Quoting;
 use crate::shell::ast::{Command, CommandKind, List, Part, RedirectKind, Word};

@@ -187,7 +187,6 @@ fn azure_secret(text: &str, start: usize) -> Option<Range<usize>> {
     let rest = &text.as_bytes()[start..];
     let has =
         |offset: usize, marker: &[u8]| rest.get(offset..offset + marker.len()) == Some(marker);
-
     let (length, lengths) = if has(4, b"Q~") || has(2, b"Q~") {
         let is_part = |byte| is_dotted_byte(byte) || byte == b'~';
         (short_run_end(rest, 0, 40, is_part), 37..=40)
@@ -230,7 +229,7 @@ fn is_fixed_shape(word: &str) -> bool {
     is_aws || is_twilio || is_mail || (word.starts_with("APA91b") && word.len() == JUDGED)
 }
 
-/// `acme_sk_…`, `acme_live_…`: a few short words, one of `SECRET_WORDS` among them, and then a random one.
+/// `acme_sk_…`, `acme_live_…`: short words, one of them in `SECRET_WORDS`, then a random one.
 fn has_secret_prefix(word: &str) -> bool {
     let Some((prefix, rest)) = word.rsplit_once('_') else {
         return false;

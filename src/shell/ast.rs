@@ -74,7 +74,6 @@ pub enum RedirectKind {
     Read(Word),
     Write(Word),
     Append(Word),
-
     /// `<&` or `>&`.
     Duplicate {
         target: Word,

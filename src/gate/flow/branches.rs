@@ -87,7 +87,7 @@ impl Flow<'_> {
         output
     }
 
-    /// Whoever tests a variable has thought of its being empty.
+    /// A variable that is tested, as in `[ -n "$D" ]`, is taken not to be empty afterwards.
     pub(super) fn note_tested(&mut self, words: &[Word]) {
         for part in words.iter().flatten() {
             if let Part::Parameter { name, .. } = part {

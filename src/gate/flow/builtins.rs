@@ -74,8 +74,8 @@ impl Flow<'_> {
         Some(Marked::default())
     }
 
-    /// For `eval` and `source`. Unknown text may set any variable; a sourced file that the walk reads
-    /// is taken to do so only once it has ended.
+    /// For `eval` and `source`. Unknown text may set any variable. A sourced file is taken to do
+    /// so only once it has ended.
     fn run_in_this_shell(&mut self, via: &str, text: &Marked, stdin: &Marked) -> Marked {
         let is_unknown = marks::has_unknown(text);
         self.shell.hides_variables |= is_unknown && self.file_in(text.trim()).is_none();

@@ -52,11 +52,13 @@ fn opens_credential_field(text: &str) -> bool {
     let is_padding = |c: char| c.is_whitespace() || "\"'\\".contains(c);
     let before_value = text.trim_end_matches(is_padding);
     if let Some(label) = before_value.strip_suffix(':') {
+        // As in `{"token": `.
         let label = label.trim_end_matches(is_padding);
         let before = label.trim_end_matches(is_in_name);
         before.trim_end_matches(is_padding).ends_with(['{', ','])
             && is_credential_name(&label[before.len()..])
     } else if let Some(label) = before_value.strip_suffix('=') {
+        // As in `?token=` and `user[token]=`.
         let label = label.trim_end_matches(['=', ']']);
         let before = label.trim_end_matches(is_in_name);
         (before.is_empty() || before.ends_with(['?', '&', '[', ANY_ONE, BREAK]))

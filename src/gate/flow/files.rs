@@ -236,7 +236,7 @@ impl Flow<'_> {
                 words.for_each(|name| self.change_mode(name, mode, recursive));
             }
             FileOperation::Chown => {
-                // Giving away a whole tree is most often a repair; one file is as good as locked.
+                // `chown -R` is most often a repair. `chown` of one file counts as `chmod 0`.
                 let mode = if recursive { "" } else { "0" };
                 for name in operands.iter().skip(1) {
                     self.change_mode(name, mode, recursive);

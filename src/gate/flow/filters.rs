@@ -90,9 +90,8 @@ impl Flow<'_> {
     /// What `selector` picks out of `whole`. One key out of a store is that one credential.
     pub fn part_of(&mut self, whole: &str, selector: &str) -> Marked {
         let keys = keys_in(selector);
-        let variables = keys
-            .iter()
-            .filter(|key| key.contains('_') && !key.contains(char::is_lowercase));
+        let is_variable = |key: &&str| key.contains('_') && !key.contains(char::is_lowercase);
+        let variables = Vec::from_iter(keys.iter().copied().filter(is_variable));
         let picks_many = keys.len() > MOST_PICKED;
         let mut part = String::new();
         let mut whole = self.derived(whole);
@@ -107,7 +106,7 @@ impl Flow<'_> {
                     continue;
                 }
             };
-            if variables.clone().next().is_none() {
+            if variables.is_empty() {
                 let service = keys.iter().flat_map(|key| services::named_in(key)).next();
                 part += &self.text_from(Origin::Secret(Secret {
                     form: if picks_many {
@@ -121,7 +120,7 @@ impl Flow<'_> {
             } else if picks_many {
                 part.push(mark);
             } else {
-                for name in variables.clone() {
+                for name in &variables {
                     part += &self.secret(&format!("${name}"), Form::Credential);
                 }
             }

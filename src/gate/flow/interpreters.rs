@@ -1,7 +1,6 @@
 //! Interpreters, and files that are run as programs.
 
 use super::launch::owned;
-
 use super::state::{Flow, Launch};
 use crate::catalogue::{Opt, Purpose, programs};
 use crate::gate::marks::{Marked, NOTHING};

@@ -43,7 +43,6 @@ impl Origin {
 pub struct Knowledge {
     /// The directory that the call is made in.
     pub start: Marked,
-
     /// The contents of files that the call has written.
     pub files: BTreeMap<Marked, Marked>,
     /// Some of them are known only below the guessed directory.
@@ -60,7 +59,6 @@ pub struct Knowledge {
     pub exported: HashSet<Marked>,
     /// For a mark from before the call, those of the secrets that it is remembered to hold.
     pub recalled: HashMap<char, Marked>,
-
     /// A secret has gone to the call's output.
     pub prints_secret: bool,
 }

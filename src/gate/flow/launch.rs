@@ -4,7 +4,6 @@ use std::borrow::{Borrow, Cow};
 
 use super::builtins::is_identifier;
 use super::interpreters::interpreter_by_ending;
-
 use super::state::{Flow, Launch};
 use crate::catalogue::{Opt, Purpose, programs};
 use crate::gate::args::Args;

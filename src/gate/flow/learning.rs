@@ -58,7 +58,6 @@ impl Flow<'_> {
         let held = self.known.files.get(&place.path);
         let is_replaced = matches!(change, FileChange::Replace(_));
         let held = Marked::new(held.filter(|_| is_replaced).map_or(content, Marked::as_str));
-
         if place.path.starts_with("/dev/") && !paths::is_temporary(&place.path)
             || (notes.len() >= MOST_FILES && !self.known.origins.is_tainted(&held))
         {

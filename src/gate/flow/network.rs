@@ -152,8 +152,8 @@ impl Flow<'_> {
     }
 
     fn httpie(&mut self, call: &Launch) -> Marked {
-        let is_method = |word: &&&str| METHODS.contains(&&*word.to_ascii_uppercase());
-        let mut items = call.args.operands.iter().skip_while(is_method);
+        let is_method = |word: &str| METHODS.contains(&&*word.to_ascii_uppercase());
+        let mut items = call.args.operands.iter().skip_while(|word| is_method(word));
         let url = &match items.next().copied().unwrap_or_default() {
             short if short.starts_with(':') => format!("localhost{short}"),
             url => url.to_owned(),

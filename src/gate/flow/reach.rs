@@ -32,7 +32,7 @@ impl Flow<'_> {
         self.paths_of(changed.chain(read))
     }
 
-    /// Each as the host has it, and as earlier calls make it out.
+    /// Each place's path from the host's directory, and from the remembered one.
     fn paths_of<'p>(&self, places: impl Iterator<Item = &'p Place>) -> BTreeSet<Marked> {
         let mut paths = BTreeSet::new();
         for place in places {

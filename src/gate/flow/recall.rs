@@ -18,7 +18,7 @@ pub fn download_key(checksum: &str) -> String {
     format!("download:{checksum}")
 }
 
-/// With no directory, the key under which it is noted that there is a clone at all.
+/// The key of the note that a directory is a clone. That of `""` says that any clone exists.
 pub fn clone_key(directory: &str) -> String {
     format!("clone:{directory}")
 }

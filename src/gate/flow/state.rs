@@ -1,7 +1,6 @@
 //! The state of the walk. The other files add the steps.
 
 use std::cell::OnceCell;
-
 use std::ops::Range;
 
 use super::budget::Budget;

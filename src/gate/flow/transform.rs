@@ -57,7 +57,7 @@ impl Flow<'_> {
             return decoded;
         }
         // Operands may be words and not files, as for `tr`, so standard input counts as well.
-        // What went through a second program is no longer what a filter made of its file.
+        // `Recoded` keeps `jq … file | tr … > file` from counting as a plain `jq` edit.
         self.derived(&(input + call.stdin)) + &self.text_from(Origin::Recoded)
     }
 

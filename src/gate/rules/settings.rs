@@ -16,13 +16,13 @@ use crate::gate::sed;
 const OURS: &str = "iris";
 /// Every entry of ours has one of these in it.
 const OWN_NAMES: [&str; 2] = ["iris-setup", "iris-guard"];
-/// Parts of the words that entries for hooks are made of, for a file that cannot be looked at.
+/// Where the file cannot be read, a `sed` pattern with one of these may match a hook entry.
 #[rustfmt::skip]
 const ENTRY_WORDS: &[&str] = &[
     OURS, "hook", "tool", "matcher", "command", "timeout", "fail_", "enabled", "mode:", ".sh",
 ];
 
-/// The caller has seen to it that the change names no variable that switches hooks off.
+/// The caller has already checked that the change names no variable that switches hooks off.
 pub fn is_harmless(
     place: &Place,
     change: &FileChange,
@@ -75,7 +75,7 @@ fn is_in_our_directory(place: &Place, context: &RuleContext) -> bool {
     })
 }
 
-/// The host whose file of settings this is. Two may use one name, so the directory comes first.
+/// The host that owns a settings file. Two may use one name, so the directory decides first.
 fn owner_of(place: &Place, context: &RuleContext) -> Option<&'static Layout> {
     let mut layouts = context.layouts();
     let has_such_file = |layout: &&Layout| layout.settings_files.contains(&place.name());
@@ -156,9 +156,9 @@ fn is_name(text: &str) -> bool {
 struct SettingsFile<'a> {
     layout: &'a Layout,
     name: &'a str,
-    /// A project's, with nothing of ours in it.
+    /// It is a project's file, and holds no hook of ours.
     is_foreign: bool,
-    /// `None` if it is not where the gate looks.
+    /// Its text now. `None` if the gate finds no such file.
     before: Option<&'a str>,
 }
 

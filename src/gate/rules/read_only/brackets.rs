@@ -1,6 +1,6 @@
 //! Bracket expressions, inside which a delimiter may not end a regular expression.
 
-/// Whether the pattern ends outside any, in every dialect.
+/// Whether every `[` of the pattern is closed, in every dialect.
 pub fn are_closed(pattern: &str) -> bool {
     let mut rest = pattern;
     while let Some(at) = rest.find(['\\', '[']) {
