@@ -10,10 +10,10 @@ use crate::error::Result;
 use crate::finding::{Check, Finding, Repair};
 use crate::host::{OwnFile, Presence, Request};
 use crate::i18n::notice;
-use crate::install::diff;
+use crate::install::{binary_file, diff};
 use crate::receipt::Written;
 use crate::site::Site;
-use crate::sys::{fs, process};
+use crate::sys::fs;
 use crate::{assets, text};
 
 pub const EXECUTABLE: Check = Check::new("executable", Repair::Safe);
@@ -67,12 +67,7 @@ pub fn own_files(examination: &Examination, sites: &[Site]) -> Result<Vec<OwnFil
         presence: &Presence::default(),
     };
     let mut files = host.footprint(&request)?.files;
-    files.push(OwnFile {
-        path: host.store().binary(),
-        site: None,
-        bytes: process::own_binary()?.into(),
-        executable: true,
-    });
+    files.push(binary_file(host.store())?);
     Ok(files)
 }
 

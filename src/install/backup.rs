@@ -37,9 +37,8 @@ pub struct Saved {
 }
 
 fn saved(plan: &Plan) -> impl Iterator<Item = (&Step, &Vec<u8>)> {
-    plan.steps()
-        .filter(|step| step.is_backed_up())
-        .filter_map(|step| Some((step, step.before.as_ref()?)))
+    let steps = plan.steps().filter(|step| step.is_backed_up());
+    steps.filter_map(|step| Some((step, step.before.as_ref()?)))
 }
 
 /// Where the backup of a plan goes, if it replaces anything. Those that one run makes on several
@@ -93,7 +92,7 @@ pub fn list(store: &Store) -> Result<Vec<Backup>> {
     Ok(backups)
 }
 
-/// What will not go is tried again next time.
+/// Removes the oldest backups. One that cannot be removed is tried again next time.
 pub fn prune(store: &Store) {
     for directory in directories(store).iter().flatten().rev().skip(KEPT) {
         let _ = std::fs::remove_dir_all(directory);
@@ -107,10 +106,8 @@ pub fn restore(host: &dyn Host, backup: &Backup) -> Result<Plan> {
     // The backup of an uninstall has everything but the binary.
     if backup.files.iter().any(|file| file.path == store.receipt()) && !store.binary().exists() {
         let action = FileAction::Write(process::own_binary()?.into(), Attributes::PROGRAM);
-        plan.add(
-            Phase::Files,
-            Step::new(&store.binary(), None, action, FileKind::Program),
-        );
+        let step = Step::new(&store.binary(), None, action, FileKind::Program);
+        plan.add(Phase::Files, step);
     }
     for file in &backup.files {
         let copy = store.backups().join(&backup.id).join(&file.copy);
@@ -129,15 +126,12 @@ pub fn restore(host: &dyn Host, backup: &Backup) -> Result<Plan> {
         if before.as_ref() == Some(&bytes) {
             continue;
         }
-        let owner = Attributes::of(&file.path).and_then(|now| now.owner);
-        let action = FileAction::Write(
-            bytes.into(),
-            Attributes {
-                mode: file.mode,
-                owner,
-                modified: None,
-            },
-        );
+        let attributes = Attributes {
+            mode: file.mode,
+            owner: Attributes::of(&file.path).and_then(|now| now.owner),
+            modified: None,
+        };
+        let action = FileAction::Write(bytes.into(), attributes);
         // What was added to a host's file since the backup is the person's, and can hold keys.
         let shown = if fs::name_of(&file.path).ends_with(fs::name_of(&store.policy())) {
             Shown::All

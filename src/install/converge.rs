@@ -7,7 +7,7 @@ use std::time::{Duration, SystemTime, UNIX_EPOCH};
 use super::goal::Goal;
 use super::plan::{FileAction, FileKind, Phase, Plan, Step};
 use super::remove::{block_edit, block_file, strip, take_back, with_profiles};
-use crate::error::Result;
+use crate::error::{Error, Result};
 use crate::host::{Addition, Host, InstallRun, OwnFile, Request, SharedFile, Wanted};
 use crate::receipt::{Receipt, Written};
 use crate::site::Site;
@@ -54,26 +54,14 @@ pub fn plan(
     };
     // Whole seconds, which every file system stores exactly: consent holds a script's time as text.
     let now = UNIX_EPOCH + Duration::from_secs(clock::now().as_second().unsigned_abs());
-    let mut wanted = host.wanted(
-        &request,
-        InstallRun {
-            consent: goal.consent,
-            now,
-        },
-    )?;
+    let consent = goal.consent;
+    let mut wanted = host.wanted(&request, InstallRun { consent, now })?;
     wanted.retired.extend(goal.dropped.iter().cloned());
-    let binary = OwnFile {
-        path: store.binary(),
-        site: None,
-        bytes: process::own_binary()?.into(),
-        executable: true,
-    };
-    wanted.files.insert(0, binary);
+    wanted.files.insert(0, binary_file(store)?);
     if let Some(path) = &policy.guards.instructions_file {
         let path = host.installation().env.absolute(Path::new(path))?;
-        wanted
-            .additions
-            .push(block_file(&path).adding(block_edit(&path, fence::instruction(&policy.guards))));
+        let edit = block_edit(&path, fence::instruction(&policy.guards));
+        wanted.additions.push(block_file(&path).adding(edit));
     }
 
     let mut planner = Planner {
@@ -95,17 +83,15 @@ pub fn plan(
         presence.program.clone()
     };
     keep_out_of_git(&mut planner.plan, store)?;
-    wanted
-        .files
-        .iter()
-        .try_for_each(|file| planner.own_file(file))?;
+    for file in &wanted.files {
+        planner.own_file(file)?;
+    }
     planner.tighten(&store.policy(), 0o400);
     planner.tighten(&store.installed, 0);
     planner.project_policy(goal)?;
-    wanted
-        .additions
-        .iter()
-        .try_for_each(|addition| planner.addition(addition))?;
+    for addition in &wanted.additions {
+        planner.addition(addition)?;
+    }
     let leftovers = planner.take_back_leftovers(&wanted, &request)?;
 
     let Planner {
@@ -140,16 +126,24 @@ pub fn plan(
     Ok(plan)
 }
 
-/// Backups hold whatever the configs held, and outlast an uninstall, so this does too.
+/// The running binary, as a file to install.
+pub fn binary_file(store: &Store) -> Result<OwnFile> {
+    Ok(OwnFile {
+        path: store.binary(),
+        site: None,
+        bytes: process::own_binary()?.into(),
+        executable: true,
+    })
+}
+
+/// Adds a `.gitignore`, since backups can hold keys. Like them, it outlasts an uninstall.
 pub fn keep_out_of_git(plan: &mut Plan, store: &Store) -> Result<()> {
     let path = store.installed.join(".gitignore");
     // An export is made to be shipped, and has no copy of anybody's config.
     if !store.is_for_all_users() && fs::read(&path)?.is_none() {
         let action = FileAction::Write(GITIGNORE.as_bytes().into(), Attributes::PRIVATE);
-        plan.add(
-            Phase::Originals,
-            Step::new(&path, None, action, FileKind::Own),
-        );
+        let step = Step::new(&path, None, action, FileKind::Own);
+        plan.add(Phase::Originals, step);
     }
     Ok(())
 }
@@ -181,24 +175,20 @@ impl Planner<'_> {
         };
         self.receipt.files.insert(key, written);
         let mode = if file.executable { 0o755 } else { 0o644 };
-        let shared = self
-            .shared
-            .filter(|_| kind == FileKind::Program)
-            .map(|it| it.binary());
+        let shared = self.shared.filter(|_| kind == FileKind::Program);
+        let shared = shared.map(|it| it.binary());
         if let Some(shared) = shared.filter(|it| !is_current || !fs::is_same_file(it, &file.path)) {
             let step = Step::new(&file.path, before, FileAction::HardLink(shared), kind);
             self.plan.add(Phase::Files, step);
         } else if is_current {
             self.tighten(&file.path, mode & 0o500);
         } else {
-            let action = FileAction::Write(
-                file.bytes.clone(),
-                Attributes {
-                    mode,
-                    owner: None,
-                    modified: Some(self.now),
-                },
-            );
+            let attributes = Attributes {
+                mode,
+                owner: None,
+                modified: Some(self.now),
+            };
+            let action = FileAction::Write(file.bytes.clone(), attributes);
             let step = Step::new(&file.path, before, action, kind);
             self.plan.add(Phase::Files, step.at(&file.site));
         }
@@ -212,21 +202,13 @@ impl Planner<'_> {
     fn tighten(&mut self, path: &Path, needed: u32) {
         let Some(mode) = fs::mode(path) else { return };
         let wanted = (mode | needed) & !fs::bits_that_let_others_write(path);
-        if wanted != mode
-            && self
-                .plan
-                .steps_in(Phase::Files)
-                .iter()
-                .all(|step| step.path != path)
-        {
-            self.plan.add(
-                Phase::Files,
-                Step::new(path, None, FileAction::SetMode(wanted), FileKind::Own),
-            );
+        if wanted != mode && !self.plan.has_step(Phase::Files, path) {
+            let step = Step::new(path, None, FileAction::SetMode(wanted), FileKind::Own);
+            self.plan.add(Phase::Files, step);
         }
     }
 
-    /// It belongs to the project from then on, so the receipt does not list it.
+    /// Writes `.iris.toml`. From then on it is the project's, so the receipt does not list it.
     fn project_policy(&mut self, goal: &Goal) -> Result<()> {
         let Some((path, source)) = &goal.project_policy else {
             return Ok(());
@@ -242,7 +224,8 @@ impl Planner<'_> {
         let store = self.host.store();
         let before = fs::read_text(&file.path)?;
         let text = before.as_deref().unwrap_or_default();
-        let after = add(text).map_err(|error| error.with_snippet(snippet.clone()))?;
+        let with_snippet = |error: Error| error.with_snippet(snippet.clone());
+        let after = add(text).map_err(with_snippet)?;
         if after == text {
             return Ok(());
         }
@@ -273,21 +256,16 @@ impl Planner<'_> {
                 (file.strip)(text)? != text,
             ),
         };
-        self.receipt.files.insert(
-            key,
-            Written {
-                sha256,
-                site: file.site.clone(),
-                shared: true,
-                original,
-                adopted,
-            },
-        );
-        let step = Step::for_config(store, file, before, Some(after));
-        self.plan.add(
-            Phase::Entries,
-            step.map_err(|error| error.with_snippet(snippet.clone()))?,
-        );
+        let written = Written {
+            sha256,
+            site: file.site.clone(),
+            shared: true,
+            original,
+            adopted,
+        };
+        self.receipt.files.insert(key, written);
+        let step = Step::for_config(store, file, before, Some(after)).map_err(with_snippet)?;
+        self.plan.add(Phase::Entries, step);
         Ok(())
     }
 
@@ -298,35 +276,24 @@ impl Planner<'_> {
         wanted: &Wanted,
         request: &Request,
     ) -> Result<BTreeSet<PathBuf>> {
-        let root = self.host.root();
+        let (root, store) = (self.host.root(), self.host.store());
         let retired = self.host.footprint(&Request {
             sites: &wanted.retired,
             ..*request
         })?;
         // Two sites can have one file, through a link.
-        let still_needed: BTreeSet<_> = wanted
-            .additions
-            .iter()
-            .map(|addition| fs::real_path(&addition.file.path))
-            .collect();
+        let edited = || wanted.additions.iter().map(|addition| &addition.file.path);
+        let still_needed: BTreeSet<_> = edited().map(|path| fs::real_path(path)).collect();
         for file in retired.shared.iter().rev() {
-            if still_needed.contains(&fs::real_path(&file.path)) {
-                continue;
+            if !still_needed.contains(&fs::real_path(&file.path)) {
+                let written = request.receipt.written(root, &file.path);
+                strip(&mut self.plan, store, file, written, false)?;
             }
-            strip(
-                &mut self.plan,
-                self.host.store(),
-                file,
-                request.receipt.written(root, &file.path),
-                false,
-            )?;
         }
         self.plan.commands_last.extend(retired.commands);
 
         let own = wanted.files.iter().map(|file| &file.path);
-        let current: BTreeSet<_> = own
-            .chain(wanted.additions.iter().map(|addition| &addition.file.path))
-            .collect();
+        let current: BTreeSet<_> = own.chain(edited()).collect();
         let is_touched =
             |site: &Site| wanted.sites.contains_key(site) || wanted.retired.contains(site);
         let mut leftovers = BTreeSet::new();
@@ -336,7 +303,7 @@ impl Planner<'_> {
                 continue;
             }
             if retired.shared.iter().all(|file| file.path != path) {
-                take_back(&mut self.plan, self.host.store(), &path, written)?;
+                take_back(&mut self.plan, store, &path, written)?;
             }
             leftovers.insert(key.clone());
         }

@@ -16,6 +16,7 @@ pub mod sharing;
 mod transaction;
 
 pub use allowance::allowance;
+pub use converge::binary_file;
 pub use goal::{Goal, present_policy};
 pub use hand_made::adopt;
 pub use jobs::{Failure, Job, converge, followers, plan_alone};

@@ -27,7 +27,8 @@ pub enum Phase {
     /// The binary and the launchers. An old binary may not know the new policy's keys.
     Files,
     Policy,
-    /// Links to and from the shared directory. A member's policy counts for all, so these follow it.
+    /// Links to and from the shared directory. A linked host's policy counts for all hosts, so it
+    /// is written first.
     Links,
     /// The receipt, listing both what is about to be written and what is about to go.
     Intent,
@@ -104,7 +105,8 @@ impl Step {
         }
     }
 
-    /// The step that makes a person's file hold `after`, or removes it, keeping its owner and as a rule its mode.
+    /// Makes a person's file hold `after`, or removes it. The owner stays, and so does the mode,
+    /// unless the file gets credentials.
     pub fn for_config(
         store: &Store,
         file: &SharedFile,
@@ -143,17 +145,20 @@ impl Step {
             Some(text) => FileAction::Write(text.into_bytes().into(), attributes),
             None => FileAction::Remove,
         };
-        let step = Step::new(
-            path,
-            before.map(String::into_bytes),
-            action,
-            FileKind::Config(file.shown),
-        );
         Ok(Some(Step {
+            path: path.clone(),
+            before: before.map(String::into_bytes),
+            action,
+            kind: FileKind::Config(file.shown),
             lock: file.lock.clone(),
             site: file.site.clone(),
-            ..step
         }))
+    }
+
+    /// `None` if the file is not there.
+    pub fn removal(path: &Path, kind: FileKind) -> Result<Option<Step>> {
+        let remove = |bytes| Step::new(path, Some(bytes), FileAction::Remove, kind);
+        Ok(fs::read(path)?.map(remove))
     }
 
     pub fn internal(path: &Path, action: FileAction) -> Step {
@@ -201,6 +206,10 @@ impl Plan {
         self.phases.get(&phase).map_or(&[], Vec::as_slice)
     }
 
+    pub fn has_step(&self, phase: Phase, path: &Path) -> bool {
+        self.steps_in(phase).iter().any(|step| step.path == path)
+    }
+
     pub fn steps(&self) -> impl Iterator<Item = &Step> {
         self.phases.values().flatten()
     }
@@ -219,12 +228,7 @@ impl Plan {
     }
 
     pub fn remove_own(&mut self, phase: Phase, path: &Path, kind: FileKind) -> Result<()> {
-        if let Some(bytes) = fs::read(path)? {
-            self.add(
-                phase,
-                Step::new(path, Some(bytes), FileAction::Remove, kind),
-            );
-        }
+        self.add(phase, Step::removal(path, kind)?);
         Ok(())
     }
 
@@ -237,11 +241,8 @@ impl Plan {
             else {
                 continue;
             };
-            if self
-                .steps_in(Phase::Policy)
-                .iter()
-                .any(|shown| shown.before == step.before)
-            {
+            let planned = self.steps_in(Phase::Policy);
+            if planned.iter().any(|shown| shown.before == step.before) {
                 step.kind = FileKind::Internal;
             } else if step.before.is_none() {
                 step.kind = FileKind::Own;
@@ -254,7 +255,7 @@ impl Plan {
         Ok(())
     }
 
-    /// Where the intent has been written, that is the write that is shown and backed up.
+    /// A plan can write the receipt twice. Only the first write is shown and backed up.
     pub fn write_receipt(&mut self, phase: Phase, store: &Store, receipt: &Receipt) -> Result<()> {
         let path = store.receipt();
         let (before, kind) = match self.steps_in(Phase::Intent).first().and_then(Step::written) {
@@ -273,16 +274,9 @@ impl Plan {
     pub fn keep_original(&mut self, store: &Store, bytes: &[u8]) -> String {
         let checksum = text::sha256(bytes);
         let path = store.original(&checksum);
-        let is_planned = self
-            .steps_in(Phase::Originals)
-            .iter()
-            .any(|step| step.path == path);
-        if !is_planned && !path.exists() {
+        if !self.has_step(Phase::Originals, &path) && !path.exists() {
             let action = FileAction::Write(bytes.to_vec().into(), Attributes::PRIVATE);
-            self.add(
-                Phase::Originals,
-                Step::new(&path, None, action, FileKind::Internal),
-            );
+            self.add(Phase::Originals, Step::internal(&path, action));
         }
         checksum
     }
@@ -292,11 +286,8 @@ impl Plan {
         if self.steps().next().is_none() {
             return Ok(());
         }
-        let used: BTreeSet<_> = receipt
-            .files
-            .values()
-            .filter_map(|file| file.original.as_deref())
-            .collect();
+        let files = receipt.files.values();
+        let used = BTreeSet::from_iter(files.filter_map(|file| file.original.as_deref()));
         for path in fs::list(&store.originals())? {
             let name = fs::name_of(&path);
             if !used.contains(name) && !name.starts_with('.') {
@@ -323,15 +314,9 @@ impl Plan {
             .map(Path::to_owned)
             .collect();
         for path in &missing {
-            if self
-                .steps_in(Phase::Directories)
-                .iter()
-                .all(|step| step.path != *path)
-            {
-                self.add(
-                    Phase::Directories,
-                    Step::internal(path, FileAction::CreateDirectory),
-                );
+            if !self.has_step(Phase::Directories, path) {
+                let step = Step::internal(path, FileAction::CreateDirectory);
+                self.add(Phase::Directories, step);
             }
         }
         missing

@@ -48,12 +48,8 @@ pub fn remove(host: &dyn Host, chosen: &[Site], purge: bool) -> Result<Plan> {
     } = host.footprint(&request)?;
 
     // Two sites can have one file: through a link, or as a project's settings in the home do.
-    let staying: Vec<_> = receipt
-        .sites
-        .keys()
-        .filter(|site| !sites.contains(site))
-        .cloned()
-        .collect();
+    let mut staying = Vec::from_iter(receipt.sites.keys().cloned());
+    staying.retain(|site| !sites.contains(site));
     let still_needed = host
         .footprint(&Request {
             sites: &staying,
@@ -68,10 +64,8 @@ pub fn remove(host: &dyn Host, chosen: &[Site], purge: bool) -> Result<Plan> {
 
     let unrecorded = unrecorded(root, &files, &receipt)?;
     // A setup made by hand that we never touched is not ours to remove.
-    let has_scripts = files
-        .iter()
-        .any(|file| file.executable && file.path.exists());
-    if has_scripts && receipt.files.is_empty() && unrecorded.is_empty() {
+    let is_script = |file: &OwnFile| file.executable && file.path.exists();
+    if files.iter().any(is_script) && receipt.files.is_empty() && unrecorded.is_empty() {
         if !purge {
             return Ok(Plan::default());
         }
@@ -85,11 +79,8 @@ pub fn remove(host: &dyn Host, chosen: &[Site], purge: bool) -> Result<Plan> {
         plan.notes.push(t!("note-project-stays", path));
     }
     // Hand-made entries may come back only together with their scripts.
-    let scripts_return = is_last
-        && receipt
-            .files
-            .values()
-            .any(|written| !written.shared && written.original.is_some());
+    let replaced_a_script = |written: &Written| !written.shared && written.original.is_some();
+    let scripts_return = is_last && receipt.files.values().any(replaced_a_script);
     if scripts_return {
         plan.notes.push(t!("note-scripts-return"));
     }
@@ -106,15 +97,10 @@ pub fn remove(host: &dyn Host, chosen: &[Site], purge: bool) -> Result<Plan> {
             strip(&mut plan, store, file, written.as_ref(), scripts_return)?;
             continue;
         };
-        if let Some(written) = written {
-            let handed_over = Written {
-                site: other.site.clone(),
-                ..written
-            };
-            receipt
-                .files
-                .entry(Receipt::key(root, &other.path))
-                .or_insert(handed_over);
+        if let Some(mut written) = written {
+            written.site = other.site.clone();
+            let key = Receipt::key(root, &other.path);
+            receipt.files.entry(key).or_insert(written);
         }
     }
     let leaves =
@@ -129,16 +115,13 @@ pub fn remove(host: &dyn Host, chosen: &[Site], purge: bool) -> Result<Plan> {
     }
     receipt.files.retain(|_, written| !leaves(&written.site));
     receipt.sites.retain(|site, _| !sites.contains(site));
-    plan.empty_directories = receipt
-        .directories
-        .iter()
-        .rev()
-        .map(|directory| root.join(directory))
-        .collect();
+    let directories = receipt.directories.iter().rev();
+    plan.empty_directories = directories.map(|key| root.join(key)).collect();
     if is_last {
         sharing::leave(&mut plan, host, purge)?;
         remove_installation(&mut plan, store, purge)?;
-        // Otherwise it was there before us, or is each user's own and may serve another installation.
+        // The directory of pending reports stays if it was there before us, if hand-made scripts
+        // will use it, or if it is each user's own and may serve another installation.
         let is_theirs = receipt.found.contains(&Receipt::key(root, &store.pending));
         if !(is_theirs || scripts_return || store.is_for_all_users()) && store.pending.exists() {
             plan.trees.insert(0, store.pending.clone());
@@ -190,11 +173,8 @@ fn record_what_stays(
     let files = PolicyFiles::of(store);
     if let Some(source) = fs::read_text(&files.source)? {
         let source = without_profiles(&source, leaving);
-        plan.write_policy(
-            store,
-            &files.all,
-            &with_profiles(host, &source, receipt.protected()),
-        )?;
+        let source = with_profiles(host, &source, receipt.protected());
+        plan.write_policy(store, &files.all, &source)?;
     }
     plan.write_receipt(Phase::Record, store, receipt)
 }
@@ -221,13 +201,8 @@ pub fn with_profiles<'a>(
     if !host.spec().abilities.has_profiles {
         return source.to_owned();
     }
-    policy::edit::apply(
-        source,
-        &[(
-            "setup.profiles",
-            Some(protected.map(|site| &site.0).collect()),
-        )],
-    )
+    let profiles = protected.map(|site| &site.0).collect();
+    policy::edit::apply(source, &[("setup.profiles", Some(profiles))])
 }
 
 /// Takes our entries out of a file. If nobody has changed it since, its old bytes come back.
@@ -303,27 +278,17 @@ pub fn take_back(plan: &mut Plan, store: &Store, path: &Path, written: &Written)
     if path.ends_with("__init__.py") && cache.exists() {
         plan.trees.push(cache);
     }
-    if let Some(checksum) = &written.original
+    let step = if let Some(checksum) = &written.original
         && let Some(bytes) = fs::read(&store.original(checksum))?
-        && let Some(attributes) = Attributes::of(path)
+        && let Some(mut attributes) = Attributes::of(path)
     {
-        let action = FileAction::Write(
-            bytes.into(),
-            Attributes {
-                modified: None,
-                ..attributes
-            },
-        );
-        plan.add(
-            Phase::Leftovers,
-            Step::new(path, fs::read(path)?, action, FileKind::Own).at(&written.site),
-        );
-        return Ok(());
-    }
-    if let Some(bytes) = fs::read(path)? {
-        let step = Step::new(path, Some(bytes), FileAction::Remove, FileKind::Own);
-        plan.add(Phase::Leftovers, step.at(&written.site));
-    }
+        attributes.modified = None;
+        let action = FileAction::Write(bytes.into(), attributes);
+        Some(Step::new(path, fs::read(path)?, action, FileKind::Own))
+    } else {
+        Step::removal(path, FileKind::Own)?
+    };
+    plan.add(Phase::Leftovers, step.map(|step| step.at(&written.site)));
     Ok(())
 }
 
