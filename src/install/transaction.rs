@@ -33,7 +33,7 @@ pub fn apply(hosts: &[&dyn Host], make_plans: MakePlans, progress: Progress) -> 
         create_directories(host.root(), host.store().is_for_all_users()).at(host.root())?;
         new_roots.push(host.root());
     }
-    // A lock is on the directory itself, so that it leaves no file behind. All take them in one order.
+    // Locking the directory itself leaves no file behind. The sorted order rules out a deadlock.
     let roots = BTreeSet::from_iter(hosts.iter().map(|host| fs::real_path(host.root())));
     let lock = |root: &PathBuf| {
         File::open(root)
@@ -44,10 +44,7 @@ pub fn apply(hosts: &[&dyn Host], make_plans: MakePlans, progress: Progress) -> 
     let mut still_changed = BTreeSet::new();
     let mut outcome = attempt(hosts, make_plans, progress, &mut still_changed);
     for _ in 1..ATTEMPTS {
-        if outcome
-            .as_ref()
-            .is_err_and(|error| error.kind == ErrorKind::Stale)
-        {
+        if matches!(&outcome, Err(error) if error.kind == ErrorKind::Stale) {
             outcome = attempt(hosts, make_plans, progress, &mut still_changed);
         }
     }
@@ -57,14 +54,9 @@ pub fn apply(hosts: &[&dyn Host], make_plans: MakePlans, progress: Progress) -> 
     }
     match outcome {
         Err(error) if !still_changed.is_empty() => {
-            let paths: Vec<_> = still_changed
-                .iter()
-                .map(|path| path.to_string_lossy())
-                .collect();
-            Err(Error::caused(
-                notice!("rollback-stopped", paths = paths.join("\n  ")),
-                error,
-            ))
+            let paths = Vec::from_iter(still_changed.iter().map(|path| path.to_string_lossy()));
+            let notice = notice!("rollback-stopped", paths = paths.join("\n  "));
+            Err(Error::caused(notice, error))
         }
         outcome => outcome,
     }
@@ -110,10 +102,7 @@ fn attempt(
 
 /// Removes the temporary files of a run that was killed. One that will not go does no harm.
 fn sweep(plan: &Plan) {
-    let targets: Vec<_> = plan
-        .steps()
-        .map(|step| fs::link_target(&step.path))
-        .collect();
+    let targets = Vec::from_iter(plan.steps().map(|step| fs::link_target(&step.path)));
     let directories: BTreeSet<_> = targets.iter().filter_map(|path| path.parent()).collect();
     for path in directories.into_iter().flat_map(fs::list).flatten() {
         if fs::name_of(&path).starts_with(fs::TEMPORARY_PREFIX) {
@@ -174,7 +163,7 @@ enum Undo {
 impl Undo {
     fn run(self, path: &Path) -> io::Result<()> {
         match self {
-            // Neither is in anybody's way if it stays.
+            // A directory or a lock file that stays does no harm.
             Undo::RemoveDirectory => std::fs::remove_dir(path).or(Ok(())),
             Undo::RemoveLock => std::fs::remove_file(path).or(Ok(())),
             Undo::RemoveBackup => {
@@ -214,10 +203,9 @@ impl Transaction {
     fn write(&mut self, work: &[(&Store, &mut Plan)], progress: Progress) -> Result<()> {
         let mut steps = Vec::new();
         for (store, plan) in work {
-            steps.extend(
-                plan.phased_steps()
-                    .map(|(phase, step)| (phase, *store, step)),
-            );
+            for (phase, step) in plan.phased_steps() {
+                steps.push((phase, *store, step));
+            }
         }
         steps.sort_by_key(|(phase, ..)| *phase);
         let directories = steps.partition_point(|(phase, ..)| *phase == Phase::Directories);
@@ -243,10 +231,8 @@ impl Transaction {
     fn roll_back(mut self) -> Vec<PathBuf> {
         while let Some((path, undo)) = self.undo.pop() {
             if undo.run(&path).is_err() {
-                let earlier = self
-                    .undo
-                    .into_iter()
-                    .filter(|(_, undo)| undo.is_of_a_file());
+                self.undo.retain(|(_, undo)| undo.is_of_a_file());
+                let earlier = self.undo.into_iter();
                 return earlier.map(|(path, _)| path).chain([path]).collect();
             }
         }
@@ -255,17 +241,19 @@ impl Transaction {
 
     fn step(&mut self, store: &Store, step: &Step) -> Result<()> {
         let path = step.path.as_path();
+        let mut on_failure = |undo| self.undo.push((path.to_owned(), undo));
         match &step.action {
             FileAction::CreateDirectory => {
-                self.undo.push((path.to_owned(), Undo::RemoveDirectory));
+                on_failure(Undo::RemoveDirectory);
                 let for_all_users = store.is_for_all_users() && !path.starts_with(store.backups());
                 create_directories(path, for_all_users).at(path)
             }
             FileAction::SetMode(mode) => {
                 let old = fs::mode(path);
                 std::fs::set_permissions(path, Permissions::from_mode(*mode)).at(path)?;
-                self.undo
-                    .extend(old.map(|old| (path.to_owned(), Undo::SetMode(old))));
+                if let Some(old) = old {
+                    on_failure(Undo::SetMode(old));
+                }
                 Ok(())
             }
             FileAction::Symlink(target) => {
@@ -275,13 +263,12 @@ impl Transaction {
                 }
                 let old = std::fs::read_link(path).ok();
                 set_symlink(path, target.as_deref()).at(path)?;
-                self.undo.push((path.to_owned(), Undo::Symlink(old)));
+                on_failure(Undo::Symlink(old));
                 Ok(())
             }
             FileAction::MoveTo(place) => {
                 std::fs::rename(path, place).at(path)?;
-                self.undo
-                    .push((path.to_owned(), Undo::MoveFrom(place.clone())));
+                on_failure(Undo::MoveFrom(place.clone()));
                 Ok(())
             }
             FileAction::Write(bytes, attributes) => {
