@@ -10,19 +10,7 @@ fn pattern(source: &str) -> Regex {
     Regex::new(source).expect("our own patterns are valid")
 }
 
-/// Its lines of code, with continued lines joined.
-fn statements(script: &str) -> Vec<String> {
-    let joined = text::without_bom(script)
-        .replace("\\\r\n", " ")
-        .replace("\\\n", " ");
-    let lines = joined.lines().map(str::trim);
-    lines
-        .filter(|line| !line.starts_with('#'))
-        .map(str::to_owned)
-        .collect()
-}
-
-/// A variable named for it, or else what an age is compared with.
+/// Reads `COOLDOWN=3600`, or else `find -mmin -60`, or else `[ $age -lt 3600 ]`.
 pub fn in_script(script: &str) -> Option<Duration> {
     let product = r"(\d+(?:\s*\*\s*\d+)*)";
     let named = pattern(&format!(
@@ -32,17 +20,19 @@ pub fn in_script(script: &str) -> Option<Duration> {
     let compared = pattern(&format!(
         r"(?i)(now|date \+%s|elapsed|\bage\b).*(?:-lt|-le|-ge|-gt|<|>)=?\s*{product}"
     ));
-    let lines = statements(script);
+    let joined = text::without_bom(script)
+        .replace("\\\r\n", " ")
+        .replace("\\\n", " ");
+    let mut lines = Vec::from_iter(joined.lines().map(str::trim));
+    lines.retain(|line| !line.starts_with('#'));
     let found = [named, in_minutes, compared]
         .iter()
         .find_map(|form| lines.iter().find_map(|line| form.captures(line)))?;
     let name = found[1].to_ascii_lowercase();
     let ends_in = |units: &[&str]| units.iter().any(|unit| name.ends_with(unit));
-    let multiplied = pattern(&format!(
-        r"\b{}\}}?\s*\*\s*{product}",
-        regex_lite::escape(&found[1])
-    ));
-    let given_to_find = pattern(&format!(r"-mmin\s+\W*{}\b", regex_lite::escape(&found[1])));
+    let variable = regex_lite::escape(&found[1]);
+    let multiplied = pattern(&format!(r"\b{variable}\}}?\s*\*\s*{product}"));
+    let given_to_find = pattern(&format!(r"-mmin\s+\W*{variable}\b"));
     let unit = if let Some(used) = lines.iter().find_map(|line| multiplied.captures(line)) {
         product_of(&used[1])?
     } else if ends_in(&["min", "mins", "minutes", "_m"])

@@ -13,21 +13,15 @@ pub fn of_step(step: &Step) -> Vec<String> {
         return Vec::new();
     };
     let before = String::from_utf8_lossy(step.before.as_deref().unwrap_or_default());
-    let changes = settings(&before, &String::from_utf8_lossy(after)).into_iter();
-    match shown {
-        Shown::All => changes.collect(),
-        Shown::LinesWith(word) => changes.filter(|line| line.contains(word)).collect(),
-        Shown::ValuesWith(word) => changes
-            .map(|line| {
-                if line.contains(word) {
-                    line
-                } else {
-                    hide_values(&line, &[])
-                }
-            })
-            .collect(),
-        Shown::ValuesOf(names) => changes.map(|line| hide_values(&line, names)).collect(),
-    }
+    let changes = settings(&before, &String::from_utf8_lossy(after));
+    let visible = |line: String| match shown {
+        Shown::All => Some(line),
+        Shown::LinesWith(word) | Shown::ValuesWith(word) if line.contains(word) => Some(line),
+        Shown::LinesWith(_) => None,
+        Shown::ValuesWith(_) => Some(hide_values(&line, &[])),
+        Shown::ValuesOf(names) => Some(hide_values(&line, names)),
+    };
+    changes.into_iter().filter_map(visible).collect()
 }
 
 /// The lines that differ, starting with `-` or `+`.
@@ -47,32 +41,22 @@ fn differences(before: &str, after: &str, is_crowded: fn(&str) -> bool) -> Vec<S
     let [old, new] =
         [before, after].map(|text| text::without_bom(text).lines().collect::<Vec<_>>());
     // A comma that JSON needs before a new neighbour is no change to its line.
-    let [old_keys, new_keys] = [&old, &new].map(|lines| {
-        lines
-            .iter()
-            .map(|line| line.trim_end_matches(','))
-            .collect::<Vec<_>>()
-    });
+    let [old_keys, new_keys] = [&old, &new]
+        .map(|lines| Vec::from_iter(lines.iter().map(|line| line.trim_end_matches(','))));
     let mut shown = Vec::new();
     for operation in capture_diff_slices(Algorithm::Myers, &old_keys, &new_keys) {
         let (tag, removed, added) = operation.as_tag_tuple();
         let removed = &old[removed];
         let added = &new[added];
         if removed.iter().any(|line| is_crowded(line)) && tag == DiffTag::Replace {
-            shown.push(format!(
-                "~ {}",
-                hide_secrets(&changed_words(&removed.join("\n"), &added.join("\n")))
-            ));
+            let words = changed_words(&removed.join("\n"), &added.join("\n"));
+            shown.push(format!("~ {}", hide_secrets(&words)));
         } else if tag != DiffTag::Equal {
-            shown.extend(
-                [('-', removed), ('+', added)]
-                    .iter()
-                    .flat_map(|(sign, lines)| {
-                        lines
-                            .iter()
-                            .map(move |line| format!("{sign} {}", hide_secrets(line)))
-                    }),
-            );
+            for (sign, lines) in [('-', removed), ('+', added)] {
+                for line in lines {
+                    shown.push(format!("{sign} {}", hide_secrets(line)));
+                }
+            }
         }
     }
     shown
@@ -84,31 +68,23 @@ fn changed_words(before: &str, after: &str) -> String {
             .flat_map(split_off_sign)
             .collect::<Vec<_>>()
     });
-    let describe = |operation: &similar::DiffOp| {
+    let mut shown = String::new();
+    for operation in capture_diff_slices(Algorithm::Myers, &old, &new) {
         let (tag, removed, added) = operation.as_tag_tuple();
-        let marked = |sign: char, words: &[&str]| {
-            if words.concat().trim().is_empty() {
-                String::new()
-            } else {
-                format!("⟨{sign}{}⟩", words.concat())
-            }
-        };
         if tag == DiffTag::Equal {
-            "…".to_owned()
-        } else {
-            marked('-', &old[removed]) + &marked('+', &new[added])
+            shown.push('…');
+            continue;
         }
-    };
-    text::one_line(
-        &capture_diff_slices(Algorithm::Myers, &old, &new)
-            .iter()
-            .map(describe)
-            .collect::<String>(),
-    )
+        for (sign, words) in [('-', old[removed].concat()), ('+', new[added].concat())] {
+            if !words.trim().is_empty() {
+                shown += &format!("⟨{sign}{words}⟩");
+            }
+        }
+    }
+    text::one_line(&shown)
 }
 
-/// A word and the sign that ends it, apart, so that a value does not change when what follows it
-/// does.
+/// Splits `true,` into `true` and `,`, so that a new comma is no change to the value.
 fn split_off_sign(word: &str) -> [&str; 2] {
     word.split_at(word.char_indices().last().map_or(0, |(at, _)| at))
         .into()

@@ -46,18 +46,15 @@ pub fn adopt(host: &dyn Host, goal: &mut Goal) -> Result<()> {
         return Ok(());
     }
     let names: BTreeSet<_> = found.scripts.iter().map(|path| fs::name_of(path)).collect();
-    goal.notes.push(t!(
-        "adopt-found",
-        scripts = Vec::from_iter(names).join(", ")
-    ));
+    let scripts = Vec::from_iter(names).join(", ");
+    goal.notes.push(t!("adopt-found", scripts));
     let mut audit_scripts = String::new();
     for path in &found.scripts {
         audit_scripts += &(fs::read_lossily(path)? + "\n");
     }
     carry_cooldown(host, goal, &audit_scripts)?;
-    if let Some(gate) = found
-        .gate
-        .filter(|gate| !user::root_must_not_run(&gate.script))
+    if let Some(gate) = found.gate
+        && !user::root_must_not_run(&gate.script)
     {
         carry_rules(host, goal, &gate)?;
     }
@@ -66,15 +63,15 @@ pub fn adopt(host: &dyn Host, goal: &mut Goal) -> Result<()> {
     Ok(())
 }
 
-/// What the person asks for now outranks what is found.
-fn is_open(goal: &Goal, key: &str) -> bool {
+/// Whether the person has left a key to us. Their options and `--config` outrank the scripts.
+fn is_unset(goal: &Goal, key: &str) -> bool {
     goal.replayed.is_none() && goal.settings.iter().all(|(set, _)| *set != key)
 }
 
 fn carry_cooldown(host: &dyn Host, goal: &mut Goal, scripts: &str) -> Result<()> {
     let key = "audit.cooldown";
     let is_default = goal.policy(host)?.audit.cooldown == policy::Audit::default().cooldown;
-    if !is_open(goal, key) || !is_default {
+    if !is_unset(goal, key) || !is_default {
         return Ok(());
     }
     let Some(seconds) = cooldown::in_script(scripts).map(|cooldown| cooldown.as_secs()) else {
@@ -107,30 +104,29 @@ fn carry_rules(host: &dyn Host, goal: &mut Goal, theirs: &GateHook) -> Result<()
         .rules
         .extend(OPTIONAL_RULES.map(|(rule, _)| (rule, Action::Block)));
     let (mut rules, mut lost) = (BTreeSet::new(), Vec::new());
-    for probe in PROBES
-        .iter()
-        .filter(|probe| rule_against(probe, &ours).is_none())
-    {
-        if verdict(host, theirs, probe) == Some(GateAnswer::Block) {
-            let rule = rule_against(probe, &strictest);
-            match OPTIONAL_RULES
-                .iter()
-                .find(|(it, key)| Some(*it) == rule && is_open(goal, key))
-            {
-                Some(optional) => drop(rules.insert(*optional)),
-                None => lost.push(format!("`{probe}`")),
-            }
+    for probe in PROBES {
+        if rule_against(probe, &ours).is_some()
+            || verdict(host, theirs, probe) != Some(GateAnswer::Block)
+        {
+            continue;
+        }
+        let rule = rule_against(probe, &strictest);
+        match OPTIONAL_RULES.iter().find(|(it, _)| Some(*it) == rule) {
+            Some(&(rule, key)) if is_unset(goal, key) => drop(rules.insert((rule, key))),
+            _ => lost.push(format!("`{probe}`")),
         }
     }
-    goal.settings
-        .extend(rules.iter().map(|(_, key)| (*key, Some("block".into()))));
-    let switched_on = Vec::from_iter(rules.iter().map(|(rule, _)| rule.name()));
-    for (id, items) in [
-        ("adopt-rules", switched_on.join(", ")),
-        ("adopt-lost", lost.join(", ")),
-    ] {
-        goal.notes
-            .extend((!items.is_empty()).then(|| t!(id, items)));
+    let mut switched_on = Vec::new();
+    for (rule, key) in rules {
+        goal.settings.push((key, Some("block".into())));
+        switched_on.push(rule.name());
+    }
+    if !switched_on.is_empty() {
+        let items = switched_on.join(", ");
+        goal.notes.push(t!("adopt-rules", items));
+    }
+    if !lost.is_empty() {
+        goal.notes.push(t!("adopt-lost", items = lost.join(", ")));
     }
     Ok(())
 }

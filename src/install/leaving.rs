@@ -24,8 +24,8 @@ impl Leaving {
         receipt: &Receipt,
         policy: &Policy,
     ) -> Result<Leaving> {
-        // A clone's entries count: they would be left pointing at nothing. Those that are only a chosen
-        // site's own, seen under another name, do not.
+        // Entries that came with a clone count, since they would be left naming missing scripts.
+        // A site whose config is a link to a chosen site's does not.
         let mut sites: BTreeSet<_> = host.protected_sites(policy)?.into_iter().collect();
         let config_of = |site: &Site| fs::real_path(&host.config_path(site));
         let recorded = receipt.protected().filter(|site| chosen.contains(site));
