@@ -154,8 +154,7 @@ pub fn converge(
                     outcomes[places.remove(index)] = Err(error);
                 } else {
                     let note = t!("note-left-behind", host = host.spec().title, cause = error);
-                    output.paragraph("  ! ", &note);
-                    output.extend("notes", [note.into()]);
+                    output.note("  ! ", note);
                 }
             }
         }

@@ -26,10 +26,7 @@ fn mark(output: &Output, status: Status) -> String {
 fn by_site(findings: &[Finding]) -> Vec<Vec<&Finding>> {
     let mut groups: Vec<Vec<&Finding>> = Vec::new();
     for finding in findings {
-        match groups
-            .iter_mut()
-            .rfind(|group| group[0].site == finding.site)
-        {
+        match groups.iter_mut().rfind(|it| it[0].site == finding.site) {
             Some(group) => group.push(finding),
             None => groups.push(vec![finding]),
         }
@@ -50,9 +47,9 @@ fn by_site(findings: &[Finding]) -> Vec<Vec<&Finding>> {
 }
 
 pub fn show(output: &mut Output, host: &dyn Host, findings: &[Finding], verbose: bool) {
-    findings
-        .iter()
-        .for_each(|finding| output.record(host.spec().id, finding));
+    for finding in findings {
+        output.record(host.spec().id, finding);
+    }
     if output.json {
         return;
     }
@@ -75,63 +72,50 @@ pub fn show(output: &mut Output, host: &dyn Host, findings: &[Finding], verbose:
         show_group(output, group, verbose);
     }
     if !collapsed.is_empty() {
-        let names: Vec<_> = collapsed
-            .iter()
-            .flat_map(|group| &group[0].site)
-            .map(|site| site.0.as_str())
-            .collect();
-        output.heading(&t!("healthy-sites", count = names.len()));
-        output.paragraph(
-            &mark(output, Status::Ok),
-            &text::clip(&names.join(", "), 240),
-        );
+        let sites = collapsed.iter().flat_map(|group| &group[0].site);
+        let names = Vec::from_iter(sites.map(|site| site.0.as_str())).join(", ");
+        output.heading(&t!("healthy-sites", count = collapsed.len()));
+        output.paragraph(&mark(output, Status::Ok), &text::clip(&names, 240));
     }
 }
 
 fn show_group(output: &Output, group: &[&Finding], verbose: bool) {
     let (problems, rest) =
         group.split_at(group.partition_point(|finding| finding.status.is_problem()));
-    let (passed, telling): (Vec<&Finding>, _) = rest.iter().partition(|finding| {
+    let (passed, informative): (Vec<&Finding>, _) = rest.iter().partition(|finding| {
         !verbose && finding.status == Status::Ok && !doctor::is_informative(finding)
     });
-    problems
-        .iter()
-        .for_each(|finding| show_one(output, finding));
+    for finding in problems {
+        show_one(output, finding);
+    }
     if !passed.is_empty() {
         let line = t!("checks-passed", count = passed.len());
         output.paragraph(&mark(output, Status::Ok), &line);
     }
-    telling
-        .iter()
-        .rev()
-        .for_each(|finding| show_one(output, finding));
+    for finding in informative.iter().rev() {
+        show_one(output, finding);
+    }
 }
 
 pub fn show_one(output: &Output, finding: &Finding) {
-    let item = if finding.item.is_empty() {
-        String::new()
-    } else {
-        format!(" ({})", finding.item)
+    let (id, message) = (finding.id, finding.notice.message());
+    let line = match finding.item.as_str() {
+        "" => format!("{id}: {message}"),
+        item => format!("{id} ({item}): {message}"),
     };
-    output.paragraph(
-        &mark(output, finding.status),
-        &format!("{}{item}: {}", finding.id, finding.notice.message()),
-    );
+    output.paragraph(&mark(output, finding.status), &line);
     for line in &finding.evidence {
         output.raw(&format!("      {}", output.paint(Style::new().dim(), line)));
     }
     // A remedy is for pasting, so it is never folded.
     for line in finding.notice.remedy().unwrap_or_default().lines() {
-        output.raw(&format!(
-            "    → {}",
-            output.paint(Style::new().cyan(), line)
-        ));
+        let line = output.paint(Style::new().cyan(), line);
+        output.raw(&format!("    → {line}"));
     }
 }
 
 /// Whether nothing has failed or, if `strict`, is a problem at all.
 pub fn all_well(findings: &[Finding], strict: bool) -> bool {
-    !findings
-        .iter()
-        .any(|finding| finding.failed() || (strict && finding.status.is_problem()))
+    let counts = |finding: &Finding| finding.failed() || (strict && finding.status.is_problem());
+    !findings.iter().any(counts)
 }

@@ -98,10 +98,8 @@ fn translate_argument(mut argument: Arg, message: &str, texts: Texts) -> Arg {
     if values.iter().any(|value| value.get_help().is_some()) {
         let translate = |value: PossibleValue| {
             let attribute = format!("{name}-{}", value.get_name());
-            match value
-                .get_help()
-                .and_then(|_| texts(message, Some(&attribute)))
-            {
+            let help = value.get_help();
+            match help.and_then(|_| texts(message, Some(&attribute))) {
                 Some(help) => value.help(help),
                 None => value,
             }

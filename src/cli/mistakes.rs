@@ -22,11 +22,8 @@ pub fn in_korean(mistake: &clap::Error) -> Option<String> {
         let label = i18n::korean_help("labels", Some("values"), &[])?;
         lines.push(format!("{label} {values}"));
     }
-    let suggestions = [ContextKind::SuggestedSubcommand, ContextKind::SuggestedArg];
-    if let Some(names) = suggestions
-        .into_iter()
-        .find_map(|kind| context(mistake, kind))
-    {
+    let similar = context(mistake, ContextKind::SuggestedSubcommand);
+    if let Some(names) = similar.or_else(|| context(mistake, ContextKind::SuggestedArg)) {
         lines.push(format!("{} {names}", text("similar", &[])?));
     }
     lines.extend(context(mistake, ContextKind::Usage).map(|line| help::with_korean_labels(&line)));

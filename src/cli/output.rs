@@ -4,7 +4,7 @@ use std::cell::OnceCell;
 use std::io::{self, Write};
 use std::path::Path;
 
-use console::{Style, Term, measure_text_width, pad_str};
+use console::{Alignment, Style, Term, measure_text_width, pad_str};
 use serde_json::{Map, Value, json};
 
 use crate::error::{AtPath, Error, ErrorKind, Result};
@@ -27,7 +27,7 @@ pub struct Output {
     fields: Map<String, Value>,
     /// Why something could not be written to stdout.
     failure: OnceCell<io::Error>,
-    /// The last line of defence: whatever is printed has been through it.
+    /// Masks secrets in all that is printed.
     pub detector: Detector,
 }
 
@@ -94,76 +94,39 @@ impl Output {
         } else {
             Term::stdout()
         };
-        self.columns
-            .or(terminal
-                .size_checked()
-                .map(|(_, columns)| usize::from(columns)))
-            .map(|columns| columns.max(20))
+        let measured = terminal.size_checked().map(|(_, columns)| columns.into());
+        self.columns.or(measured).map(|columns| columns.max(20))
     }
 
     /// Prose after a `lead`, folded to the terminal under itself. Paths are never broken.
     pub fn paragraph(&self, lead: &str, text: &str) {
         let margin = measure_text_width(lead);
-        let options = textwrap::Options::new(
-            self.width()
-                .map_or(usize::MAX, |width| width.saturating_sub(margin).max(10)),
-        );
-        let options = options
+        let room = |width: usize| width.saturating_sub(margin).max(10);
+        let options = textwrap::Options::new(self.width().map_or(usize::MAX, room))
             .break_words(false)
             .word_splitter(textwrap::WordSplitter::NoHyphenation);
+        let indent = " ".repeat(margin);
         for (index, line) in textwrap::wrap(&self.safe(text), options).iter().enumerate() {
-            self.raw(&format!(
-                "{}{line}",
-                if index == 0 {
-                    lead.to_owned()
-                } else {
-                    " ".repeat(margin)
-                }
-            ));
+            let start = if index == 0 { lead } else { &indent };
+            self.raw(&format!("{start}{line}"));
         }
     }
 
     /// Rows in columns that line up, with Hangul too. On a terminal the last column is cut to fit.
     pub fn table(&self, rows: impl Iterator<Item = Vec<String>>) {
-        let rows: Vec<Vec<_>> = rows
-            .map(|row| {
-                row.iter()
-                    .map(|cell| self.safe(&text::one_line(cell)))
-                    .collect()
-            })
-            .collect();
-        let columns = rows.first().map_or(0, Vec::len);
-        let widths: Vec<_> = (0..columns)
-            .map(|column| {
-                rows.iter()
-                    .map(|row| measure_text_width(&row[column]))
-                    .max()
-                    .unwrap_or(0)
-            })
-            .collect();
-        for row in &rows {
-            let pad = |(column, cell): (usize, &String)| {
-                pad_str(
-                    cell,
-                    if column + 1 == columns {
-                        0
-                    } else {
-                        widths[column]
-                    },
-                    console::Alignment::Left,
-                    None,
-                )
-                .into_owned()
-            };
-            let line = row
-                .iter()
-                .enumerate()
-                .map(pad)
-                .collect::<Vec<_>>()
-                .join("  ");
-            self.raw(
-                console::truncate_str(&line, self.width().unwrap_or(usize::MAX), "…").trim_end(),
-            );
+        let cell = |text: &String| self.safe(&text::one_line(text));
+        let mut rows: Vec<Vec<_>> = rows.map(|row| row.iter().map(cell).collect()).collect();
+        let last_column = rows.first().map_or(0, |row| row.len() - 1);
+        for column in 0..last_column {
+            let widths = rows.iter().map(|row| measure_text_width(&row[column]));
+            let width = widths.max().unwrap_or(0);
+            for row in &mut rows {
+                row[column] = pad_str(&row[column], width, Alignment::Left, None).into_owned();
+            }
+        }
+        let width = self.width().unwrap_or(usize::MAX);
+        for row in rows {
+            self.raw(console::truncate_str(&row.join("  "), width, "…").trim_end());
         }
     }
 
@@ -177,6 +140,12 @@ impl Output {
         if let Value::Array(list) = self.fields.entry(name).or_insert(json!([])) {
             list.extend(items);
         }
+    }
+
+    /// Shows a note, and lists it in the JSON document.
+    pub fn note(&mut self, lead: &str, note: String) {
+        self.paragraph(lead, &note);
+        self.extend("notes", [note.into()]);
     }
 
     pub fn record(&mut self, host: &str, finding: &Finding) {
@@ -195,39 +164,28 @@ impl Output {
         self.findings.push(fields);
     }
 
-    /// For what is no part of the result, even without `--json`.
+    /// Prints to stderr what is no part of the result.
     pub fn aside(&self, text: &str) {
         let _ = writeln!(std::io::stderr(), "{}", self.safe(text));
     }
 
     /// For what does not stop the command.
     pub fn warn(&self, notice: &Notice) {
-        let label = Style::new()
-            .yellow()
-            .bold()
-            .for_stderr()
-            .apply_to(t!("warning"));
-        self.complain(&label.to_string(), notice);
+        self.complain(Style::new().yellow(), t!("warning"), notice);
     }
 
-    fn complain(&self, label: &str, notice: &Notice) {
-        let lines: Vec<_> = [notice.message()]
-            .into_iter()
-            .chain(notice.remedy())
-            .collect();
-        let _ = writeln!(
-            std::io::stderr(),
-            "{label} {}",
-            self.safe(&lines.join("\n"))
-        );
+    fn complain(&self, style: Style, label: String, notice: &Notice) {
+        let label = style.bold().for_stderr().apply_to(label);
+        let mut lines = vec![notice.message()];
+        lines.extend(notice.remedy());
+        let _ = writeln!(io::stderr(), "{label} {}", self.safe(&lines.join("\n")));
     }
 
     pub fn error(&mut self, error: &Error) {
         if error.kind == ErrorKind::Cancelled {
             self.aside(&error.to_string());
         } else {
-            let label = Style::new().red().bold().for_stderr().apply_to(t!("error"));
-            self.complain(&label.to_string(), &error.notice);
+            self.complain(Style::new().red(), t!("error"), &error.notice);
         }
         if let Some(snippet) = &error.snippet {
             let snippet = self.safe(snippet.trim_end());

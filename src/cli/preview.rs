@@ -15,8 +15,11 @@ const VERBS: [&str; 4] = ["create", "update", "remove", "chmod"];
 /// An unattended run lists no more files than this.
 const FILES_LISTED: usize = 40;
 
+fn translate(verb: &str) -> String {
+    t!(&format!("verb-{verb}"))
+}
+
 fn show_line(output: &Output, verb: &str, what: &str) {
-    let translate = |verb: &str| t!(&format!("verb-{verb}"));
     let widths = VERBS.map(|verb| measure_text_width(&translate(verb)));
     let width = widths.into_iter().max().unwrap_or(0);
     let verb = pad_str(&translate(verb), width, Alignment::Left, None).into_owned();
@@ -26,33 +29,26 @@ fn show_line(output: &Output, verb: &str, what: &str) {
 
 fn show_diff(output: &Output, changes: &[String]) {
     for change in changes {
-        let colour = if change.starts_with('-') {
-            Style::red
+        let style = if change.starts_with('-') {
+            Style::new().red()
         } else {
-            Style::green
+            Style::new().green()
         };
-        output.raw(&format!(
-            "      {}",
-            output.paint(colour(Style::new()), change)
-        ));
+        output.raw(&format!("      {}", output.paint(style, change)));
     }
 }
 
 /// A line for each file and, `in_full`, its changes.
 pub fn by_file(output: &Output, plan: &Plan, in_full: bool) {
-    let mut steps: Vec<_> = plan.steps().filter(|step| step.is_shown()).collect();
-    let left_out = if in_full {
-        0
-    } else {
-        steps.len().saturating_sub(FILES_LISTED)
-    };
-    steps.truncate(steps.len() - left_out);
-    for step in steps {
+    let mut steps = plan.steps().filter(|step| step.is_shown());
+    let most = if in_full { usize::MAX } else { FILES_LISTED };
+    for step in steps.by_ref().take(most) {
         show_line(output, step.verb(), &step.path.to_string_lossy());
         if in_full {
             show_diff(output, &diff::of_step(step));
         }
     }
+    let left_out = steps.count();
     if left_out > 0 {
         output.line(&format!("  {}", t!("more-files", count = left_out)));
     }
@@ -76,17 +72,11 @@ pub fn by_site(output: &Output, host: &dyn Host, plan: &Plan) {
         let directory = config.parent().unwrap_or(host.root());
         let mut parts = Vec::new();
         for verb in VERBS {
-            let paths = steps
-                .iter()
-                .filter(|step| step.verb() == verb)
-                .map(|step| &step.path);
+            let with_verb = steps.iter().filter(|step| step.verb() == verb);
+            let paths = with_verb.map(|step| &step.path);
             let names = grouped(paths.map(|path| path.strip_prefix(directory).unwrap_or(path)));
             if !names.is_empty() {
-                parts.push(format!(
-                    "{} {}",
-                    t!(&format!("verb-{verb}")),
-                    names.join(", ")
-                ));
+                parts.push(format!("{} {}", translate(verb), names.join(", ")));
             }
         }
         let lead = format!("  {}: ", output.paint(Style::new().bold(), &label));

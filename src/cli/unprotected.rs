@@ -12,10 +12,8 @@ use crate::text;
 pub fn name(output: &mut Output, left_out: &[Target]) {
     for spec in left_out.iter().map(|target| target.host.spec()) {
         let command = install_command(spec);
-        show(
-            output,
-            t!("note-unprotected-host", host = spec.title, command),
-        );
+        let note = t!("note-unprotected-host", host = spec.title, command);
+        output.note("  - ", note);
         output.extend("unprotected_hosts", [json!(spec.id)]);
     }
 }
@@ -31,11 +29,13 @@ pub fn name_in_other_homes(output: &mut Output, targets: &[Target]) {
             let root = home.join(spec.layout.directory);
             if root.exists() && !Store::new(spec.id, &root).receipt().exists() {
                 let command = format!("HOME={} {}", text::shell_path(&home), install_command(spec));
-                let path = root.display();
-                show(
-                    output,
-                    t!("note-unprotected-home", host = spec.title, path, command),
+                let note = t!(
+                    "note-unprotected-home",
+                    host = spec.title,
+                    path = root,
+                    command
                 );
+                output.note("  - ", note);
             }
         }
     }
@@ -47,9 +47,4 @@ fn install_command(spec: &HostSpec) -> String {
         command += " --accept-hooks";
     }
     command
-}
-
-fn show(output: &mut Output, note: String) {
-    output.paragraph("  - ", &note);
-    output.extend("notes", [note.into()]);
 }
