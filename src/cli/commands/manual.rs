@@ -15,6 +15,31 @@ use crate::store::Store;
 /// A term, and what the page says of it.
 type Item = (String, String);
 
+/// Terms, each with the id of its message.
+type Table = &'static [(&'static str, &'static str)];
+
+const EXIT_STATUSES: Table = &[
+    ("0", "manual-exit-done"),
+    ("1", "manual-exit-failed"),
+    ("2", "manual-exit-usage"),
+];
+const VARIABLES: Table = &[
+    ("PATH", "manual-variable-path"),
+    ("LC_ALL, LC_MESSAGES, LANG", "manual-variable-language"),
+    ("NO_COLOR", "manual-variable-colour"),
+    ("COLUMNS", "manual-variable-columns"),
+    ("TZ", "manual-variable-zone"),
+    ("XDG_RUNTIME_DIR", "manual-variable-runtime"),
+    ("TMPDIR", "manual-variable-temporary"),
+];
+const EXAMPLES: Table = &[
+    ("doctor --live", "manual-example-prove"),
+    ("check -- 'git push --force'", "manual-example-check"),
+    ("log --blocked --since 2h", "manual-example-log"),
+    ("allow last --for 30m", "manual-example-allow"),
+    ("uninstall --dry-run", "manual-example-uninstall"),
+];
+
 /// One page, with a part for each command.
 pub fn write_page(out: &mut impl Write) -> io::Result<()> {
     let cli = usage::offered();
@@ -30,10 +55,10 @@ pub fn write_page(out: &mut impl Write) -> io::Result<()> {
     write_section(out, "COMMANDS", "", &[])?;
     for command in cli.get_subcommands() {
         if !command.is_hide_set() {
-            write_command(out, command, &cli)?;
+            write_command(out, command)?;
         }
     }
-    write_section(out, "EXIT STATUS", "", &exit_statuses())?;
+    write_section(out, "EXIT STATUS", "", &translated(EXIT_STATUSES))?;
     write_section(out, "ENVIRONMENT", "", &variables())?;
     write_section(out, "FILES", &t!("manual-files"), &files())?;
     write_section(out, "EXAMPLES", "", &examples())
@@ -58,11 +83,8 @@ fn write_section(
 }
 
 /// Its own options in full, and the common ones by name.
-fn write_command(out: &mut impl Write, command: &Command, cli: &Command) -> io::Result<()> {
-    let is_common = |option: &Arg| {
-        cli.get_arguments()
-            .any(|common| common.get_id() == option.get_id())
-    };
+fn write_command(out: &mut impl Write, command: &Command) -> io::Result<()> {
+    let is_common = |option: &Arg| option.get_help_heading().is_some();
     let about = command.get_long_about().or(command.get_about());
     let about = about.map(ToString::to_string).unwrap_or_default();
     let common: Vec<_> = command
@@ -102,12 +124,8 @@ fn item(term: impl Into<String>, text: String) -> Item {
     (term.into(), text)
 }
 
-fn exit_statuses() -> Vec<Item> {
-    vec![
-        item("0", t!("manual-exit-done")),
-        item("1", t!("manual-exit-failed")),
-        item("2", t!("manual-exit-usage")),
-    ]
+fn translated(table: Table) -> Vec<Item> {
+    table.iter().map(|(term, id)| item(*term, t!(id))).collect()
 }
 
 fn variables() -> Vec<Item> {
@@ -123,15 +141,7 @@ fn variables() -> Vec<Item> {
             items.push(item(layout.off_variables.join(", "), off));
         }
     }
-    items.extend([
-        item("PATH", t!("manual-variable-path")),
-        item("LC_ALL, LC_MESSAGES, LANG", t!("manual-variable-language")),
-        item("NO_COLOR", t!("manual-variable-colour")),
-        item("COLUMNS", t!("manual-variable-columns")),
-        item("TZ", t!("manual-variable-zone")),
-        item("XDG_RUNTIME_DIR", t!("manual-variable-runtime")),
-        item("TMPDIR", t!("manual-variable-temporary")),
-    ]);
+    items.extend(translated(VARIABLES));
     items
 }
 
@@ -139,11 +149,8 @@ fn files() -> Vec<Item> {
     let mut items = Vec::new();
     for spec in registry::HOSTS.map(|host| host.spec) {
         let layout = spec.layout;
-        let directory = t!(
-            "manual-file-host",
-            host = spec.title,
-            settings = layout.settings_files.join(", ")
-        );
+        let settings = layout.settings_files.join(", ");
+        let directory = t!("manual-file-host", host = spec.title, settings);
         items.push(item(format!("~/{}", layout.directory), directory));
         if !layout.system_directories.is_empty() {
             let system = t!("manual-file-system", host = spec.title);
@@ -175,24 +182,8 @@ fn examples() -> Vec<Item> {
         let text = t!("manual-example-install", host = spec.title);
         items.push(item(command, text));
     }
-    items.extend([
-        item("iris-setup doctor --live", t!("manual-example-prove")),
-        item(
-            "iris-setup check -- 'git push --force'",
-            t!("manual-example-check"),
-        ),
-        item(
-            "iris-setup log --blocked --since 2h",
-            t!("manual-example-log"),
-        ),
-        item(
-            "iris-setup allow last --for 30m",
-            t!("manual-example-allow"),
-        ),
-        item(
-            "iris-setup uninstall --dry-run",
-            t!("manual-example-uninstall"),
-        ),
-    ]);
+    for (arguments, id) in EXAMPLES {
+        items.push(item(format!("iris-setup {arguments}"), t!(id)));
+    }
     items
 }
