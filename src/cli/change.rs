@@ -78,9 +78,9 @@ fn carry_out(
         return Ok(());
     }
     let show_diff = || {
-        shown
-            .iter()
-            .for_each(|plan| preview::by_file(output, plan, true))
+        for plan in shown {
+            preview::by_file(output, plan, true);
+        }
     };
     if prompt::is_possible(common) && !prompt::confirm_or_look(&t!("ask-apply"), &show_diff)? {
         return Err(prompt::cancelled());
@@ -126,14 +126,11 @@ pub fn converge(
     // Each job with its place in `asked`.
     let (mut jobs, mut places) = (Vec::new(), Vec::new());
     for (place, (host, mut goal)) in asked.iter().cloned().enumerate() {
-        match prepare(common, output, host, &mut goal) {
-            Err(error) if error.kind == ErrorKind::Cancelled => return Err(error),
+        match unless_cancelled(prepare(common, output, host, &mut goal))? {
             Err(error) => outcomes[place] = Err(error),
             Ok(()) => {
-                jobs.push(Job {
-                    host,
-                    goal: Some(goal),
-                });
+                let goal = Some(goal);
+                jobs.push(Job { host, goal });
                 places.push(place);
             }
         }
@@ -160,21 +157,16 @@ pub fn converge(
         }
     };
     let hosts = Vec::from_iter(jobs.iter().map(|job| job.host));
-    let changing = || {
-        hosts
-            .iter()
-            .zip(&plans)
-            .filter(|(_, plan)| !plan.is_empty())
-    };
+    let changing = Vec::from_iter(hosts.iter().zip(&plans).filter(|(_, it)| !it.is_empty()));
     for (host, plan) in hosts.iter().zip(&plans) {
-        if !plan.is_empty() && (asked.len() > 1 || changing().count() > 1) {
+        if !plan.is_empty() && (asked.len() > 1 || changing.len() > 1) {
             output.heading(host.spec().title);
         }
         show(common, output, *host, plan);
     }
     let make_plans = || install::converge(&jobs).map_err(|(_, error)| error);
     carry_out(common, output, &hosts, &plans, &make_plans)?;
-    for (host, _) in changing().filter(|_| !common.dry_run) {
+    for (host, _) in changing.into_iter().filter(|_| !common.dry_run) {
         say_when_it_takes_effect(output, *host);
     }
     let others_change = plans[places.len()..].iter().any(|plan| !plan.is_empty());
@@ -191,20 +183,26 @@ fn safe_plans(common: &Common, output: &Output, jobs: &[Job]) -> Result<Vec<Plan
         Some(index) if !common.dry_run => {
             preview::notes(output, &plans[index]);
             let sites = Vec::from_iter(plans[index].endangered.iter().map(|site| &*site.0));
-            Err((
-                index,
-                notice!("would-unprotect", sites = sites.join(", ")).into(),
-            ))
+            let notice = notice!("would-unprotect", sites = sites.join(", "));
+            Err((index, notice.into()))
         }
         _ => Ok(plans),
     }
 }
 
-/// One host's broken config has not kept the others from their turn. The first error ends the
-/// command, and the rest are shown as warnings.
+/// A cancelled question ends the command at once. Any other error is kept for [`settle`], so that
+/// one host's broken config does not stop the others.
+pub fn unless_cancelled<T>(outcome: Result<T>) -> Result<Result<T>> {
+    match outcome {
+        Err(error) if error.kind == ErrorKind::Cancelled => Err(error),
+        outcome => Ok(outcome),
+    }
+}
+
+/// Returns the hosts' first error, and shows the rest as warnings.
 pub fn settle<T>(output: &Output, outcomes: Vec<Result<T>>) -> Result<Vec<T>> {
     let mut errors = Vec::from_iter(outcomes.iter().filter_map(|it| it.as_ref().err()));
-    // A mistake in the one policy is every host's.
+    // Hosts that share a broken policy all give the same error.
     errors.dedup_by_key(|error| error.to_string());
     for error in errors.iter().skip(1) {
         output.warn(&error.notice);
@@ -221,9 +219,9 @@ fn prepare(common: &Common, output: &Output, host: &dyn Host, goal: &mut Goal) -
     let commands = install::plan_alone(host, goal)?.needs_consent;
     if !commands.is_empty() {
         output.paragraph("", &t!("consent-intro", host = host.spec().title));
-        commands
-            .iter()
-            .for_each(|command| output.line(&format!("  {command}")));
+        for command in commands {
+            output.line(&format!("  {command}"));
+        }
         goal.consent = prompt::confirm(&t!("ask-consent"), None)?;
     }
     Ok(())

@@ -24,16 +24,13 @@ pub fn prove(host: &dyn Host, site: &Site) -> Vec<Finding> {
     findings
 }
 
-/// Prints the last line, and says whether all is well. `live_command` would give a proof.
-pub fn conclude(output: &mut Output, found: &[Finding], strict: bool, live_command: &str) -> bool {
+/// Prints the last line, and says whether all is well.
+pub fn conclude(output: &mut Output, hosts: &[&dyn Host], found: &[Finding], strict: bool) -> bool {
     let standing = Standing::of(found);
     output.field("verdict", json!(standing));
     let failures = found.iter().filter(|finding| finding.failed()).count();
-    let warnings = found
-        .iter()
-        .filter(|finding| finding.status.is_problem())
-        .count()
-        - failures;
+    let problems = found.iter().filter(|finding| finding.status.is_problem());
+    let warnings = problems.count() - failures;
     let mut sentences = vec![match standing {
         Standing::Proven => t!("verdict-proven"),
         Standing::Configured => t!("verdict-configured"),
@@ -47,16 +44,18 @@ pub fn conclude(output: &mut Output, found: &[Finding], strict: bool, live_comma
         sentences.push(t!("verdict-warnings", warnings));
     }
     if standing == Standing::Configured {
-        sentences.push(t!("verdict-prove", command = live_command));
+        let command = match hosts {
+            [only] => only.installation().command_line("doctor --live"),
+            _ => "iris-setup doctor --live".to_owned(),
+        };
+        sentences.push(t!("verdict-prove", command));
     }
     let style = match standing {
         Standing::Proven if warnings == 0 => Style::new().green(),
         Standing::Proven | Standing::Configured => Style::new().yellow(),
         Standing::Unprotected => Style::new().red(),
     };
-    output.raw(&format!(
-        "\n{}",
-        output.paint(style.bold(), &sentences.join(" "))
-    ));
+    let line = output.paint(style.bold(), &sentences.join(" "));
+    output.raw(&format!("\n{line}"));
     findings::all_well(found, strict) && !found.iter().any(doctor::is_inconclusive)
 }

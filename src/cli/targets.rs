@@ -44,25 +44,20 @@ pub fn on_this_machine(common: &Common) -> Result<Vec<&'static Adapter>> {
     Ok(found)
 }
 
-/// Those of them that are not among `targets`.
+/// The hosts on this machine that are not among `targets`.
 pub fn left_out(common: &Common, targets: &[Target]) -> Result<Vec<Target>> {
-    let mut others = Vec::new();
-    for adapter in on_this_machine(common)? {
-        if targets
-            .iter()
-            .all(|target| target.host.spec().id != adapter.spec.id)
-        {
-            others.push((adapter.locate)(&common.env, &common.of_hosts)?.remove(0));
-        }
-    }
-    Ok(others)
+    let mut others = on_this_machine(common)?;
+    others.retain(|other| targets.iter().all(|it| it.host.spec().id != other.spec.id));
+    others.iter().map(|it| first_target(it, common)).collect()
 }
 
 /// The installation that `install` would write.
 pub fn first_of(adapter: &Adapter, common: &Common) -> Result<Box<dyn Host>> {
-    Ok((adapter.locate)(&common.env, &common.of_hosts)?
-        .remove(0)
-        .host)
+    Ok(first_target(adapter, common)?.host)
+}
+
+fn first_target(adapter: &Adapter, common: &Common) -> Result<Target> {
+    Ok((adapter.locate)(&common.env, &common.of_hosts)?.remove(0))
 }
 
 fn candidates(common: &Common) -> Result<Vec<Target>> {
@@ -73,7 +68,7 @@ fn candidates(common: &Common) -> Result<Vec<Target>> {
     Ok(targets)
 }
 
-/// One that cannot be looked into counts, so that the command says what is wrong with it.
+/// A host whose config cannot be read counts, so that the command says what is wrong with it.
 fn is_installed(host: &dyn Host) -> bool {
     host.store().receipt().exists()
         || !host
@@ -144,29 +139,16 @@ pub fn data_stores(common: &Common) -> Result<Vec<Store>> {
 
 /// Whether an entry in a store's log is meant. An export writes into the user's, among others.
 pub fn is_meant(common: &Common, store: &Store) -> impl Fn(&LogEntry) -> bool + use<> {
-    let export = common
-        .of_hosts
-        .export
-        .as_ref()
-        .map(|_| fs::real_path(&store.installed));
-    move |entry| {
-        export
-            .as_ref()
-            .is_none_or(|export| *export.as_os_str() == *entry.installation)
-    }
+    let is_export = common.of_hosts.export.is_some();
+    let export = is_export.then(|| fs::real_path(&store.installed).into_os_string());
+    move |entry| export.as_ref().is_none_or(|it| *it == *entry.installation)
 }
 
 /// The language in the `iris.toml` that the command is about. The command reports any mistake.
 pub fn configured_language(common: &Common) -> Option<Lang> {
-    let installed = candidates(common)
-        .into_iter()
-        .flatten()
-        .map(|target| target.host.store().policy());
-    let mut files = common
-        .config
-        .clone()
-        .into_iter()
-        .chain(installed)
-        .filter(|path| fs::can_be_read_twice(path));
-    files.find_map(|path| Policy::load("", &path).ok()?.lang)
+    let targets = candidates(common).unwrap_or_default();
+    let mut files = Vec::from_iter(common.config.clone());
+    files.extend(targets.iter().map(|target| target.host.store().policy()));
+    let mut readable = files.iter().filter(|path| fs::can_be_read_twice(path));
+    readable.find_map(|path| Policy::load("", path).ok()?.lang)
 }

@@ -7,7 +7,7 @@ use crate::cli::output::{AllWell, Output};
 use crate::cli::{change, conclusion, findings, prompt, targets, unprotected};
 use crate::doctor::{self, Diagnosis, Prover, Reference};
 use crate::error::{Error, ErrorKind, Result};
-use crate::finding::{Check, Finding, Repair};
+use crate::finding::{Finding, Repair};
 use crate::host::{Host, Target};
 use crate::i18n::{notice, t};
 use crate::install::Goal;
@@ -43,12 +43,8 @@ pub fn run(common: &Common, options: &DoctorOptions, output: &mut Output) -> All
     for Target { host, sites } in &targets {
         let host = &**host;
         if options.fix {
-            repair(
-                common,
-                output,
-                host,
-                &doctor::examine(host, sites, auditor, None),
-            )?;
+            let diagnosis = doctor::examine(host, sites, auditor, None);
+            repair(common, output, host, diagnosis)?;
         }
         let mut diagnosis = doctor::examine(host, sites, auditor, live);
         if let Some(reference) = &reference {
@@ -71,16 +67,8 @@ pub fn run(common: &Common, options: &DoctorOptions, output: &mut Output) -> All
     if targets::named_host(common)?.is_none() {
         unprotected::name_in_other_homes(output, &targets);
     }
-    let live_command = match &targets[..] {
-        [only] => only.host.installation().command_line("doctor --live"),
-        _ => "iris-setup doctor --live".to_owned(),
-    };
-    Ok(conclusion::conclude(
-        output,
-        &all,
-        options.strict,
-        &live_command,
-    ))
+    let hosts = Vec::from_iter(targets.iter().map(|target| &*target.host));
+    Ok(conclusion::conclude(output, &hosts, &all, options.strict))
 }
 
 /// A file that names a host and a scope is about that installation, as it is for `install`.
@@ -114,34 +102,31 @@ fn repair(
     common: &Common,
     output: &mut Output,
     host: &dyn Host,
-    diagnosis: &Diagnosis,
+    diagnosis: Diagnosis,
 ) -> Result<()> {
-    let problems = || {
-        diagnosis
-            .findings
-            .iter()
-            .filter(|finding| finding.status.is_problem())
-    };
-    let mendable: Vec<_> = problems()
-        .filter(|finding| finding.repair.is_automatic())
-        .collect();
-    let obstacles: Vec<_> = problems()
-        .filter(|finding| finding.failed() && finding.repair == Repair::First)
-        .collect();
-    if mendable.is_empty() || obstacles.iter().any(|finding| finding.site.is_none()) {
+    let (mut mendable, mut obstacles) = (Vec::new(), Vec::new());
+    for finding in &diagnosis.findings {
+        if finding.status.is_problem() && finding.repair.is_automatic() {
+            mendable.push(&finding.site);
+        } else if finding.failed() && finding.repair == Repair::First {
+            obstacles.push(&finding.site);
+        }
+    }
+    if mendable.is_empty() || obstacles.contains(&&None) {
         return Ok(());
     }
-    let concerns = |findings: &[&Finding], site: &Site| {
-        findings
+    // A finding with no site is about all of them.
+    let concerns = |sites: &[&Option<Site>], site: &Site| {
+        sites
             .iter()
-            .any(|finding| finding.site.as_ref().is_none_or(|own| own == site))
+            .any(|own| own.as_ref().is_none_or(|own| own == site))
     };
     let mut goal = Goal {
         consent: common.accept_hooks,
         local_auditor: true,
+        sites: diagnosis.protected,
         ..Goal::default()
     };
-    goal.sites = diagnosis.protected.clone();
     goal.sites
         .retain(|site| concerns(&mendable, site) && !concerns(&obstacles, site));
     if let Some(name) = &common.of_hosts.auditor {
@@ -172,11 +157,8 @@ fn say_what_is_left(output: &Output, findings: &[Finding]) {
 
 fn explain(id: &str, output: &mut Output) -> AllWell {
     let catalogue = doctor::catalogue();
-    let checks: Vec<&Check> = catalogue
-        .iter()
-        .copied()
-        .filter(|check| id == "all" || check.id == id)
-        .collect();
+    let mut checks = catalogue.clone();
+    checks.retain(|check| id == "all" || check.id == id);
     if checks.is_empty() {
         let ids = || catalogue.iter().map(|check| check.id);
         let known = text::closest(id, ids())
@@ -192,18 +174,13 @@ fn explain(id: &str, output: &mut Output) -> AllWell {
             Repair::WithConsent => "repair-consent",
             Repair::Manual | Repair::First => "repair-manual",
         });
-        output.heading(&format!(
-            "{}{}",
-            if id == "all" { "\n## " } else { "" },
-            check.id
-        ));
+        let lead = if id == "all" { "\n## " } else { "" };
+        output.heading(&format!("{lead}{}", check.id));
         let about = check.text("about");
         let fix = check.text("fix");
         output.paragraph("", &format!("\n{about}\n\n{fix} {repair}"));
-        output.extend(
-            "checks",
-            [json!({"id": check.id, "about": about, "fix": fix, "repair": repair})],
-        );
+        let fields = json!({"id": check.id, "about": about, "fix": fix, "repair": repair});
+        output.extend("checks", [fields]);
     }
     Ok(true)
 }

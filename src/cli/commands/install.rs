@@ -92,7 +92,7 @@ fn take_baselines(output: &Output, host: &dyn Host, goal: &Goal) -> Result<()> {
         policy: &goal.policy(host)?,
     };
     for workspace in host.workspaces(&goal.sites)? {
-        // The first audit takes it instead.
+        // If this fails, the first audit takes the baseline.
         auditing
             .take_baseline(&workspace)
             .unwrap_or_else(|error| output.warn(&error.notice));
@@ -111,11 +111,8 @@ fn examine_all(options: &InstallOptions, output: &mut Output, jobs: &[(&dyn Host
         findings::show(output, *host, &diagnosis.findings, false);
         found.extend(diagnosis.findings);
     }
-    let live_command = match jobs {
-        [(only, _)] => only.installation().command_line("doctor --live"),
-        _ => "iris-setup doctor --live".to_owned(),
-    };
-    conclusion::conclude(output, &found, false, &live_command)
+    let hosts = Vec::from_iter(jobs.iter().map(|(host, _)| *host));
+    conclusion::conclude(output, &hosts, &found, false)
 }
 
 /// The goal that the common options give, and the answers in the file that `--config` names.
@@ -134,7 +131,7 @@ pub fn starting_goal(common: &Common) -> Result<(Goal, Setup)> {
     let policy = Policy::parse_for("", &text, path)?;
     registry::require_known_hosts(&policy, path)?;
     goal.replayed = Some(text);
-    // It says for itself what differs.
+    // A file with `[hosts.*]` tables is written for every host.
     goal.is_replayed_for_all = !policy.hosts.is_empty();
     Ok((goal, policy.setup))
 }
@@ -159,11 +156,8 @@ fn hosts_of(
 fn hosts_chosen_before(common: &Common, options: &InstallOptions) -> Result<Vec<&'static Adapter>> {
     let mut hosts = Vec::new();
     for adapter in registry::HOSTS {
-        if targets::first_of(adapter, common)?
-            .store()
-            .receipt()
-            .exists()
-        {
+        let host = targets::first_of(adapter, common)?;
+        if host.store().receipt().exists() {
             hosts.push(adapter);
         }
     }
@@ -185,16 +179,11 @@ fn warn_of_ignored(common: &Common, options: &InstallOptions, host: &HostSpec, o
     if common.accept_hooks {
         given.push("--accept-hooks");
     }
-    let features = options
-        .enable
-        .iter()
-        .filter(|feature| !(feature.works_on)(host));
-    let of_other_hosts = given
-        .into_iter()
-        .filter(|option| !host.takes(option))
-        .map(String::from);
-    for option in of_other_hosts.chain(features.map(|feature| format!("--enable {}", feature.name)))
-    {
+    given.retain(|option| !host.takes(option));
+    let mut ignored = Vec::from_iter(given.into_iter().map(String::from));
+    let features = options.enable.iter().filter(|it| !(it.works_on)(host));
+    ignored.extend(features.map(|feature| format!("--enable {}", feature.name)));
+    for option in ignored {
         output.warn(&notice!("option-ignored", option, by = host.title));
     }
 }
@@ -207,18 +196,10 @@ fn complete(
     options: &InstallOptions,
     output: &Output,
 ) -> Result<()> {
-    goal.settings.extend(
-        options
-            .enable
-            .iter()
-            .map(|feature| (feature.key, Some(feature.value(true)))),
-    );
-    goal.settings.extend(
-        options
-            .disable
-            .iter()
-            .map(|feature| (feature.key, Some(feature.value(false)))),
-    );
+    for (features, is_on) in [(&options.enable, true), (&options.disable, false)] {
+        let settings = features.iter().map(|it| (it.key, Some(it.value(is_on))));
+        goal.settings.extend(settings);
+    }
     if let Some(cooldown) = &options.cooldown {
         goal.settings
             .push(("audit.cooldown", Some(cooldown.into())));
@@ -240,23 +221,14 @@ fn complete(
     };
     if let Some(project) = &choice.shared_project {
         share_policy(goal, host, project)?;
-        // They were worked out from a file that has not become the person's policy.
+        // The chosen settings rest on `--config`, which has not become the person's policy.
         if common.config.is_some() && goal.replayed.is_none() {
             choice.settings.clear();
         }
     }
     if let Some(path) = common.config.as_ref().filter(|_| goal.replayed.is_some()) {
-        let others = install::followers(&[host]);
-        let others = others.iter().filter(|_| goal.is_replayed_for_all);
-        let mut dropped = Vec::new();
-        for host in [host].into_iter().chain(others.map(Box::as_ref)) {
-            let now = InForce::of(host.store()).policy;
-            let lines = listing::dropped(&now.gate, &goal.policy(host)?.gate);
-            dropped.extend(Vec::from_iter(
-                lines.into_iter().filter(|it| !dropped.contains(it)),
-            ));
-        }
-        goal.notes.extend(note_on_dropped(&dropped, host, path));
+        let note = note_on_dropped(goal, host, path)?;
+        goal.notes.extend(note);
     }
     goal.sites = choice.sites;
     goal.dropped = choice.dropped;
@@ -269,15 +241,18 @@ fn complete(
 }
 
 /// A file that is replayed takes the place of the whole policy, `allow --always` included.
-fn note_on_dropped(dropped: &[String], host: &dyn Host, file: &Path) -> Option<String> {
-    (!dropped.is_empty()).then(|| {
-        t!(
-            "note-entries-dropped",
-            file,
-            path = host.store().policy(),
-            entries = dropped.join("; ")
-        )
-    })
+fn note_on_dropped(goal: &Goal, host: &dyn Host, file: &Path) -> Result<Option<String>> {
+    let others = install::followers(&[host]);
+    let others = others.iter().filter(|_| goal.is_replayed_for_all);
+    let mut dropped = Vec::new();
+    for host in [host].into_iter().chain(others.map(Box::as_ref)) {
+        let now = InForce::of(host.store()).policy;
+        let mut lines = listing::dropped(&now.gate, &goal.policy(host)?.gate);
+        lines.retain(|line| !dropped.contains(line));
+        dropped.extend(lines);
+    }
+    let (path, entries) = (host.store().policy(), dropped.join("; "));
+    Ok((!dropped.is_empty()).then(|| t!("note-entries-dropped", file, path, entries)))
 }
 
 /// A policy for a project goes into the project. It is the person's too only if they have none.
@@ -289,10 +264,7 @@ fn share_policy(goal: &mut Goal, host: &dyn Host, project: &Path) -> Result<()> 
     let shared = edit::for_a_project(source);
     let existing = fs::read_text(&path)?;
     if existing.as_ref() != Some(source) && !(shared.is_empty() && existing.is_none()) {
-        if existing
-            .as_ref()
-            .is_some_and(|existing| *existing != shared)
-        {
+        if existing.as_ref().is_some_and(|text| *text != shared) {
             goal.notes.push(t!("note-project-policy-replaced", path));
         }
         goal.project_policy = Some((path.clone(), shared));

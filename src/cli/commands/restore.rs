@@ -6,7 +6,6 @@ use crate::cli::args::Common;
 use crate::cli::output::{AllWell, Output};
 use crate::cli::pick::pick;
 use crate::cli::{change, prompt, targets};
-use crate::error::ErrorKind;
 use crate::i18n::t;
 use crate::install::backup;
 
@@ -14,11 +13,9 @@ pub fn run(common: &Common, id: Option<&str>, output: &mut Output) -> AllWell {
     let targets = targets::present(common)?;
     let mut backups = Vec::new();
     for target in &targets {
-        backups.extend(
-            backup::list(target.host.store())?
-                .into_iter()
-                .map(|backup| (&*target.host, backup)),
-        );
+        for backup in backup::list(target.host.store())? {
+            backups.push((&*target.host, backup));
+        }
     }
     backups.sort_by_key(|(_, backup)| backup.time);
     if let Some(id) = id {
@@ -31,10 +28,8 @@ pub fn run(common: &Common, id: Option<&str>, output: &mut Output) -> AllWell {
             if backups.len() > 1 {
                 output.heading(host.spec().title);
             }
-            match change::make(common, output, *host, &|| backup::restore(*host, backup)) {
-                Err(error) if error.kind == ErrorKind::Cancelled => return Err(error),
-                outcome => outcomes.push(outcome),
-            }
+            let outcome = change::make(common, output, *host, &|| backup::restore(*host, backup));
+            outcomes.push(change::unless_cancelled(outcome)?);
         }
         let changed = change::settle(output, outcomes)?.contains(&true);
         output.line(&t!(if changed {
@@ -59,10 +54,8 @@ pub fn run(common: &Common, id: Option<&str>, output: &mut Output) -> AllWell {
             .collect();
         let id = host.spec().id;
         rows.push(vec![backup.id.clone(), id.into(), names.join(", ")]);
-        output.extend(
-            "backups",
-            [json!({"id": backup.id, "time": backup.time, "host": id, "files": paths})],
-        );
+        let fields = json!({"id": backup.id, "time": backup.time, "host": id, "files": paths});
+        output.extend("backups", [fields]);
     }
     if rows.is_empty() {
         output.line(&t!("no-backups"));

@@ -3,7 +3,7 @@
 use crate::cli::args::Common;
 use crate::cli::output::{AllWell, Output};
 use crate::cli::{change, prompt, targets};
-use crate::error::{ErrorKind, Result};
+use crate::error::Result;
 use crate::host::Target;
 use crate::i18n::{notice, t};
 use crate::install;
@@ -19,10 +19,8 @@ pub fn run(common: &Common, purge: bool, output: &mut Output) -> AllWell {
             left = Some(target.host.installation().command_line("uninstall"));
             continue;
         }
-        match remove(common, output, &target, purge) {
-            Err(error) if error.kind == ErrorKind::Cancelled => return Err(error),
-            outcome => outcomes.push(outcome),
-        }
+        let outcome = remove(common, output, &target, purge);
+        outcomes.push(change::unless_cancelled(outcome)?);
     }
     if !change::settle(output, outcomes)?.contains(&true) {
         if let Some(command) = left {
