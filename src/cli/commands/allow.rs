@@ -9,7 +9,7 @@ use crate::cli::output::{AllWell, Output};
 use crate::cli::pick::pick;
 use crate::cli::{change, prompt, targets};
 use crate::error::Result;
-use crate::host::registry;
+use crate::host::{Target, registry};
 use crate::i18n::{notice, t};
 use crate::install;
 use crate::journal::exceptions::{self, Exception};
@@ -22,18 +22,11 @@ use crate::sys::{clock, fs};
 const BLOCKS_LISTED: usize = 5;
 
 pub fn run(common: &Common, options: &AllowOptions, output: &mut Output) -> AllWell {
-    let mut stores: Vec<_> = targets::present(common)?
-        .iter()
-        .map(|target| target.host.store().clone())
-        .collect();
+    let present = targets::present(common)?;
+    let mut stores = Vec::from_iter(present.iter().map(|target| target.host.store().clone()));
     let blocks = blocks(common)?;
     if let Some(id) = &options.id {
-        let (store, block) = pick(
-            blocks,
-            id,
-            |(_, entry)| &entry.id,
-            "iris-setup log --blocked",
-        )?;
+        let (store, block) = pick(blocks, id, |(_, entry)| &entry.id, "log --blocked")?;
         return grant(common, output, &store, block, options);
     }
     for (store, _) in &blocks {
@@ -56,17 +49,12 @@ pub fn run(common: &Common, options: &AllowOptions, output: &mut Output) -> AllW
     };
     prompt::require_yes(common)?;
     if id != "all" {
-        granted = vec![pick(
-            granted,
-            id,
-            |(_, exception)| &exception.id,
-            "iris-setup allow",
-        )?];
+        granted = vec![pick(granted, id, |(_, it)| &it.id, "allow")?];
     }
     if !common.dry_run {
-        granted
-            .iter()
-            .try_for_each(|(store, exception)| exceptions::revoke(store, exception))?;
+        for (store, exception) in &granted {
+            exceptions::revoke(store, exception)?;
+        }
     }
     output.changed = !granted.is_empty();
     output.line(&t!("revoked", count = granted.len()));
@@ -84,7 +72,7 @@ fn blocks(common: &Common) -> Result<Vec<(Store, LogEntry)>> {
                 && fs::real_path(&store.installed) != Path::new(&entry.installation)
             {
                 maker.installed = entry.installation.clone().into();
-                // It has been removed since, and nothing is left to ask.
+                // The installation that blocked it is gone, so an exception would do nothing.
                 if !maker.receipt().exists() {
                     continue;
                 }
@@ -97,23 +85,14 @@ fn blocks(common: &Common) -> Result<Vec<(Store, LogEntry)>> {
 }
 
 fn list(output: &mut Output, granted: &[(&Store, Exception)], blocks: &[(Store, LogEntry)]) {
-    let granted: Vec<_> = granted.iter().map(|(_, exception)| exception).collect();
-    output.extend(
-        "exceptions",
-        granted.iter().map(|exception| json!(exception)),
-    );
+    output.extend("exceptions", granted.iter().map(|(_, it)| json!(it)));
     output.heading(&t!(if granted.is_empty() {
         "no-exceptions"
     } else {
         "exceptions"
     }));
-    output.table(granted.iter().map(|exception| {
-        vec![
-            exception.id.clone(),
-            exception.terms(),
-            exception.summary.clone(),
-        ]
-    }));
+    let row = |it: &Exception| vec![it.id.clone(), it.terms(), it.summary.clone()];
+    output.table(granted.iter().map(|(_, exception)| row(exception)));
     if !blocks.is_empty() {
         output.heading(&t!("latest-blocks"));
         let latest = blocks[blocks.len().saturating_sub(BLOCKS_LISTED)..].iter();
@@ -141,9 +120,8 @@ fn grant(
     }
     if administrator::decides(store) {
         let gate = InForce::of(store).policy.gate;
-        return Err(
-            administrator::request(store, &gate, &block.rule, block.subject.as_ref()).into(),
-        );
+        let request = administrator::request(store, &gate, &block.rule, block.subject.as_ref());
+        return Err(request.into());
     }
     prompt::require_yes(common)?;
     output.line(&format!(
@@ -178,10 +156,9 @@ fn write_into_policy(
         return Err(notice!("allow-inexact", id = block.id).into());
     };
     let targets = targets::present(common)?;
-    let is_maker = |store_of_host: &Store| {
-        fs::real_path(&store_of_host.installed) == fs::real_path(&store.installed)
-    };
-    let Some(target) = targets.iter().find(|target| is_maker(target.host.store())) else {
+    let maker = fs::real_path(&store.installed);
+    let is_maker = |target: &&Target| fs::real_path(&target.host.store().installed) == maker;
+    let Some(target) = targets.iter().find(is_maker) else {
         return Err(notice!("allow-elsewhere", path = store.installed).into());
     };
     let store = target.host.store();

@@ -29,26 +29,20 @@ impl Listed {
     }
 
     fn row(&self) -> Vec<String> {
-        let Report {
-            id,
-            kind,
-            workspace,
-            time,
-            ..
-        } = &self.report;
+        let report = &self.report;
         let state = t!(&format!("state-{}", self.state()));
-        let severity = self.report.severity().map(Severity::label);
-        let mut worst = self.report.findings().first().copied().unwrap_or_default();
+        let severity = report.severity().map(Severity::label);
+        let mut worst = report.findings().first().copied().unwrap_or_default();
         if severity.is_some() {
             worst = worst.split_once("] ").map_or(worst, |(_, finding)| finding);
         }
         vec![
-            id.clone(),
-            clock::shown(*time),
+            report.id.clone(),
+            clock::shown(report.time),
             severity.unwrap_or_default(),
-            t!(&format!("source-{kind}")),
+            t!(&format!("source-{}", report.kind)),
             state,
-            workspace.to_string(),
+            report.workspace.to_string(),
             text::clip(worst, 200),
         ]
     }
@@ -70,10 +64,9 @@ pub fn run(common: &Common, id: Option<&str>, dismiss: bool, output: &mut Output
     let mut all = Vec::new();
     for store in targets::data_stores(common)? {
         let waiting = handoff::waiting(&store)?;
-        for report in reports::list(&store)?
-            .into_iter()
-            .filter(|report| common.covers(&report.workspace) || report.is_daily())
-        {
+        let mut reports = reports::list(&store)?;
+        reports.retain(|report| common.covers(&report.workspace) || report.is_daily());
+        for report in reports {
             let is_waiting = waiting.iter().any(|pending| pending.id == report.id);
             all.push(Listed {
                 store: store.clone(),
@@ -84,12 +77,7 @@ pub fn run(common: &Common, id: Option<&str>, dismiss: bool, output: &mut Output
     }
     all.sort_by_key(|listed| listed.report.time);
     if let Some(id) = id {
-        all = vec![pick(
-            all,
-            id,
-            |listed| &listed.report.id,
-            "iris-setup reports",
-        )?];
+        all = vec![pick(all, id, |listed| &listed.report.id, "reports")?];
     }
     if dismiss {
         prompt::require_yes(common)?;
@@ -107,12 +95,8 @@ pub fn run(common: &Common, id: Option<&str>, dismiss: bool, output: &mut Output
         [] => output.line(&t!("no-reports")),
         [Listed { store, report, .. }] if id.is_some() => {
             output.line(&report.path(store).to_string_lossy());
-            output.line(&format!(
-                "{} {}\n\n{}",
-                clock::shown(report.time),
-                report.session,
-                report.text
-            ));
+            let time = clock::shown(report.time);
+            output.line(&format!("{time} {}\n\n{}", report.session, report.text));
         }
         _ => output.table(all.iter().map(Listed::row)),
     }

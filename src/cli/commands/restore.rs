@@ -21,7 +21,7 @@ pub fn run(common: &Common, id: Option<&str>, output: &mut Output) -> AllWell {
     if let Some(id) = id {
         prompt::require_yes(common)?;
         let ids = Vec::from_iter(backups.iter().map(|(_, backup)| backup.id.clone()));
-        let id = pick(ids, id, String::as_str, "iris-setup restore")?;
+        let id = pick(ids, id, String::as_str, "restore")?;
         backups.retain(|(_, backup)| backup.id == id);
         let mut outcomes = Vec::new();
         for (host, backup) in &backups {
