@@ -1,6 +1,7 @@
 //! `check`: the gate's verdict on calls that are only ever text here.
 
-use std::path::{Path, PathBuf};
+use std::collections::HashSet;
+use std::path::Path;
 
 use console::{Style, measure_text_width};
 use serde_json::json;
@@ -13,20 +14,15 @@ use crate::error::{AtPath, ErrorKind, Result};
 use crate::finding::{Check, Repair};
 use crate::gate::{self, Decision, Judge, Project, Terms, Violation};
 use crate::host::{Caller, Host, Target, registry};
-use crate::i18n::{notice, t};
+use crate::i18n::{Notice, notice, t};
 use crate::policy::in_force::InForce;
 use crate::policy::project::ProjectFile;
 use crate::policy::{Gate, Mode, Policy};
 
-/// The gate as a hook would set it up.
-struct Bench<'a> {
-    host: &'a dyn Host,
-    judge: Judge<'a>,
-    policy_path: &'a Path,
-}
-
 struct Ruling {
     verdict: Verdict,
+    /// `None` unless the file is a test.
+    expected: Option<Verdict>,
     violation: Option<Violation>,
     /// The file that the rule is from. `None` for a built-in one.
     source: Option<String>,
@@ -63,94 +59,85 @@ fn judge_all(common: &Common, options: &CheckOptions, output: &mut Output) -> Al
     let policy_path = common.config.clone().unwrap_or(host.store().policy());
     let load = |path: &Path| ProjectFile::load(host.store(), path);
     output.extend("verdicts", []);
-    let mut projects_met = Vec::new();
+    let mut projects_met = HashSet::new();
     let mut rulings = Vec::new();
     for case in &cases {
         surroundings.tool = case.call.tool(&**host).to_owned();
         let mut judge = Judge::new(&surroundings, &policy);
         judge.projects = Some(&load);
-        let bench = Bench {
-            host: &**host,
-            judge,
-            policy_path: &policy_path,
-        };
-        let ruling = bench.rule_on(case)?;
-        vet(
-            &ruling.projects,
-            &policy,
-            is_a_test,
-            &mut projects_met,
-            output,
-        )?;
         let expected = is_a_test.then(|| case.expected.unwrap_or(Verdict::Pass));
-        record(output, spec.id, case, &ruling, expected);
-        if !output.json {
-            show(output, case, &ruling, expected);
+        let ruling = rule_on(case, expected, &**host, &judge, &policy_path)?;
+        for Project { file, .. } in &ruling.projects {
+            if projects_met.insert(file.path.clone()) {
+                vet(file, &policy, is_a_test, output)?;
+            }
         }
-        rulings.push((ruling, expected));
+        record(output, spec.id, case, &ruling);
+        if !output.json {
+            show(output, case, &ruling);
+        }
+        rulings.push(ruling);
     }
     let all_well = conclude(output, &rulings, policy.mode, options.file.is_some());
-    let mut projects = rulings.iter().flat_map(|(ruling, _)| &ruling.projects);
+    let mut projects = rulings.iter().flat_map(|ruling| &ruling.projects);
     if all_well && projects.any(|project| !project.file.mistakes.is_empty()) {
         return Err(notice!("judge-incomplete").into());
     }
     Ok(all_well)
 }
 
-impl Bench<'_> {
-    fn rule_on(&self, case: &Case) -> Result<Ruling> {
-        let surroundings = self.judge.surroundings;
-        let acts = case.call.acts(self.host, Path::new(&surroundings.cwd));
-        let acts = acts.map_err(|cause| notice!("bad-input", line = case.line, cause))?;
-        let call = gate::Call {
-            input: &case.call.input(),
-            acts: &acts,
-            masks_kept: self.host.spec().abilities.masks_kept,
-            has_value: &|_| false,
-        };
-        let judgement = self.judge.evaluate(&call);
-        // The verdict is what enforcing would give, and the mode is told beside it.
-        let terms = Terms {
-            mode: judgement.mode,
-            can_ask: self.host.spec().abilities.asks,
-            is_strict: true,
-        };
-        let decide = |violation: &Violation| gate::decide(violation, terms, || false);
-        let violation = judgement.violations.into_iter().next();
-        let source = violation.as_ref().and_then(|it| self.source_of(it, &call));
-        let decision = violation.as_ref().map(decide);
-        Ok(Ruling {
-            verdict: match decision {
-                None => Verdict::Pass,
-                Some(Decision::Ask) => Verdict::Ask,
-                Some(_) => Verdict::Block,
-            },
-            violation,
-            source,
-            mode: judgement.mode,
-            projects: judgement.projects,
-        })
-    }
-
-    /// A rule is the policy's own if the built-in policy would not object in the same way.
-    fn source_of(&self, violation: &Violation, call: &gate::Call) -> Option<String> {
+fn rule_on(
+    case: &Case,
+    expected: Option<Verdict>,
+    host: &dyn Host,
+    judge: &Judge,
+    policy_path: &Path,
+) -> Result<Ruling> {
+    let acts = case.call.acts(host, Path::new(&judge.surroundings.cwd));
+    let acts = acts.map_err(|cause| notice!("bad-input", line = case.line, cause))?;
+    let call = gate::Call {
+        input: &case.call.input(),
+        acts: &acts,
+        masks_kept: host.spec().abilities.masks_kept,
+        has_value: &|_| false,
+    };
+    let judgement = judge.evaluate(&call);
+    // The verdict is what enforcing would give, and the mode is told beside it.
+    let terms = Terms {
+        mode: judgement.mode,
+        can_ask: host.spec().abilities.asks,
+        is_strict: true,
+    };
+    let violation = judgement.violations.into_iter().next();
+    // A rule is the policy's own if the built-in policy would not object in the same way.
+    let source_of = |violation: &Violation| {
         violation.project_file.clone().or_else(|| {
-            let built_in = Gate::default();
-            let found = Judge::new(self.judge.surroundings, &built_in).evaluate(call);
-            let is_built_in = found.violations.contains(violation);
-            (!is_built_in).then(|| self.policy_path.display().to_string())
+            let built_in = Judge::new(judge.surroundings, &Gate::default()).evaluate(&call);
+            (!built_in.violations.contains(violation)).then(|| policy_path.display().to_string())
         })
-    }
+    };
+    let decision = violation
+        .as_ref()
+        .map(|it| gate::decide(it, terms, || false));
+    Ok(Ruling {
+        verdict: match decision {
+            None => Verdict::Pass,
+            Some(Decision::Ask) => Verdict::Ask,
+            Some(_) => Verdict::Block,
+        },
+        expected,
+        source: violation.as_ref().and_then(source_of),
+        violation,
+        mode: judgement.mode,
+        projects: judgement.projects,
+    })
 }
 
 /// A test must not pass by an older copy of a file that is broken now.
 fn policy(common: &Common, host: &dyn Host, is_a_test: bool, output: &Output) -> Result<Policy> {
     if let Some(path) = &common.config {
-        return Policy::parse_for(
-            host.spec().id,
-            &std::fs::read_to_string(path).at(path)?,
-            path,
-        );
+        let source = std::fs::read_to_string(path).at(path)?;
+        return Policy::parse_for(host.spec().id, &source, path);
     }
     let InForce { policy, source, .. } = InForce::of(host.store());
     match source {
@@ -161,67 +148,39 @@ fn policy(common: &Common, host: &dyn Host, is_a_test: bool, output: &Output) ->
     Ok(policy)
 }
 
-/// Says, once, what is wrong with each project's file. As with the policy, a mistake ends a test.
-fn vet(
-    projects: &[Project],
-    policy: &Gate,
-    is_a_test: bool,
-    met: &mut Vec<PathBuf>,
-    output: &Output,
-) -> Result<()> {
-    for Project { file, .. } in projects {
-        if met.contains(&file.path) {
-            continue;
+/// Says what is wrong with a project's file. As with the policy, a mistake ends a test.
+fn vet(file: &ProjectFile, policy: &Gate, is_a_test: bool, output: &Output) -> Result<()> {
+    for mistake in &file.mistakes {
+        if is_a_test {
+            return Err(mistake.clone().into());
         }
-        met.push(file.path.clone());
-        for mistake in &file.mistakes {
-            if is_a_test {
-                return Err(mistake.clone().into());
-            }
-            output.warn(mistake);
-        }
-        if let Some(keys) = file.ignored_keys(policy) {
-            output.warn(&notice!("project-ignored", path = file.path, keys));
-        }
+        output.warn(mistake);
+    }
+    if let Some(keys) = file.ignored_keys(policy) {
+        output.warn(&notice!("project-ignored", path = file.path, keys));
     }
     Ok(())
 }
 
-fn conclude(
-    output: &mut Output,
-    rulings: &[(Ruling, Option<Verdict>)],
-    own: Mode,
-    is_a_file: bool,
-) -> bool {
-    let is_observed = |ruling: &Ruling| ruling.mode == Mode::Observe;
-    let is_enforced = !rulings.is_empty() && !rulings.iter().any(|(ruling, _)| is_observed(ruling));
+fn conclude(output: &mut Output, rulings: &[Ruling], own: Mode, is_a_file: bool) -> bool {
+    let observed = Vec::from_iter(rulings.iter().filter(|it| it.mode == Mode::Observe));
+    let is_enforced = observed.is_empty();
     output.field("mode", json!(if is_enforced { Mode::Enforce } else { own }));
-    let is_unexpected = |(ruling, expected): &&(Ruling, Option<Verdict>)| {
-        ruling.verdict != expected.unwrap_or(Verdict::Pass)
-    };
+    let is_unexpected = |it: &&Ruling| it.verdict != it.expected.unwrap_or(Verdict::Pass);
     let unexpected = rulings.iter().filter(is_unexpected).count();
     let total = rulings.len();
-    if rulings.iter().any(|(_, expected)| expected.is_some()) {
+    if rulings.iter().any(|ruling| ruling.expected.is_some()) {
         output.line(&t!("expect-total", met = total - unexpected, total));
     } else if is_a_file {
         output.line(&t!("verdict-total", blocked = unexpected, total));
     }
-    if rulings
-        .iter()
-        .any(|(ruling, _)| ruling.violation.is_some() && is_observed(ruling))
-    {
+    if observed.iter().any(|ruling| ruling.violation.is_some()) {
         output.line(&t!("verdict-observe"));
     }
     unexpected == 0
 }
 
-fn record(
-    output: &mut Output,
-    host: &str,
-    case: &Case,
-    ruling: &Ruling,
-    expected: Option<Verdict>,
-) {
+fn record(output: &mut Output, host: &str, case: &Case, ruling: &Ruling) {
     let shown = output.detector.excerpt(&case.call.summary(), 2_000);
     let mut fields = json!({"command": shown, "verdict": ruling.verdict});
     if let Some(violation) = &ruling.violation {
@@ -230,24 +189,15 @@ fn record(
         fields["span"] = json!([violation.span.start, violation.span.end]);
         fields["source"] = json!(ruling.source.as_deref().unwrap_or("built-in"));
     }
-    let finding = match (expected, &ruling.violation) {
+    let finding = match (ruling.expected, &ruling.violation) {
         (Some(expected), _) => {
             fields["line"] = json!(case.line);
             fields["expect"] = json!(expected);
-            let notice = notice!(
-                "expect-unmet",
-                line = case.line,
-                expected,
-                found = ruling.verdict
-            );
-            (expected != ruling.verdict).then(|| Check::new("expect", Repair::Manual).fail(notice))
+            unmet(case, ruling).map(|notice| Check::new("expect", Repair::Manual).fail(notice))
         }
         (None, Some(violation)) => {
-            let notice = notice!(
-                "violation",
-                trigger = violation.account(),
-                advice = violation.advice()
-            );
+            let (trigger, advice) = (violation.account(), violation.advice());
+            let notice = notice!("violation", trigger, advice);
             Some(Check::new(violation.rule.name(), Repair::Manual).fail(notice))
         }
         (None, None) => None,
@@ -258,21 +208,19 @@ fn record(
     }
 }
 
+/// What to say of a test's row that is not as expected.
+fn unmet(case: &Case, ruling: &Ruling) -> Option<Notice> {
+    let (expected, found) = (ruling.expected?, ruling.verdict);
+    (expected != found).then(|| notice!("expect-unmet", line = case.line, expected, found))
+}
+
 /// A test shows only the rows that are not as expected.
-fn show(output: &Output, case: &Case, ruling: &Ruling, expected: Option<Verdict>) {
+fn show(output: &Output, case: &Case, ruling: &Ruling) {
     let summary = || output.detector.excerpt(&case.call.summary(), 300);
-    match expected {
-        Some(expected) if expected == ruling.verdict => return,
-        Some(expected) => {
-            let unmet = t!(
-                "expect-unmet",
-                line = case.line,
-                expected,
-                found = ruling.verdict
-            );
-            output.heading(&format!("{unmet} {}", summary()));
-        }
-        None => {}
+    if let Some(notice) = unmet(case, ruling) {
+        output.heading(&format!("{} {}", notice.message(), summary()));
+    } else if ruling.expected.is_some() {
+        return;
     }
     let Some(violation) = &ruling.violation else {
         if case.line == 0 {
@@ -280,18 +228,14 @@ fn show(output: &Output, case: &Case, ruling: &Ruling, expected: Option<Verdict>
         }
         return;
     };
-    let label = t!(
-        &format!("verdict-{}", ruling.verdict),
-        rule = violation.rule.name()
-    );
+    let rule = violation.rule.name();
+    let label = t!(&format!("verdict-{}", ruling.verdict), rule);
     let label = output.paint(Style::new().red().bold(), &label);
-    output.raw(&format!(
-        "{label} {}",
-        output.safe(&violation.trigger.to_string())
-    ));
+    let trigger = output.safe(&violation.trigger.to_string());
+    output.raw(&format!("{label} {trigger}"));
     match &case.call {
         Call::Command(command) => underline(output, command, violation),
-        _ if expected.is_none() => output.line(&format!("  {}", summary())),
+        _ if ruling.expected.is_none() => output.line(&format!("  {}", summary())),
         _ => {}
     }
     if let Some(path) = &ruling.source {
