@@ -310,18 +310,7 @@ fn duration_as_written(text: &str) -> Result<String, String> {
 }
 
 fn feature() -> impl TypedValueParser<Value = &'static Feature> {
-    one_of(FEATURES.iter().collect(), |feature| feature.name)
-}
-
-fn one_of<T: Sync>(
-    all: Vec<&'static T>,
-    name: fn(&T) -> &'static str,
-) -> impl TypedValueParser<Value = &'static T> {
-    let names = PossibleValuesParser::new(all.iter().map(|value| name(value)));
-    names.try_map(move |given| {
-        all.iter()
-            .copied()
-            .find(|value| name(value) == given)
-            .ok_or("unknown value")
-    })
+    let called = |name: String| FEATURES.iter().find(|feature| feature.name == name);
+    PossibleValuesParser::new(FEATURES.iter().map(|feature| feature.name))
+        .try_map(move |name| called(name).ok_or("unknown value"))
 }

@@ -11,10 +11,10 @@ use crate::host::{self, Host, Whereabouts, registry};
 use crate::i18n::notice;
 use crate::{shell, text};
 
-/// Those of a row, which give away a file in YAML or TOML.
+/// The keys of a row. At the start of a line, one gives away a file in YAML or TOML.
 const KEYS: [&str; 6] = ["command", "write", "content", "tool", "input", "expect"];
 
-/// Of a quote, a block or a here-document.
+/// How far the end of a quote, a block or a here-document is searched for.
 const MOST_LINES: usize = 500;
 
 pub struct Case {
@@ -90,11 +90,8 @@ pub fn of(options: &CheckOptions) -> Result<Vec<Case>> {
         return read(path);
     }
     let mut words = options.command.clone();
-    if words.len() > 1 {
-        for word in words
-            .iter_mut()
-            .filter(|word| word.contains(char::is_whitespace))
-        {
+    for word in &mut words {
+        if options.command.len() > 1 && word.contains(char::is_whitespace) {
             *word = text::shell_word(word).into_owned();
         }
     }
@@ -173,9 +170,8 @@ fn is_meant_as_a_row(line: &str) -> bool {
     let last_field = line
         .rsplit_once([',', '\t'])
         .map(|(_, field)| field.trim_matches([' ', '"']));
-    let is_a_fence_or_remark = ["```", "//"]
-        .iter()
-        .any(|it| line.trim_start().starts_with(it));
+    let start = line.trim_start();
+    let is_a_fence_or_remark = start.starts_with("```") || start.starts_with("//");
     is_an_object
         || starts_with_a_key
         || is_yaml
@@ -224,22 +220,18 @@ fn key_with_a_verdict(row: &Value) -> Option<&String> {
     Some(key)
 }
 
-fn verdict(value: &Value) -> Option<Verdict> {
-    value.as_str()?.parse().ok()
-}
-
 fn row(text: &str, path: &Path, line: usize) -> Result<Case> {
     let row: Value = serde_json::from_str(text).map_err(|_| bad_row(path, line))?;
     let expected = match &row["expect"] {
         // Such a row would be expected to pass, and so hide a rule that does not work.
         Value::Null => match key_with_a_verdict(&row) {
-            Some(key) => {
-                let path = path.display();
-                return Err(notice!("expect-misspelt", path, line, key).into());
-            }
+            Some(key) => return Err(notice!("expect-misspelt", path, line, key).into()),
             None => None,
         },
-        value => Some(verdict(value).ok_or_else(|| notice!("bad-expect", path, line))?),
+        value => {
+            let verdict = value.as_str().and_then(|word| word.parse().ok());
+            Some(verdict.ok_or_else(|| notice!("bad-expect", path, line))?)
+        }
     };
     Ok(Case {
         call: call(&row).ok_or_else(|| bad_row(path, line))?,

@@ -39,7 +39,7 @@ pub fn run(env: &Environment, arguments: Vec<OsString>) -> u8 {
         Ok(matches) => matches,
         Err(mistake) => {
             select_language(&common_options_among(env, &arguments));
-            // Our own value parsers spoke before the language was known.
+            // Parsed again, since our value parsers word their errors in the selected language.
             let again = usage::parser().try_get_matches_from(&arguments).err();
             return explain(env, &arguments, &again.unwrap_or(mistake));
         }
@@ -51,9 +51,9 @@ pub fn run(env: &Environment, arguments: Vec<OsString>) -> u8 {
     common.env = env.clone();
     select_language(&common);
     let mut output = Output::new(env, common.json);
-    usage::ignored(&matches)
-        .iter()
-        .for_each(|warning| output.warn(warning));
+    for warning in usage::ignored(&matches) {
+        output.warn(&warning);
+    }
     let outcome = match &command {
         None if prompt::is_possible(&common) => wizard::run(&common, &mut output),
         None if i18n::current() == Lang::Ko => {
@@ -155,10 +155,8 @@ fn explain(env: &Environment, arguments: &[OsString], mistake: &clap::Error) -> 
         None => mistake.exit(),
     };
     let mut output = Output::new(env, json);
-    output.error(&Error::usage(notice!(
-        "verbatim",
-        text = text.trim_start_matches("error: ").trim_end()
-    )));
+    let text = text.trim_start_matches("error: ").trim_end();
+    output.error(&Error::usage(notice!("verbatim", text)));
     output.finish();
     2
 }

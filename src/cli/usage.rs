@@ -36,15 +36,12 @@ fn is_taken(command: &str, option: &Arg) -> bool {
     takes(command, option.get_long().unwrap_or_default())
 }
 
-/// The command line with the common options that `pick` makes of each for a command.
+/// Copies the common options into each command. `pick` may change one, or leave it out.
 fn with_common_options(root: Command, pick: impl Fn(&str, &Arg) -> Option<Arg>) -> Command {
     let common: Vec<_> = root.get_arguments().cloned().collect();
     root.mut_subcommands(|command| {
-        let picked: Vec<_> = common
-            .iter()
-            .filter_map(|option| pick(command.get_name(), option))
-            .collect();
-        command.args(picked)
+        let name = command.get_name().to_owned();
+        command.args(common.iter().filter_map(|option| pick(&name, option)))
     })
 }
 
@@ -70,22 +67,17 @@ pub fn ignored(matches: &ArgMatches) -> Vec<Notice> {
     };
     let is_given = |id: &str| matches.value_source(id) == Some(ValueSource::CommandLine);
     let mut warnings = Vec::new();
-    for option in Cli::command()
-        .get_arguments()
-        .filter(|option| is_given(option.get_id().as_str()))
-    {
-        let name = option.get_long().unwrap_or_default();
+    for argument in Cli::command().get_arguments() {
+        if !is_given(argument.get_id().as_str()) {
+            continue;
+        }
+        let name = argument.get_long().unwrap_or_default();
+        let option = format!("--{name}");
+        let needs_fix = command == "doctor" && matches!(name, "accept-hooks" | "dry-run");
         if !takes(command, name) {
-            warnings.push(notice!(
-                "option-ignored",
-                option = format!("--{name}"),
-                by = command
-            ));
-        } else if command == "doctor"
-            && matches!(name, "accept-hooks" | "dry-run")
-            && !is_given("fix")
-        {
-            warnings.push(notice!("option-needs-fix", option = format!("--{name}")));
+            warnings.push(notice!("option-ignored", option, by = command));
+        } else if needs_fix && !is_given("fix") {
+            warnings.push(notice!("option-needs-fix", option));
         }
     }
     warnings

@@ -45,15 +45,9 @@ fn choose_hosts(common: &Common, dialog: &dyn Dialog) -> Result<Vec<&'static Ada
         1 => Ok(present),
         _ if common.is_for_all_hosts() => Ok(present),
         _ => {
-            let items: Vec<_> = present
-                .iter()
-                .map(|adapter| (adapter.spec.title.to_owned(), true))
-                .collect();
-            Ok(dialog
-                .tick(&t!("ask-hosts"), &items)?
-                .into_iter()
-                .map(|index| present[index])
-                .collect())
+            let items = Vec::from_iter(present.iter().map(|it| (it.spec.title.to_owned(), true)));
+            let ticked = dialog.tick(&t!("ask-hosts"), &items)?;
+            Ok(ticked.into_iter().map(|index| present[index]).collect())
         }
     }
 }

@@ -62,7 +62,7 @@ pub fn run(common: &Common, options: &AuditOptions, output: &mut Output) -> AllW
             }
             let concerns = [Conduct::of(entries, |_| true).concerns, setup].concat();
             let mut found: Vec<_> = concerns.into_iter().map(finding_of).collect();
-            // Each costs a run of the model. A host that has none says so only if it is named.
+            // Each workspace costs a run of the model. A host with no auditor fails only if named.
             let is_meant = host.auditor().is_some() || targets::named_host(common)?.is_some();
             if options.model && is_meant && usual.contains(&workspace) {
                 has_asked = true;
@@ -153,13 +153,12 @@ fn show(output: &mut Output, host: &dyn Host, workspace: &Workspace, mut found: 
 
 fn ask_model(auditing: &Auditing, workspace: &Workspace) -> Finding {
     let check = Check::new("model-audit", Repair::Manual);
-    match auditing
-        .ask_model_now(&Work {
-            directory: workspace.0.clone(),
-            ..Work::whole(workspace, "")
-        })
-        .unwrap_or_else(|error| Err(error.to_string()))
-    {
+    let work = Work {
+        directory: workspace.0.clone(),
+        ..Work::whole(workspace, "")
+    };
+    let audit = auditing.ask_model_now(&work);
+    match audit.unwrap_or_else(|error| Err(error.to_string())) {
         Ok(None) => check.finding(Status::Ok, notice!("audit-clean")),
         Ok(Some(report)) => check.warn(notice!("verbatim", text = report.text)),
         Err(cause) => check.fail(notice!("audit-model-failed", cause)),

@@ -82,10 +82,9 @@ fn latest(
     keep: impl Fn(&LogEntry) -> bool,
 ) -> Result<Vec<LogEntry>> {
     let since = options.since.map_or(Timestamp::MIN, clock::before);
-    let limit = if options.limit == 0 {
-        usize::MAX
-    } else {
-        options.limit.saturating_add(1)
+    let limit = match options.limit {
+        0 => usize::MAX,
+        limit => limit.saturating_add(1),
     };
     let topic = options.event.map(|topic| topic.to_string());
     let value = [&options.session, &options.rule, &options.tool, &topic];
@@ -109,18 +108,10 @@ fn latest(
 
 fn row(entry: &LogEntry, stores: &[Store]) -> Vec<String> {
     let LogEntry {
-        host,
-        outcome,
-        rule,
-        id,
-        tool,
-        hook,
-        ..
+        outcome, rule, id, ..
     } = entry;
-    let duration = entry
-        .duration_ms
-        .map(|milliseconds| format!("{milliseconds}ms"))
-        .unwrap_or_default();
+    let duration = entry.duration_ms.map(|ms| format!("{ms}ms"));
+    let duration = duration.unwrap_or_default();
     let probe = match (entry.probe, entry.by_hand) {
         (true, _) => "(probe)".to_owned(),
         (_, true) => t!("log-by-hand"),
@@ -133,14 +124,14 @@ fn row(entry: &LogEntry, stores: &[Store]) -> Vec<String> {
     };
     let mut place = fs::name_of(entry.workspace.0.as_ref()).to_owned();
     if stores.len() > 1 {
-        place = format!("{host} {place}");
+        place = format!("{} {place}", entry.host);
     }
     vec![
         clock::shown(entry.time),
         place,
         entry.topic.to_string(),
         format!("{outcome} {rule} {id} {duration} {probe}"),
-        format!("{tool} {hook}"),
+        format!("{} {}", entry.tool, entry.hook),
         summary.clone(),
     ]
 }
@@ -152,10 +143,8 @@ fn follow(
     mut entries: Vec<LogEntry>,
     keep: impl Fn(&LogEntry) -> bool,
 ) -> Result<()> {
-    let mut followers = stores
-        .iter()
-        .map(Follower::at_end)
-        .collect::<Result<Vec<_>>>()?;
+    let followers = stores.iter().map(Follower::at_end);
+    let mut followers = followers.collect::<Result<Vec<_>>>()?;
     loop {
         for entry in entries.drain(..).filter(&keep) {
             let line = if output.json {
