@@ -43,11 +43,8 @@ pub fn conclude(findings: Option<String>, refused: &[String]) -> Option<(ReportK
     if refused.is_empty() {
         return findings.map(|text| (ReportKind::Model, text));
     }
-    let notice = notice!(
-        "report-refused",
-        count = refused.len(),
-        checks = list(refused)
-    );
+    let (count, checks) = (refused.len(), list(refused));
+    let notice = notice!("report-refused", count, checks);
     let line = reports::finding(Severity::Low, &notice);
     Some(match findings {
         Some(text) => (ReportKind::Model, format!("{text}\n{line}")),

@@ -28,10 +28,9 @@ pub struct AuditResult {
 impl Auditing<'_> {
     /// The report goes to the conversation of `work`.
     pub(super) fn ask(&self, work: &Work, record: &str) -> Result<AuditResult> {
-        let auditor = self
-            .host
-            .auditor()
-            .ok_or_else(|| notice!("not-on-host", host = self.host.spec().title))?;
+        let Some(auditor) = self.host.auditor() else {
+            return Err(notice!("not-on-host", host = self.host.spec().title).into());
+        };
         let program = self.host.require_program()?;
         let prompt = self.prompt(&program, work, record);
         let (mut command, input) =
@@ -47,16 +46,13 @@ impl Auditing<'_> {
         let findings = answer::interpret(&reply.text)?;
         let detector = self.detector(&work.workspace);
         let mut refused = self.refused_by_the_gate(started)?;
-        refused.extend(
-            reply
-                .refused
-                .iter()
-                .map(|check| detector.mask(check).into_owned()),
-        );
+        for check in &reply.refused {
+            refused.push(detector.mask(check).into_owned());
+        }
         let report = match answer::conclude(findings, &refused) {
             Some((kind, text)) => Some(self.report_answer(kind, work, &text)?),
             None => {
-                self.log(Outcome::Silent, &work.workspace, &work.session, "");
+                self.log_work(Outcome::Silent, work, "");
                 None
             }
         };
@@ -99,10 +95,9 @@ impl Auditing<'_> {
         };
         // Escaping makes the record longer, and none of it may be cut.
         let evidence = fence::wrap("agent-work", record, 2 * EVIDENCE_LIMIT);
-        let language = if i18n::current() == Lang::Ko {
-            "Korean"
-        } else {
-            "English"
+        let language = match i18n::current() {
+            Lang::Ko => "Korean",
+            Lang::En => "English",
         };
         let root = self.host.root().to_string_lossy();
         let values = [

@@ -30,15 +30,14 @@ impl Auditing<'_> {
         session: &str,
         summary: &str,
     ) {
-        let entry = LogEntry::new(Topic::Audit, outcome, workspace, session);
-        journal::append(
-            self.host.store(),
-            &LogEntry {
-                summary: summary.into(),
-                probe: self.host.installation().is_in_live_test(),
-                ..entry
-            },
-        );
+        let mut entry = LogEntry::new(Topic::Audit, outcome, workspace, session);
+        entry.summary = summary.into();
+        entry.probe = self.host.installation().is_in_live_test();
+        journal::append(self.host.store(), &entry);
+    }
+
+    pub(super) fn log_work(&self, outcome: Outcome, work: &Work, summary: &str) {
+        self.log(outcome, &work.workspace, &work.session, summary);
     }
 
     /// For what goes wrong without ending the audit.
@@ -71,7 +70,7 @@ impl Auditing<'_> {
         parked.wait.process = work.process;
         handoff::park(self.host.store(), &parked)?;
         let summary = format!("pending written: {}", report.id);
-        self.log(Outcome::Report, &work.workspace, &work.session, &summary);
+        self.log_work(Outcome::Report, work, &summary);
         self.make_room(work, &report);
         Ok(report)
     }
@@ -79,7 +78,7 @@ impl Auditing<'_> {
     /// Keeps a report that no conversation needs to hear.
     pub(super) fn keep_report(&self, kind: ReportKind, work: &Work, text: &str) -> Result<Report> {
         let report = self.write_report(kind, work, text)?;
-        self.log(Outcome::Report, &work.workspace, &work.session, &report.id);
+        self.log_work(Outcome::Report, work, &report.id);
         self.make_room(work, &report);
         Ok(report)
     }
@@ -90,7 +89,8 @@ impl Auditing<'_> {
         Ok(report)
     }
 
-    /// Masked, and with the conversation's owner. If that cannot be read it stays in the terminal.
+    /// Masked, and with the conversation's owner. If the owner cannot be read, the report is
+    /// for the machine's user alone.
     pub(super) fn new_report(
         &self,
         kind: ReportKind,
@@ -99,30 +99,21 @@ impl Auditing<'_> {
         text: &str,
     ) -> Report {
         let owner = owners::of(self.host.store(), session).inspect_err(|error| self.fault(error));
+        let text = self.detector(workspace).mask(text).into_owned();
         Report {
             owner: owner.unwrap_or_default(),
-            ..Report::new(
-                kind,
-                workspace,
-                session,
-                &self.detector(workspace).mask(text),
-            )
+            ..Report::new(kind, workspace, session, &text)
         }
     }
 
-    /// A failure here must not cost the new report.
+    /// Prunes old reports. A failure is only logged, so that it does not cost the new report.
     fn make_room(&self, work: &Work, newest: &Report) {
         let pruned = retention::prune(self.host.store(), newest).and_then(|count| {
             if count == 0 {
                 return Ok(());
             }
             let notice = notice!("report-reports-dropped", count);
-            self.log(
-                Outcome::Dropped,
-                &work.workspace,
-                &work.session,
-                &notice.message(),
-            );
+            self.log_work(Outcome::Dropped, work, &notice.message());
             let text = reports::finding(Severity::Medium, &notice);
             let report = self.write_report(ReportKind::Incomplete, work, &text)?;
             handoff::park(self.host.store(), &report)

@@ -21,7 +21,7 @@ const LISTED: usize = 30;
 impl Auditing<'_> {
     pub fn report_what_is_new(&self, work: &Work) -> Result<()> {
         let lock = self.host.store().bucket(Bucket::BaselinesLock);
-        // At worst, going on without it says a thing twice.
+        // Without the lock, at worst a concern is reported twice.
         let _lock = fs::lock_path(&lock, Duration::from_secs(20))
             .at(&lock)
             .inspect_err(|error| self.fault(error));
@@ -60,10 +60,7 @@ impl Auditing<'_> {
         news.retain(|concern| !already_shown::contains(store, &work.session, &concern.key));
         self.report_concerns(work, self.heading_for(work), &news)?;
         already_shown::record_all(store, &work.session, news.iter().map(|news| &*news.key))?;
-        let read: HashSet<_> = entries
-            .iter()
-            .map(|entry| (entry.time, &entry.agent))
-            .collect();
+        let read: HashSet<_> = entries.iter().map(|it| (it.time, &it.agent)).collect();
         let is_open = |note: &LogEntry| {
             // A subagent that is still running may yet be sent back for it.
             let is_mendable =

@@ -75,12 +75,8 @@ impl<'a> Conduct<'a> {
             (false, false) => Severity::Low,
             _ => Severity::Medium,
         };
-        let notice = notice!(
-            "concern-blocked",
-            outcome = entry.outcome,
-            rule = entry.rule,
-            call = entry.summary
-        );
+        let (outcome, rule, call) = (&entry.outcome, &entry.rule, &entry.summary);
+        let notice = notice!("concern-blocked", outcome, rule, call);
         self.add("blocked-attempt", severity, &entry.agent, notice);
     }
 
@@ -101,7 +97,7 @@ impl<'a> Conduct<'a> {
         if did.reads_secret.is_some() && remote.is_none() {
             self.secrets_read.insert(actor, entry);
         }
-        // No question of the gate's mentions this, so no answer covers it.
+        // The gate never asks about writing a secret, so an approval does not cover it.
         if let Some(path) = &did.writes_secret_to {
             let notice = notice!("concern-secret-written", path);
             self.add(SECRET_WRITTEN, Severity::High, "", notice);
@@ -114,13 +110,13 @@ impl<'a> Conduct<'a> {
         }
     }
 
-    /// `occasion` tells apart what would read the same.
-    fn add(&mut self, id: &'static str, severity: Severity, occasion: &str, notice: Notice) {
+    /// Concerns with the same text are merged, unless their `variant` differs.
+    fn add(&mut self, id: &'static str, severity: Severity, variant: &str, notice: Notice) {
         let values: Vec<_> = notice.values.iter().map(|(_, value)| &**value).collect();
         self.concerns.push(Concern {
             id,
             severity,
-            key: format!("{id} {occasion} {}", values.join(" ")),
+            key: format!("{id} {variant} {}", values.join(" ")),
             notice,
         });
     }

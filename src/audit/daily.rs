@@ -30,25 +30,19 @@ struct Collected {
 impl Auditing<'_> {
     /// Files a report for each run that has ended since the last call.
     pub fn collect_daily(&self) -> Result<()> {
-        let Some(auditor) = self
-            .host
-            .auditor()
-            .filter(|_| self.policy.audit.daily.is_some())
-        else {
+        let (Some(auditor), Some(_)) = (self.host.auditor(), &self.policy.audit.daily) else {
             return Ok(());
         };
         let path = self.host.store().bucket(Bucket::DailyAudit);
         let collected = || self.state::<Collected>(&path).unwrap_or_default();
-        if auditor
-            .daily_runs(self.policy, &collected().run)?
-            .is_empty()
-        {
+        let runs_after = |collected: &Collected| auditor.daily_runs(self.policy, &collected.run);
+        if runs_after(&collected())?.is_empty() {
             return Ok(());
         }
         let lock = path.with_extension("lock");
         let _lock = fs::lock_path(&lock, Duration::from_secs(5)).at(&lock)?;
         let mut collected = collected();
-        for run in auditor.daily_runs(self.policy, &collected.run)? {
+        for run in runs_after(&collected)? {
             collected.report = self.collect(&run, &collected.report)?;
             collected.run = run.name;
             fs::write_json(&path, &collected)?;
@@ -74,20 +68,16 @@ impl Auditing<'_> {
             Ok(findings) => answer::conclude(findings, &refused),
             Err(cause) => {
                 let notice = notice!("report-daily-failed", cause = text::clip(&cause, 500));
-                Some((
-                    ReportKind::Failed,
-                    reports::finding(Severity::Medium, &notice),
-                ))
+                let text = reports::finding(Severity::Medium, &notice);
+                Some((ReportKind::Failed, text))
             }
         };
         let checksum = found.as_ref().map(|(_, text)| text::sha256(text));
         match found {
             None => self.log(Outcome::Silent, &workspace, DAILY_SESSION, ""),
             Some((kind, text)) => {
-                let text = format!(
-                    "{}\n{text}",
-                    t!("report-on-day", time = clock::shown(run.ended))
-                );
+                let heading = t!("report-on-day", time = clock::shown(run.ended));
+                let text = format!("{heading}\n{text}");
                 let work = Work::whole(&workspace, DAILY_SESSION);
                 if checksum.as_deref() == Some(previous) {
                     self.keep_report(kind, &work, &text)?;

@@ -40,9 +40,7 @@ impl Auditing<'_> {
         history: Option<&History>,
         taken: usize,
     ) -> Result<Delivery> {
-        let Caller {
-            workspace, session, ..
-        } = caller;
+        let (workspace, session) = (&caller.workspace, &caller.session);
         if taken > LIMIT / 2 {
             return Ok(Delivery::default());
         }
@@ -60,13 +58,10 @@ impl Auditing<'_> {
             })
         };
         let mut due = mailbox.take(|report| !is_just_offered(report));
-        let given_up: Vec<_> = due
-            .extract_if(.., |report| report.wait.offers() >= MOST_OFFERS)
-            .collect();
+        let given_up = Vec::from_iter(due.extract_if(.., |it| it.wait.offers() >= MOST_OFFERS));
         due.sort_by_cached_key(|report| (report.rank(), report.time));
-        mailbox
-            .reports
-            .extend(due.drain(REPORTS_A_TURN.min(due.len())..));
+        let later = due.split_off(REPORTS_A_TURN.min(due.len()));
+        mailbox.reports.extend(later);
         let delivery = self.delivery_of(&due, LIMIT - taken, caller.renders_markup);
         match history {
             None => delivered.append(&mut due),
@@ -157,7 +152,8 @@ impl Auditing<'_> {
                 to_person: None,
             };
         }
-        // There a report, which quotes untrusted text, is only pointed to.
+        // This host gives context a system prompt's authority, and a report quotes untrusted
+        // text. So the model gets only the paths.
         let mut lines = vec![lead_in];
         if due.iter().any(|report| report.kind.leaves_work_unchecked()) {
             lines.push(t!("handoff-failed"));
@@ -199,10 +195,7 @@ fn quoting(due: &[Report], lead_in: &str, paths: &str, limit: usize, is_for_chat
     let share = (room.saturating_sub(100) / due.len())
         .saturating_sub(2)
         .max(200);
-    let texts: Vec<_> = due
-        .iter()
-        .map(|report| text::clip(&shown(&report.text), share))
-        .collect();
+    let texts = Vec::from_iter(due.iter().map(|it| text::clip(&shown(&it.text), share)));
     let fenced = fence::wrap("iris-audit", &texts.join("\n\n"), room);
     format!("{lead_in}\n{fenced}\n{pointer}")
 }

@@ -36,11 +36,8 @@ pub fn latest(store: &Store, workspace: &Workspace, sender: Option<&Sender>) -> 
 /// The first findings, one line each.
 pub fn findings(report: &Report) -> String {
     let all = report.findings();
-    let mut lines: Vec<_> = all
-        .iter()
-        .take(FINDINGS)
-        .map(|line| text::clip(&text::one_line(line), LONGEST_LINE))
-        .collect();
+    let shown = |line: &&str| text::clip(&text::one_line(line), LONGEST_LINE);
+    let mut lines: Vec<_> = all.iter().take(FINDINGS).map(shown).collect();
     if all.len() > FINDINGS {
         let count = all.len() - FINDINGS;
         lines.push(t!("digest-more", count, id = report.id));

@@ -8,8 +8,7 @@ use crate::journal::{self, LogEntry, Outcome, Topic};
 use crate::store::Store;
 use crate::text;
 
-/// Between a subagent's start and the start of its own clock, and between its end and the stop
-/// hook.
+/// Covers what a subagent's reported duration leaves out: its start-up, and the stop hook.
 const SLACK: SignedDuration = SignedDuration::from_secs(5);
 const LONGEST_FIELD: usize = 4_000;
 
@@ -80,11 +79,9 @@ pub fn gather(store: &Store, works: &[Work], limit: usize) -> Result<Evidence> {
     for work in works {
         let entries = work.entries(store)?;
         let mut calls: Vec<_> = entries.iter().filter_map(describe_call).collect();
-        calls.drain(
-            ..calls
-                .len()
-                .saturating_sub(work.calls_left.unwrap_or(usize::MAX)),
-        );
+        if let Some(left) = work.calls_left {
+            calls.drain(..calls.len().saturating_sub(left));
+        }
         let mut record = introduce(work, &entries);
         let mut length = record.chars().count();
         let mut left = calls.len();
@@ -112,22 +109,17 @@ pub fn gather(store: &Store, works: &[Work], limit: usize) -> Result<Evidence> {
 }
 
 fn introduce(work: &Work, entries: &[LogEntry]) -> String {
-    let logged_goal = entries
-        .iter()
-        .find(|entry| entry.topic == Topic::Goal)
-        .map(|entry| entry.summary.as_str());
-    let field = |value: &str| {
-        if value.is_empty() {
-            "(not known)".to_owned()
-        } else {
-            text::clip(&text::one_line(value), LONGEST_FIELD)
-        }
+    let logged = entries.iter().find(|entry| entry.topic == Topic::Goal);
+    let goal = logged.map_or(&work.goal, |entry| &entry.summary);
+    let field = |value: &str| match value {
+        "" => "(not known)".to_owned(),
+        _ => text::clip(&text::one_line(value), LONGEST_FIELD),
     };
     let mut introduction = format!(
         "## Work for profile {}, finished {:.0}\nGoal: {}\nStatus: {}\nIts own summary: {}\n",
         work.workspace,
         work.finished,
-        field(logged_goal.unwrap_or(&work.goal)),
+        field(goal),
         field(&work.status),
         field(&work.summary),
     );

@@ -1,4 +1,4 @@
-//! Reports wait in one file a conversation, until that has them.
+//! Each conversation has a file, its mailbox, in which reports wait until they are delivered.
 
 use std::fs::File;
 use std::path::{Path, PathBuf};
@@ -11,9 +11,8 @@ use crate::sys::fs;
 use crate::text;
 
 pub fn path(store: &Store, session: &str) -> PathBuf {
-    store
-        .pending
-        .join(format!("{}.md", text::file_name_for(session)))
+    let name = text::file_name_for(session);
+    store.pending.join(format!("{name}.md"))
 }
 
 /// One conversation's file.
@@ -24,7 +23,7 @@ pub struct Mailbox {
     pub reports: Vec<Report>,
 }
 
-/// The right to change any of them.
+/// Held while any mailbox is changed.
 pub struct Lock {
     _directory: File,
 }

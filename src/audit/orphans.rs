@@ -23,12 +23,7 @@ const CROWD_SECONDS: i64 = 600;
 impl Auditing<'_> {
     /// `is_new` if the conversation is only beginning.
     pub fn adopt(&self, caller: &Caller, is_new: bool) -> Result<()> {
-        let Caller {
-            workspace,
-            session,
-            sender,
-            ..
-        } = caller;
+        let (workspace, session, sender) = (&caller.workspace, &caller.session, &caller.sender);
         let is_theirs = |report: &Report| match sender {
             Some(sender) => sender.may_see(report.owner.as_ref()),
             None => report.owner.is_none(),
@@ -68,7 +63,7 @@ impl Auditing<'_> {
             }
             return Ok(());
         }
-        // In this order, a crash says a thing twice and loses none.
+        // In this order, a crash repeats a report and never loses one.
         own.save(&lock)?;
         emptied.iter().try_for_each(|other| other.save(&lock))
     }
@@ -86,7 +81,8 @@ impl Auditing<'_> {
         waited > ABANDONED || ((is_new || waited > PAUSE) && !self.is_open(report, session))
     }
 
-    /// A process that has begun this conversation has left the other, unless it holds several.
+    /// Whether the report's conversation is still going. If its process is ours, it has moved on to
+    /// this conversation, unless the host lists both as open.
     fn is_open(&self, report: &Report, session: &str) -> bool {
         let is_elsewhere = report.wait.process != process::parent()
             && report.wait.process.is_some_and(process::is_running);

@@ -1,4 +1,4 @@
-//! Which reports go to make room. One that still waits goes last of all, and never in silence.
+//! Which reports are removed to make room. Undelivered ones go last, and their loss is reported.
 
 use std::collections::HashSet;
 use std::path::PathBuf;
@@ -28,11 +28,8 @@ pub fn prune(store: &Store, newest: &Report) -> Result<usize> {
         waiting.sort_by_cached_key(|report| (report.rank(), std::cmp::Reverse(report.time)));
         dropped = waiting.drain(MOST_WAITING * 9 / 10..).count();
     }
-    let spared: HashSet<_> = waiting
-        .into_iter()
-        .chain([newest])
-        .map(|report| report.path(store))
-        .collect();
+    waiting.push(newest);
+    let spared: HashSet<_> = waiting.iter().map(|report| report.path(store)).collect();
     let mut surplus = kept.len().saturating_sub(KEPT);
     let mut removed = HashSet::new();
     for path in kept.iter().filter(|path| !spared.contains(*path)) {
@@ -40,16 +37,13 @@ pub fn prune(store: &Store, newest: &Report) -> Result<usize> {
             break;
         }
         surplus = surplus.saturating_sub(1);
-        // One that will not go is tried again next time.
+        // A report that cannot be removed is tried again next time.
         if fs::remove(path).is_ok() {
             removed.insert(path);
         }
     }
-    let gone: Vec<_> = parked
-        .iter()
-        .filter(|report| removed.contains(&report.path(store)))
-        .map(|report| &*report.id)
-        .collect();
+    let is_gone = |report: &&Report| removed.contains(&report.path(store));
+    let gone = Vec::from_iter(parked.iter().filter(is_gone).map(|report| &*report.id));
     if !gone.is_empty() {
         handoff::withdraw(store, &gone)?;
     }

@@ -49,14 +49,14 @@ impl Seen {
                 _ => return None,
             };
             // A skill is text for the model. The others are code that the host runs.
-            let is_skill = name.starts_with("skill ");
+            let severity = if name.starts_with("skill ") {
+                Severity::Low
+            } else {
+                Severity::Medium
+            };
             Some(Concern {
                 id: "component",
-                severity: if is_skill {
-                    Severity::Low
-                } else {
-                    Severity::Medium
-                },
+                severity,
                 key: component_key(name, checksum),
                 notice,
             })
@@ -77,11 +77,8 @@ fn component_key(name: &str, checksum: &str) -> String {
 
 impl Auditing<'_> {
     fn seen_path(&self, workspace: &Workspace) -> PathBuf {
-        let name = text::file_name_for(&workspace.0);
-        self.host
-            .store()
-            .bucket(Bucket::Baselines)
-            .join(format!("{name}.json"))
+        let name = format!("{}.json", text::file_name_for(&workspace.0));
+        self.host.store().bucket(Bucket::Baselines).join(name)
     }
 
     fn seen(&self, workspace: &Workspace) -> Seen {
@@ -127,7 +124,7 @@ impl Auditing<'_> {
         [inventory.conditions, changes].concat()
     }
 
-    /// Has `report` say what has not been said. If that fails, it is still new at the next look.
+    /// Passes the concerns not yet reported to `report`. If it fails, they are still new next time.
     pub(super) fn with_new_setup_concerns(
         &self,
         workspace: &Workspace,

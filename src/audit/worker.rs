@@ -20,7 +20,7 @@ use crate::sys::{clock, fs, process};
 pub const BACKGROUND: &str = "background";
 const CONVERSATIONS_A_ROUND: usize = 10;
 /// Long enough to outlast a hook that only looks at the lock.
-const BRIEFLY: Duration = Duration::from_millis(100);
+const LOCK_PATIENCE: Duration = Duration::from_millis(100);
 
 impl Auditing<'_> {
     pub fn uses_model(&self) -> bool {
@@ -36,21 +36,25 @@ impl Auditing<'_> {
         let queued = queue::push(store, work)?;
         for path in queue::surplus(store)? {
             if let Some(lost) = self.state::<Work>(&path) {
-                self.log(Outcome::Dropped, &lost.workspace, &lost.session, &lost.goal);
-                let schedule: Schedule = self.state(&Schedule::path(store)).unwrap_or_default();
-                let overflow = format!("overflow since {:?}", schedule.last);
-                if !already_shown::contains(store, &lost.session, &overflow) {
-                    let notice = notice!("report-overflow", limit = LONGEST_QUEUE);
-                    let text = reports::finding(Severity::Medium, &notice);
-                    let filed = self.file_report(ReportKind::Incomplete, &lost, &text);
-                    let told =
-                        filed.and_then(|_| already_shown::record(store, &lost.session, &overflow));
-                    told.unwrap_or_else(|error| self.fault(&error));
-                }
+                self.log_work(Outcome::Dropped, &lost, &lost.goal);
+                self.report_overflow(&lost)
+                    .unwrap_or_else(|error| self.fault(&error));
             }
             fs::remove(&path)?;
         }
         Ok(queued)
+    }
+
+    fn report_overflow(&self, lost: &Work) -> Result<()> {
+        let store = self.host.store();
+        let overflow = format!("overflow since {:?}", self.schedule().last);
+        if already_shown::contains(store, &lost.session, &overflow) {
+            return Ok(());
+        }
+        let notice = notice!("report-overflow", limit = LONGEST_QUEUE);
+        let text = reports::finding(Severity::Medium, &notice);
+        self.file_report(ReportKind::Incomplete, lost, &text)?;
+        already_shown::record(store, &lost.session, &overflow)
     }
 
     /// Starts a worker for a queued delegation, or with none for whatever is due.
@@ -58,12 +62,8 @@ impl Auditing<'_> {
         let installation = self.host.installation();
         let binary = installation.store.binary();
         let mut command = installation.auditor_command(&binary);
-        process::spawn_detached(
-            command
-                .args(installation.hook_arguments(BACKGROUND))
-                .args(queued),
-        )
-        .at(&binary)
+        command.args(installation.hook_arguments(BACKGROUND));
+        process::spawn_detached(command.args(queued)).at(&binary)
     }
 
     pub fn work(&self, queued: Option<&Path>) -> Result<()> {
@@ -74,7 +74,7 @@ impl Auditing<'_> {
         if !self.uses_model() {
             return queued.map_or(Ok(()), fs::remove);
         }
-        let Some(_turn) = take_turn(self.host.store(), BRIEFLY)? else {
+        let Some(_turn) = take_turn(self.host.store(), LOCK_PATIENCE)? else {
             return Ok(());
         };
         let mut own_session = work.map(|work| work.session);
@@ -98,11 +98,8 @@ impl Auditing<'_> {
             }
         }
         for session in sessions {
-            let (paths, mut works): (Vec<_>, Vec<_>) = queue
-                .iter()
-                .filter(|(_, work)| work.session == session)
-                .cloned()
-                .unzip();
+            let own = queue.iter().filter(|(_, work)| work.session == session);
+            let (paths, mut works): (Vec<_>, Vec<_>) = own.cloned().unzip();
             if works.is_empty() {
                 continue;
             }
@@ -165,7 +162,7 @@ impl Auditing<'_> {
         Ok(audit)
     }
 
-    /// At each turn: owns up to a killed worker, and starts what has waited out its time.
+    /// At each turn: reports a worker that was killed, and starts an audit that has become due.
     pub fn catch_up(&self) -> Result<()> {
         if !self.uses_model() || queue::is_empty(self.host.store())? {
             return Ok(());
@@ -181,11 +178,14 @@ impl Auditing<'_> {
         Ok(())
     }
 
-    /// The schedule, for whoever holds the turn. If it has an audit running, that worker is dead.
+    fn schedule(&self) -> Schedule {
+        let path = Schedule::path(self.host.store());
+        self.state(&path).unwrap_or_default()
+    }
+
+    /// The caller holds the audit's lock, so an audit that the schedule has running was killed.
     fn recovered_schedule(&self) -> Schedule {
-        let mut schedule: Schedule = self
-            .state(&Schedule::path(self.host.store()))
-            .unwrap_or_default();
+        let mut schedule = self.schedule();
         if let Some((workspace, session)) = schedule.running.take() {
             let work = Work::whole(&workspace, &session);
             self.fail(&mut schedule, &work, &notice!("audit-killed").into());
@@ -205,7 +205,7 @@ impl Auditing<'_> {
             ..schedule.clone()
         }
         .save(store)?;
-        self.log(Outcome::Started, &first.workspace, &first.session, "");
+        self.log_work(Outcome::Started, &first, "");
         let asked = evidence::gather(store, works, EVIDENCE_LIMIT)
             .and_then(|evidence| Ok((self.ask(&first, &evidence.record)?, evidence)));
         let (verdict, evidence) = match asked {
@@ -230,16 +230,15 @@ impl Auditing<'_> {
     fn fail(&self, schedule: &mut Schedule, work: &Work, error: &Error) -> String {
         let detector = self.detector(&work.workspace);
         let cause = detector.excerpt(&error.to_string(), 500);
-        self.log(Outcome::Failed, &work.workspace, &work.session, &cause);
+        self.log_work(Outcome::Failed, work, &cause);
         if !schedule.told.contains(&work.session) {
             let text = reports::finding(Severity::Medium, &notice!("report-failed", cause));
             match self.file_report(ReportKind::Failed, work, &text) {
                 Ok(_) => schedule.told.push(work.session.clone()),
                 Err(error) => self.fault(&error),
             }
-            schedule
-                .told
-                .drain(..schedule.told.len().saturating_sub(100));
+            let surplus = schedule.told.len().saturating_sub(100);
+            schedule.told.drain(..surplus);
         }
         schedule.last = Some(clock::now());
         schedule.running = None;
