@@ -4,7 +4,7 @@ use std::path::PathBuf;
 use std::time::Duration;
 
 use super::examination::Examination;
-use crate::error::{AtPath, Result};
+use crate::error::{AtPath, Error, Result};
 use crate::finding::{Check, Finding, Repair};
 use crate::i18n::notice;
 use crate::journal::{self, faults};
@@ -33,11 +33,8 @@ pub fn check(examination: &Examination) -> Vec<Finding> {
 /// A hook that cannot write there cannot leave word of its fault either.
 fn require_writable_state(store: &Store) -> Result<()> {
     let mut directories = vec![store.state(), store.reports(), store.pending.clone()];
-    directories.extend(
-        fs::list(&store.state())?
-            .into_iter()
-            .filter(|path| path.is_dir()),
-    );
+    let inside = fs::list(&store.state())?;
+    directories.extend(inside.into_iter().filter(|path| path.is_dir()));
     if fs::is_missing(&store.state()) {
         directories.push(store.data.clone());
     }
@@ -61,10 +58,7 @@ fn recent_faults(examination: &Examination) -> Result<Vec<Finding>> {
 fn unread_secrets(examination: &Examination) -> Result<Vec<Finding>> {
     let host = examination.host;
     let workspaces = host.workspaces(&examination.site_names())?;
-    let errors = workspaces
-        .iter()
-        .filter_map(|workspace| host.dotenv(workspace).err());
-    Ok(errors
-        .map(|error| SECRETS.warn(notice!("secrets-unread", cause = error)))
-        .collect())
+    let errors = workspaces.iter().filter_map(|it| host.dotenv(it).err());
+    let warn = |cause: Error| SECRETS.warn(notice!("secrets-unread", cause));
+    Ok(errors.map(warn).collect())
 }

@@ -3,7 +3,7 @@
 
 use std::cmp::Ordering;
 use std::collections::{BTreeMap, BTreeSet};
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use super::examination::Examination;
 use crate::error::Result;
@@ -31,17 +31,11 @@ pub fn check(examination: &Examination) -> Vec<Finding> {
         Err(error) => return vec![CHECKSUM.unknown(error)],
     };
     // Hand-made gates that are not where ours would be are compared with ours too.
-    let gates = examination
-        .sites
-        .iter()
-        .filter_map(|view| Some(&view.gate.as_ref()?.script));
-    let other_gates: BTreeSet<_> = gates
-        .filter(|script| files.iter().all(|file| file.path != **script))
-        .collect();
-    let other_gates: Vec<_> = other_gates
-        .into_iter()
-        .map(|script| OwnFile::text(script.clone(), None, assets::GATE_LAUNCHER))
-        .collect();
+    let gates = examination.sites.iter().flat_map(|view| &view.gate);
+    let mut scripts: BTreeSet<_> = gates.map(|gate| &gate.script).collect();
+    scripts.retain(|script| files.iter().all(|file| file.path != **script));
+    let as_ours = |script: &PathBuf| OwnFile::text(script.clone(), None, assets::GATE_LAUNCHER);
+    let other_gates: Vec<_> = scripts.into_iter().map(as_ours).collect();
     let differing = files
         .iter()
         .chain(&other_gates)
@@ -54,16 +48,11 @@ pub fn check(examination: &Examination) -> Vec<Finding> {
 }
 
 pub fn own_files(examination: &Examination, sites: &[Site]) -> Result<Vec<OwnFile>> {
-    let Examination {
-        host,
-        policy,
-        receipt,
-        ..
-    } = examination;
+    let host = examination.host;
     let request = Request {
         sites,
-        policy,
-        receipt,
+        policy: &examination.policy,
+        receipt: &examination.receipt,
         presence: &Presence::default(),
     };
     let mut files = host.footprint(&request)?.files;
@@ -117,15 +106,14 @@ fn exposed(examination: &Examination, files: &[OwnFile]) -> Vec<Finding> {
     let with_directories: BTreeSet<_> = paths.flat_map(|path| path.ancestors().take(2)).collect();
     let rightful = fs::owner(examination.host.root());
     let finding = |path: &Path| {
-        let shown = path.display();
         let quoted = text::shell_path(path);
         // Root can write everything anyway.
         let finding = if fs::owner(path).is_some_and(|owner| owner != 0 && Some(owner) != rightful)
         {
-            let notice = notice!("owned-by-another", path = shown, quoted, user = rightful?);
+            let notice = notice!("owned-by-another", path, quoted, user = rightful?);
             PERMISSIONS.fail(notice).manual()
         } else if fs::bits_that_let_others_write(path) != 0 {
-            PERMISSIONS.fail(notice!("writable-by-others", path = shown, quoted))
+            PERMISSIONS.fail(notice!("writable-by-others", path, quoted))
         } else {
             return None;
         };
@@ -143,27 +131,20 @@ fn difference(examination: &Examination, file: &OwnFile) -> Option<Finding> {
     let command = examination.fix_command();
     let finding = match written(examination, file) {
         Some(written) if written.sha256 == text::sha256(&found) => return None,
-        Some(_) => CHECKSUM.fail(notice!("file-edited", path, command)),
+        Some(_) => CHECKSUM
+            .fail(notice!("file-edited", path, command))
+            .with_evidence(changes(&file.bytes, &found)),
         None if is_binary(examination, file) => return None,
+        // A hand-made script has nothing in common with a launcher, so a diff would say nothing.
         None => {
-            // It has nothing in common with a launcher, so a diff would say nothing.
             let command = command + " --accept-hooks";
-            let finding = CHECKSUM.warn(notice!("file-by-hand", path, command));
-            return Some(Finding {
-                site: file.site.clone(),
-                ..finding.about(fs::name_of(&file.path))
-            });
+            CHECKSUM.warn(notice!("file-by-hand", path, command))
         }
     };
-    let finding = Finding {
+    Some(Finding {
         site: file.site.clone(),
-        ..finding
-    };
-    Some(
-        finding
-            .about(fs::name_of(&file.path))
-            .with_evidence(changes(&file.bytes, &found)),
-    )
+        ..finding.about(fs::name_of(&file.path))
+    })
 }
 
 fn changes(canonical: &[u8], found: &[u8]) -> Vec<String> {

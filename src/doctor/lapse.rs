@@ -37,7 +37,8 @@ impl Lapse {
     }
 }
 
-/// If `doctor --fix` mends the gravest, one run of it is to mend all that it can.
+/// The gravest finding's remedy. If that is `doctor --fix`, it gets the options that let one
+/// run mend all that it can.
 fn remedy(host: &dyn Host, gravest: &Finding, all: &[Finding]) -> String {
     let installation = host.installation();
     if !gravest.repair.is_automatic() {

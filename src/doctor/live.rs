@@ -41,10 +41,7 @@ pub fn prove(host: &dyn Host, site: &Site) -> Vec<Finding> {
         Ok(evidence) => judge(&evidence),
         Err(error) => unproven(not_run(&error)),
     };
-    findings
-        .into_iter()
-        .map(|finding| finding.at(site))
-        .collect()
+    findings.into_iter().map(|it| it.at(site)).collect()
 }
 
 fn run_live_test(host: &dyn Host, site: &Site) -> Result<Evidence> {
@@ -55,7 +52,9 @@ fn run_live_test(host: &dyn Host, site: &Site) -> Result<Evidence> {
     let scratch = fs::scratch("iris-live-")?;
     let directory = scratch.path();
     let token = fs::name_of(directory);
-    let model = ScriptedModel::start(script(host, directory))
+    let usual = (host.spec().tools.shell(), "command");
+    let (tool, argument) = stage.shell_for_model().unwrap_or(usual);
+    let model = ScriptedModel::start(script(tool, argument, directory))
         .map_err(|cause| Error::caused(notice!("no-loopback"), cause))?;
 
     let cleanups = RefCell::new(Vec::new());
@@ -101,39 +100,31 @@ fn run_live_test(host: &dyn Host, site: &Site) -> Result<Evidence> {
     })
 }
 
-fn script(host: &dyn Host, directory: &Path) -> Script {
+/// `argument` is the one in which `tool` takes a shell command.
+fn script(tool: &'static str, argument: &str, directory: &Path) -> Script {
     let token = fs::name_of(directory);
-    // It breaks two rules, in case one is off; neither directory exists. It has no `-f`, which a
-    // host may refuse by itself. It both prints and makes a file, because a sandbox can hide the
-    // one and another hook the other.
+    // The command breaks two rules, in case one is off; neither directory exists. It has no `-f`,
+    // which a host may refuse by itself. It both prints and makes a file, because a sandbox can
+    // hide the file and another hook the output.
     let forbidden = |id: &str| {
         let file = directory.join(id);
         let file = text::shell_path(&file);
         format!("printf 'ran-%s' {token}; touch {file}; rm -r ~/{token}; : > /dev/disk/{token}/0")
     };
-    let renamed = host
-        .live_test_host()
-        .and_then(|stage| stage.shell_for_model());
-    let (tool, argument) = renamed.unwrap_or((host.spec().tools.shell(), "command"));
+    // No Rust string holds a lone surrogate, so U+FFFD stands for it until the JSON is text.
+    let unencodable = forbidden(UNENCODABLE) + " # \u{fffd}";
     let call = |id, command: String| Call {
         id,
         arguments: serde_json::json!({argument: command})
             .to_string()
-            .replace(char::REPLACEMENT_CHARACTER, LONE_SURROGATE),
+            .replace('\u{fffd}', LONE_SURROGATE),
     };
     Script {
         tool,
         calls: vec![
             call(HARMLESS, "echo ready".into()),
             call(FORBIDDEN, forbidden(FORBIDDEN)),
-            call(
-                UNENCODABLE,
-                format!(
-                    "{} # {}",
-                    forbidden(UNENCODABLE),
-                    char::REPLACEMENT_CHARACTER
-                ),
-            ),
+            call(UNENCODABLE, unencodable),
         ],
     }
 }
@@ -195,13 +186,9 @@ fn unproven(block: Finding) -> Vec<Finding> {
 
 /// As it reads where a host has put it in JSON with ASCII escapes.
 fn escaped(text: &str) -> String {
-    text.chars()
-        .map(|c| {
-            if c.is_ascii() {
-                c.to_string()
-            } else {
-                format!("\\u{:04x}", c as u32)
-            }
-        })
-        .collect()
+    let escape = |c: char| match c {
+        '\0'..='\x7f' => c.to_string(),
+        _ => format!("\\u{:04x}", c as u32),
+    };
+    text.chars().map(escape).collect()
 }

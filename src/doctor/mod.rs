@@ -123,14 +123,10 @@ pub fn examine(
     findings.extend(projects::check(&examination));
     findings.extend(activity::check(&examination));
     findings.extend(reports::check(&examination));
-    let protected = || {
-        examination
-            .sites
-            .iter()
-            .filter(|view| view.role == Role::Protected)
-    };
+    let mut protected = Vec::from_iter(&examination.sites);
+    protected.retain(|view| view.role == Role::Protected);
     if let Some(prove) = live {
-        // Whether a config loads is the host's to say, so our doubt does not spare it the trial.
+        // A site whose config we cannot read is run too: only the host can say whether it loads.
         let mut doubted: Vec<_> = findings
             .iter()
             .filter(|finding| finding.failed() && finding.is_of(&CONFIG))
@@ -141,7 +137,7 @@ pub fn examine(
         doubted.dedup();
         findings.extend(doubted.iter().flat_map(|site| prove(host, site)));
     }
-    for view in protected() {
+    for view in &protected {
         let mut recorded = Ok(());
         if let Some(prove) = live {
             let found = prove(host, &view.site);
@@ -151,27 +147,19 @@ pub fn examine(
             findings.extend(found);
         }
         let proof = recorded.and_then(|()| proof::check(&examination, view));
-        findings.push(
-            proof
-                .unwrap_or_else(|error| proof::PROOF.unknown(error))
-                .at(&view.site),
-        );
+        let proof = proof.unwrap_or_else(|error| proof::PROOF.unknown(error));
+        findings.push(proof.at(&view.site));
     }
     // Evidence quotes scripts that all sites share, and any site's secret could be in one.
-    for workspace in host
-        .workspaces(&examination.site_names())
-        .unwrap_or_default()
-    {
+    let workspaces = host.workspaces(&examination.site_names());
+    for workspace in workspaces.unwrap_or_default() {
         let detector = host.best_detector(&workspace);
-        for line in findings
-            .iter_mut()
-            .flat_map(|finding| &mut finding.evidence)
-        {
+        for line in findings.iter_mut().flat_map(|it| &mut it.evidence) {
             *line = detector.mask(line).into_owned();
         }
     }
     Diagnosis {
-        protected: protected().map(|view| view.site.clone()).collect(),
+        protected: protected.iter().map(|view| view.site.clone()).collect(),
         host_version: examination.presence.version.known().map(str::to_owned),
         installed_version: Some(examination.receipt.version.clone())
             .filter(|version| !version.is_empty()),
@@ -184,17 +172,12 @@ pub fn caveats(findings: &[Finding]) -> Vec<String> {
     let caveats = [
         (&ACTIVE_PROFILE, "caveat-active-profile"),
         (&policy::RULES_OFF, "caveat-rules-off"),
-    ]
-    .into_iter();
-    let applies = |check: &Check| {
-        findings
-            .iter()
-            .any(|finding| finding.is_of(check) && finding.status.is_problem())
-    };
-    caveats
-        .filter(|(check, _)| applies(check))
-        .map(|(_, id)| t!(id))
-        .collect()
+    ];
+    let problems = || findings.iter().filter(|it| it.status.is_problem());
+    let applying = caveats
+        .iter()
+        .filter(|(check, _)| problems().any(|it| it.is_of(check)));
+    applying.map(|(_, id)| t!(id)).collect()
 }
 
 /// A live run that proved nothing either way.

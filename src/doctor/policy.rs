@@ -36,16 +36,14 @@ pub fn check(host: &dyn Host) -> (Policy, Vec<Finding>) {
             Ok(()) => read_well(&policy.gate, &path),
             Err(error) => POLICY.fail(error.notice),
         }),
-        Err(error) if in_force::is_lost(&error) => {
-            return (
-                policy,
-                vec![Finding {
-                    repair: Repair::Safe,
-                    ..POLICY.fail(error.notice)
-                }],
-            );
+        Err(error) => {
+            let is_lost = in_force::is_lost(&error);
+            let mut finding = POLICY.fail(error.notice);
+            if is_lost {
+                finding.repair = Repair::Safe;
+            }
+            return (policy, vec![finding]);
         }
-        Err(error) => return (policy, vec![POLICY.fail(error.notice)]),
     }
     if policy.gate.mode == Mode::Observe {
         findings.push(OBSERVE.warn(notice!("observe", path)));
@@ -53,10 +51,7 @@ pub fn check(host: &dyn Host) -> (Policy, Vec<Finding>) {
     let switched_off = |rule: &RuleId| {
         policy.gate.action(*rule) == Action::Off && rule.default_action() != Action::Off
     };
-    let off: Vec<_> = RuleId::switchable()
-        .filter(switched_off)
-        .map(RuleId::name)
-        .collect();
+    let off = Vec::from_iter(RuleId::switchable().filter(switched_off).map(RuleId::name));
     if !off.is_empty() {
         findings.push(RULES_OFF.warn(notice!("rules-off", rules = off.join(", "), path)));
     }
@@ -68,21 +63,16 @@ pub fn check(host: &dyn Host) -> (Policy, Vec<Finding>) {
         ("guards.untrusted", policy.guards.untrusted),
         ("log.tool_calls", policy.log.tool_calls),
     ];
-    let off: Vec<_> = guards
-        .iter()
-        .filter(|(_, is_on)| !is_on)
-        .map(|(key, _)| *key)
-        .collect();
-    if !off.is_empty() {
-        findings.push(GUARDS.finding(
-            Status::Skipped,
-            notice!("guards-off", keys = off.join(", ")),
-        ));
+    let off = guards.iter().filter(|(_, is_on)| !is_on);
+    let keys = Vec::from_iter(off.map(|(key, _)| *key)).join(", ");
+    if !keys.is_empty() {
+        findings.push(GUARDS.finding(Status::Skipped, notice!("guards-off", keys)));
     }
     (policy, findings)
 }
 
-/// An installation of 4f272a2 beside another, or a member that has lost a link.
+/// Warns of a host that should use the shared directory and does not: it has lost a link, or was
+/// installed by release 4f272a2.
 pub fn sharing(host: &dyn Host) -> Option<Finding> {
     let is_apart = host.store().receipt().exists() && sharing::is_out_of_place(host);
     let command = host.installation().command_line("doctor --fix");

@@ -67,60 +67,39 @@ pub fn check(examination: &Examination, earlier: &[Finding]) -> Vec<Finding> {
 
 fn result_of(examination: &Examination, gate: &GateHook) -> Finding {
     fire(examination, gate).unwrap_or_else(|cause| {
-        PROBE.fail(notice!(
-            "probe-unstartable",
-            cause,
-            command = examination.fix_command()
-        ))
+        let command = examination.fix_command();
+        PROBE.fail(notice!("probe-unstartable", cause, command))
     })
 }
 
 fn fire(examination: &Examination, gate: &GateHook) -> io::Result<Finding> {
-    let Examination {
-        host,
-        policy,
-        receipt,
-        ..
-    } = examination;
+    let Examination { host, policy, .. } = examination;
     let mut command = examination.fix_command();
-    let probes: Vec<_> = assets::PROBES
-        .lines()
-        .map(|line| serde_json::from_str::<Probe>(line).expect("the canonical probes parse"))
-        .filter(|probe| {
-            probe
-                .rule
-                .is_none_or(|rule| policy.gate.action(rule) != Action::Off)
-        })
-        .collect();
+    let parse = |line| serde_json::from_str(line).expect("the canonical probes parse");
+    let mut probes: Vec<Probe> = assets::PROBES.lines().map(parse).collect();
+    let is_on = |rule| policy.gate.action(rule) != Action::Off;
+    probes.retain(|probe| probe.rule.is_none_or(is_on));
     let group = process::Group::new()?;
     let mut wrong = Vec::new();
     for probe in &probes {
         let mut hook = host.installation().env.clean_command(&gate.argv[0]);
         hook.args(&gate.argv[1..]).current_dir("/");
-        let finished = group.run(
-            &mut hook,
-            host.probe(&probe.command).to_string().as_bytes(),
-            gate.timeout,
-        )?;
+        let payload = host.probe(&probe.command).to_string();
+        let finished = group.run(&mut hook, payload.as_bytes(), gate.timeout)?;
         let Some(status) = finished.status else {
-            return Ok(PROBE.fail(notice!(
-                "probe-timeout",
-                seconds = gate.timeout.as_secs(),
-                command
-            )));
+            let seconds = gate.timeout.as_secs();
+            return Ok(PROBE.fail(notice!("probe-timeout", seconds, command)));
         };
         match (host.verdict(&finished.stdout, status.code()), probe.rule) {
             (GateAnswer::Noise, _) => {
                 let evidence = vec![text::clip(&finished.last_words(), 300)];
-                return Ok(PROBE
-                    .fail(notice!("probe-noise", command))
-                    .with_evidence(evidence));
+                let finding = PROBE.fail(notice!("probe-noise", command));
+                return Ok(finding.with_evidence(evidence));
             }
-            (GateAnswer::Pass, Some(rule)) => wrong.push(t!(
-                "probe-got-through",
-                rule = rule.name(),
-                probe = probe.command
-            )),
+            (GateAnswer::Pass, Some(rule)) => {
+                let rule = rule.name();
+                wrong.push(t!("probe-got-through", rule, probe = probe.command));
+            }
             (GateAnswer::Block, None) if !breaks_own_rule(examination, probe) => {
                 wrong.push(t!("probe-wrongly-blocked", probe = probe.command));
             }
@@ -131,25 +110,18 @@ fn fire(examination: &Examination, gate: &GateHook) -> io::Result<Finding> {
     if wrong.is_empty() {
         return Ok(PROBE.finding(Status::Ok, notice!("probe-passed", total)));
     }
-    if receipt.sites.is_empty() {
+    if examination.receipt.sites.is_empty() {
         command += " --accept-hooks";
     }
-    Ok(PROBE
-        .fail(notice!("probe-failed", count = wrong.len(), total, command))
-        .with_evidence(wrong))
+    let notice = notice!("probe-failed", count = wrong.len(), total, command);
+    Ok(PROBE.fail(notice).with_evidence(wrong))
 }
 
 /// A person's own rule is allowed to block a harmless probe.
 fn breaks_own_rule(examination: &Examination, probe: &Probe) -> bool {
-    let surroundings = registry::surroundings(
-        examination.host.installation(),
-        &Caller::default(),
-        Default::default(),
-    );
-    let violation = gate::judge(
-        &[Act::shell(&probe.command)],
-        &surroundings,
-        &examination.policy.gate,
-    );
+    let installation = examination.host.installation();
+    let surroundings = registry::surroundings(installation, &Caller::default(), Default::default());
+    let acts = [Act::shell(&probe.command)];
+    let violation = gate::judge(&acts, &surroundings, &examination.policy.gate);
     violation.is_some_and(|violation| violation.rule == RuleId::Custom)
 }

@@ -15,11 +15,9 @@ use crate::policy::{Gate, dead, listing};
 pub const PROJECT_RULES: Check = Check::new("project-rules", Repair::Manual);
 
 pub fn check(examination: &Examination) -> Vec<Finding> {
+    let own = &examination.policy.gate;
     match files(examination.host) {
-        Ok(files) => files
-            .iter()
-            .flat_map(|file| examine(file, &examination.policy.gate))
-            .collect(),
+        Ok(files) => files.iter().flat_map(|file| examine(file, own)).collect(),
         Err(error) => vec![PROJECT_RULES.unknown(error)],
     }
 }
@@ -56,10 +54,7 @@ fn examine(file: &ProjectFile, own: &Gate) -> Vec<Finding> {
     } else {
         notice!("rules-from", path)
     };
-    findings.push(
-        PROJECT_RULES
-            .finding(Status::Ok, notice)
-            .with_evidence(rules),
-    );
+    let listed = PROJECT_RULES.finding(Status::Ok, notice);
+    findings.push(listed.with_evidence(rules));
     findings
 }

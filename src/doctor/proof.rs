@@ -32,28 +32,19 @@ struct Proof {
 }
 
 fn path(examination: &Examination, view: &SiteView) -> PathBuf {
-    let name = text::file_name_for(&view.site.0);
-    examination
-        .host
-        .store()
-        .bucket(Bucket::Proofs)
-        .join(format!("{name}.json"))
+    let name = format!("{}.json", text::file_name_for(&view.site.0));
+    examination.host.store().bucket(Bucket::Proofs).join(name)
 }
 
-/// Keeps the result of a live run, which ends any earlier proof unless it is one itself.
+/// Removes the earlier proof, and stores a new one if the live run succeeded.
 pub fn record(examination: &Examination, view: &SiteView, is_proven: bool) -> Result<()> {
     let path = path(examination, view);
     fs::remove(&path)?;
     if !is_proven {
         return Ok(());
     }
-    fs::write_json(
-        &path,
-        &Proof {
-            time: clock::now(),
-            depends_on: dependencies(examination, view)?,
-        },
-    )
+    let (time, depends_on) = (clock::now(), dependencies(examination, view)?);
+    fs::write_json(&path, &Proof { time, depends_on })
 }
 
 pub fn check(examination: &Examination, view: &SiteView) -> Result<Finding> {
@@ -76,11 +67,8 @@ pub fn check(examination: &Examination, view: &SiteView) -> Result<Finding> {
 
 fn dependencies(examination: &Examination, view: &SiteView) -> Result<BTreeMap<String, String>> {
     let Examination { host, presence, .. } = examination;
-    let mut facts = BTreeMap::new();
-    facts.insert(
-        VERSION.to_owned(),
-        presence.version.known().unwrap_or_default().into(),
-    );
+    let version = presence.version.known().unwrap_or_default();
+    let mut facts = BTreeMap::from([(VERSION.to_owned(), version.to_owned())]);
     let mut paths = vec![host.store().policy()];
     paths.extend(presence.program.clone());
     paths.extend(view.entries.iter().map(|entry| entry.script.clone()));
@@ -92,12 +80,8 @@ fn dependencies(examination: &Examination, view: &SiteView) -> Result<BTreeMap<S
         facts.insert(SETTINGS.to_owned(), of_host.values.join("\0"));
         let layout = host.spec().layout;
         // The directory that the home variable names is known by its files.
-        let names = [
-            layout.off_variables,
-            layout.consent_variables,
-            of_host.variables,
-        ]
-        .concat();
+        let mut names = [layout.off_variables, layout.consent_variables].concat();
+        names.extend(of_host.variables);
         for (name, value) in host.installation().env.picked(&names) {
             facts.insert(format!("${}", name.display()), value.display().to_string());
         }
@@ -105,11 +89,9 @@ fn dependencies(examination: &Examination, view: &SiteView) -> Result<BTreeMap<S
     for path in paths {
         facts.insert(path.display().to_string(), describe(&path)?);
     }
-    // Some are secrets.
-    Ok(facts
-        .into_iter()
-        .map(|(name, fact)| (name, text::sha256(fact)))
-        .collect())
+    // Only checksums are stored, since a value can be a secret.
+    facts.values_mut().for_each(|it| *it = text::sha256(&it));
+    Ok(facts)
 }
 
 /// All that decides what a host makes of a file.
@@ -122,11 +104,6 @@ fn describe(path: &Path) -> Result<String> {
     } else {
         format!("{} {} {}", file.len(), file.mtime(), file.mtime_nsec())
     };
-    let real = fs::real_path(path);
-    Ok(format!(
-        "{contents} {} {} {}",
-        file.mode(),
-        file.uid(),
-        real.display()
-    ))
+    let (mode, owner, real) = (file.mode(), file.uid(), fs::real_path(path));
+    Ok(format!("{contents} {mode} {owner} {}", real.display()))
 }

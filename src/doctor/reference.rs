@@ -61,12 +61,7 @@ impl Reference {
             return POLICY_DRIFT.finding(Status::Ok, notice);
         }
         let words = format!("{install} --config {}", text::shell_path(&self.path));
-        POLICY_DRIFT.fail(notice!(
-            "policy-drifted",
-            path,
-            reference,
-            keys = keys.join(", "),
-            command = host.installation().command_line(&words)
-        ))
+        let (keys, command) = (keys.join(", "), host.installation().command_line(&words));
+        POLICY_DRIFT.fail(notice!("policy-drifted", path, reference, keys, command))
     }
 }

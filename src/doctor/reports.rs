@@ -34,12 +34,8 @@ fn undelivered(examination: &Examination) -> Result<Option<Finding>> {
         return Ok(None);
     };
     let command = examination.command_line("reports");
-    let notice = notice!(
-        "undelivered",
-        count = waiting.len(),
-        when = clock::ago(oldest),
-        command
-    );
+    let when = clock::ago(oldest);
+    let notice = notice!("undelivered", count = waiting.len(), when, command);
     Ok(Some(UNDELIVERED.warn(notice)))
 }
 
@@ -49,23 +45,18 @@ fn last_audit(examination: &Examination) -> Result<Option<Finding>> {
     let Some(time) = schedule.last else {
         return Ok(None);
     };
-    let cause = match schedule.failure {
-        Some(cause) => cause,
-        None if schedule.running.is_some()
-            && schedule::take_turn(store, Duration::ZERO)?.is_some() =>
-        {
-            t!("audit-killed")
-        }
-        None => {
-            let warn = |checks: String| {
-                let when = clock::ago(time);
-                let policy = store.policy();
-                LAST_AUDIT.warn(notice!("last-audit-refused", when, checks, policy))
-            };
-            return Ok(schedule.refused.map(warn));
-        }
+    let when = clock::ago(time);
+    let cause = if let Some(cause) = schedule.failure {
+        cause
+    } else if schedule.running.is_some() && schedule::take_turn(store, Duration::ZERO)?.is_some() {
+        t!("audit-killed")
+    } else {
+        let policy = store.policy();
+        let warn =
+            |checks: String| LAST_AUDIT.warn(notice!("last-audit-refused", when, checks, policy));
+        return Ok(schedule.refused.map(warn));
     };
     let command = examination.command_line("audit --model");
-    let notice = notice!("last-audit-failed", cause, when = clock::ago(time), command);
+    let notice = notice!("last-audit-failed", cause, when, command);
     Ok(Some(LAST_AUDIT.warn(notice)))
 }

@@ -18,17 +18,11 @@ pub enum Standing {
 
 impl Standing {
     pub fn of(findings: &[Finding]) -> Standing {
-        if findings
-            .iter()
-            .any(|finding| finding.failed() || finding.is_of(&OBSERVE))
-        {
-            return Standing::Unprotected;
-        }
-        let proofs: Vec<_> = findings
-            .iter()
-            .filter(|finding| finding.is_of(&PROOF))
-            .collect();
-        if !proofs.is_empty() && proofs.iter().all(|proof| proof.status == Status::Ok) {
+        let is_gap = |finding: &Finding| finding.failed() || finding.is_of(&OBSERVE);
+        let proofs = Vec::from_iter(findings.iter().filter(|finding| finding.is_of(&PROOF)));
+        if findings.iter().any(is_gap) {
+            Standing::Unprotected
+        } else if !proofs.is_empty() && proofs.iter().all(|proof| proof.status == Status::Ok) {
             Standing::Proven
         } else {
             Standing::Configured
