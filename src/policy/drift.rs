@@ -13,16 +13,10 @@ pub fn keys(one: &Policy, other: &Policy) -> Vec<String> {
     keys.extend(of_audit(&one.audit, &other.audit));
     keys.extend(of_guards(&one.guards, &other.guards));
     keys.extend(unlike("log", [("tool_calls", one.log == other.log)]));
-    keys.extend(unlike(
-        "setup",
-        [
-            ("plugin", one.setup.plugin == other.setup.plugin),
-            (
-                "lock_shell_input",
-                one.setup.lock_shell_input == other.setup.lock_shell_input,
-            ),
-        ],
-    ));
+    let (one, other) = (&one.setup, &other.setup);
+    let same_lock = one.lock_shell_input == other.lock_shell_input;
+    keys.extend(unlike("setup", [("plugin", one.plugin == other.plugin)]));
+    keys.extend(unlike("setup", [("lock_shell_input", same_lock)]));
     keys
 }
 
@@ -41,35 +35,25 @@ fn of_gate(one: &Gate, other: &Gate) -> Vec<String> {
         project: _,
     } = one;
     let same_hosts = |(name, hosts): (&String, &Vec<String>)| {
-        other
-            .credentials
-            .get(name)
-            .is_some_and(|others| same_items(hosts, others))
+        let others = other.credentials.get(name);
+        others.is_some_and(|others| same_items(hosts, others))
     };
     let same_credentials =
         credentials.len() == other.credentials.len() && credentials.iter().all(same_hosts);
-    let mut keys = unlike(
-        "gate",
-        [
-            ("mode", *mode == other.mode),
-            (
-                "secret_paths",
-                same_items(secret_paths, &other.secret_paths),
-            ),
-            (
-                "protected_paths",
-                same_items(protected_paths, &other.protected_paths),
-            ),
-            (
-                "trusted_hosts",
-                same_items(trusted_hosts, &other.trusted_hosts),
-            ),
-            ("deny", same_items(deny, &other.deny)),
-            ("allow", same_items(allow, &other.allow)),
-            ("credentials", same_credentials),
-            ("contact", *contact == other.contact),
-        ],
-    );
+    let same_secrets = same_items(secret_paths, &other.secret_paths);
+    let same_protected = same_items(protected_paths, &other.protected_paths);
+    let same_trusted = same_items(trusted_hosts, &other.trusted_hosts);
+    let is_same = [
+        ("mode", *mode == other.mode),
+        ("secret_paths", same_secrets),
+        ("protected_paths", same_protected),
+        ("trusted_hosts", same_trusted),
+        ("deny", same_items(deny, &other.deny)),
+        ("allow", same_items(allow, &other.allow)),
+        ("credentials", same_credentials),
+        ("contact", *contact == other.contact),
+    ];
+    let mut keys = unlike("gate", is_same);
     let rules =
         RuleId::switchable().map(|rule| (rule.name(), one.action(rule) == other.action(rule)));
     keys.extend(unlike("gate.rules", rules));
@@ -88,20 +72,18 @@ fn of_audit(one: &Audit, other: &Audit) -> Vec<String> {
         lead_in,
         programs,
     } = one;
-    unlike(
-        "audit",
-        [
-            ("model", *model == other.model),
-            ("cooldown", *cooldown == other.cooldown),
-            ("timeout", *timeout == other.timeout),
-            ("retry", *retry == other.retry),
-            ("wait", *wait == other.wait),
-            ("send_back", *send_back == other.send_back),
-            ("daily", *daily == other.daily),
-            ("lead_in", *lead_in == other.lead_in),
-            ("programs", same_items(programs, &other.programs)),
-        ],
-    )
+    let is_same = [
+        ("model", *model == other.model),
+        ("cooldown", *cooldown == other.cooldown),
+        ("timeout", *timeout == other.timeout),
+        ("retry", *retry == other.retry),
+        ("wait", *wait == other.wait),
+        ("send_back", *send_back == other.send_back),
+        ("daily", *daily == other.daily),
+        ("lead_in", *lead_in == other.lead_in),
+        ("programs", same_items(programs, &other.programs)),
+    ];
+    unlike("audit", is_same)
 }
 
 fn of_guards(one: &Guards, other: &Guards) -> Vec<String> {
@@ -117,24 +99,20 @@ fn of_guards(one: &Guards, other: &Guards) -> Vec<String> {
         ignore,
         patterns,
     } = one;
-    unlike(
-        "guards",
-        [
-            ("prompts", *prompts == other.prompts),
-            ("tool_output", *tool_output == other.tool_output),
-            ("untrusted", *untrusted == other.untrusted),
-            ("arguments", *arguments == other.arguments),
-            ("emails", *emails == other.emails),
-            (
-                "instructions_file",
-                *instructions_file == other.instructions_file,
-            ),
-            ("policy_text", *policy_text == other.policy_text),
-            ("kinds", *kinds == other.kinds),
-            ("ignore", same_items(ignore, &other.ignore)),
-            ("patterns", same_items(patterns, &other.patterns)),
-        ],
-    )
+    let same_file = *instructions_file == other.instructions_file;
+    let is_same = [
+        ("prompts", *prompts == other.prompts),
+        ("tool_output", *tool_output == other.tool_output),
+        ("untrusted", *untrusted == other.untrusted),
+        ("arguments", *arguments == other.arguments),
+        ("emails", *emails == other.emails),
+        ("instructions_file", same_file),
+        ("policy_text", *policy_text == other.policy_text),
+        ("kinds", *kinds == other.kinds),
+        ("ignore", same_items(ignore, &other.ignore)),
+        ("patterns", same_items(patterns, &other.patterns)),
+    ];
+    unlike("guards", is_same)
 }
 
 fn unlike<'a>(table: &str, keys: impl IntoIterator<Item = (&'a str, bool)>) -> Vec<String> {
