@@ -118,16 +118,9 @@ impl TryFrom<Written> for AllowRule {
         let mut keys: Vec<_> = subject.fields().into_iter().map(|(key, _)| key).collect();
         keys.retain(|key| !matches!(*key, "checksum" | "directory"));
         if !rule.subject_keys().contains(&&keys[..]) {
-            let forms: Vec<_> = rule
-                .subject_keys()
-                .iter()
-                .map(|form| form.join(" + "))
-                .collect();
-            return Err(t!(
-                "allow-bad-keys",
-                rule = rule.name(),
-                keys = forms.join(" | ")
-            ));
+            let forms = rule.subject_keys().iter().map(|form| form.join(" + "));
+            let keys = Vec::from_iter(forms).join(" | ");
+            return Err(t!("allow-bad-keys", rule = rule.name(), keys));
         }
         let path = &subject.path;
         if !(path.is_empty() || path == "~" || path.starts_with('/') || path.starts_with("~/")) {

@@ -12,9 +12,9 @@ pub fn entries(gate: &Gate) -> Vec<Notice> {
         ("secret_paths", &gate.secret_paths),
         ("protected_paths", &gate.protected_paths),
     ] {
-        paths
-            .iter()
-            .for_each(|path| add(key, path, path_problem(path)));
+        for path in paths {
+            add(key, path, path_problem(path));
+        }
     }
     for host in &gate.trusted_hosts {
         add("trusted_hosts", host, host_problem(host));
@@ -33,16 +33,13 @@ pub fn entries(gate: &Gate) -> Vec<Notice> {
             continue;
         }
         for word in &rule.subcommand {
-            add(
-                "subcommand",
-                word,
-                word.starts_with('-').then_some("dead-subcommand"),
-            );
+            let is_option = word.starts_with('-');
+            add("subcommand", word, is_option.then_some("dead-subcommand"));
         }
         add("program", &rule.program, program_problem(&rule.program));
-        rule.args
-            .iter()
-            .for_each(|pattern| add("args", pattern, argument_problem(pattern)));
+        for pattern in &rule.args {
+            add("args", pattern, argument_problem(pattern));
+        }
     }
     dead
 }
@@ -82,10 +79,8 @@ fn program_problem(program: &str) -> Option<&'static str> {
 /// With a wildcard at an end, several words are meant to be found inside one quoted argument.
 fn argument_problem(pattern: &str) -> Option<&'static str> {
     let is_for_one_argument = pattern.starts_with('*') || pattern.ends_with('*');
-    let has_option = pattern
-        .split_whitespace()
-        .skip(1)
-        .any(|word| word.starts_with('-'));
+    let mut later_words = pattern.split_whitespace().skip(1);
+    let has_option = later_words.any(|word| word.starts_with('-'));
     let has_words = pattern.contains(char::is_whitespace);
     (has_words && (!is_for_one_argument || (has_option && !pattern.starts_with('*'))))
         .then_some("dead-argument")

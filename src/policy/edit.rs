@@ -23,7 +23,7 @@ pub fn apply(source: &str, settings: &[Setting]) -> String {
     })
 }
 
-/// `source` with a setting for one host, or with none for it and none in common.
+/// `source` with a setting under `[hosts.<host>]`. `None` removes the common key too.
 pub fn apply_for(source: &str, host: &str, (key, value): &Setting) -> String {
     edited(source, |document| {
         set(document, &below_host(host, key), value.clone());
@@ -36,10 +36,8 @@ pub fn apply_for(source: &str, host: &str, (key, value): &Setting) -> String {
 /// `source` with nothing left that is for this host alone.
 pub fn without_host(source: &str, host: &str, own_keys: &[&'static str]) -> String {
     let source = edited(source, |document| set(document, &["hosts", host], None));
-    apply(
-        &source,
-        &Vec::from_iter(own_keys.iter().map(|key| (*key, None))),
-    )
+    let removals = Vec::from_iter(own_keys.iter().map(|key| (*key, None)));
+    apply(&source, &removals)
 }
 
 fn below_host<'a>(host: &'a str, key: &'a str) -> Vec<&'a str> {

@@ -44,9 +44,6 @@ pub enum Mode {
 
 impl Gate {
     pub fn action(&self, rule: RuleId) -> Action {
-        self.rules
-            .get(&rule)
-            .copied()
-            .unwrap_or(rule.default_action())
+        *self.rules.get(&rule).unwrap_or(&rule.default_action())
     }
 }

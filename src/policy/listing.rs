@@ -25,11 +25,9 @@ pub fn rules(gate: &Gate, base: &Gate) -> Vec<String> {
 /// The entries of `gate` that `next` lacks, exceptions too.
 pub fn dropped(gate: &Gate, next: &Gate) -> Vec<String> {
     let entries = |gate: &Gate| {
-        [
-            rules(gate, &Gate::default()),
-            Vec::from_iter(gate.allow.iter().map(exception)),
-        ]
-        .concat()
+        let mut lines = rules(gate, &Gate::default());
+        lines.extend(gate.allow.iter().map(exception));
+        lines
     };
     let kept = entries(next);
     let mut lines = entries(gate);

@@ -143,10 +143,10 @@ impl Policy {
 
     /// The same from the disk, or the built-in policy if there is no file.
     pub fn load(host: &str, path: &Path) -> Result<Policy> {
-        fs::read_text(path)?.map_or_else(
-            || Ok(Policy::default()),
-            |source| Policy::parse_for(host, &source, path),
-        )
+        match fs::read_text(path)? {
+            Some(source) => Policy::parse_for(host, &source, path),
+            None => Ok(Policy::default()),
+        }
     }
 }
 

@@ -5,7 +5,7 @@ use std::os::unix::fs::MetadataExt;
 use std::path::{Path, PathBuf};
 
 use super::additions::Additions;
-use super::reading::{self, Reading};
+use super::reading;
 use crate::error::{AtPath, Result};
 use crate::i18n::{Notice, notice, t};
 use crate::policy::gate::{Gate, ProjectPaths};
@@ -49,15 +49,8 @@ impl ProjectFile {
             let line = text::line_at(&source, error.valid_up_to());
             reading.mistakes.insert(0, (line, t!("project-not-utf8")));
         }
-        let Reading {
-            mut additions,
-            loosening_keys,
-            personal_keys,
-            ..
-        } = reading;
         for (line, cause) in reading.mistakes {
             let cause = text::clip(&text::one_line(&cause), 200);
-            let path = path.display();
             mistakes.push(notice!("project-invalid", path, line, cause));
         }
         if !mistakes.is_empty() || is_blank(&source) {
@@ -66,22 +59,22 @@ impl ProjectFile {
                     if mistakes.is_empty() && !is_blank(&copy) {
                         mistakes.push(notice!("project-emptied", path));
                     }
-                    additions.absorb(reading::read(&copy).additions)
+                    reading.additions.absorb(reading::read(&copy).additions)
                 }
                 Err(error) => mistakes.push(error.notice),
             }
         }
         Some(ProjectFile {
             path: path.to_owned(),
-            additions,
+            additions: reading.additions,
             mistakes,
-            personal_keys,
-            loosening_keys,
+            personal_keys: reading.personal_keys,
+            loosening_keys: reading.loosening_keys,
             source,
         })
     }
 
-    /// Keeps a good file for the day on which it is not.
+    /// Keeps a copy of a valid file, whose rules still hold if the file is broken later.
     pub fn remember(&self, store: &Store) -> Result<()> {
         let copy = last_good_path(store, &self.path);
         if !self.mistakes.is_empty() || fs::holds(&copy, self.source.as_bytes())? {
@@ -125,9 +118,8 @@ impl ProjectFile {
         let mut tightened = policy.clone();
         for (&rule, &action) in &self.additions.rules {
             if raised.contains(&rule) {
-                tightened
-                    .rules
-                    .insert(rule, action.max(policy.action(rule)));
+                let stricter = action.max(policy.action(rule));
+                tightened.rules.insert(rule, stricter);
             }
         }
         let root = self.path.parent().unwrap_or(&self.path);
@@ -156,7 +148,7 @@ fn is_a_strangers(path: &Path) -> bool {
 }
 
 fn bytes_of(path: &Path) -> Result<Vec<u8>> {
-    // It has been seen, so it is a link that leads nowhere.
+    // The caller has seen the path, so if it is missing it is a dangling link.
     let file = fs::open(path)?.ok_or_else(|| notice!("not-a-file", path))?;
     let mut bytes = Vec::new();
     file.take(MOST_BYTES as u64 + 1)
