@@ -20,7 +20,7 @@ pub fn record_all<'a>(
     listener: &str,
     things: impl IntoIterator<Item = &'a str>,
 ) -> Result<()> {
-    // No more than making room frees.
+    // Making room frees a quarter of the bucket, so no more than that is added at once.
     let most = Bucket::AlreadyShown.retention().files.unwrap_or(usize::MAX) / 4;
     let mut things = things.into_iter().take(most).peekable();
     if things.peek().is_some() {

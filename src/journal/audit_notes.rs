@@ -29,7 +29,7 @@ fn is_notable(entry: &LogEntry) -> bool {
     !entry.is_trial() && (is_objection || entry.behaviour != Behaviour::default())
 }
 
-/// A connection matters only after something else has.
+/// A mere connection is noted only after another note, such as the reading of a secret.
 fn only_connects(entry: &LogEntry) -> bool {
     let besides = Behaviour {
         connects_to: None,

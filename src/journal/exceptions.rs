@@ -57,12 +57,11 @@ fn file_name(fingerprint: &str) -> String {
     format!("{}.json", file_name_for(fingerprint))
 }
 
-/// Where an exception can be: among the host's own from before it shared, or among those for all.
+/// An exception can be in the shared directory, or in the one that the host had before it shared.
 fn paths(store: &Store, fingerprint: &str) -> Vec<PathBuf> {
-    let directories = store.with_earlier(store.exceptions()).into_iter();
-    directories
-        .map(|it| it.join(file_name(fingerprint)))
-        .collect()
+    let name = file_name(fingerprint);
+    let directories = store.with_earlier(store.exceptions());
+    directories.iter().map(|it| it.join(&name)).collect()
 }
 
 fn find(store: &Store, fingerprint: &str) -> Result<Option<(PathBuf, Exception)>> {
@@ -84,10 +83,7 @@ pub fn list(store: &Store) -> Result<Vec<Exception>> {
     for directory in store.with_earlier(store.exceptions()) {
         files.extend(fs::list_ending(&directory, ".json")?);
     }
-    files
-        .iter()
-        .filter_map(|path| load(path).transpose())
-        .collect()
+    files.iter().filter_map(|it| load(it).transpose()).collect()
 }
 
 pub fn grant(store: &Store, exception: &Exception) -> Result<()> {
@@ -108,9 +104,8 @@ pub fn grant(store: &Store, exception: &Exception) -> Result<()> {
 }
 
 pub fn revoke(store: &Store, exception: &Exception) -> Result<()> {
-    paths(store, &exception.fingerprint)
-        .iter()
-        .try_for_each(|path| fs::remove(path))
+    let paths = paths(store, &exception.fingerprint);
+    paths.iter().try_for_each(|path| fs::remove(path))
 }
 
 /// Looks without spending.
@@ -119,12 +114,11 @@ pub fn is_granted(store: &Store, fingerprint: &str) -> Result<bool> {
     Ok(found.is_some_and(|(_, it)| !(it.once && used_mark(store, &it).exists())))
 }
 
-/// For a user who cannot remove what root has granted.
+/// Records that a one-time exception is spent, for a user who cannot remove root's file.
 fn used_mark(store: &Store, exception: &Exception) -> PathBuf {
-    store.state().join(format!(
-        "{USED_EXCEPTION_PREFIX}{}",
-        exception.expires.as_nanosecond()
-    ))
+    let expires = exception.expires.as_nanosecond();
+    let name = format!("{USED_EXCEPTION_PREFIX}{expires}");
+    store.state().join(name)
 }
 
 /// Whether this is excepted. Of parallel calls, only one gets an exception that holds once.

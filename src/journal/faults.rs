@@ -39,17 +39,12 @@ pub fn latest(store: &Store) -> Result<Vec<Fault>> {
         if let Some((hook, error_id)) = fs::name_of(&path).rsplit_once('.')
             && let Some(time) = fs::modified(&path)
         {
-            let message = fs::read_lossily(&path)?;
-            let cause = if message.is_empty() {
-                error_id.to_owned()
-            } else {
-                message
-            };
-            faults.push(Fault {
-                hook: hook.to_owned(),
-                time,
-                cause,
-            });
+            let mut cause = fs::read_lossily(&path)?;
+            if cause.is_empty() {
+                cause = error_id.to_owned();
+            }
+            let hook = hook.to_owned();
+            faults.push(Fault { hook, time, cause });
         }
     }
     Ok(faults)

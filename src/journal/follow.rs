@@ -46,16 +46,10 @@ impl Follower {
         if inode(current.as_ref()) != inode(self.file.as_ref()) {
             self.file = current;
         }
-        let complete = self
-            .partial
-            .iter()
-            .rposition(|byte| *byte == b'\n')
-            .map_or(0, |at| at + 1);
-        let lines = self.partial.drain(..complete);
-        Ok(lines
-            .as_slice()
-            .split(|byte| *byte == b'\n')
-            .filter_map(|line| LogEntry::parse(line)?.if_of(self.host))
-            .collect())
+        let complete = memchr::memrchr(b'\n', &self.partial).map_or(0, |at| at + 1);
+        let bytes = self.partial.drain(..complete);
+        let lines = bytes.as_slice().split(|byte| *byte == b'\n');
+        let entries = lines.filter_map(|line| LogEntry::parse(line)?.if_of(self.host));
+        Ok(entries.collect())
     }
 }

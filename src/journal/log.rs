@@ -49,10 +49,8 @@ fn rotate(store: &Store, full: &File) -> io::Result<()> {
     let current = fs::unless_missing(store.log_file(0).metadata())?;
     if current.map(|file| file.ino()) == Some(full.metadata()?.ino()) {
         for generation in (0..ROTATED_LOGS).rev() {
-            fs::unless_missing(std::fs::rename(
-                store.log_file(generation),
-                store.log_file(generation + 1),
-            ))?;
+            let (from, to) = (store.log_file(generation), store.log_file(generation + 1));
+            fs::unless_missing(std::fs::rename(from, to))?;
         }
     }
     Ok(())
