@@ -42,12 +42,8 @@ impl Document {
     /// The value at `path`; null if there is none.
     pub fn get(&self, path: &[&str]) -> &Value {
         path.iter().fold(&self.value, |value, key| match value {
-            Value::Array(items) => key
-                .parse()
-                .ok()
-                .and_then(|index: usize| items.get(index))
-                .unwrap_or(&Value::Null),
-            other => &other[*key],
+            Value::Array(_) => key.parse().map_or(&Value::Null, |at: usize| &value[at]),
+            _ => &value[*key],
         })
     }
 
@@ -56,10 +52,8 @@ impl Document {
     }
 
     pub fn keys(&self, path: &[&str]) -> Vec<String> {
-        self.get(path)
-            .as_object()
-            .map(|fields| fields.keys().cloned().collect())
-            .unwrap_or_default()
+        let fields = self.get(path).as_object().into_iter().flatten();
+        fields.map(|(key, _)| key.clone()).collect()
     }
 
     /// The line that a key or item is written on; 1 if it is not written anywhere.
@@ -99,15 +93,13 @@ impl Document {
 
     /// Removes what is at `path`, and each list or mapping that held nothing else.
     pub fn remove(&mut self, mut path: &[&str]) -> Result<(), Refusal> {
-        let size = |value: &Value| {
-            value
-                .as_array()
-                .map(Vec::len)
-                .or(value.as_object().map(Map::len))
+        let size = |value: &Value| match value {
+            Value::Array(items) => items.len(),
+            other => other.as_object().map_or(0, Map::len),
         };
         while let [parent @ .., _] = path
             && !parent.is_empty()
-            && size(self.get(parent)) == Some(1)
+            && size(self.get(parent)) == 1
         {
             path = parent;
         }

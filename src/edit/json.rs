@@ -54,26 +54,16 @@ pub fn line(text: &str, path: &[&str]) -> Option<usize> {
 
 pub fn repeated_key(text: &str, key: &str) -> Option<(String, usize)> {
     let root = syntax(text)?;
-    let mut written = root
-        .as_object()?
-        .properties
-        .iter()
-        .filter(|property| property.name.as_str() == key);
-    let inner = written
-        .next()?
-        .value
-        .as_object()
-        .map_or(&[][..], |object| &object.properties);
+    let properties = &root.as_object()?.properties;
+    let mut written = properties.iter().filter(|it| it.name.as_str() == key);
+    let first = written.next()?.value.as_object();
+    let mut inner = first.into_iter().flat_map(|object| &object.properties);
     let mut seen = std::collections::HashSet::new();
-    let repeated = written.next().or_else(|| {
-        inner
-            .iter()
-            .find(|property| !seen.insert(property.name.as_str()))
-    })?;
-    Some((
-        repeated.name.as_str().to_owned(),
-        line_at(text, repeated.start()),
-    ))
+    let repeated = written
+        .next()
+        .or_else(|| inner.find(|it| !seen.insert(it.name.as_str())))?;
+    let line = line_at(text, repeated.start());
+    Some((repeated.name.as_str().to_owned(), line))
 }
 
 pub fn splice(text: &str, path: &[&str], operation: Operation) -> Option<String> {
@@ -125,11 +115,9 @@ fn input(value: &Value) -> CstInputValue {
         Value::Number(number) => CstInputValue::Number(number.to_string()),
         Value::String(text) => CstInputValue::String(text.clone()),
         Value::Array(items) => CstInputValue::Array(items.iter().map(input).collect()),
-        Value::Object(fields) => CstInputValue::Object(
-            fields
-                .iter()
-                .map(|(key, field)| (key.clone(), input(field)))
-                .collect(),
-        ),
+        Value::Object(fields) => {
+            let fields = fields.iter().map(|(key, it)| (key.clone(), input(it)));
+            CstInputValue::Object(fields.collect())
+        }
     }
 }

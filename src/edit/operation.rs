@@ -27,11 +27,8 @@ pub fn change(value: &mut Value, path: &[&str], operation: Operation) -> Result<
             change(fields.entry(*key).or_insert(Value::Null), rest, operation)?
         }
         ([key, rest @ ..], _, Value::Array(items)) => {
-            let index = key
-                .parse()
-                .ok()
-                .filter(|index| *index < items.len())
-                .ok_or(path.len())?;
+            let index = key.parse().ok().filter(|index| *index < items.len());
+            let index = index.ok_or(path.len())?;
             match operation {
                 Operation::Remove if rest.is_empty() => drop(items.remove(index)),
                 _ => change(&mut items[index], rest, operation)?,

@@ -33,20 +33,11 @@ pub enum Refusal {
 
 impl Refusal {
     pub fn about(&self, path: &Path) -> Error {
-        let path = path.display();
         Error::from(match self {
-            Refusal::Invalid { line, cause } => {
-                notice!("config-invalid", path, line, cause)
-            }
-            Refusal::Duplicate { key, line } => {
-                notice!("config-duplicate", path, line, key)
-            }
-            Refusal::Rejected { key, line } => {
-                notice!("config-rejected", path, line, key)
-            }
-            Refusal::Shape { key, line } => {
-                notice!("config-shape", path, line, key)
-            }
+            Refusal::Invalid { line, cause } => notice!("config-invalid", path, line, cause),
+            Refusal::Duplicate { key, line } => notice!("config-duplicate", path, line, key),
+            Refusal::Rejected { key, line } => notice!("config-rejected", path, line, key),
+            Refusal::Shape { key, line } => notice!("config-shape", path, line, key),
             Refusal::TooLarge => notice!("yaml-too-large", path),
             Refusal::Unverified => notice!("config-unverified", path),
         })

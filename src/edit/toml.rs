@@ -48,12 +48,8 @@ pub fn edited(source: &str, change: impl FnOnce(&mut DocumentMut)) -> String {
     if edited == unchanged {
         return source.to_owned();
     }
-    let bom = if source.starts_with(text::BOM) {
-        text::BOM
-    } else {
-        ""
-    };
-    bom.to_owned() + &with_endings_of(text::without_bom(source), &edited)
+    let (bom, body) = source.split_at(source.len() - text::without_bom(source).len());
+    bom.to_owned() + &with_endings_of(body, &edited)
 }
 
 /// The library writes every line anew. One that has not changed gets its own ending back.
@@ -73,7 +69,7 @@ fn with_endings_of(source: &str, edited: &str) -> String {
     result
 }
 
-/// Blank lines are all alike, so each is known by the line that it sets off.
+/// Pairs each blank line with the line after it, so that a diff can tell blank lines apart.
 fn named_lines(text: &str) -> Vec<(&str, &str)> {
     let following = text.lines().skip(1).chain([""]);
     let lines = text.lines().zip(following);
@@ -82,12 +78,14 @@ fn named_lines(text: &str) -> Vec<(&str, &str)> {
         .collect()
 }
 
-/// The table at `sections`. Those that are missing are made only if `may_create`.
-fn table_at<'a>(
+/// The table that holds the last key of `path`, and that key. Missing tables are made only if
+/// `may_create`.
+fn parent_of<'a, 'b>(
     document: &'a mut DocumentMut,
-    sections: &[&str],
+    path: &[&'b str],
     may_create: bool,
-) -> Option<&'a mut dyn TableLike> {
+) -> Option<(&'a mut dyn TableLike, &'b str)> {
+    let (name, sections) = path.split_last()?;
     let mut holder = document.as_item_mut();
     for section in sections {
         let empty = if holder.is_inline_table() {
@@ -103,15 +101,12 @@ fn table_at<'a>(
         }
         holder = table.entry(section).or_insert(empty);
     }
-    holder.as_table_like_mut()
+    Some((holder.as_table_like_mut()?, name))
 }
 
 /// `None` removes the key.
 pub fn set(document: &mut DocumentMut, path: &[&str], value: Option<Value>) {
-    let Some((name, sections)) = path.split_last() else {
-        return;
-    };
-    let Some(table) = table_at(document, sections, value.is_some()) else {
+    let Some((table, name)) = parent_of(document, path, value.is_some()) else {
         return;
     };
     match (table.get_mut(name).and_then(Item::as_value_mut), value) {
@@ -128,10 +123,7 @@ pub fn set(document: &mut DocumentMut, path: &[&str], value: Option<Value>) {
 /// Adds to a list of tables, in the form in which that is written. A new one is written `[[name]]`,
 /// so that a person can add to it at the end of the file.
 pub fn push(document: &mut DocumentMut, path: &[&str], entry: Table) {
-    let Some((name, sections)) = path.split_last() else {
-        return;
-    };
-    let Some(table) = table_at(document, sections, true) else {
+    let Some((table, name)) = parent_of(document, path, true) else {
         return;
     };
     match table.get_mut(name) {
@@ -150,10 +142,8 @@ pub fn rewrite(document: &mut DocumentMut, path: &[&str], old: &Json, new: &Json
         Json::Object(_) => {
             let tables = [old, new].into_iter().filter_map(Json::as_object);
             let mut seen = BTreeSet::new();
-            for key in tables
-                .flat_map(|table| table.keys())
-                .filter(|key| seen.insert(*key))
-            {
+            let keys = tables.flat_map(|table| table.keys());
+            for key in keys.filter(|key| seen.insert(*key)) {
                 rewrite(document, &[path, &[key]].concat(), &old[key], &new[key]);
             }
         }

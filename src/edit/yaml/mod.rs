@@ -7,6 +7,8 @@ mod render;
 mod splice;
 mod tree;
 
+use std::collections::HashSet;
+
 use serde_json::Value;
 
 use super::refusal::Refusal;
@@ -26,25 +28,18 @@ pub fn line(text: &str, path: &[&str]) -> Option<usize> {
     let parent = parents.iter().try_fold(&root, |node, key| {
         Some(&node.children[node.position(key)?].value)
     })?;
-    Some(line_at(
-        text,
-        parent.children[parent.position(last)?].start(),
-    ))
+    let child = &parent.children[parent.position(last)?];
+    Some(line_at(text, child.start()))
 }
 
 pub fn repeated_key(text: &str, key: &str) -> Option<(String, usize)> {
     let root = tree::parse(text)??;
-    let mut written = root
-        .children
-        .iter()
-        .filter(|child| child.name() == Some(key));
+    let mut written = root.children.iter().filter(|it| it.name() == Some(key));
     let inner = &written.next()?.value;
-    let mut seen = std::collections::HashSet::new();
+    let mut seen = HashSet::new();
+    let mut repeated_inside = inner.children.iter().filter(|it| !seen.insert(it.name()));
     let repeated = match written.next() {
-        None if inner.kind == NodeKind::Mapping => inner
-            .children
-            .iter()
-            .find(|child| !seen.insert(child.name()))?,
+        None if inner.kind == NodeKind::Mapping => repeated_inside.next()?,
         second => second?,
     };
     Some((repeated.name()?.to_owned(), line_at(text, repeated.start())))
@@ -55,7 +50,7 @@ pub fn any_repeated_key(text: &str) -> Option<(String, usize)> {
     let root = tree::parse(text)??;
     let mut unvisited = vec![&root];
     while let Some(node) = unvisited.pop() {
-        let mut seen = std::collections::HashSet::new();
+        let mut seen = HashSet::new();
         for child in &node.children {
             if let Some(name) = child.name()
                 && !seen.insert(name)

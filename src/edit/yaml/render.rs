@@ -24,10 +24,13 @@ pub fn line_start(text: &str, offset: usize) -> usize {
     text[..offset].rfind('\n').map_or(0, |at| at + 1)
 }
 
-/// Where the dash of a list item is. Only blanks, comments, an anchor or a tag can stand between
-/// the two.
-pub fn dash_before(text: &str, item: usize) -> Option<usize> {
-    let mut end = item;
+/// Where a child starts: at its key, or at the dash of a list item. Only blanks, comments, an
+/// anchor or a tag can stand between a dash and its item.
+pub fn block_start(text: &str, parent: &Node, child: &Child) -> Option<usize> {
+    if parent.kind != NodeKind::Sequence {
+        return Some(child.start());
+    }
+    let mut end = child.start();
     loop {
         let start = line_start(text, end);
         let content = text[start..end].trim_start();
@@ -40,12 +43,9 @@ pub fn dash_before(text: &str, item: usize) -> Option<usize> {
 
 impl Style {
     pub fn of(text: &str, root: Option<&Node>) -> Style {
-        let mapping = root
-            .and_then(|root| indentation(text, root, &NodeKind::Mapping))
-            .unwrap_or(2);
-        let sequence = root
-            .and_then(|root| indentation(text, root, &NodeKind::Sequence))
-            .unwrap_or(mapping);
+        let found = |kind| indentation(text, root?, &kind);
+        let mapping = found(NodeKind::Mapping).unwrap_or(2);
+        let sequence = found(NodeKind::Sequence).unwrap_or(mapping);
         Style {
             newline: newline_of(text),
             mapping,
@@ -78,15 +78,10 @@ impl Style {
 
     /// The lines of a value whose key is at `column`; none if it belongs on the key's line.
     pub fn below_key(&self, value: &Value, column: usize) -> Vec<String> {
-        self.block(
-            value,
-            column
-                + if value.is_array() {
-                    self.sequence
-                } else {
-                    self.mapping
-                },
-        )
+        match value {
+            Value::Array(_) => self.block(value, column + self.sequence),
+            _ => self.block(value, column + self.mapping),
+        }
     }
 }
 
@@ -99,12 +94,7 @@ fn indentation(text: &str, node: &Node, kind: &NodeKind) -> Option<usize> {
         if child.value.kind != *kind || child.value.flow {
             return None;
         }
-        let first = child.value.children.first()?.start();
-        let first = if *kind == NodeKind::Sequence {
-            dash_before(text, first)?
-        } else {
-            first
-        };
+        let first = block_start(text, &child.value, child.value.children.first()?)?;
         column(text, first).checked_sub(column(text, child.key.as_ref()?.span.start))
     };
     node.children

@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use serde_json::Value;
 
-use super::render::{Style, column, dash_before, inline, line_start};
+use super::render::{Style, block_start, column, inline, line_start};
 use super::tree::{self, Child, Node, NodeKind};
 use crate::edit::operation::{Operation, built};
 
@@ -26,54 +26,39 @@ pub fn splice(text: &str, path: &[&str], operation: Operation) -> Option<String>
             let emptied =
                 root.map_or_else(|| text.to_owned(), |null| splicer.replace(null.span, ""));
             let lines = splicer.style.block(&built(path, operation)?, 0);
-            Some(
-                Splicer {
-                    text: &emptied,
-                    ..splicer
-                }
-                .insert_lines(emptied.len().saturating_sub(1), &lines),
-            )
+            let end = emptied.len().saturating_sub(1);
+            Some(splicer.insert_lines(&emptied, end, &lines))
         }
     }
 }
 
+/// Just after the line break that follows `offset`.
+fn line_end(text: &str, offset: usize) -> usize {
+    memchr::memchr(b'\n', &text.as_bytes()[offset..]).map_or(text.len(), |at| offset + at + 1)
+}
+
 impl Splicer<'_> {
     fn replace(&self, range: Range<usize>, new: &str) -> String {
-        format!(
-            "{}{new}{}",
-            &self.text[..range.start],
-            &self.text[range.end..]
-        )
-    }
-
-    /// Just after the line break that follows `offset`.
-    fn line_end(&self, offset: usize) -> usize {
-        let rest = &self.text.as_bytes()[offset..];
-        memchr::memchr(b'\n', rest).map_or(self.text.len(), |at| offset + at + 1)
+        [&self.text[..range.start], new, &self.text[range.end..]].concat()
     }
 
     /// Adds lines below the one that holds `offset`. A file with no final newline gets none.
-    fn insert_lines(&self, offset: usize, lines: &[String]) -> String {
-        let at = self.line_end(offset);
+    fn insert_lines(&self, text: &str, offset: usize, lines: &[String]) -> String {
+        let (before, after) = text.split_at(line_end(text, offset));
         let newline = self.style.newline;
-        let unterminated = at > 0 && !self.text[..at].ends_with('\n');
         let lines = lines.join(newline);
-        let added = if unterminated {
-            format!("{newline}{lines}")
+        if before.is_empty() || before.ends_with('\n') {
+            format!("{before}{lines}{newline}{after}")
         } else {
-            lines + newline
-        };
-        self.replace(at..at, &added)
+            format!("{before}{newline}{lines}{after}")
+        }
     }
 
     fn edit(&self, node: &Node, path: &[&str], operation: Operation) -> Option<String> {
-        let Some((index, rest)) = path
-            .split_first()
-            .and_then(|(key, rest)| Some((node.position(key)?, rest)))
-        else {
+        let Some(index) = path.first().and_then(|key| node.position(key)) else {
             return self.add(node, &built(path, operation)?);
         };
-        let child = &node.children[index];
+        let (child, rest) = (&node.children[index], &path[1..]);
         let is_empty = child.value.children.is_empty() && child.value.kind != NodeKind::Alias;
         match operation {
             Operation::Remove if rest.is_empty() => self.remove(node, index),
@@ -94,28 +79,18 @@ impl Splicer<'_> {
             };
             return Some(self.replace(at..at, &format!("{comma}{inner}")));
         }
-        let first = self.block_start(node, node.children.first()?)?;
+        let first = block_start(self.text, node, node.children.first()?)?;
         let lines = self.style.block(addition, column(self.text, first));
         // At the top level, trailing comments stay with what they follow.
         let is_last_in_file = column(self.text, first) == 0
             && node.kind == NodeKind::Mapping
             && !self.text[node.span.end..].contains("\n...");
-        Some(self.insert_lines(
-            if is_last_in_file {
-                self.text.len() - 1
-            } else {
-                node.span.end - 1
-            },
-            &lines,
-        ))
-    }
-
-    fn block_start(&self, parent: &Node, child: &Child) -> Option<usize> {
-        if parent.kind == NodeKind::Sequence {
-            dash_before(self.text, child.start())
+        let end = if is_last_in_file {
+            self.text.len()
         } else {
-            Some(child.start())
-        }
+            node.span.end
+        };
+        Some(self.insert_lines(self.text, end - 1, &lines))
     }
 
     fn after_colon(&self, child: &Child) -> Option<usize> {
@@ -134,25 +109,15 @@ impl Splicer<'_> {
     fn replace_value(&self, parent: &Node, child: &Child, value: &Value) -> Option<String> {
         let colon = self.after_colon(child)?;
         let old = colon..child.end().max(colon);
-        let lines = if parent.flow {
-            Vec::new()
-        } else {
-            self.style
-                .below_key(value, column(self.text, child.start()))
-        };
-        if lines.is_empty() {
+        let key_column = column(self.text, child.start());
+        let lines = self.style.below_key(value, key_column);
+        if parent.flow || lines.is_empty() {
             return Some(self.replace(old, &format!(" {}", inline(value, parent.flow))));
         }
         // Comments between the key and an empty value stay.
         let kept = self.text[colon..child.value.span.start.clamp(colon, old.end)].trim_end();
         let emptied = self.replace(colon + kept.len()..old.end, "");
-        Some(
-            Splicer {
-                text: &emptied,
-                style: self.style,
-            }
-            .insert_lines(colon - 1, &lines),
-        )
+        Some(self.insert_lines(&emptied, colon - 1, &lines))
     }
 
     fn remove(&self, parent: &Node, index: usize) -> Option<String> {
@@ -167,10 +132,10 @@ impl Splicer<'_> {
             };
             return Some(self.replace(range, ""));
         }
-        let start = self.block_start(parent, child)?;
+        let start = block_start(self.text, parent, child)?;
         let indent = " ".repeat(column(self.text, start));
         let is_comment = |line: &&str| line.trim_start().starts_with('#');
-        let mut range = line_start(self.text, start)..self.line_end(child.end() - 1);
+        let mut range = line_start(self.text, start)..line_end(self.text, child.end() - 1);
         // Comments under a key move out to its column, where no block scalar above can take them
         // for its text.
         if child.key.is_some() {
@@ -182,7 +147,7 @@ impl Splicer<'_> {
         }
         let beside_key = self
             .after_colon(child)
-            .map(|colon| &self.text[colon..self.line_end(colon)]);
+            .map(|colon| &self.text[colon..line_end(self.text, colon)]);
         let lines = beside_key
             .into_iter()
             .chain(self.text[range.clone()].split_inclusive('\n'));
@@ -191,12 +156,10 @@ impl Splicer<'_> {
             .flat_map(|line| [&indent, line.trim_start()])
             .collect();
         let mut edited = self.replace(range.clone(), &comments);
-        if range.end == self.text.len() && !self.text.ends_with('\n') {
-            edited.truncate(
-                edited
-                    .strip_suffix(self.style.newline)
-                    .map_or(edited.len(), str::len),
-            );
+        // A file with no final newline keeps having none.
+        let was_last_line = range.end == self.text.len() && !self.text.ends_with('\n');
+        if was_last_line && let Some(trimmed) = edited.strip_suffix(self.style.newline) {
+            edited.truncate(trimmed.len());
         }
         Some(edited)
     }

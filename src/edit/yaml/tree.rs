@@ -32,25 +32,18 @@ pub struct Child {
 impl Node {
     /// Which child a key or an index names. Of two equal keys, the last counts.
     pub fn position(&self, key: &str) -> Option<usize> {
-        match self.kind {
-            NodeKind::Sequence => key
-                .parse()
-                .ok()
-                .filter(|index| *index < self.children.len()),
-            _ => self
-                .children
-                .iter()
-                .rposition(|child| child.name() == Some(key)),
+        if self.kind == NodeKind::Sequence {
+            return key.parse().ok().filter(|at| *at < self.children.len());
         }
+        self.children.iter().rposition(|it| it.name() == Some(key))
     }
 }
 
 impl Child {
     pub fn name(&self) -> Option<&str> {
-        if let NodeKind::Scalar(name) = &self.key.as_ref()?.kind {
-            Some(name)
-        } else {
-            None
+        match &self.key.as_ref()?.kind {
+            NodeKind::Scalar(name) => Some(name),
+            _ => None,
         }
     }
 
@@ -107,12 +100,9 @@ pub fn parse(text: &str) -> Option<Option<Node>> {
                 ..
             } if matches!(&*value, "" | "~" | "null" | "Null" | "NULL") => {
                 let written = text.get(span.clone()) == Some(&value);
+                let end = if written { span.end } else { span.start };
                 Node {
-                    span: if written {
-                        span.clone()
-                    } else {
-                        span.start..span.start
-                    },
+                    span: span.start..end,
                     ..node(NodeKind::Null, false)
                 }
             }
