@@ -9,19 +9,15 @@ pub fn answer(request: &Value, script: &Script) -> (&'static str, String) {
     let (message, finish) = if let Some(call) = script.next(request) {
         let function = json!({"name": script.tool, "arguments": call.arguments});
         let call = json!({"index": 0, "id": call.id, "type": "function", "function": function});
-        (
-            json!({"role": "assistant", "tool_calls": [call]}),
-            "tool_calls",
-        )
+        let message = json!({"role": "assistant", "tool_calls": [call]});
+        (message, "tool_calls")
     } else {
         (json!({"role": "assistant", "content": "ok"}), "stop")
     };
     if request["stream"] != true {
         let choice = json!({"index": 0, "message": message, "finish_reason": finish});
-        return (
-            "application/json",
-            completion("chat.completion", choice).to_string(),
-        );
+        let body = completion("chat.completion", choice);
+        return ("application/json", body.to_string());
     }
     let choices = [
         json!({"index": 0, "delta": message}),
@@ -35,9 +31,7 @@ pub fn answer(request: &Value, script: &Script) -> (&'static str, String) {
 /// What a request says came of a call.
 pub fn result_of<'a>(request: &'a Value, id: &str) -> Option<&'a Value> {
     let messages = request["messages"].as_array()?;
-    let message = messages
-        .iter()
-        .find(|message| message["tool_call_id"] == id)?;
+    let message = messages.iter().find(|it| it["tool_call_id"] == id)?;
     Some(&message["content"])
 }
 

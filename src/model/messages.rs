@@ -12,11 +12,8 @@ pub fn answer(request: &Value, script: &Script) -> (&'static str, String) {
         (block, delta, "tool_use")
     } else {
         let block = json!({"type": "text", "text": ""});
-        (
-            block,
-            json!({"type": "text_delta", "text": "ok"}),
-            "end_turn",
-        )
+        let delta = json!({"type": "text_delta", "text": "ok"});
+        (block, delta, "end_turn")
     };
     let usage = json!({"input_tokens": 1, "output_tokens": 1});
     let message = json!({
