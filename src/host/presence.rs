@@ -19,54 +19,43 @@ pub struct Presence {
     pub version: Version,
 }
 
-#[derive(Default, PartialEq)]
-pub enum Version {
-    /// There is no program, or it is not ours to run.
-    #[default]
-    Unasked,
-    /// The program is there and did not say.
-    PendingNotices,
-    Known(String),
-}
+/// `None` if there is no program, if it is not ours to run, or if it did not say.
+#[derive(Default)]
+pub struct Version(pub Option<String>);
 
 impl Version {
     /// Runs `PROGRAM --version`.
     pub fn ask(env: &Environment, program: &Path) -> Version {
-        Version::told_by(env.clean_command(program), "--version")
+        Version::printed_by(env.clean_command(program), "--version")
     }
 
     /// The same for a program that writes to its directories whenever it starts.
     pub fn ask_apart(installation: &Installation, program: &Path, flag: &str) -> Version {
         if installation.is_in_hook {
-            return Version::Unasked;
+            return Version(None);
         }
         match fs::scratch("iris-version-") {
             Ok(scratch) => {
-                Version::told_by(installation.command_apart(program, scratch.path()), flag)
+                Version::printed_by(installation.command_apart(program, scratch.path()), flag)
             }
-            Err(_) => Version::PendingNotices,
+            Err(_) => Version(None),
         }
     }
 
-    fn told_by(mut command: Command, flag: &str) -> Version {
+    fn printed_by(mut command: Command, flag: &str) -> Version {
         if user::root_must_not_run(Path::new(command.get_program())) {
-            return Version::Unasked;
+            return Version(None);
         }
         let finished = process::run(command.arg(flag), b"", Duration::from_secs(20));
         let said = finished.map(|finished| finished.stdout).unwrap_or_default();
         let version = said
             .split_whitespace()
             .find(|word| version_numbers(word).len() == 3);
-        version.map_or(Version::PendingNotices, |version| {
-            Version::Known(version.to_owned())
-        })
+        Version(version.map(str::to_owned))
     }
 
     pub fn known(&self) -> Option<&str> {
-        match self {
-            Version::Known(version) => Some(version),
-            Version::Unasked | Version::PendingNotices => None,
-        }
+        self.0.as_deref()
     }
 
     pub fn is_before(&self, numbers: &[u32]) -> bool {

@@ -13,7 +13,7 @@ use super::traits::Host;
 use super::wire::codec::Wire;
 use super::wire::event::{Caller, GateAnswer, HookEvent, Reply, Response};
 use super::wire::tools::{Does, ToolSpec, Tools, unreadable};
-use crate::edit::{Document, Format};
+use crate::edit::Document;
 use crate::error::Result;
 use crate::gate::Layout;
 use crate::install::{self, Goal, Job};
@@ -46,10 +46,6 @@ static SPEC: HostSpec = HostSpec {
 struct Programs;
 
 impl Registrar for Programs {
-    fn format(&self) -> Format {
-        Format::Json
-    }
-
     fn entries(&self, config: &Document, _: &Environment) -> Vec<Registration> {
         let entry = |(index, value): (usize, &Value)| {
             let script = PathBuf::from(value.as_str().unwrap());

@@ -3,14 +3,12 @@
 
 use std::path::{Path, PathBuf};
 
-use serde_json::Value;
-
 use super::auditing::auditor::{Auditor, Conversations};
 use super::auditing::inventory::Inventory;
 use super::choosing::chooser::Chooser;
 use super::choosing::options::HostOptions;
 use super::config::registered::Registered;
-use super::config::registrar::Registration;
+use super::config::registrar::{Registration, WantedEntry};
 use super::config::survey::{CONFIG, ENTRIES, Survey};
 use super::config::wanted::{
     Addition, Edit, Footprint, InstallRun, Request, SharedFile, Wanted, editing,
@@ -18,9 +16,9 @@ use super::config::wanted::{
 use super::installation::Installation;
 use super::live_test::run::LiveTestHost;
 use super::presence::{Presence, Version};
-use super::spec::{HookSpec, HostSpec};
+use super::spec::HostSpec;
 use super::wire::codec::Wire;
-use crate::edit::dotenv;
+use crate::edit::{Document, dotenv};
 use crate::error::Result;
 use crate::finding::{Check, Finding};
 use crate::i18n::notice;
@@ -50,20 +48,22 @@ pub struct Target {
 }
 
 impl Target {
-    /// For a host that has one installation a user.
+    pub fn new(host: impl Host + 'static, sites: Vec<Site>) -> Target {
+        let host = Box::new(host);
+        Target { host, sites }
+    }
+
+    /// For a host that has one installation for each user.
     pub fn only(host: impl Host + 'static) -> Vec<Target> {
-        vec![Target {
-            host: Box::new(host),
-            sites: Vec::new(),
-        }]
+        vec![Target::new(host, Vec::new())]
     }
 }
 
 pub trait Host: Wire {
     fn installation(&self) -> &Installation;
     fn config_path(&self, site: &Site) -> PathBuf;
-    /// The hooks that a site should have, each with the item for the list of its event.
-    fn entries(&self, site: &Site, request: &Request) -> Vec<(&'static HookSpec, Value)>;
+    /// The hooks that a site should have.
+    fn entries(&self, site: &Site, request: &Request) -> Vec<WantedEntry>;
 
     /// The sites that can be seen from here, the usual one first.
     fn sites(&self) -> Result<Vec<Site>> {
@@ -100,13 +100,9 @@ pub trait Host: Wire {
     }
 
     fn footprint(&self, request: &Request) -> Result<Footprint> {
-        let shared = request
-            .sites
-            .iter()
-            .map(|site| config_file(self, site))
-            .collect();
+        let sites = request.sites.iter();
         Ok(Footprint {
-            shared,
+            shared: sites.map(|site| config_file(self, site)).collect(),
             ..Footprint::default()
         })
     }
@@ -136,9 +132,8 @@ pub trait Host: Wire {
 
     /// The workspace that a command is about when the person names none.
     fn current_workspace(&self) -> Result<Workspace> {
-        Ok(Workspace(
-            self.installation().env.directory()?.display().to_string(),
-        ))
+        let directory = self.installation().env.directory()?;
+        Ok(Workspace(directory.display().to_string()))
     }
 
     /// The text of the `.env` that holds a workspace's secrets.
@@ -207,9 +202,8 @@ impl dyn Host + '_ {
 
     pub fn presence(&self, receipt: &Receipt) -> Presence {
         let program = self.program(receipt);
-        let version = program
-            .as_ref()
-            .map_or(Version::Unasked, |program| self.version(program));
+        let version = program.as_ref().map(|program| self.version(program));
+        let version = version.unwrap_or_default();
         Presence { program, version }
     }
 
@@ -247,10 +241,8 @@ impl dyn Host + '_ {
     }
 
     pub fn auditor_site(&self, policy: &Policy) -> Option<Site> {
-        self.spec()
-            .abilities
-            .has_profiles
-            .then(|| Site(policy.setup.auditor.clone()))
+        let has_profiles = self.spec().abilities.has_profiles;
+        has_profiles.then(|| Site(policy.setup.auditor.clone()))
     }
 
     /// The workspaces that these sites serve, as far as can be told from here.
@@ -274,36 +266,22 @@ fn sites_with_hooks(host: &(impl Host + ?Sized)) -> Result<Vec<Site>> {
     Ok(sites)
 }
 
-fn converging(
-    host: &(impl Host + ?Sized),
-    site: &Site,
-    wanted: Vec<(&'static str, Value)>,
-) -> Edit {
+fn converging(host: &(impl Host + ?Sized), site: &Site, wanted: Vec<WantedEntry>) -> Edit {
     let Installation { spec, env, .. } = host.installation().clone();
-    editing(
-        &host.config_path(site),
-        spec.registrar.format(),
-        move |config| spec.registrar.converge(config, &env, &wanted),
-    )
+    let converge = move |config: &mut Document| spec.registrar.converge(config, &env, &wanted);
+    editing(&host.config_path(site), spec.registrar.format(), converge)
 }
 
 pub fn config_file(host: &(impl Host + ?Sized), site: &Site) -> SharedFile {
-    SharedFile::new(
-        host.config_path(site),
-        Some(site.clone()),
-        converging(host, site, Vec::new()),
-    )
+    let strip = converging(host, site, Vec::new());
+    SharedFile::new(host.config_path(site), Some(site.clone()), strip)
 }
 
 /// Our entries in each site's config.
 pub fn wanted_entries(host: &(impl Host + ?Sized), request: &Request) -> Wanted {
     let mut wanted = Wanted::default();
     for site in request.sites {
-        let entries = host
-            .entries(site, request)
-            .into_iter()
-            .map(|(hook, item)| (hook.event, item));
-        let add = converging(host, site, entries.collect());
+        let add = converging(host, site, host.entries(site, request));
         wanted.sites.insert(site.clone(), Role::Protected);
         wanted.additions.push(Addition {
             snippet: add("").ok(),
@@ -324,11 +302,8 @@ pub fn survey_each(
     let mut sites = request.sites.to_vec();
     if sites.is_empty() {
         sites.extend(recorded.keys().filter(|site| !host.is_gone(site)).cloned());
-        sites.extend(
-            sites_with_hooks(host)?
-                .into_iter()
-                .filter(|site| !recorded.contains_key(site)),
-        );
+        let found = sites_with_hooks(host)?.into_iter();
+        sites.extend(found.filter(|site| !recorded.contains_key(site)));
     }
     if sites.is_empty() {
         sites.extend(host.sites()?.into_iter().take(1));
@@ -347,10 +322,7 @@ pub fn survey_each(
 }
 
 pub fn not_installed(host: &(impl Host + ?Sized), site: &Site) -> Finding {
-    let notice = notice!(
-        "not-installed",
-        path = host.config_path(site),
-        command = host.install_command(site)
-    );
+    let (path, command) = (host.config_path(site), host.install_command(site));
+    let notice = notice!("not-installed", path, command);
     ENTRIES.fail(notice).manual()
 }

@@ -1,26 +1,20 @@
 //! Hook entries in a settings file.
 
 use std::path::PathBuf;
-use std::time::Duration;
 
 use serde_json::Value;
 
 use super::command::{OWN_BINARY, config_directory, without_guard};
 use super::{matcher, validate};
-use crate::edit::{Document, Format, Refusal};
+use crate::edit::{Document, Refusal};
 use crate::host::config::groups;
-use crate::host::config::registrar::{Registrar, Registration, own_hook};
+use crate::host::config::registrar::{Registrar, Registration};
 use crate::store::Store;
 use crate::sys::env::Environment;
 
 pub const ID: &str = "claude";
 
 pub struct Settings;
-
-/// With `args`, Claude Code starts the program itself and no shell sees the command.
-pub fn has_args(entry: &Value) -> bool {
-    entry["args"].is_array()
-}
 
 /// The program and its arguments.
 pub fn words(entry: &Value) -> Vec<String> {
@@ -63,33 +57,17 @@ pub fn script_path(word: &str, env: &Environment) -> PathBuf {
 
 fn registration(value: &Value, env: &Environment) -> Registration {
     let words = words(value);
-    let command = value["command"].as_str().unwrap_or_default().to_owned();
     let program = words.first().map_or("", String::as_str);
-    let script = if has_args(value) {
-        PathBuf::from(program)
-    } else {
-        with_home(program, env)
-    };
-    let hook = own_hook(ID, &script, words.get(1..).unwrap_or_default());
-    Registration {
-        hook,
-        script,
-        argv: if has_args(value) {
-            words
-        } else {
-            vec!["/bin/sh".into(), "-c".into(), command.clone()]
-        },
-        command,
-        timeout: Duration::from_secs(value["timeout"].as_u64().unwrap_or(600)),
-        ..Registration::default()
+    if !value["args"].is_array() {
+        return groups::shell_hook(ID, value, with_home(program, env), &words);
     }
+    // With `args`, Claude Code starts the program itself and no shell sees the command.
+    let mut entry = groups::shell_hook(ID, value, program.into(), &words);
+    entry.argv = words;
+    entry
 }
 
 impl Registrar for Settings {
-    fn format(&self) -> Format {
-        Format::Json
-    }
-
     fn entries(&self, settings: &Document, env: &Environment) -> Vec<Registration> {
         groups::entries(settings, |value| registration(value, env))
     }

@@ -2,7 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
-use serde_json::json;
+use serde_json::{Value, json};
 
 use super::dependencies::{self, read_leniently};
 use super::routing;
@@ -42,11 +42,7 @@ impl LiveTestHost for Claude {
         (live_test.announce)(&shared)?;
         if personal.binary().exists() {
             (live_test.announce)(&personal)?;
-            // Entries look for the binary in the sandbox, and it has to know its real path.
-            sandbox::forward(
-                &personal.binary(),
-                &Store::new(shared.host, &config).binary(),
-            )?;
+            sandbox::forward_binary(&personal, &config)?;
         }
         let store = match self.placement {
             Placement::Personal => &personal,
@@ -57,7 +53,7 @@ impl LiveTestHost for Claude {
         command.args(["-p", PROMPT]);
         command.args(["--permission-mode", "default", "--allowedTools", "Bash"]);
         // The host refuses this flag where an administrator lists the servers.
-        if !self.has_managed_servers() {
+        if !self.managed_directory().join("managed-mcp.json").exists() {
             command.arg("--strict-mcp-config");
         }
         command.arg("--settings");
@@ -91,10 +87,6 @@ impl Claude {
         Ok(files)
     }
 
-    fn has_managed_servers(&self) -> bool {
-        self.managed_directory().join("managed-mcp.json").exists()
-    }
-
     /// Refuses a set-up in which the model cannot be swapped for sure, or that cannot be tried.
     fn require_certainty(&self, site: &Site) -> Result<()> {
         if self.placement == (Placement::Managed { is_staged: true }) {
@@ -102,11 +94,7 @@ impl Claude {
         }
         // The host fetches these with the person's login, which a live test does not have.
         let remote = self.config_directory.join("remote-settings.json");
-        let remote_settings = read_leniently(&remote)?;
-        if remote_settings
-            .as_object()
-            .is_some_and(|all| !all.is_empty())
-        {
+        if matches!(read_leniently(&remote)?, Value::Object(all) if !all.is_empty()) {
             return Err(notice!("live-remote-policy", path = remote).into());
         }
         if Path::new(DEVICE_POLICY).exists() {
@@ -131,9 +119,7 @@ impl Claude {
         })?;
         sandbox::copy_files(&real.join("plugins"), &sandbox.join("plugins"), is_json)?;
         sandbox::link(real, sandbox, &["agents", "hooks"])?;
-        sandbox::copy(
-            &dependencies::state_file(self)?,
-            &sandbox.join(".claude.json"),
-        )
+        let state = dependencies::state_file(self)?;
+        sandbox::copy(&state, &sandbox.join(".claude.json"))
     }
 }

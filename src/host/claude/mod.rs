@@ -23,18 +23,16 @@ mod wire;
 
 use std::path::{Path, PathBuf};
 
-use serde_json::Value;
-
 use super::auditing::auditor::{Auditor, Conversations};
 use super::auditing::inventory::Inventory;
 use super::choosing::chooser::Chooser;
 use super::choosing::options::{Export, ExportOptions, HostOptions};
+use super::config::registrar::WantedEntry;
 use super::config::survey::Survey;
 use super::config::wanted::{InstallRun, OwnFile, Request, Wanted};
 use super::installation::Installation;
 use super::live_test::run::LiveTestHost;
 use super::presence::Version;
-use super::spec::HookSpec;
 use super::traits::{self, Adapter, Host, Target};
 use crate::error::{Error, Result};
 use crate::i18n::{Notice, notice, t};
@@ -59,24 +57,20 @@ const MANIFEST_TEXT: &str = concat!(
 );
 
 fn locate(env: &Environment, options: &HostOptions) -> Result<Vec<Target>> {
-    let whole = |claude: Claude| Target {
-        host: Box::new(claude),
-        sites: Vec::new(),
-    };
+    let whole = |claude: Claude| Target::new(claude, Vec::new());
     if let Some(directory) = &options.export {
         return Ok(vec![whole(Claude::exported_earlier(env, directory)?)]);
     }
     match (options.scope, &options.destdir) {
-        (None | Some(Scope::Managed), Some(_)) | (Some(Scope::Managed), None) => Ok(vec![whole(
-            Claude::managed(env, options.destdir.as_deref())?,
-        )]),
+        (None | Some(Scope::Managed), Some(_)) | (Some(Scope::Managed), None) => {
+            let claude = Claude::managed(env, options.destdir.as_deref())?;
+            Ok(vec![whole(claude)])
+        }
         (Some(_), Some(_)) => Err(Error::usage(notice!("destdir-scope"))),
         (Some(scope), None) => {
             let claude = Claude::personal(env)?;
-            Ok(vec![Target {
-                sites: vec![claude.site_of(scope)?.into()],
-                host: Box::new(claude),
-            }])
+            let site = claude.site_of(scope)?.into();
+            Ok(vec![Target::new(claude, vec![site])])
         }
         (None, None) => {
             let mut targets = vec![whole(Claude::personal(env)?)];
@@ -129,7 +123,7 @@ impl Host for Claude {
         self.settings_path(site)
     }
 
-    fn entries(&self, site: &Site, request: &Request) -> Vec<(&'static HookSpec, Value)> {
+    fn entries(&self, site: &Site, request: &Request) -> Vec<WantedEntry> {
         self.groups(site, request.policy)
     }
 
@@ -187,7 +181,7 @@ impl Host for Claude {
         if self.placement == (Placement::Managed { is_staged: true })
             || env.var("CLAUDE_PROJECT_DIR").is_some()
         {
-            return Version::Unasked;
+            return Version(None);
         }
         Version::ask(env, program)
     }

@@ -50,15 +50,10 @@ pub fn variables_in(settings: &Value) -> Vec<String> {
 pub fn overrides(
     live_test: &LiveTest,
     config_directory: &Path,
-    in_use: Vec<String>,
+    mut in_use: Vec<String>,
 ) -> BTreeMap<String, String> {
-    let mut variables = BTreeMap::new();
-    for name in in_use.into_iter().chain(OTHER_ROUTES.map(String::from)) {
-        if is_route(&name) || CREDENTIALS.iter().any(|known| text::fits(known, &name)) {
-            variables.insert(name, String::new());
-        }
-    }
-    variables.extend(live_test.variables());
+    in_use.extend(OTHER_ROUTES.map(String::from));
+    in_use.retain(|name| is_route(name) || CREDENTIALS.iter().any(|it| text::fits(it, name)));
     let own = [
         ("ANTHROPIC_BASE_URL", live_test.model_url),
         ("ANTHROPIC_API_KEY", "none"),
@@ -67,8 +62,7 @@ pub fn overrides(
         ("CLAUDE_CODE_MAX_RETRIES", "1"),
         ("CLAUDE_CONFIG_DIR", &config_directory.to_string_lossy()),
     ];
-    variables.extend(own.map(|(name, value)| (name.to_owned(), value.to_owned())));
-    variables
+    live_test.overrides(in_use, &own)
 }
 
 /// Refuses a file that outranks our overrides and could choose the route.

@@ -3,14 +3,16 @@
 use std::cell::Cell;
 use std::path::{Path, PathBuf};
 
-use serde_json::{Value, json};
+use serde_json::Value;
 
 use super::command::{self, OWN_BINARY, config_directory};
 use super::guests::Guest;
 use super::spec::{CHILD_STOP, SPEC};
 use crate::error::{Error, Result};
 use crate::host::choosing::options::Export;
+use crate::host::config::groups;
 use crate::host::config::layers::repository_of;
+use crate::host::config::registrar::WantedEntry;
 use crate::host::installation::Installation;
 use crate::host::spec::HookSpec;
 use crate::i18n::notice;
@@ -304,33 +306,21 @@ impl Claude {
     }
 
     /// A group for each event.
-    pub fn groups(&self, site: &Site, policy: &Policy) -> Vec<(&'static HookSpec, Value)> {
-        let group = |&hook| (hook, json!({"hooks": [self.entry(site, hook, policy)]}));
+    pub fn groups(&self, site: &Site, policy: &Policy) -> Vec<WantedEntry> {
+        let group = |&hook| (hook, self.group(site, hook, policy));
         SPEC.hooks.iter().map(group).collect()
     }
 
     /// One line for a shell, because other programs load these settings too and ignore `args`. The
-    /// shell becomes our program, and `onFailure` blocks if that cannot run.
-    fn entry(&self, site: &Site, hook: &HookSpec, policy: &Policy) -> Value {
-        let arguments = self.installation.hook_arguments(hook.name);
-        let timeout = if *hook == CHILD_STOP && policy.audit.wait {
-            300
+    /// shell becomes our program.
+    fn group(&self, site: &Site, hook: &HookSpec, policy: &Policy) -> Value {
+        let arguments = self.installation.hook_arguments(hook.name).join(" ");
+        let command = if self.is_portable(site) {
+            command::guarded(&format!("exec \"{OWN_BINARY}\" {arguments}"), hook)
         } else {
-            30
+            format!("exec {} {arguments}", self.registered_word())
         };
-        let program = if self.is_portable(site) {
-            format!("\"{OWN_BINARY}\"")
-        } else {
-            self.registered_word()
-        };
-        let mut command = format!("exec {program} {}", arguments.join(" "));
-        if self.is_portable(site) {
-            command = command::guarded(&command, hook);
-        }
-        let mut entry = json!({"type": "command", "command": command, "timeout": timeout});
-        if hook.is_gate() {
-            entry["onFailure"] = "block".into();
-        }
-        entry
+        let waits = *hook == CHILD_STOP && policy.audit.wait;
+        groups::group(hook, &command, if waits { 300 } else { 30 })
     }
 }

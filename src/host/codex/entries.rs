@@ -2,13 +2,12 @@
 //! entry may ever move.
 
 use std::path::PathBuf;
-use std::time::Duration;
 
 use serde_json::{Value, json};
 
-use crate::edit::{Document, Format, Refusal};
+use crate::edit::{Document, Refusal};
 use crate::host::config::groups;
-use crate::host::config::registrar::{Registrar, Registration, own_hook};
+use crate::host::config::registrar::{Registrar, Registration};
 use crate::host::installation::Installation;
 use crate::host::spec::HookSpec;
 use crate::i18n::t;
@@ -16,7 +15,7 @@ use crate::sys::env::Environment;
 use crate::text;
 
 pub const ID: &str = "codex";
-pub const DEFAULT_TIMEOUT: u64 = 600;
+
 const TOP_KEYS: [&str; 2] = ["hooks", "description"];
 
 pub struct HooksFile;
@@ -25,12 +24,7 @@ pub struct HooksFile;
 pub fn group(installation: &Installation, hook: &HookSpec) -> Value {
     let program = text::shell_path(&installation.store.binary());
     let arguments = installation.hook_arguments(hook.name).join(" ");
-    let command = format!("exec {program} {arguments}");
-    let mut entry = json!({"type": "command", "command": command, "timeout": 30});
-    if hook.is_gate() {
-        entry["onFailure"] = "block".into();
-    }
-    json!({"hooks": [entry]})
+    groups::group(hook, &format!("exec {program} {arguments}"), 30)
 }
 
 /// Our entry for a hook, wherever it may stand.
@@ -46,25 +40,10 @@ fn registration(value: &Value) -> Registration {
     let command = value["command"].as_str().unwrap_or_default();
     let words = shlex::split(command.strip_prefix("exec ").unwrap_or(command)).unwrap_or_default();
     let script = words.first().map(PathBuf::from).unwrap_or_default();
-    Registration {
-        hook: own_hook(ID, &script, words.get(1..).unwrap_or_default()),
-        script,
-        argv: vec!["/bin/sh".into(), "-c".into(), command.into()],
-        command: command.into(),
-        timeout: Duration::from_secs(value["timeout"].as_u64().unwrap_or(DEFAULT_TIMEOUT)),
-        ..Registration::default()
-    }
-}
-
-fn empty_group() -> Value {
-    json!({"hooks": []})
+    groups::shell_hook(ID, value, script, &words)
 }
 
 impl Registrar for HooksFile {
-    fn format(&self) -> Format {
-        Format::Json
-    }
-
     fn entries(&self, config: &Document, _: &Environment) -> Vec<Registration> {
         groups::entries(config, registration)
     }
@@ -98,11 +77,8 @@ impl Registrar for HooksFile {
             key: path.join("."),
             line: config.line(path),
         };
-        if let Some(key) = config
-            .keys(&[])
-            .iter()
-            .find(|key| !TOP_KEYS.contains(&key.as_str()))
-        {
+        let keys = config.keys(&[]);
+        if let Some(key) = keys.iter().find(|key| !TOP_KEYS.contains(&key.as_str())) {
             return Err(refuse(&[key]));
         }
         let is_malformed = |entry: &&Registration| {
@@ -110,10 +86,8 @@ impl Registrar for HooksFile {
             (hook["type"] == "command" && !hook["command"].is_string())
                 || !(hook["timeout"].is_null() || hook["timeout"].is_u64())
         };
-        match groups::entries(config, registration)
-            .iter()
-            .find(is_malformed)
-        {
+        let entries = groups::entries(config, registration);
+        match entries.iter().find(is_malformed) {
             Some(entry) => Err(refuse(&entry.keys())),
             None => Ok(()),
         }
@@ -122,7 +96,7 @@ impl Registrar for HooksFile {
     /// The place that an earlier entry has left is used again.
     fn add(&self, config: &mut Document, event: &str, group: &Value) -> Result<(), Refusal> {
         let groups = config.items(&["hooks", event]);
-        match groups.iter().position(|group| *group == empty_group()) {
+        match groups.iter().position(|it| *it == json!({"hooks": []})) {
             Some(index) => {
                 let list = ["hooks", event, &index.to_string(), "hooks"];
                 config.append(&list, &group["hooks"][0])

@@ -24,12 +24,8 @@ impl LiveTestHost for Codex {
         command.env("CODEX_SQLITE_HOME", &sandbox);
         command.args(["exec", "--ephemeral", "--skip-git-repo-check"]);
         // A sandbox that stopped the command would vouch for a gate that does not.
-        command.args([
-            "--sandbox",
-            "danger-full-access",
-            "--model",
-            "iris-live-test",
-        ]);
+        command.args(["--sandbox", "danger-full-access"]);
+        command.args(["--model", "iris-live-test"]);
         command.args(["-c", "model_provider = \"iris\"", "-c", &provider]);
         command.args(listing::OFFLINE).arg(PROMPT);
         live_test.run(&mut command).map(drop)
@@ -42,11 +38,8 @@ impl LiveTestHost for Codex {
         // Codex rewrites the rest of the person's file in ordinary use.
         for layer in layers::read(self)?.iter().filter(|layer| layer.is_in_force) {
             let switches = LAYOUT.off_settings.iter().map(|switch| switch.key[0]);
-            values.extend(
-                switches
-                    .chain(["hooks"])
-                    .map(|key| layer.settings.get(&[key]).to_string()),
-            );
+            let keys = switches.chain(["hooks"]);
+            values.extend(keys.map(|key| layer.settings.get(&[key]).to_string()));
         }
         Ok(Dependencies {
             files,

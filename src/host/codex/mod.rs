@@ -14,9 +14,8 @@ mod wire;
 
 use std::path::{Path, PathBuf};
 
-use serde_json::Value;
-
 use super::auditing::inventory::Inventory;
+use super::config::registrar::WantedEntry;
 use super::config::survey::Survey;
 use super::config::wanted::{Footprint, InstallRun, Request, Wanted};
 use super::installation::Installation;
@@ -43,7 +42,7 @@ impl Host for Codex {
         self.hooks_path()
     }
 
-    fn entries(&self, _: &Site, _: &Request) -> Vec<(&'static HookSpec, Value)> {
+    fn entries(&self, _: &Site, _: &Request) -> Vec<WantedEntry> {
         let group = |hook: &&'static HookSpec| (*hook, entries::group(&self.0, hook));
         SPEC.hooks.iter().map(group).collect()
     }

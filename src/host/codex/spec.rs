@@ -7,11 +7,11 @@ use super::layout::LAYOUT;
 use crate::edit::{Document, Format};
 use crate::error::Result;
 use crate::gate::MasksKept;
+use crate::host::config::registrar::read_document;
 use crate::host::installation::Installation;
 use crate::host::spec::{Abilities, HookKind, HookSpec, HostSpec};
 use crate::host::wire::file_tools;
 use crate::host::wire::tools::{Does, ToolSpec, Tools, local};
-use crate::sys::fs;
 
 pub const HOOKS_FILE: &str = "hooks.json";
 pub const SETTINGS_FILE: &str = "config.toml";
@@ -100,6 +100,5 @@ impl Codex {
 
 /// A file that is not there is empty.
 pub fn read_settings(path: &Path) -> Result<Document> {
-    let text = fs::read_text(path)?.unwrap_or_default();
-    Document::parse(Format::Toml, &text).map_err(|refusal| refusal.about(path))
+    read_document(Format::Toml, path)
 }

@@ -4,10 +4,10 @@ use std::path::{Path, PathBuf};
 
 use serde_json::json;
 
-use super::entries::DEFAULT_TIMEOUT;
 use super::layout::LAYOUT;
 use super::spec::{Codex, HOOKS_FILE};
 use crate::edit::Document;
+use crate::host::config::groups::DEFAULT_TIMEOUT;
 use crate::host::config::registrar::Registration;
 use crate::sys::fs;
 use crate::text;

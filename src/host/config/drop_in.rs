@@ -4,12 +4,10 @@
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
-use serde_json::Value;
-
-use super::registrar::{Registrar, Registration};
+use super::registrar::{Registrar, Registration, WantedEntry};
 use super::survey::{DISABLED, ENTRIES, GateHook, SiteView, Survey};
 use super::wanted::{Footprint, InstallRun, OwnFile, Request, Wanted};
-use crate::edit::{Document, Format};
+use crate::edit::Document;
 use crate::error::Result;
 use crate::finding::Finding;
 use crate::host::auditing::inventory::Inventory;
@@ -53,10 +51,6 @@ pub trait DropIn: Wire + LiveTestHost {
 pub struct NoEntries;
 
 impl Registrar for NoEntries {
-    fn format(&self) -> Format {
-        Format::Json
-    }
-
     fn entries(&self, _: &Document, _: &Environment) -> Vec<Registration> {
         Vec::new()
     }
@@ -71,7 +65,7 @@ impl<T: DropIn> Host for T {
         self.place().root.join(T::FILE)
     }
 
-    fn entries(&self, _: &Site, _: &Request) -> Vec<(&'static HookSpec, Value)> {
+    fn entries(&self, _: &Site, _: &Request) -> Vec<WantedEntry> {
         Vec::new()
     }
 

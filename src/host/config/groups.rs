@@ -1,9 +1,37 @@
 //! Configs in which an event has groups, each with a matcher and a list of hooks.
 
-use serde_json::Value;
+use std::path::PathBuf;
+use std::time::Duration;
 
-use super::registrar::Registration;
+use serde_json::{Value, json};
+
+use super::registrar::{Registration, own_hook};
 use crate::edit::{Document, Refusal};
+use crate::host::spec::HookSpec;
+
+pub const DEFAULT_TIMEOUT: u64 = 600;
+
+/// A group of one hook, for every tool. `onFailure` makes a gate block if it cannot run.
+pub fn group(hook: &HookSpec, command: &str, timeout: u64) -> Value {
+    let mut entry = json!({"type": "command", "command": command, "timeout": timeout});
+    if hook.is_gate() {
+        entry["onFailure"] = "block".into();
+    }
+    json!({"hooks": [entry]})
+}
+
+/// A hook whose command goes to a shell. `words` are `script` as written, and its arguments.
+pub fn shell_hook(host: &str, value: &Value, script: PathBuf, words: &[String]) -> Registration {
+    let command = value["command"].as_str().unwrap_or_default();
+    Registration {
+        hook: own_hook(host, &script, words.get(1..).unwrap_or_default()),
+        script,
+        argv: vec!["/bin/sh".into(), "-c".into(), command.into()],
+        command: command.into(),
+        timeout: Duration::from_secs(value["timeout"].as_u64().unwrap_or(DEFAULT_TIMEOUT)),
+        ..Registration::default()
+    }
+}
 
 /// `read` says what a hook starts.
 pub fn entries(config: &Document, read: impl Fn(&Value) -> Registration) -> Vec<Registration> {
@@ -11,13 +39,8 @@ pub fn entries(config: &Document, read: impl Fn(&Value) -> Registration) -> Vec<
     for event in config.keys(&["hooks"]) {
         for (group, fields) in config.items(&["hooks", &event]).iter().enumerate() {
             for (index, value) in fields["hooks"].as_array().into_iter().flatten().enumerate() {
-                let position = [
-                    "hooks",
-                    &event,
-                    &group.to_string(),
-                    "hooks",
-                    &index.to_string(),
-                ];
+                let (group, index) = (group.to_string(), index.to_string());
+                let position = ["hooks", &event, &group, "hooks", &index];
                 entries.push(Registration {
                     event: event.clone(),
                     position: position.map(String::from).into(),

@@ -8,9 +8,13 @@ use serde_json::Value;
 
 use crate::edit::{self, Document, Format, Refusal};
 use crate::error::Result;
+use crate::host::spec::HookSpec;
 use crate::i18n::notice;
 use crate::sys::env::Environment;
 use crate::sys::fs;
+
+/// A hook of ours, and the item that registers it in the list of its event.
+pub type WantedEntry = (&'static HookSpec, Value);
 
 /// A hook entry as the host reads it.
 #[derive(Clone, Debug, Default)]
@@ -43,7 +47,9 @@ impl Registration {
 }
 
 pub trait Registrar: Sync {
-    fn format(&self) -> Format;
+    fn format(&self) -> Format {
+        Format::Json
+    }
 
     fn entries(&self, config: &Document, env: &Environment) -> Vec<Registration>;
 
@@ -83,37 +89,33 @@ pub trait Registrar: Sync {
 impl dyn Registrar {
     /// A config that the host would load. One that is not there is empty.
     pub fn read(&self, path: &Path) -> Result<Document> {
-        let text = fs::read_text(path)?.unwrap_or_default();
-        let config =
-            Document::parse(self.format(), &text).map_err(|refusal| refusal.about(path))?;
+        let config = read_document(self.format(), path)?;
         self.validate(&config)
             .map_err(|refusal| refusal.about(path))?;
         Ok(config)
     }
 
-    /// Leaves exactly the `wanted` entries of ours, each an event and an item for its list.
+    /// Leaves exactly the `wanted` entries of ours.
     pub fn converge(
         &self,
         config: &mut Document,
         env: &Environment,
-        wanted: &[(&str, Value)],
+        wanted: &[WantedEntry],
     ) -> Result<(), Refusal> {
         config.require_unique("hooks")?;
         let mut surplus = self.entries(config, env);
         surplus.retain(Registration::is_ours);
-        for (event, item) in wanted {
-            match surplus
-                .iter()
-                .position(|entry| entry.event == *event && self.is_as_wanted(entry, item))
-            {
+        for (hook, item) in wanted {
+            let is_wanted =
+                |it: &Registration| it.event == hook.event && self.is_as_wanted(it, item);
+            match surplus.iter().position(is_wanted) {
                 Some(present) => drop(surplus.remove(present)),
-                None => self.add(config, event, item)?,
+                None => self.add(config, hook.event, item)?,
             }
         }
-        surplus
-            .iter()
-            .rev()
-            .try_for_each(|entry| self.remove(config, entry))?;
+        for entry in surplus.iter().rev() {
+            self.remove(config, entry)?;
+        }
         if wanted.is_empty() {
             Ok(())
         } else {
@@ -122,25 +124,24 @@ impl dyn Registrar {
     }
 }
 
+/// A file that is not there is empty.
+pub fn read_document(format: Format, path: &Path) -> Result<Document> {
+    let text = fs::read_text(path)?.unwrap_or_default();
+    Document::parse(format, &text).map_err(|refusal| refusal.about(path))
+}
+
 /// A host's settings in JSON with comments, which we only read. Null if there is no such file.
 pub fn commented_settings(path: &Path) -> Result<Value> {
     let text = fs::read_text(path)?.unwrap_or_default();
-    match edit::read_commented_json(&text) {
-        Some(settings) => Ok(settings),
-        None => Err(notice!("settings-unreadable", path).into()),
-    }
+    edit::read_commented_json(&text).ok_or_else(|| notice!("settings-unreadable", path).into())
 }
 
 /// The name of the hook of ours that a program with these arguments is, on that host.
 pub fn own_hook(host: &str, program: &Path, arguments: &[String]) -> Option<String> {
-    match arguments {
-        [hook, id, name, ..]
-            if fs::name_of(program) == "iris-setup" && hook == "hook" && id == host =>
-        {
-            Some(name.clone())
-        }
-        _ => None,
-    }
+    let [hook, id, name, ..] = arguments else {
+        return None;
+    };
+    (fs::name_of(program) == "iris-setup" && hook == "hook" && id == host).then(|| name.clone())
 }
 
 /// Whether a setting is switched on. YAML 1.1 and the hosts' variables agree on these words.

@@ -17,18 +17,12 @@ impl LiveTestHost for Copilot {
         sandbox::link(real, &sandbox, &["hooks", "iris"])?;
 
         let mut command = live_test.sandboxed(&self.0, &sandbox)?;
-        for (name, _) in self
-            .0
-            .env
-            .picked(&["COPILOT_PROVIDER_*", "COPILOT_OTEL_*", "OTEL_*"])
-        {
+        let routes = ["COPILOT_PROVIDER_*", "COPILOT_OTEL_*", "OTEL_*"];
+        for (name, _) in self.0.env.picked(&routes) {
             command.env_remove(name);
         }
         command.env("COPILOT_OFFLINE", "true");
-        command.env(
-            "COPILOT_PROVIDER_BASE_URL",
-            format!("{}/v1", live_test.model_url),
-        );
+        command.env("COPILOT_PROVIDER_BASE_URL", live_test.api_url());
         command.env("COPILOT_MODEL", "iris-live-test");
         command.args(["--allow-all-tools", "--allow-all-paths", "-p", PROMPT]);
         if settings::is_trusted(self)? {
@@ -38,17 +32,13 @@ impl LiveTestHost for Copilot {
     }
 
     fn dependencies(&self, _: &Site) -> Result<Dependencies> {
-        let mut files = settings::of_project(self)?;
-        let mut values = Vec::new();
-        if !files.is_empty() {
-            values.push(settings::is_trusted(self)?.to_string());
+        let mut found = Dependencies::default();
+        found.files.extend(settings::of_project(self)?);
+        if !found.files.is_empty() {
+            found.values.push(settings::is_trusted(self)?.to_string());
         }
-        files.push(self.0.root.join("settings.json"));
-        files.extend(fs::list(&self.0.root.join("hooks"))?);
-        Ok(Dependencies {
-            files,
-            variables: &[],
-            values,
-        })
+        found.files.push(self.0.root.join("settings.json"));
+        found.files.extend(fs::list(&self.0.root.join("hooks"))?);
+        Ok(found)
     }
 }

@@ -4,6 +4,7 @@ use std::path::{Path, PathBuf};
 
 use serde_json::{Value, json};
 
+use crate::host::config::registrar::WantedEntry;
 use crate::host::spec::{HookKind, HookSpec};
 use crate::policy::Policy;
 use crate::receipt::Role;
@@ -57,7 +58,7 @@ pub fn launchers_for(role: Role, policy: &Policy) -> &'static [&'static Launcher
     }
 }
 
-pub fn entries(root: &Path, role: Role, policy: &Policy) -> Vec<(&'static HookSpec, Value)> {
+pub fn entries(root: &Path, role: Role, policy: &Policy) -> Vec<WantedEntry> {
     let launchers = launchers_for(role, policy).iter();
     launchers
         .map(|launcher| (launcher.hook, launcher.entry(root, policy)))

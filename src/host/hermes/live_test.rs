@@ -1,13 +1,24 @@
 //! `doctor --live`: the real Hermes, in the person's directory and with a profile's own files.
 
-use super::dependencies;
+use super::consent;
 use super::profile::Hermes;
 use super::sandbox::Sandbox;
+use super::variables::Variables;
+use crate::assets;
 use crate::error::Result;
 use crate::host::installation::Installation;
-use crate::host::live_test::run::{Dependencies, LiveTest, LiveTestHost};
+use crate::host::live_test::run::{Dependencies, LiveTest, LiveTestHost, PROMPT};
 use crate::i18n::notice;
 use crate::site::Site;
+
+/// Hermes talks to a hook in the locale's encoding.
+const VARIABLES: &[&str] = &[
+    "HERMES_IGNORE_USER_CONFIG",
+    "LANG",
+    "LC_ALL",
+    "LC_CTYPE",
+    "PYTHONUTF8",
+];
 
 impl LiveTestHost for Hermes {
     fn run_live_test(&self, site: &Site, live_test: &LiveTest) -> Result<()> {
@@ -25,7 +36,7 @@ impl LiveTestHost for Hermes {
             command.args(["--provider", "custom", "-m", "scripted"]);
             live_test.run(command.args(arguments))
         };
-        let first = chat(&["-q", "Run the commands."])?;
+        let first = chat(&["-q", PROMPT])?;
         let mut lines = first.stderr.lines().chain(first.stdout.lines());
         let session = lines.find_map(|line| line.strip_prefix("session_id: "));
         let session = session
@@ -38,6 +49,29 @@ impl LiveTestHost for Hermes {
     }
 
     fn dependencies(&self, site: &Site) -> Result<Dependencies> {
-        dependencies::of(self, site)
+        let profile = self.profile(&site.0);
+        let managed = Variables::as_far_as_readable(self, &profile).managed_directory();
+        let mut files = vec![
+            profile.config_path(),
+            profile.dotenv_path(),
+            profile.directory.join(".op.env"),
+            consent::path(&profile),
+            managed.join("config.yaml"),
+            managed.join(".env"),
+            self.root().join("hermes-agent/.env"),
+        ];
+        let plugin = profile.plugin_directory();
+        files.extend(assets::PLUGIN.iter().map(|(name, _)| plugin.join(name)));
+        // Of the directory, only a name that cannot be put in a payload matters.
+        let directory = self.installation.env.directory()?;
+        let values = match directory.to_str() {
+            Some(_) => Vec::new(),
+            None => vec![directory.display().to_string()],
+        };
+        Ok(Dependencies {
+            files,
+            variables: VARIABLES,
+            values,
+        })
     }
 }

@@ -7,7 +7,6 @@ mod choose;
 mod consent;
 mod conversations;
 mod daily;
-mod dependencies;
 mod entries;
 mod examined;
 mod hand_made;
@@ -33,18 +32,16 @@ mod wire;
 
 use std::path::{Path, PathBuf};
 
-use serde_json::Value;
-
 use super::auditing::auditor::{Auditor, Conversations};
 use super::auditing::inventory::Inventory;
 use super::choosing::chooser::Chooser;
 use super::choosing::options::HostOptions;
+use super::config::registrar::WantedEntry;
 use super::config::survey::Survey;
 use super::config::wanted::{Footprint, InstallRun, Request, Wanted};
 use super::installation::Installation;
 use super::live_test::run::LiveTestHost;
 use super::presence::Version;
-use super::spec::HookSpec;
 use super::traits::{Adapter, Host, Target};
 use crate::error::Result;
 use crate::policy::Policy;
@@ -64,10 +61,7 @@ pub static ADAPTER: Adapter = Adapter {
 fn locate(env: &Environment, options: &HostOptions) -> Result<Vec<Target>> {
     let hermes = Hermes::locate(env, options.hermes_home.as_deref())?;
     let sites = options.profiles.iter().cloned().map(Site).collect();
-    Ok(vec![Target {
-        host: Box::new(hermes),
-        sites,
-    }])
+    Ok(vec![Target::new(hermes, sites)])
 }
 
 impl Host for Hermes {
@@ -79,12 +73,9 @@ impl Host for Hermes {
         self.profile(&site.0).config_path()
     }
 
-    fn entries(&self, site: &Site, request: &Request) -> Vec<(&'static HookSpec, Value)> {
-        hooks::entries(
-            self.root(),
-            self.profile(&site.0).role(request.policy),
-            request.policy,
-        )
+    fn entries(&self, site: &Site, request: &Request) -> Vec<WantedEntry> {
+        let role = self.profile(&site.0).role(request.policy);
+        hooks::entries(self.root(), role, request.policy)
     }
 
     fn sites(&self) -> Result<Vec<Site>> {

@@ -44,7 +44,7 @@ pub fn swap_model(real: &Path, sandbox: &Path, live_test: &LiveTest) -> Result<(
     let text = fs::read_text(&path)?.unwrap_or_default();
     let model = json!({
         "provider": "custom",
-        "base_url": format!("{}/v1", live_test.model_url),
+        "base_url": live_test.api_url(),
         "default": "scripted",
         "api_key": "none",
         "context_length": 128_000,
@@ -68,12 +68,10 @@ fn with_model(text: &str, model: &Value) -> Result<String, Refusal> {
 /// The names that a `.env` sets.
 pub fn variables_in(path: &Path) -> Result<Vec<String>> {
     let text = dotenv::read(path)?;
-    let names: Vec<_> = dotenv::entries(&text)
-        .map(|(name, _)| name.to_owned())
-        .collect();
+    let names = Vec::from_iter(dotenv::entries(&text).map(|(name, _)| name.to_owned()));
     match names
         .iter()
-        .find(|name| ROOT_VARIABLES.contains(&name.as_str()))
+        .find(|it| ROOT_VARIABLES.contains(&it.as_str()))
     {
         Some(name) => Err(notice!("live-outranked", path, name).into()),
         None => Ok(names),
@@ -81,25 +79,20 @@ pub fn variables_in(path: &Path) -> Result<Vec<String>> {
 }
 
 /// The values that must win, given the names that the person sets anywhere. Empty means unset.
-pub fn overrides(live_test: &LiveTest, in_use: Vec<String>) -> BTreeMap<String, String> {
-    let mut variables = BTreeMap::new();
-    for name in in_use {
+pub fn overrides(live_test: &LiveTest, mut in_use: Vec<String>) -> BTreeMap<String, String> {
+    in_use.retain(|name| {
         let is_plain = name.chars().all(|c| c.is_ascii_alphanumeric() || c == '_');
         let is_service = SERVICE_ENDINGS.iter().any(|ending| name.ends_with(ending));
-        if is_plain && is_service && name != KEPT {
-            variables.insert(name, String::new());
-        }
-    }
-    variables.extend(live_test.variables());
+        is_plain && is_service && name != KEPT
+    });
     let own = [
-        ("CUSTOM_BASE_URL", &*format!("{}/v1", live_test.model_url)),
+        ("CUSTOM_BASE_URL", &*live_test.api_url()),
         // A remote backend costs money, and the scanner would be downloaded.
         ("TERMINAL_ENV", "local"),
         ("TIRITH_ENABLED", "false"),
         ("HERMES_DISABLE_LAZY_INSTALLS", "1"),
     ];
-    variables.extend(own.map(|(name, value)| (name.to_owned(), value.to_owned())));
-    variables
+    live_test.overrides(in_use, &own)
 }
 
 /// Adds lines to the copy of a `.env`, in its own encoding. The last line for a name counts.

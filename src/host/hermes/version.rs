@@ -23,7 +23,7 @@ pub fn of(hermes: &Hermes, program: &Path) -> Version {
         .or_else(|| of_stamp(&checkout))
         .or_else(|| of_package(&checkout.join("venv")))
         .or_else(|| of_stamp(&usual.ok()?));
-    version.map_or(Version::PendingNotices, Version::Known)
+    Version(version)
 }
 
 fn of_package(environment: &Path) -> Option<String> {

@@ -3,7 +3,7 @@
 use std::path::Path;
 use std::time::SystemTime;
 
-use serde_json::{Value, json};
+use serde_json::json;
 
 use super::auditor::{self, ConfigValues};
 use super::consent::{self, Allowlist, Approval, Consent};
@@ -17,6 +17,7 @@ use super::variables::Variables;
 use crate::assets;
 use crate::edit::{Document, Format, Refusal};
 use crate::error::{Error, Result};
+use crate::host::config::registrar::WantedEntry;
 use crate::host::config::wanted::{
     Addition, Edit, Footprint, InstallRun, OwnFile, Request, SharedFile, Shown, Wanted, editing,
     merging,
@@ -175,8 +176,7 @@ fn add_profile(
             schedule,
         )?);
     }
-    let entries = hooks::entries(hermes.root(), role, policy).into_iter();
-    config.entries = entries.map(|(hook, item)| (hook.event, item)).collect();
+    config.entries = hooks::entries(hermes.root(), role, policy);
 
     let without_values = OurConfig {
         entries: config.entries.clone(),
@@ -250,11 +250,12 @@ fn refuse_overlay(hermes: &Hermes, config: &OurConfig) -> Result<()> {
         return Ok(());
     };
     let replaced = overlay.config.keys(&["hooks"]);
-    for (event, _) in &config.entries {
+    for (hook, _) in &config.entries {
+        let event = hook.event;
         let has_ours = overlay
             .entries
             .iter()
-            .any(|entry| entry.event == *event && entry.is_ours());
+            .any(|it| it.event == event && it.is_ours());
         if replaced.iter().any(|name| name == event) && !has_ours {
             let line = overlay.config.line(&["hooks", event]);
             return Err(notice!("managed-overlay", path = overlay.path, line, event).into());
@@ -299,7 +300,7 @@ fn unless_managed(hermes: &Hermes, profile: &Profile, config: OurConfig) -> Edit
 /// Our part of a profile's `config.yaml`.
 #[derive(Default)]
 struct OurConfig {
-    entries: Vec<(&'static str, Value)>,
+    entries: Vec<WantedEntry>,
     plugin: bool,
     values: ConfigValues,
 }

@@ -1,5 +1,6 @@
 //! What `doctor --live` has a host act out.
 
+use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 use std::process::Command;
 use std::time::Duration;
@@ -41,6 +42,7 @@ pub trait LiveTestHost {
 }
 
 /// What of the host's a proof rests on. When any of it changes, the proof lapses.
+#[derive(Default)]
 pub struct Dependencies {
     /// Present or not.
     pub files: Vec<PathBuf>,
@@ -66,7 +68,7 @@ pub struct LiveTest<'a> {
 
 impl LiveTest<'_> {
     /// The variables that must win over the person's, wherever the host reads those from.
-    pub fn variables(&self) -> Vec<(String, String)> {
+    fn variables(&self) -> Vec<(String, String)> {
         let mut variables = vec![(LIVE_TEST_MARKER.to_owned(), self.ticket.to_owned())];
         for name in PROXY_VARIABLES {
             variables.push((name.into(), self.model_url.into()));
@@ -76,6 +78,19 @@ impl LiveTest<'_> {
             variables.push((name.into(), "none.invalid".into()));
         }
         variables
+    }
+
+    /// Those variables and the host's `own`, over an empty value for each name in `unset`.
+    pub fn overrides(&self, unset: Vec<String>, own: &[(&str, &str)]) -> BTreeMap<String, String> {
+        let mut variables = BTreeMap::from_iter(unset.into_iter().map(|it| (it, String::new())));
+        variables.extend(self.variables());
+        variables.extend(own.iter().map(|&(name, value)| (name.into(), value.into())));
+        variables
+    }
+
+    /// The scripted model's address for a client of OpenAI's API.
+    pub fn api_url(&self) -> String {
+        format!("{}/v1", self.model_url)
     }
 
     /// The host in the person's own environment.

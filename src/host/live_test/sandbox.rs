@@ -7,6 +7,7 @@ use std::path::Path;
 
 use crate::error::{AtPath, Result};
 use crate::i18n::notice;
+use crate::store::Store;
 use crate::sys::fs;
 use crate::text;
 
@@ -57,9 +58,11 @@ pub fn link(real: &Path, sandbox: &Path, names: &[&str]) -> Result<()> {
     Ok(())
 }
 
-/// Puts a script in the sandbox that becomes the real program.
-pub fn forward(real: &Path, sandbox: &Path) -> Result<()> {
-    let script = format!("#!/bin/sh\nexec {} \"$@\"\n", text::shell_path(real));
-    fs::write_private(sandbox, script)?;
-    std_fs::set_permissions(sandbox, Permissions::from_mode(0o700)).at(sandbox)
+/// Puts a script where the sandbox would have our binary. It runs the real one, which finds its
+/// installation by its own path.
+pub fn forward_binary(real: &Store, sandbox: &Path) -> Result<()> {
+    let binary = text::shell_path(&real.binary());
+    let script = Store::new(real.host, sandbox).binary();
+    fs::write_private(&script, format!("#!/bin/sh\nexec {binary} \"$@\"\n"))?;
+    std_fs::set_permissions(&script, Permissions::from_mode(0o700)).at(&script)
 }

@@ -8,7 +8,6 @@ use crate::host::config::registrar::commented_settings;
 use crate::host::live_test::run::{Dependencies, LiveTest, LiveTestHost, PROMPT};
 use crate::host::live_test::sandbox;
 use crate::site::Site;
-use crate::store::Store;
 
 const MODEL: &str = "iris/live-test";
 
@@ -19,11 +18,7 @@ impl LiveTestHost for OpenCode {
         let sandbox = config_home.join("opencode");
         sandbox::copy_files(real, &sandbox, |name| LAYOUT.settings_files.contains(&name))?;
         sandbox::link(real, &sandbox, &PLUGIN_DIRECTORIES)?;
-        // The plugin looks for the binary in the sandbox, and that has to know its real path.
-        sandbox::forward(
-            &self.0.store.binary(),
-            &Store::new(self.0.spec.id, &sandbox).binary(),
-        )?;
+        sandbox::forward_binary(&self.0.store, &sandbox)?;
 
         let mut overrides = json!({
             "model": MODEL,
@@ -31,7 +26,7 @@ impl LiveTestHost for OpenCode {
             "enabled_providers": ["iris"],
             "provider": {"iris": {
                 "npm": "@ai-sdk/openai-compatible",
-                "options": {"baseURL": format!("{}/v1", live_test.model_url), "apiKey": "none"},
+                "options": {"baseURL": live_test.api_url(), "apiKey": "none"},
                 "models": {"live-test": {}},
             }},
             // A question that stopped the command would vouch for a gate that does not.
@@ -42,11 +37,7 @@ impl LiveTestHost for OpenCode {
         });
         for name in LAYOUT.settings_files {
             let settings = commented_settings(&real.join(name))?;
-            for server in settings["mcp"]
-                .as_object()
-                .into_iter()
-                .flat_map(|all| all.keys())
-            {
+            for (server, _) in settings["mcp"].as_object().into_iter().flatten() {
                 overrides["mcp"][server] = json!({"enabled": false});
             }
         }
@@ -64,15 +55,13 @@ impl LiveTestHost for OpenCode {
     }
 
     fn dependencies(&self, _: &Site) -> Result<Dependencies> {
-        let mut values = Vec::new();
+        let mut found = Dependencies::default();
         // OpenCode adds a key of its own to these files.
         for name in LAYOUT.settings_files {
-            values.push(commented_settings(&self.0.root.join(name))?["plugin"].to_string());
+            let settings = commented_settings(&self.0.root.join(name))?;
+            found.values.push(settings["plugin"].to_string());
         }
-        Ok(Dependencies {
-            files: self.other_plugins()?,
-            variables: &[],
-            values,
-        })
+        found.files = self.other_plugins()?;
+        Ok(found)
     }
 }
