@@ -57,12 +57,8 @@ impl Inventory {
             spec, env, root, ..
         } = installation;
         let mut paths = vec![project.join(".env")];
-        paths.extend(
-            spec.layout
-                .credential_stores
-                .iter()
-                .map(|name| root.join(name)),
-        );
+        let stores = spec.layout.credential_stores;
+        paths.extend(stores.iter().map(|name| root.join(name)));
         for (directory, names) in spec.layout.other_stores {
             let directory = env.home().unwrap_or(root).join(directory);
             paths.extend(names.iter().map(|name| directory.join(name)));
@@ -92,31 +88,27 @@ impl Inventory {
             Err(error) => error,
         };
         let notice = notice!("concern-unchecked", cause = error);
-        if self
-            .conditions
-            .iter()
-            .all(|concern| concern.notice != notice)
-        {
+        if self.conditions.iter().all(|it| it.notice != notice) {
             self.flag(UNCHECKED, path, "", notice);
         }
         None
     }
 
+    /// The same, with an empty value in the place of what could not be read.
+    pub fn or_empty<T: Default>(&mut self, path: &Path, result: Result<T>) -> T {
+        self.attempt(path, result).unwrap_or_default()
+    }
+
     pub fn text_of(&mut self, path: &Path) -> String {
-        self.attempt(path, fs::read_lossily(path))
-            .unwrap_or_default()
+        self.or_empty(path, fs::read_lossily(path))
     }
 
     /// A file of secrets must be private, and out of git.
     pub fn check_secret_file(&mut self, path: &Path, env: &Environment) {
         let Some(mode) = fs::mode(path) else { return };
-        let shown = path.display();
+
         if mode & 0o044 != 0 {
-            let notice = notice!(
-                "concern-readable",
-                path = shown,
-                quoted = text::shell_path(path)
-            );
+            let notice = notice!("concern-readable", path, quoted = text::shell_path(path));
             self.flag(READABLE, path, "", notice);
         }
         let real = fs::real_path(path);
@@ -135,16 +127,16 @@ impl Inventory {
             let finished = process::run(&mut command, b"", Duration::from_secs(5)).at(&git)?;
             match finished.status.and_then(|status| status.code()) {
                 Some(code @ (0 | 1)) => Ok(code == 0),
-                _ => Err(notice!("git-failed", path = shown, words = finished.last_words()).into()),
+                _ => Err(notice!("git-failed", path, words = finished.last_words()).into()),
             }
         };
         let Some(is_tracked) = self.attempt(path, ask(&["ls-files", "--error-unmatch"])) else {
             return;
         };
         if is_tracked {
-            self.flag(TRACKED, path, "", notice!("concern-tracked", path = shown));
+            self.flag(TRACKED, path, "", notice!("concern-tracked", path));
         } else if self.attempt(path, ask(&["check-ignore", "-q"])) == Some(false) {
-            let notice = notice!("concern-unignored", path = shown, repository);
+            let notice = notice!("concern-unignored", path, repository);
             self.flag(UNIGNORED, path, "unignored", notice);
         }
     }
@@ -154,12 +146,8 @@ impl Inventory {
         for hit in Detector::default().find(&source) {
             let line = text::line_at(&source, hit.span.start);
             let notice = notice!("concern-key-in-config", path, kind = hit.kind.label(), line);
-            self.flag(
-                KEY_IN_CONFIG,
-                path,
-                &text::sha256(&source[hit.span])[..8],
-                notice,
-            );
+            let checksum = text::sha256(&source[hit.span]);
+            self.flag(KEY_IN_CONFIG, path, &checksum[..8], notice);
         }
     }
 
@@ -168,11 +156,14 @@ impl Inventory {
         self.flag(APPROVALS_OFF, path, setting, notice);
     }
 
+    pub fn add(&mut self, kind: &str, name: &str, checksum: String) {
+        self.components.insert(format!("{kind} {name}"), checksum);
+    }
+
     /// Each field of a mapping is a component.
     pub fn add_fields(&mut self, kind: &str, mapping: &Value) {
         for (name, value) in mapping.as_object().into_iter().flatten() {
-            self.components
-                .insert(format!("{kind} {name}"), text::json_checksum(value));
+            self.add(kind, name, text::json_checksum(value));
         }
     }
 
@@ -180,8 +171,7 @@ impl Inventory {
     pub fn add_items(&mut self, kind: &str, list: &Value) {
         for item in list.as_array().into_iter().flatten() {
             let name = Detector::default().excerpt(item.as_str().unwrap_or(&item.to_string()), 80);
-            self.components
-                .insert(format!("{kind} {name}"), text::json_checksum(item));
+            self.add(kind, &name, text::json_checksum(item));
         }
     }
 
@@ -189,21 +179,18 @@ impl Inventory {
     pub fn add_hooks(&mut self, entries: &[Registration]) {
         for entry in entries.iter().filter(|entry| !entry.is_ours()) {
             let command = Detector::default().excerpt(&entry.command, 80);
-            self.components.insert(
-                format!("hook {} {command}", entry.event),
-                text::sha256(entry.value.to_string()),
-            );
+            let checksum = text::sha256(entry.value.to_string());
+            self.add("hook", &format!("{} {command}", entry.event), checksum);
         }
     }
 
     /// Each file in `directory` is a component, unless it is ours.
     pub fn add_files(&mut self, kind: &str, directory: &Path) {
-        let paths = self.attempt(directory, fs::list(directory));
-        for path in paths.unwrap_or_default() {
+        for path in self.or_empty(directory, fs::list(directory)) {
             let name = fs::name_of(&path);
             if path.is_file() && !name.starts_with("iris-setup.") {
                 let checksum = text::sha256(self.text_of(&path));
-                self.components.insert(format!("{kind} {name}"), checksum);
+                self.add(kind, name, checksum);
             }
         }
     }
@@ -211,19 +198,14 @@ impl Inventory {
     /// A file in JSON with comments, which should hold no key.
     pub fn settings_in(&mut self, path: &Path) -> Value {
         self.check_for_keys(path);
-        self.attempt(path, commented_settings(path))
-            .unwrap_or_default()
+        self.or_empty(path, commented_settings(path))
     }
 
     /// Each directory below `directory` that holds `manifest` is a component.
     pub fn add_directories(&mut self, kind: &str, directory: &Path, manifest: &str) {
-        for found in self
-            .attempt(directory, directories_with(directory, manifest))
-            .unwrap_or_default()
-        {
-            let name = fs::name_of(&found);
+        for found in self.or_empty(directory, directories_with(directory, manifest)) {
             if let Some(checksum) = self.attempt(&found, checksum_of(&found)) {
-                self.components.insert(format!("{kind} {name}"), checksum);
+                self.add(kind, fs::name_of(&found), checksum);
             }
         }
     }
@@ -232,10 +214,8 @@ impl Inventory {
 /// A sandbox can leave an empty `.git` behind. A worktree's is a file.
 fn is_repository(directory: &Path) -> bool {
     let git = directory.join(".git");
-    git.join("HEAD").exists()
-        || git
-            .metadata()
-            .is_ok_and(|found| found.is_file() && found.len() > 0)
+    let is_filled = |found: std::fs::Metadata| found.is_file() && found.len() > 0;
+    git.join("HEAD").exists() || git.metadata().is_ok_and(is_filled)
 }
 
 fn walk(directory: &Path, depth: usize) -> walkdir::IntoIter {

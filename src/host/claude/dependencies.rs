@@ -20,7 +20,7 @@ const VARIABLES: &[&str] = &[
 ];
 
 pub fn of(claude: &Claude, site: &Site) -> Result<Dependencies> {
-    let mut files = settings_files(claude, site)?;
+    let mut files = files_of_session(claude, site)?;
     if claude.placement == Placement::Exported(Export::Plugin) {
         files.push(claude.installation.root.join(MANIFEST));
     }
@@ -45,15 +45,10 @@ pub fn starting_directory(claude: &Claude, site: &Site) -> PathBuf {
 }
 
 /// The settings files that exist for a session there. One that appears makes the list differ.
-pub fn settings_files(claude: &Claude, site: &Site) -> Result<Vec<PathBuf>> {
+pub fn files_of_session(claude: &Claude, site: &Site) -> Result<Vec<PathBuf>> {
     let directory = starting_directory(claude, site);
     let mut files = vec![claude.settings_path(site)];
-    files.extend(
-        claude
-            .layers(&directory)?
-            .into_iter()
-            .map(|layer| layer.path),
-    );
+    files.extend(claude.settings_files(&directory)?);
     files.push(claude.config_directory.join("remote-settings.json"));
     files.retain(|path| !fs::is_missing(path));
     files.sort();

@@ -4,7 +4,7 @@ use std::path::Path;
 
 use serde_json::Value;
 
-use super::scope::{Claude, Layer};
+use super::scope::Claude;
 use crate::host::auditing::inventory::Inventory;
 use crate::host::installation::Installation;
 use crate::sys::fs;
@@ -15,10 +15,7 @@ pub fn of(claude: &Claude, project: &Path) -> Inventory {
     let mut inventory = Inventory::default();
     inventory.check_secret_file(&own.join(".credentials.json"), env);
     inventory.check_secret_file(&project.join(".env"), env);
-    for Layer { path, .. } in inventory
-        .attempt(project, claude.layers(project))
-        .unwrap_or_default()
-    {
+    for path in inventory.or_empty(project, claude.settings_files(project)) {
         inventory.check_for_keys(&path);
         let Some(settings) = inventory.attempt(&path, spec.registrar.read(&path)) else {
             continue;
@@ -35,15 +32,11 @@ pub fn of(claude: &Claude, project: &Path) -> Inventory {
         own.join(".claude.json"),
         own.with_extension("json"),
     ] {
-        let file: Value = inventory
-            .attempt(&path, fs::read_json(&path))
-            .flatten()
-            .unwrap_or_default();
-        inventory.add_fields("MCP server", &file["mcpServers"]);
-        inventory.add_fields(
-            "MCP server",
-            &file["projects"][project.to_string_lossy().as_ref()]["mcpServers"],
-        );
+        let file: Option<Value> = inventory.or_empty(&path, fs::read_json(&path));
+        let file = file.unwrap_or_default();
+        for part in [&file, &file["projects"][&*project.to_string_lossy()]] {
+            inventory.add_fields("MCP server", &part["mcpServers"]);
+        }
     }
     for directory in [own.join("skills"), project.join(".claude/skills")] {
         inventory.add_directories("skill", &directory, "SKILL.md");

@@ -82,7 +82,7 @@ impl LiveTestHost for Claude {
 
 impl Claude {
     fn files_with_variables(&self, site: &Site) -> Result<Vec<PathBuf>> {
-        let mut files = dependencies::settings_files(self, site)?;
+        let mut files = dependencies::files_of_session(self, site)?;
         files.push(dependencies::state_file(self)?);
         Ok(files)
     }

@@ -11,7 +11,7 @@ use super::spec::{CHILD_STOP, SPEC};
 use crate::error::{Error, Result};
 use crate::host::choosing::options::Export;
 use crate::host::config::groups;
-use crate::host::config::layers::repository_of;
+use crate::host::config::layers::{Owner, repository_of};
 use crate::host::config::registrar::WantedEntry;
 use crate::host::installation::Installation;
 use crate::host::spec::HookSpec;
@@ -99,13 +99,6 @@ impl ScopeSite {
     }
 }
 
-/// A settings file that a session reads.
-pub struct Layer {
-    pub path: PathBuf,
-    pub is_managed: bool,
-    pub is_a_projects: bool,
-}
-
 impl Claude {
     fn new(
         env: &Environment,
@@ -135,13 +128,8 @@ impl Claude {
     }
 
     fn placed(env: &Environment, root: PathBuf, placement: Placement) -> Result<Claude> {
-        Ok(Claude::new(
-            env,
-            root,
-            placement,
-            config_directory(env)?,
-            env.directory()?,
-        ))
+        let (own, project) = (config_directory(env)?, env.directory()?);
+        Ok(Claude::new(env, root, placement, own, project))
     }
 
     pub fn personal(env: &Environment) -> Result<Claude> {
@@ -150,11 +138,10 @@ impl Claude {
 
     pub fn managed(env: &Environment, staged_in: Option<&Path>) -> Result<Claude> {
         let top = env.absolute(staged_in.unwrap_or(Path::new("/")))?;
-        let placement = Placement::Managed {
-            is_staged: staged_in.is_some(),
-        };
+        let is_staged = staged_in.is_some();
+        let placement = Placement::Managed { is_staged };
         let mut claude = Claude::placed(env, top.join(&MANAGED_DIRECTORY[1..]), placement)?;
-        if staged_in.is_some() {
+        if is_staged {
             claude.installation.address += &format!(" --destdir {}", text::shell_path(&top));
         }
         Ok(claude)
@@ -167,12 +154,8 @@ impl Claude {
     /// The receipt says what a directory was exported as.
     pub fn exported_earlier(env: &Environment, directory: &Path) -> Result<Claude> {
         let root = env.absolute(directory)?;
-        match Receipt::load(&Store::new(SPEC.id, &root))?
-            .sites
-            .keys()
-            .next()
-            .map(ScopeSite::from)
-        {
+        let receipt = Receipt::load(&Store::new(SPEC.id, &root))?;
+        match receipt.sites.keys().next().map(ScopeSite::from) {
             Some(ScopeSite::Exported(export)) => Claude::exported(env, &root, export),
             _ => Err(Error::usage(notice!("not-an-export", path = root))),
         }
@@ -251,10 +234,7 @@ impl Claude {
             }
             Placement::Personal => &[Scope::User, Scope::Project, Scope::Local],
         };
-        scopes
-            .iter()
-            .flat_map(|scope| self.site_of(*scope))
-            .collect()
+        Vec::from_iter(scopes.iter().flat_map(|scope| self.site_of(*scope)))
     }
 
     pub fn settings_path(&self, site: &Site) -> PathBuf {
@@ -276,7 +256,7 @@ impl Claude {
     }
 
     /// Every settings file that a session in `project` reads, weakest first.
-    pub fn layers(&self, project: &Path) -> Result<Vec<Layer>> {
+    pub fn settings_files(&self, project: &Path) -> Result<Vec<PathBuf>> {
         let managed = self.managed_directory();
         let mut paths = vec![
             self.config_directory.join("settings.json"),
@@ -288,21 +268,21 @@ impl Claude {
         if let Some(root) = repository_of(project) {
             paths.insert(2, root.join(".claude/settings.local.json"));
         }
-        paths.extend(fs::list_ending(
-            &managed.join("managed-settings.d"),
-            ".json",
-        )?);
+        let drop_ins = managed.join("managed-settings.d");
+        paths.extend(fs::list_ending(&drop_ins, ".json")?);
         paths.dedup();
         paths.retain(|path| !fs::is_missing(path));
-        Ok(paths
-            .into_iter()
-            .map(|path| Layer {
-                is_managed: path.starts_with(managed),
-                is_a_projects: !path.starts_with(managed)
-                    && path != self.config_directory.join("settings.json"),
-                path,
-            })
-            .collect())
+        Ok(paths)
+    }
+
+    pub fn owner_of(&self, settings: &Path) -> Owner {
+        if settings.starts_with(self.managed_directory()) {
+            Owner::Administrator
+        } else if settings == self.config_directory.join("settings.json") {
+            Owner::User
+        } else {
+            Owner::Project
+        }
     }
 
     /// A group for each event.

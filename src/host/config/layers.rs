@@ -2,6 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
+use super::registrar::Registration;
 use super::survey::DISABLED;
 use crate::edit::Document;
 use crate::finding::{Finding, Status};
@@ -25,15 +26,34 @@ pub enum Owner {
 }
 
 impl Layer {
+    /// One that is in force.
+    pub fn new(path: PathBuf, settings: Document, owner: Owner) -> Layer {
+        Layer {
+            path,
+            settings,
+            owner,
+            is_in_force: true,
+        }
+    }
+
+    pub fn if_trusted(self, is_in_force: bool) -> Layer {
+        Layer {
+            is_in_force,
+            ..self
+        }
+    }
+
+    /// The file and line of one of its entries.
+    pub fn place_of(&self, entry: &Registration) -> String {
+        let line = self.settings.line(&entry.keys());
+        format!("{}:{line}", self.path.display())
+    }
+
     /// Whether the switch is thrown here. `None` if this file does not say.
-    pub fn throws(&self, switch: &OffSetting) -> Option<bool> {
+    fn throws(&self, switch: &OffSetting) -> Option<bool> {
         let is_heeded = !switch.is_administrators || self.owner == Owner::Administrator;
-        let value = self
-            .settings
-            .get(switch.key)
-            .as_bool()
-            .filter(|_| is_heeded)?;
-        Some(value == switch.value)
+        let value = self.settings.get(switch.key).as_bool()?;
+        is_heeded.then_some(value == switch.value)
     }
 
     pub fn notice(&self, id: &str, key: &[&str]) -> Notice {
@@ -47,18 +67,18 @@ impl Layer {
 pub fn thrown_switches(layout: &Layout, layers: &[Layer]) -> Vec<Finding> {
     let mut findings = Vec::new();
     for switch in layout.off_settings {
-        for (layer, is_thrown) in layers
-            .iter()
-            .filter_map(|it| Some((it, it.throws(switch)?)))
-        {
+        for layer in layers {
+            let Some(is_thrown) = layer.throws(switch) else {
+                continue;
+            };
             let id = if layer.is_in_force {
                 "hooks-switched-off"
             } else {
                 "hooks-off-once-trusted"
             };
             let status = Status::fail_if(layer.is_in_force);
-            findings
-                .extend(is_thrown.then(|| DISABLED.finding(status, layer.notice(id, switch.key))));
+            let notice = layer.notice(id, switch.key);
+            findings.extend(is_thrown.then(|| DISABLED.finding(status, notice)));
             if layer.is_in_force {
                 break;
             }

@@ -35,16 +35,8 @@ pub fn switches(copilot: &Copilot) -> Result<Vec<Finding>> {
     for path in of_project(copilot)? {
         // Copilot takes nothing from a project's file that does not parse, or has a comment.
         if let Ok(settings) = Document::parse(Format::Json, &fs::read_lossily(&path)?) {
-            let (owner, is_in_force) = (Owner::Project, is_trusted(copilot)?);
-            findings.extend(thrown_switches(
-                &LAYOUT,
-                &[Layer {
-                    path,
-                    settings,
-                    owner,
-                    is_in_force,
-                }],
-            ));
+            let layer = Layer::new(path, settings, Owner::Project).if_trusted(is_trusted(copilot)?);
+            findings.extend(thrown_switches(&LAYOUT, &[layer]));
         }
     }
     Ok(findings)
@@ -57,8 +49,7 @@ pub fn is_trusted(copilot: &Copilot) -> Result<bool> {
     let config = commented_settings(&copilot.0.root.join("config.json"))?;
     let folders = config["trustedFolders"].as_array().into_iter().flatten();
     let mut folders = folders.filter_map(|folder| Some(fs::real_path(Path::new(folder.as_str()?))));
-    let trusts_all = env
-        .var("COPILOT_ALLOW_ALL")
-        .is_some_and(|value| is_on(&value.into()));
+    let allow_all = env.var("COPILOT_ALLOW_ALL");
+    let trusts_all = is_on(&allow_all.into());
     Ok(trusts_all || folders.any(|folder| here.starts_with(folder)))
 }

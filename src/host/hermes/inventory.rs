@@ -23,9 +23,7 @@ pub fn of(profile: &Profile, env: &Environment) -> Inventory {
     inventory.check_secret_file(dotenv_path, env);
     inventory.check_secret_file(&profile.directory.join("auth.json"), env);
     inventory.check_for_keys(config_path);
-    let variables = inventory
-        .attempt(dotenv_path, profile.dotenv())
-        .unwrap_or_default();
+    let variables = inventory.or_empty(dotenv_path, profile.dotenv());
     if dotenv::get(&variables, "HERMES_YOLO_MODE").is_some_and(|(_, value)| is_on(&value.into())) {
         inventory.approvals_off(dotenv_path, "HERMES_YOLO_MODE");
     }
@@ -58,40 +56,25 @@ fn add_config(inventory: &mut Inventory, path: &Path, config: &Document, env: &E
     }
     flag_listeners(inventory, path, "", config.get(&[]));
     inventory.add_fields("MCP server", config.get(&["mcp_servers"]));
-    for entry in SPEC
-        .registrar
-        .entries(config, env)
-        .iter()
-        .filter(|entry| !entry.is_ours())
-    {
+    let entries = SPEC.registrar.entries(config, env);
+    for entry in entries.iter().filter(|entry| !entry.is_ours()) {
         let script = script_of(&entry.command);
         let file = Path::new(&script);
         let mut bytes = entry.command.clone().into_bytes();
         // The word that Hermes takes for a script need not be one.
         if file.is_file() {
-            bytes.extend(
-                inventory
-                    .attempt(file, fs::read(file))
-                    .flatten()
-                    .unwrap_or_default(),
-            );
+            bytes.extend(inventory.or_empty(file, fs::read(file)).unwrap_or_default());
         }
-        inventory.components.insert(
-            format!("hook {} {script}", entry.event),
-            text::sha256(bytes),
-        );
+        let name = format!("{} {script}", entry.event);
+        inventory.add("hook", &name, text::sha256(bytes));
     }
 }
 
 /// Flags each value at or below a setting that names every interface.
 fn flag_listeners(inventory: &mut Inventory, path: &Path, setting: &str, value: &Value) {
     for (name, field) in value.as_object().into_iter().flatten() {
-        flag_listeners(
-            inventory,
-            path,
-            format!("{setting}.{name}").trim_start_matches('.'),
-            field,
-        );
+        let inner = format!("{setting}.{name}");
+        flag_listeners(inventory, path, inner.trim_start_matches('.'), field);
     }
     if matches!(value.as_str(), Some("0.0.0.0" | "::" | "[::]")) {
         let notice = notice!("concern-all-interfaces", setting, path);

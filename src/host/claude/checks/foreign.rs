@@ -4,10 +4,10 @@ use std::path::PathBuf;
 
 use super::session::Session;
 use crate::finding::Finding;
-use crate::host::claude::entries::{self, Settings};
+use crate::host::claude::entries;
 use crate::host::claude::matcher;
-use crate::host::claude::scope::Layer;
-use crate::host::config::registrar::{Registrar, Registration};
+use crate::host::config::layers::{Layer, Owner};
+use crate::host::config::registrar::Registration;
 use crate::host::config::survey::{MATCHER, PATH};
 use crate::i18n::notice;
 use crate::sys::fs;
@@ -27,14 +27,14 @@ const INTERPRETERS: &[&str] = &[
 
 pub fn check(session: &Session) -> Vec<Finding> {
     let mut findings = Vec::new();
-    for (layer, settings) in &session.loaded {
-        for entry in Settings.entries(settings, &session.claude.installation.env) {
+    for layer in &session.loaded {
+        for entry in session.entries_in(layer) {
             let is_for_tools = TOOL_EVENTS.contains(&entry.event.as_str());
             let is_guard = is_for_tools || OTHER_GUARD_EVENTS.contains(&entry.event.as_str());
             if entry.is_ours() || !is_guard {
                 continue;
             }
-            let place = format!("{}:{}", layer.path.display(), settings.line(&entry.keys()));
+            let place = layer.place_of(&entry);
             if is_for_tools && let Some(id) = matcher_problem(&entry) {
                 let notice = notice!(id, matcher = entry.matcher, place);
                 findings.push(MATCHER.warn(notice).manual());
@@ -70,11 +70,10 @@ fn script_problem(
     // A bare name is looked for on a `PATH` that may not be ours.
     let is_file = word.contains('/') || (position > 0 && word.contains('.'));
     let path = entries::script_path(word, &session.claude.installation.env);
-    let needs_a_shell = path
-        .to_string_lossy()
-        .contains(|c| "$`*?;|&<>()=".contains(c));
+    let is_syntax = |c| "$`*?;|&<>()=".contains(c);
+    let needs_a_shell = path.to_string_lossy().contains(is_syntax);
     // A user's hook may name a script that only some projects have.
-    let is_certain = path.is_absolute() || layer.is_a_projects;
+    let is_certain = path.is_absolute() || layer.owner == Owner::Project;
     if !is_file || needs_a_shell || !is_certain || word.starts_with('-') {
         return None;
     }

@@ -14,6 +14,7 @@ use super::scope::Claude;
 use super::spec::{CHILD_STOP, GATE, PROMPT, TOOL_DONE};
 use crate::error::Result;
 use crate::finding::{Check, Status};
+use crate::host::config::layers::Owner;
 use crate::host::config::registered::Registered;
 use crate::host::config::survey::{CONFIG, DISABLED, SiteView, Survey};
 use crate::host::config::wanted::Request;
@@ -85,19 +86,14 @@ fn locate_programs(claude: &Claude, registered: &mut Registered) {
 
 /// Another file that is dropped does not stop our hooks; a managed one stops Claude Code itself.
 pub fn examine_other_settings(claude: &Claude, loader: &Loader, survey: &mut Survey) -> Result<()> {
-    let examined: Vec<_> = survey
-        .findings
-        .iter()
-        .flat_map(|finding| &finding.site)
-        .cloned()
-        .collect();
+    let sites = survey.findings.iter().flat_map(|finding| &finding.site);
+    let examined = Vec::from_iter(sites.map(|site| claude.settings_path(site)));
     loader.load(&claude.project)?;
-    for layer in claude.layers(&claude.project)? {
-        let is_examined = examined
-            .iter()
-            .any(|site| claude.settings_path(site) == layer.path);
-        if !is_examined && let Loading::Dropped(notice) = loader.loading(&layer.path) {
-            let status = Status::fail_if(layer.is_managed);
+    for path in claude.settings_files(&claude.project)? {
+        if !examined.contains(&path)
+            && let Loading::Dropped(notice) = loader.loading(&path)
+        {
+            let status = Status::fail_if(claude.owner_of(&path) == Owner::Administrator);
             survey.findings.push(CONFIG.finding(status, notice));
         }
     }

@@ -4,10 +4,11 @@ use super::session::Session;
 use crate::edit::Document;
 use crate::finding::{Check, Finding, Repair};
 use crate::host::choosing::options::Export;
-use crate::host::claude::entries::{self, Settings};
+use crate::host::claude::entries;
 use crate::host::claude::scope::ScopeSite;
 use crate::host::claude::spec::TOOL_DONE;
-use crate::host::config::registrar::{Registrar, Registration};
+use crate::host::config::layers::Owner;
+use crate::host::config::registrar::Registration;
 use crate::i18n::notice;
 use crate::policy::Policy;
 use crate::sys::fs;
@@ -20,25 +21,23 @@ pub fn check(session: &Session, policy: &Policy) -> Vec<Finding> {
     let we_rewrite = policy.guards.tool_output || policy.guards.untrusted;
     let is_plugin = matches!(session.site, ScopeSite::Exported(Export::Plugin));
     let mut findings = Vec::new();
-    for (layer, settings) in &session.loaded {
+    for layer in &session.loaded {
         let path = layer.path.display();
-        let entries = Settings.entries(settings, &session.claude.installation.env);
+        let entries = session.entries_in(layer);
         // The same command in two scopes runs once; a managed copy and a personal one differ.
-        let has_managed_copy = layer.is_managed && entries.iter().any(Registration::is_ours);
+        let has_managed_copy =
+            layer.owner == Owner::Administrator && entries.iter().any(Registration::is_ours);
         if has_managed_copy && !session.is_for_managed_hooks() {
             let command = leaving(session);
             findings.push(TWICE.warn(notice!("runs-twice", path, command)));
         }
-        if enables_our_plugin(settings) && !is_plugin {
+        if enables_our_plugin(&layer.settings) && !is_plugin {
             let command = "claude plugin disable iris-setup";
             findings.push(TWICE.warn(notice!("runs-twice", path, command)));
         }
-        for entry in entries
-            .iter()
-            .filter(|entry| !entry.is_ours() && entry.event == TOOL_DONE.event)
-        {
-            let place = format!("{path}:{}", settings.line(&entry.keys()));
-            if we_rewrite && rewrites_output(session, entry) {
+        for entry in entries.iter().filter(|entry| !entry.is_ours()) {
+            if we_rewrite && entry.event == TOOL_DONE.event && rewrites_output(session, entry) {
+                let place = layer.place_of(entry);
                 findings.push(REWRITERS.warn(notice!("rewriter", place)));
             }
         }
@@ -60,11 +59,8 @@ fn leaving(session: &Session) -> String {
 }
 
 fn enables_our_plugin(settings: &Document) -> bool {
-    let mut plugins = settings
-        .get(&["enabledPlugins"])
-        .as_object()
-        .into_iter()
-        .flatten();
+    let listed = settings.get(&["enabledPlugins"]).as_object();
+    let mut plugins = listed.into_iter().flatten();
     plugins.any(|(name, enabled)| name.split('@').next() == Some("iris-setup") && *enabled == true)
 }
 
@@ -78,9 +74,7 @@ fn rewrites_output(session: &Session, entry: &Registration) -> bool {
         }
         fs::read_text(&path).ok()?
     };
-    let mut texts = entries::words(&entry.value)
-        .into_iter()
-        .filter_map(script)
-        .chain([entry.value.to_string()]);
+    let scripts = entries::words(&entry.value).into_iter().filter_map(script);
+    let mut texts = scripts.chain([entry.value.to_string()]);
     texts.any(|text| text.contains("updatedToolOutput") || text.contains("updatedMCPToolOutput"))
 }

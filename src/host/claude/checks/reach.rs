@@ -8,15 +8,17 @@ use super::loading::Loader;
 use super::session::Session;
 use crate::error::Result;
 use crate::finding::{Check, Finding, Repair, Status};
-use crate::host::claude::entries::Settings;
 use crate::host::claude::scope::ScopeSite;
 use crate::host::claude::spec::GATE;
-use crate::host::config::registrar::{Registrar, Registration};
+use crate::host::config::layers::Layer;
+use crate::host::config::registrar::Registration;
 use crate::i18n::notice;
 use crate::sys::fs;
 use crate::text;
 
 pub const REACH: Check = Check::new("reach", Repair::Manual);
+/// The keys by which Claude Code takes two entries for one hook.
+const IDENTITY: [&str; 3] = ["command", "args", "if"];
 const WRITABLE_BY_ALL: u32 = 0o002;
 
 pub fn check(session: &Session, loader: &Loader) -> Vec<Finding> {
@@ -35,25 +37,20 @@ fn is_gate(entry: &Registration) -> bool {
 
 /// Of the entries with one command Claude Code runs only the last, with that one's options.
 fn outranked(session: &Session) -> Option<Finding> {
-    let env = &session.claude.installation.env;
     let mut gates = Vec::new();
-    for (layer, settings) in &session.loaded {
-        for entry in Settings.entries(settings, env).into_iter().filter(is_gate) {
-            gates.push((&layer.path, settings.line(&entry.keys()), entry.value));
+    for layer in &session.loaded {
+        for entry in session.entries_in(layer).into_iter().filter(is_gate) {
+            gates.push((&layer.path, layer.place_of(&entry), entry.value));
         }
     }
     let (_, _, ours) = gates.iter().find(|(path, ..)| **path == session.own_file)?;
-    let is_same_hook = |other: &Value| {
-        ["command", "args", "if"]
-            .iter()
-            .all(|key| other[key] == ours[key])
-    };
-    let (path, line, last) = gates.iter().rfind(|(_, _, other)| is_same_hook(other))?;
+    let is_same_hook = |other: &Value| IDENTITY.iter().all(|key| other[key] == ours[key]);
+    let (_, place, last) = gates.iter().rfind(|(_, _, other)| is_same_hook(other))?;
     let is_waited_for = last["async"] != true && last["asyncRewake"] != true;
     if last == ours || (is_waited_for && last["onFailure"] == "block") {
         return None;
     }
-    let place = format!("{}:{line}", path.display());
+
     Some(REACH.fail(notice!("gate-outranked", place)))
 }
 
@@ -63,25 +60,20 @@ fn left_behind(session: &Session, loader: &Loader) -> Result<Option<Finding>> {
     if session.project == *here || !here.starts_with(&session.project) {
         return Ok(None);
     }
-    let env = &session.claude.installation.env;
-    for (_, settings) in loader.load(here)? {
-        if Settings.entries(&settings, env).iter().any(is_gate) {
-            return Ok(None);
-        }
+    let has_gate = |layer: &Layer| session.entries_in(layer).iter().any(is_gate);
+    if loader.load(here)?.iter().any(has_gate) {
+        return Ok(None);
     }
-    Ok(Some(REACH.fail(notice!(
-        "started-below",
-        here,
-        path = session.own_file,
-        project = text::shell_path(&session.project)
-    ))))
+    let (path, project) = (&session.own_file, text::shell_path(&session.project));
+    let notice = notice!("started-below", here, path, project);
+    Ok(Some(REACH.fail(notice)))
 }
 
 /// Whoever can write one of these files, or replace it, can turn the hooks off.
 fn exposed(session: &Session) -> Vec<Finding> {
     let mut files = vec![session.own_file.as_path()];
     if !matches!(session.site, ScopeSite::Managed) {
-        let loaded = session.loaded.iter().map(|(layer, _)| layer.path.as_path());
+        let loaded = session.loaded.iter().map(|layer| layer.path.as_path());
         files.extend(loaded.filter(|path| *path != session.own_file));
     }
     let is_open = |path: &&Path| fs::mode(path).is_some_and(|mode| mode & WRITABLE_BY_ALL != 0);

@@ -3,9 +3,11 @@
 use std::path::PathBuf;
 
 use super::loading::Loader;
-use crate::edit::Document;
 use crate::error::Result;
-use crate::host::claude::scope::{Claude, Layer, ScopeSite};
+use crate::host::claude::scope::{Claude, ScopeSite};
+use crate::host::config::layers::Layer;
+use crate::host::config::registrar::Registration;
+use crate::host::installation::Installation;
 use crate::site::Site;
 
 pub struct Session<'a> {
@@ -16,7 +18,7 @@ pub struct Session<'a> {
     /// Where it is started.
     pub project: PathBuf,
     /// Weakest first, and without the files that Claude Code drops.
-    pub loaded: Vec<(Layer, Document)>,
+    pub loaded: Vec<Layer>,
 }
 
 impl<'a> Session<'a> {
@@ -24,10 +26,7 @@ impl<'a> Session<'a> {
     pub fn of(claude: &'a Claude, loader: &Loader, site: &Site) -> Result<Session<'a>> {
         let own_file = claude.settings_path(site);
         let site = ScopeSite::from(site);
-        let is_read_here = claude
-            .layers(&claude.project)?
-            .iter()
-            .any(|layer| layer.path == own_file);
+        let is_read_here = claude.settings_files(&claude.project)?.contains(&own_file);
         let project = match site.project() {
             Some(project) if !is_read_here => project.to_owned(),
             _ => claude.project.clone(),
@@ -39,6 +38,11 @@ impl<'a> Session<'a> {
             loaded: loader.load(&project)?,
             project,
         })
+    }
+
+    pub fn entries_in(&self, layer: &Layer) -> Vec<Registration> {
+        let Installation { spec, env, .. } = &self.claude.installation;
+        spec.registrar.entries(&layer.settings, env)
     }
 
     pub fn is_for_managed_hooks(&self) -> bool {

@@ -10,8 +10,9 @@ use crate::error::Result;
 use crate::finding::{Check, Finding, Repair};
 use crate::host::claude::dependencies;
 use crate::host::claude::layout::{LAYOUT, RESTRICTED, SHELL_PREFIX};
-use crate::host::claude::scope::{Layer, ScopeSite};
+use crate::host::claude::scope::ScopeSite;
 use crate::host::claude::spec::SPEC;
+use crate::host::config::layers::Owner;
 use crate::host::config::registrar::is_on;
 use crate::host::config::survey::DISABLED;
 use crate::i18n::{Notice, notice};
@@ -43,12 +44,12 @@ impl<'a> Setting<'a> {
     fn in_session(
         session: &'a Session,
         key: &[&str],
-        counts: impl Fn(&Layer) -> bool,
+        counts: impl Fn(Owner) -> bool,
     ) -> Option<Setting<'a>> {
         let strongest_first = session.loaded.iter().rev();
         strongest_first
-            .filter(|(layer, _)| counts(layer))
-            .find_map(|(layer, settings)| Setting::in_file(&layer.path, settings, key))
+            .filter(|layer| counts(layer.owner))
+            .find_map(|layer| Setting::in_file(&layer.path, &layer.settings, key))
     }
 
     fn in_shell(session: &Session, name: &str) -> Option<Setting<'a>> {
@@ -76,15 +77,12 @@ pub fn check(session: &Session) -> Vec<Finding> {
     let is_managed = session.is_for_managed_hooks();
     let mut problems = Vec::new();
     // Only managed settings can turn managed hooks off, and the administrator's switch spares those.
-    for switch in LAYOUT
-        .off_settings
-        .iter()
-        .filter(|it| !(is_managed && it.is_administrators))
-    {
-        let counts = |layer: &Layer| layer.is_managed || !(is_managed || switch.is_administrators);
-        if let Some(setting) =
-            Setting::in_session(session, switch.key, counts).filter(Setting::is_on)
-        {
+    let switches = LAYOUT.off_settings.iter();
+    for switch in switches.filter(|it| !(is_managed && it.is_administrators)) {
+        let needs_administrator = is_managed || switch.is_administrators;
+        let counts = |owner| owner == Owner::Administrator || !needs_administrator;
+        let setting = Setting::in_session(session, switch.key, counts);
+        if let Some(setting) = setting.filter(Setting::is_on) {
             problems.push(match switch.is_administrators {
                 true => MANAGED_ONLY.fail(setting.notice("managed-only")),
                 false => DISABLED.fail(setting.notice("hooks-disabled")),
@@ -104,19 +102,16 @@ fn variables(session: &Session) -> Result<Vec<Finding>> {
     let state = variables_in_state(&state_path)?;
     let in_force = |name: &str| {
         let key = ["env", name];
-        Setting::in_session(session, &key, |layer| !layer.is_a_projects)
+        Setting::in_session(session, &key, |owner| owner != Owner::Project)
             .or_else(|| Setting::in_file(&state_path, state.as_ref()?, &key))
             .or_else(|| Setting::in_shell(session, name))
     };
     let in_project =
-        |name: &str| Setting::in_session(session, &["env", name], |layer| layer.is_a_projects);
+        |name: &str| Setting::in_session(session, &["env", name], |owner| owner == Owner::Project);
 
     let mut findings = Vec::new();
-    for name in LAYOUT
-        .off_variables
-        .iter()
-        .filter(|it| ![RESTRICTED, SHELL_PREFIX].contains(it))
-    {
+    let names = LAYOUT.off_variables.iter();
+    for name in names.filter(|it| ![RESTRICTED, SHELL_PREFIX].contains(it)) {
         if let Some(setting) = in_force(name).filter(Setting::is_on) {
             findings.push(DISABLED.fail(setting.notice("hooks-disabled")));
         } else if let Some(setting) = in_project(name).filter(Setting::is_on) {
