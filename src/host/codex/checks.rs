@@ -1,19 +1,16 @@
 //! The doctor's checks that are particular to Codex.
 
-use serde_json::Value;
-
 use super::layers;
 use super::layout::LAYOUT;
-use super::listing::{self, Listing};
+use super::listing;
 use super::spec::{Codex, GATE, SHELL_INPUT, read_settings};
 use super::trust;
 use crate::finding::{Check, Finding, Repair};
 use crate::host::config::layers::{Layer, Owner, thrown_switches};
 use crate::host::config::registered::Registered;
-use crate::host::config::registrar::Registration;
+use crate::host::config::registrar::{Registration, WantedEntry};
 use crate::host::config::survey::{CONFIG, DISABLED, Survey};
 use crate::host::config::wanted::Request;
-use crate::host::spec::HookSpec;
 use crate::i18n::notice;
 
 const TRUST: Check = Check::new("hook-trust", Repair::WithConsent);
@@ -24,7 +21,7 @@ pub fn examine(
     codex: &Codex,
     request: &Request,
     registered: &Registered,
-    wanted: &[(&HookSpec, Value)],
+    wanted: &[WantedEntry],
     survey: &mut Survey,
 ) {
     let site = &registered.site;
@@ -39,33 +36,25 @@ pub fn examine(
         Err(error) => vec![DISABLED.unknown(error.notice.clone().into())],
     };
     let listing = listing::ask(codex, request.presence, &registered.config.text());
-    let ours = Vec::from_iter(
-        wanted
-            .iter()
-            .filter_map(|(hook, _)| registered.entry_of(hook)),
-    );
+    let hooks = wanted.iter().map(|(hook, _)| hook);
+    let ours = Vec::from_iter(hooks.filter_map(|hook| registered.entry_of(hook)));
     // A switch that is found explains why Codex lists nothing.
     let reported = listing.as_ref().ok().and_then(Option::as_ref);
     let reported = reported.filter(|_| !switches.iter().any(Finding::failed));
     if let Some(listing) = reported
         && ours.iter().any(|entry| listing.find(entry).is_none())
     {
-        return survey.add(site, [not_loaded(codex, registered, listing)]);
+        let finding = CONFIG.fail(notice!("codex-not-loaded", path = registered.path));
+        let complaints = listing.complaints(&codex.0.root);
+        return survey.add(site, [finding.with_evidence(complaints)]);
     }
-    let directory = &trust::spellings(codex)[0];
+
     let would_run = |entry: &Registration| match reported.and_then(|listing| listing.find(entry)) {
         Some(listed) => listed.would_run(),
-        None => trust::is_recorded(
-            &settings,
-            &trust::key(directory, entry),
-            &trust::checksum(entry),
-        ),
+        None => trust::is_recorded(codex, &settings, entry, &trust::checksum(entry)),
     };
-    let untrusted = Vec::from_iter(
-        ours.iter()
-            .filter(|entry| !would_run(entry))
-            .map(|entry| &*entry.event),
-    );
+    let skipped = ours.iter().filter(|entry| !would_run(entry));
+    let untrusted = Vec::from_iter(skipped.map(|entry| &*entry.event));
     if untrusted.contains(&GATE.event) {
         view.gate = None;
     }
@@ -84,20 +73,10 @@ pub fn examine(
         Ok(_) => TRUST.ok(),
     };
     survey.add(site, [trust]);
-    survey.add(
-        site,
-        layers
-            .map(|layers| unseen_input(codex, request, &layers))
-            .ok(),
-    );
+    if let Ok(layers) = layers {
+        survey.add(site, [unseen_input(codex, request, &layers)]);
+    }
     survey.sites.push(view);
-}
-
-fn not_loaded(codex: &Codex, registered: &Registered, listing: &Listing) -> Finding {
-    let notice = notice!("codex-not-loaded", path = registered.path);
-    CONFIG
-        .fail(notice)
-        .with_evidence(listing.complaints(&codex.0.root))
 }
 
 fn unseen_input(codex: &Codex, request: &Request, layers: &[Layer]) -> Finding {

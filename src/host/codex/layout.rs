@@ -64,9 +64,8 @@ fn overrides_settings(args: &Args) -> bool {
                 && (sets("hooks", "false") || sets(SHELL_INPUT, "true")))
     };
     let mut assignments = args.values_of("-c").chain(args.values_of("--config"));
+    let mut disabled = args.values_of("--disable");
     assignments.any(weakens)
-        || args
-            .values_of("--disable")
-            .any(|name| HOOK_FEATURES.contains(&name))
+        || disabled.any(|name| HOOK_FEATURES.contains(&name))
         || args.values_of("--enable").any(|name| name == SHELL_INPUT)
 }

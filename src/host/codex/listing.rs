@@ -56,10 +56,7 @@ impl Listing {
 
     /// Codex's own words, about the files in `real`.
     pub fn complaints(&self, real: &Path) -> Vec<String> {
-        let errors = self
-            .errors
-            .iter()
-            .filter_map(|error| error["message"].as_str());
+        let errors = self.errors.iter().filter_map(|it| it["message"].as_str());
         let all = self.warnings.iter().map(String::as_str).chain(errors);
         let [sandbox, real] = [&self.sandbox, real].map(Path::to_string_lossy);
         all.map(|words| text::one_line(&words.replace(&*sandbox, &real)))
@@ -73,7 +70,7 @@ impl Listed {
     }
 }
 
-/// Fills `stand_in`, which must be spelt without links, with these hooks and the person's settings.
+/// Fills `sandbox`, which must be spelt without links, with these hooks and the person's settings.
 pub fn mirror(codex: &Codex, hooks: &[u8], sandbox: &Path) -> Result<()> {
     let path = codex.settings_path();
     let mut settings = read_settings(&path)?;

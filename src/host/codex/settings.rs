@@ -29,11 +29,10 @@ pub fn add(codex: &Codex, request: &Request, run: InstallRun, wanted: &mut Wante
     let spellings = trust::spellings(codex);
 
     let mut records = Records::new();
-    for (entry, checksum) in checksums(codex, request, &after, &settings) {
-        if !trust::is_recorded(&settings, &trust::key(&spellings[0], &entry), &checksum) {
-            wanted
-                .needs_consent
-                .push(format!("{}: {}", entry.event, entry.command));
+    for (checksum, entry) in checksums(codex, request, &after, &settings) {
+        if !trust::is_recorded(codex, &settings, &entry, &checksum) {
+            let hook = format!("{}: {}", entry.event, entry.command);
+            wanted.needs_consent.push(hook);
             if !run.consent && is_trusted_in(codex, &before, &entry, &settings) {
                 wanted.endangered = vec![site.clone()];
             }
@@ -80,12 +79,14 @@ pub fn file(codex: &Codex, site: &Site) -> Result<SharedFile> {
     Ok(SharedFile::new(path, Some(site.clone()), strip))
 }
 
-/// Those of a `hooks.json`. One that does not parse has none, and its own edit says why.
-fn entries_in(codex: &Codex, hooks: &str) -> Vec<Registration> {
-    match Document::parse(Format::Json, hooks) {
-        Ok(hooks) => SPEC.registrar.entries(&hooks, &codex.0.env),
-        Err(_) => Vec::new(),
-    }
+/// Our entries in a `hooks.json`. One that does not parse has none, and its own edit says why.
+fn our_entries(codex: &Codex, hooks: &str) -> Vec<Registration> {
+    let Ok(hooks) = Document::parse(Format::Json, hooks) else {
+        return Vec::new();
+    };
+    let mut entries = SPEC.registrar.entries(&hooks, &codex.0.env);
+    entries.retain(Registration::is_ours);
+    entries
 }
 
 /// Our entries, each with the checksum that Codex wants for it.
@@ -94,24 +95,15 @@ fn checksums(
     request: &Request,
     hooks: &str,
     settings: &Document,
-) -> Vec<(Registration, String)> {
-    let ours = entries_in(codex, hooks)
-        .into_iter()
-        .filter(Registration::is_ours);
-    let with_checksum = |entry| {
-        let checksum = trust::checksum(&entry);
-        (entry, checksum)
-    };
-    let mut checksums = Vec::from_iter(ours.map(with_checksum));
-    let directory = &trust::spellings(codex)[0];
-    let is_recorded = |(entry, checksum): &(Registration, String)| {
-        trust::is_recorded(settings, &trust::key(directory, entry), checksum)
-    };
+) -> Vec<(String, Registration)> {
+    let ours = our_entries(codex, hooks).into_iter();
+    let mut checksums = Vec::from_iter(ours.map(|entry| (trust::checksum(&entry), entry)));
+    let is_recorded = |(sum, entry): &(String, _)| trust::is_recorded(codex, settings, entry, sum);
     // If Codex does not answer, the doctor that follows says so.
     if !checksums.iter().all(is_recorded)
         && let Ok(Some(listing)) = listing::ask(codex, request.presence, hooks)
     {
-        for (entry, checksum) in &mut checksums {
+        for (checksum, entry) in &mut checksums {
             if let Some(listed) = listing.find(entry) {
                 checksum.clone_from(&listed.current_hash);
             }
@@ -122,27 +114,20 @@ fn checksums(
 
 /// Whether the hook that `entry` is to replace runs today.
 fn is_trusted_in(codex: &Codex, hooks: &str, entry: &Registration, settings: &Document) -> bool {
-    let directory = &trust::spellings(codex)[0];
-    entries_in(codex, hooks).iter().any(|old| {
+    our_entries(codex, hooks).iter().any(|old| {
         old.hook == entry.hook
             && old.event == entry.event
-            && trust::is_recorded(settings, &trust::key(directory, old), &trust::checksum(old))
+            && trust::is_recorded(codex, settings, old, &trust::checksum(old))
     })
 }
 
 /// The records at the positions of our entries, and those that our entries have left elsewhere.
 fn our_keys(codex: &Codex, hooks: &str, settings: &Document) -> BTreeSet<String> {
-    let mut ours = entries_in(codex, hooks);
-    ours.retain(Registration::is_ours);
-    let spellings = trust::spellings(codex);
-    let is_at_ours = |key: &String| {
-        let is_there = |entry| {
-            spellings
-                .iter()
-                .any(|directory| trust::key(directory, entry) == *key)
-        };
-        ours.iter().any(is_there)
-    };
+    let mut at_ours = Vec::new();
+    for entry in our_entries(codex, hooks) {
+        let spellings = trust::spellings(codex).into_iter();
+        at_ours.extend(spellings.map(|directory| trust::key(&directory, &entry)));
+    }
     let usual = SPEC.hooks.iter().map(|hook| entries::usual(&codex.0, hook));
     let checksums = Vec::from_iter(usual.map(|entry| trust::checksum(&entry)));
     let has_our_checksum = |key: &String| {
@@ -150,7 +135,7 @@ fn our_keys(codex: &Codex, hooks: &str, settings: &Document) -> BTreeSet<String>
         checksums.iter().any(|checksum| recorded == checksum)
     };
     let keys = settings.keys(&trust::STATE).into_iter();
-    keys.filter(|key| is_at_ours(key) || has_our_checksum(key))
+    keys.filter(|key| at_ours.contains(key) || has_our_checksum(key))
         .collect()
 }
 
@@ -165,10 +150,8 @@ fn forget(settings: &mut Document, keys: &BTreeSet<String>) -> Result<(), Refusa
 
 fn remember(settings: &mut Document, records: &Records) -> Result<(), Refusal> {
     for (key, checksum) in records {
-        settings.set(
-            &trust::field(key, trust::CHECKSUM),
-            &checksum.as_str().into(),
-        )?;
+        let field = trust::field(key, trust::CHECKSUM);
+        settings.set(&field, &checksum.as_str().into())?;
         if settings.get(&trust::field(key, trust::ENABLED)) == false {
             settings.remove(&trust::field(key, trust::ENABLED))?;
         }
@@ -182,12 +165,7 @@ fn memo_path(codex: &Codex) -> PathBuf {
 }
 
 fn memo(codex: &Codex, site: &Site, unlocked: &Value) -> OwnFile {
-    OwnFile {
-        path: memo_path(codex),
-        site: Some(site.clone()),
-        bytes: format!("{unlocked}\n").into_bytes().into(),
-        executable: false,
-    }
+    OwnFile::of_site(memo_path(codex), site, format!("{unlocked}\n"))
 }
 
 pub fn stored_memo(codex: &Codex, site: &Site) -> Result<Option<OwnFile>> {

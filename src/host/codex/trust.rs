@@ -39,11 +39,8 @@ pub fn spellings(codex: &Codex) -> Vec<PathBuf> {
 pub fn key(directory: &Path, entry: &Registration) -> String {
     let file = directory.join(HOOKS_FILE);
     let (group, index) = (&entry.position[2], &entry.position[4]);
-    format!(
-        "{}:{}:{group}:{index}",
-        file.display(),
-        snake_case(&entry.event)
-    )
+    let event = snake_case(&entry.event);
+    format!("{}:{event}:{group}:{index}", file.display())
 }
 
 /// As Codex 0.177 works it out. Where Codex can be asked, its word counts instead.
@@ -69,8 +66,9 @@ pub fn checksum(entry: &Registration) -> String {
     format!("sha256:{}", text::sha256(identity.to_string()))
 }
 
-pub fn is_recorded(settings: &Document, key: &str, checksum: &str) -> bool {
-    settings.get(&field(key, CHECKSUM)) == checksum && settings.get(&field(key, ENABLED)) != false
+pub fn is_recorded(codex: &Codex, settings: &Document, entry: &Registration, sum: &str) -> bool {
+    let key = key(&spellings(codex)[0], entry);
+    settings.get(&field(&key, CHECKSUM)) == sum && settings.get(&field(&key, ENABLED)) != false
 }
 
 fn snake_case(event: &str) -> String {

@@ -75,13 +75,9 @@ impl<T: DropIn> Host for T {
         };
         let program = self.program_in(&String::from_utf8_lossy(&bytes));
         let registration = |hook: &&HookSpec| {
+            let arguments = self.place().hook_arguments(hook.name);
             let mut argv = vec![program.display().to_string()];
-            argv.extend(
-                self.place()
-                    .hook_arguments(hook.name)
-                    .into_iter()
-                    .map(String::from),
-            );
+            argv.extend(arguments.into_iter().map(String::from));
             Registration {
                 event: hook.event.into(),
                 hook: Some(hook.name.into()),
@@ -104,12 +100,7 @@ impl<T: DropIn> Host for T {
     }
 
     fn footprint(&self, request: &Request) -> Result<Footprint> {
-        let file = |site: &Site| OwnFile {
-            path: self.config_path(site),
-            site: Some(site.clone()),
-            bytes: self.text().into_bytes().into(),
-            executable: false,
-        };
+        let file = |site: &Site| OwnFile::of_site(self.config_path(site), site, self.text());
         Ok(Footprint {
             files: request.sites.iter().map(file).collect(),
             ..Footprint::default()
@@ -172,11 +163,8 @@ fn examine(host: &impl DropIn, site: Site, is_recorded: bool, survey: &mut Surve
         .unwrap_or_else(|error| vec![DISABLED.unknown(error)]);
     for name in spec.layout.off_variables {
         if env.var(name).is_some_and(|value| !NO.contains(&value)) {
-            obstacles.push(DISABLED.fail(notice!(
-                "shell-hooks-disabled",
-                key = name,
-                host = spec.title
-            )));
+            let notice = notice!("shell-hooks-disabled", key = name, host = spec.title);
+            obstacles.push(DISABLED.fail(notice));
         }
     }
     let entries = host.registrations(&site).unwrap_or_default();

@@ -54,9 +54,7 @@ impl Registered {
 
     /// The entries that run a hook at its event.
     pub fn copies_of(&self, hook: &HookSpec) -> impl Iterator<Item = &Registration> {
-        self.entries
-            .iter()
-            .filter(|entry| entry.event == hook.event && entry.hook.as_deref() == Some(hook.name))
+        self.entries.iter().filter(|entry| entry.runs(hook))
     }
 
     pub fn entry_of(&self, hook: &HookSpec) -> Option<&Registration> {
@@ -64,11 +62,11 @@ impl Registered {
     }
 
     pub fn place_of(&self, entry: &Registration) -> String {
-        format!(
-            "{}:{}",
-            self.path.display(),
-            self.config.line(&entry.keys())
-        )
+        self.place_of_key(&entry.keys())
+    }
+
+    pub fn place_of_key(&self, key: &[&str]) -> String {
+        format!("{}:{}", self.path.display(), self.config.line(key))
     }
 
     pub fn missing(&self, event: &str) -> Notice {
@@ -84,13 +82,8 @@ impl Registered {
             let finding = match self.entry_of(hook) {
                 None => self.absence(hook),
                 Some(entry) if entry.script.is_relative() => {
-                    let place = self.place_of(entry);
-                    PATH.fail(notice!(
-                        "path-ours",
-                        word = entry.script,
-                        place,
-                        command = self.fix
-                    ))
+                    let (word, place) = (&entry.script, self.place_of(entry));
+                    PATH.fail(notice!("path-ours", word, place, command = self.fix))
                 }
                 Some(entry) => self.flaw(hook, entry, item)?,
             };
@@ -100,77 +93,54 @@ impl Registered {
     }
 
     fn absence(&self, hook: &HookSpec) -> Finding {
-        let Some(stray) = self
-            .entries
-            .iter()
-            .find(|entry| entry.hook.as_deref() == Some(hook.name))
-        else {
+        let is_stray = |entry: &&Registration| entry.hook.as_deref() == Some(hook.name);
+        let Some(stray) = self.entries.iter().find(is_stray) else {
             return ENTRIES.fail(self.missing(hook.event));
         };
-        let place = self.place_of(stray);
+        let (event, meant, place) = (&stray.event, hook.event, self.place_of(stray));
         // Any other name may be an event of the host's.
-        if !stray.event.eq_ignore_ascii_case(hook.event) {
-            return EVENT.fail(notice!(
-                "event-other",
-                event = stray.event,
-                meant = hook.event,
-                place,
-                command = self.fix
-            ));
-        }
-        EVENT.fail(notice!(
-            "event-misspelt",
-            event = stray.event,
-            meant = hook.event,
-            place
-        ))
+        EVENT.fail(if event.eq_ignore_ascii_case(meant) {
+            notice!("event-misspelt", event, meant, place)
+        } else {
+            notice!("event-other", event, meant, place, command = self.fix)
+        })
     }
 
     /// What keeps the entry that does a hook's job from doing it for every call, once.
     pub fn weakness(&self, hook: &HookSpec, entry: &Registration) -> Option<Finding> {
-        let HostSpec {
-            registrar, tools, ..
-        } = self.spec;
-        let missed: Vec<_> = tools
-            .samples()
-            .filter(|tool| hook.sees_tool_calls() && !registrar.fires_for(entry, tool))
-            .collect();
-        if !missed.is_empty() {
-            let notice = notice!(
-                "matcher-misses",
-                matcher = entry.matcher,
-                tools = missed.join(", "),
-                place = self.place_of(entry),
-                command = self.fix
-            );
-            return Some(MATCHER.finding(Status::fail_if(missed.contains(&tools.shell())), notice));
-        }
-        let is_set = |key: &&&str| !matches!(entry.value[key], Value::Null | Value::Bool(false));
-        if hook.is_gate()
-            && let Some(key) = registrar.weakening_keys().iter().find(is_set)
-        {
-            let place = self.place_of(entry);
-            return Some(ENTRIES.fail(notice!("entry-weakened", key, place, command = self.fix)));
-        }
+        let (registrar, tools) = (self.spec.registrar, self.spec.tools);
+        let (place, command) = (|| self.place_of(entry), &self.fix);
         let sees = |tool: &&str| registrar.fires_for(entry, tool);
-        if hook.is_gate() && !UNKNOWN_TOOLS.iter().all(sees) {
-            return Some(MATCHER.warn(notice!(
-                "matcher-misses-unknown",
-                place = self.place_of(entry),
-                command = self.fix
-            )));
+        let mut missed = Vec::from_iter(tools.samples());
+        missed.retain(|tool| hook.sees_tool_calls() && !sees(tool));
+        if !missed.is_empty() {
+            let status = Status::fail_if(missed.contains(&tools.shell()));
+            let (matcher, tools) = (&entry.matcher, missed.join(", "));
+            let notice = notice!("matcher-misses", matcher, tools, place = place(), command);
+            return Some(MATCHER.finding(status, notice));
+        }
+        if hook.is_gate() {
+            let is_set =
+                |key: &&&str| !matches!(entry.value[key], Value::Null | Value::Bool(false));
+            if let Some(key) = registrar.weakening_keys().iter().find(is_set) {
+                return Some(ENTRIES.fail(notice!(
+                    "entry-weakened",
+                    key,
+                    place = place(),
+                    command
+                )));
+            }
+            if !UNKNOWN_TOOLS.iter().all(sees) {
+                return Some(MATCHER.warn(notice!(
+                    "matcher-misses-unknown",
+                    place = place(),
+                    command
+                )));
+            }
         }
         let count = self.copies_of(hook).count();
-        if count > 1 {
-            let place = self.place_of(entry);
-            return Some(DUPLICATE.warn(notice!(
-                "entry-duplicate",
-                count,
-                place,
-                command = self.fix
-            )));
-        }
-        None
+        (count > 1)
+            .then(|| DUPLICATE.warn(notice!("entry-duplicate", count, place = place(), command)))
     }
 
     /// The gravest way in which an entry that we wrote is not `item` any more.
@@ -187,44 +157,32 @@ impl Registered {
         let setting = self.spec.registrar.fail_closed_setting();
         let (key, value) = setting.filter(|(key, value)| entry.value[key] != *value)?;
         // A host that asks for consent may ask again for an entry that has changed.
-        let consent = self.spec.options.iter().find(|it| **it == "--accept-hooks");
-        let command = Vec::from_iter([self.fix.as_str()].into_iter().chain(consent.copied()));
-        Some(ENTRIES.fail(notice!(
-            "entry-fails-open",
-            place = self.place_of(entry),
-            setting = format!("\"{key}\": {value}"),
-            command = command.join(" ")
-        )))
+        let mut command = self.fix.clone();
+        if self.spec.takes("--accept-hooks") {
+            command += " --accept-hooks";
+        }
+        let (place, setting) = (self.place_of(entry), format!("\"{key}\": {value}"));
+        Some(ENTRIES.fail(notice!("entry-fails-open", place, setting, command)))
     }
 
     fn difference(&self, entry: &Registration, item: &Value) -> Option<Finding> {
         if self.spec.registrar.is_as_wanted(entry, item) {
             return None;
         }
-        Some(ENTRIES.warn(notice!(
-            "entry-differs",
-            place = self.place_of(entry),
-            command = self.fix
-        )))
+        let place = self.place_of(entry);
+        Some(ENTRIES.warn(notice!("entry-differs", place, command = self.fix)))
     }
 
     /// What the doctor needs in order to go on, for a site that has our own entries alone.
     pub fn view(&self) -> SiteView {
         let hooks = self.spec.hooks.iter().copied();
-        let runnable = |hook| {
-            self.copies_of(hook)
-                .filter(|entry| entry.script.is_absolute())
-        };
+        let runnable = |hook| self.copies_of(hook).filter(|it| it.script.is_absolute());
+        let gate = hooks.clone().find(|hook| hook.is_gate());
+        let gate = gate.and_then(|hook| runnable(hook).next());
         SiteView {
             site: self.site.clone(),
             role: Role::Protected,
-            gate: hooks
-                .clone()
-                .filter(|hook| hook.is_gate())
-                .take(1)
-                .flat_map(runnable)
-                .next()
-                .map(GateHook::of),
+            gate: gate.map(GateHook::of),
             entries: hooks.clone().flat_map(runnable).cloned().collect(),
             watched: hooks.collect(),
         }

@@ -41,6 +41,11 @@ impl Registration {
         self.hook.is_some()
     }
 
+    /// Whether it runs a hook of ours at that hook's event.
+    pub fn runs(&self, hook: &HookSpec) -> bool {
+        self.event == hook.event && self.hook.as_deref() == Some(hook.name)
+    }
+
     pub fn keys(&self) -> Vec<&str> {
         self.position.iter().map(String::as_str).collect()
     }

@@ -124,6 +124,14 @@ impl OwnFile {
             executable: text.starts_with("#!"),
         }
     }
+
+    /// One whose text is made at run time, and which is no program.
+    pub fn of_site(path: PathBuf, site: &Site, text: String) -> OwnFile {
+        OwnFile {
+            bytes: text.into_bytes().into(),
+            ..OwnFile::text(path, Some(site.clone()), "")
+        }
+    }
 }
 
 impl SharedFile {

@@ -12,6 +12,7 @@ use crate::host::config::registrar::{Registration, is_on};
 use crate::host::config::survey::{GateHook, SiteView};
 use crate::host::config::wanted::Request;
 use crate::host::spec::HookSpec;
+use crate::i18n::{Notice, notice};
 use crate::receipt::Role;
 use crate::sys::fs;
 
@@ -50,28 +51,23 @@ pub fn overlay_of(hermes: &Hermes, profile: &Profile) -> Result<Registered> {
     Variables::as_far_as_readable(hermes, profile).overlay(hermes)
 }
 
+/// Says where the administrator's config has a list for this event, if it has one.
+pub fn replaced_list(overlay: &Registered, event: &str) -> Option<Notice> {
+    let is_replaced = overlay.config.keys(&["hooks"]).contains(&event.into());
+    let line = is_replaced.then(|| overlay.config.line(&["hooks", event]))?;
+    Some(notice!("managed-overlay", path = overlay.path, line, event))
+}
+
 /// A profile's entries, after an administrator's lists have replaced its own.
-pub fn in_force(hermes: &Hermes, profile: &Profile) -> Result<Registered> {
+fn in_force(hermes: &Hermes, profile: &Profile) -> Result<Registered> {
     let mut registered = hermes.registered(profile)?;
     if let Ok(overlay) = overlay_of(hermes, profile) {
         let replaced = overlay.config.keys(&["hooks"]);
-        registered
-            .entries
-            .retain(|entry| !replaced.contains(&entry.event));
-        registered.entries.extend(overlay.entries);
+        let entries = &mut registered.entries;
+        entries.retain(|entry| !replaced.contains(&entry.event));
+        entries.extend(overlay.entries);
     }
     Ok(registered)
-}
-
-/// Our gate or, failing that, a hand-made one under another name: a script that can answer "block".
-pub fn gate_among(registered: &Registered) -> Option<&Registration> {
-    let can_block = |entry: &&Registration| {
-        entry.event == GATE.hook.event
-            && fs::read_lossily(&entry.script).is_ok_and(|script| script.contains("block"))
-    };
-    registered
-        .entry_of(GATE.hook)
-        .or_else(|| registered.entries.iter().find(can_block))
 }
 
 impl<'a> Examined<'a> {
@@ -95,10 +91,8 @@ impl<'a> Examined<'a> {
     }
 
     pub fn is_installed(&self) -> bool {
-        self.request
-            .receipt
-            .sites
-            .contains_key(&self.registered.site)
+        let recorded = &self.request.receipt.sites;
+        recorded.contains_key(&self.registered.site)
     }
 
     pub fn command_line(&self, words: &str) -> String {
@@ -107,14 +101,20 @@ impl<'a> Examined<'a> {
 
     /// Also if an administrator's lists have replaced them.
     pub fn has_hooks(&self) -> bool {
-        let own = SPEC
-            .registrar
-            .entries(&self.registered.config, &self.hermes.installation.env);
+        let env = &self.hermes.installation.env;
+        let own = SPEC.registrar.entries(&self.registered.config, env);
         self.gate().is_some() || own.iter().any(Registration::is_ours)
     }
 
+    /// Our gate or, failing that, a hand-made one under another name: a script that can answer "block".
     pub fn gate(&self) -> Option<&Registration> {
-        gate_among(&self.registered).filter(|gate| gate.is_ours() || !self.is_installed())
+        let can_block = |entry: &&Registration| {
+            entry.event == GATE.hook.event
+                && fs::read_lossily(&entry.script).is_ok_and(|script| script.contains("block"))
+        };
+        let ours = self.registered.entry_of(GATE.hook);
+        let gate = ours.or_else(|| self.registered.entries.iter().find(can_block));
+        gate.filter(|gate| gate.is_ours() || !self.is_installed())
     }
 
     /// The entry that does a hook's job.
@@ -136,20 +136,24 @@ impl<'a> Examined<'a> {
         is_on(self.registered.config.get(&["hooks_auto_accept"]))
     }
 
-    /// Whether Hermes would run it without asking.
-    pub fn has_consent(&self, entry: &Registration) -> bool {
-        let approves = |allowlist: &Allowlist| allowlist.approves(&entry.event, &entry.command);
+    /// Whether Hermes would run this command without asking.
+    pub fn approves(&self, event: &str, command: &str) -> bool {
+        let approves = |allowlist: &Allowlist| allowlist.approves(event, command);
         self.accepts_every_hook() || self.allowlist.as_ref().is_ok_and(approves)
     }
 
+    pub fn has_consent(&self, entry: &Registration) -> bool {
+        self.approves(&entry.event, &entry.command)
+    }
+
+    pub fn would_start(&self, entry: &Registration) -> bool {
+        self.has_consent(entry) && PathFlaw::of(entry).is_none_or(|flaw| flaw.runs_anyway)
+    }
+
     pub fn view(&self) -> SiteView {
-        let runs = |entry: &&Registration| {
-            self.has_consent(entry) && PathFlaw::of(entry).is_none_or(|flaw| flaw.runs_anyway)
-        };
-        let entries = self
-            .present()
-            .map(|(_, entry)| entry)
-            .filter(|entry| entry.script.is_absolute());
+        let runs = |entry: &&Registration| self.would_start(entry);
+        let entries = self.present().map(|(_, entry)| entry);
+        let entries = entries.filter(|entry| entry.script.is_absolute());
         let watched = if self.is_installed() {
             self.present().map(|(hook, _)| hook).collect()
         } else {

@@ -2,9 +2,8 @@
 
 use std::path::Path;
 
-use super::consent::Allowlist;
 use super::entries::launcher_of;
-use super::examined::{Examined, PathFlaw};
+use super::examined::Examined;
 use super::hooks::{self, GATE, WORKER};
 use super::profile::{Hermes, Profile};
 use crate::assets;
@@ -20,9 +19,7 @@ use crate::site::Site;
 use crate::sys::fs;
 
 fn runs(examined: &Examined, entry: &Registration) -> bool {
-    examined.has_consent(entry)
-        && entry.script.is_file()
-        && PathFlaw::of(entry).is_none_or(|flaw| flaw.runs_anyway)
+    examined.would_start(entry) && entry.script.is_file()
 }
 
 pub fn find(hermes: &Hermes, sites: &[Site]) -> Result<HandMade> {
@@ -72,13 +69,9 @@ pub fn would_be_silenced(hermes: &Hermes, profile: &Profile, request: &Request) 
         return false;
     };
     let launchers = hooks::launchers_for(examined.role(), request.policy);
-    !examined.accepts_every_hook()
-        && launchers.iter().any(|launcher| {
-            let command = launcher.command(hermes.root());
-            let approves =
-                |allowlist: &Allowlist| allowlist.approves(launcher.hook.event, &command);
-            let mut entries = examined.registered.copies_of(launcher.hook);
-            entries.any(|entry| runs(&examined, entry))
-                && !examined.allowlist.as_ref().is_ok_and(approves)
-        })
+    launchers.iter().any(|launcher| {
+        let mut entries = examined.registered.copies_of(launcher.hook);
+        entries.any(|entry| runs(&examined, entry))
+            && !examined.approves(launcher.hook.event, &launcher.command(hermes.root()))
+    })
 }

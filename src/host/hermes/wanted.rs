@@ -8,6 +8,7 @@ use serde_json::json;
 use super::auditor::{self, ConfigValues};
 use super::consent::{self, Allowlist, Approval, Consent};
 use super::daily;
+use super::examined::replaced_list;
 use super::hand_made;
 use super::hooks::{self, LAUNCHERS, Launcher};
 use super::profile::{Hermes, PLUGIN, Profile};
@@ -17,7 +18,7 @@ use super::variables::Variables;
 use crate::assets;
 use crate::edit::{Document, Format, Refusal};
 use crate::error::{Error, Result};
-use crate::host::config::registrar::WantedEntry;
+use crate::host::config::registrar::{Registration, WantedEntry};
 use crate::host::config::wanted::{
     Addition, Edit, Footprint, InstallRun, OwnFile, Request, SharedFile, Shown, Wanted, editing,
     merging,
@@ -249,16 +250,12 @@ fn refuse_overlay(hermes: &Hermes, config: &OurConfig) -> Result<()> {
     let Ok(overlay) = Variables::of_shell(hermes).overlay(hermes) else {
         return Ok(());
     };
-    let replaced = overlay.config.keys(&["hooks"]);
     for (hook, _) in &config.entries {
-        let event = hook.event;
-        let has_ours = overlay
-            .entries
-            .iter()
-            .any(|it| it.event == event && it.is_ours());
-        if replaced.iter().any(|name| name == event) && !has_ours {
-            let line = overlay.config.line(&["hooks", event]);
-            return Err(notice!("managed-overlay", path = overlay.path, line, event).into());
+        let is_ours = |entry: &Registration| entry.event == hook.event && entry.is_ours();
+        if !overlay.entries.iter().any(is_ours)
+            && let Some(notice) = replaced_list(&overlay, hook.event)
+        {
+            return Err(notice.into());
         }
     }
     Ok(())

@@ -32,7 +32,7 @@ pub fn check(session: &Session, loader: &Loader) -> Vec<Finding> {
 }
 
 fn is_gate(entry: &Registration) -> bool {
-    entry.event == GATE.event && entry.hook.as_deref() == Some(GATE.name)
+    entry.runs(&GATE)
 }
 
 /// Of the entries with one command Claude Code runs only the last, with that one's options.

@@ -27,12 +27,9 @@ pub fn check(examined: &Examined) -> Vec<Finding> {
     }
     let is_clone =
         !examined.is_installed() && !examined.request.receipt.sites.is_empty() && !path.exists();
-    vec![
-        failure(if is_clone {
-            "consent-cloned"
-        } else {
-            "consent-missing"
-        })
-        .about(&events.join(", ")),
-    ]
+    let finding = match is_clone {
+        true => failure("consent-cloned"),
+        false => failure("consent-missing"),
+    };
+    vec![finding.about(&events.join(", "))]
 }

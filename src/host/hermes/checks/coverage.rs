@@ -12,31 +12,25 @@ use crate::text;
 pub const PLACEMENT: Check = Check::new("placement", Repair::Manual);
 pub const UNPROTECTED: Check = Check::new("unprotected", Repair::Manual);
 
-fn install_command(hermes: &Hermes, bare: &[Profile]) -> Option<String> {
-    let first = bare
-        .iter()
-        .find(|profile| profile.name != DEFAULT)
-        .or(bare.first())?;
-    Some(
-        hermes
-            .installation
-            .command_line(&format!("install -p {} --accept-hooks", first.name)),
-    )
+fn install_command(hermes: &Hermes, unprotected: &[Profile]) -> Option<String> {
+    let named = unprotected.iter().find(|profile| profile.name != DEFAULT);
+    let words = format!(
+        "install -p {} --accept-hooks",
+        named.or(unprotected.first())?.name
+    );
+    Some(hermes.installation.command_line(&words))
 }
 
 /// With no other profile protected, hooks on the auditor were meant for one.
-pub fn check_placement(auditor: Option<&Examined>, bare: &[Profile]) -> Option<Finding> {
+pub fn check_placement(auditor: Option<&Examined>, unprotected: &[Profile]) -> Option<Finding> {
     let auditor = auditor?;
-    let command = install_command(auditor.hermes, bare)?;
+    let command = install_command(auditor.hermes, unprotected)?;
     let is_hand_made = auditor.registered.has_ours() && !auditor.is_installed();
     if !is_hand_made && auditor.registered.entry_of(AUDIT.hook).is_none() {
         return None;
     }
-    Some(PLACEMENT.fail(notice!(
-        "hooks-on-auditor",
-        auditor = auditor.profile.name,
-        command
-    )))
+    let notice = notice!("hooks-on-auditor", auditor = auditor.profile.name, command);
+    Some(PLACEMENT.fail(notice))
 }
 
 /// Most people who use named profiles never set the default one up.
@@ -63,16 +57,16 @@ pub fn check_active(hermes: &Hermes, request: &Request) -> Option<Finding> {
     Some(ACTIVE_PROFILE.warn(notice).at(&profile.site()))
 }
 
-pub fn check(hermes: &Hermes, bare: &[Profile], is_grave: bool) -> Option<Finding> {
-    if !is_grave && !bare.iter().any(is_in_use) {
+pub fn check(hermes: &Hermes, unprotected: &[Profile], is_grave: bool) -> Option<Finding> {
+    if !is_grave && !unprotected.iter().any(is_in_use) {
         return None;
     }
-    let command = install_command(hermes, bare)?;
-    let names: Vec<_> = bare.iter().map(|profile| profile.name.as_str()).collect();
-    let notice = notice!(
-        "unprotected",
-        profiles = text::clip(&names.join(", "), 200),
-        command
-    );
+    let command = install_command(hermes, unprotected)?;
+    let names: Vec<_> = unprotected
+        .iter()
+        .map(|profile| profile.name.as_str())
+        .collect();
+    let profiles = text::clip(&names.join(", "), 200);
+    let notice = notice!("unprotected", profiles, command);
     Some(UNPROTECTED.finding(Status::fail_if(is_grave), notice))
 }

@@ -20,32 +20,19 @@ pub fn check(examined: &Examined) -> Option<Finding> {
         Err(error) => return Some(DAILY.unknown(error)),
     };
     let Some(job) = jobs.iter().find(|job| daily::runs_on(job, schedule)) else {
-        return Some(DAILY.warn(notice!(
-            "daily-missing",
-            command = examined.command_line("doctor --fix")
-        )));
+        let command = examined.command_line("doctor --fix");
+        return Some(DAILY.warn(notice!("daily-missing", command)));
     };
-    if let Some(due) = job["next_run_at"]
-        .as_str()
-        .and_then(|time| time.parse().ok())
-        && clock::since(due) > GRACE
-    {
-        return Some(
-            DAILY
-                .warn(notice!(
-                    "daily-overdue",
-                    when = clock::ago(due),
-                    profile = gateway::owner(examined).name
-                ))
-                .manual(),
-        );
+    let time_at = |key: &str| job[key].as_str()?.parse().ok();
+    if let Some(due) = time_at("next_run_at").filter(|due| clock::since(*due) > GRACE) {
+        let (when, profile) = (clock::ago(due), gateway::owner(examined).name);
+        return Some(DAILY.warn(notice!("daily-overdue", when, profile)).manual());
     }
     if job["last_status"] == "error" {
         let cause = job["last_error"].as_str().unwrap_or("?");
         return Some(DAILY.warn(notice!("daily-failed", cause, profile)).manual());
     }
-    let last_run = job["last_run_at"].as_str();
-    Some(match last_run.and_then(|time| time.parse().ok()) {
+    Some(match time_at("last_run_at") {
         Some(time) => DAILY.finding(Status::Ok, notice!("daily-ran", when = clock::ago(time))),
         None => not_yet_run(examined),
     })
@@ -53,11 +40,10 @@ pub fn check(examined: &Examined) -> Option<Finding> {
 
 fn not_yet_run(examined: &Examined) -> Finding {
     let owner = gateway::owner(examined);
+    let profile = &owner.name;
     match gateway::running(&owner) {
         Ok(Some(_)) => DAILY.finding(Status::Skipped, notice!("daily-not-yet")),
-        Ok(None) => DAILY
-            .warn(notice!("daily-no-gateway", profile = owner.name))
-            .manual(),
+        Ok(None) => DAILY.warn(notice!("daily-no-gateway", profile)).manual(),
         Err(error) => DAILY.unknown(error),
     }
 }

@@ -4,7 +4,7 @@ use crate::finding::{Finding, Status};
 use crate::host::config::registrar::Registration;
 use crate::host::config::survey::{ENTRIES, MANAGED, PATH};
 use crate::host::hermes::entries::{has_inline_code, needs_shell};
-use crate::host::hermes::examined::{Examined, PathFlaw, overlay_of};
+use crate::host::hermes::examined::{Examined, PathFlaw, overlay_of, replaced_list};
 use crate::host::hermes::hooks::{self, RECORD};
 use crate::host::spec::HookSpec;
 use crate::i18n::notice;
@@ -12,11 +12,8 @@ use crate::i18n::notice;
 pub fn check(examined: &Examined) -> Vec<Finding> {
     let registered = &examined.registered;
     let mut problems = Vec::new();
-    for (hook, item) in hooks::entries(
-        examined.hermes.root(),
-        examined.role(),
-        examined.request.policy,
-    ) {
+    let (root, policy) = (examined.hermes.root(), examined.request.policy);
+    for (hook, item) in hooks::entries(root, examined.role(), policy) {
         let problem = match examined.entry_for(hook) {
             None => absence(examined, hook),
             Some(entry) if examined.is_installed() && PathFlaw::of(entry).is_none() => {
@@ -31,15 +28,9 @@ pub fn check(examined: &Examined) -> Vec<Finding> {
 
 fn absence(examined: &Examined, hook: &HookSpec) -> Option<Finding> {
     if let Ok(overlay) = overlay_of(examined.hermes, &examined.profile)
-        && overlay
-            .config
-            .keys(&["hooks"])
-            .iter()
-            .any(|event| event == hook.event)
+        && let Some(notice) = replaced_list(&overlay, hook.event)
     {
-        let line = overlay.config.line(&["hooks", hook.event]);
-        let path = overlay.path.display();
-        return Some(MANAGED.fail(notice!("managed-overlay", path, line, event = hook.event)));
+        return Some(MANAGED.fail(notice));
     }
     let is_misspelt = |entry: &Registration| {
         entry.hook.as_deref() == Some(hook.name) && !super::events::is_known(&entry.event)
@@ -70,14 +61,9 @@ pub fn check_paths(examined: &Examined) -> Vec<Finding> {
         } else if needs_shell(&entry.argv) || has_inline_code(&entry.argv) {
             return None;
         } else {
-            let is_the_gate = examined
-                .gate()
-                .is_some_and(|gate| std::ptr::eq(gate, entry));
-            PATH.finding(
-                Status::fail_if(is_the_gate),
-                notice!("path-foreign", word, place),
-            )
-            .manual()
+            let is_the_gate = examined.gate().is_some_and(|it| std::ptr::eq(it, entry));
+            let notice = notice!("path-foreign", word, place);
+            PATH.finding(Status::fail_if(is_the_gate), notice).manual()
         };
         Some(finding.about(&entry.event))
     };

@@ -43,24 +43,13 @@ pub fn is_known(event: &str) -> bool {
 pub fn check(examined: &Examined) -> Vec<Finding> {
     let mut events = examined.registered.config.keys(&["hooks"]);
     events.retain(|event| !is_known(event) && !SETTINGS.contains(&event.as_str()));
-    EVENT.ok_unless(
-        events
-            .iter()
-            .map(|event| problem(&examined.registered, event).about(event)),
-    )
+    let finding = |event: &String| problem(&examined.registered, event).about(event);
+    EVENT.ok_unless(events.iter().map(finding))
 }
 
 fn problem(registered: &Registered, event: &str) -> Finding {
-    let place = format!(
-        "{}:{}",
-        registered.path.display(),
-        registered.config.line(&["hooks", event])
-    );
-    let under_it: Vec<_> = registered
-        .entries
-        .iter()
-        .filter(|entry| entry.event == event)
-        .collect();
+    let place = registered.place_of_key(&["hooks", event]);
+    let under_it = Vec::from_iter(registered.entries.iter().filter(|it| it.event == event));
     let ours = under_it
         .iter()
         .find_map(|entry| SPEC.hook(entry.hook.as_ref()?))

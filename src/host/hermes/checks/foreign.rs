@@ -37,12 +37,8 @@ fn problem(entry: &Registration, place: impl Fn() -> String) -> Option<Notice> {
         return Some(notice!("foreign-missing", path = file, place = place()));
     }
     if program.is_absolute() && !fs::is_executable(program) {
-        return Some(notice!(
-            "foreign-not-executable",
-            path = program,
-            place = place(),
-            quoted = text::shell_path(program)
-        ));
+        let (path, place, quoted) = (program, place(), text::shell_path(program));
+        return Some(notice!("foreign-not-executable", path, place, quoted));
     }
     None
 }

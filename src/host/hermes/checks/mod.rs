@@ -58,23 +58,15 @@ const OF_EVERY_PROFILE: [fn(&Examined) -> Vec<Finding>; 9] = [
 ];
 
 pub fn survey(hermes: &Hermes, request: &Request) -> Result<Survey> {
-    let Request {
-        sites: chosen,
-        policy,
-        receipt,
-        ..
-    } = request;
+    let (chosen, policy, receipt) = (request.sites, request.policy, request.receipt);
     let auditor_site = Site(policy.setup.auditor.clone());
     let mut survey = Survey::default();
     let mut unprotected = Vec::new();
     let mut auditor = None;
     let renamed = roster::renamed_auditor(hermes, policy, receipt)?;
-    survey.findings.extend(
-        Variables::of_shell(hermes)
-            .overlay(hermes)
-            .err()
-            .map(|error| MANAGED.unknown(error)),
-    );
+    if let Err(error) = Variables::of_shell(hermes).overlay(hermes) {
+        survey.findings.push(MANAGED.unknown(error));
+    }
     for site in hermes.profile_names()?.into_iter().map(Site) {
         if !chosen.is_empty() && !chosen.contains(&site) && site != auditor_site {
             continue;
@@ -85,20 +77,16 @@ pub fn survey(hermes: &Hermes, request: &Request) -> Result<Survey> {
         let is_meant =
             receipt.sites.get(&site) == Some(&Role::Protected) || policy.setup.covers(&site.0);
         match Examined::read(hermes, request, hermes.profile(&site.0)) {
-            // Every other finding for this profile would be an echo.
+            // The profile's other checks would only repeat this failure.
             Err(error) => {
                 let is_ours = receipt.sites.contains_key(&site)
                     || receipt.sites.is_empty()
                     || chosen.contains(&site);
-                survey.add(
-                    &site,
-                    [CONFIG.finding(Status::fail_if(is_ours), error.notice)],
-                );
+                let status = Status::fail_if(is_ours);
+                survey.add(&site, [CONFIG.finding(status, error.notice)]);
             }
             Ok(examined) if site == auditor_site => auditor = Some(examined),
-            Ok(examined) if examined.has_hooks() || is_meant => {
-                examine(&examined, &mut survey);
-            }
+            Ok(examined) if examined.has_hooks() || is_meant => examine(&examined, &mut survey),
             Ok(examined) => unprotected.push(examined.profile),
         }
     }
@@ -107,7 +95,7 @@ pub fn survey(hermes: &Hermes, request: &Request) -> Result<Survey> {
     if nothing_protected
         && let Some(misplaced) = coverage::check_placement(auditor.as_ref(), &unprotected)
     {
-        // Every other finding would be an echo.
+        // The other checks would only report what follows from this.
         survey.add(&auditor_site, [misplaced]);
         return Ok(survey);
     }
@@ -116,37 +104,30 @@ pub fn survey(hermes: &Hermes, request: &Request) -> Result<Survey> {
         if !is_grave {
             unprotected.retain(|profile| Some(profile.site()) != active.site);
         }
-        // A failure there has said more.
+        // A failure in that profile makes the warning redundant.
         let has_failed = |finding: &Finding| finding.failed() && finding.site == active.site;
         if !survey.findings.iter().any(has_failed) {
             survey.findings.push(active);
         }
     }
-    survey
-        .findings
-        .extend(coverage::check(hermes, &unprotected, is_grave));
+    let uncovered = coverage::check(hermes, &unprotected, is_grave);
+    survey.findings.extend(uncovered);
 
     let mut entries = survey.sites.iter().flat_map(|view| &view.entries);
     let audits_by_hand = entries.any(|entry| entry.script.ends_with(AUDIT.script));
     let is_installed = !survey.sites.is_empty() && !receipt.sites.is_empty();
     if is_installed || audits_by_hand || chosen.contains(&auditor_site) {
         let Some(auditor) = auditor else {
-            survey.add(
-                &auditor_site,
-                auditor::check_exists(hermes, &auditor_site.0, renamed),
-            );
+            let missing = auditor::check_exists(hermes, &auditor_site.0, renamed);
+            survey.add(&auditor_site, missing);
             return Ok(survey);
         };
         // A setup made by hand has no gate on the auditor.
         if auditor.is_installed() {
             examine(&auditor, &mut survey);
         }
-        survey.add(
-            &auditor_site,
-            auditor::check(&auditor)
-                .into_iter()
-                .chain(daily::check(&auditor)),
-        );
+        survey.add(&auditor_site, auditor::check(&auditor));
+        survey.add(&auditor_site, daily::check(&auditor));
     }
     Ok(survey)
 }

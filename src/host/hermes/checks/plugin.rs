@@ -1,10 +1,9 @@
 //! The plugin is in place, or this Hermes can do without.
 
 use crate::finding::{Check, Finding, Repair};
-use crate::host::config::wanted::Request;
 use crate::host::hermes::examined::Examined;
 use crate::host::hermes::profile;
-use crate::i18n::{Notice, notice};
+use crate::i18n::notice;
 use crate::receipt::Role;
 
 pub const PLUGIN: Check = Check::new("plugin", Repair::Safe);
@@ -14,50 +13,30 @@ pub const SURFACES: Check = Check::new("surfaces", Repair::Manual);
 const TUI_HOOKS_SINCE: &[u32] = &[0, 20, 6];
 
 pub fn check(examined: &Examined) -> Vec<Finding> {
-    let Request {
-        policy, receipt, ..
-    } = examined.request;
+    let (policy, receipt) = (examined.request.policy, examined.request.receipt);
     let directory = examined.profile.plugin_directory();
-    let listed_in = |list| {
-        examined
-            .registered
-            .config
-            .items(&["plugins", list])
-            .contains(&profile::PLUGIN.into())
-    };
+    let plugins = |list| examined.registered.config.items(&["plugins", list]);
+    let listed_in = |list| plugins(list).contains(&profile::PLUGIN.into());
     let has_files = ["__init__.py", "plugin.yaml"]
         .iter()
         .all(|name| directory.join(name).is_file());
     let is_active = has_files && listed_in("enabled") && !listed_in("disabled");
-    let was_installed = receipt
-        .written(examined.hermes.root(), &directory.join("__init__.py"))
-        .is_some();
-    let mut findings = Vec::new();
+    let code = directory.join("__init__.py");
+    let was_installed = receipt.written(examined.hermes.root(), &code).is_some();
     if is_active {
-        findings.push(PLUGIN.ok());
-    } else if policy.setup.plugin && was_installed {
+        return vec![PLUGIN.ok()];
+    }
+    if policy.setup.plugin && was_installed {
         let command = &examined.registered.fix;
         return vec![PLUGIN.fail(notice!("plugin-inactive", path = directory, command))];
     }
     // We never open the auditor in the TUI, and without consent nothing runs anywhere.
-    if examined.role() == Role::Protected
-        && examined
-            .gate()
-            .is_some_and(|gate| examined.has_consent(gate))
-    {
-        findings.extend(gap(examined, is_active).map(|notice| SURFACES.warn(notice)));
-    }
-    findings
-}
-
-fn gap(examined: &Examined, has_plugin: bool) -> Option<Notice> {
+    let has_gate = examined.gate().is_some_and(|it| examined.has_consent(it));
     let version = &examined.request.presence.version;
-    if !has_plugin && !version.is_at_least(TUI_HOOKS_SINCE) {
-        let command = examined.command_line(&format!(
-            "install -p {} --plugin --accept-hooks",
-            examined.profile.name
-        ));
-        return Some(notice!("surfaces-no-plugin", command));
+    if examined.role() != Role::Protected || !has_gate || version.is_at_least(TUI_HOOKS_SINCE) {
+        return Vec::new();
     }
-    None
+    let name = &examined.profile.name;
+    let command = examined.command_line(&format!("install -p {name} --plugin --accept-hooks"));
+    vec![SURFACES.warn(notice!("surfaces-no-plugin", command))]
 }
