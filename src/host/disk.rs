@@ -25,13 +25,8 @@ impl Disk for RealDisk {
             Err(_) => return Contents::Unreadable,
         };
         let mut bytes = Vec::new();
-        // As a shell tells them, by a null in the first line.
-        let is_binary = |start: &[u8]| {
-            start
-                .iter()
-                .take_while(|byte| **byte != b'\n')
-                .any(|byte| *byte == 0)
-        };
+        // As for a shell, a file is binary if its first line has a null byte.
+        let is_binary = |start: &[u8]| start.iter().find(|it| b"\n\0".contains(it)) == Some(&0);
         if (&file).take(128).read_to_end(&mut bytes).is_ok() && is_binary(&bytes) {
             return Contents::Binary;
         }

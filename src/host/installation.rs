@@ -70,7 +70,7 @@ impl Installation {
         }
     }
 
-    /// The host's program with `directory` for all that it writes, even to answer a question.
+    /// The host's program, with all that it writes sent to `directory`. Some write even for `--version`.
     pub fn command_apart(&self, program: &Path, directory: &Path) -> Command {
         let mut command = self.env.clean_command(program);
         for name in WRITTEN_DIRECTORIES {
@@ -116,17 +116,13 @@ impl Installation {
 
     /// `caller` says whose call it was, if that is known.
     pub fn fault_entry(&self, hook: &str, caller: LogEntry, error: &Error) -> LogEntry {
+        let (workspace, session) = (&caller.workspace, &caller.session);
         LogEntry {
             agent: caller.agent,
             hook: text::clip(hook, 200),
             reason: self.detector().excerpt(&error.to_string(), 500),
             probe: caller.probe,
-            ..LogEntry::new(
-                Topic::Fault,
-                Outcome::Failed,
-                &caller.workspace,
-                &caller.session,
-            )
+            ..LogEntry::new(Topic::Fault, Outcome::Failed, workspace, session)
         }
     }
 

@@ -35,7 +35,12 @@ pub fn find(id: &str) -> Option<&'static Adapter> {
     HOSTS.into_iter().find(|host| host.spec.id == id)
 }
 
-/// A misspelt `[hosts.NAME]`, or one inside another, would hold for nobody.
+fn others(host: &HostSpec) -> impl Iterator<Item = &'static HostSpec> {
+    let specs = HOSTS.into_iter().map(|other| other.spec);
+    specs.filter(|other| other.id != host.id)
+}
+
+/// A misspelt `[hosts.NAME]`, or one inside another, would apply to no host.
 pub fn require_known_hosts(policy: &Policy, path: &Path) -> Result<()> {
     let mut tables = policy.hosts.iter();
     match tables.find(|(id, table)| find(id).is_none() || !table.hosts.is_empty()) {
@@ -49,8 +54,7 @@ pub fn require_known_hosts(policy: &Policy, path: &Path) -> Result<()> {
 
 /// The keys in which two policies differ, of those that this host reads.
 pub fn differing_keys(host: &HostSpec, one: &Policy, other: &Policy) -> Vec<String> {
-    let others = HOSTS.iter().filter(|other| other.spec.id != host.id);
-    let unread = Vec::from_iter(others.flat_map(|other| other.spec.own_keys));
+    let unread = Vec::from_iter(others(host).flat_map(|other| other.own_keys));
     let mut keys = drift::keys(one, other);
     keys.retain(|key| !unread.contains(&&key.as_str()));
     keys
@@ -67,20 +71,17 @@ pub fn meant(
         return Ok(None);
     };
     match given.iter().find(|option| !host.spec.takes(option)) {
-        Some(stray) => Err(Error::usage(notice!(
-            "option-of-other-host",
-            option = stray,
-            host = host.spec.id
-        ))),
+        Some(option) => {
+            let notice = notice!("option-of-other-host", option, host = host.spec.id);
+            Err(Error::usage(notice))
+        }
         None => Ok(Some(host)),
     }
 }
 
 pub fn checks() -> impl Iterator<Item = &'static Check> {
-    survey::CHECKS
-        .iter()
-        .chain(HOSTS.iter().flat_map(|host| host.checks))
-        .copied()
+    let of_hosts = HOSTS.iter().flat_map(|host| host.checks);
+    survey::CHECKS.iter().chain(of_hosts).copied()
 }
 
 /// Whether this process was started by an agent's tool, as far as its environment tells.
@@ -93,10 +94,7 @@ pub fn inside_agent(env: &Environment) -> bool {
 
 /// Whether a host was started by another host's agent. Its own marker is set for its hooks too.
 pub fn inside_other_agent(installation: &Installation) -> bool {
-    let mut others = HOSTS
-        .iter()
-        .filter(|host| host.spec.id != installation.spec.id);
-    others.any(|host| installation.env.var(host.spec.session_variable).is_some())
+    others(installation.spec).any(|spec| installation.env.var(spec.session_variable).is_some())
 }
 
 /// Where a call is made. An agent on one host must not switch off the hooks of another.
@@ -109,17 +107,10 @@ pub fn surroundings(
         spec, env, root, ..
     } = installation;
     let root = root.to_string_lossy();
-    let hosts = HOSTS.iter().map(|host| {
-        (
-            host.spec.layout,
-            (host.spec.id == spec.id).then_some(&*root),
-        )
-    });
-    let home = env
-        .home()
-        .map(|home| home.to_string_lossy())
-        .unwrap_or_default();
-    let mut surroundings = Surroundings::new(&home, hosts);
+    let root_of = |host: &HostSpec| (host.id == spec.id).then_some(&*root);
+    let hosts = HOSTS.map(|host| (host.spec.layout, root_of(host.spec)));
+    let home = env.home().map(Path::to_string_lossy).unwrap_or_default();
+    let mut surroundings = Surroundings::new(&home, hosts.into_iter());
     surroundings.links = Links::on(RealDisk);
     for layout in HOSTS.map(|host| host.spec.layout) {
         if let Some(named) = env.var(layout.home_variable)

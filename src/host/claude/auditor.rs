@@ -89,10 +89,7 @@ impl Claude {
         // Claude Code drops a file that it cannot read, too.
         let own = own.ok().flatten().unwrap_or_default();
         let mut settings = json!({"disableAllHooks": true});
-        for key in LOGIN_SETTINGS
-            .into_iter()
-            .filter(|key| own[key].is_string())
-        {
+        for key in LOGIN_SETTINGS.iter().filter(|key| own[key].is_string()) {
             settings[key] = own[key].clone();
         }
         let path = self.installation.store.bucket(Bucket::AuditorSettings);

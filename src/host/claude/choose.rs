@@ -54,10 +54,7 @@ impl Chooser for Claude {
     ) -> Result<()> {
         if options.scope.is_none() {
             let scopes = Scope::value_variants();
-            let labels: Vec<_> = scopes
-                .iter()
-                .map(|scope| t!(&format!("scope-{scope}")))
-                .collect();
+            let labels = Vec::from_iter(scopes.iter().map(|scope| t!(&format!("scope-{scope}"))));
             options.scope = Some(scopes[dialog.choose(&t!("ask-scope"), &labels)?]);
         }
         Ok(())

@@ -37,7 +37,6 @@ pub fn without_guard(command: &str) -> &str {
 
 /// The user's own Claude Code directory.
 pub fn config_directory(env: &Environment) -> Result<PathBuf> {
-    env.absolute(Path::new(
-        env.var("CLAUDE_CONFIG_DIR").unwrap_or("~/.claude"),
-    ))
+    let directory = env.var("CLAUDE_CONFIG_DIR").unwrap_or("~/.claude");
+    env.absolute(Path::new(directory))
 }

@@ -58,13 +58,11 @@ pub const TOOLS: Tools = Tools(&[
 ]);
 
 fn shell_in_directory(input: &Value, _: &Whereabouts) -> Result<Vec<Act>> {
-    let directories = [
-        text_field(input, "working_directory")?,
-        text_field(input, "cwd")?,
-    ];
+    let field = |name| text_field(input, name);
+    let directories = [field("working_directory")?, field("cwd")?];
     let workdir = directories.into_iter().find(|path| !path.is_empty());
     Ok(vec![Act::Shell {
-        command: text_field(input, "command")?.into(),
+        command: field("command")?.into(),
         workdir: workdir.map(str::to_owned),
     }])
 }
@@ -97,44 +95,36 @@ impl Guest {
     /// The fields that go beside Claude Code's. They never replace those, because a Claude Code
     /// that was started from Copilot's shell looks like Copilot.
     pub fn fields(self, hook: &HookSpec, reply: &Reply) -> Value {
-        match (self, reply) {
-            (Guest::Cursor, Reply::Block(reason) | Reply::Refuse { reason, .. })
-                if hook.is_gate() =>
-            {
-                json!({"permission": "deny", "user_message": reason, "agent_message": reason})
-            }
-            (Guest::Cursor, Reply::Block(reason)) if *hook == PROMPT => {
-                json!({"continue": false, "user_message": reason})
-            }
-            (Guest::Cursor, Reply::Replace { value: input, .. }) if hook.is_gate() => {
-                json!({"updated_input": input})
-            }
-            (Guest::Copilot, Reply::Block(reason) | Reply::Refuse { reason, .. })
-                if hook.is_gate() =>
-            {
-                json!({"permissionDecision": "deny", "permissionDecisionReason": reason})
-            }
-            (
-                Guest::Copilot,
-                Reply::Ask {
-                    question: reason, ..
-                },
-            ) => {
-                json!({"permissionDecision": "ask", "permissionDecisionReason": reason})
-            }
-            (Guest::Copilot, Reply::Replace { value: input, .. }) if hook.is_gate() => {
-                json!({"modifiedArgs": input})
-            }
-            (
-                Guest::Copilot,
-                Reply::Say {
-                    to_model: Some(context),
-                    ..
-                },
-            ) => {
-                json!({"additionalContext": context})
-            }
-            _ => json!({}),
+        match self {
+            Guest::Cursor => cursor_fields(hook, reply),
+            Guest::Copilot => copilot_fields(hook, reply),
         }
+    }
+}
+
+fn cursor_fields(hook: &HookSpec, reply: &Reply) -> Value {
+    match reply {
+        Reply::Block(reason) | Reply::Refuse { reason, .. } if hook.is_gate() => {
+            json!({"permission": "deny", "user_message": reason, "agent_message": reason})
+        }
+        Reply::Block(reason) if *hook == PROMPT => {
+            json!({"continue": false, "user_message": reason})
+        }
+        Reply::Replace { value, .. } if hook.is_gate() => json!({"updated_input": value}),
+        _ => json!({}),
+    }
+}
+
+fn copilot_fields(hook: &HookSpec, reply: &Reply) -> Value {
+    match (reply, reply.to_model()) {
+        (Reply::Block(reason) | Reply::Refuse { reason, .. }, _) if hook.is_gate() => {
+            json!({"permissionDecision": "deny", "permissionDecisionReason": reason})
+        }
+        (Reply::Ask { question, .. }, _) => {
+            json!({"permissionDecision": "ask", "permissionDecisionReason": question})
+        }
+        (Reply::Replace { value, .. }, _) if hook.is_gate() => json!({"modifiedArgs": value}),
+        (Reply::Say { .. }, Some(context)) => json!({"additionalContext": context}),
+        _ => json!({}),
     }
 }

@@ -89,10 +89,10 @@ pub fn exported(env: &Environment, options: &ExportOptions) -> Result<(Box<dyn H
     let root = &claude.installation.root;
     let usage = match options.format {
         Export::Plugin => notice!("exported-plugin", path = text::shell_path(root)),
-        Export::Settings => notice!(
-            "exported-settings",
-            path = text::shell_path(&root.join("settings.json"))
-        ),
+        Export::Settings => {
+            let path = text::shell_path(&root.join("settings.json"));
+            notice!("exported-settings", path)
+        }
     };
     Ok((Box::new(claude), usage))
 }
@@ -102,13 +102,8 @@ fn refuse_occupied(root: &Path, request: &Request) -> Result<()> {
     let manifest = root.join(MANIFEST);
     let is_foreign_plugin = request.receipt.written(root, &manifest).is_none()
         && fs::read(&manifest)?.is_some_and(|bytes| bytes != MANIFEST_TEXT.as_bytes());
-    if is_foreign_plugin
-        || request
-            .receipt
-            .sites
-            .keys()
-            .any(|site| !request.sites.contains(site))
-    {
+    let mut recorded = request.receipt.sites.keys();
+    if is_foreign_plugin || recorded.any(|site| !request.sites.contains(site)) {
         return Err(notice!("export-occupied", path = root).into());
     }
     Ok(())
@@ -132,10 +127,8 @@ impl Host for Claude {
     }
 
     fn install_command(&self, site: &Site) -> String {
-        format!(
-            "iris-setup install --host claude --scope {}",
-            ScopeSite::from(site).scope()
-        )
+        let scope = ScopeSite::from(site).scope();
+        format!("iris-setup install --host claude --scope {scope}")
     }
 
     fn is_gone(&self, site: &Site) -> bool {
@@ -152,9 +145,8 @@ impl Host for Claude {
         if let Placement::Exported(export) = self.placement {
             refuse_occupied(root, request)?;
             if export == Export::Plugin {
-                wanted
-                    .files
-                    .push(OwnFile::text(root.join(MANIFEST), None, MANIFEST_TEXT));
+                let manifest = OwnFile::text(root.join(MANIFEST), None, MANIFEST_TEXT);
+                wanted.files.push(manifest);
             }
         }
         for site in request.sites {
@@ -175,7 +167,7 @@ impl Host for Claude {
         Ok(survey)
     }
 
-    /// A staged image may get another version, and a running host would be asked by its own hook.
+    /// Not asked for a staged image, which may get another version, nor from inside a hook.
     fn version(&self, program: &Path) -> Version {
         let env = &self.installation.env;
         if self.placement == (Placement::Managed { is_staged: true })

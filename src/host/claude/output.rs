@@ -14,13 +14,10 @@ const START_SHOWN: usize = 25_000;
 
 pub fn read(tool: &str, mut value: Value) -> Output {
     name_saved_output(&mut value);
+    let is_shell = tool == TOOLS.shell();
     Output {
         fence_at: tools::fence_at(tool, &value),
-        room: Some(if tool == TOOLS.shell() {
-            SHELL_ROOM
-        } else {
-            OTHER_ROOM
-        }),
+        room: Some(if is_shell { SHELL_ROOM } else { OTHER_ROOM }),
         value,
         ..Output::default()
     }
@@ -37,17 +34,10 @@ fn name_saved_output(output: &mut Value) {
     let size = fields.shift_remove("persistedOutputSize");
     let size = size.and_then(|size| size.as_u64());
     let size = size.or_else(|| Some(std::fs::metadata(&path).ok()?.len()));
-    let note = t!(
-        "output-saved",
-        path,
-        size = size.map_or("?".into(), |size| size.to_string())
-    );
-    let start: String = output["stdout"]
-        .as_str()
-        .unwrap_or_default()
-        .chars()
-        .take(START_SHOWN)
-        .collect();
+    let size = size.map_or("?".into(), |size| size.to_string());
+    let note = t!("output-saved", path, size);
+    let stdout = output["stdout"].as_str().unwrap_or_default();
+    let start: String = stdout.chars().take(START_SHOWN).collect();
     // Half a secret would not be recognised.
     let whole_words = start
         .rsplit_once(['\n', ' ', ','])

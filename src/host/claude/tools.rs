@@ -5,7 +5,9 @@ use serde_json::Value;
 use crate::error::Result;
 use crate::gate::Act;
 use crate::host::wire::file_tools;
-use crate::host::wire::tools::{Does, ToolSpec, Tools, Whereabouts, local, outbound, text_field};
+use crate::host::wire::tools::{
+    Does, ToolSpec, Tools, Whereabouts, local, outbound, sending, text_field,
+};
 
 pub const TOOLS: Tools = Tools(&[
     ToolSpec::new("Bash", Does::Shell("command"))
@@ -17,23 +19,21 @@ pub const TOOLS: Tools = Tools(&[
     ToolSpec::new("Edit", Does::Custom(file_tools::write)).tried(),
     ToolSpec::new("MultiEdit", Does::Custom(file_tools::edits_of_one_file)),
     ToolSpec::new("NotebookEdit", Does::Custom(file_tools::write)),
-    ToolSpec::new("WebFetch", Does::SendArguments)
-        .tried()
-        .output_at("/result"),
-    ToolSpec::new("WebSearch", Does::SendArguments).output_at("/results"),
-    ToolSpec::new("mcp__*", Does::SendArguments).tried_as("mcp__server__tool"),
+    sending("WebFetch").tried().output_at("/result"),
+    sending("WebSearch").output_at("/results"),
+    sending("mcp__*").tried_as("mcp__server__tool"),
     ToolSpec::new("Read", Does::Custom(file_tools::read)).for_auditor(),
     ToolSpec::new("Grep", Does::Custom(file_tools::read)).for_auditor(),
     local("Glob").for_auditor(),
     // Read as POSIX shell, which finds what the two write alike.
     ToolSpec::new("PowerShell", Does::Shell("command")).output_at("/stdout"),
     // These reach a server.
-    ToolSpec::new("ReadMcpResourceTool", Does::SendArguments).output_at("/contents"),
-    ToolSpec::new("ReadMcpResourceDirTool", Does::SendArguments),
-    ToolSpec::new("Artifact", Does::SendArguments),
-    ToolSpec::new("Projects", Does::SendArguments),
-    ToolSpec::new("PushNotification", Does::SendArguments),
-    ToolSpec::new("RemoteTrigger", Does::SendArguments),
+    sending("ReadMcpResourceTool").output_at("/contents"),
+    sending("ReadMcpResourceDirTool"),
+    sending("Artifact"),
+    sending("Projects"),
+    sending("PushNotification"),
+    sending("RemoteTrigger"),
     // These hand work to an agent, whose own calls reach the gate.
     local("Agent"),
     local("Task"),

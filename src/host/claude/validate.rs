@@ -46,48 +46,43 @@ fn has(settings: &Document, path: &[&str]) -> bool {
 
 pub fn check(settings: &Document) -> Result<(), Refusal> {
     settings.require_unique("hooks")?;
-    let require = |path: &[&str], test: Test, optional: bool| match settings.get(path) {
-        value if test(value) || (optional && !has(settings, path)) => Ok(()),
-        _ => {
-            let written = if has(settings, path) {
-                path
-            } else {
-                &path[..path.len() - 1]
-            };
-            Err(Refusal::Shape {
-                key: path.join("."),
-                line: settings.line(written),
-            })
+    let required = |path: &[&str], test: Test| {
+        if test(settings.get(path)) {
+            return Ok(());
         }
+        // A key that is missing is reported at its parent.
+        let written = path.len() - usize::from(!has(settings, path));
+        Err(Refusal::Shape {
+            key: path.join("."),
+            line: settings.line(&path[..written]),
+        })
+    };
+    let optional = |path: &[&str], test: Test| match has(settings, path) {
+        true => required(path, test),
+        false => Ok(()),
     };
     for (keys, test) in TYPES {
-        keys.iter()
-            .try_for_each(|key| require(&[key], test, true))?;
+        keys.iter().try_for_each(|key| optional(&[key], test))?;
     }
-    ["allow", "deny", "ask"]
-        .iter()
-        .try_for_each(|list| require(&["permissions", list], Value::is_array, true))?;
+    for list in ["allow", "deny", "ask"] {
+        optional(&["permissions", list], Value::is_array)?;
+    }
     for event in STRICT_EVENTS {
-        require(&["hooks", event], Value::is_array, true)?;
+        optional(&["hooks", event], Value::is_array)?;
         for group in (0..settings.items(&["hooks", event]).len()).map(|group| group.to_string()) {
-            require(&["hooks", event, &group, "matcher"], Value::is_string, true)?;
-            require(&["hooks", event, &group, "hooks"], Value::is_array, false)?;
-            for (index, hook) in settings
-                .items(&["hooks", event, &group, "hooks"])
-                .iter()
-                .enumerate()
-            {
-                let field = |name, test, optional| {
-                    require(
-                        &["hooks", event, &group, "hooks", &index.to_string(), name],
-                        test,
-                        optional,
-                    )
-                };
-                field("type", Value::is_string, false)?;
-                field("command", Value::is_string, hook["type"] != "command")?;
-                field("timeout", Value::is_number, true)?;
-                field("args", Value::is_array, true)?;
+            let list = ["hooks", event, &group, "hooks"];
+            optional(&["hooks", event, &group, "matcher"], Value::is_string)?;
+            required(&list, Value::is_array)?;
+            for (index, hook) in settings.items(&list).iter().enumerate() {
+                let index = index.to_string();
+                let field = |name| ["hooks", event, &group, "hooks", &index, name];
+                required(&field("type"), Value::is_string)?;
+                if hook["type"] == "command" {
+                    required(&field("command"), Value::is_string)?;
+                }
+                optional(&field("command"), Value::is_string)?;
+                optional(&field("timeout"), Value::is_number)?;
+                optional(&field("args"), Value::is_array)?;
             }
         }
     }

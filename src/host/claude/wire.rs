@@ -41,9 +41,7 @@ impl Wire for Claude {
             Some(name) if guests::TOOLS.find(name).is_some() => guests::TOOLS,
             _ => TOOLS,
         };
-        payload.prompt = payload
-            .prompt
-            .map(|prompt| after_task_result(&prompt).to_owned());
+        payload.prompt = payload.prompt.map(|it| after_task_result(&it).into());
         let childs_transcript = payload.agent_transcript_path.take();
         let whereabouts = Whereabouts {
             env,
@@ -62,7 +60,7 @@ impl Wire for Claude {
         let mut answer = json!({});
         let mut specific = json!({});
         match reply {
-            Reply::Nothing => {}
+            Reply::Nothing | Reply::Say { .. } => {}
             Reply::Permit => specific["permissionDecision"] = "allow".into(),
             Reply::Block(reason) | Reply::Refuse { reason, .. } => {
                 if *hook == PROMPT {
@@ -82,7 +80,6 @@ impl Wire for Claude {
                 specific["updatedInput"] = value.clone()
             }
             Reply::Replace { value, .. } => specific["updatedToolOutput"] = value.clone(),
-            Reply::Say { .. } => {}
         }
         if let Some(context) = reply.to_model() {
             specific["additionalContext"] = context.into();

@@ -11,7 +11,7 @@ use crate::host::config::registrar::read_document;
 use crate::host::installation::Installation;
 use crate::host::spec::{Abilities, HookKind, HookSpec, HostSpec};
 use crate::host::wire::file_tools;
-use crate::host::wire::tools::{Does, ToolSpec, Tools, local};
+use crate::host::wire::tools::{Does, ToolSpec, Tools, local, sending};
 
 pub const HOOKS_FILE: &str = "hooks.json";
 pub const SETTINGS_FILE: &str = "config.toml";
@@ -23,7 +23,7 @@ pub const GATE: HookSpec = HookSpec::at("PreToolUse", HookKind::Gate);
 pub const TOOLS: Tools = Tools(&[
     ToolSpec::new("Bash", Does::Shell("command")).tried(),
     ToolSpec::new("apply_patch", Does::Custom(file_tools::patch)).tried(),
-    ToolSpec::new("mcp__*", Does::SendArguments).tried_as("mcp__server__tool"),
+    sending("mcp__*").tried_as("mcp__server__tool"),
     ToolSpec::new("view_image", Does::Custom(file_tools::read)),
     // It fires no hook in the versions that we know.
     ToolSpec::new("write_stdin", Does::Shell("chars")),

@@ -20,21 +20,19 @@ impl Wire for Codex {
     }
 
     fn encode(&self, hook: &HookSpec, reply: &Reply) -> Response {
+        let block = |reason: &str| json!({"decision": "block", "reason": reason});
         let mut answer = match reply {
             Reply::Nothing | Reply::Permit | Reply::Say { .. } => json!({}),
-            Reply::Block(reason)
-            | Reply::Refuse { reason, .. }
-            | Reply::Ask {
-                question: reason, ..
-            } => json!({"decision": "block", "reason": reason}),
+            Reply::Block(reason) | Reply::Refuse { reason, .. } => block(reason),
+            Reply::Ask { question, .. } => block(question),
             // Codex takes new arguments only with `allow`, which skips none of its own questions.
             Reply::Replace { value, .. } if hook.is_gate() => {
                 json!({"hookSpecificOutput": {"permissionDecision": "allow", "updatedInput": value}})
             }
             // The reason takes the place of the output, and a script is told of it as an error.
             Reply::Replace { value, .. } => {
-                let reason = format!("{}\n{}", t!("codex-output-masked"), payload::text_of(value));
-                json!({"decision": "block", "reason": reason})
+                let text = payload::text_of(value);
+                block(&format!("{}\n{text}", t!("codex-output-masked")))
             }
         };
         if let Some(context) = reply.to_model() {

@@ -5,7 +5,7 @@ use crate::host::config::drop_in::NoEntries;
 use crate::host::installation::Installation;
 use crate::host::spec::{Abilities, HookKind, HookSpec, HostSpec};
 use crate::host::wire::file_tools;
-use crate::host::wire::tools::{Does, ToolSpec, Tools, local};
+use crate::host::wire::tools::{Does, ToolSpec, Tools, local, sending};
 
 pub struct Copilot(pub Installation);
 
@@ -23,8 +23,8 @@ pub const TOOLS: Tools = Tools(&[
     ToolSpec::new("view", Does::Custom(file_tools::read)),
     ToolSpec::new("grep", Does::Custom(file_tools::search)),
     ToolSpec::new("rg", Does::Custom(file_tools::search)),
-    ToolSpec::new("web_fetch", Does::SendArguments),
-    ToolSpec::new("web_search", Does::SendArguments),
+    sending("web_fetch"),
+    sending("web_search"),
     local("glob"),
     local("read_bash"),
     local("stop_bash"),

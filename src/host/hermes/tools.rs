@@ -8,8 +8,8 @@ use crate::error::Result;
 use crate::gate::Act;
 use crate::host::wire::patch;
 use crate::host::wire::tools::{
-    Does, ToolSpec, Tools, Whereabouts, edits, local, outbound, replacement, shell_with_workdir,
-    text_field, unreadable, writes,
+    Does, ToolSpec, Tools, Whereabouts, edits, local, outbound, python, replacement, sending,
+    shell_with_workdir, text_field, unreadable, writes,
 };
 use crate::sys::fs;
 
@@ -92,27 +92,15 @@ pub const TOOLS: Tools = Tools(&[
     sending("yb_*"),
 ]);
 
-const fn sending(name: &'static str) -> ToolSpec {
-    ToolSpec::new(name, Does::SendArguments)
-}
-
 /// What is typed into a process may reach a shell or a Python prompt.
 fn typed_text(input: &Value, _: &Whereabouts) -> Result<Vec<Act>> {
     let data = text_field(input, "data")?;
-    Ok(vec![
-        Act::shell(data),
-        Act::Python {
-            source: data.into(),
-        },
-    ])
+    Ok(vec![Act::shell(data), python(data)])
 }
 
 fn browser_code(input: &Value, _: &Whereabouts) -> Result<Vec<Act>> {
-    let source = text_field(input, "code")?.into();
-    Ok(vec![
-        Act::Python { source },
-        outbound("browser_exec", input),
-    ])
+    let code = python(text_field(input, "code")?);
+    Ok(vec![code, outbound("browser_exec", input)])
 }
 
 /// The window that is typed into may be a web page or a terminal.
@@ -173,12 +161,7 @@ fn skill_files(input: &Value, whereabouts: &Whereabouts) -> Result<Vec<Act>> {
         };
         let skills = whereabouts.directory.join("skills");
         let path = skills.join(skill).join(field("file_path")?);
-        let content = [
-            field("content")?,
-            field("file_content")?,
-            field("new_string")?,
-        ]
-        .concat();
+        let content = field("content")?.to_owned() + field("file_content")? + field("new_string")?;
         acts.extend(writes(&path.to_string_lossy(), &content));
     }
     Ok(acts)
@@ -199,19 +182,14 @@ fn scheduled_job(input: &Value, whereabouts: &Whereabouts) -> Result<Vec<Act>> {
 }
 
 fn scheduled_script(script: &str, whereabouts: &Whereabouts) -> Result<Option<Act>> {
-    let path = whereabouts
-        .directory
-        .join("scripts")
-        .join(whereabouts.env.with_home(Path::new(script))?);
+    let script_path = whereabouts.env.with_home(Path::new(script))?;
+    let path = whereabouts.directory.join("scripts").join(script_path);
     if !path.is_file() {
         return Ok(None);
     }
     let source =
         fs::read_lossily(&path).map_err(|_| unreadable("the job's script cannot be opened"))?;
     let is_shell = script.ends_with(".sh") || script.ends_with(".bash");
-    Ok(Some(if is_shell {
-        Act::shell(&source)
-    } else {
-        Act::Python { source }
-    }))
+    let run = if is_shell { Act::shell } else { python };
+    Ok(Some(run(&source)))
 }

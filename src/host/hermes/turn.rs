@@ -37,20 +37,16 @@ pub fn read(
     let message = user_message.map_or("", RawValue::get);
     let is_review = message.starts_with(REVIEW_OPENING) || ending(message).contains(REVIEW_RULE);
     Turn {
-        prompt: None,
-        parts: Vec::new(),
         first,
         carries_context: !has_parts && !is_review,
         is_unattended: platform.is_some_and(|name| UNATTENDED_PLATFORMS.contains(&name)),
         history: (!history.is_empty()).then(|| summarise(history, message)),
+        ..Turn::default()
     }
 }
 
 fn summarise(history: &[Message], message: &str) -> History {
-    let sent = history
-        .iter()
-        .rev()
-        .filter_map(|message| message.api_content);
+    let sent = history.iter().rev().filter_map(|it| it.api_content);
     History {
         added: sent
             .take(PROMPTS_SEARCHED)

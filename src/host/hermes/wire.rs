@@ -111,11 +111,7 @@ impl Wire for Hermes {
             sender,
             duplicate: None,
             workspace: Workspace(profile.name.clone()),
-            agent: if in_subagent {
-                session.clone()
-            } else {
-                String::new()
-            },
+            agent: if in_subagent { &*session } else { "" }.to_owned(),
             cwd: payload.cwd.unwrap_or_default(),
             files_are_remote: backend.is_some_and(|name| name != "local"),
             synthetic: SYNTHETIC_SESSIONS.contains(&session.as_str()),
@@ -150,11 +146,8 @@ impl Wire for Hermes {
             HookKind::ToolDone | HookKind::ToolOutput => {
                 let is_logged = hook.kind == HookKind::ToolDone;
                 let is_guarded = !is_logged || extra.replaces_output;
-                let output = if is_guarded {
-                    structured(event::value(extra.result)?)
-                } else {
-                    Value::Null
-                };
+                let result = extra.result.filter(|_| is_guarded);
+                let output = structured(event::value(result)?);
                 let finish = Finish {
                     outcome: extra.status.unwrap_or(Outcome::Ok),
                     duration_ms,
@@ -212,57 +205,17 @@ impl Wire for Hermes {
     }
 
     fn encode(&self, hook: &HookSpec, reply: &Reply) -> Response {
-        let (answer, exit) = match (hook.kind, reply) {
-            (HookKind::Gate, Reply::Block(reason)) => {
-                (json!({"decision": "block", "reason": reason}), EXIT_BLOCK)
-            }
-            (HookKind::Gate, Reply::Refuse { reason, to_person }) => (
-                json!({"decision": "block", "reason": reason, "notice": to_person}),
-                EXIT_BLOCK,
-            ),
-            // A block to all but the plugin, which asks.
-            (HookKind::Gate, Reply::Ask { question, input }) => (
-                json!({"decision": "block", "reason": question, "ask": true, "input": input}),
-                EXIT_BLOCK,
-            ),
-            (HookKind::Command, Reply::Say { to_person, .. }) => (json!({"notice": to_person}), 0),
-            (HookKind::Gate, Reply::Replace { value, .. }) => (json!({"input": value}), EXIT_PASS),
-            (HookKind::Gate, _) => (json!({}), EXIT_PASS),
-            (
-                HookKind::SessionStart,
-                Reply::Say {
-                    to_model,
-                    to_person: Some(notice),
-                },
-            ) => (json!({"context": to_model, "notice": notice}), 0),
-            (
-                _,
-                Reply::Say {
-                    to_model,
-                    to_person,
-                },
-            ) => {
-                // A shell hook reaches the person only through the model.
-                let relay = to_person.iter().map(|notice| t!("relay", notice));
-                let parts: Vec<_> = to_model.iter().cloned().chain(relay).collect();
-                (json!({"context": parts.join("\n\n")}), 0)
-            }
-            (HookKind::ToolDone | HookKind::ToolOutput, Reply::Replace { value, .. })
-                if !value.is_string() =>
-            {
-                (json!({"replacement": value.to_string()}), 0)
-            }
-            (
-                _,
-                Reply::Replace {
-                    value,
-                    to_person: Some(notice),
-                    ..
-                },
-            ) => (json!({"replacement": value, "notice": notice}), 0),
-            (_, Reply::Replace { value, .. }) => (json!({"replacement": value}), 0),
-            (HookKind::Turn, _) => return Response::default(),
-            _ => (json!({}), 0),
+        let answer = match reply {
+            _ if hook.is_gate() => gate_answer(reply),
+            Reply::Say { .. } => message(hook.kind, reply.to_model(), reply.to_person()),
+            Reply::Replace { value, .. } => replacement(hook.kind, value, reply.to_person()),
+            _ if hook.kind == HookKind::Turn => return Response::default(),
+            _ => json!({}),
+        };
+        let exit = match (hook.is_gate(), answer["decision"] == "block") {
+            (true, true) => EXIT_BLOCK,
+            (true, false) => EXIT_PASS,
+            (false, _) => 0,
         };
         Response {
             stdout: ascii_json(&answer) + "\n",
@@ -292,6 +245,43 @@ impl Wire for Hermes {
             Err(_) if !stdout.trim().is_empty() => GateAnswer::Noise,
             _ => GateAnswer::Pass,
         }
+    }
+}
+
+fn gate_answer(reply: &Reply) -> Value {
+    match reply {
+        Reply::Block(reason) => json!({"decision": "block", "reason": reason}),
+        Reply::Refuse { reason, to_person } => {
+            json!({"decision": "block", "reason": reason, "notice": to_person})
+        }
+        // A block to all but the plugin, which asks.
+        Reply::Ask { question, input } => {
+            json!({"decision": "block", "reason": question, "ask": true, "input": input})
+        }
+        Reply::Replace { value, .. } => json!({"input": value}),
+        _ => json!({}),
+    }
+}
+
+fn message(kind: HookKind, to_model: Option<&str>, to_person: Option<&str>) -> Value {
+    match (kind, to_person) {
+        (HookKind::Command, _) => json!({"notice": to_person}),
+        (HookKind::SessionStart, Some(notice)) => json!({"context": to_model, "notice": notice}),
+        _ => {
+            // A shell hook reaches the person only through the model.
+            let relay = to_person.map(|notice| t!("relay", notice));
+            let parts = Vec::from_iter(to_model.into_iter().chain(relay.as_deref()));
+            json!({"context": parts.join("\n\n")})
+        }
+    }
+}
+
+fn replacement(kind: HookKind, value: &Value, to_person: Option<&str>) -> Value {
+    let is_output = matches!(kind, HookKind::ToolDone | HookKind::ToolOutput);
+    match to_person {
+        _ if is_output && !value.is_string() => json!({"replacement": value.to_string()}),
+        Some(notice) => json!({"replacement": value, "notice": notice}),
+        None => json!({"replacement": value}),
     }
 }
 

@@ -8,7 +8,7 @@ use crate::host::config::drop_in::NoEntries;
 use crate::host::installation::Installation;
 use crate::host::spec::{Abilities, HookKind, HookSpec, HostSpec};
 use crate::host::wire::file_tools;
-use crate::host::wire::tools::{Does, ToolSpec, Tools, local, shell_with_workdir};
+use crate::host::wire::tools::{Does, ToolSpec, Tools, local, sending, shell_with_workdir};
 use crate::sys::fs;
 
 pub const PLUGIN_FILE: &str = "plugins/iris-setup.js";
@@ -24,8 +24,8 @@ pub const TOOLS: Tools = Tools(&[
     ToolSpec::new("apply_patch", Does::Custom(file_tools::patch)),
     ToolSpec::new("read", Does::Custom(file_tools::read)),
     ToolSpec::new("grep", Does::Custom(file_tools::search)),
-    ToolSpec::new("webfetch", Does::SendArguments),
-    ToolSpec::new("websearch", Does::SendArguments),
+    sending("webfetch"),
+    sending("websearch"),
     local("glob"),
     local("lsp"),
     // These hand work to an agent, whose own calls reach the gate.

@@ -61,11 +61,8 @@ impl Wire for OpenCode {
     fn encode(&self, hook: &HookSpec, reply: &Reply) -> Response {
         let mut answer = match reply {
             Reply::Nothing | Reply::Permit | Reply::Say { .. } => json!({}),
-            Reply::Block(reason)
-            | Reply::Refuse { reason, .. }
-            | Reply::Ask {
-                question: reason, ..
-            } => json!({"refuse": reason}),
+            Reply::Block(reason) | Reply::Refuse { reason, .. } => json!({"refuse": reason}),
+            Reply::Ask { question, .. } => json!({"refuse": question}),
             Reply::Replace { value, .. } => json!({"replace": value}),
         };
         if let Some(context) = reply.to_model() {

@@ -340,12 +340,8 @@ pub fn parse<'a, T: Deserialize<'a>>(mut payload: &'a [u8]) -> Result<T> {
     }
     // serde's own message can quote the payload.
     serde_json::from_slice(payload).map_err(|error| {
-        unreadable(format!(
-            "JSON: {:?} error at {}:{}",
-            error.classify(),
-            error.line(),
-            error.column()
-        ))
+        let (kind, line, column) = (error.classify(), error.line(), error.column());
+        unreadable(format!("JSON: {kind:?} error at {line}:{column}"))
     })
 }
 
@@ -378,12 +374,7 @@ pub fn record_in(text: &str) -> Option<Value> {
 
 fn has_rounded_integer(value: &Value) -> bool {
     match value {
-        Value::Number(number) => {
-            number.is_f64()
-                && number
-                    .as_f64()
-                    .is_some_and(|float| float.abs() >= i64::MAX as f64)
-        }
+        Value::Number(_) => value.is_f64() && value.as_f64().map(f64::abs) >= Some(i64::MAX as f64),
         Value::Array(items) => items.iter().any(has_rounded_integer),
         Value::Object(fields) => fields.values().any(has_rounded_integer),
         _ => false,

@@ -4,7 +4,7 @@
 use serde_json::Value;
 
 use super::patch;
-use super::tools::{Whereabouts, edits, replacement, text_field, writes};
+use super::tools::{Whereabouts, edits, reads, replacement, text_field, writes};
 use crate::error::Result;
 use crate::gate::{Act, Replacement};
 
@@ -20,6 +20,8 @@ const CONTENTS: [&str; 9] = [
     "newString",
     "newCode",
 ];
+/// Those of them that hold all of a file.
+const WHOLE_CONTENTS: [&str; 3] = ["content", "contents", "file_text"];
 const PATCHES: [&str; 3] = ["input", "command", "patchText"];
 
 /// Those of the fields that are there.
@@ -50,8 +52,7 @@ pub fn read(input: &Value, _: &Whereabouts) -> Result<Vec<Act>> {
     if paths.is_empty() {
         paths.push(".");
     }
-    let read = |path: &str| Act::Read { path: path.into() };
-    Ok(paths.into_iter().map(read).collect())
+    Ok(paths.into_iter().map(reads).collect())
 }
 
 /// A search prints lines of the files that it is given, in one field or as a list.
@@ -59,7 +60,7 @@ pub fn search(input: &Value, whereabouts: &Whereabouts) -> Result<Vec<Act>> {
     let listed = input["paths"].as_array().into_iter().flatten();
     let paths = listed.chain([&input["paths"]]).filter_map(Value::as_str);
     let mut acts = read(input, whereabouts)?;
-    acts.extend(paths.map(|path| Act::Read { path: path.into() }));
+    acts.extend(paths.map(reads));
     Ok(acts)
 }
 
@@ -69,15 +70,10 @@ pub fn write(input: &Value, _: &Whereabouts) -> Result<Vec<Act>> {
         return patch::acts(patch);
     }
     let content = texts(input, &CONTENTS)?.join("\n");
-    let is_whole = ["content", "contents", "file_text"]
-        .iter()
-        .any(|name| input[name].is_string());
+    let is_whole = WHOLE_CONTENTS.iter().any(|name| input[name].is_string());
     let parts = Vec::from_iter(replacement(input));
-    Ok(write_each(
-        &texts(input, &PATHS)?,
-        &content,
-        (!is_whole).then_some(&parts),
-    ))
+    let parts = (!is_whole).then_some(&parts[..]);
+    Ok(write_each(&texts(input, &PATHS)?, &content, parts))
 }
 
 pub fn edits_of_one_file(input: &Value, _: &Whereabouts) -> Result<Vec<Act>> {
@@ -86,10 +82,8 @@ pub fn edits_of_one_file(input: &Value, _: &Whereabouts) -> Result<Vec<Act>> {
     for edit in listed.clone() {
         content.extend(texts(edit, &CONTENTS)?);
     }
-    let parts = listed
-        .map(replacement)
-        .collect::<Option<Vec<_>>>()
-        .unwrap_or_default();
+    let parts: Option<Vec<_>> = listed.map(replacement).collect();
+    let parts = parts.unwrap_or_default();
     Ok(write_each(&texts(input, &PATHS)?, &content, Some(&parts)))
 }
 

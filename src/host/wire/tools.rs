@@ -82,6 +82,11 @@ pub const fn local(name: &'static str) -> ToolSpec {
     ToolSpec::new(name, Does::NothingThatMatters)
 }
 
+/// A tool whose arguments go to another service.
+pub const fn sending(name: &'static str) -> ToolSpec {
+    ToolSpec::new(name, Does::SendArguments)
+}
+
 /// All of a host's tools. The first is its shell.
 #[derive(Clone, Copy)]
 pub struct Tools(pub &'static [ToolSpec]);
@@ -108,12 +113,8 @@ impl Tools {
         Ok(match tool.does {
             Does::NothingThatMatters => Vec::new(),
             Does::Shell(command) => vec![Act::shell(field(command)?)],
-            Does::Python(source) => vec![Act::Python {
-                source: field(source)?.into(),
-            }],
-            Does::Read(path) => vec![Act::Read {
-                path: field(path)?.into(),
-            }],
+            Does::Python(source) => vec![python(field(source)?)],
+            Does::Read(path) => vec![reads(field(path)?)],
             Does::Write(path, content) => writes(field(path)?, field(content)?),
             Does::SendArguments => vec![outbound(name, input)],
             Does::Custom(acts) => acts(input, whereabouts)?,
@@ -150,54 +151,56 @@ pub fn shell_with_workdir(input: &Value, _: &Whereabouts) -> Result<Vec<Act>> {
 
 /// All the text in a tool's arguments, as it is and as a server would decode it from a URL.
 pub fn outbound(tool: &str, input: &Value) -> Act {
-    let mut text = String::new();
-    let mut fields = Vec::new();
-    collect_text(input, 0..0, &mut text, &mut fields);
+    let mut lines = Lines::default();
+    lines.add_all(input, 0..0);
+    let Lines { mut text, fields } = lines;
     if text.contains('%') {
         text += &percent_encoding::percent_decode_str(&text.clone()).decode_utf8_lossy();
     }
-    Act::Outbound {
-        tool: tool.to_owned(),
-        text,
-        fields,
+    let tool = tool.to_owned();
+    Act::Outbound { tool, text, fields }
+}
+
+/// The keys and strings of a JSON value, one on each line.
+#[derive(Default)]
+struct Lines {
+    text: String,
+    fields: Vec<Field>,
+}
+
+impl Lines {
+    /// `name` is where the name of the field that holds `value` is in the text.
+    fn add_all(&mut self, value: &Value, name: Range<usize>) {
+        match value {
+            Value::String(string) => _ = self.add(string, name),
+            Value::Array(items) => items.iter().for_each(|it| self.add_all(it, name.clone())),
+            Value::Object(members) => {
+                for (key, member) in members {
+                    let key = self.add(key, 0..0);
+                    self.add_all(member, key);
+                }
+            }
+            _ => {}
+        }
+    }
+
+    /// Returns where the line is.
+    fn add(&mut self, line: &str, name: Range<usize>) -> Range<usize> {
+        let span = self.text.len()..self.text.len() + line.len();
+        self.text.extend([line, "\n"]);
+        let value = span.clone();
+        self.fields.push(Field { name, value });
+        span
     }
 }
 
-/// `name` is where the name of the field that holds `value` is in `text`.
-fn collect_text(value: &Value, name: Range<usize>, text: &mut String, fields: &mut Vec<Field>) {
-    match value {
-        Value::String(string) => {
-            add_line(string, name, text, fields);
-        }
-        Value::Array(items) => {
-            for item in items {
-                collect_text(item, name.clone(), text, fields);
-            }
-        }
-        Value::Object(members) => {
-            for (key, member) in members {
-                let key = add_line(key, 0..0, text, fields);
-                collect_text(member, key, text, fields);
-            }
-        }
-        _ => {}
-    }
+pub fn python(source: &str) -> Act {
+    let source = source.into();
+    Act::Python { source }
 }
 
-/// Returns where the line is.
-fn add_line(
-    line: &str,
-    name: Range<usize>,
-    text: &mut String,
-    fields: &mut Vec<Field>,
-) -> Range<usize> {
-    let value = text.len()..text.len() + line.len();
-    text.extend([line, "\n"]);
-    fields.push(Field {
-        name,
-        value: value.clone(),
-    });
-    value
+pub fn reads(path: &str) -> Act {
+    Act::Read { path: path.into() }
 }
 
 /// A write to `path`, and to what it is a link to.
