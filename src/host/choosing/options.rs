@@ -79,11 +79,8 @@ pub enum Export {
 }
 
 fn names_of(options: &[(&'static str, bool)]) -> Vec<&'static str> {
-    options
-        .iter()
-        .filter(|(_, is_given)| *is_given)
-        .map(|(name, _)| *name)
-        .collect()
+    let given = options.iter().filter(|(_, is_given)| *is_given);
+    given.map(|(name, _)| *name).collect()
 }
 
 impl HostOptions {

@@ -7,6 +7,7 @@ use super::auditor::SKILL;
 use super::consent::Allowlist;
 use super::daily;
 use super::hooks::GATE;
+use super::layout::SAFE_MODE_VARIABLE;
 use super::profile::{Hermes, Profile};
 use super::spec::SPEC;
 use super::variables::Variables;
@@ -50,12 +51,8 @@ impl Auditor for Hermes {
             return Err(notice!("audit-ungated", auditor = auditor.name).into());
         }
         if let Some(backend) = auditor.foreign_backend()? {
-            return Err(notice!(
-                "audit-not-local",
-                auditor = auditor.name,
-                backend = backend.name
-            )
-            .into());
+            let (auditor, backend) = (auditor.name, backend.name);
+            return Err(notice!("audit-not-local", auditor, backend).into());
         }
         let mut command = self.command_for(program, &auditor);
         command.args(["chat", "-Q", "-s", SKILL, "-t", "terminal,file"]);
@@ -65,11 +62,10 @@ impl Auditor for Hermes {
 
     fn answer(&self, policy: &Policy, finished: Finished) -> Result<Answer> {
         let answer = without_notices(&finished.stdout);
-        if finished.succeeded() && !ERRORS.iter().any(|error| answer.starts_with(error)) {
+        if finished.succeeded() && !starts_with_any(&answer, &ERRORS) {
             let output = console::strip_ansi_codes(&finished.stdout);
-            let notices = output.lines().map(str::trim);
-            let refused =
-                notices.filter(|line| CUT_SHORT.iter().any(|notice| line.starts_with(notice)));
+            let lines = output.lines().map(str::trim);
+            let refused = lines.filter(|line| starts_with_any(line, &CUT_SHORT));
             return Ok(Answer {
                 text: answer,
                 refused: refused.map(str::to_owned).collect(),
@@ -91,27 +87,26 @@ impl Auditor for Hermes {
 
 fn is_gated(hermes: &Hermes, auditor: &Profile) -> Result<bool> {
     let allowlist = Allowlist::of(auditor)?;
-    let has_gate = hermes
-        .registered(auditor)?
-        .copies_of(GATE.hook)
-        .any(|entry| {
-            SPEC.registrar.fires_for(entry, "write_file")
-                && allowlist.approves(&entry.event, &entry.command)
-        });
+    let registered = hermes.registered(auditor)?;
+    let has_gate = registered.copies_of(GATE.hook).any(|entry| {
+        SPEC.registrar.fires_for(entry, "write_file")
+            && allowlist.approves(&entry.event, &entry.command)
+    });
     // The auditor inherits no switch from us, so only its own files count.
     let in_safe_mode = Variables::of(hermes, auditor)?
-        .get("HERMES_SAFE_MODE")
+        .get(SAFE_MODE_VARIABLE)
         .is_some_and(|switch| switch.origin.is_some() && is_on(&switch.value.as_str().into()));
     Ok(has_gate && !in_safe_mode)
 }
 
+fn starts_with_any(text: &str, starts: &[&str]) -> bool {
+    starts.iter().any(|start| text.starts_with(start))
+}
+
 fn without_notices(output: &str) -> String {
     let plain = console::strip_ansi_codes(output);
-    let lines = plain.lines().filter(|line| {
-        !NOTICES
-            .iter()
-            .any(|notice| line.trim_start().starts_with(notice))
-    });
+    let is_notice = |line: &str| starts_with_any(line.trim_start(), &NOTICES);
+    let lines = plain.lines().filter(|line| !is_notice(line));
     lines.collect::<Vec<_>>().join("\n").trim().to_owned()
 }
 

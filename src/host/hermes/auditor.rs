@@ -1,6 +1,6 @@
 //! Setting up the auditor's profile.
 
-use serde_json::Value;
+use serde_json::{Value, json};
 
 use super::profile::{BACKEND_KEYS, Hermes, Profile, names_model};
 use crate::assets;
@@ -23,9 +23,7 @@ pub type ConfigValues = Vec<(Vec<&'static str>, Value)>;
 
 pub fn has_skill(auditor: &Profile) -> Result<bool> {
     let skills = directories_with(&auditor.directory.join("skills"), "SKILL.md")?;
-    Ok(skills
-        .iter()
-        .any(|directory| fs::name_of(directory) == SKILL))
+    Ok(skills.iter().any(|skill| fs::name_of(skill) == SKILL))
 }
 
 /// Our skill, unless the person has one of that name.
@@ -34,22 +32,15 @@ pub fn skill_file(
     auditor: &Profile,
     receipt: &Receipt,
 ) -> Result<Option<OwnFile>> {
-    let path = auditor
-        .directory
-        .join("skills")
-        .join(SKILL)
-        .join("SKILL.md");
+    let path = auditor.directory.join(format!("skills/{SKILL}/SKILL.md"));
     // A run that was killed may have written it and not yet the receipt.
     let is_ours = receipt.written(hermes.root(), &path).is_some()
         || fs::holds(&path, assets::SKILL.as_bytes())?;
     if !is_ours && has_skill(auditor)? {
         return Ok(None);
     }
-    Ok(Some(OwnFile::text(
-        path,
-        Some(auditor.site()),
-        assets::SKILL,
-    )))
+    let site = Some(auditor.site());
+    Ok(Some(OwnFile::text(path, site, assets::SKILL)))
 }
 
 pub fn dotenv_file(auditor: &Profile) -> SharedFile {
@@ -87,9 +78,8 @@ pub fn add(
     request: &Request,
     wanted: &mut Wanted,
 ) -> Result<ConfigValues> {
-    wanted
-        .files
-        .extend(skill_file(hermes, auditor, request.receipt)?);
+    let skill = skill_file(hermes, auditor, request.receipt)?;
+    wanted.files.extend(skill);
     // Editing a config that does not load is refused later, with what to paste.
     let Ok(config) = auditor.config() else {
         return Ok(Vec::new());
@@ -97,12 +87,8 @@ pub fn add(
     let setup = &request.policy.setup;
     let mut values = ConfigValues::new();
     for key in BACKEND_KEYS {
-        if setup.local_auditor
-            && config
-                .get(&["terminal", key])
-                .as_str()
-                .is_some_and(|name| name != "local")
-        {
+        let backend = config.get(&["terminal", key]).as_str();
+        if setup.local_auditor && backend.is_some_and(|name| name != "local") {
             values.push((vec!["terminal", key], "local".into()));
         }
     }
@@ -131,32 +117,32 @@ pub fn add(
         } else {
             names.join(", ")
         };
-        wanted.notes.push(t!(
+        let note = t!(
             "note-model-copy",
             from = name,
             to = auditor.name,
             credentials
-        ));
+        );
+        wanted.notes.push(note);
         values.extend(model);
     }
-    let ignore = move |text: &str| Ok(ignoring(text, &with_credentials));
-    wanted
-        .additions
-        .push(gitignore_file(auditor).adding(Box::new(ignore)));
+    let ignore = Box::new(move |text: &str| Ok(ignoring(text, &with_credentials)));
+    let gitignore = gitignore_file(auditor).adding(ignore);
+    wanted.additions.push(gitignore);
     let make_local = setup.local_auditor;
     let file = SharedFile {
         gets_credentials: !variables.is_empty(),
         ..dotenv_file(auditor)
     };
     wanted.additions.push(file.adding(Box::new(move |text| {
-        let text = if make_local {
-            dotenv::replace(text, "TERMINAL_ENV", "local")
-        } else {
-            text.to_owned()
-        };
-        Ok(variables
-            .iter()
-            .fold(text, |text, name| dotenv::copy(&text, name, &donor_dotenv)))
+        let mut text = text.to_owned();
+        if make_local {
+            text = dotenv::replace(&text, "TERMINAL_ENV", "local");
+        }
+        for name in &variables {
+            text = dotenv::copy(&text, name, &donor_dotenv);
+        }
+        Ok(text)
     })));
     Ok(values)
 }
@@ -169,23 +155,14 @@ fn model_settings(donor: &Profile, own: &Document) -> Result<ConfigValues> {
         return Err(notice!("no-model-to-copy", profile = donor.name).into());
     }
     let mut values = vec![(vec!["model"], model.clone())];
-    for key in PROVIDER_KEYS
-        .into_iter()
-        .filter(|key| own.get(&[key]).is_null())
-    {
+    for key in PROVIDER_KEYS {
         let mut providers = config.get(&[key]).clone();
-        let count = match &mut providers {
-            Value::Object(by_name) => {
-                by_name.retain(|name, provider| is_in_use(name, provider, model));
-                by_name.len()
-            }
-            Value::Array(list) => {
-                list.retain(|provider| is_in_use("", provider, model));
-                list.len()
-            }
-            _ => 0,
-        };
-        if count > 0 {
+        match &mut providers {
+            Value::Object(by_name) => by_name.retain(|name, it| is_in_use(name, it, model)),
+            Value::Array(list) => list.retain(|provider| is_in_use("", provider, model)),
+            _ => continue,
+        }
+        if own.get(&[key]).is_null() && providers != json!({}) && providers != json!([]) {
             values.push((vec![key], providers));
         }
     }
@@ -202,25 +179,17 @@ fn is_in_use(key: &str, provider: &Value, model: &Value) -> bool {
     let mut addresses = ["base_url", "url", "api"]
         .into_iter()
         .filter_map(|field| address(&provider[field]));
-    names
-        .into_iter()
-        .flatten()
-        .chain([key])
-        .any(|name| normal(name) == wanted)
+    let mut names = names.into_iter().flatten().chain([key]);
+    names.any(|name| normal(name) == wanted)
         || addresses.any(|own| Some(own) == address(&model["base_url"]))
 }
 
 /// The variables in `.env` that these model settings name, or that belong to their provider.
 fn credential_variables(settings: &ConfigValues, dotenv: &str) -> Vec<String> {
-    let written: String = settings
-        .iter()
-        .map(|(_, value)| value.to_string())
-        .collect();
+    let written = String::from_iter(settings.iter().map(|(_, value)| value.to_string()));
     let model = &settings[0].1;
-    let provider = model["provider"]
-        .as_str()
-        .unwrap_or("auto")
-        .to_ascii_uppercase();
+    let provider = model["provider"].as_str().unwrap_or("auto");
+    let provider = provider.to_ascii_uppercase();
     let is_of = |name: &str, owners: &[&str]| match name.split_once('_') {
         Some((owner, "API_KEY" | "TOKEN" | "BASE_URL")) => owners.contains(&owner),
         _ => false,

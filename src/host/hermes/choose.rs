@@ -3,6 +3,7 @@
 use super::hand_made;
 use super::profile::Hermes;
 use super::roster::{self, Roster};
+use super::spec::SPEC;
 use crate::error::{Error, Result};
 use crate::host::choosing::chooser::{Choice, Chooser, HandMade};
 use crate::host::choosing::dialog::Dialog;
@@ -80,14 +81,10 @@ impl Chooser for Hermes {
         let receipt = Receipt::load(&self.installation.store)?;
         let mut roster = Roster::of(self, options, policy, &receipt)?;
         let names = Vec::from_iter(roster.profiles.iter().cloned());
-        let mut dropped = Vec::new();
+        let mut dropped: Vec<Site> = Vec::new();
         if setup.is_whole_choice {
-            dropped.extend(
-                receipt
-                    .protected()
-                    .filter(|site| !names.contains(&site.0))
-                    .cloned(),
-            );
+            dropped.extend(receipt.protected().cloned());
+            dropped.retain(|site| !names.contains(&site.0));
             roster.setup.all_profiles = true;
             roster.setup.except_profiles.clear();
             let mut others = self.other_profiles(&roster.setup.auditor)?;
@@ -95,13 +92,12 @@ impl Chooser for Hermes {
             roster.setup.all_profiles = others.iter().all(|name| names.contains(name));
         }
         let auditor = &roster.setup.auditor;
-        names
-            .iter()
-            .try_for_each(|name| self.require_profile(name, setup.create_profile))?;
-        setup
-            .auditor_model_from
-            .iter()
-            .try_for_each(|name| self.require_profile(name, false))?;
+        for name in &names {
+            self.require_profile(name, setup.create_profile)?;
+        }
+        if let Some(donor) = &setup.auditor_model_from {
+            self.require_profile(donor, false)?;
+        }
         self.require_auditor(auditor, &names)?;
 
         let mut moves_auditor = setup.local_auditor;
@@ -134,11 +130,7 @@ impl Chooser for Hermes {
     ) -> Result<()> {
         self.installation.enter()?;
         let policy = in_force::load(&self.installation.store)?;
-        let heading = format!(
-            "{}: {}",
-            self.installation.spec.title,
-            self.root().display()
-        );
+        let heading = format!("{}: {}", SPEC.title, self.root().display());
         dialog.announce(&heading, &[t!("wizard-delegating"), t!("wizard-auditor")]);
 
         let receipt = Receipt::load(&self.installation.store)?;
@@ -156,15 +148,9 @@ impl Chooser for Hermes {
                 || receipt.sites.contains_key(&profile.site())
                 || self.has_our_entries(&profile)
         };
-        let items: Vec<_> = names
-            .iter()
-            .map(|name| (name.clone(), is_suggested(name)))
-            .collect();
+        let items = Vec::from_iter(names.iter().map(|name| (name.clone(), is_suggested(name))));
         let ticked = dialog.tick(&t!("ask-profiles"), &items)?;
-        options.profiles = ticked
-            .into_iter()
-            .map(|index| names[index].clone())
-            .collect();
+        options.profiles = ticked.iter().map(|index| names[*index].clone()).collect();
 
         let validate = |name: &str| self.require_auditor(name, &options.profiles);
         let auditor = dialog.word(&t!("ask-auditor"), &usual_auditor, &validate)?;

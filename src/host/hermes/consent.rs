@@ -52,10 +52,8 @@ pub enum Allowlist {
 impl Allowlist {
     pub fn of(profile: &Profile) -> Result<Allowlist> {
         let text = String::from_utf8(fs::read(&path(profile))?.unwrap_or_default());
-        Ok(text
-            .ok()
-            .and_then(|text| parse(&text))
-            .map_or(Allowlist::Corrupt, Allowlist::Read))
+        let document = text.ok().and_then(|text| parse(&text));
+        Ok(document.map_or(Allowlist::Corrupt, Allowlist::Read))
     }
 
     pub fn approves(&self, event: &str, command: &str) -> bool {
@@ -80,10 +78,8 @@ fn python_time(time: SystemTime) -> String {
     } else {
         "%Y-%m-%dT%H:%M:%S.%6fZ"
     };
-    Timestamp::from_microsecond(micros)
-        .unwrap_or_default()
-        .strftime(format)
-        .to_string()
+    let time = Timestamp::from_microsecond(micros).unwrap_or_default();
+    time.strftime(format).to_string()
 }
 
 fn is_ours(approval: &Value) -> bool {
@@ -98,15 +94,16 @@ fn give_back(allowlist: &mut Document, original: &Document) -> Result<(), Refusa
 }
 
 fn withdraw(allowlist: &mut Document) -> Result<(), Refusal> {
-    let approvals = allowlist.items(&["approvals"]).iter().enumerate();
-    let withdrawn: Vec<_> = approvals
-        .filter(|(_, approval)| is_ours(approval))
-        .map(|(index, _)| index)
-        .collect();
-    withdrawn
-        .iter()
-        .rev()
-        .try_for_each(|index| allowlist.remove(&["approvals", &index.to_string()]))
+    for index in (0..allowlist.items(&["approvals"]).len()).rev() {
+        if allowlist
+            .items(&["approvals"])
+            .get(index)
+            .is_some_and(is_ours)
+        {
+            allowlist.remove(&["approvals", &index.to_string()])?;
+        }
+    }
+    Ok(())
 }
 
 /// Earlier approvals stay until an uninstall: their entries are in force until the config is
@@ -117,28 +114,19 @@ fn record(
     consent: Consent,
     now: SystemTime,
 ) -> Result<(), Refusal> {
-    for Approval {
-        event,
-        command,
-        modified,
-    } in approvals
-    {
-        let modified = Value::from(python_time(*modified));
-        match position(allowlist, event, command) {
-            Some(index) => allowlist.set(
-                &["approvals", &index.to_string(), "script_mtime_at_approval"],
-                &modified,
-            )?,
-            None if consent == Consent::Grant => {
-                let approval = json!({
-                    "approved_at": python_time(now),
-                    "command": command,
-                    "event": event,
-                    "script_mtime_at_approval": modified,
-                });
-                allowlist.append(&["approvals"], &approval)?;
-            }
-            None => {}
+    for approval in approvals {
+        let modified = Value::from(python_time(approval.modified));
+        if let Some(index) = position(allowlist, approval.event, &approval.command) {
+            let key = ["approvals", &index.to_string(), "script_mtime_at_approval"];
+            allowlist.set(&key, &modified)?;
+        } else if consent == Consent::Grant {
+            let record = json!({
+                "approved_at": python_time(now),
+                "command": approval.command,
+                "event": approval.event,
+                "script_mtime_at_approval": modified,
+            });
+            allowlist.append(&["approvals"], &record)?;
         }
     }
     Ok(())
@@ -149,12 +137,9 @@ pub fn shared_file(profile: &Profile) -> SharedFile {
     let strip = editing(&path, Format::Json, withdraw);
     SharedFile {
         site: Some(profile.site()),
-        strip: Box::new(move |text| {
-            if parse(text).is_some() {
-                strip(text)
-            } else {
-                Ok(text.to_owned())
-            }
+        strip: Box::new(move |text| match parse(text) {
+            Some(_) => strip(text),
+            None => Ok(text.to_owned()),
         }),
         give_back: Some(merging(&path, Format::Json, give_back)),
         lock: Some(path.with_extension("json.lock")),

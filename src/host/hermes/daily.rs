@@ -26,13 +26,12 @@ pub fn jobs(auditor: &Profile) -> Result<Vec<Value>> {
         return Ok(Vec::new());
     }
     let stored: Value = fs::read_json(&path)?.unwrap_or_default();
-    Ok(stored["jobs"]
-        .as_array()
-        .into_iter()
-        .flatten()
-        .filter(|job| job["name"] == JOB)
-        .cloned()
-        .collect())
+    let all = stored["jobs"].as_array().into_iter().flatten();
+    Ok(all.filter(|job| job["name"] == JOB).cloned().collect())
+}
+
+fn ids(jobs: &[Value]) -> impl Iterator<Item = &str> {
+    jobs.iter().filter_map(|job| job["id"].as_str())
 }
 
 pub fn runs_on(job: &Value, schedule: &str) -> bool {
@@ -44,16 +43,13 @@ pub fn is_session(auditor: &Profile, session: &str) -> Result<bool> {
     let Some(rest) = session.strip_prefix("cron_") else {
         return Ok(false);
     };
-    Ok(jobs(auditor)?
-        .iter()
-        .filter_map(|job| job["id"].as_str())
-        .any(|id| rest.starts_with(id)))
+    Ok(ids(&jobs(auditor)?).any(|id| rest.starts_with(id)))
 }
 
 /// The last few runs whose names come after `after`, oldest first.
 pub fn runs(auditor: &Profile, after: &str) -> Result<Vec<ScheduledRun>> {
     let mut runs = Vec::new();
-    for id in jobs(auditor)?.iter().filter_map(|job| job["id"].as_str()) {
+    for id in ids(&jobs(auditor)?) {
         let directory = auditor.directory.join("cron/output");
         let outputs = fs::list_ending(&directory.join(text::file_name_for(id)), ".md")?;
         // The names are in local time, which can go back.
@@ -118,30 +114,18 @@ pub fn commands(
         if let Some(present) = surplus.iter().position(|job| runs_on(job, schedule)) {
             surplus.remove(present);
         } else {
-            let prompt = t!(
-                "daily-prompt",
-                root = hermes.root(),
-                program = text::shell_path(program)
-            );
+            let program = text::shell_path(program);
+            let prompt = t!("daily-prompt", root = hermes.root(), program);
+            let options = ["--name", JOB, "--skill", SKILL, "--deliver", "local"];
             let wanted = schedule.to_owned();
             commands.push(cron(
-                &[
-                    "create",
-                    schedule,
-                    &prompt,
-                    "--name",
-                    JOB,
-                    "--skill",
-                    SKILL,
-                    "--deliver",
-                    "local",
-                ],
+                &[&["create", schedule, &prompt][..], &options].concat(),
                 t!("step-daily-create", schedule),
                 Box::new(move |jobs| jobs.iter().any(|job| runs_on(job, &wanted))),
             ));
         }
     }
-    for id in surplus.iter().filter_map(|job| job["id"].as_str()) {
+    for id in ids(&surplus) {
         let unwanted = id.to_owned();
         commands.push(cron(
             &["remove", id],

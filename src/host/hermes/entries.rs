@@ -69,10 +69,7 @@ fn registration(value: &Value, env: &Environment) -> Registration {
     if let Some(program) = argv.first_mut().filter(|program| program.starts_with('~')) {
         *program = script.display().to_string();
     }
-    let seconds = value["timeout"]
-        .as_u64()
-        .unwrap_or(60)
-        .clamp(1, LONGEST_TIMEOUT);
+    let seconds = value["timeout"].as_u64().unwrap_or(60);
     Registration {
         hook: launcher_of(&command).map(|launcher| launcher.hook.name.to_owned()),
         matcher: value["matcher"].clone(),
@@ -81,7 +78,7 @@ fn registration(value: &Value, env: &Environment) -> Registration {
         argv,
         script,
         is_interpreted,
-        timeout: Duration::from_secs(seconds),
+        timeout: Duration::from_secs(seconds.clamp(1, LONGEST_TIMEOUT)),
         ..Registration::default()
     }
 }
@@ -90,10 +87,8 @@ fn expand_variables(command: &str, env: &Environment) -> String {
     let mut pieces = command.split("${");
     let mut expanded = pieces.next().unwrap_or_default().to_owned();
     for piece in pieces {
-        match piece
-            .split_once('}')
-            .and_then(|(name, rest)| Some([env.var(name)?, rest]))
-        {
+        let variable = piece.split_once('}');
+        match variable.and_then(|(name, rest)| Some([env.var(name)?, rest])) {
             Some(value_and_rest) => expanded.extend(value_and_rest),
             None => expanded.extend(["${", piece]),
         }

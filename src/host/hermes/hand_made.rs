@@ -36,9 +36,9 @@ pub fn find(hermes: &Hermes, sites: &[Site]) -> Result<HandMade> {
             && !matches!(fs::holds(script, ours.as_bytes()), Ok(true))
     };
     let mut found = HandMade::default();
-    for name in hermes.profile_names()? {
+    for profile in hermes.profiles()? {
         // Hermes runs no hook from a config that does not load.
-        let Ok(examined) = Examined::read(hermes, &request, hermes.profile(&name)) else {
+        let Ok(examined) = Examined::read(hermes, &request, profile) else {
             continue;
         };
         for entry in &examined.registered.entries {

@@ -48,7 +48,6 @@ use crate::policy::Policy;
 use crate::receipt::Receipt;
 use crate::site::{Site, Workspace};
 use crate::sys::env::Environment;
-use crate::sys::fs;
 use profile::Hermes;
 
 pub static ADAPTER: Adapter = Adapter {
@@ -83,7 +82,7 @@ impl Host for Hermes {
     }
 
     fn is_gone(&self, site: &Site) -> bool {
-        fs::is_missing(&self.profile(&site.0).directory)
+        self.profile(&site.0).is_gone()
     }
 
     fn receipt(&self, policy: &Policy) -> Result<Receipt> {
@@ -113,8 +112,8 @@ impl Host for Hermes {
     }
 
     fn shell_homes(&self) -> Result<Vec<PathBuf>> {
-        let home = |name: &String| self.profile(name).directory.join("home");
-        Ok(self.profile_names()?.iter().map(home).collect())
+        let profiles = self.profiles()?.into_iter();
+        Ok(profiles.map(|it| it.directory.join("home")).collect())
     }
 
     fn version(&self, program: &Path) -> Version {

@@ -56,11 +56,8 @@ fn is_valid_name(name: &str) -> bool {
 /// The root, and the directory that led to it.
 fn resolve(env: &Environment, given: Option<&Path>) -> Result<(PathBuf, PathBuf)> {
     let usual = Path::new("~/.hermes");
-    let home = env.absolute(
-        given
-            .or(env.var("HERMES_HOME").map(Path::new))
-            .unwrap_or(usual),
-    )?;
+    let named = given.or(env.var("HERMES_HOME").map(Path::new));
+    let home = env.absolute(named.unwrap_or(usual))?;
     let root = match env.absolute(usual) {
         Ok(usual) if home.starts_with(&usual) => usual,
         _ if named_profile(&home).is_some() => home.ancestors().nth(2).unwrap_or(&home).to_owned(),
@@ -79,11 +76,10 @@ impl Hermes {
         } else {
             format!(" --hermes-home {}", text::shell_path(&installation.root))
         };
+        let home = env.var("HERMES_HOME").map(Path::new);
         Hermes {
             installation,
-            pointed_at: env
-                .var("HERMES_HOME")
-                .and_then(|home| named_profile(Path::new(home))),
+            pointed_at: home.and_then(named_profile),
         }
     }
 
@@ -122,6 +118,11 @@ impl Hermes {
         Ok(names)
     }
 
+    pub fn profiles(&self) -> Result<Vec<Profile>> {
+        let names = self.profile_names()?;
+        Ok(names.iter().map(|name| self.profile(name)).collect())
+    }
+
     pub fn active_profile(&self) -> Result<String> {
         if let Some(name) = &self.pointed_at {
             return Ok(name.clone());
@@ -143,19 +144,13 @@ impl Hermes {
             return Ok(());
         }
         let known = self.profile_names()?;
-        Err(Error::usage(
-            match text::closest(&name.to_lowercase(), known.iter().map(String::as_str)) {
-                Some(suggestion) if !may_create => {
-                    notice!("profile-misspelt", name, suggestion)
-                }
-                _ if !usable => notice!("profile-name", name),
-                _ => notice!(
-                    "profile-unknown",
-                    name,
-                    known = text::clip(&known.join(", "), 200)
-                ),
-            },
-        ))
+        let closest = text::closest(&name.to_lowercase(), known.iter().map(String::as_str));
+        let known = text::clip(&known.join(", "), 200);
+        Err(Error::usage(match closest {
+            Some(suggestion) if !may_create => notice!("profile-misspelt", name, suggestion),
+            _ if !usable => notice!("profile-name", name),
+            _ => notice!("profile-unknown", name, known),
+        }))
     }
 
     pub fn registered(&self, profile: &Profile) -> Result<Registered> {
@@ -189,15 +184,9 @@ impl Hermes {
 }
 
 pub fn names_model(model: &Value) -> bool {
-    let names = [
-        model,
-        &model["default"],
-        &model["model"],
-        &model["provider"],
-    ];
-    names
-        .iter()
-        .any(|name| !matches!(name.as_str(), None | Some("" | "auto")))
+    let is_name = |name: &Value| !matches!(name.as_str(), None | Some("" | "auto"));
+    let keys = ["default", "model", "provider"];
+    is_name(model) || keys.iter().any(|key| is_name(&model[key]))
 }
 
 impl Profile {
@@ -211,6 +200,10 @@ impl Profile {
         } else {
             Role::Protected
         }
+    }
+
+    pub fn is_gone(&self) -> bool {
+        fs::is_missing(&self.directory)
     }
 
     pub fn config_path(&self) -> PathBuf {
@@ -255,11 +248,8 @@ impl Profile {
         let config = self.config()?;
         for key in BACKEND_KEYS {
             if let Some(name) = config.get(&["terminal", key]).as_str() {
-                return Ok(unless_local(
-                    name,
-                    self.config_path(),
-                    config.line(&["terminal", key]),
-                ));
+                let line = config.line(&["terminal", key]);
+                return Ok(unless_local(name, self.config_path(), line));
             }
         }
         Ok(None)

@@ -15,12 +15,11 @@ use crate::text;
 /// The receipt, with each renamed profile under its new name.
 pub fn followed(hermes: &Hermes, mut receipt: Receipt, policy: &Policy) -> Result<Receipt> {
     let mut gone = receipt.sites.clone();
-    gone.retain(|site, _| fs::is_missing(&hermes.profile(&site.0).directory));
+    gone.retain(|site, _| hermes.profile(&site.0).is_gone());
     if gone.is_empty() {
         return Ok(receipt);
     }
-    for name in hermes.profile_names()? {
-        let profile = hermes.profile(&name);
+    for profile in hermes.profiles()? {
         let has_entries = hermes.has_our_entries(&profile);
         let role = profile.role(policy);
         // A clone has the entries too, but not the consent.
@@ -28,10 +27,9 @@ pub fn followed(hermes: &Hermes, mut receipt: Receipt, policy: &Policy) -> Resul
         if receipt.sites.contains_key(&profile.site()) || !has_entries || !has_moved {
             continue;
         }
-        let mut candidates: Vec<_> = gone.keys().cloned().collect();
-        candidates.retain(|site| gone[site] == role);
-        candidates.sort_by_key(|site| likeness(hermes, &receipt, site, &profile));
-        if let Some(former) = candidates.pop() {
+        let candidates = gone.keys().filter(|site| gone[site] == role).cloned();
+        let closest = candidates.max_by_key(|site| likeness(hermes, &receipt, site, &profile));
+        if let Some(former) = closest {
             gone.remove(&former);
             rename(hermes, &mut receipt, &former, &profile);
         }
@@ -41,19 +39,15 @@ pub fn followed(hermes: &Hermes, mut receipt: Receipt, policy: &Policy) -> Resul
 
 /// How many of the files that we wrote for `former` are in this profile, unchanged.
 fn likeness(hermes: &Hermes, receipt: &Receipt, former: &Site, profile: &Profile) -> usize {
-    let files = |profile: &Profile| [profile.config_path(), consent::shared_file(profile).path];
-    let pairs = files(&hermes.profile(&former.0))
-        .into_iter()
-        .zip(files(profile));
-    pairs
-        .filter(|(then, now)| {
-            let written = receipt.written(hermes.root(), then);
-            let found = fs::read(now).ok().flatten();
-            written
-                .zip(found)
-                .is_some_and(|(written, found)| written.sha256 == text::sha256(found))
-        })
-        .count()
+    let files = |profile: &Profile| [profile.config_path(), consent::path(profile)];
+    let is_unchanged = |(then, now): &(PathBuf, PathBuf)| {
+        let found = fs::read(now).ok().flatten().map(text::sha256);
+        receipt
+            .written(hermes.root(), then)
+            .is_some_and(|it| Some(&it.sha256) == found.as_ref())
+    };
+    let earlier = files(&hermes.profile(&former.0)).into_iter();
+    earlier.zip(files(profile)).filter(is_unchanged).count()
 }
 
 fn rename(hermes: &Hermes, receipt: &mut Receipt, former: &Site, profile: &Profile) {

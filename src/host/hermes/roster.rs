@@ -12,7 +12,6 @@ use crate::policy::edit::Setting;
 use crate::policy::{Policy, Setup, in_force};
 use crate::receipt::{Receipt, Role};
 use crate::site::Site;
-use crate::sys::fs;
 
 pub struct Roster {
     pub profiles: BTreeSet<String>,
@@ -28,21 +27,14 @@ impl Roster {
         receipt: &Receipt,
     ) -> Result<Roster> {
         let mut setup = with_earlier_choice(hermes, &policy.setup);
-        if let Some(name) = options
-            .auditor
-            .clone()
-            .or(renamed_auditor(hermes, policy, receipt)?)
-        {
-            setup.auditor = name;
-        }
+        let renamed = renamed_auditor(hermes, policy, receipt)?;
+        setup.auditor = options.auditor.clone().or(renamed).unwrap_or(setup.auditor);
         let existing = hermes.profile_names()?;
-        let audited = receipt
-            .sites
-            .iter()
-            .filter(|(site, role)| **role == Role::Auditor && existing.contains(&site.0));
-        setup
-            .former_auditors
-            .extend(audited.map(|(site, _)| site.0.clone()));
+        for (Site(name), role) in &receipt.sites {
+            if *role == Role::Auditor && existing.contains(name) {
+                setup.former_auditors.push(name.clone());
+            }
+        }
         let is_named = |name: &String| options.profiles.contains(name);
         setup
             .former_auditors
@@ -55,10 +47,7 @@ impl Roster {
         let profiles = if !options.all_profiles && !options.profiles.is_empty() {
             options.profiles.iter().cloned().collect()
         } else if setup.all_profiles {
-            existing
-                .into_iter()
-                .filter(|name| setup.covers(name))
-                .collect()
+            existing.into_iter().filter(|it| setup.covers(it)).collect()
         } else {
             chosen_before(hermes, &setup.auditor, policy, receipt)?
         };
@@ -166,25 +155,17 @@ pub fn renamed_auditor(
     receipt: &Receipt,
 ) -> Result<Option<String>> {
     let auditor = hermes.profile(&policy.setup.auditor);
-    if receipt.sites.get(&auditor.site()) != Some(&Role::Auditor)
-        || !fs::is_missing(&auditor.directory)
-    {
+    if receipt.sites.get(&auditor.site()) != Some(&Role::Auditor) || !auditor.is_gone() {
         return Ok(None);
     }
-    for name in hermes.profile_names()? {
-        let profile = hermes.profile(&name);
+    for profile in hermes.profiles()? {
         let has_only_the_gate = hermes.registered(&profile).is_ok_and(|found| {
-            let hooks = found
-                .entries
-                .iter()
-                .filter_map(|entry| entry.hook.as_deref());
+            let hooks = found.entries.iter().filter_map(|it| it.hook.as_deref());
             hooks.eq([GATE.hook.name])
         });
-        if has_only_the_gate
-            && !receipt.sites.contains_key(&Site(name.clone()))
-            && auditor::has_skill(&profile)?
-        {
-            return Ok(Some(name));
+        let is_new = !receipt.sites.contains_key(&profile.site());
+        if has_only_the_gate && is_new && auditor::has_skill(&profile)? {
+            return Ok(Some(profile.name));
         }
     }
     Ok(None)

@@ -27,19 +27,18 @@ impl Variables {
     /// Before any `.env` is loaded.
     pub fn of_shell(hermes: &Hermes) -> Variables {
         let inherited = hermes.installation.env.variables();
-        let inherited = inherited.map(|(name, value)| {
-            (
-                name,
-                Variable {
-                    value,
-                    origin: None,
-                },
-            )
-        });
-        Variables(inherited.collect())
+        let from_shell = |value| Variable {
+            value,
+            origin: None,
+        };
+        Variables(
+            inherited
+                .map(|(name, value)| (name, from_shell(value)))
+                .collect(),
+        )
     }
 
-    /// The check on safe mode names a `.env` that cannot be read.
+    /// Falls back on the shell's if a `.env` cannot be read, which the check on safe mode reports.
     pub fn as_far_as_readable(hermes: &Hermes, profile: &Profile) -> Variables {
         Variables::of(hermes, profile).unwrap_or_else(|_| Variables::of_shell(hermes))
     }

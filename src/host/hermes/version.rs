@@ -14,10 +14,8 @@ const PLACEHOLDER: &str = "0.0.0";
 pub fn of(hermes: &Hermes, program: &Path) -> Version {
     let program = fs::real_path(program);
     let checkout = hermes.root().join("hermes-agent");
-    let usual = hermes
-        .installation
-        .env
-        .with_home(Path::new("~/.hermes/hermes-agent"));
+    let env = &hermes.installation.env;
+    let usual = env.with_home(Path::new("~/.hermes/hermes-agent"));
     let version = (program.ancestors().nth(2).and_then(of_package))
         .or_else(|| program.ancestors().find_map(of_stamp))
         .or_else(|| of_stamp(&checkout))

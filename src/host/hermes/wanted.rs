@@ -53,17 +53,12 @@ pub fn of(hermes: &Hermes, request: &Request, run: InstallRun) -> Result<Wanted>
         files: scripts(hermes.root()),
         ..Wanted::default()
     };
-    for site in request
-        .sites
-        .iter()
-        .filter(|site| **site != auditor)
-        .chain([&auditor])
-    {
+    let protected = request.sites.iter().filter(|site| **site != auditor);
+    for site in protected.chain([&auditor]) {
         add_profile(hermes, &hermes.profile(&site.0), request, run, &mut wanted)?;
     }
     for (site, role) in &request.receipt.sites {
-        let is_former =
-            *role == Role::Auditor || fs::is_missing(&hermes.profile(&site.0).directory);
+        let is_former = *role == Role::Auditor || hermes.profile(&site.0).is_gone();
         if is_former && !wanted.sites.contains_key(site) {
             wanted.retired.push(site.clone());
         }
@@ -76,10 +71,8 @@ pub fn of(hermes: &Hermes, request: &Request, run: InstallRun) -> Result<Wanted>
         !is_covered && hermes.has_our_entries(&profile)
     });
     if !left_out.is_empty() {
-        wanted.notes.push(t!(
-            "note-left-out",
-            profiles = text::clip(&left_out.join(", "), 200)
-        ));
+        let profiles = text::clip(&left_out.join(", "), 200);
+        wanted.notes.push(t!("note-left-out", profiles));
     }
     Ok(wanted)
 }
@@ -98,14 +91,12 @@ pub fn footprint(hermes: &Hermes, request: &Request) -> Result<Footprint> {
         if profile.role(request.policy) == Role::Auditor
             || request.receipt.sites.get(site) == Some(&Role::Auditor)
         {
-            footprint
-                .files
-                .extend(auditor::skill_file(hermes, profile, request.receipt)?);
+            let skill = auditor::skill_file(hermes, profile, request.receipt)?;
+            footprint.files.extend(skill);
             footprint.shared.push(auditor::gitignore_file(profile));
             footprint.shared.push(auditor::dotenv_file(profile));
-            footprint
-                .commands
-                .extend(daily::commands(hermes, profile, request.presence, None)?);
+            let unschedule = daily::commands(hermes, profile, request.presence, None)?;
+            footprint.commands.extend(unschedule);
         }
         footprint.shared.push(config_file(hermes, profile));
     }
@@ -115,21 +106,15 @@ pub fn footprint(hermes: &Hermes, request: &Request) -> Result<Footprint> {
 fn scripts(root: &Path) -> Vec<OwnFile> {
     let launchers =
         LAUNCHERS.map(|launcher| OwnFile::text(launcher.path(root), None, launcher.source));
-    let worker = OwnFile::text(
-        root.join("scripts").join(hooks::WORKER),
-        None,
-        assets::WORKER_LAUNCHER,
-    );
+    let worker = root.join("scripts").join(hooks::WORKER);
+    let worker = OwnFile::text(worker, None, assets::WORKER_LAUNCHER);
     launchers.into_iter().chain([worker]).collect()
 }
 
 fn plugin_files(profile: &Profile) -> impl Iterator<Item = OwnFile> {
     assets::PLUGIN.iter().map(|(name, text)| {
-        OwnFile::text(
-            profile.plugin_directory().join(name),
-            Some(profile.site()),
-            text,
-        )
+        let path = profile.plugin_directory().join(name);
+        OwnFile::text(path, Some(profile.site()), text)
     })
 }
 
@@ -157,34 +142,25 @@ fn add_profile(
     let code = profile.plugin_directory().join("__init__.py");
     let is_agreed = run.consent || request.receipt.written(hermes.root(), &code).is_some();
     let mut config = OurConfig {
+        entries: hooks::entries(hermes.root(), role, policy),
         plugin: policy.setup.plugin && is_agreed,
-        ..OurConfig::default()
+        values: Vec::new(),
     };
+    // Taken before any values are set, since those may be credentials.
+    let snippet = config.clone().into_edit(profile, &hermes.installation.env)("").ok();
     if config.plugin {
         wanted.files.extend(plugin_files(profile));
     } else if policy.setup.plugin {
-        wanted
-            .needs_consent
-            .push(format!("plugin: plugins/{PLUGIN}/__init__.py"));
+        let plugin = format!("plugin: plugins/{PLUGIN}/__init__.py");
+        wanted.needs_consent.push(plugin);
     }
     if role == Role::Auditor {
         config.values = auditor::add(hermes, profile, request, wanted)?;
         let schedule = policy.audit.daily.as_deref();
-        wanted.commands.extend(daily::commands(
-            hermes,
-            profile,
-            request.presence,
-            schedule,
-        )?);
+        let commands = daily::commands(hermes, profile, request.presence, schedule)?;
+        wanted.commands.extend(commands);
     }
-    config.entries = hooks::entries(hermes.root(), role, policy);
 
-    let without_values = OurConfig {
-        entries: config.entries.clone(),
-        plugin: config.plugin,
-        values: Vec::new(),
-    };
-    let snippet = without_values.into_edit(profile, &hermes.installation.env)("").ok();
     refuse_overlay(hermes, &config).map_err(|error| error.with_snippet(snippet.clone()))?;
     let mut file = config_file(hermes, profile);
     if config.values.iter().any(|(path, _)| path[0] != "terminal") {
@@ -227,9 +203,8 @@ fn add_consent(
     } else {
         Consent::None
     };
-    wanted
-        .additions
-        .push(consent::addition(profile, approvals, consent, run.now));
+    let addition = consent::addition(profile, approvals, consent, run.now);
+    wanted.additions.push(addition);
     Ok(())
 }
 
@@ -239,9 +214,8 @@ fn modified(root: &Path, launcher: &Launcher, now: SystemTime) -> Result<SystemT
     if !fs::holds(&path, launcher.source.as_bytes())? {
         return Ok(now);
     }
-    Ok(fs::Attributes::of(&path)
-        .and_then(|attributes| attributes.modified)
-        .unwrap_or(now))
+    let modified = fs::Attributes::of(&path).and_then(|it| it.modified);
+    Ok(modified.unwrap_or(now))
 }
 
 /// An administrator's list for an event replaces the user's, and ours with it.
@@ -266,10 +240,8 @@ fn config_file(hermes: &Hermes, profile: &Profile) -> SharedFile {
     let env = hermes.installation.env.clone();
     let give_back = merging(&path, Format::Yaml, move |config, original| {
         let entries = SPEC.registrar.entries(original, &env);
-        entries
-            .iter()
-            .filter(|entry| entry.is_ours())
-            .try_for_each(|entry| SPEC.registrar.add(config, &entry.event, &entry.value))
+        let mut ours = entries.iter().filter(|entry| entry.is_ours());
+        ours.try_for_each(|entry| SPEC.registrar.add(config, &entry.event, &entry.value))
     });
     let strip = unless_managed(hermes, profile, OurConfig::default());
     SharedFile {
@@ -295,7 +267,7 @@ fn unless_managed(hermes: &Hermes, profile: &Profile, config: OurConfig) -> Edit
 }
 
 /// Our part of a profile's `config.yaml`.
-#[derive(Default)]
+#[derive(Clone, Default)]
 struct OurConfig {
     entries: Vec<WantedEntry>,
     plugin: bool,
@@ -311,15 +283,13 @@ impl OurConfig {
     }
 
     fn apply(&self, config: &mut Document, env: &Environment) -> Result<(), Refusal> {
-        self.values
-            .iter()
-            .try_for_each(|(path, value)| config.set(path, value))?;
+        for (path, value) in &self.values {
+            config.set(path, value)?;
+        }
         SPEC.registrar.converge(config, env, &self.entries)?;
         let position = |config: &Document, list| {
-            config
-                .items(&["plugins", list])
-                .iter()
-                .position(|name| name == PLUGIN)
+            let names = config.items(&["plugins", list]);
+            names.iter().position(|name| name == PLUGIN)
         };
         if self.plugin && position(config, "enabled").is_none() {
             config.append(&["plugins", "enabled"], &json!(PLUGIN))?;
