@@ -40,7 +40,7 @@ pub struct Installation {
 }
 
 impl Installation {
-    /// One user's own.
+    /// One that belongs to a single user.
     pub fn new(spec: &'static HostSpec, env: &Environment, root: PathBuf) -> Installation {
         Installation {
             spec,
@@ -70,7 +70,7 @@ impl Installation {
         }
     }
 
-    /// The host's program, with all that it writes sent to `directory`. Some write even for `--version`.
+    /// The host's program, writing only to `directory`. Some hosts write even for `--version`.
     pub fn command_apart(&self, program: &Path, directory: &Path) -> Command {
         let mut command = self.env.clean_command(program);
         for name in WRITTEN_DIRECTORIES {
@@ -109,7 +109,7 @@ impl Installation {
         command
     }
 
-    /// Knows the secrets in the environment alone.
+    /// A detector that knows the environment's secrets, but not those of any `.env`.
     pub fn detector(&self) -> Detector {
         Detector::knowing(self.env.variables())
     }

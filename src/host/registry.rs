@@ -110,7 +110,7 @@ pub fn surroundings(
     let root_of = |host: &HostSpec| (host.id == spec.id).then_some(&*root);
     let hosts = HOSTS.map(|host| (host.spec.layout, root_of(host.spec)));
     let home = env.home().map(Path::to_string_lossy).unwrap_or_default();
-    let mut surroundings = Surroundings::new(&home, hosts.into_iter());
+    let mut surroundings = Surroundings::new(&home, hosts);
     surroundings.links = Links::on(RealDisk);
     for layout in HOSTS.map(|host| host.spec.layout) {
         if let Some(named) = env.var(layout.home_variable)

@@ -85,7 +85,7 @@ pub trait Host: Wire {
         false
     }
 
-    /// Whether a site's config is committed, for other people too.
+    /// Whether a site's config is committed to a repository, and so shared with a team.
     fn is_a_teams(&self, _site: &Site) -> bool {
         false
     }

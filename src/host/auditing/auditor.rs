@@ -6,7 +6,6 @@ use std::process::Command;
 use jiff::Timestamp;
 
 use crate::error::Result;
-use crate::i18n::notice;
 use crate::policy::Policy;
 use crate::site::Workspace;
 use crate::sys::process::Finished;
@@ -23,9 +22,7 @@ pub trait Auditor {
     ) -> Result<(Command, String)>;
 
     /// The answer without the host's own notices, or why there is none.
-    fn answer(&self, _policy: &Policy, finished: Finished) -> Result<Answer> {
-        Answer::of(finished)
-    }
+    fn answer(&self, policy: &Policy, finished: Finished) -> Result<Answer>;
 
     /// The last few runs of the daily audit whose names come after `after`, oldest first.
     fn daily_runs(&self, _policy: &Policy, _after: &str) -> Result<Vec<ScheduledRun>> {
@@ -37,19 +34,6 @@ pub struct Answer {
     pub text: String,
     /// The checks that the host itself kept the auditor from making.
     pub refused: Vec<String>,
-}
-
-impl Answer {
-    /// Of a program that prints nothing else.
-    pub fn of(finished: Finished) -> Result<Answer> {
-        if !finished.succeeded() {
-            return Err(notice!("audit-exit", words = finished.last_words()).into());
-        }
-        Ok(Answer {
-            text: finished.stdout,
-            refused: Vec::new(),
-        })
-    }
 }
 
 pub struct ScheduledRun {

@@ -18,7 +18,7 @@ use crate::sys::process::Finished;
 /// The settings through which Claude Code logs in.
 const LOGIN_SETTINGS: [&str; 3] = ["apiKeyHelper", "awsAuthRefresh", "awsCredentialExport"];
 
-#[derive(Deserialize)]
+#[derive(Default, Deserialize)]
 struct Conclusion {
     /// Why it ended, which is all that is said when it ran out of turns.
     subtype: String,
@@ -61,16 +61,19 @@ impl Auditor for Claude {
     }
 
     fn answer(&self, _: &Policy, finished: Finished) -> Result<Answer> {
-        let Ok(conclusion) = serde_json::from_str::<Conclusion>(&finished.stdout) else {
-            return Answer::of(finished);
-        };
+        let parsed = serde_json::from_str::<Conclusion>(&finished.stdout);
         if !finished.succeeded() {
-            let words = match conclusion.result.as_str() {
-                "" => conclusion.subtype,
-                _ => conclusion.result,
+            let words = match parsed {
+                Ok(conclusion) if conclusion.result.is_empty() => conclusion.subtype,
+                Ok(conclusion) => conclusion.result,
+                Err(_) => finished.last_words(),
             };
             return Err(notice!("audit-exit", words).into());
         }
+        let conclusion = parsed.unwrap_or(Conclusion {
+            result: finished.stdout,
+            ..Conclusion::default()
+        });
         let denials = conclusion.permission_denials.iter();
         Ok(Answer {
             refused: denials

@@ -75,11 +75,6 @@ pub enum Guest {
 }
 
 impl Guest {
-    /// Cursor lets a call through that it should have asked about.
-    pub fn can_ask(self) -> bool {
-        self != Guest::Cursor
-    }
-
     /// Copilot may have hooks of ours too. A Claude Code that it has started sends no time.
     pub fn duplicate(self, payload: &Payload) -> Option<DuplicateEvent> {
         if self != Guest::Copilot {

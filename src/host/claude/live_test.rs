@@ -100,7 +100,8 @@ impl Claude {
         if Path::new(DEVICE_POLICY).exists() {
             return Err(notice!("live-remote-policy", path = DEVICE_POLICY).into());
         }
-        // An export takes the one `--settings`, which leaves us the environment: the weakest.
+        // Exported settings use up `--settings`. Our overrides are then only in the environment,
+        // which every settings file outranks.
         let has_flag = self.placement != Placement::Exported(Export::Settings);
         for path in self.files_with_variables(site)? {
             if !has_flag || path.starts_with(self.managed_directory()) {

@@ -24,7 +24,8 @@ impl Wire for Claude {
             self.guest.set(Some(Guest::Cursor));
         }
         let mut caller = Caller {
-            can_ask: self.guest.get().is_none_or(Guest::can_ask),
+            // Cursor lets a call through that it should have asked about.
+            can_ask: self.guest.get() != Some(Guest::Cursor),
             chat_command: Some("iris"),
             may_decide: payload.agent_id.is_none() && is_typed(payload.prompt.as_deref(), env),
             duplicate: self.guest.get().and_then(|guest| guest.duplicate(&payload)),

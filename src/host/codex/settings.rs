@@ -159,7 +159,7 @@ fn remember(settings: &mut Document, records: &Records) -> Result<(), Refusal> {
     Ok(())
 }
 
-/// It is there for as long as the lock is ours, and holds what the setting was: `null` for nothing.
+/// While we lock the shell's input, this file holds the setting's earlier value, or `null`.
 fn memo_path(codex: &Codex) -> PathBuf {
     codex.0.store.installed.join("shell-input-before.json")
 }

@@ -119,23 +119,15 @@ impl Registered {
             let notice = notice!("matcher-misses", matcher, tools, place = place(), command);
             return Some(MATCHER.finding(status, notice));
         }
+        let is_set = |key: &&&str| !matches!(entry.value[key], Value::Null | Value::Bool(false));
         if hook.is_gate() {
-            let is_set =
-                |key: &&&str| !matches!(entry.value[key], Value::Null | Value::Bool(false));
             if let Some(key) = registrar.weakening_keys().iter().find(is_set) {
-                return Some(ENTRIES.fail(notice!(
-                    "entry-weakened",
-                    key,
-                    place = place(),
-                    command
-                )));
+                let notice = notice!("entry-weakened", key, place = place(), command);
+                return Some(ENTRIES.fail(notice));
             }
             if !UNKNOWN_TOOLS.iter().all(sees) {
-                return Some(MATCHER.warn(notice!(
-                    "matcher-misses-unknown",
-                    place = place(),
-                    command
-                )));
+                let notice = notice!("matcher-misses-unknown", place = place(), command);
+                return Some(MATCHER.warn(notice));
             }
         }
         let count = self.copies_of(hook).count();
@@ -143,7 +135,7 @@ impl Registered {
             .then(|| DUPLICATE.warn(notice!("entry-duplicate", count, place = place(), command)))
     }
 
-    /// The gravest way in which an entry that we wrote is not `item` any more.
+    /// The gravest difference between an entry of ours and `item`, which is what we would write.
     pub fn flaw(&self, hook: &HookSpec, entry: &Registration, item: &Value) -> Option<Finding> {
         let weakness = self.weakness(hook, entry);
         if weakness.as_ref().is_some_and(Finding::failed) {

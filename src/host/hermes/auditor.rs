@@ -117,12 +117,8 @@ pub fn add(
         } else {
             names.join(", ")
         };
-        let note = t!(
-            "note-model-copy",
-            from = name,
-            to = auditor.name,
-            credentials
-        );
+        let (from, to) = (name, &auditor.name);
+        let note = t!("note-model-copy", from, to, credentials);
         wanted.notes.push(note);
         values.extend(model);
     }

@@ -95,11 +95,7 @@ fn give_back(allowlist: &mut Document, original: &Document) -> Result<(), Refusa
 
 fn withdraw(allowlist: &mut Document) -> Result<(), Refusal> {
     for index in (0..allowlist.items(&["approvals"]).len()).rev() {
-        if allowlist
-            .items(&["approvals"])
-            .get(index)
-            .is_some_and(is_ours)
-        {
+        if is_ours(allowlist.get(&["approvals", &index.to_string()])) {
             allowlist.remove(&["approvals", &index.to_string()])?;
         }
     }

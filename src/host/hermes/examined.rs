@@ -99,14 +99,14 @@ impl<'a> Examined<'a> {
         self.hermes.installation.command_line(words)
     }
 
-    /// Also if an administrator's lists have replaced them.
+    /// True also if an administrator's lists have replaced the profile's hooks.
     pub fn has_hooks(&self) -> bool {
         let env = &self.hermes.installation.env;
         let own = SPEC.registrar.entries(&self.registered.config, env);
         self.gate().is_some() || own.iter().any(Registration::is_ours)
     }
 
-    /// Our gate or, failing that, a hand-made one under another name: a script that can answer "block".
+    /// Our gate or else a hand-made one under another name: a script that can answer "block".
     pub fn gate(&self) -> Option<&Registration> {
         let can_block = |entry: &&Registration| {
             entry.event == GATE.hook.event
@@ -126,7 +126,7 @@ impl<'a> Examined<'a> {
         }
     }
 
-    /// Those of the hooks that this profile should have that it has.
+    /// The wanted hooks that are registered, each with its entry.
     pub fn present(&self) -> impl Iterator<Item = (&'static HookSpec, &Registration)> {
         let launchers = hooks::launchers_for(self.role(), self.request.policy).iter();
         launchers.filter_map(|launcher| Some((launcher.hook, self.entry_for(launcher.hook)?)))

@@ -8,6 +8,7 @@ use crate::assets;
 use crate::error::Result;
 use crate::host::installation::Installation;
 use crate::host::live_test::run::{Dependencies, LiveTest, LiveTestHost, PROMPT};
+use crate::host::live_test::sandbox::link;
 use crate::i18n::notice;
 use crate::site::Site;
 
@@ -44,7 +45,7 @@ impl LiveTestHost for Hermes {
             .trim();
         (live_test.park)(store, session)?;
         // The plugin takes the sandbox for the root, and looks for reports there.
-        sandbox.link_reports(self)?;
+        link(self.root(), &sandbox.root, &["run/iris-pending"])?;
         chat(&["--resume", session, "-q", "Anything new?"]).map(drop)
     }
 

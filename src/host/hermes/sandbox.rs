@@ -35,7 +35,7 @@ const SETTINGS: &[&str] = &[
 ];
 
 pub struct Sandbox {
-    root: PathBuf,
+    pub root: PathBuf,
     managed: PathBuf,
     overrides: BTreeMap<String, String>,
 }
@@ -87,10 +87,6 @@ impl Sandbox {
             .env("HERMES_HOME", &self.root)
             .env(MANAGED_VARIABLE, &self.managed)
             .env("PYTHONDONTWRITEBYTECODE", "1");
-    }
-
-    pub fn link_reports(&self, hermes: &Hermes) -> Result<()> {
-        sandbox::link(hermes.root(), &self.root, &["run/iris-pending"])
     }
 }
 

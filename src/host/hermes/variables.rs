@@ -31,11 +31,8 @@ impl Variables {
             value,
             origin: None,
         };
-        Variables(
-            inherited
-                .map(|(name, value)| (name, from_shell(value)))
-                .collect(),
-        )
+        let variables = inherited.map(|(name, value)| (name, from_shell(value)));
+        Variables(variables.collect())
     }
 
     /// Falls back on the shell's if a `.env` cannot be read, which the check on safe mode reports.

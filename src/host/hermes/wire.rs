@@ -101,7 +101,7 @@ impl Wire for Hermes {
                 let chat = || conversations::chat_of(&profile, &session).unwrap_or(session.clone());
                 self.sender(platform, &sender_id, chat)
             }
-            // A command from nobody knows where is shown nobody's reports.
+            // A command from an unknown platform gets a sender who owns no report.
             (HookKind::Command, _) => {
                 self.sender(platform.unwrap_or_default(), &sender_id, || extra.chat)
             }
@@ -175,12 +175,11 @@ impl Wire for Hermes {
                     goal: goal.as_str().unwrap_or_default().to_owned(),
                 }
             }
-            HookKind::Turn => HookEvent::Turn(turn::read(
-                extra.user_message,
-                &extra.conversation_history.unwrap_or_default(),
-                extra.is_first_turn == Some(true),
-                extra.platform.as_deref(),
-            )),
+            HookKind::Turn => {
+                let history = extra.conversation_history.unwrap_or_default();
+                let is_first = extra.is_first_turn == Some(true);
+                HookEvent::Turn(turn::read(extra.user_message, &history, is_first, platform))
+            }
             HookKind::ChildStop => HookEvent::ChildStopped(Stop {
                 child: extra.child_session_id.unwrap_or_default(),
                 status: extra.child_status.unwrap_or_else(|| "unknown".into()),

@@ -15,7 +15,7 @@ pub trait Wire {
     /// What the host would make of the gate's answer.
     fn verdict(&self, stdout: &str, exit: Option<i32>) -> GateAnswer;
 
-    /// The latest, on a host where no hook can mask them.
+    /// The host's latest refusals of calls, where no hook can mask them.
     fn denials(&self, _caller: &Caller) -> Result<Vec<Denial>> {
         Ok(Vec::new())
     }

@@ -155,7 +155,7 @@ pub enum HookEvent {
         self_check: bool,
     },
     TurnEnded,
-    /// It shares its hook with one that matters.
+    /// Needs nothing done, such as the end of a subagent's turn on Copilot.
     Unimportant,
     /// The messages about to go to the model.
     ModelRequest(Vec<Passage>),

@@ -64,8 +64,8 @@ pub fn examine(
     });
 }
 
-/// For a staged image or a plugin, the binary is not where the settings say. Nor does a probe
-/// inherit the variable that leads to a person's own.
+/// Points the entries at the real binary, for the probes. A staged image or a plugin names another
+/// path, and a probe does not inherit `CLAUDE_CONFIG_DIR`.
 fn locate_programs(claude: &Claude, registered: &mut Registered) {
     let named = claude.registered_binary();
     let actual = claude.installation.store.binary();

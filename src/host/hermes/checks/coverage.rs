@@ -14,14 +14,12 @@ pub const UNPROTECTED: Check = Check::new("unprotected", Repair::Manual);
 
 fn install_command(hermes: &Hermes, unprotected: &[Profile]) -> Option<String> {
     let named = unprotected.iter().find(|profile| profile.name != DEFAULT);
-    let words = format!(
-        "install -p {} --accept-hooks",
-        named.or(unprotected.first())?.name
-    );
+    let first = &named.or(unprotected.first())?.name;
+    let words = format!("install -p {first} --accept-hooks");
     Some(hermes.installation.command_line(&words))
 }
 
-/// With no other profile protected, hooks on the auditor were meant for one.
+/// If only the auditor has hooks, they were probably meant for another profile.
 pub fn check_placement(auditor: Option<&Examined>, unprotected: &[Profile]) -> Option<Finding> {
     let auditor = auditor?;
     let command = install_command(auditor.hermes, unprotected)?;
@@ -62,10 +60,7 @@ pub fn check(hermes: &Hermes, unprotected: &[Profile], is_grave: bool) -> Option
         return None;
     }
     let command = install_command(hermes, unprotected)?;
-    let names: Vec<_> = unprotected
-        .iter()
-        .map(|profile| profile.name.as_str())
-        .collect();
+    let names = Vec::from_iter(unprotected.iter().map(|profile| profile.name.as_str()));
     let profiles = text::clip(&names.join(", "), 200);
     let notice = notice!("unprotected", profiles, command);
     Some(UNPROTECTED.finding(Status::fail_if(is_grave), notice))

@@ -44,7 +44,7 @@ fn deleted(examined: &Examined) -> Option<Finding> {
     Some(DELETED.fail(notice!("profile-deleted", profile = name, quoted)))
 }
 
-/// A group is no finding: under the common umask 002 it is the owner's alone.
+/// Group-writable is fine: under the common umask 002, the group holds only the owner.
 fn writable_by_all(examined: &Examined) -> impl Iterator<Item = Finding> {
     let profile = &examined.profile;
     let paths = [
