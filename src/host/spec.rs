@@ -1,6 +1,6 @@
 //! What is true of a host wherever it is installed.
 
-use super::config::registrar::Registrar;
+use super::config::registrar::{Registrar, Registration};
 use super::wire::tools::Tools;
 use crate::gate::{Layout, MasksKept};
 
@@ -136,6 +136,11 @@ impl HookSpec {
 
     pub fn is_gate(&self) -> bool {
         self.kind == HookKind::Gate
+    }
+
+    /// Whether an entry runs this hook at its event.
+    pub fn is_run_by(&self, entry: &Registration) -> bool {
+        entry.event == self.event && entry.hook.as_deref() == Some(self.name)
     }
 
     pub fn sees_tool_calls(&self) -> bool {

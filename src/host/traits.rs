@@ -8,10 +8,10 @@ use super::auditing::inventory::Inventory;
 use super::choosing::chooser::Chooser;
 use super::choosing::options::HostOptions;
 use super::config::registered::Registered;
-use super::config::registrar::{Registration, WantedEntry};
+use super::config::registrar::Registration;
 use super::config::survey::{CONFIG, ENTRIES, Survey};
 use super::config::wanted::{
-    Addition, Edit, Footprint, InstallRun, Request, SharedFile, Wanted, editing,
+    Addition, Edit, Footprint, InstallRun, Request, SharedFile, Wanted, WantedEntry, editing,
 };
 use super::installation::Installation;
 use super::live_test::run::LiveTestHost;

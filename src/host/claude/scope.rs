@@ -12,7 +12,7 @@ use crate::error::{Error, Result};
 use crate::host::choosing::options::Export;
 use crate::host::config::groups;
 use crate::host::config::layers::{Owner, repository_of};
-use crate::host::config::registrar::WantedEntry;
+use crate::host::config::wanted::WantedEntry;
 use crate::host::installation::Installation;
 use crate::host::spec::HookSpec;
 use crate::i18n::notice;

@@ -8,9 +8,9 @@ use super::trust;
 use crate::finding::{Check, Finding, Repair};
 use crate::host::config::layers::{Layer, Owner, thrown_switches};
 use crate::host::config::registered::Registered;
-use crate::host::config::registrar::{Registration, WantedEntry};
+use crate::host::config::registrar::Registration;
 use crate::host::config::survey::{CONFIG, DISABLED, Survey};
-use crate::host::config::wanted::Request;
+use crate::host::config::wanted::{Request, WantedEntry};
 use crate::i18n::notice;
 
 const TRUST: Check = Check::new("hook-trust", Repair::WithConsent);

@@ -15,9 +15,8 @@ mod wire;
 use std::path::{Path, PathBuf};
 
 use super::auditing::inventory::Inventory;
-use super::config::registrar::WantedEntry;
 use super::config::survey::Survey;
-use super::config::wanted::{Footprint, InstallRun, Request, Wanted};
+use super::config::wanted::{Footprint, InstallRun, Request, Wanted, WantedEntry};
 use super::installation::Installation;
 use super::live_test::run::LiveTestHost;
 use super::spec::HookSpec;

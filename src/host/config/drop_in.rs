@@ -4,9 +4,9 @@
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
-use super::registrar::{Registrar, Registration, WantedEntry};
+use super::registrar::{Registrar, Registration};
 use super::survey::{DISABLED, ENTRIES, GateHook, SiteView, Survey};
-use super::wanted::{Footprint, InstallRun, OwnFile, Request, Wanted};
+use super::wanted::{Footprint, InstallRun, OwnFile, Request, Wanted, WantedEntry};
 use crate::edit::Document;
 use crate::error::Result;
 use crate::finding::Finding;

@@ -54,7 +54,7 @@ impl Registered {
 
     /// The entries that run a hook at its event.
     pub fn copies_of(&self, hook: &HookSpec) -> impl Iterator<Item = &Registration> {
-        self.entries.iter().filter(|entry| entry.runs(hook))
+        self.entries.iter().filter(|entry| hook.is_run_by(entry))
     }
 
     pub fn entry_of(&self, hook: &HookSpec) -> Option<&Registration> {

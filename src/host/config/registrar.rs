@@ -1,5 +1,5 @@
-//! Hook entries in a host's config. A host says how they are written; converging them is the same
-//! for all. Ours are known by their parsed command, never by a comment.
+//! Hook entries in a host's config. A host says how they are written. Ours are known by their
+//! parsed command, never by a comment.
 
 use std::path::{Path, PathBuf};
 use std::time::Duration;
@@ -8,13 +8,9 @@ use serde_json::Value;
 
 use crate::edit::{self, Document, Format, Refusal};
 use crate::error::Result;
-use crate::host::spec::HookSpec;
 use crate::i18n::notice;
 use crate::sys::env::Environment;
 use crate::sys::fs;
-
-/// A hook of ours, and the item that registers it in the list of its event.
-pub type WantedEntry = (&'static HookSpec, Value);
 
 /// A hook entry as the host reads it.
 #[derive(Clone, Debug, Default)]
@@ -39,11 +35,6 @@ pub struct Registration {
 impl Registration {
     pub fn is_ours(&self) -> bool {
         self.hook.is_some()
-    }
-
-    /// Whether it runs a hook of ours at that hook's event.
-    pub fn runs(&self, hook: &HookSpec) -> bool {
-        self.event == hook.event && self.hook.as_deref() == Some(hook.name)
     }
 
     pub fn keys(&self) -> Vec<&str> {
@@ -98,34 +89,6 @@ impl dyn Registrar {
         self.validate(&config)
             .map_err(|refusal| refusal.about(path))?;
         Ok(config)
-    }
-
-    /// Leaves exactly the `wanted` entries of ours.
-    pub fn converge(
-        &self,
-        config: &mut Document,
-        env: &Environment,
-        wanted: &[WantedEntry],
-    ) -> Result<(), Refusal> {
-        config.require_unique("hooks")?;
-        let mut surplus = self.entries(config, env);
-        surplus.retain(Registration::is_ours);
-        for (hook, item) in wanted {
-            let is_wanted =
-                |it: &Registration| it.event == hook.event && self.is_as_wanted(it, item);
-            match surplus.iter().position(is_wanted) {
-                Some(present) => drop(surplus.remove(present)),
-                None => self.add(config, hook.event, item)?,
-            }
-        }
-        for entry in surplus.iter().rev() {
-            self.remove(config, entry)?;
-        }
-        if wanted.is_empty() {
-            Ok(())
-        } else {
-            self.validate(config)
-        }
     }
 }
 

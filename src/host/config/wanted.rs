@@ -6,12 +6,20 @@ use std::path::{Path, PathBuf};
 use std::process::Command;
 use std::time::SystemTime;
 
+use serde_json::Value;
+
+use super::registrar::{Registrar, Registration};
 use crate::edit::{Document, Format, Refusal};
 use crate::error::Result;
 use crate::host::presence::Presence;
+use crate::host::spec::HookSpec;
 use crate::policy::Policy;
 use crate::receipt::{Receipt, Role};
 use crate::site::Site;
+use crate::sys::env::Environment;
+
+/// A hook of ours, and the item that registers it in the list of its event.
+pub type WantedEntry = (&'static HookSpec, Value);
 
 /// What a host is asked about.
 #[derive(Clone, Copy)]
@@ -166,6 +174,36 @@ impl SharedFile {
             file: self,
             add,
             snippet: None,
+        }
+    }
+}
+
+impl dyn Registrar {
+    /// Leaves exactly the `wanted` entries of ours.
+    pub fn converge(
+        &self,
+        config: &mut Document,
+        env: &Environment,
+        wanted: &[WantedEntry],
+    ) -> Result<(), Refusal> {
+        config.require_unique("hooks")?;
+        let mut surplus = self.entries(config, env);
+        surplus.retain(Registration::is_ours);
+        for (hook, item) in wanted {
+            let is_wanted =
+                |it: &Registration| it.event == hook.event && self.is_as_wanted(it, item);
+            match surplus.iter().position(is_wanted) {
+                Some(present) => drop(surplus.remove(present)),
+                None => self.add(config, hook.event, item)?,
+            }
+        }
+        for entry in surplus.iter().rev() {
+            self.remove(config, entry)?;
+        }
+        if wanted.is_empty() {
+            Ok(())
+        } else {
+            self.validate(config)
         }
     }
 }

@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 
 use serde_json::{Value, json};
 
-use crate::host::config::registrar::WantedEntry;
+use crate::host::config::wanted::WantedEntry;
 use crate::host::spec::{HookKind, HookSpec};
 use crate::policy::Policy;
 use crate::receipt::Role;

@@ -18,10 +18,10 @@ use super::variables::Variables;
 use crate::assets;
 use crate::edit::{Document, Format, Refusal};
 use crate::error::{Error, Result};
-use crate::host::config::registrar::{Registration, WantedEntry};
+use crate::host::config::registrar::Registration;
 use crate::host::config::wanted::{
-    Addition, Edit, Footprint, InstallRun, OwnFile, Request, SharedFile, Shown, Wanted, editing,
-    merging,
+    Addition, Edit, Footprint, InstallRun, OwnFile, Request, SharedFile, Shown, Wanted,
+    WantedEntry, editing, merging,
 };
 use crate::i18n::{notice, t};
 use crate::receipt::Role;

@@ -32,7 +32,7 @@ pub fn check(session: &Session, loader: &Loader) -> Vec<Finding> {
 }
 
 fn is_gate(entry: &Registration) -> bool {
-    entry.runs(&GATE)
+    GATE.is_run_by(entry)
 }
 
 /// Of the entries with one command Claude Code runs only the last, with that one's options.
