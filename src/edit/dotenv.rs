@@ -1,5 +1,6 @@
 //! `.env` files, in python-dotenv's grammar.
 
+use std::ops::Range;
 use std::path::Path;
 
 use crate::error::Result;
@@ -10,8 +11,8 @@ pub struct Assignment<'a> {
     pub name: &'a str,
     /// As written, without its quotes.
     pub value: &'a str,
-    /// Where it starts in the file.
-    offset: usize,
+    /// Where it stands in the file, with its comment.
+    span: Range<usize>,
 }
 
 /// A file's text, in UTF-8 or UTF-16. Empty if it is not there.
@@ -80,13 +81,10 @@ pub fn assignments(text: &str) -> Vec<Assignment<'_>> {
             && let Some((value, after_value)) = split_value(after_name)
         {
             rest = after_value;
-            let trailing = split_line(rest).0.trim_start();
-            if trailing.is_empty() || trailing.starts_with('#') {
-                found.push(Assignment {
-                    name,
-                    value,
-                    offset,
-                });
+            let (trailing, after_line) = split_line(rest);
+            if trailing.trim_start().is_empty() || trailing.trim_start().starts_with('#') {
+                let span = offset..text.len() - after_line.len();
+                found.push(Assignment { name, value, span });
             }
         }
         rest = split_line(rest).1.trim_start();
@@ -97,7 +95,7 @@ pub fn assignments(text: &str) -> Vec<Assignment<'_>> {
 impl Assignment<'_> {
     pub fn line_in(&self, text: &str) -> usize {
         // With a mark in its place, so that the line that it starts is not an empty last one.
-        lines(&format!("{}|", &text[..self.offset])).count()
+        lines(&format!("{}|", &text[..self.span.start])).count()
     }
 
     /// The value with each `${NAME}` and `${NAME:-default}` filled in, whatever its quotes.
@@ -121,12 +119,14 @@ pub fn entries(text: &str) -> impl Iterator<Item = (&str, &str)> {
     found.map(|assignment| (assignment.name, assignment.value))
 }
 
-/// A variable's line and value. The last one counts.
+/// Of several assignments to a name, the last one counts.
+fn last<'a>(text: &'a str, name: &str) -> Option<Assignment<'a>> {
+    assignments(text).into_iter().rfind(|it| it.name == name)
+}
+
+/// A variable's line and value.
 pub fn get<'a>(text: &'a str, name: &str) -> Option<(usize, &'a str)> {
-    let last = assignments(text)
-        .into_iter()
-        .rfind(|found| found.name == name)?;
-    Some((last.line_in(text), last.value))
+    last(text, name).map(|last| (last.line_in(text), last.value))
 }
 
 /// Gives every line that sets `name` a plain word as its value.
@@ -142,19 +142,13 @@ pub fn replace(text: &str, name: &str, word: &str) -> String {
     text.split_inclusive(['\r', '\n']).map(rewrite).collect()
 }
 
-/// Adds the line that sets `name` in `source`, as it is written there, unless `text` sets it too.
+/// Adds the assignment to `name` in `source`, as it is written there, unless `text` has one too.
 pub fn copy(text: &str, name: &str, source: &str) -> String {
-    if get(text, name).is_none()
-        && let Some((number, _)) = get(source, name)
-        && let Some(line) = lines(without_bom(source)).nth(number - 1)
-    {
-        let newline = newline_of(text);
-        let separator = if text.is_empty() || text.ends_with('\n') {
-            ""
-        } else {
-            newline
-        };
-        return format!("{text}{separator}{line}{newline}");
-    }
-    text.to_owned()
+    let (None, Some(found)) = (last(text, name), last(source, name)) else {
+        return text.to_owned();
+    };
+    let newline = newline_of(text);
+    let is_closed = text.is_empty() || text.ends_with('\n');
+    let separator = if is_closed { "" } else { newline };
+    format!("{text}{separator}{}{newline}", &source[found.span])
 }

@@ -238,6 +238,13 @@ fn env_files_read_the_same_however_they_are_saved() {
     assert_eq!(dotenv::get("A=1\rB=2\r", "B"), Some((2, "2")));
 }
 
+#[test]
+fn a_copied_value_keeps_all_its_lines() {
+    let source = "\u{feff}KEY=\"one\ntwo\" # ours\r\nB=2";
+    let copied = dotenv::copy("A=1", "KEY", source);
+    assert_eq!(copied, "A=1\nKEY=\"one\ntwo\" # ours\n");
+}
+
 /// The expected values are python-dotenv's.
 #[test]
 fn env_files_follow_python_dotenv() {
