@@ -13,6 +13,8 @@ use crate::sys::{fs, process, user};
 
 /// What people write rules of their own for. Each is put to the hand-made gate once.
 const PROBES: &[&str] = &[
+    "rm -rf build",
+    "cat setup.sh | bash",
     "git push --force origin main",
     "git reset --hard HEAD~1",
     "psql -c 'DROP TABLE users'",
