@@ -68,6 +68,7 @@ latest-blocks = Latest blocks; to allow one: iris-setup allow ID
 terms-once = once, until { $time }
 terms-until = until { $time }
 revoked = Exceptions revoked: { $count }
+would-revoke = Exceptions that would be revoked: { $count }
 no-entries = No entries.
 log-cut = These are the latest { $limit } entries, and there are more. For all of them, add: -n 0
 no-reports = No reports.

@@ -57,6 +57,7 @@ latest-blocks = 최근 차단 내역. 허용하려면: iris-setup allow ID
 terms-once = { $time }까지 한 번
 terms-until = { $time }까지
 revoked = 철회한 예외: { $count }개
+would-revoke = 철회할 예외: { $count }개
 no-entries = 기록이 없습니다.
 log-cut = 최근 기록 { $limit }개만 표시했고 기록이 더 있습니다. 모두 보려면 -n 0 옵션을 붙이세요.
 no-reports = 보고서가 없습니다.

@@ -51,12 +51,14 @@ pub fn run(common: &Common, options: &AllowOptions, output: &mut Output) -> AllW
     if id != "all" {
         granted = vec![pick(granted, id, |(_, it)| &it.id, "allow")?];
     }
-    if !common.dry_run {
-        for (store, exception) in &granted {
-            exceptions::revoke(store, exception)?;
-        }
-    }
     output.changed = !granted.is_empty();
+    if common.dry_run {
+        output.line(&t!("would-revoke", count = granted.len()));
+        return Ok(true);
+    }
+    for (store, exception) in &granted {
+        exceptions::revoke(store, exception)?;
+    }
     output.line(&t!("revoked", count = granted.len()));
     Ok(true)
 }

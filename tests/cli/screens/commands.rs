@@ -69,6 +69,7 @@ fn after_a_conversation(host: &str, version: &str) -> Transcript {
     ] {
         screens.run(&format!("{command} --json"));
     }
+    screens.run("allow --revoke all --dry-run");
     screens.run("allow --revoke all --yes");
     screens
 }
