@@ -1,4 +1,4 @@
-# `--help` in Korean. The English is in the declarations: src/cli/args.rs and src/host/options.rs.
+# `--help` in Korean. The English is in the declarations: src/cli/args.rs and src/host/choosing/options.rs.
 #
 # A message is a command, and its attributes are its arguments, by long name or else by id. Those of `iris-setup` are the
 # common options. `.details` follows the summary in `--help`, `.after-help` ends it, and `.OPTION-VALUE` explains a value.

@@ -82,7 +82,7 @@ fn section(command: &Command) -> String {
 fn the_reference_is_what_the_declarations_say() {
     let root = Cli::command();
     let mut page = String::from("# Commands\n\n");
-    page += "<!-- Generated from src/cli/args.rs and src/host/options.rs. -->\n\n";
+    page += "<!-- Generated from src/cli/args.rs and src/host/choosing/options.rs. -->\n\n";
     page += &format!(
         "{}\n\n{}\n",
         root.get_about().unwrap(),

@@ -29,6 +29,8 @@ fn modules() -> BTreeMap<String, String> {
             .trim_end_matches("/mod")
             .replace('/', "::");
         let text = std::fs::read_to_string(&path).unwrap();
+        // Saying who may see a name imports nothing.
+        let text = text.replace("pub(in crate::", "pub(in ");
         let code = text
             .split("#[cfg(test)]\nmod tests {")
             .next()
