@@ -10,8 +10,6 @@ use crate::site::Workspace;
 use crate::store::{Bucket, Store};
 use crate::sys::{clock, fs};
 
-pub const LONGEST_QUEUE: usize = 500;
-
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
 #[serde(default)]
 pub struct Work {
@@ -64,7 +62,7 @@ fn write(directory: &Path, work: &Work) -> Result<PathBuf> {
 /// The oldest, for which there is no room.
 pub fn surplus(store: &Store) -> Result<Vec<PathBuf>> {
     let mut files = files(store)?;
-    files.truncate(files.len().saturating_sub(LONGEST_QUEUE));
+    files.truncate(files.len().saturating_sub(Bucket::AuditQueue.most_files()));
     Ok(files)
 }
 

@@ -2,35 +2,30 @@
 
 use std::collections::HashSet;
 use std::path::PathBuf;
-use std::time::Duration;
 
 use super::handoff;
 use super::reports::Report;
 use crate::error::Result;
-use crate::store::Store;
+use crate::store::{REPORTS_KEPT, REPORTS_KEPT_FOR, Store, WAITING_REPORTS_KEPT};
 use crate::sys::{clock, fs};
-
-const KEPT: usize = 500;
-const KEPT_FOR: Duration = Duration::from_secs(90 * 86_400);
-const MOST_WAITING: usize = 1_000;
 
 /// Returns how many waiting reports had to go. `newest` stays in any case.
 pub fn prune(store: &Store, newest: &Report) -> Result<usize> {
     let kept = fs::list(&store.reports())?;
-    let is_old = |path: &PathBuf| fs::modified(path) < Some(clock::before(KEPT_FOR));
-    if kept.len() <= KEPT && !kept.first().is_some_and(is_old) {
+    let is_old = |path: &PathBuf| fs::modified(path) < Some(clock::before(REPORTS_KEPT_FOR));
+    if kept.len() <= REPORTS_KEPT && !kept.first().is_some_and(is_old) {
         return Ok(0);
     }
     let parked = Report::read_all(&handoff::files(store)?)?;
     let mut waiting: Vec<_> = parked.iter().filter(|it| !it.wait.is_shown).collect();
     let mut dropped = 0;
-    if waiting.len() > MOST_WAITING {
+    if waiting.len() > WAITING_REPORTS_KEPT {
         waiting.sort_by_cached_key(|report| (report.rank(), std::cmp::Reverse(report.time)));
-        dropped = waiting.drain(MOST_WAITING * 9 / 10..).count();
+        dropped = waiting.drain(WAITING_REPORTS_KEPT * 9 / 10..).count();
     }
     waiting.push(newest);
     let spared: HashSet<_> = waiting.iter().map(|report| report.path(store)).collect();
-    let mut surplus = kept.len().saturating_sub(KEPT);
+    let mut surplus = kept.len().saturating_sub(REPORTS_KEPT);
     let mut removed = HashSet::new();
     for path in kept.iter().filter(|path| !spared.contains(*path)) {
         if surplus == 0 && !is_old(path) {

@@ -16,10 +16,6 @@ use crate::store::Bucket;
 use crate::sys::fs;
 use crate::text;
 
-/// Any directory can be a project, so only those last worked in are remembered.
-const PROJECTS: usize = 200;
-const PROFILES: usize = 2_000;
-
 /// A workspace as it was at the last look.
 #[derive(Default, Serialize, Deserialize)]
 #[serde(default)]
@@ -88,9 +84,7 @@ impl Auditing<'_> {
     fn save_seen(&self, seen: &Seen) -> Result<()> {
         let path = self.seen_path(&seen.workspace);
         if !path.exists() {
-            let has_profiles = self.host.spec().abilities.has_profiles;
-            let limit = if has_profiles { PROFILES } else { PROJECTS };
-            fs::make_room(&self.host.store().bucket(Bucket::Baselines), limit)?;
+            self.host.store().make_room(Bucket::Baselines)?;
         }
         fs::write_json(&path, seen)
     }

@@ -6,7 +6,7 @@ use std::time::Duration;
 
 use super::asking::EVIDENCE_LIMIT;
 use super::auditing::Auditing;
-use super::queue::{self, LONGEST_QUEUE, Work};
+use super::queue::{self, Work};
 use super::reports::{self, Report, ReportKind};
 use super::schedule::{Schedule, take_turn};
 use super::{answer, evidence};
@@ -14,6 +14,7 @@ use crate::error::{AtPath, Error, Result};
 use crate::i18n::notice;
 use crate::journal::{Outcome, already_shown};
 use crate::severity::Severity;
+use crate::store::Bucket;
 use crate::sys::{clock, fs, process};
 
 /// In the place of a hook's name, for the worker that a hook starts.
@@ -51,7 +52,7 @@ impl Auditing<'_> {
         if already_shown::contains(store, &lost.session, &overflow) {
             return Ok(());
         }
-        let notice = notice!("report-overflow", limit = LONGEST_QUEUE);
+        let notice = notice!("report-overflow", limit = Bucket::AuditQueue.most_files());
         let text = reports::finding(Severity::Medium, &notice);
         self.file_report(ReportKind::Incomplete, lost, &text)?;
         already_shown::record(store, &lost.session, &overflow)

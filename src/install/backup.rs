@@ -12,11 +12,10 @@ use super::plan::{FileAction, FileKind, Phase, Plan, Step};
 use crate::error::{AtPath, Result};
 use crate::host::{Host, Shown};
 use crate::policy::files::PolicyFiles;
-use crate::store::{Shared, Store};
+use crate::store::{BACKUPS_KEPT, Shared, Store};
 use crate::sys::fs::{self, Attributes};
 use crate::sys::{clock, process};
 
-const KEPT: usize = 20;
 const MANIFEST: &str = "manifest.json";
 
 #[derive(Serialize, Deserialize)]
@@ -94,7 +93,7 @@ pub fn list(store: &Store) -> Result<Vec<Backup>> {
 
 /// Removes the oldest backups. One that cannot be removed is tried again next time.
 pub fn prune(store: &Store) {
-    for directory in directories(store).iter().flatten().rev().skip(KEPT) {
+    for directory in directories(store).iter().flatten().rev().skip(BACKUPS_KEPT) {
         let _ = std::fs::remove_dir_all(directory);
     }
 }

@@ -155,7 +155,7 @@ fn remove_installation(plan: &mut Plan, store: &Store, purge: bool) -> Result<()
     plan.remove_own(Phase::Record, &store.policy(), FileKind::Own)?;
     plan.remove_own(Phase::Record, &store.receipt(), FileKind::Own)?;
     plan.trees.extend(store.with_earlier(store.exceptions()));
-    plan.trees.push(store.installed.join("state"));
+    plan.trees.push(store.installed_state());
     if purge {
         plan.trees.push(store.installed.clone());
     }

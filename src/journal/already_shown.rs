@@ -21,7 +21,7 @@ pub fn record_all<'a>(
     things: impl IntoIterator<Item = &'a str>,
 ) -> Result<()> {
     // Making room frees a quarter of the bucket, so no more than that is added at once.
-    let most = Bucket::AlreadyShown.retention().files.unwrap_or(usize::MAX) / 4;
+    let most = Bucket::AlreadyShown.most_files() / 4;
     let mut things = things.into_iter().take(most).peekable();
     if things.peek().is_some() {
         store.make_room(Bucket::AlreadyShown)?;

@@ -12,16 +12,13 @@ use crate::error::{AtPath, Result};
 use crate::gate::Behaviour;
 use crate::store::{Bucket, Store};
 use crate::sys::fs;
-use crate::text::file_name_for;
 
 /// A file of this size takes no more, and the log is read in its place.
 const FULL: u64 = 128 << 10;
 const PATIENCE: Duration = Duration::from_secs(1);
 
 fn path(store: &Store, session: &str) -> PathBuf {
-    store
-        .bucket(Bucket::AuditNotes)
-        .join(file_name_for(session))
+    store.file_in(Bucket::AuditNotes, session)
 }
 
 fn is_notable(entry: &LogEntry) -> bool {

@@ -10,10 +10,8 @@ use super::entry::LogEntry;
 use super::faults::{self, Fault};
 use crate::error::{AtPath, Result};
 use crate::i18n::notice;
-use crate::store::{ROTATED_LOGS, Store};
+use crate::store::{LOG_FILE_BYTES, ROTATED_LOGS, Store};
 use crate::sys::{clock, fs};
-
-const ROTATE_AT: u64 = 5 << 20;
 
 /// A log that cannot be written must not change what a hook answers, so it is left to the doctor.
 pub fn append(store: &Store, entry: &LogEntry) {
@@ -34,7 +32,7 @@ pub fn append(store: &Store, entry: &LogEntry) {
 fn write(store: &Store, line: &str) -> io::Result<()> {
     let mut file = fs::open_append(&store.log_file(0))?;
     file.write_all(line.as_bytes())?;
-    if file.metadata()?.len() >= ROTATE_AT {
+    if file.metadata()?.len() >= LOG_FILE_BYTES {
         rotate(store, &file)
     } else {
         Ok(())

@@ -20,8 +20,7 @@ use crate::i18n::notice;
 use crate::store::{Bucket, Store};
 use crate::sys::{clock, fs};
 
-pub(super) const LIFETIME: Duration = Duration::from_secs(7 * 86_400);
-const LIFETIME_SECONDS: i64 = LIFETIME.as_secs() as i64;
+const LIFETIME_SECONDS: i64 = Bucket::GateMemory.lifetime().unwrap().as_secs() as i64;
 const SHELVES: u32 = 256;
 /// A file that grows past this is cut to half of it.
 const SHELF_BYTES: usize = 32 << 10;

@@ -51,9 +51,7 @@ impl Sender {
 }
 
 fn path(store: &Store, session: &str) -> PathBuf {
-    store
-        .bucket(Bucket::Owners)
-        .join(text::file_name_for(session))
+    store.file_in(Bucket::Owners, session)
 }
 
 /// In a chat that people share, the owner is whoever wrote last.

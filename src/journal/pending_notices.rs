@@ -6,12 +6,9 @@ use std::path::PathBuf;
 use crate::error::{AtPath, Result};
 use crate::store::{Bucket, Store};
 use crate::sys::fs;
-use crate::text;
 
 fn path(store: &Store, conversation: &str) -> PathBuf {
-    store
-        .bucket(Bucket::PendingNotices)
-        .join(text::file_name_for(conversation))
+    store.file_in(Bucket::PendingNotices, conversation)
 }
 
 pub fn add(store: &Store, conversation: &str, line: &str) -> Result<()> {

@@ -4,7 +4,7 @@ use std::time::Duration;
 
 use strum::IntoEnumIterator;
 
-use super::{memory, migration};
+use super::migration;
 use crate::error::Result;
 use crate::store::{Bucket, LIVE_TEST_PREFIX, Store, USED_EXCEPTION_PREFIX};
 use crate::sys::{clock, fs};
@@ -20,12 +20,18 @@ pub fn tidy(store: &Store) -> Result<()> {
     }
     fs::write_private(&stamp, "")?;
     for bucket in Bucket::iter() {
-        if let Some(age) = bucket.retention().age {
-            fs::remove_older(&store.bucket(bucket), clock::before(age))?;
+        let Some(age) = bucket.lifetime() else {
+            continue;
+        };
+        // The gate's memory is tidied under its locks, as it is written. Only what is no longer
+        // written to is left for here.
+        let directories = match bucket {
+            Bucket::GateMemory => store.earlier(&store.bucket(bucket)),
+            _ => vec![store.bucket(bucket)],
+        };
+        for directory in directories {
+            fs::remove_older(&directory, clock::before(age))?;
         }
-    }
-    for directory in store.earlier(&store.bucket(Bucket::GateMemory)) {
-        fs::remove_older(&directory, clock::before(memory::LIFETIME))?;
     }
     migration::remove_last_calls_from_baselines(store)?;
     for path in fs::list(&store.state())? {

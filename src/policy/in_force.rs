@@ -50,7 +50,7 @@ impl InForce {
         if !store.is_for_all_users() {
             return fs::write_private(path, source);
         }
-        let directory = store.installed.join("state");
+        let directory = store.installed_state();
         fs::create_private_dir(&directory).at(&directory)?;
         std::fs::set_permissions(&directory, Permissions::from_mode(0o755)).at(&directory)?;
         let attributes = Attributes {

@@ -1,7 +1,21 @@
-//! Everything under `state/`, with how much of it is kept. Two modules can thus not choose one name.
+//! All that is stored while hooks run, with how much of it is kept.
 
 use std::time::Duration;
 
+/// The size at which the log starts a new file, and the older files that are kept beside it.
+pub const LOG_FILE_BYTES: u64 = 5 << 20;
+pub const ROTATED_LOGS: usize = 3;
+pub const BACKUPS_KEPT: usize = 20;
+pub const REPORTS_KEPT: usize = 500;
+pub const REPORTS_KEPT_FOR: Duration = days(90);
+/// Undelivered reports outlast both of those limits, up to this many.
+pub const WAITING_REPORTS_KEPT: usize = 1_000;
+
+const fn days(count: u64) -> Duration {
+    Duration::from_secs(count * 86_400)
+}
+
+/// Everything under `state/`. Two modules can thus not choose one name.
 #[derive(Clone, Copy, Debug, PartialEq, strum::EnumIter)]
 pub enum Bucket {
     /// Each workspace's setup as the audit last saw it. What is added after one expired would be
@@ -20,6 +34,8 @@ pub enum Bucket {
     AuditorSettings,
     /// What the gate remembers of files and variables.
     GateMemory,
+    /// The policy as it last read without an error.
+    LastGoodPolicy,
     /// The last good copy of each `.iris.toml`.
     ProjectFiles,
     /// The chat and sender of each conversation in a messenger.
@@ -38,27 +54,22 @@ pub enum Bucket {
     Tidied,
 }
 
-/// `None` where a bucket is one file, or is bounded by the module that writes it.
-#[derive(Clone, Copy)]
-pub struct Retention {
-    pub files: Option<usize>,
-    pub age: Option<Duration>,
-}
-
 impl Bucket {
-    /// The name, the most files, and the days for which one is kept.
+    /// The name, the most files, and the days for which one is kept. A bucket with neither is one
+    /// file, or has a file for each hook or site.
     const fn row(self) -> (&'static str, Option<usize>, Option<u64>) {
         match self {
-            Bucket::Baselines => ("seen", None, None),
+            Bucket::Baselines => ("seen", Some(2_000), None),
             Bucket::BaselinesLock => ("seen.lock", None, None),
             Bucket::AuditNotes => ("notes", Some(500), Some(30)),
-            Bucket::AuditQueue => ("queue", None, None),
+            Bucket::AuditQueue => ("queue", Some(500), None),
             Bucket::AuditSchedule => ("audit.json", None, None),
             Bucket::AuditLock => ("audit.lock", None, None),
             Bucket::Unreported => ("unreported", Some(20), None),
             Bucket::DailyAudit => ("daily.json", None, None),
             Bucket::AuditorSettings => ("auditor.json", None, None),
-            Bucket::GateMemory => ("memory", None, None),
+            Bucket::GateMemory => ("memory", None, Some(7)),
+            Bucket::LastGoodPolicy => ("last-good.toml", None, None),
             Bucket::ProjectFiles => ("projects", Some(200), None),
             Bucket::Owners => ("owners", Some(2_000), Some(30)),
             Bucket::AlreadyShown => ("told", Some(1_000), Some(30)),
@@ -75,11 +86,14 @@ impl Bucket {
         self.row().0
     }
 
-    pub fn retention(self) -> Retention {
-        let (_, files, days) = self.row();
-        Retention {
-            files,
-            age: days.map(|days| Duration::from_secs(days * 86_400)),
+    pub fn most_files(self) -> usize {
+        self.row().1.unwrap_or(usize::MAX)
+    }
+
+    pub const fn lifetime(self) -> Option<Duration> {
+        match self.row().2 {
+            Some(count) => Some(days(count)),
+            None => None,
         }
     }
 }

@@ -2,16 +2,13 @@
 
 use std::path::{Path, PathBuf};
 
-use super::buckets::Bucket;
+use super::buckets::{Bucket, ROTATED_LOGS};
 use crate::error::Result;
 use crate::sys::fs;
 
 /// Files directly under `state/` whose names go on with a token or a time.
 pub const LIVE_TEST_PREFIX: &str = "rehearsal-";
 pub const USED_EXCEPTION_PREFIX: &str = "used-";
-
-/// The older log files that are kept beside the one being written.
-pub const ROTATED_LOGS: usize = 3;
 
 #[derive(Clone, Debug, PartialEq)]
 pub struct Store {
@@ -73,7 +70,7 @@ impl Store {
 
     /// Beside the policy, so that only those who may write that may write this.
     pub fn last_good_policy(&self) -> PathBuf {
-        self.installed.join("state/last-good.toml")
+        self.installed_state().join(Bucket::LastGoodPolicy.name())
     }
 
     pub fn receipt(&self) -> PathBuf {
@@ -123,10 +120,14 @@ impl Store {
         self.state().join(bucket.name())
     }
 
+    /// The file for a session, a site or the like, whatever characters its id has.
+    pub fn file_in(&self, bucket: Bucket, id: &str) -> PathBuf {
+        self.bucket(bucket).join(crate::text::file_name_for(id))
+    }
+
     /// Before a file is added: removes the oldest, if the bucket is full.
     pub fn make_room(&self, bucket: Bucket) -> Result<()> {
-        let most = bucket.retention().files;
-        most.map_or(Ok(()), |most| fs::make_room(&self.bucket(bucket), most))
+        fs::make_room(&self.bucket(bucket), bucket.most_files())
     }
 
     /// Exists while that `doctor --live` runs. A variable alone, which an agent can set, makes no
@@ -166,6 +167,10 @@ impl Store {
 
     pub fn with_earlier(&self, directory: PathBuf) -> Vec<PathBuf> {
         [self.earlier(&directory), vec![directory]].concat()
+    }
+
+    pub fn installed_state(&self) -> PathBuf {
+        self.installed.join("state")
     }
 
     pub fn state(&self) -> PathBuf {

@@ -4,6 +4,6 @@ mod buckets;
 mod layout;
 mod shared;
 
-pub use buckets::Bucket;
-pub use layout::{LIVE_TEST_PREFIX, ROTATED_LOGS, Store, USED_EXCEPTION_PREFIX};
+pub use buckets::*;
+pub use layout::{LIVE_TEST_PREFIX, Store, USED_EXCEPTION_PREFIX};
 pub use shared::{MEMBERS, SHARED_DIRECTORY, SHARED_LINK, Shared};

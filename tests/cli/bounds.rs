@@ -55,7 +55,7 @@ fn log_reads_no_further_back_than_it_shows() {
 #[test]
 fn each_kind_of_state_has_a_limit() {
     let home = Home::with_claude();
-    let limits = [("seen", 200), ("told", 1_000), ("notes", 500)];
+    let limits = [("seen", 2_000), ("told", 1_000), ("notes", 500)];
     for (name, limit) in limits {
         for number in 0..limit + 50 {
             home.write(&format!(".claude/iris/state/{name}/{number}.json"), "{}");
