@@ -15,7 +15,7 @@ fn variable(name: &str) -> String {
     std::env::var(name).unwrap_or_default()
 }
 
-/// So that a new file of messages, such as a host's, is listed nowhere.
+/// So that a new file of messages, such as a host's, need not be listed.
 fn messages(language: &str) -> Result<String> {
     let mut texts = files::read_all(&Path::new("locales").join(language), "ftl")?;
     // Only `--help` reads it, so no hook has to parse it.

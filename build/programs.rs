@@ -120,6 +120,9 @@ fn usages(file: &File) -> Result<String> {
 fn program(file: &File) -> Result<String> {
     let mut destroys = String::new();
     for (rule, patterns) in &file.destroys {
+        if !["cloud", "database"].contains(&&**rule) {
+            return Err(format!("`[destroys]` takes `cloud` and `database`, not `{rule}`").into());
+        }
         destroys.extend(
             patterns
                 .iter()

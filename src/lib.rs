@@ -3,7 +3,6 @@
 //! The stable interface is the `iris-setup` command. Modules are listed by floor, and imports run
 //! downwards only.
 
-mod chat_request;
 mod cli;
 
 mod doctor;
@@ -19,6 +18,7 @@ mod masks;
 
 mod assets;
 mod catalogue;
+mod chat_request;
 mod edit;
 mod error;
 mod fence;

@@ -42,13 +42,14 @@ pub trait Disk {
 pub struct Links {
     disk: Option<Box<dyn Disk>>,
     seen: RefCell<BTreeMap<Marked, Node>>,
+    listed: RefCell<BTreeMap<String, Vec<String>>>,
 }
 
 impl Links {
     pub fn on(disk: impl Disk + 'static) -> Links {
         Links {
             disk: Some(Box::new(disk)),
-            seen: RefCell::default(),
+            ..Links::default()
         }
     }
 
@@ -179,8 +180,10 @@ impl Links {
         if !component.contains(marks::is_wildcard) || marks::has_any(directory) {
             return Vec::new();
         }
-        let mut names = disk.names_in(directory);
-        names.retain(|name| marks::matches(component, name));
-        names.iter().map(|name| Marked::from_raw(name)).collect()
+        let mut listed = self.listed.borrow_mut();
+        let names = listed.entry(directory.into());
+        let names = names.or_insert_with(|| disk.names_in(directory)).iter();
+        let matching = names.filter(|name| marks::matches(component, name));
+        matching.map(|name| Marked::from_raw(name)).collect()
     }
 }

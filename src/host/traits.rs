@@ -86,7 +86,7 @@ pub trait Host: Wire {
     }
 
     /// Whether a site's config is committed to a repository, and so shared with a team.
-    fn is_a_teams(&self, _site: &Site) -> bool {
+    fn is_committed(&self, _site: &Site) -> bool {
         false
     }
 

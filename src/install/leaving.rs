@@ -49,7 +49,7 @@ impl Leaving {
         sites.extend(receipt.sites.keys().cloned());
         sites.extend(host.auditor_site(policy));
         let (of_a_team, sites) = sites.into_iter().partition(|site| {
-            host.is_a_teams(site) && !receipt.sites.contains_key(site) && !chosen.contains(site)
+            host.is_committed(site) && !receipt.sites.contains_key(site) && !chosen.contains(site)
         });
         Ok(Leaving {
             sites,

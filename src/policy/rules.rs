@@ -99,7 +99,7 @@ pub struct DenyRule {
     pub args: Vec<String>,
     pub message: Option<String>,
     /// Whoever wrote the repository wrote it, and not the person.
-    pub is_a_projects: bool,
+    pub is_from_project_file: bool,
 }
 
 #[derive(Deserialize)]
@@ -140,7 +140,7 @@ impl TryFrom<WrittenDenyRule> for DenyRule {
             subcommand: subcommand.split_whitespace().map(str::to_owned).collect(),
             args: written.args,
             message: written.message,
-            is_a_projects: false,
+            is_from_project_file: false,
         })
     }
 }

@@ -19,7 +19,7 @@ pub fn check(effect: &Effect, context: &RuleContext) -> Option<Offence> {
                     && text::fits(paths::file_name(&rule.program), &run.program)
                     && has_arguments(rule, &run.args)
             })?;
-            let id = if rule.is_a_projects {
+            let id = if rule.is_from_project_file {
                 "trigger-project"
             } else {
                 "trigger-custom"
@@ -32,7 +32,7 @@ pub fn check(effect: &Effect, context: &RuleContext) -> Option<Offence> {
                     && text::fits(&rule.tool, tool)
                     && has_arguments(rule, arguments)
             })?;
-            let id = if rule.is_a_projects {
+            let id = if rule.is_from_project_file {
                 "trigger-project-tool"
             } else {
                 "trigger-custom-tool"
@@ -47,7 +47,7 @@ pub fn check(effect: &Effect, context: &RuleContext) -> Option<Offence> {
     };
     Some(Offence {
         message: rule.message.clone(),
-        is_a_projects: rule.is_a_projects,
+        is_from_project_file: rule.is_from_project_file,
         ..offence
     })
 }

@@ -24,10 +24,11 @@ pub fn is(rule: RuleId, run: &Run, destroys_in: fn(Language, &[&str], &Run) -> b
         return false;
     };
     let says_so = |language| destroys_in(language, program.options_with_value, run);
-    (program.breaks(rule, args) || program.language.is_some_and(says_so)) && !asks_only(run)
+    (program.breaks(rule, args) || program.language.is_some_and(says_so))
+        && !is_help_or_dry_run(run)
 }
 
-fn asks_only(run: &Run) -> bool {
+fn is_help_or_dry_run(run: &Run) -> bool {
     let is_inert = |word: &str| match word.split_once('=') {
         Some((option, value)) => INERT.contains(&option) && !matches!(value, "false" | "none"),
         None => INERT.contains(&word),

@@ -108,7 +108,7 @@ fn violation(
     }
     let message = offence.message.map(|text| shown(&Marked::from_raw(&text)));
     // A project's message is a stranger's text, and is kept apart from our own words.
-    let (own_message, project_message) = if offence.is_a_projects {
+    let (own_message, project_message) = if offence.is_from_project_file {
         (None, message)
     } else {
         (message, None)

@@ -14,7 +14,7 @@ pub struct Offence {
     /// The `message` of the deny rule that matched.
     pub message: Option<String>,
     /// The deny rule is from a project's file.
-    pub is_a_projects: bool,
+    pub is_from_project_file: bool,
     pub is_own_allow: bool,
 }
 
@@ -32,7 +32,7 @@ impl Offence {
             trigger,
             subject: None,
             message: None,
-            is_a_projects: false,
+            is_from_project_file: false,
             is_own_allow: false,
         }
     }

@@ -131,7 +131,7 @@ fn each_services_credentials_go_to_its_own_hosts_alone_and_its_lookalikes_are_le
         let own = file
             .tokens
             .iter()
-            .filter(|it| !it.contains_key("is_generic"));
+            .filter(|it| it.get("is_generic") != Some(&true.into()));
         let prefixes = own.flat_map(|it| it["prefixes"].as_str().unwrap().split_whitespace());
         let is_issued = |shape: &&String| prefixes.clone().any(|it| shape.starts_with(it));
         let issued = examples.secret.iter().filter(is_issued);

@@ -75,7 +75,8 @@ pub enum Guest {
 }
 
 impl Guest {
-    /// Copilot may have hooks of ours too. A Claude Code that it has started sends no time.
+    /// Copilot may have hooks of ours too. Its payloads have a timestamp, and those of a Claude
+    /// Code that it has started have none.
     pub fn duplicate(self, payload: &Payload) -> Option<DuplicateEvent> {
         if self != Guest::Copilot {
             return None;

@@ -134,7 +134,7 @@ impl Host for Claude {
         ScopeSite::from(site).project().is_some_and(fs::is_missing)
     }
 
-    fn is_a_teams(&self, site: &Site) -> bool {
+    fn is_committed(&self, site: &Site) -> bool {
         matches!(site.into(), ScopeSite::Project(_))
     }
 
@@ -149,7 +149,7 @@ impl Host for Claude {
             }
         }
         for site in request.sites {
-            if self.is_a_teams(site) && !request.receipt.sites.contains_key(site) {
+            if self.is_committed(site) && !request.receipt.sites.contains_key(site) {
                 let path = self.settings_path(site);
                 wanted.notes.push(t!("note-commit-settings", path));
             }

@@ -119,7 +119,8 @@ impl Reader<'_> {
             "rules" => self.table(entry, Self::rule),
             "deny" => {
                 let mut deny: Vec<DenyRule> = self.list(entry);
-                deny.iter_mut().for_each(|rule| rule.is_a_projects = true);
+                deny.iter_mut()
+                    .for_each(|rule| rule.is_from_project_file = true);
                 self.reading.additions.deny = deny;
             }
             "contact" => self.reading.personal_keys.push(name),
