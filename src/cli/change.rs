@@ -107,7 +107,10 @@ fn carry_out(
 }
 
 fn remember_policy(output: &Output, hosts: &[&dyn Host]) {
-    for store in hosts.iter().map(|host| host.store()) {
+    // After an uninstall, the policy is that of the hosts that stay.
+    let others = install::followers(hosts);
+    let all = hosts.iter().copied().chain(others.iter().map(|it| &**it));
+    for store in all.map(|host| host.store()) {
         let remembered = InForce::of(store).remember(store);
         remembered.unwrap_or_else(|error| output.warn(&error.notice));
     }

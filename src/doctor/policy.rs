@@ -26,9 +26,8 @@ pub fn check(host: &dyn Host) -> (Policy, Vec<Finding>) {
         files,
     } = InForce::of(host.store());
     let mut findings = Vec::new();
-    if !files.conflicting.is_empty() {
-        let paths = Vec::from_iter(files.conflicting.iter().map(|it| it.to_string_lossy()));
-        findings.push(SHARING.fail(notice!("policy-conflict", paths = paths.join(", "))));
+    if let Err(error) = files.require_no_conflict() {
+        findings.push(SHARING.fail(error.notice));
     }
     match source {
         Ok(None) => {}

@@ -30,7 +30,7 @@ use crate::host::{HookEvent, HookSpec, Host, Reply, SHARED_FLAG, registry};
 use crate::i18n::{self, notice, t};
 use crate::journal::{LogEntry, heartbeat};
 use crate::policy::in_force::InForce;
-use crate::store::Store;
+use crate::store::{Shared, Store};
 use crate::sys::env::Environment;
 use crate::sys::process;
 use invocation::Invocation;
@@ -137,6 +137,9 @@ fn guarded<T>(host: &dyn Host, hook: &str, work: impl FnOnce() -> Result<T>) -> 
 
 fn policy_of(host: &dyn Host) -> InForce {
     let in_force = InForce::of(host.store());
+    if in_force.files.all.len() == 1 {
+        Shared::do_without_if_gone(host.store());
+    }
     in_force.policy.lang.into_iter().for_each(i18n::select);
     in_force
 }

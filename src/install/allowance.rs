@@ -11,6 +11,7 @@ use crate::sys::fs;
 /// Adds a `[[gate.allow]]` entry for every host, unless it is there.
 pub fn allowance(store: &Store, rule: &str, subject: &Subject) -> Result<Plan> {
     let files = PolicyFiles::of(store);
+    files.require_no_conflict()?;
     let path = &files.source;
     let before = fs::read_text(path)?.ok_or_else(|| notice!("policy-missing", path))?;
     let mut plan = Plan::default();

@@ -122,7 +122,11 @@ pub fn restore(host: &dyn Host, backup: &Backup) -> Result<Plan> {
             continue;
         }
         let before = fs::read(&file.path)?;
-        if before.as_ref() == Some(&bytes) {
+        // This host has left, and the hosts that stayed may have changed their policy since.
+        let is_the_others = file.path != store.policy()
+            && file.path.file_name() == store.policy().file_name()
+            && before.is_some();
+        if is_the_others || before.as_ref() == Some(&bytes) {
             continue;
         }
         let attributes = Attributes {

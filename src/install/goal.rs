@@ -6,12 +6,11 @@ use super::sharing;
 use crate::assets::DEFAULT_POLICY;
 use crate::error::Result;
 use crate::host::{Host, registry};
+use crate::policy::Policy;
 use crate::policy::edit::{self, Setting};
-use crate::policy::files::PolicyFiles;
-use crate::policy::{Policy, is_blank};
+use crate::policy::in_force::stored_policy;
 use crate::site::Site;
-use crate::store::Store;
-use crate::sys::fs;
+use crate::store::Shared;
 
 /// What the person asks for.
 #[derive(Clone, Default)]
@@ -34,25 +33,19 @@ pub struct Goal {
     pub notes: Vec<String>,
 }
 
-/// The text of a store's policy or, if that is lost, of the last good one.
-pub(super) fn stored_policy(store: &Store) -> Result<Option<String>> {
-    let files = PolicyFiles::of(store);
-    for path in [files.source, files.last_good] {
-        if let Some(text) = fs::read_text(&path)?.filter(|text| !is_blank(text)) {
-            Policy::parse(&text, &path)?;
-            return Ok(Some(text));
-        }
-    }
-    Ok(None)
-}
-
-/// The same for a host. One that is new gets that of the user's other hosts.
+/// The text of a host's policy. One that is new gets that of the user's other hosts, or the one that
+/// they have left behind.
 pub fn present_policy(host: &dyn Host) -> Result<Option<String>> {
     let mut text = stored_policy(host.store())?;
     if text.is_none()
         && let Some(neighbour) = sharing::neighbours(host).first()
     {
         text = stored_policy(neighbour.store())?;
+    }
+    if text.is_none()
+        && let Some(directory) = sharing::directory_for(host)
+    {
+        text = stored_policy(&Shared::at(directory))?;
     }
     Ok(text)
 }

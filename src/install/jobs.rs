@@ -1,7 +1,7 @@
 //! The plans that install, upgrade or repair on one or more hosts, for one transaction.
 
 use super::converge::{self, keep_out_of_git};
-use super::goal::{Goal, stored_policy};
+use super::goal::Goal;
 use super::one_policy::{self, Party};
 use super::plan::{FileAction, FileKind, Phase, Plan, Step};
 use super::sharing;
@@ -10,7 +10,7 @@ use crate::host::{Host, registry};
 use crate::i18n::t;
 use crate::policy::Policy;
 use crate::policy::files::PolicyFiles;
-use crate::policy::in_force::InForce;
+use crate::policy::in_force::{InForce, stored_policy};
 use crate::store::{Shared, Store};
 use crate::sys::fs::{self, Attributes};
 use crate::sys::process;

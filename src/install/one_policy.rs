@@ -1,9 +1,10 @@
 //! The one policy of hosts that share a directory, from the files that they have or are given.
 
-use super::goal::{Goal, stored_policy};
+use super::goal::Goal;
 use crate::assets::DEFAULT_POLICY;
 use crate::error::Result;
 use crate::host::{HostSpec, registry};
+use crate::policy::in_force::stored_policy;
 use crate::policy::overrides::{self, INSTRUCTIONS_FILE, OfHost};
 use crate::policy::{ALL_HOSTS, Policy, edit};
 use crate::store::Shared;
@@ -37,6 +38,11 @@ pub fn add_absent_members(parties: &mut Vec<Party>, shared: &Shared) -> Result<(
                 goal: None,
             });
         }
+    }
+    // The shared policy has outlasted its hosts, as in dotfiles on a new machine.
+    if parties.iter().all(|party| party.stored.is_none()) {
+        let stored = stored_policy(shared)?;
+        parties.iter_mut().for_each(|it| it.stored = stored.clone());
     }
     Ok(())
 }

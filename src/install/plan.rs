@@ -232,6 +232,14 @@ impl Plan {
         Ok(())
     }
 
+    /// A symbolic link, as into dotfiles, is the person's. It stays, and so does its target.
+    pub fn remove_policy(&mut self, store: &Store) -> Result<()> {
+        if store.policy().is_symlink() {
+            return Ok(());
+        }
+        self.remove_own(Phase::Record, &store.policy(), FileKind::Own)
+    }
+
     /// Makes these paths of the policy hold `text`. A change that several show is shown once.
     pub fn write_policy(&mut self, store: &Store, paths: &[PathBuf], text: &str) -> Result<()> {
         for path in paths {

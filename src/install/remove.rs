@@ -152,7 +152,7 @@ fn unrecorded<'a>(
 
 fn remove_installation(plan: &mut Plan, store: &Store, purge: bool) -> Result<()> {
     plan.remove_own(Phase::Record, &store.binary(), FileKind::Program)?;
-    plan.remove_own(Phase::Record, &store.policy(), FileKind::Own)?;
+    plan.remove_policy(store)?;
     plan.remove_own(Phase::Record, &store.receipt(), FileKind::Own)?;
     plan.trees.extend(store.with_earlier(store.exceptions()));
     plan.trees.push(store.installed_state());

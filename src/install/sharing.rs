@@ -8,6 +8,7 @@ use crate::error::Result;
 use crate::host::{Host, HostOptions, registry};
 use crate::policy::edit;
 use crate::policy::files::PolicyFiles;
+use crate::policy::in_force::stored_policy;
 use crate::store::{MEMBERS, SHARED_DIRECTORY, SHARED_LINK, Shared, Store};
 use crate::sys::{clock, fs};
 
@@ -158,16 +159,16 @@ pub fn leave(plan: &mut Plan, host: &dyn Host, purge: bool) -> Result<()> {
         plan.trees.push(shared.installed.clone());
     } else if others.is_empty() {
         plan.remove_own(Phase::Record, &shared.binary(), FileKind::Program)?;
-        plan.remove_own(Phase::Record, &shared.policy(), FileKind::Own)?;
+        plan.remove_policy(&shared)?;
         plan.trees.extend([shared.exceptions(), shared.state()]);
     } else if is_member {
         let mut files = PolicyFiles::of(store);
         files
             .all
             .retain(|path| !fs::is_same_file(path.parent().unwrap_or(path), &store.installed));
-        let source = fs::read_text(&files.source)?.unwrap_or_default();
-        let left = edit::without_host(&source, store.host, host.spec().own_keys);
-        if left != source {
+        // The leaving host's file may hold an edit that no hook has passed on yet.
+        if let Ok(Some(source)) = stored_policy(store) {
+            let left = edit::without_host(&source, store.host, host.spec().own_keys);
             plan.write_policy(store, &files.all, &left)?;
         }
     }

@@ -5,6 +5,7 @@
 use std::path::PathBuf;
 
 use crate::error::{AtPath, Result};
+use crate::i18n::notice;
 use crate::store::{Shared, Store};
 use crate::sys::fs::{self, Attributes, Staged};
 
@@ -13,8 +14,8 @@ pub struct PolicyFiles {
     pub source: PathBuf,
     /// All that are to say the same, the shared one first.
     pub all: Vec<PathBuf>,
-    /// Files that were edited in different ways. Until an install combines them, each host goes by
-    /// its own.
+    /// Files that were edited in different ways. Until an install combines them, a host goes by its
+    /// own if that is one of them, and otherwise by the shared one.
     pub conflicting: Vec<PathBuf>,
     pub last_good: PathBuf,
     are_linked: bool,
@@ -56,16 +57,33 @@ impl PolicyFiles {
         edits.retain(|(text, _)| text.is_some() && *text != last_good);
         edits.sort_by(|(one, _), (other, _)| one.cmp(other));
         edits.dedup_by(|(one, _), (other, _)| one == other);
+        // A host's directory that was away, or comes out of a backup, brings an outdated policy.
+        let is_outdated =
+            |path: &PathBuf| *path != all[0] && fs::modified(path) < fs::modified(&self.last_good);
         let source = match &edits[..] {
             [] => all.iter().find(|path| path.is_file()),
-            [(_, edited)] => Some(*edited),
+            [(_, edited)] if !is_outdated(edited) => Some(*edited),
             _ => {
                 self.conflicting = edits.iter().map(|(_, path)| path.to_path_buf()).collect();
+                if edits.len() == 1 {
+                    self.conflicting.push(all[0].clone());
+                }
+                if read(&self.source) == last_good && all[0].is_file() {
+                    self.source = all[0].clone();
+                }
                 return;
             }
         };
         self.source = source.unwrap_or(&self.source).clone();
         (self.all, self.are_linked) = (all, false);
+    }
+
+    pub fn require_no_conflict(&self) -> Result<()> {
+        if self.conflicting.is_empty() {
+            return Ok(());
+        }
+        let paths = Vec::from_iter(self.conflicting.iter().map(|it| it.to_string_lossy()));
+        Err(notice!("policy-conflict", paths = paths.join(", ")).into())
     }
 
     /// Makes every path lead to `text`, which the source holds. A symbolic link is the person's, as

@@ -68,6 +68,18 @@ pub fn load(store: &Store) -> Result<Policy> {
     Policy::load(store.host, &PolicyFiles::of(store).source)
 }
 
+/// The text of a store's policy or, if that is lost, of the last good one.
+pub fn stored_policy(store: &Store) -> Result<Option<String>> {
+    let files = PolicyFiles::of(store);
+    for path in [files.source, files.last_good] {
+        if let Some(text) = fs::read_text(&path)?.filter(|text| !is_blank(text)) {
+            Policy::parse(&text, &path)?;
+            return Ok(Some(text));
+        }
+    }
+    Ok(None)
+}
+
 pub fn is_lost(error: &Error) -> bool {
     ["policy-missing", "policy-emptied"].contains(&&*error.notice.id)
 }

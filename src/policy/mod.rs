@@ -24,4 +24,4 @@ pub use data_kinds::DataKind;
 pub use gate::{Gate, Mode};
 pub use guards::{CustomPattern, Guards};
 pub use rules::{Action, DenyRule, RuleId};
-pub use settings::{ALL_HOSTS, Policy, Scope, Setup, is_blank};
+pub use settings::{ALL_HOSTS, Policy, Scope, Setup};

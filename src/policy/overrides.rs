@@ -100,7 +100,8 @@ pub fn combine(source: &str, hosts: &[OfHost]) -> String {
     })
 }
 
-/// The items that all lists have and, where values differ, the commonest, or else the `usual` one.
+/// The items that all lists have and, where values differ, the commonest. A host that is added
+/// later gets this, so a tie goes to the stricter value, and then to the `usual` one.
 fn common(values: &[&Value], usual: &Value) -> Value {
     match values {
         _ if values.iter().any(|value| value.is_null()) => Value::Null,
@@ -115,9 +116,18 @@ fn common(values: &[&Value], usual: &Value) -> Value {
         _ => {
             let votes = |value: &&&Value| values.iter().filter(|other| other == value).count();
             let commonest = values.iter().rev();
-            let commonest = commonest.max_by_key(|value| (votes(value), **value == usual));
+            let commonest =
+                commonest.max_by_key(|value| (votes(value), strictness(value), **value == usual));
             commonest.copied().cloned().unwrap_or_default()
         }
+    }
+}
+
+fn strictness(value: &Value) -> u8 {
+    match (value.as_bool(), value.as_str()) {
+        (Some(true), _) | (_, Some("block" | "on" | "enforce")) => 2,
+        (_, Some("ask")) => 1,
+        _ => 0,
     }
 }
 

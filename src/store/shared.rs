@@ -41,6 +41,22 @@ impl Shared {
             .then(|| Shared::at(fs::real_path(&linked.installed)))
     }
 
+    /// If the shared directory is gone, or out of a container's sight, takes out the links into it.
+    /// The host then keeps its own log, exceptions and memory, until an install links it again.
+    pub fn do_without_if_gone(store: &Store) {
+        let link = store.installed.join(SHARED_LINK);
+        if !link.is_symlink() || !matches!(link.try_exists(), Ok(false)) {
+            return;
+        }
+        let is_ours = |target: PathBuf| target.iter().any(|name| name == SHARED_LINK);
+        for directory in store.shared_directories() {
+            if directory.read_link().is_ok_and(is_ours) {
+                // Another hook may have been quicker.
+                let _ = std::fs::remove_file(directory);
+            }
+        }
+    }
+
     pub fn member_link(&self, host: &str) -> PathBuf {
         self.installed.join(MEMBERS).join(host)
     }

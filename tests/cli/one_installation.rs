@@ -149,6 +149,66 @@ fn a_policy_in_the_persons_dotfiles_stays_there() {
     assert_eq!(stops(&home, &hosts, "just"), [true; 2]);
     assert!(home.at(&own).is_symlink() && home.read("work/iris.toml").contains("just"));
     home.iris("install --check").exits(0);
+
+    home.iris("uninstall --host claude --yes").exits(0);
+    assert_eq!(stops(&home, &hosts[1..], "just"), [true]);
+    home.iris("uninstall --yes --purge").exits(0);
+    assert!(home.read("work/iris.toml").contains("just"));
+}
+
+#[test]
+fn an_edit_of_the_shared_file_outlasts_a_conflict() {
+    let (home, hosts) = on(["claude", "codex"]);
+    save_anew(&home, SHARED_POLICY, &deny("make"));
+    save_anew(&home, &policy_of(&hosts[1]), &deny("just"));
+    assert_eq!(stops(&home, &hosts, DANGEROUS), [true; 2]);
+    let refused = home.iris("allow last --always --yes").exits(1);
+    refused.says("doctor --fix");
+    home.iris("doctor --fix --yes").exits(0);
+    assert_eq!(stops(&home, &hosts, "make"), [true, false]);
+    assert_eq!(stops(&home, &hosts, "just"), [false, true]);
+}
+
+#[test]
+fn a_host_that_comes_back_takes_no_rule_from_the_others() {
+    let (home, hosts) = on(["claude", "codex"]);
+    std::fs::rename(home.at(".codex"), home.at("away")).unwrap();
+    save_anew(&home, &policy_of(&hosts[0]), &deny("make"));
+    assert_eq!(stops(&home, &hosts[..1], "make"), [true]);
+    std::fs::rename(home.at("away"), home.at(".codex")).unwrap();
+    assert_eq!(stops(&home, &hosts, "make"), [true, false]);
+    home.iris("doctor").exits(1).says("sharing");
+    home.iris("doctor --fix --yes").exits(0);
+
+    home.iris("uninstall --host claude --yes").exits(0);
+    home.append(SHARED_POLICY, &deny("just"));
+    home.iris("restore last --host claude --yes").exits(0);
+    assert_eq!(stops(&home, &hosts[1..], "just"), [true]);
+}
+
+#[test]
+fn an_edit_outlasts_the_host_in_whose_directory_it_was_made() {
+    let (home, hosts) = on(["codex", "opencode"]);
+    save_anew(&home, &policy_of(&hosts[1]), &deny("make"));
+    home.iris("uninstall --host opencode --yes").exits(0);
+    assert_eq!(stops(&home, &hosts[..1], "make"), [true]);
+
+    home.remove(".codex/iris");
+    home.iris(&hosts[0].install()).exits(0);
+    assert_eq!(stops(&home, &hosts[..1], "make"), [true]);
+}
+
+#[test]
+fn a_host_added_later_does_not_inherit_what_one_host_has_loosened() {
+    let hosts = ["claude", "codex", "opencode"].map(Host::named);
+    let home = with(&hosts);
+    home.iris(&hosts[0].install()).exits(0);
+    home.write(&policy_of(&hosts[0]), "gate.mode = 'observe'\n");
+    home.write(&policy_of(&hosts[1]), "gate.mode = 'enforce'\n");
+    for host in &hosts[1..] {
+        home.iris(&host.install()).exits(0);
+    }
+    assert_eq!(stops(&home, &hosts, DANGEROUS), [false, true, true]);
 }
 
 #[test]
@@ -227,11 +287,12 @@ fn losing_the_shared_directory_loses_no_protection() {
     home.append(SHARED_POLICY, &deny("make"));
     home.remove(".iris-setup");
     assert_eq!(stops(&home, &hosts, "make"), [true; 2]);
+    assert_eq!(home.iris("doctor --json").ids("fail"), [""; 0]);
     home.iris("doctor --strict").exits(1).says("sharing");
     home.iris("install --yes").never_says("sharing");
     home.append(SHARED_POLICY, &deny("just"));
     assert_eq!(stops(&home, &hosts, "just"), [true; 2]);
-    assert_eq!(home.outcomes("gate"), ["block"; 2]);
+    assert_eq!(home.outcomes("gate"), ["block"; 4]);
     home.iris("doctor").exits(0);
 }
 
