@@ -1,5 +1,6 @@
 //! Following symbolic links. What the disk holds is handed in.
 
+use std::borrow::Cow;
 use std::cell::RefCell;
 use std::collections::{BTreeMap, VecDeque};
 
@@ -82,13 +83,14 @@ impl Links {
         if !path.starts_with('/') {
             return Marked::new(path);
         }
-        let mut ahead: Vec<_> = path.rsplit('/').map(str::to_owned).collect();
-        let mut reached = Place::exact("/");
+        self.resolve_from(Place::exact("/"), path)
+    }
+
+    /// The same for the rest of a path, from a place that is resolved already.
+    fn resolve_from(&self, mut reached: Place, rest: &str) -> Marked {
+        let mut ahead = Vec::from_iter(paths::steps(rest).rev().map(Cow::from));
         let mut followed = 0;
         while let Some(name) = ahead.pop() {
-            if name.is_empty() {
-                continue;
-            }
             let next = reached.join(&name);
             match self.node(&next.path) {
                 Node::Plain => reached = next,
@@ -97,7 +99,8 @@ impl Links {
                     if text.starts_with('/') {
                         reached = Place::exact("/");
                     }
-                    ahead.extend(Marked::from_raw(&text).rsplit('/').map(str::to_owned));
+                    let text = Marked::from_raw(&text);
+                    ahead.extend(paths::steps(&text).rev().map(|it| it.to_owned().into()));
                 }
                 Node::Link(_) | Node::Unseen => {
                     ahead.push(name);
@@ -127,9 +130,17 @@ impl Links {
         for component in paths::components(&pattern) {
             let mut deeper = Vec::new();
             for directory in &found {
+                let place = Place {
+                    path: directory.clone(),
+                    guessed: false,
+                };
+                if !directory.starts_with('/') || !matches!(self.node(directory), Node::Plain) {
+                    deeper.push(place.join(component).path);
+                    continue;
+                }
                 let names = self.matches_in(directory, component);
                 for name in names.iter().map(Marked::as_str).chain([component]) {
-                    deeper.push(self.resolve(&format!("{}/{name}", directory.as_str())));
+                    deeper.push(self.resolve_from(place.clone(), name));
                 }
             }
             found = deeper;

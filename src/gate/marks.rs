@@ -172,7 +172,7 @@ pub fn all_in(text: &str) -> impl Iterator<Item = char> {
 }
 
 pub fn has_any(text: &str) -> bool {
-    all_in(text).next().is_some()
+    !text.is_ascii() && all_in(text).next().is_some()
 }
 
 pub fn has_unknown(text: &str) -> bool {

@@ -50,12 +50,11 @@ impl Place {
     /// Where `name` leads from this directory.
     pub fn join(&self, name: &str) -> Place {
         let absolute = name.starts_with('/');
-        let mut path = if absolute || name.starts_with(marks::is_unknown) {
-            String::new()
-        } else {
-            self.path.to_string()
-        };
-        for component in name.split('/').filter(|name| !matches!(*name, "" | ".")) {
+        let mut path = String::with_capacity(self.path.len() + name.len() + 1);
+        if !absolute && !name.starts_with(marks::is_unknown) {
+            path += &self.path;
+        }
+        for component in steps(name).filter(|name| *name != ".") {
             if component == ".." {
                 match path.rfind('/') {
                     Some(slash) if !marks::has_unknown(&path[slash..]) => {
@@ -104,8 +103,13 @@ pub fn extension(name: &str) -> &str {
     name.rsplit_once('.').map_or("", |(_, extension)| extension)
 }
 
+/// The names in a path. On text this short, splitting at an array is quicker than at a `char`.
+pub fn steps(path: &str) -> impl DoubleEndedIterator<Item = &str> + Clone {
+    path.split(['/']).filter(|name| !name.is_empty())
+}
+
 pub fn components(path: &str) -> Vec<&str> {
-    path.split('/').filter(|name| !name.is_empty()).collect()
+    steps(path).collect()
 }
 
 /// The part of `path` below `directory`: empty if they are the same.
@@ -229,7 +233,7 @@ impl Pattern {
 
     /// Whether `path` is this or inside it; with `recursive`, also whether it is a directory above.
     pub fn is_reached_by(&self, path: &[&str], recursive: bool) -> bool {
-        let target = self.marked.split('/').filter(|name| !name.is_empty());
+        let target = steps(&self.marked);
         let Some(first) = target.clone().next() else {
             return false;
         };

@@ -184,10 +184,12 @@ fn is_secret_file_name(name: &str, layouts: &[&Layout]) -> bool {
 
 /// What follows `directory` in `parts`, if it is there.
 fn after<'a>(parts: &'a [&'a str], directory: &str) -> Option<&'a [&'a str]> {
-    let length = directory.split('/').count();
-    let is_here = |window: &[&str]| window.iter().copied().eq(directory.split('/'));
-    let start = parts.windows(length).position(is_here)?;
-    Some(&parts[start + length..])
+    let mut starts = (0..parts.len()).filter(|at| directory.starts_with(parts[*at]));
+    starts.find_map(|start| {
+        paths::steps(directory).try_fold(&parts[start..], |rest, name| {
+            (*rest.first()? == name).then(|| &rest[1..])
+        })
+    })
 }
 
 fn is_in_store(parts: &[&str], recursive: bool) -> bool {

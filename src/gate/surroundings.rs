@@ -296,7 +296,9 @@ impl Surroundings {
         let configured = Pattern::under(directory, pattern);
         let mut spellings = Vec::new();
         for real in self.links.resolve_all(directory, pattern) {
-            if !configured.is_reached_by(&paths::components(&real), false) {
+            let is_configured = real.as_str() == configured.text()
+                || configured.is_reached_by(&paths::components(&real), false);
+            if !is_configured {
                 spellings.push(Pattern::of(real));
             }
         }
