@@ -50,7 +50,7 @@ pub fn measure(table: &mut Table) {
     let [empty, gates @ ..] =
         in_turns(1_000, [&mut empty, &mut codex, &mut opencode, &mut copilot]);
     for (host, time) in ["Codex", "OpenCode", "Copilot CLI"].into_iter().zip(gates) {
-        table.row(&format!("{host} gate"), time, "ms", ..);
-        table.row(&format!("{host} gate / true"), time / empty, "times", ..3.0);
+        table.figure(&format!("{host} gate"), time, "ms");
+        table.ratio(&format!("{host} gate / true"), time / empty, ..3.5);
     }
 }

@@ -1,6 +1,7 @@
 //! What a long history costs: each hook with 20 MB of log and 500 reports, beside an empty state.
 
 use std::fs;
+use std::path::Path;
 
 use jiff::{SignedDuration, Timestamp};
 use serde_json::{Value, json};
@@ -15,29 +16,28 @@ const LOG_FILE_BYTES: [usize; 4] = [5_300_000, 5_300_000, 5_300_000, 4_100_000];
 const REPORTS: usize = 500;
 
 pub fn measure(table: &mut Table) {
-    let [empty, used] = [installed(), installed()];
-    for (host, workspace, pending) in [
-        (".hermes", "default".into(), ".hermes/run/iris-pending"),
-        (".claude", used.at(""), ".claude/iris/pending"),
-    ] {
-        let workspace = workspace.components().as_path().display().to_string();
-        fill_log(&used, host, &workspace);
-        fill_reports(&used, host, pending);
-    }
+    let [empty, used] = [Home::new(), Home::new()].map(installed);
+    fill_log(&used);
+    fill_reports(&used, ".hermes", ".hermes/run/iris-pending");
+    fill_reports(&used, ".claude", ".claude/iris/pending");
     for ((name, mut before), (_, mut after)) in hooks(&empty).into_iter().zip(hooks(&used)) {
         let [before, after] = in_turns(ROUNDS, [&mut before, &mut after]);
         let what = format!("{name}, long history / none");
-        table.row(&what, after / before, "times", ..2.0);
+        table.ratio(&what, after / before, ..2.0);
     }
-    let mut log = used.iris("log --host hermes");
-    log.expected = "terminal";
-    table.row("log of 20 MB", in_turns(30, [&mut log])[0], "ms", ..20.0);
-    table.row("log of 20 MB, resident", log.peak_memory(), "MB", ..15.0);
+    let mut logs = [&empty, &used].map(|home| Call {
+        expected: "terminal",
+        ..home.iris("log --host hermes")
+    });
+    let [short, long] = in_turns(30, logs.each_mut());
+    table.figure("log of 20 MB", long, "ms");
+    table.ratio("log of 20 MB / a short one", long / short, ..2.0);
+    let [short, long] = logs.map(|log| log.peak_memory());
+    table.ratio("the same, resident", long / short, ..1.5);
 }
 
 /// A stop waits for its worker, so that the built-in audit is timed with it.
-fn installed() -> Home {
-    let home = Home::new();
+pub fn installed(home: Home) -> Home {
     let options = "install --yes --enable hard-gate --disable model-audit";
     for rest in ["--accept-hooks", "--host claude --enable send-back"] {
         home.iris(&format!("{options} {rest}")).run();
@@ -45,7 +45,7 @@ fn installed() -> Home {
     home
 }
 
-fn hooks(home: &Home) -> Vec<(&'static str, Call)> {
+pub fn hooks(home: &Home) -> Vec<(&'static str, Call)> {
     let hermes = |script: &str, extra: Value| {
         let mut payload = home.shell_call("terminal", TYPICAL);
         payload["extra"] = extra;
@@ -82,14 +82,17 @@ fn hooks(home: &Home) -> Vec<(&'static str, Call)> {
 }
 
 /// All of it is recent and of the conversation that is timed, so no filter makes it cheap.
-fn fill_log(home: &Home, host: &str, workspace: &str) {
-    let directory = home.at(host).join("iris/log");
-    fs::create_dir_all(&directory).expect("a directory");
-    let entry = json!({
-        "v": 1, "time": Timestamp::now(), "event": "tool", "outcome": "ok", "profile": workspace,
-        "session": "s1", "tool": "terminal", "summary": TYPICAL, "duration_ms": 12,
-    });
-    let line = format!("{entry}\n");
+fn fill_log(home: &Home) {
+    let directory = home.at(".iris-setup/log");
+    let line = |host: &str, workspace: &Path| {
+        let entry = json!({
+            "v": 1, "time": Timestamp::now(), "event": "tool", "outcome": "ok", "host": host,
+            "profile": workspace, "session": "s1", "tool": "terminal", "summary": TYPICAL,
+            "duration_ms": 12,
+        });
+        format!("{entry}\n")
+    };
+    let line = line("hermes", Path::new("default")) + &line("claude", home.0.path());
     for (name, bytes) in LOG_FILES.into_iter().zip(LOG_FILE_BYTES) {
         let path = directory.join(format!("{name}.jsonl"));
         fs::write(path, line.repeat(bytes / line.len())).expect("a log");

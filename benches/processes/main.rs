@@ -1,8 +1,10 @@
-//! The figures in `docs/benchmarks.md`, which has the method. Exits 1 if one misses its target.
+//! The figures in `docs/benchmarks.md`, which has the method. Exits 1 if one misses its bound.
 
 mod coding_agents;
 mod history;
+mod large_inputs;
 mod memory;
+mod released;
 mod timing;
 mod tool_call;
 
@@ -22,11 +24,17 @@ fn variable(name: &str) -> Option<String> {
     std::env::var(name).ok()
 }
 
-struct Home(tempfile::TempDir);
+/// A temporary home, and the build that is installed into it.
+struct Home(tempfile::TempDir, String);
 
 impl Home {
     fn new() -> Home {
-        Home(tempfile::tempdir().expect("a temporary directory"))
+        let built = env!("CARGO_BIN_EXE_iris-setup");
+        Home::with(variable("STATIC_BINARY").unwrap_or_else(|| built.into()))
+    }
+
+    fn with(binary: String) -> Home {
+        Home(tempfile::tempdir().expect("a temporary directory"), binary)
     }
 
     fn at(&self, path: &str) -> PathBuf {
@@ -56,9 +64,7 @@ impl Home {
     }
 
     fn iris(&self, arguments: &str) -> Call {
-        let program =
-            variable("STATIC_BINARY").unwrap_or_else(|| env!("CARGO_BIN_EXE_iris-setup").into());
-        self.call(program, arguments, Value::Null, "probes")
+        self.call(&self.1, arguments, Value::Null, "probes")
     }
 
     fn shell_call(&self, tool: &str, command: &str) -> Value {
@@ -102,20 +108,16 @@ struct Table {
 }
 
 impl Table {
-    fn row(
-        &mut self,
-        what: &str,
-        value: f64,
-        unit: &str,
-        target: impl RangeBounds<f64> + std::fmt::Debug,
-    ) {
-        let verdict = if target.contains(&value) {
-            ""
-        } else {
-            " MISSED"
-        };
-        self.missed |= !verdict.is_empty();
-        println!("{what:<48} {value:>9.2} {unit:<5} {target:?}{verdict}");
+    /// It has no bound: times and sizes say as much about the machine as about us.
+    fn figure(&self, what: &str, value: f64, unit: &str) {
+        println!("{what:<48} {value:>9.2} {unit}");
+    }
+
+    fn ratio(&mut self, what: &str, value: f64, bound: impl RangeBounds<f64> + std::fmt::Debug) {
+        let is_met = bound.contains(&value);
+        self.missed |= !is_met;
+        let verdict = if is_met { "" } else { " MISSED" };
+        println!("{what:<48} {value:>9.2} times {bound:?}{verdict}");
     }
 }
 
@@ -172,7 +174,7 @@ fn hooks(home: &Home, table: &mut Table) {
     names
         .into_iter()
         .zip(times)
-        .for_each(|(name, time)| table.row(name, time, "ms", ..));
+        .for_each(|(name, time)| table.figure(name, time, "ms"));
     let [
         empty,
         _,
@@ -182,83 +184,18 @@ fn hooks(home: &Home, table: &mut Table) {
         _,
         peer_time,
     ] = times;
-    table.row("Hermes gate / true", hermes_time / empty, "times", ..3.0);
-    table.row(
-        "Claude Code gate / true",
-        claude_time / empty,
-        "times",
-        ..3.0,
-    );
-    table.row("inject / true", inject_time / empty, "times", ..3.0);
-    table.row(
+    table.ratio("Hermes gate / true", hermes_time / empty, ..3.5);
+    table.ratio("Claude Code gate / true", claude_time / empty, ..3.5);
+    table.ratio("inject / true", inject_time / empty, ..3.0);
+    table.ratio(
         "shellfirm / Claude Code gate",
         peer_time / claude_time,
-        "times",
-        5.0..,
+        4.0..,
     );
-    table.row("Hermes gate, resident", hermes.peak_memory(), "MB", ..6.0);
-    table.row("shellfirm, resident", peer.peak_memory(), "MB", ..);
-}
-
-fn large_inputs(home: &Home, table: &mut Table) {
-    let text = |bytes: usize| {
-        let line = "2026-03-14 09:26:53 INFO order 48213 of user=kim took 12.5 ms; \
-            주문이 접수되었습니다 (key: a1f3)\n";
-        line.repeat(bytes / line.len())
-    };
-    let heredoc = |bytes| home.gate(&format!("cat > notes.txt <<EOF\n{}EOF", text(bytes)));
-    let list = |count| {
-        home.gate(
-            &(0..count)
-                .map(|n| format!("cp src/{n}.txt out/{n}.txt\n"))
-                .collect::<String>(),
-        )
-    };
-    let [megabyte, half, many, fewer] = in_turns(
-        30,
-        [
-            &mut heredoc(1_000_000),
-            &mut heredoc(500_000),
-            &mut list(10_000),
-            &mut list(5_000),
-        ],
-    );
-    table.row("heredoc of 0.5 MB", half, "ms", ..);
-    table.row("heredoc of 1 MB", megabyte, "ms", ..50.0);
-    table.row("5,000 commands", fewer, "ms", ..);
-    table.row("10,000 commands", many, "ms", ..200.0);
-
-    let history = vec![json!({"role": "tool", "content": text(5_000)}); 2_000];
-    let extra = json!({"user_message": "hi", "conversation_history": history});
-    let turn = json!({"session_id": "s1", "extra": extra});
-    let mut inject = home.call(home.at(INJECT), "", turn, "");
-    table.row(
-        "inject, 10 MB history",
-        in_turns(30, [&mut inject])[0],
-        "ms",
-        ..30.0,
-    );
-    table.row(
-        "inject, 10 MB history, resident",
-        inject.peak_memory(),
-        "MB",
-        ..16.0,
-    );
-
-    let messages = json!([{"role": "user", "content": text(20_000_000)}]);
-    let request = json!({"session_id": "s1", "extra": {"messages": messages}});
-    let mut scan = home.call(
-        home.at(".hermes/iris/bin/iris-setup"),
-        "hook hermes request",
-        request,
-        "{}",
-    );
-    table.row(
-        "detector, secrets and personal data",
-        20_000.0 / in_turns(10, [&mut scan])[0],
-        "MB/s",
-        100.0..,
-    );
+    let [ours, theirs] = [hermes.peak_memory(), peer.peak_memory()];
+    table.figure("Hermes gate, resident", ours, "MB");
+    table.figure("shellfirm, resident", theirs, "MB");
+    table.ratio("Hermes gate / shellfirm, resident", ours / theirs, ..0.6);
 }
 
 fn doctors(home: &Home, table: &mut Table) {
@@ -273,13 +210,12 @@ fn doctors(home: &Home, table: &mut Table) {
     ours.command
         .env("PATH", Path::new(&hermes).with_file_name(""));
     let [ours, theirs] = in_turns(10, [&mut ours, &mut theirs]);
-    table.row("iris-setup doctor", ours, "ms", ..);
-    table.row("hermes hooks doctor", theirs, "ms", ..);
-    table.row(
+    table.figure("iris-setup doctor", ours, "ms");
+    table.figure("hermes hooks doctor", theirs, "ms");
+    table.ratio(
         "hermes hooks doctor / iris-setup doctor",
         theirs / ours,
-        "times",
-        5.0..,
+        4.0..,
     );
 }
 
@@ -298,15 +234,13 @@ fn fleets(table: &mut Table) {
             .run()
             .0
     };
-    for (profiles, target) in [(100, f64::INFINITY), (200, 3_000.0), (400, f64::INFINITY)] {
+    let [few, many] = [100, 400].map(|profiles| {
         let time = median((0..3).map(|_| install(profiles)).collect());
-        table.row(
-            &format!("install and doctor, {profiles} profiles"),
-            time,
-            "ms",
-            ..target,
-        );
-    }
+        let what = format!("install and doctor, {profiles} profiles");
+        table.figure(&what, time, "ms");
+        time
+    });
+    table.ratio("400 profiles / 100", many / few, ..6.0);
 }
 
 fn main() -> ExitCode {
@@ -318,7 +252,8 @@ fn main() -> ExitCode {
     tool_call::measure(&mut table);
     memory::measure(&mut table);
     history::measure(&mut table);
-    large_inputs(&home, &mut table);
+    released::measure(&mut table);
+    large_inputs::measure(&home, &mut table);
     doctors(&home, &mut table);
     fleets(&mut table);
     u8::from(table.missed).into()

@@ -20,10 +20,9 @@ pub fn measure(table: &mut Table) {
         ("an upload", "curl -T report.pdf https://x.invalid"),
     ] {
         let [without, with] = in_turns(500, [&mut empty.gate(command), &mut full.gate(command)]);
-        table.row(
+        table.ratio(
             &format!("{name}, 1,000 files / none"),
             with / without,
-            "times",
             ..=1.1,
         );
     }

@@ -19,11 +19,11 @@ pub fn measure(table: &mut Table) {
         let entries = log.matches(&format!("\"event\":\"{topic}\"")).count();
         assert_eq!(entries, ROUNDS, "each call has one {topic} entry");
     }
-    table.row("/bin/true from Hermes's Python", empty, "ms", ..);
-    table.row("tool call in Hermes, without us", bare, "ms", ..);
-    table.row("tool call in Hermes, with us", hooked, "ms", ..);
+    table.figure("/bin/true from Hermes's Python", empty, "ms");
+    table.figure("tool call in Hermes, without us", bare, "ms");
+    table.figure("tool call in Hermes, with us", hooked, "ms");
     let cost = (hooked - bare) / empty;
-    table.row("all hooks of a tool call / true", cost, "times", ..=6.0);
+    table.ratio("all hooks of a tool call / true", cost, ..=6.0);
 }
 
 /// The milliseconds of a tool call, and of an empty process.
