@@ -121,7 +121,7 @@ pub enum CliCommand {
     ///
     /// A config that nobody else has changed comes back byte for byte. Files that profiles share,
     /// `iris.toml` among them, go with the last profile and into a backup. Reports, the log and
-    /// backups stay unless you add `--purge`.
+    /// backups stay unless you add `--purge`. What hosts share goes with the last host.
     Uninstall {
         /// With the last profile, also remove reports, the log and backups
         #[arg(long)]
