@@ -18,7 +18,9 @@ def test_no_copy_of_a_key_can_be_committed(home):
 
     def holding_the_key(*options):
         listed = home.run("git", "ls-files", "--others", "-z", *options, cwd=dotfiles).stdout.split("\0")[:-1]
-        return {name for name in listed if KEY.encode() in (dotfiles / name).read_bytes()}
+        # Of a symbolic link, git keeps only where it points.
+        files = [name for name in listed if not (dotfiles / name).is_symlink()]
+        return {name for name in files if KEY.encode() in (dotfiles / name).read_bytes()}
 
     their_own = holding_the_key()
     home.run(*home.install, "--auditor-model-from", "sophie")
