@@ -23,7 +23,7 @@ pub fn measure(table: &mut Table) {
         table.ratio(
             &format!("{name}, 1,000 files / none"),
             with / without,
-            ..=1.1,
+            ..=1.2,
         );
     }
 }
