@@ -86,14 +86,11 @@ impl Group {
     ) -> io::Result<Finished> {
         // Files rather than pipes: a grandchild that keeps a stream open cannot make us wait.
         let scratch = fs::scratch_directory();
-        let mut stdin = tempfile::tempfile_in(&scratch)?;
         let stdout = tempfile::tempfile_in(&scratch)?;
         let stderr = tempfile::tempfile_in(&scratch)?;
-        stdin.write_all(input)?;
-        stdin.rewind()?;
         let group = self.leader.id().cast_signed();
         command
-            .stdin(stdin)
+            .stdin(file_holding(input)?)
             .stdout(stdout.try_clone()?)
             .stderr(stderr.try_clone()?);
         let mut child = command.process_group(group).spawn()?;
@@ -121,6 +118,31 @@ impl Drop for Group {
 /// Runs one command in a group of its own.
 pub fn run(command: &mut Command, input: &[u8], limit: Duration) -> io::Result<Finished> {
     Group::new()?.run(command, input, limit)
+}
+
+/// All that a command which starts no other prints, in a file that has no name. It fails unless the
+/// command has succeeded by the `deadline`.
+pub fn output_of(command: &mut Command, input: &[u8], deadline: Instant) -> io::Result<File> {
+    let mut stdout = tempfile::tempfile_in(fs::scratch_directory())?;
+    command.stdin(file_holding(input)?).stderr(Stdio::null());
+    let mut child = command.stdout(stdout.try_clone()?).spawn()?;
+    match wait(
+        &mut child,
+        deadline.saturating_duration_since(Instant::now()),
+    )? {
+        Some(status) if status.success() => stdout.rewind().map(|()| stdout),
+        Some(status) => Err(io::Error::other(status.to_string())),
+        None => child
+            .kill()
+            .and_then(|()| child.wait())
+            .and(Err(io::ErrorKind::TimedOut.into())),
+    }
+}
+
+fn file_holding(bytes: &[u8]) -> io::Result<File> {
+    let mut file = tempfile::tempfile_in(fs::scratch_directory())?;
+    file.write_all(bytes)?;
+    file.rewind().map(|()| file)
 }
 
 /// The first line that `is_answer`, from a server that would stop if its input ended. The `request`

@@ -1,7 +1,7 @@
 //! Atomic writing, temporary files and locks.
 
 use std::fs::{self, DirBuilder, File, Permissions, TryLockError};
-use std::io::{self, Write};
+use std::io::{self, Read, Write};
 use std::os::unix::fs::{
     DirBuilderExt, MetadataExt, OpenOptionsExt, PermissionsExt, fchown, symlink,
 };
@@ -81,12 +81,20 @@ pub struct Staged(tempfile::TempPath, PathBuf);
 
 impl Staged {
     pub fn new(path: &Path, bytes: &[u8], attributes: Attributes) -> io::Result<Staged> {
+        Staged::read_from(path, bytes, attributes)
+    }
+
+    pub fn read_from(
+        path: &Path,
+        mut source: impl Read,
+        attributes: Attributes,
+    ) -> io::Result<Staged> {
         let directory = path.parent().unwrap_or(Path::new("."));
         let mut temporary = tempfile::Builder::new()
             .prefix(TEMPORARY_PREFIX)
             .tempfile_in(directory)?;
         let file = temporary.as_file_mut();
-        file.write_all(bytes)?;
+        io::copy(&mut source, file)?;
         let created = file.metadata()?;
         if let Some((user, group)) = attributes
             .owner
