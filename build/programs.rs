@@ -14,6 +14,7 @@ struct File {
     everyday_words: Option<Names>,
     wraps_nothing: Option<Names>,
     only_looks: Option<Names>,
+    destroys_no_file: Option<Names>,
     #[serde(default)]
     options_with_value: String,
     language: Option<String>,
@@ -161,10 +162,11 @@ fn entry(file: &File, name: &str, program: &str) -> Result<String> {
     };
     Ok(format!(
         "Entry {{ name: {name:?}, program: &{program}, is_everyday_word: {}, wraps_nothing: {}, \
-         only_looks: {} }},\n",
+         only_looks: {}, destroys_no_file: {} }},\n",
         has(&file.everyday_words)?,
         has(&file.wraps_nothing)?,
         has(&file.only_looks)?,
+        has(&file.destroys_no_file)?,
     ))
 }
 

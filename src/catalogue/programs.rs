@@ -20,6 +20,8 @@ pub struct Entry {
     pub wraps_nothing: bool,
     /// No option makes it change or send anything.
     pub only_looks: bool,
+    /// It deletes and replaces no file, so undo need not look at the project.
+    pub destroys_no_file: bool,
 }
 
 pub struct Program {

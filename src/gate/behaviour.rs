@@ -27,6 +27,9 @@ pub struct Behaviour {
     /// A secret goes to the call's output.
     #[serde(skip)]
     pub prints_secret: bool,
+    /// Undo may have kept something before it.
+    #[serde(skip)]
+    pub risks_files: bool,
 }
 
 impl Behaviour {

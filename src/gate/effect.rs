@@ -51,6 +51,12 @@ pub enum Effect {
     /// Files that the gate cannot list take the place of those in a directory, as from an archive.
     Unpack {
         place: Place,
+        by_git: bool,
+    },
+    /// Files are deleted or replaced of which undo cannot keep a copy.
+    Unsaved {
+        place: Place,
+        cause: &'static str,
     },
     /// All of `"$name"/*` is removed, and nothing has set the variable.
     DeleteUnderUnset {

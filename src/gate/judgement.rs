@@ -5,6 +5,7 @@ use std::cell::LazyCell;
 use std::cmp::Reverse;
 
 use super::act::Act;
+use super::at_risk::{self, AtRisk, Unsaved};
 use super::behaviour::Behaviour;
 use super::call::Call;
 use super::effect::Located;
@@ -16,11 +17,13 @@ use super::surroundings::Surroundings;
 use super::violation::Violation;
 use super::{dead_masks, rules, self_approval};
 use crate::i18n::notice;
-use crate::policy::{Gate, Mode};
+use crate::policy::{Action, Gate, Mode};
 use crate::shell::{self, Limit};
 
 /// Over all the projects that a call reaches. Each effect is judged again for each of them.
 const MOST_EFFECTS_FOR_PROJECTS: usize = 200_000;
+/// A question names no more than these, and so stays one that can be allowed.
+const MOST_UNSAVED: usize = 5;
 
 /// What is found in a call, before it is made.
 #[derive(Debug, Default)]
@@ -34,7 +37,11 @@ pub struct Judgement {
     pub projects: Vec<Project>,
     /// The policy's, unless a project enforces.
     pub mode: Mode,
+    pub at_risk: AtRisk,
 }
+
+/// Keeps a copy of what is at risk, or says whether it could. Returns what it cannot keep.
+pub type Keeper<'a> = &'a dyn Fn(&AtRisk) -> Vec<Unsaved>;
 
 /// All that a call is judged by.
 #[derive(Clone, Copy)]
@@ -43,6 +50,8 @@ pub struct Judge<'a> {
     pub policy: &'a Gate,
     pub memory: Option<&'a dyn Memory>,
     pub projects: Option<Loader<'a>>,
+    /// It is not asked about a call that the policy blocks.
+    pub undo: Option<Keeper<'a>>,
 }
 
 /// The weightiest rule of the policy that the call by itself breaks, if any.
@@ -59,6 +68,7 @@ impl<'a> Judge<'a> {
             policy,
             memory: None,
             projects: None,
+            undo: None,
         }
     }
 
@@ -88,21 +98,44 @@ impl<'a> Judge<'a> {
 
     /// What a call does that is allowed, but that an audit or a guard wants to know.
     pub fn behaviour(self, acts: &[Act]) -> Behaviour {
-        let analyse = |policy: &Gate| {
-            flow::analyse(acts, self.surroundings, policy, None).unwrap_or_default()
+        let analyse = |policy: &Gate| flow::analyse(acts, self.surroundings, policy, None);
+        let Ok(mut analysis) = analyse(self.policy) else {
+            return Behaviour::default();
         };
-        let mut analysis = analyse(self.policy);
+        let risks_files = self.at_risk(&analysis).may_destroy();
         for project in self.projects_in(&analysis) {
-            if !project.file.additions.secret_paths.is_empty() {
-                let further = analyse(&project.policy(self.policy));
+            if !project.file.additions.secret_paths.is_empty()
+                && let Ok(further) = analyse(&project.policy(self.policy))
+            {
                 analysis.prints_secret |= further.prints_secret;
                 analysis.effects.extend(further.effects);
             }
         }
         Behaviour {
             prints_secret: analysis.prints_secret,
+            risks_files,
             ..Behaviour::of(&analysis.effects, self.surroundings)
         }
+    }
+
+    fn at_risk(self, analysis: &Analysis) -> AtRisk {
+        let context = rules::RuleContext::new(self.surroundings, self.policy, None);
+        at_risk::of(analysis, &context)
+    }
+
+    /// The effects of what undo cannot keep. A command that is asked about already gets no second
+    /// question.
+    fn unsaved(self, judgement: &Judgement) -> Vec<Located> {
+        let violations = &judgement.violations;
+        let is_blocked = violations.iter().any(|it| it.action == Action::Block);
+        let keep = self.undo.filter(|_| !is_blocked);
+        let mut unsaved = keep.map_or_else(Vec::new, |keep| keep(&judgement.at_risk));
+        unsaved.retain(|it| violations.iter().all(|asked| asked.span != it.target.span));
+        unsaved
+            .into_iter()
+            .take(MOST_UNSAVED)
+            .map(Unsaved::into_effect)
+            .collect()
     }
 
     fn projects_in(self, analysis: &Analysis) -> Vec<Project> {
@@ -134,7 +167,13 @@ impl<'a> Judge<'a> {
             notes: std::mem::take(&mut analysis.notes),
             projects: Vec::new(),
             mode: self.policy.mode,
+            at_risk: self.at_risk(&analysis),
         };
+        let unsaved = self.unsaved(&judgement);
+        if !unsaved.is_empty() {
+            judgement.add(apply(&Vec::from_iter(&unsaved), &analysis, self.policy));
+            analysis.effects.extend(unsaved);
+        }
         let dead_mask = dead_masks::violation(acts, &analysis, surroundings, self.policy);
         let projects = self.projects_in(&analysis);
         let entered = projects.iter().filter(|project| project.is_entered);

@@ -6,6 +6,7 @@ use super::paths::{self, Pattern, Place, names};
 use super::project_paths::ProjectPatterns;
 use super::surroundings::Surroundings;
 use crate::gate::marks::{self, Marked};
+use crate::store::UNDO_DIRECTORY;
 
 /// Secret by name, wherever they are.
 #[rustfmt::skip]
@@ -68,6 +69,7 @@ const DIRECTORIES: &[(&str, &[&str])] = &[
     ),
     (".azure", &["config"]),
     (".password-store", &[]),
+    (UNDO_DIRECTORY, &[]),
     (".config/gcloud", &["configurations", "logs"]),
     (".config/sops", &[]),
     (".local/share/keyrings", &[]),

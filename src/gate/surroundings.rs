@@ -9,7 +9,7 @@ use super::links::{Contents, Links};
 use super::paths::{self, Pattern, Place};
 use crate::gate::marks::Marked;
 use crate::sensitive::Detector;
-use crate::store::{MEMBERS, SHARED_DIRECTORY};
+use crate::store::{MEMBERS, SHARED_DIRECTORY, UNDO_DIRECTORY};
 
 /// Inside a directory that is protected whole, and often links of their own.
 const OWN_FILES: &[&str] = &["iris/iris.toml", "iris/bin/iris-setup"];
@@ -213,6 +213,7 @@ impl Surroundings {
             let mut protected = self.below_roots(|layout| layout.protected);
             protected.extend(self.below_roots(|_| OWN_FILES));
             protected.extend(self.spellings(&self.home, SHARED_DIRECTORY));
+            protected.extend(self.spellings(&self.home, UNDO_DIRECTORY));
             // A member's directory need not be where its host usually is.
             protected
                 .extend(self.spellings(&self.home, &format!("{SHARED_DIRECTORY}/{MEMBERS}/*")));

@@ -41,10 +41,15 @@ impl Default for Audit {
     }
 }
 
-fn duration<'de, D: Deserializer<'de>>(deserializer: D) -> Result<Duration, D::Error> {
-    let text = match serde_json::Value::deserialize(deserializer)? {
+pub(super) fn text_or_number<'de, D: Deserializer<'de>>(
+    deserializer: D,
+) -> Result<String, D::Error> {
+    Ok(match serde_json::Value::deserialize(deserializer)? {
         serde_json::Value::String(text) => text,
         other => other.to_string(),
-    };
-    clock::parse_duration(&text).map_err(de::Error::custom)
+    })
+}
+
+pub(super) fn duration<'de, D: Deserializer<'de>>(deserializer: D) -> Result<Duration, D::Error> {
+    clock::parse_duration(&text_or_number(deserializer)?).map_err(de::Error::custom)
 }

@@ -6,10 +6,12 @@ use super::gate::Gate;
 use super::guards::Guards;
 use super::rules::RuleId;
 use super::settings::Policy;
+use super::undo::Undo;
 
 /// Keys alone, since a value may be a secret.
 pub fn keys(one: &Policy, other: &Policy) -> Vec<String> {
     let mut keys = of_gate(&one.gate, &other.gate);
+    keys.extend(of_undo(&one.undo, &other.undo));
     keys.extend(of_audit(&one.audit, &other.audit));
     keys.extend(of_guards(&one.guards, &other.guards));
     keys.extend(unlike("log", [("tool_calls", one.log == other.log)]));
@@ -58,6 +60,20 @@ fn of_gate(one: &Gate, other: &Gate) -> Vec<String> {
         RuleId::switchable().map(|rule| (rule.name(), one.action(rule) == other.action(rule)));
     keys.extend(unlike("gate.rules", rules));
     keys
+}
+
+fn of_undo(one: &Undo, other: &Undo) -> Vec<String> {
+    let Undo {
+        enabled,
+        max_size,
+        keep,
+    } = one;
+    let is_same = [
+        ("enabled", *enabled == other.enabled),
+        ("max_size", *max_size == other.max_size),
+        ("keep", *keep == other.keep),
+    ];
+    unlike("undo", is_same)
 }
 
 fn of_audit(one: &Audit, other: &Audit) -> Vec<String> {

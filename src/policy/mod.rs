@@ -17,6 +17,7 @@ pub mod overrides;
 pub mod project;
 mod rules;
 mod settings;
+mod undo;
 
 pub use allow::Subject;
 pub use audit::Audit;
@@ -25,3 +26,4 @@ pub use gate::{Gate, Mode};
 pub use guards::{CustomPattern, Guards};
 pub use rules::{Action, DenyRule, RuleId};
 pub use settings::{ALL_HOSTS, Policy, Scope, Setup};
+pub use undo::Undo;

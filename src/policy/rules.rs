@@ -17,6 +17,7 @@ pub enum RuleId {
     BroadDelete,
     Disk,
     Tamper,
+    Unsaved,
     Git,
     Database,
     Cloud,
@@ -36,12 +37,13 @@ pub type SubjectKeys = &'static [&'static [&'static str]];
 impl RuleId {
     /// What the rule does until `[gate.rules]` says otherwise, if that can set it, and its subjects.
     const fn description(self) -> (Option<Action>, SubjectKeys) {
-        use Action::{Block, Off};
+        use Action::{Ask, Block, Off};
         match self {
             RuleId::Exfil => (Some(Block), &[&["secret", "host"], &["secret", "tool"]]),
             RuleId::RemoteExec => (Some(Block), &[&["host"]]),
             RuleId::BroadDelete | RuleId::Disk => (Some(Block), &[&["path"]]),
             RuleId::Tamper => (Some(Block), &[&["path"], &["command"]]),
+            RuleId::Unsaved => (Some(Ask), &[&["path"]]),
             RuleId::Git | RuleId::Database | RuleId::Cloud => (Some(Off), &[&["command"]]),
             RuleId::Custom => (None, &[&["command"], &["tool"]]),
             RuleId::MaskedWrite | RuleId::ReadOnly | RuleId::Limit => (None, &[]),

@@ -9,6 +9,7 @@ use super::audit::Audit;
 use super::gate::Gate;
 use super::guards::Guards;
 use super::overrides;
+use super::undo::Undo;
 use crate::error::Result;
 use crate::i18n::{Lang, notice};
 use crate::sys::fs;
@@ -25,6 +26,7 @@ pub struct Policy {
     pub lang: Option<Lang>,
     pub setup: Setup,
     pub gate: Gate,
+    pub undo: Undo,
     pub audit: Audit,
     pub log: Log,
     pub guards: Guards,

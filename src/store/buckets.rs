@@ -10,6 +10,8 @@ pub const REPORTS_KEPT: usize = 500;
 pub const REPORTS_KEPT_FOR: Duration = days(90);
 /// Undelivered reports outlast both of those limits, up to this many.
 pub const WAITING_REPORTS_KEPT: usize = 1_000;
+/// In the user's home, for all hosts. `[undo]` says how much of it is kept.
+pub const UNDO_DIRECTORY: &str = ".iris-undo";
 
 const fn days(count: u64) -> Duration {
     Duration::from_secs(count * 86_400)
@@ -54,6 +56,8 @@ pub enum Bucket {
     EnvFiles,
     /// Calls as the model wrote them, for a host that keeps them with their values put back.
     CallsAsWritten,
+    /// The files that each conversation has made, whose loss undo does not announce.
+    OwnFiles,
     Faults,
     Proofs,
     /// When old state was last removed.
@@ -85,6 +89,7 @@ impl Bucket {
             Bucket::SessionNotes => ("sessions", Some(4_000), Some(90)),
             Bucket::EnvFiles => ("env-files", Some(200), Some(30)),
             Bucket::CallsAsWritten => ("calls", Some(5_000), None),
+            Bucket::OwnFiles => ("own-files", Some(500), Some(14)),
             Bucket::Faults => ("faults", None, None),
             Bucket::Proofs => ("proofs", None, None),
             Bucket::Tidied => ("tidied", None, None),

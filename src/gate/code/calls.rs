@@ -180,7 +180,7 @@ impl CodeReader<'_, '_> {
                 let content = flow.read(operand(0), &NOTHING, true);
                 flow.copy_to(operand(0), content, operand(1));
                 if matches!(meaning, LibraryCall::Move) {
-                    flow.displace(operand(0));
+                    flow.move_away(operand(0));
                 }
             }
             LibraryCall::Chmod => flow.change_mode(operand(0), "0", false),

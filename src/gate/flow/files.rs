@@ -178,14 +178,24 @@ impl Flow<'_> {
 
     /// An archive's or a commit's files go into `directory`: these `members`, or any.
     pub fn unpack(&mut self, directory: &str, members: &[&str]) {
+        self.unpack_by(directory, members, false);
+    }
+
+    pub(super) fn unpack_by(&mut self, directory: &str, members: &[&str], by_git: bool) {
         for member in members.iter().chain(members.is_empty().then_some(&".")) {
             let place = self.place(directory).join(member);
-            self.record(Effect::Unpack { place });
+            self.record(Effect::Unpack { place, by_git });
         }
     }
 
     pub fn displace(&mut self, name: &str) {
         self.record_change(self.place(name), FileChange::Displace);
+    }
+
+    /// For the source of a copy, once that is made.
+    pub fn move_away(&mut self, name: &str) {
+        self.known.moves.insert(self.place(name));
+        self.displace(name);
     }
 
     pub fn change_mode(&mut self, name: &str, mode: &str, recursive: bool) {
@@ -292,7 +302,7 @@ impl Flow<'_> {
             if moves && target == "/dev/null" {
                 self.delete(source, true);
             } else if moves {
-                self.displace(source);
+                self.move_away(source);
             }
         }
     }

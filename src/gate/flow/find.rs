@@ -32,6 +32,8 @@ impl Selection {
         };
         let path = |root: &str, name: &str| match self.depth {
             Some(0) => root.to_owned(),
+            // To `find`, a leading `*` matches hidden files too, which no shell's wildcard can say.
+            Some(1) if !name.starts_with(marks::is_wildcard) => format!("{root}/{name}"),
             _ if self.narrowed && paths::is_everything(name) => format!("{root}/{DEEP}/{UNKNOWN}"),
             _ => format!("{root}/{DEEP}/{name}"),
         };

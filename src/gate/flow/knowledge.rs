@@ -56,6 +56,12 @@ pub struct Knowledge {
     pub clones: Vec<Place>,
     /// Each file that the call copies or moves, with where to.
     pub copies: Vec<(Place, Place)>,
+    /// The sources of those that are moves.
+    pub moves: HashSet<Place>,
+    /// Each source of a mirror, with the contents that the mirror may delete.
+    pub mirrors: Vec<(Place, Place)>,
+    /// Something is started in the background.
+    pub leaves_running: bool,
     pub exported: HashSet<Marked>,
     /// For a mark from before the call, those of the secrets that it is remembered to hold.
     pub recalled: HashMap<char, Marked>,

@@ -32,7 +32,7 @@ mod wrappers;
 pub use credentials::is_credential_name;
 pub use state::Flow;
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeSet, HashMap, HashSet};
 
 use super::act::Act;
 use super::effect::{FileChange, Located};
@@ -57,6 +57,20 @@ pub struct Analysis {
     pub files: BTreeSet<Marked>,
     /// Each file that it copies or moves, with where to.
     pub copies: Vec<(Place, Place)>,
+    /// These four are as in the walk's `Knowledge`.
+    pub moves: HashSet<Place>,
+    pub mirrors: Vec<(Place, Place)>,
+    pub clones: Vec<Place>,
+    pub leaves_running: bool,
+    /// The places that earlier calls, or the agent's variables, tell more about.
+    resolved: HashMap<Place, Place>,
+}
+
+impl Analysis {
+    /// Where a place in an effect most likely is.
+    pub fn resolved(&self, place: &Place) -> Place {
+        self.resolved.get(place).unwrap_or(place).clone()
+    }
 }
 
 pub fn analyse(
@@ -76,7 +90,12 @@ pub fn analyse(
         last_directory: Some(flow.located(&start)).filter(|place| *place != start),
         directories: flow.directories(),
         files: flow.files(),
+        resolved: flow.resolved_places(),
         copies: flow.known.copies,
+        moves: flow.known.moves,
+        mirrors: flow.known.mirrors,
+        clones: flow.known.clones,
+        leaves_running: flow.known.leaves_running,
         effects: flow.effects,
         prints_secret: flow.known.prints_secret,
     };

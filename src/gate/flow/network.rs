@@ -236,7 +236,10 @@ impl Flow<'_> {
                     } else {
                         paths::file_name(remote_path)
                     };
-                    self.delete(&format!("{target}/{inside}/{STAR}"), true);
+                    let contents = format!("{target}/{inside}/{STAR}");
+                    let mirror = (self.place(source), self.located(&self.place(&contents)));
+                    self.known.mirrors.push(mirror);
+                    self.delete(&contents, true);
                 }
             }
             if call.args.has(Opt::RemoveSource) && !is_remote(source) {

@@ -3,7 +3,8 @@
 use super::recall::clone_key;
 use super::state::{Flow, Launch};
 use crate::gate::effect::Effect;
-use crate::gate::marks::{self, DEEP, Marked};
+use crate::gate::links::Node;
+use crate::gate::marks::{self, DEEP, Marked, STAR};
 use crate::gate::paths::{self, Place};
 
 impl Flow<'_> {
@@ -12,6 +13,14 @@ impl Flow<'_> {
             return;
         }
         let mut place = self.place(name);
+        // With its final slash, the name of a link means the directory behind it.
+        if recursive
+            && name.ends_with('/')
+            && matches!(self.surroundings.links.node(&place.path), Node::Link(_))
+        {
+            self.delete(&format!("{name}{STAR}"), true);
+            self.delete(&format!("{name}.{STAR}"), true);
+        }
         // `find` takes a tree apart file by file.
         let takes_all = recursive || (name.contains(DEEP) && paths::is_everything(place.name()));
         if takes_all {
@@ -71,7 +80,7 @@ impl Flow<'_> {
             | ["revert" | "cherry-pick" | "apply" | "am", ..] => after_dashes.skip(1).collect(),
             _ => return,
         };
-        self.unpack(&format!("{}.", git_directory(call)), &paths);
+        self.unpack_by(&format!("{}.", git_directory(call)), &paths, true);
     }
 
     /// The `X` of `"$X"/*` or of `"$X/$Y"/*`, if nothing has set any of them.

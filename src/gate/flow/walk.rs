@@ -36,6 +36,7 @@ impl Flow<'_> {
         let Some((first, rest)) = pipeline.commands.split_first() else {
             return Marked::default();
         };
+        self.known.leaves_running |= pipeline.background;
         if rest.is_empty() && !pipeline.background {
             return self.command(first, stdin);
         }

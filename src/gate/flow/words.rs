@@ -8,7 +8,7 @@ use crate::shell::ast::{Part, Word};
 
 /// Words that one word's braces may become.
 const MAX_ALTERNATIVES: usize = 1_024;
-/// Members of `{1..1000000}` that are looked at. Further numbers make no path more dangerous.
+/// Members of `{1..1000000}` that are looked at. The others count as one unknown member.
 const SEQUENCE_SAMPLE: usize = 3;
 
 impl Flow<'_> {
@@ -235,8 +235,12 @@ fn sequence(inner: &str) -> Option<Vec<String>> {
     let first = bounds.next()?;
     let last = bounds.next()?;
     if let (Ok(first), Ok(last)) = (first.parse::<i64>(), last.parse::<i64>()) {
-        let numbers = (first.min(last)..=first.max(last)).take(SEQUENCE_SAMPLE);
-        return Some(numbers.map(|number| number.to_string()).collect());
+        let mut numbers = (first.min(last)..=first.max(last)).map(|number| number.to_string());
+        let mut members = Vec::from_iter(numbers.by_ref().take(SEQUENCE_SAMPLE));
+        let keeps_zeros = inner.starts_with('0') && !inner.starts_with("0.");
+        let has_more = numbers.next().is_some() || keeps_zeros;
+        members.extend(has_more.then(|| marks::UNKNOWN.to_string()));
+        return Some(members);
     }
     let first: char = first.parse().ok()?;
     let last: char = last.parse().ok()?;

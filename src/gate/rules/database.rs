@@ -43,6 +43,19 @@ pub fn check(effect: &Effect) -> Option<Offence> {
     destroys.then(|| Offence::by_words(words, "trigger-database"))
 }
 
+/// The SQLite file in which a command drops or empties something.
+pub fn emptied_database_file(run: &Run) -> Option<&str> {
+    if !matches!(run.program.as_str(), "sqlite3" | "litecli") {
+        return None;
+    }
+    let mut operands = run
+        .parse(&["-cmd", "-init", "-separator"])
+        .operands
+        .into_iter();
+    let file = operands.next()?;
+    destructive::is(RuleId::Database, run, destroys_in).then_some(file)
+}
+
 fn has_destructive_statement(sql: &str) -> bool {
     let outside_strings: String = sql.split('\'').step_by(2).collect();
     let lines: Vec<_> = outside_strings

@@ -33,12 +33,49 @@ pub fn check(effect: &Effect) -> Option<Offence> {
         .then(|| Offence::by(run, "trigger-git"))
 }
 
-fn discards(run: &Run) -> bool {
+/// What a command throws away that undo could keep.
+pub enum Discard<'a> {
+    Changes(Untracked),
+    /// By their whole names.
+    Refs(Vec<String>),
+    WorkTree(&'a str),
+}
+
+/// The untracked files that a discard is aimed at.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Untracked {
+    None,
+    NotIgnored,
+    All,
+}
+
+/// The values of its `-C` options, and what it throws away there.
+pub fn git_discard(run: &Run) -> Option<(Vec<&str>, Discard<'_>)> {
     let git = Args::parse_leading(run.words(), GLOBAL_OPTIONS);
-    let [subcommand, words @ ..] = &git.operands[..] else {
-        return false;
+    let (subcommand, words) = git.operands.split_first()?;
+    let args = arguments(subcommand, words);
+    let discard = match (*subcommand, &args.operands[..]) {
+        // Without `--force` it still takes the ignored files.
+        ("worktree", ["remove", path]) => Discard::WorkTree(path),
+        ("push" | "reflog" | "filter-branch" | "filter-repo", _) => return None,
+        _ if !discards(run) => return None,
+        ("stash", _) => Discard::Refs(vec!["refs/stash".into()]),
+        ("update-ref", names) => {
+            Discard::Refs(Vec::from_iter(names.first().map(|it| it.to_string())))
+        }
+        ("branch", _) if args.has_option(&["-r", "--remotes"]) => return None,
+        ("branch", names) => {
+            Discard::Refs(names.iter().map(|it| format!("refs/heads/{it}")).collect())
+        }
+        ("clean", _) if args.has_option(&["-x", "-X"]) => Discard::Changes(Untracked::All),
+        ("clean", _) => Discard::Changes(Untracked::NotIgnored),
+        _ => Discard::Changes(Untracked::None),
     };
-    let valued: &[&str] = match *subcommand {
+    Some((git.values_of("-C").collect(), discard))
+}
+
+fn arguments<'a>(subcommand: &str, words: &[&'a str]) -> Args<'a> {
+    let valued: &[&str] = match subcommand {
         "clean" => &["-e", "--exclude"],
         "checkout" => &["-b", "-B", "--orphan"],
         "switch" => &["-c", "-C"],
@@ -48,7 +85,15 @@ fn discards(run: &Run) -> bool {
         "push" => &["-o", "--push-option"],
         _ => &[],
     };
-    let args = Args::parse(words.iter().copied(), valued);
+    Args::parse(words.iter().copied(), valued)
+}
+
+fn discards(run: &Run) -> bool {
+    let git = Args::parse_leading(run.words(), GLOBAL_OPTIONS);
+    let [subcommand, words @ ..] = &git.operands[..] else {
+        return false;
+    };
+    let args = arguments(subcommand, words);
     let has = |names: &[&str]| has_option(&args, names);
     if has(&["-h", "--help"]) || git.has_option(&["-h", "--help"]) {
         return false;

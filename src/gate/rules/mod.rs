@@ -27,6 +27,8 @@ use crate::i18n::notice;
 use crate::policy::{self, Action, RuleId, Subject};
 use crate::text;
 pub use context::RuleContext;
+pub use database::emptied_database_file;
+pub use git::{Discard, Untracked, git_discard};
 use offence::Offence;
 pub use read_only::only_looks;
 
@@ -42,6 +44,13 @@ fn check(rule: RuleId, effect: &Effect, context: &RuleContext) -> Option<Offence
         RuleId::BroadDelete => broad_delete::check(effect, context),
         RuleId::Disk => disk::check(effect),
         RuleId::Tamper => tamper::check(effect, context),
+        RuleId::Unsaved => match effect {
+            Effect::Unsaved { place, cause } => {
+                let trigger = notice!("trigger-unsaved", path = place.path, cause);
+                Some(Offence::at(trigger, place))
+            }
+            _ => None,
+        },
         RuleId::Git => git::check(effect),
         RuleId::Database => database::check(effect),
         RuleId::Cloud => cloud::check(effect),

@@ -38,7 +38,7 @@ pub fn check(effect: &Effect, context: &RuleContext) -> Option<Offence> {
         Effect::Delete { place, recursive } if removes_protected(place, *recursive, context) => {
             file(place, links.resolve_directory_of(&place.path))
         }
-        Effect::Unpack { place } if may_replace_protected(place, context) => {
+        Effect::Unpack { place, .. } if may_replace_protected(place, context) => {
             file(place, links.resolve(&place.path))
         }
         Effect::Change { place, change } if harms(place, change, context) => {

@@ -85,7 +85,7 @@ fn own_only_looks(run: &Run, context: &RuleContext) -> bool {
     let acts = args.has_option(&["--fix", "--live", "--model", "--dismiss", "--revoke"]);
     let asks = matches!(
         args.operands[..],
-        ["log" | "reports" | "check" | "doctor" | "audit", ..] | ["allow"]
+        ["log" | "reports" | "check" | "doctor" | "audit", ..] | ["allow" | "undo"]
     );
     asks && !acts && options::are_all_known(run, &args)
 }
