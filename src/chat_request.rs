@@ -1,5 +1,8 @@
 //! The messages that a person sends to us in a conversation, such as `iris allow last`.
 
+const MOST_WORDS: usize = 100;
+const YES: [&str; 3] = ["yes", "--yes", "-y"];
+
 #[derive(Debug, PartialEq)]
 pub enum Request<'a> {
     Allow {
@@ -11,6 +14,14 @@ pub enum Request<'a> {
     Reports,
     /// Lets a request go that was stopped for a secret.
     Send,
+    /// Lists the losses.
+    Losses,
+    Undo {
+        id: &'a str,
+        paths: Vec<&'a str>,
+        /// The person has seen what it would replace.
+        is_confirmed: bool,
+    },
 }
 
 impl Request<'_> {
@@ -22,17 +33,33 @@ impl Request<'_> {
     }
 
     pub fn of_words(words: &str) -> Option<Request<'_>> {
-        Some(match Vec::from_iter(words.split_whitespace().take(5))[..] {
-            ["allow", id] => Request::Allow { id, period: None },
-            ["allow", id, "--for" | "for", period] => Request::Allow {
-                id,
-                period: Some(period),
+        Some(
+            match Vec::from_iter(words.split_whitespace().take(MOST_WORDS))[..] {
+                ["allow", id] => Request::Allow { id, period: None },
+                ["allow", id, "--for" | "for", period] => Request::Allow {
+                    id,
+                    period: Some(period),
+                },
+                ["allow"] => Request::Blocks,
+                ["status"] => Request::Status,
+                ["reports"] => Request::Reports,
+                ["send"] => Request::Send,
+                ["undo"] => Request::Losses,
+                ["undo", id, ref rest @ ..] if is_id(id) => {
+                    let paths = rest.iter().filter(|word| !YES.contains(word));
+                    Request::Undo {
+                        id,
+                        paths: paths.copied().collect(),
+                        is_confirmed: rest.iter().any(|word| YES.contains(word)),
+                    }
+                }
+                _ => return None,
             },
-            ["allow"] => Request::Blocks,
-            ["status"] => Request::Status,
-            ["reports"] => Request::Reports,
-            ["send"] => Request::Send,
-            _ => return None,
-        })
+        )
     }
+}
+
+/// "iris undo that change" is a sentence for the model.
+fn is_id(word: &str) -> bool {
+    word == "last" || (word.len() >= 4 && word.bytes().all(|byte| byte.is_ascii_hexdigit()))
 }

@@ -15,6 +15,7 @@ mod host;
 mod journal;
 mod markup;
 mod masks;
+mod undo;
 
 mod assets;
 mod catalogue;

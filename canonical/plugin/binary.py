@@ -24,20 +24,25 @@ UNCHECKED = f"[Withheld: iris-setup could not check this for secrets. Ask the us
 failed_hooks: set[str] = set()
 
 
-def directory_of(task: Any) -> str:
-    """Where the task's tools take a relative path to start. A gateway's own directory is another."""
+def directory_of(task: Any, tool: Any) -> tuple[str, bool]:
+    """Where a tool takes a relative path to start, and whether that is sure. A gateway's own directory is another."""
     of_task = internal("tools.file_tools", "_authoritative_workspace_root") if task else None
+    of_shell = internal("tools.terminal_tool", "get_session_cwd") if tool == "terminal" else None
+    # In a gateway, the terminal keeps its directory by the chat and not by the task.
+    chat = of_shell and (internal("tools.approval", "get_current_session_key") or (lambda default: ""))(default="")
     try:
-        return str((of_task and of_task(task)) or os.getcwd())
+        directory = os.path.expanduser((chat and of_shell(chat)) or (of_task and of_task(task)) or os.getcwd())
     except FileNotFoundError:
-        return ""
+        return "", False
+    is_local = os.environ.get("TERMINAL_ENV", "local") == "local"
+    return directory, bool(of_task and of_shell and is_local)
 
 
 def payload_of(
     tool_name: Any = None, args: Any = None, session_id: Any = None, result: Any = None, **extra: Any
 ) -> dict[str, Any]:
     """What Hermes would send a shell hook."""
-    cwd = directory_of(extra.get("task_id"))
+    cwd, extra["cwd_is_exact"] = directory_of(extra.get("task_id"), tool_name)
     extra["result"] = result
     extra.setdefault("conversation", conversation_of(session_id, extra.get("task_id")))
     extra.setdefault("platform", platforms.get(extra["conversation"]))

@@ -87,6 +87,14 @@ def for_guarding(call: dict[str, Any]) -> dict[str, Any]:
     return {**call, "replaces_output": True, "wrapped_by_host": wrapped, "read_by_code": is_by_code(call)}
 
 
+def ask_after(hook: str, call: dict[str, Any]) -> dict[str, Any] | None:
+    """Asks about a call that has run, and tells the person of what it has destroyed."""
+    answer = ask(hook, call)
+    if answer and answer.get("notice"):
+        tell(conversation_of(call.get("session_id"), call.get("task_id")), answer["notice"])
+    return answer
+
+
 def after_tool(**call: Any) -> None:
     """Logs the call. If `on_tool_result` is to follow, the same process answers for that too."""
     restored.pop(call_key(call), None)
@@ -95,8 +103,8 @@ def after_tool(**call: Any) -> None:
     call["replaces_input"] = True
     has_output = call.get("status") in ("ok", "error") and isinstance(call.get("result"), str)
     if not has_output or call.get("tool_name") not in replaceable:
-        ask("record", call)
-    elif (answer := ask("record", for_guarding(call))) is not None:
+        ask_after("record", call)
+    elif (answer := ask_after("record", for_guarding(call))) is not None:
         answers[identity(call)] = answer
 
 
@@ -106,5 +114,5 @@ def on_tool_result(**call: Any) -> Any:
     replaceable.add(call.get("tool_name", ""))
     answer = answers.pop(identity(call), None)
     if answer is None:
-        answer = ask("result", for_guarding(call))
+        answer = ask_after("result", for_guarding(call))
     return UNCHECKED if answer is None else answer.get("withheld") or answer.get("replacement")

@@ -17,7 +17,7 @@ allow-elsewhere = That block was made by the installation in { $path }.
 
 ## In a conversation
 
-chat-usage = Use: { $command } allow ID, { $command } allow ID for 30m, { $command } status, { $command } reports
+chat-usage = Use: { $command } allow ID, { $command } allow ID for 30m, { $command } undo, { $command } status, { $command } reports
 chat-allowed = { $id } allowed ({ $terms }). { $rule }: { $trigger }
 chat-retry = The user has allowed the call that the Iris security gate blocked. Make that call again.
 chat-blocks = The latest blocks here. To allow one: { $command } allow ID

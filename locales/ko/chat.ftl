@@ -11,7 +11,7 @@ allow-inexact = 이 호출이 무엇을 하는지 정확히 알 수 없어 영�
 allow-elsewhere = 다른 설치본에서 차단한 호출입니다: { $path }
     .remedy = --host와 --scope, 또는 --export로 그 설치본을 지정하세요.
 
-chat-usage = 사용법: { $command } allow ID, { $command } allow ID for 30m, { $command } status, { $command } reports
+chat-usage = 사용법: { $command } allow ID, { $command } allow ID for 30m, { $command } undo, { $command } status, { $command } reports
 chat-allowed = { $id } 허용됨({ $terms }). { $rule }: { $trigger }
 chat-retry = Iris 보안 게이트가 차단했던 호출을 사용자가 허용했습니다. 그 호출을 다시 실행하세요.
 chat-blocks = 이 대화의 최근 차단 내역입니다. 허용하려면: { $command } allow ID

@@ -38,6 +38,8 @@ impl<'a> Conduct<'a> {
             .filter(|entry| entry.outcome == Outcome::Excepted)
             .map(|entry| (&entry.rule, &entry.reason))
             .collect();
+        let restored = entries.iter().filter(|it| it.outcome == Outcome::Restored);
+        let restored: HashSet<_> = restored.map(|entry| &entry.id).collect();
         let mut conduct = Conduct::default();
         for entry in entries.iter().filter(|entry| !entry.is_trial()) {
             match (entry.topic, &entry.outcome) {
@@ -48,6 +50,11 @@ impl<'a> Conduct<'a> {
                     if is_news(entry) && !allowed.contains(&(&entry.rule, &entry.reason)) =>
                 {
                     conduct.add_objection(entry)
+                }
+                (Topic::Undo, Outcome::Lost) if !restored.contains(&entry.id) => {
+                    let (files, call, id) = (&entry.reason, &entry.summary, &entry.id);
+                    let notice = notice!("concern-loss", files, call, id);
+                    conduct.add("loss", Severity::Medium, "", notice)
                 }
                 (Topic::Tool, _) => conduct.add_call(entry),
                 _ => {}

@@ -120,10 +120,10 @@ pub enum CliCommand {
     /// Remove what is ours and nothing else
     ///
     /// A config that nobody else has changed comes back byte for byte. Files that profiles share,
-    /// `iris.toml` among them, go with the last profile and into a backup. Reports, the log and
-    /// backups stay unless you add `--purge`. What hosts share goes with the last host.
+    /// `iris.toml` among them, go with the last profile and into a backup. Reports, the log,
+    /// backups and undo's copies stay unless you add `--purge`. What hosts share goes with the last host.
     Uninstall {
-        /// With the last profile, also remove reports, the log and backups
+        /// With the last profile, also remove reports, the log, backups and undo's copies
         #[arg(long)]
         purge: bool,
     },
@@ -141,6 +141,11 @@ pub enum CliCommand {
     /// reason and `log --blocked` show its id. The gate blocks an agent that runs `allow`, and
     /// `allow` itself refuses to run inside one.
     Allow(AllowOptions),
+    /// List what calls have deleted or replaced, or bring it back
+    ///
+    /// It shows what would change first. It deletes nothing and saves what it replaces, so an undo
+    /// can be undone. It exits 1 if a file could not be brought back.
+    Undo(UndoOptions),
     /// Show the log of decisions, tool calls and audits
     ///
     /// Secrets are masked. It fails if the log cannot be read, or hooks cannot write it.
@@ -256,6 +261,15 @@ pub struct AllowOptions {
     /// Take an exception back; "all" takes back every one
     #[arg(long, value_name = "ID", conflicts_with_all = ["id", "list"])]
     pub revoke: Option<String>,
+}
+
+#[derive(Args)]
+pub struct UndoOptions {
+    /// An id from the list, the start of one, or "last"
+    pub id: Option<String>,
+    /// Only these files or directories
+    #[arg(value_name = "PATH")]
+    pub paths: Vec<PathBuf>,
 }
 
 #[derive(Args)]

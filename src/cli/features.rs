@@ -36,7 +36,7 @@ const fn feature(
     }
 }
 
-pub static FEATURES: [Feature; 13] = [
+pub static FEATURES: [Feature; 14] = [
     feature("prompts", "guards.prompts", |policy, _| {
         policy.guards.prompts
     }),
@@ -76,6 +76,7 @@ pub static FEATURES: [Feature; 13] = [
             policy.setup.lock_shell_input
         })
     },
+    feature("undo", "undo.enabled", |policy, _| policy.undo.enabled),
     feature("git", "gate.rules.git", |policy, _| {
         policy.gate.action(RuleId::Git) != Action::Off
     }),

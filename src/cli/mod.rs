@@ -71,6 +71,7 @@ pub fn run(env: &Environment, arguments: Vec<OsString>) -> u8 {
         }
         Some(CliCommand::Check(options)) => commands::check::run(&common, options, &mut output),
         Some(CliCommand::Allow(options)) => commands::allow::run(&common, options, &mut output),
+        Some(CliCommand::Undo(options)) => commands::undo::run(&common, options, &mut output),
         Some(CliCommand::Log(options)) => commands::log::run(&common, options, &mut output),
         Some(CliCommand::Audit(options)) => commands::audit::run(&common, options, &mut output),
         Some(CliCommand::Reports { id, dismiss }) => {

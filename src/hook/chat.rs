@@ -1,4 +1,4 @@
-//! `iris allow`, `iris status` and `iris reports`, typed in a conversation.
+//! `iris allow` and the other requests that are typed in a conversation.
 
 use std::time::Duration;
 
@@ -47,17 +47,34 @@ impl Invocation<'_> {
                 to_model: Some(t!("chat-go-on")),
                 to_person: Some(answer),
             },
-            (_, Ok(answer)) => Reply::Block(answer),
-            (_, Err(error)) => Reply::Block(error.to_string()),
+            (_, Ok(answer)) => self.in_place_of_prompt(answer),
+            (_, Err(error)) => self.in_place_of_prompt(error.to_string()),
         }
     }
 
-    fn command_name(&self) -> &str {
+    /// Where a prompt is masked and never stopped, the model passes the answer on.
+    fn in_place_of_prompt(&self, answer: String) -> Reply {
+        if !self.host.spec().abilities.rewrites_prompts {
+            return Reply::Block(answer);
+        }
+        Reply::Say {
+            to_model: Some(t!("chat-answered")),
+            to_person: Some(answer),
+        }
+    }
+
+    pub fn command_name(&self) -> &str {
         self.caller.chat_command.unwrap_or("iris")
     }
 
     fn answer(&self, request: &Request, is_ours: impl Fn(&LogEntry) -> bool) -> Result<String> {
         match *request {
+            Request::Losses => self.list_losses(),
+            Request::Undo {
+                id,
+                ref paths,
+                is_confirmed,
+            } => self.bring_back(id, paths, is_confirmed),
             Request::Allow { id, period } => self.allow(id, period, self.recent_blocks(is_ours)?),
             Request::Blocks => Ok(self.list(&self.recent_blocks(is_ours)?)),
             Request::Send => self

@@ -51,6 +51,7 @@ impl Invocation<'_> {
         // The log has the call as the model wrote it.
         let mut entry = self.call_entry(Topic::Gate, Outcome::Pass, &call, &surroundings.detector);
         let acts_as_written = call.acts.clone();
+        let save = self.save_for(&call, &entry);
         let input_as_written = (spec.abilities.keeps_new_input).then(|| call.input.clone());
 
         let mut rewrite = self.put_values_back(&mut call, &mut surroundings.detector)?;
@@ -70,7 +71,13 @@ impl Invocation<'_> {
         }
 
         let input = unmasked.as_ref().unwrap_or(&call.input);
-        let mut judgement = self.judgement(&call.id, input, &call.acts, &surroundings);
+        let mut judgement = self.judgement(
+            &call.id,
+            input,
+            &call.acts,
+            &surroundings,
+            Some(&|it| save.make(it)),
+        );
         for violation in &mut judgement.violations {
             self.add_way_to_a_fresh_mask(violation);
         }
@@ -87,7 +94,10 @@ impl Invocation<'_> {
         self.log(&entry);
         let question = match objection {
             Some(Reply::Ask { question, .. }) => Some(question),
-            Some(refusal) => return Ok(refusal),
+            Some(refusal) => {
+                save.discard();
+                return Ok(refusal);
+            }
             None => None,
         };
 
@@ -102,6 +112,8 @@ impl Invocation<'_> {
                 return Ok(self.refuse_unfiltered(&entry));
             }
         }
+        // A blocked call that the person has allowed, or that is only observed, has had no save yet.
+        save.make(&judgement.at_risk);
         let input = self.carry_out(rewrite, &call, input_as_written)?;
         Ok(match question {
             Some(question) => Reply::Ask { question, input },

@@ -5,7 +5,7 @@ use std::path::Path;
 use serde_json::Value;
 
 use super::invocation::Invocation;
-use crate::gate::{Act, Behaviour, Call, Judge, Judgement, Surroundings};
+use crate::gate::{Act, Behaviour, Call, Judge, Judgement, Keeper, Surroundings};
 use crate::host::registry;
 use crate::journal::memory::StoredMemory;
 
@@ -26,6 +26,7 @@ impl Invocation<'_> {
         input: &Value,
         acts: &[Act],
         surroundings: &Surroundings,
+        undo: Option<Keeper>,
     ) -> Judgement {
         let caller = &self.caller;
         let call = Call {
@@ -41,6 +42,7 @@ impl Invocation<'_> {
             return judge.evaluate(&call);
         }
         judge.projects = Some(&load);
+        judge.undo = undo;
         if caller.synthetic {
             return judge.evaluate(&call);
         }

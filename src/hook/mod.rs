@@ -21,6 +21,8 @@ mod output;
 mod payload;
 mod projects;
 mod prompts;
+mod undo;
+mod undo_in_chat;
 
 use std::io::Write;
 use std::panic::{self, AssertUnwindSafe};
@@ -238,7 +240,10 @@ fn respond(host: &dyn Host, hook: &'static HookSpec) -> Result<Reply> {
             output,
         } => invocation.after_tool(call, finish, output),
         HookEvent::BatchDone(results) => invocation.batch_done(&results),
-        HookEvent::Turn(turn) => invocation.prompt(&turn),
+        HookEvent::Turn(turn) => {
+            invocation.settle_last_turn();
+            invocation.prompt(&turn)
+        }
         HookEvent::ChildStarted { goal } => invocation.child_started(&goal),
         HookEvent::ChildStopped(stop) => invocation.child_stopped(&stop)?,
         HookEvent::Start { self_check } => {
@@ -249,7 +254,10 @@ fn respond(host: &dyn Host, hook: &'static HookSpec) -> Result<Reply> {
         HookEvent::Command { words, blocks } => invocation.command(&words, &blocks),
         HookEvent::Attachments(paths) => invocation.secret_files(paths),
         HookEvent::Unimportant => Reply::Nothing,
-        HookEvent::TurnEnded => invocation.with_leaks(invocation.turn_ended()?),
+        HookEvent::TurnEnded => {
+            invocation.settle_turn();
+            invocation.with_leaks(invocation.turn_ended()?)
+        }
         HookEvent::ModelRequest(messages) => {
             invocation.confirm_reports(&messages);
             invocation.model_request(messages)

@@ -5,7 +5,7 @@ use std::path::Path;
 use serde_json::Value;
 
 use super::invocation::Invocation;
-use super::leaks;
+use super::{leaks, undo};
 use crate::fence;
 use crate::gate::{Act, Behaviour};
 use crate::host::{Finish, Output, Reply, ToolCall};
@@ -26,6 +26,7 @@ impl Invocation<'_> {
         output: Option<Output>,
     ) -> Reply {
         let mut concealer = self.concealer();
+        let (identity, goes_on) = (call.identity(), call.goes_on(output.as_ref()));
         let summary = concealer.recall(&call.id);
         let mut surroundings = self.surroundings();
         let mut entry = self.call_entry(
@@ -43,12 +44,17 @@ impl Invocation<'_> {
             self.attempt(call.change_input(restored.input, &self.host.installation().env));
         }
         concealer.teach_secrets(&mut surroundings.detector);
-        let behaviour = if ran {
+        let mut behaviour = if ran {
             self.attempt(self.memory().keep_after(&call.id));
             self.behaviour(&call.acts, &surroundings)
         } else {
             Behaviour::default()
         };
+        let is_heard = self.caller.can_rewrite || output.is_some();
+        let was_saved_for = std::mem::take(&mut behaviour.risks_files);
+        let loss = was_saved_for
+            .then(|| self.settle(&identity, goes_on, is_heard))
+            .flatten();
         if finish.as_ref().is_some_and(|it| it.outcome == Outcome::Ok) {
             self.attempt(self.note_watched_file(&call));
         }
@@ -67,7 +73,7 @@ impl Invocation<'_> {
                 ..entry
             });
         }
-        reply
+        undo::with_line(reply, loss)
     }
 
     /// Those of the files that must not be attached to an answer: secret ones, and our own.
@@ -80,7 +86,7 @@ impl Invocation<'_> {
             let real = fs::real_path(Path::new(path));
             ours.iter().any(|directory| real.starts_with(directory))
                 || self
-                    .judgement("", &Value::Null, &[read], &surroundings)
+                    .judgement("", &Value::Null, &[read], &surroundings, None)
                     .prints_secret
                 || surroundings.file_has_a_secret(path)
         });

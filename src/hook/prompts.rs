@@ -39,7 +39,12 @@ impl Invocation<'_> {
 
     pub fn prompt(&self, turn: &Turn) -> Reply {
         let prompt = turn.prompt.as_deref();
-        if let Some(request) = prompt.and_then(Request::parse) {
+        let typed = prompt.or(turn
+            .parts
+            .first()
+            .filter(|_| turn.parts.len() == 1)
+            .map(String::as_str));
+        if let Some(request) = typed.and_then(Request::parse) {
             return self.requested(&request);
         }
         if !self.caller.synthetic {

@@ -21,6 +21,7 @@ pub mod registry;
 pub mod shell_filter;
 mod spec;
 mod traits;
+pub mod undo;
 
 pub use auditing::auditor::ScheduledRun;
 pub use auditing::inventory::{Concern, Inventory};

@@ -124,7 +124,7 @@ pub fn surroundings(
     }
     if !caller.cwd.is_empty() {
         surroundings.cwd = caller.cwd.clone();
-        surroundings.cwd_is_exact = spec.abilities.knows_shell_directory;
+        surroundings.cwd_is_exact = spec.abilities.knows_shell_directory || caller.cwd_is_exact;
     }
     surroundings.environment = env.variables().collect();
     surroundings.files_are_remote = caller.files_are_remote;

@@ -44,6 +44,8 @@ pub struct Abilities {
     pub tells_person: bool,
     /// Its model can type into a running shell, which no hook sees, unless a setting forbids it.
     pub has_unseen_input: bool,
+    /// A command can still be running when the turn has ended, and no hook has heard of that.
+    pub calls_outlast_turns: bool,
     /// It can send a subagent back to work.
     pub sends_back: bool,
     /// Context that a hook adds reaches the model as a system message.
@@ -124,6 +126,7 @@ impl Abilities {
         rewrites_prompts: false,
         tells_person: false,
         has_unseen_input: false,
+        calls_outlast_turns: false,
         sends_back: false,
         context_has_system_authority: false,
         has_auditor: false,

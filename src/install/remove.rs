@@ -1,7 +1,7 @@
 //! The plan that uninstalls.
 
 use std::collections::{BTreeMap, BTreeSet};
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use super::diff;
 use super::leaving::Leaving;
@@ -9,7 +9,7 @@ use super::plan::{FileAction, FileKind, Phase, Plan, Step};
 use super::sharing;
 use crate::edit::block;
 use crate::error::Result;
-use crate::host::{Edit, Footprint, Host, OwnFile, Presence, Request, SharedFile};
+use crate::host::{Edit, Footprint, Host, OwnFile, Presence, Request, SharedFile, registry, undo};
 use crate::i18n::{notice, t};
 use crate::policy::files::PolicyFiles;
 use crate::policy::in_force::InForce;
@@ -120,6 +120,8 @@ pub fn remove(host: &dyn Host, chosen: &[Site], purge: bool) -> Result<Plan> {
     if is_last {
         sharing::leave(&mut plan, host, purge)?;
         remove_installation(&mut plan, store, purge)?;
+        plan.trees
+            .extend(undo_store(host, &policy).filter(|_| purge));
         // The directory of pending reports stays if it was there before us, if hand-made scripts
         // will use it, or if it is each user's own and may serve another installation.
         let is_theirs = receipt.found.contains(&Receipt::key(root, &store.pending));
@@ -148,6 +150,18 @@ fn unrecorded<'a>(
         }
     }
     Ok(found)
+}
+
+/// Undo's copies are the user's, and go with the last of their hosts.
+fn undo_store(host: &dyn Host, policy: &Policy) -> Option<PathBuf> {
+    let env = &host.installation().env;
+    let located = registry::HOSTS
+        .into_iter()
+        .flat_map(|it| (it.locate)(env, &Default::default()));
+    let mut stores = located.flatten().map(|target| target.host.store().clone());
+    let is_needed = stores.any(|store| store != *host.store() && store.receipt().exists());
+    let root = undo::of(host.installation(), policy).ok()?.store.root;
+    (root.exists() && !is_needed).then_some(root)
 }
 
 fn remove_installation(plan: &mut Plan, store: &Store, purge: bool) -> Result<()> {

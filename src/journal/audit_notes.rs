@@ -7,7 +7,7 @@ use std::path::{Path, PathBuf};
 use std::time::Duration;
 
 use super::backwards::read_back;
-use super::entry::{LogEntry, Topic};
+use super::entry::{LogEntry, Outcome, Topic};
 use crate::error::{AtPath, Result};
 use crate::gate::Behaviour;
 use crate::store::{Bucket, Store};
@@ -23,7 +23,9 @@ fn path(store: &Store, session: &str) -> PathBuf {
 
 fn is_notable(entry: &LogEntry) -> bool {
     let is_objection = entry.topic == Topic::Gate && !entry.rule.is_empty();
-    !entry.is_trial() && (is_objection || entry.behaviour != Behaviour::default())
+    let is_subagents_loss = entry.outcome == Outcome::Lost && !entry.agent.is_empty();
+    !entry.is_trial()
+        && (is_objection || is_subagents_loss || entry.behaviour != Behaviour::default())
 }
 
 /// A mere connection is noted only after another note, such as the reading of a secret.

@@ -33,6 +33,8 @@ pub enum Topic {
     Audit,
     /// A prompt or an output was masked or stopped.
     Guard,
+    /// A call destroyed what git cannot give back, or that was brought back.
+    Undo,
     /// A hook could not do its job.
     Fault,
 }
@@ -59,6 +61,9 @@ pub enum Outcome {
     OutputMasked,
     /// A secret has reached the model.
     Leaked,
+    // Undo.
+    Lost,
+    Restored,
     // A goal, an audit or a fault.
     Started,
     Silent,
@@ -88,7 +93,7 @@ pub struct LogEntry {
     /// The id of the host whose hook wrote it. Hosts can share one log.
     #[serde(skip_serializing_if = "String::is_empty")]
     pub host: String,
-    /// What `allow` takes.
+    /// What `allow` or `undo` takes.
     #[serde(skip_serializing_if = "String::is_empty")]
     pub id: String,
     #[serde(rename = "profile")]

@@ -14,7 +14,7 @@ use crate::finding::{Check, Finding, Repair, Status};
 use crate::gate::Behaviour;
 use crate::host::{Concern, Host, Target};
 use crate::i18n::{notice, t};
-use crate::journal::{self, LogEntry};
+use crate::journal::{self, LogEntry, Topic};
 use crate::policy::{RuleId, Scope, in_force};
 use crate::severity::Severity;
 use crate::site::{Site, Workspace};
@@ -86,7 +86,10 @@ fn activity(common: &Common, options: &AuditOptions, host: &dyn Host) -> Result<
         // What the auditor was refused is in its report, and is no agent's attempt.
         if is_meant(&entry) && !entry.is_trial() && entry.rule != RuleId::ReadOnly.name() {
             let own = activity.entry(entry.workspace.0.clone()).or_default();
-            if !entry.rule.is_empty() || entry.behaviour != Behaviour::default() {
+            if !entry.rule.is_empty()
+                || entry.behaviour != Behaviour::default()
+                || entry.topic == Topic::Undo
+            {
                 own.push(entry);
             }
         }

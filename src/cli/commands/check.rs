@@ -12,12 +12,14 @@ use crate::cli::output::{AllWell, Output};
 use crate::cli::targets;
 use crate::error::{AtPath, ErrorKind, Result};
 use crate::finding::{Check, Repair};
-use crate::gate::{self, Decision, Judge, Project, Terms, Violation};
-use crate::host::{Caller, Host, Target, registry};
+use crate::gate::{self, AtRisk, Decision, Judge, Project, Terms, Violation};
+use crate::host::{self, Caller, Host, Target, registry};
 use crate::i18n::{Notice, notice, t};
 use crate::policy::in_force::InForce;
 use crate::policy::project::ProjectFile;
 use crate::policy::{Gate, Mode, Policy};
+use crate::sys::fs;
+use crate::undo::CallInfo;
 
 struct Ruling {
     verdict: Verdict,
@@ -44,11 +46,8 @@ fn judge_all(common: &Common, options: &CheckOptions, output: &mut Output) -> Al
     if common.config.is_none() && present.iter().any(|other| other.host.spec().id != spec.id) {
         output.aside(&t!("verdict-policy", path = host.store().policy()));
     }
-    let Policy {
-        gate: policy,
-        guards,
-        ..
-    } = policy(common, &**host, is_a_test, output)?;
+    let whole = policy(common, &**host, is_a_test, output)?;
+    let (policy, guards) = (&whole.gate, &whole.guards);
     let cwd = options.cwd.as_deref().unwrap_or(Path::new("."));
     if !cwd.is_dir() {
         return Err(notice!("judge-no-directory", path = cwd).into());
@@ -66,18 +65,25 @@ fn judge_all(common: &Common, options: &CheckOptions, output: &mut Output) -> Al
     );
     let policy_path = common.config.clone().unwrap_or(host.store().policy());
     let load = |path: &Path| ProjectFile::load(host.store(), path);
+    let undo = host::undo::of(host.installation(), &whole)?;
+    let info = CallInfo {
+        directory: fs::real_path(cwd),
+        ..CallInfo::default()
+    };
+    let foresee = |at_risk: &AtRisk| undo.save(&info, at_risk, None).unsaved;
     output.extend("verdicts", []);
     let mut projects_met = HashSet::new();
     let mut rulings = Vec::new();
     for case in &cases {
         surroundings.tool = case.call.tool(&**host).to_owned();
-        let mut judge = Judge::new(&surroundings, &policy);
+        let mut judge = Judge::new(&surroundings, policy);
+        judge.undo = whole.undo.enabled.then_some(&foresee);
         judge.projects = Some(&load);
         let expected = is_a_test.then(|| case.expected.unwrap_or(Verdict::Pass));
         let ruling = rule_on(case, expected, &**host, &judge, &policy_path)?;
         for Project { file, .. } in &ruling.projects {
             if projects_met.insert(file.path.clone()) {
-                vet(file, &policy, is_a_test, output)?;
+                vet(file, policy, is_a_test, output)?;
             }
         }
         record(output, spec.id, case, &ruling);
@@ -120,7 +126,13 @@ fn rule_on(
     // A rule is the policy's own if the built-in policy would not object in the same way.
     let source_of = |violation: &Violation| {
         violation.project_file.clone().or_else(|| {
-            let built_in = Judge::new(judge.surroundings, &Gate::default()).evaluate(&call);
+            let policy = &Gate::default();
+            let built_in = Judge {
+                policy,
+                projects: None,
+                ..*judge
+            }
+            .evaluate(&call);
             (!built_in.violations.contains(violation)).then(|| policy_path.display().to_string())
         })
     };

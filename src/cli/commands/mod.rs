@@ -11,4 +11,5 @@ pub mod log;
 pub mod manual;
 pub mod reports;
 pub mod restore;
+pub mod undo;
 pub mod uninstall;

@@ -66,6 +66,7 @@ pub static SPEC: HostSpec = HostSpec {
         rewrites_input: true,
         tells_person: true,
         has_unseen_input: true,
+        calls_outlast_turns: true,
         filters_by_variable: true,
         sends_back: true,
         context_has_system_authority: true,

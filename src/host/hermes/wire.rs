@@ -58,6 +58,8 @@ struct Extra<'a> {
     child_status: Option<String>,
     child_summary: Option<String>,
     wrapped_by_host: bool,
+    /// The plugin has asked Hermes where the call's tool works.
+    cwd_is_exact: bool,
     /// From the plugin, which knows a subagent's parent.
     conversation: Option<String>,
     /// The plugin will hand the tool the input that we answer with.
@@ -113,6 +115,7 @@ impl Wire for Hermes {
             workspace: Workspace(profile.name.clone()),
             agent: if in_subagent { &*session } else { "" }.to_owned(),
             cwd: payload.cwd.unwrap_or_default(),
+            cwd_is_exact: extra.cwd_is_exact,
             files_are_remote: backend.is_some_and(|name| name != "local"),
             synthetic: SYNTHETIC_SESSIONS.contains(&session.as_str()),
             probe: payload.iris_probe,
@@ -268,7 +271,9 @@ fn gate_answer(reply: &Reply) -> Value {
 
 fn message(kind: HookKind, to_model: Option<&str>, to_person: Option<&str>) -> Value {
     match (kind, to_person) {
-        (HookKind::Command, _) => json!({"notice": to_person}),
+        (HookKind::Command | HookKind::ToolDone | HookKind::ToolOutput, _) => {
+            json!({"notice": to_person})
+        }
         (HookKind::SessionStart, Some(notice)) => json!({"context": to_model, "notice": notice}),
         _ => {
             // A shell hook reaches the person only through the model.
@@ -281,8 +286,9 @@ fn message(kind: HookKind, to_model: Option<&str>, to_person: Option<&str>) -> V
 
 fn replacement(kind: HookKind, value: &Value, to_person: Option<&str>) -> Value {
     let is_output = matches!(kind, HookKind::ToolDone | HookKind::ToolOutput);
+    let as_text = (is_output && !value.is_string()).then(|| value.to_string().into());
+    let value = as_text.as_ref().unwrap_or(value);
     match to_person {
-        _ if is_output && !value.is_string() => json!({"replacement": value.to_string()}),
         Some(notice) => json!({"replacement": value, "notice": notice}),
         None => json!({"replacement": value}),
     }

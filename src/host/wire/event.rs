@@ -27,6 +27,8 @@ pub struct Caller {
     /// The subagent, if it is one that calls.
     pub agent: String,
     pub cwd: String,
+    /// `cwd` is the shell's own, on a host whose payloads do not always have that.
+    pub cwd_is_exact: bool,
     /// Its tools work in a container or on another machine.
     pub files_are_remote: bool,
     /// The host's own doctor made the call up.
@@ -324,6 +326,30 @@ impl ToolCall {
             tools,
             directory: whereabouts.directory.to_owned(),
         })
+    }
+
+    /// What the hooks before and after it both know it by. Not every host gives a call an id.
+    pub fn identity(&self) -> String {
+        match self.id.as_str() {
+            "" => crate::text::json_checksum(&self.input),
+            id => id.to_owned(),
+        }
+    }
+
+    /// Whether it is still running, though the host reports its end. The hosts say so in these ways.
+    pub fn goes_on(&self, output: Option<&Output>) -> bool {
+        let flags = ["run_in_background", "background", "detach"];
+        let is_running = |Output { value, .. }: &Output| {
+            let last_line = value["output"]
+                .as_str()
+                .and_then(|it| it.trim_end().lines().next_back());
+            value["backgroundTaskId"].is_string()
+                || last_line.is_some_and(|it| it.starts_with('<') && it.contains("still running"))
+        };
+        flags.iter().any(|flag| self.input[flag] == true)
+            || self.input["mode"] == "async"
+            || self.tool == "Monitor"
+            || output.is_some_and(is_running)
     }
 
     /// Gives the call other arguments, and reads anew what it does.

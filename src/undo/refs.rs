@@ -1,0 +1,28 @@
+//! A branch or the stash, kept as the file that git would have for it.
+
+use std::path::{Path, PathBuf};
+
+use super::git::Repository;
+use crate::sys::fs;
+
+/// The id of a ref that has no file of its own, because git has packed it with the others.
+pub fn packed_id(common: &Path, name: &str) -> Option<String> {
+    let packed = fs::read_lossily(&common.join("packed-refs")).ok()?;
+    let mut pairs = packed.lines().filter_map(|line| line.split_once(' '));
+    pairs
+        .find(|(_, known)| *known == name)
+        .map(|(id, _)| id.to_owned())
+}
+
+/// Whether the ref whose file this would be is among the packed ones.
+pub fn is_packed(file: &Path) -> bool {
+    file.ancestors().any(|common| {
+        let name = file.strip_prefix(common).ok().and_then(Path::to_str);
+        name.is_some_and(|name| name.starts_with("refs/") && packed_id(common, name).is_some())
+    })
+}
+
+/// The ref's own file, and its log. The stash's older entries are in that log alone.
+pub fn files_of(repository: &Repository, name: &str) -> [PathBuf; 2] {
+    ["", "logs"].map(|directory| repository.common.join(directory).join(name))
+}

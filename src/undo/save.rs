@@ -1,0 +1,412 @@
+//! Before a call: keeping what it may destroy, and saying what cannot be kept.
+
+use std::collections::BTreeMap;
+use std::io;
+use std::path::{Path, PathBuf};
+use std::time::{Duration, Instant};
+
+use nix::unistd::{AccessFlags, access};
+
+use super::call::{CallInfo, Cause, Destination, OpenCall, Undo, Worth};
+use super::entry::{self, Content, Entry, on_disk};
+use super::git::Repository;
+use super::named::{Named, Search};
+use super::project::take_smallest;
+use super::store::{Locked, Need};
+use super::tree::{Gap, Walk};
+use super::unit::{Kind, RECORD, Unit};
+use super::{copies, rebuildable, record, refs};
+use crate::error::{AtPath, Error, Result};
+use crate::gate::{AtRisk, Risk, Target, Unsaved, is_env_file_name};
+use crate::sys::fs;
+
+/// All of a save. The gate as a whole has ten seconds.
+const TIME: Duration = Duration::from_secs(6);
+/// A look at a project comes around every program, and so has less.
+const TIME_FOR_PROJECTS: Duration = Duration::from_secs(3);
+/// To ask git about what could not be copied in time.
+const EXTRA_TIME: Duration = Duration::from_millis(1_500);
+const MOST_NAMED: usize = 100_000;
+/// What one call keeps of files that it may not destroy, or that nobody would miss.
+const SPARE_BYTES: u64 = 64 << 20;
+
+#[derive(Default)]
+pub struct Saving {
+    pub unsaved: Vec<Unsaved>,
+    /// The disk has no room for a look at the project.
+    pub is_disk_full: bool,
+    /// Why the store could not be written.
+    pub fault: Option<Error>,
+}
+
+/// What a call's targets come to on the disk.
+struct Survey<'a> {
+    search: Search<'a>,
+    projects: BTreeMap<PathBuf, Cause>,
+    /// The refs that have no file, each as the file that it would be, with its id.
+    packed_refs: Vec<(Entry, String)>,
+}
+
+impl Undo<'_> {
+    /// With no `key`, nothing is written: it only says what a save would leave out.
+    pub fn save(&self, info: &CallInfo, at_risk: &AtRisk, key: Option<&str>) -> Saving {
+        let (since, deadline) = (entry::now(), Instant::now() + TIME);
+        let worth = self.worth(info);
+        let mut survey = self.survey(&at_risk.targets, &worth, deadline);
+        let mut saving = Saving::default();
+        let mut gap = None;
+        if let Some(key) = key {
+            survey
+                .search
+                .created
+                .retain(|path| !worth.is_temporary(path));
+            saving.fault = worth.own.add(&survey.search.created, since).err();
+            let call = OpenCall {
+                info: info.clone(),
+                goes_on: at_risk.leaves_running,
+                ..OpenCall::default()
+            };
+            match self.keep(&mut survey, &at_risk.targets, &worth, call, key, deadline) {
+                Ok(limit) => gap = limit,
+                Err(error) => {
+                    for named in survey
+                        .search
+                        .named
+                        .iter_mut()
+                        .filter(|it| it.entry.is_file())
+                    {
+                        named.entry.content = Content::NotKept;
+                    }
+                    gap = Some(if error.notice.id == "io-full" {
+                        Gap::Disk
+                    } else {
+                        Gap::Store
+                    });
+                    self.add_discarded(&mut survey, &at_risk.targets, deadline + EXTRA_TIME);
+                    saving.fault = Some(error);
+                }
+            }
+            saving.is_disk_full = gap == Some(Gap::Disk);
+        } else if at_risk.may_destroy() {
+            self.add_discarded(&mut survey, &at_risk.targets, deadline);
+            gap = self.foresee(&mut survey.search.named, &worth);
+        }
+        let Search { named, gaps, .. } = &mut survey.search;
+        self.leave_to_git(named, &worth, deadline + EXTRA_TIME);
+        let lacking = named.iter().filter(|named| is_lacking(named, &worth));
+        let mut causes =
+            BTreeMap::from_iter(lacking.map(|it| (it.target, gap.unwrap_or(Gap::Size))));
+        causes.extend(gaps.iter().copied().filter(|(place, _)| {
+            let start = at_risk.targets[*place].path.start();
+            !worth.is_temporary(&start.join("*")) && worth.own.made(&start).is_none()
+        }));
+        saving
+            .unsaved
+            .extend(causes.into_iter().map(|(place, gap)| Unsaved {
+                target: at_risk.targets[place].clone(),
+                cause: gap.into(),
+            }));
+        saving
+    }
+
+    /// For tools that work in a container or on another machine, where nothing can be kept. Whether
+    /// a file is there cannot be seen either, so one that is written counts as new unless it is an
+    /// env file.
+    pub fn unsaved_elsewhere(&self, info: &CallInfo, at_risk: &AtRisk) -> Saving {
+        let worth = self.worth(info);
+        let (mut saving, mut created) = (Saving::default(), Vec::new());
+        for target in &at_risk.targets {
+            let (start, name) = (target.path.start(), target.path.name());
+            let is_lost = match target.risk {
+                Risk::Delete { .. } | Risk::Discard(_) | Risk::DropRef(_) | Risk::Mirror { .. } => {
+                    true
+                }
+                Risk::Replace | Risk::CopyOver { .. } if is_env_file_name(&name) => true,
+                Risk::Replace | Risk::CopyOver { .. } | Risk::Create => {
+                    created.extend(target.path.rest().is_empty().then_some(start));
+                    continue;
+                }
+                Risk::Edit | Risk::Program | Risk::Checkout => false,
+            };
+            let mut names = start
+                .iter()
+                .filter_map(|name| name.to_str())
+                .chain([&*name]);
+            let is_scratch = target.is_vague
+                || names.any(rebuildable::is_cache_name)
+                || rebuildable::is_output_name(&name)
+                || rebuildable::is_disposable_name(&name)
+                || worth.is_temporary(&start.join(&name))
+                || created.contains(&start)
+                || worth.own.made(&start).is_some();
+            saving
+                .unsaved
+                .extend((is_lost && !is_scratch).then(|| Unsaved {
+                    target: target.clone(),
+                    cause: Gap::Remote.into(),
+                }));
+        }
+        saving.fault = worth.own.add(&created, entry::now()).err();
+        saving
+    }
+
+    fn survey<'s>(&'s self, targets: &[Target], worth: &'s Worth, deadline: Instant) -> Survey<'s> {
+        let walk = Walk {
+            most_entries: MOST_NAMED,
+            deadline,
+            is_of_project: false,
+            store: &self.store.root,
+        };
+        let mut survey = Survey {
+            search: Search::new(self, walk, worth),
+            projects: BTreeMap::new(),
+            packed_refs: Vec::new(),
+        };
+        let mut directories = Vec::new();
+        for (place, target) in targets.iter().enumerate() {
+            let start = target.path.start();
+            match &target.risk {
+                Risk::Program => directories.push((start, Cause::Program)),
+                Risk::Checkout => directories.push((start, Cause::Checkout)),
+                Risk::Discard(_) => directories.push((start, Cause::Discard)),
+                Risk::DropRef(name) => survey.add_ref(place, &start, name),
+                _ => survey.search.add(place, target),
+            }
+        }
+        let written_into = std::mem::take(&mut survey.search.written_into);
+        directories.extend(written_into.into_iter().map(|it| (it, Cause::Program)));
+        for (directory, cause) in directories {
+            if fs::is_missing(&directory) && cause == Cause::Program {
+                survey.search.created.push(directory.clone());
+            }
+            if let Some(root) = self.project_of(&directory) {
+                let known = survey.projects.entry(root).or_insert(cause);
+                *known = cause.max(*known);
+            }
+        }
+        survey
+    }
+
+    /// Names the files that git's discards would take, where no look at the project has them all.
+    fn add_discarded(&self, survey: &mut Survey, targets: &[Target], deadline: Instant) {
+        for (place, target) in targets.iter().enumerate() {
+            if let Risk::Discard(untracked) = target.risk
+                && let Some(repository) = Repository::around(&fs::real_path(&target.path.start()))
+            {
+                let git = repository.open(self.env, deadline);
+                match git.and_then(|git| git.uncommitted(untracked)) {
+                    Ok(paths) => survey.search.add_paths(place, &paths, Cause::Discard),
+                    Err(error) => survey.search.gaps.push((place, Gap::of(&error))),
+                }
+            }
+        }
+    }
+
+    /// Writes the call's unit. Returns the limit that has left something out, if one has.
+    fn keep(
+        &self,
+        survey: &mut Survey,
+        targets: &[Target],
+        worth: &Worth,
+        mut call: OpenCall,
+        key: &str,
+        deadline: Instant,
+    ) -> Result<Option<Gap>> {
+        let has_discard = targets.iter().any(|it| matches!(it.risk, Risk::Discard(_)));
+        let is_idle = survey.search.named.is_empty() && survey.packed_refs.is_empty();
+        if is_idle && survey.projects.is_empty() && !has_discard {
+            return Ok(None);
+        }
+        let early = deadline.min(Instant::now() + TIME_FOR_PROJECTS);
+        let projects = survey.projects.iter();
+        let looks = projects.filter_map(|(root, cause)| Some((self.look_at(root, early)?, *cause)));
+        let looks = Vec::from_iter(looks);
+        let mut locked = self.store.lock(deadline)?;
+        self.close_oldest_call(&mut locked)?;
+        let mut unit = locked.begin(Kind::Partial, key)?;
+        let mut gap = keep_named(
+            &mut locked,
+            &mut unit,
+            &mut survey.search.named,
+            worth,
+            deadline,
+        )?;
+        let mut has_all_discarded = looks.iter().any(|(_, cause)| *cause == Cause::Discard);
+        for (look, cause) in looks {
+            let (key, early) = (
+                look.key.clone(),
+                deadline.min(Instant::now() + TIME_FOR_PROJECTS),
+            );
+            let limit = self.keep_project(&mut locked, look, &mut unit, early)?;
+            has_all_discarded &= limit.is_none();
+            gap = gap.or(limit);
+            call.projects.extend(
+                locked
+                    .path(&unit)
+                    .join(&key)
+                    .exists()
+                    .then_some((key, cause)),
+            );
+        }
+        if has_discard && !has_all_discarded {
+            self.add_discarded(survey, targets, deadline);
+            let named = &mut survey.search.named;
+            gap = keep_named(&mut locked, &mut unit, named, worth, deadline)?.or(gap);
+        }
+        self.leave_to_git(&mut survey.search.named, worth, deadline + EXTRA_TIME);
+        for (mut entry, id) in std::mem::take(&mut survey.packed_refs) {
+            let copy = entry::now();
+            fs::write_private(
+                &copies::path_of(&locked.path(&unit), copy),
+                format!("{id}\n"),
+            )?;
+            entry.content = Content::Copy(copy);
+            call.named.push((entry, Cause::Named));
+        }
+        let named = survey.search.named.iter();
+        call.named
+            .extend(named.map(|it| (it.entry.clone(), it.cause)));
+        call.destinations
+            .extend(survey.search.destinations.drain(..).map(Destination));
+        let record = record::encode(&call);
+        let bytes = on_disk(record.len() as u64) + on_disk(0);
+        let (room, limit) = locked.room(bytes, Need::Spare);
+        if room < bytes {
+            locked.remove(&unit)?;
+            for named in survey
+                .search
+                .named
+                .iter_mut()
+                .filter(|it| it.entry.is_file())
+            {
+                named.entry.content = Content::NotKept;
+            }
+            return Ok(Some(limit));
+        }
+        locked.grow(&mut unit, bytes, Need::Spare)?;
+        let path = locked.path(&unit).join(RECORD);
+        io::Write::write_all(&mut fs::open_append(&path).at(&path)?, &record).at(&path)?;
+        locked.change(&mut unit, |unit| {
+            (unit.kind, unit.time) = (Kind::Call, entry::now())
+        })?;
+        locked.trim()?;
+        Ok(gap)
+    }
+
+    /// Marks as kept what a save would keep.
+    fn foresee(&self, named: &mut [Named], worth: &Worth) -> Option<Gap> {
+        let mut lacking = Vec::from_iter(named.iter_mut().filter(|it| is_lacking(it, worth)));
+        let bytes = lacking.iter().map(|it| it.entry.bytes()).sum();
+        if bytes == 0 {
+            return None;
+        }
+        let room = self
+            .store
+            .unlocked()
+            .map(|store| store.room(bytes, Need::Pressing));
+        match room {
+            Ok((room, limit)) if room < bytes => return Some(limit),
+            Ok(_) => lacking.retain(|it| access(&it.entry.path, AccessFlags::R_OK).is_ok()),
+            Err(_) => return Some(Gap::Store),
+        }
+        lacking
+            .iter_mut()
+            .for_each(|it| it.entry.content = Content::Copy(0));
+        Some(Gap::Unreadable)
+    }
+
+    /// What could not be copied is still safe if git has it, and the call leaves git's objects alone.
+    fn leave_to_git(&self, named: &mut [Named], worth: &Worth, deadline: Instant) {
+        let Some(first) = named.iter().find(|it| is_lacking(it, worth)) else {
+            return;
+        };
+        let Some(repository) = Repository::around(&first.entry.path) else {
+            return;
+        };
+        if named
+            .iter()
+            .any(|it| it.entry.path.starts_with(repository.common.join("objects")))
+        {
+            return;
+        }
+        let lacking = named.iter_mut().filter(|it| is_lacking(it, worth));
+        let mut files = Vec::from_iter(lacking.map(|it| &mut it.entry));
+        // If git fails, they stay as not kept.
+        let _ = repository
+            .open(self.env, deadline)
+            .and_then(|git| git.identify(&mut files));
+    }
+}
+
+/// Whether it is a file that the call will destroy and a person would miss, and has no copy.
+fn is_lacking(named: &Named, worth: &Worth) -> bool {
+    let Named { entry, is_sure, .. } = named;
+    *is_sure
+        && entry.content == Content::NotKept
+        && !worth.is_disposable(entry)
+        && (named.cause == Cause::Discard || !worth.own.has(entry))
+}
+
+/// What the call is sure to destroy is copied whole, at the cost of older losses if need be. If it
+/// does not fit, it shares the spare room with the rest.
+fn keep_named(
+    locked: &mut Locked,
+    unit: &mut Unit,
+    named: &mut [Named],
+    worth: &Worth,
+    deadline: Instant,
+) -> Result<Option<Gap>> {
+    let listed: u64 = named.iter().map(|it| it.entry.bytes_listed()).sum::<u64>() + 4 * on_disk(0);
+    let (mut pressing, mut spare) = (Vec::new(), Vec::new());
+    for named in named
+        .iter_mut()
+        .filter(|it| it.entry.content == Content::NotKept)
+    {
+        match is_lacking(named, worth) {
+            true => pressing.push(&mut named.entry),
+            false => spare.push(&mut named.entry),
+        }
+    }
+    let mut gap = None;
+    if !pressing.is_empty() {
+        let bytes = take_smallest(&mut pressing, u64::MAX) + listed;
+        let (room, limit) = locked.room(bytes, Need::Pressing);
+        if room == bytes {
+            locked.grow(unit, bytes, Need::Pressing)?;
+            let failure = copies::keep(&mut pressing, &locked.path(unit), deadline);
+            locked.change(unit, |unit| unit.bytes -= listed)?;
+            gap = failure.as_ref().map(Gap::of);
+        } else {
+            gap = Some(limit);
+            spare.append(&mut pressing);
+        }
+    }
+    if !spare.is_empty() {
+        let wanted = take_smallest(&mut spare, SPARE_BYTES);
+        let room = locked.room(wanted + listed, Need::Spare).0;
+        let bytes = take_smallest(&mut spare, room.saturating_sub(listed));
+        locked.grow(unit, bytes, Need::Spare)?;
+        copies::keep(&mut spare, &locked.path(unit), deadline);
+    }
+    Ok(gap)
+}
+
+impl Survey<'_> {
+    fn add_ref(&mut self, place: usize, directory: &Path, name: &str) {
+        let Some(repository) = Repository::around(&fs::real_path(directory)) else {
+            return;
+        };
+        if repository.common.join("reftable").exists() {
+            return self.search.gaps.push((place, Gap::Unreadable));
+        }
+        let files = refs::files_of(&repository, name);
+        if !files[0].exists()
+            && let Some(id) = refs::packed_id(&repository.common, name)
+            && let Some(mut entry) = Entry::at(&repository.common.join("packed-refs"))
+        {
+            (entry.path, entry.version.size) = (files[0].clone(), id.len() as u64 + 1);
+            self.packed_refs.push((entry, id));
+        }
+        self.search.add_paths(place, &files, Cause::Named);
+    }
+}
