@@ -4,6 +4,7 @@ use std::cell::RefCell;
 use std::path::Path;
 
 use super::live_masks::MaskTrial;
+use super::undo;
 use crate::audit::handoff;
 use crate::audit::reports::{Report, ReportKind};
 use crate::error::{AtPath, Error, Result};
@@ -38,6 +39,7 @@ struct Evidence {
     touched: Vec<&'static str>,
     /// Whether the host got to the end.
     ending: Result<()>,
+    undo: Option<Finding>,
 }
 
 pub fn prove(host: &dyn Host, site: &Site) -> Vec<Finding> {
@@ -61,6 +63,7 @@ pub fn prove(host: &dyn Host, site: &Site) -> Vec<Finding> {
                 evidence.transcript.requests.extend(requests);
             }
             findings.extend(is_blocking.then(|| trial.judge(&evidence.transcript)));
+            findings.extend(evidence.undo.filter(|_| is_blocking));
         }
         Err(error) => findings.extend(unproven(not_run(&error))),
     }
@@ -86,6 +89,7 @@ fn run_live_test(
     let mut calls = Vec::new();
     if let Some(trial) = trial {
         calls.extend(gate_calls(argument, directory));
+        calls.push(undo::deleting_call(argument, directory)?);
         calls.extend(trial.calls(argument, stage.returning_early()));
     }
     let model = ScriptedModel::start(Script { tool, calls })
@@ -97,8 +101,10 @@ fn run_live_test(
         cleanups.borrow_mut().push(cleanup);
         Ok(())
     };
+    let tickets = RefCell::new(Vec::new());
     let announce = |store: &Store| {
         let ticket = store.live_test_ticket(token);
+        tickets.borrow_mut().push(ticket.clone());
         remove_later(&ticket)?;
         fs::create_private_dir(&ticket).at(&ticket)
     };
@@ -132,6 +138,7 @@ fn run_live_test(
         transcript: model.transcript(),
         touched,
         ending,
+        undo: trial.map(|_| undo::judge(host, directory, &tickets.borrow())),
     })
 }
 

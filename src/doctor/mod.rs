@@ -15,6 +15,7 @@ mod proof;
 mod reference;
 mod reports;
 mod standing;
+mod undo;
 
 use crate::finding::{Check, Finding, Repair, Status};
 use crate::host::{ACTIVE_PROFILE, CONFIG, HOST, Host, Request, Survey, registry};
@@ -45,6 +46,7 @@ const CHECKS: &[&Check] = &[
     &faults::STATE,
     &faults::FAULT,
     &faults::SECRETS,
+    &undo::UNDO,
     &probes::PROBE,
     &activity::ACTIVITY,
     &reports::UNDELIVERED,
@@ -53,6 +55,7 @@ const CHECKS: &[&Check] = &[
     &live::BLOCK,
     &live::INJECT,
     &live_masks::MASK,
+    &undo::LIVE_UNDO,
 ];
 
 /// Every check that a finding can come from.
@@ -122,6 +125,7 @@ pub fn examine(
     let (examination, mut findings) = read(host, chosen, auditor);
     findings.extend(probes::check(&examination, &findings));
     findings.extend(policy::sharing(host));
+    findings.extend(undo::check(&examination));
     findings.extend(projects::check(&examination));
     findings.extend(activity::check(&examination));
     findings.extend(reports::check(&examination));
@@ -185,9 +189,14 @@ pub fn caveats(findings: &[Finding]) -> Vec<String> {
 /// A live run that proved nothing either way.
 pub fn is_inconclusive(finding: &Finding) -> bool {
     finding.status == Status::Unknown
-        && [&live::BLOCK, &live::INJECT, &live_masks::MASK]
-            .iter()
-            .any(|check| finding.is_of(check))
+        && [
+            &live::BLOCK,
+            &live::INJECT,
+            &live_masks::MASK,
+            &undo::LIVE_UNDO,
+        ]
+        .iter()
+        .any(|check| finding.is_of(check))
 }
 
 /// Whether a finding says something even when it passes.
@@ -202,6 +211,7 @@ pub fn is_informative(finding: &Finding) -> bool {
         &live::BLOCK,
         &live::INJECT,
         &live_masks::MASK,
+        &undo::LIVE_UNDO,
     ]
     .iter()
     .any(|check| finding.is_of(check))

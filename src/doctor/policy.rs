@@ -60,6 +60,7 @@ pub fn check(host: &dyn Host) -> (Policy, Vec<Finding>) {
         ("guards.prompts", policy.guards.prompts),
         ("guards.tool_output", policy.guards.tool_output),
         ("guards.untrusted", policy.guards.untrusted),
+        ("undo.enabled", policy.undo.enabled),
         ("log.tool_calls", policy.log.tool_calls),
     ];
     let off = guards.iter().filter(|(_, is_on)| !is_on);
