@@ -8,6 +8,7 @@ mod memory;
 mod released;
 mod timing;
 mod tool_call;
+mod undo;
 
 use std::ops::RangeBounds;
 use std::path::{Path, PathBuf};
@@ -248,15 +249,25 @@ fn main() -> ExitCode {
     let (home, mut table) = (Home::new(), Table::default());
     home.iris("install --yes --accept-hooks").run();
     home.iris("install --yes --host claude").run();
-    hooks(&home, &mut table);
-    coding_agents::measure(&mut table);
-    tool_call::measure(&mut table);
-    memory::measure(&mut table);
-    history::measure(&mut table);
-    released::measure(&mut table);
-    large_inputs::measure(&home, &mut table);
-    filter::measure(&home, &mut table);
-    doctors(&home, &mut table);
-    fleets(&mut table);
+    let parts: [(&str, &dyn Fn(&mut Table)); 11] = [
+        ("hooks", &|table| hooks(&home, table)),
+        ("coding-agents", &coding_agents::measure),
+        ("tool-call", &tool_call::measure),
+        ("memory", &memory::measure),
+        ("history", &history::measure),
+        ("released", &released::measure),
+        ("large-inputs", &|table| large_inputs::measure(&home, table)),
+        ("filter", &|table| filter::measure(&home, table)),
+        ("undo", &undo::measure),
+        ("doctors", &|table| doctors(&home, table)),
+        ("fleets", &fleets),
+    ];
+    // As in `cargo bench --bench processes -- undo`.
+    let chosen = Vec::from_iter(std::env::args().skip(1).filter(|it| !it.starts_with('-')));
+    for (name, measure) in parts {
+        if chosen.is_empty() || chosen.iter().any(|it| it == name) {
+            measure(&mut table);
+        }
+    }
     u8::from(table.missed).into()
 }

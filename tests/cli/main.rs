@@ -49,6 +49,7 @@ mod second_week;
 mod spellings;
 mod terminal;
 mod transcript;
+mod undo;
 mod uninstall;
 mod unscanned;
 mod upgrade;

@@ -36,6 +36,9 @@ fn check_says_what_each_hosts_hook_does_on_every_case() {
         let home = Home::empty();
         host.set_up(&home);
         home.iris(&host.install()).exits(0);
+        // Some cases name large directories of this machine.
+        let policy = format!("{}/iris/iris.toml", host.root);
+        home.replace(&policy, "[undo]\n", "[undo]\nmax_size = '1 MB'\n");
         home.write("work/cases.jsonl", &rows);
         let check = format!("check --host {} --json --file cases.jsonl", host.name);
         let verdicts = home.iris(&check).exits(1).json()["verdicts"].take();
@@ -48,7 +51,13 @@ fn check_says_what_each_hosts_hook_does_on_every_case() {
             call.payload = serde_json::from_str(&recorded.replace(&old, &new)).unwrap();
             host.replay(&home, &call);
             // `check` judges each row by itself.
-            let _ = std::fs::remove_dir_all(&memory);
+            for state in [
+                &memory,
+                &memory.with_file_name("own-files"),
+                &home.at(".iris-undo"),
+            ] {
+                let _ = std::fs::remove_dir_all(state);
+            }
         }
         let log = home.iris("log --event gate --json -n 0").json()["entries"].take();
         let (said, done) = (verdicts.as_array().unwrap(), log.as_array().unwrap());

@@ -54,3 +54,31 @@ def test_the_doctor_sees_that_only_managed_hooks_may_run(home):
     done = home.run(*UNSHARE, script, home.base, home.binary, "doctor", expect=1)
     assert "allowManagedHooksOnly" in done.stdout and "--scope managed" in done.stdout
     assert home.failures() == set()
+
+
+def test_undo_never_takes_the_last_tenth_of_a_disk_and_says_so(home):
+    home.iris("install", "--host", "claude", "--yes")
+    (home.path / ".iris-undo").mkdir()
+    (home.path / "work").mkdir()
+    script = """
+        cd "$HOME/work"
+        mount -t tmpfs -o size=10m,mode=700 tmpfs ../.iris-undo
+        hook() { ../.claude/iris/bin/iris-setup hook claude "$1" <"$HOME/../$2.json"; }
+        head -c 9600000 /dev/urandom >large; echo mine >small
+        hook PreToolUse large
+        hook PreToolUse small; rm small; hook PostToolUse small
+        cat /dev/zero >../.iris-undo/filler || true
+        "$0" undo last --yes
+        hook PreToolUse small; hook PreToolUse script; hook Stop script
+        "$0" doctor || true
+        cat small
+    """
+    for name, command in {"large": "rm large", "small": "rm small", "script": "make"}.items():
+        call = {"tool_input": {"command": command}, "session_id": "s", "cwd": str(home.path / "work")}
+        (home.base / f"{name}.json").write_text(json.dumps(call))
+    lines = home.run(*UNSHARE, script, home.binary).stdout.splitlines()
+    assert '"ask"' in lines[0] and "nine tenths" in lines[0]
+    assert lines[1] == "{}" and "iris undo" in lines[2]
+    asked, script, told = [line for line in lines[3:] if line.startswith("{")]
+    assert "nine tenths" in asked and script == "{}" and "undo is keeping no copies" in told
+    assert any("undo: Undo keeps no copies" in line for line in lines) and lines[-1] == "mine"
