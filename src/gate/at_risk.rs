@@ -8,8 +8,9 @@ use super::flow::Analysis;
 use super::glob::Glob;
 use super::marks::{self, Marked, STAR};
 use super::paths::{self, Place};
-use super::rules::{self, Discard, RuleContext, Untracked};
+use super::rules::{self, Discard, RuleContext};
 use crate::catalogue::{FileOperation, Purpose, Transform, programs};
+use crate::sys::git::Untracked;
 
 #[derive(Debug, Default)]
 pub struct AtRisk {

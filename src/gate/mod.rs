@@ -47,7 +47,6 @@ pub use memory::{DIRECTORY_KEY, Memory, Note, checksum};
 pub use opening::{ASK_OPENINGS, BLOCK_OPENINGS};
 pub use paths::is_temporary;
 pub use projects::{Project, projects_around};
-pub use rules::Untracked;
 pub use secrets::is_env_file_name;
 pub use surroundings::Surroundings;
 pub use violation::Violation;

@@ -4,6 +4,7 @@ pub mod cleanup;
 pub mod clock;
 pub mod env;
 pub mod fs;
+pub mod git;
 pub mod parallel;
 pub mod process;
 pub mod relay;

@@ -7,13 +7,13 @@ use serde::{Deserialize, Serialize};
 use super::entry::Entry;
 use super::own_files::OwnFiles;
 use super::rebuildable;
-use super::record::path_as_bytes;
 use super::store::UndoStore;
 use crate::gate::is_temporary;
 use crate::journal::owners::Owner;
 use crate::store::Store;
 use crate::sys::env::Environment;
 use crate::sys::fs;
+use crate::sys::fs::path_as_bytes;
 use crate::text;
 
 pub struct Undo<'a> {

@@ -7,8 +7,8 @@ use std::time::{SystemTime, UNIX_EPOCH};
 
 use serde::{Deserialize, Serialize};
 
-use super::record::path_as_bytes;
 use super::sqlite;
+use crate::sys::fs::path_as_bytes;
 
 const BLOCK: u64 = 4_096;
 const SECOND: i64 = 1_000_000_000;

@@ -8,11 +8,11 @@ use super::call::{Cause, Undo};
 use super::changes::Change;
 use super::copies;
 use super::entry::{self, Content};
-use super::git::Repository;
 use super::loss::LostFile;
 use super::store::{Locked, Need};
 use super::unit::Unit;
 use crate::error::Result;
+use crate::sys::git::Repository;
 
 /// Sets `in_git`, to no where git fails, and drops the files that git has only written again.
 /// `known` are the repositories whose ids the changes hold. Returns those that were asked.

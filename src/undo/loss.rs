@@ -8,12 +8,12 @@ use serde::{Deserialize, Serialize};
 
 use super::call::CallInfo;
 use super::entry::{Content, Entry, Version};
-use super::git::Repository;
 use super::record;
 use super::store::Locked;
 use super::unit::{RECORD, Unit};
 use crate::error::Result;
 use crate::i18n::t;
+use crate::sys::git::Repository;
 use crate::text;
 
 const NAMES_SHOWN: usize = 3;

@@ -2,12 +2,12 @@
 //!
 //! `save` runs before a call, and `settle` after it keeps only what was lost.
 
+mod blobs;
 mod call;
 mod changes;
 mod comparison;
 mod copies;
 mod entry;
-mod git;
 mod in_git;
 mod loss;
 mod named;

@@ -9,13 +9,13 @@ use serde::{Deserialize, Serialize};
 
 use super::call::Undo;
 use super::entry::{self, Content, Entry, Version, on_disk};
-use super::git::Repository;
 use super::store::{Locked, Need};
 use super::tree::{Gap, Tree, Walk};
 use super::unit::{Kind, RECORD, Unit};
 use super::{copies, record};
 use crate::error::{AtPath, Result};
 use crate::sys::fs;
+use crate::sys::git::Repository;
 use crate::text;
 
 const MOST_IN_REPOSITORY: usize = 200_000;
@@ -154,7 +154,11 @@ impl Undo<'_> {
         let repositories = Vec::from_iter(work_trees.iter().filter_map(|it| Repository::at(it)));
         let mut versions = Vec::new();
         for repository in &repositories {
-            let mut index = repository.index_version();
+            let mut index = repository
+                .index()
+                .metadata()
+                .ok()
+                .map(|it| Version::of(&it));
             if !before.repositories.contains(&(repository.clone(), index)) {
                 let mut files = Vec::from_iter(entries.iter_mut().filter(|entry| {
                     entry.is_file()

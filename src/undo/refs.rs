@@ -2,8 +2,8 @@
 
 use std::path::{Path, PathBuf};
 
-use super::git::Repository;
 use crate::sys::fs;
+use crate::sys::git::Repository;
 
 /// The id of a ref that has no file of its own, because git has packed it with the others.
 pub fn packed_id(common: &Path, name: &str) -> Option<String> {

@@ -9,7 +9,6 @@ use std::time::{Duration, Instant, UNIX_EPOCH};
 use super::call::{CallInfo, Undo};
 use super::comparison::{have_same_bytes, have_same_journals};
 use super::entry::{self, Content, Entry, on_disk};
-use super::git::Repository;
 use super::loss::{Fate, Loss, LostFile, PATIENCE};
 use super::sqlite::{self, INDEX, JOURNALS, with_ending};
 use super::store::{Locked, Need};
@@ -18,6 +17,7 @@ use super::{copies, record};
 use crate::error::{AtPath, Error, Result};
 use crate::i18n::{notice, t};
 use crate::sys::fs::{self, Attributes, Staged};
+use crate::sys::git::Repository;
 
 /// For reading from git and for saving what is replaced.
 const TIME: Duration = Duration::from_secs(600);

@@ -9,7 +9,6 @@ use nix::unistd::{AccessFlags, access};
 
 use super::call::{CallInfo, Cause, Destination, OpenCall, Undo, Worth};
 use super::entry::{self, Content, Entry, on_disk};
-use super::git::Repository;
 use super::named::{Named, Search};
 use super::project::take_smallest;
 use super::store::{Locked, Need};
@@ -19,6 +18,7 @@ use super::{copies, rebuildable, record, refs};
 use crate::error::{AtPath, Error, Result};
 use crate::gate::{AtRisk, Risk, Target, Unsaved, is_env_file_name};
 use crate::sys::fs;
+use crate::sys::git::Repository;
 
 /// All of a save. The gate as a whole has ten seconds.
 const TIME: Duration = Duration::from_secs(6);

@@ -5,13 +5,13 @@ use std::time::{Duration, Instant};
 use super::call::{Cause, OpenCall, Undo};
 use super::changes::{Change, Changes};
 use super::entry::{self, Content, Entry, on_disk};
-use super::git::Repository;
 use super::loss::{Fate, Loss, LostFile, PATIENCE};
 use super::project::Snapshot;
 use super::store::{Locked, age};
 use super::unit::{Kind, RECORD, Unit};
 use super::{copies, in_git, record};
 use crate::error::Result;
+use crate::sys::git::Repository;
 
 /// For the lock, and again for the work. The hosts give the hook fifteen seconds or more.
 const TIME: Duration = Duration::from_secs(5);

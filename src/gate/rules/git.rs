@@ -4,6 +4,7 @@ use super::offence::Offence;
 use crate::gate::args::Args;
 use crate::gate::effect::{Effect, Run};
 use crate::gate::{marks, paths};
+use crate::sys::git::Untracked;
 
 /// A lone name that ends so is a file, and not a branch.
 #[rustfmt::skip]
@@ -39,14 +40,6 @@ pub enum Discard<'a> {
     /// By their whole names.
     Refs(Vec<String>),
     WorkTree(&'a str),
-}
-
-/// The untracked files that a discard is aimed at.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub enum Untracked {
-    None,
-    NotIgnored,
-    All,
 }
 
 /// The values of its `-C` options, and what it throws away there.

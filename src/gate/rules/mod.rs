@@ -28,7 +28,7 @@ use crate::policy::{self, Action, RuleId, Subject};
 use crate::text;
 pub use context::RuleContext;
 pub use database::emptied_database_file;
-pub use git::{Discard, Untracked, git_discard};
+pub use git::{Discard, git_discard};
 use offence::Offence;
 pub use read_only::only_looks;
 

@@ -1,6 +1,7 @@
 //! Files.
 
 mod metadata;
+pub mod path_as_bytes;
 mod prune;
 mod read;
 mod write;
