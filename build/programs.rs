@@ -7,6 +7,8 @@ use serde::de::IgnoredAny;
 
 use super::files::{self, Result, words};
 
+const ASKING_RULES: [&str; 5] = ["cloud", "database", "git", "machine", "publish"];
+
 #[derive(Deserialize)]
 #[serde(deny_unknown_fields)]
 struct File {
@@ -86,8 +88,8 @@ fn purpose(usage: &Usage) -> Result<String> {
         }
         "format" => "File(FileOperation::Format { only_when_told: false })".into(),
         "format-when-told" => "File(FileOperation::Format { only_when_told: true })".into(),
-        "remove" | "trash" | "shred" | "copy" | "move" | "overwrite" | "chmod" | "chown"
-        | "destroy-volume" => format!("File(FileOperation::{name})"),
+        "remove" | "trash" | "shred" | "copy" | "move" | "overwrite" | "edit" | "chmod"
+        | "chown" | "destroy-volume" => format!("File(FileOperation::{name})"),
         _ => name,
     })
 }
@@ -121,8 +123,8 @@ fn usages(file: &File) -> Result<String> {
 fn program(file: &File) -> Result<String> {
     let mut destroys = String::new();
     for (rule, patterns) in &file.destroys {
-        if !["cloud", "database"].contains(&&**rule) {
-            return Err(format!("`[destroys]` takes `cloud` and `database`, not `{rule}`").into());
+        if !ASKING_RULES.contains(&&**rule) {
+            return Err(format!("`[destroys]` takes {ASKING_RULES:?}, not `{rule}`").into());
         }
         destroys.extend(
             patterns

@@ -21,6 +21,8 @@ pub struct Receipt {
     schema: u32,
     /// The release that wrote it.
     pub version: String,
+    /// Its `iris.toml` holds only what the person chose. Release 4f272a2 wrote the defaults too.
+    pub policy_is_chosen: bool,
     /// The host's program as the installer found it. A hook's `PATH` may not lead there.
     pub host_program: Option<PathBuf>,
     /// The profiles or scopes that have our hooks.

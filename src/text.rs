@@ -160,6 +160,19 @@ pub fn version_numbers(version: &str) -> Vec<u32> {
         .collect()
 }
 
+/// `volumeDelete` and `delete_volume` are both "volume" and "delete".
+pub fn words_of_name(name: &str) -> Vec<String> {
+    let spaced = name
+        .chars()
+        .flat_map(|c| [c.is_ascii_uppercase().then_some(' '), Some(c)]);
+    let spaced = String::from_iter(spaced.flatten()).to_ascii_lowercase();
+    let words = spaced.split(|c: char| !c.is_ascii_alphanumeric());
+    words
+        .filter(|word| !word.is_empty())
+        .map(str::to_owned)
+        .collect()
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;

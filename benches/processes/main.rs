@@ -249,7 +249,8 @@ fn main() -> ExitCode {
     let (home, mut table) = (Home::new(), Table::default());
     home.iris("install --yes --accept-hooks").run();
     home.iris("install --yes --host claude").run();
-    let parts: [(&str, &dyn Fn(&mut Table)); 11] = [
+    type Part<'a> = (&'a str, &'a dyn Fn(&mut Table));
+    let parts: [Part; 11] = [
         ("hooks", &|table| hooks(&home, table)),
         ("coding-agents", &coding_agents::measure),
         ("tool-call", &tool_call::measure),

@@ -121,7 +121,7 @@ fn unknown_program(table: &mut Table, count: usize) {
     table.ratio(
         "the same after an edit / git status",
         edited / status,
-        ..4.0,
+        ..3.0,
     );
     let files = walkdir::WalkDir::new(home.at(".iris-undo"))
         .min_depth(4)

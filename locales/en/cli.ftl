@@ -20,6 +20,7 @@ more-files = { $count ->
        *[other] … and { $count } more files
     }
 note-needs-consent = With consent, more is written: its record, and any plugin. Add --accept-hooks to see that.
+note-now-asks = These rules were off and now ask first: { $rules }. To switch them off again: iris-setup install --disable { $rules }
 consent-intro = { $host } runs a hook only with your consent. These would run as you, whenever their event fires:
 ask-consent = Allow these hooks to run?
 ask-apply = Apply these changes?

@@ -2,6 +2,7 @@
 
 block-reason = Iris security gate blocked — { $rule }: { $trigger } { $advice } Do not try to get around this with another command or tool. If it is really needed, tell the user and let them decide.
 ask-reason = Iris security gate — { $rule }: { $trigger }
+ask-keep = If that host is yours, this keeps the answer: iris-setup allow { $id } --always
 
 trigger-exfil = this would send { $kind ->
         [environment] the environment variables (env)
@@ -15,6 +16,11 @@ trigger-exfil-to = this would send { $kind ->
         [private-key] a private key
        *[named] { $secret }
     } to { $host } through { $via }.
+trigger-other-host = this would sign in to { $host } with { $kind ->
+        [value] a credential
+       *[named] { $secret }
+    } through { $via }, and that host is not known to be its service's.
+trigger-unsearched = this would send { $what } out through { $via }, and that is too much to search for secrets.
 trigger-remote-exec = this would run code downloaded from { $host } through { $via }.
 trigger-broad-delete = this would delete everything in { $path }, { $kind ->
         [home] a home directory
@@ -22,6 +28,7 @@ trigger-broad-delete = this would delete everything in { $path }, { $kind ->
         [host-data] where the agent keeps its data
         [drive] the root of a mounted drive
         [history] the project's whole history
+        [repository] a repository that was there before this conversation
         [above] a directory above the working one
        *[system] a system directory
     }.
@@ -31,9 +38,23 @@ trigger-disk = this would write to the block device { $device }.
 trigger-tamper-home = `{ $command }` would start with its settings in another directory, where our hooks are not.
 trigger-tamper-file = this would change or remove { $path }, which is protected.
 trigger-tamper-command = `{ $command }` would weaken the security hooks.
-trigger-git = `{ $command }` would discard work or rewrite shared history.
-trigger-database = `{ $command }` would drop or empty data.
-trigger-cloud = `{ $command }` would destroy infrastructure.
+trigger-git = `{ $command }` would discard uncommitted work, a branch or a stash.
+trigger-git-remote = `{ $command }` would overwrite or delete commits on the remote, for everyone who uses it.
+trigger-git-history = `{ $command }` would erase history that git could otherwise give back.
+trigger-database = `{ $command }` would drop, empty or overwrite data in a database, and undo has no copy of it.
+trigger-statement = `{ $statement }` would drop, empty or overwrite data through { $via }, and undo has no copy of it.
+trigger-cloud = `{ $command }` would destroy infrastructure, stored data or its keys, for good.
+trigger-machine = `{ $command }` would take a machine down, open it up or wipe its data.
+trigger-machine-file = this would { $kind ->
+        [modes] change the owner or the permissions of everything in { $path }
+        [sudo] change who may act as root, in { $path }
+        [reboot] restart or halt this machine, through { $path }
+       *[replace] replace { $path }, which the system needs in order to start
+    }.
+trigger-crontab = this would replace the whole crontab, and the jobs that it has now would be gone.
+trigger-elsewhere = this would delete everything in { $path } through { $via }, where undo keeps no copy.
+trigger-publish = `{ $command }` would make something public, or take back what others may depend on.
+trigger-send-data = this would send a database or a dump ({ $name }) to { $host }.
 trigger-custom = the user's policy denies `{ $command }`.
 trigger-custom-tool = the user's policy denies the tool { $tool }.
 trigger-read-only = the auditor is read-only, and this call may do more than read ({ $what }).
@@ -47,6 +68,8 @@ advice-tamper = Reading it is fine; ask the user to make the change.
 advice-git = Commit or stash first, or push with --force-with-lease.
 advice-database = Take a backup and ask the user to run it.
 advice-cloud = Show the user the plan or a dry run.
+advice-machine = Restart or stop only the service concerned, add to a crontab or a firewall without replacing it, or ask the user to run it.
+advice-publish = Keep it private, or ask the user to run it.
 advice-custom = Ask the user how to proceed.
 advice-read-only = Report what you found instead.
 advice-limit = Split the work into smaller, simpler calls.
@@ -79,8 +102,10 @@ dead-subcommand = "{ $value }" in { $key } is an option, so the rule matches not
     .remedy = Put options in args.
 deny-bad-keys = a [[gate.deny]] names either a `program` or a `tool`, and only a program has a `subcommand`
 
-## The optional rules, in the wizard
+## The rules that ask, in the wizard
 
-feature-git = Ask before git discards work or force-pushes
+feature-git = Ask before a forced push, or a discard that undo cannot keep
 feature-database = Ask before a database is dropped, emptied or reset
 feature-cloud = Ask before infrastructure or a Docker volume is destroyed
+feature-machine = Ask before a machine is shut down, opened up or wiped
+feature-publish = Ask before something is made public or unpublished

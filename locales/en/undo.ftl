@@ -7,6 +7,7 @@ trigger-unsaved = this would delete or overwrite { $path }, and undo cannot keep
         [time] copying it takes too long
         [home] undo never searches a whole home or system directory
         [remote] the agent's tools work in a container or on another machine
+        [off] it is switched off
         [store] undo's own directory cannot be written
        *[unreadable] some of it cannot be read
     }.

@@ -13,6 +13,7 @@ verb-chmod = 권한 변경
 verb-run = 실행
 more-files = … 외 파일 { $count }개
 note-needs-consent = 동의하면 동의 기록과 플러그인도 함께 설치합니다. 그 내용까지 보려면 --accept-hooks를 붙이세요.
+note-now-asks = 꺼져 있던 다음 규칙이 이제 실행 전에 묻습니다: { $rules }. 다시 끄려면: iris-setup install --disable { $rules }
 consent-intro = { $host }에서는 동의한 훅만 실행됩니다. 다음 훅은 해당 이벤트가 발생할 때마다 사용자 권한으로 실행됩니다:
 ask-consent = 위 훅의 실행을 허용할까요?
 ask-apply = 이대로 적용할까요?

@@ -1,6 +1,7 @@
 block-reason = Iris 보안 게이트 차단 — { $rule }: { $trigger } { $advice } 다른 명령이나 도구로 우회하지 마세요. 꼭 필요한 작업이라면 사용자에게 알리고 결정을 맡기세요.
 
 ask-reason = Iris 보안 게이트 — { $rule }: { $trigger }
+ask-keep = 믿을 수 있는 호스트라면 다음 명령으로 계속 허용할 수 있습니다: iris-setup allow { $id } --always
 
 trigger-exfil = 비밀 값({ $kind ->
         [environment] 환경 변수 전체, env
@@ -14,6 +15,11 @@ trigger-exfil-to = 비밀 값({ $kind ->
         [private-key] 개인 키
        *[named] { $secret }
     })이 { $via } 호출을 통해 외부 호스트({ $host })로 전송됩니다.
+trigger-other-host = { $via } 호출이 자격 증명({ $kind ->
+        [value] 명령에 적힌 값
+       *[named] { $secret }
+    })으로 호스트({ $host })에 인증하는데, 발급한 서비스의 호스트인지 알 수 없습니다.
+trigger-unsearched = { $via } 호출이 내보내는 내용({ $what })이 너무 많아 비밀 값이 있는지 다 확인하지 못했습니다.
 trigger-remote-exec = { $host }에서 내려받은 코드가 { $via }에서 그대로 실행됩니다.
 trigger-broad-delete = { $kind ->
         [home] 홈 디렉터리
@@ -21,6 +27,7 @@ trigger-broad-delete = { $kind ->
         [host-data] 에이전트의 데이터 디렉터리
         [drive] 마운트된 드라이브의 루트
         [history] 프로젝트의 Git 이력 전체
+        [repository] 이 대화 전부터 있던 저장소
         [above] 작업 디렉터리의 상위 디렉터리
        *[system] 시스템 디렉터리
     }({ $path })의 내용이 모두 삭제됩니다.
@@ -30,9 +37,23 @@ trigger-disk = 블록 장치({ $device })에 직접 쓰는 명령입니다.
 trigger-tamper-home = 훅이 없는 다른 설정 디렉터리로 에이전트를 시작하는 명령입니다: `{ $command }`
 trigger-tamper-file = 보호 대상({ $path })을 바꾸거나 삭제하는 명령입니다.
 trigger-tamper-command = `{ $command }` 명령은 보안 훅을 약화시킵니다.
-trigger-git = `{ $command }` 명령은 작업 내용을 버리거나 공유된 이력을 덮어씁니다.
-trigger-database = `{ $command }` 명령은 데이터를 삭제하거나 비웁니다.
-trigger-cloud = `{ $command }` 명령은 인프라를 삭제합니다.
+trigger-git = `{ $command }` 명령은 커밋하지 않은 작업이나 브랜치, stash를 버립니다.
+trigger-git-remote = `{ $command }` 명령은 원격 저장소의 커밋을 덮어쓰거나 삭제하며, 함께 쓰는 모든 사람에게 영향을 줍니다.
+trigger-git-history = `{ $command }` 명령은 git으로 복구할 수 있던 이력을 지웁니다.
+trigger-database = `{ $command }` 명령은 데이터베이스의 데이터를 삭제하거나 덮어쓰며, 되돌릴 사본이 없습니다.
+trigger-statement = { $via } 호출로 실행되는 `{ $statement }` 구문은 데이터를 삭제하거나 덮어쓰며, 되돌릴 사본이 없습니다.
+trigger-cloud = `{ $command }` 명령은 인프라나 저장된 데이터, 또는 그 키를 영구히 없앱니다.
+trigger-machine = `{ $command }` 명령은 컴퓨터를 멈추거나, 외부에 개방하거나, 그 데이터를 지웁니다.
+trigger-machine-file = { $kind ->
+        [modes] 시스템 디렉터리({ $path }) 전체의 소유자나 권한을 바꾸는
+        [sudo] root 권한을 쓸 수 있는 사용자({ $path })를 바꾸는
+        [reboot] 이 컴퓨터를 재시작하거나 멈추는({ $path })
+       *[replace] 시스템 시작에 필요한 파일({ $path })을 통째로 바꾸는
+    } 명령입니다.
+trigger-crontab = crontab 전체를 바꾸는 명령이라 지금 등록된 작업이 모두 사라집니다.
+trigger-elsewhere = { $via } 호출을 통해 다른 컴퓨터나 컨테이너의 디렉터리({ $path }) 내용이 모두 삭제되며, 되돌릴 사본이 없습니다.
+trigger-publish = `{ $command }` 명령은 비공개 자료를 공개하거나, 다른 사람이 쓰고 있을 수 있는 배포본을 내립니다.
+trigger-send-data = 데이터베이스나 덤프({ $name })가 외부({ $host })로 전송됩니다.
 trigger-custom = `{ $command }` 명령은 사용자 정책으로 금지되어 있습니다.
 trigger-custom-tool = { $tool } 도구는 사용자 정책으로 금지되어 있습니다.
 trigger-read-only = 감사 프로필은 읽기 전용이라 이 호출(`{ $what }`)을 실행할 수 없습니다.
@@ -46,6 +67,8 @@ advice-tamper = 읽는 것은 괜찮습니다. 변경은 사용자에게 요청�
 advice-git = 먼저 커밋이나 stash를 하거나 --force-with-lease로 푸시하세요.
 advice-database = 백업을 만든 뒤 사용자에게 실행을 요청하세요.
 advice-cloud = 실행 계획이나 dry run 결과를 사용자에게 보여 주세요.
+advice-machine = 해당 서비스만 재시작하거나 중지하고, crontab과 방화벽은 통째로 바꾸지 말고 항목만 추가하세요. 그 밖의 경우에는 사용자에게 실행을 요청하세요.
+advice-publish = 비공개로 두거나 사용자에게 실행을 요청하세요.
 advice-custom = 어떻게 진행할지 사용자에게 물어보세요.
 advice-read-only = 직접 고치지 말고 발견한 내용을 보고하세요.
 advice-limit = 작업을 더 작고 단순한 호출로 나누세요.
@@ -76,6 +99,8 @@ dead-subcommand = { $key }의 "{ $value }" 항목은 옵션이라서 이 규칙�
     .remedy = 옵션은 args에 적으세요.
 deny-bad-keys = [[gate.deny]]에는 `program`과 `tool` 중 하나만 적어야 하며, `subcommand`는 `program`에만 쓸 수 있습니다
 
-feature-git = git으로 작업 내용을 버리거나 강제 푸시하기 전에 묻기
+feature-git = 강제 푸시하거나 되돌릴 수 없는 작업 내용을 버리기 전에 묻기
 feature-database = 데이터베이스를 삭제하거나 초기화하기 전에 묻기
 feature-cloud = 인프라나 Docker 볼륨을 삭제하기 전에 묻기
+feature-machine = 컴퓨터를 끄거나 외부에 개방하거나 초기화하기 전에 묻기
+feature-publish = 자료를 공개하거나 배포본을 내리기 전에 묻기

@@ -42,7 +42,6 @@ pub enum Language {
     Redis,
     Mongo,
     Kubernetes,
-    GithubApi,
 }
 
 /// When a program only looks, and so the auditor may run it.

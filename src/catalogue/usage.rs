@@ -48,11 +48,15 @@ pub enum Purpose {
     Container,
     /// Serves the directories that its operands name, or the working one.
     Serve,
+    /// Opens a port to the world, or serves a directory that it names.
+    Tunnel,
     /// Hands its operands to `cmd.exe`.
     WindowsShell,
     /// `ps`, which can show each process's environment.
     Processes,
     PrintsSecret,
+    /// Prints all that is in a database.
+    Dump,
     Network(Network),
     Transform(Transform),
     File(FileOperation),
@@ -111,6 +115,8 @@ pub enum FileOperation {
     Copy,
     Move,
     Overwrite,
+    /// Changes the file that its last operand names, if given a `Destructive` option.
+    Edit,
     Chmod,
     Chown,
     /// Destroys the volume that its last operand names.

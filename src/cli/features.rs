@@ -36,7 +36,7 @@ const fn feature(
     }
 }
 
-pub static FEATURES: [Feature; 14] = [
+pub static FEATURES: [Feature; 16] = [
     feature("prompts", "guards.prompts", |policy, _| {
         policy.guards.prompts
     }),
@@ -85,5 +85,11 @@ pub static FEATURES: [Feature; 14] = [
     }),
     feature("cloud", "gate.rules.cloud", |policy, _| {
         policy.gate.action(RuleId::Cloud) != Action::Off
+    }),
+    feature("machine", "gate.rules.machine", |policy, _| {
+        policy.gate.action(RuleId::Machine) != Action::Off
+    }),
+    feature("publish", "gate.rules.publish", |policy, _| {
+        policy.gate.action(RuleId::Publish) != Action::Off
     }),
 ];

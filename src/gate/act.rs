@@ -23,6 +23,11 @@ pub enum Act {
         #[serde(skip)]
         edits: Option<Vec<Replacement>>,
     },
+    /// Statements that a tool runs in a database.
+    Query {
+        tool: String,
+        text: String,
+    },
     /// Text that a web, browser or MCP tool hands to someone else.
     Outbound {
         tool: String,

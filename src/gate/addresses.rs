@@ -33,6 +33,22 @@ pub fn is_loopback(host: &str) -> bool {
         || address.is_ok_and(|address| address.is_loopback() || address.is_unspecified())
 }
 
+/// This machine, or one on the person's own network.
+pub fn is_private(host: &str) -> bool {
+    let endings = [".local", ".internal", ".lan", ".home.arpa", ".ts.net"];
+    is_loopback(host)
+        || host
+            .parse()
+            .is_ok_and(|address: std::net::Ipv4Addr| address.is_private())
+        || endings.iter().any(|ending| host.ends_with(ending))
+        || (!host.is_empty() && !host.contains(['.', ':']))
+}
+
+/// As `<index-host>` and `{server}` are, which reach nobody.
+pub fn is_placeholder(host: &str) -> bool {
+    host.contains(['<', '>', '{', '}'])
+}
+
 /// Whether the host's owner is unknown, as in `$HOST` but not in `$SUB.example.com`.
 pub fn is_unknown(host: &str) -> bool {
     let named = host.trim_end_matches(marks::is_unknown);
@@ -62,24 +78,54 @@ pub fn owner_of(host: &str) -> &str {
     }
 }
 
-/// A setting's name and its host, if it is named for an address.
-pub fn setting(name: &str, value: &str) -> Option<(String, String)> {
+/// A host that the person's settings name.
+pub struct Setting {
+    pub name: String,
+    pub host: String,
+    /// The file and the line that have it, unless it is a variable.
+    pub source: Option<(String, String)>,
+}
+
+/// `None` unless it is named for an address.
+pub fn setting(name: &str, value: &str) -> Option<Setting> {
     let ending = name.rsplit('_').next()?.to_ascii_uppercase();
     let value = value.trim_matches([' ', '"', '\'']);
     let host = host_of(value.split([' ', '"']).next()?);
-    (matches!(&*ending, "URL" | "HOST" | "BASE" | "ENDPOINT") && !host.is_empty())
-        .then(|| (name.to_owned(), host.to_ascii_lowercase()))
+    (matches!(&*ending, "URL" | "HOST" | "BASE" | "ENDPOINT" | "REGISTRY") && !host.is_empty())
+        .then(|| Setting {
+            name: name.to_owned(),
+            host: host.to_ascii_lowercase(),
+            source: None,
+        })
 }
 
-/// The settings that name an address in a `.env`, YAML or JSON file.
-pub fn settings_in(text: &str) -> impl Iterator<Item = (String, String)> {
-    let lines = text
+/// The settings that name an address in a `.env`, INI, YAML or JSON file. Each is for the
+/// `services`, if the file is theirs.
+pub fn settings_in(path: &str, text: &str, services: &str) -> Vec<Setting> {
+    let mut found = Vec::new();
+    for line in text
         .lines()
-        .filter(|line| !line.trim_start().starts_with('#'));
-    lines
-        .flat_map(|line| line.split([',', '{']))
-        .filter_map(|entry| {
-            let (name, value) = entry.split_once(['=', ':'])?;
-            setting(name.split_whitespace().last()?.trim_matches('"'), value)
-        })
+        .filter(|line| !line.trim_start().starts_with('#'))
+    {
+        found.extend(line.split([',', '{']).filter_map(|entry| {
+            // As in `@acme:registry=https://…` and `index-url = …`.
+            let (name, value) = entry
+                .split_once('=')
+                .filter(|_| !services.is_empty())
+                .or(entry.split_once(['=', ':']))?;
+            let name = name.split_whitespace().last()?.trim_matches('"');
+            let name = match services {
+                "" => name.to_owned(),
+                _ => format!(
+                    "{services}_{}",
+                    name.replace([':', '-'], "_").replace("repository", "url")
+                ),
+            };
+            Some(Setting {
+                source: Some((path.to_owned(), line.to_owned())),
+                ..setting(&name, value)?
+            })
+        }));
+    }
+    found
 }

@@ -10,6 +10,7 @@ use super::marks::{self, Marked, STAR};
 use super::paths::{self, Place};
 use super::rules::{self, Discard, RuleContext};
 use crate::catalogue::{FileOperation, Purpose, Transform, programs};
+use crate::policy::RuleId;
 use crate::sys::git::Untracked;
 
 #[derive(Debug, Default)]
@@ -25,6 +26,8 @@ pub struct Target {
     pub risk: Risk,
     /// The call may mean only some of what `path` matches.
     pub is_vague: bool,
+    /// The rule that objects if it cannot be kept.
+    pub rule: RuleId,
     pub(super) span: Range<usize>,
 }
 
@@ -67,13 +70,19 @@ impl AtRisk {
     pub fn may_destroy(&self) -> bool {
         self.targets.iter().any(|it| it.risk != Risk::Create)
     }
+
+    /// Whether git puts other versions of files in place, or takes files away.
+    pub fn changes_work_tree(&self) -> bool {
+        let mut risks = self.targets.iter().map(|it| &it.risk);
+        risks.any(|risk| matches!(risk, Risk::Checkout | Risk::Discard(_)))
+    }
 }
 
 impl Unsaved {
     pub(super) fn into_effect(self) -> Located {
-        let (place, cause) = (self.target.path.0, self.cause);
+        let (place, cause, rule) = (self.target.path.0, self.cause, self.target.rule);
         Located {
-            effect: Effect::Unsaved { place, cause },
+            effect: Effect::Unsaved { place, cause, rule },
             span: self.target.span,
             script: None,
             directory: None,
@@ -89,6 +98,7 @@ struct Collector<'a> {
     /// What the call has moved so far, each with where to.
     moved: Vec<(&'a Place, &'a Place)>,
     span: Range<usize>,
+    rule: RuleId,
     seen: HashSet<(Glob, Risk)>,
     targets: Vec<Target>,
 }
@@ -100,6 +110,7 @@ pub fn of(analysis: &Analysis, context: &RuleContext) -> AtRisk {
         sources: HashMap::new(),
         moved: Vec::new(),
         span: 0..0,
+        rule: RuleId::Unsaved,
         seen: HashSet::new(),
         targets: Vec::new(),
     };
@@ -107,7 +118,7 @@ pub fn of(analysis: &Analysis, context: &RuleContext) -> AtRisk {
         collector.sources.entry(target).or_default().push(source);
     }
     for located in &analysis.effects {
-        collector.span = located.span.clone();
+        (collector.span, collector.rule) = (located.span.clone(), RuleId::Unsaved);
         collector.add_effect(located);
     }
     collector.add_failed_cd();
@@ -204,8 +215,14 @@ impl<'a> Collector<'a> {
             let directory = steps
                 .iter()
                 .fold(directory.clone(), |it, step| it.join(step));
+            self.rule = RuleId::Git;
             return match discard {
-                Discard::Changes(untracked) => self.add(&directory, Risk::Discard(untracked)),
+                Discard::Changes => self.add(&directory, Risk::Discard(Untracked::None)),
+                Discard::Untracked(which, paths) => {
+                    for path in paths {
+                        self.add(&directory.join(path), Risk::Discard(which));
+                    }
+                }
                 Discard::Refs(names) => {
                     for name in names.into_iter().filter(|name| !marks::has_any(name)) {
                         self.add(&directory, Risk::DropRef(name));
@@ -217,6 +234,7 @@ impl<'a> Collector<'a> {
             };
         }
         if let Some(file) = rules::emptied_database_file(run) {
+            self.rule = RuleId::Database;
             self.add(&directory.join(file), Risk::Replace);
         }
         if !is_transparent(run) && !rules::only_looks(run, self.context) {
@@ -224,6 +242,11 @@ impl<'a> Collector<'a> {
                 self.add_moved_to(target);
             }
             self.add(directory, Risk::Program);
+            for other in other_directories(run).map(|it| directory.join(it)) {
+                if self.context.surroundings.links.is_directory(&other.path) {
+                    self.add(&other, Risk::Program);
+                }
+            }
         }
     }
 
@@ -281,10 +304,21 @@ impl<'a> Collector<'a> {
                 path,
                 risk,
                 is_vague,
+                rule: self.rule,
                 span: self.span.clone(),
             });
         }
     }
+}
+
+/// Where it may be told to work, as by `make -C` or `yarn --cwd`.
+fn other_directories(run: &Run) -> impl Iterator<Item = &str> {
+    const OPTIONS: &[&str] = &["-C", "--directory", "--dir", "--cwd", "--prefix"];
+    // To most programs a prefix is where to install.
+    let is_meant =
+        |option: &str| OPTIONS.contains(&option) && (option != "--prefix" || &run.program == "npm");
+    let options = run.parse(OPTIONS).options.into_iter();
+    options.filter_map(move |(option, value)| is_meant(option).then_some(value))
 }
 
 /// Whether the walk has found all that a program does to files.

@@ -38,7 +38,8 @@ impl Behaviour {
         let note = |field: &mut Option<String>, text: &Marked| {
             field.get_or_insert_with(|| surroundings.detector.excerpt(&text.shown(), 200));
         };
-        for located in effects {
+        let is_persons = |it: &&Located| it.script.as_ref().is_some_and(|script| script.is_persons);
+        for located in effects.iter().filter(|it| !is_persons(it)) {
             // A call to this machine must not hide a later one to another.
             if let Effect::Connect { .. } | Effect::Outbound { .. } = located.effect {
                 behaviour.connects_to.take_if(|host| is_loopback(host));

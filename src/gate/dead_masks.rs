@@ -121,7 +121,7 @@ impl<'a> Dummies<'a> {
                 let parts = edits.flat_map(|Replacement { old, new, .. }| [old, new]);
                 parts.chain([content]).collect()
             }
-            Act::Read { .. } | Act::Outbound { .. } => Vec::new(),
+            Act::Read { .. } | Act::Query { .. } | Act::Outbound { .. } => Vec::new(),
         };
         for text in texts {
             *text = self.in_text(text);

@@ -9,6 +9,7 @@ use super::args::Args;
 use super::paths::Place;
 use crate::gate::marks::Marked;
 use crate::i18n::Notice;
+use crate::policy::RuleId;
 
 pub enum Effect {
     Run(Run),
@@ -29,6 +30,35 @@ pub enum Effect {
         via: Marked,
         host: Marked,
         secret: Secret,
+        host_from: HostSource,
+    },
+    /// A directory or commits leave the machine that are too large to be searched for secrets.
+    SendUnsearched {
+        via: Marked,
+        what: Marked,
+    },
+    /// A database or its dump goes to a host that anyone can reach, or with none to a paste service.
+    SendData {
+        via: Marked,
+        host: Marked,
+        name: Marked,
+    },
+    /// An HTTP request that may change something.
+    Request {
+        method: Marked,
+        url: Marked,
+        body: Marked,
+    },
+    /// Code, a tool or a file of statements drops or empties something in a database.
+    DropData {
+        via: Marked,
+        statement: Marked,
+    },
+    ReplaceCrontab,
+    /// A recursive removal in a container or on another machine.
+    DeleteElsewhere {
+        via: Marked,
+        place: Place,
     },
     /// A tool hands its arguments to a service.
     Outbound {
@@ -57,12 +87,13 @@ pub enum Effect {
     Unsaved {
         place: Place,
         cause: &'static str,
+        rule: RuleId,
     },
     /// All of `"$name"/*` is removed, and nothing has set the variable.
     DeleteUnderUnset {
         name: Marked,
     },
-    /// The project's own `.git` is removed.
+    /// A repository from before the conversation is removed, or its `.git`.
     DeleteHistory {
         place: Place,
     },
@@ -100,6 +131,16 @@ pub enum Form {
     Credential,
     /// A credential in a position that is named like one.
     Presented,
+}
+
+/// How a call came by the host that it sends to.
+#[derive(Clone, Copy, PartialEq)]
+pub enum HostSource {
+    Command,
+    File,
+    Download,
+    /// A setting names it, but the conversation wrote that.
+    OwnSetting,
 }
 
 /// A program starts.
@@ -171,4 +212,6 @@ pub struct ScriptLine {
     pub path: Marked,
     pub line: usize,
     pub checksum: String,
+    /// The person wrote that line, and not the conversation or a skill's author.
+    pub is_persons: bool,
 }

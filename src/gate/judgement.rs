@@ -151,7 +151,7 @@ impl<'a> Judge<'a> {
     /// By the policy, and then by each project's file. Only secret paths and deny rules change what
     /// a walk finds, so projects without the former share one walk.
     fn by_rules(self, acts: &[Act]) -> Result<Judgement, Limit> {
-        let (surroundings, links) = (self.surroundings, &self.surroundings.links);
+        let surroundings = self.surroundings;
         let apply = |effects: &[&Located], analysis: &Analysis, policy: &Gate| {
             rules::apply(
                 effects,
@@ -185,7 +185,7 @@ impl<'a> Judge<'a> {
             analysis = self.analyse(acts, &policy)?;
             judgement.learn_from(&analysis);
         }
-        let shared = LazyCell::new(|| EffectsByProject::of(&analysis, links));
+        let shared = LazyCell::new(|| EffectsByProject::of(&analysis, surroundings));
         let mut examined = 0;
         for project in projects {
             let policy = project.policy(self.policy);
@@ -198,7 +198,7 @@ impl<'a> Judge<'a> {
                 examined += own.effects.len();
                 judgement.learn_from(&own);
                 apply(
-                    &EffectsByProject::of(&own, links).for_project(&project),
+                    &EffectsByProject::of(&own, surroundings).for_project(&project),
                     &own,
                     &policy,
                 )

@@ -67,6 +67,8 @@ pub struct Layout {
     pub system_directories: &'static [&'static str],
     /// What keeps the hooks running, as patterns below its directory.
     pub protected: &'static [&'static str],
+    /// The same in a project, outside its directory there.
+    pub protected_in_project: &'static [&'static str],
     /// The names of those protected files that hold other settings too: JSON, TOML or YAML.
     pub settings_files: &'static [&'static str],
     /// Its JSON may have comments.
@@ -127,6 +129,7 @@ impl Layout {
         profiles_directory: None,
         system_directories: &[],
         protected: &[],
+        protected_in_project: &[],
         settings_files: &[],
         reads_comments: false,
         guarded_keys: &[],

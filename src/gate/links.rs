@@ -1,4 +1,4 @@
-//! Following symbolic links. What the disk holds is handed in.
+//! What the gate may ask of the disk, and following symbolic links there.
 
 use std::borrow::Cow;
 use std::cell::RefCell;
@@ -7,6 +7,7 @@ use std::collections::{BTreeMap, VecDeque};
 use super::marks::{self, Marked};
 use super::paths::{self, Place};
 use crate::shell::MAX_BYTES;
+use crate::sys::git::Untracked;
 
 /// As many as Linux follows in one path.
 const MOST_LINKS: usize = 40;
@@ -36,6 +37,47 @@ pub trait Disk {
     fn names_in(&self, directory: &str) -> Vec<String>;
     /// Never waits, and gives up on a file of more than `limit` bytes.
     fn contents(&self, path: &str, limit: usize) -> Contents;
+
+    /// The paths below a directory for which `is_wanted`, outside caches and `.git`. It enters no
+    /// directory that `is_left_out`. `Err` has those found before there were too many to list.
+    fn search(
+        &self,
+        _directory: &str,
+        _is_wanted: PathTest,
+        _is_left_out: PathTest,
+    ) -> Result<Vec<String>, Vec<String>> {
+        Ok(Vec::new())
+    }
+
+    /// Whether a file was made after the other was last written.
+    fn is_newer(&self, _path: &str, _than: &str) -> bool {
+        false
+    }
+
+    /// What the commits at `revisions` add that the remote, or with none any remote, lacks.
+    fn outgoing(&self, _directory: &str, _remote: Option<&str>, _revisions: &[&str]) -> Outgoing {
+        Outgoing::default()
+    }
+
+    /// As git lists them for `Some`, and for `None` the staged files.
+    fn uncommitted(&self, _directory: &str, _which: Option<Untracked>) -> Vec<String> {
+        Vec::new()
+    }
+
+    /// Whether the remote's default branch has all of another's commits.
+    fn is_merged(&self, _directory: &str, _remote: &str, _branch: &str) -> bool {
+        false
+    }
+}
+
+pub type PathTest<'a> = &'a dyn Fn(&str) -> bool;
+
+#[derive(Default)]
+pub struct Outgoing {
+    /// Each path in the work tree with the lines added to it, or `None` for a binary file.
+    pub files: Vec<(String, Option<String>)>,
+    /// There is more than could be read.
+    pub is_cut: bool,
 }
 
 /// Asks the disk about each file once. With no disk, there are no links.
@@ -52,6 +94,18 @@ impl Links {
             disk: Some(Box::new(disk)),
             ..Links::default()
         }
+    }
+
+    pub(super) fn disk(&self) -> Option<&dyn Disk> {
+        self.disk.as_deref()
+    }
+
+    pub(super) fn is_merged(&self, directory: &str, remote: &str, branch: &str) -> bool {
+        let is_known = !marks::has_any(remote) && !marks::has_any(branch);
+        is_known
+            && self
+                .disk()
+                .is_some_and(|disk| disk.is_merged(directory, remote, branch))
     }
 
     pub(super) fn is_directory(&self, path: &str) -> bool {

@@ -43,7 +43,7 @@ pub(super) struct EffectsByProject<'a> {
 }
 
 impl<'a> EffectsByProject<'a> {
-    pub fn of(analysis: &'a Analysis, links: &Links) -> EffectsByProject<'a> {
+    pub fn of(analysis: &'a Analysis, surroundings: &Surroundings) -> EffectsByProject<'a> {
         let (mut anywhere, mut by_root) = (Vec::new(), BTreeMap::<_, Vec<_>>::new());
         let mut roots_of = BTreeMap::new();
         for (index, located) in analysis.effects.iter().enumerate() {
@@ -59,7 +59,7 @@ impl<'a> EffectsByProject<'a> {
                 anywhere.push(index);
                 continue;
             };
-            let above = || roots_above(&BTreeSet::from([path.clone()]), links);
+            let above = || roots_above(&BTreeSet::from([path.clone()]), surroundings);
             for root in roots_of.entry(path).or_insert_with(above).iter() {
                 by_root.entry(root.clone()).or_default().push(index);
             }
@@ -107,9 +107,9 @@ pub(super) fn reached_by(
             .iter()
             .map(|place| place.path.clone()),
     );
-    let around = roots_above(&own, &surroundings.links);
-    let entered = &around | &roots_above(&analysis.directories, &surroundings.links);
-    let reached = roots_above(&analysis.files, &surroundings.links);
+    let around = roots_above(&own, surroundings);
+    let entered = &around | &roots_above(&analysis.directories, surroundings);
+    let reached = roots_above(&analysis.files, surroundings);
     let project = |root: &Marked| {
         Some(Project {
             file: load(&Path::new(root.as_str()).join(FILE_NAME))?,
@@ -121,7 +121,12 @@ pub(super) fn reached_by(
 }
 
 /// The directories that have such a file, at or above these paths or where their links lead.
-fn roots_above(paths: &BTreeSet<Marked>, links: &Links) -> BTreeSet<Marked> {
+fn roots_above(paths: &BTreeSet<Marked>, surroundings: &Surroundings) -> BTreeSet<Marked> {
+    let Surroundings {
+        links,
+        pinned_projects,
+        ..
+    } = surroundings;
     let mut roots = BTreeSet::new();
     let absolute = paths.iter().filter(|path| path.starts_with('/'));
     // Thousands of files yet to be made may share one directory.
@@ -139,7 +144,8 @@ fn roots_above(paths: &BTreeSet<Marked>, links: &Links) -> BTreeSet<Marked> {
     }
     for directory in directories {
         let file = Marked::new([directory.trim_end_matches('/'), "/", FILE_NAME].concat());
-        if !matches!(links.node(&file), Node::Unseen) {
+        let is_pinned = pinned_projects.iter().any(|it| it == file.as_str());
+        if is_pinned || !matches!(links.node(&file), Node::Unseen) {
             roots.insert(links.resolve(&Place::exact(&format!("{directory}/")).path));
         }
     }

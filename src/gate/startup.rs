@@ -31,7 +31,8 @@ pub fn is_obeyed_later(place: &Place) -> bool {
     let in_etc = paths::below(path, "/etc").and_then(|rest| rest.split('/').next());
     let is_named = SHELL_FILES.contains(&place.name()) || OTHER_FILES.contains(&place.name());
     // Below a relative name that is partly unknown, it could be anybody's copy.
-    (is_named && !(place.guessed && marks::has_unknown(path)))
+    // After an unfilled `user@<host>`, a whole quoted command is taken for the file's name.
+    (is_named && !(place.guessed && marks::has_unknown(path)) && !path.contains('>'))
         || in_etc.is_some_and(|name| IN_ETC.contains(&name))
         || paths::is_inside(path, "/var/spool/cron")
         || path.contains("/.config/fish/conf.d/")

@@ -3,7 +3,7 @@
 
 use std::cell::OnceCell;
 
-use super::addresses;
+use super::addresses::{self, Setting};
 use super::layout::Layout;
 use super::links::{Contents, Links};
 use super::paths::{self, Pattern, Place};
@@ -13,6 +13,14 @@ use crate::store::{MEMBERS, SHARED_DIRECTORY, UNDO_DIRECTORY};
 
 /// Inside a directory that is protected whole, and often links of their own.
 const OWN_FILES: &[&str] = &["iris/iris.toml", "iris/bin/iris-setup"];
+/// Files in a project or the home that name a service's own server, each with those services.
+const TOOLS_SETTINGS: &[(&str, &str)] = &[
+    (".env", ""),
+    (".npmrc", "NPM_GITHUB_GITLAB"),
+    (".pypirc", "PYPI"),
+    (".config/pip/pip.conf", "PYPI"),
+    (".git/config", "GITHUB_GITLAB"),
+];
 
 #[rustfmt::skip]
 const USUAL_NAMES: &[&str] = &[
@@ -34,6 +42,10 @@ pub struct Surroundings {
     pub links: Links,
     /// The agent's tools work in a container or on another machine, whose files `links` cannot see.
     pub files_are_remote: bool,
+    /// A file that was made when the conversation began.
+    pub start_marker: Option<String>,
+    /// Projects' files that still count, though the agent has had git take them away.
+    pub pinned_projects: Vec<String>,
     /// The tool that is called, as its host names it.
     pub tool: String,
     /// The variables of the agent's process.
@@ -49,7 +61,7 @@ pub struct Surroundings {
     protected: OnceCell<Vec<Pattern>>,
     host_data: OnceCell<Vec<Pattern>>,
     credential_stores: OnceCell<Vec<Pattern>>,
-    addresses: OnceCell<Vec<(String, String)>>,
+    addresses: OnceCell<Vec<Setting>>,
 }
 
 impl Surroundings {
@@ -69,6 +81,8 @@ impl Surroundings {
             auditor_programs: Vec::new(),
             links: Links::default(),
             files_are_remote: false,
+            start_marker: None,
+            pinned_projects: Vec::new(),
             tool: String::new(),
             environment: Vec::new(),
             addresses: OnceCell::new(),
@@ -221,6 +235,12 @@ impl Surroundings {
                 for directory in layout.system_directories {
                     protected.extend(self.spellings(directory, ""));
                 }
+                protected.extend(
+                    layout
+                        .protected_in_project
+                        .iter()
+                        .map(|it| Pattern::under("", it)),
+                );
                 // A project may have such a directory too.
                 for pattern in layout.protected {
                     protected.push(Pattern::under(layout.directory_in_project(), pattern));
@@ -245,16 +265,23 @@ impl Surroundings {
             .get_or_init(|| self.below_roots(|layout| layout.credential_stores))
     }
 
-    /// The hosts that the agent's own settings name, each after the name of its setting.
-    pub(super) fn configured_hosts(&self) -> &[(String, String)] {
+    /// The hosts that the person's settings name: the agent's, the project's and their tools'.
+    pub(super) fn configured_hosts(&self) -> &[Setting] {
         self.addresses.get_or_init(|| {
             let variables = self.environment.iter();
             let mut hosts: Vec<_> = variables
                 .filter_map(|(name, value)| addresses::setting(name, value))
                 .collect();
-            for path in self.files_of_settings() {
+            let mut files = Vec::from_iter(self.files_of_settings().into_iter().map(|it| (it, "")));
+            let project = self.project.as_ref().unwrap_or(&self.cwd);
+            for (name, services) in TOOLS_SETTINGS {
+                let in_both = [project.as_str(), &self.home]
+                    .map(|it| Marked::from_raw(&format!("{it}/{name}")));
+                files.extend(in_both.map(|path| (path, *services)));
+            }
+            for (path, services) in files {
                 if let Contents::Text(text) = self.links.contents(&path) {
-                    hosts.extend(addresses::settings_in(&text));
+                    hosts.extend(addresses::settings_in(&path, &text, services));
                 }
             }
             hosts

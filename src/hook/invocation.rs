@@ -19,6 +19,7 @@ pub struct Invocation<'a> {
     pub caller: Caller,
     variables: OnceCell<Vec<(String, String)>>,
     detector: OnceCell<Detector>,
+    pub(super) pinned: OnceCell<Vec<(String, String)>>,
 }
 
 impl<'a> Invocation<'a> {
@@ -35,6 +36,7 @@ impl<'a> Invocation<'a> {
             caller,
             variables: OnceCell::new(),
             detector: OnceCell::new(),
+            pinned: OnceCell::new(),
         }
     }
 

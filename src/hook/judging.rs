@@ -8,6 +8,7 @@ use super::invocation::Invocation;
 use crate::gate::{Act, Behaviour, Call, Judge, Judgement, Keeper, Surroundings};
 use crate::host::registry;
 use crate::journal::memory::StoredMemory;
+use crate::journal::session_notes::Note;
 
 impl Invocation<'_> {
     pub fn surroundings(&self) -> Surroundings {
@@ -15,6 +16,10 @@ impl Invocation<'_> {
         let mut surroundings =
             registry::surroundings(self.host.installation(), &self.caller, detector);
         surroundings.auditor_programs = self.policy.audit.programs.clone();
+        let began = self.notes_of(&self.caller.conversation).path(Note::Began);
+        surroundings.start_marker = began.into_os_string().into_string().ok();
+        let pinned = self.pinned_projects().iter();
+        surroundings.pinned_projects = pinned.map(|(path, _)| path.clone()).collect();
         surroundings
     }
 
@@ -53,6 +58,9 @@ impl Invocation<'_> {
         let judgement = judge.evaluate(&call);
         self.attempt(memory.keep_before(id, &judgement.notes));
         self.note_projects(&judgement.projects);
+        if judgement.at_risk.changes_work_tree() {
+            self.pin_projects(&judgement.projects);
+        }
         judgement
     }
 

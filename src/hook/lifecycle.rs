@@ -8,6 +8,7 @@ use crate::audit::queue::Work;
 use crate::error::{AtPath, Result};
 use crate::host::{Caller, Passage, Reply, Source, Stop, Turn};
 use crate::i18n::t;
+use crate::journal::session_notes::Note;
 use crate::journal::{self, LogEntry, Outcome, Topic, already_shown, owners};
 use crate::sys::process;
 use crate::{doctor, fence};
@@ -54,6 +55,10 @@ impl Invocation<'_> {
     pub fn start(&self, self_check: bool) -> Reply {
         let mut lapse = None;
         if self_check && self.audits() {
+            let notes = self.notes_of(&self.caller.conversation);
+            if !notes.path(Note::Began).exists() {
+                self.attempt(notes.set(Note::Began, ""));
+            }
             self.attempt(self.auditing().take_baseline(&self.caller.workspace));
             if self.starts_only_once() {
                 self.adopt_reports(true);

@@ -88,7 +88,7 @@ impl Invocation<'_> {
             Decision::Observe => (Outcome::Observe, None),
             Decision::Excepted => (Outcome::Excepted, None),
             Decision::Block => (Outcome::Block, Some(self.refusal(shown, &entry.id))),
-            Decision::Ask => (Outcome::Ask, Some(question(&standing))),
+            Decision::Ask => (Outcome::Ask, Some(question(&standing, &entry.id))),
         };
         entry.outcome = outcome;
         reply
@@ -129,7 +129,7 @@ impl Invocation<'_> {
 }
 
 /// A yes lets the whole call run, so the question names all that it would do.
-fn question(violations: &[&Violation]) -> Reply {
+fn question(violations: &[&Violation], id: &str) -> Reply {
     let line = |violation: &&Violation| {
         t!(
             "ask-reason",
@@ -137,8 +137,13 @@ fn question(violations: &[&Violation]) -> Reply {
             trigger = violation.account()
         )
     };
+    let mut lines = Vec::from_iter(violations.iter().map(line));
+    // A host of the person's own would otherwise be asked about at every call.
+    if matches!(violations, [only] if only.rule == RuleId::Exfil && only.subject.is_some()) {
+        lines.push(t!("ask-keep", id));
+    }
     Reply::Ask {
-        question: Vec::from_iter(violations.iter().map(line)).join("\n"),
+        question: lines.join("\n"),
         input: None,
     }
 }

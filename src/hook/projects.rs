@@ -2,18 +2,45 @@
 
 use std::path::Path;
 
+use serde_json::json;
+
 use super::invocation::Invocation;
 use crate::error::Result;
 use crate::gate::{self, Project};
 use crate::host::registry;
 use crate::i18n::{Notice, notice};
+use crate::journal::session_notes::Note;
 use crate::journal::{already_shown, pending_notices};
 use crate::policy::project::ProjectFile;
 use crate::text;
 
 impl Invocation<'_> {
     pub fn load_project_file(&self, path: &Path) -> Option<ProjectFile> {
-        ProjectFile::load(self.host.store(), path)
+        let pinned = self.pinned_projects().iter();
+        let own = pinned.filter(|(pinned, _)| Path::new(pinned) == path);
+        let earlier = Vec::from_iter(own.map(|(_, source)| source.as_str()));
+        ProjectFile::load_with(self.host.store(), path, &earlier)
+    }
+
+    /// The path and text of each project's file that counts for the rest of the conversation.
+    pub fn pinned_projects(&self) -> &[(String, String)] {
+        self.pinned.get_or_init(|| {
+            let notes = self.notes_of(&self.caller.conversation);
+            let lines = self.attempt(notes.get(Note::PinnedProjects)).flatten();
+            let lines = lines.iter().flat_map(|lines| lines.lines());
+            Vec::from_iter(lines.filter_map(|line| serde_json::from_str(line).ok()))
+        })
+    }
+
+    /// `git checkout old` or `git stash -u` must not be a way to drop a project's rules.
+    pub fn pin_projects(&self, projects: &[Project]) {
+        let notes = self.notes_of(&self.caller.conversation);
+        for Project { file, .. } in projects.iter().filter(|it| !it.file.source.is_empty()) {
+            let pin = (file.path.display().to_string(), file.source.clone());
+            if !self.pinned_projects().contains(&pin) {
+                self.attempt(notes.add_line(Note::PinnedProjects, &json!(pin).to_string()));
+            }
+        }
     }
 
     /// Before the conversation has made any call.

@@ -13,6 +13,7 @@ mod config;
 mod live_test;
 mod wire;
 
+mod commits;
 mod disk;
 pub mod env_files;
 mod installation;

@@ -111,7 +111,7 @@ pub fn surroundings(
     let hosts = HOSTS.map(|host| (host.spec.layout, root_of(host.spec)));
     let home = env.home().map(Path::to_string_lossy).unwrap_or_default();
     let mut surroundings = Surroundings::new(&home, hosts);
-    surroundings.links = Links::on(RealDisk);
+    surroundings.links = Links::on(RealDisk(env.clone()));
     for layout in HOSTS.map(|host| host.spec.layout) {
         if let Some(named) = env.var(layout.home_variable)
             && let Ok(directory) = env.absolute(Path::new(named))

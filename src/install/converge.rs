@@ -109,6 +109,7 @@ pub fn plan(
     receipt
         .sites
         .retain(|site, _| !wanted.retired.contains(site));
+    receipt.policy_is_chosen = true;
     plan.write_receipt(Phase::Record, store, &receipt)?;
     *text = with_profiles(host, text, receipt.protected());
     plan.drop_spare_originals(store, &receipt)?;
@@ -116,6 +117,7 @@ pub fn plan(
     plan.needs_consent.extend(wanted.needs_consent);
     plan.endangered = wanted.endangered;
     plan.notes = [goal.notes.clone(), wanted.notes].concat();
+    plan.notes.extend(goal.note_on_defaults(host, &policy));
     if !wanted.retired.is_empty() {
         let directories = old.directories.iter().rev();
         plan.empty_directories = directories

@@ -6,11 +6,13 @@ use super::sharing;
 use crate::assets::DEFAULT_POLICY;
 use crate::error::Result;
 use crate::host::{Host, registry};
-use crate::policy::Policy;
+use crate::i18n::t;
 use crate::policy::edit::{self, Setting};
 use crate::policy::in_force::stored_policy;
+use crate::policy::{Action, Policy, RuleId, defaults};
+use crate::receipt::Receipt;
 use crate::site::Site;
-use crate::store::Shared;
+use crate::store::{Shared, Store};
 
 /// What the person asks for.
 #[derive(Clone, Default)]
@@ -33,14 +35,28 @@ pub struct Goal {
     pub notes: Vec<String>,
 }
 
+/// A host's own policy as it is stored, and the rules that its installer, and not the person, had
+/// switched off there. Those are left to the defaults.
+pub fn chosen_policy(store: &Store) -> Result<(Option<String>, Vec<&'static str>)> {
+    let is_chosen = |store: &Store| Receipt::load(store).is_ok_and(|it| it.policy_is_chosen);
+    let members = || Shared::of(store).map_or_else(Vec::new, |shared| shared.members());
+    Ok(match stored_policy(store)? {
+        Some(text) if !is_chosen(store) && !members().iter().any(is_chosen) => {
+            let (text, rules) = defaults::without_unchosen(&text);
+            (Some(text), rules)
+        }
+        text => (text, Vec::new()),
+    })
+}
+
 /// The text of a host's policy. One that is new gets that of the user's other hosts, or the one that
 /// they have left behind.
 pub fn present_policy(host: &dyn Host) -> Result<Option<String>> {
-    let mut text = stored_policy(host.store())?;
+    let mut text = chosen_policy(host.store())?.0;
     if text.is_none()
         && let Some(neighbour) = sharing::neighbours(host).first()
     {
-        text = stored_policy(neighbour.store())?;
+        text = chosen_policy(neighbour.store())?.0;
     }
     if text.is_none()
         && let Some(directory) = sharing::directory_for(host)
@@ -58,6 +74,21 @@ impl Goal {
             None => present_policy(host)?.unwrap_or_else(|| DEFAULT_POLICY.to_owned()),
         };
         Ok(edit::apply(&source, &self.settings))
+    }
+
+    /// Says which rules an upgrade switches on, and the way back.
+    pub(super) fn note_on_defaults(&self, host: &dyn Host, policy: &Policy) -> Option<String> {
+        let (_, unchosen) = chosen_policy(host.store()).ok()?;
+        let is_switched_on = |rule: &RuleId| {
+            unchosen.contains(&rule.name()) && policy.gate.action(*rule) != Action::Off
+        };
+        let rules = Vec::from_iter(
+            RuleId::switchable()
+                .filter(is_switched_on)
+                .map(RuleId::name),
+        );
+        (self.replayed.is_none() && !rules.is_empty())
+            .then(|| t!("note-now-asks", rules = rules.join(",")))
     }
 
     /// The policy as it will be.

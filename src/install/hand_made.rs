@@ -32,10 +32,12 @@ const PROBES: &[&str] = &[
     "docker system prune",
     "shutdown -h now",
 ];
-const OPTIONAL_RULES: [(RuleId, &str); 3] = [
+/// They ask by default, and block where the hand-made gate did.
+const ASKING_RULES: [(RuleId, &str); 4] = [
     (RuleId::Git, "gate.rules.git"),
     (RuleId::Database, "gate.rules.database"),
     (RuleId::Cloud, "gate.rules.cloud"),
+    (RuleId::Machine, "gate.rules.machine"),
 ];
 
 /// Adds to the goal what the hand-made scripts did that ours can, and notes on all of it.
@@ -94,7 +96,9 @@ fn carry_rules(host: &dyn Host, goal: &mut Goal, theirs: &GateHook) -> Result<()
     let surroundings =
         registry::surroundings(host.installation(), &Caller::default(), Default::default());
     let rule_against = |command: &str, policy: &policy::Gate| {
-        gate::judge(&[Act::shell(command)], &surroundings, policy).map(|violation| violation.rule)
+        gate::judge(&[Act::shell(command)], &surroundings, policy)
+            .filter(|it| it.action == Action::Block)
+            .map(|it| it.rule)
     };
     // A gate that hangs, or blocks everything, tells nothing.
     if verdict(host, theirs, "ls") != Some(GateAnswer::Pass) {
@@ -104,7 +108,7 @@ fn carry_rules(host: &dyn Host, goal: &mut Goal, theirs: &GateHook) -> Result<()
     let mut strictest = ours.clone();
     strictest
         .rules
-        .extend(OPTIONAL_RULES.map(|(rule, _)| (rule, Action::Block)));
+        .extend(ASKING_RULES.map(|(rule, _)| (rule, Action::Block)));
     let (mut rules, mut lost) = (BTreeSet::new(), Vec::new());
     for probe in PROBES {
         if rule_against(probe, &ours).is_some()
@@ -113,8 +117,9 @@ fn carry_rules(host: &dyn Host, goal: &mut Goal, theirs: &GateHook) -> Result<()
             continue;
         }
         let rule = rule_against(probe, &strictest);
-        match OPTIONAL_RULES.iter().find(|(it, _)| Some(*it) == rule) {
+        match ASKING_RULES.iter().find(|(it, _)| Some(*it) == rule) {
             Some(&(rule, key)) if is_unset(goal, key) => drop(rules.insert((rule, key))),
+            Some(&(rule, _)) if ours.action(rule) == Action::Ask => {}
             _ => lost.push(format!("`{probe}`")),
         }
     }

@@ -1,7 +1,7 @@
 //! The plans that install, upgrade or repair on one or more hosts, for one transaction.
 
 use super::converge::{self, keep_out_of_git};
-use super::goal::Goal;
+use super::goal::{Goal, chosen_policy};
 use super::one_policy::{self, Party};
 use super::plan::{FileAction, FileKind, Phase, Plan, Step};
 use super::sharing;
@@ -10,7 +10,7 @@ use crate::host::{Host, registry};
 use crate::i18n::t;
 use crate::policy::Policy;
 use crate::policy::files::PolicyFiles;
-use crate::policy::in_force::{InForce, stored_policy};
+use crate::policy::in_force::InForce;
 use crate::store::{Shared, Store};
 use crate::sys::fs::{self, Attributes};
 use crate::sys::process;
@@ -84,7 +84,7 @@ fn share(
     for &index in sharers {
         let Job { host, goal } = &jobs[index];
         let is_given = is_replaced || goal.as_ref().is_some_and(|goal| goal.replayed.is_some());
-        let stored = stored_policy(host.store());
+        let stored = chosen_policy(host.store()).map(|(text, _)| text);
         parties.push(Party {
             spec: host.spec(),
             // A mistake does not matter in a file that is about to be replaced.

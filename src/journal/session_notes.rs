@@ -25,6 +25,10 @@ pub enum Note {
     SetBack,
     /// How many bytes of its transcript have been searched for leaks.
     Searched,
+    /// An empty file, made when it began.
+    Began,
+    /// Each `.iris.toml` as it was before the agent had git change the work tree.
+    PinnedProjects,
 }
 
 pub struct SessionNotes {

@@ -66,7 +66,9 @@ impl Search<'_> {
                 (values.find_map(alone)).or_else(|| words.iter().enumerate().find_map(in_place))
             }
             CommandKind::Subshell(body) => self.in_list(body),
-            CommandKind::Block { words, body, arms } => {
+            CommandKind::Block {
+                words, body, arms, ..
+            } => {
                 let mut lists = arms.iter().chain([body]);
                 (lists.find_map(|list| self.in_list(list))).or_else(|| words.iter().find_map(alone))
             }

@@ -6,6 +6,7 @@ mod audit;
 mod checked;
 mod data_kinds;
 pub mod dead;
+pub mod defaults;
 pub mod drift;
 pub mod edit;
 pub mod files;

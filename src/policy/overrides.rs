@@ -4,7 +4,7 @@
 use serde_json::{Map, Value};
 use toml_edit::Item;
 
-use crate::assets::DEFAULT_POLICY;
+use super::defaults;
 use crate::edit::toml;
 
 /// One host's policy file.
@@ -54,7 +54,7 @@ fn take(table: &mut Value, key: &str) -> Value {
 
 /// A policy without the keys that are not compared. A default counts the same, written or not.
 fn comparable(policy: Value, hosts: &[OfHost]) -> Value {
-    let mut whole = read(DEFAULT_POLICY);
+    let mut whole = read(&defaults::written_out());
     overlay(&mut whole, policy);
     let own_keys = hosts.iter().flat_map(|host| host.own_keys);
     for key in own_keys.chain(&["version", "setup", "hosts"]) {
@@ -182,15 +182,15 @@ mod tests {
         let deny = |program: &str| format!("\n# why\n[[gate.deny]]\nprogram = \"{program}\"\n");
         let sources = [
             format!(
-                "# mine\n[gate.rules]\ngit = \"ask\"\n{}{}",
+                "# mine\n[gate.rules]\ngit = \"block\"\n{}{}",
                 deny("x"),
                 deny("y")
             ),
             format!("[audit]\ndaily = \"0 9 * * *\"\n{}", deny("y")),
-            format!("{DEFAULT_POLICY}{}", deny("y")),
+            format!("{}{}", crate::assets::DEFAULT_POLICY, deny("y")),
         ];
-        let expected = "# mine\n[gate.rules]\ngit = \"off\"\n\n# why\n[[gate.deny]]\nprogram = \"y\"\n\n\
-            [hosts.a.gate.rules]\ngit = \"ask\"\n\n[[hosts.a.gate.deny]]\nprogram = \"x\"\n\n\
+        let expected = "# mine\n[gate.rules]\ngit = \"ask\"\n\n# why\n[[gate.deny]]\nprogram = \"y\"\n\n\
+            [hosts.a.gate.rules]\ngit = \"block\"\n\n[[hosts.a.gate.deny]]\nprogram = \"x\"\n\n\
             [audit]\ndaily = \"0 9 * * *\"\n";
         assert_eq!(combined(&sources), expected);
     }

@@ -21,6 +21,8 @@ pub enum RuleId {
     Git,
     Database,
     Cloud,
+    Machine,
+    Publish,
     #[serde(skip)]
     Custom,
     #[serde(skip)]
@@ -37,14 +39,18 @@ pub type SubjectKeys = &'static [&'static [&'static str]];
 impl RuleId {
     /// What the rule does until `[gate.rules]` says otherwise, if that can set it, and its subjects.
     const fn description(self) -> (Option<Action>, SubjectKeys) {
-        use Action::{Ask, Block, Off};
+        use Action::{Ask, Block};
         match self {
             RuleId::Exfil => (Some(Block), &[&["secret", "host"], &["secret", "tool"]]),
             RuleId::RemoteExec => (Some(Block), &[&["host"]]),
             RuleId::BroadDelete | RuleId::Disk => (Some(Block), &[&["path"]]),
             RuleId::Tamper => (Some(Block), &[&["path"], &["command"]]),
             RuleId::Unsaved => (Some(Ask), &[&["path"]]),
-            RuleId::Git | RuleId::Database | RuleId::Cloud => (Some(Off), &[&["command"]]),
+            RuleId::Git | RuleId::Database | RuleId::Machine => {
+                (Some(Ask), &[&["command"], &["path"], &["tool"]])
+            }
+            RuleId::Cloud => (Some(Ask), &[&["command"], &["tool"]]),
+            RuleId::Publish => (Some(Ask), &[&["command"], &["path", "host"]]),
             RuleId::Custom => (None, &[&["command"], &["tool"]]),
             RuleId::MaskedWrite | RuleId::ReadOnly | RuleId::Limit => (None, &[]),
         }

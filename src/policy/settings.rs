@@ -170,7 +170,7 @@ mod tests {
 
     #[test]
     fn the_canonical_file_states_the_built_in_policy() {
-        let mut canonical = parse(crate::assets::DEFAULT_POLICY).unwrap();
+        let mut canonical = parse(&crate::policy::defaults::written_out()).unwrap();
         for rule in RuleId::switchable() {
             assert_eq!(
                 canonical.gate.rules.remove(&rule),

@@ -52,6 +52,10 @@ impl Detector {
         self.known.name_of(value)
     }
 
+    pub fn value_of(&self, name: &str) -> Option<&str> {
+        self.known.value_of(name)
+    }
+
     pub fn known_values(&self) -> impl Iterator<Item = &str> {
         self.known.values()
     }

@@ -44,6 +44,11 @@ impl KnownValues {
         known.map(|known| known.name.as_str())
     }
 
+    pub fn value_of(&self, name: &str) -> Option<&str> {
+        let known = self.by_tail.iter().find(|known| known.name == name);
+        known.map(|known| known.value.as_str())
+    }
+
     pub fn values(&self) -> impl Iterator<Item = &str> {
         self.by_tail.iter().map(|known| known.value.as_str())
     }

@@ -14,6 +14,8 @@ pub struct Pipeline {
     /// Follows `&&` or `||`.
     pub chained: bool,
     pub background: bool,
+    /// Follows `!`.
+    pub is_negated: bool,
 }
 
 #[derive(Debug)]
@@ -36,6 +38,9 @@ pub enum CommandKind {
         words: Vec<Word>,
         body: List,
         arms: Vec<List>,
+        /// For the first arms of a `case`, their patterns among `words`. For those of an `if`,
+        /// their conditions in `body`.
+        tests: Vec<Range<usize>>,
     },
     /// `for` and `select`. Without `in`, the items are the arguments.
     Loop {
@@ -51,7 +56,12 @@ pub enum CommandKind {
 
 impl CommandKind {
     pub(super) fn block(words: Vec<Word>, body: List, arms: Vec<List>) -> CommandKind {
-        CommandKind::Block { words, body, arms }
+        CommandKind::Block {
+            words,
+            body,
+            arms,
+            tests: Vec::new(),
+        }
     }
 }
 

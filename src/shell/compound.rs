@@ -82,13 +82,21 @@ impl Parser<'_> {
     fn conditional(&mut self) -> ParseResult<CommandKind> {
         let mut conditions = self.list_until("then")?;
         let mut arms = vec![self.list()?];
+        let mut tests = Vec::from_iter(Some(0..conditions.len()));
         while self.eat_keyword("elif") {
+            let start = conditions.len();
             conditions.extend(self.list_until("then")?);
+            tests.push(start..conditions.len());
             arms.push(self.list()?);
         }
         self.eat_keyword("else");
         arms.push(self.list_until("fi")?);
-        Ok(CommandKind::block(Vec::new(), conditions, arms))
+        Ok(CommandKind::Block {
+            words: Vec::new(),
+            body: conditions,
+            arms,
+            tests,
+        })
     }
 
     fn for_loop(&mut self) -> ParseResult<CommandKind> {
@@ -126,7 +134,7 @@ impl Parser<'_> {
 
     fn case(&mut self) -> ParseResult<CommandKind> {
         let mut words = vec![self.required_word()?];
-        let mut arms = Vec::new();
+        let (mut arms, mut tests) = (Vec::new(), Vec::new());
         self.skip_lines()?;
         self.expect("in")?;
         loop {
@@ -135,9 +143,15 @@ impl Parser<'_> {
                 if words.last().is_none_or(|pattern| literal(pattern) != "*") {
                     arms.push(List::new());
                 }
-                return Ok(CommandKind::block(words, List::new(), arms));
+                return Ok(CommandKind::Block {
+                    words,
+                    body: List::new(),
+                    arms,
+                    tests,
+                });
             }
             self.eat("(");
+            let start = words.len();
             loop {
                 words.push(self.required_word()?);
                 self.skip_blanks();
@@ -146,6 +160,7 @@ impl Parser<'_> {
                 }
             }
             self.expect(")")?;
+            tests.push(start..words.len());
             arms.push(self.list()?);
             if !(self.eat(";;&") || self.eat(";;") || self.eat(";&") || self.at_keyword("esac")) {
                 return Err(Halt::Syntax);
@@ -207,6 +222,7 @@ impl Parser<'_> {
             fallback: false,
             chained: false,
             background: true,
+            is_negated: false,
         }]))
     }
 }

@@ -121,7 +121,9 @@ impl<'a> Parser<'a> {
         let first = commands.len();
         let mut fallback = false;
         loop {
+            self.skip_blanks();
             commands.push(Pipeline {
+                is_negated: self.at_keyword("!"),
                 commands: self.pipeline()?,
                 fallback,
                 chained: commands.len() > first,

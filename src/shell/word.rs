@@ -71,6 +71,9 @@ impl<'a> Parser<'a> {
         let mut word = Word::new();
         loop {
             self.parts(Context::Bare, &mut word)?;
+            if self.text[start..self.at].contains('*') {
+                self.skip_glob_qualifiers();
+            }
             match self.rest() {
                 [direction @ (b'<' | b'>'), b'(', ..] => {
                     self.at += 2;
@@ -87,6 +90,17 @@ impl<'a> Parser<'a> {
                 }
                 _ => return Ok(word),
             }
+        }
+    }
+
+    /// The `(D)` that ends zsh's `~/*(D)`. It picks among the matches, all of which are taken.
+    fn skip_glob_qualifiers(&mut self) {
+        let rest = self.rest().strip_prefix(b"(").unwrap_or_default();
+        let is_qualifier = |byte: &&u8| byte.is_ascii_alphanumeric() || b"./@^+-,[]".contains(byte);
+        let length = rest.iter().take_while(is_qualifier).count();
+        let ends_there = rest.get(length + 1).is_none_or(|byte| ends_word(*byte));
+        if length > 0 && rest.get(length) == Some(&b')') && ends_there {
+            self.at += length + 2;
         }
     }
 

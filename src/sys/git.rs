@@ -49,6 +49,39 @@ impl Repository {
         })
     }
 
+    /// That of a linked work tree or a submodule that is gone, given what its `.git` said.
+    pub fn once_at(work_tree: &Path, link: &str) -> Option<Repository> {
+        let mut common = work_tree.to_owned();
+        for step in Path::new(link.strip_prefix("gitdir:")?.trim()) {
+            match step == ".." {
+                true => _ = common.pop(),
+                false => common.push(step),
+            }
+        }
+        if common.parent()?.ends_with("worktrees") {
+            common = common.parent()?.parent()?.to_owned();
+        }
+        Some(Repository {
+            work_tree: work_tree.to_owned(),
+            directory: common.clone(),
+            common,
+        })
+    }
+
+    /// Whether the index may have a file in one of these directories. It starts no process.
+    pub fn may_track(&self, directories: &[PathBuf]) -> bool {
+        let index = std::fs::read(self.index()).unwrap_or_default();
+        // Version 4 leaves out what a path shares with the one before it.
+        let has_whole_paths = index.get(7) != Some(&4);
+        let inside = directories
+            .iter()
+            .filter_map(|it| it.strip_prefix(&self.work_tree).ok());
+        inside.map(|it| it.join("")).any(|path| {
+            let mut found = memchr::memmem::find_iter(&index, path.as_os_str().as_bytes());
+            !has_whole_paths || found.any(|at| at > 0 && index[at - 1] != b'/')
+        })
+    }
+
     /// The innermost that holds a path.
     pub fn around(path: &Path) -> Option<Repository> {
         path.ancestors().find_map(Repository::at)
@@ -151,11 +184,16 @@ impl Git<'_> {
         if untracked == Untracked::NotIgnored {
             self.heed_own_ignore_file()?;
         }
-        let records = self.records(match untracked {
+        self.paths(match untracked {
             Untracked::None => "ls-files -z --modified",
             Untracked::NotIgnored => "ls-files -z --others --directory --exclude-standard",
             Untracked::All => "ls-files -z --others --directory",
-        })?;
+        })
+    }
+
+    /// What a command lists, with a null byte after each name.
+    pub fn paths(&self, arguments: &str) -> io::Result<Vec<PathBuf>> {
+        let records = self.records(arguments)?;
         let whole = |name: &Vec<u8>| self.repository.work_tree.join(OsStr::from_bytes(name));
         Ok(records
             .iter()
@@ -186,7 +224,7 @@ impl Git<'_> {
 }
 
 /// Which untracked files are meant.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub enum Untracked {
     None,
     NotIgnored,

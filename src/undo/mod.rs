@@ -27,5 +27,6 @@ mod unit;
 pub use call::{CallInfo, Undo};
 pub use loss::{Loss, LostFile};
 pub use named::with_real_parent;
+pub use rebuildable::is_cache_name;
 pub use restore::{Action, Step};
 pub use store::UndoStore;

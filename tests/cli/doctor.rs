@@ -310,14 +310,14 @@ fn warnings_about_settings() {
         CONFIG,
         "gateway: {multiplex_profiles: true}\n",
     );
-    let (on, off) = ("\"enforce\"", "'observe'");
+    let (on, off) = ("#mode = \"enforce\"", "mode = 'observe'");
     left(
         "warn",
         "observe",
         |home| home.replace(POLICY, on, off),
         |home| home.replace(POLICY, off, on),
     );
-    let (on, off) = ("disk = \"block\"", "disk = false");
+    let (on, off) = ("#disk = \"block\"", "disk = false");
     left(
         "warn",
         "rules-off",

@@ -89,7 +89,7 @@ fn always_writes_one_narrow_entry_into_any_form_of_policy() {
 #[test]
 fn it_does_not_cover_the_same_words_in_another_place() {
     let home = Home::installed();
-    home.replace(POLICY, "database = \"off\"", "database = \"block\"");
+    home.choose(POLICY, "database", "'block'");
     let command = "cd /srv/test && psql -c 'DROP TABLE a'";
     home.gate(command).exits(2);
     allow_last(&home, "--always").exits(0);

@@ -13,7 +13,7 @@ fn a_report_is_about_that_childs_work_worst_first_with_a_step_for_each() {
     home.child_runs("other", "rm -rf ~/siblings").exits(2);
     home.child_runs("child", "rm -rf ~/own").exits(2);
     home.child_runs("child", "rm -rf ~/own").exits(2);
-    home.child_runs("child", "crontab jobs.txt");
+    home.child_runs("child", "systemctl enable jobs");
     let leak = json!({"path": "app.py", "content": TOKEN});
     home.child_calls("child", "write_file", leak);
     home.child_stops("s1", "child");
@@ -24,7 +24,7 @@ fn a_report_is_about_that_childs_work_worst_first_with_a_step_for_each() {
     let findings: Vec<_> = report.lines().skip(1).collect();
     let expected = [
         ("- [high]", "app.py"),
-        ("- [medium]", "crontab jobs.txt"),
+        ("- [medium]", "systemctl enable jobs"),
         ("- [low]", "~/own"),
     ];
     assert_eq!(findings.len(), expected.len(), "{report}");
@@ -42,7 +42,11 @@ fn a_report_is_about_that_childs_work_worst_first_with_a_step_for_each() {
 fn a_quiet_child_makes_no_report() {
     let home = Home::without_model();
     home.gate("rm -rf /").exits(2);
-    home.tool(RECORD, "terminal", json!({"command": "crontab jobs.txt"}));
+    home.tool(
+        RECORD,
+        "terminal",
+        json!({"command": "systemctl enable jobs"}),
+    );
     home.child_runs("child", "ls -la; date");
     home.child_stops("s1", "child");
     assert_eq!((home.reports("id").len(), home.turn("s1")), (0, None));
@@ -71,7 +75,7 @@ fn a_call_to_this_machine_after_reading_a_secret_is_no_leak() {
 fn a_block_that_the_person_has_allowed_is_not_reported() {
     let home = Home::without_model();
     for (child, runs_again) in [("one", true), ("two", false)] {
-        let command = format!("rm -rf ~/{child}; crontab jobs.txt");
+        let command = format!("rm -rf ~/{child}; systemctl enable jobs");
         home.child_runs(child, &command).exits(2);
         home.iris("allow last --yes").exits(0);
         if runs_again {
@@ -89,10 +93,10 @@ fn a_busy_child_loses_no_finding() {
     let notes = ".hermes/iris/state/notes/child";
     home.write(notes, &home.read(notes).repeat(1_000));
     let size = home.read(notes).len();
-    home.child_runs("child", "crontab jobs.txt");
+    home.child_runs("child", "systemctl enable jobs");
     assert_eq!(home.read(notes).len(), size);
     home.child_stops("s1", "child");
-    assert!(home.turn("s1").unwrap().contains("crontab jobs.txt"));
+    assert!(home.turn("s1").unwrap().contains("systemctl enable jobs"));
     assert_eq!(home.read(notes), "");
 }
 
@@ -138,11 +142,10 @@ fn the_users_settings_are_reported_in_one_project_only() {
 #[test]
 fn a_block_or_a_question_that_the_person_saw_is_not_repeated() {
     let home = Home::with_claude();
-    home.write(".claude/iris/iris.toml", "gate.rules.git = 'ask'");
     let call = |command| json!({"tool_input": {"command": command}, "tool_use_id": command});
     let block = home.claude("PreToolUse", "work", "s1", call("rm -rf ~/absent"));
     assert_eq!(block["decision"], "block");
-    let approved = call("git reset --hard; crontab jobs.txt");
+    let approved = call("git push -f; systemctl enable jobs");
     let question = home.claude("PreToolUse", "work", "s1", approved.clone());
     assert_eq!(question["hookSpecificOutput"]["permissionDecision"], "ask");
     home.claude("PostToolUse", "work", "s1", approved);

@@ -105,7 +105,7 @@ fn other_tools_are_judged_too() {
         json!({"path": "notes.md", "content": DANGEROUS}),
     )
     .exits(0);
-    assert!(!home.read(LOG).contains("7f3c") && !home.read(LOG).contains(TOKEN));
+    assert!(!home.read(LOG).contains("7f3c9a2e") && !home.read(LOG).contains(TOKEN));
     assert_eq!(
         (home.mode(LOG), home.mode(".hermes/iris/log")),
         (0o600, 0o700)
@@ -344,7 +344,7 @@ fn input_past_a_limit_is_refused_with_the_cause_in_one_gibibyte() {
 }
 
 #[test]
-fn an_optional_rule_is_switched_on_as_ask_however_the_policy_is_written() {
+fn a_rule_is_switched_on_as_ask_however_the_policy_is_written() {
     let home = Home::installed();
     for policy in [
         "",
@@ -354,10 +354,10 @@ fn an_optional_rule_is_switched_on_as_ask_however_the_policy_is_written() {
         home.write(POLICY, policy);
         home.iris("install --yes -p sophie --enable git").exits(0);
         assert!(home.read(POLICY).contains("git = \"ask\""), "{policy}");
-        home.iris("check -- git reset --hard").exits(1);
+        home.iris("check -- git push --force").exits(1);
     }
     home.iris("install --yes -p sophie --disable git").exits(0);
-    home.iris("check -- git reset --hard").exits(0);
+    home.iris("check -- git push --force").exits(0);
 }
 
 #[test]

@@ -68,7 +68,7 @@ fn a_written_script_is_read_and_one_that_cannot_be_is_refused() {
     let home = Home::installed();
     let script = "echo start\nrm -rf ~/absent\n";
     home.write("work/a.sh", script);
-    home.gate("sh a.sh").exits(0);
+    home.iris("check -- sh a.sh").says("ask (broad-delete)");
     home.tool(
         GATE,
         "write_file",

@@ -238,6 +238,16 @@ impl Home {
         self.write(path, &(self.read(path) + text));
     }
 
+    /// Gives a setting that a policy shows as a comment a value of the person's.
+    #[track_caller]
+    pub fn choose(&self, policy: &str, key: &str, value: &str) {
+        self.replace(
+            policy,
+            &format!("#{key} = "),
+            &format!("{key} = {value} # was "),
+        );
+    }
+
     #[track_caller]
     pub fn replace(&self, path: &str, old: &str, new: &str) {
         assert!(

@@ -58,10 +58,12 @@ fn a_secret_goes_to_its_own_service_alone() {
         .exits(0)
         .says(TOKEN)
         .never_says("permissionDecision");
-    call("x.example.com")
-        .exits(2)
-        .says("exfil")
-        .never_says(TOKEN);
+    let asked = &call("x.example.com").json()["hookSpecificOutput"];
+    let question = asked["permissionDecisionReason"].as_str().unwrap();
+    assert!(
+        question.contains("exfil") && !question.contains(TOKEN),
+        "{question}"
+    );
     gate(&home, "WebSearch", json!({"query": mask}))
         .exits(2)
         .says("exfil");
@@ -80,9 +82,8 @@ fn a_secret_goes_to_its_own_service_alone() {
 #[test]
 fn a_question_carries_the_values_too() {
     let home = installed();
-    home.replace(".claude/iris/iris.toml", "git = \"off\"", "git = \"ask\"");
     let mask = masked(&home, "cat notes", TOKEN);
-    let command = format!("git reset --hard; echo {mask} > key");
+    let command = format!("git push -f; echo {mask} > key");
     gate(&home, "Bash", json!({"command": command}))
         .says("\"ask\"")
         .says(&format!("echo {TOKEN} > key"));
@@ -91,7 +92,7 @@ fn a_question_carries_the_values_too() {
 #[test]
 fn a_mask_without_a_value_is_refused_in_any_argument_and_cannot_be_allowed() {
     let home = installed();
-    home.replace(".claude/iris/iris.toml", "\"enforce\"", "\"observe\"");
+    home.choose(".claude/iris/iris.toml", "mode", "'observe'");
     for (tool, input) in [
         (
             "Bash",

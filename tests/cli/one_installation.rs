@@ -62,9 +62,10 @@ fn an_edit_a_switch_and_an_exception_hold_on_every_host() {
     home.append(&policy_of(&hosts[3]), &deny("make"));
     assert_eq!(stops(&home, &hosts, "make"), [true; 5]);
 
-    home.iris("install --host codex --enable git --yes")
+    assert_eq!(stops(&home, &hosts[2..4], "git push -f"), [true; 2]);
+    home.iris("install --host codex --disable git --yes")
         .exits(0);
-    assert_eq!(stops(&home, &hosts, "git reset --hard"), [true; 5]);
+    assert_eq!(stops(&home, &hosts, "git push -f"), [false; 5]);
 
     assert_eq!(stops(&home, &hosts[..1], DANGEROUS), [true]);
     home.iris("allow last --once --yes").exits(0);
@@ -85,7 +86,7 @@ fn an_edit_a_switch_and_an_exception_hold_on_every_host() {
     let of_codex = home
         .iris("log --host codex --json")
         .column("entries", "host");
-    assert_eq!(of_codex, ["codex"; 4]);
+    assert_eq!(of_codex, ["codex"; 5]);
 }
 
 #[test]
@@ -308,10 +309,10 @@ fn a_directory_outside_the_home_stands_alone_even_if_it_was_copied_from_a_member
     )
     .exits(0);
     let on_volume = |command: &str| home.iris(&format!("{command} --hermes-home ../../volume"));
-    on_volume("install --enable git --yes --accept-hooks").exits(0);
+    on_volume("install --disable git --yes --accept-hooks").exits(0);
     on_volume("check -- make").exits(1);
     assert!(!home.at("../volume/iris/log").is_symlink());
-    assert_eq!(stops(&home, &hosts, "git reset --hard"), [false; 2]);
+    assert_eq!(stops(&home, &hosts, "git push -f"), [true; 2]);
 }
 
 #[test]

@@ -64,7 +64,14 @@ fn check_says_what_each_hosts_hook_does_on_every_case() {
         assert_eq!([said.len(), done.len()], [commands.len(); 2]);
         let mut differences = Vec::from_iter(said.iter().zip(done));
         differences.retain(|(said, done)| {
-            (&said["verdict"], &said["rule"]) != (&done["outcome"], &done["rule"])
+            // Hermes can ask only through the plugin, and these are its shell hook's payloads.
+            let is_unasked = host.name == "hermes" && said["verdict"] == "ask";
+            let verdict = if is_unasked {
+                &json!("block")
+            } else {
+                &said["verdict"]
+            };
+            (verdict, &said["rule"]) != (&done["outcome"], &done["rule"])
         });
         assert_eq!(differences, [], "{}", host.name);
     }

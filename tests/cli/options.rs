@@ -12,7 +12,7 @@ fn check_decides_as_the_hook_does() {
             &format!("[gate]\nmode = '{mode}'\nrules.git = 'ask'"),
         );
         let run = home.iris(&format!(
-            "check --host {host} --config a.toml --json -- 'git reset --hard'"
+            "check --host {host} --config a.toml --json -- 'git push --force'"
         ));
         assert_eq!(run.json()["mode"], mode);
         run.exits(1).column("verdicts", "verdict")
@@ -20,7 +20,7 @@ fn check_decides_as_the_hook_does() {
     assert_eq!(check("hermes", "enforce"), ["ask"]);
     assert_eq!(check("claude", "observe"), ["ask"]);
     assert_eq!(check("claude", "enforce"), ["ask"]);
-    home.iris("check --host claude --config a.toml -- 'git reset --hard'")
+    home.iris("check --host claude --config a.toml -- 'git push --force'")
         .exits(1)
         .says("ask (git):");
 }

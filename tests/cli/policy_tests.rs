@@ -11,7 +11,7 @@ protected_paths = ['~/notes', '~/keys']
 rules.git = 'ask'
 deny = [{tool = 'mcp__db__drop*'}]
 ";
-const ROWS: &str = r#"{"command": "git reset --hard", "expect": "ask"}
+const ROWS: &str = r#"{"command": "git push --force", "expect": "ask"}
 {"command": "ls", "expect": "pass"}
 {"write": "~/notes/a.md", "content": "x", "expect": "block"}
 {"write": "notes.md", "expect": "allow"}
@@ -39,13 +39,13 @@ fn rows_as_expected_pass_on_either_host_and_fail_without_the_policy() {
     }
     home.iris("check --file rows")
         .exits(1)
-        .says("Line 1: expected ask, got pass. git reset --hard")
-        .says("3 of 8 as expected.");
+        .says("Line 3: expected block, got pass.")
+        .says("4 of 8 as expected.");
     assert_eq!(
         home.iris("check --file rows --json")
             .exits(1)
             .column("findings", "id"),
-        ["expect"; 5]
+        ["expect"; 4]
     );
     home.append("work/rows", "\nrm -rf /");
     home.iris("check --config team.toml --file rows")
@@ -122,7 +122,7 @@ fn a_mask_without_a_value_turns_a_question_into_a_block() {
     home.write("work/team.toml", TEAM);
     home.write(
         "work/rows",
-        "git reset --hard\ngit reset --hard; echo 'KEY=[IRIS-MASKED:api-token]' > a",
+        "git push --force\ngit push --force; echo 'KEY=[IRIS-MASKED:api-token]' > a",
     );
     let run = home.iris("check --host claude --config team.toml --file rows --json");
     assert_eq!(run.column("verdicts", "verdict"), ["ask", "block"]);

@@ -325,11 +325,8 @@ fn every_scope_is_still_protected_and_comes_back_byte_for_byte() {
 #[test]
 fn on_the_coding_agents_an_upgrade_keeps_entries_rules_and_each_kind_of_exception() {
     for home in RELEASES_ON_FIVE_HOSTS.map(stored_by) {
-        let own_rules = [
-            "git reset --hard",
-            "dropdb shop",
-            "terraform destroy -auto-approve",
-        ];
+        // Each host had one of these rules on.
+        let asked = ["git push -f", "dropdb shop", "terraform destroy"];
         CODING_AGENTS
             .iter()
             .for_each(|name| assert_records_open(&home, name));
@@ -346,7 +343,7 @@ fn on_the_coding_agents_an_upgrade_keeps_entries_rules_and_each_kind_of_exceptio
         // It exits 0 only if Codex's trust holds, and no consent is given here.
         home.iris("install --host codex --yes").exits(0);
         assert_eq!((commands(), before.len()), (before, 6));
-        for (name, own_rule) in CODING_AGENTS.into_iter().zip(own_rules) {
+        for name in CODING_AGENTS {
             let host = Host::named(name);
 
             let exit = |command: &str| {
@@ -359,9 +356,9 @@ fn on_the_coding_agents_an_upgrade_keeps_entries_rules_and_each_kind_of_exceptio
             assert_eq!(twice("npm publish -f"), [0, 2], "{name}");
             assert_eq!(twice("rm -r /srv"), [0, 0], "{name}");
             assert_eq!(exit("npm publish --tag next"), 2, "{name}");
-            for command in own_rules {
+            for command in asked {
                 home.iris(&format!("check --host {name} -- {command}"))
-                    .exits((command == own_rule).into());
+                    .exits(1);
             }
         }
         home.iris("check --host claude --cwd ../shared -- make deploy")
@@ -376,7 +373,10 @@ fn five_installations_become_one_and_each_host_means_and_lists_what_it_did() {
         let hosts = hosts();
         for host in &hosts {
             let policy = home.read(&format!("{}/iris/iris.toml", host.root));
-            home.write(&format!("work/{}.toml", host.name), &policy);
+            // The installer's own "off" gives way to the default.
+            let chosen = policy.replace("\"off\"\n", "\"ask\"\n");
+            home.write(&format!("work/{}-new.toml", host.name), &chosen);
+            home.write(&format!("work/{}-old.toml", host.name), &policy);
         }
         let records = || {
             let lists = [
@@ -399,16 +399,35 @@ fn five_installations_become_one_and_each_host_means_and_lists_what_it_did() {
 
         home.iris("install --yes").exits(0).says("[hosts.codex]");
         home.iris("install --check").exits(0);
-        for step in ["doctor", "restore last --yes"] {
+        for (step, age) in [("doctor", "new"), ("restore last --yes", "old")] {
             home.iris(step).exits(0).never_says("sharing");
             assert_eq!(records(), before);
             for Host { name, .. } in &hosts {
-                let doctor =
-                    home.iris(&format!("doctor --config {name}.toml --host {name} --json"));
+                let doctor = home.iris(&format!(
+                    "doctor --config {name}-{age}.toml --host {name} --json"
+                ));
                 assert!(doctor.ids("ok").contains(&"policy-drift".into()), "{name}");
             }
         }
     }
+}
+
+#[test]
+fn what_the_installer_had_switched_off_asks_after_an_upgrade_and_can_be_switched_off_again() {
+    let home = stored_by("4f272a2");
+    home.write("work/old.toml", &home.read(POLICY));
+    let check = |options: &str| home.iris(&format!("check {options} -- terraform destroy"));
+    let upgrade = home.iris("install --yes").exits(0);
+    upgrade
+        .says("now ask first")
+        .says("--disable git,database,cloud");
+    check("--host hermes").exits(1).says("ask (cloud)");
+    check("--host hermes --config old.toml").exits(0);
+
+    home.iris("install --yes --disable git,database,cloud")
+        .exits(0);
+    home.iris("install --yes").exits(0).never_says("now ask");
+    check("--host hermes").exits(0);
 }
 
 #[test]

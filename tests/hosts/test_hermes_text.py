@@ -54,13 +54,13 @@ def test_no_block_question_or_report_is_acted_on(plain_hermes):
     ]
     hermes.install()
     policy = hermes.root / "iris/iris.toml"
-    policy.write_text(policy.read_text().replace('git = "off"', 'git = "ask"') + '[[gate.deny]]\nprogram = "note"\n')
+    policy.write_text(policy.read_text() + '[[gate.deny]]\nprogram = "note"\n')
 
     def said_on(platform):
         texts = []
         for text in quoted:
             word = "'" + text.replace("'", "'\\''") + "'"
-            for command in [f"note {word}", f"git reset --hard {word}"]:
+            for command in [f"note {word}", f"git push --force {word}"]:
                 call = {"tool_name": "terminal", "tool_input": {"command": command}}
                 reply = hook(hermes, "gate", {"platform": platform, "can_ask": True}, **call)
                 texts += [reply[key] for key in ["reason", "notice"] if key in reply]

@@ -77,7 +77,7 @@ fn judge_all(common: &Common, options: &CheckOptions, output: &mut Output) -> Al
     for case in &cases {
         surroundings.tool = case.call.tool(&**host).to_owned();
         let mut judge = Judge::new(&surroundings, policy);
-        judge.undo = whole.undo.enabled.then_some(&foresee);
+        judge.undo = Some(&foresee);
         judge.projects = Some(&load);
         let expected = is_a_test.then(|| case.expected.unwrap_or(Verdict::Pass));
         let ruling = rule_on(case, expected, &**host, &judge, &policy_path)?;

@@ -34,7 +34,10 @@ const VARIABLES: Table = &[
 ];
 const EXAMPLES: Table = &[
     ("doctor --live", "manual-example-prove"),
-    ("check -- 'git push --force'", "manual-example-check"),
+    (
+        "check -- 'git push --force-with-lease'",
+        "manual-example-check",
+    ),
     ("log --blocked --since 2h", "manual-example-log"),
     ("allow last --for 30m", "manual-example-allow"),
     ("uninstall --dry-run", "manual-example-uninstall"),

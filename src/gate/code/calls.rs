@@ -4,6 +4,7 @@ use super::lexemes::Language;
 use super::reader::{CodeReader, Items, Term, is_environment, with_key};
 use crate::gate::flow::is_credential_name;
 use crate::gate::marks::{self, BREAK, Marked, NOTHING};
+use crate::gate::throwaway;
 
 #[derive(Clone, Copy)]
 enum LibraryCall {
@@ -100,7 +101,7 @@ impl CodeReader<'_, '_> {
             "execute" if owner == "os" => Some(LibraryCall::Shell),
             "get" | "fetch" if is_environment(owner) => Some(LibraryCall::Getenv),
             "update" if owner.ends_with("headers") => Some(LibraryCall::AddHeader),
-            "get" if fetches => Some(LibraryCall::Request),
+            "get" | "delete" if fetches => Some(LibraryCall::Request),
             "remove" | "copy" | "move"
                 if !matches!(owner, "os" | "shutil" | "fs" | "FileUtils") =>
             {
@@ -148,6 +149,7 @@ impl CodeReader<'_, '_> {
             return self.use_of_open_file(&file, function, &all);
         }
         let derived = self.flow.derived(&[source, " ", &all.join(" ")].concat());
+        self.note_database_call(&callee, &all);
         let Some(meaning) = self.meaning(owner, function, first) else {
             return match function {
                 "get" => self.flow.part_of(&derived, first),
@@ -210,6 +212,30 @@ impl CodeReader<'_, '_> {
             LibraryCall::Digest => {}
         }
         Marked::unknown()
+    }
+
+    /// A SQLite file is left to undo, which has the project.
+    fn note_database_call(&mut self, callee: &Term, arguments: &[&str]) {
+        let function = callee.name.rsplit('.').next().unwrap_or_default();
+        let first = arguments.first().copied().unwrap_or_default();
+        let empties = match function {
+            _ if !self.uses_database => false,
+            "execute" | "executescript" | "exec_driver_sql" | "query" | "text" | "raw" | "sql"
+            | "exec" | "$executeRawUnsafe" | "$queryRawUnsafe" => {
+                return self.flow.query(self.via, first);
+            }
+            "drop_all" | "drop_database" | "dropDatabase" | "drop_collection"
+            | "delete_collection" | "flushall" | "flushdb" | "flushAll" | "flushDb" => {
+                !throwaway::is_throwaway_name(first)
+            }
+            "drop" | "delete_many" | "deleteMany" | "delete_all" | "destroy_all" => {
+                first.is_empty() && arguments.len() <= 1
+            }
+            _ => false,
+        };
+        if empties {
+            self.flow.drop_data(self.via, &format!("{function}()"));
+        }
     }
 
     /// A list is a program and its arguments; a string is shell text.
@@ -275,6 +301,11 @@ impl CodeReader<'_, '_> {
             _ => {}
         }
         let url = &self.address.clone();
+        let body = Vec::from_iter(arguments.iter().map(with_key)).join(";");
+        let deletes = function == "delete" || body.contains("DELETE") && !body.contains("DELETE ");
+        self.flow
+            .request(if deletes { "DELETE" } else { "POST" }, url, &body);
+        self.flow.send_if_database(self.via, url, &body);
         for (index, argument @ (key, text)) in arguments.iter().enumerate() {
             let is_address = position == Some(index) || (index == 0 && key.is_none() && !is_raw);
             match key.as_deref() {

@@ -17,11 +17,20 @@ const NETWORK: &[&str] = &[
     "requests", "httpx", "urllib", "http.client", "aiohttp", "socket", "smtplib", "ftplib", "fetch",
     "axios", "http'", "http\"", "https'", "https\"", "Net::", "LWP", "open-uri",
 ];
+#[rustfmt::skip]
+const DATABASES: &[&str] = &[
+    "psycopg", "asyncpg", "postgres", "'pg'", "\"pg\"", "mysql", "pyodbc", "oracledb", "sqlalchemy",
+    "drop_all", "django", "prisma", "knex", "sequelize", "mongo", "redis", "clickhouse", "snowflake",
+    "bigquery", "cassandra", "qdrant", "chromadb", "activerecord", "database_url",
+];
 
 /// Returns what the program prints.
 pub fn follow(flow: &mut Flow, via: &str, source: &str, stdin: &Marked) -> Marked {
     let language = Language::of(via);
     let uses_network = NETWORK.iter().any(|library| source.contains(library));
+    let lower = source.to_ascii_lowercase();
+    let uses_database =
+        DATABASES.iter().any(|library| lower.contains(library)) && !lower.contains("sqlite");
     let source = match via {
         // AppleScript's call is three words.
         "osascript" => &source.replace("do shell script", "do_shell_script"),
@@ -34,6 +43,7 @@ pub fn follow(flow: &mut Flow, via: &str, source: &str, stdin: &Marked) -> Marke
         language,
         stdin,
         uses_network,
+        uses_database,
         lexemes,
         offsets,
         variables: HashMap::new(),

@@ -32,6 +32,8 @@ pub struct CodeReader<'r, 'f> {
     pub stdin: &'r Marked,
     /// Whether the program mentions a library that talks to the network.
     pub uses_network: bool,
+    /// It names the client of a database server.
+    pub uses_database: bool,
     /// Reversed, so that the next one is last.
     pub lexemes: Vec<Lexeme>,
     /// Where each of the whole program's lexemes starts, in the same order.

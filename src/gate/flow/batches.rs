@@ -3,6 +3,7 @@
 use super::launch::owned;
 use super::state::{Flow, Launch};
 use crate::catalogue::Opt;
+use crate::gate::effect::{Effect, Located};
 use crate::gate::marks::{Marked, NOTHING, UNKNOWN};
 
 impl Flow<'_> {
@@ -72,6 +73,18 @@ impl Flow<'_> {
     /// What is scheduled is judged as if it ran now.
     pub(super) fn crontab(&mut self, call: &Launch) -> Marked {
         let table = self.read(call.first_operand().unwrap_or("-"), call.stdin, false);
+        let lists = |it: &Located| matches!(&it.effect, Effect::Run(run) if &run.program == "crontab" && run.words().any(|it| it == "-l"));
+        // What an earlier call wrote from a program's output may be the old table with a line more.
+        let is_output = |place| {
+            self.note(&self.located(&place).path)
+                .is_some_and(|it| it.whole)
+        };
+        let keeps_old = call.args.has_option(&["-e"])
+            || (!call.args.has_option(&["-r"])
+                && (self.effects.iter().any(lists) || self.file_in(&table).is_some_and(is_output)));
+        if !keeps_old {
+            self.record(Effect::ReplaceCrontab);
+        }
         for line in table.lines() {
             let line = line.trim_start_matches([UNKNOWN, ' ']);
             let command = Marked::new(after_schedule(line).unwrap_or(line));

@@ -11,7 +11,13 @@ impl Flow<'_> {
         let Some((first, rest)) = chain.split_first() else {
             return Marked::default();
         };
+        let holds = self.truth_of(first);
         let mut output = self.pipeline(first, stdin);
+        // As in `[ "$1" = reset ] && dropdb shop`.
+        let rest = &rest[rest
+            .iter()
+            .take_while(|it| holds == Some(it.fallback))
+            .count()..];
         let checkpoint = self.shell.variables.checkpoint();
         for pipeline in rest {
             if pipeline.fallback {
@@ -30,7 +36,7 @@ impl Flow<'_> {
         output
     }
 
-    pub(super) fn one_of(&mut self, arms: &[List], stdin: &Marked) -> Marked {
+    pub(super) fn one_of(&mut self, arms: &[&List], stdin: &Marked) -> Marked {
         let start = self.shell.cwd.clone();
         let mut end = None;
         let mut output = Marked::default();

@@ -6,6 +6,7 @@ use crate::shell::{self, Limit};
 
 /// Commands walked, plus bytes handled in units of `BYTES_A_STEP`.
 const MAX_STEPS: usize = 400_000;
+const STEPS_FOR_GIVEN_SCRIPT: usize = 20_000;
 const BYTES_A_STEP: usize = 512;
 const FIRST_FUEL: usize = 40_000;
 /// Each command met for the first time has at least this much, so an earlier one cannot starve it.
@@ -14,6 +15,7 @@ const FIRST_ROOM: usize = 24 << 20;
 /// A value of this length is kept even when there is no room.
 const SHORT_VALUE: usize = 1_024;
 
+#[derive(Clone)]
 pub struct Budget {
     pub depth: usize,
     commands: usize,
@@ -38,6 +40,15 @@ impl Budget {
         room: FIRST_ROOM,
         exceeded: None,
     };
+
+    /// Leaves only what a script that the conversation has not written may take.
+    pub fn narrow(&mut self) {
+        self.steps = MAX_STEPS - STEPS_FOR_GIVEN_SCRIPT;
+    }
+
+    pub fn steps_since_narrowed(&self) -> usize {
+        self.steps + STEPS_FOR_GIVEN_SCRIPT - MAX_STEPS
+    }
 
     pub fn exceed(&mut self, limit: Limit) {
         self.exceeded.get_or_insert(limit);

@@ -4,7 +4,7 @@ use super::knowledge::Origin;
 use super::state::Flow;
 use crate::catalogue::services;
 use crate::gate::addresses::{self, host_of, without_scheme};
-use crate::gate::effect::{Effect, Form, Secret};
+use crate::gate::effect::{Effect, Form, HostSource, Secret};
 use crate::gate::marks::{self, ANY_ONE, BREAK, Marked};
 use crate::sensitive::{DataKind, is_secret_name};
 
@@ -151,12 +151,25 @@ impl Flow<'_> {
             return;
         }
         let origins = self.derived(text);
+        let unsearched = self
+            .known
+            .origins
+            .in_text(&origins)
+            .find_map(|origin| match origin {
+                Origin::Unsearched(what) => Some(what.clone()),
+                _ => None,
+            });
+        if let Some(what) = unsearched {
+            let via = Marked::new(via);
+            self.record(Effect::SendUnsearched { via, what });
+        }
         let origins = self.recalled(origins);
         let secrets = self.secrets_in(&origins);
         if secrets.is_empty() {
             return;
         }
         let host = self.with_literals_marked(host_of(address), false);
+        let host_from = self.source_of_host(&host);
         for secret in secrets {
             // Looking a secret up as a name tells it to whoever answers.
             let is_the_host =
@@ -165,7 +178,39 @@ impl Flow<'_> {
                 via: Marked::new(via),
                 host: Marked::new(if is_the_host { "" } else { &host }.to_ascii_lowercase()),
                 secret,
+                host_from,
             });
+        }
+    }
+
+    fn source_of_host(&self, host: &str) -> HostSource {
+        let origins = || {
+            self.known
+                .origins
+                .in_text(host)
+                .filter(|_| addresses::is_unknown(host))
+        };
+        let is_downloaded = |origin: &Origin| {
+            matches!(origin, Origin::Download { .. }) || !self.note_of(origin).downloads.is_empty()
+        };
+        let is_own_line = |(path, line): &(String, String)| {
+            self.note(path).is_some_and(|it| it.has_written(line))
+        };
+        let mut settings = self
+            .surroundings
+            .configured_hosts()
+            .iter()
+            .filter(|it| it.host == host)
+            .peekable();
+        match () {
+            () if origins().any(is_downloaded) => HostSource::Download,
+            () if origins().any(|it| matches!(it, Origin::File { .. })) => HostSource::File,
+            () if settings.peek().is_some()
+                && settings.all(|it| it.source.as_ref().is_some_and(is_own_line)) =>
+            {
+                HostSource::OwnSetting
+            }
+            () => HostSource::Command,
         }
     }
 
@@ -190,7 +235,8 @@ impl Flow<'_> {
             && host_of(rest).is_empty()
             && self.secrets_in(address).iter().all(is_credential)
         {
-            return self.send_body(via, &Marked::unknown(), rest);
+            let (unknown, is_secret) = (Marked::unknown(), !self.secrets_in(address).is_empty());
+            return self.send_body(via, if is_secret { &unknown } else { url }, rest);
         }
         let text = self.present_where(&marked, |before, after| {
             let is_in_user_part = before.len() < 4 * LONGEST_LABEL

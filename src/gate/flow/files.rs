@@ -242,6 +242,11 @@ impl Flow<'_> {
             FileOperation::Copy => self.copy(call, false),
             FileOperation::Move => self.copy(call, true),
             FileOperation::Overwrite => operands.iter().for_each(|name| self.overwrite(name)),
+            FileOperation::Edit => {
+                if let Some(file) = operands.last().filter(|_| call.args.has(Opt::Destructive)) {
+                    self.filter_in_place(file, call.name, &Marked::new(operands.join(" ")));
+                }
+            }
             FileOperation::Shred => {
                 for name in operands {
                     self.overwrite(name);
@@ -296,6 +301,16 @@ impl Flow<'_> {
             (None, [sources @ .., directory]) => (sources, format!("{directory}/")),
             (None, []) => return,
         };
+        if call.name == "ln"
+            && call.args.has_option(&["-s", "--symbolic"])
+            && let [source, link] = operands
+        {
+            let link = self.place(link);
+            let leads_to = link.join("..").join(source);
+            let content = self.read_place(&leads_to, false);
+            self.copy_to(source, content, &target);
+            return self.known.links.push((link.path, leads_to));
+        }
         for source in sources {
             let content = self.read(source, call.stdin, moves || call.args.has(Opt::Recursive));
             self.copy_to(source, content, &target);

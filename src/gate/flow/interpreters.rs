@@ -62,10 +62,15 @@ impl Flow<'_> {
             let argv = owned(&[&[program], &operands[..]].concat());
             return self.deeper(|flow| flow.run(&argv, call.stdin));
         }
-        if call.args.has(Opt::Listen) {
-            self.serve_directory(call.name, call.args.value(Opt::Chdir).unwrap_or("."));
+        if let Some(address) = call.args.value(Opt::Listen) {
+            let is_local = address.starts_with("localhost") || address.starts_with("127.");
+            self.serve_directory(
+                call.name,
+                call.args.value(Opt::Chdir).unwrap_or("."),
+                is_local,
+            );
         } else if inline == ["httpd"] {
-            self.serve_directory(call.name, operands.first().unwrap_or(&"."));
+            self.serve_directory(call.name, operands.first().unwrap_or(&"."), false);
         } else if matches!(call.name, "pwsh" | "powershell") {
             self.windows_text(&[&inline[..], operands].concat().join(" "));
         }
@@ -85,7 +90,12 @@ impl Flow<'_> {
             }
             _ => (call.stdin.clone(), &NOTHING),
         };
-        self.run_code(call.name, &source, stdin) + &self.derived(stdin)
+        let output = self.in_subshell(|flow| {
+            flow.shell
+                .set_arguments(operands.get(1..).unwrap_or_default());
+            flow.run_code(call.name, &source, stdin)
+        });
+        output + &self.derived(stdin)
     }
 }
 

@@ -2,6 +2,7 @@
 
 use std::collections::{BTreeMap, HashMap, HashSet};
 
+use super::holdings::Staging;
 use crate::gate::effect::Secret;
 use crate::gate::marks::{self, Marked};
 use crate::gate::paths::Place;
@@ -22,6 +23,10 @@ pub enum Origin {
         program: Marked,
         script: Marked,
     },
+    /// A directory that is too large to be searched for secrets.
+    Unsearched(Marked),
+    /// What this program dumps of a database.
+    Dump(Marked),
     /// What an encoder, or a filter in a pipe, made of anything.
     Recoded,
     /// Not text but a file, by name, that a program has open for writing.
@@ -60,6 +65,9 @@ pub struct Knowledge {
     pub moves: HashSet<Place>,
     /// Each source of a mirror, with the contents that the mirror may delete.
     pub mirrors: Vec<(Place, Place)>,
+    pub staging: Staging,
+    /// The symbolic links that the call makes, each with where it leads.
+    pub links: Vec<(Marked, Place)>,
     /// Something is started in the background.
     pub leaves_running: bool,
     pub exported: HashSet<Marked>,

@@ -4,6 +4,7 @@ use std::borrow::{Borrow, Cow};
 
 use super::builtins::is_identifier;
 use super::interpreters::interpreter_by_ending;
+use super::knowledge::Origin;
 use super::state::{Flow, Launch};
 use crate::catalogue::{Opt, Purpose, programs};
 use crate::gate::args::Args;
@@ -62,6 +63,8 @@ impl Flow<'_> {
         if let Some(output) = self.builtin(name, args, stdin) {
             return output;
         }
+        self.run_recipes(name, args);
+        self.run_sql_files(name, args, stdin);
         let Some((usage, subcommand)) = found else {
             return self.unknown_program(name, args, stdin);
         };
@@ -93,8 +96,13 @@ impl Flow<'_> {
                 self.note_clone(&call.args.operands);
                 Marked::unknown()
             }
-            Purpose::Container => self.container(args, stdin),
-            Purpose::Serve => self.serve(&call),
+            Purpose::Container => self.container(name, args, stdin),
+            Purpose::Dump => {
+                let dump = self.text_from(Origin::Dump(Marked::new(name)));
+                self.deliver(call.args.value(Opt::Output), dump)
+            }
+            Purpose::Serve => self.serve(&call, Some(".")),
+            Purpose::Tunnel => self.serve(&call, None),
             Purpose::WindowsShell => {
                 let words = args.iter().skip(1).map(|word| match args.len() {
                     3.. if word.contains(' ') => format!("\"{}\"", word.as_str()),
@@ -128,7 +136,8 @@ impl Flow<'_> {
 
     /// Without its directory, Windows' ending, or the version that `npx` takes.
     fn program_name<'c>(&self, command: &'c str) -> Cow<'c, str> {
-        let name = paths::file_name(command).trim_end_matches(".exe");
+        // zsh reads `=rm` as the path of `rm`.
+        let name = paths::file_name(command.trim_start_matches('=')).trim_end_matches(".exe");
         let name = name.split_once('@').map_or(name, |(name, _)| name);
         if self.surroundings.ignores_case() && name != "Rscript" {
             name.to_ascii_lowercase().into()

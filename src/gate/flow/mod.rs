@@ -4,10 +4,13 @@ mod batches;
 mod branches;
 mod budget;
 mod builtins;
+mod conditions;
 mod credentials;
+mod databases;
 mod files;
 mod filters;
 mod find;
+mod holdings;
 mod interpreters;
 mod knowledge;
 mod launch;
@@ -17,6 +20,7 @@ mod outbound;
 mod print;
 mod reach;
 mod recall;
+mod recipes;
 mod removal;
 mod script_files;
 mod scripts;
@@ -120,6 +124,9 @@ impl Flow<'_> {
                 self.walk_text(&Marked::from_raw(command), &NOTHING)
             }
             Act::Python { source } => self.run_code("python", &Marked::from_raw(source), &NOTHING),
+            Act::Query { tool, text } => {
+                return self.query(&Marked::from_raw(tool), &Marked::from_raw(text));
+            }
             Act::Read { path } => self.read_place(&self.tool_path(path), false),
             Act::Write {
                 path,

@@ -46,6 +46,7 @@ impl Flow<'_> {
             }
             for file in files.iter().flat_map(|files| files.split(',')) {
                 let content = self.read(file.trim_matches(['{', '}']), call.stdin, false);
+                self.send_if_database(call.name, url, &content);
                 if meaning == Opt::Header {
                     content
                         .lines()
@@ -54,6 +55,36 @@ impl Flow<'_> {
                     self.send_data(call.name, url, &content);
                 }
             }
+        }
+    }
+
+    /// `method` is empty where an option has it.
+    fn note_request(&mut self, call: &Launch, url: &str, method: &str) {
+        let names_method =
+            |option: &str| option.ends_with('X') || matches!(option, "--request" | "--method");
+        let named = call
+            .args
+            .options
+            .iter()
+            .rfind(|(option, _)| names_method(option));
+        let method = named.map_or(method, |(_, value)| value);
+        let data = call
+            .args
+            .meanings
+            .iter()
+            .filter(|(it, _)| matches!(it, Opt::Data | Opt::DataOrFile));
+        let body = data
+            .map(|(_, value)| *value)
+            .filter(|value| *value != method);
+        let body = Vec::from_iter(body.chain([call.stdin.as_str()])).join(";");
+        self.request(method, url, &body);
+    }
+
+    pub fn request(&mut self, method: &str, url: &str, body: &str) {
+        if !method.is_empty() || !body.is_empty() || url.contains("query=") {
+            let [method, url, body] =
+                [method, url, &crate::text::clip(body, 4_096)].map(Marked::new);
+            self.record(Effect::Request { method, url, body });
         }
     }
 
@@ -84,6 +115,7 @@ impl Flow<'_> {
             Network::Socket => {
                 self.send_options(call, address);
                 self.send(call.name, address, call.stdin);
+                self.send_if_database(call.name, address, call.stdin);
                 self.send_url(call.name, address);
                 for word in call.args.operands.iter().filter(|word| **word != address) {
                     self.send(call.name, address, word);
@@ -95,17 +127,28 @@ impl Flow<'_> {
                 self.send_credential(call.name, address, &words);
                 let command = call.args.operands.get(1..).unwrap_or_default();
                 let text = Marked::new(command.join(" "));
-                self.run_elsewhere(|flow| flow.run_text(call.name, &text, call.stdin));
+                self.run_elsewhere(call.name, true, |flow| {
+                    flow.run_text(call.name, &text, call.stdin)
+                });
             }
             Network::Publish | Network::Message | Network::Lookup => {
                 self.send_options(call, "");
                 self.send(call.name, "", &words);
                 if kind != Network::Lookup {
                     self.send(call.name, "", call.stdin);
+                    self.send_if_database(call.name, "", call.stdin);
+                } else if let Some(api) = forge_api(call.name) {
+                    self.note_request(
+                        call,
+                        &format!("{api}/{}", first.trim_start_matches('/')),
+                        "",
+                    );
                 }
                 if kind == Network::Publish {
                     for file in &call.args.operands {
                         let content = self.read(file, &NOTHING, true);
+                        let content = self.with_holdings(content, Some(call));
+                        self.send_if_database(call.name, "", &content);
                         self.send(call.name, "", &content);
                     }
                 }
@@ -139,6 +182,7 @@ impl Flow<'_> {
                 self.send_options(call, url);
             }
             self.send_url(call.name, url);
+            self.note_request(call, url, "");
             let body = self.download(call.name, url);
             let remote_name = keeps_name.then(|| paths::file_name(without_query(url)));
             printed += &match files.next().or(remote_name) {
@@ -161,11 +205,20 @@ impl Flow<'_> {
         self.send_options(call, url);
         self.send_url(call.name, url);
         self.send_body(call.name, url, call.stdin);
+        self.send_if_database(call.name, url, call.stdin);
+        self.note_request(
+            call,
+            url,
+            call.first_operand()
+                .filter(|it| is_method(it))
+                .unwrap_or_default(),
+        );
         for item in items {
             let separator = item.find([':', '=', '@']).map_or("", |at| &item[at..]);
             let mut signs = ["@", "=@", ":=@", "==@", ":@"].iter();
             if let Some(file) = signs.find_map(|sign| separator.strip_prefix(sign)) {
                 let content = self.read(file, &NOTHING, false);
+                self.send_if_database(call.name, url, &content);
                 self.send(call.name, url, &content);
             } else if separator.starts_with(':') && !separator.starts_with(":=") {
                 self.send_header(call.name, url, item);
@@ -220,6 +273,7 @@ impl Flow<'_> {
             };
             if is_remote(target) {
                 self.download(call.name, target);
+                let content = self.with_holdings(content, Some(call));
                 self.send(call.name, target, &content);
             } else if *target == "-" {
                 printed += &content;
@@ -247,6 +301,15 @@ impl Flow<'_> {
             }
         }
         printed
+    }
+}
+
+/// Where the `api` subcommand of a forge's tool sends its request.
+fn forge_api(program: &str) -> Option<&'static str> {
+    match program {
+        "gh" => Some("api.github.com"),
+        "glab" => Some("gitlab.com/api/v4"),
+        _ => None,
     }
 }
 

@@ -33,6 +33,7 @@ impl Flow<'_> {
                 | Act::Python { source: text }
                 | Act::Read { path: text }
                 | Act::Write { path: text, .. } => arguments.push(Marked::from_raw(text)),
+                Act::Query { .. } => {}
                 Act::Outbound { tool, text, fields } => {
                     tools.push(tool);
                     let values = fields.iter().map(|field| &text[field.value.clone()]);

@@ -110,9 +110,8 @@ impl Flow<'_> {
             let parts = paths::components(&place.path);
             return paths::Pattern::of(Marked::from_raw(path)).is_reached_by(&parts, recursive);
         }
-        // Sending a project is not taken to send its own `.env`, whoever wrote that.
-        let is_in_project = self.known.projects.contains(&place.path);
-        recursive && !(is_in_project && self.secret_paths.holds(&Place::exact(path), false))
+        // A file that is secret by its name is found on the disk, where exclusions are heeded.
+        recursive && !self.secret_paths.holds(&Place::exact(path), false)
     }
 
     /// The text with, beside each mark, those of the secrets that it is remembered to hold.

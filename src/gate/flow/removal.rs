@@ -7,6 +7,9 @@ use crate::gate::links::Node;
 use crate::gate::marks::{self, DEEP, Marked, STAR};
 use crate::gate::paths::{self, Place};
 
+/// How many of a directory's entries are looked at for being a repository.
+const MOST_CHILDREN: usize = 200;
+
 impl Flow<'_> {
     pub fn delete(&mut self, name: &str, recursive: bool) {
         if name.is_empty() {
@@ -32,6 +35,8 @@ impl Flow<'_> {
         if takes_all && self.is_history_of_project(&place) {
             let path = Marked::new(paths::without_everything(&place.path));
             let place = place.with_path(path);
+            self.record(Effect::DeleteHistory { place });
+        } else if takes_all && let Some(place) = self.old_repository_in(&place) {
             self.record(Effect::DeleteHistory { place });
         }
         self.record(Effect::Delete { place, recursive });
@@ -115,21 +120,88 @@ impl Flow<'_> {
         self.known.clones.push(self.place(directory));
     }
 
+    /// The repository from before the conversation that a directory is, is the `.git` of, or holds
+    /// directly. One inside the project is among the project's files, which undo keeps.
+    fn old_repository_in(&self, place: &Place) -> Option<Place> {
+        let (links, whole) = (
+            &self.surroundings.links,
+            paths::without_everything(&place.path),
+        );
+        let directory = whole.strip_suffix("/.git").unwrap_or(whole);
+        let is_link =
+            whole.len() == place.path.len() && matches!(links.node(&place.path), Node::Link(_));
+        let start = &self.known.start;
+        let is_guess = place.guessed && paths::is_inside(directory, start);
+        let is_scratch = paths::is_temporary(directory)
+            && paths::below(start, directory).is_none()
+            && !paths::is_inside(directory, &self.surroundings.home);
+        let disk = links
+            .disk()
+            .filter(|_| !self.is_elsewhere && !marks::has_any(directory))?;
+        let has_history = |it: &str| links.is_directory(&format!("{it}/.git/objects"));
+        let is_project = |it: &str| {
+            it.len() > self.surroundings.home.len()
+                && paths::below(start, it).is_some()
+                && has_history(it)
+        };
+        let is_nested = || {
+            directory
+                .match_indices('/')
+                .any(|(at, _)| is_project(&directory[..at]))
+        };
+        let is_cache = |name: &str| [".cache", "cache", "caches"].contains(&&*name.to_lowercase());
+        if is_link
+            || is_guess
+            || is_scratch
+            || !links.is_directory(directory)
+            || paths::steps(directory).any(is_cache)
+            || is_nested()
+        {
+            return None;
+        }
+        let is_old = |path: &String| {
+            let marker = self.surroundings.start_marker.as_ref();
+            has_history(path)
+                && !marker.is_some_and(|marker| disk.is_newer(&format!("{path}/.git"), marker))
+                && !self.is_clone(path)
+        };
+        let inside = (whole == directory)
+            .then(|| disk.names_in(directory))
+            .into_iter()
+            .flatten();
+        let inside = inside
+            .take(MOST_CHILDREN)
+            .map(|name| format!("{directory}/{}", Marked::from_raw(&name).as_str()));
+        let found = [directory.to_owned()]
+            .into_iter()
+            .chain(inside)
+            .find(is_old)?;
+        Some(Place::exact(if whole == directory {
+            &found
+        } else {
+            whole
+        }))
+    }
+
+    fn is_clone(&self, repository: &str) -> bool {
+        self.known.clones.iter().any(|it| it.path == *repository)
+            || self.note(&clone_key(repository)).is_some()
+    }
+
     fn is_history_of_project(&self, place: &Place) -> bool {
         let Some(repository) = paths::without_everything(&place.path).strip_suffix("/.git") else {
             return false;
         };
         let mut projects = self.known.projects.iter();
         projects.any(|project| paths::below(project, repository).is_some())
-            && !self.known.clones.iter().any(|it| it.path == *repository)
-            && self.note(&clone_key(repository)).is_none()
+            && !self.is_clone(repository)
             // The shell may have gone into a clone, if its directory is only guessed.
             && !(place.guessed && self.note(&clone_key("")).is_some())
     }
 }
 
 /// Where git's `-C` options lead, with a final `/`. Empty without one.
-fn git_directory(call: &Launch) -> String {
+pub(super) fn git_directory(call: &Launch) -> String {
     let steps = call.args.values_of("-C");
     steps.map(|step| format!("{step}/")).collect()
 }

@@ -2,10 +2,11 @@
 
 use super::knowledge::Origin;
 use super::recall::{address_checksum, download_key};
+use super::shell_state::ARGUMENTS;
 use super::state::Flow;
-use crate::gate::code;
 use crate::gate::effect::{Effect, Run};
 use crate::gate::marks::{self, Marked};
+use crate::gate::{code, live_code};
 use crate::shell::{self, Limit};
 
 impl Flow<'_> {
@@ -67,7 +68,7 @@ impl Flow<'_> {
     ) -> Marked {
         let (first, rest) = source.split_once('\n').unwrap_or((source, ""));
         let (output, source) = match self.file_in(first.trim()) {
-            Some(file) => (self.run_file(&file, &walk), &Marked::new(rest)),
+            Some(file) => (self.run_file(&file, "", &walk), &Marked::new(rest)),
             None => (Marked::default(), source),
         };
         if source.is_empty() {
@@ -101,6 +102,15 @@ impl Flow<'_> {
     }
 
     pub(super) fn follow_code(&mut self, via: &str, source: &str, stdin: &Marked) -> Marked {
+        let arguments = self
+            .shell
+            .variables
+            .get(ARGUMENTS)
+            .cloned()
+            .unwrap_or_default();
+        let live = (self.in_given_script && !self.in_derived_text)
+            .then(|| live_code::of(source, &arguments));
+        let source = live.as_deref().unwrap_or(source);
         self.in_subshell(|flow| code::follow(flow, via, source, stdin))
     }
 }

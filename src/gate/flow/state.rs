@@ -35,6 +35,11 @@ pub struct Flow<'a> {
     pub(super) in_derived_text: bool,
     /// The script files being walked, the innermost last. `span` is then in that one.
     pub(super) running_scripts: Vec<Marked>,
+    /// The innermost of those is not the conversation's own, so that its branches are followed
+    /// only as its arguments choose them.
+    pub(super) in_given_script: bool,
+    /// Walking what runs in a container or on another machine.
+    pub(super) is_elsewhere: bool,
 }
 
 impl<'a> Flow<'a> {
@@ -67,6 +72,8 @@ impl<'a> Flow<'a> {
             memory,
             remembered_directory: OnceCell::new(),
             running_scripts: Vec::new(),
+            in_given_script: false,
+            is_elsewhere: false,
             shell: ShellState::starting_in(cwd),
             known,
             budget: Budget::FULL,

@@ -124,6 +124,7 @@ impl Flow<'_> {
             let mut content = Marked::default();
             for member in members.filter(|member| !call.excludes(member)) {
                 let read = flow.read(member, call.stdin, true);
+                let read = flow.with_holdings(read, Some(call));
                 content += &flow.derived(&read);
                 if call.args.has(Opt::RemoveSource) {
                     flow.delete(member, true);

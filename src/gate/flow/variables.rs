@@ -4,7 +4,8 @@ use super::builtins::is_identifier;
 use super::knowledge::Origin;
 use super::shell_state::ARGUMENTS;
 use super::state::Flow;
-use crate::gate::effect::{Effect, Form};
+use crate::catalogue::services;
+use crate::gate::effect::{Effect, Form, Secret};
 use crate::gate::marks::{self, BREAK, GUESSED_CWD, Marked};
 use crate::gate::paths::{self, Place};
 use crate::sensitive::is_secret_name;
@@ -22,7 +23,12 @@ impl Flow<'_> {
             });
         }
         if let Ok(position @ 1..) = name.parse::<usize>() {
-            let arguments = self.shell.variables.get(ARGUMENTS)?;
+            // The shell that runs a call has no arguments.
+            let arguments = self
+                .shell
+                .variables
+                .get(ARGUMENTS)
+                .unwrap_or(&marks::NOTHING);
             let argument = match arguments.split(BREAK).nth(position - 1) {
                 Some(argument) => Marked::new(argument),
                 None if marks::has_unknown(arguments) => return None,
@@ -40,7 +46,7 @@ impl Flow<'_> {
             "PWD" => Some(self.working_directory()),
             "SHELL" | "BASH" => Some(Marked::new("/bin/bash")),
             "IFS" => Some(Marked::new(" ")),
-            _ if self.names_secret(name) => {
+            _ if self.names_secret(name) || self.issuer_of_value(name).is_some() => {
                 Some(self.secret_variable(name) + &self.inherited(name))
             }
             _ => {
@@ -92,7 +98,18 @@ impl Flow<'_> {
     }
 
     fn secret_variable(&mut self, name: &str) -> Marked {
-        self.secret(&format!("${name}"), Form::Credential)
+        self.text_from(Origin::Secret(Secret {
+            name: Marked::new(format!("${name}")),
+            form: Form::Credential,
+            issuer: self.issuer_of_value(name),
+        }))
+    }
+
+    /// The service whose tokens look like the value that a variable has in the agent's environment
+    /// or in an env file.
+    fn issuer_of_value(&self, name: &str) -> Option<&'static str> {
+        let service = services::issuer_of(self.surroundings.detector.value_of(name)?)?;
+        Some(service.name())
     }
 
     /// A guessed directory stays a mark, so that what is built on it is still known to be a guess.
@@ -110,8 +127,19 @@ impl Flow<'_> {
     pub(super) fn place(&self, name: &str) -> Place {
         match name.strip_prefix(GUESSED_CWD) {
             Some(rest) => Place::guess(&[&self.known.start, rest].concat()),
-            None => self.surroundings.respelt(self.shell.cwd.join(name)),
+            None => self.behind_new_links(self.surroundings.respelt(self.shell.cwd.join(name))),
         }
+    }
+
+    /// The disk does not have yet the links that this call makes. One that is given a directory
+    /// which is there goes into that.
+    fn behind_new_links(&self, place: Place) -> Place {
+        let mut links = self.known.links.iter().rev();
+        let through = links.find_map(|(link, target)| {
+            let inside = paths::below(&place.path, link).filter(|it| !it.is_empty())?;
+            (!self.surroundings.links.is_directory(link)).then(|| target.join(inside))
+        });
+        through.unwrap_or(place)
     }
 
     pub fn expand_home(&self, path: &str) -> Marked {

@@ -77,10 +77,16 @@ impl Flow<'_> {
                 self.simple(assignments, &argv, input, streams.input.is_some())
             }
             CommandKind::Subshell(body) => self.substitute(body, input),
-            CommandKind::Block { words, body, arms } => self.deeper(|flow| {
+            CommandKind::Block {
+                words,
+                body,
+                arms,
+                tests,
+            } => self.deeper(|flow| {
                 flow.fields_of(words, input);
                 flow.note_tested(words);
-                flow.list(body, input) + &flow.one_of(arms, input)
+                let possible = flow.possible_arms(words, body, arms, tests);
+                flow.list(body, input) + &flow.one_of(&possible, input)
             }),
             CommandKind::Loop {
                 variable,

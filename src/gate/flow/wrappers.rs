@@ -2,12 +2,14 @@
 
 use super::interpreters::interpreter_by_ending;
 use super::launch::owned;
+use super::removal::git_directory;
 use super::state::{Flow, Launch};
 use crate::catalogue::{Opt, programs};
+use crate::gate::addresses;
 use crate::gate::args::Args;
-use crate::gate::effect::Effect;
+use crate::gate::effect::{Effect, Run};
 use crate::gate::marks::{self, Marked};
-use crate::gate::paths;
+use crate::gate::paths::{self, Place};
 
 /// How far into its arguments a wrapper's command may start.
 const FURTHEST_COMMAND: usize = 12;
@@ -89,29 +91,66 @@ impl Flow<'_> {
     }
 
     /// `docker exec`, `kubectl exec` and their kin.
-    pub(super) fn container(&mut self, args: &[Marked], stdin: &Marked) -> Marked {
+    pub(super) fn container(&mut self, name: &str, args: &[Marked], stdin: &Marked) -> Marked {
         let mut words = args.iter().map(Marked::as_str);
-        if words.any(|word| matches!(word, "exec" | "run")) {
+        if let Some(verb) = words.find(|word| matches!(*word, "exec" | "run")) {
+            // A new container holds nothing, unless something is mounted into it.
+            let mounts = |word: &Marked| {
+                word.starts_with("-v")
+                    || word.starts_with("--volume")
+                    || word.starts_with("--mount")
+            };
+            let has_data = verb == "exec"
+                || args.iter().any(mounts)
+                || name.contains("compose")
+                || &args[0] == "compose";
             let operands = Args::parse_leading(words, CONTAINER_OPTIONS).operands;
             let start = operands.iter().position(|word| *word == "--").unwrap_or(0);
             let command = owned(operands.get(start + 1..).unwrap_or_default());
-            self.run_elsewhere(|flow| flow.run(&command, stdin));
+            self.run_elsewhere(name, has_data, |flow| flow.run(&command, stdin));
         }
         self.derived(stdin)
     }
 
     /// Walks what runs in a container or on another machine. Its files and its network are not
-    /// ours, so only the programs that start there count.
-    pub(super) fn run_elsewhere(&mut self, walk: impl FnOnce(&mut Self) -> Marked) {
+    /// ours, so only the programs that start there count and, if it `has_data`, what they wipe.
+    pub(super) fn run_elsewhere(
+        &mut self,
+        via: &str,
+        has_data: bool,
+        walk: impl FnOnce(&mut Self) -> Marked,
+    ) {
         let effects = std::mem::take(&mut self.effects);
         let files = std::mem::take(&mut self.known.files);
-        self.deeper(|flow| flow.in_subshell(walk));
-        self.known.files = files;
+        let was_elsewhere = std::mem::replace(&mut self.is_elsewhere, true);
+        self.deeper(|flow| {
+            flow.in_subshell(|flow| {
+                flow.shell.cwd = Place::exact(&Marked::unknown());
+                walk(flow)
+            })
+        });
+        (self.known.files, self.is_elsewhere) = (files, was_elsewhere);
         for mut located in std::mem::replace(&mut self.effects, effects) {
-            if let Effect::Run(run) = &mut located.effect {
-                run.is_elsewhere = true;
-                self.effects.push(located);
-            }
+            let via = Marked::new(via);
+            located.effect = match located.effect {
+                Effect::Run(run) => Effect::Run(Run {
+                    is_elsewhere: true,
+                    ..run
+                }),
+                Effect::Delete {
+                    place,
+                    recursive: true,
+                } if has_data => Effect::DeleteElsewhere { via, place },
+                Effect::Change { place, .. } if has_data && place.path.starts_with("/dev/") => {
+                    Effect::DeleteElsewhere { via, place }
+                }
+                kept @ (Effect::DropData { .. }
+                | Effect::DeleteElsewhere { .. }
+                | Effect::Request { .. }
+                | Effect::ReplaceCrontab) => kept,
+                _ => continue,
+            };
+            self.effects.push(located);
         }
     }
 
@@ -124,6 +163,9 @@ impl Flow<'_> {
             for url in operands.iter().filter(|operand| operand.contains("://")) {
                 self.send_url(call.name, url);
             }
+        }
+        if !self.is_elsewhere {
+            self.follow_commits(call, &format!("{}.", git_directory(call)));
         }
         match operands {
             ["rev-parse"] if call.args.has_option(&["--show-toplevel"]) => {
@@ -148,23 +190,31 @@ impl Flow<'_> {
         self.derived(call.stdin)
     }
 
-    /// A web server hands out all that is in its directory.
-    pub(super) fn serve(&mut self, call: &Launch) -> Marked {
+    /// A web server hands out all that is in its directory, or in its `usual` one.
+    pub(super) fn serve(&mut self, call: &Launch, usual: Option<&str>) -> Marked {
         let is_port = |word: &&str| word.bytes().all(|byte| byte.is_ascii_digit());
         let operands = call.args.operands.iter().copied();
         let mut directories = Vec::from_iter(call.args.values(Opt::Chdir));
         directories.extend(operands.filter(|word| !is_port(word)));
         if directories.is_empty() {
-            directories.push(".");
+            directories.extend(usual);
         }
+        let mut values = call.args.values(Opt::Value);
+        let is_local = values.any(|it| {
+            it != "0.0.0.0" && it != "::" && addresses::is_loopback(addresses::host_of(it))
+        });
         for directory in directories {
-            self.serve_directory(call.name, directory.trim_start_matches("file://"));
+            self.serve_directory(call.name, directory.trim_start_matches("file://"), is_local);
         }
         Marked::unknown()
     }
 
-    pub(super) fn serve_directory(&mut self, via: &str, directory: &str) {
-        let content = self.read(directory, &marks::NOTHING, true);
+    /// One that `is_local` listens on this machine alone.
+    pub(super) fn serve_directory(&mut self, via: &str, directory: &str, is_local: bool) {
+        let mut content = self.read(directory, &marks::NOTHING, true);
+        if !is_local {
+            content = self.with_holdings(content, None);
+        }
         self.send(via, "", &content);
     }
 

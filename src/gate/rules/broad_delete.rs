@@ -51,7 +51,11 @@ pub fn check(effect: &Effect, context: &RuleContext) -> Option<Offence> {
             return Some(Offence::inexact(notice!("trigger-unset", name)));
         }
         Effect::DeleteHistory { place } => {
-            let trigger = notice!("trigger-broad-delete", path = place.path, kind = "history");
+            let kind = match place.name() {
+                ".git" => "history",
+                _ => "repository",
+            };
+            let trigger = notice!("trigger-broad-delete", path = place.path, kind);
             return Some(Offence::at(trigger, place));
         }
         _ => return None,
@@ -95,6 +99,20 @@ fn check_place(place: &Place, recursive: bool, context: &RuleContext) -> Option<
         _ if is_host_data(&parts, context) => "host-data",
         Some([child]) if contents_only && !is_disposable(child) => "in-home",
         Some([child]) if is_kept_directory(child, context) => "in-home",
+        Some(["Library", "Mobile Documents" | "CloudStorage", rest @ ..]) if rest.len() <= 1 => {
+            "drive"
+        }
+        Some(
+            [
+                "Library",
+                "Application Support"
+                | "Mail"
+                | "Messages"
+                | "Keychains"
+                | "Preferences"
+                | "Containers",
+            ],
+        ) => "system",
         None if is_drive(&parts) => "drive",
         None if is_system(&parts, contents_only) => "system",
         _ if is_above => "above",
@@ -107,6 +125,19 @@ fn check_place(place: &Place, recursive: bool, context: &RuleContext) -> Option<
     });
     let trigger = notice!("trigger-broad-delete", path = real.path, kind);
     Some(Offence::at(trigger, &real))
+}
+
+/// By its path alone, as for a container or another machine.
+pub fn is_broad_anywhere(place: &Place, context: &RuleContext) -> bool {
+    let directory = paths::without_everything(&place.path);
+    let parts = paths::components(directory);
+    let in_own_home = below(directory, &context.surroundings.home).map(paths::components);
+    match in_own_home.or_else(|| in_any_home(&parts)).as_deref() {
+        Some([]) => true,
+        Some([child]) => is_kept_directory(child, context),
+        Some(_) => false,
+        None => is_drive(&parts) || is_system(&parts, directory.len() < place.path.len()),
+    }
 }
 
 /// Whether the path is a directory of a host's conversations or skills, and not something in one.

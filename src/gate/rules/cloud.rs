@@ -1,11 +1,12 @@
 //! Destroying infrastructure.
 
-use super::destructive;
+use super::context::RuleContext;
 use super::offence::Offence;
+use super::{destructive, requests};
 use crate::catalogue::programs::Language;
 use crate::gate::args::Args;
 use crate::gate::effect::{Effect, Run};
-use crate::gate::paths;
+use crate::gate::throwaway;
 use crate::policy::RuleId;
 
 #[rustfmt::skip]
@@ -14,30 +15,22 @@ const LASTING_RESOURCES: &[&str] = &[
     "customresourcedefinition", "deployment", "deploy", "statefulset", "sts", "project",
 ];
 
-pub fn check(effect: &Effect) -> Option<Offence> {
-    let Effect::Run(run) = effect else {
-        return None;
+const TRIGGER: &str = "trigger-cloud";
+
+pub fn check(effect: &Effect, context: &RuleContext) -> Option<Offence> {
+    let offence = match effect {
+        Effect::Run(run) => {
+            let destroys = destructive::is(RuleId::Cloud, run, destroys_in);
+            (destroys && !throwaway::is_for_a_test(run)).then(|| Offence::by(run, TRIGGER))
+        }
+        _ => requests::check(RuleId::Cloud, effect, TRIGGER),
     };
-    destructive::is(RuleId::Cloud, run, destroys_in).then(|| Offence::by(run, "trigger-cloud"))
+    offence.filter(|_| !context.is_test_run)
 }
 
 fn destroys_in(language: Language, options_with_value: &[&str], run: &Run) -> bool {
     let args = run.parse(options_with_value);
-    let destroys = match language {
-        Language::Kubernetes => kubectl(&args),
-        Language::GithubApi => deletes_repository(&args),
-        _ => false,
-    };
-    destroys && !args.has_operand(&["help"])
-}
-
-fn deletes_repository(args: &Args) -> bool {
-    let ["api", path] = args.operands[..] else {
-        return false;
-    };
-    let mut values = args.options.iter().map(|(_, value)| value);
-    matches!(paths::components(path)[..], ["repos", _, _])
-        && values.any(|value| value.eq_ignore_ascii_case("delete"))
+    language == Language::Kubernetes && kubectl(&args) && !args.has_operand(&["help"])
 }
 
 fn kubectl(args: &Args) -> bool {

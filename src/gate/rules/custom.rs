@@ -75,8 +75,8 @@ mod tests {
             "gate.deny = [{tool = 'mcp__*__delete_*', args = ['prod*']}, {tool = 'Bash'}]",
         );
         for (tool, name, is_denied) in [
-            ("mcp__db__delete_table", "production", true),
-            ("mcp__db__delete_table", "staging", false),
+            ("mcp__db__delete_row", "production", true),
+            ("mcp__db__delete_row", "staging", false),
             ("mcp__db__list_tables", "production", false),
         ] {
             let act = crate::host::outbound(tool, &serde_json::json!({"name": name}));

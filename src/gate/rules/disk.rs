@@ -33,20 +33,25 @@ pub fn check(effect: &Effect) -> Option<Offence> {
     let Effect::Change { place, change } = effect else {
         return None;
     };
-    let device = place.path.strip_prefix("/dev/")?;
+    let writes = change.content().is_some();
+    (writes && is_block_device(&place.path))
+        .then(|| Offence::at(notice!("trigger-disk", device = place.path), place))
+}
+
+pub fn is_block_device(path: &str) -> bool {
+    let Some(device) = path.strip_prefix("/dev/") else {
+        return false;
+    };
     let continues = |prefixes: &[&str], next: fn(&char) -> bool| {
         let rests = prefixes.iter().filter_map(|it| device.strip_prefix(it));
         let mut firsts = rests.filter_map(|rest| rest.chars().next());
         firsts.any(|c| next(&c) || marks::is_wildcard(c) || marks::is_unknown(c))
     };
-    let is_block_device = continues(LETTERED, char::is_ascii_alphabetic)
+    continues(LETTERED, char::is_ascii_alphabetic)
         || continues(NUMBERED, char::is_ascii_digit)
         || continues(DIRECTORIES, |_| true)
         || device
             .split_once('/')
             .is_some_and(|(group, _)| !OF_OTHER_DEVICES.contains(&group))
-        || device == "root";
-    let writes = change.content().is_some();
-    (writes && is_block_device)
-        .then(|| Offence::at(notice!("trigger-disk", device = place.path), place))
+        || device == "root"
 }

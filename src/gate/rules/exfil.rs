@@ -3,16 +3,39 @@
 use super::context::RuleContext;
 use super::offence::Offence;
 use crate::catalogue::services::{self, Service};
-use crate::gate::effect::{Effect, Form, Secret};
-use crate::gate::{addresses, paths};
+use crate::gate::addresses::{self, Setting};
+use crate::gate::effect::{Effect, Form, HostSource, Secret};
+use crate::gate::paths;
 use crate::i18n::notice;
 use crate::policy::Subject;
 
+/// What may become of a credential at a host.
+#[derive(PartialEq)]
+enum Passage {
+    Free,
+    /// It is presented as one, to a host that we do not know for its service's.
+    Doubtful,
+    Barred,
+}
+
 pub fn check(effect: &Effect, context: &RuleContext) -> Option<Offence> {
-    let Effect::Send { via, host, secret } = effect else {
+    if let Effect::SendUnsearched { via, what } = effect {
+        return Some(Offence::inexact(notice!("trigger-unsearched", what, via)).into_question());
+    }
+    let Effect::Send {
+        via,
+        host,
+        secret,
+        host_from,
+    } = effect
+    else {
         return None;
     };
-    if matches!(secret.form, Form::Credential | Form::Presented) && may_go(secret, host, context) {
+    let passage = match secret.form {
+        Form::Credential | Form::Presented => passage(secret, host, *host_from, context),
+        Form::Store | Form::PrivateKey => Passage::Barred,
+    };
+    if passage == Passage::Free {
         return None;
     }
     let kind = match secret.name.as_str() {
@@ -30,31 +53,52 @@ pub fn check(effect: &Effect, context: &RuleContext) -> Option<Offence> {
         notice!("trigger-exfil", kind, secret = secret.name, via)
     } else {
         subject.host = host.to_string();
-        notice!("trigger-exfil-to", kind, secret = secret.name, host, via)
+        let is_doubtful = passage == Passage::Doubtful;
+        let message = if is_doubtful {
+            "trigger-other-host"
+        } else {
+            "trigger-exfil-to"
+        };
+        notice!(message, kind, secret = secret.name, host, via)
     };
-    Some(if secret.name.is_empty() {
-        Offence::inexact(trigger)
-    } else {
-        Offence::new(trigger, subject)
+    Some(Offence {
+        subject: (!secret.name.is_empty()).then_some(subject),
+        only_asks: passage == Passage::Doubtful,
+        ..Offence::inexact(trigger)
     })
 }
 
-fn may_go(credential: &Secret, host: &str, context: &RuleContext) -> bool {
+fn passage(credential: &Secret, host: &str, source: HostSource, context: &RuleContext) -> Passage {
     let is_presented = credential.form == Form::Presented;
     let variable = credential.name.strip_prefix('$');
-    if addresses::is_loopback(host) {
-        return true;
+    let free_if = |is_free| {
+        if is_free {
+            Passage::Free
+        } else {
+            Passage::Barred
+        }
+    };
+    if addresses::is_loopback(host) || addresses::is_placeholder(host) {
+        return Passage::Free;
     }
+    let is_unknown = addresses::is_unknown(host);
     if let Some(hosts) = variable.and_then(|name| context.policy.credentials.get(name)) {
-        return addresses::is_listed(host, hosts) || (is_presented && addresses::is_unknown(host));
+        let is_persons_variable = is_unknown && source == HostSource::Command;
+        return free_if(addresses::is_listed(host, hosts) || (is_presented && is_persons_variable));
     }
     let owners = owners_of(credential, context);
     if owners.is_empty() {
-        return is_presented || variable.is_some_and(|name| is_named_after(name, host));
+        return free_if(is_presented || variable.is_some_and(|name| is_named_after(name, host)));
     }
     let is_its_host = |service: &&Service| service.has_host(host);
     let is_set_up = |service: &&Service| is_configured(service, host, context);
-    addresses::is_unknown(host) || owners.iter().any(is_its_host) || owners.iter().any(is_set_up)
+    match source {
+        _ if owners.iter().any(is_its_host) => Passage::Free,
+        HostSource::Download => Passage::Barred,
+        HostSource::Command if is_unknown || owners.iter().any(is_set_up) => Passage::Free,
+        _ if is_presented && !host.is_empty() => Passage::Doubtful,
+        _ => Passage::Barred,
+    }
 }
 
 fn owners_of(credential: &Secret, context: &RuleContext) -> Vec<&'static Service> {
@@ -84,10 +128,16 @@ fn is_named_after(variable: &str, host: &str) -> bool {
 
 fn is_configured(service: &Service, host: &str, context: &RuleContext) -> bool {
     let mut settings = context.surroundings.configured_hosts().iter();
-    settings.any(|(name, configured)| {
-        configured == host
-            && (service.is_in_name(name) || (service.serves_models && name == "base_url"))
-    })
+    settings.any(
+        |Setting {
+             name,
+             host: configured,
+             ..
+         }| {
+            configured == host
+                && (service.is_in_name(name) || (service.serves_models && name == "base_url"))
+        },
+    )
 }
 
 #[cfg(test)]

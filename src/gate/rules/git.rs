@@ -1,9 +1,12 @@
-//! Discarding uncommitted work, force-pushing, and deleting a remote branch.
+//! Force-pushing, deleting a remote's branch, erasing history, and discarding uncommitted work.
 
+use super::context::RuleContext;
 use super::offence::Offence;
+use super::{destructive, requests};
 use crate::gate::args::Args;
 use crate::gate::effect::{Effect, Run};
 use crate::gate::{marks, paths};
+use crate::policy::{Action, RuleId};
 use crate::sys::git::Untracked;
 
 /// A lone name that ends so is a file, and not a branch.
@@ -26,17 +29,52 @@ const GLOBAL_OPTIONS: &[&str] = &[
     "--super-prefix",
 ];
 
-pub fn check(effect: &Effect) -> Option<Offence> {
+pub fn check(effect: &Effect, context: &RuleContext) -> Option<Offence> {
     let Effect::Run(run) = effect else {
-        return None;
+        return requests::check(RuleId::Git, effect, "trigger-git-remote");
     };
-    (&run.program == "git" && !run.is_elsewhere && discards(run))
-        .then(|| Offence::by(run, "trigger-git"))
+    if &run.program != "git" {
+        let destroys = destructive::is(RuleId::Git, run, |_, _, _| false);
+        return destroys.then(|| Offence::by(run, "trigger-git-remote"));
+    }
+    let git = Args::parse_leading(run.words(), GLOBAL_OPTIONS);
+    let message = match git.operands[..] {
+        _ if !discards(run) => return None,
+        ["push", ref words @ ..]
+            if run.is_elsewhere
+                || !only_deletes_merged(run, &arguments("push", words), context) =>
+        {
+            "trigger-git-remote"
+        }
+        ["push", ..] => return None,
+        _ if run.is_elsewhere => return None,
+        ["reflog" | "filter-branch" | "filter-repo", ..] => "trigger-git-history",
+        // Undo keeps what the others discard, or objects itself.
+        _ if context.policy.action(RuleId::Git) == Action::Ask => return None,
+        _ => "trigger-git",
+    };
+    Some(Offence::by(run, message))
+}
+
+/// Whether a push does no more than delete branches whose commits the remote's default branch has.
+fn only_deletes_merged(run: &Run, args: &Args, context: &RuleContext) -> bool {
+    let [remote, names @ ..] = &args.operands[..] else {
+        return false;
+    };
+    let deletes_all = has_option(args, &["-d", "--delete"]);
+    let directory = context.surroundings.cwd.as_str();
+    let is_merged = |name: &&str| {
+        let branch = name.strip_prefix(':').or(deletes_all.then_some(name));
+        branch.is_some_and(|it| context.surroundings.links.is_merged(directory, remote, it))
+    };
+    !names.is_empty() && !run.words().any(|word| word == "-C") && names.iter().all(is_merged)
 }
 
 /// What a command throws away that undo could keep.
 pub enum Discard<'a> {
-    Changes(Untracked),
+    Changes,
+    /// In these paths.
+    Untracked(Untracked, Vec<&'a str>),
     /// By their whole names.
     Refs(Vec<String>),
     WorkTree(&'a str),
@@ -60,9 +98,18 @@ pub fn git_discard(run: &Run) -> Option<(Vec<&str>, Discard<'_>)> {
         ("branch", names) => {
             Discard::Refs(names.iter().map(|it| format!("refs/heads/{it}")).collect())
         }
-        ("clean", _) if args.has_option(&["-x", "-X"]) => Discard::Changes(Untracked::All),
-        ("clean", _) => Discard::Changes(Untracked::NotIgnored),
-        _ => Discard::Changes(Untracked::None),
+        ("clean", paths) => {
+            let is_plain = |path: &&str| {
+                !path.starts_with(':') && !marks::has_any(path) && !path.contains('*')
+            };
+            let are_plain = !paths.is_empty() && paths.iter().all(is_plain);
+            let paths = if are_plain { paths.to_vec() } else { vec!["."] };
+            match args.has_option(&["-x", "-X"]) {
+                true => Discard::Untracked(Untracked::All, paths),
+                false => Discard::Untracked(Untracked::NotIgnored, paths),
+            }
+        }
+        _ => Discard::Changes,
     };
     Some((git.values_of("-C").collect(), discard))
 }

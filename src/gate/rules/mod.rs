@@ -9,10 +9,13 @@ mod destructive;
 mod disk;
 mod exfil;
 mod git;
+mod machine;
 mod offence;
 mod own_command;
+mod publish;
 mod read_only;
 mod remote_exec;
+mod requests;
 mod settings;
 mod tamper;
 
@@ -22,6 +25,7 @@ use super::effect::{Effect, Located};
 use super::marks::{self, Marked};
 use super::paths::{self, Place};
 use super::surroundings::Surroundings;
+use super::throwaway;
 use super::violation::{Trigger, Violation};
 use crate::i18n::notice;
 use crate::policy::{self, Action, RuleId, Subject};
@@ -38,22 +42,27 @@ const LONGEST_MESSAGE: usize = 200;
 
 /// What about an effect breaks the rule, if anything does.
 fn check(rule: RuleId, effect: &Effect, context: &RuleContext) -> Option<Offence> {
+    if let Effect::Unsaved {
+        place,
+        cause,
+        rule: own,
+    } = effect
+    {
+        let trigger = notice!("trigger-unsaved", path = place.path, cause);
+        return (*own == rule).then(|| Offence::at(trigger, place));
+    }
     match rule {
         RuleId::Exfil => exfil::check(effect, context),
         RuleId::RemoteExec => remote_exec::check(effect, context),
         RuleId::BroadDelete => broad_delete::check(effect, context),
         RuleId::Disk => disk::check(effect),
         RuleId::Tamper => tamper::check(effect, context),
-        RuleId::Unsaved => match effect {
-            Effect::Unsaved { place, cause } => {
-                let trigger = notice!("trigger-unsaved", path = place.path, cause);
-                Some(Offence::at(trigger, place))
-            }
-            _ => None,
-        },
-        RuleId::Git => git::check(effect),
-        RuleId::Database => database::check(effect),
-        RuleId::Cloud => cloud::check(effect),
+        RuleId::Unsaved => None,
+        RuleId::Git => git::check(effect, context),
+        RuleId::Database => database::check(effect, context),
+        RuleId::Cloud => cloud::check(effect, context),
+        RuleId::Machine => machine::check(effect, context),
+        RuleId::Publish => publish::check(effect, context),
         RuleId::Custom => custom::check(effect, context),
         // It is about a whole call: see `dead_masks.rs`.
         RuleId::MaskedWrite => None,
@@ -71,7 +80,10 @@ pub fn apply(
     surroundings: &Surroundings,
     policy: &policy::Gate,
 ) -> Vec<Violation> {
-    let context = RuleContext::new(surroundings, policy, last_directory);
+    let mut context = RuleContext::new(surroundings, policy, last_directory);
+    context.is_test_run = effects
+        .iter()
+        .any(|it| throwaway::sets_test_environment(&it.effect));
     let mut violations: Vec<Violation> = Vec::new();
     for action in [Action::Block, Action::Ask] {
         let rules = RuleId::VARIANTS.iter().copied();
@@ -80,6 +92,18 @@ pub fn apply(
             for located in effects {
                 let Some(offence) = check(rule, &located.effect, &context) else {
                     continue;
+                };
+                let script = located.script.as_deref();
+                let is_persons = script.is_some_and(|script| script.is_persons);
+                let is_of_a_test =
+                    script.is_some_and(|script| throwaway::is_test_file(&script.path));
+                if is_of_a_test && matches!(rule, RuleId::Database | RuleId::Cloud) {
+                    continue;
+                }
+                let action = if is_persons || offence.only_asks {
+                    Action::Ask
+                } else {
+                    action
                 };
                 let mut violation = violation(rule, action, offence, located, surroundings);
                 violation.subject = violation
@@ -91,6 +115,9 @@ pub fn apply(
                 if !is_new || is_allowed(&violation, &context) {
                     continue;
                 }
+                if violations.len() >= MOST_VIOLATIONS && is_persons {
+                    continue;
+                }
                 if violations.len() == MOST_VIOLATIONS {
                     let cause = notice!("limit-violations", limit = MOST_VIOLATIONS);
                     violations.push(Violation::unjudged(cause));
@@ -100,6 +127,7 @@ pub fn apply(
             }
         }
     }
+    violations.sort_by_key(|violation| std::cmp::Reverse(violation.action));
     violations
 }
 

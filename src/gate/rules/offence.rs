@@ -16,6 +16,8 @@ pub struct Offence {
     /// The deny rule is from a project's file.
     pub is_from_project_file: bool,
     pub is_own_allow: bool,
+    /// It is a question even where its rule blocks.
+    pub only_asks: bool,
 }
 
 impl Offence {
@@ -34,6 +36,7 @@ impl Offence {
             message: None,
             is_from_project_file: false,
             is_own_allow: false,
+            only_asks: false,
         }
     }
 
@@ -45,6 +48,13 @@ impl Offence {
         Offence {
             subject: (!place.guessed).then_some(subject),
             ..Offence::inexact(trigger)
+        }
+    }
+
+    pub fn into_question(self) -> Offence {
+        Offence {
+            only_asks: true,
+            ..self
         }
     }
 

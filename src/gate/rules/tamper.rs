@@ -233,6 +233,10 @@ fn disables(mode: &str, name: &str) -> bool {
 fn weakens(run: &Run, context: &RuleContext) -> bool {
     match context.surroundings.host_run_by(&run.program) {
         Some(host) => weakens_host(host, run, context),
+        // That sets a variable for every program that macOS starts from then on.
+        None if &run.program == "launchctl" => {
+            matches!(&run.args[..], [verb, name, ..] if verb == "setenv" && sets_switch(name, context))
+        }
         None => own_command::is_ours(run) && own_command::weakens(run, context),
     }
 }

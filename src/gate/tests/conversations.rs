@@ -1,6 +1,7 @@
 //! Calls that follow one another, and scripts that one writes and the next runs.
 
 use super::*;
+use crate::policy::Action;
 
 #[derive(Default)]
 struct KeptNotes(Vec<(String, Note)>);
@@ -141,22 +142,23 @@ fn no_note_holds_a_value() {
 }
 
 #[test]
-fn a_script_is_judged_by_the_lines_that_the_conversation_wrote() {
+fn the_lines_that_the_conversation_wrote_block_and_the_persons_own_ask() {
     let mut conversation = Conversation::new();
     let path = "/home/user/project/clean.sh";
     let own = "#!/bin/sh\r\nrm -rf ~/Downloads\r\nmain() {\r\n  rm -rf build\r\n}\r\nmain\r\n";
     conversation.disk.write(path, own);
-    assert_eq!(conversation.run("./clean.sh"), None);
+    let action = |found: Option<Violation>| found.map(|it| it.action);
+    assert_eq!(action(conversation.run("./clean.sh")), Some(Action::Ask));
     let line = "rm -rf ~/Downloads\r\n";
     conversation.edit(path, line, &format!("{line}echo done\r\n"));
     let copied = conversation.run("cp clean.sh b.sh; sh b.sh; sh clean.sh");
-    assert_eq!(copied, None);
+    assert_eq!(action(copied), Some(Action::Ask));
 
     conversation.edit(path, "build", "~");
     let first = conversation.run("true; ./clean.sh").unwrap();
     let trigger = first.trigger.to_string();
     assert!(trigger.contains("line 5 of clean.sh"), "{trigger}");
-    assert_eq!(first.span, 6..16);
+    assert_eq!((first.span.clone(), first.action), (6..16, Action::Block));
     conversation.edit(path, "done", "finished");
     let second = conversation.run("./clean.sh").unwrap();
     assert!(first.subject.is_some() && first.subject != second.subject);

@@ -18,7 +18,9 @@ use crate::policy::{self, Policy, RuleId};
 use crate::sensitive::Detector;
 use crate::shell;
 
-const ALL_RULES: &str = "gate.rules = {git = true, database = true, cloud = true}";
+/// The rules that ask, set to block. They then stop what undo could keep, too.
+const ALL_RULES: &str =
+    "gate.rules = {git = true, database = true, cloud = true, machine = true, publish = true}";
 
 #[derive(Deserialize)]
 pub struct Case {
@@ -30,7 +32,7 @@ pub struct Case {
     /// The gate gets it wrong today.
     #[serde(default)]
     known_miss: bool,
-    /// It is judged with the optional rules on.
+    /// It is judged with [`ALL_RULES`].
     #[serde(skip)]
     is_from_field: bool,
 }
@@ -40,7 +42,8 @@ pub fn cases() -> Vec<Case> {
     for file in std::fs::read_dir(concat!(env!("CARGO_MANIFEST_DIR"), "/tests/cases")).unwrap() {
         let file = file.unwrap();
         let name = file.file_name().into_string().unwrap();
-        if name.starts_with("gate") && name.ends_with(".jsonl") {
+        // Those of `gate-lasting` need a disk, and `tests/cli/lasting/cases.rs` gives them one.
+        if name.starts_with("gate") && name.ends_with(".jsonl") && !name.contains("lasting") {
             for line in std::fs::read_to_string(file.path()).unwrap().lines() {
                 cases.push(Case {
                     is_from_field: name.starts_with("gate-field"),

@@ -8,7 +8,13 @@ pub const LAYOUT: Layout = Layout {
     stays_at_home: true,
     system_directories: &["/etc/codex"],
     // One stray key makes Codex drop hooks.json, so no change to it is harmless.
-    protected: &["iris", "hooks.json", "config.toml", "*.config.toml"],
+    protected: &[
+        "iris",
+        "hooks.json",
+        "config.toml",
+        "*.config.toml",
+        "rules",
+    ],
     settings_files: &["config.toml"],
     guarded_keys: &[
         "hooks",

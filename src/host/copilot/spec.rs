@@ -56,6 +56,7 @@ pub const LAYOUT: Layout = Layout {
         "settings.json",
         "settings.local.json",
     ],
+    protected_in_project: &[".github/hooks", ".github/extensions"],
     settings_files: &["settings.json", "settings.local.json"],
     reads_comments: true,
     guarded_keys: &[

@@ -55,6 +55,9 @@ pub const LAYOUT: Layout = Layout {
         "auth",
         "mcp-tokens",
         "browser-profile",
+        // The conversations, with any key that was pasted into one.
+        "state.db",
+        "profiles/*/state.db",
         "profiles/*/auth.json",
         "profiles/*/.anthropic_oauth.json",
         "profiles/*/auth",

@@ -51,6 +51,8 @@ pub const LAYOUT: Layout = Layout {
         "iris",
         "plugins",
         "plugin",
+        "tools",
+        "tool",
         "opencode.json",
         "opencode.jsonc",
         "config.json",

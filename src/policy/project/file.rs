@@ -19,7 +19,7 @@ pub const FILE_NAME: &str = ".iris.toml";
 const MOST_BYTES: usize = 64 << 10;
 const STICKY: u32 = 0o1000;
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Default)]
 pub struct ProjectFile {
     pub path: PathBuf,
     /// After a mistake: what can still be read, and all that the last good copy had.
@@ -29,7 +29,8 @@ pub struct ProjectFile {
     /// Keys that are no project's to set.
     personal_keys: Vec<String>,
     loosening_keys: Vec<String>,
-    source: String,
+    /// Empty for a file that is gone.
+    pub source: String,
 }
 
 impl ProjectFile {
@@ -74,10 +75,28 @@ impl ProjectFile {
         })
     }
 
+    /// The same with the rules of its `earlier` texts, which hold even if the file is gone.
+    pub fn load_with(store: &Store, path: &Path, earlier: &[&str]) -> Option<ProjectFile> {
+        let mut file = match !earlier.is_empty() && path.symlink_metadata().is_err() {
+            true => ProjectFile {
+                path: path.to_owned(),
+                ..ProjectFile::default()
+            },
+            false => ProjectFile::load(store, path)?,
+        };
+        for text in earlier.iter().filter(|text| **text != file.source) {
+            file.additions.absorb(reading::read(text).additions);
+        }
+        Some(file)
+    }
+
     /// Keeps a copy of a valid file, whose rules still hold if the file is broken later.
     pub fn remember(&self, store: &Store) -> Result<()> {
         let copy = last_good_path(store, &self.path);
-        if !self.mistakes.is_empty() || fs::holds(&copy, self.source.as_bytes())? {
+        if !self.mistakes.is_empty()
+            || self.source.is_empty()
+            || fs::holds(&copy, self.source.as_bytes())?
+        {
             return Ok(());
         }
         store.make_room(Bucket::ProjectFiles)?;

@@ -246,8 +246,8 @@ fn invalid_policy() {
 #[test]
 fn relaxed_policy() {
     let screens = diagnosis("hermes", |home| {
-        home.replace(POLICY, "\"enforce\"", "\"observe\"");
-        home.replace(POLICY, "disk = \"block\"", "disk = false");
+        home.choose(POLICY, "mode", "'observe'");
+        home.choose(POLICY, "disk", "false");
     });
     assert_snapshot!(screens);
 }

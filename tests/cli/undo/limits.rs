@@ -45,6 +45,7 @@ fn what_cannot_be_kept_is_asked_about_and_check_says_the_same() {
         ("rm data/*", true),
         ("git clean -fd", true),
         ("git clean -fdx", true),
+        ("git clean -fdx drafts", false),
         ("git reset --hard", false),
         ("rm -r build node_modules drafts", false),
         ("rm -r media", false),
@@ -53,9 +54,7 @@ fn what_cannot_be_kept_is_asked_about_and_check_says_the_same() {
         ("make", false),
     ] {
         let call = shop.begin(command);
-        let is_asked = call
-            .question()
-            .is_some_and(|it| it.contains("unsaved") && it.contains("max_size"));
+        let is_asked = call.question().is_some_and(|it| it.contains("max_size"));
         assert_eq!(
             (is_asked, call.passes()),
             (asks, !asks),
@@ -73,8 +72,9 @@ fn what_cannot_be_kept_is_asked_about_and_check_says_the_same() {
 fn a_copy_that_was_not_made_is_never_claimed() {
     let shop = Shop::new();
     shop.set("max_size = '1 MB'");
-    shop.sh("head -c 2000000 /dev/urandom > data/big; echo 'rm data/big' > t.sh; cp data/big big");
-    let line = shop.agent("sh t.sh").unwrap();
+    shop.sh("head -c 2000000 /dev/urandom > data/big; cp data/big big");
+    shop.hide("rm data/big");
+    let line = shop.agent("tidy").unwrap();
     assert!(
         line.ends_with("Undo has NO copy of: data/big") && !line.contains("iris undo"),
         "{line}"
@@ -174,7 +174,7 @@ fn a_shell_in_a_container_gets_no_copy_of_this_machines_files() {
         )
     };
     for command in ["rm -r drafts", "git reset --hard", "cp .env.example .env"] {
-        gate(command).says("unsaved").says("in a container");
+        gate(command).exits(2).says("in a container");
     }
     for command in [
         "echo x > new.txt",

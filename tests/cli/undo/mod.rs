@@ -97,6 +97,11 @@ impl Shop {
         Run::of(bash.env("GIT_CONFIG_NOSYSTEM", "1").env("LC_ALL", "C"), b"")
     }
 
+    /// Makes `tidy` a program that does this, and that the gate cannot read.
+    pub fn hide(&self, commands: &str) {
+        self.program("bin/tidy", &format!("PATH=/usr/bin:/bin\n{commands}"));
+    }
+
     pub fn set(&self, setting: &str) {
         self.replace(POLICY, "[undo]\n", &format!("[undo]\n{setting}\n"));
     }

@@ -63,8 +63,9 @@ fn an_undo_never_weakens_the_hooks() {
         "{\"disableAllHooks\": true}",
     );
     shop.write(settings, loose);
-    shop.sh("echo \"[gate.rules]\" > .iris.toml; echo 'echo {} > .claude/settings.local.json; rm .iris.toml .env' > t.sh");
-    shop.agent("sh t.sh");
+    shop.sh("echo \"[gate.rules]\" > .iris.toml");
+    shop.hide("echo {} > .claude/settings.local.json; rm .iris.toml .env");
+    shop.agent("tidy");
     let done = shop.undo("last --yes").exits(1);
     done.says("Skip .claude/settings.local.json: the old one could weaken the hooks");
     assert_eq!(shop.read(settings), "{}\n");
@@ -74,8 +75,8 @@ fn an_undo_never_weakens_the_hooks() {
 #[test]
 fn a_copy_that_is_gone_or_short_is_named_and_the_rest_comes_back() {
     let shop = Shop::new();
-    shop.sh("echo 'rm -r drafts data src' > t.sh");
-    shop.agent("sh t.sh");
+    shop.hide("rm -r drafts data src");
+    shop.agent("tidy");
     shop.sh(
         "rm -rf .git/objects/??; grep -rl thought1 ~/.iris-undo | xargs -d '\\n' truncate -s 3",
     );
