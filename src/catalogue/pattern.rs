@@ -3,12 +3,13 @@
 //!
 //! `^volume rm|remove --force !--dry-run` is four terms. Operands come in their order, an option
 //! may be anywhere, and what follows `!` must be nowhere. `|` separates alternatives, and `*` and
-//! `?` are wildcards. After `^`, no other operand may come before or between.
+//! `?` are wildcards. After `^`, no other operand may come before or between, and none after `$`.
 
 use crate::text;
 
 pub struct CommandPattern<'a> {
     is_pinned: bool,
+    is_closed: bool,
     terms: Vec<Term<'a>>,
 }
 
@@ -53,8 +54,10 @@ impl<'a> CommandPattern<'a> {
         };
         CommandPattern {
             is_pinned: pattern.starts_with('^'),
+            is_closed: pattern.ends_with('$'),
             terms: pattern
                 .trim_start_matches('^')
+                .trim_end_matches('$')
                 .split_whitespace()
                 .map(term)
                 .collect(),
@@ -72,6 +75,7 @@ impl<'a> CommandPattern<'a> {
         };
         CommandPattern {
             is_pinned: true,
+            is_closed: false,
             terms: terms(subcommand, Position::Operand)
                 .chain(terms(args, Position::Anywhere))
                 .collect(),
@@ -106,7 +110,7 @@ impl<'a> CommandPattern<'a> {
             };
             end = end.max(found + 1);
         }
-        Some(end)
+        (!self.is_closed || operands.next().is_none()).then_some(end)
     }
 
     /// For words among which no option is known to take a value.
@@ -133,6 +137,8 @@ mod tests {
             ("delete-* !help", "ec2 delete-vpc help", None),
             ("delete-* !help", "-n help delete-vpc", Some(3)),
             ("delete", "-n delete get", None),
+            ("migrate down $", "migrate down -n 1", Some(2)),
+            ("migrate down $", "migrate down 1", None),
             ("", "anything", Some(0)),
         ] {
             let words = Vec::from_iter(line.split(' '));
