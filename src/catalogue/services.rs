@@ -45,7 +45,7 @@ pub enum Part {
 #[rustfmt::skip]
 const NOT_THE_SERVICE: &[&str] = &[
     "AZURE", "PROXY", "GATEWAY", "ENTERPRISE", "COMPATIBLE", "COMPAT", "WEBHOOK", "SIGNING",
-    "VERIFY", "MCP", "BRIDGE", "RELAY", "BYPASS",
+    "VERIFY", "MCP", "BRIDGE", "RELAY", "BYPASS", "FOUNDRY",
 ];
 
 fn words_of(name: &str) -> impl Iterator<Item = &str> {
@@ -76,8 +76,9 @@ impl Service {
 
 /// The services that a variable, a file or a command is named after.
 pub fn named_in(name: &str) -> impl Iterator<Item = &'static Service> {
-    let is_for_another =
-        words_of(name).any(|word| NOT_THE_SERVICE.contains(&&*word.to_ascii_uppercase()));
+    // Cloudflare Access stands in front of the person's own hosts.
+    let is_for_another = name.contains("ACCESS_CLIENT")
+        || words_of(name).any(|word| NOT_THE_SERVICE.contains(&&*word.to_ascii_uppercase()));
     SERVICES
         .iter()
         .filter(move |service| !is_for_another && service.is_in_name(name))
