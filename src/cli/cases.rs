@@ -53,7 +53,7 @@ impl Call {
                     .chain(registry::HOSTS.map(|host| host.spec.tools));
                 let tools = all.find(|tools| tools.find(name).is_some()).unwrap_or(own);
                 let env = &host.installation().env;
-                tools.acts(name, input, &Whereabouts { env, directory })
+                host::acts_of(tools, name, input, &Whereabouts { env, directory })
             }
         }
     }

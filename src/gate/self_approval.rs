@@ -17,7 +17,8 @@ use crate::policy::{Gate, RuleId};
 pub fn violation(call: &Call, surroundings: &Surroundings, policy: &Gate) -> Option<Violation> {
     let carries = |text: &str| match call.acts {
         [Act::Outbound { .. }] => false,
-        [Act::Shell { .. } | Act::Python { .. }, ..] => is_in_code(text),
+        [Act::Shell { .. } | Act::Python { .. }, ..]
+        | [Act::Outbound { .. }, Act::Shell { .. } | Act::Python { .. }] => is_in_code(text),
         _ => text.split('"').any(allows),
     };
     let mut texts = masks::strings_in(call.input).into_iter();

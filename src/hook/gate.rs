@@ -197,10 +197,10 @@ impl Invocation<'_> {
     fn masks_arguments(&self, call: &mut ToolCall, detector: &Detector) -> bool {
         let is_masked = self.policy.guards.arguments
             && self.host.spec().abilities.rewrites_input
-            && matches!(call.acts[..], [Act::Outbound { .. }])
+            && matches!(call.acts[..], [Act::Outbound { .. }, ..])
             && detector.mask_json(&mut call.input);
         if is_masked {
-            call.acts = vec![host::outbound(&call.tool, &call.input)];
+            call.acts[0] = host::outbound(&call.tool, &call.input);
         }
         is_masked
     }

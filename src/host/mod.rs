@@ -42,7 +42,7 @@ pub use spec::{HookKind, HookSpec, HostSpec};
 pub use traits::{Adapter, Host, Target};
 pub use wire::event::{
     BatchResult, Caller, DuplicateEvent, Finish, GateAnswer, HookEvent, Output, Passage, Reply,
-    Source, Stop, ToolCall, record_in,
+    Source, Stop, ToolCall, acts_of, record_in,
 };
 pub use wire::tools::{Whereabouts, outbound, unreadable, writes};
 pub use wire::transcript;

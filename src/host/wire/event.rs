@@ -9,6 +9,7 @@ use serde_json::value::RawValue;
 
 use super::tools::{Tools, Whereabouts, unreadable};
 use super::turn::Turn;
+use super::unlisted;
 use crate::error::Result;
 use crate::gate::Act;
 use crate::host::spec::HookSpec;
@@ -317,7 +318,7 @@ impl ToolCall {
     ) -> Result<ToolCall> {
         let tool = name.unwrap_or_else(|| tools.shell().to_owned());
         let input = value(input)?;
-        let acts = tools.acts(&tool, &input, whereabouts)?;
+        let acts = acts_of(tools, &tool, &input, whereabouts)?;
         Ok(ToolCall {
             tool,
             id: id.unwrap_or_default(),
@@ -358,10 +359,25 @@ impl ToolCall {
             env,
             directory: &self.directory,
         };
-        self.acts = self.tools.acts(&self.tool, &input, &whereabouts)?;
+        self.acts = acts_of(self.tools, &self.tool, &input, &whereabouts)?;
         self.input = input;
         Ok(())
     }
+}
+
+/// What a call does. Where a tool may be anybody's, its name and arguments may say more.
+pub fn acts_of(
+    tools: Tools,
+    name: &str,
+    input: &Value,
+    whereabouts: &Whereabouts,
+) -> Result<Vec<Act>> {
+    let mut acts = tools.acts(name, input, whereabouts)?;
+    let is_foreign = tools.find(name).is_none_or(|tool| tool.name.ends_with('*'));
+    if is_foreign && matches!(acts[..], [Act::Outbound { .. }]) {
+        acts.extend(unlisted::acts(name, input));
+    }
+    Ok(acts)
 }
 
 /// Reads a payload, which must be a JSON object.

@@ -8,3 +8,4 @@ pub mod payload;
 pub mod tools;
 pub mod transcript;
 pub mod turn;
+pub mod unlisted;

@@ -73,12 +73,12 @@ fn path_after<'a>(header: &str, line: &'a str) -> Option<&'a str> {
     rest.map(str::trim)
 }
 
-fn moving(from: &str, to: &str) -> Act {
+pub(super) fn moving(from: &str, to: &str) -> Act {
     Act::shell(&format!("mv -- {} {}", file_word(from), file_word(to)))
 }
 
 /// One word for the shell, in which `~/` is the home as it is in a tool's arguments.
-fn file_word(path: &str) -> String {
+pub(super) fn file_word(path: &str) -> String {
     match path.strip_prefix("~/") {
         Some(inside) => format!("~/{}", shell_word(inside)),
         None => shell_word(path).into(),

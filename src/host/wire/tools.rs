@@ -216,10 +216,10 @@ pub fn edits(path: &str, content: &str, edits: &[Replacement]) -> Vec<Act> {
 
 /// The edit that a tool's arguments ask for, if they have the usual names.
 pub fn replacement(input: &Value) -> Option<Replacement> {
-    let text = |names: [&str; 3]| names.iter().find_map(|name| input[name].as_str());
+    let text = |names: [&str; 4]| names.iter().find_map(|name| input[name].as_str());
     Some(Replacement {
-        old: text(["old_string", "old_str", "oldString"])?.into(),
-        new: text(["new_string", "new_str", "newString"])?.into(),
+        old: text(["old_string", "old_str", "oldString", "oldText"])?.into(),
+        new: text(["new_string", "new_str", "newString", "newText"])?.into(),
         everywhere: input["replace_all"] == true || input["replaceAll"] == true,
     })
 }
