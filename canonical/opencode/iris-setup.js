@@ -131,6 +131,11 @@ export const IrisSetup = async ({ directory, client }) => {
       Object.assign(args, answer.replace)
     },
 
+    // An OpenCode that the agent starts must not pass for the person's.
+    "shell.env": async (_, { env }) => {
+      env.IRIS_SETUP_IN_SHELL = "1"
+    },
+
     "tool.execute.after": async (tool, result) => {
       const response = { output: result.output, content: result.content }
       const payload = { ...toolCall(tool, tool.args), tool_response: response }

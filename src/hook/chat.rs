@@ -1,5 +1,6 @@
 //! `iris allow` and the other requests that are typed in a conversation.
 
+use std::cmp::Reverse;
 use std::time::Duration;
 
 use super::invocation::Invocation;
@@ -75,8 +76,14 @@ impl Invocation<'_> {
                 ref paths,
                 is_confirmed,
             } => self.bring_back(id, paths, is_confirmed),
-            Request::Allow { id, period } => self.allow(id, period, self.recent_blocks(is_ours)?),
-            Request::Blocks => Ok(self.list(&self.recent_blocks(is_ours)?)),
+            Request::Allow { id, period } => {
+                // A host with nobody to ask turns our question into a refusal of its own.
+                let mut stopped = self.recent(Outcome::Ask, &is_ours)?;
+                stopped.extend(self.recent(Outcome::Block, &is_ours)?);
+                stopped.sort_by_key(|entry| Reverse(entry.time));
+                self.allow(id, period, stopped)
+            }
+            Request::Blocks => Ok(self.list(&self.recent(Outcome::Block, is_ours)?)),
             Request::Send => self
                 .require_a_person()
                 .and_then(|()| self.release_request()),
@@ -89,13 +96,17 @@ impl Invocation<'_> {
         }
     }
 
-    /// Those of the last day, newest first.
-    fn recent_blocks(&self, is_ours: impl Fn(&LogEntry) -> bool) -> Result<Vec<LogEntry>> {
+    /// The calls of the last day that ended so, newest first.
+    fn recent(
+        &self,
+        outcome: Outcome,
+        is_ours: impl Fn(&LogEntry) -> bool,
+    ) -> Result<Vec<LogEntry>> {
         let entries = journal::read_back(self.host.store()).since(clock::before(DAY));
         let mut blocks = entries
-            .with_value(&Outcome::Block.to_string())
+            .with_value(&outcome.to_string())
             .collect::<Result<Vec<_>>>()?;
-        blocks.retain(|entry| entry.can_be_allowed() && is_ours(entry));
+        blocks.retain(|entry| entry.outcome == outcome && entry.can_be_allowed() && is_ours(entry));
         Ok(blocks)
     }
 
@@ -152,8 +163,9 @@ impl Invocation<'_> {
             Standing::Unprotected => "verdict-observing",
         })];
         lines.extend(Lapse::among(self.host, findings).map(|lapse| lapse.message));
-        let mut blocks = self
-            .recent_blocks(|entry| entry.workspace == self.caller.workspace && !entry.is_trial())?;
+        let mut blocks = self.recent(Outcome::Block, |entry| {
+            entry.workspace == self.caller.workspace && !entry.is_trial()
+        })?;
         let mut exceptions = exceptions::list(self.host.store())?;
         // What other people's chats have met is not this sender's to know.
         if self.caller.sender.is_some() {

@@ -26,6 +26,9 @@ pub struct HostSpec {
     pub skill_files: &'static [&'static str],
     /// Set in the shells that its agent starts.
     pub session_variable: &'static str,
+    /// Set in those shells and not for its hooks, so a hook that has it runs under an agent. Empty
+    /// if its plugin tells us.
+    pub shell_variable: &'static str,
     /// What its auditor needs of the environment. A trailing `*` stands for any ending.
     pub auditor_variables: &'static [&'static str],
 }

@@ -41,6 +41,7 @@ static SPEC: HostSpec = HostSpec {
     instruction_files: &[],
     skill_files: &[],
     session_variable: "TINY",
+    shell_variable: "TINY_SHELL",
     auditor_variables: &[],
 };
 

@@ -6,6 +6,7 @@ import pytest
 from coding_agents import Codex, Copilot, OpenCode
 from homes import Claude, Hermes
 from irc import Chat
+from test_questions import typing
 
 GIT = "git -c user.name=test -c user.email=test@example.com"
 PROJECT = f"""
@@ -91,12 +92,7 @@ def test_a_message_in_the_conversation_brings_a_file_back(make, kind):
         host.calls(host.shell("rm -r drafts"))
         assert tree(host) != before
         host.says()
-        resume = {
-            Codex: ["codex", "exec", "--skip-git-repo-check", "resume", "--last", "iris undo last"],
-            OpenCode: ["opencode", "run", "--continue", "iris", "undo", "last"],
-            Copilot: ["copilot", "--continue", "-p", "iris undo last"],
-        }
-        host.run(*resume[kind], expect=None)
+        host.run(*typing(kind, "iris undo last"), expect=None)
     assert tree(host) == before
 
 

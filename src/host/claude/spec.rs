@@ -72,6 +72,7 @@ pub static SPEC: HostSpec = HostSpec {
         "commands/*.md",
     ],
     session_variable: "CLAUDECODE",
+    shell_variable: "CLAUDE_CODE_EXECPATH",
     auditor_variables: &[
         "ANTHROPIC_*",
         "CLAUDE_CONFIG_DIR",

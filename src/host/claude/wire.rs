@@ -15,7 +15,6 @@ use crate::host::wire::event::{self, Caller, GateAnswer, HookEvent, Reply, Respo
 use crate::host::wire::payload::{self, Payload};
 use crate::host::wire::tools::Whereabouts;
 use crate::site::Workspace;
-use crate::sys::env::Environment;
 
 impl Wire for Claude {
     fn decode(&self, hook: &HookSpec, raw: &[u8]) -> Result<(Caller, HookEvent)> {
@@ -27,11 +26,10 @@ impl Wire for Claude {
         let mut caller = Caller {
             // Cursor lets a call through that it should have asked about.
             can_ask: self.guest.get() != Some(Guest::Cursor),
-            chat_command: Some("iris"),
-            may_decide: payload.agent_id.is_none() && is_typed(payload.prompt.as_deref(), env),
             duplicate: self.guest.get().and_then(|guest| guest.duplicate(&payload)),
             ..payload.caller(&self.installation)
         };
+        caller.may_decide &= is_typed(payload.prompt.as_deref());
         // Only Claude Code itself gives its hooks this variable and a transcript.
         caller.holds_requests = self.guest.get().is_none()
             && env.var("CLAUDECODE").is_some()
@@ -136,11 +134,9 @@ impl Wire for Claude {
     }
 }
 
-/// Whether a prompt is none of the host's own notices, in a Claude Code that no agent's shell
-/// started. Hooks inherit that variable from such a shell, and are not given it otherwise.
-fn is_typed(prompt: Option<&str>, env: &Environment) -> bool {
+/// Whether a prompt is none of the host's own notices.
+fn is_typed(prompt: Option<&str>) -> bool {
     prompt.is_some_and(|prompt| !prompt.trim_start().starts_with('<'))
-        && env.var("CLAUDE_CODE_EXECPATH").is_none()
 }
 
 /// A background subagent's result comes back as a prompt. Only what follows it can be a person's.

@@ -91,6 +91,7 @@ pub static SPEC: HostSpec = HostSpec {
         "skills/*/SKILL.md",
     ],
     session_variable: "CODEX_THREAD_ID",
+    shell_variable: "CODEX_THREAD_ID",
     auditor_variables: &[],
 };
 

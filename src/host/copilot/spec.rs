@@ -124,5 +124,6 @@ pub static SPEC: HostSpec = HostSpec {
         "skills/*/SKILL.md",
     ],
     session_variable: "COPILOT_AGENT_SESSION_ID",
+    shell_variable: "COPILOT_AGENT_SESSION_ID",
     auditor_variables: &[],
 };

@@ -63,5 +63,6 @@ pub static SPEC: HostSpec = HostSpec {
     instruction_files: &[],
     skill_files: &[],
     session_variable: "HERMES_SESSION_ID",
+    shell_variable: "",
     auditor_variables: &["HERMES_DISABLE_LAZY_INSTALLS"],
 };

@@ -101,6 +101,7 @@ pub static SPEC: HostSpec = HostSpec {
     instruction_files: &[],
     skill_files: &[],
     session_variable: "OPENCODE_PID",
+    shell_variable: "IRIS_SETUP_IN_SHELL",
     auditor_variables: &[],
 };
 

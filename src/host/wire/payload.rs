@@ -49,7 +49,7 @@ pub struct Payload<'a> {
 }
 
 impl Payload<'_> {
-    /// Nobody can be asked or can allow a call, until the host says otherwise.
+    /// Nobody can be asked about a call, until the host says otherwise.
     pub fn caller(&self, installation: &Installation) -> Caller {
         let sessions = [
             &self.session_id,
@@ -62,6 +62,7 @@ impl Payload<'_> {
         let mut directories = self.cwd.iter().chain(self.workspace_roots.iter().flatten());
         let cwd = directories.find(|directory| !directory.is_empty());
         let cwd = cwd.cloned().unwrap_or_default();
+        let is_under_agent = (installation.env.var(installation.spec.shell_variable)).is_some();
         Caller {
             workspace: Workspace(cwd.clone()),
             session: session.to_owned(),
@@ -70,6 +71,8 @@ impl Payload<'_> {
             cwd,
             probe: self.iris_probe,
             can_rewrite: true,
+            chat_command: Some("iris"),
+            may_decide: self.agent_id.is_none() && !is_under_agent,
             transcript: self.transcript_path.clone().unwrap_or_default(),
             ..Caller::default()
         }
