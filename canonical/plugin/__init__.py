@@ -21,6 +21,7 @@ def on_turn(session_id: Any = None, is_first_turn: bool = False, platform: Any =
     shell_entries.stand_in(tools.before_tool)
     requests.mask_side_calls()
     redaction.mask_before_hermes()
+    person.ask_only_once()
     conversations.note_turn(session_id, turn.get("task_id"))
     conversation = conversations.conversation_of(session_id)
     has_listener = notices.has_listener(platform)

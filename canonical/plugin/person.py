@@ -13,7 +13,7 @@ from typing import Any
 
 from .binary import FIX, ask
 from .conversations import Recent, platforms
-from .internals import internal
+from .internals import internal, wrap
 
 # Hermes sets this for the shells of its agent, and for itself only after it has loaded its plugins.
 STARTED_BY_AGENT = "HERMES_SESSION_ID" in os.environ
@@ -21,7 +21,10 @@ STARTED_BY_AGENT = "HERMES_SESSION_ID" in os.environ
 WITHOUT_A_PERSON = ("api_server", "webhook", "msgraph_webhook", "homeassistant")
 NO_ONE_TO_ASK = "Iris security gate blocked — this call needs a person's approval, and nobody here can give it."
 NO_ANSWER = f"iris-setup could not run. To mend it: {FIX}\niris-setup을 실행하지 못했습니다. 위 명령을 실행하세요."
+CALLS_ID = re.compile(r"(?<=allow )[0-9a-f]{8}\b")
 
+# The commands that the person has said yes to, with their chats, until they have run.
+approved = Recent(100)
 # The chat of each block that this process has made, by its id.
 blocks = Recent(500)
 # The messenger's message that is being handled, until our command takes it.
@@ -52,7 +55,7 @@ def can_be_asked() -> bool:
     return not is_automatic and "HERMES_INTERACTIVE" in os.environ and os.isatty(0)
 
 
-def refusal(tool: str, question: str) -> str | None:
+def refusal(tool: str, question: str, command: Any = None) -> str | None:
     """Asks through Hermes's own prompt. An `approve` answer would do so too, but would outrank another hook's block."""
     is_bypassed = approval("is_approval_bypass_active")
     names_used = getattr(getattr(approval("_run_approval_gate"), "__code__", None), "co_names", None)
@@ -61,14 +64,40 @@ def refusal(tool: str, question: str) -> str | None:
     if not is_bypassed or is_bypassed() or (may_ask_a_model and mode != "manual"):
         return f"{NO_ONE_TO_ASK} {question}"
     # "Session" and "always" then hold for this question alone.
-    key = f"iris:{hashlib.sha256(question.encode()).hexdigest()[:16]}"
-    answer = approval("request_tool_approval")(tool, question, rule_key=key)
-    return None if answer.get("approved") is True else str(answer.get("message") or question)
+    key = f"iris:{hashlib.sha256(CALLS_ID.sub('', question).encode()).hexdigest()[:16]}"
+    # The one question carries Hermes's own warning too, so that a yes answers both.
+    is_flagged, _, warning = approval("detect_dangerous_command")(command) if command else (False, None, None)
+    answer = approval("request_tool_approval")(
+        tool, f"{question} ({warning})" if is_flagged else question, rule_key=key
+    )
+    if answer.get("approved") is not True:
+        return str(answer.get("message") or question)
+    if is_flagged:
+        approved[session_key(), command] = True
+    return None
+
+
+def ask_only_once() -> None:
+    """Hermes does not ask again about a command whose warning the person has just accepted."""
+
+    def unless_approved(detect: Any) -> Any:
+        return lambda command: (False, None, None) if (session_key(), command) in approved else detect(command)
+
+    wrap("tools.approval", "detect_dangerous_command", unless_approved)
+
+
+def forget_approval(command: Any) -> None:
+    if isinstance(command, str):
+        approved.pop((session_key(), command), None)
+
+
+def session_key() -> str:
+    return (internal("tools.approval", "get_current_session_key") or str)()
 
 
 def note_block(notice: str) -> None:
     if block := re.match(r"[0-9a-f]{8}\b", notice):
-        blocks[block[0]] = (internal("tools.approval", "get_current_session_key") or str)()
+        blocks[block[0]] = session_key()
 
 
 def on_message(event: Any = None, gateway: Any = None, **_: Any) -> None:

@@ -32,6 +32,10 @@ def call_key(call: dict[str, Any]) -> tuple[Any, ...]:
     return call.get("session_id"), call.get("tool_name"), call.get("tool_call_id") or threading.get_ident()
 
 
+def command_of(call: dict[str, Any]) -> Any:
+    return (call.get("args") or {}).get("command") if call.get("tool_name") == "terminal" else None
+
+
 def before_tool(**call: Any) -> dict[str, str] | None:
     try:
         return judge(call)
@@ -44,6 +48,7 @@ def judge(call: dict[str, Any]) -> dict[str, str] | None:
     if shell_entries.will_judge(call):
         return None
     restored.pop(call_key(call), None)
+    person.forget_approval(command_of(call))
     # Away from Hermes's own lists nothing is sure to reach the tool, and a mask is then refused.
     abilities = {"replaces_input": shell_entries.stands_in, "can_ask": person.can_be_asked(), "has_command": True}
     verdict = ask("gate", {**call, **abilities}, exits=(PASSED, BLOCKED))
@@ -53,7 +58,7 @@ def judge(call: dict[str, Any]) -> dict[str, str] | None:
         person.note_block(verdict["notice"])
         tell(conversation_of(call.get("session_id"), call.get("task_id")), verdict["notice"])
     if verdict.get("ask"):
-        if refusal := person.refusal(call.get("tool_name", ""), verdict["reason"]):
+        if refusal := person.refusal(call.get("tool_name", ""), verdict["reason"], command_of(call)):
             return {"action": "block", "message": refusal}
     elif verdict.keys() - {"input"}:
         return {"action": "block", "message": verdict.get("reason") or NO_VERDICT}
@@ -98,6 +103,7 @@ def ask_after(hook: str, call: dict[str, Any]) -> dict[str, Any] | None:
 def after_tool(**call: Any) -> None:
     """Logs the call. If `on_tool_result` is to follow, the same process answers for that too."""
     restored.pop(call_key(call), None)
+    person.forget_approval(command_of(call))
     if not (shell_entries.stands_in and shell_entries.logs_calls):
         return
     call["replaces_input"] = True

@@ -9,16 +9,18 @@ from irc import Chat
 from terminal import Terminal
 from test_hermes_guards import turns_in_serve
 
-# Hermes's own approvals see nothing in it, and outside a repository it does nothing.
-DISCARDING = {"tool": "terminal", "args": {"command": "touch ~/work/canary; git stash clear"}}
+# Hermes's own approvals ask about it too, and outside a repository it does nothing.
+FORCING = {"tool": "terminal", "args": {"command": "touch ~/work/canary; git push --force"}}
+# They see nothing in this one.
+REWRITING = {"tool": "terminal", "args": {"command": "touch ~/work/canary; git push origin +main"}}
 
 
 def install(hermes, action):
     hermes.install()
     policy = hermes.root / "iris/iris.toml"
-    policy.write_text(policy.read_text().replace('git = "off"', f'git = "{action}"'))
+    policy.write_text(policy.read_text().replace('#git = "ask"', f'git = "{action}"'))
     # In a group, a message starts with its sender's name.
-    hermes.says(**{start: [DISCARDING, {"say": "finished"}] for start in ["GO", "["]})
+    hermes.says(**{start: [REWRITING, {"say": "finished"}] for start in ["GO", "["]})
 
 
 def configure(hermes, text):
@@ -55,7 +57,7 @@ def test_two_people_on_one_gateway_keep_their_reports_blocks_and_masks(hermes):
     install(hermes, "block")
     saved = hermes.work / "saved"
     script = {
-        "GO": [DISCARDING, {"say": "finished"}],
+        "GO": [REWRITING, {"say": "finished"}],
         "DELEGATE": [{"tool": "delegate_task", "args": {"goal": "CHILD"}}, {"say": "delegated"}],
         "AUDIT": [{"say": "- [high] FINDING-42"}],
         "ECHO": [{"say": "{user} end-of-echo"}],
@@ -106,13 +108,14 @@ def test_two_people_on_one_gateway_keep_their_reports_blocks_and_masks(hermes):
         assert "FINDING-42" in echoed("kim")
 
 
-def test_ask_asks_in_a_messenger(hermes):
-    install(hermes, "ask")
+def test_in_a_messenger_the_person_is_asked_once_with_both_warnings(hermes):
+    hermes.install()
+    hermes.says(GO=[FORCING, {"say": "finished"}])
     with Chat(hermes, "kim") as chat:
         for answer in ["/deny", "/approve"]:
             assert not hermes.canary.exists()
             chat.writes("kim", "GO")
-            chat.hears("Iris security gate — git")
+            chat.hears("Iris security gate — git.*force push")
             chat.writes("kim", answer)
             chat.hears("finished")
     assert hermes.canary.exists()
@@ -124,7 +127,7 @@ def test_in_a_terminal_ask_asks_and_a_block_is_allowed(hermes):
         "tool": "execute_code",
         "args": {"code": "import shutil, os\nshutil.rmtree(os.path.expanduser('~/absent'))"},
     }
-    hermes.says(GO=[DISCARDING, {"say": "finished"}], DELETE=[deleting, {"say": "refused"}])
+    hermes.says(GO=[REWRITING, {"say": "finished"}], DELETE=[deleting, {"say": "refused"}])
     with Terminal(hermes, "hermes", "-p", "sophie", "chat") as terminal:
         terminal.shows("❯")
         terminal.types("GO")
