@@ -60,8 +60,8 @@ impl Save<'_> {
 
 impl Invocation<'_> {
     fn undo(&self) -> Option<Undo<'_>> {
-        let is_on = self.policy.undo.enabled && !self.caller.probe;
-        is_on.then(|| self.attempt(host::undo::of(self.host.installation(), self.policy)))?
+        (!self.caller.probe)
+            .then(|| self.attempt(host::undo::of(self.host.installation(), self.policy)))?
     }
 
     /// Whether a call will follow, unlike after a payload that a person or a host's doctor made up.
@@ -100,7 +100,11 @@ impl Invocation<'_> {
         let key = self.call_info(&LogEntry::default()).key(identity);
         // A sandbox may have kept a live test's command from deleting its file.
         let goes_on = goes_on || self.host.installation().is_in_live_test();
-        let loss = self.attempt(undo.settle(&key, goes_on))??;
+        let loss = self.attempt(undo.settle(&key, goes_on));
+        if !goes_on {
+            self.attempt(undo.note_pause(&self.caller.conversation));
+        }
+        let loss = loss??;
         let line = self.announce(&undo, &loss)?;
         if is_heard {
             return Some(line);
@@ -115,6 +119,7 @@ impl Invocation<'_> {
             return;
         };
         let prefix = CallInfo::prefix_for(self.host.spec().id, &self.caller.conversation, "");
+        self.attempt(undo.note_pause(&self.caller.conversation));
         let outlast = self.host.spec().abilities.calls_outlast_turns;
         for loss in self
             .attempt(undo.settle_turn(&prefix, outlast))

@@ -9,7 +9,7 @@ use crate::i18n::{notice, t};
 use crate::journal::{LogEntry, Outcome, Topic};
 use crate::sys::clock;
 use crate::text;
-use crate::undo::{Action, CallInfo, Loss, Undo};
+use crate::undo::{CallInfo, Loss, Undo};
 
 const LOSSES_LISTED: usize = 8;
 const FILES_LISTED: usize = 10;
@@ -73,7 +73,7 @@ impl Invocation<'_> {
             &host::undo::weakening(installation, &directory),
         )?;
         let mut lines = plan.preview(&undo.home, FILES_LISTED);
-        let needs_yes = plan.steps.iter().any(|step| step.action < Action::Replace);
+        let needs_yes = plan.steps.iter().any(|step| step.action.needs_yes());
         if !plan.steps.iter().any(|step| step.action.writes()) {
             lines.push(t!("undo-nothing"));
         } else if needs_yes && !is_confirmed {

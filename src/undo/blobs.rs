@@ -40,6 +40,7 @@ impl Git<'_> {
             input.as_bytes(),
         )?;
         for ((entry, id), size) in clean.iter_mut().zip(sizes) {
+            entry.is_converted = size.parse().is_ok_and(|it: u64| it != entry.version.size);
             if size.parse() == Ok(entry.version.size) {
                 (entry.content, entry.is_fresh) = (Content::Git(id.to_string()), false);
             }
@@ -70,6 +71,8 @@ impl Git<'_> {
         let mut revisions = vec![":0".to_owned(), "HEAD".to_owned()];
         if looks_back {
             revisions.extend(["refs/stash", "refs/stash^3"].map(String::from));
+            // Where the branch was before a rebase, which moves `HEAD` once for each commit.
+            revisions.extend(self.lines("rev-parse @{1}", b"").unwrap_or_default());
             let earlier = self.lines("rev-list --walk-reflogs --skip=1 -n 3 HEAD", b"");
             revisions.extend(earlier.unwrap_or_default());
         }
@@ -88,6 +91,22 @@ impl Git<'_> {
         let pairs = blobs.iter().zip(answers.chunks(revisions.len()));
         let is_among = |id: &str, found: &[Vec<u8>]| found.iter().any(|it| it == id.as_bytes());
         Ok(pairs.map(|((_, id), found)| is_among(id, found)).collect())
+    }
+
+    /// For each id, whether git has such an object at all.
+    pub fn has(&self, ids: &[String]) -> io::Result<Vec<bool>> {
+        let input = String::from_iter(ids.iter().flat_map(|id| [id, "\n"]));
+        let found = self.lines(
+            "cat-file --buffer --batch-check=%(objectname)",
+            input.as_bytes(),
+        )?;
+        Ok(ids.iter().zip(found).map(|(id, it)| *id == it).collect())
+    }
+
+    /// Whether some ref still leads to that commit.
+    pub fn reaches(&self, commit: &str) -> bool {
+        let unreached = || self.lines(&format!("rev-list -n 1 {commit} --not --all"), b"");
+        commit.bytes().all(|it| it.is_ascii_hexdigit()) && unreached().is_ok_and(|it| it.is_empty())
     }
 
     /// Writes each blob to its file. One that git no longer has gets none.

@@ -119,7 +119,10 @@ impl Worth<'_> {
     pub fn is_temporary(&self, path: &Path) -> bool {
         let is_temporary = |path: &Path| is_temporary(&path.to_string_lossy());
         let is_inside = |place: &Path| is_temporary(place) && path.starts_with(place);
-        is_temporary(path) && !is_inside(self.home) && !is_inside(self.project)
+        is_temporary(path)
+            && !is_inside(self.home)
+            && !is_inside(self.project)
+            && !self.own.is_persons(path)
     }
 
     /// Whether nobody would miss it, whoever made it.

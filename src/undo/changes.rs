@@ -20,7 +20,7 @@ use crate::sys::{fs, parallel};
 
 /// How far into a call's new directories a moved file is looked for.
 const MOST_ARRIVALS: usize = 100_000;
-/// Any edit may halve a smaller file.
+/// Below this size an ordinary edit can halve a file, so shrinking says nothing.
 const SMALL_FILE: u64 = 200;
 
 /// A file that is no longer as it was.
@@ -58,7 +58,7 @@ impl<'a> Changes<'a> {
         entries: &[Entry],
         cause_of: impl Fn(usize) -> Cause,
         directories: [&Path; 2],
-        finds_new: bool,
+        is_project: bool,
     ) {
         // A named database may have a new log. In a project, that shows in its directory.
         let has_changed = |entry: &Entry| {
@@ -69,7 +69,7 @@ impl<'a> Changes<'a> {
                     .ok()
                     .map(|it| Version::of(&it))
             };
-            !finds_new || entry.is_fresh || now() != Some(entry.version)
+            !is_project || entry.is_fresh || now() != Some(entry.version)
         };
         let changed = parallel::map(entries, 512, has_changed);
         let mut suspects = Vec::from_iter((0..entries.len()).filter(|at| changed[*at]));
@@ -79,7 +79,7 @@ impl<'a> Changes<'a> {
                 .map(|at| &entries[*at])
                 .filter(|it| it.is_directory()),
         );
-        if finds_new && !grown.is_empty() {
+        if is_project && !grown.is_empty() {
             suspects.extend(self.find_new(entries, &grown));
             suspects.sort_unstable();
             suspects.dedup();
@@ -90,7 +90,7 @@ impl<'a> Changes<'a> {
                 Content::Copy(copy) => copies::path_of(directory, copy).exists(),
                 _ => true,
             };
-            let now = Entry::at(&entry.path).map(Entry::with_journal);
+            let now = entry.successor();
             let copies = match directories[0] == directories[1] {
                 true => directories[0],
                 false => directories
@@ -136,8 +136,8 @@ impl<'a> Changes<'a> {
         copies: &Path,
     ) -> Option<Fate> {
         let Some(now) = now else {
-            let is_out_of_reach =
-                !fs::is_missing(&old.path) && old.path.parent().is_some_and(Path::is_dir);
+            let is_out_of_reach = !fs::is_missing(&old.path) && old.has_its_directory();
+            // Git has moved a branch's own small file into `packed-refs`.
             let is_packed = cause == Cause::Named
                 && old.version.size < 100
                 && old.path.iter().any(|name| name == "refs")
@@ -167,6 +167,11 @@ impl<'a> Changes<'a> {
         {
             return None;
         }
+        // A database that is emptied keeps its size.
+        let (size, size_now) = match &copy {
+            Some(copy) if is_database => (sqlite::bytes_used(copy), sqlite::bytes_used(&now.path)),
+            _ => (size, size_now),
+        };
         let has_shrunk_to = |part: u64| size > SMALL_FILE && size_now < size / part;
         let words_left = || copy.as_ref().and_then(|copy| words_left(copy, &now.path));
         // Each word of an env file may be a key.
@@ -266,11 +271,11 @@ impl<'a> Changes<'a> {
         moved_to
     }
 
-    /// What a program has made or made anew is the conversation's own from now on.
+    /// What a call has made or made anew is the conversation's own from now on.
     pub fn note_own(&mut self, moved_to: HashSet<PathBuf>, since: i64) -> Result<()> {
         let remade = self.found.iter().filter(|change| {
-            let is_env_file = is_env_file_name(fs::name_of(&change.file.entry.path));
-            change.cause == Cause::Program && change.file.fate == Fate::Replaced && !is_env_file
+            matches!(change.cause, Cause::Program | Cause::Named)
+                && change.file.fate == Fate::Replaced
         });
         let mut paths = Vec::from_iter(remade.map(|change| change.file.entry.path.clone()));
         paths.extend(

@@ -27,6 +27,8 @@ pub struct Entry {
     pub written: i64,
     /// It was copied so soon after a write that another write need not show in `version`.
     pub is_fresh: bool,
+    /// Git has it in another form, as with CRLF or LFS, so it needs a copy but would not be missed.
+    pub is_converted: bool,
     pub content: Content,
 }
 
@@ -109,6 +111,7 @@ impl Entry {
                 .modified
                 .max(metadata.created().map_or(0, nanoseconds)),
             is_fresh: false,
+            is_converted: false,
             content,
         })
     }
@@ -116,6 +119,17 @@ impl Entry {
     /// What is at the path now. A link is not followed.
     pub fn at(path: &Path) -> Option<Entry> {
         Entry::new(path.to_owned(), &path.symlink_metadata().ok()?)
+    }
+
+    /// What is in its place now. What lies behind a link that has replaced its directory is not.
+    pub fn successor(&self) -> Option<Entry> {
+        let now = Entry::at(&self.path).filter(|_| self.has_its_directory());
+        now.map(Entry::with_journal)
+    }
+
+    pub fn has_its_directory(&self) -> bool {
+        let parent = self.path.parent().unwrap_or(&self.path);
+        parent.canonicalize().is_ok_and(|real| real == parent) && parent.is_dir()
     }
 
     /// For a database, with the state of its log.

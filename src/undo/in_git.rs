@@ -2,17 +2,19 @@
 
 use std::collections::HashMap;
 use std::io;
+use std::path::PathBuf;
 use std::time::{Duration, Instant};
 
 use super::call::{Cause, Undo};
 use super::changes::Change;
-use super::copies;
 use super::entry::{self, Content};
 use super::loss::LostFile;
 use super::store::{Locked, Need};
 use super::unit::Unit;
+use super::{copies, refs};
 use crate::error::Result;
-use crate::sys::git::Repository;
+use crate::sys::fs;
+use crate::sys::git::{Git, Repository};
 
 /// Sets `in_git`, to no where git fails, and drops the files that git has only written again.
 /// `known` are the repositories whose ids the changes hold. Returns those that were asked.
@@ -23,6 +25,7 @@ pub fn mark(
     deadline: Instant,
 ) -> Vec<Repository> {
     let mut by_directory = HashMap::new();
+    let removed = Vec::from_iter(changes.iter().filter_map(removed_work_tree));
     let mut groups: Vec<(Repository, Vec<Change>)> = Vec::new();
     for mut change in std::mem::take(changes) {
         let LostFile {
@@ -34,9 +37,9 @@ pub fn mark(
             Content::Copy(_) | Content::NotKept if change.file.is_destroyed() && is_missed => {
                 let directory = entry.path.parent().unwrap_or(&entry.path).to_owned();
                 let around = by_directory.entry(directory);
-                around
+                Repository::innermost(&removed, &entry.path).or(around
                     .or_insert_with_key(|it| Repository::around(it))
-                    .as_ref()
+                    .as_ref())
             }
             _ => {
                 changes.push(change);
@@ -60,6 +63,33 @@ pub fn mark(
         asked.push(repository);
     }
     asked
+}
+
+/// A linked work tree or a submodule, by the copy of its deleted `.git`.
+fn removed_work_tree(change: &Change) -> Option<Repository> {
+    let path = &change.file.entry.path;
+    let is_gone = path.ends_with(".git") && change.now.is_none();
+    Repository::once_at(path.parent().filter(|_| is_gone)?, &text_of(change)?)
+}
+
+fn text_of(change: &Change) -> Option<String> {
+    let Content::Copy(copy) = change.file.entry.content else {
+        return None;
+    };
+    fs::read_text(&copies::path_of(&change.copies, copy)).ok()?
+}
+
+/// The files of the deleted branches that were merged.
+fn of_merged_branches(git: &Git, changes: &[Change]) -> Vec<PathBuf> {
+    let files = |change: &Change| {
+        let name = change.file.entry.path.strip_prefix(&git.repository.common);
+        let name = name
+            .ok()?
+            .to_str()
+            .filter(|it| it.starts_with("refs/heads/"))?;
+        (git.reaches(text_of(change)?.trim())).then(|| refs::files_of(git.repository, name))
+    };
+    changes.iter().filter_map(files).flatten().collect()
 }
 
 fn ask(
@@ -97,9 +127,17 @@ fn ask(
     let looks_back = changes
         .iter()
         .any(|it| !matches!(it.cause, Cause::Named | Cause::Edit));
-    let found = git.has_at(&blobs, looks_back)?;
+    let link = repository.work_tree.join(".git");
+    let found = match link.exists() {
+        true => git.has_at(&blobs, looks_back)?,
+        // Its index has gone with it, and its branch is not the one that is checked out.
+        false => git.has(&ids)?,
+    };
+    let merged = of_merged_branches(&git, changes);
     for (change, is_there) in changes.iter_mut().zip(found) {
-        change.file.in_git = Some(is_there);
+        let entry = &change.file.entry;
+        let is_spare = entry.is_converted || entry.path == link || merged.contains(&entry.path);
+        change.file.in_git = Some(is_there || is_spare);
     }
     Ok(())
 }

@@ -144,15 +144,17 @@ impl Loss {
 
     /// Which files git could not give back, and which of those undo cannot either.
     pub fn warnings(&self, home: &Path) -> Vec<String> {
-        let line = |id: &str, is_kept: bool| {
-            let mut files = self
-                .real_losses()
-                .filter(|it| it.is_kept() == is_kept)
-                .peekable();
+        let line = |id: &str, is_meant: fn(&&LostFile) -> bool| {
+            let mut files = self.files.iter().filter(is_meant).peekable();
             files.peek()?;
             Some(t!(id, names = self.names(files, home)))
         };
-        let lines = [line("undo-not-in-git", true), line("undo-not-kept", false)];
+        let lines = [
+            line("undo-not-in-git", |it| it.is_real_loss() && it.is_kept()),
+            line("undo-not-kept", |it| {
+                it.is_destroyed() && !it.is_kept() && it.in_git != Some(true)
+            }),
+        ];
         lines.into_iter().flatten().collect()
     }
 }

@@ -21,6 +21,7 @@ mod save;
 mod settle;
 mod sqlite;
 mod store;
+mod survey;
 mod tree;
 mod unit;
 

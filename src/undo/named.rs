@@ -1,6 +1,6 @@
 //! Finding on the disk the files that a call names.
 
-use std::collections::HashSet;
+use std::collections::HashMap;
 use std::ffi::OsStr;
 use std::path::{Path, PathBuf};
 
@@ -25,13 +25,21 @@ pub struct Named {
     pub is_sure: bool,
 }
 
+/// The target that is being looked up, as in [`Named`].
+#[derive(Clone, Copy)]
+struct Lookup {
+    target: usize,
+    cause: Cause,
+    is_sure: bool,
+}
+
 pub struct Search<'a> {
     pub undo: &'a Undo<'a>,
     pub walk: Walk<'a>,
     worth: &'a Worth<'a>,
-    /// The target that is being looked up, its cause, and whether that is sure.
-    current: (usize, Cause, bool),
-    seen: HashSet<PathBuf>,
+    current: Lookup,
+    /// Where each path is in `named`.
+    seen: HashMap<PathBuf, usize>,
     pub named: Vec<Named>,
     /// The targets that could not be listed whole.
     pub gaps: Vec<(usize, Gap)>,
@@ -41,6 +49,10 @@ pub struct Search<'a> {
     pub destinations: Vec<PathBuf>,
     /// Directories that get files from a source that cannot be listed.
     pub written_into: Vec<PathBuf>,
+    /// Where it moves the person's files to in a temporary directory.
+    pub set_aside: Vec<PathBuf>,
+    /// The caches and the build output that it deletes, each with its target.
+    pub left_out: Vec<(usize, PathBuf)>,
 }
 
 /// With the links above it resolved, but not its own.
@@ -68,26 +80,40 @@ impl<'a> Search<'a> {
             undo,
             walk,
             worth,
-            current: (0, Cause::Named, true),
-            seen: HashSet::new(),
+            current: Lookup {
+                target: 0,
+                cause: Cause::Named,
+                is_sure: true,
+            },
+            seen: HashMap::new(),
             named: Vec::new(),
             gaps: Vec::new(),
             created: Vec::new(),
             destinations: Vec::new(),
             written_into: Vec::new(),
+            set_aside: Vec::new(),
+            left_out: Vec::new(),
         }
     }
 
-    pub fn add(&mut self, place: usize, target: &Target) {
+    pub fn add(&mut self, index: usize, target: &Target) {
         let is_edit = target.risk == Risk::Edit;
         let cause = if is_edit { Cause::Edit } else { Cause::Named };
-        self.current = (place, cause, !is_edit && !target.is_vague);
         let name = target.path.name();
         // `find ~ -name .DS_Store -delete` is not worth a walk.
         let is_junk = rebuildable::is_cache_name(&name) || rebuildable::is_disposable_name(&name);
-        self.current.2 &= !is_junk || target.path.rest().is_empty();
+        self.current = Lookup {
+            target: index,
+            cause,
+            is_sure: !is_edit && !target.is_vague && (!is_junk || target.path.rest().is_empty()),
+        };
         match &target.risk {
-            Risk::CopyOver { source, moves } => self.add_copy(source, &target.path, *moves),
+            Risk::CopyOver { source, moves } => {
+                if *moves {
+                    self.add_moved_out(source, &with_real_parent(&target.path.start()));
+                }
+                self.add_copy(source, &target.path, *moves)
+            }
             Risk::Mirror { source } => {
                 for path in self.matches(&target.path) {
                     self.add_mirror(&source.start(), &fs::real_path(&path));
@@ -107,31 +133,41 @@ impl<'a> Search<'a> {
     }
 
     /// Files that git names for a target, with all below them.
-    pub fn add_paths(&mut self, place: usize, paths: &[PathBuf], cause: Cause) {
-        self.current = (place, cause, true);
+    pub fn add_paths(&mut self, target: usize, paths: &[PathBuf], cause: Cause) {
+        self.current = Lookup {
+            target,
+            cause,
+            is_sure: true,
+        };
         paths.iter().for_each(|path| self.add_removed(path, true));
     }
 
     fn note_gap(&mut self, gap: Gap) {
-        let (target, _, is_sure) = self.current;
+        let Lookup {
+            target, is_sure, ..
+        } = self.current;
         self.gaps.extend(is_sure.then_some((target, gap)));
     }
 
     fn push(&mut self, entry: Entry) {
-        let (target, cause, is_sure) = self.current;
-        if self.seen.insert(entry.path.clone()) {
+        let Lookup {
+            target,
+            cause,
+            is_sure,
+        } = self.current;
+        let at = *self
+            .seen
+            .entry(entry.path.clone())
+            .or_insert(self.named.len());
+        if at == self.named.len() {
             self.named.push(Named {
                 entry,
                 cause,
                 target,
                 is_sure,
             });
-        } else if is_sure
-            && let Some(known) = self
-                .named
-                .iter_mut()
-                .rfind(|it| it.entry.path == entry.path)
-        {
+        } else if is_sure {
+            let known = &mut self.named[at];
             (known.cause, known.target, known.is_sure) = (cause, target, true);
         }
     }
@@ -147,11 +183,19 @@ impl<'a> Search<'a> {
 
     /// A single file in a cache is kept too, but nobody is asked about it.
     fn push_file(&mut self, entry: Entry) {
-        let was = self.current;
         let parent = entry.path.parent().unwrap_or(&entry.path);
-        self.current.2 &= !is_in_rebuildable(parent, self.worth.project);
-        self.push(entry);
-        self.current = was;
+        match is_in_rebuildable(parent, self.worth.project) {
+            true => self.unsure(|search| search.push(entry)),
+            false => self.push(entry),
+        }
+    }
+
+    /// What `look` finds is kept only where that costs little.
+    fn unsure<T>(&mut self, look: impl FnOnce(&mut Self) -> T) -> T {
+        let was_sure = std::mem::take(&mut self.current.is_sure);
+        let found = look(self);
+        self.current.is_sure = was_sure;
+        found
     }
 
     /// A directory and all that is in it.
@@ -161,6 +205,7 @@ impl<'a> Search<'a> {
             return Vec::new();
         }
         if is_in_rebuildable(&root.path, self.worth.project) {
+            self.left_out.push((self.current.target, root.path));
             return Vec::new();
         }
         let is_temporary = self.worth.is_temporary(&root.path);
@@ -176,6 +221,9 @@ impl<'a> Search<'a> {
         }
         .tree(root);
         tree.gap.into_iter().for_each(|gap| self.note_gap(gap));
+        let target = self.current.target;
+        self.left_out
+            .extend(tree.left_out.into_iter().map(|it| (target, it)));
         tree.entries
     }
 
@@ -224,7 +272,8 @@ impl<'a> Search<'a> {
     }
 
     fn add_removed(&mut self, path: &Path, recursive: bool) {
-        let is_listed = self.current.2 && self.seen.contains(path) && self.is_listed_whole(path);
+        let is_listed =
+            self.current.is_sure && self.seen.contains_key(path) && self.is_listed_whole(path);
         match self.entry_at(path).filter(|_| !is_listed) {
             Some(entry) if !entry.is_directory() => self.push_file(entry),
             Some(entry) if recursive => self.tree(entry).into_iter().for_each(|it| self.push(it)),
@@ -242,10 +291,10 @@ impl<'a> Search<'a> {
     /// Whether this same target has listed a directory above the path, as `find -exec rm -r` does.
     fn is_listed_whole(&self, path: &Path) -> bool {
         let last = self.named.last();
-        last.is_some_and(|it| it.target == self.current.0)
+        last.is_some_and(|it| it.target == self.current.target)
             && path
                 .parent()
-                .is_some_and(|parent| self.seen.contains(parent))
+                .is_some_and(|parent| self.seen.contains_key(parent))
     }
 
     /// Some programs write through a link, and others put a file in its place.
@@ -267,6 +316,28 @@ impl<'a> Search<'a> {
         self.push_file(entry);
     }
 
+    /// A later call may delete a cache or a temporary directory unasked, with what was moved there.
+    fn add_moved_out(&mut self, source: &Glob, to: &Path) {
+        let worth = self.worth;
+        let is_in_cache = is_in_rebuildable(to, worth.project);
+        if !is_in_cache && !worth.is_temporary(&to.join("*")) {
+            return;
+        }
+        let mut sources = self.unsure(|search| search.matches(source));
+        sources.retain(|from| {
+            !worth.is_temporary(from)
+                && worth.own.made(from).is_none()
+                && !is_in_rebuildable(from, worth.project)
+        });
+        for from in sources {
+            match from.file_name() {
+                _ if is_in_cache => self.unsure(|search| search.add_removed(&from, true)),
+                Some(name) if to.is_dir() => self.set_aside.push(to.join(name)),
+                _ => self.set_aside.push(to.to_owned()),
+            }
+        }
+    }
+
     /// The gate gives both `cp a b` and `cp a b/a`, and a wildcard for each name that it matches.
     fn add_copy(&mut self, source: &Glob, target: &Glob, moves: bool) {
         let (directory, has_wildcard) = (target.start(), !target.rest().is_empty());
@@ -278,10 +349,7 @@ impl<'a> Search<'a> {
             }
             return;
         }
-        let was = self.current;
-        self.current.2 = false;
-        let sources = self.matches(source);
-        self.current = was;
+        let sources = self.unsure(|search| search.matches(source));
         let copies_contents = has_wildcard && source.rest().is_empty();
         for source in sources {
             let name = source.file_name().unwrap_or(OsStr::new(""));
@@ -296,9 +364,7 @@ impl<'a> Search<'a> {
             self.add_overwritten(&source, &to, moves);
             if moves && self.named.len() > count {
                 // Undo puts the moved file back too.
-                self.current.2 = false;
-                self.add_removed(&source, false);
-                self.current = was;
+                self.unsure(|search| search.add_removed(&source, false));
             }
         }
     }
@@ -314,10 +380,8 @@ impl<'a> Search<'a> {
         match Entry::at(&fs::real_path(source)) {
             None => self.written_into.push(target),
             Some(root) if root.is_directory() && !moves => {
-                let (start, was) = (root.path.clone(), self.current);
-                self.current.2 = false;
-                let copied = self.tree(root);
-                self.current = was;
+                let start = root.path.clone();
+                let copied = self.unsure(|search| search.tree(root));
                 for entry in copied.iter().filter(|entry| !entry.is_directory()) {
                     let namesake = target.join(entry.path.strip_prefix(&start).unwrap_or(&start));
                     if namesake.symlink_metadata().is_ok() {

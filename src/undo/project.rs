@@ -35,7 +35,7 @@ pub struct Snapshot {
 pub struct Look {
     pub root: PathBuf,
     pub key: String,
-    tree: Tree,
+    pub tree: Tree,
 }
 
 impl Undo<'_> {
@@ -145,7 +145,7 @@ impl Undo<'_> {
                 by_path.get(entry.path.as_os_str()).copied()
             });
             if let Some(old) = old.filter(|old| old.version == entry.version && !old.is_fresh) {
-                entry.content = old.content.clone();
+                (entry.content, entry.is_converted) = (old.content.clone(), old.is_converted);
             }
         }
         // A nested repository's objects go with it, so its files are copied. A submodule's stay.

@@ -43,7 +43,7 @@ const IN_VIRTUAL_ENVIRONMENT: &[&str] = &["bin", "lib", "lib64", "include", "sha
 /// Files that are kept where that costs little, but whose loss is neither asked about nor announced.
 #[rustfmt::skip]
 const DISPOSABLE: &[&str] = &[
-    "*.pyc", "*.pyo", "*.o", "*.obj", "*.class", "*.tsbuildinfo", "*.tmp", "*.swp", "*.orig",
+    "*.pyc", "*.pyo", "*.o", "*.class", "*.tsbuildinfo", "*.tmp", "*.swp", "*.orig",
     "*.rej", "*.pid", "*.lock", "*.log", ".DS_Store", "Thumbs.db", ".coverage*", ".eslintcache",
     "pyvenv.cfg", "nohup.out",
 ];
@@ -80,7 +80,8 @@ pub fn is_rebuildable(directory: &Path) -> bool {
         || CACHE_PATHS.iter().any(ends_so)
         || OUTPUTS.iter().any(is_output)
         || (IN_VIRTUAL_ENVIRONMENT.contains(&name)
-            && directory.with_file_name("pyvenv.cfg").exists())
+            && directory.with_file_name("pyvenv.cfg").exists()
+            && !directory.with_file_name(".git").exists())
 }
 
 /// Whether a directory is such a one or is in one. A project may lie in a cache, so nothing counts

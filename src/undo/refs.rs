@@ -26,3 +26,13 @@ pub fn is_packed(file: &Path) -> bool {
 pub fn files_of(repository: &Repository, name: &str) -> [PathBuf; 2] {
     ["", "logs"].map(|directory| repository.common.join(directory).join(name))
 }
+
+/// The stash's log with the entries that only `now` has added, and the ref for that. `None` if there
+/// are none.
+pub fn joined_stashes(old: &str, now: &str) -> Option<(String, String)> {
+    let id_in = |line: &str| line.split(' ').nth(1).map(str::to_owned);
+    let is_new = |line: &&str| old.lines().all(|known| id_in(known) != id_in(line));
+    let newer = Vec::from_iter(now.lines().filter(is_new));
+    let top = id_in(newer.last()?)?;
+    Some((format!("{old}{}\n", newer.join("\n")), top + "\n"))
+}

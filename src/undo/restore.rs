@@ -13,7 +13,7 @@ use super::loss::{Fate, Loss, LostFile, PATIENCE};
 use super::sqlite::{self, INDEX, JOURNALS, with_ending};
 use super::store::{Locked, Need};
 use super::unit::{Kind, RECORD, Unit};
-use super::{copies, record};
+use super::{copies, record, refs};
 use crate::error::{AtPath, Error, Result};
 use crate::i18n::{notice, t};
 use crate::sys::fs::{self, Attributes, Staged};
@@ -64,6 +64,11 @@ pub struct Restored {
 impl Action {
     pub fn writes(self) -> bool {
         self <= Action::Create
+    }
+
+    /// It touches something that is newer than the loss.
+    pub fn needs_yes(self) -> bool {
+        matches!(self, Action::ReplaceNewer | Action::MoveAside)
     }
 }
 
@@ -164,20 +169,23 @@ impl Undo<'_> {
                     .is_ok_and(|copy| copy.len() == size || sqlite::is_database(it, copy.len()))
             };
             let source = source.filter(is_whole);
-            let now = Entry::at(&file.entry.path).map(Entry::with_journal);
-            let mut action = action_for(file, source.as_deref(), now.as_ref());
-            if action.writes() && weakens(&file.entry.path, source.as_deref()) {
-                action = Action::Protected;
-            }
             Step {
                 file: file.clone(),
-                action,
+                action: Action::Create,
                 source,
-                now,
+                now: None,
             }
         };
+        let mut steps = Vec::from_iter(files.into_iter().map(step));
+        keep_newer_stashes(&mut steps, blobs.path())?;
+        choose_actions(&mut steps);
+        for step in steps.iter_mut().filter(|step| step.action.writes()) {
+            if weakens(&step.file.entry.path, step.source.as_deref()) {
+                step.action = Action::Protected;
+            }
+        }
         Ok(Restoration {
-            steps: files.into_iter().map(step).collect(),
+            steps,
             loss,
             _blobs: blobs,
         })
@@ -188,11 +196,8 @@ impl Undo<'_> {
         let mut locked = self.store.lock(Instant::now() + PATIENCE)?;
         locked.pinned.push(restoration.loss.id.clone());
         let steps = &mut restoration.steps;
-        for step in steps.iter_mut().filter(|step| step.action.writes()) {
-            // It may have changed while the person read the preview.
-            step.now = Entry::at(&step.file.entry.path).map(Entry::with_journal);
-            step.action = action_for(&step.file, step.source.as_deref(), step.now.as_ref());
-        }
+        // Files may have changed while the person read the preview.
+        choose_actions(steps);
         let mut saved = save_replaced(&mut locked, steps, by)?;
         let mut restored = Restored::default();
         let kept = saved
@@ -259,6 +264,47 @@ fn chosen<'l>(loss: &'l Loss, paths: &[PathBuf]) -> Result<Vec<&'l LostFile>> {
         paths.is_empty() || paths.iter().any(is_related)
     };
     Ok(loss.files.iter().filter(is_chosen).collect())
+}
+
+/// Looks at what is in each file's place. A directory's step comes before those of its files.
+fn choose_actions(steps: &mut [Step]) {
+    let mut cleared: Vec<PathBuf> = Vec::new();
+    for step in steps.iter_mut().filter(|step| step.action.writes()) {
+        let path = &step.file.entry.path;
+        let is_cleared = cleared.iter().any(|it| path.starts_with(it));
+        step.now = Entry::at(path)
+            .filter(|_| !is_cleared)
+            .map(Entry::with_journal);
+        step.action = match action_for(&step.file, step.source.as_deref(), step.now.as_ref()) {
+            Action::MoveAside if is_cleared => Action::Create,
+            action => action,
+        };
+        cleared.extend((step.action == Action::MoveAside).then(|| path.clone()));
+    }
+}
+
+/// The stash is a log, and a ref for its last line. Stashes made since the loss go on top.
+fn keep_newer_stashes(steps: &mut [Step], scratch: &Path) -> Result<()> {
+    let mut logs = steps
+        .iter()
+        .filter(|it| it.file.entry.path.ends_with("logs/refs/stash"));
+    let Some((log, Some(copy))) = logs.next().map(|it| (&it.file.entry.path, &it.source)) else {
+        return Ok(());
+    };
+    let Some((log, top)) = refs::joined_stashes(&fs::read_lossily(copy)?, &fs::read_lossily(log)?)
+    else {
+        return Ok(());
+    };
+    for step in steps
+        .iter_mut()
+        .filter(|it| it.file.entry.path.ends_with("refs/stash"))
+    {
+        let is_log = step.file.entry.path.ends_with("logs/refs/stash");
+        let source = scratch.join(if is_log { "stashes" } else { "stash" });
+        fs::write_private(&source, if is_log { &log } else { &top })?;
+        step.source = Some(source);
+    }
+    Ok(())
 }
 
 fn action_for(file: &LostFile, source: Option<&Path>, now: Option<&Entry>) -> Action {

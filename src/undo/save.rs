@@ -1,22 +1,23 @@
 //! Before a call: keeping what it may destroy, and saying what cannot be kept.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::io;
-use std::path::{Path, PathBuf};
 use std::time::{Duration, Instant};
 
 use nix::unistd::{AccessFlags, access};
 
 use super::call::{CallInfo, Cause, Destination, OpenCall, Undo, Worth};
-use super::entry::{self, Content, Entry, on_disk};
+use super::entry::{self, Content, on_disk};
 use super::named::{Named, Search};
 use super::project::take_smallest;
 use super::store::{Locked, Need};
-use super::tree::{Gap, Walk};
+use super::survey::Survey;
+use super::tree::Gap;
 use super::unit::{Kind, RECORD, Unit};
-use super::{copies, rebuildable, record, refs};
+use super::{copies, rebuildable, record};
 use crate::error::{AtPath, Error, Result};
 use crate::gate::{AtRisk, Risk, Target, Unsaved, is_env_file_name};
+use crate::policy::RuleId;
 use crate::sys::fs;
 use crate::sys::git::Repository;
 
@@ -26,7 +27,6 @@ const TIME: Duration = Duration::from_secs(6);
 const TIME_FOR_PROJECTS: Duration = Duration::from_secs(3);
 /// To ask git about what could not be copied in time.
 const EXTRA_TIME: Duration = Duration::from_millis(1_500);
-const MOST_NAMED: usize = 100_000;
 /// What one call keeps of files that it may not destroy, or that nobody would miss.
 const SPARE_BYTES: u64 = 64 << 20;
 
@@ -39,28 +39,19 @@ pub struct Saving {
     pub fault: Option<Error>,
 }
 
-/// What a call's targets come to on the disk.
-struct Survey<'a> {
-    search: Search<'a>,
-    projects: BTreeMap<PathBuf, Cause>,
-    /// The refs that have no file, each as the file that it would be, with its id.
-    packed_refs: Vec<(Entry, String)>,
-}
-
 impl Undo<'_> {
     /// With no `key`, nothing is written: it only says what a save would leave out.
     pub fn save(&self, info: &CallInfo, at_risk: &AtRisk, key: Option<&str>) -> Saving {
+        if !self.store.limits.enabled {
+            return self.unsaved_while_off(info, at_risk);
+        }
         let (since, deadline) = (entry::now(), Instant::now() + TIME);
         let worth = self.worth(info);
         let mut survey = self.survey(&at_risk.targets, &worth, deadline);
         let mut saving = Saving::default();
         let mut gap = None;
         if let Some(key) = key {
-            survey
-                .search
-                .created
-                .retain(|path| !worth.is_temporary(path));
-            saving.fault = worth.own.add(&survey.search.created, since).err();
+            saving.fault = note_owners(&mut survey.search, &worth, since).err();
             let call = OpenCall {
                 info: info.clone(),
                 goes_on: at_risk.leaves_running,
@@ -69,14 +60,7 @@ impl Undo<'_> {
             match self.keep(&mut survey, &at_risk.targets, &worth, call, key, deadline) {
                 Ok(limit) => gap = limit,
                 Err(error) => {
-                    for named in survey
-                        .search
-                        .named
-                        .iter_mut()
-                        .filter(|it| it.entry.is_file())
-                    {
-                        named.entry.content = Content::NotKept;
-                    }
+                    survey.forget_copies();
                     gap = Some(if error.notice.id == "io-full" {
                         Gap::Disk
                     } else {
@@ -96,17 +80,41 @@ impl Undo<'_> {
         let lacking = named.iter().filter(|named| is_lacking(named, &worth));
         let mut causes =
             BTreeMap::from_iter(lacking.map(|it| (it.target, gap.unwrap_or(Gap::Size))));
-        causes.extend(gaps.iter().copied().filter(|(place, _)| {
-            let start = at_risk.targets[*place].path.start();
+        causes.extend(gaps.iter().copied().filter(|(index, _)| {
+            let start = at_risk.targets[*index].path.start();
             !worth.is_temporary(&start.join("*")) && worth.own.made(&start).is_none()
         }));
         saving
             .unsaved
-            .extend(causes.into_iter().map(|(place, gap)| Unsaved {
-                target: at_risk.targets[place].clone(),
+            .extend(causes.into_iter().map(|(index, gap)| Unsaved {
+                target: at_risk.targets[index].clone(),
                 cause: gap.into(),
             }));
         saving
+    }
+
+    /// Whoever has switched undo off is not asked about each file. But git's discards and a SQLite
+    /// file then have nothing behind them, and their own rules want to know.
+    fn unsaved_while_off(&self, info: &CallInfo, at_risk: &AtRisk) -> Saving {
+        let mut targets = at_risk.targets.clone();
+        targets.retain(|target| target.rule != RuleId::Unsaved);
+        let (worth, deadline) = (self.worth(info), Instant::now() + TIME);
+        let mut survey = self.survey(&targets, &worth, deadline);
+        self.add_discarded(&mut survey, &targets, deadline);
+        let named = survey
+            .search
+            .named
+            .iter()
+            .filter(|it| is_lacking(it, &worth));
+        let indices = BTreeSet::from_iter(named.map(|it| it.target));
+        let unsaved = indices.into_iter().map(|index| Unsaved {
+            target: targets[index].clone(),
+            cause: Gap::Off.into(),
+        });
+        Saving {
+            unsaved: unsaved.collect(),
+            ..Saving::default()
+        }
     }
 
     /// For tools that work in a container or on another machine, where nothing can be kept. Whether
@@ -121,7 +129,11 @@ impl Undo<'_> {
                 Risk::Delete { .. } | Risk::Discard(_) | Risk::DropRef(_) | Risk::Mirror { .. } => {
                     true
                 }
-                Risk::Replace | Risk::CopyOver { .. } if is_env_file_name(&name) => true,
+                Risk::Replace | Risk::CopyOver { .. }
+                    if is_env_file_name(&name) || target.rule != RuleId::Unsaved =>
+                {
+                    true
+                }
                 Risk::Replace | Risk::CopyOver { .. } | Risk::Create => {
                     created.extend(target.path.rest().is_empty().then_some(start));
                     continue;
@@ -132,7 +144,8 @@ impl Undo<'_> {
                 .iter()
                 .filter_map(|name| name.to_str())
                 .chain([&*name]);
-            let is_scratch = target.is_vague
+            let is_scratch = (!self.store.limits.enabled && target.rule == RuleId::Unsaved)
+                || target.is_vague
                 || names.any(rebuildable::is_cache_name)
                 || rebuildable::is_output_name(&name)
                 || rebuildable::is_disposable_name(&name)
@@ -148,58 +161,6 @@ impl Undo<'_> {
         }
         saving.fault = worth.own.add(&created, entry::now()).err();
         saving
-    }
-
-    fn survey<'s>(&'s self, targets: &[Target], worth: &'s Worth, deadline: Instant) -> Survey<'s> {
-        let walk = Walk {
-            most_entries: MOST_NAMED,
-            deadline,
-            is_of_project: false,
-            store: &self.store.root,
-        };
-        let mut survey = Survey {
-            search: Search::new(self, walk, worth),
-            projects: BTreeMap::new(),
-            packed_refs: Vec::new(),
-        };
-        let mut directories = Vec::new();
-        for (place, target) in targets.iter().enumerate() {
-            let start = target.path.start();
-            match &target.risk {
-                Risk::Program => directories.push((start, Cause::Program)),
-                Risk::Checkout => directories.push((start, Cause::Checkout)),
-                Risk::Discard(_) => directories.push((start, Cause::Discard)),
-                Risk::DropRef(name) => survey.add_ref(place, &start, name),
-                _ => survey.search.add(place, target),
-            }
-        }
-        let written_into = std::mem::take(&mut survey.search.written_into);
-        directories.extend(written_into.into_iter().map(|it| (it, Cause::Program)));
-        for (directory, cause) in directories {
-            if fs::is_missing(&directory) && cause == Cause::Program {
-                survey.search.created.push(directory.clone());
-            }
-            if let Some(root) = self.project_of(&directory) {
-                let known = survey.projects.entry(root).or_insert(cause);
-                *known = cause.max(*known);
-            }
-        }
-        survey
-    }
-
-    /// Names the files that git's discards would take, where no look at the project has them all.
-    fn add_discarded(&self, survey: &mut Survey, targets: &[Target], deadline: Instant) {
-        for (place, target) in targets.iter().enumerate() {
-            if let Risk::Discard(untracked) = target.risk
-                && let Some(repository) = Repository::around(&fs::real_path(&target.path.start()))
-            {
-                let git = repository.open(self.env, deadline);
-                match git.and_then(|git| git.uncommitted(untracked)) {
-                    Ok(paths) => survey.search.add_paths(place, &paths, Cause::Discard),
-                    Err(error) => survey.search.gaps.push((place, Gap::of(&error))),
-                }
-            }
-        }
     }
 
     /// Writes the call's unit. Returns the limit that has left something out, if one has.
@@ -221,6 +182,9 @@ impl Undo<'_> {
         let projects = survey.projects.iter();
         let looks = projects.filter_map(|(root, cause)| Some((self.look_at(root, early)?, *cause)));
         let looks = Vec::from_iter(looks);
+        for (look, cause) in &looks {
+            self.add_tracked(&mut survey.search, &look.tree.left_out, 0, *cause);
+        }
         let mut locked = self.store.lock(deadline)?;
         self.close_oldest_call(&mut locked)?;
         let mut unit = locked.begin(Kind::Partial, key)?;
@@ -273,14 +237,7 @@ impl Undo<'_> {
         let (room, limit) = locked.room(bytes, Need::Spare);
         if room < bytes {
             locked.remove(&unit)?;
-            for named in survey
-                .search
-                .named
-                .iter_mut()
-                .filter(|it| it.entry.is_file())
-            {
-                named.entry.content = Content::NotKept;
-            }
+            survey.forget_copies();
             return Ok(Some(limit));
         }
         locked.grow(&mut unit, bytes, Need::Spare)?;
@@ -338,6 +295,22 @@ impl Undo<'_> {
     }
 }
 
+/// Notes which files are the conversation's own from now on, and which are not.
+fn note_owners(search: &mut Search, worth: &Worth, since: i64) -> Result<()> {
+    let own = &worth.own;
+    let entries = search.named.iter().map(|named| &named.entry);
+    // The person has written to these, and this call's edit must not hide that.
+    let taken_over =
+        entries.filter(|it| it.is_file() && own.made(&it.path).is_some() && !own.has(it));
+    search
+        .set_aside
+        .extend(taken_over.map(|it| it.path.clone()));
+    search.created.retain(|path| !worth.is_temporary(path));
+    own.add_persons(&search.set_aside)?;
+    own.add(&search.created, since)?;
+    own.note_call_began(since)
+}
+
 /// Whether it is a file that the call will destroy and a person would miss, and has no copy.
 fn is_lacking(named: &Named, worth: &Worth) -> bool {
     let Named { entry, is_sure, .. } = named;
@@ -389,24 +362,4 @@ fn keep_named(
         copies::keep(&mut spare, &locked.path(unit), deadline);
     }
     Ok(gap)
-}
-
-impl Survey<'_> {
-    fn add_ref(&mut self, place: usize, directory: &Path, name: &str) {
-        let Some(repository) = Repository::around(&fs::real_path(directory)) else {
-            return;
-        };
-        if repository.common.join("reftable").exists() {
-            return self.search.gaps.push((place, Gap::Unreadable));
-        }
-        let files = refs::files_of(&repository, name);
-        if !files[0].exists()
-            && let Some(id) = refs::packed_id(&repository.common, name)
-            && let Some(mut entry) = Entry::at(&repository.common.join("packed-refs"))
-        {
-            (entry.path, entry.version.size) = (files[0].clone(), id.len() as u64 + 1);
-            self.packed_refs.push((entry, id));
-        }
-        self.search.add_paths(place, &files, Cause::Named);
-    }
 }

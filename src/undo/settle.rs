@@ -6,6 +6,7 @@ use super::call::{Cause, OpenCall, Undo};
 use super::changes::{Change, Changes};
 use super::entry::{self, Content, Entry, on_disk};
 use super::loss::{Fate, Loss, LostFile, PATIENCE};
+use super::own_files::OwnFiles;
 use super::project::Snapshot;
 use super::store::{Locked, age};
 use super::unit::{Kind, RECORD, Unit};
@@ -22,16 +23,7 @@ const MOST_OPEN: usize = 32;
 impl Undo<'_> {
     /// When a call has ended. One that `goes_on` in the background stays watched.
     pub fn settle(&self, key: &str, goes_on: bool) -> Result<Option<Loss>> {
-        if self.store.open_calls()?.iter().all(|call| call.key != key) {
-            return Ok(None);
-        }
-        let mut locked = self.store.lock(Instant::now() + TIME)?;
-        // An earlier call with the same key was refused by the person, or is still running.
-        let latest = locked
-            .of_kind(Kind::Call)
-            .filter(|call| call.key == key)
-            .last();
-        let Some(unit) = latest.cloned() else {
+        let Some((mut locked, unit)) = self.open_call(key, TIME)? else {
             return Ok(None);
         };
         let mut call: OpenCall = record::read(&locked.path(&unit).join(RECORD))?;
@@ -47,15 +39,24 @@ impl Undo<'_> {
 
     /// When a call is refused after all.
     pub fn forget(&self, key: &str) -> Result<()> {
+        let call = self.open_call(key, Duration::from_secs(1))?;
+        call.map_or(Ok(()), |(mut locked, unit)| locked.remove(&unit))
+    }
+
+    /// An earlier call with the same key was refused by the person, or is still running.
+    fn open_call(&self, key: &str, patience: Duration) -> Result<Option<(Locked<'_>, Unit)>> {
         if self.store.open_calls()?.iter().all(|call| call.key != key) {
-            return Ok(());
+            return Ok(None);
         }
-        let mut locked = self.store.lock(Instant::now() + Duration::from_secs(1))?;
-        let latest = locked
-            .of_kind(Kind::Call)
-            .filter(|call| call.key == key)
-            .last();
-        latest.cloned().map_or(Ok(()), |unit| locked.remove(&unit))
+        let locked = self.store.lock(Instant::now() + patience)?;
+        let calls = locked.of_kind(Kind::Call);
+        let latest = calls.filter(|call| call.key == key).last().cloned();
+        Ok(latest.map(|unit| (locked, unit)))
+    }
+
+    /// What is written from now until the conversation's next call is not the agent's.
+    pub fn note_pause(&self, conversation: &str) -> Result<()> {
+        OwnFiles::of(self.installation, conversation).note_call_ended()
     }
 
     /// Between turns: settles the calls whose keys start so, and any that are overdue. On a host

@@ -35,6 +35,20 @@ pub fn is_database(path: &Path, size: u64) -> bool {
     size > 0 && size.is_multiple_of(SMALLEST_PAGE) && start_of(path, MAGIC.len()) == MAGIC
 }
 
+/// Without its free pages, by its header.
+pub fn bytes_used(database: &Path) -> u64 {
+    let header = start_of(database, 40);
+    let number = |at: std::ops::Range<usize>| {
+        let bytes = header.get(at).unwrap_or_default().iter();
+        bytes.fold(0, |number, byte| number << 8 | u64::from(*byte))
+    };
+    // The largest size of a page is written as 1.
+    let page = Some(number(16..18))
+        .filter(|size| *size > 1)
+        .unwrap_or(1 << 16);
+    page * number(28..32).saturating_sub(number(36..40))
+}
+
 /// The database that a file is the log, journal or index of.
 pub fn database_of(path: &Path) -> Option<&Path> {
     let name = path.as_os_str().as_bytes();

@@ -37,6 +37,7 @@ pub enum Gap {
     Unreadable,
     Remote,
     Store,
+    Off,
 }
 
 #[derive(Default)]
@@ -45,12 +46,15 @@ pub struct Tree {
     pub entries: Vec<Entry>,
     /// The directories that hold a `.git`.
     pub work_trees: Vec<PathBuf>,
+    /// The directories that are taken for caches or build output.
+    pub left_out: Vec<PathBuf>,
     pub gap: Option<Gap>,
 }
 
 #[derive(Default)]
 struct Listing {
     entries: Vec<Entry>,
+    left_out: Vec<PathBuf>,
     has_git: bool,
     is_cache: bool,
 }
@@ -93,8 +97,10 @@ impl Walk<'_> {
                 });
                 if listing.is_cache && *at > 0 {
                     caches.insert(*at);
+                    tree.left_out.push(tree.entries[*at].path.clone());
                     continue;
                 }
+                tree.left_out.extend(listing.left_out);
                 if listing.has_git {
                     tree.work_trees.push(tree.entries[*at].path.clone());
                 }
@@ -123,7 +129,14 @@ impl Walk<'_> {
             if let Some(database) = sqlite::database_of(&path) {
                 databases.push(database.to_owned());
             } else if !(self.is_of_project && name == ".git") {
-                listing.entries.extend(self.entry(&item, path, device)?);
+                match self.entry(&item, path, device)? {
+                    Some(entry)
+                        if entry.is_directory() && rebuildable::is_rebuildable(&entry.path) =>
+                    {
+                        listing.left_out.push(entry.path)
+                    }
+                    entry => listing.entries.extend(entry),
+                }
             }
         }
         for entry in listing
@@ -141,9 +154,7 @@ impl Walk<'_> {
             return Ok(None);
         };
         let is_left_out = metadata.is_dir()
-            && ((self.is_of_project && metadata.dev() != device)
-                || path == self.store
-                || rebuildable::is_rebuildable(&path));
+            && ((self.is_of_project && metadata.dev() != device) || path == self.store);
         Ok(Entry::new(path, &metadata).filter(|_| !is_left_out))
     }
 }

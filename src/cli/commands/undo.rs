@@ -9,9 +9,9 @@ use crate::cli::args::{Common, UndoOptions};
 use crate::cli::output::{AllWell, Output};
 use crate::cli::pick::pick;
 use crate::cli::{prompt, targets};
-use crate::error::Result;
+use crate::error::{Error, Result};
 use crate::host::{self, Host};
-use crate::i18n::t;
+use crate::i18n::{notice, t};
 use crate::journal::{self, LogEntry, Outcome, Topic};
 use crate::policy::in_force::InForce;
 use crate::site::Workspace;
@@ -39,6 +39,9 @@ pub fn run(common: &Common, options: &UndoOptions, output: &mut Output) -> AllWe
         return Ok(true);
     };
     prompt::require_yes(common)?;
+    if losses.is_empty() {
+        return Err(Error::usage(notice!("undo-none")));
+    }
     let loss = pick(losses, id, |loss| &loss.id, "undo")?;
     let mut hosts = present.iter().map(|target| &*target.host);
     let host = hosts
@@ -97,10 +100,15 @@ fn list(output: &mut Output, undo: &Undo, losses: &[Loss]) {
     if left_out > 0 {
         output.line(&t!("undo-left-out", count = left_out));
     }
-    output.line(&match losses.is_empty() {
-        true => t!("undo-none"),
-        false => t!("undo-how", command = "iris-setup"),
-    });
+    if losses.is_empty() {
+        output.line(&t!("undo-none"));
+    } else if losses
+        .iter()
+        .flat_map(|it| &it.files)
+        .any(LostFile::is_kept)
+    {
+        output.line(&t!("undo-how", command = "iris-setup"));
+    }
 }
 
 fn show(output: &Output, undo: &Undo, loss: &Loss) {

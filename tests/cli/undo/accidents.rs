@@ -34,7 +34,7 @@ fn what_the_shell_names_comes_back() {
         "cp .env.example .env",
         "rm -rf drafts data",
         "rm -r ../other",
-        "rm -rf ./*",
+        "rm -rf drafts/* d*",
         "echo stub > drafts/plan.md",
         "echo through a link > notes",
         "ln -sf README.md notes",
@@ -129,14 +129,14 @@ fn what_a_script_hides_comes_back_and_git_has_most_of_it() {
         mkdir -p node_modules/left build inner
         echo rebuildable > node_modules/left/index.js; echo rebuildable > build/out.js
         git -C inner init -q; echo nested > inner/a; git -C inner add a; git -C inner commit -qm a
-        echo 'rm -r src drafts data inner/a; : > .env' > tidy.sh
-        printf 'tidy:\n\tsh tidy.sh\n' > Makefile
+        printf 'all:\n\ttidy\n' > Makefile
     "#);
+    shop.hide("rm -r src drafts data inner/a; : > .env");
     let committed = shop.text("src/app.py").into_bytes();
     for command in [
-        "sh tidy.sh",
-        "make tidy",
-        "python3 -c \"__import__('os').system('sh tid' + chr(121) + '.sh')\"",
+        "tidy",
+        "make",
+        "python3 -c \"__import__('os').system('tid' + chr(121))\"",
     ] {
         let before = shop.files();
         let line = shop.agent(command).unwrap();
@@ -328,4 +328,57 @@ fn a_call_in_the_background_or_with_no_end_is_found_later() {
     shop.sh("rm -r data");
     shop.undo("last --yes").exits(0);
     assert_eq!(shop.files(), before);
+}
+
+#[test]
+fn a_program_that_is_told_to_work_elsewhere_is_watched_there() {
+    let shop = Shop::new();
+    shop.sh("mkdir ../api; echo KEY=1 > ../api/.env; printf 'all:\\n\\ttidy\\n' > ../api/Makefile");
+    shop.hide("rm .env");
+    comes_back(&shop, "make -C ../api");
+}
+
+#[test]
+fn a_tracked_file_among_build_output_comes_back() {
+    let shop = Shop::new();
+    shop.sh("mkdir build; echo v1 > build/release.sh; git add -f build; git commit -qm release");
+    shop.hide("rm -r build");
+    for command in ["git reset --hard", "rm -rf build", "tidy"] {
+        shop.sh("seq 500 >> build/release.sh");
+        comes_back(&shop, command);
+    }
+}
+
+#[test]
+fn a_directory_that_became_a_link_comes_back_whole() {
+    let shop = Shop::new();
+    shop.sh("mkdir ../shared; cp -p drafts/plan.md ../shared; echo mine > drafts/own.md");
+    comes_back(&shop, "rm -rf drafts && ln -s ../shared drafts");
+}
+
+#[test]
+fn what_is_moved_into_build_output_is_kept_before_that_is_deleted() {
+    let shop = Shop::new();
+    shop.sh("mkdir build");
+    let before = shop.files();
+    shop.agent("mv drafts/plan.md build/");
+    shop.agent("rm -rf build");
+    shop.undo("last --yes").exits(0);
+    assert_eq!(
+        shop.changed_from(&before),
+        [PathBuf::from("code/shop/build")]
+    );
+}
+
+#[test]
+fn a_dropped_stash_comes_back_below_a_newer_one() {
+    let shop = Shop::new();
+    shop.sh("git stash -qm older");
+    shop.agent("git stash drop");
+    shop.sh("echo more >> README.md; git stash -qm newer");
+    shop.undo("last --yes").exits(0);
+    assert_eq!(
+        shop.sh("git stash list --format=%s").stdout,
+        "On main: newer\nOn main: older\n"
+    );
 }

@@ -69,7 +69,7 @@ fn ordinary_work_gets_no_line() {
 #[test]
 fn what_was_moved_into_the_agents_own_directory_is_still_the_persons() {
     let shop = Shop::new();
-    std::thread::sleep(std::time::Duration::from_millis(50));
+    wait_a_moment();
     shop.agent("cp -r src staging");
     assert_eq!(shop.agent("mv drafts staging/"), None);
     assert!(
@@ -96,17 +96,17 @@ fn a_call_that_loses_nothing_leaves_nothing() {
     }
     assert_eq!(shop.copies().len(), 0);
     shop.sh("git add n.txt; git commit -qm n; git branch other HEAD~1; echo 'mv drafts d; echo x >> README.md; touch .env' > t.sh");
-    std::thread::sleep(std::time::Duration::from_millis(50));
+    wait_a_moment();
     for command in ["git checkout -q other", "sh t.sh"] {
         assert_eq!(shop.agent(command), None, "{command}");
     }
-    assert_eq!(shop.losses(), [json!(0); 0]);
+    assert!(shop.losses().is_empty());
 }
 
 #[test]
 fn a_later_look_stores_only_what_has_changed() {
     let shop = Shop::new();
-    std::thread::sleep(std::time::Duration::from_millis(50));
+    wait_a_moment();
     shop.agent("make");
     let inodes = || {
         shop.sh("find ~/.iris-undo -type f -name '[0-9]*' -printf '%i\\n'")
@@ -152,4 +152,74 @@ fn no_secret_is_in_a_line_or_the_list() {
         shop.undo(arguments).exits(0).never_says(TOKEN);
     }
     shop.iris("log --json").never_says(TOKEN);
+}
+
+/// Longer than a step of the clock that files get their times from.
+fn wait_a_moment() {
+    std::thread::sleep(std::time::Duration::from_millis(50));
+}
+
+#[test]
+fn a_file_of_the_agents_is_the_persons_once_they_have_written_to_it() {
+    let shop = Shop::new();
+    for edit in ["true", "sed -i s/1/one/ notes.md"] {
+        shop.agent("echo start > notes.md");
+        wait_a_moment();
+        shop.sh("seq 500 >> notes.md");
+        wait_a_moment();
+        assert_eq!(shop.agent(edit), None);
+        assert!(shop.agent("rm notes.md").is_some(), "{edit}");
+    }
+    shop.agent("cp .env.example .env.local");
+    shop.sh("echo OTHER=made-up >> .env.local");
+    assert!(shop.agent("cp .env.example .env.local").is_some());
+}
+
+#[test]
+fn what_is_set_aside_in_a_temporary_directory_is_still_the_persons() {
+    let (shop, aside) = (Shop::new(), tempfile::tempdir().unwrap());
+    let aside = aside.path().display();
+    assert_eq!(shop.agent(&format!("mv data {aside}")), None);
+    let line = shop.agent(&format!("rm -r {aside}/data")).unwrap();
+    assert!(line.contains("rows.csv"), "{line}");
+}
+
+#[test]
+fn a_database_that_a_program_empties_is_a_real_loss() {
+    let shop = Shop::new();
+    let sql = |statement: &str| {
+        format!(
+            "python3 -c \"import sqlite3; sqlite3.connect('data/dev.db').executescript('{statement}')\""
+        )
+    };
+    shop.sh(&sql(
+        "create table u(a); insert into u values (zeroblob(90000))",
+    ));
+    shop.hide(&sql("insert into u values (1)"));
+    assert_eq!(shop.agent("tidy"), None);
+    shop.hide(&sql("delete from u"));
+    assert!(shop.agent("tidy").unwrap().contains("dev.db"));
+}
+
+#[test]
+fn ordinary_git_work_gets_no_line() {
+    let shop = Shop::new();
+    shop.sh(r#"
+        echo '*.bat eol=crlf' > .gitattributes; printf 'a\r\n' > run.bat
+        git add -A; git commit -qm all; git branch merged; git checkout -qb topic
+        for n in 1 2 3 4 5 6; do echo $n >> README.md; printf "$n\r\n" > run.bat; git commit -qam $n; done
+        git checkout -q main; sed -i s/step_1/first/ src/app.py; git commit -qam first
+        git worktree add -qb side ../side; cd ../side; rm run.bat; echo side > README.md; git commit -qam side
+    "#);
+    wait_a_moment();
+    for command in [
+        "git checkout -q topic",
+        "git rebase -q main",
+        "git checkout -q main",
+        "git branch -D merged",
+        "git worktree remove --force ../side",
+    ] {
+        assert_eq!(shop.agent(command), None, "{command}");
+    }
+    assert!(shop.agent("git branch -D topic").is_some());
 }
