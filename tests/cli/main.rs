@@ -33,6 +33,7 @@ mod hosts;
 mod install;
 mod korean;
 mod lapses;
+mod lasting;
 mod manual;
 mod masks;
 mod one_installation;
