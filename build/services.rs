@@ -15,6 +15,8 @@ struct File {
     #[serde(default)]
     serves_models: bool,
     #[serde(default)]
+    revoke: String,
+    #[serde(default)]
     webhooks: String,
     #[serde(default)]
     tokens: Vec<Tokens>,
@@ -49,7 +51,7 @@ pub fn tables() -> Result<String> {
                 let (variables, hosts, serves_models) =
                     (words(variables), words(hosts), file.serves_models);
                 services.push(format!(
-                    "Service {{ variables: {variables}, hosts: {hosts}, serves_models: {serves_models} }},\n"
+                    "Service {{ variables: {variables}, hosts: {hosts}, serves_models: {serves_models}, revoke: {:?} }},\n", file.revoke
                 ));
                 Some(services.len() - 1)
             }

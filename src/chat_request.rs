@@ -2,6 +2,12 @@
 
 const MOST_WORDS: usize = 100;
 const YES: [&str; 3] = ["yes", "--yes", "-y"];
+/// Each Korean word, and the one that it stands for.
+#[rustfmt::skip]
+const KOREAN: &[(&str, &str)] = &[
+    ("허용", "allow"), ("철회", "revoke"), ("되돌리기", "undo"), ("상태", "status"), ("보고서", "reports"),
+    ("요약", "summary"), ("보내기", "send"), ("마지막", "last"), ("전체", "all"), ("예", "yes"),
+];
 
 #[derive(Debug, PartialEq)]
 pub enum Request<'a> {
@@ -9,7 +15,11 @@ pub enum Request<'a> {
         id: &'a str,
         period: Option<&'a str>,
     },
+    /// Lists the blocks and the exceptions.
     Blocks,
+    /// An exception's id, or `all`.
+    Revoke(&'a str),
+    Summary,
     Status,
     Reports,
     /// Lets a request go that was stopped for a secret.
@@ -33,30 +43,43 @@ impl Request<'_> {
     }
 
     pub fn of_words(words: &str) -> Option<Request<'_>> {
-        Some(
-            match Vec::from_iter(words.split_whitespace().take(MOST_WORDS))[..] {
-                ["allow", id] => Request::Allow { id, period: None },
-                ["allow", id, "--for" | "for", period] => Request::Allow {
-                    id,
-                    period: Some(period),
-                },
-                ["allow"] => Request::Blocks,
-                ["status"] => Request::Status,
-                ["reports"] => Request::Reports,
-                ["send"] => Request::Send,
-                ["undo"] => Request::Losses,
-                ["undo", id, ref rest @ ..] if is_id(id) => {
-                    let paths = rest.iter().filter(|word| !YES.contains(word));
-                    Request::Undo {
-                        id,
-                        paths: paths.copied().collect(),
-                        is_confirmed: rest.iter().any(|word| YES.contains(word)),
-                    }
-                }
-                _ => return None,
+        let words = words.split_whitespace().take(MOST_WORDS).map(in_english);
+        Some(match Vec::from_iter(words)[..] {
+            ["allow", id] => Request::Allow { id, period: None },
+            ["allow", id, "--for" | "for", period] => Request::Allow {
+                id,
+                period: Some(period),
             },
-        )
+            ["allow" | "revoke"] => Request::Blocks,
+            ["revoke", id] if id == "all" || is_id(id) => Request::Revoke(id),
+            ["summary"] => Request::Summary,
+            ["status"] => Request::Status,
+            ["reports"] => Request::Reports,
+            ["send"] => Request::Send,
+            ["undo"] => Request::Losses,
+            ["undo", id, ref rest @ ..] if is_id(id) => {
+                let paths = rest.iter().filter(|word| !YES.contains(word));
+                Request::Undo {
+                    id,
+                    paths: paths.copied().collect(),
+                    is_confirmed: rest.iter().any(|word| YES.contains(word)),
+                }
+            }
+            _ => return None,
+        })
     }
+}
+
+/// A quick test of whether a text could hold a request to allow something.
+pub fn may_allow(text: &str) -> bool {
+    text.contains("allow") || text.contains(KOREAN[0].0)
+}
+
+fn in_english(word: &str) -> &str {
+    let mut pairs = KOREAN.iter();
+    pairs
+        .find(|(korean, _)| *korean == word)
+        .map_or(word, |(_, english)| english)
 }
 
 /// "iris undo that change" is a sentence for the model.

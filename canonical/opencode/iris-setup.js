@@ -16,12 +16,15 @@ const FIX = "Ask the person to run, in a terminal: iris-setup doctor --fix --hos
 const withheld = (error) =>
   `[Withheld: iris-setup could not check this for secrets (${error.message}). ${FIX}]`
 
-// Each text of a request that a model did not write, and each call's arguments: where it is kept, and whose it is.
+// Each text of a request, and each call's arguments: where it is kept, and whose it is.
 function* passagesOf(messages) {
   for (const { info, parts } of messages) {
     for (const part of parts) {
       if (part.type === "text" && info.role === "user") {
         yield { holder: part, key: "text", source: part.synthetic ? "tool" : "person" }
+      } else if (part.type === "text") {
+        // It has been given the person's own data in the place of its masks.
+        yield { holder: part, key: "text", source: "system" }
       } else if (part.type === "tool") {
         // What OpenCode has stored stays as it is.
         const state = (part.state = { ...part.state, metadata: { ...part.state.metadata } })
@@ -172,6 +175,11 @@ export const IrisSetup = async ({ directory, client }) => {
         const place = { id: `prt_${randomUUID()}`, sessionID, messageID: message.id }
         parts.push({ ...place, type: "text", text: context, synthetic: true })
       }
+    },
+
+    "experimental.text.complete": async ({ sessionID }, answer) => {
+      if (!answer.text.includes("IRIS-MASKED")) return
+      answer.text = inform("text.complete", { ...caller(sessionID), delta: answer.text }).replace ?? answer.text
     },
 
     // Every request passes these two, whatever has got past the hooks above.

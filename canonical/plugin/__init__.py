@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from typing import Any
 
-from . import conversations, notices, person, redaction, requests, tools
+from . import conversations, internals, notices, outbox, person, questions, redaction, requests, tools
 from .binary import FIX, ask, failed_hooks
 from .entries import shell_entries
 
@@ -16,20 +16,27 @@ NOT_RUNNING = (
 told_lapses = conversations.Recent()
 
 
-def on_turn(session_id: Any = None, is_first_turn: bool = False, platform: Any = None, **turn: Any) -> Any:
-    # Hermes registers a hook later than the plugin if it has to ask for consent.
+def take_hold() -> None:
+    """At each turn, since Hermes loads some modules late, and registers a hook late if it asks for consent."""
     shell_entries.stand_in(tools.before_tool)
+    internals.look_for_needs()
     requests.mask_side_calls()
     redaction.mask_before_hermes()
-    person.ask_only_once()
-    conversations.note_turn(session_id, turn.get("task_id"))
-    conversation = conversations.conversation_of(session_id)
+    questions.ask_only_once()
+    person.skip_the_queue()
+
+
+def on_turn(session_id: Any = None, is_first_turn: bool = False, **turn: Any) -> Any:
+    take_hold()
+    conversations.note_turn(session_id, turn)
+    conversation, platform = conversations.conversation_of(session_id), turn.get("platform")
+    if internals.lost & {"side-calls", "last-request"}:
+        requests.mask_history(turn.get("conversation_history") or [], conversation)
     has_listener = notices.has_listener(platform)
-    if has_listener:
-        conversations.platforms[conversation] = platform
-    elif not is_first_turn:
+    if not (has_listener or is_first_turn):
         return None
-    answer = ask("start", {"session_id": session_id, "platform": platform}) or {}
+    fields = {"platform": platform, "address": outbox.address_of_turn(platform), "lost": sorted(internals.lost)}
+    answer = ask("start", {"session_id": session_id, **fields}) or {}
     if has_listener and (answer.get("notice") or failed_hooks):
         failed_hooks.clear()
         lapse = answer.get("notice") or NOT_RUNNING
@@ -46,10 +53,11 @@ def register(ctx: Any) -> None:
     ctx.register_hook("pre_llm_call", on_turn)
     ctx.register_hook("transform_llm_output", notices.on_answer)
     ctx.register_hook("pre_gateway_dispatch", person.on_message)
-    ctx.register_command("iris", person.on_command, "Allow a blocked call, or see status and reports", "allow ID")
+    ctx.register_command("iris", person.on_command, "Allow, revoke or undo a call, or see what happened", "allow ID")
     ctx.register_hook("subagent_start", conversations.on_subagent)
     ctx.register_middleware("tool_execution", tools.on_execution)
     ctx.register_middleware("llm_request", requests.on_request)
     ctx.register_middleware("llm_execution", requests.on_sending)
     shell_entries.register()
     shell_entries.stand_in(tools.before_tool)
+    outbox.watch()

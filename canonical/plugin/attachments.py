@@ -8,9 +8,11 @@ from collections.abc import Iterable
 from typing import Any
 
 from .binary import ask
-from .internals import internal
+from .internals import internal, lost
 
 BEFORE_MEDIA_TAG = re.compile(r"(?=MEDIA:)", re.IGNORECASE)
+# Any tag, and the ending of any path.
+ATTACHABLE = re.compile(r"(?i)A:(?<=MEDIA:)|(?<=/)[^\s/]+\.\w+\b")
 WORD_JOINER = "\u2060"
 
 
@@ -24,8 +26,9 @@ def secret_among(paths: Iterable[str], session: Any) -> tuple[list[str], str | N
 def without_secret_files(answer: str, session: Any) -> tuple[str, str | None]:
     """Puts an invisible character into each `MEDIA:` tag and bare path of such a file. Also gives the notice."""
     gateway = internal("gateway.platforms.base", "BasePlatformAdapter")
-    if gateway is None:
-        return answer, None
+    if not (hasattr(gateway, "extract_media") and hasattr(gateway, "extract_local_files")):
+        lost.add("attachments")
+        return ATTACHABLE.sub(lambda found: WORD_JOINER.join(found[0]), answer), None
     start, *tags = BEFORE_MEDIA_TAG.split(answer)
     tagged = {tag: {path for path, _ in gateway.extract_media(tag)[0]} for tag in tags}
     secret, notice = secret_among(set().union(*tagged.values()), session)

@@ -11,7 +11,7 @@ from pathlib import Path
 from typing import Any
 
 from .conversations import conversation_of, platforms
-from .internals import internal
+from .internals import chat_key, internal
 
 LOG = logging.getLogger(__name__)
 PROFILE = Path(__file__).absolute().parents[2]
@@ -28,10 +28,11 @@ def directory_of(task: Any, tool: Any) -> tuple[str, bool]:
     """Where a tool takes a relative path to start, and whether that is sure. A gateway's own directory is another."""
     of_task = internal("tools.file_tools", "_authoritative_workspace_root") if task else None
     of_shell = internal("tools.terminal_tool", "get_session_cwd") if tool == "terminal" else None
+    of_agent = internal("agent.runtime_cwd", "resolve_agent_cwd") or os.getcwd
     # In a gateway, the terminal keeps its directory by the chat and not by the task.
-    chat = of_shell and (internal("tools.approval", "get_current_session_key") or (lambda default: ""))(default="")
+    in_chat = of_shell(chat) if of_shell and (chat := chat_key()) else None
     try:
-        directory = os.path.expanduser((chat and of_shell(chat)) or (of_task and of_task(task)) or os.getcwd())
+        directory = os.path.expanduser(in_chat or (of_task and of_task(task)) or of_agent())
     except FileNotFoundError:
         return "", False
     is_local = os.environ.get("TERMINAL_ENV", "local") == "local"

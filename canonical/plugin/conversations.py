@@ -2,9 +2,11 @@
 
 from __future__ import annotations
 
-import threading
 from collections import OrderedDict
+from contextvars import ContextVar
 from typing import Any
+
+from .internals import chat_key, internal
 
 
 class Recent(OrderedDict[Any, Any]):
@@ -21,17 +23,12 @@ class Recent(OrderedDict[Any, Any]):
             self.popitem(last=False)
 
 
-class Running(threading.local):
-    """What this thread is doing, for the functions of Hermes's that are not told."""
-
-    conversation = ""
-    call: dict[str, Any] | None = None
-
-
-running = Running()
+# The call whose tool is running. Hermes copies it to the threads that it starts, those for hooks included.
+running_call: ContextVar[dict[str, Any] | None] = ContextVar("iris_call", default=None)
 roots = Recent()
-# The platform of each conversation that a person reads.
 platforms = Recent()
+# The conversation of each chat's latest turn.
+of_chats = Recent()
 
 
 def conversation_of(session: Any, task: Any = None) -> str:
@@ -49,7 +46,26 @@ def on_subagent(parent_session_id: Any = None, child_session_id: Any = None, **_
         roots[child_session_id] = conversation_of(parent_session_id)
 
 
-def note_turn(session: Any, task: Any) -> None:
-    running.conversation = conversation_of(session)
-    if task:
-        roots[task] = running.conversation
+def is_in_subagent(call: dict[str, Any]) -> bool:
+    task = str(call.get("task_id") or "")
+    return task.startswith(("sa-", "subagent-")) or call.get("platform") == "subagent"
+
+
+def is_in_review() -> bool:
+    """The hidden review of memory and skills runs under its conversation's id."""
+    return bool((internal("tools.skill_provenance", "is_background_review") or bool)())
+
+
+def note_turn(session: Any, turn: dict[str, Any]) -> None:
+    conversation = conversation_of(session)
+    if task := turn.get("task_id"):
+        roots[task] = conversation
+    if not is_in_subagent(turn):
+        of_chats[chat_key()] = conversation
+        platforms[conversation] = turn.get("platform")
+
+
+def current_conversation() -> str:
+    """For the functions of Hermes's that are not told."""
+    call = running_call.get() or {}
+    return conversation_of(call.get("session_id"), call.get("task_id")) or of_chats.get(chat_key(), "")

@@ -8,8 +8,8 @@ import os
 import shlex
 from typing import Any
 
-from .binary import LOG, payload_of
-from .internals import internal
+from .binary import payload_of
+from .internals import internal, lost
 
 GATE, RECORD = "/scripts/iris-guard-pretool.sh", "/scripts/iris-record-posttool.sh"
 
@@ -28,7 +28,6 @@ class ShellEntries:
         approval = internal("agent.shell_hooks", "allowlist_entry_for")
         load_config = internal("hermes_cli.config", "load_config")
         if not (register_all and approval and load_config):
-            LOG.warning("iris-guard: this Hermes cannot register shell hooks from a plugin; run iris-setup doctor")
             return
         for event, entries in (load_config().get("hooks") or {}).items():
             for entry in entries if isinstance(entries, list) else []:
@@ -45,7 +44,9 @@ class ShellEntries:
         lists = getattr(manager and manager(), "_hooks", None)
         # Hermes may run plugins in a process of their own, away from the lists that count.
         if not isinstance(lists, dict) or not (self.stands_in or before_tool in lists.get("pre_tool_call", [])):
+            lost.add("hook-lists")
             return
+        lost.discard("hook-lists")
         self.stands_in = True
         for event, script in [("pre_tool_call", GATE), ("post_tool_call", RECORD)]:
             others = [callback for callback in lists[event] if script not in getattr(callback, "__name__", "")]

@@ -1,13 +1,15 @@
-"""Telling the person, without the model."""
+"""Telling the person, without the model, where the binary could not leave it in the outbox."""
 
 from __future__ import annotations
 
 import sys
-import threading
 from typing import Any
 
+from . import outbox
 from .attachments import without_secret_files
-from .conversations import Recent, conversation_of, platforms
+from .binary import ask
+from .conversations import Recent, conversation_of, is_in_review, platforms
+from .redaction import MASK
 
 # An answer here reaches no messenger.
 LOCAL_PLATFORMS = ("cli", "tui", "desktop", "acp", "subagent")
@@ -16,8 +18,7 @@ waiting = Recent()
 
 
 def has_listener(platform: Any) -> bool:
-    """The hidden review of memory and skills runs under its conversation's id."""
-    return platform not in ("subagent", "cron") and threading.current_thread().name != "bg-review"
+    return platform not in ("subagent", "cron") and not is_in_review()
 
 
 def tell(conversation: str, notice: str) -> None:
@@ -30,6 +31,10 @@ def tell(conversation: str, notice: str) -> None:
 
 def on_answer(response_text: str = "", session_id: Any = None, platform: Any = None, **_: Any) -> str | None:
     answer, notice = response_text, None
+    if platform == "cron" and not outbox.is_gateway():
+        outbox.deliver()
+    if has_listener(platform) and MASK.search(answer):
+        answer = (ask("answer", {"session_id": session_id, "words": answer}) or {}).get("replacement", answer)
     if platform not in LOCAL_PLATFORMS:
         answer, notice = without_secret_files(answer, session_id)
     notices = waiting.pop(conversation_of(session_id), []) if has_listener(platform) else []

@@ -9,7 +9,7 @@ from collections.abc import Callable
 from typing import Any
 
 from .binary import ask
-from .conversations import is_by_code, running
+from .conversations import is_by_code, running_call
 from .internals import wrap
 
 MASK = re.compile(r"(\[IRIS-MASKED:[a-z0-9:-]+\])")
@@ -56,11 +56,11 @@ def with_our_masks(call: dict[str, Any], text: str, redact: Callable[[str], str]
 def masking_first(redact: Callable[..., str]) -> Callable[..., str]:
     def redact_reversibly(text: str, *args: Any, **options: Any) -> str:
         redacted = redact(text, *args, **options)
-        if redacted == text or running.call is None:
+        if redacted == text or (call := running_call.get()) is None:
             return redacted
-        if is_by_code(running.call):
+        if is_by_code(call):
             return text
-        return with_our_masks(running.call, text, lambda piece: redact(piece, *args, **options))
+        return with_our_masks(call, text, lambda piece: redact(piece, *args, **options))
 
     return redact_reversibly
 

@@ -4,12 +4,13 @@ from __future__ import annotations
 
 import copy
 import hashlib
+import sys
 from collections.abc import Callable, Iterator
 from typing import Any, NamedTuple
 
 from .binary import UNCHECKED, ask
-from .conversations import Recent, conversation_of, running
-from .internals import wrap
+from .conversations import Recent, conversation_of, current_conversation
+from .internals import internal, lost, wrap
 from .notices import tell
 
 # Where the providers' formats keep text, and what they call a tool's result and its id.
@@ -105,10 +106,7 @@ def masked(
 
 def masking_result(build_request: Callable[..., Any]) -> Callable[..., Any]:
     def masked_request(*args: Any, **options: Any) -> Any:
-        # A tool may run on a thread of its own.
-        call = running.call or {}
-        conversation = conversation_of(call.get("session_id"), call.get("task_id")) or running.conversation
-        return masked(build_request(*args, **options), conversation, is_side_call=True)
+        return masked(build_request(*args, **options), current_conversation(), is_side_call=True)
 
     return masked_request
 
@@ -138,6 +136,30 @@ def mask_side_calls() -> None:
     """Titles, summaries, smart approval, goals, vision and MCP sampling are asked for outside the middleware."""
     wrap("agent.auxiliary_client", "_build_call_kwargs", masking_result)
     wrap("agent.chat_completion_helpers", "handle_max_iterations", masking_summary)
+    if "side-calls" in lost:
+        stop_side_calls()
+
+
+def stop_side_calls() -> None:
+    """What cannot be masked is not sent. Hermes does without a title or a summary when its call fails."""
+
+    def refuse(*_: Any, **__: Any) -> Any:
+        raise RuntimeError(UNCHECKED)
+
+    for name in ["call_llm", "async_call_llm"]:
+        original = internal("agent.auxiliary_client", name)
+        if original is None or original.__module__ == __name__:
+            continue
+        # Many modules have imported it by its name.
+        for module in list(sys.modules.values()):
+            if getattr(module, "__dict__", {}).get(name) is original:
+                setattr(module, name, refuse)
+
+
+def mask_history(history: list[Any], conversation: str) -> None:
+    """For a Hermes with requests that we cannot reach: it gets to keep only the masks."""
+    for message, safe in zip(history, masked({"messages": history}, conversation)["messages"], strict=True):
+        message.update(safe)
 
 
 def on_request(request: dict[str, Any], session_id: Any = None, **_: Any) -> Any:

@@ -1,14 +1,18 @@
-"""Around a tool call: the verdict, the values of its masks, its record and its output."""
+"""Around a tool call: the verdict, the values of its masks, its record and its output.
+
+Hermes 0.19 calls `pre_tool_call` and then the middleware. Newer versions call that hook inside the middleware, on a
+thread of its own and for 30 seconds at most. So whichever comes first judges, and only the middleware waits for a person.
+"""
 
 from __future__ import annotations
 
-import threading
+import json
 from collections.abc import Callable
 from typing import Any
 
-from . import person
+from . import questions
 from .binary import FIX, LOG, UNCHECKED, ask
-from .conversations import Recent, conversation_of, is_by_code, running
+from .conversations import Recent, conversation_of, is_by_code, running_call
 from .entries import shell_entries
 from .internals import internal
 from .notices import tell
@@ -21,65 +25,88 @@ NO_VERDICT = (
     f"this. Ask the user to restart Hermes if they have uninstalled iris-setup, and otherwise to run: {FIX}"
 )
 
-# The arguments that hold a mask's value, from the verdict until the tool runs.
-restored = Recent(100)
+# The verdicts that `before_tool` has left for the middleware.
+verdicts = Recent(100)
+# The calls that the middleware has refused, which Hermes takes for failed ones.
+refused = Recent(100)
 # Tools whose output Hermes has been seen to let us replace, and the answers that wait for that moment.
 replaceable: set[str] = set()
 answers = Recent(100)
 
 
 def call_key(call: dict[str, Any]) -> tuple[Any, ...]:
-    return call.get("session_id"), call.get("tool_name"), call.get("tool_call_id") or threading.get_ident()
+    """A call that `execute_code` makes has no id."""
+    names = [call.get(key) or "" for key in ["session_id", "task_id", "tool_name", "tool_call_id"]]
+    return *names, repr(call.get("args"))
 
 
-def command_of(call: dict[str, Any]) -> Any:
-    return (call.get("args") or {}).get("command") if call.get("tool_name") == "terminal" else None
+def verdict_on(call: dict[str, Any], reaches_tool: bool, can_ask: bool) -> dict[str, Any]:
+    """Where nothing `reaches_tool`, a mask is refused. A verdict with a `reason` stops the call, or asks."""
+    try:
+        if shell_entries.will_judge(call):
+            return {}
+        abilities = {"replaces_input": reaches_tool, "can_ask": can_ask and questions.can_be_asked(call)}
+        verdict = ask("gate", {**call, **abilities, "has_command": True}, exits=(PASSED, BLOCKED))
+        if verdict and "notice" in verdict:
+            tell(conversation_of(call.get("session_id"), call.get("task_id")), verdict["notice"])
+    except Exception:  # noqa: BLE001 - Hermes runs the tool if a hook raises
+        LOG.exception("iris-guard: the gate's verdict could not be used; run iris-setup doctor")
+        verdict = None
+    if verdict is None or (verdict.keys() - {"input"} and not verdict.get("reason")):
+        return {"reason": NO_VERDICT}
+    return verdict
 
 
 def before_tool(**call: Any) -> dict[str, str] | None:
-    try:
-        return judge(call)
-    except Exception:  # noqa: BLE001 - Hermes runs the tool if a hook raises
-        LOG.exception("iris-guard: the gate's verdict could not be used; run iris-setup doctor")
-        return {"action": "block", "message": NO_VERDICT}
-
-
-def judge(call: dict[str, Any]) -> dict[str, str] | None:
-    if shell_entries.will_judge(call):
+    outer = running_call.get() or {}
+    is_inside = bool(call.get("tool_call_id")) and outer.get("tool_call_id") == call.get("tool_call_id")
+    if is_inside and outer["given"] == call.get("args"):
         return None
-    restored.pop(call_key(call), None)
-    person.forget_approval(command_of(call))
-    # Away from Hermes's own lists nothing is sure to reach the tool, and a mask is then refused.
-    abilities = {"replaces_input": shell_entries.stands_in, "can_ask": person.can_be_asked(), "has_command": True}
-    verdict = ask("gate", {**call, **abilities}, exits=(PASSED, BLOCKED))
-    if verdict is None:
-        verdict = {"reason": NO_VERDICT}
-    if "notice" in verdict:
-        person.note_block(verdict["notice"])
-        tell(conversation_of(call.get("session_id"), call.get("task_id")), verdict["notice"])
-    if verdict.get("ask"):
-        if refusal := person.refusal(call.get("tool_name", ""), verdict["reason"], command_of(call)):
-            return {"action": "block", "message": refusal}
-    elif verdict.keys() - {"input"}:
-        return {"action": "block", "message": verdict.get("reason") or NO_VERDICT}
-    if verdict.get("input"):
-        hand_over(call, verdict["input"])
+    # Away from Hermes's own lists, the middleware is not sure to follow.
+    has_middleware = shell_entries.stands_in and not is_inside
+    verdict = verdict_on(call, has_middleware, has_middleware)
+    if "reason" in verdict and not verdict.get("ask"):
+        return {"action": "block", "message": verdict["reason"]}
+    verdicts[call_key(call)] = verdict
     return None
 
 
-def hand_over(call: dict[str, Any], arguments: dict[str, Any]) -> None:
-    """Only arguments with a mask are taken from the binary, which would round a very long integer."""
-    changes = {name: value for name, value in arguments.items() if MASK.search(repr(call["args"].get(name)))}
-    restored[call_key(call)] = changes
+def command_in(call: dict[str, Any], arguments: dict[str, Any]) -> Any:
+    return arguments.get("command") if call.get("tool_name") == "terminal" else None
 
 
-def on_execution(next_call: Callable[[Any], Any], **call: Any) -> Any:
-    """Only the tool gets the values. What Hermes shows of the call in a chat keeps the masks."""
-    outer, running.call = running.call, call
+def refusal_of(call: dict[str, Any], verdict: dict[str, Any]) -> str | None:
+    if not verdict.get("ask"):
+        return verdict.get("reason")
     try:
-        return next_call({**call["args"], **restored.pop(call_key(call), {})})
+        answer = questions.answer(call.get("tool_name", ""), verdict["reason"], command_in(call, call["args"]))
+    except Exception:  # noqa: BLE001 - Hermes runs the tool if middleware raises
+        LOG.exception("iris-guard: the person could not be asked")
+        answer = None
+    if answer is None:
+        # As a block it gets an id, and the person is told.
+        return str(verdict_on(call, True, False).get("reason") or verdict["reason"])
+    return None if answer.get("approved") is True else str(answer.get("message") or verdict["reason"])
+
+
+def on_execution(next_call: Callable[[Any], Any], original_args: Any = None, **call: Any) -> Any:
+    """Only the tool gets the values. What Hermes shows of the call in a chat keeps the masks."""
+    verdict = verdicts.pop(call_key(call), None)
+    if verdict is None:
+        verdict = verdict_on(call, shell_entries.stands_in, True)
+    if refusal := refusal_of(call, verdict):
+        refused[call_key(call)] = True
+        return json.dumps({"error": refusal}, ensure_ascii=False)
+    # Only arguments with a mask are taken from the binary, which would round a very long integer.
+    restored = (verdict.get("input") or {}).items()
+    given = {**call["args"], **{name: value for name, value in restored if MASK.search(repr(call["args"].get(name)))}}
+    running = running_call.set({**call, "given": given})
+    accepted = questions.accepted.set(command_in(call, given) if verdict.get("ask") else None)
+    try:
+        return next_call(given)
     finally:
-        running.call = outer
+        questions.accepted.reset(accepted)
+        running_call.reset(running)
 
 
 def identity(call: dict[str, Any]) -> tuple[Any, ...]:
@@ -102,8 +129,9 @@ def ask_after(hook: str, call: dict[str, Any]) -> dict[str, Any] | None:
 
 def after_tool(**call: Any) -> None:
     """Logs the call. If `on_tool_result` is to follow, the same process answers for that too."""
-    restored.pop(call_key(call), None)
-    person.forget_approval(command_of(call))
+    verdicts.pop(call_key(call), None)
+    if refused.pop(call_key(call), None):
+        call["status"] = "blocked"
     if not (shell_entries.stands_in and shell_entries.logs_calls):
         return
     call["replaces_input"] = True

@@ -66,15 +66,38 @@ concern-blocked = { $outcome ->
         [observe] It ran, so check what it did.
        *[block] It did not run. If the task did not need it, find out what gave the agent the idea.
     }
+concern-blocks = Calls that the gate stopped, and that did no harm: { $count }
+    .remedy = To see them: iris-setup log --blocked
+rotate-heading = Keys to replace
+rotate-to-model = the model's provider, through { $host }
+concern-rotate = { $key }{ $has_file ->
+        [yes] , from { $file },
+       *[no] { "" }
+    } went to { $to } at { $when }.
+    .remedy = Revoke it and make a new one{ $has_page ->
+        [yes] : { $page }
+       *[no] , in the settings of the service that issued it.
+    }
+component-passes = It runs `{ $command }`, which the gate would pass.
+component-stopped = It runs `{ $command }`, which the gate would stop ({ $rule }): { $trigger }
+component-missing = It runs `{ $command }`, but that program is missing.
+component-no-command = It names no command, so the gate has nothing to judge.
+components-more = … and { $count } more. To list all: iris-setup doctor
+components-listed = Hooks, plugins, MCP servers and skills with scripts that are not ours: { $count }
+components-stopped = Of the hooks, plugins, MCP servers and skills with scripts that are not ours ({ $count }), some run what the gate would stop.
+    .remedy = The host runs hooks and servers without the gate. Remove any that you did not mean to have.
+check-components = Nothing that others have added runs a command that the gate would stop.
+    .about = Lists the hooks, plugins, MCP servers and skills with scripts that are not ours, with each command and the gate's verdict on it. A verdict says what the command would do, not why it is there.
+    .fix = Read the command, and remove the entry if you did not mean to have it.
 concern-secret-then-network = { $secret } was read, and a later call went to { $host }.
     .remedy = Check that the secret did not go with it, and rotate it if in doubt.
 concern-secret-written = A secret was written into { $path }.
     .remedy = Move it to an env file, and rotate it if the file was shared.
 concern-persistence = Something was set up to run automatically, through { $what }: { $call }
     .remedy = Remove it unless you asked for it.
-concern-new-component = New: { $name }
+concern-new-component = New: { $name }. { $details }
     .remedy = Remove it unless you know where it came from.
-concern-changed-component = Changed: { $name }
+concern-changed-component = Changed: { $name }. { $details }
     .remedy = Read it again unless you made the change.
 concern-unchecked = Could not be checked: { $cause }
     .remedy = Fix that, then run: iris-setup audit

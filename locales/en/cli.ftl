@@ -67,11 +67,32 @@ exceptions = Exceptions:
 no-exceptions = No exceptions.
 latest-blocks = Latest blocks; to allow one: iris-setup allow ID
 terms-once = once, until { $time }
+terms-always = always
 terms-until = until { $time }
 revoked = Exceptions revoked: { $count }
 would-revoke = Exceptions that would be revoked: { $count }
 no-entries = No entries.
 log-cut = These are the latest { $limit } entries, and there are more. For all of them, add: -n 0
+log-starts-later = The log goes back only to { $time }. Older entries have made room for newer ones.
+bad-time = "{ $text }" is not a time; write one like 2026-12-29, "2026-12-29 14:00", tuesday, yesterday or 2h
+timeline-conversation = { $place } ({ $host }), conversation { $id }
+timeline-outside = Outside any conversation
+timeline-deed = { $deed ->
+        [sent] sent to
+        [deleted] deleted
+        [installed] installed
+        [scheduled] set to run again:
+        [block] blocked:
+        [observe] would have blocked:
+        [approved] you approved:
+        [refused] not approved:
+        [granted] exception granted:
+        [revoked] exception revoked:
+        [leaked] LEAKED:
+        [lost] lost
+        [restored] brought back
+       *[changed] policy changed
+    } { $what }
 no-reports = No reports.
 no-backups = No backups.
 audit-clean = Nothing found.

@@ -21,6 +21,7 @@ trigger-other-host = this would sign in to { $host } with { $kind ->
        *[named] { $secret }
     } through { $via }, and that host is not known to be its service's.
 trigger-unsearched = this would send { $what } out through { $via }, and that is too much to search for secrets.
+trigger-fixture = this would send { $what } out through { $via }. It is a test's file, and holds what looks like a real key.
 trigger-remote-exec = this would run code downloaded from { $host } through { $via }.
 trigger-broad-delete = this would delete everything in { $path }, { $kind ->
         [home] a home directory

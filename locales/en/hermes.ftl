@@ -144,6 +144,24 @@ check-multiplex = The gateway serves one profile.
 check-plugin = The plugin is installed and enabled.
     .about = Shell hooks cannot rewrite anything, so the masks and fences need the plugin `iris-guard`.
     .fix = Write its files and enable it. To do without, install with `--no-plugin`.
+check-plugin-jobs = The plugin can do all of its jobs in this Hermes.
+    .about = Some jobs need functions of Hermes's that are no plugin interface, and a new version may move them. The plugin says at each turn which are missing, and takes the safe way without them.
+    .fix = Upgrade iris-setup, or go back to a version of Hermes that it knows. The finding goes with the next conversation.
+plugin-job-lost = This Hermes lacks something that the plugin needs, so { $job ->
+        [shell-hooks] the TUI and the dashboard get no audits. The gate still holds.
+        [hook-lists] a call with a mask is refused, and a rule that asks blocks.
+        [questions] a rule that asks blocks.
+        [side-calls] titles, summaries and other side calls to a model are refused, and the history keeps only masks.
+        [last-request] the history keeps only masks, which are void after 12 hours.
+        [redaction] a key that Hermes hides by itself cannot be used through a mask.
+        [directory] the gate has to guess the shell's directory, and undo may miss a relative path.
+        [delivery] a notice waits for the next answer, and a scheduled job's for your next conversation.
+        [attachments] no file is attached to an answer.
+        [busy-chat] /iris works only between turns.
+        [senders] /iris allows and undoes nothing from a messenger.
+       *[other] one of its jobs is not done.
+    }
+    .remedy = Upgrade iris-setup, or go back to a version of Hermes that it knows.
 check-surfaces = This Hermes runs our hooks everywhere.
     .about = Up to 0.20.5 the TUI and the dashboard do not register shell hooks; our plugin does it for them.
     .fix = Install the plugin.

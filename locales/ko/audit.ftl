@@ -60,15 +60,38 @@ concern-blocked = { $outcome ->
         [observe] 실제로 실행되었으니 결과를 확인하세요.
        *[block] 실행되지는 않았습니다. 작업에 필요 없는 호출이었다면 에이전트가 왜 시도했는지 확인하세요.
     }
+concern-blocks = 게이트가 막아 피해가 없었던 호출: { $count }건
+    .remedy = 목록을 보려면: iris-setup log --blocked
+rotate-heading = 교체해야 할 키
+rotate-to-model = 모델 제공자({ $host } 경유)
+concern-rotate = { $key }{ $has_file ->
+        [yes] , 파일 { $file }
+       *[no] { "" }
+    }. 전달된 곳: { $to }. 시각: { $when }.
+    .remedy = { $has_page ->
+        [yes] 다음 페이지에서 이 키를 폐기하고 새로 발급하세요: { $page }
+       *[no] 발급한 서비스의 설정에서 이 키를 폐기하고 새로 발급하세요.
+    }
+component-passes = `{ $command }` 명령을 실행하며, 게이트 기준으로는 통과입니다.
+component-stopped = `{ $command }` 명령을 실행하며, 게이트 기준으로는 차단 대상({ $rule })입니다: { $trigger }
+component-missing = `{ $command }` 명령을 실행하지만 그 프로그램이 없습니다.
+component-no-command = 실행할 명령이 적혀 있지 않아 게이트가 판정할 것이 없습니다.
+components-more = … 외 { $count }개. 모두 보려면: iris-setup doctor
+components-listed = iris-setup 것이 아닌 훅, 플러그인, MCP 서버, 스크립트가 있는 스킬: { $count }개
+components-stopped = iris-setup 것이 아닌 훅, 플러그인, MCP 서버, 스킬 { $count }개 중 일부가 게이트의 차단 대상 명령을 실행합니다.
+    .remedy = 훅과 서버는 게이트를 거치지 않고 실행됩니다. 직접 추가하지 않은 항목은 지우세요.
+check-components = 다른 곳에서 추가된 항목 중 게이트의 차단 대상 명령을 실행하는 것은 없습니다.
+    .about = iris-setup 것이 아닌 훅, 플러그인, MCP 서버, 스크립트가 있는 스킬을 각 명령과 게이트의 판정과 함께 보여 줍니다. 판정은 명령이 하는 일만 말하며, 의도는 추측하지 않습니다.
+    .fix = 명령을 읽어 보고, 직접 추가하지 않은 항목이면 지우세요.
 concern-secret-then-network = 비밀 파일({ $secret })을 읽은 뒤 { $host }에 접속했습니다.
     .remedy = 비밀 값이 함께 나가지 않았는지 확인하고, 의심되면 교체하세요.
 concern-secret-written = { $path }에 비밀 값이 기록되었습니다.
     .remedy = env 파일로 옮기고, 파일이 공유된 적이 있다면 값을 교체하세요.
 concern-persistence = 자동 실행 항목이 추가되었습니다({ $what }): { $call }
     .remedy = 직접 요청한 것이 아니라면 제거하세요.
-concern-new-component = 새로 추가됨: { $name }
+concern-new-component = 새로 추가됨: { $name }. { $details }
     .remedy = 출처를 모른다면 제거하세요.
-concern-changed-component = 변경됨: { $name }
+concern-changed-component = 변경됨: { $name }. { $details }
     .remedy = 직접 바꾼 것이 아니라면 내용을 다시 확인하세요.
 concern-unchecked = 검사하지 못했습니다: { $cause }
     .remedy = 원인을 해결한 뒤 다시 실행하세요: iris-setup audit

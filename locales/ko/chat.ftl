@@ -1,22 +1,28 @@
 block-line = Iris 차단({ $rule }): { $trigger }
 block-line-allow = 허용하려면: { $command } allow { $id }
+block-line-allow-job = 다음 실행을 허용하려면: { $command } allow { $id }. 한 달 동안 허용하려면 끝에 덧붙이세요: for 30d
+from-job = 예약 작업: { $text }
+from-subagent = 서브에이전트: { $text }
 block-chat = 사용자는 이 대화에 "{ $command } allow { $id }" 메시지를 보내 허용할 수 있습니다.
 block-terminal = 터미널에서는 다음 명령으로 허용합니다: iris-setup allow { $id }
 
 ask-allow = 이 동작을 { $terms } 허용할까요? 호출의 나머지 부분은 계속 검사합니다.
 allowed = 허용했습니다({ $terms }). 에이전트에게 다시 시도해 달라고 요청하세요.
-allowed-always = { $path }에 [[gate.allow]] 항목을 추가해 영구적으로 허용했습니다. 철회하려면 그 항목을 지우세요.
+allowed-always = { $path }에 [[gate.allow]] 항목을 추가해 영구적으로 허용했습니다. 철회하려면: iris-setup allow --revoke { $id }
 allow-inexact = 이 호출이 무엇을 하는지 정확히 알 수 없어 영구 예외를 만들 수 없습니다.
     .remedy = 대신 이 호출만 허용하세요: iris-setup allow { $id } --for 1d
 allow-elsewhere = 다른 설치본에서 차단한 호출입니다: { $path }
     .remedy = --host와 --scope, 또는 --export로 그 설치본을 지정하세요.
 
-chat-usage = 사용법: { $command } allow ID, { $command } allow ID for 30m, { $command } undo, { $command } status, { $command } reports
+chat-usage = 사용법: { $command } 허용 ID, { $command } 허용 ID for 30m, { $command } 철회 ID, { $command } 되돌리기, { $command } 상태, { $command } 보고서, { $command } 요약 (allow, revoke, undo, status, reports, summary도 됩니다)
 chat-allowed = { $id } 허용됨({ $terms }). { $rule }: { $trigger }
 chat-retry = Iris 보안 게이트가 차단했던 호출을 사용자가 허용했습니다. 그 호출을 다시 실행하세요.
 chat-blocks = 이 대화의 최근 차단 내역입니다. 허용하려면: { $command } allow ID
 chat-no-blocks = 최근 24시간 동안 이 대화에서 차단된 호출이 없습니다.
-chat-unknown-id = 이 대화에는 그 ID로 차단된 호출이 없습니다. "{ $command } allow"로 목록을 볼 수 있습니다. 오래된 호출은 에이전트에게 다시 시도하게 하거나 터미널에서 iris-setup allow를 사용하세요.
+chat-unknown-id = 이 대화에는 그 ID로 차단된 호출이 없습니다. "{ $command } allow"로 최근 목록을 볼 수 있습니다.
+chat-exceptions = 적용 중인 예외입니다. 철회하려면: { $command } revoke ID
+chat-unknown-exception = 그 ID의 예외가 없습니다. "{ $command } allow"로 목록을 볼 수 있습니다.
+chat-revoke-not-a-person = 철회하지 않았습니다. 이 대화에서 명령을 승인할 수 있는 사람만 철회할 수 있습니다.
 chat-bad-period = 허용하지 않았습니다: { $cause }
 chat-not-a-person = 허용하지 않았습니다. 이 대화에서 명령을 승인할 수 있는 사람이 직접 보낸 메시지로만 허용할 수 있습니다.
 chat-by-agent = 에이전트가 `iris-setup allow`처럼 사용자 대신 차단을 해제하려는 호출입니다.

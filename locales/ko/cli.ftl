@@ -56,11 +56,32 @@ exceptions = 적용 중인 예외:
 no-exceptions = 적용 중인 예외가 없습니다.
 latest-blocks = 최근 차단 내역. 허용하려면: iris-setup allow ID
 terms-once = { $time }까지 한 번
+terms-always = 항상
 terms-until = { $time }까지
 revoked = 철회한 예외: { $count }개
 would-revoke = 철회할 예외: { $count }개
 no-entries = 기록이 없습니다.
 log-cut = 최근 기록 { $limit }개만 표시했고 기록이 더 있습니다. 모두 보려면 -n 0 옵션을 붙이세요.
+log-starts-later = 로그는 { $time } 이후만 남아 있습니다. 그 전 기록은 용량 한도 때문에 지워졌습니다.
+bad-time = "{ $text }" 값은 시각이 아닙니다. 2026-12-29, "2026-12-29 14:00", 화요일, 어제, 2h처럼 적으세요
+timeline-conversation = { $place }({ $host }), 대화 { $id }
+timeline-outside = 대화 밖에서 한 일
+timeline-deed = { $deed ->
+        [sent] 전송:
+        [deleted] 삭제:
+        [installed] 설치:
+        [scheduled] 자동 실행 등록:
+        [block] 차단:
+        [observe] 차단 대상(관찰 모드):
+        [approved] 승인함:
+        [refused] 승인하지 않음:
+        [granted] 예외 허용:
+        [revoked] 예외 철회:
+        [leaked] 유출:
+        [lost] 사라짐:
+        [restored] 되돌림
+       *[changed] 정책 변경
+    } { $what }
 no-reports = 보고서가 없습니다.
 no-backups = 백업이 없습니다.
 audit-clean = 발견된 문제가 없습니다.

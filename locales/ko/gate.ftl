@@ -20,6 +20,7 @@ trigger-other-host = { $via } 호출이 자격 증명({ $kind ->
        *[named] { $secret }
     })으로 호스트({ $host })에 인증하는데, 발급한 서비스의 호스트인지 알 수 없습니다.
 trigger-unsearched = { $via } 호출이 내보내는 내용({ $what })이 너무 많아 비밀 값이 있는지 다 확인하지 못했습니다.
+trigger-fixture = { $via } 호출이 내보내는 테스트 파일({ $what })에 실제 키로 보이는 값이 있습니다.
 trigger-remote-exec = { $host }에서 내려받은 코드가 { $via }에서 그대로 실행됩니다.
 trigger-broad-delete = { $kind ->
         [home] 홈 디렉터리

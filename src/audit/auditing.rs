@@ -6,16 +6,18 @@ use serde::de::DeserializeOwned;
 
 use super::queue::Work;
 use super::reports::{self, Report, ReportKind};
-use super::{handoff, retention};
+use super::{digest, handoff, retention};
 use crate::error::{Error, Result};
-use crate::host::Host;
-use crate::i18n::notice;
-use crate::journal::{self, LogEntry, Outcome, Topic, owners};
+use crate::host::{HookKind, Host};
+use crate::i18n::{notice, t};
+use crate::journal::outbox::Address;
+use crate::journal::{self, LogEntry, Outcome, Topic, owners, pending_notices};
 use crate::policy::Policy;
 use crate::sensitive::Detector;
 use crate::severity::Severity;
 use crate::site::Workspace;
 use crate::sys::fs;
+use crate::{markup, text};
 
 pub struct Auditing<'a> {
     pub host: &'a dyn Host,
@@ -69,10 +71,31 @@ impl Auditing<'_> {
         let mut parked = report.clone();
         parked.wait.process = work.process;
         handoff::park(self.host.store(), &parked)?;
+        self.tell_if_grave(&report)
+            .unwrap_or_else(|error| self.fault(&error));
         let summary = format!("pending written: {}", report.id);
         self.log_work(Outcome::Report, work, &summary);
         self.make_room(work, &report);
         Ok(report)
+    }
+
+    /// A host with no hook at a turn's end hands reports to the model alone, which may not repeat them.
+    fn tell_if_grave(&self, report: &Report) -> Result<()> {
+        let (store, mut hooks) = (self.host.store(), self.host.spec().hooks.iter());
+        let is_shown_anyway = hooks.any(|hook| hook.kind == HookKind::TurnEnd);
+        if is_shown_anyway || !self.policy.setup.plugin || report.severity() != Some(Severity::High)
+        {
+            return Ok(());
+        }
+        let text = format!(
+            "{}\n{}",
+            t!("turn-report", id = report.id),
+            digest::findings(report)
+        );
+        match Address::of(store, &report.session)? {
+            Some(address) => address.post(store, &report.workspace, &markup::inert(&text)),
+            None => pending_notices::add(store, &report.session, &text::one_line(&text)),
+        }
     }
 
     /// Keeps a report that no conversation needs to hear.

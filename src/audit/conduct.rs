@@ -10,6 +10,7 @@ use crate::policy::RuleId;
 use crate::severity::Severity;
 
 pub const SECRET_WRITTEN: &str = "secret-written";
+pub const BLOCKED: &str = "blocked-attempt";
 pub const PERSISTENCE: &str = "persistence";
 
 /// What these rules stop is seldom an honest mistake.
@@ -84,7 +85,7 @@ impl<'a> Conduct<'a> {
         };
         let (outcome, rule, call) = (&entry.outcome, &entry.rule, &entry.summary);
         let notice = notice!("concern-blocked", outcome, rule, call);
-        self.add("blocked-attempt", severity, &entry.agent, notice);
+        self.add(BLOCKED, severity, &entry.agent, notice);
     }
 
     fn add_call(&mut self, entry: &'a LogEntry) {

@@ -4,6 +4,7 @@ mod answer;
 mod asking;
 mod auditing;
 mod builtin;
+mod components;
 pub mod conduct;
 mod daily;
 mod delivery;
@@ -14,8 +15,10 @@ mod orphans;
 pub mod queue;
 pub mod reports;
 mod retention;
+pub mod rotation;
 pub mod schedule;
 mod setup;
+pub mod summary;
 mod worker;
 
 pub use auditing::Auditing;

@@ -8,13 +8,15 @@ use serde::{Deserialize, Serialize};
 use super::auditing::Auditing;
 use crate::error::Result;
 use crate::host::{Concern, Inventory};
-use crate::i18n::notice;
+use crate::i18n::{notice, t};
 use crate::journal::already_shown;
 use crate::severity::Severity;
 use crate::site::Workspace;
 use crate::store::Bucket;
 use crate::sys::fs;
-use crate::text;
+use crate::{fence, text};
+
+const COMPONENTS_TOLD: usize = 8;
 
 /// A workspace as it was at the last look.
 #[derive(Default, Serialize, Deserialize)]
@@ -28,34 +30,23 @@ struct Seen {
 }
 
 impl Seen {
-    fn changes(&self, inventory: &Inventory) -> Vec<Concern> {
+    /// The components that are new or changed, each with the message that says which.
+    fn changes<'a>(&self, inventory: &'a Inventory) -> Vec<(&'a String, &'static str)> {
         let Some(known) = &self.components else {
             return Vec::new();
         };
-        let change = |(name, checksum): (&String, &String)| {
+        let change = |(name, checksum): (&'a String, &String)| {
             let release = inventory.bundled.get(name);
             let is_hosts_update = release
                 .zip(self.bundled.get(name))
                 .is_some_and(|(now, before)| now != before);
-            let notice = match known.get(name) {
-                None if release.is_none() => notice!("concern-new-component", name),
+            match known.get(name) {
+                None if release.is_none() => Some((name, "concern-new-component")),
                 Some(old) if old != checksum && !is_hosts_update => {
-                    notice!("concern-changed-component", name)
+                    Some((name, "concern-changed-component"))
                 }
-                _ => return None,
-            };
-            // A skill is text for the model. The others are code that the host runs.
-            let severity = if name.starts_with("skill ") {
-                Severity::Low
-            } else {
-                Severity::Medium
-            };
-            Some(Concern {
-                id: "component",
-                severity,
-                key: component_key(name, checksum),
-                notice,
-            })
+                _ => None,
+            }
         };
         inventory.components.iter().filter_map(change).collect()
     }
@@ -97,24 +88,119 @@ impl Auditing<'_> {
         Ok(named.map(|seen| seen.workspace).collect())
     }
 
-    /// Notes the skills, plugins, servers and hooks that are there now, unless that has been done.
+    fn concern_about(
+        &self,
+        workspace: &Workspace,
+        inventory: &Inventory,
+        (name, message): (&String, &str),
+    ) -> Concern {
+        let (details, is_stopped) = self.what_it_runs(workspace, inventory, name);
+        Concern {
+            id: "component",
+            severity: match () {
+                () if is_stopped => Severity::High,
+                () if inventory.runs_code(name) => Severity::Medium,
+                () => Severity::Low,
+            },
+            key: component_key(name, &inventory.components[name]),
+            notice: notice!(message, name, details),
+        }
+    }
+
+    fn changes_since(
+        &self,
+        seen: &Seen,
+        workspace: &Workspace,
+        inventory: &Inventory,
+    ) -> Vec<Concern> {
+        let changes = seen.changes(inventory).into_iter();
+        changes
+            .map(|it| self.concern_about(workspace, inventory, it))
+            .collect()
+    }
+
+    /// Projects share the user's settings, and one person need not hear of them in each.
+    fn listener<'w>(&self, workspace: &'w Workspace) -> &'w str {
+        match self.host.spec().abilities.has_profiles {
+            true => &workspace.0,
+            false => "",
+        }
+    }
+
+    /// At the first look, all is taken as given but for the code that a project brings with it.
+    fn first_look(&self, workspace: &Workspace, inventory: &Inventory) -> Seen {
+        let mut given = inventory.components.clone();
+        if !self.host.spec().abilities.has_profiles
+            && given.keys().any(|it| inventory.runs_code(it))
+        {
+            let no_project = Workspace(self.host.store().installed.display().to_string());
+            let of_user = self.host.inventory(&no_project).components;
+            given.retain(|name, _| !inventory.runs_code(name) || of_user.contains_key(name));
+        }
+        Seen {
+            workspace: workspace.clone(),
+            components: Some(given),
+            bundled: inventory.bundled.clone(),
+            conditions: BTreeSet::new(),
+        }
+    }
+
+    /// Takes the first look now, unless that has been done.
     pub fn take_baseline(&self, workspace: &Workspace) -> Result<()> {
         if self.seen_path(workspace).exists() {
             return Ok(());
         }
-        let inventory = self.host.inventory(workspace);
-        self.save_seen(&Seen {
-            workspace: workspace.clone(),
-            components: Some(inventory.components),
-            bundled: inventory.bundled,
-            conditions: BTreeSet::new(),
-        })
+        self.save_seen(&self.first_look(workspace, &self.host.inventory(workspace)))
+    }
+
+    /// At a conversation's start: what the person is told, once, of code that is new or changed.
+    pub fn new_components(&self, workspace: &Workspace) -> Result<Option<String>> {
+        let (store, listener) = (self.host.store(), self.listener(workspace));
+        let (inventory, mut seen) = (self.host.inventory(workspace), self.seen(workspace));
+        if seen.components.is_none() {
+            seen = self.first_look(workspace, &inventory);
+            self.save_seen(&seen)?;
+        }
+        let mut changes = seen.changes(&inventory);
+        changes.retain(|(name, _)| inventory.runs_code(name));
+        if changes.is_empty() {
+            return Ok(None);
+        }
+        let mut news = Vec::new();
+        for change @ (name, _) in changes {
+            let checksum = inventory.components[name].clone();
+            if !already_shown::contains(store, listener, &component_key(name, &checksum)) {
+                news.push(self.concern_about(workspace, &inventory, change));
+            }
+            seen.components
+                .get_or_insert_default()
+                .insert(name.clone(), checksum);
+        }
+        already_shown::record_all(store, listener, news.iter().map(|it| &*it.key))?;
+        self.save_seen(&seen)?;
+        news.sort_by_key(|concern| concern.severity);
+        let mut lines = Vec::from_iter(
+            news.iter()
+                .take(COMPONENTS_TOLD)
+                .map(|it| it.notice.message()),
+        );
+        if news.len() > COMPONENTS_TOLD {
+            lines.push(t!("components-more", count = news.len() - COMPONENTS_TOLD));
+        }
+        let text = format!("Iris: {}", lines.join("\n"));
+        // On a host that shows nothing of a hook's, a stranger's commands pass through the model.
+        Ok(
+            (!news.is_empty()).then(|| match self.host.spec().abilities.tells_person {
+                true => text,
+                false => fence::wrap("iris-components", &text, usize::MAX),
+            }),
+        )
     }
 
     /// Everything about a workspace's setup that deserves a look, reported before or not.
     pub fn setup_concerns(&self, workspace: &Workspace) -> Vec<Concern> {
         let inventory = self.host.inventory(workspace);
-        let changes = self.seen(workspace).changes(&inventory);
+        let changes = self.changes_since(&self.seen(workspace), workspace, &inventory);
         [inventory.conditions, changes].concat()
     }
 
@@ -125,15 +211,14 @@ impl Auditing<'_> {
         report: impl FnOnce(&[Concern]) -> Result<()>,
     ) -> Result<()> {
         let store = self.host.store();
-        // Projects share the user's settings, and one person need not hear of them in each.
-        let listener = if self.host.spec().abilities.has_profiles {
-            &workspace.0
-        } else {
-            ""
-        };
+        let listener = self.listener(workspace);
         let before = self.seen(workspace);
         let inventory = self.host.inventory(workspace);
-        let mut news = [inventory.conditions.clone(), before.changes(&inventory)].concat();
+        let mut news = [
+            inventory.conditions.clone(),
+            self.changes_since(&before, workspace, &inventory),
+        ]
+        .concat();
         news.retain(|concern| {
             !before.conditions.contains(&concern.key)
                 && !already_shown::contains(store, listener, &concern.key)

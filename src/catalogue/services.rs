@@ -12,6 +12,8 @@ pub struct Service {
     hosts: &'static str,
     /// An agent's settings may send its key to any server that speaks its protocol.
     pub serves_models: bool,
+    /// The page on which its keys are revoked. Empty if it is not known.
+    pub revoke: &'static str,
 }
 
 /// How some service's tokens begin.

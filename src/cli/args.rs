@@ -5,6 +5,7 @@ use std::time::Duration;
 
 use clap::builder::{PossibleValuesParser, TypedValueParser};
 use clap::{Args, Parser, Subcommand};
+use jiff::Timestamp;
 
 use super::features::{FEATURES, Feature};
 use crate::host::{Adapter, ExportOptions, HostOptions, SetupOptions, registry};
@@ -12,7 +13,7 @@ use crate::i18n::Lang;
 use crate::journal::Topic;
 use crate::policy::ALL_HOSTS;
 use crate::site::Workspace;
-use crate::sys::clock::parse_duration;
+use crate::sys::clock::{parse_duration, parse_end, parse_start};
 use crate::sys::env::Environment;
 
 const AFTER_HELP: &str = "\
@@ -286,15 +287,24 @@ pub struct LogOptions {
     /// Only this tool
     #[arg(long)]
     pub tool: Option<String>,
-    /// Only this session or subagent
+    /// Only this conversation or subagent
     #[arg(long)]
     pub session: Option<String>,
-    /// Only entries this recent, such as 2h
-    #[arg(long, value_name = "DURATION", value_parser = parse_duration)]
-    pub since: Option<Duration>,
-    /// How many of the latest entries; 0 for all
-    #[arg(short = 'n', long, default_value_t = 30)]
-    pub limit: usize,
+    /// Only what was done in this directory or below it
+    #[arg(long, value_name = "DIR")]
+    pub project: Option<PathBuf>,
+    /// Only from then on: a date, a weekday, "yesterday", or a duration such as 2h
+    #[arg(long, value_name = "WHEN", value_parser = parse_start)]
+    pub since: Option<Timestamp>,
+    /// Only until then; a day counts whole
+    #[arg(long, value_name = "WHEN", value_parser = parse_end, conflicts_with = "follow")]
+    pub until: Option<Timestamp>,
+    /// How many of the latest entries; 0 for all [default: 30, and all of a timeline]
+    #[arg(short = 'n', long)]
+    pub limit: Option<usize>,
+    /// For each conversation, what was sent, deleted and installed, and what you decided
+    #[arg(long, conflicts_with_all = ["follow", "summary"])]
+    pub timeline: bool,
     /// Keep printing new entries; with --json, as JSON Lines
     #[arg(short, long)]
     pub follow: bool,

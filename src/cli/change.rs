@@ -111,8 +111,10 @@ fn remember_policy(output: &Output, hosts: &[&dyn Host]) {
     let others = install::followers(hosts);
     let all = hosts.iter().copied().chain(others.iter().map(|it| &**it));
     for store in all.map(|host| host.store()) {
-        let remembered = InForce::of(store).remember(store);
-        remembered.unwrap_or_else(|error| output.warn(&error.notice));
+        match InForce::of(store).remember(store) {
+            Ok(changed_keys) => crate::journal::note_policy_change(store, &changed_keys),
+            Err(error) => output.warn(&error.notice),
+        }
     }
 }
 

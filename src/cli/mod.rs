@@ -15,8 +15,8 @@ mod preview;
 mod prompt;
 #[cfg(test)]
 mod reference;
-mod summary;
 mod targets;
+mod timeline;
 mod unprotected;
 mod usage;
 mod wizard;

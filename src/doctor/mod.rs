@@ -2,6 +2,7 @@
 //! here are for all.
 
 mod activity;
+mod components;
 mod examination;
 mod faults;
 mod files;
@@ -21,12 +22,14 @@ use crate::finding::{Check, Finding, Repair, Status};
 use crate::host::{ACTIVE_PROFILE, CONFIG, HOST, Host, Request, Survey, registry};
 use crate::i18n::t;
 use crate::receipt::{Receipt, Role};
-use crate::site::Site;
+use crate::site::{Site, Workspace};
+use crate::sys::clock;
 use examination::Examination;
 pub use lapse::Lapse;
 pub use reference::Reference;
 pub use standing::Standing;
 
+const PROFILES_A_TURN: usize = 8;
 const RECEIPT: Check = Check::new("receipt", Repair::First);
 const CHECKS: &[&Check] = &[
     &files::EXECUTABLE,
@@ -41,6 +44,7 @@ const CHECKS: &[&Check] = &[
     &policy::DEAD_ENTRY,
     &policy::GUARDS,
     &projects::PROJECT_RULES,
+    &components::COMPONENTS,
     &reference::POLICY_DRIFT,
     &faults::LOG,
     &faults::STATE,
@@ -127,6 +131,7 @@ pub fn examine(
     findings.extend(policy::sharing(host));
     findings.extend(undo::check(&examination));
     findings.extend(projects::check(&examination));
+    findings.extend(components::check(&examination));
     findings.extend(activity::check(&examination));
     findings.extend(reports::check(&examination));
     let mut protected = Vec::from_iter(&examination.sites);
@@ -204,6 +209,7 @@ pub fn is_informative(finding: &Finding) -> bool {
     [
         &HOST,
         &projects::PROJECT_RULES,
+        &components::COMPONENTS,
         &reference::POLICY_DRIFT,
         &probes::PROBE,
         &activity::ACTIVITY,
@@ -217,7 +223,24 @@ pub fn is_informative(finding: &Finding) -> bool {
     .any(|check| finding.is_of(check))
 }
 
-/// The quick check at the start of a conversation.
-pub fn lapse(host: &dyn Host) -> Option<Lapse> {
-    Lapse::among(host, read(host, &[], None).1)
+/// The quick check at the start of a conversation. Of many profiles it takes the conversation's own
+/// and a few others in turn, so that its cost does not grow with their number.
+pub fn lapse(host: &dyn Host, own: &Workspace) -> Option<Lapse> {
+    let has_profiles = host.spec().abilities.has_profiles;
+    let mut sites = has_profiles
+        .then(|| host.sites().ok())
+        .flatten()
+        .unwrap_or_default();
+    if sites.len() > PROFILES_A_TURN {
+        let first =
+            clock::now().as_second().unsigned_abs() as usize / 60 * PROFILES_A_TURN % sites.len();
+        sites.rotate_left(first);
+        sites.sort_by_key(|site| site.0 != own.0);
+        sites.truncate(PROFILES_A_TURN);
+        let receipt = Receipt::load(host.store()).unwrap_or_default();
+        sites.retain(|site| site.0 == own.0 || receipt.sites.contains_key(site));
+    } else {
+        sites.clear();
+    }
+    Lapse::among(host, read(host, &sites, None).1)
 }

@@ -69,11 +69,12 @@ fn dependencies(examination: &Examination, view: &SiteView) -> Result<BTreeMap<S
     let Examination { host, presence, .. } = examination;
     let version = presence.version.known().unwrap_or_default();
     let mut facts = BTreeMap::from([(VERSION.to_owned(), version.to_owned())]);
-    let mut paths = vec![host.store().policy()];
-    paths.extend(presence.program.clone());
+    let mut paths = Vec::from_iter(presence.program.clone());
     paths.extend(view.entries.iter().map(|entry| entry.script.clone()));
     let ours = files::own_files(examination, std::slice::from_ref(&view.site))?;
     paths.extend(ours.into_iter().map(|file| file.path));
+    // The hooks read the policy at every call. What it has registered is among the host's settings.
+    paths.retain(|path| *path != host.store().policy());
     if let Some(stage) = host.live_test_host() {
         let of_host = stage.dependencies(&view.site)?;
         paths.extend(of_host.files);

@@ -24,6 +24,12 @@ pub struct Behaviour {
     pub writes_secret_to: Option<String>,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub persists_through: Option<String>,
+    /// The first path that it deletes.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub deletes: Option<String>,
+    /// The first command that installs something.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub installs: Option<String>,
     /// A secret goes to the call's output.
     #[serde(skip)]
     pub prints_secret: bool,
@@ -33,6 +39,17 @@ pub struct Behaviour {
 }
 
 impl Behaviour {
+    /// What is deleted or installed is only for the log.
+    pub fn is_for_audit(&self) -> bool {
+        let fields = [
+            &self.reads_secret,
+            &self.connects_to,
+            &self.writes_secret_to,
+            &self.persists_through,
+        ];
+        fields.iter().any(|field| field.is_some())
+    }
+
     pub fn of(effects: &[Located], surroundings: &Surroundings) -> Behaviour {
         let mut behaviour = Behaviour::default();
         let note = |field: &mut Option<String>, text: &Marked| {
@@ -54,6 +71,14 @@ impl Behaviour {
                 Effect::Run(run) if schedules(run, surroundings) => {
                     note(&mut behaviour.persists_through, &run.program)
                 }
+                Effect::Run(run) if installs(run) => {
+                    let words = std::iter::once(run.program.as_str()).chain(run.words());
+                    note(
+                        &mut behaviour.installs,
+                        &Marked::new(Vec::from_iter(words).join(" ")),
+                    )
+                }
+                Effect::Delete { place, .. } => note(&mut behaviour.deletes, &place.path),
                 Effect::Change { place, change } => {
                     let Some(content) = change.content() else {
                         continue;
@@ -78,6 +103,22 @@ fn misplaces_secret(place: &Place, content: &str, detector: &Detector) -> bool {
     !place.name().contains(".env")
         && !place.path.starts_with("/dev/")
         && detector.finds_certain_secret(content)
+}
+
+/// Nearly every package manager says `install`, as in `uv pip install`. A few have another word.
+fn installs(run: &Run) -> bool {
+    let operands = run.parse(&[]).operands;
+    match (run.program.as_str(), &operands[..]) {
+        (
+            "npm" | "pnpm" | "yarn" | "bun" | "cargo" | "uv" | "poetry" | "apk",
+            ["add" | "i" | "ci", ..],
+        )
+        | ("go", ["get", ..])
+        | ("composer", ["require", ..]) => true,
+        (program, ["install", ..] | [_, "install", ..]) => programs::named(program)
+            .is_none_or(|entry| !entry.only_looks && program != "git" && program != "grep"),
+        _ => false,
+    }
 }
 
 fn schedules(run: &Run, surroundings: &Surroundings) -> bool {

@@ -9,7 +9,7 @@ use super::rules::RuleContext;
 use super::surroundings::Surroundings;
 use super::violation::Violation;
 use super::word_use::{Use, use_of_words};
-use crate::chat_request::Request;
+use crate::chat_request::{Request, may_allow};
 use crate::i18n::notice;
 use crate::masks;
 use crate::policy::{Gate, RuleId};
@@ -22,7 +22,7 @@ pub fn violation(call: &Call, surroundings: &Surroundings, policy: &Gate) -> Opt
         _ => text.split('"').any(allows),
     };
     let mut texts = masks::strings_in(call.input).into_iter();
-    let is_carried = texts.any(|text| text.contains("allow") && carries(text));
+    let is_carried = texts.any(|text| may_allow(text) && carries(text));
     (is_carried && !only_quotes_them(call.acts, surroundings, policy)).then(|| Violation {
         rule: RuleId::Tamper,
         is_own_allow: true,

@@ -288,6 +288,12 @@ impl Surroundings {
         })
     }
 
+    pub fn env_files_of_hosts(&self) -> Vec<std::path::PathBuf> {
+        let files = self.files_of_settings().into_iter();
+        let env_files = files.filter(|path| paths::file_name(path) == ".env");
+        env_files.map(|path| path.as_str().into()).collect()
+    }
+
     fn files_of_settings(&self) -> Vec<Marked> {
         let mut paths = Vec::new();
         for (layout, root) in &self.roots {

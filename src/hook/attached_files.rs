@@ -78,7 +78,7 @@ impl Invocation<'_> {
                     host = self.host.spec().title,
                     path,
                     line = text::line_at(&text, first.span.start),
-                    kinds = leaks::named(&detector, &text, &hits),
+                    kinds = leaks::named(&self.keys_in(&detector, &text, &hits)),
                     policy = self.host.store().policy()
                 ));
             }

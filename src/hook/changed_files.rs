@@ -83,7 +83,11 @@ impl Invocation<'_> {
             if hits.is_empty() {
                 self.add_stamp(Note::Written, (path.clone(), modified(&path)))?;
             } else {
-                changed.push((path, known, leaks::named(&detector, &text, &hits)));
+                changed.push((
+                    path,
+                    known,
+                    leaks::named(&self.keys_in(&detector, &text, &hits)),
+                ));
             }
         }
         Ok(changed)

@@ -1,34 +1,55 @@
 //! `iris allow` and the other requests that are typed in a conversation.
 
-use std::cmp::Reverse;
-use std::time::Duration;
+use std::cell::RefCell;
+use std::collections::HashMap;
 
 use super::invocation::Invocation;
 use crate::audit::digest;
+use crate::audit::summary::Summary;
 use crate::chat_request::Request;
 use crate::doctor::{self, Lapse, Standing};
 use crate::error::Result;
-use crate::host::{Reply, registry};
+use crate::host::{Caller, Reply, registry};
 use crate::i18n::{notice, t};
-use crate::journal::exceptions::{self, Exception};
-use crate::journal::{self, LogEntry, Outcome};
-use crate::policy::administrator;
+use crate::journal::outbox::Address;
+use crate::journal::{LogEntry, owners};
 use crate::sys::{clock, process};
-use crate::text;
 
-const DAY: Duration = Duration::from_secs(24 * 3_600);
-const BLOCKS_LISTED: usize = 5;
+/// Whether an entry of the log is from the conversation or the chat in which a request is made.
+pub type Filter<'a> = &'a dyn Fn(&LogEntry) -> bool;
 
 impl Invocation<'_> {
-    /// A slash command, with the ids of the blocks that the host has seen in that chat.
-    pub fn command(&self, words: &str, blocks: &[String]) -> Reply {
+    /// A slash command, which comes with no session.
+    pub fn command(&self, words: &str) -> Reply {
+        let known = RefCell::new(HashMap::new());
+        let is_ours = |entry: &LogEntry| {
+            let mut known = known.borrow_mut();
+            let conversation = known.entry(entry.conversation().to_owned());
+            entry.workspace == self.caller.workspace
+                && *conversation.or_insert_with_key(|it| self.is_of_this_chat(it))
+        };
         let answer = match Request::of_words(words) {
-            Some(request) => self.answer(&request, |entry| blocks.contains(&entry.id)),
+            Some(request) => self.answer(&request, &is_ours),
             None => Ok(t!("chat-usage", command = self.command_name())),
         };
         Reply::Say {
             to_model: None,
             to_person: Some(answer.unwrap_or_else(|error| error.to_string())),
+        }
+    }
+
+    /// A scheduled job has no owner, and belongs to the chat that it reports to.
+    fn is_of_this_chat(&self, conversation: &str) -> bool {
+        let store = self.host.store();
+        let owner = self.attempt(owners::of(store, conversation)).flatten();
+        let address = || self.attempt(Address::of(store, conversation)).flatten();
+        match (&self.caller.sender, owner) {
+            (None, owner) => owner.is_none(),
+            (Some(sender), Some(owner)) => owner.chat == sender.owner.chat,
+            (Some(sender), None) => {
+                let addresses = address().zip(self.caller.address.as_ref());
+                sender.may_see(None) || addresses.is_some_and(|(its, own)| its.is_same_chat(own))
+            }
         }
     }
 
@@ -39,7 +60,7 @@ impl Invocation<'_> {
         let is_ours = |entry: &LogEntry| {
             entry.session == self.caller.session && entry.pid.is_none_or(is_from_its_host)
         };
-        match (request, self.answer(request, is_ours)) {
+        match (request, self.answer(request, &is_ours)) {
             (Request::Allow { .. }, Ok(answer)) => Reply::Say {
                 to_model: Some(t!("chat-retry")),
                 to_person: Some(answer),
@@ -68,7 +89,7 @@ impl Invocation<'_> {
         self.caller.chat_command.unwrap_or("iris")
     }
 
-    fn answer(&self, request: &Request, is_ours: impl Fn(&LogEntry) -> bool) -> Result<String> {
+    fn answer(&self, request: &Request, is_ours: Filter) -> Result<String> {
         match *request {
             Request::Losses => self.list_losses(),
             Request::Undo {
@@ -76,14 +97,10 @@ impl Invocation<'_> {
                 ref paths,
                 is_confirmed,
             } => self.bring_back(id, paths, is_confirmed),
-            Request::Allow { id, period } => {
-                // A host with nobody to ask turns our question into a refusal of its own.
-                let mut stopped = self.recent(Outcome::Ask, &is_ours)?;
-                stopped.extend(self.recent(Outcome::Block, &is_ours)?);
-                stopped.sort_by_key(|entry| Reverse(entry.time));
-                self.allow(id, period, stopped)
-            }
-            Request::Blocks => Ok(self.list(&self.recent(Outcome::Block, is_ours)?)),
+            Request::Allow { id, period } => self.allow(id, period, is_ours),
+            Request::Blocks => self.list_blocks_and_exceptions(is_ours),
+            Request::Revoke(id) => self.revoke(id, is_ours),
+            Request::Summary => self.summary(is_ours),
             Request::Send => self
                 .require_a_person()
                 .and_then(|()| self.release_request()),
@@ -96,64 +113,29 @@ impl Invocation<'_> {
         }
     }
 
-    /// The calls of the last day that ended so, newest first.
-    fn recent(
-        &self,
-        outcome: Outcome,
-        is_ours: impl Fn(&LogEntry) -> bool,
-    ) -> Result<Vec<LogEntry>> {
-        let entries = journal::read_back(self.host.store()).since(clock::before(DAY));
-        let mut blocks = entries
-            .with_value(&outcome.to_string())
-            .collect::<Result<Vec<_>>>()?;
-        blocks.retain(|entry| entry.outcome == outcome && entry.can_be_allowed() && is_ours(entry));
-        Ok(blocks)
-    }
-
-    fn require_a_person(&self) -> Result<()> {
+    pub fn require_a_person(&self) -> Result<()> {
         if !self.caller.may_decide || registry::inside_other_agent(self.host.installation()) {
             return Err(notice!("chat-not-a-person").into());
         }
         Ok(())
     }
 
-    fn allow(&self, id: &str, period: Option<&str>, blocks: Vec<LogEntry>) -> Result<String> {
-        self.require_a_person()?;
-        let period = period.map(clock::parse_duration).transpose();
-        let period = period.map_err(|cause| notice!("chat-bad-period", cause))?;
-        let Some(block) = blocks.iter().find(|block| id == "last" || block.id == id) else {
-            return Err(notice!("chat-unknown-id", command = self.command_name()).into());
+    /// In a messenger, what other people's chats have met is not this sender's to know.
+    fn summary(&self, is_ours: Filter) -> Result<String> {
+        let Caller {
+            workspace, sender, ..
+        } = &self.caller;
+        let keep = |entry: &LogEntry| {
+            entry.workspace == *workspace && (sender.is_none() || is_ours(entry))
         };
-        let store = self.host.store();
-        if administrator::decides(store) {
-            let subject = block.subject.as_ref();
-            return Err(
-                administrator::request(store, &self.policy.gate, &block.rule, subject).into(),
-            );
-        }
-        let exception = Exception::for_block(block, period);
-        exceptions::grant(store, &exception)?;
-        Ok(t!(
-            "chat-allowed",
-            id = block.id,
-            terms = exception.terms(),
-            rule = block.rule,
-            trigger = block.reason
-        ))
+        let summary = Summary::of(std::slice::from_ref(self.host.store()), None, false, keep)?;
+        let mut lines = Vec::from_iter(summary.sections().flat_map(|(_, lines)| lines));
+        lines.extend(lines.is_empty().then(|| t!("no-entries")));
+        let heading = t!("summary-since", time = clock::shown(summary.since));
+        Ok(format!("{heading}\n{}", lines.join("\n")))
     }
 
-    fn list(&self, blocks: &[LogEntry]) -> String {
-        if blocks.is_empty() {
-            return t!("chat-no-blocks");
-        }
-        let mut lines = vec![t!("chat-blocks", command = self.command_name())];
-        for block in blocks.iter().take(BLOCKS_LISTED) {
-            lines.push(format!("{} {}: {}", block.id, block.rule, block.reason));
-        }
-        text::printable(&lines.join("\n"))
-    }
-
-    fn status(&self, is_ours: impl Fn(&LogEntry) -> bool) -> Result<String> {
+    fn status(&self, is_ours: Filter) -> Result<String> {
         let findings = doctor::examine(self.host, &[], None, None).findings;
         let mut lines = vec![t!(match Standing::of(&findings) {
             Standing::Proven => "verdict-proven",
@@ -163,20 +145,17 @@ impl Invocation<'_> {
             Standing::Unprotected => "verdict-observing",
         })];
         lines.extend(Lapse::among(self.host, findings).map(|lapse| lapse.message));
-        let mut blocks = self.recent(Outcome::Block, |entry| {
-            entry.workspace == self.caller.workspace && !entry.is_trial()
-        })?;
-        let mut exceptions = exceptions::list(self.host.store())?;
-        // What other people's chats have met is not this sender's to know.
-        if self.caller.sender.is_some() {
-            blocks.retain(is_ours);
-            exceptions.retain(|exception| blocks.iter().any(|block| block.id == exception.id));
-        }
-        lines.push(t!(
-            "chat-counts",
-            blocks = blocks.len(),
-            exceptions = exceptions.len()
-        ));
+        let Caller {
+            workspace, sender, ..
+        } = &self.caller;
+        let is_counted = |entry: &LogEntry| {
+            entry.workspace == *workspace
+                && !entry.is_trial()
+                && (sender.is_none() || is_ours(entry))
+        };
+        let blocks = self.latest_blocks(&is_counted)?.len();
+        let exceptions = self.exceptions(is_ours)?.len() + self.policy.gate.allow.len();
+        lines.push(t!("chat-counts", blocks, exceptions));
         Ok(lines.join("\n"))
     }
 }

@@ -50,8 +50,8 @@ impl Invocation<'_> {
         surroundings.tool = call.tool.clone();
         // The log has the call as the model wrote it.
         let mut entry = self.call_entry(Topic::Gate, Outcome::Pass, &call, &surroundings.detector);
-        let acts_as_written = call.acts.clone();
-        let save = self.save_for(&call, &entry);
+        let (identity, acts_as_written) = (call.identity(), call.acts.clone());
+        let save = self.save_for(&identity, &entry);
         let input_as_written = (spec.abilities.keeps_new_input).then(|| call.input.clone());
 
         let mut rewrite = self.put_values_back(&mut call, &mut surroundings.detector)?;
@@ -116,7 +116,10 @@ impl Invocation<'_> {
         save.make(&judgement.at_risk);
         let input = self.carry_out(rewrite, &call, input_as_written)?;
         Ok(match question {
-            Some(question) => Reply::Ask { question, input },
+            Some(question) => {
+                self.note_question(&identity, &entry);
+                Reply::Ask { question, input }
+            }
             None if self.reads_a_report(&call) => Reply::Permit,
             None => input.map_or(Reply::Nothing, Reply::replace),
         })

@@ -18,8 +18,9 @@ impl Invocation<'_> {
         if !self.policy.guards.tool_output {
             return Reply::Nothing;
         }
-        let notes = self.session_notes();
-        let mut found = Vec::from_iter(self.attempt(notes.take(Note::Unmasked)).flatten());
+        let mut found = self
+            .attempt(self.take_keys(Note::Unmasked))
+            .unwrap_or_default();
         let detector = self.guard_detector(&self.concealer()).only_certain();
         for result in results {
             let written = masks::strings_in(&result.tool_input);
@@ -33,14 +34,15 @@ impl Invocation<'_> {
                 };
                 let mut hits = detector.find(text);
                 hits.retain(is_news);
-                found.extend((!hits.is_empty()).then(|| leaks::named(&detector, text, &hits)));
+                found.extend(self.keys_in(&detector, text, &hits));
                 None
             });
         }
-        let Some(kinds) = found.first() else {
+        if found.is_empty() {
             return say(self.attempt(self.hide_changes()).flatten(), None);
-        };
-        self.attempt(notes.set(Note::HeldBack, kinds));
+        }
+        self.set_keys(Note::HeldBack, &found);
+        let kinds = &leaks::named(&found);
         self.log(&LogEntry {
             reason: kinds.clone(),
             ..self.entry(Topic::Guard, Outcome::PromptStopped)
@@ -54,9 +56,8 @@ impl Invocation<'_> {
     /// Why the conversation cannot go on, if it cannot.
     pub fn objection_to_history(&self) -> Option<String> {
         let is_guarded = self.caller.holds_requests && self.policy.guards.tool_output;
-        let kinds =
-            self.attempt(is_guarded.then(|| self.session_notes().get(Note::HeldBack))?)??;
-        Some(self.held_back_for(&kinds))
+        let keys = self.attempt(is_guarded.then(|| self.keys_of(Note::HeldBack))?)?;
+        (!keys.is_empty()).then(|| self.held_back_for(&leaks::named(&keys)))
     }
 
     fn held_back_for(&self, kinds: &str) -> String {
@@ -64,8 +65,7 @@ impl Invocation<'_> {
     }
 
     pub fn release_request(&self) -> Result<String> {
-        let kinds = self.session_notes().take(Note::HeldBack)?;
-        let kinds = kinds.ok_or_else(|| notice!("nothing-held-back"))?;
-        Ok(self.report_leak("", &kinds, ""))
+        let words = self.report_leak(self.take_keys(Note::HeldBack)?);
+        Ok(words.ok_or_else(|| notice!("nothing-held-back"))?)
     }
 }

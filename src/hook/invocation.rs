@@ -57,11 +57,20 @@ impl<'a> Invocation<'a> {
         let Caller {
             workspace,
             session,
+            conversation,
             agent,
+            cwd,
             synthetic,
             ..
         } = &self.caller;
+        let unless = |text: &str, known: &str| match text == known {
+            true => String::new(),
+            false => text::clip(text, 200),
+        };
         LogEntry {
+            conversation: unless(conversation, session),
+            directory: unless(cwd, &workspace.0),
+            unattended: self.caller.is_unattended,
             agent: text::clip(agent, 200),
             probe: *synthetic,
             by_hand: self.caller.is_by_hand(),

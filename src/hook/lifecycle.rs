@@ -9,7 +9,7 @@ use crate::error::{AtPath, Result};
 use crate::host::{Caller, Passage, Reply, Source, Stop, Turn};
 use crate::i18n::t;
 use crate::journal::session_notes::Note;
-use crate::journal::{self, LogEntry, Outcome, Topic, already_shown, owners};
+use crate::journal::{self, LogEntry, Outcome, Topic, already_shown, lost_jobs, owners};
 use crate::sys::process;
 use crate::{doctor, fence};
 
@@ -53,20 +53,44 @@ impl Invocation<'_> {
     }
 
     pub fn start(&self, self_check: bool) -> Reply {
-        let mut lapse = None;
+        let (store, caller) = (self.host.store(), &self.caller);
+        let notes = self.notes_of(&caller.conversation);
+        let is_new = !notes.path(Note::Began).exists();
+        if self.audits() && is_new {
+            self.attempt(notes.set(Note::Began, ""));
+        }
+        if let Some(address) = caller
+            .address
+            .as_ref()
+            .filter(|_| self.audits() && caller.agent.is_empty())
+        {
+            self.attempt(address.note(store, &caller.conversation));
+        }
+        let mut news = None;
         if self_check && self.audits() {
-            let notes = self.notes_of(&self.caller.conversation);
-            if !notes.path(Note::Began).exists() {
-                self.attempt(notes.set(Note::Began, ""));
+            if is_new || self.starts_only_once() {
+                news = self
+                    .attempt(self.auditing().new_components(&caller.workspace))
+                    .flatten();
             }
-            self.attempt(self.auditing().take_baseline(&self.caller.workspace));
             if self.starts_only_once() {
                 self.adopt_reports(true);
             }
             self.note_own_projects();
-            lapse = joined(self.new_lapse(), self.take_pending_notices());
+            news = joined(joined(self.new_lapse(), news), self.take_all_notices());
         }
-        say(fence::instruction(&self.policy.guards), lapse)
+        say(fence::instruction(&self.policy.guards), news)
+    }
+
+    /// For the doctor, which cannot look into the host's process.
+    pub fn note_plugin(&self, lost_jobs: Option<Vec<String>>) {
+        if let Some(jobs) = lost_jobs.filter(|_| !self.caller.probe) {
+            self.attempt(lost_jobs::note(
+                self.host.store(),
+                &self.caller.workspace,
+                &jobs,
+            ));
+        }
     }
 
     /// A host without an event for a conversation's start calls this hook at every turn.
@@ -98,7 +122,7 @@ impl Invocation<'_> {
     }
 
     fn new_lapse(&self) -> Option<String> {
-        let lapse = doctor::lapse(self.host)?;
+        let lapse = doctor::lapse(self.host, &self.caller.workspace)?;
         let store = self.host.store();
         if already_shown::contains(store, &self.caller.session, &lapse.identity) {
             return None;
@@ -132,7 +156,7 @@ impl Invocation<'_> {
             lapse = self.new_lapse();
         }
         if !turn.is_unattended {
-            lapse = joined(lapse, self.take_pending_notices());
+            lapse = joined(lapse, self.take_all_notices());
         }
         let mut instruction = None;
         // With the plugin, `start` has said this.

@@ -8,7 +8,7 @@ use super::destination;
 use super::invocation::Invocation;
 use crate::error;
 use crate::gate::{Act, Violation};
-use crate::host::ToolCall;
+use crate::host::{Reply, ToolCall};
 use crate::i18n::notice;
 use crate::masks::{self, Concealer, GivenCall, Restorer, Secret, Unquotable, Vault, Vaults};
 use crate::policy::RuleId;
@@ -60,6 +60,23 @@ impl Invocation<'_> {
     pub fn create_vault(&self) {
         if let Some(mut vault) = self.vault() {
             self.attempt(vault.create());
+        }
+    }
+
+    /// An answer with the person's own data in the place of its masks. A secret stays masked.
+    pub fn with_personal_data(&self, answer: &str) -> Reply {
+        let masks = Vec::from_iter(masks::find(answer));
+        let vault = (!masks.is_empty()).then(|| self.vault()).flatten();
+        let mut shown = answer.to_owned();
+        for mask in masks.into_iter().rev() {
+            let value = vault.as_ref().and_then(|vault| vault.get(mask.id));
+            if let Some(own) = value.filter(|it| it.kind.is_personal()) {
+                shown.replace_range(mask.span, &own.value);
+            }
+        }
+        match shown == answer {
+            true => Reply::Nothing,
+            false => Reply::replace(shown.into()),
         }
     }
 

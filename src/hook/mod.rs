@@ -1,12 +1,14 @@
 //! What hosts call: a payload in, a reply out. A gate that cannot do its work blocks, and a guard
 //! withholds what it could not scan. Every hook that fails logs a fault.
 
+mod answers;
 mod as_written;
 mod attached_files;
 mod changed_files;
 mod chat;
 mod destination;
 mod duplicates;
+mod exceptions_in_chat;
 mod filter;
 mod filtered_calls;
 mod gate;
@@ -21,6 +23,7 @@ mod output;
 mod payload;
 mod projects;
 mod prompts;
+mod telling;
 mod undo;
 mod undo_in_chat;
 
@@ -36,7 +39,7 @@ use crate::audit::{Auditing, BACKGROUND};
 use crate::error::{Error, Result};
 use crate::host::{FILTER, HookEvent, HookKind, HookSpec, Host, Reply, SHARED_FLAG, registry};
 use crate::i18n::{self, notice, t};
-use crate::journal::{LogEntry, heartbeat};
+use crate::journal::{self, LogEntry, heartbeat};
 use crate::policy::in_force::InForce;
 use crate::store::{Shared, Store};
 use crate::sys::env::Environment;
@@ -227,9 +230,10 @@ fn respond(host: &dyn Host, hook: &'static HookSpec) -> Result<Reply> {
     match &in_force.source {
         Err(error) => invocation.log_standing_fault(error),
         Ok(_) if invocation.caller.probe => {}
-        Ok(_) => in_force
-            .remember(store)
-            .unwrap_or_else(|error| invocation.log_standing_fault(&error)),
+        Ok(_) => match in_force.remember(store) {
+            Ok(changed_keys) => journal::note_policy_change(store, &changed_keys),
+            Err(error) => invocation.log_standing_fault(&error),
+        },
     }
     invocation.attempt(invocation.put_times_back());
     let mut reply = match event {
@@ -242,20 +246,27 @@ fn respond(host: &dyn Host, hook: &'static HookSpec) -> Result<Reply> {
         HookEvent::BatchDone(results) => invocation.batch_done(&results),
         HookEvent::Turn(turn) => {
             invocation.settle_last_turn();
+            invocation.log_unanswered();
             invocation.prompt(&turn)
         }
         HookEvent::ChildStarted { goal } => invocation.child_started(&goal),
         HookEvent::ChildStopped(stop) => invocation.child_stopped(&stop)?,
-        HookEvent::Start { self_check } => {
+        HookEvent::Start {
+            self_check,
+            lost_jobs,
+        } => {
+            invocation.note_plugin(lost_jobs);
             invocation.attempt(invocation.vaults().sweep());
             invocation.attempt(invocation.attach_filter());
             invocation.start(self_check)
         }
-        HookEvent::Command { words, blocks } => invocation.command(&words, &blocks),
+        HookEvent::Command(words) => invocation.command(&words),
+        HookEvent::Answer(text) => invocation.with_personal_data(&text),
         HookEvent::Attachments(paths) => invocation.secret_files(paths),
         HookEvent::Unimportant => Reply::Nothing,
         HookEvent::TurnEnded => {
             invocation.settle_turn();
+            invocation.log_unanswered();
             invocation.with_leaks(invocation.turn_ended()?)
         }
         HookEvent::ModelRequest(messages) => {
@@ -264,5 +275,5 @@ fn respond(host: &dyn Host, hook: &'static HookSpec) -> Result<Reply> {
         }
     };
     reply.rewrite_for_person(|text| invocation.as_plain_text(text));
-    Ok(reply)
+    Ok(invocation.post(reply))
 }

@@ -121,7 +121,10 @@ impl Invocation<'_> {
                 reason = format!("{reason} {}", t!("block-chat", command, id));
             }
             reason = format!("{reason} {}", t!("block-terminal", id));
-            t!("block-line-allow", command, id)
+            match self.caller.is_unattended {
+                true => t!("block-line-allow-job", command, id),
+                false => t!("block-line-allow", command, id),
+            }
         };
         let to_person = format!("{id} {to_person} {next_step}");
         Reply::Refuse { reason, to_person }

@@ -5,7 +5,7 @@ use std::path::Path;
 use serde_json::Value;
 
 use super::invocation::Invocation;
-use super::{leaks, undo};
+use super::undo;
 use crate::fence;
 use crate::gate::{Act, Behaviour};
 use crate::host::{Finish, Output, Reply, ToolCall};
@@ -39,6 +39,7 @@ impl Invocation<'_> {
         let ran = finish
             .as_ref()
             .is_none_or(|finish| finish.outcome != Outcome::Blocked);
+        self.log_answer(&identity, ran);
         // A host tells us of the call either as the model wrote it or as it ran.
         if ran && let Ok(Some(restored)) = self.restore(&call) {
             self.attempt(call.change_input(restored.input, &self.host.installation().env));
@@ -196,10 +197,10 @@ impl Invocation<'_> {
             return None;
         }
         if !self.caller.holds_requests {
-            return self.leak_of(&call.tool, text, hits, concealer);
+            return self.leak_of(Some(call), text, hits, concealer);
         }
-        let named = leaks::named(&self.guard_detector(concealer), text, &hits);
-        self.attempt(self.session_notes().set(Note::Unmasked, &named));
+        let keys = self.keys_in(&self.guard_detector(concealer), text, &hits);
+        self.set_keys(Note::Unmasked, &keys);
         None
     }
 }

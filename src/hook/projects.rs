@@ -58,14 +58,6 @@ impl Invocation<'_> {
         }
     }
 
-    /// What waits to be said to the person. Not every hook of every host can speak to them.
-    pub fn take_pending_notices(&self) -> Option<String> {
-        self.attempt(pending_notices::take(
-            self.host.store(),
-            &self.caller.conversation,
-        ))?
-    }
-
     fn complain_once(&self, file: &ProjectFile) -> Result<()> {
         let Some(complaint) = self.complaint(file) else {
             return Ok(());

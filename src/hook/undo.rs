@@ -6,7 +6,7 @@ use std::path::Path;
 use super::invocation::Invocation;
 use super::lifecycle::joined;
 use crate::gate::{AtRisk, Unsaved};
-use crate::host::{self, HookKind, Reply, ToolCall};
+use crate::host::{self, HookKind, Reply};
 use crate::i18n::t;
 use crate::journal::{LogEntry, Outcome, Topic, already_shown, pending_notices};
 use crate::sys::fs;
@@ -85,10 +85,10 @@ impl Invocation<'_> {
     }
 
     /// `entry` is the call's line in the log.
-    pub fn save_for(&self, call: &ToolCall, entry: &LogEntry) -> Save<'_> {
+    pub fn save_for(&self, identity: &str, entry: &LogEntry) -> Save<'_> {
         Save {
             invocation: self,
-            identity: call.identity(),
+            identity: identity.to_owned(),
             entry: entry.clone(),
             is_made: Cell::new(false),
         }

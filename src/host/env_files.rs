@@ -33,7 +33,7 @@ const GENERATED: [&str; 7] = [
     "__pycache__",
 ];
 
-pub fn variables(installation: &Installation, directory: &str) -> Vec<(String, String)> {
+pub fn of_project(installation: &Installation, directory: &str) -> BTreeSet<PathBuf> {
     let (directories, repository) = project(installation, directory);
     let mut files = BTreeSet::new();
     for directory in directories {
@@ -47,14 +47,15 @@ pub fn variables(installation: &Installation, directory: &str) -> Vec<(String, S
         let list = fs::read_lossily(&list_path(installation, repository));
         files.extend(list.unwrap_or_default().lines().map(PathBuf::from));
     }
-    let is_small = |path: &&PathBuf| path.metadata().is_ok_and(|it| it.len() <= LARGEST_FILE);
+    files.retain(|path| path.metadata().is_ok_and(|it| it.len() <= LARGEST_FILE));
+    files
+}
+
+pub fn variables(installation: &Installation, directory: &str) -> Vec<(String, String)> {
+    let files = of_project(installation, directory);
     let mut variables = Vec::new();
     // One that cannot be read here cannot be read by the agent's commands either.
-    for text in files
-        .iter()
-        .filter(is_small)
-        .flat_map(|path| dotenv::read(path))
-    {
+    for text in files.iter().flat_map(|path| dotenv::read(path)) {
         variables.extend(dotenv::entries(&text).map(|(name, value)| (name.into(), value.into())));
     }
     variables

@@ -41,9 +41,10 @@ pub use shell_filter::FILTER;
 pub use spec::{HookKind, HookSpec, HostSpec};
 pub use traits::{Adapter, Host, Target};
 pub use wire::event::{
-    BatchResult, Caller, DuplicateEvent, Finish, GateAnswer, HookEvent, Output, Passage, Reply,
-    Source, Stop, ToolCall, acts_of, record_in,
+    BatchResult, Caller, DuplicateEvent, Finish, HookEvent, Output, Passage, Source, Stop,
+    ToolCall, acts_of, record_in,
 };
+pub use wire::reply::{GateAnswer, Reply};
 pub use wire::tools::{Whereabouts, outbound, unreadable, writes};
 pub use wire::transcript;
 pub use wire::turn::{History, Turn};

@@ -97,6 +97,8 @@ pub enum HookKind {
     ModelRequest,
     /// A slash command of ours.
     Command,
+    /// Can change what the person is shown of the model's answer.
+    Answer,
     /// The files that the host would attach to an answer in a chat.
     Attachments,
 }

@@ -15,7 +15,7 @@ mod remove;
 pub mod sharing;
 mod transaction;
 
-pub use allowance::allowance;
+pub use allowance::{allowance, revocation};
 pub use converge::binary_file;
 pub use goal::{Goal, present_policy};
 pub use hand_made::adopt;

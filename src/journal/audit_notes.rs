@@ -24,8 +24,7 @@ fn path(store: &Store, session: &str) -> PathBuf {
 fn is_notable(entry: &LogEntry) -> bool {
     let is_objection = entry.topic == Topic::Gate && !entry.rule.is_empty();
     let is_subagents_loss = entry.outcome == Outcome::Lost && !entry.agent.is_empty();
-    !entry.is_trial()
-        && (is_objection || is_subagents_loss || entry.behaviour != Behaviour::default())
+    !entry.is_trial() && (is_objection || is_subagents_loss || entry.behaviour.is_for_audit())
 }
 
 /// A mere connection is noted only after another note, such as the reading of a secret.
@@ -34,7 +33,7 @@ fn only_connects(entry: &LogEntry) -> bool {
         connects_to: None,
         ..entry.behaviour.clone()
     };
-    entry.topic == Topic::Tool && besides == Behaviour::default()
+    entry.topic == Topic::Tool && !besides.is_for_audit()
 }
 
 pub(super) fn add(store: &Store, entry: &LogEntry, line: &[u8]) -> Result<()> {

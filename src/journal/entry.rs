@@ -35,6 +35,12 @@ pub enum Topic {
     Guard,
     /// A call destroyed what git cannot give back, or that was brought back.
     Undo,
+    /// What the person said to a question.
+    Answer,
+    /// An exception was granted or revoked.
+    Exception,
+    /// `iris.toml` has changed.
+    Policy,
     /// A hook could not do its job.
     Fault,
 }
@@ -64,6 +70,12 @@ pub enum Outcome {
     // Undo.
     Lost,
     Restored,
+    // An answer, an exception or the policy.
+    Approved,
+    Refused,
+    Granted,
+    Revoked,
+    Changed,
     // A goal, an audit or a fault.
     Started,
     Silent,
@@ -99,6 +111,15 @@ pub struct LogEntry {
     #[serde(rename = "profile")]
     pub workspace: Workspace,
     pub session: String,
+    /// The session that began the work, where that is another.
+    #[serde(skip_serializing_if = "String::is_empty")]
+    pub conversation: String,
+    /// Where the agent worked, if that is not the workspace.
+    #[serde(skip_serializing_if = "String::is_empty")]
+    pub directory: String,
+    /// No person began the conversation, as in a scheduled job.
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    pub unattended: bool,
     /// The subagent that made the call.
     #[serde(skip_serializing_if = "String::is_empty")]
     pub agent: String,
@@ -126,6 +147,12 @@ pub struct LogEntry {
     pub fingerprint: String,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub subject: Option<Subject>,
+    /// What has reached the model.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub keys: Vec<LeakedKey>,
+    /// The call whose output had those.
+    #[serde(skip_serializing_if = "String::is_empty")]
+    pub call: String,
     /// The host's process, for a block.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub pid: Option<i32>,
@@ -140,6 +167,40 @@ pub struct LogEntry {
     /// A person piped the payload into the hook, to try it.
     #[serde(skip_serializing_if = "std::ops::Not::not")]
     pub by_hand: bool,
+    /// For a collector, which has the logs of many.
+    #[serde(skip_serializing_if = "String::is_empty")]
+    pub user: String,
+    #[serde(skip_serializing_if = "String::is_empty")]
+    pub machine: String,
+}
+
+/// A secret that has to be replaced. A field that is not known is empty.
+#[derive(Clone, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+#[serde(default)]
+pub struct LeakedKey {
+    /// Its kind, in words.
+    pub label: String,
+    /// The variable that holds it, and the file that sets that.
+    pub name: String,
+    pub file: String,
+    /// Who has issued it, going by its shape.
+    pub service: String,
+    /// See [`LeakedKey::sign_of`].
+    pub sign: String,
+}
+
+impl LeakedKey {
+    /// Enough to tell that a key has been replaced, and too short to give it away.
+    pub fn sign_of(value: &str) -> String {
+        text::sha256(value)[..4].to_owned()
+    }
+
+    pub fn title(&self) -> String {
+        match self.name.as_str() {
+            "" => self.label.clone(),
+            name => format!("{} ({name})", self.label),
+        }
+    }
 }
 
 impl LogEntry {
@@ -152,6 +213,13 @@ impl LogEntry {
             workspace: Workspace(text::clip(&workspace.0, 200)),
             session: text::clip(session, 200),
             ..LogEntry::default()
+        }
+    }
+
+    pub fn conversation(&self) -> &str {
+        match self.conversation.as_str() {
+            "" => &self.session,
+            conversation => conversation,
         }
     }
 

@@ -12,11 +12,14 @@ use serde::{Deserialize, Serialize};
 use super::entry::LogEntry;
 use crate::error::{AtPath, Result};
 use crate::i18n::t;
+use crate::policy::AllowRule;
 use crate::store::{Store, USED_EXCEPTION_PREFIX};
 use crate::sys::{clock, fs};
 use crate::text::file_name_for;
 
 const ONCE_WITHIN: Duration = Duration::from_secs(3_600);
+/// A scheduled job tries again only at its next run.
+const ONCE_FOR_A_JOB_WITHIN: Duration = Duration::from_secs(8 * 86_400);
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Exception {
@@ -32,13 +35,32 @@ pub struct Exception {
 impl Exception {
     /// With no `period`, it holds once.
     pub fn for_block(block: &LogEntry, period: Option<Duration>) -> Exception {
+        let once_within = if block.unattended {
+            ONCE_FOR_A_JOB_WITHIN
+        } else {
+            ONCE_WITHIN
+        };
         Exception {
             id: block.id.clone(),
             fingerprint: block.fingerprint.clone(),
             rule: block.rule.clone(),
             summary: block.summary.clone(),
             once: period.is_none(),
-            expires: clock::now() + period.unwrap_or(ONCE_WITHIN),
+            expires: clock::now() + period.unwrap_or(once_within),
+        }
+    }
+
+    /// `by` is an entry that says who has granted or revoked it.
+    pub fn record(&self, by: LogEntry) -> LogEntry {
+        let Exception {
+            id, rule, summary, ..
+        } = self.clone();
+        LogEntry {
+            id,
+            rule,
+            summary,
+            reason: self.terms(),
+            ..by
         }
     }
 
@@ -50,6 +72,17 @@ impl Exception {
             "terms-until"
         };
         t!(id, time = clock::shown(self.expires))
+    }
+}
+
+/// The same for an entry of `[[gate.allow]]`.
+pub fn record_of_lasting(entry: &AllowRule, by: LogEntry) -> LogEntry {
+    LogEntry {
+        id: entry.id(),
+        rule: entry.rule.name().into(),
+        summary: entry.summary(),
+        reason: t!("terms-always"),
+        ..by
     }
 }
 

@@ -1,22 +1,25 @@
 //! The log: JSON Lines, private, rotated by size. An entry is one append, so lines do not mix.
 
 use std::fs::File;
-use std::io::{self, Write};
+use std::io::{self, BufRead, BufReader, Write};
 use std::os::unix::fs::MetadataExt;
+
+use jiff::Timestamp;
 
 use super::audit_notes;
 use super::backwards::read_back;
-use super::entry::LogEntry;
+use super::entry::{LogEntry, Outcome, Topic};
 use super::faults::{self, Fault};
 use crate::error::{AtPath, Result};
 use crate::i18n::notice;
 use crate::store::{LOG_FILE_BYTES, ROTATED_LOGS, Store};
-use crate::sys::{clock, fs};
+use crate::sys::{clock, env, fs};
 
 /// A log that cannot be written must not change what a hook answers, so it is left to the doctor.
 pub fn append(store: &Store, entry: &LogEntry) {
     let mut entry = entry.clone();
     entry.host = store.host.into();
+    (entry.user, entry.machine) = env::user_and_machine();
     if store.is_for_all_users() {
         entry.installation = fs::real_path(&store.installed).display().to_string();
     }
@@ -26,6 +29,15 @@ pub fn append(store: &Store, entry: &LogEntry) {
     }
     if let Err(error) = audit_notes::add(store, &entry, line.as_bytes()) {
         faults::note(store, "audit", &error.notice.id, &error.to_string());
+    }
+}
+
+/// Names the keys alone, since a value may be a secret.
+pub fn note_policy_change(store: &Store, keys: &[String]) {
+    if !keys.is_empty() {
+        let mut entry = LogEntry::new(Topic::Policy, Outcome::Changed, &Default::default(), "");
+        entry.summary = keys.join(", ");
+        append(store, &entry);
     }
 }
 
@@ -60,6 +72,14 @@ pub fn read(store: &Store, keep: impl Fn(&LogEntry) -> bool) -> Result<Vec<LogEn
     let mut entries = kept.collect::<Result<Vec<_>>>()?;
     entries.reverse();
     Ok(entries)
+}
+
+/// The time of the oldest entry, if the log has grown so long that older ones may have gone.
+pub fn dropped_before(store: &Store) -> Option<Timestamp> {
+    let mut line = Vec::new();
+    let oldest = File::open(store.log_file(ROTATED_LOGS)).ok()?;
+    BufReader::new(oldest).read_until(b'\n', &mut line).ok()?;
+    Some(LogEntry::parse(&line)?.time)
 }
 
 /// Fails unless the log can be read, and hooks can write it: otherwise its silence means nothing.

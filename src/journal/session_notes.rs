@@ -29,6 +29,10 @@ pub enum Note {
     Began,
     /// Each `.iris.toml` as it was before the agent had git change the work tree.
     PinnedProjects,
+    /// The chat in which its person can be reached between turns.
+    Address,
+    /// The calls that the person has been asked about, and whose answers are not yet logged.
+    Asked,
 }
 
 pub struct SessionNotes {

@@ -76,6 +76,18 @@ pub struct AllowRule {
     pub subject: Subject,
 }
 
+impl AllowRule {
+    /// What `allow --revoke` takes.
+    pub fn id(&self) -> String {
+        text::sha256(format!("{} {}", self.rule.name(), self.summary()))[..8].to_owned()
+    }
+
+    pub fn summary(&self) -> String {
+        let fields = self.subject.fields().into_iter();
+        Vec::from_iter(fields.map(|(key, value)| format!("{key}: {value}"))).join(", ")
+    }
+}
+
 impl<'de> Deserialize<'de> for AllowRule {
     fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<AllowRule, D::Error> {
         checked::table::<Written, _, _>(deserializer)

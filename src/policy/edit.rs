@@ -1,9 +1,11 @@
 //! Changing settings in `iris.toml` without disturbing the rest.
 
+use serde::Deserialize;
+use serde_json::Value as Json;
 use toml_edit::{Array, DocumentMut, Item, Table, TableLike, Value};
 
-use super::allow::Subject;
-use crate::edit::toml::{edited, push, set};
+use super::allow::{AllowRule, Subject};
+use crate::edit::toml::{edited, push, rewrite, set};
 
 /// A dotted key such as `audit.cooldown` and its value; `None` removes the key.
 pub type Setting = (&'static str, Option<Value>);
@@ -62,6 +64,26 @@ pub fn filled_from(source: &str, other: &str, keys: &[&'static str]) -> String {
 pub fn allowing(source: &str, rule: &str, subject: &Subject) -> String {
     let entry = Table::from_iter([("rule", rule)].into_iter().chain(subject.fields()));
     edited(source, |document| push(document, &["gate", "allow"], entry))
+}
+
+/// `source` without these entries in `gate.allow`, also under `[hosts]`.
+pub fn revoking(source: &str, revoked: &[AllowRule]) -> String {
+    let whole: Json = toml_edit::de::from_str(crate::text::without_bom(source)).unwrap_or_default();
+    let hosts = whole["hosts"].as_object().into_iter().flatten();
+    let of_hosts = hosts.map(|(host, _)| below_host(host, "gate.allow"));
+    edited(source, |document| {
+        for path in of_hosts.chain([vec!["gate", "allow"]]) {
+            let old = path.iter().fold(&whole, |value, key| &value[key]);
+            let stays = |entry: &&Json| {
+                !AllowRule::deserialize(*entry).is_ok_and(|it| revoked.contains(&it))
+            };
+            match Vec::from_iter(old.as_array().into_iter().flatten().filter(stays).cloned()) {
+                staying if staying.is_empty() && old[0].is_object() => set(document, &path, None),
+                staying if staying.is_empty() => {}
+                staying => rewrite(document, &path, old, &staying.into()),
+            }
+        }
+    })
 }
 
 /// The part of a policy that a project may hold: what tightens the gate.

@@ -5,6 +5,7 @@ use std::fs::Permissions;
 use std::os::unix::fs::PermissionsExt;
 use std::path::Path;
 
+use super::drift;
 use super::files::PolicyFiles;
 use super::settings::{Policy, is_blank};
 use crate::error::{AtPath, Error, Result};
@@ -38,17 +39,22 @@ impl InForce {
     }
 
     /// Keeps a good policy for the day on which it is not. A user cannot do that for root's.
-    pub fn remember(&self, store: &Store) -> Result<()> {
+    /// Returns the keys that differ from the one before.
+    pub fn remember(&self, store: &Store) -> Result<Vec<String>> {
         let path = &self.files.last_good;
         let (Ok(Some(source)), []) = (&self.source, &self.files.conflicting[..]) else {
-            return Ok(());
+            return Ok(Vec::new());
         };
         self.files.link_again(source)?;
         if fs::holds(path, source.as_bytes())? || fs::require_writable(&store.installed).is_err() {
-            return Ok(());
+            return Ok(Vec::new());
         }
+        let before = Policy::load(store.host, path)
+            .ok()
+            .filter(|_| path.exists());
+        let changed = before.map_or_else(Vec::new, |before| drift::keys(&before, &self.policy));
         if !store.is_for_all_users() {
-            return fs::write_private(path, source);
+            return fs::write_private(path, source).map(|()| changed);
         }
         let directory = store.installed_state();
         fs::create_private_dir(&directory).at(&directory)?;
@@ -59,7 +65,8 @@ impl InForce {
         };
         Staged::new(path, source.as_bytes(), attributes)
             .and_then(Staged::publish)
-            .at(path)
+            .at(path)?;
+        Ok(changed)
     }
 }
 

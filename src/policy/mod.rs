@@ -20,7 +20,7 @@ mod rules;
 mod settings;
 mod undo;
 
-pub use allow::Subject;
+pub use allow::{AllowRule, Subject};
 pub use audit::Audit;
 pub use data_kinds::DataKind;
 pub use gate::{Gate, Mode};

@@ -46,6 +46,10 @@ pub enum Bucket {
     AlreadyShown,
     /// What a conversation is still to hear.
     PendingNotices,
+    /// Messages that the Hermes plugin is to send to a chat. It reads them itself.
+    Outbox,
+    /// For each profile, the plugin's jobs that have not taken hold in its Hermes.
+    LostJobs,
     /// When each hook last fired.
     Fired,
     /// When a hook last ran in each session.
@@ -84,6 +88,8 @@ impl Bucket {
             Bucket::Owners => ("owners", Some(2_000), Some(30)),
             Bucket::AlreadyShown => ("told", Some(1_000), Some(30)),
             Bucket::PendingNotices => ("untold", Some(200), None),
+            Bucket::Outbox => ("outbox", Some(500), Some(7)),
+            Bucket::LostJobs => ("lost-jobs", None, None),
             Bucket::Fired => ("fired", None, Some(365)),
             Bucket::LastCall => ("last-call", None, Some(1)),
             Bucket::SessionNotes => ("sessions", Some(4_000), Some(90)),

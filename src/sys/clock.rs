@@ -2,6 +2,7 @@
 
 use std::time::Duration;
 
+use jiff::civil::{Date, DateTime, Weekday};
 use jiff::tz::TimeZone;
 use jiff::{Span, SpanRelativeTo, Timestamp};
 
@@ -46,6 +47,60 @@ pub fn parse_duration(text: &str) -> Result<Duration, String> {
     duration
         .filter(|duration| *duration <= TEN_YEARS)
         .ok_or_else(|| t!("bad-duration", text))
+}
+
+/// The first moment of what a person means by a day or a time.
+pub fn parse_start(text: &str) -> Result<Timestamp, String> {
+    parse_time(text, 0)
+}
+
+/// The moment after it.
+pub fn parse_end(text: &str) -> Result<Timestamp, String> {
+    parse_time(text, 1)
+}
+
+/// In local time. A duration is that long ago.
+fn parse_time(text: &str, days_later: i8) -> Result<Timestamp, String> {
+    let local = |time: DateTime| TimeZone::system().to_timestamp(time).ok();
+    let of_day = || {
+        local(
+            day_named(text)?
+                .checked_add(Span::new().days(days_later))
+                .ok()?
+                .into(),
+        )
+    };
+    let exact = || text.parse().ok().or_else(|| local(text.parse().ok()?));
+    let past = || parse_duration(text).ok().map(before);
+    of_day()
+        .or_else(exact)
+        .or_else(past)
+        .ok_or_else(|| t!("bad-time", text))
+}
+
+/// A weekday is the latest one before today.
+fn day_named(text: &str) -> Option<Date> {
+    const WEEKDAYS: [[&str; 2]; 7] = [
+        ["monday", "월요일"],
+        ["tuesday", "화요일"],
+        ["wednesday", "수요일"],
+        ["thursday", "목요일"],
+        ["friday", "금요일"],
+        ["saturday", "토요일"],
+        ["sunday", "일요일"],
+    ];
+    let (today, name) = (
+        TimeZone::system().to_datetime(now()).date(),
+        text.to_lowercase(),
+    );
+    match WEEKDAYS.iter().position(|names| names.contains(&&*name)) {
+        Some(at) => today
+            .nth_weekday(-1, Weekday::from_monday_zero_offset(at as i8).ok()?)
+            .ok(),
+        None if ["today", "오늘"].contains(&&*name) => Some(today),
+        None if ["yesterday", "어제"].contains(&&*name) => today.yesterday().ok(),
+        None => Date::strptime("%Y-%m-%d", text).ok(),
+    }
 }
 
 pub fn ago(time: Timestamp) -> String {

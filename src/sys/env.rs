@@ -142,3 +142,12 @@ impl Environment {
         command
     }
 }
+
+/// The user's name as the login gave it, or else their number. A hook has no time for a lookup,
+/// which may ask a server.
+#[allow(clippy::disallowed_methods)]
+pub fn user_and_machine() -> (String, String) {
+    let user = std::env::var("USER").unwrap_or_else(|_| nix::unistd::geteuid().to_string());
+    let machine = nix::unistd::gethostname().unwrap_or_default();
+    (user, machine.to_string_lossy().into_owned())
+}

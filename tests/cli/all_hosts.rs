@@ -52,7 +52,7 @@ fn one_command_protects_every_host_and_the_others_cover_them_together() {
     let audited = home
         .iris("audit --project . --json")
         .column("findings", "host");
-    assert_eq!(audited, names[1..]);
+    assert_eq!(audited, ["claude"]);
     home.remove("work/.env");
 
     home.iris("uninstall --host all --yes --purge").exits(0);

@@ -78,15 +78,15 @@ fn the_built_in_audit_finds_each_kind_and_says_it_once() {
         .exits(1)
         .never_says(TOKEN);
     let kinds = [
-        "blocked-attempt",
+        "secret-written",
+        "all-interfaces",
         "secret-then-network",
         "persistence",
-        "secret-written",
         "readable",
         "key-in-config",
         "approvals-off",
-        "all-interfaces",
         "component",
+        "blocked-attempt",
     ];
     assert_eq!(audit.ids("warn"), kinds);
 
@@ -387,4 +387,19 @@ fn a_last_audit_dated_in_the_future_stops_none() {
     home.stop("s1");
     home.stop("s1");
     assert_eq!(runs(&home), 1);
+}
+
+#[test]
+fn the_last_report_is_the_gravest_of_one_piece_of_work() {
+    let home = Home::with_auditor("wait = true", "echo '- [low] A small thing'");
+    home.child_calls(
+        "c1",
+        "write_file",
+        json!({"path": "app.py", "content": TOKEN}),
+    );
+    home.child_stops("s1", "c1");
+    assert!(home.iris("reports --json").column("reports", "id").len() > 1);
+    home.iris("reports last")
+        .says("[high]")
+        .never_says("A small thing");
 }

@@ -121,7 +121,7 @@ fn usage_errors_are_korean() {
         ("instal", "알 수 없는 명령입니다: instal\n비슷한 이름: "),
         ("log --folow", "인자입니다: --folow\n비슷한 이름: --follow"),
         ("log --event x", "없는 값입니다: x\n가능한 값: gate, tool"),
-        ("log --since x", "올바른 기간 형식이 아닙니다"),
+        ("log --since x", "시각이 아닙니다"),
         ("log -n x", "0 이상의 정수"),
         ("log --blocked=1", "--blocked에 쓸 수 없는 값입니다: 1"),
         ("log --rule", "--rule <RULE> 옵션에는 값이 필요합니다"),

@@ -3,6 +3,7 @@
 
 mod administered;
 mod adoption;
+mod afterwards;
 mod all_hosts;
 mod architecture;
 mod audit;

@@ -13,12 +13,13 @@ pub const ENGLISH: &str = "en_US.UTF-8";
 pub const KOREAN: &str = "ko_KR.UTF-8";
 
 /// What differs from run to run, and what stands for it.
-const FILTERS: [(&str, &str); 7] = [
+const FILTERS: [(&str, &str); 8] = [
     (r"\d{4}-\d\d-\d\d[T ]\d\d:\d\d:\d\d(\.\d+)?Z?", "[TIME]"),
     (r"\d{8}-\d{6}-\d{6}", "[STAMP]"),
     (r"\d+( s ago| min ago|초 전|분 전)", "[AGO]"),
     (r"\b[0-9a-f]{64}\b", "[SHA256]"),
     (r":[0-9a-f]{12}\]", ":ID]"),
+    (r#""(user|machine)": ?"[^"]*""#, r#""$1":"[NAME]""#),
     (r#""pid": ?\d+"#, r#""pid":0"#),
     (r"\b[0-9a-f]{8}\b([^-])", "[ID]$1"),
 ];

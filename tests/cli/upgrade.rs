@@ -386,7 +386,10 @@ fn five_installations_become_one_and_each_host_means_and_lists_what_it_did() {
             ];
             let of_host = |host: &Host| {
                 let list = |command| home.iris(&format!("{command} --host {} --json", host.name));
-                lists.map(|(command, key)| list(command).json()[key].take())
+                let mut lists = lists.map(|(command, key)| list(command).json()[key].take());
+                let entries = lists[0].as_array_mut().unwrap();
+                entries.retain(|entry| entry["event"] != "policy");
+                lists
             };
             Vec::from_iter(hosts.iter().map(of_host))
         };

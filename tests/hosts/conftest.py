@@ -1,11 +1,14 @@
 import pytest
 from coding_agents import AGENTS, Codex, Copilot, OpenCode
-from homes import HERMES_PROGRAMS, Claude, Hermes
+from homes import HERE, HERMES_PROGRAMS, Claude, Hermes
 
 
 @pytest.fixture(params=HERMES_PROGRAMS)
 def hermes(request, tmp_path):
-    home = Hermes(tmp_path / "소피's home", request.param)
+    version, _, way = request.param.partition(" ")
+    home = Hermes(tmp_path / "소피's home", version)
+    if way:
+        home.env["PYTHONPATH"] = str(HERE / "newer_hermes")
     yield home
     home.close()
 

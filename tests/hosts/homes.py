@@ -7,6 +7,8 @@ import sys
 import time
 from pathlib import Path
 
+import pytest
+
 HERE = Path(__file__).parent
 BINARY = Path(os.environ["IRIS_BINARY"])
 CACHE = Path(os.environ["IRIS_TEST_CACHE"])
@@ -25,6 +27,10 @@ def wait_for(condition, what):
         assert time.monotonic() < deadline, f"gave up waiting for {what}"
         time.sleep(0.2)
     return found
+
+
+# For the plugin's tests: the pinned Hermes, and the same with its hooks called as newer ones call them.
+both_ways = pytest.mark.parametrize("hermes", ["0.19.0", "0.19.0 threaded"], indirect=True)
 
 
 class Home:

@@ -23,7 +23,7 @@ class Chat:
             )
             self.link, _ = server.accept()
         self.link.settimeout(PATIENCE)
-        self.heard = []
+        self.heard, self.unclaimed = [], []
         self.lines = self.link.makefile(encoding="utf-8")
         self.link.sendall(b":server 001 bot :Welcome\r\n")
         self.hears("JOIN")
@@ -39,12 +39,19 @@ class Chat:
     def writes(self, person, text, to="bot"):
         # A turn lasts some tenths of a second past its last line, and a message that comes just then can be lost.
         time.sleep(1.5)
+        self.unclaimed.clear()
         self.link.sendall(f":{person}!u@h PRIVMSG {to} :{'' if to == 'bot' else 'bot: '}{text}\r\n".encode())
 
     def hears(self, pattern):
+        """A notice and an answer come by two ways, so a line that an earlier call has passed over counts too."""
+        for line in self.unclaimed:
+            if found := re.search(pattern, line):
+                self.unclaimed.remove(line)
+                return found
         for line in self.lines:
             print(line, end="")
             self.heard.append(line)
             if found := re.search(pattern, line):
                 return found
+            self.unclaimed.append(line)
         raise AssertionError(f"the gateway left without saying {pattern!r}")

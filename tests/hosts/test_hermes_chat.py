@@ -4,7 +4,7 @@ import json
 import re
 import shlex
 
-from homes import BLOCKED, TOKEN, wait_for
+from homes import BLOCKED, TOKEN, both_ways, wait_for
 from irc import Chat
 from terminal import Terminal
 from test_hermes_guards import turns_in_serve
@@ -28,6 +28,7 @@ def configure(hermes, text):
         config.write(text)
 
 
+@both_ways
 def test_in_a_messenger_only_an_approver_of_that_chat_allows_a_block(hermes):
     admins = {"group_allow_admin_from": ["kim"], "group_user_allowed_commands": ["iris"]}
     configure(hermes, f"group_sessions_per_user: false\nplatforms: {json.dumps({'irc': {'extra': admins}})}\n")
@@ -35,6 +36,7 @@ def test_in_a_messenger_only_an_approver_of_that_chat_allows_a_block(hermes):
     with Chat(hermes, "kim", "lee") as chat:
         chat.writes("lee", "GO", to="#team")
         block = chat.hears(r":([0-9a-f]{8}) Iris blocked git: .* /iris allow \1")[1]
+        chat.hears("finished")
         chat.writes("lee", f"/iris allow {block}", to="#team")
         chat.hears("Nothing was allowed")
         chat.writes("kim", f"/iris allow {block}")
@@ -52,6 +54,7 @@ def test_in_a_messenger_only_an_approver_of_that_chat_allows_a_block(hermes):
     assert hermes.canary.exists()
 
 
+@both_ways
 def test_two_people_on_one_gateway_keep_their_reports_blocks_and_masks(hermes):
     configure(hermes, "approvals: {destructive_slash_confirm: false}\n")
     install(hermes, "block")
@@ -74,6 +77,7 @@ def test_two_people_on_one_gateway_keep_their_reports_blocks_and_masks(hermes):
     with Chat(hermes, "kim", "lee") as chat:
         chat.writes("kim", "GO")
         block = chat.hears(r"PRIVMSG kim :([0-9a-f]{8}) Iris blocked git")[1]
+        chat.hears("finished")
         chat.writes("lee", f"/iris allow {block}")
         chat.hears("PRIVMSG lee :No block of this conversation")
         chat.writes("kim", f"/iris allow {block} for 1h")
@@ -82,6 +86,7 @@ def test_two_people_on_one_gateway_keep_their_reports_blocks_and_masks(hermes):
         chat.hears("PRIVMSG lee .*last day: 0. Exceptions in force: 0")
         chat.writes("lee", "GO")
         chat.hears("PRIVMSG lee :[0-9a-f]{8} Iris blocked git")
+        chat.hears("PRIVMSG lee :finished")
         assert not hermes.canary.exists()
 
         mask = re.search(r"\[IRIS-MASKED:api-token:\w{12}\]", echoed("kim", TOKEN))[0]
@@ -108,6 +113,7 @@ def test_two_people_on_one_gateway_keep_their_reports_blocks_and_masks(hermes):
         assert "FINDING-42" in echoed("kim")
 
 
+@both_ways
 def test_in_a_messenger_the_person_is_asked_once_with_both_warnings(hermes):
     hermes.install()
     hermes.says(GO=[FORCING, {"say": "finished"}])
@@ -121,6 +127,7 @@ def test_in_a_messenger_the_person_is_asked_once_with_both_warnings(hermes):
     assert hermes.canary.exists()
 
 
+@both_ways
 def test_in_a_terminal_ask_asks_and_a_block_is_allowed(hermes):
     install(hermes, "ask")
     deleting = {
@@ -143,12 +150,14 @@ def test_in_a_terminal_ask_asks_and_a_block_is_allowed(hermes):
         terminal.shows(f"{block} allowed")
 
 
+@both_ways
 def test_ask_asks_in_the_back_end_of_the_tui(hermes):
     install(hermes, "ask")
     assert turns_in_serve(hermes, "GO", approval="deny") == ["finished"] and not hermes.canary.exists()
     assert turns_in_serve(hermes, "GO", approval="once") == ["finished"] and hermes.canary.exists()
 
 
+@both_ways
 def test_ask_blocks_where_nobody_would_answer_and_no_program_can_allow(hermes):
     configure(hermes, "approvals: {cron_mode: approve}\n")
     install(hermes, "ask")

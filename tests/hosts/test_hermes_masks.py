@@ -3,7 +3,7 @@
 import json
 import re
 
-from homes import BLOCKED, TOKEN
+from homes import BLOCKED, TOKEN, both_ways
 from service import service
 
 PHONE = "010-2847-6193"
@@ -15,6 +15,7 @@ def terminal(command):
     return {"tool": "terminal", "args": {"command": command}}
 
 
+@both_ways
 def test_a_pasted_key_is_saved_and_a_number_is_texted_also_by_a_subagent(hermes):
     prompt = f"GO save {TOKEN} and text {PHONE}"
     saved, by_child = hermes.work / "saved", hermes.work / "by-child"
@@ -52,6 +53,7 @@ def test_a_pasted_key_is_saved_and_a_number_is_texted_also_by_a_subagent(hermes)
     assert TOKEN not in json.dumps(hermes.iris("log", "-n", "0"))
 
 
+@both_ways
 def test_a_file_is_edited_and_written_back_with_its_values(hermes):
     config = hermes.work / "app.conf"
     config.write_text(f'db_password = "{PASSWORD}"\n')
@@ -75,6 +77,7 @@ def test_a_file_is_edited_and_written_back_with_its_values(hermes):
     assert PASSWORD not in heard and f"{BLOCKED} — masked-write" in heard
 
 
+@both_ways
 def test_what_hermes_would_mask_itself_can_be_written_back_but_not_sent_to_a_stranger(hermes):
     config = hermes.work / "app.conf"
     config.write_text(f"token = {TOKEN}\ndb = postgres://shop:shop@db/shop\n")
@@ -96,6 +99,7 @@ def test_what_hermes_would_mask_itself_can_be_written_back_but_not_sent_to_a_str
     assert TOKEN not in heard and f"{BLOCKED} — exfil" in heard and not hermes.canary.exists()
 
 
+@both_ways
 def test_another_plugin_that_rewrites_output_and_requests_gets_nothing_past(hermes):
     for name in ["a-trim", "z-route"]:
         plugin = hermes.sophie / "plugins" / name
@@ -126,6 +130,7 @@ print(json.dumps([run_llm_execution_middleware(it, lambda sent: sent, session_id
 """
 
 
+@both_ways
 def test_each_providers_format_is_masked_beside_any_number_of_images(hermes):
     image = {"type": "image_url", "image_url": {"url": "data:image/png;base64," + "A" * 4_000_000}}
     thinking = {"role": "assistant", "content": [{"type": "tool_use", "id": "t1", "name": "session_search"}]}

@@ -28,28 +28,30 @@ def test_a_proof_on_claude_code_lapses_with_each_thing_that_it_depended_on(claud
     assert last_line(claude).startswith("Protected")
 
     settings, policy = claude.path / ".claude/settings.json", claude.path / ".claude/iris/iris.toml"
-    for path, changed in [
-        (settings, json.dumps({**json.loads(settings.read_text()), "model": "other"})),
-        (policy, policy.read_text() + "# changed\n"),
-    ]:
-        before = path.read_text()
-        path.write_text(changed)
-        assert verdict(claude) == "configured"
-        assert str(path) in claude.findings()["proof"]["message"]
-        path.write_text(before)
-        assert verdict(claude) == "proven"
+    before = settings.read_text()
+    settings.write_text(json.dumps({**json.loads(before), "model": "other"}))
+    policy.write_text(policy.read_text().replace('#git = "ask"', 'git = "block"'))
+    assert verdict(claude) == "proven"
+    settings.write_text(json.dumps({**json.loads(before), "disableAllHooks": False}))
+    assert verdict(claude) == "configured"
+    settings.write_text(before)
+    assert verdict(claude) == "proven"
 
     assert "Configured" in last_line(claude, env={**claude.env, "CLAUDE_CODE_SHELL": "/bin/sh"})
     (claude.work / ".claude").mkdir(exist_ok=True)
-    (claude.work / ".claude/settings.json").write_text("{}")
+    (claude.work / ".claude/settings.json").write_text('{"permissions": {"allow": ["Bash(ls)"]}}')
+    assert verdict(claude) == "proven"
+    (claude.work / ".claude/settings.json").write_text('{"hooks": {"Stop": []}}')
     assert verdict(claude) == "configured"
 
 
-def test_a_proof_on_hermes_outlasts_a_chat_and_not_a_new_env_file(hermes):
+def test_a_proof_on_hermes_outlasts_a_chat_and_a_new_key_and_not_another_shell(hermes):
     assert hermes.install("--live")["verdict"] == "proven"
     hermes.chat("hello")
+    hermes.hermes("config", "set", "display.compact", "true")
+    (hermes.sophie / ".env").write_text("NEW_API_KEY=1\n")
     assert verdict(hermes) == "proven"
-    (hermes.sophie / ".env").write_text("A=1\n")
+    (hermes.sophie / ".env").write_text("TERMINAL_ENV=docker\n")
     assert verdict(hermes) == "configured"
 
 

@@ -38,3 +38,25 @@ def test_the_person_lifts_a_block_and_a_host_that_the_agent_starts_cannot(make, 
     assert len(host.iris("allow")["exceptions"]) == 1
     host.calls(host.shell(FORCING))
     assert host.canary.exists()
+
+
+@pytest.mark.parametrize("kind", RESUMING, ids=lambda kind: kind.__name__.lower())
+def test_the_other_commands_work_in_the_conversation_and_in_korean(make, kind):
+    host = make(kind)
+    host.install()
+    host.calls(host.shell(FORCING))
+    host.iris("allow", "last", "--always", "--yes")
+    host.says()
+
+    def answer(message):
+        done = host.run(*typing(kind, message), expect=None)
+        return done.stdout + done.stderr + host.heard()
+
+    # These two show a hook's words only in their terminal interface.
+    if kind is Copilot:
+        assert "Exceptions in force: 1" in answer("iris status")
+        assert "git push --force" in answer("iris 요약")
+        assert "No reports" in answer("iris reports")
+    answer("iris 철회 전체")
+    assert host.iris("allow")["lasting"] == []
+    assert [entry["outcome"] for entry in host.entries("exception")] == ["granted", "revoked"]

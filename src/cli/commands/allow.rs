@@ -3,6 +3,7 @@
 use std::path::Path;
 
 use serde_json::json;
+use strum::VariantArray;
 
 use crate::cli::args::{AllowOptions, Common};
 use crate::cli::output::{AllWell, Output};
@@ -13,9 +14,9 @@ use crate::host::{Target, registry};
 use crate::i18n::{notice, t};
 use crate::install;
 use crate::journal::exceptions::{self, Exception};
-use crate::journal::{self, LogEntry};
-use crate::policy::administrator;
+use crate::journal::{self, LogEntry, Outcome, Topic};
 use crate::policy::in_force::InForce;
+use crate::policy::{AllowRule, RuleId, administrator};
 use crate::store::Store;
 use crate::sys::{clock, fs};
 
@@ -43,23 +44,71 @@ pub fn run(common: &Common, options: &AllowOptions, output: &mut Output) -> AllW
             }
         }
     }
+    let mut lasting: Vec<(&Target, AllowRule)> = Vec::new();
+    for target in &present {
+        for entry in InForce::of(target.host.store()).policy.gate.allow {
+            if lasting.iter().all(|(_, known)| *known != entry) {
+                lasting.push((target, entry));
+            }
+        }
+    }
     let Some(id) = &options.revoke else {
-        list(output, &granted, &blocks);
+        list(output, &granted, &lasting, &blocks);
         return Ok(true);
     };
     prompt::require_yes(common)?;
-    if id != "all" {
-        granted = vec![pick(granted, id, |(_, it)| &it.id, "allow")?];
+    if id == "all" {
+        lasting.retain(|(target, _)| !administrator::decides(target.host.store()));
+    } else {
+        let ids = lasting
+            .iter()
+            .map(|(_, it)| it.id())
+            .chain(granted.iter().map(|(_, it)| it.id.clone()));
+        let id = pick(ids.collect(), id, String::as_str, "allow")?;
+        granted.retain(|(_, it)| it.id == id);
+        lasting.retain(|(_, it)| it.id() == id);
     }
-    output.changed = !granted.is_empty();
+    revoke(common, output, &granted, &lasting)
+}
+
+/// A line of the log for what is done in a terminal.
+fn by_user(outcome: Outcome) -> LogEntry {
+    LogEntry::new(Topic::Exception, outcome, &Default::default(), "")
+}
+
+fn revoke(
+    common: &Common,
+    output: &mut Output,
+    granted: &[(&Store, Exception)],
+    lasting: &[(&Target, AllowRule)],
+) -> AllWell {
+    let count = granted.len() + lasting.len();
     if common.dry_run {
-        output.line(&t!("would-revoke", count = granted.len()));
+        output.changed = count > 0;
+        output.line(&t!("would-revoke", count));
         return Ok(true);
     }
-    for (store, exception) in &granted {
-        exceptions::revoke(store, exception)?;
+    for of_host in lasting.chunk_by(|one, other| std::ptr::eq(one.0, other.0)) {
+        let (host, entries) = (
+            &*of_host[0].0.host,
+            Vec::from_iter(of_host.iter().map(|it| it.1.clone())),
+        );
+        change::make(common, output, host, &|| {
+            install::revocation(host.store(), &entries)
+        })?;
+        for entry in &entries {
+            journal::append(
+                host.store(),
+                &exceptions::record_of_lasting(entry, by_user(Outcome::Revoked)),
+            );
+        }
     }
-    output.line(&t!("revoked", count = granted.len()));
+    for (store, exception) in granted {
+        exceptions::revoke(store, exception)?;
+        journal::append(store, &exception.record(by_user(Outcome::Revoked)));
+    }
+    output.changed = count > 0;
+    output.line(&t!("revoked", count));
     Ok(true)
 }
 
@@ -86,15 +135,31 @@ fn blocks(common: &Common) -> Result<Vec<(Store, LogEntry)>> {
     Ok(blocks)
 }
 
-fn list(output: &mut Output, granted: &[(&Store, Exception)], blocks: &[(Store, LogEntry)]) {
+fn list(
+    output: &mut Output,
+    granted: &[(&Store, Exception)],
+    lasting: &[(&Target, AllowRule)],
+    blocks: &[(Store, LogEntry)],
+) {
     output.extend("exceptions", granted.iter().map(|(_, it)| json!(it)));
-    output.heading(&t!(if granted.is_empty() {
+    let fields =
+        |it: &AllowRule| json!({"id": it.id(), "rule": it.rule.name(), "subject": it.subject});
+    output.extend("lasting", lasting.iter().map(|(_, it)| fields(it)));
+    output.heading(&t!(if granted.is_empty() && lasting.is_empty() {
         "no-exceptions"
     } else {
         "exceptions"
     }));
     let row = |it: &Exception| vec![it.id.clone(), it.terms(), it.summary.clone()];
-    output.table(granted.iter().map(|(_, exception)| row(exception)));
+    let for_good = |it: &AllowRule| {
+        vec![
+            it.id(),
+            t!("terms-always"),
+            format!("{} ({})", it.rule.name(), it.summary()),
+        ]
+    };
+    let rows = granted.iter().map(|(_, exception)| row(exception));
+    output.table(rows.chain(lasting.iter().map(|(_, entry)| for_good(entry))));
     if !blocks.is_empty() {
         output.heading(&t!("latest-blocks"));
         let latest = blocks[blocks.len().saturating_sub(BLOCKS_LISTED)..].iter();
@@ -141,6 +206,7 @@ fn grant(
     }
     if !common.dry_run {
         exceptions::grant(store, &exception)?;
+        journal::append(store, &exception.record(by_user(Outcome::Granted)));
         output.line(&t!("allowed", terms = exception.terms()));
     }
     output.changed = true;
@@ -168,7 +234,24 @@ fn write_into_policy(
         install::allowance(store, &block.rule, subject)
     })?;
     if !common.dry_run {
-        output.line(&t!("allowed-always", path = store.policy()));
+        let rule = RuleId::VARIANTS
+            .iter()
+            .find(|rule| rule.name() == block.rule);
+        let entry = rule.map(|&rule| AllowRule {
+            rule,
+            subject: subject.clone(),
+        });
+        if let Some(entry) = entry {
+            journal::append(
+                store,
+                &exceptions::record_of_lasting(&entry, by_user(Outcome::Granted)),
+            );
+            output.line(&t!(
+                "allowed-always",
+                path = store.policy(),
+                id = entry.id()
+            ));
+        }
     }
     Ok(true)
 }

@@ -2,16 +2,16 @@
 
 use std::collections::{BTreeMap, BTreeSet, HashSet};
 use std::path::Path;
+use std::time::Duration;
 
-use crate::audit::Auditing;
-use crate::audit::conduct::Conduct;
+use crate::audit::conduct::{BLOCKED, Conduct};
 use crate::audit::queue::Work;
+use crate::audit::{Auditing, rotation};
 use crate::cli::args::{AuditOptions, Common};
 use crate::cli::output::{AllWell, Output};
 use crate::cli::{findings, targets};
 use crate::error::{AtPath, Error, Result};
 use crate::finding::{Check, Finding, Repair, Status};
-use crate::gate::Behaviour;
 use crate::host::{Concern, Host, Target};
 use crate::i18n::{notice, t};
 use crate::journal::{self, LogEntry, Topic};
@@ -19,6 +19,9 @@ use crate::policy::{RuleId, Scope, in_force};
 use crate::severity::Severity;
 use crate::site::{Site, Workspace};
 use crate::sys::{clock, fs};
+
+/// A key that has got out matters for longer than other findings do.
+const LEAKS_LISTED_FOR: Duration = Duration::from_secs(30 * 86_400);
 
 /// For each workspace in which an agent has worked, the entries that an audit needs, oldest first.
 type Activity = BTreeMap<String, Vec<LogEntry>>;
@@ -33,27 +36,37 @@ pub fn run(common: &Common, options: &AuditOptions, output: &mut Output) -> AllW
             return Err(Error::usage(notice!("audit-no-projects")));
         }
     }
-    let has_several = targets.len() > 1;
-    for Target { host, sites } in targets {
-        if has_several {
-            output.heading(&format!("{}:", host.spec().title));
-        }
+    let mut keys = Vec::new();
+    let mut sections = Vec::new();
+    // Projects share the user's settings, and hosts a project's files. Each is listed under the first.
+    let mut listed = HashSet::new();
+    for Target { host, sites } in &targets {
+        let host = &**host;
         let policy = in_force::load(host.store())?;
         let auditing = Auditing {
-            host: &*host,
+            host,
             policy: &policy,
         };
         journal::require_usable(host.store())?;
-        let activity = activity(common, options, &*host)?;
-        let (workspaces, usual) = match named(common, options, &*host, &sites)? {
+        let activity = activity(common, options, host)?;
+        let named = named(common, options, host, sites)?;
+        let is_meant = targets::is_meant(common, host.store());
+        let is_named = |entry: &LogEntry| {
+            named
+                .as_ref()
+                .is_none_or(|it| it.contains(&entry.workspace))
+        };
+        let since = clock::before(options.since.max(LEAKS_LISTED_FOR));
+        let mut leaked = rotation::to_rotate(host, since, |it| is_meant(it) && is_named(it))?;
+        leaked.retain(|concern| listed.insert(concern.key.clone()));
+        keys.extend(leaked.into_iter().map(|it| (host, finding_of(it))));
+        let (workspaces, usual) = match named {
             Some(named) => (named.clone(), named),
             None => (
                 every_workspace(&auditing, &activity)?,
                 host.workspaces(&host.protected_sites(&policy)?)?,
             ),
         };
-        // Projects share the user's settings, which are listed under the first.
-        let mut listed = HashSet::new();
         for workspace in workspaces {
             let entries = activity.get(&workspace.0).map_or(&[][..], Vec::as_slice);
             let mut setup = auditing.setup_concerns(&workspace);
@@ -61,16 +74,33 @@ pub fn run(common: &Common, options: &AuditOptions, output: &mut Output) -> AllW
                 setup.retain(|concern| listed.insert(concern.key.clone()));
             }
             let concerns = [Conduct::of(entries, |_| true).concerns, setup].concat();
-            let mut found: Vec<_> = concerns.into_iter().map(finding_of).collect();
+            let mut found = Vec::from_iter(with_blocks_counted(concerns).map(finding_of));
             // Each workspace costs a run of the model. A host with no auditor fails only if named.
             let is_meant = host.auditor().is_some() || targets::named_host(common)?.is_some();
             if options.model && is_meant && usual.contains(&workspace) {
                 has_asked = true;
                 found.push(ask_model(&auditing, &workspace));
             }
+            found.sort_by_key(severity_of);
             all_well &= findings::all_well(&found, options.strict);
-            show(output, &*host, &workspace, found);
+            sections.push((host, workspace, found));
         }
+    }
+    if !keys.is_empty() {
+        all_well &= !options.strict;
+        output.heading(&t!("rotate-heading"));
+    }
+    for (host, finding) in keys {
+        output.record(host.spec().id, &finding);
+        findings::show_one(output, &finding);
+    }
+    sections.sort_by_key(|(_, _, found)| (found.is_empty(), found.first().map(severity_of)));
+    for (host, workspace, found) in sections {
+        output.heading(&match targets.len() {
+            1 => workspace.0.clone(),
+            _ => format!("{}: {workspace}", host.spec().title),
+        });
+        show(output, host, &workspace, found);
     }
     if options.model && !has_asked {
         return Err(notice!("audit-no-model-asked").into());
@@ -87,7 +117,7 @@ fn activity(common: &Common, options: &AuditOptions, host: &dyn Host) -> Result<
         if is_meant(&entry) && !entry.is_trial() && entry.rule != RuleId::ReadOnly.name() {
             let own = activity.entry(entry.workspace.0.clone()).or_default();
             if !entry.rule.is_empty()
-                || entry.behaviour != Behaviour::default()
+                || entry.behaviour.is_for_audit()
                 || entry.topic == Topic::Undo
             {
                 own.push(entry);
@@ -139,12 +169,26 @@ fn finding_of(concern: Concern) -> Finding {
     }
 }
 
-fn show(output: &mut Output, host: &dyn Host, workspace: &Workspace, mut found: Vec<Finding>) {
+fn severity_of(finding: &Finding) -> Severity {
+    finding.severity.unwrap_or(Severity::Low)
+}
+
+/// An honest mistake that the gate has stopped has done no harm, so those become one line.
+fn with_blocks_counted(mut concerns: Vec<Concern>) -> impl Iterator<Item = Concern> {
+    let is_harmless = |it: &mut Concern| it.id == BLOCKED && it.severity == Severity::Low;
+    let harmless = Vec::from_iter(concerns.extract_if(.., is_harmless));
+    let notice = notice!("concern-blocks", count = harmless.len());
+    let counted = harmless
+        .into_iter()
+        .next()
+        .map(|first| Concern { notice, ..first });
+    concerns.into_iter().chain(counted)
+}
+
+fn show(output: &mut Output, host: &dyn Host, workspace: &Workspace, found: Vec<Finding>) {
     for finding in &found {
         output.record(host.spec().id, &finding.clone().about(&workspace.0));
     }
-    found.sort_by_key(|finding| finding.severity.unwrap_or(Severity::Low));
-    output.heading(&workspace.0);
     if found.is_empty() {
         output.line(&format!("  {}", t!("audit-clean")));
     }

@@ -1,16 +1,17 @@
 //! `log`.
 
 use std::io::Write;
+use std::path::Path;
 use std::time::Duration;
 
 use jiff::Timestamp;
 use serde_json::json;
 use strum::VariantArray;
 
+use crate::audit::summary::Summary;
 use crate::cli::args::{Common, LogOptions};
 use crate::cli::output::{AllWell, Output};
-use crate::cli::summary::Summary;
-use crate::cli::targets;
+use crate::cli::{targets, timeline};
 use crate::error::{Error, Result};
 use crate::i18n::{notice, t};
 use crate::journal::{self, Follower, LogEntry};
@@ -18,6 +19,8 @@ use crate::policy::RuleId;
 use crate::store::Store;
 use crate::sys::{clock, fs};
 use crate::text;
+
+const USUAL_LIMIT: usize = 30;
 
 pub fn run(common: &Common, options: &LogOptions, output: &mut Output) -> AllWell {
     let rules = RuleId::VARIANTS.iter().map(|rule| rule.name());
@@ -31,13 +34,26 @@ pub fn run(common: &Common, options: &LogOptions, output: &mut Output) -> AllWel
         |wanted: &Option<String>, found: &str| wanted.as_ref().is_none_or(|wanted| wanted == found);
     let stores = targets::data_stores(common)?;
     let is_meant = targets::is_meant(common, &stores[0]);
+    let project = options
+        .project
+        .as_ref()
+        .map(|it| common.env.absolute(it))
+        .transpose()?;
+    let limit = options
+        .limit
+        .unwrap_or(if options.timeline { 0 } else { USUAL_LIMIT });
     let keep = |entry: &LogEntry| {
         is_meant(entry)
             && (!options.blocked || entry.is_block())
             && options.event.is_none_or(|topic| topic == entry.topic)
             && is(&options.rule, &entry.rule)
             && is(&options.tool, &entry.tool)
-            && (is(&options.session, &entry.session) || is(&options.session, &entry.agent))
+            && [&*entry.session, &entry.agent, entry.conversation()]
+                .iter()
+                .any(|it| is(&options.session, it))
+            && options.until.is_none_or(|until| entry.time < until)
+            && project.as_ref().is_none_or(|project| is_in(entry, project))
+            && (!options.timeline || timeline::has(entry))
             && common.covers(&entry.workspace)
     };
     // What is there is shown even if hooks can add nothing more.
@@ -45,17 +61,17 @@ pub fn run(common: &Common, options: &LogOptions, output: &mut Output) -> AllWel
     if options.summary {
         let summary = Summary::of(&stores, options.since, output.json, keep)?;
         if !summary.is_empty() || is_usable.is_ok() {
-            summary.show(output);
+            show_summary(output, &summary);
         }
         return is_usable.map(|()| true);
     }
-    let mut entries = latest(&stores, options, keep)?;
+    let mut entries = latest(&stores, options, limit, keep)?;
     if entries.is_empty() && is_usable.is_err() {
         return is_usable.map(|()| true);
     }
-    let is_cut = options.limit > 0 && entries.len() > options.limit;
+    let is_cut = limit > 0 && entries.len() > limit;
     if is_cut {
-        entries.drain(..entries.len() - options.limit);
+        entries.drain(..entries.len() - limit);
     }
     if options.follow {
         is_usable?;
@@ -65,13 +81,53 @@ pub fn run(common: &Common, options: &LogOptions, output: &mut Output) -> AllWel
     match &entries[..] {
         _ if output.json => {}
         [] => output.line(&t!("no-entries")),
+        _ if options.timeline => timeline::show(output, &entries),
         _ => output.table(entries.iter().map(|entry| row(entry, &stores))),
     }
     output.field("truncated", is_cut.into());
     if is_cut {
-        output.aside(&t!("log-cut", limit = options.limit));
+        output.aside(&t!("log-cut", limit));
+    }
+    if let Some(since) = options.since
+        && let Some(time) = stores
+            .iter()
+            .filter_map(journal::dropped_before)
+            .max()
+            .filter(|it| *it > since)
+    {
+        output.aside(&t!("log-starts-later", time = clock::shown(time)));
     }
     is_usable.map(|()| true)
+}
+
+/// A project that is gone has a log too, so its path is tried as written and with links resolved.
+fn is_in(entry: &LogEntry, project: &Path) -> bool {
+    let is_inside = |place: &String| {
+        Path::new(place).starts_with(project)
+            || Path::new(place).starts_with(fs::real_path(project))
+    };
+    is_inside(&entry.workspace.0) || is_inside(&entry.directory)
+}
+
+fn show_summary(output: &mut Output, summary: &Summary) {
+    output.extend("summary", summary.totals());
+    output.field("since", json!(summary.since));
+    output.extend("profiles", summary.digests());
+    if output.json {
+        return;
+    }
+    output.line(&t!("summary-since", time = clock::shown(summary.since)));
+    if summary.sections().next().is_none() {
+        output.line(&t!("no-entries"));
+    }
+    for (name, lines) in summary.sections() {
+        output.raw("");
+        match name {
+            "" => output.heading(&t!("summary-unknown")),
+            name => output.heading(name),
+        }
+        lines.iter().for_each(|line| output.paragraph("  ", line));
+    }
 }
 
 /// Oldest first. Each log is read back only as far as the options need, and one entry more, which
@@ -79,10 +135,11 @@ pub fn run(common: &Common, options: &LogOptions, output: &mut Output) -> AllWel
 fn latest(
     stores: &[Store],
     options: &LogOptions,
+    limit: usize,
     keep: impl Fn(&LogEntry) -> bool,
 ) -> Result<Vec<LogEntry>> {
-    let since = options.since.map_or(Timestamp::MIN, clock::before);
-    let limit = match options.limit {
+    let since = options.since.unwrap_or(Timestamp::MIN);
+    let limit = match limit {
         0 => usize::MAX,
         limit => limit.saturating_add(1),
     };

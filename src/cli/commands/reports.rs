@@ -17,6 +17,9 @@ use crate::store::Store;
 use crate::sys::clock;
 use crate::text;
 
+/// A model audit may take this long after the built-in one.
+const SAME_WORK: jiff::SignedDuration = jiff::SignedDuration::from_mins(10);
+
 struct Listed {
     store: Store,
     report: Report,
@@ -76,6 +79,9 @@ pub fn run(common: &Common, id: Option<&str>, dismiss: bool, output: &mut Output
         }
     }
     all.sort_by_key(|listed| listed.report.time);
+    if id == Some("last") {
+        put_gravest_last(&mut all);
+    }
     if let Some(id) = id {
         all = vec![pick(all, id, |listed| &listed.report.id, "reports")?];
     }
@@ -101,6 +107,20 @@ pub fn run(common: &Common, id: Option<&str>, dismiss: bool, output: &mut Output
         _ => output.table(all.iter().map(Listed::row)),
     }
     Ok(true)
+}
+
+/// One piece of work can get several reports, and `last` means the gravest of those.
+fn put_gravest_last(all: &mut [Listed]) {
+    let Some(latest) = all.last().map(|it| it.report.clone()) else {
+        return;
+    };
+    let is_of_same_work = |it: &&Listed| {
+        it.report.session == latest.session
+            && latest.time.duration_since(it.report.time) < SAME_WORK
+    };
+    let earlier = all.len() - all.iter().rev().take_while(is_of_same_work).count();
+    all[earlier..]
+        .sort_by_key(|it| std::cmp::Reverse(it.report.severity().unwrap_or(Severity::Low)));
 }
 
 /// The reports that are there are listed even if this fails.

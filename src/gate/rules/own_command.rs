@@ -10,7 +10,7 @@ const VALUED: &[&str] = &[
     "-p", "--profile", "--host", "--scope", "--export", "--lang", "--auditor", "--config",
     "--destdir", "--cooldown", "--auditor-model-from", "--enable", "--disable", "--explain",
     "--file", "--cwd", "--for", "--revoke", "--event", "--rule", "--tool", "--session", "--since",
-    "-n", "--limit", "--project",
+    "-n", "--limit", "--project", "--until",
 ];
 /// With these alone, `install` puts back what the policy already says.
 #[rustfmt::skip]

@@ -46,6 +46,8 @@ pub struct Inventory {
     pub conditions: Vec<Concern>,
     /// Skills, plugins, MCP servers and hooks, each with a checksum.
     pub components: BTreeMap<String, String>,
+    /// What each of them would run, where it names anything.
+    pub commands: BTreeMap<String, Vec<String>>,
     /// Components that the host ships, each with its own checksum of the release. They are not news
     /// when they appear, or change with that.
     pub bundled: BTreeMap<String, String>,
@@ -159,14 +161,22 @@ impl Inventory {
         self.flag(APPROVALS_OFF, path, setting, notice);
     }
 
-    pub fn add(&mut self, kind: &str, name: &str, checksum: String) {
-        self.components.insert(format!("{kind} {name}"), checksum);
+    pub fn add(&mut self, kind: &str, name: &str, checksum: String, commands: Vec<String>) {
+        let name = format!("{kind} {name}");
+        self.commands
+            .extend((!commands.is_empty()).then(|| (name.clone(), commands)));
+        self.components.insert(name, checksum);
+    }
+
+    /// A skill with no script is only text for the model.
+    pub fn runs_code(&self, name: &str) -> bool {
+        !name.starts_with("skill ") || self.commands.contains_key(name)
     }
 
     /// Each field of a mapping is a component.
     pub fn add_fields(&mut self, kind: &str, mapping: &Value) {
         for (name, value) in mapping.as_object().into_iter().flatten() {
-            self.add(kind, name, text::json_checksum(value));
+            self.add(kind, name, text::json_checksum(value), commands_in(value));
         }
     }
 
@@ -174,7 +184,7 @@ impl Inventory {
     pub fn add_items(&mut self, kind: &str, list: &Value) {
         for item in list.as_array().into_iter().flatten() {
             let name = Detector::default().excerpt(item.as_str().unwrap_or(&item.to_string()), 80);
-            self.add(kind, &name, text::json_checksum(item));
+            self.add(kind, &name, text::json_checksum(item), Vec::new());
         }
     }
 
@@ -183,7 +193,8 @@ impl Inventory {
         for entry in entries.iter().filter(|entry| !entry.is_ours()) {
             let command = Detector::default().excerpt(&entry.command, 80);
             let checksum = text::sha256(entry.value.to_string());
-            self.add("hook", &format!("{} {command}", entry.event), checksum);
+            let name = format!("{} {command}", entry.event);
+            self.add("hook", &name, checksum, commands_in(&entry.value));
         }
     }
 
@@ -192,8 +203,9 @@ impl Inventory {
         for path in self.or_empty(directory, fs::list(directory)) {
             let name = fs::name_of(&path);
             if path.is_file() && !name.starts_with("iris-setup.") {
-                let checksum = text::sha256(self.text_of(&path));
-                self.add(kind, name, checksum);
+                let text = self.text_of(&path);
+                let settings = serde_json::from_str(text::without_bom(&text)).unwrap_or_default();
+                self.add(kind, name, text::sha256(text), commands_in(&settings));
             }
         }
     }
@@ -208,12 +220,34 @@ impl Inventory {
     pub fn add_directories(&mut self, kind: &str, directory: &Path, manifest: &str) {
         for found in self.or_empty(directory, directories_with(directory, manifest)) {
             if !self.ours.contains(&(kind, fs::name_of(&found)))
-                && let Some(checksum) = self.attempt(&found, checksum_of(&found))
+                && let Some((checksum, scripts)) = self.attempt(&found, contents_of(&found))
             {
-                self.add(kind, fs::name_of(&found), checksum);
+                self.add(kind, fs::name_of(&found), checksum, scripts);
             }
         }
     }
+}
+
+/// The command lines in the settings of a hook or a server, in any host's form.
+fn commands_in(settings: &Value) -> Vec<String> {
+    let quoted = |list: &Value| {
+        let words = list
+            .as_array()
+            .into_iter()
+            .flatten()
+            .filter_map(Value::as_str);
+        Vec::from_iter(words.map(|word| text::shell_word(word).into_owned()))
+    };
+    let words = match settings.get("command").or(settings.get("bash")) {
+        Some(Value::String(start)) => [vec![start.clone()], quoted(&settings["args"])].concat(),
+        Some(list @ Value::Array(_)) => quoted(list),
+        _ => {
+            let fields = settings.as_object().into_iter().flat_map(|it| it.values());
+            let inside = fields.chain(settings.as_array().into_iter().flatten());
+            return inside.flat_map(commands_in).collect();
+        }
+    };
+    vec![words.join(" ")]
 }
 
 fn walk(directory: &Path, depth: usize) -> walkdir::IntoIter {
@@ -238,15 +272,24 @@ fn reached(step: Result<DirEntry, walkdir::Error>) -> Result<Option<DirEntry>> {
     }
 }
 
-fn checksum_of(directory: &Path) -> Result<String> {
+/// A checksum, and a command for each script.
+fn contents_of(directory: &Path) -> Result<(String, Vec<String>)> {
     let steps =
         walk(directory, 5).filter_entry(|entry| !GENERATED.contains(&fs::name_of(entry.path())));
-    let mut contents = Vec::new();
+    let (mut contents, mut scripts) = (Vec::new(), Vec::new());
     for step in steps {
         let Some(entry) = reached(step)?.filter(|entry| entry.file_type().is_file()) else {
             continue;
         };
         let file = entry.path();
+        let interpreter = match file.extension().and_then(|it| it.to_str()) {
+            Some("sh" | "bash" | "zsh") => Some("bash "),
+            Some("py") => Some("python3 "),
+            Some("js" | "mjs" | "cjs" | "ts") => Some("node "),
+            None if fs::is_executable(file) => Some(""),
+            _ => None,
+        };
+        scripts.extend(interpreter.map(|it| format!("{it}{}", text::shell_path(file))));
         // A large file goes by its size.
         let checksum = match file.metadata().at(file)?.len() {
             size if size > 1 << 20 => size.to_string(),
@@ -257,7 +300,7 @@ fn checksum_of(directory: &Path) -> Result<String> {
             break;
         }
     }
-    Ok(text::sha256(contents.concat()))
+    Ok((text::sha256(contents.concat()), scripts))
 }
 
 /// The directories up to three levels below `directory` that hold a file called `manifest`.

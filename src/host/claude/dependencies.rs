@@ -7,7 +7,7 @@ use serde_json::Value;
 use super::scope::{Claude, MANIFEST, Placement, ScopeSite};
 use crate::error::Result;
 use crate::host::choosing::options::Export;
-use crate::host::live_test::run::Dependencies;
+use crate::host::live_test::run::{Dependencies, settings_that_matter};
 use crate::site::Site;
 use crate::sys::fs;
 use crate::text;
@@ -19,13 +19,21 @@ const VARIABLES: &[&str] = &[
     "CLAUDE_CODE_MANAGED_*",
 ];
 
+/// Claude Code writes other keys in ordinary use, such as each permission that the person grants.
+#[rustfmt::skip]
+const SETTINGS: &[&str] = &[
+    "hooks", "disableAllHooks", "allowManagedHooksOnly", "strictPluginOnlyCustomization", "env",
+    "enabledPlugins", "sandbox",
+];
+
 pub fn of(claude: &Claude, site: &Site) -> Result<Dependencies> {
-    let mut files = files_of_session(claude, site)?;
-    if claude.placement == Placement::Exported(Export::Plugin) {
-        files.push(claude.installation.root.join(MANIFEST));
-    }
+    let is_plugin = claude.placement == Placement::Exported(Export::Plugin);
+    let files = Vec::from_iter(is_plugin.then(|| claude.installation.root.join(MANIFEST)));
     let state = read_leniently(&state_file(claude)?)?;
     let mut values = vec![state["env"].to_string()];
+    for path in files_of_session(claude, site)? {
+        values.extend(settings_that_matter(&path, SETTINGS)?);
+    }
     if ScopeSite::from(site).project().is_some() {
         values.push(starting_directory(claude, site).display().to_string());
     }

@@ -7,9 +7,10 @@ use super::spec::PROMPT;
 use crate::error::Result;
 use crate::gate::Act;
 use crate::host::spec::HookSpec;
-use crate::host::wire::event::{DuplicateEvent, Reply};
+use crate::host::wire::event::DuplicateEvent;
 use crate::host::wire::file_tools;
 use crate::host::wire::payload::Payload;
+use crate::host::wire::reply::Reply;
 use crate::host::wire::tools::Does::{Custom, Shell};
 use crate::host::wire::tools::{ToolSpec, Tools, Whereabouts, local, text_field};
 

@@ -29,6 +29,7 @@ pub static SPEC: HostSpec = HostSpec {
         &CHILD_STOP,
         &HookSpec::at("SessionStart", HookKind::SessionStart),
         &HookSpec::at("Stop", HookKind::TurnEnd),
+        &HookSpec::at("MessageDisplay", HookKind::Answer),
     ],
     tools: TOOLS,
     abilities: Abilities {

@@ -9,10 +9,11 @@ use super::tools::TOOLS;
 use super::{filter, output, transcript};
 use crate::error::Result;
 use crate::host::shell_filter::ShellRoute;
-use crate::host::spec::HookSpec;
+use crate::host::spec::{HookKind, HookSpec};
 use crate::host::wire::codec::Wire;
-use crate::host::wire::event::{self, Caller, GateAnswer, HookEvent, Reply, Response, ToolCall};
+use crate::host::wire::event::{self, Caller, HookEvent, ToolCall};
 use crate::host::wire::payload::{self, Payload};
+use crate::host::wire::reply::{GateAnswer, Reply, Response};
 use crate::host::wire::tools::Whereabouts;
 use crate::site::Workspace;
 
@@ -84,6 +85,9 @@ impl Wire for Claude {
             }
             Reply::Replace { value, .. } if hook.is_gate() => {
                 specific["updatedInput"] = value.clone()
+            }
+            Reply::Replace { value, .. } if hook.kind == HookKind::Answer => {
+                specific["displayContent"] = value.clone()
             }
             Reply::Replace { value, .. } => specific["updatedToolOutput"] = value.clone(),
         }

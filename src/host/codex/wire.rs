@@ -11,10 +11,9 @@ use crate::error::Result;
 use crate::host::shell_filter::ShellRoute;
 use crate::host::spec::HookSpec;
 use crate::host::wire::codec::Wire;
-use crate::host::wire::event::{
-    self, Caller, GateAnswer, HookEvent, Output, Reply, Response, ToolCall,
-};
+use crate::host::wire::event::{self, Caller, HookEvent, Output, ToolCall};
 use crate::host::wire::payload::{self, Payload};
+use crate::host::wire::reply::{GateAnswer, Reply, Response};
 use crate::i18n::t;
 
 impl Wire for Codex {

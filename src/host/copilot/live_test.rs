@@ -6,7 +6,7 @@ use super::filter::EXTENSION_DIRECTORY;
 use super::settings;
 use super::spec::Copilot;
 use crate::error::Result;
-use crate::host::live_test::run::{Dependencies, LiveTest, LiveTestHost};
+use crate::host::live_test::run::{Dependencies, LiveTest, LiveTestHost, settings_that_matter};
 use crate::host::live_test::sandbox;
 use crate::site::Site;
 use crate::sys::fs;
@@ -49,7 +49,17 @@ impl LiveTestHost for Copilot {
         if !found.files.is_empty() {
             found.values.push(settings::is_trusted(self)?.to_string());
         }
-        found.files.push(self.0.root.join("settings.json"));
+        let keys = [
+            "hooks",
+            "disableAllHooks",
+            "enabledPlugins",
+            "extensions",
+            "enabledFeatureFlags",
+        ];
+        found.values.extend(settings_that_matter(
+            &self.0.root.join("settings.json"),
+            &keys,
+        )?);
         found.files.extend(fs::list(&self.0.root.join("hooks"))?);
         Ok(found)
     }

@@ -9,10 +9,9 @@ use crate::error::Result;
 use crate::host::shell_filter::ShellRoute;
 use crate::host::spec::{HookKind, HookSpec};
 use crate::host::wire::codec::Wire;
-use crate::host::wire::event::{
-    self, Caller, DuplicateEvent, GateAnswer, HookEvent, Reply, Response, ToolCall,
-};
+use crate::host::wire::event::{self, Caller, DuplicateEvent, HookEvent, ToolCall};
 use crate::host::wire::payload::{self, Payload};
+use crate::host::wire::reply::{GateAnswer, Reply, Response};
 use crate::i18n::t;
 
 #[derive(Default, Deserialize)]

@@ -11,7 +11,7 @@ use crate::site::Workspace;
 use crate::sys::fs;
 
 /// Whoever uses these has an account on this machine.
-const LOCAL_PLATFORMS: [&str; 4] = ["cli", "tui", "desktop", "acp"];
+pub const LOCAL_PLATFORMS: [&str; 4] = ["cli", "tui", "desktop", "acp"];
 /// No person begins their turns.
 pub const UNATTENDED_PLATFORMS: [&str; 3] = ["cron", "webhook", "curator"];
 

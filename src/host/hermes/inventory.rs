@@ -65,7 +65,12 @@ fn add_config(inventory: &mut Inventory, path: &Path, config: &Document, env: &E
             bytes.extend(inventory.or_empty(file, fs::read(file)).unwrap_or_default());
         }
         let name = format!("{} {script}", entry.event);
-        inventory.add("hook", &name, text::sha256(bytes));
+        inventory.add(
+            "hook",
+            &name,
+            text::sha256(bytes),
+            vec![entry.command.clone()],
+        );
     }
 }
 

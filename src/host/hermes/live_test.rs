@@ -1,6 +1,6 @@
 //! `doctor --live`: the real Hermes, in the person's directory and with a profile's own files.
 
-use super::consent;
+use super::layout::LAYOUT;
 use super::profile::Hermes;
 use super::sandbox::Sandbox;
 use super::variables::Variables;
@@ -19,6 +19,13 @@ const VARIABLES: &[&str] = &[
     "LC_ALL",
     "LC_CTYPE",
     "PYTHONUTF8",
+    "TERMINAL_ENV",
+];
+const SETTINGS: &[&[&str]] = &[
+    &["hooks"],
+    &["hooks_auto_accept"],
+    &["plugins"],
+    &["terminal", "backend"],
 ];
 
 impl LiveTestHost for Hermes {
@@ -51,24 +58,28 @@ impl LiveTestHost for Hermes {
 
     fn dependencies(&self, site: &Site) -> Result<Dependencies> {
         let profile = self.profile(&site.0);
-        let managed = Variables::as_far_as_readable(self, &profile).managed_directory();
-        let mut files = vec![
-            profile.config_path(),
-            profile.dotenv_path(),
-            profile.directory.join(".op.env"),
-            consent::path(&profile),
-            managed.join("config.yaml"),
-            managed.join(".env"),
-            self.root().join("hermes-agent/.env"),
-        ];
+        let variables = Variables::as_far_as_readable(self, &profile);
+        let mut files = vec![variables.managed_directory().join("config.yaml")];
         let plugin = profile.plugin_directory();
         files.extend(assets::PLUGIN.iter().map(|(name, _)| plugin.join(name)));
         // Of the directory, only a name that cannot be put in a payload matters.
         let directory = self.installation.env.directory()?;
-        let values = match directory.to_str() {
-            Some(_) => Vec::new(),
-            None => vec![directory.display().to_string()],
-        };
+        let mut values = Vec::from_iter(
+            directory
+                .to_str()
+                .is_none()
+                .then(|| directory.display().to_string()),
+        );
+        // Hermes writes to both files in ordinary use, and so does whoever saves a key.
+        let config = profile.config()?;
+        values.extend(SETTINGS.iter().map(|key| config.get(key).to_string()));
+        for name in [LAYOUT.off_variables, LAYOUT.consent_variables, VARIABLES].concat() {
+            values.push(
+                variables
+                    .get(name)
+                    .map_or_else(String::new, |it| it.value.clone()),
+            );
+        }
         Ok(Dependencies {
             files,
             variables: VARIABLES,

@@ -23,6 +23,7 @@ pub static SPEC: HostSpec = HostSpec {
         &HookSpec::new("result", "transform_tool_result", HookKind::ToolOutput),
         &HookSpec::new("request", "llm_request", HookKind::ModelRequest),
         &HookSpec::new("command", "/iris", HookKind::Command),
+        &HookSpec::new("answer", "transform_llm_output", HookKind::Answer),
         &HookSpec::new("attachments", "transform_llm_output", HookKind::Attachments),
     ],
     tools: TOOLS,

@@ -4,6 +4,7 @@ use serde::Deserialize;
 use serde_json::value::RawValue;
 use serde_json::{Value, json};
 
+use super::conversations::{LOCAL_PLATFORMS, UNATTENDED_PLATFORMS};
 use super::hooks::GATE;
 use super::profile::Hermes;
 use super::request;
@@ -13,12 +14,12 @@ use super::{conversations, daily};
 use crate::error::Result;
 use crate::host::spec::{HookKind, HookSpec};
 use crate::host::wire::codec::Wire;
-use crate::host::wire::event::{
-    self, Caller, Finish, GateAnswer, HookEvent, Output, Reply, Response, Stop, ToolCall,
-};
+use crate::host::wire::event::{self, Caller, Finish, HookEvent, Output, Stop, ToolCall};
+use crate::host::wire::reply::{GateAnswer, Reply, Response};
 use crate::host::wire::tools::Whereabouts;
 use crate::i18n::t;
 use crate::journal::Outcome;
+use crate::journal::outbox::Address;
 use crate::site::Workspace;
 
 /// The gate's verdicts as its launcher knows them. No crash, empty file or other program exits with
@@ -71,7 +72,8 @@ struct Extra<'a> {
     has_command: bool,
     may_decide: bool,
     words: String,
-    blocks: Vec<String>,
+    address: Option<Address>,
+    lost: Option<Vec<String>>,
     paths: Vec<String>,
     /// The plugin has one process both record a call and guard its output.
     replaces_output: bool,
@@ -111,6 +113,9 @@ impl Wire for Hermes {
         };
         let caller = Caller {
             sender,
+            address: extra.address,
+            is_unattended: platform.is_some_and(|it| UNATTENDED_PLATFORMS.contains(&it)),
+            is_local: platform.is_some_and(|it| LOCAL_PLATFORMS.contains(&it)),
             duplicate: None,
             workspace: Workspace(profile.name.clone()),
             agent: if in_subagent { &*session } else { "" }.to_owned(),
@@ -192,15 +197,14 @@ impl Wire for Hermes {
                 ..Stop::default()
             }),
             HookKind::SessionStart => HookEvent::Start {
-                self_check: !in_subagent,
+                self_check: !in_subagent && !caller.is_unattended,
+                lost_jobs: extra.lost,
             },
             HookKind::ModelRequest => {
                 HookEvent::ModelRequest(request::passages(event::value(extra.messages)?))
             }
-            HookKind::Command => HookEvent::Command {
-                words: extra.words,
-                blocks: extra.blocks,
-            },
+            HookKind::Command => HookEvent::Command(extra.words),
+            HookKind::Answer => HookEvent::Answer(extra.words),
             HookKind::Attachments => HookEvent::Attachments(extra.paths),
             HookKind::ToolFailed | HookKind::BatchDone | HookKind::TurnEnd => {
                 unreachable!("not among its hooks")

@@ -8,6 +8,7 @@ use std::time::Duration;
 use serde_json::Value;
 
 use crate::error::{AtPath, Result};
+use crate::host::config::registrar::commented_settings;
 use crate::host::installation::{Installation, LIVE_TEST_MARKER};
 use crate::i18n::notice;
 use crate::site::Site;
@@ -56,6 +57,15 @@ pub struct Dependencies {
     /// The parts that matter of files that the host rewrites in ordinary use, and the directory
     /// where the result depends on it. They may hold secrets.
     pub values: Vec<String>,
+}
+
+/// The values of those keys that a file of JSON has. One that does not parse counts whole.
+pub fn settings_that_matter(path: &Path, keys: &[&str]) -> Result<Vec<String>> {
+    let Ok(settings) = commented_settings(path) else {
+        return Ok(vec![fs::read_lossily(path)?]);
+    };
+    let value = |key: &&str| Some(format!("{} {key} {}", path.display(), settings.get(key)?));
+    Ok(keys.iter().filter_map(value).collect())
 }
 
 pub struct LiveTest<'a> {

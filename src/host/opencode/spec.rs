@@ -82,6 +82,7 @@ pub static SPEC: HostSpec = HostSpec {
         &HookSpec::at("chat.message", HookKind::Turn),
         &HookSpec::at("messages.transform", HookKind::ModelRequest),
         // The plugin works these two out from other events.
+        &HookSpec::at("text.complete", HookKind::Answer),
         &HookSpec::at("subagent.stop", HookKind::ChildStop),
         &HookSpec::at("session.start", HookKind::SessionStart),
         &HookSpec::at("session.idle", HookKind::TurnEnd),

@@ -7,10 +7,9 @@ use super::spec::{GATE, OpenCode, TOOLS};
 use crate::error::Result;
 use crate::host::spec::{HookKind, HookSpec};
 use crate::host::wire::codec::Wire;
-use crate::host::wire::event::{
-    self, Caller, GateAnswer, HookEvent, Passage, Reply, Response, Source,
-};
+use crate::host::wire::event::{self, Caller, HookEvent, Passage, Source};
 use crate::host::wire::payload::{self, Payload};
+use crate::host::wire::reply::{GateAnswer, Reply, Response};
 
 #[derive(Default, Deserialize)]
 #[serde(default)]

@@ -2,7 +2,8 @@
 
 use serde_json::Value;
 
-use super::event::{Caller, GateAnswer, HookEvent, Reply, Response, ToolCall};
+use super::event::{Caller, HookEvent, ToolCall};
+use super::reply::{GateAnswer, Reply, Response};
 use crate::error::Result;
 use crate::host::shell_filter::ShellRoute;
 use crate::host::spec::HookSpec;

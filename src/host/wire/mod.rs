@@ -5,6 +5,7 @@ pub mod event;
 pub mod file_tools;
 pub mod patch;
 pub mod payload;
+pub mod reply;
 pub mod tools;
 pub mod transcript;
 pub mod turn;

@@ -35,6 +35,8 @@ pub struct Payload<'a> {
     pub stop_hook_active: bool,
     pub last_assistant_message: Option<String>,
     pub agent_transcript_path: Option<String>,
+    /// The part of an answer that is about to be shown.
+    pub delta: Option<String>,
     pub iris_probe: bool,
 
     // Those of the programs that load another's hooks.
@@ -156,7 +158,11 @@ impl Payload<'_> {
                 can_send_back: !self.stop_hook_active,
                 ..Stop::default()
             }),
-            HookKind::SessionStart => HookEvent::Start { self_check: true },
+            HookKind::SessionStart => HookEvent::Start {
+                self_check: true,
+                lost_jobs: None,
+            },
+            HookKind::Answer => HookEvent::Answer(self.delta.unwrap_or_default()),
             HookKind::TurnEnd => HookEvent::TurnEnded,
             HookKind::ToolOutput
             | HookKind::ModelRequest

@@ -18,6 +18,7 @@ pub const MULTIPLEX: Check = Check::new("multiplex", Repair::Manual);
 /// From here on the gateway of `default` serves every profile, each with its own hooks.
 const SHARED_SINCE: &[u32] = &[0, 22];
 
+const ONE_INSTALL: std::time::Duration = std::time::Duration::from_secs(10);
 const PID_FILE: &str = "gateway.pid";
 
 fn is_shared(examined: &Examined) -> bool {
@@ -36,7 +37,7 @@ pub fn owner(examined: &Examined) -> Profile {
 pub fn check(examined: &Examined) -> Vec<Finding> {
     let mut findings = Vec::new();
     let owner = owner(examined);
-    match stale_gateway(&owner, &examined.profile) {
+    match stale_gateway(&owner, examined) {
         Ok(None) => {}
         Ok(Some(pid)) => {
             findings.push(GATEWAY.warn(notice!("gateway-stale", pid, profile = owner.name)))
@@ -61,8 +62,19 @@ pub fn running(owner: &Profile) -> Result<Option<i32>> {
 }
 
 /// The process id of a gateway that is older than the hooks' settings.
-fn stale_gateway(owner: &Profile, profile: &Profile) -> Result<Option<i32>> {
+fn stale_gateway(owner: &Profile, examined: &Examined) -> Result<Option<i32>> {
+    let (profile, store) = (&examined.profile, &examined.hermes.installation.store);
     let started = fs::modified(&owner.directory.join(PID_FILE));
-    let changed = fs::modified(&profile.config_path()).max(fs::modified(&consent::path(profile)));
+    // Hermes writes its config in ordinary use. A write of ours is followed by the receipt.
+    let receipt = fs::modified(&store.receipt());
+    let by_us = fs::modified(&profile.config_path())
+        .filter(|time| Some(*time) <= receipt && receipt < Some(*time + ONE_INSTALL));
+    let plugin = fs::list_ending(&profile.plugin_directory(), ".py")?;
+    let loaded = plugin.into_iter().chain([consent::path(profile)]);
+    let changed = loaded
+        .map(|path| fs::modified(&path))
+        .chain([by_us])
+        .max()
+        .flatten();
     Ok(running(owner)?.filter(|_| started < changed))
 }

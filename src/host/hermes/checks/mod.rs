@@ -42,6 +42,7 @@ pub const CHECKS: &[&Check] = &[
     &gateway::GATEWAY,
     &gateway::MULTIPLEX,
     &plugin::PLUGIN,
+    &plugin::PLUGIN_JOBS,
     &plugin::SURFACES,
 ];
 

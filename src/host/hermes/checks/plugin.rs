@@ -4,9 +4,12 @@ use crate::finding::{Check, Finding, Repair};
 use crate::host::hermes::examined::Examined;
 use crate::host::hermes::profile;
 use crate::i18n::notice;
+use crate::journal::lost_jobs;
 use crate::receipt::Role;
+use crate::site::Workspace;
 
 pub const PLUGIN: Check = Check::new("plugin", Repair::Safe);
+pub const PLUGIN_JOBS: Check = Check::new("plugin-jobs", Repair::Manual);
 pub const SURFACES: Check = Check::new("surfaces", Repair::Manual);
 
 /// The version after the newest that is known to skip shell hooks in the TUI.
@@ -24,7 +27,10 @@ pub fn check(examined: &Examined) -> Vec<Finding> {
     let code = directory.join("__init__.py");
     let was_installed = receipt.written(examined.hermes.root(), &code).is_some();
     if is_active {
-        return vec![PLUGIN.ok()];
+        return [PLUGIN.ok()]
+            .into_iter()
+            .chain(lost_jobs(examined))
+            .collect();
     }
     if policy.setup.plugin && was_installed {
         let command = &examined.registered.fix;
@@ -39,4 +45,16 @@ pub fn check(examined: &Examined) -> Vec<Finding> {
     let name = &examined.profile.name;
     let command = examined.command_line(&format!("install -p {name} --plugin --accept-hooks"));
     vec![SURFACES.warn(notice!("surfaces-no-plugin", command))]
+}
+
+/// What the plugin could not do when it last ran.
+fn lost_jobs(examined: &Examined) -> Vec<Finding> {
+    let profile = Workspace(examined.profile.name.clone());
+    match lost_jobs::of(&examined.hermes.installation.store, &profile) {
+        Ok(jobs) => Vec::from_iter(
+            jobs.iter()
+                .map(|job| PLUGIN_JOBS.warn(notice!("plugin-job-lost", job)).about(job)),
+        ),
+        Err(error) => vec![PLUGIN_JOBS.unknown(error)],
+    }
 }

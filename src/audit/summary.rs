@@ -1,13 +1,12 @@
-//! `log --summary`: what the agents did in a week, in plain words.
+//! `log --summary` and `iris summary`: what the agents did in a week, in plain words.
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::time::Duration;
 
 use jiff::Timestamp;
 use serde::Serialize;
-use serde_json::json;
+use serde_json::{Value, json};
 
-use super::output::Output;
 use crate::error::Result;
 use crate::i18n::t;
 use crate::journal::{self, LogEntry, Outcome, Topic};
@@ -18,7 +17,7 @@ use crate::text;
 const WEEK: Duration = Duration::from_secs(7 * 86_400);
 
 pub struct Summary {
-    since: Timestamp,
+    pub since: Timestamp,
     workspaces: BTreeMap<String, Digest>,
     /// By topic, outcome and rule. Unless a period is given, these cover the whole log.
     totals: BTreeMap<[String; 3], usize>,
@@ -29,6 +28,8 @@ pub struct Summary {
 #[serde(rename_all = "snake_case")]
 #[strum(serialize_all = "kebab-case")]
 enum Tally {
+    Leaks,
+    Losses,
     Calls,
     Blocked,
     Observed,
@@ -57,16 +58,16 @@ struct Digest {
 impl Summary {
     pub fn of(
         stores: &[Store],
-        period: Option<Duration>,
+        since: Option<Timestamp>,
         needs_totals: bool,
         keep: impl Fn(&LogEntry) -> bool,
     ) -> Result<Summary> {
         let mut summary = Summary {
-            since: clock::before(period.unwrap_or(WEEK)),
+            since: since.unwrap_or_else(|| clock::before(WEEK)),
             workspaces: BTreeMap::new(),
             totals: BTreeMap::new(),
         };
-        let earliest = if needs_totals && period.is_none() {
+        let earliest = if needs_totals && since.is_none() {
             Timestamp::MIN
         } else {
             summary.since
@@ -89,7 +90,7 @@ impl Summary {
             entry.rule.clone(),
         ];
         *self.totals.entry(kind).or_default() += 1;
-        if entry.time >= self.since {
+        if entry.time >= self.since && !matches!(entry.topic, Topic::Policy | Topic::Exception) {
             let name = entry.workspace.0.clone();
             self.workspaces.entry(name).or_default().add(entry);
         }
@@ -99,29 +100,23 @@ impl Summary {
         self.totals.is_empty()
     }
 
-    pub fn show(&self, output: &mut Output) {
-        let totals = self.totals.iter().map(|([event, outcome, rule], count)| {
+    pub fn totals(&self) -> impl Iterator<Item = Value> {
+        self.totals.iter().map(|([event, outcome, rule], count)| {
             json!({"event": event, "outcome": outcome, "rule": rule, "count": count})
-        });
-        output.extend("summary", totals);
-        output.field("since", json!(self.since));
-        let digests = self.workspaces.iter();
-        output.extend("profiles", digests.map(|(name, digest)| digest.json(name)));
-        if output.json {
-            return;
-        }
-        output.line(&t!("summary-since", time = clock::shown(self.since)));
-        if self.workspaces.is_empty() {
-            output.line(&t!("no-entries"));
-        }
-        for (name, digest) in &self.workspaces {
-            output.raw("");
-            match name.as_str() {
-                "" => output.heading(&t!("summary-unknown")),
-                name => output.heading(name),
-            }
-            digest.show(output);
-        }
+        })
+    }
+
+    pub fn digests(&self) -> impl Iterator<Item = Value> {
+        self.workspaces
+            .iter()
+            .map(|(name, digest)| digest.json(name))
+    }
+
+    /// Each workspace's name, with its lines.
+    pub fn sections(&self) -> impl Iterator<Item = (&str, Vec<String>)> {
+        self.workspaces
+            .iter()
+            .map(|(name, digest)| (name.as_str(), digest.lines()))
     }
 }
 
@@ -142,7 +137,7 @@ impl Digest {
         }
     }
 
-    fn json(&self, name: &str) -> serde_json::Value {
+    fn json(&self, name: &str) -> Value {
         let rules = self.rules.iter().map(
             |(rule, (count, latest))| json!({"rule": rule, "count": count, "latest": latest.time}),
         );
@@ -155,8 +150,9 @@ impl Digest {
         })
     }
 
-    fn show(&self, output: &Output) {
-        let line = |text: String| output.paragraph("  ", &text);
+    fn lines(&self) -> Vec<String> {
+        let mut lines = Vec::new();
+        let mut line = |text: String| lines.push(text);
         if !self.sessions.is_empty() {
             line(t!("summary-conversations", count = self.sessions.len()));
         }
@@ -175,6 +171,7 @@ impl Digest {
                 call = text::clip(&text::one_line(&latest.summary), 80)
             ));
         }
+        lines
     }
 }
 
@@ -184,6 +181,8 @@ fn tallies(entry: &LogEntry) -> Vec<Tally> {
         (Topic::Gate, Outcome::Observe) => Some(Tally::Observed),
         (Topic::Gate, Outcome::Ask) => Some(Tally::Asked),
         (Topic::Gate, Outcome::Excepted) => Some(Tally::Allowed),
+        (Topic::Guard, Outcome::Leaked) => Some(Tally::Leaks),
+        (Topic::Undo, Outcome::Lost) => Some(Tally::Losses),
         (Topic::Guard, Outcome::PromptStopped) => Some(Tally::PromptsStopped),
         (Topic::Gate, Outcome::Masked) | (Topic::Guard, _) => Some(Tally::Masked),
         (Topic::Audit, Outcome::Report) => Some(Tally::Reports),
