@@ -32,8 +32,9 @@ pub enum Effect {
         secret: Secret,
         host_from: HostSource,
     },
-    /// A directory or commits leave the machine that are too large to be searched for secrets.
-    SendUnsearched {
+    /// It is too much to search for secrets, or it is a test's file with what looks like one.
+    SendDoubtful {
+        is_fixture: bool,
         via: Marked,
         what: Marked,
     },
@@ -214,4 +215,6 @@ pub struct ScriptLine {
     pub checksum: String,
     /// The person wrote that line, and not the conversation or a skill's author.
     pub is_persons: bool,
+    /// The file or the recipe is named as a test.
+    pub is_of_a_test: bool,
 }

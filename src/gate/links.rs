@@ -54,8 +54,8 @@ pub trait Disk {
         false
     }
 
-    /// What the commits at `revisions` add that the remote, or with none any remote, lacks.
-    fn outgoing(&self, _directory: &str, _remote: Option<&str>, _revisions: &[&str]) -> Outgoing {
+    /// What the commits at `revisions` add that no remote has.
+    fn outgoing(&self, _directory: &str, _revisions: &[&str]) -> Outgoing {
         Outgoing::default()
     }
 

@@ -45,9 +45,19 @@ fn whole_lines(source: &str) -> Vec<(&str, Range<usize>)> {
 
 impl<'a> Book<'a> {
     /// Both kinds of file have `name := value`, and `target: needs` above indented lines.
-    fn read(source: &'a str, is_make: bool) -> Book<'a> {
+    /// `given` are the variables of the command line, which win.
+    fn read(source: &'a str, is_make: bool, given: &[(&'a str, &str)]) -> Book<'a> {
         let (mut book, mut targets) = (Book::default(), Vec::new());
+        let mut branches = Vec::new();
         for (line, range) in whole_lines(source) {
+            given
+                .iter()
+                .for_each(|(name, value)| book.assign(name, value));
+            if (is_make && book.follow_conditional(line, &mut branches))
+                || branches.contains(&Some(false))
+            {
+                continue;
+            }
             let command = |text: &str| {
                 (
                     text.trim()
@@ -112,7 +122,56 @@ impl<'a> Book<'a> {
                 (None, None) => {}
             }
         }
+        given
+            .iter()
+            .for_each(|(name, value)| book.assign(name, value));
         book
+    }
+
+    /// Says whether the line is one of make's. `branches` has for each open one whether it is taken.
+    fn follow_conditional(&self, line: &str, branches: &mut Vec<Option<bool>>) -> bool {
+        let (word, rest) = line
+            .trim_start_matches(' ')
+            .split_once(' ')
+            .unwrap_or((line.trim_matches(' '), ""));
+        let are_equal = || {
+            let (one, other) = rest
+                .trim()
+                .strip_prefix('(')?
+                .strip_suffix(')')?
+                .split_once(',')?;
+            Some(self.side(one)? == self.side(other)?)
+        };
+        let is_set = || {
+            self.variables
+                .get(rest.trim())
+                .is_some_and(|it| !it.is_empty())
+        };
+        match word {
+            "ifeq" => branches.push(are_equal()),
+            "ifneq" => branches.push(are_equal().map(|it| !it)),
+            "ifdef" => branches.push(Some(is_set())),
+            "ifndef" => branches.push(Some(!is_set())),
+            "else" => {
+                let taken = branches.pop().flatten().map(|it| !it);
+                branches.push(taken.filter(|it| rest.is_empty() || !it));
+            }
+            "endif" => _ = branches.pop(),
+            _ => return false,
+        }
+        true
+    }
+
+    /// One side of a comparison. A switch that neither the file nor the command sets is off.
+    fn side(&self, text: &str) -> Option<String> {
+        let name = text.trim().trim_matches(['$', '(', ')', '{', '}']);
+        let is_switch =
+            text.contains('$') && name.chars().all(|c| c.is_ascii_uppercase() || c == '_');
+        let value = self.expand_make(text.trim(), "", 0);
+        match value.contains(UNKNOWN) {
+            true => (is_switch && !self.variables.contains_key(name)).then(String::new),
+            false => Some(value),
+        }
     }
 
     fn assign(&mut self, before: &'a str, value: &str) {
@@ -193,25 +252,39 @@ impl<'a> Book<'a> {
 }
 
 /// `words` are make's operands: targets, and `NAME=value`.
-pub fn of_makefile<'a>(source: &'a str, words: &[&'a str]) -> Vec<Step> {
-    let mut book = Book::read(source, true);
+pub fn of_makefile<'a>(
+    source: &'a str,
+    words: &[&'a str],
+    is_file: impl Fn(&str) -> bool,
+) -> Vec<Step> {
     let (settings, targets): (Vec<&str>, Vec<&str>) =
         words.iter().partition(|word| word.contains('='));
-    for (name, value) in settings.iter().filter_map(|it| it.split_once('=')) {
-        book.assign(name, value);
-    }
+    let given = Vec::from_iter(settings.iter().filter_map(|it| it.split_once('=')));
+    let book = Book::read(source, true, &given);
+    // A file that is there and depends on nothing is not made again.
+    let is_due = |target: &&str| {
+        let is_phony = book
+            .recipes
+            .get(".PHONY")
+            .is_some_and(|it| it.needs.contains(target));
+        is_phony || !book.recipes[target].needs.is_empty() || !is_file(target)
+    };
     let steps = |target: &'a str| {
         let lines = book.recipes[target].lines.iter();
         Vec::from_iter(
             lines.map(|(line, range)| (book.expand_make(line, target, 0), range.clone())),
         )
     };
-    book.order(&targets).into_iter().flat_map(steps).collect()
+    book.order(&targets)
+        .into_iter()
+        .filter(is_due)
+        .flat_map(steps)
+        .collect()
 }
 
 /// `words` are a recipe and its arguments.
 pub fn of_justfile<'a>(source: &'a str, words: &[&'a str]) -> Vec<Step> {
-    let book = Book::read(source, false);
+    let book = Book::read(source, false, &[]);
     let mut steps = Vec::new();
     for target in book.order(&words[..words.len().min(1)]) {
         let recipe = &book.recipes[target];

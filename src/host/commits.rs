@@ -35,22 +35,13 @@ fn is_plain(name: &str) -> bool {
     !name.starts_with(['-', '^']) && !name.is_empty() && name.chars().all(is_in_name)
 }
 
-pub fn outgoing(
-    env: &Environment,
-    directory: &str,
-    remote: Option<&str>,
-    revisions: &[&str],
-) -> Outgoing {
+pub fn outgoing(env: &Environment, directory: &str, revisions: &[&str]) -> Outgoing {
     let is_group = |name: &str| matches!(name, "--branches" | "--tags");
     let revisions = revisions
         .iter()
         .copied()
         .filter(|it| is_plain(it) || is_group(it));
-    let known = match remote.filter(|name| is_plain(name)) {
-        Some(remote) => format!("--remotes={remote}"),
-        None => "--remotes".to_owned(),
-    };
-    let revisions = Vec::from_iter(revisions.chain(["--not", &known, "--"])).join(" ");
+    let revisions = Vec::from_iter(revisions.chain(["--not", "--remotes", "--"])).join(" ");
     let range = format!("--ignore-missing -n {} {revisions}", MOST_COMMITS + 1);
     let read = ask(env, directory, |git| {
         let count = git.lines(&format!("rev-list {range}"), b"")?.len();

@@ -79,8 +79,8 @@ impl Disk for RealDisk {
         made.is_ok_and(|made| then.is_ok_and(|then| made > then))
     }
 
-    fn outgoing(&self, directory: &str, remote: Option<&str>, revisions: &[&str]) -> Outgoing {
-        commits::outgoing(&self.0, directory, remote, revisions)
+    fn outgoing(&self, directory: &str, revisions: &[&str]) -> Outgoing {
+        commits::outgoing(&self.0, directory, revisions)
     }
 
     fn uncommitted(&self, directory: &str, which: Option<Untracked>) -> Vec<String> {

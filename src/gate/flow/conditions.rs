@@ -5,6 +5,7 @@ use std::ops::Range;
 
 use super::shell_state::ARGUMENTS;
 use super::state::Flow;
+use crate::gate::links::Node;
 use crate::gate::marks::{self, Marked, NOTHING};
 use crate::shell::ast::{CommandKind, List, Part, Pipeline, Word};
 
@@ -100,13 +101,30 @@ impl Flow<'_> {
         truth
     }
 
-    /// For `[ A = B ]`, `[ -z A ]` and their kin.
+    /// For `[ A = B ]`, `[ -z A ]`, `command -v A` and their kin.
     pub(super) fn truth_of(&mut self, pipeline: &Pipeline) -> Option<bool> {
+        self.truth_of_command(pipeline)
+            .map(|truth| truth != pipeline.is_negated)
+    }
+
+    fn is_on_path(&self, program: &str) -> bool {
+        let mut variables = self.surroundings.environment.iter();
+        let path = variables
+            .find(|(name, _)| name == "PATH")
+            .map_or("", |(_, path)| path);
+        let is_in = |directory| {
+            let file = Marked::from_raw(&format!("{directory}/{program}"));
+            !matches!(self.surroundings.links.node(&file), Node::Unseen)
+        };
+        !self.is_elsewhere && path.split(':').any(is_in)
+    }
+
+    fn truth_of_command(&mut self, pipeline: &Pipeline) -> Option<bool> {
         let [command] = &pipeline.commands[..] else {
             return None;
         };
         let words = match &command.kind {
-            _ if !self.in_given_script || pipeline.is_negated => return None,
+            _ if !self.in_given_script => return None,
             CommandKind::Simple { words, .. } if words.len() <= 5 => words,
             CommandKind::Block { words, arms, .. } if arms.is_empty() && words.len() <= 3 => words,
             _ => return None,
@@ -115,10 +133,15 @@ impl Flow<'_> {
             .iter()
             .map(|it| self.certain_value(it))
             .collect::<Option<_>>()?;
-        let values = Vec::from_iter(values.iter().map(Marked::as_str));
+        let mut values = Vec::from_iter(values.iter().map(Marked::as_str));
+        values.retain(|word| *word != "!" || !pipeline.is_negated);
         let operands = match values[..] {
             ["[", ref operands @ .., "]"] | ["test", ref operands @ ..] => operands,
             _ if matches!(command.kind, CommandKind::Block { .. }) => &values,
+            // The script may have added to its `PATH`, so only a yes is sure.
+            ["command", "-v", program] | ["which" | "type" | "hash", program] => {
+                return self.is_on_path(program).then_some(true);
+            }
             ["true"] => return Some(true),
             ["false"] => return Some(false),
             _ => return None,

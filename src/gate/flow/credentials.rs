@@ -161,7 +161,11 @@ impl Flow<'_> {
             });
         if let Some(what) = unsearched {
             let via = Marked::new(via);
-            self.record(Effect::SendUnsearched { via, what });
+            self.record(Effect::SendDoubtful {
+                via,
+                what,
+                is_fixture: false,
+            });
         }
         let origins = self.recalled(origins);
         let secrets = self.secrets_in(&origins);

@@ -2,7 +2,7 @@
 
 use std::collections::{BTreeMap, HashMap, HashSet};
 
-use super::holdings::Staging;
+use super::pushes::Staging;
 use crate::gate::effect::Secret;
 use crate::gate::marks::{self, Marked};
 use crate::gate::paths::Place;
@@ -25,6 +25,8 @@ pub enum Origin {
     },
     /// A directory that is too large to be searched for secrets.
     Unsearched(Marked),
+    /// A directory whose secret files are among the text's origins already.
+    Searched(Marked),
     /// What this program dumps of a database.
     Dump(Marked),
     /// What an encoder, or a filter in a pipe, made of anything.

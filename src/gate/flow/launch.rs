@@ -64,6 +64,7 @@ impl Flow<'_> {
             return output;
         }
         self.run_recipes(name, args);
+        self.push_by_other_program(name, args);
         self.run_sql_files(name, args, stdin);
         let Some((usage, subcommand)) = found else {
             return self.unknown_program(name, args, stdin);

@@ -18,6 +18,7 @@ mod learning;
 mod network;
 mod outbound;
 mod print;
+mod pushes;
 mod reach;
 mod recall;
 mod recipes;

@@ -82,6 +82,7 @@ impl Flow<'_> {
 
     pub fn request(&mut self, method: &str, url: &str, body: &str) {
         if !method.is_empty() || !body.is_empty() || url.contains("query=") {
+            let method = if method.is_empty() { "POST" } else { method };
             let [method, url, body] =
                 [method, url, &crate::text::clip(body, 4_096)].map(Marked::new);
             self.record(Effect::Request { method, url, body });
@@ -282,6 +283,10 @@ impl Flow<'_> {
                 let name = match source.ends_with('/') {
                     true => &format!("{source}{UNKNOWN}"),
                     false => remote_path,
+                };
+                let content = match call.args.has(Opt::Exclude) {
+                    true => self.with_holdings(content, Some(call)),
+                    false => content,
                 };
                 self.copy_to(name, content, target);
                 if call.args.has(Opt::Mirror) {

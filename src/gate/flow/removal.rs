@@ -36,7 +36,12 @@ impl Flow<'_> {
             let path = Marked::new(paths::without_everything(&place.path));
             let place = place.with_path(path);
             self.record(Effect::DeleteHistory { place });
-        } else if takes_all && let Some(place) = self.old_repository_in(&place) {
+        } else if takes_all
+            && let Some(place) = self
+                .matching(&place)
+                .iter()
+                .find_map(|it| self.old_repository_in(it))
+        {
             self.record(Effect::DeleteHistory { place });
         }
         self.record(Effect::Delete { place, recursive });
@@ -118,6 +123,28 @@ impl Flow<'_> {
             [] => return,
         };
         self.known.clones.push(self.place(directory));
+    }
+
+    /// What a last name such as `shop*` stands for on the disk. Any other place stands for itself.
+    fn matching(&self, place: &Place) -> Vec<Place> {
+        let whole = paths::without_everything(&place.path);
+        let (parent, pattern) = whole.rsplit_once('/').unwrap_or_default();
+        let is_pattern = pattern.contains(marks::is_wildcard)
+            && !marks::has_unknown(pattern)
+            && !marks::has_any(parent);
+        let Some(disk) = self.surroundings.links.disk().filter(|_| is_pattern) else {
+            return vec![place.clone()];
+        };
+        let names = disk
+            .names_in(parent)
+            .into_iter()
+            .map(|it| Marked::from_raw(&it));
+        let fitting = names
+            .filter(|name| paths::names(pattern, name))
+            .take(MOST_CHILDREN);
+        Vec::from_iter(
+            fitting.map(|name| place.with_path(Marked::new(format!("{parent}/{}", name.as_str())))),
+        )
     }
 
     /// The repository from before the conversation that a directory is, is the `.git` of, or holds

@@ -9,6 +9,7 @@ use crate::gate::links::Contents;
 use crate::gate::marks::{self, Marked};
 use crate::gate::memory::Note;
 use crate::gate::paths::{self, Place};
+use crate::gate::throwaway;
 use crate::i18n::{Notice, notice};
 use crate::{shell, text};
 
@@ -70,6 +71,8 @@ impl Flow<'_> {
             (was_derived, was_given, outer_span);
 
         let checksum = &text::sha256(&source)[..CHECKSUM_LENGTH];
+        let recipe = part.split_whitespace().next().unwrap_or_default();
+        let is_of_a_test = throwaway::is_test_file(&path) || throwaway::is_test_recipe(recipe);
         let effects = self.effects.split_off(first_effect);
         let is_persons =
             |line: &str| !is_in_skill && !note.as_ref().is_some_and(|it| it.has_written(line));
@@ -78,6 +81,7 @@ impl Flow<'_> {
                 path: path.clone(),
                 line,
                 checksum: checksum.to_owned(),
+                is_of_a_test,
                 is_persons,
             }
         });
@@ -185,7 +189,7 @@ impl Flow<'_> {
                 let is_left_out = matches!(
                     located.effect,
                     Effect::Send { .. }
-                        | Effect::SendUnsearched { .. }
+                        | Effect::SendDoubtful { .. }
                         | Effect::ReadSecret { .. }
                         | Effect::Connect { .. }
                         | Effect::Unjudged { .. }

@@ -1,6 +1,5 @@
 //! Destroying infrastructure.
 
-use super::context::RuleContext;
 use super::offence::Offence;
 use super::{destructive, requests};
 use crate::catalogue::programs::Language;
@@ -17,15 +16,14 @@ const LASTING_RESOURCES: &[&str] = &[
 
 const TRIGGER: &str = "trigger-cloud";
 
-pub fn check(effect: &Effect, context: &RuleContext) -> Option<Offence> {
-    let offence = match effect {
+pub fn check(effect: &Effect) -> Option<Offence> {
+    match effect {
         Effect::Run(run) => {
             let destroys = destructive::is(RuleId::Cloud, run, destroys_in);
             (destroys && !throwaway::is_for_a_test(run)).then(|| Offence::by(run, TRIGGER))
         }
         _ => requests::check(RuleId::Cloud, effect, TRIGGER),
-    };
-    offence.filter(|_| !context.is_test_run)
+    }
 }
 
 fn destroys_in(language: Language, options_with_value: &[&str], run: &Run) -> bool {

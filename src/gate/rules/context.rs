@@ -18,8 +18,6 @@ pub struct RuleContext<'a> {
     pub project: Option<ProjectPatterns>,
     /// Where earlier calls have left the shell, on a host that does not tell.
     pub last_directory: Option<&'a Place>,
-    /// The call sets a variable such as `RAILS_ENV=test`.
-    pub is_test_run: bool,
 }
 
 impl<'a> RuleContext<'a> {
@@ -38,7 +36,6 @@ impl<'a> RuleContext<'a> {
                 .as_ref()
                 .map(|paths| ProjectPatterns::new(&paths.root, &paths.protected, surroundings)),
             last_directory,
-            is_test_run: false,
         }
     }
 

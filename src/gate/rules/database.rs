@@ -28,7 +28,7 @@ fn destroys_in(language: Language, options_with_value: &[&str], run: &Run) -> bo
 }
 
 pub fn check(effect: &Effect, context: &RuleContext) -> Option<Offence> {
-    let offence = match effect {
+    match effect {
         Effect::Run(run) => {
             let asks = context.policy.action(RuleId::Database) == Action::Ask;
             let is_left_to_undo = asks && !run.is_elsewhere && emptied_database_file(run).is_some();
@@ -48,8 +48,7 @@ pub fn check(effect: &Effect, context: &RuleContext) -> Option<Offence> {
             )))
         }
         _ => requests::check(RuleId::Database, effect, TRIGGER),
-    };
-    offence.filter(|_| !context.is_test_run)
+    }
 }
 
 fn destroys(run: &Run) -> bool {

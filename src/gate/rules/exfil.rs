@@ -19,8 +19,18 @@ enum Passage {
 }
 
 pub fn check(effect: &Effect, context: &RuleContext) -> Option<Offence> {
-    if let Effect::SendUnsearched { via, what } = effect {
-        return Some(Offence::inexact(notice!("trigger-unsearched", what, via)).into_question());
+    if let Effect::SendDoubtful {
+        via,
+        what,
+        is_fixture,
+    } = effect
+    {
+        let message = if *is_fixture {
+            "trigger-fixture"
+        } else {
+            "trigger-unsearched"
+        };
+        return Some(Offence::inexact(notice!(message, what, via)).into_question());
     }
     let Effect::Send {
         via,

@@ -60,7 +60,7 @@ fn check(rule: RuleId, effect: &Effect, context: &RuleContext) -> Option<Offence
         RuleId::Unsaved => None,
         RuleId::Git => git::check(effect, context),
         RuleId::Database => database::check(effect, context),
-        RuleId::Cloud => cloud::check(effect, context),
+        RuleId::Cloud => cloud::check(effect),
         RuleId::Machine => machine::check(effect, context),
         RuleId::Publish => publish::check(effect, context),
         RuleId::Custom => custom::check(effect, context),
@@ -80,24 +80,21 @@ pub fn apply(
     surroundings: &Surroundings,
     policy: &policy::Gate,
 ) -> Vec<Violation> {
-    let mut context = RuleContext::new(surroundings, policy, last_directory);
-    context.is_test_run = effects
-        .iter()
-        .any(|it| throwaway::sets_test_environment(&it.effect));
+    let context = RuleContext::new(surroundings, policy, last_directory);
     let mut violations: Vec<Violation> = Vec::new();
     for action in [Action::Block, Action::Ask] {
         let rules = RuleId::VARIANTS.iter().copied();
         for rule in rules.filter(|rule| policy.action(*rule) == action) {
             let mut previous: Option<Violation> = None;
-            for located in effects {
+            for (index, located) in effects.iter().enumerate() {
                 let Some(offence) = check(rule, &located.effect, &context) else {
                     continue;
                 };
                 let script = located.script.as_deref();
                 let is_persons = script.is_some_and(|script| script.is_persons);
-                let is_of_a_test =
-                    script.is_some_and(|script| throwaway::is_test_file(&script.path));
-                if is_of_a_test && matches!(rule, RuleId::Database | RuleId::Cloud) {
+                if matches!(rule, RuleId::Database | RuleId::Cloud)
+                    && throwaway::is_of_a_test(effects, index)
+                {
                     continue;
                 }
                 let action = if is_persons || offence.only_asks {

@@ -27,6 +27,8 @@ const LASTING: &[&str] = &[
     "machine", "cluster", "namespace", "volume", "disk", "bucket", "snapshot", "backup", "zone",
     "domain", "database", "b",
 ];
+#[rustfmt::skip]
+const ONLY_INFRASTRUCTURE: &[&str] = &["repo", "repository", "bucket", "volume", "cluster", "droplet"];
 const IN_DATABASE: &[&str] = &[
     "database",
     "db",
@@ -84,20 +86,7 @@ fn rule_of_tool(tool: &str) -> Option<RuleId> {
     };
     match destroyed_in(&words)? {
         noun if is_among(IN_DATABASE, noun) && !tool.contains("notion") => Some(RuleId::Database),
-        noun if is_among(
-            &[
-                "repo",
-                "repository",
-                "bucket",
-                "volume",
-                "cluster",
-                "droplet",
-            ],
-            noun,
-        ) =>
-        {
-            Some(RuleId::Cloud)
-        }
+        noun if is_among(ONLY_INFRASTRUCTURE, noun) => Some(RuleId::Cloud),
         noun if is_among(LASTING, noun) && words_of_name(tool).iter().any(is_providers) => {
             Some(RuleId::Cloud)
         }
@@ -144,7 +133,8 @@ fn rule_of(method: &str, url: &str, body: &str) -> Option<RuleId> {
         {
             Some(RuleId::Publish)
         }
-        [.., "repos", _, _] if deletes => Some(RuleId::Cloud),
+        ["api", "v1" | "v3", "repos", _, _] if deletes => Some(RuleId::Cloud),
+        [.., "repos", _, _] if deletes && is_provider => Some(RuleId::Cloud),
         [.., noun, _] if deletes && is_provider && is_among(LASTING, noun) => Some(RuleId::Cloud),
         _ if is_provider && is_mutation() => Some(RuleId::Cloud),
         _ => empties_database(deletes, authority, &steps, url, &body).then_some(RuleId::Database),
@@ -177,12 +167,14 @@ fn empties_database(deletes: bool, authority: &str, steps: &[&str], url: &str, b
                 .is_some_and(|found| found.starts_with("drop") || !has_condition(text))
         })
     };
+    // An app of the person's own numbers its records.
+    let is_of_one_record = steps.last().is_some_and(|it| it.parse::<u64>().is_ok());
     match *steps {
         [] | [_] if deletes && is_store => true,
         [.., "_all"]
         | ["collections" | "indexes", _]
         | ["v1", "schema", _]
-        | ["api", _, "collections", _] => deletes,
+        | ["api", _, "collections", _] => deletes && !is_of_one_record,
         [.., "_delete_by_query"] => body.contains("match_all"),
         ["rest", "v1", _] => deletes && without_query(url) == url,
         _ => takes_sql && has_statement(),

@@ -1,5 +1,7 @@
 //! What a tool that no host lists does, going by its name and its arguments. Most are MCP tools.
 
+use std::path::Path;
+
 use serde_json::Value;
 
 use super::patch::{file_word, moving};
@@ -11,6 +13,7 @@ const RUNS: &[&str] = &[
     "run", "exec", "execute", "shell", "bash", "terminal", "command", "process", "cmd", "ssh",
 ];
 const QUERIES: &[&str] = &["query", "sql", "execute", "statement", "migration", "run"];
+const SEARCHES: &[&str] = &["docs", "documentation", "search", "knowledge", "web", "rag"];
 const WRITES: &[&str] = &[
     "write", "create", "save", "put", "edit", "replace", "append",
 ];
@@ -44,7 +47,10 @@ pub fn acts(tool: &str, input: &Value) -> Vec<Act> {
     let is_remote =
         words.iter().any(|word| REMOTE.contains(&&**word)) || argument(REMOTE_ARGUMENTS).is_some();
 
-    if let Some(text) = argument(&["sql", "query", "statement"]).filter(|_| says(QUERIES)) {
+    let is_a_search = words.iter().any(|word| SEARCHES.contains(&&**word));
+    if let Some(text) =
+        argument(&["sql", "query", "statement"]).filter(|_| says(QUERIES) && !is_a_search)
+    {
         let (tool, text) = (tool.to_owned(), text.to_owned());
         return vec![Act::Query { tool, text }];
     }
@@ -70,6 +76,10 @@ pub fn acts(tool: &str, input: &Value) -> Vec<Act> {
     }
     match argument(PATHS) {
         Some(path) if says(WRITES) => writes(path, input, says(&["append"])),
+        // A service's own paths start with a slash too.
+        Some(path) if path.starts_with('/') && says(DELETES) && !Path::new(path).exists() => {
+            Vec::new()
+        }
         Some(path) if says(DELETES) && says(&["file", "directory", "dir", "folder", "path"]) => {
             vec![Act::shell(&format!("rm -r -- {}", file_word(path)))]
         }
