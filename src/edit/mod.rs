@@ -8,6 +8,7 @@ mod json;
 mod operation;
 mod refusal;
 pub mod toml;
+mod toml_comments;
 mod yaml;
 
 pub use document::{Document, Format};

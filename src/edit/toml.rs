@@ -10,6 +10,7 @@ use toml_edit::{ArrayOfTables, DocumentMut, InlineTable, Item, Table, TableLike,
 
 use super::operation::Operation;
 use super::refusal::Refusal;
+use super::toml_comments;
 use crate::text;
 
 pub(super) fn read(source: &str) -> Result<Json, Refusal> {
@@ -43,7 +44,7 @@ pub fn edited(source: &str, change: impl FnOnce(&mut DocumentMut)) -> String {
         return source.to_owned();
     };
     let unchanged = document.to_string();
-    change(&mut document);
+    toml_comments::keeping_in_place(&mut document, change);
     let edited = document.to_string();
     if edited == unchanged {
         return source.to_owned();
