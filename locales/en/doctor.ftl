@@ -28,6 +28,8 @@ troubleshooting =
 ## Findings
 
 host-version-unknown = Could not tell the version of { $program }.
+host-cannot-start = { $host } does not start: { $program } --version fails.
+    .remedy = Install { $host } again.
 host-too-old = { $host } { $version } is too old to be protected. The lowest version is { $lowest }.
     .remedy = { $command }
 not-installed = { $path } has none of our hooks.

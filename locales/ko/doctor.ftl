@@ -21,6 +21,8 @@ troubleshooting =
     `--explain all`은 이 문서 전체를 출력합니다.
 
 host-version-unknown = { $program }의 버전을 확인할 수 없습니다.
+host-cannot-start = { $host } 실행에 실패했습니다: { $program } --version
+    .remedy = { $host } 프로그램을 다시 설치하세요.
 host-too-old = { $host } { $version } 버전은 너무 오래되어 보호할 수 없습니다. { $lowest } 이상이 필요합니다.
     .remedy = { $command }
 not-installed = { $path }에 iris-setup 훅이 없습니다.

@@ -19,9 +19,13 @@ pub struct Presence {
     pub version: Version,
 }
 
-/// `None` if there is no program, if it is not ours to run, or if it did not say.
+/// Unknown if there is no program, if it is not ours to run, or if it did not say.
 #[derive(Default)]
-pub struct Version(pub Option<String>);
+pub struct Version {
+    pub number: Option<String>,
+    /// The last words of a program that failed when it was asked.
+    pub crash: Option<String>,
+}
 
 impl Version {
     /// Runs `PROGRAM --version`.
@@ -32,30 +36,38 @@ impl Version {
     /// The same for a program that writes to its directories whenever it starts.
     pub fn ask_apart(installation: &Installation, program: &Path, flag: &str) -> Version {
         if installation.is_in_hook {
-            return Version(None);
+            return Version::default();
         }
         match fs::scratch("iris-version-") {
             Ok(scratch) => {
                 Version::printed_by(installation.command_apart(program, scratch.path()), flag)
             }
-            Err(_) => Version(None),
+            Err(_) => Version::default(),
         }
     }
 
     fn printed_by(mut command: Command, flag: &str) -> Version {
         if user::root_must_not_run(Path::new(command.get_program())) {
-            return Version(None);
+            return Version::default();
         }
         let finished = process::run(command.arg(flag), b"", Duration::from_secs(20));
+        let crash = match &finished {
+            Ok(it) => it
+                .status
+                .is_some_and(|status| !status.success())
+                .then(|| it.last_words()),
+            Err(error) => Some(error.to_string()),
+        };
         let said = finished.map(|finished| finished.stdout).unwrap_or_default();
         let version = said
             .split_whitespace()
             .find(|word| version_numbers(word).len() == 3);
-        Version(version.map(str::to_owned))
+        let number = version.map(str::to_owned);
+        Version { number, crash }
     }
 
     pub fn known(&self) -> Option<&str> {
-        self.0.as_deref()
+        self.number.as_deref()
     }
 
     pub fn is_before(&self, numbers: &[u32]) -> bool {
@@ -82,6 +94,16 @@ impl Presence {
     pub fn finding(&self, spec: &HostSpec) -> Finding {
         if let Some(notice) = self.too_old(spec) {
             return TOO_OLD.fail(notice);
+        }
+        // A warning, since a version manager's shim may fail only for want of its variables.
+        let crash = self
+            .version
+            .crash
+            .as_ref()
+            .filter(|words| !words.is_empty());
+        if let (Some(program), Some(words)) = (&self.program, crash) {
+            let notice = notice!("host-cannot-start", host = spec.title, program);
+            return HOST.warn(notice).with_evidence(vec![words.clone()]);
         }
         match (&self.program, self.version.known()) {
             (None, _) => HOST.warn(notice!(format!("missing-{}", spec.id))),

@@ -261,3 +261,23 @@ fn a_file_that_codex_would_drop_is_refused_with_the_cause() {
         assert_eq!(home.snapshot(), before);
     }
 }
+
+#[test]
+fn a_profile_that_turns_hooks_off_is_named_and_a_codex_that_cannot_start_too() {
+    let home = Home::empty();
+    home.iris(INSTALL_CODEX).exits(0);
+    home.write(".codex/calm.config.toml", "model = \"other\"\n");
+    home.write(".codex/fast.config.toml", "[features]\nhooks = false\n");
+    home.iris("doctor")
+        .exits(0)
+        .says("fast.config.toml, line 2, sets features.hooks")
+        .never_says("calm");
+    home.program(
+        "bin/codex",
+        "echo 'Missing optional dependency' >&2; exit 1",
+    );
+    home.iris("doctor --strict")
+        .exits(1)
+        .says("Codex does not start")
+        .says("Missing optional dependency");
+}

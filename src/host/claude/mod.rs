@@ -174,7 +174,7 @@ impl Host for Claude {
         if self.placement == (Placement::Managed { is_staged: true })
             || env.var("CLAUDE_PROJECT_DIR").is_some()
         {
-            return Version(None);
+            return Version::default();
         }
         Version::ask(env, program)
     }

@@ -31,7 +31,7 @@ pub fn examine(
         Err(error) => return survey.add(site, [CONFIG.fail(error.notice)]),
     };
     let layers = layers::read(codex);
-    let switches = match &layers {
+    let mut switches = match &layers {
         Ok(layers) => thrown_switches(&LAYOUT, layers),
         Err(error) => vec![DISABLED.unknown(error.notice.clone().into())],
     };
@@ -61,6 +61,7 @@ pub fn examine(
 
     survey.add(site, [CONFIG.ok()]);
     survey.add(site, registered.check(wanted));
+    switches.extend(switches_of_profiles(codex));
     survey.add(site, DISABLED.ok_unless(switches));
     let trust = match listing {
         _ if !untrusted.is_empty() => TRUST.fail(notice!(
@@ -91,6 +92,25 @@ pub fn examine(
         survey.add(site, [filter]);
     }
     survey.sites.push(view);
+}
+
+/// A profile holds only when it is named, so what it switches off is a warning.
+fn switches_of_profiles(codex: &Codex) -> Vec<Finding> {
+    let profiles = match layers::profiles(codex) {
+        Ok(profiles) => profiles,
+        Err(error) => return vec![DISABLED.unknown(error)],
+    };
+    let switches = LAYOUT
+        .off_settings
+        .iter()
+        .filter(|it| !it.is_administrators);
+    let switches = switches.map(|it| (it.key, it.value));
+    let mut findings = Vec::new();
+    for (key, value) in switches.chain([(&SHELL_INPUT[..], true)]) {
+        let throwing = profiles.iter().filter(|it| it.settings.get(key) == value);
+        findings.extend(throwing.map(|it| DISABLED.warn(it.notice("codex-profile-weakens", key))));
+    }
+    findings
 }
 
 fn unseen_input(codex: &Codex, request: &Request, layers: &[Layer]) -> Finding {

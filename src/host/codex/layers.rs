@@ -6,9 +6,16 @@ use super::layout::LAYOUT;
 use super::spec::{Codex, SETTINGS_FILE, read_settings};
 use crate::error::Result;
 use crate::host::config::layers::{Layer, Owner, repository_of};
+use crate::sys::fs;
 
 fn layer(path: PathBuf, owner: Owner) -> Result<Layer> {
     read_settings(&path).map(|settings| Layer::new(path, settings, owner))
+}
+
+/// The files that `codex --profile NAME` lays over the user's.
+pub fn profiles(codex: &Codex) -> Result<Vec<Layer>> {
+    let paths = fs::list_ending(&codex.0.root, ".config.toml")?.into_iter();
+    paths.map(|path| layer(path, Owner::User)).collect()
 }
 
 /// The strongest first.

@@ -21,7 +21,10 @@ pub fn of(hermes: &Hermes, program: &Path) -> Version {
         .or_else(|| of_stamp(&checkout))
         .or_else(|| of_package(&checkout.join("venv")))
         .or_else(|| of_stamp(&usual.ok()?));
-    Version(version)
+    Version {
+        number: version,
+        crash: None,
+    }
 }
 
 fn of_package(environment: &Path) -> Option<String> {
