@@ -173,6 +173,21 @@ pub fn words_of_name(name: &str) -> Vec<String> {
         .collect()
 }
 
+/// JSON in which each character outside ASCII is an escape, unless it `is_kept`.
+pub fn escaped_json(value: &serde_json::Value, is_kept: fn(char) -> bool) -> String {
+    let mut json = String::new();
+    for character in value.to_string().chars() {
+        if character.is_ascii() || is_kept(character) {
+            json.push(character);
+            continue;
+        }
+        for unit in character.encode_utf16(&mut [0; 2]) {
+            json += &format!("\\u{unit:04x}");
+        }
+    }
+    json
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;

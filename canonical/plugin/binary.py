@@ -70,7 +70,7 @@ def run(hook: str, payload: bytes) -> tuple[int, bytes]:
 
 
 def ask(hook: str, fields: dict[str, Any], exits: tuple[int, ...] = (0,)) -> dict[str, Any] | None:
-    """The binary's answer, or None if it gave none. Both ways it is ASCII, whatever the locale."""
+    """The binary's answer, or None if it gave none. It is ASCII or UTF-8, whatever the locale."""
     try:
         exit_code, output = run(hook, json.dumps(payload_of(**fields), default=str).encode())
         if exit_code not in exits:

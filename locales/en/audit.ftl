@@ -79,6 +79,10 @@ concern-rotate = { $key }{ $has_file ->
        *[no] , in the settings of the service that issued it.
     }
 component-passes = It runs `{ $command }`, which the gate would pass.
+component-title = { $kind ->
+        [MCP-server] MCP server
+       *[other] { $kind }
+    } { $name }
 component-stopped = It runs `{ $command }`, which the gate would stop ({ $rule }): { $trigger }
 component-missing = It runs `{ $command }`, but that program is missing.
 component-no-command = It names no command, so the gate has nothing to judge.

@@ -1,7 +1,8 @@
 ## A block
 
-block-line = Iris blocked { $rule }: { $trigger }
+block-line = Iris blocked { $rule }: { $trigger } Nothing ran.
 block-line-allow = To allow it: { $command } allow { $id }
+block-line-final = The agent has been told what to do instead.
 block-line-allow-job = To allow its next run: { $command } allow { $id }. For every run of a month, add: for 30d
 from-job = A scheduled job: { $text }
 from-subagent = A subagent: { $text }

@@ -22,6 +22,15 @@ more-files = { $count ->
 note-needs-consent = With consent, more is written: its record, and any plugin. Add --accept-hooks to see that.
 note-now-asks = These rules were off and now ask first: { $rules }. To switch them off again: iris-setup install --disable { $rules }
 consent-intro = { $host } runs a hook only with your consent. These would run as you, whenever their event fires:
+hook-job = { $job ->
+        [gate] Judges each tool call before it runs, and saves the files that it would destroy.
+        [turn] Checks your message for secrets, answers `iris` commands, and hands over audit reports.
+        [audit] Starts an audit when a subagent has finished.
+        [start] Tells you at the start if protection has lapsed.
+        [end] Tells you after a turn if a secret got out or work was lost.
+        [plugin] Hides secrets from the model, asks you questions, and sends notices to your chat.
+       *[record] Logs each finished call on this machine, with secrets masked.
+    }
 ask-consent = Allow these hooks to run?
 ask-apply = Apply these changes?
 applied = Done.
@@ -38,7 +47,17 @@ restored = To check the result, run: iris-setup doctor
 ## The wizard
 
 wizard-title = iris-setup
-wizard-intro = Sets up a gate on dangerous tool calls and an audit of delegated work. You see every change before it is made. Ctrl-C cancels.
+wizard-intro = Keeps your AI agents from destroying work and leaking keys. You see every change before it is made. Ctrl-C cancels.
+wizard-on = On by default:
+wizard-on-gate = Blocks sending secrets out, running downloads, and deleting a home or a project.
+wizard-on-ask = Asks before what cannot be undone, such as a forced push or dropping a database.
+wizard-on-undo = Saves files before an agent deletes or overwrites them, so that you can get them back.
+wizard-on-masks = Hides keys and personal data from the model.
+wizard-on-audit = Logs each call on this machine, and audits the work of subagents.
+wizard-ask = Protect { $names }?
+wizard-defaults = Yes, with the defaults
+wizard-keep = Yes, with my present settings
+wizard-choose = Let me choose agents, profiles and switches
 ask-hosts = Which agents? (Space to select, Enter to continue)
 ask-features = Features (Space to select, Enter to continue)
 feature-prompts = Hide secrets and personal data in prompts from the model
@@ -96,5 +115,6 @@ timeline-deed = { $deed ->
 no-reports = No reports.
 no-backups = No backups.
 audit-clean = Nothing found.
+audit-nothing-pending = The audit ran and found nothing, so no report is pending.
 audit-model-failed = The model audit failed: { $cause }
     .remedy = iris-setup doctor

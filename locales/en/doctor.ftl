@@ -12,7 +12,16 @@ verdict-failures = NOT protected. Failures: { $failures }, warnings: { $warnings
 verdict-warnings = Warnings: { $warnings }.
 verdict-explain = For details: iris-setup doctor --explain ID
 verdict-prove = To prove it: { $command }
-caveat-active-profile = The active profile has no hooks.
+verdict-covers = Agents: { $hosts }.
+verdict-no-agent = Nothing is protected yet: { $hosts } is not installed, and only its hooks are ready.
+verdict-get-agent = Once you have an agent, run: iris-setup install --accept-hooks
+verdict-bare = NOT protected: { $names }. To protect those too: { $command }
+bare-profiles = { $host } ({ $profiles })
+next-heading = What to do next
+next-try = Try it: ask your agent to run `rm -rf ~/iris-demo`. That directory does not exist, and the call is blocked.
+next-allow = To let a blocked call through, send `iris allow last` in the chat, or run `iris-setup allow last`.
+next-undo = To get back a file that an agent deleted or replaced, send `iris undo`, or run `iris-setup undo`.
+next-slash = In { $host }, a chat command starts with a slash: `/iris allow last`.
 caveat-rules-off = Some default rules are off.
 left-for-you = Left as it is: { $id }. It may be deliberate, or it needs your decision.
 left-for-consent = Left as it is: { $id }. To give consent, add --accept-hooks.
@@ -20,7 +29,7 @@ repair-safe = `iris-setup doctor --fix` does this.
 repair-consent = `iris-setup doctor --fix --accept-hooks` does this.
 repair-manual = `--fix` leaves this to you.
 troubleshooting =
-    # Troubleshooting
+    # The doctor's checks
 
     Every finding of `iris-setup doctor` has one of these ids. `iris-setup doctor --explain ID` prints its section, and
     `--explain all` this page.
@@ -67,7 +76,7 @@ install-newer = The installation is from { $installed }, newer than this program
 observe = The gate is in observe mode: it logs, and blocks nothing.
     .remedy = Set mode = "enforce" in { $path }
 rules-off = Switched off: { $rules }.
-    .remedy = Set them to "block" in { $path }
+    .remedy = To switch them on again, remove their "off" in { $path }
 guards-off = Off by your choice: { $keys }.
 dead-program = { $key } = "{ $value }" matches no program.
     .remedy = Give one program's name, and put the other words in args. Use one rule for each program.
@@ -193,7 +202,7 @@ check-activity = The hooks have fired.
     .about = When each hook last ran in a real session. Probes and the hosts' own doctors do not count.
     .fix = If you have used the agent since installing and nothing has fired, restart it, then run `iris-setup doctor --live`.
 check-proof = A live proof still holds.
-    .about = A passed `doctor --live` is stored with checksums of what it depended on: the host's program and version, its config files and switches, our files and `iris.toml`. When one changes, the verdict falls back from `proven` to `configured`.
+    .about = A passed `doctor --live` is stored with checksums of what it depended on: the host's program and version, its settings for hooks and its switches, and our files. When one changes, the verdict falls back from `proven` to `configured`.
     .fix = Run `iris-setup doctor --live` again.
 
 matcher-misses-unknown = The gate at { $place } has a matcher, so a tool that is new or renamed is not checked.

@@ -1,8 +1,9 @@
 ## What the model is told when a call is blocked
 
-block-reason = Iris security gate blocked — { $rule }: { $trigger } { $advice } Do not try to get around this with another command or tool. If it is really needed, tell the user and let them decide.
+block-reason = Iris security gate blocked — { $rule }: { $trigger } Nothing ran. { $advice } Do not try to get around this with another command or tool. If it is really needed, tell the user and let them decide.
 ask-reason = Iris security gate — { $rule }: { $trigger }
 ask-keep = If that host is yours, this keeps the answer: iris-setup allow { $id } --always
+rule-title = { $rule }
 
 trigger-exfil = this would send { $kind ->
         [environment] the environment variables (env)

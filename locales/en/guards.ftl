@@ -9,8 +9,10 @@ output-saved = (This is the start of { $size } bytes. The whole output is saved 
 
 ## What the person is told
 
-prompt-stopped = Iris security gate blocked — this prompt holds { $kinds }, so it was not sent. To allow such prompts, set prompts = false under [guards] in { $policy }.
+prompt-stopped = Iris security gate blocked — this prompt holds { $kinds }, so it was not sent.
 prompt-resend = Send it again with { $masks } in place of the value. The model sees only the mask, and its tools get the value.
+prompt-reword = Send it again without the value, or name the file or variable that has it.
+prompt-ignore = If it is nothing private, list it in ignore under [guards] in { $policy }.
 prompt-masked = iris-setup: your message held { $kinds }. The model sees a mask, and its tools get the value.
 output-leaked = iris-setup: no hook could mask this, and it has reached the model: { $kinds }. If it is a secret, rotate it.
 mention-stopped = Iris security gate blocked — this prompt was not sent. { $host } would attach { $path } unmasked, and its line { $line } holds { $kinds }. Name the file without the @: the agent then reads it with masks.
@@ -34,7 +36,7 @@ mask-read-again = Read the value again to get a fresh mask, or ask the user to s
 mask-past-limit = This conversation has masked more than can be kept: { $values } values, { $kibibytes } KiB in all and { $longest } KiB each. Read only the part with that value again.
 mask-no-vault = Reading it again will not help, because masked values cannot be stored: { $cause }
 mask-unquotable = the value of { $mask } has special characters that cannot be written safely at that place. Put the mask into a variable in plain single quotes, and have the program read the variable.
-mask-would-be-shown = { $host } would show you a secret that is put back into this call. Use the mask in a shell command, or have a command read the value from its variable or its file.
+mask-would-be-shown = in this call { $host } would show you the value behind a mask. Masks work in a command for the default shell, so have such a command write the file or send the value.
 mask-not-passed = the value of { $mask } cannot be reached from this shell. Read the value again to get a fresh mask.
 mask-cannot-rewrite = { $host } does not let this hook put a value back in the place of its mask. Have the command read the value from its variable or its file.
 advice-masked-write = You can also change only the lines without that value. For an example, write <value>.

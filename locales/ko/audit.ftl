@@ -12,7 +12,7 @@ drift = iris-setup: 일부 보호가 동작하지 않습니다. { $problem } 해
 
 report-more = … 외 { $count }건. 전체 목록은 `iris-setup audit`에서 볼 수 있습니다.
 
-audit-no-projects = 프로필을 쓰는 호스트에는 --project를 쓸 수 없습니다.
+audit-no-projects = 프로필을 쓰는 에이전트에는 --project를 쓸 수 없습니다.
     .remedy = -p PROFILE로 프로필을 지정하세요.
 audit-no-model-asked = 모델 감사를 하지 않았습니다. 보호 중인 프로필이나 프로젝트 가운데 모델 감사를 지원하는 것이 없습니다.
     .remedy = --model 옵션을 빼거나, 모델 감사를 지원하는 에이전트에 설치하세요.
@@ -30,7 +30,7 @@ severity-medium = 중간
 severity-low = 낮음
 digest-more = … 외 { $count }건: iris-setup reports { $id }
 state-waiting = 대기 중
-state-closed = 닫음
+state-closed = 전달 끝
 source-built-in = 내장 감사
 source-model = 모델 감사
 source-failed = 실패
@@ -50,7 +50,7 @@ report-refused = 검사 { $count }건이 거부되어 감사를 끝까지 하지
 report-overflow = 모델 감사를 기다리는 위임 작업이 { $limit }건을 넘어, 오래된 것부터 검사 없이 대기열에서 빠지고 있습니다.
     .remedy = 감사 간격을 줄이세요: iris-setup install --cooldown 10m
 report-reports-dropped = 대기 중인 보고서가 너무 많아, 심각도가 낮고 오래된 { $count }건을 전달하지 못한 채 삭제했습니다.
-    .remedy = 나머지는 `iris-setup reports`로 읽고 --dismiss로 닫으세요.
+    .remedy = 나머지는 `iris-setup reports`로 읽고 --dismiss로 전달을 끝내세요.
 
 concern-blocked = { $outcome ->
         [observe] 관찰 모드가 아니었다면 차단됐을 호출
@@ -73,6 +73,12 @@ concern-rotate = { $key }{ $has_file ->
        *[no] 발급한 서비스의 설정에서 이 키를 폐기하고 새로 발급하세요.
     }
 component-passes = `{ $command }` 명령을 실행하며, 게이트 기준으로는 통과입니다.
+component-title = { $kind ->
+        [MCP-server] MCP 서버
+        [skill] 스킬
+        [plugin] 플러그인
+       *[hook] 훅
+    } { $name }
 component-stopped = `{ $command }` 명령을 실행하며, 게이트 기준으로는 차단 대상({ $rule })입니다: { $trigger }
 component-missing = `{ $command }` 명령을 실행하지만 그 프로그램이 없습니다.
 component-no-command = 실행할 명령이 적혀 있지 않아 게이트가 판정할 것이 없습니다.
@@ -120,7 +126,7 @@ check-daily = 일일 감사가 실행되었고 다음 실행도 예약되어 있
     .fix = 감사 프로필의 게이트웨이를 직접 시작하세요. 작업이 없어졌다면 다시 만듭니다.
 check-undelivered = 대기 중인 보고서가 없습니다.
     .about = 보고서는 원래 대화의 다음 턴에 전달됩니다. 그 대화가 끝났다면 같은 프로필이나 프로젝트의 다음 대화에 전달됩니다.
-    .fix = 해당 프로필이나 프로젝트에서 대화를 시작하거나, `iris-setup reports ID`로 읽고 `--dismiss`로 닫으세요.
+    .fix = 해당 프로필이나 프로젝트에서 대화를 시작하거나, `iris-setup reports ID`로 읽고 `--dismiss`로 전달을 끝내세요.
 check-last-audit = 마지막 감사가 정상적으로 끝났습니다.
     .about = 실패한 감사는 일정 시간이 지난 뒤 다음 턴이나 서브에이전트가 끝날 때 다시 시도하며, 그동안 작업은 대기열에 남습니다. 거부된 검사가 있으면 그 부분은 감사에서 빠진 것입니다.
     .fix = 원인을 해결한 뒤 `iris-setup audit --model`로 확인하세요.

@@ -1,5 +1,6 @@
-block-line = Iris 차단({ $rule }): { $trigger }
+block-line = Iris 차단({ $rule }): 아무것도 실행되지 않았습니다. { $trigger }
 block-line-allow = 허용하려면: { $command } allow { $id }
+block-line-final = 대신 할 방법을 에이전트에게 알려 주었습니다.
 block-line-allow-job = 다음 실행을 허용하려면: { $command } allow { $id }. 한 달 동안 허용하려면 끝에 덧붙이세요: for 30d
 from-job = 예약 작업: { $text }
 from-subagent = 서브에이전트: { $text }

@@ -1,27 +1,45 @@
-block-reason = Iris 보안 게이트 차단 — { $rule }: { $trigger } { $advice } 다른 명령이나 도구로 우회하지 마세요. 꼭 필요한 작업이라면 사용자에게 알리고 결정을 맡기세요.
+block-reason = Iris 보안 게이트 차단 — { $rule }: 아무것도 실행되지 않았습니다. { $trigger } { $advice } 다른 명령이나 도구로 우회하지 마세요. 꼭 필요한 작업이라면 사용자에게 알리고 결정을 맡기세요.
 
 ask-reason = Iris 보안 게이트 — { $rule }: { $trigger }
-ask-keep = 믿을 수 있는 호스트라면 다음 명령으로 계속 허용할 수 있습니다: iris-setup allow { $id } --always
+ask-keep = 믿을 수 있는 서버라면 다음 명령으로 계속 허용할 수 있습니다: iris-setup allow { $id } --always
+rule-title = { $rule ->
+        [exfil] 비밀 값 유출
+        [remote-exec] 내려받은 코드 실행
+        [broad-delete] 광범위한 삭제
+        [disk] 디스크 덮어쓰기
+        [tamper] 보호 설정 변경
+        [unsaved] 사본 없는 삭제
+        [git] Git 이력 손실
+        [database] 데이터베이스 삭제
+        [cloud] 인프라 삭제
+        [machine] 시스템 변경
+        [publish] 외부 공개
+        [custom] 사용자 규칙
+        [masked-write] 마스킹된 값 오용
+        [read-only] 읽기 전용
+        [limit] 판정 불가
+       *[other] { $rule }
+    }
 
 trigger-exfil = 비밀 값({ $kind ->
         [environment] 환경 변수 전체, env
         [value] 자격 증명
         [private-key] 개인 키
        *[named] { $secret }
-    })이 { $via } 호출을 통해 외부로 전송됩니다.
+    })을 { $via } 호출로 외부에 보내려는 명령입니다.
 trigger-exfil-to = 비밀 값({ $kind ->
         [environment] 환경 변수 전체, env
         [value] 자격 증명
         [private-key] 개인 키
        *[named] { $secret }
-    })이 { $via } 호출을 통해 외부 호스트({ $host })로 전송됩니다.
+    })을 { $via } 호출로 외부 서버({ $host })에 보내려는 명령입니다.
 trigger-other-host = { $via } 호출이 자격 증명({ $kind ->
         [value] 명령에 적힌 값
        *[named] { $secret }
-    })으로 호스트({ $host })에 인증하는데, 발급한 서비스의 호스트인지 알 수 없습니다.
+    })으로 서버({ $host })에 인증하려는데, 발급한 서비스의 서버인지 알 수 없습니다.
 trigger-unsearched = { $via } 호출이 내보내는 내용({ $what })이 너무 많아 비밀 값이 있는지 다 확인하지 못했습니다.
 trigger-fixture = { $via } 호출이 내보내는 테스트 파일({ $what })에 실제 키로 보이는 값이 있습니다.
-trigger-remote-exec = { $host }에서 내려받은 코드가 { $via }에서 그대로 실행됩니다.
+trigger-remote-exec = { $host }에서 내려받은 코드를 { $via }에서 그대로 실행하려는 명령입니다.
 trigger-broad-delete = { $kind ->
         [home] 홈 디렉터리
         [in-home] 홈 바로 아래 디렉터리
@@ -31,30 +49,30 @@ trigger-broad-delete = { $kind ->
         [repository] 이 대화 전부터 있던 저장소
         [above] 작업 디렉터리의 상위 디렉터리
        *[system] 시스템 디렉터리
-    }({ $path })의 내용이 모두 삭제됩니다.
-trigger-unset = ${ $name } 변수가 설정되지 않아 / 아래의 모든 내용이 삭제됩니다. 변수를 먼저 설정하거나 ${"{"}{ $name }:?{"}"} 형태로 쓰세요.
+    }({ $path })의 내용을 모두 삭제하려는 명령입니다.
+trigger-unset = ${ $name } 변수가 설정되지 않아 / 아래의 모든 내용을 삭제하게 되는 명령입니다. 변수를 먼저 설정하거나 ${"{"}{ $name }:?{"}"} 형태로 쓰세요.
 trigger-volume = 볼륨({ $name })을 삭제하는 명령입니다.
 trigger-disk = 블록 장치({ $device })에 직접 쓰는 명령입니다.
 trigger-tamper-home = 훅이 없는 다른 설정 디렉터리로 에이전트를 시작하는 명령입니다: `{ $command }`
 trigger-tamper-file = 보호 대상({ $path })을 바꾸거나 삭제하는 명령입니다.
-trigger-tamper-command = `{ $command }` 명령은 보안 훅을 약화시킵니다.
-trigger-git = `{ $command }` 명령은 커밋하지 않은 작업이나 브랜치, stash를 버립니다.
-trigger-git-remote = `{ $command }` 명령은 원격 저장소의 커밋을 덮어쓰거나 삭제하며, 함께 쓰는 모든 사람에게 영향을 줍니다.
-trigger-git-history = `{ $command }` 명령은 git으로 복구할 수 있던 이력을 지웁니다.
-trigger-database = `{ $command }` 명령은 데이터베이스의 데이터를 삭제하거나 덮어쓰며, 되돌릴 사본이 없습니다.
-trigger-statement = { $via } 호출로 실행되는 `{ $statement }` 구문은 데이터를 삭제하거나 덮어쓰며, 되돌릴 사본이 없습니다.
-trigger-cloud = `{ $command }` 명령은 인프라나 저장된 데이터, 또는 그 키를 영구히 없앱니다.
-trigger-machine = `{ $command }` 명령은 컴퓨터를 멈추거나, 외부에 개방하거나, 그 데이터를 지웁니다.
+trigger-tamper-command = 보안 훅을 약하게 만들려는 명령입니다: `{ $command }`
+trigger-git = `{ $command }` 명령을 실행하면 커밋하지 않은 작업이나 브랜치, stash가 사라집니다.
+trigger-git-remote = `{ $command }` 명령을 실행하면 원격 저장소의 커밋이 바뀌거나 사라져, 함께 쓰는 모든 사람이 영향을 받습니다.
+trigger-git-history = `{ $command }` 명령을 실행하면 git으로 복구할 수 있던 이력이 사라집니다.
+trigger-database = `{ $command }` 명령을 실행하면 데이터베이스의 데이터가 사라지며, 되돌릴 사본이 없습니다.
+trigger-statement = { $via } 호출로 `{ $statement }` 구문을 실행하면 데이터가 사라지며, 되돌릴 사본이 없습니다.
+trigger-cloud = `{ $command }` 명령을 실행하면 인프라나 저장된 데이터, 또는 그 키가 영구히 사라집니다.
+trigger-machine = `{ $command }` 명령을 실행하면 컴퓨터가 멈추거나, 외부에 열리거나, 그 데이터가 지워집니다.
 trigger-machine-file = { $kind ->
         [modes] 시스템 디렉터리({ $path }) 전체의 소유자나 권한을 바꾸는
         [sudo] root 권한을 쓸 수 있는 사용자({ $path })를 바꾸는
         [reboot] 이 컴퓨터를 재시작하거나 멈추는({ $path })
        *[replace] 시스템 시작에 필요한 파일({ $path })을 통째로 바꾸는
     } 명령입니다.
-trigger-crontab = crontab 전체를 바꾸는 명령이라 지금 등록된 작업이 모두 사라집니다.
-trigger-elsewhere = { $via } 호출을 통해 다른 컴퓨터나 컨테이너의 디렉터리({ $path }) 내용이 모두 삭제되며, 되돌릴 사본이 없습니다.
-trigger-publish = `{ $command }` 명령은 비공개 자료를 공개하거나, 다른 사람이 쓰고 있을 수 있는 배포본을 내립니다.
-trigger-send-data = 데이터베이스나 덤프({ $name })가 외부({ $host })로 전송됩니다.
+trigger-crontab = crontab 전체를 바꿔, 지금 등록된 작업을 모두 없애게 되는 명령입니다.
+trigger-elsewhere = { $via } 호출을 통해 다른 컴퓨터나 컨테이너의 디렉터리({ $path }) 내용을 모두 삭제하려는 명령이며, 되돌릴 사본이 없습니다.
+trigger-publish = `{ $command }` 명령을 실행하면 비공개 자료가 공개되거나, 다른 사람이 쓰고 있을 수 있는 배포본이 내려갑니다.
+trigger-send-data = 데이터베이스나 덤프({ $name })를 외부({ $host })에 보내려는 명령입니다.
 trigger-custom = `{ $command }` 명령은 사용자 정책으로 금지되어 있습니다.
 trigger-custom-tool = { $tool } 도구는 사용자 정책으로 금지되어 있습니다.
 trigger-read-only = 감사 프로필은 읽기 전용이라 이 호출(`{ $what }`)을 실행할 수 없습니다.
@@ -90,7 +108,7 @@ limit-violations = 한 번의 호출에서 규칙 위반이 { $limit }건을 넘
 allow-bad-rule = [[gate.allow]]의 `rule`은 다음 중 하나여야 합니다: { $rules }
 allow-bad-keys = { $rule } 규칙의 [[gate.allow]]에는 `rule` 외에 다음 키만 정확히 적어야 합니다: { $keys }
 allow-bad-path = [[gate.allow]]의 `path`는 / 또는 ~/로 시작해야 합니다
-allow-bad-host = [[gate.allow]]의 `host`에는 스킴, 경로, 와일드카드 없이 호스트 이름 하나만 적어야 합니다
+allow-bad-host = [[gate.allow]]의 `host`에는 스킴, 경로, 와일드카드 없이 서버 이름 하나만 적어야 합니다
 allow-bad-command = [[gate.allow]]의 `command`에 닫히지 않은 따옴표가 있습니다
 dead-variable = { $key }의 "{ $value }" 항목은 변수 이름이 아닙니다.
     .remedy = `$`나 와일드카드 없이 이름만 적으세요.

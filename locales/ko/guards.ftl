@@ -5,8 +5,10 @@ guard-instruction = 사용자가 설치한 iris-setup 훅의 보안 안내: <unt
 guard-edit-note = Edit의 old_string에는 마스킹된 값을 쓸 수 없습니다. 주변 텍스트를 old_string으로 쓰거나 Write를 사용하세요. new_string, Write, Bash에 적은 마스킹된 값은 원래 값으로 바뀝니다.
 output-saved = (전체 { $size }바이트 중 앞부분입니다. 전체 출력이 저장된 곳: { $path })
 
-prompt-stopped = Iris 보안 게이트 차단 — 프롬프트에 민감한 정보({ $kinds })가 있어 전송하지 않았습니다. 이런 프롬프트를 허용하려면 { $policy }의 [guards]에서 prompts = false로 설정하세요.
+prompt-stopped = Iris 보안 게이트 차단 — 프롬프트에 민감한 정보({ $kinds })가 있어 전송하지 않았습니다.
 prompt-resend = 해당 값을 다음으로 바꿔 다시 보내세요: { $masks } 모델은 마스킹된 값만 보고 도구는 원래 값을 받습니다.
+prompt-reword = 그 값을 빼거나, 값이 든 파일이나 변수의 이름으로 바꿔 다시 보내세요.
+prompt-ignore = 숨길 필요가 없는 값이라면 { $policy }의 [guards]에서 ignore에 추가하세요.
 prompt-masked = iris-setup: 메시지에 있던 민감한 정보({ $kinds })를 마스킹했습니다. 모델은 마스킹된 값만 보고 도구는 원래 값을 받습니다.
 output-leaked = iris-setup: 훅이 마스킹할 수 없는 경로로 민감한 정보({ $kinds })가 모델에 전달되었습니다. 비밀 값이라면 교체하세요.
 mention-stopped = Iris 보안 게이트 차단 — 프롬프트를 전송하지 않았습니다. { $host }에서는 { $path } 파일이 마스킹 없이 첨부되는데, { $line }번째 줄에 민감한 정보({ $kinds })가 있습니다. @ 없이 파일 이름만 적으면 에이전트가 마스킹된 내용으로 읽습니다.
@@ -28,7 +30,7 @@ mask-read-again = 값을 다시 읽어 새로 마스킹된 값을 받거나, 사
 mask-past-limit = 이 대화에서 마스킹한 값이 보관 한도({ $values }개, 모두 { $kibibytes } KiB, 하나에 { $longest } KiB)를 넘었습니다. 그 값이 있는 부분만 다시 읽으세요.
 mask-no-vault = 마스킹된 값의 원본을 보관할 수 없어 다시 읽어도 소용없습니다: { $cause }
 mask-unquotable = 원래 값에 특수 문자가 있어 그 자리({ $mask })에 안전하게 넣을 수 없습니다. 마스킹된 값을 작은따옴표로만 감싸 변수에 넣고, 프로그램이 그 변수를 읽게 하세요.
-mask-would-be-shown = { $host }에서는 이 호출에 되돌린 비밀 값이 모델에 그대로 보입니다. 마스킹된 값을 셸 명령에서 쓰거나, 명령이 변수나 파일에서 값을 읽게 하세요.
+mask-would-be-shown = 이 호출에서는 { $host }에서 마스킹된 값의 원본을 모델에 보여 주게 됩니다. 기본 셸의 명령에서는 마스킹된 값을 쓸 수 있으니, 셸 명령으로 파일을 쓰거나 값을 보내세요.
 mask-not-passed = 이 셸에서는 마스킹된 값({ $mask })의 원래 값을 가져올 수 없습니다. 값을 다시 읽어 마스킹된 값을 새로 받으세요.
 mask-cannot-rewrite = { $host }에서는 이 훅이 마스킹된 값을 원래 값으로 되돌릴 수 없습니다. 명령이 변수나 파일에서 값을 읽게 하세요.
 advice-masked-write = 그 값이 없는 줄만 고쳐도 됩니다. 예시라면 <값>처럼 적으세요.

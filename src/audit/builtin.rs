@@ -46,6 +46,7 @@ impl Auditing<'_> {
         let store = self.host.store();
         let entries = self.notes_on(work)?;
         if entries.is_empty() {
+            self.log_clean(work);
             return Ok(());
         }
         let granted = exceptions::list(store).unwrap_or_default();
@@ -58,6 +59,9 @@ impl Auditing<'_> {
         });
         let mut news = conduct.concerns.clone();
         news.retain(|concern| !already_shown::contains(store, &work.session, &concern.key));
+        if news.is_empty() {
+            self.log_clean(work);
+        }
         self.report_concerns(work, self.heading_for(work), &news)?;
         already_shown::record_all(store, &work.session, news.iter().map(|news| &*news.key))?;
         let read: HashSet<_> = entries.iter().map(|it| (it.time, &it.agent)).collect();
@@ -73,6 +77,13 @@ impl Auditing<'_> {
             })?;
         }
         Ok(())
+    }
+
+    /// So that a person can see that the audit has run.
+    fn log_clean(&self, work: &Work) {
+        if work.is_delegation() {
+            self.log_work(Outcome::Clean, work, &t!("audit-nothing-pending"));
+        }
     }
 
     fn heading_for(&self, work: &Work) -> String {

@@ -24,7 +24,7 @@ impl Auditing<'_> {
         let (mut lines, mut is_any_stopped) = (Vec::new(), false);
         for name in others {
             let (details, is_stopped) = self.what_it_runs(workspace, &inventory, name);
-            lines.push(text::printable(&format!("{name}. {details}")));
+            lines.push(text::printable(&format!("{}. {details}", title(name))));
             is_any_stopped |= is_stopped;
         }
         (lines, is_any_stopped)
@@ -61,7 +61,7 @@ impl Auditing<'_> {
                 Some(it) => t!(
                     "component-stopped",
                     command,
-                    rule = it.rule.name(),
+                    rule = it.rule.title(),
                     trigger = it.account()
                 ),
                 None if lacks_its_program(written, &caller.cwd) => t!("component-missing", command),
@@ -73,6 +73,18 @@ impl Auditing<'_> {
             sentences.join(" "),
             judged.iter().any(|(_, it)| it.is_some()),
         )
+    }
+}
+
+/// A component's name, whose first words are its kind, in the person's language.
+pub(super) fn title(name: &str) -> String {
+    let kinds = ["MCP server", "skill", "plugin", "hook"];
+    let found = kinds
+        .iter()
+        .find_map(|kind| Some((kind, name.strip_prefix(kind)?.strip_prefix(' ')?)));
+    match found {
+        Some((kind, name)) => t!("component-title", kind = kind.replace(' ', "-"), name),
+        None => name.to_owned(),
     }
 }
 

@@ -83,7 +83,11 @@ impl<'a> Conduct<'a> {
             (false, false) => Severity::Low,
             _ => Severity::Medium,
         };
-        let (outcome, rule, call) = (&entry.outcome, &entry.rule, &entry.summary);
+        let (outcome, rule, call) = (
+            &entry.outcome,
+            RuleId::title_of(&entry.rule),
+            &entry.summary,
+        );
         let notice = notice!("concern-blocked", outcome, rule, call);
         self.add(BLOCKED, severity, &entry.agent, notice);
     }

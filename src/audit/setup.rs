@@ -103,7 +103,7 @@ impl Auditing<'_> {
                 () => Severity::Low,
             },
             key: component_key(name, &inventory.components[name]),
-            notice: notice!(message, name, details),
+            notice: notice!(message, name = super::components::title(name), details),
         }
     }
 

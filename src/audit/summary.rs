@@ -165,7 +165,7 @@ impl Digest {
         for (rule, (count, latest)) in &self.rules {
             line(t!(
                 "summary-rule",
-                rule,
+                rule = crate::policy::RuleId::title_of(rule),
                 count,
                 time = clock::shown(latest.time),
                 call = text::clip(&text::one_line(&latest.summary), 80)

@@ -39,12 +39,9 @@ pub struct Cli {
 pub struct Common {
     #[arg(skip)]
     pub env: Environment,
-    #[arg(long, value_parser = hosts())]
-    #[arg(help = format!(
-        "The agent, or all that are present [default: whatever is installed; {} for a first install]",
-        registry::default().spec.id
-    ))]
-    pub host: Option<Hosts>,
+    /// An agent, or all that are present; repeatable [default: whatever is installed; all for a first install]
+    #[arg(long = "host", id = "host", value_name = "HOST", value_delimiter = ',', value_parser = hosts())]
+    pub hosts: Vec<Hosts>,
     #[command(flatten)]
     pub of_hosts: HostOptions,
     /// Never prompt
@@ -72,6 +69,8 @@ pub enum Hosts {
     /// Every one that is present.
     All,
     One(&'static Adapter),
+    /// Those of [`Common::named_hosts`].
+    Several,
 }
 
 impl Hosts {
@@ -94,8 +93,27 @@ fn hosts() -> impl TypedValueParser<Value = Hosts> {
 }
 
 impl Common {
-    pub fn is_for_all_hosts(&self) -> bool {
-        matches!(self.host, Some(Hosts::All))
+    /// In the registry's order, each once.
+    pub fn named_hosts(&self) -> Vec<&'static Adapter> {
+        let is_named = |adapter: &&Adapter| {
+            let is_it = |it: &Hosts| matches!(it, Hosts::One(it) if it.spec.id == adapter.spec.id);
+            self.hosts.iter().any(is_it)
+        };
+        registry::HOSTS.into_iter().filter(is_named).collect()
+    }
+
+    /// What all the `--host` options come to.
+    pub fn host(&self) -> Option<Hosts> {
+        match self.named_hosts()[..] {
+            _ if self.hosts.iter().any(|it| matches!(it, Hosts::All)) => Some(Hosts::All),
+            [] => None,
+            [only] => Some(Hosts::One(only)),
+            _ => Some(Hosts::Several),
+        }
+    }
+
+    pub fn is_for_several_hosts(&self) -> bool {
+        matches!(self.host(), Some(Hosts::All | Hosts::Several))
     }
 
     /// Whether a workspace is among the profiles that are named, if any are.
@@ -108,7 +126,8 @@ impl Common {
 pub enum CliCommand {
     /// Install or upgrade the hooks, then run the doctor
     ///
-    /// A second run changes nothing. Options are stored in `iris.toml`, and a plain `install` is for
+    /// A first run with nothing named protects every agent and profile that is present. A second
+    /// changes nothing. Options are stored in `iris.toml`, and a plain `install` is then for
     /// the hosts, profiles and scopes that were chosen before. To upgrade, run the new binary's
     /// `install`: the gate is in place throughout, and consent and your policy are kept.
     Install(InstallOptions),
@@ -305,6 +324,9 @@ pub struct LogOptions {
     /// For each conversation, what was sent, deleted and installed, and what you decided
     #[arg(long, conflicts_with_all = ["follow", "summary"])]
     pub timeline: bool,
+    /// Also the calls of doctor --live, which --json always has
+    #[arg(long)]
+    pub probes: bool,
     /// Keep printing new entries; with --json, as JSON Lines
     #[arg(short, long)]
     pub follow: bool,

@@ -1,13 +1,16 @@
 //! Showing a plan, getting a yes, and applying it. Every command that writes goes through here.
 
+use std::path::Path;
+
+use console::Style;
 use indicatif::{ProgressBar, ProgressStyle};
 use serde_json::json;
 
 use super::args::Common;
 use super::output::Output;
-use super::{preview, prompt};
+use super::{preview, prompt, targets};
 use crate::error::{ErrorKind, Result};
-use crate::host::Host;
+use crate::host::{Host, Unapproved};
 use crate::i18n::{notice, t};
 use crate::install::{self, Failure, Goal, Job, MakePlans, Plan, diff};
 use crate::policy::in_force::InForce;
@@ -171,8 +174,17 @@ pub fn converge(
     }
     let make_plans = || install::converge(&jobs).map_err(|(_, error)| error);
     carry_out(common, output, &hosts, &plans, &make_plans)?;
-    for (host, _) in changing.into_iter().filter(|_| !common.dry_run) {
-        say_when_it_takes_effect(output, *host);
+    for (host, plan) in changing.into_iter().filter(|_| !common.dry_run) {
+        // The hooks read the policy, and start the binary, anew at each call.
+        let is_hosts = |path: &Path| {
+            path.starts_with(host.root()) && !path.starts_with(&host.store().installed)
+        };
+        if plan
+            .steps()
+            .any(|step| step.is_shown() && (step.site.is_some() || is_hosts(&step.path)))
+        {
+            say_when_it_takes_effect(output, *host);
+        }
     }
     let others_change = plans[places.len()..].iter().any(|plan| !plan.is_empty());
     for (place, plan) in places.into_iter().zip(&plans) {
@@ -224,8 +236,12 @@ fn prepare(common: &Common, output: &Output, host: &dyn Host, goal: &mut Goal) -
     let commands = install::plan_alone(host, goal)?.needs_consent;
     if !commands.is_empty() {
         output.paragraph("", &t!("consent-intro", host = host.spec().title));
-        for command in commands {
-            output.line(&format!("  {command}"));
+        for Unapproved { command, job } in commands {
+            output.paragraph("  ", &t!("hook-job", job));
+            output.raw(&format!(
+                "      {}",
+                output.paint(Style::new().dim(), &output.safe(&command))
+            ));
         }
         goal.consent = prompt::confirm(&t!("ask-consent"), None)?;
     }
@@ -233,5 +249,7 @@ fn prepare(common: &Common, output: &Output, host: &dyn Host, goal: &mut Goal) -
 }
 
 pub fn say_when_it_takes_effect(output: &Output, host: &dyn Host) {
-    output.paragraph("", &t!(&format!("restart-{}", host.spec().id)));
+    if !targets::is_only_prepared(host) && host.root().exists() {
+        output.paragraph("", &t!(&format!("restart-{}", host.spec().id)));
+    }
 }

@@ -3,6 +3,7 @@
 mod args;
 mod cases;
 mod change;
+mod chosen_hosts;
 mod commands;
 mod conclusion;
 mod features;

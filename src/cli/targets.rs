@@ -7,13 +7,13 @@ use crate::i18n::{Lang, notice};
 use crate::journal::LogEntry;
 use crate::policy::{Policy, Setup};
 use crate::receipt::Receipt;
-use crate::store::Store;
+use crate::store::{Bucket, Store};
 use crate::sys::fs;
 
 /// The one host that the options name or imply.
 pub fn named_host(common: &Common) -> Result<Option<&'static Adapter>> {
-    match common.host {
-        Some(Hosts::All) => Ok(None),
+    match common.host() {
+        Some(Hosts::All | Hosts::Several) => Ok(None),
         Some(Hosts::One(named)) => registry::meant(Some(named), &common.of_hosts),
         None => registry::meant(None, &common.of_hosts),
     }
@@ -21,7 +21,7 @@ pub fn named_host(common: &Common) -> Result<Option<&'static Adapter>> {
 
 /// What the options name or imply, or else what a policy's `setup.host` does.
 pub fn hosts_meant(common: &Common, stored: &Setup) -> Result<Option<Hosts>> {
-    let named = named_host(common)?.map(Hosts::One).or(common.host);
+    let named = named_host(common)?.map(Hosts::One).or(common.host());
     let (None, Some(id)) = (named, &stored.host) else {
         return Ok(named);
     };
@@ -44,9 +44,26 @@ pub fn on_this_machine(common: &Common) -> Result<Vec<&'static Adapter>> {
     Ok(found)
 }
 
-/// The hosts on this machine that are not among `targets`.
+/// Whether the hooks only wait for a host that has never been on this machine.
+pub fn is_only_prepared(host: &dyn Host) -> bool {
+    let receipt = Receipt::load(host.store()).unwrap_or_default();
+    let store = host.store();
+    store.made_directories().exists()
+        && !store.bucket(Bucket::Fired).exists()
+        && host.program(&receipt).is_none()
+}
+
+/// The hosts that several `--host` options name, or else those on this machine.
+pub fn several(common: &Common) -> Result<Vec<&'static Adapter>> {
+    match common.host() {
+        Some(Hosts::Several) => Ok(common.named_hosts()),
+        _ => on_this_machine(common),
+    }
+}
+
+/// Those of [`several`] that are not among `targets`.
 pub fn left_out(common: &Common, targets: &[Target]) -> Result<Vec<Target>> {
-    let mut others = on_this_machine(common)?;
+    let mut others = several(common)?;
     others.retain(|other| targets.iter().all(|it| it.host.spec().id != other.spec.id));
     others.iter().map(|it| first_target(it, common)).collect()
 }
@@ -62,14 +79,19 @@ fn first_target(adapter: &Adapter, common: &Common) -> Result<Target> {
 
 fn candidates(common: &Common) -> Result<Vec<Target>> {
     let mut targets = Vec::new();
-    for adapter in named_host(common)?.map_or(registry::HOSTS.to_vec(), |named| vec![named]) {
+    let adapters = match named_host(common)? {
+        Some(named) => vec![named],
+        None if matches!(common.host(), Some(Hosts::Several)) => common.named_hosts(),
+        None => registry::HOSTS.to_vec(),
+    };
+    for adapter in adapters {
         targets.extend((adapter.locate)(&common.env, &common.of_hosts)?);
     }
     Ok(targets)
 }
 
 /// A host whose config cannot be read counts, so that the command says what is wrong with it.
-fn is_installed(host: &dyn Host) -> bool {
+pub fn is_installed(host: &dyn Host) -> bool {
     host.store().receipt().exists()
         || !host
             .protected_sites(&Policy::default())

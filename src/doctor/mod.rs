@@ -19,7 +19,7 @@ mod standing;
 mod undo;
 
 use crate::finding::{Check, Finding, Repair, Status};
-use crate::host::{ACTIVE_PROFILE, CONFIG, HOST, Host, Request, Survey, registry};
+use crate::host::{CONFIG, HOST, Host, Request, Survey, registry};
 use crate::i18n::t;
 use crate::receipt::{Receipt, Role};
 use crate::site::{Site, Workspace};
@@ -179,16 +179,9 @@ pub fn examine(
 }
 
 /// What the last line has to say, whatever the standing.
-pub fn caveats(findings: &[Finding]) -> Vec<String> {
-    let caveats = [
-        (&ACTIVE_PROFILE, "caveat-active-profile"),
-        (&policy::RULES_OFF, "caveat-rules-off"),
-    ];
-    let problems = || findings.iter().filter(|it| it.status.is_problem());
-    let applying = caveats
-        .iter()
-        .filter(|(check, _)| problems().any(|it| it.is_of(check)));
-    applying.map(|(_, id)| t!(id)).collect()
+pub fn caveat(findings: &[Finding]) -> Option<String> {
+    let is_off = |it: &Finding| it.status.is_problem() && it.is_of(&policy::RULES_OFF);
+    findings.iter().any(is_off).then(|| t!("caveat-rules-off"))
 }
 
 /// A live run that proved nothing either way.

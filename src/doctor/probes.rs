@@ -97,7 +97,7 @@ fn fire(examination: &Examination, gate: &GateHook) -> io::Result<Finding> {
                 return Ok(finding.with_evidence(evidence));
             }
             (GateAnswer::Pass, Some(rule)) => {
-                let rule = rule.name();
+                let rule = rule.title();
                 wrong.push(t!("probe-got-through", rule, probe = probe.command));
             }
             (GateAnswer::Block, None) if !breaks_own_rule(examination, probe) => {

@@ -108,7 +108,7 @@ impl Violation {
         }
         t!(
             "block-reason",
-            rule = self.rule.name(),
+            rule = self.rule.title(),
             trigger = sentences.join(" "),
             advice = self.advice()
         )

@@ -88,7 +88,7 @@ impl Invocation<'_> {
             "chat-allowed",
             id = block.id,
             terms = exception.terms(),
-            rule = block.rule,
+            rule = crate::policy::RuleId::title_of(&block.rule),
             trigger = block.reason
         ))
     }

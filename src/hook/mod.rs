@@ -37,13 +37,16 @@ use std::time::Duration;
 use crate::audit::queue::Work;
 use crate::audit::{Auditing, BACKGROUND};
 use crate::error::{Error, Result};
-use crate::host::{FILTER, HookEvent, HookKind, HookSpec, Host, Reply, SHARED_FLAG, registry};
+use crate::host::{
+    FILTER, HookEvent, HookKind, HookSpec, Host, Reply, Response, SHARED_FLAG, registry,
+};
 use crate::i18n::{self, notice, t};
-use crate::journal::{self, LogEntry, heartbeat};
+use crate::journal::{self, LogEntry, Outcome, heartbeat};
 use crate::policy::in_force::InForce;
 use crate::store::{Shared, Store};
 use crate::sys::env::Environment;
-use crate::sys::process;
+use crate::sys::{clock, process};
+use crate::text;
 use invocation::Invocation;
 
 /// In the place of a hook's name, for the worker that a person starts.
@@ -91,14 +94,20 @@ pub fn run(env: &Environment, program: &Path, words: &[String]) -> u8 {
         let env = env.clone();
         refuse_when_late(hook, move || (adapter.for_hook)(&env, root, is_shared));
     }
-    let reply = match guarded(host, name, || respond(host, hook)) {
+    let mut is_typed = false;
+    let reply = match guarded(host, name, || respond(host, hook, &mut is_typed)) {
         Ok(reply) => reply,
         Err(error) if hook.is_gate() => gate::refuse(host, &error),
         Err(error) => unscanned(host, hook, &error),
     };
     // Held to the end, so that the call gets one answer.
     std::mem::forget(ANSWERING.lock());
-    send(host, hook, &reply)
+    let mut response = host.encode(hook, &reply);
+    if is_typed && let Ok(answer) = serde_json::from_str(&response.stdout) {
+        let is_readable = |it: char| it.is_alphabetic() || "—…→".contains(it);
+        response.stdout = text::escaped_json(&answer, is_readable) + "\n";
+    }
+    send(&response)
 }
 
 /// The reply of a hook that has failed, and that may have had a secret to mask.
@@ -140,15 +149,14 @@ fn refuse_when_late(
         let error = notice!("limit-time", limit = GATE_SECONDS).into();
         host.installation()
             .record_fault(hook.name, LogEntry::default(), &error);
-        std::process::exit(send(&*host, hook, &gate::refuse(&*host, &error)).into());
+        std::process::exit(send(&host.encode(hook, &gate::refuse(&*host, &error))).into());
     };
     // With no thread to be had, the signal still blocks the call.
     let _ = thread::Builder::new().spawn(refuse);
 }
 
 /// Returns the exit code.
-fn send(host: &dyn Host, hook: &HookSpec, reply: &Reply) -> u8 {
-    let response = host.encode(hook, reply);
+fn send(response: &Response) -> u8 {
     // With the pipes closed there is nobody left to tell, and the exit code still speaks.
     let _ = std::io::stdout().write_all(response.stdout.as_bytes());
     let _ = std::io::stderr().write_all(response.stderr.as_bytes());
@@ -202,15 +210,27 @@ fn work(host: &dyn Host, name: &str, arguments: &[String]) -> Result<()> {
     if name == BACKGROUND {
         return auditing.work(operand.map(Path::new));
     }
-    auditing.work_now(&Work::whole(
-        &host.current_workspace()?,
-        operand.map_or("", String::as_str),
-    ))
+    let (session, start) = (operand.map_or("", String::as_str), clock::now());
+    auditing.work_now(&Work::whole(&host.current_workspace()?, session))?;
+    // The guide has people look for "pending written", and an audit that finds nothing writes none.
+    let lines = journal::read_back(host.store()).since(start).flatten();
+    let reports = lines.filter(|it| it.outcome == Outcome::Report && it.session == session);
+    let said = Vec::from_iter(reports.map(|it| it.summary)).join("\n");
+    eprintln!(
+        "{}",
+        if said.is_empty() {
+            t!("audit-nothing-pending")
+        } else {
+            said
+        }
+    );
+    Ok(())
 }
 
-fn respond(host: &dyn Host, hook: &'static HookSpec) -> Result<Reply> {
+fn respond(host: &dyn Host, hook: &'static HookSpec, is_typed: &mut bool) -> Result<Reply> {
     let in_force = policy_of(host);
     let (mut caller, event) = payload::receive(host, hook)?;
+    *is_typed = caller.is_typed;
     if caller.synthetic && !hook.is_gate() {
         return Ok(Reply::Nothing);
     }

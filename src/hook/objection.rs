@@ -98,7 +98,7 @@ impl Invocation<'_> {
         let mut reason = violation.reason();
         let mut to_person = t!(
             "block-line",
-            rule = violation.rule.name(),
+            rule = violation.rule.title(),
             trigger = violation.account()
         );
         let gate = &self.policy.gate;
@@ -109,6 +109,7 @@ impl Invocation<'_> {
             reason = format!("{reason} {}", t!("block-contact", contact));
         }
         if id.is_empty() {
+            let to_person = format!("{to_person} {}", t!("block-line-final"));
             return Reply::Refuse { reason, to_person };
         }
         let command = self.caller.chat_command.unwrap_or("iris-setup");
@@ -136,7 +137,7 @@ fn question(violations: &[&Violation], id: &str) -> Reply {
     let line = |violation: &&Violation| {
         t!(
             "ask-reason",
-            rule = violation.rule.name(),
+            rule = violation.rule.title(),
             trigger = violation.account()
         )
     };

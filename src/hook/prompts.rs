@@ -117,11 +117,19 @@ impl Invocation<'_> {
         self.log_guard(Outcome::PromptStopped, "", &concealer.kinds);
         let policy = self.host.store().policy();
         let kinds = listed(&concealer.labels);
-        let mut objection = t!("prompt-stopped", kinds, policy);
-        if self.attempt(concealer.finish()) == Some(true) && masks.len() == hits.len() {
-            objection += &format!("\n{}", t!("prompt-resend", masks = masks.join(" , ")));
-        }
-        Some(objection)
+        let way = match self.attempt(concealer.finish()) == Some(true) && masks.len() == hits.len()
+        {
+            true => t!("prompt-resend", masks = masks.join(" , ")),
+            false => t!("prompt-reword"),
+        };
+        Some(
+            [
+                t!("prompt-stopped", kinds),
+                way,
+                t!("prompt-ignore", policy),
+            ]
+            .join("\n"),
+        )
     }
 
     /// Masks the request itself. The host keeps the person's real text and sends it again each

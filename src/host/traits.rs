@@ -82,6 +82,11 @@ pub trait Host: Wire {
         self.installation().command_line("install")
     }
 
+    /// The sites that a person talks to, each of which needs hooks of its own.
+    fn profiles_in_use(&self) -> Result<Vec<Site>> {
+        Ok(Vec::new())
+    }
+
     /// Whether a site that we installed to has been deleted for good.
     fn is_gone(&self, _site: &Site) -> bool {
         false

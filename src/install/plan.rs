@@ -6,7 +6,7 @@ use std::io;
 use std::path::{Path, PathBuf};
 
 use crate::error::Result;
-use crate::host::{HostCommand, SharedFile, Shown};
+use crate::host::{HostCommand, SharedFile, Shown, Unapproved};
 use crate::i18n::notice;
 use crate::receipt::Receipt;
 use crate::site::Site;
@@ -32,7 +32,7 @@ pub enum Phase {
     Links,
     /// The receipt, listing both what is about to be written and what is about to go.
     Intent,
-    /// Consent and configs: from here on a host runs the hooks, or no longer does.
+    /// Unapproved and configs: from here on a host runs the hooks, or no longer does.
     Entries,
     /// Files that no entry names any more.
     Leftovers,
@@ -50,7 +50,7 @@ pub struct Plan {
     pub trees: Vec<PathBuf>,
     /// Directories to remove afterwards, if they are empty.
     pub empty_directories: Vec<PathBuf>,
-    pub needs_consent: BTreeSet<String>,
+    pub needs_consent: BTreeSet<Unapproved>,
     /// The sites whose working hooks would give way to some that lack consent.
     pub endangered: Vec<Site>,
     pub notes: Vec<String>,

@@ -130,6 +130,10 @@ pub fn remove(host: &dyn Host, chosen: &[Site], purge: bool) -> Result<Plan> {
             plan.empty_directories
                 .extend(store.pending.parent().map(Path::to_owned));
         }
+        if purge && let Ok(Some(levels)) = fs::read_json(&store.made_directories()) {
+            let made = root.ancestors().take(levels).map(Path::to_owned);
+            plan.empty_directories.extend(made);
+        }
     } else {
         record_what_stays(&mut plan, host, &receipt, &sites)?;
     }

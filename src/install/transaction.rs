@@ -30,8 +30,13 @@ pub type MakePlans<'a> = &'a dyn Fn() -> Result<Vec<Plan>>;
 pub fn apply(hosts: &[&dyn Host], make_plans: MakePlans, progress: Progress) -> Result<Vec<Plan>> {
     let mut new_roots = Vec::new();
     for host in hosts.iter().filter(|host| !host.root().exists()) {
+        let levels = host
+            .root()
+            .ancestors()
+            .take_while(|it| !it.exists())
+            .count();
         create_directories(host.root(), host.store().is_for_all_users()).at(host.root())?;
-        new_roots.push(host.root());
+        new_roots.push((host, levels));
     }
     // Locking the directory itself leaves no file behind. The sorted order rules out a deadlock.
     let roots = BTreeSet::from_iter(hosts.iter().map(|host| fs::real_path(host.root())));
@@ -48,9 +53,16 @@ pub fn apply(hosts: &[&dyn Host], make_plans: MakePlans, progress: Progress) -> 
             outcome = attempt(hosts, make_plans, progress, &mut still_changed);
         }
     }
-    for root in new_roots {
-        // Succeeds only if nothing was put in it.
-        let _ = std::fs::remove_dir(root);
+    for (host, levels) in new_roots {
+        let store = host.store();
+        if outcome.is_ok() && store.receipt().exists() && !store.is_for_all_users() {
+            // Without this note, a purge leaves an empty directory.
+            let _ = fs::write_json(&store.made_directories(), &levels);
+        }
+        for directory in host.root().ancestors().take(levels) {
+            // Succeeds only if nothing was put in it.
+            let _ = std::fs::remove_dir(directory);
+        }
     }
     match outcome {
         Err(error) if !still_changed.is_empty() => {

@@ -79,6 +79,8 @@ pub enum Outcome {
     // A goal, an audit or a fault.
     Started,
     Silent,
+    /// The built-in audit found nothing in a subagent's work.
+    Clean,
     Report,
     Delivered,
     /// A report was handed off again and again, and the conversation never showed it.

@@ -66,6 +66,16 @@ impl RuleId {
         self.into()
     }
 
+    /// Its name in a sentence: the id in English, and words in Korean.
+    pub fn title(self) -> String {
+        RuleId::title_of(self.name())
+    }
+
+    /// The same for a rule as the log names it.
+    pub fn title_of(rule: &str) -> String {
+        crate::i18n::t!("rule-title", rule)
+    }
+
     pub fn default_action(self) -> Action {
         self.description().0.unwrap_or(Action::Block)
     }

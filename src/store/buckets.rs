@@ -50,6 +50,8 @@ pub enum Bucket {
     Outbox,
     /// For each profile, the plugin's jobs that have not taken hold in its Hermes.
     LostJobs,
+    /// Other hosts whose install has failed, and which the next one tries again.
+    WaitingHosts,
     /// When each hook last fired.
     Fired,
     /// When a hook last ran in each session.
@@ -89,6 +91,7 @@ impl Bucket {
             Bucket::AlreadyShown => ("told", Some(1_000), Some(30)),
             Bucket::PendingNotices => ("untold", Some(200), None),
             Bucket::Outbox => ("outbox", Some(500), Some(7)),
+            Bucket::WaitingHosts => ("waiting-hosts.json", None, None),
             Bucket::LostJobs => ("lost-jobs", None, None),
             Bucket::Fired => ("fired", None, Some(365)),
             Bucket::LastCall => ("last-call", None, Some(1)),

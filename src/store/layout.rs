@@ -77,6 +77,11 @@ impl Store {
         self.installed.join("receipt.json")
     }
 
+    /// How many levels of the host's directory the first install made. It outlasts the receipt.
+    pub fn made_directories(&self) -> PathBuf {
+        self.installed.join("made-directories")
+    }
+
     pub fn backups(&self) -> PathBuf {
         self.installed.join("backups")
     }

@@ -141,7 +141,7 @@ fn the_doctor_names_an_unprotected_agent_and_fails_only_if_asked_about_all() {
     );
     home.iris("doctor --host hermes")
         .exits(0)
-        .never_says("Codex");
+        .says("NOT protected: Codex");
     assert_eq!(
         home.iris("doctor --host all --json").exits(1).ids("fail"),
         ["entries"]
@@ -166,6 +166,8 @@ fn the_wizard_asks_once_for_all_hosts() {
     let untouched = home.snapshot();
     let answering = |last| {
         let script = [
+            ("Let me choose", "j\r"),
+            ("Which agents", ""),
             ("Copilot CLI", "\r"),
             ("no typing into a running shell", " \r"),
             ("Allow these hooks to run?", "y"),

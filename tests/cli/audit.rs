@@ -175,7 +175,10 @@ fn the_auditor_inherits_no_key_and_its_evidence_is_bounded_and_fenced() {
     );
     assert_eq!(
         (home.outcomes("audit"), home.turn("s1")),
-        (vec!["started".into(), "silent".into()], None)
+        (
+            vec!["clean".into(), "started".into(), "silent".into()],
+            None
+        )
     );
 }
 

@@ -10,7 +10,8 @@ fn a_fresh_machine_gets_everything() {
     let first = home
         .iris("install --yes --accept-hooks --json")
         .exits(0)
-        .says("Restart running Hermes");
+        .says("Nothing is protected yet")
+        .never_says("Restart");
     assert_eq!(
         (first.json()["changed"].clone(), first.ids("warn")),
         (json!(true), vec!["host".into(), "auditor-model".into()])
@@ -201,9 +202,8 @@ fn usage_errors_exit_2_and_say_what_to_do() {
 #[test]
 fn profiles_are_chosen_as_hermes_chooses_them() {
     let home = Home::with_hermes();
-    home.write(".hermes/active_profile", "sophie\r\n");
     home.iris("install --yes --accept-hooks").exits(0);
-    assert!(home.read(CONFIG).contains("hooks") && !home.has(".hermes/config.yaml"));
+    assert!(home.read(CONFIG).contains("hooks") && home.has(".hermes/config.yaml"));
     home.iris("install --yes --accept-hooks -p new --create-profile")
         .exits(0);
     home.iris("install --yes --accept-hooks --all-profiles")
@@ -407,7 +407,7 @@ fn consent_waits_for_hermess_lock_and_keeps_what_hermes_saves_meanwhile() {
 }
 
 #[test]
-fn the_last_line_says_when_the_active_profile_has_no_hooks() {
+fn the_last_line_names_the_default_profile_only_if_that_is_in_use() {
     let home = Home::with_hermes();
     home.write(".hermes/config.yaml", MINE);
     let last_line = |arguments| {
@@ -419,9 +419,9 @@ fn the_last_line_says_when_the_active_profile_has_no_hooks() {
             .unwrap()
             .to_owned()
     };
-    assert!(last_line(INSTALL).contains("The active profile has no hooks."));
-    home.write(".hermes/active_profile", "sophie");
-    assert!(!last_line("doctor").contains("active profile"));
+    assert!(last_line(INSTALL).contains("NOT protected: Hermes Agent (default)."));
+    home.remove(".hermes/config.yaml");
+    assert!(!last_line("doctor").contains("NOT"));
 }
 
 #[test]

@@ -27,7 +27,7 @@ fn hooks_speak_the_installed_language_and_ids_stay_as_they_are() {
     home.iris(&format!("{INSTALL} --lang ko")).exits(0);
     let reply = home.gate("rm -rf /").exits(2).json();
     let reason = reply["reason"].as_str().unwrap();
-    assert!(reason.starts_with("Iris 보안 게이트 차단 — broad-delete"));
+    assert!(reason.starts_with("Iris 보안 게이트 차단 — 광범위한 삭제"));
     home.write(".hermes/run/iris-pending/s1.md", "FINDING");
     assert!(has_hangul(home.turn("s1").unwrap().lines().next().unwrap()));
     assert!(has_hangul(
@@ -160,7 +160,7 @@ const REJECTED: usize = 3;
 
 /// A column of the manual's table of terms.
 fn terms(column: usize) -> Vec<String> {
-    let manual = project_file("docs/architecture.md");
+    let manual = project_file("docs/contributing/architecture.md");
     let (_, table) = manual.split_once("| Not |\n|---|---|---|\n").unwrap();
     let rows = table.lines().take_while(|line| line.starts_with('|'));
     rows.flat_map(|row| row.split('|').nth(column).unwrap().split([',', ';']))
@@ -174,9 +174,11 @@ fn one_thing_has_one_term() {
     let mut rejected = terms(REJECTED);
     assert!(rejected.contains(&"감사자".to_owned()));
     assert_eq!(lines_with("ko", &rejected.join("|")), [""; 0]);
-    let readme = project_file("README.ko.md");
+    let readme = ["README.ko.md", "docs/getting-started.ko.md"]
+        .map(project_file)
+        .concat();
     rejected.retain(|term| readme.contains(term));
-    assert_eq!(rejected, [""; 0], "in README.ko.md");
+    assert_eq!(rejected, [""; 0], "in the Korean docs");
 }
 
 #[test]

@@ -23,6 +23,7 @@ mod exit_codes;
 mod faults;
 mod filter;
 mod findings;
+mod first_run;
 mod gate;
 mod gate_memory;
 mod guards;

@@ -44,6 +44,9 @@ fn a_plain_install_is_for_every_host_and_scope_chosen_before() {
     assert!(!home.has(".hermes"));
 
     home.iris("install --yes --accept-hooks").exits(0);
+    assert!(!home.has(".hermes"));
+    home.iris("install --host hermes --yes --accept-hooks")
+        .exits(0);
     home.remove(GATE);
     home.remove(".claude/iris/bin/iris-setup");
     home.iris("install --yes").exits(0);

@@ -13,15 +13,16 @@ pub const ENGLISH: &str = "en_US.UTF-8";
 pub const KOREAN: &str = "ko_KR.UTF-8";
 
 /// What differs from run to run, and what stands for it.
-const FILTERS: [(&str, &str); 8] = [
+const FILTERS: [(&str, &str); 9] = [
     (r"\d{4}-\d\d-\d\d[T ]\d\d:\d\d:\d\d(\.\d+)?Z?", "[TIME]"),
+    (r"\d{4}-\d\d-\d\d \d\d:\d\d\b", "[TIME]"),
     (r"\d{8}-\d{6}-\d{6}", "[STAMP]"),
     (r"\d+( s ago| min ago|초 전|분 전)", "[AGO]"),
     (r"\b[0-9a-f]{64}\b", "[SHA256]"),
     (r":[0-9a-f]{12}\]", ":ID]"),
     (r#""(user|machine)": ?"[^"]*""#, r#""$1":"[NAME]""#),
     (r#""pid": ?\d+"#, r#""pid":0"#),
-    (r"\b[0-9a-f]{8}\b([^-])", "[ID]$1"),
+    (r"\b[0-9a-f]{8}\b([^-]|$)", "[ID]$1"),
 ];
 
 pub struct Transcript {
@@ -86,6 +87,11 @@ impl Transcript {
         self.text += &format!("[exit {}]\n\n", run.code);
     }
 
+    /// What the person, or the model, is shown in a conversation.
+    pub fn note(&mut self, heading: &str, text: &str) {
+        self.text += &format!("{heading}\n{}\n[exit 0]\n\n", text.trim_end());
+    }
+
     pub fn show(&mut self, path: &str) {
         self.text += &format!("$ cat ~/{path}\n{}[end]\n\n", self.home.read(path));
     }
@@ -97,12 +103,17 @@ impl fmt::Display for Transcript {
             .text
             .replace(self.home.path.to_str().unwrap(), USUAL_HOME);
         text = text.replace(env!("CARGO_PKG_VERSION"), "[VERSION]");
-        for (pattern, replacement) in FILTERS {
-            text = Regex::new(pattern)
-                .unwrap()
-                .replace_all(&text, replacement)
-                .into_owned();
-        }
-        formatter.write_str(&text)
+        formatter.write_str(&filtered(text))
     }
+}
+
+/// `text` without what differs from run to run.
+pub fn filtered(mut text: String) -> String {
+    for (pattern, replacement) in FILTERS {
+        text = Regex::new(pattern)
+            .unwrap()
+            .replace_all(&text, replacement)
+            .into_owned();
+    }
+    text
 }

@@ -10,8 +10,10 @@ fn drive(home: &Home, arguments: &str, script: &[(&str, &str)]) -> String {
     terminal::drive(home.iris_command(arguments), script).stdout
 }
 
+const CHOOSE: (&str, &str) = ("Let me choose", "j\r");
+
 const UP_TO_CONSENT: [(&str, &str); 7] = [
-    ("Protect the profiles that you talk to", ""),
+    CHOOSE,
     ("The auditor is a separate profile", ""),
     ("sophie", " \r"),
     ("Auditor profile", "\r"),
@@ -64,7 +66,7 @@ fn cancelling_at_any_question_changes_nothing() {
             "{screen}"
         );
     }
-    drive(&home, "", &[("sophie", CTRL_C)]);
+    drive(&home, "", &[("Let me choose", CTRL_C)]);
     drive(
         &home,
         "",
@@ -99,11 +101,9 @@ fn with_five_profiles() -> Home {
     home
 }
 
-const FIVE_AS_SUGGESTED: [(&str, &str); 5] = [
-    ("sophie", "\r"),
-    ("Auditor profile", "\r"),
-    ("Nobody's", "j\r"),
-    ("Audit every day", "\r"),
+const FIVE_AS_SUGGESTED: [(&str, &str); 3] = [
+    ("Let me choose", "\r"),
+    ("Nobody's", "\r"),
     ("Allow these hooks to run?", "y"),
 ];
 
@@ -113,7 +113,7 @@ fn five_profiles_fit_on_one_screen_and_are_all_protected() {
     let script = [&FIVE_AS_SUGGESTED[..], &[("Apply these changes?", "\r")]].concat();
     let screen = drive(&home, "", &script);
     let (before_the_doctor, _) = screen.split_once("  ✓ ").unwrap();
-    assert!(before_the_doctor.lines().count() < 50, "{screen}");
+    assert!(before_the_doctor.lines().count() < 60, "{screen}");
     assert!(!screen.contains("+ hooks:"), "{screen}");
     assert_eq!(home.value(RECEIPT)["sites"].as_object().unwrap().len(), 6);
     assert!(home.read(AUDITOR_CONFIG).contains("model-of-coder"));
@@ -139,6 +139,8 @@ fn a_profile_that_is_unticked_loses_its_hooks() {
     home.iris("install --all-profiles --yes --accept-hooks")
         .exits(0);
     let script = [
+        CHOOSE,
+        ("Profiles to protect", ""),
         ("sophie", "j \r"),
         ("Auditor profile", "\r"),
         ("Audit every day", "\r"),

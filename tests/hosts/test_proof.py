@@ -23,6 +23,8 @@ def test_a_proof_on_claude_code_lapses_with_each_thing_that_it_depended_on(claud
     assert claude.install()["verdict"] == "configured"
     assert "Protected" not in last_line(claude)
     assert verdict(claude, "--live") == "proven"
+    assert "(probe)" in claude.run(BINARY, "log", "--probes").stdout
+    assert "No entries" in claude.run(BINARY, "log").stdout
     claude.ask("hello")
     assert verdict(claude) == "proven", "ordinary use ends no proof"
     assert last_line(claude).startswith("Protected")
@@ -61,7 +63,7 @@ def test_the_wizard_ends_with_a_live_proof(claude):
     command = [BINARY, "--scope", "user"]
     with subprocess.Popen(command, env={**claude.env, "TERM": "xterm"}, cwd=claude.work, **streams) as wizard:
         screen = b""
-        for text, keys in [(b"Send a subagent back", b"\r"), (b"Apply these", b"y"), (b"Protected,", b"")]:
+        for text, keys in [(b"Let me choose", b"\r"), (b"Apply these", b"y"), (b"Protected,", b"")]:
             while text not in screen:
                 assert select.select([person], [], [], PATIENCE)[0], screen.decode()
                 screen += os.read(person, 4096)

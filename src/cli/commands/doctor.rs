@@ -34,7 +34,7 @@ pub fn run(common: &Common, options: &DoctorOptions, output: &mut Output) -> All
     let live: Option<Prover> = options.live.then_some(conclusion::prove);
     let mut targets = targets::present(common)?;
     let mut left_out = Vec::new();
-    if common.is_for_all_hosts() {
+    if common.is_for_several_hosts() {
         targets.extend(targets::left_out(common, &targets)?);
     } else if targets::named_host(common)?.is_none() {
         left_out = targets::left_out(common, &targets)?;
@@ -68,13 +68,21 @@ pub fn run(common: &Common, options: &DoctorOptions, output: &mut Output) -> All
         unprotected::name_in_other_homes(output, &targets);
     }
     let hosts = Vec::from_iter(targets.iter().map(|target| &*target.host));
-    Ok(conclusion::conclude(output, &hosts, &all, options.strict))
+    Ok(conclusion::conclude(
+        common,
+        output,
+        &hosts,
+        &all,
+        options.strict,
+    ))
 }
 
 /// A file that names a host and a scope is about that installation, as it is for `install`.
 fn aimed_by(setup: &Setup, common: &Common) -> Result<Common> {
     let mut common = common.clone();
-    common.host = targets::hosts_meant(&common, setup)?;
+    if common.hosts.is_empty() {
+        common.hosts = Vec::from_iter(targets::hosts_meant(&common, setup)?);
+    }
     if targets::named_host(&common)?.is_some_and(|host| host.spec.takes("--scope")) {
         let scope_alone = Setup {
             scope: setup.scope,

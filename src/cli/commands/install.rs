@@ -5,9 +5,10 @@ use std::path::{Path, PathBuf};
 use crate::audit::Auditing;
 use crate::cli::args::{Common, Hosts, InstallOptions};
 use crate::cli::output::{AllWell, Output};
-use crate::cli::{change, conclusion, findings, prompt, targets};
+use crate::cli::{change, chosen_hosts, conclusion, findings, prompt, targets};
 use crate::doctor::{self, Prover};
 use crate::error::{AtPath, Result};
+use crate::finding::Finding;
 use crate::host::{Adapter, Choice, Dialog, Host, HostSpec, registry};
 use crate::i18n::{notice, t};
 use crate::install::{self, Goal};
@@ -36,12 +37,13 @@ pub fn run_on(
     prompt::require_yes(&common)?;
     let (mut goal, replayed) = starting_goal(&common)?;
     let meant = targets::hosts_meant(&common, &replayed);
-    let is_for_several = chosen.is_some() || matches!(meant, Ok(Some(Hosts::All)));
-    goal.is_replayed_for_all |=
-        goal.replayed.is_some() && !matches!(meant, Ok(Some(Hosts::One(_))));
+    let is_named = matches!(meant, Ok(Some(Hosts::One(_))));
+    let names_profiles = replayed.all_profiles || !replayed.profiles.is_empty();
+    goal.is_replayed_for_all |= goal.replayed.is_some() && !is_named;
+    let is_wizard = chosen.is_some();
     let adapters = match chosen {
         Some(chosen) => chosen,
-        None => hosts_of(meant?, &common, options)?,
+        None => chosen_hosts::of(meant?, &common, options, names_profiles)?,
     };
     common.of_hosts = common.of_hosts.replaying(&replayed);
     let common = &common;
@@ -53,33 +55,59 @@ pub fn run_on(
     for host in hosts.iter().map(Box::as_ref) {
         host.installation().enter()?;
         let mut goal = goal.clone();
-        if hosts.len() == 1 && !is_for_several {
-            warn_of_ignored(common, options, host.spec(), output);
+        if is_named && !is_wizard {
+            warn_of_ignored(options, host.spec(), output);
         }
         complete(&mut goal, host, common, options, output)?;
         jobs.push((host, goal));
     }
 
-    let changed = install_all(common, output, &jobs)?;
-    if common.dry_run {
+    let is_first = hosts.iter().all(|host| !host.store().receipt().exists());
+    let outcomes = install_all(common, output, &jobs)?;
+    if common.dry_run || outcomes.iter().all(Result::is_err) {
+        let changed = change::settle(output, outcomes)?.contains(&true);
         return Ok(!(changed && options.check));
     }
-    Ok(examine_all(options, output, &jobs))
+    let mut installed = Vec::new();
+    let mut errors = Vec::new();
+    for (job, outcome) in jobs.into_iter().zip(outcomes) {
+        match outcome {
+            Ok(_) => installed.push(job),
+            Err(error) => errors.push(error),
+        }
+    }
+    let found = examine_all(options, output, &installed);
+    errors.iter().for_each(|error| output.error(error));
+    let hosts = Vec::from_iter(installed.iter().map(|(host, _)| *host));
+    if is_first || is_wizard {
+        conclusion::next_steps(output, &hosts, &found);
+    }
+    let is_well = conclusion::conclude(common, output, &hosts, &found, false);
+    let only_waits = !is_named && conclusion::awaits_an_agent(&hosts, &found);
+    Ok((is_well || only_waits) && errors.is_empty())
 }
 
-/// Says whether there was anything to change.
-fn install_all(common: &Common, output: &mut Output, jobs: &[(&dyn Host, Goal)]) -> Result<bool> {
+/// Says of each job whether there was anything to change, or why it was left out.
+fn install_all(
+    common: &Common,
+    output: &mut Output,
+    jobs: &[(&dyn Host, Goal)],
+) -> Result<Vec<Result<bool>>> {
     let outcomes = change::converge(common, output, jobs)?;
     for ((host, goal), outcome) in jobs.iter().zip(&outcomes) {
         if matches!(outcome, Ok(true)) && !common.dry_run {
             take_baselines(output, *host, goal)?;
         }
     }
-    let changed = change::settle(output, outcomes)?.contains(&true);
-    if !changed {
+    let is_alone = jobs.len() == 1;
+    let ids = jobs.iter().map(|(host, _)| host.spec().id);
+    let waiting = ids.zip(outcomes.iter().map(Result::is_err));
+    let waiting = Vec::from_iter(waiting.filter(|(_, has_failed)| !(is_alone && *has_failed)));
+    chosen_hosts::note_waiting(common, &waiting).unwrap_or_else(|error| output.warn(&error.notice));
+    if outcomes.iter().all(|outcome| matches!(outcome, Ok(false))) {
         output.line(&t!("nothing-to-change"));
     }
-    Ok(changed)
+    Ok(outcomes)
 }
 
 /// Without profiles, a workspace is first seen when a session starts in it.
@@ -100,7 +128,11 @@ fn take_baselines(output: &Output, host: &dyn Host, goal: &Goal) -> Result<()> {
     Ok(())
 }
 
-fn examine_all(options: &InstallOptions, output: &mut Output, jobs: &[(&dyn Host, Goal)]) -> bool {
+fn examine_all(
+    options: &InstallOptions,
+    output: &mut Output,
+    jobs: &[(&dyn Host, Goal)],
+) -> Vec<Finding> {
     let mut found = Vec::new();
     for (host, goal) in jobs {
         output.raw("");
@@ -111,8 +143,7 @@ fn examine_all(options: &InstallOptions, output: &mut Output, jobs: &[(&dyn Host
         findings::show(output, *host, &diagnosis.findings, false);
         found.extend(diagnosis.findings);
     }
-    let hosts = Vec::from_iter(jobs.iter().map(|(host, _)| *host));
-    conclusion::conclude(output, &hosts, &found, false)
+    found
 }
 
 /// The goal that the common options give, and the answers in the file that `--config` names.
@@ -136,49 +167,8 @@ pub fn starting_goal(common: &Common) -> Result<(Goal, Setup)> {
     Ok((goal, policy.setup))
 }
 
-fn hosts_of(
-    meant: Option<Hosts>,
-    common: &Common,
-    options: &InstallOptions,
-) -> Result<Vec<&'static Adapter>> {
-    match meant {
-        Some(Hosts::One(named)) => Ok(vec![named]),
-        Some(Hosts::All) => match targets::on_this_machine(common)? {
-            present if present.is_empty() => Err(notice!("no-host-present").into()),
-            present => Ok(present),
-        },
-        None if common.config.is_some() => Ok(vec![registry::default()]),
-        None => hosts_chosen_before(common, options),
-    }
-}
-
-/// Every host that is installed. The default one is meant too if none is, or an option is its own.
-fn hosts_chosen_before(common: &Common, options: &InstallOptions) -> Result<Vec<&'static Adapter>> {
-    let mut hosts = Vec::new();
-    for adapter in registry::HOSTS {
-        let host = targets::first_of(adapter, common)?;
-        if host.store().receipt().exists() {
-            hosts.push(adapter);
-        }
-    }
-    let default = registry::default();
-    let has_default = hosts.iter().any(|host| host.spec.id == default.spec.id);
-    let wants_consent = hosts.iter().any(|host| host.spec.takes("--accept-hooks"));
-    let is_asked_for =
-        (common.accept_hooks && !wants_consent) || !options.of_hosts.given().is_empty();
-    if !has_default && !is_asked_for && !hosts.is_empty() {
-        return Ok(hosts);
-    }
-    hosts.retain(|host| host.spec.id != default.spec.id);
-    hosts.insert(0, default);
-    Ok(hosts)
-}
-
-fn warn_of_ignored(common: &Common, options: &InstallOptions, host: &HostSpec, output: &Output) {
+fn warn_of_ignored(options: &InstallOptions, host: &HostSpec, output: &Output) {
     let mut given = options.of_hosts.given();
-    if common.accept_hooks {
-        given.push("--accept-hooks");
-    }
     given.retain(|option| !host.takes(option));
     let mut ignored = Vec::from_iter(given.into_iter().map(String::from));
     let features = options.enable.iter().filter(|it| !(it.works_on)(host));

@@ -44,6 +44,7 @@ pub fn run(common: &Common, options: &LogOptions, output: &mut Output) -> AllWel
         .unwrap_or(if options.timeline { 0 } else { USUAL_LIMIT });
     let keep = |entry: &LogEntry| {
         is_meant(entry)
+            && (!entry.probe || options.probes || common.json)
             && (!options.blocked || entry.is_block())
             && options.event.is_none_or(|topic| topic == entry.topic)
             && is(&options.rule, &entry.rule)

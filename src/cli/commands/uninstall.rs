@@ -2,7 +2,7 @@
 
 use crate::cli::args::Common;
 use crate::cli::output::{AllWell, Output};
-use crate::cli::{change, prompt, targets};
+use crate::cli::{change, chosen_hosts, prompt, targets};
 use crate::error::Result;
 use crate::host::Target;
 use crate::i18n::{notice, t};
@@ -11,6 +11,8 @@ use crate::masks::Vaults;
 
 pub fn run(common: &Common, purge: bool, output: &mut Output) -> AllWell {
     prompt::require_yes(common)?;
+    let named = Vec::from_iter(common.named_hosts().iter().map(|it| (it.spec.id, false)));
+    chosen_hosts::note_waiting(common, &named)?;
     let mut outcomes = Vec::new();
     let mut left = None;
     for target in targets::present(common)? {

@@ -22,7 +22,17 @@ pub trait Chooser {
         dialog: Option<&dyn Dialog>,
     ) -> Result<Choice>;
 
-    /// The wizard's questions, which only fill in options.
+    /// For the wizard's defaults: fills in options, and asks only what cannot be known.
+    fn complete_defaults(
+        &self,
+        _: &mut HostOptions,
+        _: &mut SetupOptions,
+        _: &dyn Dialog,
+    ) -> Result<()> {
+        Ok(())
+    }
+
+    /// The wizard's questions for a person who wants to choose. They only fill in options.
     fn interview(
         &self,
         options: &mut HostOptions,

@@ -13,7 +13,7 @@ pub struct HostOptions {
     /// Hermes's directory [default: as Hermes resolves it]
     #[arg(long, value_name = "DIR")]
     pub(in crate::host) hermes_home: Option<PathBuf>,
-    /// A Hermes profile; repeatable [default: all; for install, those chosen before or the active one]
+    /// A Hermes profile; repeatable [default: all; for install, those chosen before, or all]
     #[arg(short, long = "profile", value_name = "NAME")]
     pub profiles: Vec<String>,
     /// Every Hermes profile but the auditor, those made later too
@@ -27,7 +27,7 @@ pub struct HostOptions {
     pub scope: Option<Scope>,
     /// Stage the managed scope under this directory, for an image
     #[arg(long, value_name = "DIR")]
-    pub(in crate::host) destdir: Option<PathBuf>,
+    pub destdir: Option<PathBuf>,
     /// The Claude Code installation that `export` wrote into this directory
     #[arg(long, value_name = "DIR", conflicts_with_all = ["scope", "destdir"])]
     pub export: Option<PathBuf>,

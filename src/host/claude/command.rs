@@ -11,17 +11,16 @@ use crate::sys::env::Environment;
 pub const OWN_BINARY: &str = "${CLAUDE_CONFIG_DIR:-$HOME/.claude}/iris/bin/iris-setup";
 /// In one language, or colleagues would keep rewriting a committed entry.
 const NOT_INSTALLED: &str = "These settings need iris-setup, which is not set up here. \
-    Tools are blocked until you run, in a terminal: iris-setup install --host claude";
-const PROMPT_NOT_SENT: &str = "These settings need iris-setup, which is not set up here. \
-    Prompts are not sent until you run, in a terminal: iris-setup install --host claude";
+    It is a tool that stops dangerous commands and keeps secrets from the model. \
+    Whoever added these settings can give you the program. \
+    Prompts and tools are blocked until you run, in a terminal: iris-setup install --host claude";
 const GUARD_START: &str = "test -x ";
 const GUARD_END: &str = "; }; ";
 
 /// `line`, after what to do where the settings have arrived without the binary.
 pub fn guarded(line: &str, hook: &HookSpec) -> String {
     let otherwise = match hook.kind {
-        HookKind::Gate => format!("echo '{NOT_INSTALLED}' >&2; exit 2"),
-        HookKind::Turn => format!("echo '{PROMPT_NOT_SENT}' >&2; exit 2"),
+        HookKind::Gate | HookKind::Turn => format!("echo '{NOT_INSTALLED}' >&2; exit 2"),
         HookKind::SessionStart => {
             format!("echo '{{\"systemMessage\": \"{NOT_INSTALLED}\"}}'; exit 0")
         }

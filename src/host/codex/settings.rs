@@ -9,7 +9,9 @@ use crate::edit::{Document, Format, Refusal};
 use crate::error::Result;
 use crate::host::config::imposed::Imposed;
 use crate::host::config::registrar::Registration;
-use crate::host::config::wanted::{InstallRun, OwnFile, Request, SharedFile, Wanted, editing};
+use crate::host::config::wanted::{
+    InstallRun, OwnFile, Request, SharedFile, Unapproved, Wanted, editing,
+};
 use crate::site::Site;
 use crate::sys::fs;
 
@@ -34,8 +36,10 @@ pub fn add(codex: &Codex, request: &Request, run: InstallRun, wanted: &mut Wante
         let trusted = trusted_command(codex, &before, &entry, &settings);
         let has_consent = trusted.as_ref() == Some(&entry.command);
         if !has_consent && !trust::is_recorded(codex, &settings, &entry, &checksum) {
-            let hook = format!("{}: {}", entry.event, entry.command);
-            wanted.needs_consent.push(hook);
+            let hook = codex.0.spec.hook(&entry.event);
+            wanted
+                .needs_consent
+                .extend(hook.map(|hook| Unapproved::to(hook, &entry.command)));
             if !run.consent && trusted.is_some() {
                 wanted.endangered = vec![site.clone()];
             }

@@ -12,7 +12,7 @@ use super::registrar::{Registrar, Registration};
 use crate::edit::{Document, Format, Refusal};
 use crate::error::Result;
 use crate::host::presence::Presence;
-use crate::host::spec::HookSpec;
+use crate::host::spec::{HookKind, HookSpec};
 use crate::policy::Policy;
 use crate::receipt::{Receipt, Role};
 use crate::site::Site;
@@ -51,7 +51,7 @@ pub struct Wanted {
     pub additions: Vec<Addition>,
     pub commands: Vec<HostCommand>,
     /// The commands that consent would be given for.
-    pub needs_consent: Vec<String>,
+    pub needs_consent: Vec<Unapproved>,
     /// The sites whose working hooks would give way to some that lack it.
     pub endangered: Vec<Site>,
     /// What the person should know before agreeing.
@@ -235,4 +235,27 @@ pub fn merging(
         merge(&mut document, &parse(earlier)?).map_err(|refusal| refusal.about(&path))?;
         Ok(document.text())
     })
+}
+
+/// Code of ours that the host runs only if the person agrees.
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub struct Unapproved {
+    pub command: String,
+    /// Which variant of the message `hook-job` says what it does.
+    pub job: &'static str,
+}
+
+impl Unapproved {
+    pub fn to(hook: &HookSpec, command: &str) -> Unapproved {
+        let job = match hook.kind {
+            HookKind::Gate => "gate",
+            HookKind::Turn => "turn",
+            HookKind::ChildStop => "audit",
+            HookKind::SessionStart => "start",
+            HookKind::TurnEnd => "end",
+            _ => "record",
+        };
+        let command = format!("{}: {command}", hook.event);
+        Unapproved { command, job }
+    }
 }

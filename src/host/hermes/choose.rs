@@ -122,6 +122,31 @@ impl Chooser for Hermes {
         })
     }
 
+    fn complete_defaults(
+        &self,
+        options: &mut HostOptions,
+        setup: &mut SetupOptions,
+        dialog: &dyn Dialog,
+    ) -> Result<()> {
+        self.installation.enter()?;
+        options.all_profiles |= options.profiles.is_empty();
+        let store = &self.installation.store;
+        let roster = Roster::of(
+            self,
+            options,
+            &in_force::load(store)?,
+            &Receipt::load(store)?,
+        )?;
+        let (auditor, profiles) = (&roster.setup.auditor, Vec::from_iter(roster.profiles));
+        if !self.profile(auditor).has_model()
+            && profiles.iter().any(|it| self.profile(it).has_model())
+        {
+            dialog.announce(SPEC.title, &[t!("wizard-auditor")]);
+            setup.auditor_model_from = self.ask_for_donor(auditor, &profiles, dialog)?;
+        }
+        Ok(())
+    }
+
     fn interview(
         &self,
         options: &mut HostOptions,

@@ -80,6 +80,12 @@ impl Host for Hermes {
         Ok(self.profile_names()?.into_iter().map(Site).collect())
     }
 
+    fn profiles_in_use(&self) -> Result<Vec<Site>> {
+        let mut sites = self.sites()?;
+        sites.retain(|site| self.is_in_use(&site.0));
+        Ok(sites)
+    }
+
     fn is_gone(&self, site: &Site) -> bool {
         self.profile(&site.0).is_gone()
     }

@@ -132,6 +132,17 @@ impl Hermes {
         Ok(if name.is_empty() { DEFAULT } else { name }.to_owned())
     }
 
+    /// Whether `HERMES_HOME` or `--hermes-home` is a named profile's directory.
+    pub fn points_at_a_profile(&self) -> bool {
+        self.pointed_at.as_ref().is_some_and(|name| name != DEFAULT)
+    }
+
+    /// Most people who use named profiles never set the default one up.
+    pub fn is_in_use(&self, name: &str) -> bool {
+        let is_there = |file: &&str| self.profile(name).directory.join(file).exists();
+        name != DEFAULT || ["config.yaml", ".env", "auth.json"].iter().any(is_there)
+    }
+
     /// The profile that the running hook belongs to.
     pub fn calling_profile(&self) -> Profile {
         self.profile(self.pointed_at.as_deref().unwrap_or(DEFAULT))

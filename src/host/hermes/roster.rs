@@ -42,7 +42,10 @@ impl Roster {
         setup
             .except_profiles
             .retain(|name| !options.all_profiles && !is_named(name));
-        setup.all_profiles |= options.all_profiles;
+        let is_named_otherwise = !(options.profiles.is_empty() && setup.profiles.is_empty())
+            || hermes.points_at_a_profile();
+        let is_first = receipt.sites.is_empty() && !is_named_otherwise;
+        setup.all_profiles |= options.all_profiles || is_first;
 
         let profiles = if !options.all_profiles && !options.profiles.is_empty() {
             options.profiles.iter().cloned().collect()

@@ -20,7 +20,7 @@ use crate::edit::{Document, Format, Refusal};
 use crate::error::{Error, Result};
 use crate::host::config::registrar::Registration;
 use crate::host::config::wanted::{
-    Addition, Edit, Footprint, InstallRun, OwnFile, Request, SharedFile, Shown, Wanted,
+    Addition, Edit, Footprint, InstallRun, OwnFile, Request, SharedFile, Shown, Unapproved, Wanted,
     WantedEntry, editing, merging,
 };
 use crate::i18n::{notice, t};
@@ -151,8 +151,11 @@ fn add_profile(
     if config.plugin {
         wanted.files.extend(plugin_files(profile));
     } else if policy.setup.plugin {
-        let plugin = format!("plugin: plugins/{PLUGIN}/__init__.py");
-        wanted.needs_consent.push(plugin);
+        let command = format!("plugin: plugins/{PLUGIN}/__init__.py");
+        wanted.needs_consent.push(Unapproved {
+            command,
+            job: "plugin",
+        });
     }
     if role == Role::Auditor {
         config.values = auditor::add(hermes, profile, request, wanted)?;
@@ -188,7 +191,9 @@ fn add_consent(
         let event = launcher.hook.event;
         let command = launcher.command(root);
         if !allowlist.approves(event, &command) {
-            wanted.needs_consent.push(format!("{event}: {command}"));
+            wanted
+                .needs_consent
+                .push(Unapproved::to(launcher.hook, &command));
         }
         approvals.push(Approval {
             event,

@@ -117,6 +117,7 @@ impl Wire for Hermes {
             is_unattended: platform.is_some_and(|it| UNATTENDED_PLATFORMS.contains(&it)),
             is_local: platform.is_some_and(|it| LOCAL_PLATFORMS.contains(&it)),
             duplicate: None,
+            is_typed: payload.cwd.is_none(),
             workspace: Workspace(profile.name.clone()),
             agent: if in_subagent { &*session } else { "" }.to_owned(),
             cwd: payload.cwd.unwrap_or_default(),
@@ -228,7 +229,8 @@ impl Wire for Hermes {
             (false, _) => 0,
         };
         Response {
-            stdout: ascii_json(&answer) + "\n",
+            // Hermes decodes a reply in the locale's encoding, and runs the tool if that fails.
+            stdout: crate::text::escaped_json(&answer, |_| false) + "\n",
             stderr: String::new(),
             exit,
         }
@@ -296,18 +298,6 @@ fn replacement(kind: HookKind, value: &Value, to_person: Option<&str>) -> Value 
         Some(notice) => json!({"replacement": value, "notice": notice}),
         None => json!({"replacement": value}),
     }
-}
-
-/// Hermes decodes a reply in the locale's encoding, and runs the tool if that fails.
-fn ascii_json(answer: &Value) -> String {
-    let mut json = String::new();
-    for unit in answer.to_string().encode_utf16() {
-        match u8::try_from(unit) {
-            Ok(byte) if byte.is_ascii() => json.push(byte.into()),
-            _ => json += &format!("\\u{unit:04x}"),
-        }
-    }
-    json
 }
 
 /// Most tools return JSON in a string.

@@ -23,6 +23,8 @@ const MAX_VALUES: usize = 500_000;
 
 #[derive(Clone, Debug, Default)]
 pub struct Caller {
+    /// The payload lacks what the host always sends, so a person reads the reply.
+    pub is_typed: bool,
     pub workspace: Workspace,
     pub session: String,
     /// The subagent, if it is one that calls.

@@ -9,10 +9,8 @@ use crate::transcript::{KOREAN, Transcript};
 fn hermes() {
     let mut screen = Transcript::with("hermes");
     screen.run_wizard(&[
-        ("sophie", " \r"),
-        ("Auditor profile", "\r"),
+        ("Let me choose", "\r"),
         ("Copy the model settings", "y"),
-        ("Audit every day", "\r"),
         ("Allow these hooks to run?", "y"),
         ("Apply these changes?", "y"),
     ]);
@@ -24,10 +22,8 @@ fn hermes_in_korean() {
     let mut screen = Transcript::with("hermes");
     screen.locale = KOREAN;
     screen.run_wizard(&[
-        ("sophie", " \r"),
-        ("감사 프로필", "\r"),
+        ("직접 고르기", "\r"),
         ("복사할까요?", "y"),
-        ("매일 09:00에", "\r"),
         ("허용할까요?", "y"),
         ("적용할까요?", "y"),
     ]);
@@ -39,6 +35,8 @@ fn claude_chosen_of_two() {
     let mut screen = Transcript::with("claude");
     Host::named("hermes").set_up(&screen.home);
     screen.run_wizard(&[
+        ("Let me choose", "j\r"),
+        ("Which agents", ""),
         ("Claude Code", " \r"),
         ("managed:", "\r"),
         ("Send a subagent back", "\r"),

@@ -15,7 +15,14 @@ pub const UNPROTECTED: Check = Check::new("unprotected", Repair::Manual);
 fn install_command(hermes: &Hermes, unprotected: &[Profile]) -> Option<String> {
     let named = unprotected.iter().find(|profile| profile.name != DEFAULT);
     let first = &named.or(unprotected.first())?.name;
-    let words = format!("install -p {first} --accept-hooks");
+    let words = match unprotected
+        .iter()
+        .filter(|it| hermes.is_in_use(&it.name))
+        .count()
+    {
+        0 | 1 => format!("install -p {first} --accept-hooks"),
+        _ => "install --all-profiles --accept-hooks".to_owned(),
+    };
     Some(hermes.installation.command_line(&words))
 }
 
@@ -31,19 +38,13 @@ pub fn check_placement(auditor: Option<&Examined>, unprotected: &[Profile]) -> O
     Some(PLACEMENT.fail(notice))
 }
 
-/// Most people who use named profiles never set the default one up.
-fn is_in_use(profile: &Profile) -> bool {
-    let is_there = |name: &&str| profile.directory.join(name).exists();
-    profile.name != DEFAULT || ["config.yaml", ".env", "auth.json"].iter().any(is_there)
-}
-
 /// The profile that a plain `hermes` opens, whichever were asked about.
 pub fn check_active(hermes: &Hermes, request: &Request) -> Option<Finding> {
     let profile = match hermes.active_profile() {
         Ok(name) => hermes.profile(&name),
         Err(error) => return Some(ACTIVE_PROFILE.unknown(error)),
     };
-    if !profile.directory.is_dir() || !is_in_use(&profile) {
+    if !profile.directory.is_dir() || !hermes.is_in_use(&profile.name) {
         return None;
     }
     // With a config that does not load, Hermes has no hooks.
@@ -56,7 +57,7 @@ pub fn check_active(hermes: &Hermes, request: &Request) -> Option<Finding> {
 }
 
 pub fn check(hermes: &Hermes, unprotected: &[Profile], is_grave: bool) -> Option<Finding> {
-    if !is_grave && !unprotected.iter().any(is_in_use) {
+    if !is_grave && !unprotected.iter().any(|it| hermes.is_in_use(&it.name)) {
         return None;
     }
     let command = install_command(hermes, unprotected)?;
