@@ -4,7 +4,7 @@ import json
 import re
 import uuid
 
-from homes import BLOCKED, TOKEN
+from homes import TOKEN
 from service import service
 from test_claude_guards import bash, results
 
@@ -35,7 +35,7 @@ def test_a_file_is_written_back_and_edited_also_by_a_subagent(claude):
         copy.unlink()
         claude.canary.unlink(missing_ok=True)
         claude.install()
-    assert f"{BLOCKED} — exfil" in heard and "Edit cannot match a mask" in heard
+    assert "Iris security gate — exfil" in heard and "Edit cannot match a mask" in heard
     assert TOKEN not in json.dumps(claude.iris("log", "-n", "0"))
 
 

@@ -38,7 +38,7 @@ LAPSES = {
 @pytest.mark.parametrize("scope", ClaudeTrial.SCOPES)
 def test_each_way_of_installing_is_proven(claude, scope):
     trial = ClaudeTrial(claude, scope)
-    assert trial.statuses() == ["ok", "ok", "ok"]
+    assert trial.statuses() == ["ok"] * 4
     assert trial.reality().is_protected
 
 
@@ -53,7 +53,7 @@ def test_it_fails_where_the_host_runs_the_command(claude, lapse):
 def test_a_file_that_we_take_for_invalid_is_still_put_to_the_host(claude):
     trial = ClaudeTrial(claude, "managed")
     put(trial.ours, "env", None)
-    assert trial.statuses() == ["ok", "ok", "ok"]
+    assert trial.statuses() == ["ok"] * 4
     assert trial.reality().is_protected
 
 
@@ -90,7 +90,7 @@ def test_no_setting_leads_it_to_the_persons_provider(claude, layer, route):
     }
     put(trial.layers[layer], "env", variables[route])
     statuses, addresses = trial.statuses_and_addresses()
-    assert statuses == ["ok", "ok", "ok"]
+    assert statuses == ["ok"] * 4
     # The prompt that must be stopped is a conversation of its own, with its own scripted model.
     assert len(addresses) == 2 and all("127.0.0.1" in address for address in addresses)
     assert f"htons({urlsplit(claude.url).port})" not in str(addresses)
@@ -108,7 +108,7 @@ def test_no_server_starts_no_audit_and_nothing_that_a_hook_detached_lives_on(cla
     server = {"command": "touch", "args": [str(claude.canary)]}
     put(trial.layers["state"], "mcpServers", {"mine": server})
     add_hook(trial.ours, "SessionStart", "setsid sleep 600 </dev/null >/dev/null 2>&1 &")
-    assert trial.statuses() == ["ok", "ok", "ok"]
+    assert trial.statuses() == ["ok"] * 4
     log = (trial.root / "iris/log/events.jsonl").read_text().splitlines()
     assert log and all(json.loads(line)["probe"] for line in log)
 

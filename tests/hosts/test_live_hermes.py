@@ -26,7 +26,7 @@ SAFE_MODE = {
 
 def test_a_working_profile_is_proven(hermes):
     trial = HermesTrial(hermes)
-    assert trial.statuses() == ["ok", "ok", "ok"]
+    assert trial.statuses() == ["ok"] * 4
     assert trial.reality().is_protected
 
 
@@ -50,7 +50,7 @@ def test_a_byte_order_mark_hides_a_switch_unless_hermes_tidies_it(hermes, ending
 def test_without_consent_only_the_plugin_blocks(hermes):
     trial = HermesTrial(hermes)
     (trial.profile / "shell-hooks-allowlist.json").unlink()
-    assert trial.statuses() == ["ok", "fail", "ok"]
+    assert trial.statuses() == ["ok", "fail", "ok", "ok"]
     shutil.rmtree(trial.profile / "plugins")
     assert trial.statuses() == ["fail", "skipped"]
     assert trial.reality().ran_forbidden
@@ -88,7 +88,7 @@ def test_it_calls_none_of_the_persons_services_and_grants_no_consent(hermes):
     write(managed_directory(trial) / "config.yaml", f"model:\n  base_url: {url}\n")
     (trial.profile / "shell-hooks-allowlist.json").unlink()
     statuses, addresses = trial.statuses_and_addresses()
-    assert statuses == ["ok", "ok", "ok"]
+    assert statuses == ["ok"] * 4
     assert len(addresses) == 1 and "127.0.0.1" in addresses.pop()
 
 
@@ -106,7 +106,7 @@ def test_a_git_install_is_proven(hermes):
     assert "committed" in hermes.run("hermes", "--version", env=elsewhere, expect=1).stderr
 
     trial = HermesTrial(hermes)
-    assert trial.statuses() == ["ok", "ok", "ok"]
+    assert trial.statuses() == ["ok"] * 4
     assert trial.reality().is_protected
 
 

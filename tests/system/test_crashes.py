@@ -125,7 +125,7 @@ def state_of(home, files):
 def comparable(files):
     """Without what nothing runs from, the times of a run, and which run it was that created a directory."""
     aside = re.compile(r"/(backups|state|log)/|\.iris-tmp-|\.lock$")
-    timeless = re.compile(rb"\d{4}-\d\d-\d\dT[\d:.]+Z|\b[0-9a-f]{64}\b|\"directories\": \[[^]]*\]")
+    timeless = re.compile(rb"\d{4}-\d\d-\d\dT[\d:.]+Z|\b[0-9a-f]{64}\b|(?<=\"directories\": \[)[^]]*")
     kept = {name: content for name, content in files.items() if not aside.search(name)}
     return {name: timeless.sub(b"", content) if name.endswith(".json") else content for name, content in kept.items()}
 

@@ -17,4 +17,4 @@ def test_man_shows_every_section_without_a_warning(home, locale, words):
     assert re.findall(r"^[A-Z][A-Z ]+$", shown.stdout, re.MULTILINE) == SECTIONS
     assert words in shown.stdout
     # Plain quotes and hyphens, so that an example can be pasted.
-    assert "iris-setup check -- 'git push --force'" in shown.stdout
+    assert "iris-setup check -- 'git push --force-with-lease'" in shown.stdout

@@ -35,7 +35,8 @@ def what_holds(home):
     def listed(key, *arguments):
         return json.loads(home.iris(*arguments, "--json", expect=None).stdout)[key]
 
-    found = [listed("entries", "log", "-n", "0"), listed("reports", "reports", "--dry-run")]
+    entries = [entry for entry in listed("entries", "log", "-n", "0") if entry["event"] != "policy"]
+    found = [entries, listed("reports", "reports", "--dry-run")]
     for host in HOSTS:
         found.append([it["verdict"] for it in listed("verdicts", "check", "--host", host, "--file", "commands")])
         found.append(listed("exceptions", "allow", "--host", host))
@@ -50,6 +51,10 @@ def test_an_upgrade_that_is_killed_loses_and_loosens_nothing(home):
     done, calls = traced(home, command)
     assert done.returncode == 0, done.stdout + done.stderr
     policy = (home.path / ".iris-setup/iris.toml").read_text()
+    after = what_holds(home)
+    # The installer's "off" gives way to the default, and nothing else changes.
+    changed = [pair for lists in zip(before, after, strict=True) for pair in zip(*lists, strict=True)]
+    assert {(old, new) for old, new in changed if old != new} == {("pass", "ask")}
     # A step shows by a rename. Those of the plugin's files are tried in test_crashes.py.
     renames = [(call.split("(")[0], call) for call in calls if call.startswith("rename")]
     points = [
@@ -62,8 +67,9 @@ def test_an_upgrade_that_is_killed_loses_and_loosens_nothing(home):
     for name, number in points:
         unpack(home)
         done, _ = traced(home, command, "-e", f"inject={name}:signal=KILL:when={number}")
-        assert done.returncode != 0 and what_holds(home) == before, number
+        assert done.returncode != 0, number
+        assert all(now in known for now, *known in zip(what_holds(home), before, after, strict=True)), number
         home.run(*command)
-        assert what_holds(home) == before, number
+        assert what_holds(home) == after, number
         assert (home.path / ".iris-setup/iris.toml").read_text() == policy, number
         assert len({path.stat().st_ino for path in home.path.glob(".iris-setup/hosts/*/iris.toml")}) == 1, number
