@@ -9,7 +9,10 @@ permissions:
 
 jobs:
   build:
+    # A platform on which the tests have never run must not hold back the others.
+    continue-on-error: ${{ matrix.runner != 'ubuntu-22.04' }}
     strategy:
+      fail-fast: false
       matrix:
         # Wheels need a glibc at least as new as the one they were built on, so Linux uses the oldest runners.
         runner: [ubuntu-22.04, ubuntu-22.04-arm, macos-15, macos-15-intel]
