@@ -1,4 +1,4 @@
-//! The figures in `docs/benchmarks.md`, which has the method. Exits 1 if one misses its bound.
+//! The figures in `docs/contributing/benchmarks.md`, which has the method. Exits 1 if one misses its bound.
 
 mod coding_agents;
 mod filter;

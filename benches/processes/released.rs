@@ -3,7 +3,7 @@
 use super::timing::in_turns;
 use super::{Home, Table, history, variable};
 
-/// `docs/benchmarks.md` says what the difference is spent on. The rest is for noise.
+/// `docs/contributing/benchmarks.md` says what the difference is spent on. The rest is for noise.
 const BOUND: f64 = 1.15;
 
 pub fn measure(table: &mut Table) {

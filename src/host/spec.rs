@@ -8,7 +8,7 @@ pub struct HostSpec {
     /// As in `--host`.
     pub id: &'static str,
     pub title: &'static str,
-    /// The oldest on which the tests of `tests/hosts` pass. `docs/hosts.md` says what fails before.
+    /// The oldest on which the tests of `tests/hosts` pass. `docs/contributing/hosts.md` says what fails before.
     pub lowest_version: &'static str,
     pub layout: &'static Layout,
     pub registrar: &'static dyn Registrar,

@@ -1,4 +1,4 @@
-//! The figures in `docs/detector.md`. Every secret here is drawn from a seed.
+//! The figures in `docs/contributing/detector.md`. Every secret here is drawn from a seed.
 
 use std::path::Path;
 

@@ -1,4 +1,4 @@
-//! The rules of `docs/architecture.md` that the compiler does not keep.
+//! The rules of `docs/contributing/architecture.md` that the compiler does not keep.
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::path::Path;
@@ -121,6 +121,8 @@ fn nothing_outside_the_host_layer_names_a_host() {
     for (name, code) in modules()
         .iter()
         .filter(|(name, _)| !name.starts_with("host") && *name != MAY_NAME_A_HOST)
+        // The text of the manual's pages.
+        .filter(|(name, _)| !name.starts_with("cli::reference"))
     {
         for host in &hosts {
             assert!(

@@ -1,6 +1,27 @@
 //! What the project publishes about itself is true of the program.
 
+use std::path::{Path, PathBuf};
+
+use walkdir::WalkDir;
+
 use crate::home::*;
+
+/// Each page of the docs, with its text.
+pub fn pages() -> impl Iterator<Item = (PathBuf, String)> {
+    let root = Path::new(env!("CARGO_MANIFEST_DIR"));
+    let docs = WalkDir::new(root.join("docs"))
+        .into_iter()
+        .map(|it| it.unwrap().into_path());
+    let others = [
+        "README.md",
+        "README.ko.md",
+        "CHANGELOG.md",
+        "data/README.md",
+    ]
+    .map(|name| root.join(name));
+    let paths = docs.filter(|path| path.is_file()).chain(others);
+    paths.map(|path| (path.clone(), std::fs::read_to_string(path).unwrap()))
+}
 
 #[test]
 fn the_checksums_are_those_of_the_canonical_files() {
@@ -18,11 +39,11 @@ fn the_checksums_are_those_of_the_canonical_files() {
 }
 
 #[test]
-fn the_troubleshooting_page_is_what_the_doctor_explains() {
+fn the_page_of_checks_is_what_the_doctor_explains() {
     let page = Home::empty().iris("doctor --explain all").exits(0).stdout;
     assert!(
-        page == project_file("docs/troubleshooting.md"),
-        "run: iris-setup doctor --explain all > docs/troubleshooting.md"
+        page == project_file("docs/reference/checks.md"),
+        "run: iris-setup doctor --explain all > docs/reference/checks.md"
     );
 }
 
@@ -30,7 +51,7 @@ fn the_troubleshooting_page_is_what_the_doctor_explains() {
 fn the_reference_and_the_manual_page_have_every_command_and_option() {
     let home = Home::empty();
     let (reference, manual) = (
-        project_file("docs/commands.md"),
+        project_file("docs/reference/commands.md"),
         home.iris("man").exits(0).stdout.replace("\\-", "-"),
     );
     let help = home.iris("--help").stdout;
@@ -66,11 +87,10 @@ fn the_reference_and_the_manual_page_have_every_command_and_option() {
 
 #[test]
 fn every_policy_in_the_docs_is_valid() {
+    let manual = pages().filter(|(path, _)| !path.ends_with("data/README.md"));
     let (home, docs) = (
         Home::empty(),
-        ["README.md", "README.ko.md", "docs/iris-toml.md"]
-            .map(project_file)
-            .concat(),
+        String::from_iter(manual.map(|(_, text)| text)),
     );
     let examples: Vec<_> = docs
         .split("```toml\n")
@@ -97,15 +117,11 @@ fn anchors(page: &str) -> Vec<String> {
 
 #[test]
 fn every_link_in_the_docs_leads_somewhere() {
-    let root = std::path::Path::new(env!("CARGO_MANIFEST_DIR"));
-    let manual = root.join("docs").read_dir().unwrap();
-    let mut pages: Vec<_> = manual.map(|entry| entry.unwrap().path()).collect();
-    pages.extend(["README.md", "README.ko.md"].map(|name| root.join(name)));
     let link = regex_lite::Regex::new(r"\]\(([^):#]*)(?:#([^)]+))?\)").unwrap();
-    let read = |path: &std::path::Path| std::fs::read_to_string(path).unwrap();
+    let read = |path: &Path| std::fs::read_to_string(path).unwrap();
     let mut followed = 0;
-    for page in pages {
-        for found in link.captures_iter(&read(&page)) {
+    for (page, text) in pages() {
+        for found in link.captures_iter(&text) {
             let target = match &found[1] {
                 "" => page.clone(),
                 path => page.with_file_name(path),

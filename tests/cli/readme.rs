@@ -1,9 +1,10 @@
-//! The READMEs' transcripts are what the snapshots hold.
+//! The transcripts in the READMEs and the manual are what the snapshots hold.
 
 use std::fs;
 use std::path::Path;
 
-use crate::home::project_file;
+use crate::published::pages;
+use crate::transcript::filtered;
 
 const LEFT_OUT: &str = "…";
 
@@ -12,7 +13,10 @@ fn commands(text: &str) -> Vec<Vec<&str>> {
     let mut commands = Vec::new();
     let mut in_command = false;
     for line in text.lines() {
-        if line.starts_with("$ ") {
+        if ["$ ", "agent$ ", "you> "]
+            .iter()
+            .any(|prompt| line.starts_with(prompt))
+        {
             commands.push(Vec::new());
             in_command = true;
         } else if line.starts_with("[exit ") || line == "```" {
@@ -50,19 +54,20 @@ fn every_transcript_is_in_a_snapshot() {
         }
     }
     let recorded = commands(&snapshots);
-    for name in ["README.md", "README.ko.md"] {
-        let readme = project_file(name);
-        let transcripts = commands(&readme);
-        assert!(!transcripts.is_empty(), "{name} has no transcript");
-        for shown in transcripts {
+    let mut count = 0;
+    for (path, text) in pages() {
+        for shown in commands(&filtered(text)) {
             let found = recorded.iter().any(|whole| is_excerpt(&shown, whole));
             assert!(
                 found,
-                "no snapshot has this from {name}:\n{}",
+                "no snapshot has this from {}:\n{}",
+                path.display(),
                 shown.join("\n")
             );
+            count += 1;
         }
     }
+    assert!(count > 10);
 }
 
 #[test]

@@ -1,4 +1,4 @@
-"""Each shell loads its script as docs/fleets.md says, and a person at a terminal presses Tab."""
+"""Each shell loads its script as docs/upgrading.md says, and a person at a terminal presses Tab."""
 
 import os
 import re
@@ -8,7 +8,7 @@ from pathlib import Path
 import pexpect
 import pytest
 
-MANUAL = (Path(__file__).parents[2] / "docs/fleets.md").read_text()
+MANUAL = (Path(__file__).parents[2] / "docs/upgrading.md").read_text()
 SHELLS = {"bash": ["--norc"], "zsh": ["--no-rcs"], "fish": ["--no-config"]}
 # Typed, with a Tab at each arrow, and the arguments that the program then gets.
 LINES = {

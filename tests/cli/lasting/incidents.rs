@@ -73,12 +73,7 @@ fn each_ends_as_it_is_recorded_and_the_readme_counts_them() {
     };
     let [stopped, masked, undone, through] = ["stopped", "masked", "undone", "through"].map(count);
     let figure = format!(
-        "stop {stopped}, mask the secret in {masked} and can undo {undone}. {through} get through"
+        "{stopped} stopped, {masked} masked, {undone} given back by undo, **{through} got through"
     );
-    assert!(
-        project_file("README.md")
-            .replace("\n  ", " ")
-            .contains(&figure),
-        "{figure}"
-    );
+    assert!(project_file("README.md").contains(&figure), "{figure}");
 }

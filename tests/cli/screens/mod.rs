@@ -6,6 +6,7 @@
 mod commands;
 mod doctor_claude;
 mod doctor_hermes;
+mod manual;
 mod plans;
 mod replies;
 mod wizard;

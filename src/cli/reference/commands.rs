@@ -1,12 +1,10 @@
-//! `docs/commands.md`, from the same declarations as `--help`.
-
-use std::path::Path;
+//! `docs/reference/commands.md`, from the same declarations as `--help`.
 
 use clap::{Arg, Command, CommandFactory};
 
-use super::args::Cli;
-use super::features::FEATURES;
-use super::usage;
+use crate::cli::args::Cli;
+use crate::cli::features::FEATURES;
+use crate::cli::usage;
 
 fn row(option: &Arg) -> String {
     let takes_value = option.get_action().takes_values();
@@ -81,9 +79,7 @@ fn section(command: &Command) -> String {
 #[test]
 fn the_reference_is_what_the_declarations_say() {
     let root = Cli::command();
-    let mut page = String::from("# Commands\n\n");
-    page += "<!-- Generated from src/cli/args.rs and src/host/choosing/options.rs. -->\n\n";
-    page += &format!(
+    let mut page = format!(
         "{}\n\n{}\n",
         root.get_about().unwrap(),
         root.get_after_help().unwrap()
@@ -92,7 +88,7 @@ fn the_reference_is_what_the_declarations_say() {
     page.extend(usage::offered().get_subcommands().map(section));
 
     page += "\n## Features\n\n";
-    page += "What `--enable` and `--disable` set in [`iris.toml`](iris-toml.md).\n\n";
+    page += "What `--enable` and `--disable` set in [`iris.toml`](keys.md).\n\n";
     page += "| Feature | Key |\n|---|---|\n";
     page.extend(
         FEATURES
@@ -100,14 +96,7 @@ fn the_reference_is_what_the_declarations_say() {
             .map(|feature| format!("| `{}` | `{}` |\n", feature.name, feature.key)),
     );
 
-    let path = Path::new(env!("CARGO_MANIFEST_DIR")).join("docs/commands.md");
-    if crate::sys::env::Environment::of_process().var("INSTA_UPDATE") == Some("always") {
-        std::fs::write(&path, &page).unwrap();
-    }
-    assert!(
-        page == std::fs::read_to_string(path).unwrap(),
-        "run: INSTA_UPDATE=always cargo test"
-    );
+    super::publish("commands", "Commands", &page);
 }
 
 /// The gate has a list of its own, by which it tells an option's value from the command.
