@@ -7,6 +7,13 @@ from pathlib import Path
 
 CACHE = Path(os.environ["IRIS_TEST_CACHE"]).resolve()
 USERS = {"root": (0, "/root"), "agent": (54321, "/home/agent"), "runner": (54322, "/home/runner")}
+PROGRAMS = [
+    "hermes-0.19.0/bin/hermes",
+    "claude-*/node_modules/*/claude-code-*/claude",
+    "codex-*/node_modules/@openai/codex-*/vendor/*/bin/codex",
+    "opencode-*/node_modules/opencode-*-*/bin/opencode",
+    "copilot-*/node_modules/@github/copilot-*/copilot",
+]
 # Arguments: the root, the directories that it borrows, "--" and a command.
 ENTER = """
     root=$1
@@ -41,8 +48,9 @@ class Machine:
                 self.borrowed.append(path)
         shutil.copy("/etc/ld.so.cache", self.at("/etc"))
         self.add_users()
-        self.at("/programs/hermes").symlink_to(CACHE / "hermes-0.19.0/bin/hermes")
-        self.at("/programs/claude").symlink_to(next(CACHE.glob("claude-*/node_modules/*/claude-code-*/claude")))
+        for pattern in PROGRAMS:
+            program = next(CACHE.glob(pattern))
+            self.at(f"/programs/{program.name}").symlink_to(program)
 
     def add_users(self):
         passwd = group = ""
@@ -70,6 +78,7 @@ class Machine:
             "LANG": "C.UTF-8",
             "HERMES_DISABLE_LAZY_INSTALLS": "1",
             "CLAUDE_CODE_DISABLE_NONESSENTIAL_TRAFFIC": "1",
+            "npm_config_offline": "true",
             **(variables or {}),
         }
         namespace = ["unshare", "--mount", "--net", "sh", "-ec", ENTER, "sh", self.root, *self.borrowed, "--"]
@@ -78,6 +87,6 @@ class Machine:
 
     def installations(self):
         """Each directory that has got our files, with its owner."""
-        places = ["root/.*", "home/*/.*", "etc/*"]
+        places = ["root/.*", "home/*/.*", "home/*/.config/*", "etc/*"]
         found = [path.parent for place in places for path in self.root.glob(f"{place}/iris")]
         return {f"/{path.relative_to(self.root)}": path.stat().st_uid for path in found}

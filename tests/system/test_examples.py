@@ -1,4 +1,4 @@
-"""The Docker, CI and Ansible examples, from their text in docs/fleets.md, with the real hosts."""
+"""The Docker, CI and Ansible examples, from their text in docs/teams.md, with the real hosts."""
 
 import json
 import os
@@ -11,12 +11,13 @@ import yaml
 from machine import CACHE, USERS, Machine
 
 PROJECT = Path(__file__).parents[2]
-MANUAL = (PROJECT / "docs/fleets.md").read_text()
+MANUAL = (PROJECT / "docs/teams.md").read_text()
 POLICY = 'version = 1\n\n[gate.rules]\ngit = "block"\n'
 AGENT = USERS["agent"][0]
 
 pytestmark = pytest.mark.skipif(os.geteuid() != 0, reason="only root can act for another user")
-either_host = pytest.mark.parametrize("host", ["hermes", "claude"])
+DIRECTORIES = {name: f".{name}" for name in ["hermes", "claude", "codex", "copilot"]} | {"opencode": ".config/opencode"}
+each_host = pytest.mark.parametrize("host", DIRECTORIES)
 
 
 @pytest.fixture
@@ -25,11 +26,10 @@ def machine(home):
 
 
 def example(heading, host):
-    """The block under a heading for that host: its own, or the one whose comment offers it."""
+    """The block under a heading, with that host in the place of Hermes, as the page says."""
     section = MANUAL.split(f"\n## {heading}\n")[1].split("\n## ")[0]
-    blocks = re.findall(r"^```\w+\n(.*?)^```", section, re.MULTILINE | re.DOTALL)
-    (block,) = [block for block in blocks if host in block]
-    return re.sub(rf": .+ # or (.*{host})$", r": \1", block, flags=re.MULTILINE)
+    (block,) = re.findall(r"^```\w+\n(.*?)^```", section, re.MULTILINE | re.DOTALL)
+    return block.replace("hermes", host)
 
 
 def put_files(machine, directory):
@@ -79,7 +79,7 @@ def run_workflow(machine, host, user, policy=POLICY):
     machine.at(checkout).joinpath("iris.toml").write_text(policy)
     for step in job["steps"]:
         if "run" in step:
-            done = machine.run(user, "bash", "-ec", step["run"], directory=checkout, variables=job["env"], expect=None)
+            done = machine.run(user, "bash", "-ec", step["run"], directory=checkout, expect=None)
             print(done.stdout, done.stderr)
             if done.returncode != 0:
                 return False
@@ -87,7 +87,7 @@ def run_workflow(machine, host, user, policy=POLICY):
 
 
 def assert_protects_the_agent(machine, host):
-    assert machine.installations() == {f"/home/agent/.{host}": AGENT}
+    assert machine.installations() == {f"/home/agent/{DIRECTORIES[host]}": AGENT}
     assert "block (git)" in machine.run("agent", "iris-setup", "check", "--", "git reset --hard", expect=1).stdout
     assert run_workflow(machine, host, "agent")
     report = json.loads(machine.at("/home/agent/checkout/doctor.json").read_text())
@@ -95,18 +95,18 @@ def assert_protects_the_agent(machine, host):
     assert {finding["host"] for finding in report["findings"]} == {host}
 
 
-@either_host
+@each_host
 def test_the_dockerfile_protects_the_agent_and_the_workflow_watches_it(machine, host):
     build_image(machine, host)
     assert_protects_the_agent(machine, host)
 
     assert not run_workflow(machine, host, "runner")
     assert not run_workflow(machine, host, "agent", POLICY.replace("block", "ask"))
-    machine.at(f"/home/agent/.{host}/iris/bin/iris-setup").unlink()
+    machine.at(f"/home/agent/{DIRECTORIES[host]}/iris/bin/iris-setup").unlink()
     assert not run_workflow(machine, host, "agent")
 
 
-@either_host
+@each_host
 def test_the_playbook_protects_the_agent(machine, host):
     playbook = example("Ansible", host)
     assert "changed=2 " in play(machine, playbook)
@@ -114,10 +114,10 @@ def test_the_playbook_protects_the_agent(machine, host):
     assert_protects_the_agent(machine, host)
 
 
-@either_host
+@pytest.mark.parametrize("host", ["hermes", "codex"])
 def test_the_role_protects_no_home_that_was_not_meant(machine, host):
     playbook = example("Ansible", host)
-    if host == "claude":
+    if host != "hermes":
         assert "root's home" in play(machine, playbook, "-e", "iris_setup_user=", expect=2)
     # This user may not copy the program, and the play would end there.
     as_another_user = "ansible_become_user=runner iris_setup_source="

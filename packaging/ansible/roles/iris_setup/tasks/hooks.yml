@@ -11,7 +11,7 @@
       The hooks would go into root's home, and protect no other user.
       Set iris_setup_user to the user who runs the agent, or to root if that is meant.
   when:
-    - iris_setup_host == 'claude' and iris_setup_is_for_a_home and not iris_setup_user
+    - iris_setup_host != 'hermes' and iris_setup_is_for_a_home and not iris_setup_user
     - iris_setup_homes.stdout_lines[0] == iris_setup_homes.stdout_lines[1]
 
 # An inventory's ansible_become or ansible_become_user outranks this role's keywords.

@@ -18,7 +18,8 @@
          + (iris_setup_profiles | map('regex_replace', '^', '--profile=') | list or ['--all-profiles']) }}
     iris_setup_command: >-
       {{ [iris_setup_program, '--json', '--host=' ~ iris_setup_host]
-         + (iris_setup_hermes_arguments if iris_setup_host == 'hermes' else ['--scope=' ~ iris_setup_scope]) }}
+         + (iris_setup_hermes_arguments if iris_setup_host == 'hermes' else [])
+         + (['--scope=' ~ iris_setup_scope] if iris_setup_host == 'claude' else []) }}
   block:
     - name: Act as the agent's user
       ansible.builtin.include_tasks:
