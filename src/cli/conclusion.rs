@@ -76,10 +76,11 @@ pub fn conclude(
         sentences.push(t!("verdict-covers", hosts = titles));
     }
     sentences.extend(doctor::caveat(found));
+    // The line has room for one command.
     if has_no_agent {
         sentences.extend(bare.names.is_empty().then(|| t!("verdict-get-agent")));
     } else if failures > 0 {
-        sentences.push(t!("verdict-explain"));
+        sentences.extend(bare.names.is_empty().then(|| t!("verdict-explain")));
     } else if warnings > 0 {
         sentences.push(t!("verdict-warnings", warnings));
     }

@@ -46,3 +46,8 @@ pub fn root_must_not_run(path: &Path) -> bool {
 pub fn other_owner(path: &Path) -> Option<(u32, u32)> {
     is_root().then(|| controlling_owner(path)).flatten()
 }
+
+/// From the list of users, which may be a server's: too slow for a hook.
+pub fn login_shell() -> Option<std::path::PathBuf> {
+    Some(nix::unistd::User::from_uid(geteuid()).ok()??.shell)
+}

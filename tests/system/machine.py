@@ -47,6 +47,9 @@ class Machine:
                 self.at(path).mkdir()
                 self.borrowed.append(path)
         shutil.copy("/etc/ld.so.cache", self.at("/etc"))
+        # Copilot CLI does not start without root certificates.
+        self.at("/etc/ssl/certs").mkdir(parents=True)
+        shutil.copy("/etc/ssl/certs/ca-certificates.crt", self.at("/etc/ssl/certs"))
         self.add_users()
         for pattern in PROGRAMS:
             program = next(CACHE.glob(pattern))
@@ -55,7 +58,7 @@ class Machine:
     def add_users(self):
         passwd = group = ""
         for name, (number, home) in USERS.items():
-            passwd += f"{name}:x:{number}:{number}::{home}:/bin/sh\n"
+            passwd += f"{name}:x:{number}:{number}::{home}:/bin/bash\n"
             group += f"{name}:x:{number}:\n"
             self.at(home).parent.mkdir(exist_ok=True)
             self.at(home).mkdir(0o700, exist_ok=True)

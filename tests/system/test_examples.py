@@ -82,6 +82,7 @@ def run_workflow(machine, host, user, policy=POLICY):
             done = machine.run(user, "bash", "-ec", step["run"], directory=checkout, expect=None)
             print(done.stdout, done.stderr)
             if done.returncode != 0:
+                print(*(path.read_text() for path in machine.at(checkout).glob("*.json")))
                 return False
     return True
 
@@ -132,3 +133,11 @@ def test_without_a_user_the_role_runs_as_the_play_does(machine):
     machine.at("/srv/play").chmod(0o755)
     play(machine, example("Ansible", "hermes"), "--become-user=runner", "-e", "iris_setup_user= iris_setup_source=")
     assert machine.installations() == {"/etc/claude-code": 0, "/home/runner/.hermes": USERS["runner"][0]}
+
+
+def test_a_login_shell_in_which_codex_cannot_be_masked_is_named(machine):
+    build_image(machine, "codex")
+    assert "chsh" not in machine.run("agent", "iris-setup", "doctor").stdout
+    users = machine.at("/etc/passwd")
+    users.write_text(users.read_text().replace("/bin/bash", "/bin/sh"))
+    assert "chsh -s /bin/bash" in machine.run("agent", "iris-setup", "doctor").stdout

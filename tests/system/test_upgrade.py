@@ -52,9 +52,9 @@ def test_an_upgrade_that_is_killed_loses_and_loosens_nothing(home):
     assert done.returncode == 0, done.stdout + done.stderr
     policy = (home.path / ".iris-setup/iris.toml").read_text()
     after = what_holds(home)
-    # The installer's "off" gives way to the default, and nothing else changes.
+    # The installer's "off" gives way to the default, which blocks where nobody can be asked.
     changed = [pair for lists in zip(before, after, strict=True) for pair in zip(*lists, strict=True)]
-    assert {(old, new) for old, new in changed if old != new} == {("pass", "ask")}
+    assert {(old, new) for old, new in changed if old != new} == {("pass", "ask"), ("pass", "block")}
     # A step shows by a rename. Those of the plugin's files are tried in test_crashes.py.
     renames = [(call.split("(")[0], call) for call in calls if call.startswith("rename")]
     points = [
