@@ -33,6 +33,8 @@ hook-job = { $job ->
     }
 ask-consent = Allow these hooks to run?
 ask-apply = Apply these changes?
+ask-uninstall = Remove the hooks from { $hosts }?
+ask-purge = Remove the hooks from { $hosts }, with the log, reports, backups and undo's copies?
 applied = Done.
 applied-with-backup = Done. The replaced files are backed up in { $path }
 nothing-to-change = Nothing to change.
@@ -97,7 +99,8 @@ bad-time = "{ $text }" is not a time; write one like 2026-12-29, "2026-12-29 14:
 timeline-conversation = { $place } ({ $host }), conversation { $id }
 timeline-outside = Outside any conversation
 timeline-deed = { $deed ->
-        [sent] sent to
+        [sent] contacted
+        [published] sent out
         [deleted] deleted
         [installed] installed
         [scheduled] set to run again:

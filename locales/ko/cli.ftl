@@ -26,6 +26,8 @@ hook-job = { $job ->
     }
 ask-consent = 위 훅의 실행을 허용할까요?
 ask-apply = 이대로 적용할까요?
+ask-uninstall = { $hosts }에서 훅을 제거할까요?
+ask-purge = { $hosts }에서 훅을 제거하고, 로그와 보고서, 백업, 되돌리기용 사본도 지울까요?
 applied = 완료했습니다.
 applied-with-backup = 완료했습니다. 백업 위치: { $path }
 nothing-to-change = 변경할 내용이 없습니다.
@@ -86,7 +88,8 @@ bad-time = "{ $text }" 값은 시각이 아닙니다. 2026-12-29, "2026-12-29 14
 timeline-conversation = { $place }({ $host }), 대화 { $id }
 timeline-outside = 대화 밖에서 한 일
 timeline-deed = { $deed ->
-        [sent] 전송:
+        [sent] 접속:
+        [published] 내보냄:
         [deleted] 삭제:
         [installed] 설치:
         [scheduled] 자동 실행 등록:

@@ -93,9 +93,9 @@ fn one_key(
             measure_text_width(&line).saturating_sub(1) / usize::from(terminal.size().1).max(1);
         terminal.clear_line()?;
         terminal.clear_last_lines(rows_above)?;
-        if matches!(key, Key::Char(typed) if !typed.is_ascii()) {
-            // The Enter that made the input method send this must not answer the next question.
-            std::thread::sleep(Duration::from_millis(50));
+        if matches!(key, Key::Char(_)) {
+            // An Enter that follows, by habit or from an input method, must not answer the next question.
+            std::thread::sleep(Duration::from_millis(500));
             let _ = termios::tcflush(std::io::stdin(), termios::FlushArg::TCIFLUSH);
         }
         let answer = match key {

@@ -138,6 +138,16 @@ pub fn present(common: &Common) -> Result<Vec<Target>> {
     Ok(targets)
 }
 
+/// What an earlier uninstall has left of other hosts than those of `targets`.
+pub fn remains(common: &Common, targets: &[Target]) -> Result<Vec<Target>> {
+    let mut others = candidates(common)?;
+    others.retain(|Target { host, .. }| {
+        let is_known = targets.iter().any(|it| it.host.store() == host.store());
+        !is_known && host.store().installed.exists() && !host.store().is_for_all_users()
+    });
+    Ok(others)
+}
+
 /// What is present, for a command that reads records. Where there have never been any, an empty
 /// answer would say that all is quiet.
 pub fn with_records(common: &Common) -> Result<Vec<Target>> {

@@ -35,11 +35,11 @@ impl Bare {
         for adapter in targets::on_this_machine(&unnamed).unwrap_or_default() {
             let located = (adapter.locate)(&common.env, &unnamed.of_hosts).unwrap_or_default();
             let others = located.iter().map(|target| &*target.host);
-            let installed = others.filter(|host| targets::is_installed(*host));
-            let mut hosts = examined.iter().copied().chain(installed);
+            let all = examined.iter().copied().chain(others);
+            let mut hosts = all.filter(|host| host.spec().id == adapter.spec.id);
             let host = adapter.spec.title;
             match hosts
-                .find(|it| it.spec().id == adapter.spec.id)
+                .find(|it| targets::is_installed(*it))
                 .map(bare_profiles)
             {
                 None => names.push(host.to_owned()),

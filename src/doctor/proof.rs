@@ -53,7 +53,10 @@ pub fn check(examination: &Examination, view: &SiteView) -> Result<Finding> {
     };
     let when = clock::ago(proof.time);
     let now = dependencies(examination, view)?;
-    let mut names = proof.depends_on.keys().chain(now.keys());
+    // A hook cannot ask the host's version, and has an environment that the host has added to.
+    let is_in_hook = examination.host.installation().is_in_hook;
+    let is_known = |name: &&String| !is_in_hook || !(*name == VERSION || name.starts_with('$'));
+    let mut names = proof.depends_on.keys().chain(now.keys()).filter(is_known);
     let Some(changed) = names.find(|name| proof.depends_on.get(*name) != now.get(*name)) else {
         return Ok(PROOF.finding(Status::Ok, notice!("proof-holds", when)));
     };

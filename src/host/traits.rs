@@ -79,7 +79,11 @@ pub trait Host: Wire {
 
     /// The command that installs to a site.
     fn install_command(&self, _site: &Site) -> String {
-        self.installation().command_line("install")
+        let installation = self.installation();
+        installation.command_line(match installation.spec.takes("--accept-hooks") {
+            true => "install --accept-hooks",
+            false => "install",
+        })
     }
 
     /// The sites that a person talks to, each of which needs hooks of its own.

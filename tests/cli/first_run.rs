@@ -4,6 +4,7 @@ use serde_json::json;
 
 use crate::home::*;
 use crate::hosts::Host;
+use crate::terminal;
 
 const FIRST: &str = "install --yes --accept-hooks";
 
@@ -21,7 +22,7 @@ fn last_line(run: Run) -> String {
 fn a_first_install_protects_what_is_there_and_a_purge_takes_back_its_directories() {
     let home = with(&["claude", "codex", "opencode"]);
     let before = home.snapshot();
-    let line = last_line(home.iris(FIRST).exits(0).says("rm -rf ~/iris-demo"));
+    let line = last_line(home.iris(FIRST).exits(0).says("rm -r ~/iris-demo"));
     assert!(
         line.contains("Agents: Claude Code, Codex, OpenCode."),
         "{line}"
@@ -31,12 +32,12 @@ fn a_first_install_protects_what_is_there_and_a_purge_takes_back_its_directories
         .says("Nothing to change")
         .never_says("iris-demo");
     assert!(!home.has(".hermes") && !home.has(".copilot"));
-    home.iris("check -- 'rm -rf ~/iris-demo'").exits(1);
+    home.iris("check -- 'rm -r ~/iris-demo'").exits(1);
 
     home.iris("install --yes --disable git")
         .exits(0)
         .never_says("Restart");
-    home.iris("uninstall --yes").exits(0);
+    home.iris("uninstall --host claude --yes").exits(0);
     home.iris("uninstall --yes --purge").exits(0);
     assert_eq!(home.snapshot(), before);
 }
@@ -52,10 +53,43 @@ fn with_no_agent_hermes_is_prepared_and_the_next_install_is_a_first_one() {
     home.iris("uninstall --yes --purge").exits(0);
     assert!(!home.has(".hermes"));
 
-    home.iris(FIRST).exits(0);
-    Host::named("claude").set_up(&home);
     home.iris("install --yes").exits(0);
-    assert!(home.has(".claude/iris/receipt.json"));
+    Host::named("claude").set_up(&home);
+    let line = last_line(home.iris("install --yes").exits(0));
+    assert!(line.contains("Agents: Claude Code."), "{line}");
+}
+
+#[test]
+fn the_last_line_tells_the_agents_at_fault_from_the_others() {
+    let home = with(&["claude", "codex"]);
+    let line = last_line(home.iris("doctor").exits(1));
+    assert!(line.contains("No hooks on: Claude Code, Codex."), "{line}");
+    let line = last_line(home.iris("install --yes").exits(1));
+    assert!(
+        line.contains("At fault: Codex. In order: Claude Code."),
+        "{line}"
+    );
+}
+
+#[test]
+fn an_uninstall_asks_once_and_an_enter_after_a_letter_answers_nothing() {
+    let home = with(&["claude", "codex"]);
+    let before = home.snapshot();
+    let answers = [("Allow these hooks", "y\r"), ("Apply these changes?", "n")];
+    terminal::drive(home.iris_command("install"), &answers).says("Cancelled");
+    assert_eq!(home.snapshot(), before);
+
+    home.iris(FIRST).exits(0);
+    let answering = |key| {
+        terminal::drive(
+            home.iris_command("uninstall --purge"),
+            &[("Claude Code, Codex", key)],
+        )
+    };
+    answering("n").says("Nothing was changed");
+    home.iris("install --check").exits(0);
+    answering("y").exits(0);
+    assert_eq!(home.snapshot(), before);
 }
 
 #[test]

@@ -28,6 +28,7 @@ def test_a_proof_on_claude_code_lapses_with_each_thing_that_it_depended_on(claud
     claude.ask("hello")
     assert verdict(claude) == "proven", "ordinary use ends no proof"
     assert last_line(claude).startswith("Protected")
+    assert "Protected" in claude.run("claude", "-p", "iris status", expect=None).stdout
 
     settings, policy = claude.path / ".claude/settings.json", claude.path / ".claude/iris/iris.toml"
     before = settings.read_text()
@@ -50,6 +51,9 @@ def test_a_proof_on_claude_code_lapses_with_each_thing_that_it_depended_on(claud
 def test_a_proof_on_hermes_outlasts_a_chat_and_a_new_key_and_not_another_shell(hermes):
     assert hermes.install("--live")["verdict"] == "proven"
     hermes.chat("hello")
+    status = json.dumps({"extra": {"words": "status", "platform": "cli"}})
+    command = [hermes.root / "iris/bin/iris-setup", "hook", "hermes", "command"]
+    assert "Protected" in hermes.run(*command, input=status, stdin=None).stdout
     hermes.hermes("config", "set", "display.compact", "true")
     (hermes.sophie / ".env").write_text("NEW_API_KEY=1\n")
     assert verdict(hermes) == "proven"

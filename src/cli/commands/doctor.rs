@@ -58,23 +58,16 @@ pub fn run(common: &Common, options: &DoctorOptions, output: &mut Output) -> All
             output.detector = host.best_detector(&workspace);
         }
         findings::show(output, host, &diagnosis.findings, options.verbose);
-        all.extend(diagnosis.findings);
+        all.push((host, diagnosis.findings));
     }
     if options.fix {
-        say_what_is_left(output, &all);
+        say_what_is_left(output, all.iter().flat_map(|(_, found)| found));
     }
     unprotected::name(output, &left_out);
     if targets::named_host(common)?.is_none() {
         unprotected::name_in_other_homes(output, &targets);
     }
-    let hosts = Vec::from_iter(targets.iter().map(|target| &*target.host));
-    Ok(conclusion::conclude(
-        common,
-        output,
-        &hosts,
-        &all,
-        options.strict,
-    ))
+    Ok(conclusion::conclude(common, output, &all, options.strict))
 }
 
 /// A file that names a host and a scope is about that installation, as it is for `install`.
@@ -146,9 +139,8 @@ fn repair(
     Ok(())
 }
 
-fn say_what_is_left(output: &Output, findings: &[Finding]) {
+fn say_what_is_left<'a>(output: &Output, findings: impl Iterator<Item = &'a Finding>) {
     let mut left: Vec<_> = findings
-        .iter()
         .filter(|finding| finding.failed() && finding.repair != Repair::Safe)
         .map(|finding| (finding.id, finding.repair))
         .collect();

@@ -8,7 +8,6 @@ use crate::cli::output::{AllWell, Output};
 use crate::cli::{change, chosen_hosts, conclusion, findings, prompt, targets};
 use crate::doctor::{self, Prover};
 use crate::error::{AtPath, Result};
-use crate::finding::Finding;
 use crate::host::{Adapter, Choice, Dialog, Host, HostSpec, registry};
 use crate::i18n::{notice, t};
 use crate::install::{self, Goal};
@@ -76,14 +75,13 @@ pub fn run_on(
             Err(error) => errors.push(error),
         }
     }
-    let found = examine_all(options, output, &installed);
+    let examined = examine_all(options, output, &installed);
     errors.iter().for_each(|error| output.error(error));
-    let hosts = Vec::from_iter(installed.iter().map(|(host, _)| *host));
     if is_first || is_wizard {
-        conclusion::next_steps(output, &hosts, &found);
+        conclusion::next_steps(output, &examined);
     }
-    let is_well = conclusion::conclude(common, output, &hosts, &found, false);
-    let only_waits = !is_named && conclusion::awaits_an_agent(&hosts, &found);
+    let is_well = conclusion::conclude(common, output, &examined, false);
+    let only_waits = !is_named && examined.iter().all(conclusion::awaits_its_agent);
     Ok((is_well || only_waits) && errors.is_empty())
 }
 
@@ -128,11 +126,11 @@ fn take_baselines(output: &Output, host: &dyn Host, goal: &Goal) -> Result<()> {
     Ok(())
 }
 
-fn examine_all(
+fn examine_all<'a>(
     options: &InstallOptions,
     output: &mut Output,
-    jobs: &[(&dyn Host, Goal)],
-) -> Vec<Finding> {
+    jobs: &[(&'a dyn Host, Goal)],
+) -> Vec<conclusion::Examined<'a>> {
     let mut found = Vec::new();
     for (host, goal) in jobs {
         output.raw("");
@@ -141,7 +139,7 @@ fn examine_all(
         let live: Option<Prover> = is_live.then_some(conclusion::prove);
         let diagnosis = doctor::examine(*host, &goal.sites, None, live);
         findings::show(output, *host, &diagnosis.findings, false);
-        found.extend(diagnosis.findings);
+        found.push((*host, diagnosis.findings));
     }
     found
 }

@@ -15,11 +15,23 @@ pub fn run(common: &Common, purge: bool, output: &mut Output) -> AllWell {
     chosen_hosts::note_waiting(common, &named)?;
     let mut outcomes = Vec::new();
     let mut left = None;
-    for target in targets::present(common)? {
+    let mut all = targets::present(common)?;
+    if purge {
+        all.extend(targets::remains(common, &all)?);
+    }
+    let is_several = all.len() > 1;
+    let common = &Common {
+        yes: common.yes || (is_several && confirm_all(common, &all, purge)?),
+        ..common.clone()
+    };
+    for target in all {
         // What an administrator has put in place goes only when it is named.
         if target.host.store().is_for_all_users() && common.of_hosts.given().is_empty() {
             left = Some(target.host.installation().command_line("uninstall"));
             continue;
+        }
+        if is_several {
+            output.heading(target.host.spec().title);
         }
         let outcome = remove(common, output, &target, purge);
         outcomes.push(change::unless_cancelled(outcome)?);
@@ -31,6 +43,23 @@ pub fn run(common: &Common, purge: bool, output: &mut Output) -> AllWell {
         output.line(&t!("nothing-to-remove"));
     }
     Ok(true)
+}
+
+/// One question for all, since what the last host takes with it is known only when the others have left.
+fn confirm_all(common: &Common, all: &[Target], purge: bool) -> Result<bool> {
+    if common.dry_run {
+        return Ok(false);
+    }
+    let mut titles = Vec::from_iter(all.iter().map(|target| target.host.spec().title));
+    titles.dedup();
+    let question = t!(
+        if purge { "ask-purge" } else { "ask-uninstall" },
+        hosts = titles.join(", ")
+    );
+    match prompt::confirm(&question, None)? {
+        true => Ok(true),
+        false => Err(prompt::cancelled()),
+    }
 }
 
 /// Says whether there was anything to remove.

@@ -78,7 +78,10 @@ pub fn examine(
     if let Ok(layers) = layers {
         survey.add(site, [unseen_input(codex, request, &layers)]);
         let filter = match filter::missing_variable(codex, &layers) {
-            Ok(None) if !codex.0.is_in_hook && user::login_shell().is_some_and(|it| it.ends_with("sh")) => {
+            Ok(None)
+                if !codex.0.is_in_hook
+                    && user::login_shell().is_some_and(|it| it.ends_with("sh")) =>
+            {
                 FILTER.warn(notice!("codex-plain-shell")).manual()
             }
             Ok(None) => FILTER.ok(),

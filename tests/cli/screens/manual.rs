@@ -84,7 +84,7 @@ fn first_steps(locale: &'static str) -> Transcript {
     let mut screen = shop(Transcript::with("claude"));
     screen.locale = locale;
     screen.run("install --yes --accept-hooks");
-    agent_tries(&mut screen, "rm -rf ~/iris-demo");
+    agent_tries(&mut screen, "rm -r ~/iris-demo");
     person_types(&mut screen, "iris allow last");
     agent_runs(&mut screen, "cp .env.example .env");
     screen.run("undo");
