@@ -36,6 +36,8 @@ def on_turn(session_id: Any = None, is_first_turn: bool = False, **turn: Any) ->
     if not (has_listener or is_first_turn):
         return None
     fields = {"platform": platform, "address": outbox.address_of_turn(platform), "lost": sorted(internals.lost)}
+    if is_first_turn and fields["address"]:
+        fields["home"] = outbox.home_channel()
     answer = ask("start", {"session_id": session_id, **fields}) or {}
     if has_listener and (answer.get("notice") or failed_hooks):
         failed_hooks.clear()

@@ -38,8 +38,10 @@ def address_of_turn(platform: Any) -> dict[str, str] | None:
     """The turn's chat. For a scheduled job that is where its result goes, or else a home channel."""
     prefix = "CRON_AUTO_DELIVER" if platform == "cron" else "SESSION"
     address = address_of(*(session_variable(f"{prefix}_{part}") for part in ["PLATFORM", "CHAT_ID", "THREAD_ID"]))
-    if address or platform != "cron":
-        return address
+    return address if address or platform != "cron" else home_channel()
+
+
+def home_channel() -> dict[str, str] | None:
     homes = [it.home_channel for it in gateway_config().platforms.values() if it.enabled and it.home_channel]
     return next((address_of(home.platform.value, home.chat_id, home.thread_id) for home in homes), None)
 

@@ -8,6 +8,8 @@ use crate::audit::schedule::{self, Schedule};
 use crate::error::Result;
 use crate::finding::{Check, Finding, Repair};
 use crate::i18n::{notice, t};
+use crate::journal::pending_notices;
+use crate::site::Site;
 use crate::sys::{clock, fs};
 
 pub const UNDELIVERED: Check = Check::new("undelivered", Repair::Manual);
@@ -17,7 +19,19 @@ pub fn check(examination: &Examination) -> Vec<Finding> {
     let undelivered =
         undelivered(examination).unwrap_or_else(|error| Some(UNDELIVERED.unknown(error)));
     let failed = last_audit(examination).unwrap_or_else(|error| Some(LAST_AUDIT.unknown(error)));
-    undelivered.into_iter().chain(failed).collect()
+    undelivered
+        .into_iter()
+        .chain(failed)
+        .chain(notices_of_jobs(examination))
+        .collect()
+}
+
+fn notices_of_jobs(examination: &Examination) -> Vec<Finding> {
+    let (host, store) = (examination.host, examination.host.store());
+    let mut profiles = host.profiles_in_use().unwrap_or_default();
+    profiles.retain(|it| pending_notices::exist(store, &pending_notices::of_jobs(&it.0)));
+    let warn = |site: &Site| UNDELIVERED.warn(notice!("job-notices-wait", profile = site.0));
+    profiles.iter().map(warn).collect()
 }
 
 fn undelivered(examination: &Examination) -> Result<Option<Finding>> {

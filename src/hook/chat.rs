@@ -39,7 +39,7 @@ impl Invocation<'_> {
     }
 
     /// A scheduled job has no owner, and belongs to the chat that it reports to.
-    fn is_of_this_chat(&self, conversation: &str) -> bool {
+    pub fn is_of_this_chat(&self, conversation: &str) -> bool {
         let store = self.host.store();
         let owner = self.attempt(owners::of(store, conversation)).flatten();
         let address = || self.attempt(Address::of(store, conversation)).flatten();
@@ -144,6 +144,10 @@ impl Invocation<'_> {
                 "chat-unprotected",
             Standing::Unprotected => "verdict-observing",
         })];
+        if Standing::of(&findings) == Standing::Configured {
+            let command = self.host.installation().command_line("doctor --live");
+            lines.push(t!("verdict-prove", command));
+        }
         lines.extend(Lapse::among(self.host, findings).map(|lapse| lapse.message));
         let Caller {
             workspace, sender, ..
@@ -154,7 +158,7 @@ impl Invocation<'_> {
                 && (sender.is_none() || is_ours(entry))
         };
         let blocks = self.latest_blocks(&is_counted)?.len();
-        let exceptions = self.exceptions(is_ours)?.len() + self.policy.gate.allow.len();
+        let exceptions = self.exceptions(is_ours)?.len() + self.lasting_exceptions(is_ours)?.len();
         lines.push(t!("chat-counts", blocks, exceptions));
         Ok(lines.join("\n"))
     }

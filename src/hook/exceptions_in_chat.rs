@@ -46,12 +46,26 @@ impl Invocation<'_> {
         Ok(own)
     }
 
-    /// They hold for everyone, so only who may decide is shown them.
-    fn lasting_exceptions(&self) -> &[AllowRule] {
-        match self.caller.sender.is_none() || self.caller.may_decide {
-            true => &self.policy.gate.allow,
-            false => &[],
+    /// They hold for everyone. In a messenger that several use, each has only those for their blocks.
+    pub fn lasting_exceptions(&self, is_ours: Filter) -> Result<Vec<AllowRule>> {
+        let has_all = self
+            .caller
+            .sender
+            .as_ref()
+            .is_none_or(|it| it.may_see(None));
+        let mut own = Vec::new();
+        for entry in &self.policy.gate.allow {
+            let is_its =
+                |block: &LogEntry| block.subject.as_ref() == Some(&entry.subject) && is_ours(block);
+            if has_all
+                || !self
+                    .stopped(entry.rule.name(), Timestamp::MIN, &is_its)?
+                    .is_empty()
+            {
+                own.push(entry.clone());
+            }
         }
+        Ok(own)
     }
 
     pub fn allow(&self, id: &str, period: Option<&str>, is_ours: Filter) -> Result<String> {
@@ -98,10 +112,8 @@ impl Invocation<'_> {
             return Err(notice!("chat-revoke-not-a-person").into());
         }
         let store = self.host.store();
-        let (mut granted, mut lasting) = (
-            self.exceptions(is_ours)?,
-            self.lasting_exceptions().to_vec(),
-        );
+        let (mut granted, mut lasting) =
+            (self.exceptions(is_ours)?, self.lasting_exceptions(is_ours)?);
         granted.sort_by_key(|it| Reverse(it.expires));
         granted.retain(|it| ["all", "last", &it.id].contains(&id));
         granted.truncate(if id == "last" { 1 } else { usize::MAX });
@@ -140,7 +152,7 @@ impl Invocation<'_> {
         for block in blocks.iter().take(BLOCKS_LISTED) {
             lines.push(format!("{} {}: {}", block.id, block.rule, block.reason));
         }
-        let (granted, lasting) = (self.exceptions(is_ours)?, self.lasting_exceptions());
+        let (granted, lasting) = (self.exceptions(is_ours)?, self.lasting_exceptions(is_ours)?);
         if !granted.is_empty() || !lasting.is_empty() {
             lines.push(t!("chat-exceptions", command));
         }

@@ -73,6 +73,12 @@ impl Invocation<'_> {
                     .attempt(self.auditing().new_components(&caller.workspace))
                     .flatten();
             }
+            // It is told only once, and whoever has written first may not run the gateway.
+            if let (Some(news), Some(home)) = (&news, &caller.home)
+                && caller.address.as_ref() != Some(home)
+            {
+                self.attempt(home.post(store, &caller.workspace, &crate::markup::inert(news)));
+            }
             if self.starts_only_once() {
                 self.adopt_reports(true);
             }

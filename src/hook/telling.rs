@@ -39,9 +39,8 @@ impl Invocation<'_> {
         }
     }
 
-    /// Where the notices of the workspace's jobs wait, if they have no chat.
     fn of_jobs(&self) -> String {
-        format!("jobs {}", self.caller.workspace.0)
+        pending_notices::of_jobs(&self.caller.workspace.0)
     }
 
     /// What waits to be said to the person. Not every hook of every host can speak to them.

@@ -8,7 +8,9 @@ use super::lifecycle::joined;
 use crate::gate::{AtRisk, Unsaved};
 use crate::host::{self, HookKind, Reply};
 use crate::i18n::t;
+use crate::journal::outbox::Address;
 use crate::journal::{LogEntry, Outcome, Topic, already_shown, pending_notices};
+use crate::markup;
 use crate::sys::fs;
 use crate::text;
 use crate::undo::{CallInfo, Loss, Undo};
@@ -142,7 +144,14 @@ impl Invocation<'_> {
     }
 
     fn leave_notice(&self, conversation: &str, line: &str) {
-        self.attempt(pending_notices::add(self.host.store(), conversation, line));
+        // A job's conversation has no next turn.
+        let store = self.host.store();
+        self.attempt(
+            match self.attempt(Address::of(store, conversation)).flatten() {
+                Some(address) => address.post(store, &self.caller.workspace, &markup::inert(line)),
+                None => pending_notices::add(store, conversation, line),
+            },
+        );
     }
 
     fn say_once(&self, line: &str) {

@@ -19,6 +19,12 @@ impl Invocation<'_> {
     fn losses(&self, undo: &Undo, only_here: bool) -> Result<Vec<Loss>> {
         let caller = &self.caller;
         let is_seen = |loss: &Loss| match &caller.sender {
+            // A job has no owner, and its loss is for the chat that was told of it.
+            Some(_)
+                if loss.call.owner.is_none() && self.is_of_this_chat(&loss.call.conversation) =>
+            {
+                true
+            }
             Some(sender) => sender.may_see(loss.call.owner.as_ref()),
             None if !only_here => true,
             None if caller.conversation.is_empty() => loss.call.workspace == caller.workspace.0,

@@ -11,6 +11,15 @@ fn path(store: &Store, conversation: &str) -> PathBuf {
     store.file_in(Bucket::PendingNotices, conversation)
 }
 
+/// In the place of a conversation, for the notices of scheduled jobs that have no chat.
+pub fn of_jobs(workspace: &str) -> String {
+    format!("jobs {workspace}")
+}
+
+pub fn exist(store: &Store, conversation: &str) -> bool {
+    path(store, conversation).exists()
+}
+
 pub fn add(store: &Store, conversation: &str, line: &str) -> Result<()> {
     store.make_room(Bucket::PendingNotices)?;
     let path = path(store, conversation);

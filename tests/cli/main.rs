@@ -52,6 +52,7 @@ mod second_week;
 mod spellings;
 mod terminal;
 mod transcript;
+mod two_people;
 mod undo;
 mod uninstall;
 mod unscanned;

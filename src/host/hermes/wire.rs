@@ -73,6 +73,7 @@ struct Extra<'a> {
     may_decide: bool,
     words: String,
     address: Option<Address>,
+    home: Option<Address>,
     lost: Option<Vec<String>>,
     paths: Vec<String>,
     /// The plugin has one process both record a call and guard its output.
@@ -114,6 +115,7 @@ impl Wire for Hermes {
         let caller = Caller {
             sender,
             address: extra.address,
+            home: extra.home,
             is_unattended: platform.is_some_and(|it| UNATTENDED_PLATFORMS.contains(&it)),
             is_local: platform.is_some_and(|it| LOCAL_PLATFORMS.contains(&it)),
             duplicate: None,

@@ -60,6 +60,8 @@ pub struct Caller {
     pub sender: Option<Sender>,
     /// The chat of the turn or the command.
     pub address: Option<Address>,
+    /// The chat in which the gateway's owner is reached.
+    pub home: Option<Address>,
     /// No person has begun the conversation, as in a scheduled job.
     pub is_unattended: bool,
     /// Its person sits at this machine.
