@@ -1,11 +1,13 @@
 //! What a hook, a plugin, an MCP server or a skill's script would run, and what the gate makes of it.
 
+use std::cell::LazyCell;
 use std::path::Path;
 
 use super::auditing::Auditing;
 use crate::gate::{self, Act};
 use crate::host::{Caller, Inventory, registry};
 use crate::i18n::t;
+use crate::sensitive::Detector;
 use crate::site::Workspace;
 use crate::sys::fs;
 use crate::text;
@@ -14,10 +16,31 @@ const COMMANDS_SHOWN: usize = 3;
 const LONGEST_COMMAND: usize = 200;
 
 impl Auditing<'_> {
+    /// A hook is named by its command, which may hold a value from the workspace's env files.
+    pub(super) fn inventory(&self, workspace: &Workspace) -> Inventory {
+        let mut inventory = self.host.inventory(workspace);
+        let detector = LazyCell::new(|| self.host.best_detector(workspace));
+        for (name, commands) in inventory.commands.clone() {
+            let Some((event, _)) = name.strip_prefix("hook ").and_then(|it| it.split_once(' '))
+            else {
+                continue;
+            };
+            let command = commands.join(" ");
+            if detector.mask(&command) != Detector::default().mask(&command) {
+                let masked = format!("hook {event} {}", detector.excerpt(&command, 80));
+                let checksum = inventory.components.remove(&name).unwrap_or_default();
+                inventory.components.insert(masked.clone(), checksum);
+                inventory.commands.remove(&name);
+                inventory.commands.insert(masked, commands);
+            }
+        }
+        inventory
+    }
+
     /// A line for each that runs code and that the host does not ship. Also says whether the gate
     /// would stop any.
     pub fn components(&self, workspace: &Workspace) -> (Vec<String>, bool) {
-        let inventory = self.host.inventory(workspace);
+        let inventory = self.inventory(workspace);
         let names = inventory.components.keys();
         let others =
             names.filter(|it| inventory.runs_code(it) && !inventory.bundled.contains_key(*it));

@@ -134,7 +134,7 @@ impl Auditing<'_> {
             && given.keys().any(|it| inventory.runs_code(it))
         {
             let no_project = Workspace(self.host.store().installed.display().to_string());
-            let of_user = self.host.inventory(&no_project).components;
+            let of_user = self.inventory(&no_project).components;
             given.retain(|name, _| !inventory.runs_code(name) || of_user.contains_key(name));
         }
         Seen {
@@ -150,13 +150,13 @@ impl Auditing<'_> {
         if self.seen_path(workspace).exists() {
             return Ok(());
         }
-        self.save_seen(&self.first_look(workspace, &self.host.inventory(workspace)))
+        self.save_seen(&self.first_look(workspace, &self.inventory(workspace)))
     }
 
     /// At a conversation's start: what the person is told, once, of code that is new or changed.
     pub fn new_components(&self, workspace: &Workspace) -> Result<Option<String>> {
         let (store, listener) = (self.host.store(), self.listener(workspace));
-        let (inventory, mut seen) = (self.host.inventory(workspace), self.seen(workspace));
+        let (inventory, mut seen) = (self.inventory(workspace), self.seen(workspace));
         if seen.components.is_none() {
             seen = self.first_look(workspace, &inventory);
             self.save_seen(&seen)?;
@@ -199,7 +199,7 @@ impl Auditing<'_> {
 
     /// Everything about a workspace's setup that deserves a look, reported before or not.
     pub fn setup_concerns(&self, workspace: &Workspace) -> Vec<Concern> {
-        let inventory = self.host.inventory(workspace);
+        let inventory = self.inventory(workspace);
         let changes = self.changes_since(&self.seen(workspace), workspace, &inventory);
         [inventory.conditions, changes].concat()
     }
@@ -213,7 +213,7 @@ impl Auditing<'_> {
         let store = self.host.store();
         let listener = self.listener(workspace);
         let before = self.seen(workspace);
-        let inventory = self.host.inventory(workspace);
+        let inventory = self.inventory(workspace);
         let mut news = [
             inventory.conditions.clone(),
             self.changes_since(&before, workspace, &inventory),

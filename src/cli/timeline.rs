@@ -15,6 +15,7 @@ fn deeds(entry: &LogEntry) -> Vec<(String, &str)> {
             let sent = did.connects_to.as_deref().filter(|host| !is_loopback(host));
             let all = [
                 ("sent", sent),
+                ("published", did.publishes.as_deref()),
                 ("deleted", did.deletes.as_deref()),
                 ("installed", did.installs.as_deref()),
                 ("scheduled", did.persists_through.as_deref()),

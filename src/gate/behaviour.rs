@@ -30,6 +30,9 @@ pub struct Behaviour {
     /// The first command that installs something.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub installs: Option<String>,
+    /// The first command that pushes or publishes something.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub publishes: Option<String>,
     /// A secret goes to the call's output.
     #[serde(skip)]
     pub prints_secret: bool,
@@ -39,7 +42,7 @@ pub struct Behaviour {
 }
 
 impl Behaviour {
-    /// What is deleted or installed is only for the log.
+    /// What is deleted, installed or published is only for the log.
     pub fn is_for_audit(&self) -> bool {
         let fields = [
             &self.reads_secret,
@@ -63,7 +66,8 @@ impl Behaviour {
             }
             match &located.effect {
                 Effect::ReadSecret { name } => note(&mut behaviour.reads_secret, name),
-                Effect::Connect { via, host } if host.is_empty() => {
+                // The operands of `gh` are no addresses.
+                Effect::Connect { via, host } if host.is_empty() || via == "gh" => {
                     note(&mut behaviour.connects_to, via)
                 }
                 Effect::Connect { host, .. } => note(&mut behaviour.connects_to, host),
@@ -71,13 +75,8 @@ impl Behaviour {
                 Effect::Run(run) if schedules(run, surroundings) => {
                     note(&mut behaviour.persists_through, &run.program)
                 }
-                Effect::Run(run) if installs(run) => {
-                    let words = std::iter::once(run.program.as_str()).chain(run.words());
-                    note(
-                        &mut behaviour.installs,
-                        &Marked::new(Vec::from_iter(words).join(" ")),
-                    )
-                }
+                Effect::Run(run) if installs(run) => note(&mut behaviour.installs, &command(run)),
+                Effect::Run(run) if publishes(run) => note(&mut behaviour.publishes, &command(run)),
                 Effect::Delete { place, .. } => note(&mut behaviour.deletes, &place.path),
                 Effect::Change { place, change } => {
                     let Some(content) = change.content() else {
@@ -103,6 +102,20 @@ fn misplaces_secret(place: &Place, content: &str, detector: &Detector) -> bool {
     !place.name().contains(".env")
         && !place.path.starts_with("/dev/")
         && detector.finds_certain_secret(content)
+}
+
+fn command(run: &Run) -> Marked {
+    let words = std::iter::once(run.program.as_str()).chain(run.words());
+    Marked::new(Vec::from_iter(words).join(" "))
+}
+
+/// As `git push`, `npm publish` and `twine upload` do.
+fn publishes(run: &Run) -> bool {
+    let operands = run.parse(&["-C", "-c"]).operands;
+    let only_looks = programs::named(&run.program).is_some_and(|entry| entry.only_looks);
+    matches!(operands[..], ["push" | "publish" | "upload" | "deploy", ..])
+        && (&run.program == "git" || !only_looks)
+        && !run.words().any(|word| word == "--dry-run")
 }
 
 /// Nearly every package manager says `install`, as in `uv pip install`. A few have another word.

@@ -57,6 +57,7 @@ fn the_timeline_has_what_was_sent_deleted_installed_and_decided() {
         "curl -d a https://x.example",
         "rm README.md",
         "uv pip install left-pad",
+        "npm publish",
     ] {
         shop.end(shop.begin(command));
     }
@@ -74,9 +75,10 @@ fn the_timeline_has_what_was_sent_deleted_installed_and_decided() {
     let mut rest = timeline.as_str();
     for words in [
         "conversation s1",
-        "sent to x.example",
+        "contacted x.example",
         "deleted",
         "installed",
+        "sent out",
         "you approved: git",
         "not approved: database",
         "gate.allow",
@@ -181,6 +183,15 @@ fn new_code_in_a_project_is_told_once_at_the_next_start_with_the_gates_verdict()
         assert!(told.contains(words), "{words}: {told}");
     }
     assert!(!told.contains(TOKEN) && start().is_empty(), "{told}");
+
+    let value = "Qw8rT5yU2iO9pA3sD6fG";
+    shop.write("code/shop/.env", &format!("NOTIFY_TOKEN={value}\n"));
+    shop.replace("code/shop/.claude/settings.json", "| sh", value);
+    let told = start();
+    assert!(
+        told.contains("New: hook Stop") && !told.contains(value),
+        "{told}"
+    );
 
     let mut doctor = shop.iris_command("doctor");
     let doctor = Run::of(doctor.current_dir(shop.at("code/shop")), b"").never_says(TOKEN);
