@@ -35,9 +35,13 @@ pub enum Request<'a> {
 }
 
 impl Request<'_> {
-    /// Only a whole message is a request. A phone writes its first letter as a capital.
+    /// Only a whole message is a request. A phone writes its first letter as a capital, and a host's
+    /// command line may put it in quotes.
     pub fn parse(message: &str) -> Option<Request<'_>> {
-        let (name, words) = message.trim().split_once(char::is_whitespace)?;
+        let (name, words) = message
+            .trim()
+            .trim_matches('"')
+            .split_once(char::is_whitespace)?;
         let is_ours = name.trim_start_matches('/').eq_ignore_ascii_case("iris");
         is_ours.then(|| Request::of_words(words))?
     }

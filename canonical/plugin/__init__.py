@@ -35,9 +35,11 @@ def on_turn(session_id: Any = None, is_first_turn: bool = False, **turn: Any) ->
     has_listener = notices.has_listener(platform)
     if not (has_listener or is_first_turn):
         return None
+    if has_listener and person.LACKS_SLASH.fullmatch(str(turn.get("user_message")).strip()):
+        notices.tell(conversation, person.ADD_SLASH)
     fields = {"platform": platform, "address": outbox.address_of_turn(platform), "lost": sorted(internals.lost)}
     if is_first_turn and fields["address"]:
-        fields["home"] = outbox.home_channel()
+        fields["home_channel"] = outbox.home_channel()
     answer = ask("start", {"session_id": session_id, **fields}) or {}
     if has_listener and (answer.get("notice") or failed_hooks):
         failed_hooks.clear()

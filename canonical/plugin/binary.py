@@ -45,6 +45,9 @@ def payload_of(
     """What Hermes would send a shell hook."""
     cwd, extra["cwd_is_exact"] = directory_of(extra.get("task_id"), tool_name)
     extra["result"] = result
+    if tool_name and (find_home := internal("hermes_constants", "get_subprocess_home")):
+        # In a container, the shell has a home inside the profile.
+        extra["shell_home"] = find_home()
     extra.setdefault("conversation", conversation_of(session_id, extra.get("task_id")))
     extra.setdefault("platform", platforms.get(extra["conversation"]))
     return {"tool_name": tool_name, "tool_input": args, "session_id": session_id or "", "cwd": cwd, "extra": extra}

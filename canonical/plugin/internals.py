@@ -20,7 +20,11 @@ NEEDS = {
     "side-calls": [("agent.auxiliary_client", "_build_call_kwargs")],
     "last-request": [("agent.chat_completion_helpers", "handle_max_iterations")],
     "redaction": [("tools.file_tools", "redact_sensitive_text"), ("agent.redact", "redact_terminal_output")],
-    "directory": [("tools.file_tools", "_authoritative_workspace_root"), ("tools.terminal_tool", "get_session_cwd")],
+    "directory": [
+        ("tools.file_tools", "_authoritative_workspace_root"),
+        ("tools.terminal_tool", "get_session_cwd"),
+        ("hermes_constants", "get_subprocess_home"),
+    ],
     "busy-chat": [("hermes_cli.commands", "should_bypass_active_session")],
     "delivery": [("tools.send_message_tool", "_send_to_platform")],
 }

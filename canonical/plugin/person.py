@@ -5,6 +5,7 @@ from __future__ import annotations
 import asyncio
 import contextvars
 import os
+import re
 import threading
 from typing import Any
 
@@ -17,6 +18,12 @@ from .questions import WITHOUT_A_PERSON
 # Hermes sets this for the shells of its agent, and for itself only after it has loaded its plugins.
 STARTED_BY_AGENT = "HERMES_SESSION_ID" in os.environ
 NO_ANSWER = f"iris-setup could not run. To mend it: {FIX}\niris-setup을 실행하지 못했습니다. 위 명령을 실행하세요."
+LACKS_SLASH = re.compile(
+    r"iris (allow|revoke|undo|status|reports|summary|허용|철회|되돌리기|상태|보고서|요약)( \S+){0,3}", re.I
+)
+ADD_SLASH = (
+    "iris-setup: in Hermes, a command starts with a slash: /iris …\nHermes에서는 앞에 슬래시를 붙이세요: /iris …"
+)
 GATEWAYS_PARTS = ("_check_slash_access", "_session_key_for_source", "_is_user_authorized", "_running_agents")
 
 # The messenger's message that is being handled, until our command takes it.

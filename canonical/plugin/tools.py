@@ -121,7 +121,7 @@ def for_guarding(call: dict[str, Any]) -> dict[str, Any]:
 
 def ask_after(hook: str, call: dict[str, Any]) -> dict[str, Any] | None:
     """Asks about a call that has run, and tells the person of what it has destroyed."""
-    answer = ask(hook, call)
+    answer = ask(hook, {**call, "has_command": True})
     if answer and answer.get("notice"):
         tell(conversation_of(call.get("session_id"), call.get("task_id")), answer["notice"])
     return answer

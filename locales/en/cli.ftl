@@ -24,7 +24,7 @@ note-now-asks = These rules were off and now ask first: { $rules }. To switch th
 consent-intro = { $host } runs a hook only with your consent. These would run as you, whenever their event fires:
 hook-job = { $job ->
         [gate] Judges each tool call before it runs, and saves the files that it would destroy.
-        [turn] Checks your message for secrets, answers `iris` commands, and hands over audit reports.
+        [turn] Sees each message that you send, and hands over audit reports.
         [audit] Starts an audit when a subagent has finished.
         [start] Tells you at the start if protection has lapsed.
         [end] Tells you after a turn if a secret got out or work was lost.
@@ -101,7 +101,7 @@ timeline-outside = Outside any conversation
 timeline-deed = { $deed ->
         [sent] contacted
         [published] sent out
-        [deleted] deleted
+        [deleted] ran a delete on
         [installed] installed
         [scheduled] set to run again:
         [block] blocked:

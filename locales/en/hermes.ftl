@@ -20,10 +20,10 @@ no-credentials = none
 note-left-out = These profiles use the same scripts but are not part of this install: { $profiles }. Name them with -p to complete their protection.
 restart-hermes = Restart running Hermes processes (gateway, open chats): they read hooks only when they start.
 wizard-delegating = Protect the profiles that you talk to. Each gets the gate, and its subagents' work is audited.
-wizard-auditor = The auditor is a separate profile that reads that work in the background and reports into your chat.
+wizard-auditor = The auditor is a separate profile that reviews the work of subagents, at most once an hour, and reports into your chat. It spends your model's tokens.
 ask-profiles = Profiles to protect (Space to select, Enter to continue)
 ask-auditor = Auditor profile
-ask-model = { $to } has no model. Copy the model settings and their credentials from { $from }?
+ask-model = The auditor profile, { $to }, has no model. Copy the model settings and their credentials from { $from }?
 ask-local-auditor = { $auditor } uses the { $backend } backend, where it cannot see this machine. Switch it to local?
 
 relay = Begin your reply with this notice to the user, word for word. Do not run its command yourself. { $notice }

@@ -17,7 +17,7 @@ note-now-asks = 꺼져 있던 다음 규칙이 이제 실행 전에 묻습니다
 consent-intro = { $host }에서는 동의한 훅만 실행됩니다. 다음 훅은 해당 이벤트가 발생할 때마다 사용자 권한으로 실행됩니다:
 hook-job = { $job ->
         [gate] 도구 호출을 실행 전에 검사하고, 없어질 파일의 사본을 만듭니다.
-        [turn] 메시지에 비밀 값이 있는지 검사하고, `iris` 명령에 답하고, 감사 보고서를 전달합니다.
+        [turn] 보내는 메시지를 확인하고, 감사 보고서를 전달합니다.
         [audit] 서브에이전트가 작업을 마치면 감사를 시작합니다.
         [start] 보호가 풀려 있으면 대화를 시작할 때 알려 줍니다.
         [end] 비밀 값이 유출되거나 작업이 사라졌으면 턴이 끝난 뒤 알려 줍니다.
@@ -90,7 +90,7 @@ timeline-outside = 대화 밖에서 한 일
 timeline-deed = { $deed ->
         [sent] 접속:
         [published] 내보냄:
-        [deleted] 삭제:
+        [deleted] 삭제 실행:
         [installed] 설치:
         [scheduled] 자동 실행 등록:
         [block] 차단:

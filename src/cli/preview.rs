@@ -63,7 +63,16 @@ pub fn by_site(output: &Output, host: &dyn Host, plan: &Plan) {
     }
     for (site, steps) in sites {
         let (label, config) = match site {
-            Some(site) => (site.0.clone(), host.config_path(site)),
+            Some(site) if host.spec().abilities.has_profiles => {
+                (site.0.clone(), host.config_path(site))
+            }
+            Some(site) => {
+                let config = host.config_path(site);
+                (
+                    config.parent().unwrap_or(&config).display().to_string(),
+                    config,
+                )
+            }
             None => (
                 host.root().display().to_string(),
                 host.store().installed.clone(),

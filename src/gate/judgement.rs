@@ -102,7 +102,7 @@ impl<'a> Judge<'a> {
         let Ok(mut analysis) = analyse(self.policy) else {
             return Behaviour::default();
         };
-        let risks_files = self.at_risk(&analysis).may_destroy();
+        let risks_files = self.at_risk(acts, &analysis).may_destroy();
         for project in self.projects_in(&analysis) {
             if !project.file.additions.secret_paths.is_empty()
                 && let Ok(further) = analyse(&project.policy(self.policy))
@@ -118,9 +118,19 @@ impl<'a> Judge<'a> {
         }
     }
 
-    fn at_risk(self, analysis: &Analysis) -> AtRisk {
+    /// The rules take `~` for the user's home, which is the stricter reading. Undo needs the real files too.
+    fn at_risk(self, acts: &[Act], analysis: &Analysis) -> AtRisk {
         let context = rules::RuleContext::new(self.surroundings, self.policy, None);
-        at_risk::of(analysis, &context)
+        let mut at_risk = at_risk::of(analysis, &context);
+        if let home @ Some(_) = self.surroundings.shell_home.as_deref()
+            && let Ok(there) =
+                flow::analyse_with_home(acts, self.surroundings, self.policy, self.memory, home)
+        {
+            let mut others = at_risk::of(&there, &context).targets;
+            others.retain(|target| !at_risk.targets.contains(target));
+            at_risk.targets.extend(others);
+        }
+        at_risk
     }
 
     /// The effects of what undo cannot keep. A command that is asked about already gets no second
@@ -167,7 +177,7 @@ impl<'a> Judge<'a> {
             notes: std::mem::take(&mut analysis.notes),
             projects: Vec::new(),
             mode: self.policy.mode,
-            at_risk: self.at_risk(&analysis),
+            at_risk: self.at_risk(acts, &analysis),
         };
         let unsaved = self.unsaved(&judgement);
         if !unsaved.is_empty() {

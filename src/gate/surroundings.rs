@@ -42,6 +42,8 @@ pub struct Surroundings {
     pub links: Links,
     /// The agent's tools work in a container or on another machine, whose files `links` cannot see.
     pub files_are_remote: bool,
+    /// The shell's `HOME`, where the host gives it another than the user's.
+    pub shell_home: Option<String>,
     /// A file that was made when the conversation began.
     pub start_marker: Option<String>,
     /// Projects' files that still count, though the agent has had git take them away.
@@ -81,6 +83,7 @@ impl Surroundings {
             auditor_programs: Vec::new(),
             links: Links::default(),
             files_are_remote: false,
+            shell_home: None,
             start_marker: None,
             pinned_projects: Vec::new(),
             tool: String::new(),

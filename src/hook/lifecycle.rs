@@ -74,7 +74,7 @@ impl Invocation<'_> {
                     .flatten();
             }
             // It is told only once, and whoever has written first may not run the gateway.
-            if let (Some(news), Some(home)) = (&news, &caller.home)
+            if let (Some(news), Some(home)) = (&news, &caller.home_channel)
                 && caller.address.as_ref() != Some(home)
             {
                 self.attempt(home.post(store, &caller.workspace, &crate::markup::inert(news)));

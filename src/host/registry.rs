@@ -128,6 +128,7 @@ pub fn surroundings(
     }
     surroundings.environment = env.variables().collect();
     surroundings.files_are_remote = caller.files_are_remote;
+    surroundings.shell_home = caller.shell_home.clone();
     surroundings.detector = detector;
     surroundings.read_only = caller.is_auditor || env.var(AUDITOR_MARKER).is_some();
     surroundings

@@ -76,7 +76,7 @@ fn the_timeline_has_what_was_sent_deleted_installed_and_decided() {
     for words in [
         "conversation s1",
         "contacted x.example",
-        "deleted",
+        "ran a delete on",
         "installed",
         "sent out",
         "you approved: git",

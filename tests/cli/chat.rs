@@ -145,7 +145,7 @@ fn status_and_reports_are_answered_without_the_model() {
         .says("\"block\"")
         .says("Configured")
         .says("last day: 1.");
-    types(&home, "iris reports")
+    types(&home, "\"iris reports\"")
         .says("\"block\"")
         .says("No reports");
     assert_eq!(types(&home, "iris status of the flowers").stdout, "{}\n");

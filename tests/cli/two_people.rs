@@ -41,7 +41,7 @@ fn starts(home: &Home, person: &str) -> String {
         &sessions.to_string(),
     );
     let extra = json!({
-        "platform": "telegram", "sender_id": person, "address": address(person), "home": address("kim"),
+        "platform": "telegram", "sender_id": person, "address": address(person), "home_channel": address("kim"),
     });
     hook(home, "inject", person, "", extra.clone());
     hook(home, "start", person, "", extra)

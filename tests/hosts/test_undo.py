@@ -151,3 +151,16 @@ def test_a_command_that_outlasts_its_call_is_still_covered(make, kind):
     assert loss["summary"] == "sh slow.sh"
     host.iris("undo", "last", "--yes")
     assert tree(host) == before
+
+
+def test_a_file_in_the_home_that_hermes_gives_its_shell_comes_back(hermes):
+    hermes.hermes("config", "set", "terminal.home_mode", "profile")
+    notes = hermes.sophie / "home/notes.txt"
+    notes.parent.mkdir(exist_ok=True)
+    notes.write_text("mine")
+    hermes.install()
+    hermes.says(GO=[terminal("rm ~/notes.txt"), {"say": "finished"}])
+    assert "/iris undo" in hermes.chat("GO").stderr and not notes.exists()
+    assert "slash" in hermes.chat("iris undo last").stderr
+    hermes.iris("undo", "last", "--yes")
+    assert notes.read_text() == "mine"

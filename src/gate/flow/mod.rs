@@ -84,7 +84,21 @@ pub fn analyse(
     policy: &policy::Gate,
     memory: Option<&dyn Memory>,
 ) -> Result<Analysis, Limit> {
+    analyse_with_home(acts, surroundings, policy, memory, None)
+}
+
+/// The same in a shell whose `HOME` is not the user's.
+pub fn analyse_with_home(
+    acts: &[Act],
+    surroundings: &Surroundings,
+    policy: &policy::Gate,
+    memory: Option<&dyn Memory>,
+    home: Option<&str>,
+) -> Result<Analysis, Limit> {
     let mut flow = Flow::new(surroundings, policy, memory.unwrap_or(&NoMemory));
+    if let Some(home) = home {
+        flow.shell.variables.set("HOME", Marked::from_raw(home));
+    }
     let start = flow.shell.cwd.clone();
     flow.note_tools(acts);
     for act in acts {

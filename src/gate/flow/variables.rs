@@ -146,7 +146,12 @@ impl Flow<'_> {
         let mut homes = ["~", "$HOME", "${HOME}"].into_iter();
         match homes.find_map(|home| path.strip_prefix(home)) {
             Some(rest) if rest.is_empty() || rest.starts_with('/') => {
-                self.surroundings.home.clone() + &Marked::new(rest)
+                let own = self
+                    .shell
+                    .variables
+                    .get("HOME")
+                    .unwrap_or(&self.surroundings.home);
+                own.clone() + &Marked::new(rest)
             }
             _ => Marked::new(path),
         }

@@ -73,7 +73,8 @@ struct Extra<'a> {
     may_decide: bool,
     words: String,
     address: Option<Address>,
-    home: Option<Address>,
+    home_channel: Option<Address>,
+    shell_home: Option<String>,
     lost: Option<Vec<String>>,
     paths: Vec<String>,
     /// The plugin has one process both record a call and guard its output.
@@ -115,7 +116,8 @@ impl Wire for Hermes {
         let caller = Caller {
             sender,
             address: extra.address,
-            home: extra.home,
+            home_channel: extra.home_channel,
+            shell_home: extra.shell_home,
             is_unattended: platform.is_some_and(|it| UNATTENDED_PLATFORMS.contains(&it)),
             is_local: platform.is_some_and(|it| LOCAL_PLATFORMS.contains(&it)),
             duplicate: None,

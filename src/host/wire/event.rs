@@ -61,7 +61,9 @@ pub struct Caller {
     /// The chat of the turn or the command.
     pub address: Option<Address>,
     /// The chat in which the gateway's owner is reached.
-    pub home: Option<Address>,
+    pub home_channel: Option<Address>,
+    /// The shell's `HOME`, where that is not the user's.
+    pub shell_home: Option<String>,
     /// No person has begun the conversation, as in a scheduled job.
     pub is_unattended: bool,
     /// Its person sits at this machine.
