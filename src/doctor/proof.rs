@@ -23,6 +23,7 @@ const LARGEST_READ: u64 = 1 << 20;
 /// Keys that are no path or variable.
 const VERSION: &str = "version";
 const SETTINGS: &str = "settings";
+const ENVIRONMENT: &str = "$";
 
 #[derive(Serialize, Deserialize)]
 struct Proof {
@@ -62,7 +63,7 @@ pub fn check(examination: &Examination, view: &SiteView) -> Result<Finding> {
     };
     let what = match changed.as_str() {
         VERSION => t!("proof-of-version"),
-        SETTINGS => t!("proof-of-settings"),
+        SETTINGS | ENVIRONMENT => t!("proof-of-settings"),
         name => name.to_owned(),
     };
     Ok(PROOF.finding(Status::Skipped, notice!("proof-lapsed", when, what)))
@@ -82,6 +83,7 @@ fn dependencies(examination: &Examination, view: &SiteView) -> Result<BTreeMap<S
         let of_host = stage.dependencies(&view.site)?;
         paths.extend(of_host.files);
         facts.insert(SETTINGS.to_owned(), of_host.values.join("\0"));
+        facts.insert(ENVIRONMENT.to_owned(), of_host.environment.join("\0"));
         let layout = host.spec().layout;
         // The directory that the home variable names is known by its files.
         let mut names = [layout.off_variables, layout.consent_variables].concat();

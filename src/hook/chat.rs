@@ -9,6 +9,7 @@ use crate::audit::summary::Summary;
 use crate::chat_request::Request;
 use crate::doctor::{self, Lapse, Standing};
 use crate::error::Result;
+use crate::finding::Status;
 use crate::host::{Caller, Reply, registry};
 use crate::i18n::{notice, t};
 use crate::journal::outbox::Address;
@@ -146,6 +147,10 @@ impl Invocation<'_> {
         })];
         if Standing::of(&findings) == Standing::Configured {
             let command = self.host.installation().command_line("doctor --live");
+            let mut proofs = findings
+                .iter()
+                .filter(|it| it.id == "proof" && it.status != Status::Ok);
+            lines.extend(proofs.next().map(|it| it.notice.message()));
             lines.push(t!("verdict-prove", command));
         }
         lines.extend(Lapse::among(self.host, findings).map(|lapse| lapse.message));

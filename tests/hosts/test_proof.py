@@ -9,6 +9,7 @@ import subprocess
 import pytest
 from coding_agents import Copilot, OpenCode
 from homes import BINARY, PATIENCE
+from irc import Chat
 
 
 def verdict(home, *arguments, expect=0):
@@ -51,9 +52,9 @@ def test_a_proof_on_claude_code_lapses_with_each_thing_that_it_depended_on(claud
 def test_a_proof_on_hermes_outlasts_a_chat_and_a_new_key_and_not_another_shell(hermes):
     assert hermes.install("--live")["verdict"] == "proven"
     hermes.chat("hello")
-    status = json.dumps({"extra": {"words": "status", "platform": "cli"}})
-    command = [hermes.root / "iris/bin/iris-setup", "hook", "hermes", "command"]
-    assert "Protected" in hermes.run(*command, input=status, stdin=None).stdout
+    with Chat(hermes, "kim") as chat:
+        chat.writes("kim", "/iris status")
+        assert "Protected" in chat.hears("(Protected|proof).*")[0]
     hermes.hermes("config", "set", "display.compact", "true")
     (hermes.sophie / ".env").write_text("NEW_API_KEY=1\n")
     assert verdict(hermes) == "proven"

@@ -41,6 +41,7 @@ pub fn of(claude: &Claude, site: &Site) -> Result<Dependencies> {
         files,
         variables: VARIABLES,
         values,
+        ..Dependencies::default()
     })
 }
 

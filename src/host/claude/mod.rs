@@ -48,7 +48,11 @@ pub static ADAPTER: Adapter = Adapter {
     spec: &spec::SPEC,
     checks: checks::CHECKS,
     locate,
-    for_hook: |env, root, is_shared| Box::new(Claude::for_hook(env, root, is_shared)),
+    for_hook: |env, root, is_shared| {
+        let mut claude = Claude::for_hook(env, root, is_shared);
+        claude.installation.is_in_hook = true;
+        Box::new(claude)
+    },
 };
 
 const MANIFEST_TEXT: &str = concat!(

@@ -51,8 +51,8 @@ impl LiveTestHost for Codex {
         }
         Ok(Dependencies {
             files,
-            variables: &[],
             values,
+            ..Dependencies::default()
         })
     }
 

@@ -73,17 +73,18 @@ impl LiveTestHost for Hermes {
         // Hermes writes to both files in ordinary use, and so does whoever saves a key.
         let config = profile.config()?;
         values.extend(SETTINGS.iter().map(|key| config.get(key).to_string()));
-        for name in [LAYOUT.off_variables, LAYOUT.consent_variables, VARIABLES].concat() {
-            values.push(
-                variables
-                    .get(name)
-                    .map_or_else(String::new, |it| it.value.clone()),
-            );
-        }
+        let names = [LAYOUT.off_variables, LAYOUT.consent_variables, VARIABLES].concat();
+        let value = |name| {
+            variables
+                .get(name)
+                .map_or_else(String::new, |it| it.value.clone())
+        };
+        let environment = names.into_iter().map(value).collect();
         Ok(Dependencies {
             files,
             variables: VARIABLES,
             values,
+            environment,
         })
     }
 }

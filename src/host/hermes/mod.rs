@@ -53,7 +53,11 @@ pub static ADAPTER: Adapter = Adapter {
     spec: &spec::SPEC,
     checks: checks::CHECKS,
     locate,
-    for_hook: |env, root, _| Box::new(Hermes::at(env, root)),
+    for_hook: |env, root, _| {
+        let mut hermes = Hermes::at(env, root);
+        hermes.installation.is_in_hook = true;
+        Box::new(hermes)
+    },
 };
 
 fn locate(env: &Environment, options: &HostOptions) -> Result<Vec<Target>> {

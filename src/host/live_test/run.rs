@@ -57,6 +57,8 @@ pub struct Dependencies {
     /// The parts that matter of files that the host rewrites in ordinary use, and the directory
     /// where the result depends on it. They may hold secrets.
     pub values: Vec<String>,
+    /// The values of variables, wherever the host takes them from.
+    pub environment: Vec<String>,
 }
 
 /// The values of those keys that a file of JSON has. One that does not parse counts whole.
