@@ -1,8 +1,9 @@
 //! `receipt.json`: what the installer last wrote, and what was there before.
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::{BTreeMap, BTreeSet, HashMap};
 use std::path::{Path, PathBuf};
 
+use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 
 use crate::error::{Error, Result};
@@ -56,23 +57,58 @@ pub struct Written {
     pub adopted: bool,
 }
 
+/// A newer format is named as that, whether or not it happens to parse.
+fn read<T: DeserializeOwned + Default>(store: &Store, schema: fn(&T) -> u32) -> Result<T> {
+    #[derive(Deserialize)]
+    struct Versioned {
+        schema: u32,
+    }
+    let path = store.receipt();
+    let Some(text) = fs::read_text(&path)? else {
+        return Ok(T::default());
+    };
+    let parsed = serde_json::from_str(without_bom(&text));
+    let found = match &parsed {
+        Ok(parsed) => schema(parsed),
+        Err(_) => serde_json::from_str::<Versioned>(without_bom(&text)).map_or(0, |it| it.schema),
+    };
+    if found > FORMAT {
+        return Err(notice!("newer-format", path, found, known = FORMAT).into());
+    }
+    parsed.map_err(|cause| Error::caused(notice!("receipt-invalid", path), cause))
+}
+
 impl Receipt {
     /// The receipt, or an empty one if nothing is installed.
     pub fn load(store: &Store) -> Result<Receipt> {
-        let path = store.receipt();
-        let Some(text) = fs::read_text(&path)? else {
-            return Ok(Receipt::default());
-        };
-        let invalid =
-            |cause: serde_json::Error| Error::caused(notice!("receipt-invalid", path), cause);
-        let value: serde_json::Value = serde_json::from_str(without_bom(&text)).map_err(invalid)?;
-        if let Some(found) = value["schema"]
-            .as_u64()
-            .filter(|schema| *schema > FORMAT.into())
-        {
-            return Err(notice!("newer-format", path, found, known = FORMAT).into());
+        read(store, |receipt: &Receipt| receipt.schema)
+    }
+
+    /// The receipt as far as `sites` go. With hundreds of profiles, the list of files is long.
+    pub fn load_for(store: &Store, is_kept: impl Fn(&Site) -> bool) -> Result<Receipt> {
+        #[derive(Default, Deserialize)]
+        #[serde(default)]
+        struct Listed {
+            schema: u32,
+            version: String,
+            host_program: Option<PathBuf>,
+            sites: BTreeMap<Site, Role>,
+            files: HashMap<String, Written>,
         }
-        serde_json::from_value(value).map_err(invalid)
+        let listed = read(store, |listed: &Listed| listed.schema)?;
+        let files = listed
+            .files
+            .into_iter()
+            .filter(|(_, it)| it.site.as_ref().is_none_or(&is_kept));
+        Ok(Receipt {
+            files: files
+                .map(|(path, written)| (path.into(), written))
+                .collect(),
+            version: listed.version,
+            host_program: listed.host_program,
+            sites: listed.sites,
+            ..Receipt::default()
+        })
     }
 
     pub fn to_json(&self) -> String {

@@ -26,7 +26,7 @@ pub fn measure(table: &mut Table) {
         table.ratio(&what, after / before, ..2.0);
     }
     let mut logs = [&empty, &used].map(|home| Call {
-        expected: "terminal",
+        expected: "default",
         ..home.iris("log --host hermes")
     });
     let [short, long] = in_turns(30, logs.each_mut());

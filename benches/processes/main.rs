@@ -5,6 +5,7 @@ mod filter;
 mod history;
 mod large_inputs;
 mod memory;
+mod profiles;
 mod released;
 mod timing;
 mod tool_call;
@@ -250,7 +251,7 @@ fn main() -> ExitCode {
     home.iris("install --yes --accept-hooks").run();
     home.iris("install --yes --host claude").run();
     type Part<'a> = (&'a str, &'a dyn Fn(&mut Table));
-    let parts: [Part; 11] = [
+    let parts: [Part; 12] = [
         ("hooks", &|table| hooks(&home, table)),
         ("coding-agents", &coding_agents::measure),
         ("tool-call", &tool_call::measure),
@@ -262,6 +263,7 @@ fn main() -> ExitCode {
         ("undo", &undo::measure),
         ("doctors", &|table| doctors(&home, table)),
         ("fleets", &fleets),
+        ("profiles", &profiles::measure),
     ];
     // As in `cargo bench --bench processes -- undo`.
     let chosen = Vec::from_iter(std::env::args().skip(1).filter(|it| !it.starts_with('-')));

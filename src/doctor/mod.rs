@@ -89,7 +89,14 @@ fn read<'a>(
     if let Some(auditor) = auditor {
         policy.setup.auditor = auditor.to_owned();
     }
-    let receipt = Receipt::load(host.store()).unwrap_or_else(|error| {
+    let is_auditor = |site: &Site| site.0 == policy.setup.auditor;
+    let receipt = match chosen {
+        [] => Receipt::load(host.store()),
+        _ => Receipt::load_for(host.store(), |site| {
+            chosen.contains(site) || is_auditor(site)
+        }),
+    };
+    let receipt = receipt.unwrap_or_else(|error| {
         findings.push(RECEIPT.fail(error.notice));
         Receipt::default()
     });
@@ -230,7 +237,7 @@ pub fn lapse(host: &dyn Host, own: &Workspace) -> Option<Lapse> {
         sites.rotate_left(first);
         sites.sort_by_key(|site| site.0 != own.0);
         sites.truncate(PROFILES_A_TURN);
-        let receipt = Receipt::load(host.store()).unwrap_or_default();
+        let receipt = Receipt::load_for(host.store(), |_| false).unwrap_or_default();
         sites.retain(|site| site.0 == own.0 || receipt.sites.contains_key(site));
     } else {
         sites.clear();
