@@ -6,6 +6,7 @@ use crate::finding::{Check, Finding, Repair, Status};
 use crate::host::{Host, registry};
 use crate::i18n::notice;
 use crate::install::sharing;
+use crate::policy::files::PolicyFiles;
 use crate::policy::in_force::{self, InForce};
 use crate::policy::{Action, Gate, Mode, Policy, RuleId, dead, listing};
 use crate::sys::fs;
@@ -19,7 +20,7 @@ pub const GUARDS: Check = Check::new("guards", Repair::Manual);
 
 /// The policy that the hooks use, and what there is to say about it.
 pub fn check(host: &dyn Host) -> (Policy, Vec<Finding>) {
-    let path = host.store().policy();
+    let path = PolicyFiles::shown(host.store());
     let InForce {
         policy,
         source,

@@ -145,6 +145,7 @@ impl Invocation<'_> {
                 "chat-unprotected",
             Standing::Unprotected => "verdict-observing",
         })];
+        lines[0] += &format!(" {}", t!("verdict-covers", hosts = self.host.spec().title));
         if Standing::of(&findings) == Standing::Configured {
             let command = self.host.installation().command_line("doctor --live");
             let mut proofs = findings

@@ -37,6 +37,15 @@ impl PolicyFiles {
         files
     }
 
+    /// The file to name to a person. Until the next hook, an edit may be in another host's copy alone.
+    pub fn shown(store: &Store) -> PathBuf {
+        let (own, source) = (store.policy(), PolicyFiles::of(store).source);
+        match own.exists() && source.exists() && !fs::is_same_file(&source, &own) {
+            true => source,
+            false => own,
+        }
+    }
+
     fn look_in(&mut self, shared: &Shared) {
         let links = shared.member_links();
         let members = links

@@ -151,3 +151,16 @@ fn the_guides_checks_can_be_read_and_a_clean_audit_is_seen() {
         .exits(0)
         .says("감사를 마쳤고");
 }
+
+#[test]
+fn the_doctor_names_the_copy_of_the_policy_that_has_the_edit() {
+    let home = with(&["claude", "codex"]);
+    home.iris(FIRST).exits(0);
+    let edited = ".claude/iris/iris.toml";
+    let text = home.read(edited).replace("#git = \"ask\"", "git = \"off\"");
+    home.remove(edited);
+    home.write(edited, &text);
+    home.iris("doctor --host codex")
+        .says("Switched off: git")
+        .never_says(".codex/iris/iris.toml");
+}

@@ -15,6 +15,7 @@ use crate::finding::{Check, Repair};
 use crate::gate::{self, AtRisk, Decision, Judge, Project, Terms, Violation};
 use crate::host::{self, Caller, Host, Target, registry};
 use crate::i18n::{Notice, notice, t};
+use crate::policy::files::PolicyFiles;
 use crate::policy::in_force::InForce;
 use crate::policy::project::ProjectFile;
 use crate::policy::{Gate, Mode, Policy};
@@ -63,7 +64,10 @@ fn judge_all(common: &Common, options: &CheckOptions, output: &mut Output) -> Al
         &caller,
         output.detector.clone().ignoring(&guards.ignore),
     );
-    let policy_path = common.config.clone().unwrap_or(host.store().policy());
+    let policy_path = common
+        .config
+        .clone()
+        .unwrap_or_else(|| PolicyFiles::shown(host.store()));
     let load = |path: &Path| ProjectFile::load(host.store(), path);
     let undo = host::undo::of(host.installation(), &whole)?;
     let info = CallInfo {
