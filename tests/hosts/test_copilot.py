@@ -48,5 +48,5 @@ def test_a_file_tool_gets_no_secret_because_the_model_would_be_shown_it(copilot)
     ]
     copilot.calls(copilot.shell("cat notes"), *writes, prompt="MAIN call 010-2847-6193")
     heard = copilot.heard()
-    assert TOKEN not in heard and "Use the mask in a shell command" in heard and not copilot.canary.exists()
+    assert TOKEN not in heard and "a command for the default shell" in heard and not copilot.canary.exists()
     assert (copilot.work / "phone").read_text() == "010-2847-6193\n" and "010-2847-6193" not in heard

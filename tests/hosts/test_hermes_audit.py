@@ -151,7 +151,7 @@ def test_with_the_hard_gate_the_audit_is_over_when_the_turn_is(hermes):
     hermes.says(DELEGATE=DELEGATE, AUDIT=[{"say": "[SILENT]", "sleep": 3}])
     hermes.install("--enable", "hard-gate")
     hermes.hermes("-z", "DELEGATE")
-    assert [entry["outcome"] for entry in hermes.entries("audit")] == ["started", "silent"]
+    assert [entry["outcome"] for entry in hermes.entries("audit")] == ["clean", "started", "silent"]
     assert hermes.iris("reports")["reports"] == []
 
 
