@@ -84,7 +84,8 @@ impl Receipt {
         read(store, |receipt: &Receipt| receipt.schema)
     }
 
-    /// The receipt as far as `sites` go. With hundreds of profiles, the list of files is long.
+    /// For checks alone: without the directories, and without the files of sites that are not kept,
+    /// which run to thousands with hundreds of profiles.
     pub fn load_for(store: &Store, is_kept: impl Fn(&Site) -> bool) -> Result<Receipt> {
         #[derive(Default, Deserialize)]
         #[serde(default)]

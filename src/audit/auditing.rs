@@ -81,8 +81,8 @@ impl Auditing<'_> {
 
     /// A host with no hook at a turn's end hands reports to the model alone, which may not repeat them.
     fn tell_if_grave(&self, report: &Report) -> Result<()> {
-        let (store, mut hooks) = (self.host.store(), self.host.spec().hooks.iter());
-        let is_shown_anyway = hooks.any(|hook| hook.kind == HookKind::TurnEnd);
+        let store = self.host.store();
+        let is_shown_anyway = self.host.spec().has_hook(HookKind::TurnEnd);
         if is_shown_anyway || !self.policy.setup.plugin || report.severity() != Some(Severity::High)
         {
             return Ok(());

@@ -46,11 +46,11 @@ pub fn on_this_machine(common: &Common) -> Result<Vec<&'static Adapter>> {
 
 /// Whether the hooks only wait for a host that has never been on this machine.
 pub fn is_only_prepared(host: &dyn Host) -> bool {
-    let receipt = Receipt::load(host.store()).unwrap_or_default();
     let store = host.store();
+    let receipt = || Receipt::load(store).unwrap_or_default();
     store.made_directories().exists()
         && !store.bucket(Bucket::Fired).exists()
-        && host.program(&receipt).is_none()
+        && host.program(&receipt()).is_none()
 }
 
 /// The hosts that several `--host` options name, or else those on this machine.

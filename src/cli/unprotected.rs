@@ -46,7 +46,11 @@ impl Bare {
                 Some(profiles) if profiles.is_empty() => continue,
                 Some(profiles) => {
                     has_profiles = true;
-                    names.push(t!("bare-profiles", host, profiles = profiles.join(", ")));
+                    names.push(t!(
+                        "host-with-profiles",
+                        host,
+                        profiles = profiles.join(", ")
+                    ));
                 }
             }
             specs.push(adapter.spec);

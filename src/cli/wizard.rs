@@ -75,7 +75,7 @@ fn offer_defaults(common: &Common, adapters: &[&Adapter], output: &Output) -> Re
         let profiles = Vec::from_iter(sites.filter(|it| named.is_empty() || named.contains(it)));
         names.push(match profiles.join(", ") {
             profiles if profiles.is_empty() => host.to_owned(),
-            profiles => t!("bare-profiles", host, profiles),
+            profiles => t!("host-with-profiles", host, profiles),
         });
     }
     if is_first {

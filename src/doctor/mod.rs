@@ -224,7 +224,7 @@ pub fn is_informative(finding: &Finding) -> bool {
 }
 
 /// The quick check at the start of a conversation. Of many profiles it takes the conversation's own
-/// and a few others in turn, so that its cost does not grow with their number.
+/// and a few others in turn, so that its cost hardly grows with their number.
 pub fn lapse(host: &dyn Host, own: &Workspace) -> Option<Lapse> {
     let has_profiles = host.spec().abilities.has_profiles;
     let mut sites = has_profiles

@@ -118,8 +118,7 @@ fn unscanned(host: &dyn Host, hook: &HookSpec, error: &Error) -> Reply {
         .detector()
         .excerpt(&error.to_string(), 300);
     // Where there is a hook on each request, that masks the prompt.
-    let mut hooks = host.spec().hooks.iter();
-    let masks_requests = hooks.any(|hook| hook.kind == HookKind::ModelRequest);
+    let masks_requests = host.spec().has_hook(HookKind::ModelRequest);
     match hook.kind {
         HookKind::ToolDone | HookKind::ToolOutput if guards.tool_output => {
             Reply::Withhold(t!("output-withheld", cause))

@@ -137,8 +137,7 @@ impl Invocation<'_> {
 
     /// The same at a turn's start, on a host that has no hook for its end.
     pub fn settle_last_turn(&self) {
-        let mut hooks = self.host.spec().hooks.iter();
-        if !hooks.any(|hook| hook.kind == HookKind::TurnEnd) {
+        if !self.host.spec().has_hook(HookKind::TurnEnd) {
             self.settle_turn();
         }
     }

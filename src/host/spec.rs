@@ -108,6 +108,10 @@ impl HostSpec {
         self.hooks.iter().copied().find(|hook| hook.name == name)
     }
 
+    pub fn has_hook(&self, kind: HookKind) -> bool {
+        self.hooks.iter().any(|hook| hook.kind == kind)
+    }
+
     /// The name under which hooks record that they fired. Without profiles, a hook cannot tell
     /// which site registered it.
     pub fn heartbeat_name<'a>(&self, profile: &'a str) -> &'a str {
