@@ -331,6 +331,8 @@ fn action_for(file: &LostFile, source: Option<&Path>, now: Option<&Entry>) -> Ac
         _ => now.content == old.content,
     };
     match () {
+        // A directory gets its mode last, so an undo that was killed has left it private.
+        () if is_same && old.is_directory() && now.mode != old.mode => Action::Replace,
         () if is_same => Action::Nothing,
         () if now.is_directory() || old.is_directory() => Action::MoveAside,
         () if file.after == Some(now.version.of_contents()) => Action::Replace,

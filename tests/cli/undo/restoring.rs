@@ -116,3 +116,13 @@ fn the_store_is_private_guarded_and_purged_with_the_last_host() {
     shop.iris("uninstall --yes --purge").exits(0);
     assert!(!shop.has(".iris-undo"));
 }
+
+#[test]
+fn a_second_undo_gives_a_directory_the_mode_that_a_killed_one_had_not_yet_set() {
+    let shop = Shop::new();
+    let before = shop.files();
+    shop.agent("rm -r drafts");
+    shop.sh("mkdir -m 700 drafts");
+    shop.undo("last --yes").exits(0);
+    assert!(shop.changed_from(&before).is_empty());
+}
