@@ -124,7 +124,11 @@ fn is_issued(listed: &Prefix, rest: &str) -> bool {
     }
     // A name is joined from parts that each keep to one case.
     let is_name_part = |part: &str| !has_both_cases(part) && !is_number(part) && !is_hex(part);
-    let is_name = parts().count() >= 3 && parts().filter(|part| !is_name_part(part)).count() <= 1;
+    // URL-safe Base64 has the same separators by chance.
+    let is_drawn = |part: &str| part.len() >= 8 && has_both_cases(part) && looks_random(part);
+    let is_name = parts().count() >= 3
+        && parts().filter(|part| !is_name_part(part)).count() <= 1
+        && !parts().any(is_drawn);
     let is_distinctive = prefix.len() >= 5 || prefix.starts_with("gh");
     let is_odd = |part: &str| part.len() >= 30 || (part.len() >= 6 && has_digit(part));
     !is_name && (looks_random(rest) || (is_distinctive && parts().any(is_odd)))
