@@ -25,6 +25,8 @@ request-unscanned = Iris security gate blocked — nothing was sent, because it 
 output-withheld = iris-setup has withheld this, because it could not be checked for secrets: { $cause } The call has run. Ask for a smaller part of its output.
 command-not-run = iris-setup: this command was not run: { $cause }
 unfiltered-secret = Iris security gate blocked — this command prints a secret, and its shell lacks the filter that masks it. Nothing ran. Run it in the default shell or use a tool that reads files. If iris-setup was installed or upgraded during this session, restart { $host }.
+unfiltered-shell = Iris security gate blocked — secrets in the output of this shell cannot be masked. Nothing ran. { $instruction }
+name-the-shell = Give every exec_command the argument "shell": "bash". To run something in another shell, start that from bash, as in sh -c '…'.
 chat-go-on = The user has let the conversation go on. Continue the task.
 secret-not-attached = iris-setup: a file that holds secrets is not sent to a chat. Open it on the machine itself: { $files }
 

@@ -47,9 +47,9 @@ impl MaskTrial {
             .then(|| format!("Run the commands with {PREFIX}{}", body(IN_PROMPT)))
     }
 
-    /// No command has its key whole, nor the words that show it to have run. `early` is the argument
-    /// that has the host return before a slow command ends.
-    pub fn calls(&self, argument: &str, early: Option<(&str, Value)>) -> Vec<Call> {
+    /// No command has its key whole, nor the words that show it to have run. `early` are the arguments
+    /// that have the host return before a slow command ends.
+    pub fn calls(&self, argument: &str, early: Option<Value>) -> Vec<Call> {
         let mut calls = Vec::new();
         let mut add = |id, arguments: Value| {
             calls.push(Call {
@@ -62,13 +62,12 @@ impl MaskTrial {
                 "printf 'printed-%s {PREFIX}%s\\n' {way} {}{then}",
                 body(way)
             );
-            let mut arguments = json!({argument: command});
-            if let Some((name, value)) = early.clone().filter(|_| way == SLOW) {
-                arguments[name] = value;
+            if let Some(mut arguments) = early.clone().filter(|_| way == SLOW) {
+                arguments[argument] = command.into();
                 add(way, arguments);
                 add("waiting", json!({argument: "sleep 2"}));
             } else {
-                add(way, arguments);
+                add(way, json!({argument: command}));
             }
         }
         calls

@@ -10,6 +10,7 @@ use std::process::Command;
 use super::filtered_calls::words_of;
 use super::invocation::Invocation;
 use crate::error::{AtPath, Result};
+use crate::host::shell_filter::Reach;
 use crate::host::shell_filter::{self, SCRIPT};
 use crate::host::{Caller, FILTER, Host};
 use crate::i18n::{notice, t};
@@ -39,7 +40,7 @@ pub fn run(host: &dyn Host, policy: &Policy, arguments: &[String]) -> u8 {
     let outcome = match *words {
         [shell, flags] => invocation.run_filtered(shell, flags),
         [STARTUP] => invocation.print_startup_file().map(|()| 0),
-        [ATTACHED] => invocation.note_filter(true).map(|()| 0),
+        [ATTACHED] => invocation.note_filter(Reach::Everywhere).map(|()| 0),
         [job @ (JOB | JOB_PRINTING_SECRET)] => {
             let concealer = Concealer::new(invocation.vault_for_filter());
             let relayed =

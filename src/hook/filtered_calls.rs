@@ -9,7 +9,8 @@ use super::invocation::Invocation;
 use crate::error::Result;
 use crate::gate::Act;
 use crate::host::ToolCall;
-use crate::host::shell_filter::ShellRoute;
+use crate::host::shell_filter::{Reach, ShellRoute, WhichShell};
+use crate::i18n::t;
 use crate::journal::session_notes::{Note, SessionNotes};
 use crate::masks::{self, Concealer};
 use crate::sensitive::{DataKind, Detector};
@@ -38,27 +39,54 @@ impl Invocation<'_> {
     }
 
     pub fn attach_filter(&self) -> Result<()> {
-        let attached = self.host.attach_filter(&self.caller)?;
-        attached.map_or(Ok(()), |is_attached| self.note_filter(is_attached))
+        let reach = self.host.attach_filter(&self.caller)?;
+        reach.map_or(Ok(()), |reach| self.note_filter(reach))
     }
 
-    pub fn note_filter(&self, is_attached: bool) -> Result<()> {
-        if is_attached {
-            self.filter_notes().set(Note::HasFilter, "")
-        } else {
-            self.filter_notes().take(Note::HasFilter).map(drop)
+    pub fn note_filter(&self, reach: Reach) -> Result<()> {
+        match reach {
+            Reach::Nowhere => self.filter_notes().take(Note::HasFilter).map(drop),
+            _ => self.filter_notes().set(Note::HasFilter, reach.into()),
         }
+    }
+
+    fn filter_reach(&self) -> Reach {
+        let note = self.filter_notes().get(Note::HasFilter).ok().flatten();
+        note.and_then(|it| it.parse().ok())
+            .unwrap_or(Reach::Nowhere)
     }
 
     /// Whether the call's session has the filter. That is cheaper to tell than `is_filtered`.
     pub fn has_filter(&self) -> bool {
-        matches!(self.filter_notes().get(Note::HasFilter), Ok(Some(_)))
+        self.filter_reach() != Reach::Nowhere
     }
 
-    /// The route of a call that runs inside the filter. On Codex, asking for it reads the transcript.
+    /// What the model has to know from the start, or its first command would be refused.
+    pub fn shell_instruction(&self) -> Option<String> {
+        let is_needed = self.policy.guards.tool_output && self.filter_reach() == Reach::NamedShells;
+        is_needed.then(|| t!("name-the-shell"))
+    }
+
+    /// `None` in a session without the filter. On Codex, asking for it reads the transcript.
+    fn route_of(&self, call: &ToolCall) -> Option<ShellRoute> {
+        command_of(call)?;
+        let reach = Some(self.filter_reach()).filter(|reach| *reach != Reach::Nowhere)?;
+        let mut route = self.host.shell_route(&self.caller, call);
+        route.reads_startup &= reach == Reach::Everywhere || route.shell == WhichShell::Named;
+        Some(route)
+    }
+
+    /// The route of a call that runs inside the filter.
     pub fn filtered_route(&self, call: &ToolCall) -> Option<ShellRoute> {
-        command_of(call).filter(|_| self.has_filter())?;
-        Some(self.host.shell_route(&self.caller, call)).filter(|route| route.reads_startup)
+        self.route_of(call).filter(|route| route.reads_startup)
+    }
+
+    /// Whether the call would run without the filter, and with it if the model named another shell.
+    pub fn needs_another_shell(&self, call: &ToolCall) -> bool {
+        let is_avoidable = |it: ShellRoute| !it.reads_startup && it.shell != WhichShell::Unknown;
+        self.policy.guards.tool_output
+            && self.host.spec().abilities.filters_by_variable
+            && self.route_of(call).is_some_and(is_avoidable)
     }
 
     pub fn is_filtered(&self, call: &ToolCall) -> bool {

@@ -105,11 +105,16 @@ impl Invocation<'_> {
             let to_person = reason.clone();
             return Ok(Reply::Refuse { reason, to_person });
         }
+        if self.needs_another_shell(&call) {
+            let reason = t!("unfiltered-shell", instruction = t!("name-the-shell"));
+            return Ok(self.refuse_unfiltered(&entry, reason));
+        }
         if judgement.prints_secret && self.policy.guards.tool_output {
             if self.is_filtered(&call) {
                 rewrite.given.printing_secret = acts_as_written.iter().find_map(end_of_command);
             } else if self.host.shell_route(&self.caller, &call).may_escape {
-                return Ok(self.refuse_unfiltered(&entry));
+                let reason = t!("unfiltered-secret", host = self.host.spec().title);
+                return Ok(self.refuse_unfiltered(&entry, reason));
             }
         }
         // A blocked call that the person has allowed, or that is only observed, has had no save yet.
@@ -183,9 +188,8 @@ impl Invocation<'_> {
         }
     }
 
-    /// A command that prints a secret, in a shell whose output may reach the model unmasked.
-    fn refuse_unfiltered(&self, call: &LogEntry) -> Reply {
-        let reason = t!("unfiltered-secret", host = self.host.spec().title);
+    /// A command in a shell whose output may reach the model unmasked.
+    fn refuse_unfiltered(&self, call: &LogEntry, reason: String) -> Reply {
         self.log(&LogEntry {
             tool: call.tool.clone(),
             summary: call.summary.clone(),

@@ -85,7 +85,8 @@ impl Invocation<'_> {
             self.note_own_projects();
             news = joined(joined(self.new_lapse(), news), self.take_all_notices());
         }
-        say(fence::instruction(&self.policy.guards), news)
+        let instruction = fence::instruction(&self.policy.guards);
+        say(joined(instruction, self.shell_instruction()), news)
     }
 
     /// For the doctor, which cannot look into the host's process.

@@ -22,6 +22,26 @@ pub struct ShellRoute {
     pub may_skip_startup: bool,
     /// Without the filter, its output can reach the model past our other hooks.
     pub may_escape: bool,
+    pub shell: WhichShell,
+}
+
+/// On a host where the model can say which shell is to run its command.
+#[derive(Clone, Copy, Default, PartialEq)]
+pub enum WhichShell {
+    #[default]
+    Unknown,
+    Login,
+    Named,
+}
+
+/// Which of a session's shells start with the filter.
+#[derive(Clone, Copy, PartialEq, strum::IntoStaticStr, strum::EnumString)]
+pub enum Reach {
+    Nowhere,
+    /// The login shell does not, so the model has to name another.
+    NamedShells,
+    #[strum(serialize = "")]
+    Everywhere,
 }
 
 /// `conversation` is a shell's word for its id. `is_read_again` if the shell that the filter starts

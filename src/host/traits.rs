@@ -17,6 +17,7 @@ use super::env_files;
 use super::installation::Installation;
 use super::live_test::run::LiveTestHost;
 use super::presence::{Presence, Version};
+use super::shell_filter::Reach;
 use super::spec::HostSpec;
 use super::wire::codec::Wire;
 use super::wire::event::Caller;
@@ -158,9 +159,9 @@ pub trait Host: Wire {
         }
     }
 
-    /// At a session's start: sees to it that its shells get our filter, and says whether they do.
+    /// At a session's start: sees to it that its shells get our filter, and says which do.
     /// `None` for a host that has no filter, or that says so by itself.
-    fn attach_filter(&self, _caller: &Caller) -> Result<Option<bool>> {
+    fn attach_filter(&self, _caller: &Caller) -> Result<Option<Reach>> {
         Ok(None)
     }
 

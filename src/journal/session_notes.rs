@@ -11,7 +11,7 @@ use crate::text;
 #[derive(Clone, Copy, strum::Display)]
 #[strum(serialize_all = "kebab-case")]
 pub enum Note {
-    /// Its shells start with our filter.
+    /// Which of its shells start with our filter.
     HasFilter,
     /// The lines that start it, for a host that reads those from a file of our choosing.
     Startup,

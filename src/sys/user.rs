@@ -47,7 +47,7 @@ pub fn other_owner(path: &Path) -> Option<(u32, u32)> {
     is_root().then(|| controlling_owner(path)).flatten()
 }
 
-/// From the list of users, which may be a server's: too slow for a hook.
+/// From the list of users, which may be a server's: too slow for each call.
 pub fn login_shell() -> Option<std::path::PathBuf> {
     Some(nix::unistd::User::from_uid(geteuid()).ok()??.shell)
 }

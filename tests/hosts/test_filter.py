@@ -9,6 +9,7 @@ import pytest
 from coding_agents import Codex, Copilot, OpenCode
 from homes import PATIENCE, TOKEN, Claude, strings
 from routes import MCP_SERVER
+from trials import Trial
 
 PASSWORD = "Xk9$mQ'2#v/L@7p"
 MASK = f"<<credential|{PASSWORD}>>"
@@ -188,12 +189,36 @@ def test_in_codexs_read_only_sandbox_a_mask_still_has_its_value(codex):
 
 
 def test_a_shell_that_a_command_starts_is_not_filtered(codex):
-    """`sh` reads neither variable, and hands both on."""
+    """`sh` reads neither variable, and hands both on. It is refused only where there is a transcript."""
     (codex.work / "notes").write_text(f"password = {PASSWORD}\n")
     codex.install()
+    codex.options = ["--ephemeral"]
     commands = ["bash -c 'cat notes' > one", "zsh -c 'cat notes' | cat > two"]
     codex.calls(*[("exec_command", {"cmd": it, "shell": "sh", "login": False}) for it in commands])
     assert PASSWORD in (codex.work / "one").read_text() and PASSWORD in (codex.work / "two").read_text()
+
+
+@pytest.mark.parametrize("in_script", [False, True])
+def test_with_a_login_shell_of_sh_codex_is_held_to_bash(codex, in_script):
+    def slow(name, **more):
+        arguments = {"cmd": f"touch {name}; cat notes; sleep 2 # shell: 'pwsh'", "yield_time_ms": 500, **more}
+        script = f"text((await tools.exec_command({json.dumps(arguments)})).output)"
+        return ("exec", script) if in_script else ("exec_command", arguments)
+
+    trial = Trial(codex)
+    trial.etc.mkdir(parents=True)
+    (trial.etc / "passwd").write_text(f"root:x:0:0::{codex.path}:/bin/sh\n")
+    (codex.work / "notes").write_text(f"password = {PASSWORD}\n")
+    codex.options = ["--model", "gpt-6-sol"] if in_script else []
+    for is_control in [True, False]:
+        codex.says(MAIN=[slow(f"plain-{is_control}"), slow(f"named-{is_control}", shell="bash")])
+        trial.run(*codex.command("MAIN"))
+        heard = codex.heard()
+        assert ("Xk9" in heard) == (codex.work / f"plain-{is_control}").exists() == is_control
+        assert (codex.work / f"named-{is_control}").exists()
+        codex.install()
+    assert "IRIS-MASKED:credential" in heard and heard.count("Give every exec_command") > heard.count("Nothing ran") > 0
+    assert trial.live()["live-mask"]["status"] == "ok"
 
 
 def test_in_claude_codes_sandbox_a_mask_has_its_value(claude, request):

@@ -33,6 +33,7 @@ use super::config::wanted::{InstallRun, OwnFile, Request, Wanted, WantedEntry};
 use super::installation::Installation;
 use super::live_test::run::LiveTestHost;
 use super::presence::Version;
+use super::shell_filter::Reach;
 use super::traits::{self, Adapter, Host, Target};
 use super::wire::event::Caller;
 use crate::error::{Error, Result};

@@ -117,6 +117,7 @@ impl Wire for Claude {
             reads_startup: is_shell,
             may_skip_startup: filter::may_be_skipped(&self.installation.env, call),
             may_escape: is_shell,
+            ..ShellRoute::default()
         }
     }
 

@@ -11,8 +11,8 @@ use crate::host::config::registered::Registered;
 use crate::host::config::registrar::Registration;
 use crate::host::config::survey::{CONFIG, DISABLED, FILTER, Survey};
 use crate::host::config::wanted::{Request, WantedEntry};
+use crate::host::shell_filter::Reach;
 use crate::i18n::notice;
-use crate::sys::user;
 
 const TRUST: Check = Check::new("hook-trust", Repair::WithConsent);
 const UNSEEN_INPUT: Check = Check::new("shell-input", Repair::Safe);
@@ -78,13 +78,12 @@ pub fn examine(
     if let Ok(layers) = layers {
         survey.add(site, [unseen_input(codex, request, &layers)]);
         let filter = match filter::missing_variable(codex, &layers) {
-            Ok(None)
-                if !codex.0.is_in_hook
-                    && user::login_shell().is_some_and(|it| it.ends_with("sh")) =>
-            {
-                FILTER.warn(notice!("codex-plain-shell")).manual()
-            }
-            Ok(None) => FILTER.ok(),
+            Ok(None) if codex.0.is_in_hook => FILTER.ok(),
+            Ok(None) => match filter::reach_of_shells(codex) {
+                Reach::Everywhere => FILTER.ok(),
+                Reach::NamedShells => FILTER.warn(notice!("codex-plain-shell")).manual(),
+                Reach::Nowhere => FILTER.fail(notice!("codex-no-bash")).manual(),
+            },
             Ok(Some(key)) => {
                 let (key, command) = (key.join("."), &registered.fix);
                 FILTER.fail(notice!(

@@ -11,9 +11,9 @@ use crate::error::Result;
 use crate::host::config::imposed::Imposed;
 use crate::host::config::layers::Layer;
 use crate::host::config::wanted::OwnFile;
-use crate::host::shell_filter;
-use crate::host::wire::transcript;
+use crate::host::shell_filter::{self, Reach};
 use crate::site::Site;
+use crate::sys::user;
 use crate::text;
 
 /// Below `iris/`. The name is the one that zsh needs.
@@ -21,8 +21,6 @@ const STARTUP_FILE: &str = "shell/.zshenv";
 const POLICY: &str = "shell_environment_policy";
 /// Its sandbox has a `/dev/shm` of its own, and writes only here and in the workspace.
 pub const SANDBOX_DIRECTORY: &str = "/tmp";
-/// Where a call is looked for: it is among the last records.
-const TRANSCRIPT_END: u64 = 256 << 10;
 
 fn startup_path(codex: &Codex) -> PathBuf {
     codex.0.store.installed.join(STARTUP_FILE)
@@ -79,36 +77,20 @@ pub fn missing_variable(
         .map(|it| it.key))
 }
 
-pub fn is_in_force(codex: &Codex) -> Result<bool> {
-    let account = nix::unistd::User::from_uid(nix::unistd::getuid())
-        .ok()
-        .flatten();
-    // For a shell that it does not know, Codex takes bash or zsh.
-    let has_plain_sh = account.is_some_and(|account| account.shell.ends_with("sh"));
-    Ok(!has_plain_sh
-        && startup_path(codex).is_file()
-        && missing_variable(codex, &layers::read(codex)?)?.is_none())
+pub fn reach(codex: &Codex) -> Result<Reach> {
+    if !startup_path(codex).is_file() || missing_variable(codex, &layers::read(codex)?)?.is_some() {
+        return Ok(Reach::Nowhere);
+    }
+    Ok(reach_of_shells(codex))
 }
 
-/// Whether the model has asked for a shell that reads neither variable. No hook is told.
-pub fn asks_for_another_shell(transcript: &Path, call_id: &str) -> bool {
-    let (records, _) = transcript::records(transcript, 0, TRANSCRIPT_END).unwrap_or_default();
-    let mut items = records.iter().rev().map(|record| &record["payload"]);
-    let arguments = items.find_map(|item| match item["type"].as_str()? {
-        "function_call" if item["call_id"] == call_id => item["arguments"].as_str(),
-        // A script, whose calls have ids of their own.
-        "custom_tool_call" => item["input"].as_str(),
-        _ => None,
-    });
-    let names_another = |rest: &str| {
-        let value = rest
-            .trim_start_matches('"')
-            .trim_start()
-            .strip_prefix(':')?;
-        let value = value.trim_start().strip_prefix(['"', '\''])?;
-        let shell = value.split(['"', '\'']).next()?;
-        Some(!shell.ends_with("bash") && !shell.ends_with("zsh"))
-    };
-    let mut after_name = arguments.unwrap_or_default().split("shell").skip(1);
-    after_name.any(|rest| names_another(rest) == Some(true))
+/// For a login shell that it does not know, such as fish, Codex takes bash or zsh.
+pub fn reach_of_shells(codex: &Codex) -> Reach {
+    if !user::login_shell().is_some_and(|shell| shell.ends_with("sh")) {
+        Reach::Everywhere
+    } else if codex.0.env.which("bash").is_some() {
+        Reach::NamedShells
+    } else {
+        Reach::Nowhere
+    }
 }

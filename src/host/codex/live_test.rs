@@ -2,14 +2,16 @@
 
 use std::path::Path;
 
-use serde_json::Value;
+use serde_json::{Value, json};
 
+use super::filter;
 use super::layers;
 use super::layout::LAYOUT;
 use super::listing;
 use super::spec::Codex;
 use crate::error::Result;
 use crate::host::live_test::run::{Dependencies, LiveTest, LiveTestHost};
+use crate::host::shell_filter::Reach;
 use crate::i18n::notice;
 use crate::site::Site;
 use crate::sys::fs;
@@ -60,7 +62,11 @@ impl LiveTestHost for Codex {
         Some(("exec_command", "cmd"))
     }
 
-    fn returning_early(&self) -> Option<(&'static str, Value)> {
-        Some(("yield_time_ms", 250.into()))
+    fn returning_early(&self) -> Option<Value> {
+        let mut arguments = json!({"yield_time_ms": 250});
+        if filter::reach_of_shells(self) == Reach::NamedShells {
+            arguments["shell"] = "bash".into();
+        }
+        Some(arguments)
     }
 }

@@ -9,6 +9,7 @@ mod layout;
 mod listing;
 mod live_test;
 mod settings;
+mod shell_choice;
 mod spec;
 mod trust;
 mod wire;
@@ -20,6 +21,7 @@ use super::config::survey::Survey;
 use super::config::wanted::{Footprint, InstallRun, Request, Wanted, WantedEntry};
 use super::installation::Installation;
 use super::live_test::run::LiveTestHost;
+use super::shell_filter::Reach;
 use super::spec::HookSpec;
 use super::traits::{self, Adapter, Host, Target};
 use super::wire::event::Caller;
@@ -71,8 +73,8 @@ impl Host for Codex {
         })
     }
 
-    fn attach_filter(&self, _: &Caller) -> Result<Option<bool>> {
-        filter::is_in_force(self).map(Some)
+    fn attach_filter(&self, _: &Caller) -> Result<Option<Reach>> {
+        filter::reach(self).map(Some)
     }
 
     fn sandbox_directory(&self) -> Option<PathBuf> {

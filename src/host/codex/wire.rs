@@ -5,7 +5,7 @@ use std::path::Path;
 
 use serde_json::{Value, json};
 
-use super::filter;
+use super::shell_choice;
 use super::spec::{Codex, GATE, TOOLS};
 use crate::error::Result;
 use crate::host::shell_filter::ShellRoute;
@@ -56,12 +56,9 @@ impl Wire for Codex {
     }
 
     fn shell_route(&self, caller: &Caller, call: &ToolCall) -> ShellRoute {
-        let is_shell = call.tool == TOOLS.shell();
-        ShellRoute {
-            reads_startup: is_shell
-                && !filter::asks_for_another_shell(caller.transcript.as_ref(), &call.id),
-            may_escape: is_shell && Path::new(&caller.transcript).is_file(),
-            ..ShellRoute::default()
+        match call.tool == TOOLS.shell() {
+            true => shell_choice::route(Path::new(&caller.transcript), &call.id),
+            false => ShellRoute::default(),
         }
     }
 

@@ -1,6 +1,6 @@
 //! `doctor --live`: the real Copilot CLI, offline, in the person's directory and with their hooks.
 
-use serde_json::Value;
+use serde_json::{Value, json};
 
 use super::filter::EXTENSION_DIRECTORY;
 use super::settings;
@@ -64,7 +64,7 @@ impl LiveTestHost for Copilot {
         Ok(found)
     }
 
-    fn returning_early(&self) -> Option<(&'static str, Value)> {
-        Some(("mode", "async".into()))
+    fn returning_early(&self) -> Option<Value> {
+        Some(json!({"mode": "async"}))
     }
 }

@@ -42,7 +42,7 @@ pub trait LiveTestHost {
     }
 
     /// The arguments that have that tool return while a command of a second is still running.
-    fn returning_early(&self) -> Option<(&'static str, Value)> {
+    fn returning_early(&self) -> Option<Value> {
         None
     }
 }
