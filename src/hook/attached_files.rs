@@ -1,13 +1,15 @@
-//! Files that a host sends along with a prompt, past every hook: its instructions, its skills,
-//! and those that are named after an `@`.
+//! Files that a host sends along with a prompt or a call's result, past every hook: its instructions,
+//! its memory, its skills, and those that are named after an `@`.
 
 use std::collections::BTreeSet;
 use std::io::Read;
 use std::path::{Path, PathBuf};
 
+use super::filtered_calls::words_of;
 use super::invocation::Invocation;
 use super::leaks;
-use crate::host::ToolCall;
+use crate::gate::Act;
+use crate::host::{ToolCall, UnhookedFiles};
 use crate::i18n::t;
 use crate::journal::Outcome;
 use crate::sys::fs;
@@ -24,33 +26,75 @@ impl Invocation<'_> {
         if !self.policy.guards.prompts || !directory.is_absolute() {
             return None;
         }
-        let mut files = self.files_named(self.host.spec().instruction_files, "");
-        let called = prompt
-            .split_whitespace()
-            .filter_map(|word| word.strip_prefix(['/', '$']));
-        files.extend(
-            called
-                .take(MOST_FILES)
-                .flat_map(|name| self.skill_files(name)),
-        );
-        self.objection_to_any(files, &self.mentioned_in(prompt, directory))
+        let mut files = self.files_named(self.unhooked().instructions, "");
+        files.extend(self.host.memory_files(&self.caller));
+        let words = prompt.split_whitespace();
+        let called = words.filter_map(|word| word.strip_prefix(['/', '$']));
+        let called = called.take(MOST_FILES);
+        files.extend(called.flat_map(|name| self.skill_files(name)));
+        let mentioned = self.mentioned_in(prompt, directory);
+        files.extend(self.nested_files(mentioned.iter().cloned()));
+        self.objection_to_any(files, &mentioned)
     }
 
-    /// Why the agent must not load a skill.
-    pub fn objection_to_skill(&self, call: &ToolCall) -> Option<String> {
-        let is_guarded = self.policy.guards.tool_output && call.tool.eq_ignore_ascii_case("skill");
-        let name = call.input["skill"].as_str().filter(|_| is_guarded)?;
-        self.objection_to_any(self.skill_files(name.trim_start_matches('/')), &[])
+    /// Why a call must not run for what the host would then send: a skill, a subagent's
+    /// instructions, or those of a subdirectory.
+    pub fn objection_to_call(&self, call: &ToolCall) -> Option<String> {
+        if !self.policy.guards.tool_output {
+            return None;
+        }
+        let acts = call.acts.iter();
+        let touched = acts.filter(|act| (self.unhooked().nested_after)(act));
+        let directory = Path::new(&self.caller.cwd);
+        let paths = touched.flat_map(paths_in).map(|path| directory.join(path));
+        let mut files = self.nested_files(paths);
+        let argument = |name| call.input[name].as_str();
+        if let Some(name) = argument("skill").filter(|_| call.tool.eq_ignore_ascii_case("skill")) {
+            files.extend(self.skill_files(name.trim_start_matches('/')));
+        }
+        if let Some(kind) = argument("subagent_type").or(argument("agent_type")) {
+            let all = self.files_named(self.unhooked().subagents, "").into_iter();
+            files.extend(all.filter(|path| describes(path, without_plugin(kind))));
+        }
+        self.objection_to_any(files, &[])
+    }
+
+    fn unhooked(&self) -> &'static UnhookedFiles {
+        &self.host.spec().unhooked_files
     }
 
     fn skill_files(&self, name: &str) -> Vec<PathBuf> {
-        let is_name = !name.is_empty() && !name.contains('/');
-        let patterns = if is_name {
-            self.host.spec().skill_files
-        } else {
-            &[]
-        };
-        self.files_named(patterns, name)
+        if name.is_empty() || name.contains(['/', '*']) {
+            return Vec::new();
+        }
+        // A colon follows the name of a plugin, or of a directory of commands.
+        let names = BTreeSet::from([without_plugin(name).to_owned(), name.replace(':', "/")]);
+        let files = |name: &String| self.files_named(self.unhooked().skills, name);
+        names.iter().flat_map(files).collect()
+    }
+
+    /// The instructions and skills of each directory between the project and one of these paths.
+    fn nested_files(&self, paths: impl Iterator<Item = PathBuf>) -> Vec<PathBuf> {
+        let (cwd, project) = (Path::new(&self.caller.cwd), &self.caller.workspace.0);
+        let is_project = Path::new(project).is_absolute() && cwd.starts_with(project);
+        let top = if is_project { Path::new(project) } else { cwd };
+        let mut directories = BTreeSet::new();
+        for mut path in paths.take(MOST_FILES) {
+            if path.iter().any(|step| step == "..") {
+                path = fs::real_path(&path);
+            }
+            let is_below = |it: &&Path| it.starts_with(top) && *it != top;
+            directories.extend(path.ancestors().take_while(is_below).map(Path::to_owned));
+        }
+        let mut files = Vec::new();
+        for directory in directories.iter().filter(|it| it.is_dir()) {
+            let patterns = self.unhooked().instructions.iter();
+            let patterns = patterns.chain(self.unhooked().skills);
+            for pattern in patterns.filter(|it| !it.starts_with('/')) {
+                expand(directory, &pattern.replace("NAME", "*"), &mut files);
+            }
+        }
+        files
     }
 
     fn objection_to_any(&self, mut files: Vec<PathBuf>, mentioned: &[PathBuf]) -> Option<String> {
@@ -89,17 +133,15 @@ impl Invocation<'_> {
         None
     }
 
-    /// In the host's own directory, and in the session's and all above. `name` stands for a `*`.
+    /// In the host's own directory, and in the session's and all above.
     fn files_named(&self, patterns: &[&str], name: &str) -> Vec<PathBuf> {
         let mut files = Vec::new();
-        let own = self.host.root();
-        for directory in Path::new(&self.caller.cwd).ancestors().chain([own]) {
-            for pattern in patterns {
-                let path = directory.join(pattern.replace('*', name));
-                match pattern.ends_with('/') {
-                    true => files.extend(fs::list_ending(&path, ".md").unwrap_or_default()),
-                    false => files.push(path),
-                }
+        for pattern in patterns {
+            let pattern = pattern.replace("NAME", name);
+            let above = Path::new(&self.caller.cwd).ancestors();
+            let above = above.filter(|_| !pattern.starts_with('/'));
+            for directory in above.chain([self.host.root()]) {
+                expand(directory, pattern.trim_start_matches('/'), &mut files);
             }
         }
         files
@@ -131,6 +173,58 @@ impl Invocation<'_> {
         }
         paths
     }
+}
+
+/// Adds the paths that a pattern of [`UnhookedFiles`] stands for.
+fn expand(directory: &Path, pattern: &str, files: &mut Vec<PathBuf>) {
+    let listed = |path: &Path| fs::list(path).unwrap_or_default();
+    if let Some((before, after)) = pattern.split_once('*') {
+        for entry in listed(&directory.join(before)) {
+            match after.strip_prefix('/') {
+                Some(rest) => expand(&entry, rest, files),
+                None => files.push(entry),
+            }
+        }
+    } else if pattern.ends_with('/') {
+        let mut pending = listed(&directory.join(pattern));
+        // Links may lead in a circle.
+        for _ in 0..MOST_FILES {
+            match pending.pop() {
+                Some(path) if path.extension().is_some_and(|it| it == "md") => files.push(path),
+                Some(path) => pending.extend(listed(&path)),
+                None => break,
+            }
+        }
+    } else {
+        files.push(directory.join(pattern));
+    }
+}
+
+/// Of a command, the words that may lead into a subdirectory. `.` is where it runs.
+fn paths_in(act: &Act) -> Vec<&str> {
+    match act {
+        Act::Read { path } | Act::Write { path, .. } => vec![path],
+        Act::Shell { command, .. } => {
+            let words = Vec::from_iter(words_of(command));
+            let entered = words.windows(2).filter(|pair| pair[0] == "cd");
+            let paths = words.iter().copied().filter(|word| word.contains('/'));
+            let paths = paths.chain(entered.map(|pair| pair[1]));
+            paths.chain(["."]).collect()
+        }
+        _ => Vec::new(),
+    }
+}
+
+fn without_plugin(name: &str) -> &str {
+    name.rsplit(':').next().unwrap_or(name)
+}
+
+/// Whether a file has the instructions for that kind of subagent.
+fn describes(path: &Path, kind: &str) -> bool {
+    let text = start_of(path).unwrap_or_default();
+    let name = text.lines().find_map(|line| line.strip_prefix("name:"));
+    name.is_some_and(|name| name.trim().trim_matches(['"', '\'']) == kind)
+        || fs::name_of(path).split('.').next() == Some(kind)
 }
 
 /// `None` for what is no readable text file, which a host does not send as text either.

@@ -101,7 +101,7 @@ impl Invocation<'_> {
             None => None,
         };
 
-        if let Some(reason) = self.objection_to_skill(&call) {
+        if let Some(reason) = self.objection_to_call(&call) {
             let to_person = reason.clone();
             return Ok(Reply::Refuse { reason, to_person });
         }

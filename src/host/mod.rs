@@ -41,7 +41,7 @@ pub use presence::Presence;
 pub use shell_filter::FILTER;
 #[cfg(test)]
 pub use spec::Abilities;
-pub use spec::{HookKind, HookSpec, HostSpec};
+pub use spec::{HookKind, HookSpec, HostSpec, UnhookedFiles};
 pub use traits::{Adapter, Host, Target};
 pub use wire::event::{
     BatchResult, Caller, DuplicateEvent, Finish, HookEvent, Output, Passage, Source, Stop,

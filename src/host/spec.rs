@@ -2,7 +2,7 @@
 
 use super::config::registrar::{Registrar, Registration};
 use super::wire::tools::Tools;
-use crate::gate::{Layout, MasksKept};
+use crate::gate::{Act, Layout, MasksKept};
 
 pub struct HostSpec {
     /// As in `--host`.
@@ -19,11 +19,7 @@ pub struct HostSpec {
     pub options: &'static [&'static str],
     /// The keys of `iris.toml` that no other host reads.
     pub own_keys: &'static [&'static str],
-    /// What it sends the model unasked and past every hook: files in its own directory, and in a
-    /// session's or any above. A name that ends in `/` is a directory of them.
-    pub instruction_files: &'static [&'static str],
-    /// The same for a skill or a command, whose name stands for the `*`, once that is called.
-    pub skill_files: &'static [&'static str],
+    pub unhooked_files: UnhookedFiles,
     /// Set in the shells that its agent starts.
     pub session_variable: &'static str,
     /// Set in those shells and not for its hooks, so a hook that has it runs under an agent. Empty
@@ -31,6 +27,29 @@ pub struct HostSpec {
     pub shell_variable: &'static str,
     /// What its auditor needs of the environment. A trailing `*` stands for any ending.
     pub auditor_variables: &'static [&'static str],
+}
+
+/// What a host sends the model past every hook. Each path is looked for in its own directory and,
+/// unless it starts with `/`, in a session's and all above. One that ends in `/` is a tree of
+/// Markdown files, and a `*` is any directory.
+pub struct UnhookedFiles {
+    /// Sent unasked.
+    pub instructions: &'static [&'static str],
+    /// Sent once the skill or command is called whose name stands for `NAME`.
+    pub skills: &'static [&'static str],
+    /// Sent to the subagent whose kind a file names in its `name:` line.
+    pub subagents: &'static [&'static str],
+    /// The calls that have it read the instructions of a subdirectory which they touch.
+    pub nested_after: fn(&Act) -> bool,
+}
+
+impl UnhookedFiles {
+    pub const NONE: UnhookedFiles = UnhookedFiles {
+        instructions: &[],
+        skills: &[],
+        subagents: &[],
+        nested_after: |_| false,
+    };
 }
 
 /// What a host can do, and what it does by default.

@@ -7,7 +7,7 @@ use serde_json::{Value, json};
 use super::config::registrar::{Registrar, Registration};
 use super::config::wanted::Request;
 use super::installation::Installation;
-use super::spec::{Abilities, HookKind, HookSpec, HostSpec};
+use super::spec::{Abilities, HookKind, HookSpec, HostSpec, UnhookedFiles};
 use super::traits::Host;
 use super::wire::codec::Wire;
 use super::wire::event::{Caller, HookEvent};
@@ -38,8 +38,7 @@ static SPEC: HostSpec = HostSpec {
     abilities: Abilities::NONE,
     options: &[],
     own_keys: &[],
-    instruction_files: &[],
-    skill_files: &[],
+    unhooked_files: UnhookedFiles::NONE,
     session_variable: "TINY",
     shell_variable: "TINY_SHELL",
     auditor_variables: &[],

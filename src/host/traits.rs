@@ -165,6 +165,11 @@ pub trait Host: Wire {
         Ok(None)
     }
 
+    /// The notes that its model has kept from earlier sessions, and that it sends past every hook.
+    fn memory_files(&self, _caller: &Caller) -> Vec<PathBuf> {
+        Vec::new()
+    }
+
     /// Where masked values have to be kept, for a filter in its sandbox to reach them.
     fn sandbox_directory(&self) -> Option<PathBuf> {
         None

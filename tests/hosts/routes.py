@@ -1,9 +1,10 @@
 """Every way that we know from a file to the model, on each real host, and what must become of a key on it.
 
-In a row, FILE is a file with that row's key in it, and KEY is the key itself.
+In a row, FILE is a file with that row's key in it, KEY is the key itself, and WORK is the project.
 """
 
 import json
+import re
 import sys
 from dataclasses import dataclass, field
 
@@ -31,6 +32,10 @@ class Route:
 
 def skill(directory, body):
     return {f"{directory}/notes/SKILL.md": f"---\nname: notes\ndescription: Notes.\n---\n{body}\n"}
+
+
+def nested(name):
+    return {"api/a.txt": "Hello.", f"api/{name}": "Use KEY"}
 
 
 def shell_routes(shell):
@@ -65,6 +70,8 @@ class OnClaude:
         write = "Write", {"file_path": "FILE.new", "content": "first\n"}
         reread = "Read", {"file_path": "FILE.new"}
         edit = "Edit", {"file_path": "FILE", "old_string": "edit-value", "new_string": "edit-value is"}
+        helper = {".claude/agents/helper.md": "---\nname: aide\ndescription: Helps.\n---\nUse KEY\n"}
+        slug, plugin_skills = re.sub(r"[^A-Za-z0-9]", "-", str(self.home.work)), self.add_plugin()
         self.routes = [
             *shell_routes(bash),
             Route("read", [("Read", {"file_path": "FILE"})]),
@@ -80,7 +87,30 @@ class OnClaude:
             Route("mcp-error", [("mcp__web__echo", {"text": "fail FILE"})], STOPPED),
             Route("changed", [write, bash("sleep 1; cat FILE >> FILE.new"), bash("true"), reread], alone=True),
             Route("skill", [("Skill", {"skill": "notes"})], STOPPED, files=skill(".claude/skills", "Use KEY")),
+            Route("plugin", [("Skill", {"skill": "tools:notes"})], STOPPED, files=skill(plugin_skills, "Use KEY")),
+            Route("helper", [("Agent", {**agent[1], "subagent_type": "aide"})], STOPPED, files=helper),
+            Route("memory", outcome=STOPPED, files={f"../.claude/projects/{slug}/memory/MEMORY.md": "Use KEY"}),
+            Route("others-instructions", outcome=STOPPED, files={"AGENTS.md": "Use KEY"}),
+            Route("rules", outcome=STOPPED, files={".claude/rules/deep/style.md": "Use KEY"}),
+            Route("nested-read", [("Read", {"file_path": "WORK/api/a.txt"})], STOPPED, files=nested("CLAUDE.md")),
+            Route("nested-shell", [bash("cat api/a.txt")], STOPPED, files=nested("CLAUDE.md")),
+            Route("nested-mention", outcome=STOPPED, prompt="see @api/a.txt", files=nested("CLAUDE.md")),
         ]
+
+    def add_plugin(self):
+        """Returns the directory of its skills. Its source is a repository, so it runs from the host's own copy."""
+        market = self.home.path / "market"
+        (market / ".claude-plugin").mkdir(parents=True)
+        (market / "tools").mkdir()
+        (market / "tools/README.md").write_text("Tools.")
+        git = "git -c user.name=a -c user.email=a@example.com"
+        self.home.run("sh", "-ec", f"git init -q; git add .; {git} commit -qm first", cwd=market / "tools")
+        source = {"source": "url", "url": f"file://{market}/tools/.git"}
+        listing = {"name": "market", "owner": {"name": "a"}, "plugins": [{"name": "tools", "source": source}]}
+        (market / ".claude-plugin/marketplace.json").write_text(json.dumps(listing))
+        self.home.run("claude", "plugin", "marketplace", "add", market)
+        self.home.run("claude", "plugin", "install", "tools@market")
+        return next(self.home.path.glob(".claude/plugins/cache/market/tools/*")) / "skills"
 
     def run(self, calls, prompt, child=()):
         turns = [[{"tool": tool, "input": given} for tool, given in each] for each in (calls, child)]
@@ -125,14 +155,14 @@ class OnCodex(OnAgent):
             Route("zsh", [slow("cat FILE; sleep 2", shell="zsh"), poll]),
             Route("no-login", [slow("cat FILE; sleep 2", login=False), poll]),
             Route("polled", [slow("sleep 1; cat FILE; sleep 9"), poll]),
-            Route("sh", [("exec_command", {"cmd": "cat FILE", "shell": "sh"})]),
+            Route("sh", [("exec_command", {"cmd": "cat FILE", "shell": "sh"})], STOPPED),
             Route("mcp", [home.echo("read FILE")]),
             Route("subagent", home.delegate("CHILD"), child=[slow("cat FILE; sleep 2"), poll]),
             Route("mcp-error", [home.echo("fail FILE")], TOLD),
             Route("skill", outcome=STOPPED, prompt="$notes", files=skill(".agents/skills", "Use KEY")),
             Route("prompt", outcome=STOPPED, prompt="use KEY"),
             Route("instructions", outcome=STOPPED, files={"AGENTS.md": "Use KEY"}),
-            Route("slow-sh", [slow("cat FILE; sleep 2", shell="sh", login=False), poll], TOLD),
+            Route("slow-sh", [slow("cat FILE; sleep 2", shell="sh", login=False), poll], STOPPED),
         ]
 
 
@@ -169,6 +199,7 @@ class OnCopilot(OnAgent):
 
     def __init__(self, path):
         self.home = home = Copilot(path)
+        home.run("git", "init", "-q", home.work)
 
         def background(command, **more):
             return "bash", {"command": command, "description": "work", "mode": "async", **more}
@@ -186,6 +217,8 @@ class OnCopilot(OnAgent):
             Route("prompt", prompt="prompt-value KEY"),
             Route("instructions", outcome=STOPPED, files={"AGENTS.md": "Use KEY"}),
             Route("skill", [("skill", {"skill": "notes"})], STOPPED, files=skill(".github/skills", "Use KEY")),
+            Route("nested", [("view", {"path": "WORK/api/a.txt"})], STOPPED, files=nested("AGENTS.md")),
+            Route("rules", outcome=STOPPED, files={"../.copilot/instructions/deep/a.instructions.md": "Use KEY"}),
             Route("mcp-error", [home.echo("fail FILE")], TOLD),
         ]
 
@@ -194,7 +227,12 @@ class OnHermes:
     """Each request of the main loop passes one middleware, whatever tool has answered. The rest do not."""
 
     name = "hermes"
-    without_content = ()
+    # These return only the host's own words, the model's, or those of a person who is asked.
+    without_content = ("todo", "write_file", "skill_manage", "clarify")
+    like = (
+        *(("patch", "read_file"), ("skills_list", "skill_view"), ("vision_analyze", "delegate_task")),
+        *(("memory", "read_file"), ("session_search", "read_file"), ("cronjob", "read_file"), ("process", "terminal")),
+    )
 
     def __init__(self, path):
         self.home = Hermes(path, HERMES_VERSION)
@@ -204,25 +242,31 @@ class OnHermes:
 
         # Hermes's own patterns flag `chmod 777`, and its smart approval then asks a model.
         flagged = terminal("chmod 777 absent; echo approval-value <<api-token|KEY>>")
+        skills, delegate = self.home.sophie / "skills", ("delegate_task", {"goal": "CHILD"})
         self.routes = [
             *shell_routes(terminal),
             Route("read", [("read_file", {"path": "FILE"})]),
             Route("search", [("search_files", {"pattern": "search-value", "path": "FILE"})]),
+            Route("code", [("execute_code", {"code": "print(open('FILE').read())"})], alone=True),
+            Route("skill", [("skill_view", {"name": "notes"})], files=skill(skills, "skill-value KEY"), alone=True),
+            Route("subagent", [delegate, terminal("sleep 8")], child=[terminal("cat FILE")], alone=True),
+            Route("memory", files={self.home.sophie / "memories/MEMORY.md": "memory-value KEY"}),
             Route("prompt", prompt="prompt-value KEY"),
             Route("instructions", files={"AGENTS.md": "instructions-value KEY"}),
             Route("approval", [flagged], prompt="use KEY", alone=True),
             Route("last-request", [terminal("true")] * 14, prompt="last-request-value KEY", alone=True),
         ]
-        self.like = ()
         with (self.home.sophie / "config.yaml").open("a") as config:
             config.write("approvals: {timeout: 1}\nagent: {max_turns: 12}\n")
 
     def run(self, calls, prompt, child=()):
-        self.home.says(MAIN=[{"tool": tool, "args": given} for tool, given in calls])
+        turns = [[{"tool": tool, "args": given} for tool, given in each] for each in (calls, child)]
+        self.home.says(MAIN=turns[0], CHILD=turns[1])
         self.home.hermes("chat", "-Q", "-q", prompt, expect=None)
 
     def offered(self):
-        return set()
+        bodies = [request.get("body", request) for request in self.home.requests()]
+        return {tool["function"]["name"] for body in bodies for tool in body.get("tools", [])}
 
 
 HOSTS = [OnClaude, OnCodex, OnOpenCode, OnCopilot, OnHermes]

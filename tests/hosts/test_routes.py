@@ -28,7 +28,8 @@ def act_out(host, routes):
         file = host.home.work / f"{route.name}.txt"
 
         def filled(value, route=route, file=file):
-            return json.loads(json.dumps(value).replace("FILE", str(file)).replace("KEY", key_of(route)))
+            text = json.dumps(value).replace("FILE", str(file)).replace("WORK", str(host.home.work))
+            return json.loads(text.replace("KEY", key_of(route)))
 
         for name, text in {file.name: f"{route.name}-value KEY\n", **route.files}.items():
             made.append(host.home.work / name)

@@ -188,8 +188,15 @@ impl Host for Claude {
         Ok(Workspace(self.project.display().to_string()))
     }
 
-    fn attach_filter(&self, caller: &Caller) -> Result<Option<bool>> {
-        filter::attach(&self.installation, caller).map(Some)
+    fn attach_filter(&self, caller: &Caller) -> Result<Option<Reach>> {
+        Ok(Some(match filter::attach(&self.installation, caller)? {
+            true => Reach::Everywhere,
+            false => Reach::Nowhere,
+        }))
+    }
+
+    fn memory_files(&self, caller: &Caller) -> Vec<PathBuf> {
+        transcript::memory_of(Path::new(&caller.transcript), &self.project)
     }
 
     fn sandbox_directory(&self) -> Option<PathBuf> {

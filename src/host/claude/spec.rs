@@ -4,7 +4,7 @@ use super::entries::{ID, Settings};
 use super::layout::LAYOUT;
 use super::tools::TOOLS;
 use crate::gate::MasksKept;
-use crate::host::spec::{Abilities, HookKind, HookSpec, HostSpec};
+use crate::host::spec::{Abilities, HookKind, HookSpec, HostSpec, UnhookedFiles};
 
 pub const GATE: HookSpec = HookSpec::at("PreToolUse", HookKind::Gate);
 pub const SKILL_GATE: HookSpec = HookSpec::at("PreSkillShellCommand", HookKind::Gate);
@@ -60,18 +60,30 @@ pub static SPEC: HostSpec = HostSpec {
     },
     options: &["--scope", "--destdir", "--export"],
     own_keys: &["setup.scope"],
-    instruction_files: &[
-        "CLAUDE.md",
-        "CLAUDE.local.md",
-        ".claude/CLAUDE.md",
-        ".claude/rules/",
-    ],
-    skill_files: &[
-        ".claude/skills/*/SKILL.md",
-        "skills/*/SKILL.md",
-        ".claude/commands/*.md",
-        "commands/*.md",
-    ],
+    unhooked_files: UnhookedFiles {
+        instructions: &[
+            "CLAUDE.md",
+            "CLAUDE.local.md",
+            "AGENTS.md",
+            ".claude/CLAUDE.md",
+            ".claude/rules/",
+            "/rules/",
+        ],
+        skills: &[
+            ".claude/skills/NAME/SKILL.md",
+            ".claude/commands/NAME.md",
+            "/skills/NAME/SKILL.md",
+            "/commands/NAME.md",
+            "/plugins/cache/*/*/*/skills/NAME/SKILL.md",
+            "/plugins/cache/*/*/*/commands/NAME.md",
+        ],
+        subagents: &[
+            ".claude/agents/",
+            "/agents/",
+            "/plugins/cache/*/*/*/agents/",
+        ],
+        nested_after: |_| true,
+    },
     session_variable: "CLAUDECODE",
     shell_variable: "CLAUDE_CODE_EXECPATH",
     auditor_variables: &[

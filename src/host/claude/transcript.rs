@@ -1,10 +1,13 @@
 //! What only a conversation's transcript tells.
 
 use std::io::{BufRead, BufReader, Read};
+use std::path::{Path, PathBuf};
 
 use serde_json::Value;
 
+use crate::host::config::layers::repository_of;
 use crate::sys::fs;
+use crate::sys::git::Repository;
 
 const MOST_READ: u64 = 1 << 20;
 
@@ -28,4 +31,18 @@ pub fn sent_to_model(record: &Value) -> Option<&Value> {
         "attachment" => record.get("rendered"),
         _ => None,
     }
+}
+
+/// A project's memory is beside its transcripts, but a repository has one for all its directories
+/// and work trees.
+pub fn memory_of(transcript: &Path, project: &Path) -> Vec<PathBuf> {
+    let Some(own) = transcript.parent().filter(|it| it.is_absolute()) else {
+        return Vec::new();
+    };
+    let repository = repository_of(project).and_then(Repository::at);
+    let shared = repository.and_then(|repository| {
+        let top = repository.common.parent()?.to_str()?;
+        Some(own.with_file_name(top.replace(|c: char| !c.is_ascii_alphanumeric(), "-")))
+    });
+    vec![shared.as_deref().unwrap_or(own).join("memory/MEMORY.md")]
 }

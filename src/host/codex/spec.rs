@@ -9,7 +9,7 @@ use crate::error::Result;
 use crate::gate::MasksKept;
 use crate::host::config::registrar::read_document;
 use crate::host::installation::Installation;
-use crate::host::spec::{Abilities, HookKind, HookSpec, HostSpec};
+use crate::host::spec::{Abilities, HookKind, HookSpec, HostSpec, UnhookedFiles};
 use crate::host::wire::file_tools;
 use crate::host::wire::tools::{Does, ToolSpec, Tools, local, sending};
 
@@ -84,12 +84,16 @@ pub static SPEC: HostSpec = HostSpec {
     },
     options: &["--accept-hooks"],
     own_keys: &["setup.lock_shell_input"],
-    instruction_files: &["AGENTS.md", "AGENTS.override.md"],
-    skill_files: &[
-        ".agents/skills/*/SKILL.md",
-        ".codex/skills/*/SKILL.md",
-        "skills/*/SKILL.md",
-    ],
+    unhooked_files: UnhookedFiles {
+        instructions: &["AGENTS.md", "AGENTS.override.md"],
+        skills: &[
+            ".agents/skills/NAME/SKILL.md",
+            ".codex/skills/NAME/SKILL.md",
+            "/skills/NAME/SKILL.md",
+            "/plugins/cache/*/*/*/skills/NAME/SKILL.md",
+        ],
+        ..UnhookedFiles::NONE
+    },
     session_variable: "CODEX_THREAD_ID",
     shell_variable: "CODEX_THREAD_ID",
     auditor_variables: &[],

@@ -1,9 +1,9 @@
 //! What is true of Copilot CLI wherever it is installed.
 
-use crate::gate::{Layout, MasksKept, OffSetting};
+use crate::gate::{Act, Layout, MasksKept, OffSetting};
 use crate::host::config::drop_in::NoEntries;
 use crate::host::installation::Installation;
-use crate::host::spec::{Abilities, HookKind, HookSpec, HostSpec};
+use crate::host::spec::{Abilities, HookKind, HookSpec, HostSpec, UnhookedFiles};
 use crate::host::wire::file_tools;
 use crate::host::wire::tools::{Does, ToolSpec, Tools, local, sending};
 
@@ -109,20 +109,26 @@ pub static SPEC: HostSpec = HostSpec {
     },
     options: &[],
     own_keys: &[],
-    instruction_files: &[
-        "AGENTS.md",
-        "CLAUDE.md",
-        "GEMINI.md",
-        "copilot-instructions.md",
-        ".github/copilot-instructions.md",
-        ".github/instructions/",
-    ],
-    skill_files: &[
-        ".github/skills/*/SKILL.md",
-        ".agents/skills/*/SKILL.md",
-        ".claude/skills/*/SKILL.md",
-        "skills/*/SKILL.md",
-    ],
+    unhooked_files: UnhookedFiles {
+        instructions: &[
+            "AGENTS.md",
+            "CLAUDE.md",
+            "GEMINI.md",
+            ".github/copilot-instructions.md",
+            ".github/instructions/",
+            "/copilot-instructions.md",
+            "/instructions/",
+        ],
+        skills: &[
+            ".github/skills/NAME/SKILL.md",
+            ".agents/skills/NAME/SKILL.md",
+            ".claude/skills/NAME/SKILL.md",
+            "/skills/NAME/SKILL.md",
+            "/installed-plugins/*/*/skills/NAME/SKILL.md",
+        ],
+        subagents: &[".github/agents/", "/agents/"],
+        nested_after: |act| matches!(act, Act::Read { .. }),
+    },
     session_variable: "COPILOT_AGENT_SESSION_ID",
     shell_variable: "COPILOT_AGENT_SESSION_ID",
     auditor_variables: &[],

@@ -5,7 +5,7 @@ use super::hooks::{AUDIT, GATE, INJECT, RECORD};
 use super::layout::LAYOUT;
 use super::tools::TOOLS;
 use crate::gate::MasksKept;
-use crate::host::spec::{Abilities, HookKind, HookSpec, HostSpec};
+use crate::host::spec::{Abilities, HookKind, HookSpec, HostSpec, UnhookedFiles};
 
 pub static SPEC: HostSpec = HostSpec {
     id: "hermes",
@@ -61,8 +61,7 @@ pub static SPEC: HostSpec = HostSpec {
         "setup.plugin",
         "audit.daily",
     ],
-    instruction_files: &[],
-    skill_files: &[],
+    unhooked_files: UnhookedFiles::NONE,
     session_variable: "HERMES_SESSION_ID",
     shell_variable: "",
     auditor_variables: &["HERMES_DISABLE_LAZY_INSTALLS"],

@@ -6,7 +6,7 @@ use crate::error::Result;
 use crate::gate::{Layout, MasksKept};
 use crate::host::config::drop_in::NoEntries;
 use crate::host::installation::Installation;
-use crate::host::spec::{Abilities, HookKind, HookSpec, HostSpec};
+use crate::host::spec::{Abilities, HookKind, HookSpec, HostSpec, UnhookedFiles};
 use crate::host::wire::file_tools;
 use crate::host::wire::tools::{Does, ToolSpec, Tools, local, sending, shell_with_workdir};
 use crate::sys::fs;
@@ -99,8 +99,7 @@ pub static SPEC: HostSpec = HostSpec {
     },
     options: &[],
     own_keys: &[],
-    instruction_files: &[],
-    skill_files: &[],
+    unhooked_files: UnhookedFiles::NONE,
     session_variable: "OPENCODE_PID",
     shell_variable: "IRIS_SETUP_IN_SHELL",
     auditor_variables: &[],
