@@ -22,7 +22,7 @@ output-withheld = iris-setup: 비밀 값이 있는지 검사할 수 없어 이 �
 command-not-run = iris-setup: 이 명령을 실행하지 않았습니다: { $cause }
 unfiltered-secret = Iris 보안 게이트 차단 — 이 명령은 비밀 값을 출력하는데, 이 셸에는 출력을 마스킹하는 필터가 없습니다. 아무것도 실행하지 않았습니다. 기본 셸에서 실행하거나 파일을 읽는 도구를 쓰세요. 이 세션 도중에 iris-setup을 설치하거나 업그레이드했다면 { $host } 프로그램을 다시 시작하세요.
 unfiltered-shell = Iris 보안 게이트 차단 — 이 셸의 출력에 든 비밀 값은 마스킹할 수 없습니다. 아무것도 실행하지 않았습니다. { $instruction }
-name-the-shell = exec_command를 호출할 때마다 "shell": "bash" 인수를 넣으세요. 다른 셸에서 실행하려면 sh -c '…'처럼 bash 안에서 그 셸을 시작하세요.
+name-the-shell = exec_command를 호출할 때마다 "shell": "bash" 인자를 넣으세요. 다른 셸에서 실행하려면 sh -c '…'처럼 bash 안에서 그 셸을 시작하세요.
 chat-go-on = 사용자가 대화를 계속하도록 허용했습니다. 작업을 이어 가세요.
 secret-not-attached = iris-setup: 비밀 값이 든 파일은 대화로 보내지 않습니다. 해당 컴퓨터에서 직접 여세요: { $files }
 
