@@ -18,7 +18,7 @@ fn variable(name: &str) -> String {
 /// So that a new file of messages, such as a host's, need not be listed.
 fn messages(language: &str) -> Result<String> {
     let mut texts = files::read_all(&Path::new("locales").join(language), "ftl")?;
-    // Only `--help` reads it, so no hook has to parse it.
+    // `i18n::KOREAN_HELP` has it.
     texts.retain(|(path, _)| !path.ends_with("help.ftl"));
     Ok(Vec::from_iter(texts.into_iter().map(|(_, text)| text)).join("\n"))
 }

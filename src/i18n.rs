@@ -1,11 +1,10 @@
-//! Messages in English and Korean. A catalogue is parsed on first use, so a hook that says nothing
-//! pays nothing.
+//! Messages in English and Korean. Each is parsed when it is said, so none can refer to another:
+//! parsing them all would take as long as the rest of a hook.
 
-use std::sync::OnceLock;
 use std::sync::atomic::{AtomicBool, Ordering};
 
-use fluent_bundle::concurrent::FluentBundle;
-use fluent_bundle::{FluentArgs, FluentResource, FluentValue};
+use fluent_bundle::{FluentArgs, FluentBundle, FluentResource, FluentValue};
+use memchr::memmem;
 use serde::Deserialize;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize, clap::ValueEnum, strum::Display)]
@@ -31,7 +30,7 @@ pub fn current() -> Lang {
     }
 }
 
-/// It has a catalogue of its own, so that no hook parses it.
+/// Apart from the other messages, as it has no English twin: that is in the doc comments for clap.
 pub const KOREAN_HELP: &str = include_str!("../locales/ko/help.ftl");
 
 /// A language's other files, which the build joins.
@@ -42,16 +41,15 @@ fn source(lang: Lang) -> &'static str {
     }
 }
 
-type Catalogue = FluentBundle<FluentResource>;
-
-fn parse(lang: Lang, source: &str) -> Catalogue {
-    let mut bundle = FluentBundle::new_concurrent(lang.to_string().parse().into_iter().collect());
-    // Isolation marks would end up inside commands that people paste.
-    bundle.set_use_isolating(false);
-    let resource =
-        FluentResource::try_new(source.to_owned()).unwrap_or_else(|(partial, _)| partial);
-    bundle.add_resource_overriding(resource);
-    bundle
+/// A message begins a line with its id, and goes on until the next one or a comment does.
+fn entry<'a>(source: &'a str, id: &str) -> Option<&'a str> {
+    let head = format!("{id} =");
+    let mut starts = memmem::find_iter(source.as_bytes(), &head);
+    let rest = &source[starts.find(|at| *at == 0 || source[..*at].ends_with('\n'))?..];
+    let begins_entry = |line: &str| line.starts_with(|c: char| c.is_ascii_alphabetic() || c == '#');
+    let mut ends = rest.match_indices('\n').map(|(at, _)| at);
+    let end = ends.find(|at| begins_entry(&rest[at + 1..]));
+    Some(&rest[..end.unwrap_or(rest.len())])
 }
 
 /// Only `$count` is a number, which can choose a plural. An id such as `007` stays as it is.
@@ -64,25 +62,27 @@ fn value_of<'a>(name: &str, value: &'a str) -> FluentValue<'a> {
 
 /// The text of a message, or of one of its attributes.
 pub fn lookup(id: &str, attribute: Option<&str>, args: &[(&str, String)]) -> Option<String> {
-    static CATALOGUES: [OnceLock<Catalogue>; 2] = [OnceLock::new(), OnceLock::new()];
     let lang = current();
-    let catalogue = CATALOGUES[lang as usize].get_or_init(|| parse(lang, source(lang)));
-    format(catalogue, id, attribute, args)
+    format(lang, source(lang), id, attribute, args)
 }
 
 /// As `lookup`, in `help.ftl`.
 pub fn korean_help(id: &str, attribute: Option<&str>, args: &[(&str, String)]) -> Option<String> {
-    static CATALOGUE: OnceLock<Catalogue> = OnceLock::new();
-    let catalogue = CATALOGUE.get_or_init(|| parse(Lang::Ko, KOREAN_HELP));
-    format(catalogue, id, attribute, args)
+    format(Lang::Ko, KOREAN_HELP, id, attribute, args)
 }
 
 fn format(
-    bundle: &Catalogue,
+    lang: Lang,
+    source: &str,
     id: &str,
     attribute: Option<&str>,
     args: &[(&str, String)],
 ) -> Option<String> {
+    let resource = FluentResource::try_new(entry(source, id)?.to_owned()).ok()?;
+    let mut bundle = FluentBundle::new(lang.to_string().parse().into_iter().collect());
+    // Isolation marks would end up inside commands that people paste.
+    bundle.set_use_isolating(false);
+    bundle.add_resource_overriding(resource);
     let message = bundle.get_message(id)?;
     let pattern = match attribute {
         Some(name) => message.get_attribute(name)?.value(),
@@ -219,6 +219,24 @@ mod tests {
         assert_eq!(t!("checks-passed", count = 1), "1 check passed");
         assert_eq!(t!("checks-passed", count = 1200), "1200 checks passed");
         assert_eq!(t!("verbatim", text = "007"), "007");
+    }
+
+    #[test]
+    fn every_message_reads_by_itself_as_it_does_in_its_file() {
+        for source in [source(Lang::En), source(Lang::Ko), KOREAN_HELP] {
+            let parse = |text| fluent_syntax::parser::parse_runtime(text).unwrap().body;
+            for whole in parse(source) {
+                let Entry::Message(message) = &whole else {
+                    panic!("no message could refer to {whole:?}");
+                };
+                let alone = parse(entry(source, message.id.name).unwrap());
+                assert!(
+                    !format!("{alone:?}").contains("MessageReference"),
+                    "{alone:?}"
+                );
+                assert_eq!(alone, [whole]);
+            }
+        }
     }
 
     #[test]
