@@ -120,15 +120,12 @@ impl Invocation<'_> {
         let Some(undo) = self.undo().filter(|_| !self.caller.synthetic) else {
             return;
         };
-        let prefix = CallInfo::prefix_for(self.host.spec().id, &self.caller.conversation, "");
-        self.attempt(undo.note_pause(&self.caller.conversation));
-        let outlast = self.host.spec().abilities.calls_outlast_turns;
-        for loss in self
-            .attempt(undo.settle_turn(&prefix, outlast))
-            .unwrap_or_default()
-        {
+        let (spec, conversation) = (self.host.spec(), &self.caller.conversation);
+        self.attempt(undo.note_pause(conversation));
+        let losses = undo.settle_turn(spec.id, conversation, spec.abilities.calls_outlast_turns);
+        for loss in self.attempt(losses).unwrap_or_default() {
             if let Some(line) = self.announce(&undo, &loss)
-                && loss.call.host == self.host.spec().id
+                && loss.call.host == spec.id
             {
                 self.leave_notice(&loss.call.conversation, &line);
             }

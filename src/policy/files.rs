@@ -23,6 +23,15 @@ pub struct PolicyFiles {
 
 impl PolicyFiles {
     pub fn of(store: &Store) -> PolicyFiles {
+        PolicyFiles::among(store, Shared::of(store))
+    }
+
+    /// Quicker, for reading: while all are one file, their paths lead through the host's link.
+    pub(super) fn to_read(store: &Store) -> PolicyFiles {
+        PolicyFiles::among(store, Shared::behind_link(store))
+    }
+
+    fn among(store: &Store, shared: Option<Shared>) -> PolicyFiles {
         let own = store.policy();
         let mut files = PolicyFiles {
             source: own.clone(),
@@ -31,7 +40,7 @@ impl PolicyFiles {
             last_good: store.last_good_policy(),
             are_linked: true,
         };
-        if let Some(shared) = Shared::of(store) {
+        if let Some(shared) = shared {
             files.look_in(&shared);
         }
         files
@@ -57,6 +66,7 @@ impl PolicyFiles {
             self.all = all;
             return;
         }
+        let shared = shared.resolved();
         let members = shared.members();
         let all = [shared.policy()].into_iter();
         let all = Vec::from_iter(all.chain(members.iter().map(Store::policy)));

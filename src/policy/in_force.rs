@@ -22,7 +22,7 @@ pub struct InForce {
 
 impl InForce {
     pub fn of(store: &Store) -> InForce {
-        let files = PolicyFiles::of(store);
+        let files = PolicyFiles::to_read(store);
         let (policy, source) = match read(store, &files.source) {
             Ok((policy, source)) => (policy, Ok(source)),
             // Never no policy: with no good copy either, it is the built-in one.

@@ -36,9 +36,17 @@ impl Shared {
     /// The one that a host is a member of. A copy of a member's directory has the link too, but no
     /// link leads back to it.
     pub fn of(store: &Store) -> Option<Shared> {
+        Shared::behind_link(store).map(|linked| linked.resolved())
+    }
+
+    /// The same, by way of the host's link.
+    pub fn behind_link(store: &Store) -> Option<Shared> {
         let linked = Shared::at(store.installed.join(SHARED_LINK));
-        fs::is_same_file(&linked.member_link(store.host), &store.installed)
-            .then(|| Shared::at(fs::real_path(&linked.installed)))
+        fs::is_same_file(&linked.member_link(store.host), &store.installed).then_some(linked)
+    }
+
+    pub fn resolved(&self) -> Shared {
+        Shared::at(fs::real_path(&self.installed))
     }
 
     /// If the shared directory is gone, or out of a container's sight, takes out the links into it.

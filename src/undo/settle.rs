@@ -2,7 +2,7 @@
 
 use std::time::{Duration, Instant};
 
-use super::call::{Cause, OpenCall, Undo};
+use super::call::{CallInfo, Cause, OpenCall, Undo};
 use super::changes::{Change, Changes};
 use super::entry::{self, Content, Entry, on_disk};
 use super::loss::{Fate, Loss, LostFile, PATIENCE};
@@ -59,10 +59,11 @@ impl Undo<'_> {
         OwnFiles::of(self.installation, conversation).note_call_ended()
     }
 
-    /// Between turns: settles the calls whose keys start so, and any that are overdue. On a host
-    /// whose calls can `outlast` a turn unannounced, those with a program stay watched.
-    pub fn settle_turn(&self, prefix: &str, outlast: bool) -> Result<Vec<Loss>> {
-        let is_due = |call: &Unit| call.key.starts_with(prefix) || age(call) > WATCHED_FOR;
+    /// Between turns: settles the calls of a conversation's main agent, and any that are overdue. On
+    /// a host whose calls can `outlast` a turn unannounced, those with a program stay watched.
+    pub fn settle_turn(&self, host: &str, conversation: &str, outlast: bool) -> Result<Vec<Loss>> {
+        let prefix = || CallInfo::prefix_for(host, conversation, "");
+        let is_due = |call: &Unit| call.key.starts_with(&prefix()) || age(call) > WATCHED_FOR;
         if !self.store.open_calls()?.iter().any(is_due) {
             return Ok(Vec::new());
         }
