@@ -1,7 +1,8 @@
-//! Compiles the catalogue in `data/`, joins each language's messages, and gives the loader less to
-//! do in a dynamic Linux build.
+//! Compiles the catalogue in `data/`, joins each language's messages, and sets how the binary is
+//! linked.
 
 mod files;
+mod linking;
 mod programs;
 mod services;
 
@@ -39,20 +40,9 @@ fn main() -> ExitCode {
     for directory in ["build", "data", "locales"] {
         println!("cargo::rerun-if-changed={directory}");
     }
-    if let Err(error) = generate() {
+    if let Err(error) = generate().and_then(|()| linking::configure()) {
         eprintln!("{error}");
         return ExitCode::FAILURE;
-    }
-
-    let target = |key: &str| variable(&format!("CARGO_CFG_TARGET_{key}"));
-    if target("OS") == "linux"
-        && target("ENV") == "gnu"
-        && !target("FEATURE").contains("crt-static")
-    {
-        // The gate starts before every tool call: no relocations to apply, and the unwinder built
-        // in instead of loaded from libgcc_s.
-        println!("cargo::rustc-link-arg-bins=-no-pie");
-        println!("cargo::rustc-link-lib=static:-bundle=gcc_eh");
     }
     ExitCode::SUCCESS
 }
