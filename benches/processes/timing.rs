@@ -72,10 +72,14 @@ pub fn median(mut samples: Vec<f64>) -> f64 {
     samples[samples.len() / 2]
 }
 
-/// The median milliseconds of each call, after a round to warm up.
-pub fn in_turns<const N: usize>(rounds: usize, mut calls: [&mut Call; N]) -> [f64; N] {
-    let rounds: Vec<_> = (0..=rounds)
-        .map(|_| calls.each_mut().map(|call| call.run().0))
-        .collect();
+/// The median milliseconds of each call, after a round to warm up. Each round begins with another,
+/// as a fixed place in the order is worth up to a tenth.
+pub fn in_turns<const N: usize>(rounds: usize, calls: [&mut Call; N]) -> [f64; N] {
+    let mut rounds = vec![[0.0; N]; rounds + 1];
+    for (number, round) in rounds.iter_mut().enumerate() {
+        for index in (number..number + N).map(|index| index % N) {
+            round[index] = calls[index].run().0;
+        }
+    }
     std::array::from_fn(|index| median(rounds[1..].iter().map(|round| round[index]).collect()))
 }
