@@ -109,15 +109,17 @@ fn unknown_program(table: &mut Table, count: usize) {
     let [mut before, mut after] = hooks(&home, "make");
     let first = before.run().0;
     after.run();
-    let [status, steady, settling] = in_turns(30, [&mut status, &mut before, &mut after]);
+    // Not `in_turns`, as the two hooks must keep their order.
+    let rounds = Vec::from_iter((0..30).map(|_| [status.run().0, before.run().0 + after.run().0]));
+    let [status, steady] = [0, 1].map(|at| median(rounds.iter().map(|it| it[at]).collect()));
     let edited = (0..15).map(|n| {
         std::fs::write(project.join("part0/module0/file0.txt"), n.to_string()).expect("an edit");
         before.run().0 + after.run().0
     });
     let edited = median(edited.collect());
     table.figure(&format!("the first look at {count} files"), first, "ms");
-    table.figure("both hooks around a program there", steady + settling, "ms");
-    table.ratio("the same / git status", (steady + settling) / status, ..3.0);
+    table.figure("both hooks around a program there", steady, "ms");
+    table.ratio("the same / git status", steady / status, ..3.0);
     table.ratio(
         "the same after an edit / git status",
         edited / status,
