@@ -3,6 +3,8 @@
 //! The stable interface is the `iris-setup` command. Modules are listed by floor, and imports run
 //! downwards only.
 
+#![forbid(unsafe_code)]
+
 mod cli;
 
 mod doctor;
