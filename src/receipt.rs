@@ -112,6 +112,17 @@ impl Receipt {
         })
     }
 
+    /// Only its sites.
+    pub fn sites_in(store: &Store) -> Result<BTreeMap<Site, Role>> {
+        #[derive(Default, Deserialize)]
+        #[serde(default)]
+        struct Listed {
+            schema: u32,
+            sites: BTreeMap<Site, Role>,
+        }
+        Ok(read(store, |listed: &Listed| listed.schema)?.sites)
+    }
+
     pub fn to_json(&self) -> String {
         let current = Receipt {
             schema: FORMAT,

@@ -237,8 +237,8 @@ pub fn lapse(host: &dyn Host, own: &Workspace) -> Option<Lapse> {
         sites.rotate_left(first);
         sites.sort_by_key(|site| site.0 != own.0);
         sites.truncate(PROFILES_A_TURN);
-        let receipt = Receipt::load_for(host.store(), |_| false).unwrap_or_default();
-        sites.retain(|site| site.0 == own.0 || receipt.sites.contains_key(site));
+        let installed = Receipt::sites_in(host.store()).unwrap_or_default();
+        sites.retain(|site| site.0 == own.0 || installed.contains_key(site));
     } else {
         sites.clear();
     }
