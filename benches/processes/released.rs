@@ -6,6 +6,8 @@ use super::{Home, Table, history, variable};
 /// How the kernel happens to cache a copy of a binary moves its time by up to a tenth, so each side
 /// is installed this often, and its fastest copy counts.
 const COPIES: usize = 4;
+/// No hook may be slower. A binary beside itself measures up to 1.01.
+const BOUND: f64 = 1.02;
 
 pub fn measure(table: &mut Table) {
     let Some(released) = variable("RELEASED") else {
@@ -33,7 +35,7 @@ pub fn measure(table: &mut Table) {
         table.ratio(
             &format!("{name} / latest release"),
             fastest(1) / fastest(0),
-            ..=1.0,
+            ..BOUND,
         );
     }
 }
