@@ -5,7 +5,7 @@ use super::{destructive, requests};
 use crate::catalogue::programs::Language;
 use crate::gate::args::Args;
 use crate::gate::effect::{Effect, Run};
-use crate::gate::throwaway;
+use crate::gate::{marks, throwaway};
 use crate::policy::RuleId;
 
 #[rustfmt::skip]
@@ -35,10 +35,18 @@ fn kubectl(args: &Args) -> bool {
     let ["delete", targets @ ..] = &args.operands[..] else {
         return false;
     };
-    let kinds = targets.iter().take(1).flat_map(|kinds| kinds.split(','));
+    // The targets are `KIND,KIND NAME…` or `KIND/NAME KIND/NAME…`.
+    let with_kind = match targets {
+        [first, ..] if !first.contains('/') => &targets[..1],
+        _ => targets,
+    };
+    let kinds = with_kind.iter().flat_map(|kinds| kinds.split(','));
     let mut kinds = kinds.filter_map(|kind| kind.split(['/', '.']).next());
+    // A kind that another command supplies, as through `xargs`, may be any.
     let lasts = |kind: &str| {
-        LASTING_RESOURCES.contains(&kind) || LASTING_RESOURCES.contains(&kind.trim_end_matches('s'))
+        marks::has_unknown(kind)
+            || LASTING_RESOURCES.contains(&kind)
+            || LASTING_RESOURCES.contains(&kind.trim_end_matches('s'))
     };
     kinds.any(lasts) || args.has_option(&["--all", "-A"])
 }
